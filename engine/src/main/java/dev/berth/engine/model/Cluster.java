@@ -1,0 +1,184 @@
+package dev.berth.engine.model;
+
+import com.google.auto.value.AutoValue;
+import com.google.auto.value.extension.memoized.Memoized;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A member cluster. An absent provider or region is empty. */
+@AutoValue
+public abstract class Cluster implements ClusterSet {
+  Cluster() {}
+
+  public abstract String name();
+
+  public abstract Map<String, String> labels();
+
+  public abstract Map<String, String> annotations();
+
+  public abstract String provider();
+
+  public abstract String region();
+
+  public abstract List<String> zones();
+
+  public abstract List<Taint> taints();
+
+  /** Whether it has a deletion timestamp. */
+  public abstract boolean terminating();
+
+  /** False without {@code apiEnablements}: the cluster is then taken to serve every API. */
+  public abstract boolean apisKnown();
+
+  public abstract Set<ResourceType> apis();
+
+  /** False without a {@code resourceSummary}: the cluster is then taken to have room. */
+  public abstract boolean capacityKnown();
+
+  public abstract Resources allocatable();
+
+  /** False without {@code allocated}: a {@link Fleet} then adds its bindings to {@link #used}. */
+  public abstract boolean useKnown();
+
+  /** Allocated plus allocating. */
+  public abstract Resources used();
+
+  /** The resource models that apply, lowest grade first, those with no node included. */
+  public abstract List<NodeGrade> grades();
+
+  /** Its nodes in name order, where the input has them. */
+  public abstract List<Node> nodes();
+
+  /** Negative for a resource of which more is used than is allocatable. */
+  @Memoized
+  public Resources free() {
+    return allocatable().minus(used());
+  }
+
+  /** The share of a resource in use, from 0; 0 where the cluster has none of it. */
+  public final double utilization(String resource) {
+    return allocatable().has(resource)
+        ? used().amount(resource) / allocatable().amount(resource)
+        : 0;
+  }
+
+  public final boolean serves(ResourceType type) {
+    return !apisKnown() || apis().contains(type);
+  }
+
+  /** Whether it has the field or label that the topology groups by. */
+  public final boolean has(Topology topology) {
+    return !topology.domainsOf(this).isEmpty();
+  }
+
+  /** Its first zone; empty if it has none. */
+  public final String zone() {
+    return zones().isEmpty() ? "" : zones().get(0);
+  }
+
+  public final String labelOrUnset(String key) {
+    return labels().getOrDefault(key, "unset");
+  }
+
+  /** Whether it has an annotation or label of this name, for {@link #number}. */
+  public final boolean hasProperty(String key) {
+    return annotations().containsKey(key) || labels().containsKey(key);
+  }
+
+  /**
+   * A numeric property, such as a price, from the annotation or else the label of that name.
+   *
+   * @throws IllegalArgumentException if it is absent or no number
+   */
+  public final double number(String key) {
+    String text = annotations().getOrDefault(key, labels().get(key));
+    if (text == null) {
+      throw new IllegalArgumentException(
+          "cluster " + name() + " has no annotation or label " + key);
+    }
+    try {
+      return Quantity.parse(text).value().doubleValue();
+    } catch (IllegalArgumentException notANumber) {
+      throw new IllegalArgumentException(
+          "cluster " + name() + ", " + key + ": " + notANumber.getMessage(), notANumber);
+    }
+  }
+
+  @Override
+  public final boolean matches(Cluster cluster) {
+    return name().equals(cluster.name());
+  }
+
+  @Override
+  public final int hashCode() {
+    return name().hashCode();
+  }
+
+  @Override
+  public final String toString() {
+    return name();
+  }
+
+  public abstract Builder toBuilder();
+
+  /** Starts from a cluster of which nothing but the name is known. */
+  public static Builder builder(String name) {
+    return new AutoValue_Cluster.Builder()
+        .name(name)
+        .labels(Collections.emptyMap())
+        .annotations(Collections.emptyMap())
+        .provider("")
+        .region("")
+        .zones(List.of())
+        .taints(List.of())
+        .terminating(false)
+        .apisKnown(false)
+        .apis(Set.of())
+        .capacityKnown(false)
+        .allocatable(Resources.NONE)
+        .useKnown(false)
+        .used(Resources.NONE)
+        .grades(List.of())
+        .nodes(List.of());
+  }
+
+  /** Takes its collections as they are: do not change them afterwards. */
+  @AutoValue.Builder
+  public abstract static class Builder {
+    public abstract Builder name(String value);
+
+    public abstract Builder labels(Map<String, String> value);
+
+    public abstract Builder annotations(Map<String, String> value);
+
+    public abstract Builder provider(String value);
+
+    public abstract Builder region(String value);
+
+    public abstract Builder zones(List<String> value);
+
+    public abstract Builder taints(List<Taint> value);
+
+    public abstract Builder terminating(boolean value);
+
+    public abstract Builder apisKnown(boolean value);
+
+    public abstract Builder apis(Set<ResourceType> value);
+
+    public abstract Builder capacityKnown(boolean value);
+
+    public abstract Builder allocatable(Resources value);
+
+    public abstract Builder useKnown(boolean value);
+
+    public abstract Builder used(Resources value);
+
+    public abstract Builder grades(List<NodeGrade> value);
+
+    public abstract Builder nodes(List<Node> value);
+
+    public abstract Cluster build();
+  }
+}

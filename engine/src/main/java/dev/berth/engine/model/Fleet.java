@@ -1,0 +1,110 @@
+package dev.berth.engine.model;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A snapshot of clusters, bindings and quotas, each in name order whatever order they came in. */
+public final class Fleet {
+  private final List<Cluster> clusters;
+  private final List<Workload> workloads;
+  private final List<Quota> quotas;
+  private final List<Placement> placements;
+  private final List<ResourceType> types;
+
+  private Fleet(
+      Collection<Cluster> clusters, Collection<Workload> workloads, Collection<Quota> quotas) {
+    this.workloads = sorted(workloads, Comparator.comparing(Workload::id));
+    this.clusters = withUse(sorted(clusters, Comparator.comparing(Cluster::name)), this.workloads);
+    this.quotas = sorted(quotas, Comparator.comparing(Quota::namespace).thenComparing(Quota::name));
+    this.placements =
+        this.workloads.stream()
+            .filter(Workload::hasPlacement)
+            .map(Workload::placement)
+            .distinct()
+            .toList();
+    this.types =
+        this.workloads.stream()
+            .filter(Workload::hasPlacement)
+            .map(Workload::type)
+            .distinct()
+            .toList();
+  }
+
+  /**
+   * Makes a fleet. A cluster that reports no use is given the sum of the bindings on it.
+   *
+   * @throws IllegalArgumentException if two objects of a kind have one name
+   */
+  public static Fleet of(
+      Collection<Cluster> clusters, Collection<Workload> workloads, Collection<Quota> quotas) {
+    return new Fleet(clusters, workloads, quotas);
+  }
+
+  public List<Cluster> clusters() {
+    return clusters;
+  }
+
+  public List<Workload> workloads() {
+    return workloads;
+  }
+
+  public List<Quota> quotas() {
+    return quotas;
+  }
+
+  /** The distinct placements of its workloads. */
+  public List<Placement> placements() {
+    return placements;
+  }
+
+  /** The distinct types of the workloads that have a placement. */
+  public List<ResourceType> types() {
+    return types;
+  }
+
+  private static <T> List<T> sorted(Collection<T> objects, Comparator<T> order) {
+    List<T> sorted = objects.stream().sorted(order).toList();
+    for (int i = 1; i < sorted.size(); i++) {
+      if (order.compare(sorted.get(i - 1), sorted.get(i)) == 0) {
+        throw new IllegalArgumentException(sorted.get(i) + " is in the fleet twice");
+      }
+    }
+    return sorted;
+  }
+
+  private static List<Cluster> withUse(List<Cluster> clusters, List<Workload> workloads) {
+    Map<String, Map<Needs, Long>> unitsByCluster = new HashMap<>();
+    clusters.stream()
+        .filter(cluster -> !cluster.useKnown())
+        .forEach(cluster -> unitsByCluster.put(cluster.name(), new LinkedHashMap<>()));
+    for (Workload workload : workloads) {
+      Needs running = Objects.requireNonNullElse(workload.runningNeeds(), workload.needs());
+      for (Share share : workload.clusters()) {
+        Map<Needs, Long> units = unitsByCluster.get(share.cluster());
+        if (units != null) {
+          units.merge(running, (long) running.unitsOf(share.replicas()), Long::sum);
+        }
+      }
+    }
+    return clusters.stream()
+        .map(cluster -> withUse(cluster, unitsByCluster.get(cluster.name())))
+        .toList();
+  }
+
+  private static Cluster withUse(Cluster cluster, @Nullable Map<Needs, Long> units) {
+    if (units == null) {
+      return cluster;
+    }
+    Resources used = cluster.used();
+    for (Map.Entry<Needs, Long> entry : units.entrySet()) {
+      used = used.plus(entry.getKey().unitFootprint().times(entry.getValue()));
+    }
+    return cluster.toBuilder().used(used).useKnown(true).build();
+  }
+}

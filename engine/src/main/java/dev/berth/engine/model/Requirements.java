@@ -1,0 +1,17 @@
+package dev.berth.engine.model;
+
+/** What one replica needs. An absent priority class is empty. */
+public record Requirements(Resources requests, NodeClaim nodeClaim, String priorityClassName) {
+  public static final Requirements NONE = of(Resources.NONE);
+
+  private static final Resources ONE_POD = Resources.parse("pods=1");
+
+  public static Requirements of(Resources requests) {
+    return new Requirements(requests, NodeClaim.NONE, "");
+  }
+
+  /** The requests and the pod slot that one replica takes. */
+  public Resources footprint() {
+    return requests.plus(ONE_POD);
+  }
+}

@@ -1,0 +1,229 @@
+package dev.berth.engine.model;
+
+import com.google.auto.value.AutoValue;
+import com.google.auto.value.extension.memoized.Memoized;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One binding, with the labels and annotations of its template under its own. */
+@AutoValue
+public abstract class Workload implements Subject {
+  Workload() {}
+
+  public abstract WorkloadId id();
+
+  public abstract ResourceType type();
+
+  /** The template's name: {@code web} where the binding is {@code web-deployment}. */
+  public abstract String name();
+
+  /** The template's UID, which breaks ties in division; empty if unknown. */
+  public abstract String uid();
+
+  public abstract Map<String, String> labels();
+
+  public abstract Map<String, String> annotations();
+
+  /** When the binding was created. One without a time counts as the newest. */
+  public abstract @Nullable Instant created();
+
+  public abstract Needs needs();
+
+  /** What runs now, where a manifest changes the needs of a binding that is already placed. */
+  public abstract @Nullable Needs runningNeeds();
+
+  public abstract Placement placement();
+
+  /** False for a binding without {@code spec.placement}, which only follows its parents. */
+  public abstract boolean hasPlacement();
+
+  /** Whether the placement differs from the one last applied, as Karmada compares them. */
+  public abstract boolean placementChanged();
+
+  /** Where it runs now, in stored order. */
+  public abstract List<Share> clusters();
+
+  /** The name of the {@code clusterAffinities} term in use; empty if none is recorded. */
+  public abstract String currentTerm();
+
+  /** Whether {@code rescheduleTriggeredAt} is later than {@code lastScheduledTime}. */
+  public abstract boolean rescheduleRequested();
+
+  /** The clusters that its eviction tasks name. */
+  public abstract List<String> evictedFrom();
+
+  public abstract int priority();
+
+  /** Whether {@code suspension.scheduling} is set. */
+  public abstract boolean suspended();
+
+  /** Whether dispatch to every cluster is suspended. It has no effect on placement. */
+  public abstract boolean dispatchSuspended();
+
+  public abstract List<String> dispatchSuspendedOn();
+
+  /** {@code key=value}, or empty for no group. */
+  public abstract String affinityGroup();
+
+  /** {@code key=value}, or empty for no group. */
+  public abstract String antiAffinityGroup();
+
+  /** The bindings that this one follows as a dependency. */
+  public abstract List<WorkloadId> requiredBy();
+
+  public final String namespace() {
+    return id().namespace();
+  }
+
+  public final String kind() {
+    return type().kind();
+  }
+
+  public final int replicas() {
+    return needs().replicas();
+  }
+
+  /** What one replica, or one whole set of components, takes of a cluster. */
+  @Memoized
+  public Resources requests() {
+    return needs().unitFootprint();
+  }
+
+  public final boolean running() {
+    return !clusters().isEmpty();
+  }
+
+  public final boolean runsOn(Cluster cluster) {
+    for (Share share : clusters()) {
+      if (share.cluster().equals(cluster.name())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public final int replicasOn(Cluster cluster) {
+    for (Share share : clusters()) {
+      if (share.cluster().equals(cluster.name())) {
+        return share.replicas();
+      }
+    }
+    return 0;
+  }
+
+  /** The replicas on all of its clusters together. */
+  public final long placedReplicas() {
+    long sum = 0;
+    for (Share share : clusters()) {
+      sum += share.replicas();
+    }
+    return sum;
+  }
+
+  /** Whether each of its clusters has exactly {@code count} replicas. */
+  public final boolean eachClusterHas(int count) {
+    return clusters().stream().allMatch(share -> share.replicas() == count);
+  }
+
+  /** Whether its replicas are split, rather than copied to each cluster. */
+  public final boolean divided() {
+    return placement().strategy() != Strategy.DUPLICATED && replicas() > 0 && !needs().wholeSet();
+  }
+
+  public final String labelOrUnset(String key) {
+    return labels().getOrDefault(key, "unset");
+  }
+
+  @Override
+  public final int hashCode() {
+    return id().hashCode();
+  }
+
+  @Override
+  public final String toString() {
+    return id().toString();
+  }
+
+  public abstract Builder toBuilder();
+
+  /** Starts from a new, unplaced binding that needs nothing and goes everywhere. */
+  public static Builder builder(WorkloadId id, ResourceType type) {
+    return new AutoValue_Workload.Builder()
+        .id(id)
+        .type(type)
+        .name(id.name())
+        .uid("")
+        .labels(Collections.emptyMap())
+        .annotations(Collections.emptyMap())
+        .needs(Needs.NOTHING)
+        .placement(Placement.builder().build())
+        .hasPlacement(true)
+        .placementChanged(true)
+        .clusters(List.of())
+        .currentTerm("")
+        .rescheduleRequested(false)
+        .evictedFrom(List.of())
+        .priority(0)
+        .suspended(false)
+        .dispatchSuspended(false)
+        .dispatchSuspendedOn(List.of())
+        .affinityGroup("")
+        .antiAffinityGroup("")
+        .requiredBy(List.of());
+  }
+
+  /** Takes its lists and maps as they are: do not change them afterwards. */
+  @AutoValue.Builder
+  public abstract static class Builder {
+    public abstract Builder id(WorkloadId value);
+
+    public abstract Builder type(ResourceType value);
+
+    public abstract Builder name(String value);
+
+    public abstract Builder uid(String value);
+
+    public abstract Builder labels(Map<String, String> value);
+
+    public abstract Builder annotations(Map<String, String> value);
+
+    public abstract Builder created(@Nullable Instant value);
+
+    public abstract Builder needs(Needs value);
+
+    public abstract Builder runningNeeds(@Nullable Needs value);
+
+    public abstract Builder placement(Placement value);
+
+    public abstract Builder hasPlacement(boolean value);
+
+    public abstract Builder placementChanged(boolean value);
+
+    public abstract Builder clusters(List<Share> value);
+
+    public abstract Builder currentTerm(String value);
+
+    public abstract Builder rescheduleRequested(boolean value);
+
+    public abstract Builder evictedFrom(List<String> value);
+
+    public abstract Builder priority(int value);
+
+    public abstract Builder suspended(boolean value);
+
+    public abstract Builder dispatchSuspended(boolean value);
+
+    public abstract Builder dispatchSuspendedOn(List<String> value);
+
+    public abstract Builder affinityGroup(String value);
+
+    public abstract Builder antiAffinityGroup(String value);
+
+    public abstract Builder requiredBy(List<WorkloadId> value);
+
+    public abstract Workload build();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.berth.engine.plan;
+
+import com.google.auto.value.AutoValue;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import java.util.HashSet;
+import java.util.List;
+
+/** What becomes of one binding. */
+@AutoValue
+public abstract class Decision {
+  Decision() {}
+
+  public abstract Workload workload();
+
+  public abstract Status status();
+
+  /** Its clusters after the plan: in stored order if unchanged, else in name order. */
+  public abstract List<Share> clusters();
+
+  /** Its priority, as the rules set it. */
+  public abstract int priority();
+
+  /** The name of the affinity term in use after the plan; empty if it has none. */
+  public abstract String term();
+
+  /** Why it is pending, partial or suspended, with numbers; else empty. */
+  public abstract String reason();
+
+  /** The rule that {@link #reason} comes from; empty if no rule is behind it. */
+  public abstract String rule();
+
+  /** The reason without this binding's numbers, such as "not enough cpu", to group by. */
+  public abstract String cause();
+
+  /** The eligible clusters that a partial fan-out leaves out. */
+  public abstract List<String> skipped();
+
+  /** What a binding that stays where it is would break if it were placed there today. */
+  public abstract List<Obstacle> drift();
+
+  /** Why the layout is not the one that Karmada would choose; empty if it is. */
+  public abstract String difference();
+
+  /** The clusters that its parents take it to, as a dependency, in name order. */
+  public abstract List<String> follows();
+
+  /** Whether the plan gives it other clusters or counts than it has. */
+  public final boolean changed() {
+    List<Share> before = workload().clusters();
+    return workload().hasPlacement()
+        && (before.size() != clusters().size() || !new HashSet<>(before).containsAll(clusters()));
+  }
+
+  public abstract Builder toBuilder();
+
+  /** Starts from a decision that leaves the workload where it is. */
+  public static Builder builder(Workload workload, Status status) {
+    return new AutoValue_Decision.Builder()
+        .workload(workload)
+        .status(status)
+        .clusters(workload.clusters())
+        .priority(workload.priority())
+        .term(workload.currentTerm())
+        .reason("")
+        .rule("")
+        .cause("")
+        .skipped(List.of())
+        .drift(List.of())
+        .difference("")
+        .follows(List.of());
+  }
+
+  /** Takes its lists as they are: do not change them afterwards. */
+  @AutoValue.Builder
+  public abstract static class Builder {
+    public abstract Builder workload(Workload value);
+
+    public abstract Builder status(Status value);
+
+    public abstract Builder clusters(List<Share> value);
+
+    public abstract Builder priority(int value);
+
+    public abstract Builder term(String value);
+
+    public abstract Builder reason(String value);
+
+    public abstract Builder rule(String value);
+
+    public abstract Builder cause(String value);
+
+    public abstract Builder skipped(List<String> value);
+
+    public abstract Builder drift(List<Obstacle> value);
+
+    public abstract Builder difference(String value);
+
+    public abstract Builder follows(List<String> value);
+
+    public abstract Decision build();
+  }
+}

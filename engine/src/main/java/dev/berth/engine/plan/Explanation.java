@@ -1,0 +1,28 @@
+package dev.berth.engine.plan;
+
+import java.util.List;
+
+/**
+ * Why a workload ends up where it does, with the rest of the plan in place.
+ *
+ * @param why the grounds for the decision, a sentence each
+ * @param clusters every cluster of the fleet
+ * @param overall obstacles that are not about one cluster, such as a spread that cannot be met
+ * @param remedies for a workload that is pending, the smallest changes found that each place it
+ * @param conflicts sets of rules that cannot all hold for it however much room there is
+ */
+public record Explanation(
+    Decision decision,
+    List<String> why,
+    List<OnCluster> clusters,
+    List<Obstacle> overall,
+    List<String> remedies,
+    List<List<String>> conflicts) {
+  /**
+   * One cluster's part in the decision.
+   *
+   * @param notes preferences and, where nothing is in the way, why the cluster was not needed
+   */
+  public record OnCluster(
+      String cluster, boolean chosen, int replicas, List<Obstacle> obstacles, List<String> notes) {}
+}

@@ -1,0 +1,16 @@
+package dev.berth.engine.plan;
+
+/** Watches a search and can stop it. It is called from the planning thread, and often. */
+public interface Progress {
+  Progress NONE = new Progress() {};
+
+  /**
+   * The best plan so far places {@code placed} of the {@code total} bindings that need a decision.
+   */
+  default void improved(int placed, int total) {}
+
+  /** Once this is true, planning ends soon with the best valid plan so far. */
+  default boolean stopRequested() {
+    return false;
+  }
+}

@@ -1,0 +1,10 @@
+package dev.berth.engine.plan;
+
+/**
+ * The outcome for the bindings of one priority that needed a decision.
+ *
+ * @param placed how many got a valid layout, whole or partial
+ * @param oneAtATime how many Karmada's algorithm places validly under the same rules
+ * @param bound no valid plan that places as many of each higher priority places more than this
+ */
+public record Tier(int priority, int bindings, int placed, int oneAtATime, int bound) {}

@@ -1,0 +1,122 @@
+package dev.berth.engine.verdict;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.ClusterSet;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Strategy;
+import dev.berth.engine.model.Topology;
+import dev.berth.engine.model.WorkloadId;
+import org.jspecify.annotations.Nullable;
+
+/** One thing that a rule said. {@link Verdicts} documents what each kind means. */
+public sealed interface Verdict {
+  Reason reason();
+
+  /** How far a cluster is closed to a workload. */
+  enum Closure {
+    DENY,
+    ARRIVAL,
+    FREEZE
+  }
+
+  /** Why a running workload is looked at again, from the mildest to the strongest. */
+  enum Mode {
+    EXTEND,
+    STEADY,
+    FRESH
+  }
+
+  /** The cluster is closed to the subject. */
+  record Bar(Closure closure, Cluster cluster, Reason reason) implements Verdict {}
+
+  /** Every cluster outside the set is denied. */
+  record Confine(ClusterSet clusters, Reason reason) implements Verdict {}
+
+  /** Each replica on the cluster gains the weight. */
+  record Prefer(Cluster cluster, long weight, Reason reason) implements Verdict {}
+
+  /** One of several ordered sets of clusters, of which the subject uses exactly one. */
+  record Alternative(int position, String name, ClusterSet clusters, Reason reason)
+      implements Verdict {}
+
+  /** Clusters that an alternative spills into once its earlier tiers are full. */
+  record Overflow(int position, int tier, ClusterSet clusters, Reason reason) implements Verdict {}
+
+  /** The alternative to try first. */
+  record Resume(String name, Reason reason) implements Verdict {}
+
+  /** How the replicas are laid out. */
+  record Divide(Strategy strategy, Reason reason) implements Verdict {}
+
+  /** The fixed weight of each cluster of the set. */
+  record Weight(ClusterSet clusters, long weight, Reason reason) implements Verdict {}
+
+  /** The fixed weight of one domain among its siblings. */
+  record DomainWeight(Topology topology, String domain, long weight, Reason reason)
+      implements Verdict {}
+
+  /** How many domains receive replicas. A maximum of 0 is no limit. */
+  record Spread(Topology topology, int min, int max, Reason reason) implements Verdict {}
+
+  /** The largest difference in replicas between two domains. */
+  record Skew(Topology topology, int max, Reason reason) implements Verdict {}
+
+  /** The least and the most replicas on one cluster. */
+  record Bound(Cluster cluster, int floor, int ceiling, Reason reason) implements Verdict {}
+
+  /** The most replicas in any one domain, as a count or as a percentage of all. */
+  record Ceiling(Topology topology, int amount, boolean percent, Reason reason) implements Verdict {
+    public int replicasOf(int total) {
+      return percent ? (int) ((long) total * amount / 100) : amount;
+    }
+  }
+
+  /** Membership of a group that shares domains or never does. A weight of 0 makes it hard. */
+  record Member(boolean together, String group, Topology topology, long weight, Reason reason)
+      implements Verdict {}
+
+  /** The subject's priority. */
+  record Priority(int value, Reason reason) implements Verdict {}
+
+  /** The subject is left exactly as it is. */
+  record Hold(Reason reason) implements Verdict {}
+
+  /** What runs of the subject does not move. */
+  record Pin(Reason reason) implements Verdict {}
+
+  /** A running subject is planned again. */
+  record Replan(Mode mode, Reason reason) implements Verdict {}
+
+  /** The subject may be placed with fewer replicas than it wants. */
+  record Partial(int minReplicas, Reason reason) implements Verdict {}
+
+  /** Clusters' capacity does not bind the subject. */
+  record Waive(Reason reason) implements Verdict {}
+
+  /** The subject starts on a cluster only after another workload has. */
+  record After(WorkloadId first, Reason reason) implements Verdict {}
+
+  /** What a plan adds to the cluster fits what is free there. */
+  record Capacity(Cluster cluster, Reason reason) implements Verdict {}
+
+  /** Each replica that a plan adds to the cluster fits one of its nodes. */
+  record FitNodes(Cluster cluster, Reason reason) implements Verdict {}
+
+  /** A cap on what some workloads use of some clusters, all together. */
+  record Limit(Workloads workloads, ClusterSet clusters, Resources caps, Reason reason)
+      implements Verdict {}
+
+  /** Capacity kept back from all but its owners, if it has any. */
+  record Reserve(Cluster cluster, Resources amounts, @Nullable Workloads owners, Reason reason)
+      implements Verdict {}
+
+  /** Capacity that the cluster can grow into. */
+  record Headroom(Cluster cluster, Resources amounts, Reason reason) implements Verdict {}
+
+  /** The cluster's allocatable amount of a resource counts this many times. */
+  record Overcommit(Cluster cluster, String resource, double factor, Reason reason)
+      implements Verdict {}
+
+  /** A wish for even use of a resource across clusters or, if negative, for packed use. */
+  record Balance(String resource, long weight, Reason reason) implements Verdict {}
+}

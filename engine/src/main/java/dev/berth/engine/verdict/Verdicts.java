@@ -1,0 +1,339 @@
+package dev.berth.engine.verdict;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.ClusterSet;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Strategy;
+import dev.berth.engine.model.Subject;
+import dev.berth.engine.model.Topology;
+import dev.berth.engine.model.Workload;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a rule can say, as the global {@code verdicts}. Every verdict ends with its reason, in which
+ * each {@code %s} stands for one of the values that follow.
+ */
+public final class Verdicts {
+  /** Weights stay far below the range of a score, however many replicas multiply them. */
+  private static final long MAX_WEIGHT = 1_000_000_000L;
+
+  private final Rulings rulings;
+
+  public Verdicts(Rulings rulings) {
+    this.rulings = rulings;
+  }
+
+  /** The subject may not be on the cluster. */
+  public void deny(Subject subject, Cluster cluster, String reason, Object... values) {
+    rulings.add(
+        subject, new Verdict.Bar(Verdict.Closure.DENY, cluster, rulings.reason(reason, values)));
+  }
+
+  /** The subject may not go to the cluster. Where it is there already, it may stay and grow. */
+  public void denyArrival(Subject subject, Cluster cluster, String reason, Object... values) {
+    rulings.add(
+        subject, new Verdict.Bar(Verdict.Closure.ARRIVAL, cluster, rulings.reason(reason, values)));
+  }
+
+  /** The subject may keep what it has on the cluster, and gets no more. */
+  public void freeze(Subject subject, Cluster cluster, String reason, Object... values) {
+    rulings.add(
+        subject, new Verdict.Bar(Verdict.Closure.FREEZE, cluster, rulings.reason(reason, values)));
+  }
+
+  /** Denies every cluster outside the set, in one firing. */
+  public void confine(Subject subject, ClusterSet clusters, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Confine(clusters, rulings.reason(reason, values)));
+  }
+
+  /** Each replica on the cluster gains the weight. A negative weight is a dislike. */
+  public void prefer(
+      Subject subject, Cluster cluster, double weight, String reason, Object... values) {
+    rulings.add(
+        subject, new Verdict.Prefer(cluster, thousandths(weight), rulings.reason(reason, values)));
+  }
+
+  /**
+   * Offers a set of clusters. A subject with alternatives uses one, the lower position the better.
+   */
+  public void alternative(
+      Subject subject,
+      int position,
+      String name,
+      ClusterSet clusters,
+      String reason,
+      Object... values) {
+    rulings.add(
+        subject, new Verdict.Alternative(position, name, clusters, rulings.reason(reason, values)));
+  }
+
+  /** Lets the alternative at that position spill into more clusters, lower tiers (from 1) first. */
+  public void overflow(
+      Subject subject,
+      int position,
+      int tier,
+      ClusterSet clusters,
+      String reason,
+      Object... values) {
+    require(tier >= 1 && tier <= 100, "a tier is from 1 to 100, not " + tier);
+    rulings.add(
+        subject, new Verdict.Overflow(position, tier, clusters, rulings.reason(reason, values)));
+  }
+
+  /** Tries the named alternative, and those after it, before the earlier ones. */
+  public void resumeAt(Subject subject, String name, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Resume(name, rulings.reason(reason, values)));
+  }
+
+  /** Sets how replicas are laid out. With no such verdict they are duplicated. */
+  public void divide(Subject subject, Strategy strategy, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Divide(strategy, rulings.reason(reason, values)));
+  }
+
+  /** Under WEIGHTED division, gives each cluster of the set this weight. Its largest one counts. */
+  public void weigh(
+      Subject subject, ClusterSet clusters, long weight, String reason, Object... values) {
+    require(weight >= 1, "a weight is at least 1, not " + weight);
+    rulings.add(subject, new Verdict.Weight(clusters, weight, rulings.reason(reason, values)));
+  }
+
+  /**
+   * Splits divided replicas between domains by weight, level by level: regions, then their zones.
+   */
+  public void weighDomain(
+      Subject subject,
+      Topology topology,
+      String domain,
+      long weight,
+      String reason,
+      Object... values) {
+    require(
+        weight >= 1 && weight <= MAX_WEIGHT,
+        "a weight is from 1 to " + MAX_WEIGHT + ", not " + weight);
+    rulings.add(
+        subject,
+        new Verdict.DomainWeight(topology, domain, weight, rulings.reason(reason, values)));
+  }
+
+  /**
+   * At least {@code min} and at most {@code max} domains receive replicas. A max of 0 is no limit.
+   */
+  public void spread(
+      Subject subject, Topology topology, int min, int max, String reason, Object... values) {
+    require(min >= 0 && max >= 0, "a spread cannot have a negative bound");
+    rulings.add(
+        subject,
+        new Verdict.Spread(topology, Math.max(1, min), max, rulings.reason(reason, values)));
+  }
+
+  /** Divided replicas differ by at most {@code max} between any two domains. */
+  public void maxSkew(
+      Subject subject, Topology topology, int max, String reason, Object... values) {
+    require(max >= 0, "a skew cannot be negative");
+    rulings.add(subject, new Verdict.Skew(topology, max, rulings.reason(reason, values)));
+  }
+
+  /** The cluster has from {@code floor} to {@code ceiling} of the subject's replicas. */
+  public void bound(
+      Subject subject, Cluster cluster, int floor, int ceiling, String reason, Object... values) {
+    require(
+        floor >= 0 && floor <= ceiling,
+        "a floor of " + floor + " does not go with a ceiling of " + ceiling);
+    rulings.add(
+        subject, new Verdict.Bound(cluster, floor, ceiling, rulings.reason(reason, values)));
+  }
+
+  /** No domain has more than this many of the subject's divided replicas. */
+  public void atMost(
+      Subject subject, Topology topology, int replicas, String reason, Object... values) {
+    require(replicas >= 0, "a ceiling cannot be negative");
+    rulings.add(
+        subject, new Verdict.Ceiling(topology, replicas, false, rulings.reason(reason, values)));
+  }
+
+  /** No domain has more than this percentage of the subject's replicas. */
+  public void atMostPercent(
+      Subject subject, Topology topology, int percent, String reason, Object... values) {
+    require(percent >= 0 && percent <= 100, "a percentage is from 0 to 100, not " + percent);
+    rulings.add(
+        subject, new Verdict.Ceiling(topology, percent, true, rulings.reason(reason, values)));
+  }
+
+  /** The members of the named group share their domains. */
+  public void together(
+      Subject subject, String group, Topology topology, String reason, Object... values) {
+    rulings.add(
+        subject,
+        new Verdict.Member(true, named(group), topology, 0, rulings.reason(reason, values)));
+  }
+
+  /** No two members of the named group share a domain. */
+  public void apart(
+      Subject subject, String group, Topology topology, String reason, Object... values) {
+    rulings.add(
+        subject,
+        new Verdict.Member(false, named(group), topology, 0, rulings.reason(reason, values)));
+  }
+
+  /** Like {@link #together}, but each pair that differs in a domain only costs the weight. */
+  public void preferTogether(
+      Subject subject,
+      String group,
+      Topology topology,
+      double weight,
+      String reason,
+      Object... values) {
+    rulings.add(
+        subject,
+        new Verdict.Member(
+            true, named(group), topology, positive(weight), rulings.reason(reason, values)));
+  }
+
+  /** Like {@link #apart}, but each pair that shares a domain only costs the weight. */
+  public void preferApart(
+      Subject subject,
+      String group,
+      Topology topology,
+      double weight,
+      String reason,
+      Object... values) {
+    rulings.add(
+        subject,
+        new Verdict.Member(
+            false, named(group), topology, positive(weight), rulings.reason(reason, values)));
+  }
+
+  /** Sets the priority. A user's rule overrides a built-in one; otherwise the highest counts. */
+  public void prioritize(Subject subject, int priority, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Priority(priority, rulings.reason(reason, values)));
+  }
+
+  /** Leaves the subject exactly as it is, placed or not. */
+  public void hold(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Hold(rulings.reason(reason, values)));
+  }
+
+  /**
+   * A running subject keeps its clusters: it may scale on them, and neither gains nor loses one.
+   */
+  public void pin(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Pin(rulings.reason(reason, values)));
+  }
+
+  /** Plans a running subject again, staying near what it has. Without this it is settled. */
+  public void replan(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Replan(Verdict.Mode.STEADY, rulings.reason(reason, values)));
+  }
+
+  /** Plans a running subject again from scratch. */
+  public void replanAfresh(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Replan(Verdict.Mode.FRESH, rulings.reason(reason, values)));
+  }
+
+  /** A settled duplicate keeps its clusters and also goes to those that have become eligible. */
+  public void extend(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Replan(Verdict.Mode.EXTEND, rulings.reason(reason, values)));
+  }
+
+  /** A divided subject that does not fit whole may run with as few as {@code minReplicas}. */
+  public void allowPartial(Subject subject, int minReplicas, String reason, Object... values) {
+    require(minReplicas >= 1, "a partial placement has at least 1 replica, not " + minReplicas);
+    rulings.add(subject, new Verdict.Partial(minReplicas, rulings.reason(reason, values)));
+  }
+
+  /** Neither checks nor counts the subject against clusters' capacity. Limits still hold. */
+  public void overcommit(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Waive(rulings.reason(reason, values)));
+  }
+
+  /** Counts the cluster's allocatable amount of the resource {@code factor} times. */
+  public void overcommit(
+      Cluster cluster, String resource, double factor, String reason, Object... values) {
+    require(factor >= 1 && factor <= 1000, "an overcommit factor is from 1 to 1000, not " + factor);
+    rulings.add(new Verdict.Overcommit(cluster, resource, factor, rulings.reason(reason, values)));
+  }
+
+  /** In a roll-out, the subject starts on a cluster only after {@code first} has. */
+  public void after(Subject subject, Workload first, String reason, Object... values) {
+    rulings.add(subject, new Verdict.After(first.id(), rulings.reason(reason, values)));
+  }
+
+  /** What a plan adds to the cluster fits what is free there, for every resource and for pods. */
+  public void limitToFree(Cluster cluster, String reason, Object... values) {
+    rulings.add(new Verdict.Capacity(cluster, rulings.reason(reason, values)));
+  }
+
+  /** Each replica that a plan adds to the cluster fits a node, by its Nodes or else its models. */
+  public void fitNodes(Cluster cluster, String reason, Object... values) {
+    rulings.add(new Verdict.FitNodes(cluster, rulings.reason(reason, values)));
+  }
+
+  /** Caps what the workloads use of the clusters in all. Use that is already over may not grow. */
+  public void limit(
+      Workloads workloads, ClusterSet clusters, Resources caps, String reason, Object... values) {
+    rulings.add(new Verdict.Limit(workloads, clusters, caps, rulings.reason(reason, values)));
+  }
+
+  /** The same, with caps written as {@code "cpu=20, nvidia.com/gpu=8"}. */
+  public void limit(
+      Workloads workloads, ClusterSet clusters, String caps, String reason, Object... values) {
+    limit(workloads, clusters, Resources.parse(caps), reason, values);
+  }
+
+  /** Keeps amounts such as {@code "cpu=8"} of the cluster free. */
+  public void reserve(Cluster cluster, String amounts, String reason, Object... values) {
+    rulings.add(
+        new Verdict.Reserve(
+            cluster, Resources.parse(amounts), null, rulings.reason(reason, values)));
+  }
+
+  /** Keeps amounts of the cluster for their owners. What the owners already run there counts. */
+  public void reserveFor(
+      Workloads owners, Cluster cluster, String amounts, String reason, Object... values) {
+    rulings.add(
+        new Verdict.Reserve(
+            cluster, Resources.parse(amounts), owners, rulings.reason(reason, values)));
+  }
+
+  /** The cluster can grow by these amounts. Real room is used first. */
+  public void headroom(Cluster cluster, String amounts, String reason, Object... values) {
+    rulings.add(
+        new Verdict.Headroom(cluster, Resources.parse(amounts), rulings.reason(reason, values)));
+  }
+
+  /** Prefers plans that leave the clusters' use of the resource even. */
+  public void level(String resource, double weight, String reason, Object... values) {
+    rulings.add(new Verdict.Balance(resource, positive(weight), rulings.reason(reason, values)));
+  }
+
+  /** Prefers plans that fill busy clusters and leave others empty. */
+  public void pack(String resource, double weight, String reason, Object... values) {
+    rulings.add(new Verdict.Balance(resource, -positive(weight), rulings.reason(reason, values)));
+  }
+
+  private static long thousandths(double weight) {
+    require(
+        Math.abs(weight) <= MAX_WEIGHT / 1000.0,
+        "a preference weighs at most a million, not " + weight);
+    return Math.round(weight * 1000);
+  }
+
+  private static long positive(double weight) {
+    require(weight > 0, "this weight must be above 0, not " + weight);
+    return Math.max(1, thousandths(weight));
+  }
+
+  private static String named(@Nullable String group) {
+    if (group == null) {
+      throw new IllegalArgumentException(
+          "the group's name is missing; does every matched workload have the label?");
+    }
+    return group;
+  }
+
+  private static void require(boolean holds, String complaint) {
+    if (!holds) {
+      throw new IllegalArgumentException(complaint);
+    }
+  }
+}

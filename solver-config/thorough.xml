@@ -1,0 +1,1 @@
+<solver xmlns="https://timefold.ai/xsd/solver"/>
