@@ -1,0 +1,98 @@
+package dev.berth.engine.needs;
+
+import dev.berth.engine.model.Component;
+import dev.berth.engine.model.LabelSelector;
+import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.Requirements;
+import dev.berth.engine.model.ResourceType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * The global {@code needs} of a rule file: what each template runs, and what follows it. Where one
+ * of the user's rules says what a template runs, the built-in rules' word on that is dropped.
+ */
+public final class NeedsVerdicts {
+  private record Said(String rule, boolean builtIn, Needs needs) {}
+
+  private final Map<Template, List<Said>> said = new IdentityHashMap<>();
+  private final Map<Template, Set<Dependency>> dependencies = new IdentityHashMap<>();
+  private String rule = "";
+  private boolean builtIn;
+
+  /** Names the rule that the next verdicts come from. */
+  public void firing(String rule, boolean builtIn) {
+    this.rule = rule;
+    this.builtIn = builtIn;
+  }
+
+  /** The template runs this many alike replicas, which a policy may divide among clusters. */
+  public void replicas(Template template, int replicas, Requirements each) {
+    say(template, new Needs(replicas, each.equals(Requirements.NONE) ? null : each, List.of()));
+  }
+
+  /** The template has this component. Each of its clusters runs all of its components. */
+  public void component(Template template, String name, int replicas, Requirements each) {
+    say(template, new Needs(0, null, List.of(new Component(name, replicas, each))));
+  }
+
+  /** The named object follows the template under {@code propagateDeps}. An empty name is ignored. */
+  public void dependsOn(Template template, String apiVersion, String kind, String name) {
+    if (!name.isEmpty()) {
+      depend(template, new Dependency(new ResourceType(apiVersion, kind), name, LabelSelector.ANY));
+    }
+  }
+
+  /** Every object of the kind that has the label follows the template. */
+  public void dependsOnLabelled(Template template, String apiVersion, String kind, String key, String value) {
+    LabelSelector selector = new LabelSelector(Map.of(key, value), List.of());
+    depend(template, new Dependency(new ResourceType(apiVersion, kind), "", selector));
+  }
+
+  /** What the rules said it runs, components in name order. A contradiction becomes its fault. */
+  public Needs of(Template template) {
+    List<Said> all = said.getOrDefault(template, List.of());
+    boolean overridden = all.stream().anyMatch(each -> !each.builtIn());
+    List<Said> counted = all.stream().filter(each -> each.builtIn() != overridden).toList();
+    if (counted.size() <= 1) {
+      return counted.isEmpty() ? Needs.NOTHING : counted.get(0).needs();
+    }
+    Needs first = counted.get(0).needs();
+    if (counted.stream().anyMatch(each -> each.needs().components().isEmpty())) {
+      if (counted.stream().anyMatch(each -> !each.needs().equals(first))) {
+        List<String> rules = counted.stream().map(Said::rule).distinct().sorted().toList();
+        template.spec().reject("the rules " + rules + " disagree about what it runs");
+      }
+      return first;
+    }
+    Map<String, Component> components = new TreeMap<>();
+    for (Said each : counted) {
+      Component component = each.needs().components().get(0);
+      if (components.put(component.name(), component) != null) {
+        template.spec().reject("has two components named " + component.name());
+      }
+    }
+    return new Needs(0, null, List.copyOf(components.values()));
+  }
+
+  /** What follows the template, by kind and then name. */
+  public List<Dependency> dependenciesOf(Template template) {
+    return dependencies.getOrDefault(template, Set.of()).stream()
+        .sorted(Comparator.comparing((Dependency each) -> each.type().kind()).thenComparing(Dependency::name))
+        .toList();
+  }
+
+  private void say(Template template, Needs needs) {
+    said.computeIfAbsent(template, first -> new ArrayList<>(1)).add(new Said(rule, builtIn, needs));
+  }
+
+  private void depend(Template template, Dependency dependency) {
+    dependencies.computeIfAbsent(template, first -> new LinkedHashSet<>()).add(dependency);
+  }
+}
