@@ -25,7 +25,12 @@ public final class Field {
   private final int index;
   private final Consumer<Fault> faults;
 
-  private Field(@Nullable Object value, @Nullable Field parent, String name, int index, Consumer<Fault> faults) {
+  private Field(
+      @Nullable Object value,
+      @Nullable Field parent,
+      String name,
+      int index,
+      Consumer<Fault> faults) {
     this.value = value;
     this.parent = parent;
     this.name = name;
@@ -228,7 +233,8 @@ public final class Field {
   }
 
   private BigDecimal decimal() {
-    String text = value instanceof Number || value instanceof String ? value.toString().strip() : "";
+    String text =
+        value instanceof Number || value instanceof String ? value.toString().strip() : "";
     // A long mantissa or exponent would cost time out of all proportion.
     BigDecimal number = new BigDecimal(text.length() > MAX_QUOTED ? "" : text);
     if (Math.abs((long) number.scale()) > MAX_QUOTED) {

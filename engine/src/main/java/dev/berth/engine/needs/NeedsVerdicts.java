@@ -7,7 +7,7 @@ import dev.berth.engine.model.Requirements;
 import dev.berth.engine.model.ResourceType;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +21,8 @@ import java.util.TreeMap;
 public final class NeedsVerdicts {
   private record Said(String rule, boolean builtIn, Needs needs) {}
 
-  private final Map<Template, List<Said>> said = new IdentityHashMap<>();
-  private final Map<Template, Set<Dependency>> dependencies = new IdentityHashMap<>();
+  private final Map<Template, List<Said>> said = new HashMap<>();
+  private final Map<Template, Set<Dependency>> dependencies = new HashMap<>();
   private String rule = "";
   private boolean builtIn;
 
@@ -42,7 +42,9 @@ public final class NeedsVerdicts {
     say(template, new Needs(0, null, List.of(new Component(name, replicas, each))));
   }
 
-  /** The named object follows the template under {@code propagateDeps}. An empty name is ignored. */
+  /**
+   * The named object follows the template under {@code propagateDeps}. An empty name is ignored.
+   */
   public void dependsOn(Template template, String apiVersion, String kind, String name) {
     if (!name.isEmpty()) {
       depend(template, new Dependency(new ResourceType(apiVersion, kind), name, LabelSelector.ANY));
@@ -50,7 +52,8 @@ public final class NeedsVerdicts {
   }
 
   /** Every object of the kind that has the label follows the template. */
-  public void dependsOnLabelled(Template template, String apiVersion, String kind, String key, String value) {
+  public void dependsOnLabelled(
+      Template template, String apiVersion, String kind, String key, String value) {
     LabelSelector selector = new LabelSelector(Map.of(key, value), List.of());
     depend(template, new Dependency(new ResourceType(apiVersion, kind), "", selector));
   }
@@ -84,7 +87,9 @@ public final class NeedsVerdicts {
   /** What follows the template, by kind and then name. */
   public List<Dependency> dependenciesOf(Template template) {
     return dependencies.getOrDefault(template, Set.of()).stream()
-        .sorted(Comparator.comparing((Dependency each) -> each.type().kind()).thenComparing(Dependency::name))
+        .sorted(
+            Comparator.comparing((Dependency each) -> each.type().kind())
+                .thenComparing(Dependency::name))
         .toList();
   }
 
