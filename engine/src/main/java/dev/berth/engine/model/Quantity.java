@@ -8,8 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A Kubernetes quantity, exact to 10^-9. Two quantities are equal when their values are. */
 public final class Quantity implements Comparable<Quantity> {
-  public static final Quantity ZERO = new Quantity(BigDecimal.ZERO, false);
-
   /** Whole-unit amounts stop here, so that a few of them can be added without overflow. */
   public static final long MAX_UNITS = 1L << 60;
 
@@ -21,6 +19,9 @@ public final class Quantity implements Comparable<Quantity> {
   private static final String DECIMAL_PREFIXES = "num kMGTPE";
   private static final BigDecimal LARGEST = BigDecimal.valueOf(Long.MAX_VALUE);
   private static final BigDecimal LARGEST_UNITS = BigDecimal.valueOf(MAX_UNITS);
+
+  // After LARGEST, which the constructor reads.
+  public static final Quantity ZERO = new Quantity(BigDecimal.ZERO, false);
 
   private final BigDecimal value;
   private final boolean binary;
