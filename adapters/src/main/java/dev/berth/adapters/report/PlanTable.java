@@ -1,0 +1,116 @@
+package dev.berth.adapters.report;
+
+import dev.berth.adapters.report.Page.Cell;
+import dev.berth.adapters.report.Page.Tone;
+import dev.berth.engine.plan.Ending;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.Tier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** A plan for a person to read: totals, clusters, bindings, then what is left and why. */
+public final class PlanTable {
+  private PlanTable() {}
+
+  /**
+   * Adds the plan to a page.
+   *
+   * @param everything whether to list every cluster and binding, however many there are
+   */
+  public static void write(Plan plan, Page page, boolean everything) {
+    totals(plan, page);
+    if (plan.verified() && plan.tiers().stream().anyMatch(tier -> tier.bindings() > 0)) {
+      page.line(gain(plan) + " " + bound(plan));
+    }
+    caveats(plan).forEach(caveat -> page.line(Tone.NOTICE, caveat));
+    priorities(plan, page);
+    ClusterSection.write(plan.clusters(), page, everything);
+    BindingSection.write(plan.decisions(), page, everything);
+    CauseSection.write(plan.decisions(), page, everything);
+  }
+
+  static Tone toneOf(Status status) {
+    return switch (status) {
+      case PLACED -> Tone.GOOD;
+      case KEPT -> Tone.PLAIN;
+      case PARTIAL, SUSPENDED -> Tone.NOTICE;
+      case PENDING -> Tone.BAD;
+    };
+  }
+
+  private static void totals(Plan plan, Page page) {
+    List<Cell> line = new ArrayList<>();
+    String size =
+        Text.count(plan.decisions().size(), "binding")
+            + " on "
+            + Text.count(plan.clusters().size(), "cluster");
+    line.add(new Cell(size, Tone.STRONG));
+    for (Status status : Status.values()) {
+      int count = plan.count(status);
+      if (count > 0 || (status != Status.PARTIAL && status != Status.SUSPENDED)) {
+        line.add(Cell.of(line.size() == 1 ? ": " : ", "));
+        line.add(
+            new Cell(
+                Text.number(count) + " " + status.name().toLowerCase(Locale.ROOT),
+                count > 0 ? toneOf(status) : Tone.PLAIN));
+      }
+    }
+    page.line(line);
+  }
+
+  /** What a reader must know before trusting the plan, whatever form it is shown in. */
+  public static List<String> caveats(Plan plan) {
+    List<String> caveats = new ArrayList<>();
+    if (!plan.verified()) {
+      caveats.add(
+          "Unverified: Karmada's answer, under the built-in rules only. It may break constraints.");
+    }
+    if (plan.ending() != Ending.COMPLETE) {
+      String cut = plan.ending() == Ending.TIME_LIMIT ? "The time limit" : "Ctrl-C";
+      caveats.add(
+          cut + " cut the search short: this is the best plan so far, and another run may differ.");
+    }
+    return caveats;
+  }
+
+  private static String gain(Plan plan) {
+    int gain = plan.gain();
+    if (gain > 0) {
+      return Text.number(gain) + " more placed than by one-at-a-time scheduling.";
+    }
+    if (plan.tiers().stream().allMatch(tier -> tier.placed() == tier.oneAtATime())) {
+      return "One-at-a-time scheduling would place as many.";
+    }
+    return (gain == 0 ? "As many placed as" : Text.number(-gain) + " fewer placed than")
+        + " by one-at-a-time scheduling, but more of a higher priority.";
+  }
+
+  private static String bound(Plan plan) {
+    return plan.optimal()
+        ? "The count is optimal."
+        : "At most " + Text.number(plan.gap()) + " more could fit.";
+  }
+
+  private static void priorities(Plan plan, Page page) {
+    if (plan.tiers().size() < 2) {
+      return;
+    }
+    List<List<Cell>> rows = new ArrayList<>();
+    for (Tier tier : plan.tiers()) {
+      rows.add(
+          Stream.of(
+                  Integer.toString(tier.priority()),
+                  Text.number(tier.bindings()),
+                  Text.number(tier.placed()),
+                  plan.verified() ? Text.number(tier.oneAtATime()) : "",
+                  plan.verified() ? Text.number(tier.bound()) : "")
+              .map(Cell::of)
+              .toList());
+    }
+    page.gap();
+    page.table(List.of("PRIORITY", "TO PLACE", "PLACED", "ONE AT A TIME", "AT MOST"), rows);
+  }
+}

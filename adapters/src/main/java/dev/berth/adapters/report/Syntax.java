@@ -1,0 +1,57 @@
+package dev.berth.adapters.report;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
+import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** The two ways to write one document. Both give the same bytes on every platform. */
+public enum Syntax {
+  JSON,
+  YAML;
+
+  /** What a document holds. */
+  public interface Content {
+    void writeTo(JsonGenerator out) throws IOException;
+  }
+
+  /** Streams a document that ends in a line break, and leaves {@code out} open. */
+  public void write(Content content, OutputStream out) throws IOException {
+    try (JsonGenerator generator = this == JSON ? json(out) : yaml(out)) {
+      generator.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
+      content.writeTo(generator);
+    }
+    if (this == JSON) {
+      out.write('\n');
+    }
+    out.flush();
+  }
+
+  private static JsonGenerator json(OutputStream out) throws IOException {
+    DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
+    Separators separators =
+        Separators.createDefaultInstance()
+            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+            .withArrayEmptySeparator("")
+            .withObjectEmptySeparator("");
+    return new JsonFactory()
+        .createGenerator(out)
+        .setPrettyPrinter(
+            new DefaultPrettyPrinter(separators)
+                .withObjectIndenter(indenter)
+                .withArrayIndenter(indenter));
+  }
+
+  private static JsonGenerator yaml(OutputStream out) throws IOException {
+    return YAMLFactory.builder()
+        .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
+        .disable(YAMLGenerator.Feature.SPLIT_LINES)
+        .build()
+        .createGenerator(out);
+  }
+}
