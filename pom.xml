@@ -112,6 +112,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <berth.project>${maven.multiModuleProjectDirectory}</berth.project>
+              <berth.cache>${maven.multiModuleProjectDirectory}/target/test-cache</berth.cache>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>

@@ -1,0 +1,116 @@
+package dev.berth.engine.rules;
+
+import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.Resources;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/**
+ * One entry of a data file, as a fact. The file {@code prices.data.yaml} is the table {@code
+ * prices}. A value is text, a list of values, or a map of values by field name.
+ */
+public final class Data {
+  private final String table;
+  private final String key;
+  private final Object value;
+
+  /** Takes the value as it is: do not change it afterwards. */
+  public Data(String table, String key, Object value) {
+    this.table = table;
+    this.key = key;
+    this.value = value;
+  }
+
+  public String table() {
+    return table;
+  }
+
+  public String key() {
+    return key;
+  }
+
+  public String text() {
+    return asText(value, "");
+  }
+
+  /** The value as a number. It may have a Kubernetes suffix, such as {@code 500m}. */
+  public double number() {
+    return asNumber(value, "");
+  }
+
+  /** The value as a list. A single text is a list of one. */
+  public List<String> list() {
+    return asList(value, "");
+  }
+
+  public boolean has(String field) {
+    return value instanceof Map<?, ?> fields && fields.containsKey(field);
+  }
+
+  public String text(String field) {
+    return asText(field(field), field);
+  }
+
+  public double number(String field) {
+    return asNumber(field(field), field);
+  }
+
+  public List<String> list(String field) {
+    return asList(field(field), field);
+  }
+
+  /** A field that maps resource names to quantities, such as {@code {cpu: 20, memory: 64Gi}}. */
+  public Resources resources(String field) {
+    if (!(field(field) instanceof Map<?, ?> amounts)) {
+      throw wrong(field, "must map resources to quantities, such as {cpu: 20}");
+    }
+    StringJoiner list = new StringJoiner(",");
+    amounts.forEach((name, amount) -> list.add(name + "=" + asText(amount, field + "." + name)));
+    try {
+      return Resources.parse(list.toString());
+    } catch (IllegalArgumentException malformed) {
+      throw wrong(field, String.valueOf(malformed.getMessage()));
+    }
+  }
+
+  private Object field(String field) {
+    Object found = value instanceof Map<?, ?> fields ? fields.get(field) : null;
+    if (found == null) {
+      throw wrong(field, "is missing");
+    }
+    return found;
+  }
+
+  private String asText(Object found, String field) {
+    if (found instanceof String text) {
+      return text;
+    }
+    throw wrong(field, "must be a single value, not a " + (found instanceof List ? "list" : "map"));
+  }
+
+  private double asNumber(Object found, String field) {
+    String text = asText(found, field);
+    try {
+      return Quantity.parse(text).value().doubleValue();
+    } catch (IllegalArgumentException notANumber) {
+      throw wrong(field, "must be a number, not \"" + text + "\"");
+    }
+  }
+
+  private List<String> asList(Object found, String field) {
+    return found instanceof List<?> items
+        ? items.stream().map(item -> asText(item, field)).toList()
+        : List.of(asText(found, field));
+  }
+
+  private IllegalArgumentException wrong(String field, String complaint) {
+    return new IllegalArgumentException(
+        table + ".data.yaml, " + key + (field.isEmpty() ? "" : "." + field) + ": " + complaint);
+  }
+
+  @Override
+  public String toString() {
+    return table + "[" + key + "]=" + value;
+  }
+}

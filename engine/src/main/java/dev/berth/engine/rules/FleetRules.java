@@ -1,0 +1,78 @@
+package dev.berth.engine.rules;
+
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdicts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * The rules that judge a fleet. Drools keeps every match until its session ends, so the rules that
+ * look at one workload or placement at a time run over slices of the fleet, each in a session of
+ * its own. Memory then stays flat however many workloads and clusters they pair.
+ */
+final class FleetRules {
+  /** The most matches that a slice has if every rule pairs each subject with each cluster. */
+  private static final int MATCHES_PER_SLICE = 1_000_000;
+
+  private final Program program;
+  private final Optional<Network> whole;
+  private final Optional<Network> sliced;
+  private final int slicedRules;
+
+  FleetRules(Program program, Set<String> removed) {
+    this.program = program;
+    Predicate<RuleShape> inForce = rule -> !rule.onTemplates() && !removed.contains(rule.name());
+    boolean factsStay =
+        program.shapes().stream().filter(inForce).noneMatch(RuleShape::changesFacts);
+    Predicate<RuleShape> bySlice = rule -> factsStay && rule.perSubject();
+    whole = program.network(inForce.and(bySlice.negate()));
+    sliced = program.network(inForce.and(bySlice));
+    slicedRules = (int) program.shapes().stream().filter(inForce.and(bySlice)).count();
+  }
+
+  Rulings evaluate(Fleet fleet, List<Data> data, Limits limits, Consumer<String> observer) {
+    Rulings rulings = new Rulings();
+    Verdicts verdicts = new Verdicts(rulings);
+    Consumer<String> beforeFiring =
+        rule -> {
+          rulings.firing(rule, Objects.requireNonNull(program.rules().get(rule)).builtIn());
+          observer.accept(rule);
+        };
+    List<Object> surroundings = new ArrayList<>(fleet.clusters());
+    surroundings.addAll(fleet.quotas());
+    surroundings.addAll(fleet.types());
+    surroundings.addAll(data);
+    List<Object> subjects = new ArrayList<>(fleet.placements());
+    fleet.workloads().stream().filter(Workload::hasPlacement).forEach(subjects::add);
+    // Each slice inserts the surroundings again, so it is never much smaller than they are.
+    int slice =
+        Math.max(
+            1 + (surroundings.size() - fleet.clusters().size()) / 4,
+            MATCHES_PER_SLICE / (1 + slicedRules * (fleet.clusters().size() + 1)));
+    program.run(
+        limits,
+        () -> {
+          whole.ifPresent(
+              network ->
+                  network.fire(
+                      UnitParser.VERDICTS,
+                      verdicts,
+                      List.of(surroundings, subjects),
+                      beforeFiring));
+          for (int from = 0; sliced.isPresent() && from < subjects.size(); from += slice) {
+            List<Object> some = subjects.subList(from, Math.min(subjects.size(), from + slice));
+            sliced
+                .get()
+                .fire(UnitParser.VERDICTS, verdicts, List.of(surroundings, some), beforeFiring);
+          }
+        });
+    return rulings;
+  }
+}

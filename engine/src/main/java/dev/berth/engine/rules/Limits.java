@@ -1,0 +1,25 @@
+package dev.berth.engine.rules;
+
+import java.time.Duration;
+
+/**
+ * What one run of the rules may use before it counts as a runaway.
+ *
+ * @param total processor time for all the rules
+ * @param step processor time for one condition or one consequence
+ * @param stepBytes what one condition or one consequence may allocate
+ * @param matches matches, whole or partial, held at once; and as many firings
+ */
+record Limits(Duration total, Duration step, long stepBytes, long matches) {
+  /** A match and the verdict that it gives take under half of this. */
+  private static final long HEAP_PER_MATCH = 400;
+
+  /** Limits that grow with the number of pairs of a workload and a cluster. */
+  static Limits forPairs(long pairs) {
+    return new Limits(
+        Duration.ofMillis(10_000 + pairs * 5 / 1000),
+        Duration.ofSeconds(3),
+        1L << 29,
+        Math.min(2_000_000 + pairs, Runtime.getRuntime().maxMemory() / HEAP_PER_MATCH));
+  }
+}

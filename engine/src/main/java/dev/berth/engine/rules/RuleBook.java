@@ -1,0 +1,142 @@
+package dev.berth.engine.rules;
+
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.needs.NeedsVerdicts;
+import dev.berth.engine.rules.RuleSet.Role;
+import dev.berth.engine.verdict.Rulings;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/**
+ * Compiled rules, ready to run. A book never changes, and any number of threads may use it. Its
+ * methods throw a {@link RuleException} for rules that do not compile, that fail or that run away.
+ */
+public final class RuleBook {
+  private static final Lazy<RuleBook> BUILT_IN =
+      new Lazy<>(() -> compile(RuleSet.packaged(), RuleCache.inMemory()));
+
+  private final RuleSet files;
+  private final Program forFleets;
+  private final Lazy<Program> all;
+  private final Set<String> removed;
+  private final FleetRules fleetRules;
+  private final Lazy<Optional<Network>> templateRules;
+  private final Consumer<String> observer;
+
+  private RuleBook(RuleSet files, Program forFleets, Lazy<Program> all, Set<String> removed) {
+    this.files = files;
+    this.forFleets = forFleets;
+    this.all = all;
+    this.removed = removed;
+    this.fleetRules = new FleetRules(forFleets, removed);
+    this.templateRules =
+        new Lazy<>(
+            () ->
+                all.get().network(rule -> !rule.givesVerdicts() && !removed.contains(rule.name())));
+    this.observer = rule -> {};
+  }
+
+  private RuleBook(RuleBook book, RuleSet files, Consumer<String> observer) {
+    this.files = files;
+    this.forFleets = book.forFleets;
+    this.all = book.all;
+    this.removed = book.removed;
+    this.fleetRules = book.fleetRules;
+    this.templateRules = book.templateRules;
+    this.observer = observer;
+  }
+
+  /** The packaged core and workload rules, compiled once for the JVM. */
+  public static RuleBook builtIn() {
+    return BUILT_IN.get();
+  }
+
+  /** Compiles what the cache lacks. The built-in workload rules wait until they are needed. */
+  public static RuleBook compile(RuleSet files, RuleCache cache) {
+    return new RuleBook(
+        files,
+        Program.of(files.units(EnumSet.of(Role.CORE, Role.LIBRARY, Role.USER)), cache),
+        new Lazy<>(() -> Program.of(files.units(EnumSet.allOf(Role.class)), cache)),
+        Set.of());
+  }
+
+  /** What the rules say about a fleet. */
+  public Rulings evaluate(Fleet fleet) {
+    return evaluate(
+        fleet,
+        Limits.forPairs((long) fleet.workloads().size() * Math.max(10, fleet.clusters().size())));
+  }
+
+  Rulings evaluate(Fleet fleet, Limits limits) {
+    return fleetRules.evaluate(fleet, files.data(), limits, observer);
+  }
+
+  /** Has the rules say, into {@code needs}, what each {@link Template} runs. */
+  public void interpret(Collection<?> templates, NeedsVerdicts needs) {
+    Program program = all.get();
+    Consumer<String> beforeFiring =
+        rule -> {
+          needs.firing(rule, Objects.requireNonNull(program.rules().get(rule)).builtIn());
+          observer.accept(rule);
+        };
+    templateRules
+        .get()
+        .ifPresent(
+            network ->
+                program.run(
+                    Limits.forPairs(100L * templates.size()),
+                    () ->
+                        network.fire(
+                            UnitParser.NEEDS,
+                            needs,
+                            List.of(files.data(), templates),
+                            beforeFiring)));
+  }
+
+  /**
+   * The same book with one rule taken away.
+   *
+   * @throws IllegalArgumentException if it has no such rule
+   */
+  public RuleBook without(String ruleName) {
+    if (removed.contains(ruleName)
+        || !(forFleets.rules().containsKey(ruleName) || all.get().rules().containsKey(ruleName))) {
+      throw new IllegalArgumentException("there is no rule \"" + ruleName + "\"");
+    }
+    Set<String> fewer = new TreeSet<>(removed);
+    fewer.add(ruleName);
+    return new RuleBook(new RuleBook(files, forFleets, all, fewer), files, observer);
+  }
+
+  /** The same rules with these data facts instead. */
+  public RuleBook withData(List<Data> data) {
+    return new RuleBook(this, files.withData(data), observer);
+  }
+
+  /** The same book, which gives the observer a rule's name, on another thread, at each firing. */
+  public RuleBook observedBy(Consumer<String> observer) {
+    return new RuleBook(this, files, observer);
+  }
+
+  /** Every rule, file by file, the workload rules among them. */
+  public List<RuleInfo> rules() {
+    return all.get().rules().values().stream()
+        .filter(rule -> !removed.contains(rule.name()))
+        .toList();
+  }
+
+  public List<String> ruleNames() {
+    return rules().stream().map(RuleInfo::name).toList();
+  }
+
+  /** Equal for books of the same file names, texts and data, wherever the files lie. */
+  public String hash() {
+    return removed.isEmpty() ? files.hash() : Hashes.of(List.of(files.hash(), removed.toString()));
+  }
+}

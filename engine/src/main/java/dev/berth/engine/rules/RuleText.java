@@ -1,0 +1,72 @@
+package dev.berth.engine.rules;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Reads DRL as plain text, for the questions that need no parser. */
+public final class RuleText {
+  private RuleText() {}
+
+  /** The text with its comments blanked. Every character keeps its place. */
+  public static String withoutComments(String text) {
+    return blank(text, false);
+  }
+
+  /** The text with its comments and the insides of its strings blanked. */
+  static String code(String text) {
+    return blank(text, true);
+  }
+
+  /** The line, from 1, of the character at the offset. */
+  public static int lineAt(String text, int offset) {
+    return 1 + (int) text.substring(0, offset).chars().filter(each -> each == '\n').count();
+  }
+
+  /** The first line from {@code first} to {@code last} whose code has the word, else 0. */
+  static int lineOf(String word, String text, int first, int last) {
+    Pattern whole = Pattern.compile("(?<![\\w$])" + Pattern.quote(word) + "(?![\\w$])");
+    List<String> lines = code(text).lines().toList();
+    for (int line = Math.max(1, first); line <= Math.min(last, lines.size()); line++) {
+      if (whole.matcher(lines.get(line - 1)).find()) {
+        return line;
+      }
+    }
+    return 0;
+  }
+
+  private static String blank(String text, boolean stringsToo) {
+    char[] kept = text.toCharArray();
+    int at = 0;
+    while (at < kept.length) {
+      int end = at + 1;
+      if (text.startsWith("//", at)) {
+        end = after(text, "\n", at);
+        erase(kept, at, end);
+      } else if (text.startsWith("/*", at)) {
+        end = after(text, "*/", at + 2);
+        erase(kept, at, end);
+      } else if (kept[at] == '"' || kept[at] == '\'') {
+        while (end < kept.length && kept[end] != kept[at] && kept[end] != '\n') {
+          end += kept[end] == '\\' ? 2 : 1;
+        }
+        if (stringsToo) {
+          erase(kept, at + 1, Math.min(end, kept.length));
+        }
+        end++;
+      }
+      at = end;
+    }
+    return new String(kept);
+  }
+
+  private static int after(String text, String mark, int from) {
+    int found = text.indexOf(mark, from);
+    return found < 0 ? text.length() : found + mark.length();
+  }
+
+  private static void erase(char[] text, int from, int to) {
+    for (int at = from; at < to; at++) {
+      text[at] = text[at] == '\n' ? '\n' : ' ';
+    }
+  }
+}

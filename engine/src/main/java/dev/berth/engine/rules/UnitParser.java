@@ -1,0 +1,184 @@
+package dev.berth.engine.rules;
+
+import dev.berth.engine.model.Topology;
+import dev.berth.engine.needs.NeedsVerdicts;
+import dev.berth.engine.verdict.Verdicts;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.drools.compiler.lang.descr.CompositePackageDescr;
+import org.drools.drl.ast.descr.AttributeDescr;
+import org.drools.drl.ast.descr.FunctionImportDescr;
+import org.drools.drl.ast.descr.GlobalDescr;
+import org.drools.drl.ast.descr.ImportDescr;
+import org.drools.drl.ast.descr.PackageDescr;
+import org.drools.drl.ast.descr.RuleDescr;
+import org.drools.drl.parser.DrlParser;
+import org.drools.drl.parser.DroolsError;
+import org.drools.drl.parser.DroolsParserException;
+import org.drools.io.ByteArrayResource;
+import org.kie.api.io.Resource;
+
+/**
+ * Parses a unit's files and supplies the header that they leave out. The header goes into the
+ * syntax tree, not the text, so every line keeps its number.
+ */
+final class UnitParser {
+  static final String VERDICTS = "verdicts";
+
+  /** Not {@code needs}: as a global, that would hide the field of that name of a Workload. */
+  static final String NEEDS = "berthNeeds";
+
+  private static final Pattern TYPE_NAME = Pattern.compile("(?<![\\w$.])[A-Z]\\w*");
+  private static final Pattern CONSTANT_OR_SECTION =
+      Pattern.compile("(?<![\\w$.])(?:(CLUSTER|ZONE|REGION|PROVIDER)|when|then)\\b");
+  private static final List<String> CLOCK_ATTRIBUTES =
+      List.of("timer", "duration", "date-effective", "date-expires", "calendars");
+
+  /** The syntax tree of a whole unit, less the files that {@code problems} has errors for. */
+  record Parsed(CompositePackageDescr tree, List<RuleShape> rules, List<RuleProblem> problems) {}
+
+  private final Unit unit;
+  private final CompositePackageDescr tree;
+  private final List<RuleShape> rules = new ArrayList<>();
+  private final List<RuleProblem> problems = new ArrayList<>();
+
+  private UnitParser(Unit unit) {
+    this.unit = unit;
+    this.tree = new CompositePackageDescr(unit.javaPackage());
+  }
+
+  static Parsed parse(Unit unit) {
+    UnitParser parser = new UnitParser(unit);
+    Set<String> ownPackages = new HashSet<>();
+    for (int file = 0; file < unit.files().size(); file++) {
+      parser.add(file, ownPackages);
+    }
+    parser.addHeader(ownPackages);
+    return new Parsed(parser.tree, parser.rules, parser.problems);
+  }
+
+  private void add(int position, Set<String> ownPackages) {
+    RuleFile file = unit.files().get(position);
+    Resource resource = new ByteArrayResource(new byte[0]).setSourcePath(file.name());
+    DrlParser parser = new DrlParser();
+    PackageDescr parsed;
+    try {
+      parsed = parser.parse(resource, withConstantsQualified(file.text()) + "\n");
+    } catch (DroolsParserException | StackOverflowError unreadable) {
+      problems.add(new RuleProblem(file.path(), 1, "", "this is not DRL that can be read"));
+      return;
+    }
+    if (parsed == null) {
+      for (DroolsError error : parser.getErrors()) {
+        problems.add(SyntaxErrors.explain(file, error.getLines()[0], error.getMessage()));
+      }
+      return;
+    }
+    ownPackages.add(parsed.getNamespace());
+    parsed.setNamespace(unit.javaPackage());
+    parsed.getFunctions().forEach(each -> each.setNamespace(unit.javaPackage()));
+    parsed.getTypeDeclarations().forEach(each -> each.setNamespace(unit.javaPackage()));
+    parsed.getEnumDeclarations().forEach(each -> each.setNamespace(unit.javaPackage()));
+    for (GlobalDescr global : parsed.getGlobals()) {
+      if (!List.of(VERDICTS, "needs").contains(global.getIdentifier())) {
+        problems.add(
+            new RuleProblem(
+                file.path(),
+                global.getLine(),
+                "",
+                "the only globals are verdicts and needs; keep other values in a .data.yaml file"));
+      }
+    }
+    parsed.getGlobals().clear();
+    for (RuleDescr rule : parsed.getRules()) {
+      rule.setNamespace(unit.javaPackage());
+      parsed
+          .getAttributes()
+          .forEach(shared -> rule.getAttributes().putIfAbsent(shared.getName(), shared));
+      add(rule, position);
+    }
+    parsed.getAttributes().clear();
+    tree.addPackageDescr(resource, parsed);
+  }
+
+  /** Drools sees a statically imported constant in a consequence, but not in a condition. */
+  private static String withConstantsQualified(String text) {
+    StringBuilder qualified = new StringBuilder();
+    boolean inCondition = false;
+    int copied = 0;
+    for (Matcher word = CONSTANT_OR_SECTION.matcher(RuleText.code(text)); word.find(); ) {
+      if (word.group(1) == null) {
+        inCondition = word.group().equals("when");
+      } else if (inCondition) {
+        qualified.append(text, copied, word.start()).append("Topology.");
+        copied = word.start();
+      }
+    }
+    return qualified.append(text, copied, text.length()).toString();
+  }
+
+  private void add(RuleDescr rule, int file) {
+    RuleShape shape = RuleShape.of(rule, file);
+    if (!rule.isQuery()) {
+      rules.add(shape);
+    }
+    if (shape.onTemplates() && !rule.isQuery()) {
+      rule.setConsequence(
+          NeedsVerdicts.class.getName() + " needs = " + NEEDS + "; " + rule.getConsequence());
+    }
+    for (String name : CLOCK_ATTRIBUTES) {
+      AttributeDescr attribute = rule.getAttributes().get(name);
+      if (attribute != null) {
+        problems.add(
+            new RuleProblem(
+                unit.files().get(file).path(),
+                Math.max(attribute.getLine(), rule.getLine()),
+                rule.getName(),
+                "rules may not use the clock (" + name + ")"));
+      }
+    }
+  }
+
+  /** Imports only the names in use: Drools copies every import into each class that it writes. */
+  private void addHeader(Set<String> ownPackages) {
+    tree.getImports().removeIf(each -> isOwn(each.getTarget(), ownPackages));
+    Set<String> taken = new HashSet<>();
+    tree.getImports().forEach(each -> taken.add(each.getTarget().replaceFirst(".*\\.", "")));
+    tree.getTypeDeclarations().forEach(each -> taken.add(each.getTypeName()));
+    tree.getEnumDeclarations().forEach(each -> taken.add(each.getTypeName()));
+    tree.getFunctions().forEach(each -> taken.add(each.getName()));
+    String code =
+        unit.files().stream()
+            .map(file -> RuleText.code(withConstantsQualified(file.text())))
+            .collect(Collectors.joining("\n"));
+    for (String name : Vocabulary.STATIC_NAMES) {
+      if (RuleText.lineOf(name, code, 1, Integer.MAX_VALUE) > 0 && taken.add(name)) {
+        FunctionImportDescr member = new FunctionImportDescr();
+        member.setTarget(Topology.class.getName() + "." + name);
+        tree.addFunctionImport(member);
+      }
+    }
+    for (Matcher name = TYPE_NAME.matcher(code); name.find(); ) {
+      if (taken.add(name.group())) {
+        Vocabulary.type(name.group())
+            .ifPresent(type -> tree.addImport(new ImportDescr(type.getName())));
+      }
+    }
+    tree.addGlobal(new GlobalDescr(VERDICTS, Verdicts.class.getName()));
+    tree.addGlobal(new GlobalDescr(NEEDS, NeedsVerdicts.class.getName()));
+  }
+
+  /** Whether an import names what another of the unit's files declares, now in the same package. */
+  private boolean isOwn(String target, Set<String> ownPackages) {
+    int dot = Math.max(0, target.lastIndexOf('.'));
+    String name = target.substring(dot + 1);
+    return ownPackages.contains(target.substring(0, dot))
+        && tree.getTypeDeclarations().stream()
+            .anyMatch(each -> name.equals("*") || each.getTypeName().equals(name));
+  }
+}

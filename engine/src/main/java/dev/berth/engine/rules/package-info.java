@@ -1,0 +1,5 @@
+/** Compiles rule files with Drools and runs them, within limits, to collect their verdicts. */
+@NullMarked
+package dev.berth.engine.rules;
+
+import org.jspecify.annotations.NullMarked;
