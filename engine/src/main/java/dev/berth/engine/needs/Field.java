@@ -6,7 +6,9 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Field {
   private static final int MAX_QUOTED = 60;
+  private static final Set<String> TRUE_WORDS = Set.of("true", "yes", "on", "y");
+  private static final Set<String> FALSE_WORDS = Set.of("false", "no", "off", "n");
 
   private final @Nullable Object value;
   private final @Nullable Field parent;
@@ -57,6 +61,11 @@ public final class Field {
   /** The field under one key, which may contain dots. */
   public Field key(String key) {
     return new Field(map().get(key), this, key, -1, faults);
+  }
+
+  /** The same place with another value, such as this one with its defaults filled in. */
+  public Field holding(@Nullable Object other) {
+    return new Field(other, parent, name, index, faults);
   }
 
   /** This field if it is present, else the other. */
@@ -123,7 +132,7 @@ public final class Field {
     return entries;
   }
 
-  /** The text; empty if it is missing. A whole number counts as its digits. */
+  /** The text; empty if it is missing. A number counts as it was written. */
   public String text() {
     return text("");
   }
@@ -154,23 +163,30 @@ public final class Field {
     return Collections.unmodifiableMap(texts);
   }
 
-  /** True or false; false if it is missing. */
+  /** True or false, in any of the spellings that kubectl takes; false if it is missing. */
   public boolean flag() {
     if (value instanceof Boolean flag) {
       return flag;
     }
-    expect("true or false");
-    return false;
+    String word = value instanceof String text ? text.toLowerCase(Locale.ROOT) : "";
+    if (!TRUE_WORDS.contains(word) && !FALSE_WORDS.contains(word)) {
+      expect("true or false");
+    }
+    return TRUE_WORDS.contains(word);
   }
 
   /** A number of replicas or the like, from 0, or the default if it is missing or empty. */
   public int count(int otherwise) {
-    return (int) whole(0, Integer.MAX_VALUE, otherwise);
+    return (int) spellChecked().whole(0, Integer.MAX_VALUE, otherwise);
   }
 
   /** A whole number within bounds, quoted or not, or the default if it is missing or empty. */
   public long whole(long least, long most, long otherwise) {
     if (value == null || "".equals(value)) {
+      return otherwise;
+    }
+    if (value instanceof String text && text.length() > 1 && text.charAt(0) == '0') {
+      expect("a whole number with no leading zero, which YAML may read as octal");
       return otherwise;
     }
     try {
@@ -212,7 +228,25 @@ public final class Field {
 
   /** Reports that this field is wrong. The input is then refused. */
   public void reject(String message) {
-    faults.accept(new Fault(path(), message));
+    faults.accept(new Fault(path(), message, true));
+  }
+
+  /** Warns that this field may not mean what its author thinks. The input is still planned. */
+  public void doubt(String message) {
+    faults.accept(new Fault(path(), message, false));
+  }
+
+  /** Warns of a sibling that is one slip away from this missing field, and returns this field. */
+  public Field spellChecked() {
+    if (value == null && parent != null && parent.value instanceof Map<?, ?> siblings) {
+      for (Object sibling : siblings.keySet()) {
+        String written = sibling.toString();
+        if (!written.equals(name) && NearMiss.slips(written, name, 1) <= 1) {
+          parent.key(written).doubt("is ignored; did you mean " + name + "?");
+        }
+      }
+    }
+    return this;
   }
 
   Quantity parsed(Function<String, Quantity> parser, Quantity otherwise) {

@@ -33,13 +33,14 @@ public final class NeedsVerdicts {
   }
 
   /** The template runs this many alike replicas, which a policy may divide among clusters. */
-  public void replicas(Template template, int replicas, Requirements each) {
+  public void replicas(Template template, int replicas, Pod pod) {
+    Requirements each = pod.requirements();
     say(template, new Needs(replicas, each.equals(Requirements.NONE) ? null : each, List.of()));
   }
 
   /** The template has this component. Each of its clusters runs all of its components. */
-  public void component(Template template, String name, int replicas, Requirements each) {
-    say(template, new Needs(0, null, List.of(new Component(name, replicas, each))));
+  public void component(Template template, String name, int replicas, Pod pod) {
+    say(template, new Needs(0, null, List.of(new Component(name, replicas, pod.requirements()))));
   }
 
   /**
@@ -47,15 +48,31 @@ public final class NeedsVerdicts {
    */
   public void dependsOn(Template template, String apiVersion, String kind, String name) {
     if (!name.isEmpty()) {
-      depend(template, new Dependency(new ResourceType(apiVersion, kind), name, LabelSelector.ANY));
+      dependsOn(
+          template, new Dependency(new ResourceType(apiVersion, kind), name, LabelSelector.ANY));
     }
+  }
+
+  /** One of a pod's {@link Pod#references} follows the template. */
+  public void dependsOn(Template template, Dependency dependency) {
+    dependencies.computeIfAbsent(template, first -> new LinkedHashSet<>()).add(dependency);
+  }
+
+  /** Everything that a pod spec names follows the template. */
+  public void dependsOnReferences(Template template, Field podSpec) {
+    Pod.references(podSpec).forEach(each -> dependsOn(template, each));
+  }
+
+  /** Whether any rule said what it runs. */
+  public boolean knows(Template template) {
+    return said.containsKey(template);
   }
 
   /** Every object of the kind that has the label follows the template. */
   public void dependsOnLabelled(
       Template template, String apiVersion, String kind, String key, String value) {
     LabelSelector selector = new LabelSelector(Map.of(key, value), List.of());
-    depend(template, new Dependency(new ResourceType(apiVersion, kind), "", selector));
+    dependsOn(template, new Dependency(new ResourceType(apiVersion, kind), "", selector));
   }
 
   /** What the rules said it runs, components in name order. A contradiction becomes its fault. */
@@ -95,9 +112,5 @@ public final class NeedsVerdicts {
 
   private void say(Template template, Needs needs) {
     said.computeIfAbsent(template, first -> new ArrayList<>(1)).add(new Said(rule, builtIn, needs));
-  }
-
-  private void depend(Template template, Dependency dependency) {
-    dependencies.computeIfAbsent(template, first -> new LinkedHashSet<>()).add(dependency);
   }
 }

@@ -102,7 +102,7 @@ class RuleBookTest {
     RuleBook book =
         Books.of(
             """
-            rule "read" when $t : Template(kind == "Widget") then needs.replicas($t, 3, Requirements.NONE); end
+            rule "read" when $t : Template(kind == "Widget") then needs.replicas($t, 3, Pod.empty()); end
             rule "judge" when $w : Workload(needs.replicas == 0) then verdicts.hold($w, "idle"); end
             rule "always" when then verdicts.level("cpu", 1, "even"); end
             """);

@@ -1,0 +1,246 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.needs.Field;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Gives a policy the defaults of Karmada's webhook, and refuses what the webhook refuses. */
+final class Admission {
+  private static final int MAX_TERM_NAME = 32;
+  private static final long GRACE_SECONDS = 600;
+  private static final ResourceType SERVICE_IMPORT =
+      new ResourceType("multicluster.x-k8s.io/v1alpha1", "ServiceImport");
+
+  private Admission() {}
+
+  static Policy admit(Manifest object, Findings findings) {
+    Field root = findings.read(object);
+    // What an API server has stored is right for its version of Karmada, which may be newer.
+    Shape.Unknown unknown =
+        root.at("metadata.resourceVersion").present()
+            ? Shape.Unknown.IGNORED
+            : Shape.Unknown.REFUSED;
+    Shapes.POLICY.read(root, Shape.Unknown.IGNORED);
+    Map<String, Object> stored = Shapes.POLICY_SPEC.read(root.key("spec"), unknown);
+    List<Policy.Selector> selectors =
+        selectors(root.key("spec").holding(stored), object.namespace());
+    if (selectors.stream().anyMatch(selector -> selector.type().equals(SERVICE_IMPORT))) {
+      stored.put("propagateDeps", true);
+    }
+    addDefaults(stored);
+    Field spec = root.key("spec").holding(stored);
+    checkAffinities(spec.key("placement"));
+    checkSpread(spec.at("placement.spreadConstraints"));
+    checkGroups(spec.at("placement.workloadAffinity"));
+    checkFailover(spec);
+    for (Field toleration : spec.at("placement.clusterTolerations").items()) {
+      refuseIf(
+          List.of("Lt", "Gt").contains(toleration.key("operator").text()),
+          toleration.key("operator"),
+          "must be Equal or Exists");
+    }
+    Field paused = spec.at("suspension.dispatchingOnClusters");
+    refuseIf(
+        spec.at("suspension.dispatching").flag() && !paused.key("clusterNames").items().isEmpty(),
+        paused,
+        "cannot be given with dispatching: true, which suspends every cluster");
+    return new Policy(
+        object,
+        spec,
+        (int) spec.key("priority").whole(Integer.MIN_VALUE, Integer.MAX_VALUE, 0),
+        selectors);
+  }
+
+  private static List<Policy.Selector> selectors(Field spec, String home) {
+    Field list = spec.key("resourceSelectors");
+    refuseIf(list.present() && list.items().isEmpty(), list, "needs at least one selector");
+    List<Policy.Selector> selectors = new ArrayList<>();
+    for (Field each : list.items()) {
+      String namespace = each.key("namespace").text(home);
+      String name = each.key("name").text();
+      Field labels = each.key("labelSelector");
+      refuseIf(
+          !home.isEmpty() && !namespace.equals(home),
+          each.key("namespace"),
+          "must be the policy's own namespace, "
+              + home
+              + "; only a ClusterPropagationPolicy reaches others");
+      refuseIf(
+          name.isEmpty() && spec.key("preemption").text().equals("Always"),
+          each.key("name"),
+          "is required with preemption: Always");
+      if (!name.isEmpty() && labels.present()) {
+        labels.doubt("is ignored beside name");
+      }
+      ResourceType type = new ResourceType(each.key("apiVersion").text(), each.key("kind").text());
+      selectors.add(
+          new Policy.Selector(
+              type,
+              namespace,
+              name,
+              name.isEmpty() && labels.present() ? Selectors.labels(labels) : null));
+    }
+    return selectors;
+  }
+
+  private static void addDefaults(Map<String, Object> spec) {
+    Map<String, Object> placement = Trees.edit(spec, "placement");
+    Field written = Trees.quietly(spec);
+    if (placement.containsKey("spreadConstraints")) {
+      placement.put(
+          "spreadConstraints",
+          written.at("placement.spreadConstraints").items().stream()
+              .map(Admission::defaultSpread)
+              .toList());
+    }
+    if (written.at("placement.replicaScheduling.replicaSchedulingType").text().equals("Divided")) {
+      Trees.edit(placement, "replicaScheduling")
+          .putIfAbsent("replicaDivisionPreference", "Weighted");
+    }
+    if (written.at("failover.application.purgeMode").text().equals("Gracefully")) {
+      Trees.edit(Trees.edit(spec, "failover"), "application")
+          .putIfAbsent("gracePeriodSeconds", GRACE_SECONDS);
+    }
+  }
+
+  private static Map<String, Object> defaultSpread(Field written) {
+    Map<String, Object> spread = Trees.copy(written.value());
+    if (!spread.containsKey("spreadByLabel")) {
+      spread.putIfAbsent("spreadByField", "cluster");
+    }
+    spread.putIfAbsent("minGroups", 1L);
+    return spread;
+  }
+
+  private static void checkAffinities(Field placement) {
+    Field terms = placement.key("clusterAffinities");
+    refuseIf(
+        terms.present() && placement.key("clusterAffinity").present(),
+        terms,
+        "cannot be given with clusterAffinity");
+    checkFields(placement.key("clusterAffinity"));
+    Field scheduling = placement.key("replicaScheduling");
+    boolean followsRoom =
+        scheduling.key("replicaSchedulingType").text().equals("Divided")
+            && (scheduling.key("replicaDivisionPreference").text().equals("Aggregated")
+                || scheduling.at("weightPreference.dynamicWeight").present());
+    Set<String> termNames = new HashSet<>();
+    for (Field term : terms.items()) {
+      checkTerm(term, termNames);
+      Field overflow = term.key("overflowAffinities");
+      if (!overflow.items().isEmpty()) {
+        refuseIf(
+            !followsRoom,
+            overflow,
+            "needs Divided replicas, either Aggregated or with dynamicWeight");
+        refuseIf(
+            Stream.of("labelSelector", "fieldSelector", "clusterNames", "exclude")
+                .noneMatch(key -> term.key(key).present()),
+            overflow,
+            "needs a term that selects clusters of its own");
+        Set<String> tierNames = new HashSet<>(Set.of(term.key("affinityName").text()));
+        overflow.items().forEach(tier -> checkTerm(tier, tierNames));
+      }
+    }
+  }
+
+  private static void checkTerm(Field term, Set<String> names) {
+    Field name = term.key("affinityName");
+    checkLabelKey(name);
+    refuseIf(
+        name.text().length() > MAX_TERM_NAME, name, "has at most " + MAX_TERM_NAME + " characters");
+    refuseIf(name.present() && !names.add(name.text()), name, "is used twice");
+    checkFields(term);
+  }
+
+  private static void checkFields(Field affinity) {
+    for (Field each : affinity.at("fieldSelector.matchExpressions").items()) {
+      Field key = each.key("key");
+      Field operator = each.key("operator");
+      refuseIf(
+          key.present() && !Selectors.FIELDS.contains(key.text()),
+          key,
+          "must be provider, region or zone" + Shape.suggestion(key.text(), Selectors.FIELDS));
+      refuseIf(
+          operator.present() && !List.of("In", "NotIn").contains(operator.text()),
+          operator,
+          "must be In or NotIn");
+    }
+  }
+
+  private static void checkSpread(Field constraints) {
+    Set<String> fields = new HashSet<>();
+    for (Field each : constraints.items()) {
+      Field field = each.key("spreadByField");
+      int least = each.key("minGroups").count(0);
+      int most = each.key("maxGroups").count(0);
+      refuseIf(
+          field.present() && each.key("spreadByLabel").present(),
+          each,
+          "takes spreadByField or spreadByLabel, not both");
+      refuseIf(
+          most > 0 && most < least,
+          each,
+          "maxGroups is "
+              + most
+              + " but minGroups is "
+              + least
+              + "; raise maxGroups or lower minGroups");
+      refuseIf(
+          field.present() && !fields.add(field.text()),
+          field,
+          "spreads by " + field.text() + " a second time");
+    }
+    refuseIf(
+        !fields.isEmpty() && !fields.contains("cluster"),
+        constraints,
+        "needs an entry with spreadByField: cluster beside any other spreadByField");
+  }
+
+  private static void checkGroups(Field groups) {
+    Field together = groups.at("affinity.groupByLabelKey");
+    Field apart = groups.at("antiAffinity.groupByLabelKey");
+    checkLabelKey(together);
+    checkLabelKey(apart);
+    refuseIf(
+        apart.present() && apart.text().equals(together.text()),
+        apart,
+        "must differ from affinity.groupByLabelKey");
+  }
+
+  private static void checkFailover(Field spec) {
+    Field application = spec.at("failover.application");
+    Field grace = application.key("gracePeriodSeconds");
+    refuseIf(
+        application.present() && !spec.key("propagateDeps").flag(),
+        spec.key("propagateDeps"),
+        "must be true with failover.application");
+    refuseIf(
+        grace.present() && !application.key("purgeMode").text().equals("Gracefully"),
+        grace,
+        "is only for purgeMode: Gracefully");
+    for (Field kind : spec.key("failover").entries()) {
+      kind.at("statePreservation.rules")
+          .items()
+          .forEach(rule -> checkLabelKey(rule.key("aliasLabelName")));
+    }
+  }
+
+  private static void checkLabelKey(Field key) {
+    refuseIf(
+        key.present() && !Selectors.isLabelKey(key.text()),
+        key,
+        "must be a label key: up to 63 letters, digits, dots, dashes and underscores, after an optional domain/");
+  }
+
+  private static void refuseIf(boolean wrong, Field field, String message) {
+    if (wrong) {
+      field.reject(message);
+    }
+  }
+}

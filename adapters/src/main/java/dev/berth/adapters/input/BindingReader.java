@@ -1,0 +1,188 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.model.Component;
+import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.needs.Fault;
+import dev.berth.engine.needs.Field;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a ResourceBinding or a ClusterResourceBinding into a workload. */
+final class BindingReader {
+  private final Findings findings;
+  private final PlacementReader placementReader;
+  private final Memo<PlacementReader.Read> placements;
+  private final Memo<Map<String, String>> textMaps = new Memo<>(Field::textMap);
+  private final NeedsReader needs = new NeedsReader();
+  private final AppliedPlacements applied = new AppliedPlacements();
+  private final Map<ResourceType, ResourceType> types = new HashMap<>();
+
+  BindingReader(PlacementReader placementReader, Findings findings) {
+    this.findings = findings;
+    this.placementReader = placementReader;
+    this.placements = new Memo<>(placementReader::read);
+  }
+
+  Workload read(Binding binding) {
+    Consumer<Fault> faults = findings.against(binding.object());
+    Field root = Field.root(binding.object().tree(), faults);
+    Field spec = Shapes.BINDING_SPEC.checked(root.key("spec"), Shape.Unknown.IGNORED);
+    Field status = root.key("status");
+    Shapes.BINDING_STATUS.spellCheck(status);
+    Field resource = spec.key("resource");
+    ResourceType type =
+        new ResourceType(resource.key("apiVersion").text(), resource.key("kind").text());
+    Needs wanted = needs.read(spec, faults);
+    List<Share> shares = shares(spec.key("clusters"));
+    Instant triggered = Times.read(spec.key("rescheduleTriggeredAt"));
+    Instant scheduled = Times.read(status.key("lastScheduledTime"));
+    Workload.Builder workload =
+        Workload.builder(binding.id(), types.computeIfAbsent(type, first -> first))
+            .name(resource.key("name").text())
+            .uid(resource.key("uid").text())
+            .created(Times.read(root.at("metadata.creationTimestamp")))
+            .needs(wanted)
+            .runningNeeds(shares.isEmpty() ? null : runningNeeds(binding, wanted))
+            .clusters(shares)
+            .currentTerm(status.key("schedulerObservingAffinityName").text())
+            .rescheduleRequested(
+                triggered != null && scheduled != null && triggered.isAfter(scheduled))
+            .evictedFrom(evictions(spec.key("gracefulEvictionTasks")))
+            .priority(
+                (int)
+                    spec.at("schedulePriority.priority")
+                        .whole(Integer.MIN_VALUE, Integer.MAX_VALUE, 0))
+            .requiredBy(parents(spec.key("requiredBy"), binding.id().namespace()));
+    describe(binding, root.key("metadata"), faults, workload);
+    suspend(spec.key("suspension"), workload);
+    group(spec.key("workloadAffinityGroups"), binding, workload);
+    place(binding, root, spec, workload);
+    return workload.build();
+  }
+
+  private void describe(
+      Binding binding, Field own, Consumer<Fault> faults, Workload.Builder workload) {
+    Field template = TemplateMetadata.of(binding, own.key("annotations"));
+    Consumer<Fault> templateFaults =
+        binding.template() == null ? faults : findings.against(binding.template());
+    workload
+        .labels(
+            TemplateMetadata.overlay(
+                textMaps.read(template.key("labels"), templateFaults),
+                textMaps.read(own.key("labels"), faults)))
+        .annotations(
+            TemplateMetadata.overlay(
+                textMaps.read(template.key("annotations"), templateFaults),
+                textMaps.read(own.key("annotations"), faults)));
+  }
+
+  private void suspend(Field suspension, Workload.Builder workload) {
+    workload
+        .suspended(suspension.key("scheduling").flag())
+        .dispatchSuspended(suspension.key("dispatching").flag())
+        .dispatchSuspendedOn(suspension.at("dispatchingOnClusters.clusterNames").texts());
+  }
+
+  private static void group(Field groups, Binding binding, Workload.Builder workload) {
+    if (!binding.id().namespace().isEmpty()) {
+      workload
+          .affinityGroup(groups.key("affinityGroup").text())
+          .antiAffinityGroup(groups.key("antiAffinityGroup").text());
+    } else if (groups.present()) {
+      groups.doubt("has no effect on a ClusterResourceBinding");
+    }
+  }
+
+  private void place(Binding binding, Field root, Field spec, Workload.Builder workload) {
+    Field written = spec.key("placement");
+    boolean deleted = Times.read(root.at("metadata.deletionTimestamp")) != null;
+    if (deleted) {
+      findings.warn(binding.object(), "is being deleted, so it is left as it is");
+    } else if (!written.present() && !spec.key("requiredBy").present()) {
+      findings.warn(
+          binding.object(),
+          "has no spec.placement and follows no other binding, so it is left as it is");
+    }
+    Manifest author = Objects.requireNonNullElse(binding.policy(), binding.object());
+    PlacementReader.Read read = placements.read(written, findings.against(author));
+    boolean planned = written.present() && !deleted;
+    String annotation = root.at("metadata.annotations").key(AppliedPlacements.ANNOTATION).text();
+    String term = root.at("status.schedulerObservingAffinityName").text();
+    workload
+        .placement(read.placement())
+        .hasPlacement(planned)
+        .placementChanged(planned && applied.changed(read.stored(), annotation, term));
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private @Nullable Needs runningNeeds(Binding binding, Needs wanted) {
+    Manifest exported = binding.exported();
+    if (exported == null || exported == binding.object()) {
+      return null;
+    }
+    Needs running = needs.read(findings.read(exported).key("spec"), findings.against(exported));
+    return load(running).equals(load(wanted)) ? null : running;
+  }
+
+  /** What needs ask of a cluster, whatever their order and priority class. */
+  private static Map<String, List<Object>> load(Needs needs) {
+    Map<String, List<Object>> load = new TreeMap<>();
+    for (Component part : needs.unitParts()) {
+      int replicas = needs.wholeSet() ? part.replicas() : needs.replicas();
+      load.put(
+          part.name(),
+          List.of(replicas, part.requirements().requests(), part.requirements().nodeClaim()));
+    }
+    return load;
+  }
+
+  private List<Share> shares(Field list) {
+    if (!list.present()) {
+      return List.of();
+    }
+    Map<String, Share> shares = new LinkedHashMap<>();
+    for (Field each : list.items()) {
+      String cluster = each.key("name").text();
+      long replicas = each.key("replicas").count(0);
+      placementReader.checkCluster(list, cluster);
+      Share earlier = shares.get(cluster);
+      if (earlier != null) {
+        list.doubt("lists " + cluster + " twice; its replicas are added up");
+        replicas += earlier.replicas();
+      }
+      shares.put(cluster, new Share(cluster, (int) Math.min(replicas, Integer.MAX_VALUE)));
+    }
+    return List.copyOf(shares.values());
+  }
+
+  private static List<String> evictions(Field tasks) {
+    return tasks.present()
+        ? tasks.items().stream()
+            .map(task -> task.key("fromCluster").required().text())
+            .distinct()
+            .toList()
+        : List.of();
+  }
+
+  private static List<WorkloadId> parents(Field list, String namespace) {
+    return list.present()
+        ? list.items().stream()
+            .map(
+                each ->
+                    new WorkloadId(each.key("namespace").text(namespace), each.key("name").text()))
+            .distinct()
+            .toList()
+        : List.of();
+  }
+}

@@ -1,0 +1,98 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.needs.Fault;
+import dev.berth.engine.needs.Field;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Collects problems and warnings. Objects that earn the same warning share one line. */
+final class Findings {
+  private static final int MAX_PROBLEMS = 1000;
+  private static final int MAX_WARNINGS = 200;
+  private static final int MAX_NAMED = 10;
+
+  private record Topic(String kind, String text) {}
+
+  private final Set<Problem> problems = new LinkedHashSet<>();
+  private final SortedSet<String> general = new TreeSet<>();
+  private final SortedMap<Topic, SortedSet<String>> byTopic =
+      new TreeMap<>(Comparator.comparing(Topic::kind).thenComparing(Topic::text));
+
+  void reject(Problem problem) {
+    problems.add(problem);
+    if (problems.size() == MAX_PROBLEMS) {
+      problems.add(new Problem("", "", "", "stopped after " + MAX_PROBLEMS + " problems"));
+      throwIfRejected();
+    }
+  }
+
+  void reject(Manifest object, String field, String message) {
+    reject(new Problem(object.file(), object.toString(), field, message));
+  }
+
+  void warn(String text) {
+    general.add(text);
+  }
+
+  void warn(Manifest object, String text) {
+    warn(object.kind(), object.qualifiedName(), text);
+  }
+
+  void warn(String kind, String name, String text) {
+    byTopic.computeIfAbsent(new Topic(kind, text), first -> new TreeSet<>()).add(name);
+  }
+
+  /** Files faults against an object. */
+  Consumer<Fault> against(Manifest object) {
+    return fault -> {
+      if (fault.fatal()) {
+        reject(object, fault.field(), fault.message());
+      } else {
+        warn(object, fault.field() + " " + fault.message());
+      }
+    };
+  }
+
+  /** The object as a field whose faults come here. */
+  Field read(Manifest object) {
+    return Field.root(object.tree(), against(object));
+  }
+
+  void throwIfRejected() {
+    if (!problems.isEmpty()) {
+      List<Problem> all = new ArrayList<>(problems);
+      all.sort(
+          Comparator.comparing((Problem each) -> each.file().isEmpty())
+              .thenComparing(Problem::file));
+      throw new BadInputException(all);
+    }
+  }
+
+  List<String> warnings() {
+    List<String> lines = new ArrayList<>(general);
+    byTopic.forEach(
+        (topic, names) -> lines.add(topic.kind() + " " + listed(names) + ": " + topic.text()));
+    if (lines.size() <= MAX_WARNINGS) {
+      return List.copyOf(lines);
+    }
+    String rest = "and " + (lines.size() - MAX_WARNINGS) + " more warnings";
+    return Stream.concat(lines.stream().limit(MAX_WARNINGS), Stream.of(rest)).toList();
+  }
+
+  private static String listed(SortedSet<String> names) {
+    String named = names.stream().limit(MAX_NAMED).collect(Collectors.joining(", "));
+    return names.size() > MAX_NAMED
+        ? named + " and " + (names.size() - MAX_NAMED) + " more"
+        : named;
+  }
+}

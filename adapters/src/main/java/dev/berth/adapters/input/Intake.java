@@ -1,0 +1,167 @@
+package dev.berth.adapters.input;
+
+import dev.berth.adapters.input.document.Document;
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.needs.Fault;
+import dev.berth.engine.needs.Field;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what each document is: an object to keep, a node or pod to count, or a mistake. */
+final class Intake {
+  private final List<Manifest> objects = new ArrayList<>();
+  private final Map<ResourceType, ResourceType> types = new HashMap<>();
+  private final Map<ResourceType, Optional<ResourceType>> meant = new HashMap<>();
+  private final Findings findings;
+  private final MemberNodes nodes;
+  private int documents;
+
+  Intake(Findings findings, MemberNodes nodes) {
+    this.findings = findings;
+    this.nodes = nodes;
+  }
+
+  /** How many documents it has been given. */
+  int documents() {
+    return documents;
+  }
+
+  /** In a folder, files that are plainly something else, such as Helm values, are passed over. */
+  void accept(String file, Document document, boolean inFolder) {
+    documents++;
+    Field root = Trees.quietly(document.tree());
+    String apiVersion = root.key("apiVersion").text();
+    String kind = root.key("kind").text();
+    if (apiVersion.startsWith("kustomize.config.k8s.io/")
+        || (kind.isEmpty() && file.matches("(?is).*kustomization\\.ya?ml"))) {
+      findings.warn(
+          "file",
+          file,
+          "is not applied; to plan what it builds, run `kustomize build DIR | berth plan -f -`");
+      return;
+    }
+    boolean looksLikeObject =
+        root.key("metadata").present()
+            || (!kind.isEmpty() && !apiVersion.isEmpty())
+            || root.key("spec").present();
+    if (inFolder && !looksLikeObject) {
+      findings.warn("file", file, "skipped what is not a Kubernetes object");
+      return;
+    }
+    Manifest object = identify(file, document, root);
+    if (object == null) {
+      return;
+    }
+    if (object.type().equals(Kinds.NODE)) {
+      nodes.addNode(object);
+    } else if (!object.type().equals(Kinds.POD) || !nodes.claimPod(object)) {
+      objects.add(object);
+    }
+  }
+
+  /** Everything but Nodes and their Pods, each in its namespace and each only once. */
+  Inventory finish() {
+    objects.removeIf(object -> object.type().equals(Kinds.POD) && nodes.claimBoundPod(object));
+    Scopes scopes = new Scopes(objects);
+    Inventory inventory = new Inventory();
+    for (Manifest written : objects) {
+      Manifest object = scopes.settle(written);
+      Manifest first = inventory.add(object);
+      if (first != null && !harmlessCopy(first, object)) {
+        findings.reject(
+            object,
+            "metadata.name",
+            "is a duplicate object: it is in "
+                + first.place()
+                + ", and again in "
+                + object.place());
+      }
+    }
+    return inventory;
+  }
+
+  /** Charts that are rendered side by side often bring the same namespace or definition. */
+  private static boolean harmlessCopy(Manifest first, Manifest second) {
+    return first.type().equals(Kinds.NAMESPACE)
+        || (first.type().equals(Kinds.DEFINITION) && first.tree().equals(second.tree()));
+  }
+
+  @SuppressWarnings("unchecked")
+  private @Nullable Manifest identify(String file, Document document, Field root) {
+    String kind = root.key("kind").text();
+    String name =
+        root.at("metadata.name").text(root.at("metadata.generateName").text().replaceAll("-$", ""));
+    ResourceType type =
+        types.computeIfAbsent(
+            new ResourceType(root.key("apiVersion").text(), kind), first -> first);
+    List<Fault> faults = new ArrayList<>(document.faults());
+    if (!(document.tree() instanceof Map)) {
+      faults.add(
+          new Fault(
+              "",
+              "is not a Kubernetes object, which is a map with apiVersion, kind and metadata",
+              true));
+    } else {
+      Object tree = kind.equalsIgnoreCase("Secret") ? Secrets.withoutData(root) : document.tree();
+      Manifest object =
+          new Manifest(
+              file,
+              document.line(),
+              type,
+              root.at("metadata.namespace").text(),
+              name,
+              (Map<String, ?>) tree);
+      if (!kind.endsWith("List") || faults.isEmpty()) {
+        check(object, Field.root(tree, faults::add));
+      }
+      if (!name.isEmpty() && !kind.isEmpty()) {
+        faults.forEach(findings.against(object));
+        return type.apiVersion().isEmpty() || misspelt(type).isPresent() ? null : object;
+      }
+    }
+    String what = kind.isEmpty() ? "the document" : kind;
+    String where =
+        what
+            + (name.isEmpty() ? "" : " " + name)
+            + (document.line() > 0 ? " at line " + document.line() : "");
+    faults.forEach(
+        fault -> findings.reject(new Problem(file, where, fault.field(), fault.message())));
+    return null;
+  }
+
+  private void check(Manifest object, Field root) {
+    Field metadata = root.key("metadata");
+    root.key("apiVersion").required().text();
+    root.key("kind").required().text();
+    if (object.name().isEmpty()) {
+      metadata.key("name").required().text();
+    }
+    metadata.key("namespace").text();
+    Shapes.OBJECT.spellCheck(root);
+    Shapes.METADATA.spellCheck(metadata);
+    misspelt(object.type())
+        .ifPresent(
+            right -> {
+              boolean kindRight = right.kind().equals(object.kind());
+              root.key(kindRight ? "apiVersion" : "kind")
+                  .reject(
+                      object.type()
+                          + " is not a type that Berth reads; did you mean "
+                          + right
+                          + "?");
+            });
+  }
+
+  private Optional<ResourceType> misspelt(ResourceType type) {
+    return meant.computeIfAbsent(
+        type,
+        first ->
+            Kinds.KARMADA.contains(type) || type.apiVersion().isEmpty()
+                ? Optional.empty()
+                : Kinds.meant(type));
+  }
+}

@@ -1,0 +1,62 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.needs.Field;
+import java.util.Map;
+
+/**
+ * A Kubernetes object of any kind, and where it came from.
+ *
+ * @param namespace empty for an object that is in none
+ */
+record Manifest(
+    String file, int line, ResourceType type, String namespace, String name, Map<String, ?> tree) {
+  /** What makes two objects the same object. API versions are views of one object. */
+  record Identity(String group, String kind, String namespace, String name) {}
+
+  String kind() {
+    return type.kind();
+  }
+
+  String group() {
+    return Kinds.group(type.apiVersion());
+  }
+
+  Identity identity() {
+    return new Identity(group(), kind(), namespace, name);
+  }
+
+  String qualifiedName() {
+    return namespace.isEmpty() ? name : namespace + "/" + name;
+  }
+
+  String place() {
+    return line > 0 ? file + " at line " + line : file;
+  }
+
+  /** For looking at what has been checked, or will be, elsewhere. */
+  Field at(String path) {
+    return Trees.quietly(tree).at(path);
+  }
+
+  Map<String, String> labels() {
+    return at("metadata.labels").textMap();
+  }
+
+  String annotation(String key) {
+    return at("metadata.annotations").key(key).text();
+  }
+
+  Manifest with(Map<String, ?> changed) {
+    return new Manifest(file, line, type, namespace, name, changed);
+  }
+
+  Manifest in(String otherNamespace) {
+    return new Manifest(file, line, type, otherNamespace, name, tree);
+  }
+
+  @Override
+  public String toString() {
+    return kind() + " " + qualifiedName();
+  }
+}

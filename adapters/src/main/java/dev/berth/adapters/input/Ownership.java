@@ -1,0 +1,124 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.needs.Field;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which policy owns an object. A claim holds while its policy still selects the object. */
+final class Ownership {
+  private static final String POLICY = "propagationpolicy.karmada.io/";
+  private static final String CLUSTER_POLICY = "clusterpropagationpolicy.karmada.io/";
+  private static final String ID = "permanent-id";
+
+  private final Map<Manifest.Identity, Policy> policies = new LinkedHashMap<>();
+  private final PolicyIndex index;
+  private final Findings findings;
+
+  Ownership(Inventory inventory, Findings findings) {
+    this.findings = findings;
+    for (Manifest object : inventory.all(Kinds.POLICY, Kinds.CLUSTER_POLICY)) {
+      Policy policy = Admission.admit(object, findings);
+      if (!object.at("metadata.deletionTimestamp").present()) {
+        policies.put(object.identity(), policy);
+      }
+    }
+    this.index = new PolicyIndex(List.copyOf(policies.values()));
+  }
+
+  boolean hasPolicies() {
+    return !policies.isEmpty();
+  }
+
+  /** Null where no policy of the input selects the template. */
+  @Nullable Policy of(Manifest template, @Nullable Binding binding) {
+    Map<String, String> labels = findings.read(template).at("metadata.labels").textMap();
+    Policy best = index.best(template, labels);
+    Manifest.Identity claim = claimOn(template);
+    if (claim == null && binding != null) {
+      claim = claimOn(binding.object());
+    }
+    Policy claimant = policies.get(claim);
+    if (claimant != null
+        && claimant.selectors().stream().anyMatch(selector -> selector.matches(template, labels))) {
+      return unlessPreempted(
+          claimant, index.naming(template.type(), template.namespace(), template.name()));
+    }
+    if (claimant != null && best == null && binding != null) {
+      findings.warn(
+          template,
+          "its policy no longer selects it, so its binding keeps the placement that it has");
+    } else if (claim != null && claimant == null && best != null) {
+      findings.warn(
+          template,
+          "is claimed by a policy that is not in the input; that one is taken to be deleted");
+    }
+    return best;
+  }
+
+  /** For a binding whose template is not in the input, so that its labels are not known. */
+  @Nullable Policy of(Binding binding) {
+    Field resource = binding.object().at("spec.resource");
+    ResourceType type =
+        new ResourceType(resource.key("apiVersion").text(), resource.key("kind").text());
+    String namespace = binding.id().namespace();
+    String name = resource.key("name").text();
+    List<Policy> naming = index.naming(type, namespace, name);
+    Policy claimant = policies.get(claimOn(binding.object()));
+    if (claimant != null
+        && claimant.selectors().stream()
+            .anyMatch(selector -> selector.covers(type, namespace, name))) {
+      index.markMatched(claimant);
+      return unlessPreempted(claimant, naming);
+    }
+    return naming.isEmpty() ? null : naming.get(0);
+  }
+
+  void warnOfIdlePolicies() {
+    for (Policy policy : policies.values()) {
+      if (!index.hasMatched(policy)) {
+        findings.warn(
+            policy.object(),
+            "selects nothing in the input; apiVersion, kind, namespace and name or labels must all match");
+      }
+    }
+  }
+
+  /** Records the owner in a binding's metadata, as Karmada does. */
+  static void claim(Policy policy, Map<String, Object> metadata) {
+    String prefix = policy.namespaced() ? POLICY : CLUSTER_POLICY;
+    String other = policy.namespaced() ? CLUSTER_POLICY : POLICY;
+    Map<String, Object> annotations = Trees.edit(metadata, "annotations");
+    Map<String, Object> labels = Trees.copy(metadata.get("labels"));
+    annotations.keySet().removeIf(key -> key.startsWith(other));
+    labels.remove(other + ID);
+    Object before = annotations.put(prefix + "name", policy.object().name());
+    Trees.setUnlessEmpty(annotations, prefix + "namespace", policy.object().namespace());
+    String id = policy.object().at("metadata.labels").key(prefix + ID).text();
+    if (!id.isEmpty() || !policy.object().name().equals(before)) {
+      Trees.setUnlessEmpty(labels, prefix + ID, id);
+    }
+    Trees.setUnlessEmpty(metadata, "labels", labels);
+  }
+
+  private static Policy unlessPreempted(Policy claimant, List<Policy> naming) {
+    return naming.stream()
+        .filter(challenger -> challenger.preempts(claimant))
+        .findFirst()
+        .orElse(claimant);
+  }
+
+  private static Manifest.@Nullable Identity claimOn(Manifest object) {
+    String group = Kinds.group(Kinds.POLICY.apiVersion());
+    String name = object.annotation(POLICY + "name");
+    if (!name.isEmpty()) {
+      return new Manifest.Identity(group, Kinds.POLICY.kind(), object.namespace(), name);
+    }
+    name = object.annotation(CLUSTER_POLICY + "name");
+    return name.isEmpty()
+        ? null
+        : new Manifest.Identity(group, Kinds.CLUSTER_POLICY.kind(), "", name);
+  }
+}

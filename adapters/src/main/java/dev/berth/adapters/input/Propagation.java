@@ -1,0 +1,148 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.needs.NeedsVerdicts;
+import dev.berth.engine.needs.Template;
+import dev.berth.engine.rules.RuleBook;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Makes and updates bindings from policies and the manifests that they select. */
+final class Propagation {
+  /** Of two templates that want one binding name, the older has it. */
+  private static final Comparator<Manifest> AGE =
+      Comparator.comparing(
+              (Manifest template) -> template.at("metadata.creationTimestamp").text("~"))
+          .thenComparing(template -> template.type().apiVersion())
+          .thenComparing(Manifest::name);
+
+  /** Karmada sends these along or reads them itself, so no policy is missing. */
+  private static final Set<ResourceType> NEED_NO_POLICY =
+      Set.of(Kinds.NAMESPACE, Kinds.PRIORITY_CLASS, Kinds.DEFINITION);
+
+  private final Inventory inventory;
+  private final Bindings bindings;
+  private final Findings findings;
+  private final Ownership ownership;
+  private final PolicyFields fields;
+  private final List<Manifest> unselected = new ArrayList<>();
+
+  Propagation(Inventory inventory, Bindings bindings, Findings findings) {
+    this.inventory = inventory;
+    this.bindings = bindings;
+    this.findings = findings;
+    this.ownership = new Ownership(inventory, findings);
+    this.fields = new PolicyFields(inventory, findings);
+  }
+
+  void run(Supplier<RuleBook> rules) {
+    List<Manifest> templates =
+        inventory.types().stream()
+            .filter(type -> !Unselectable.type(type))
+            .flatMap(type -> inventory.all(type).stream())
+            .sorted(AGE)
+            .toList();
+    templates.forEach(this::bind);
+    if (ownership.hasPolicies()) {
+      List.copyOf(bindings.byId().values()).stream()
+          .filter(binding -> binding.template() == null)
+          .forEach(this::refresh);
+    }
+    ownership.warnOfIdlePolicies();
+    interpret(rules);
+    for (Manifest template : unselected) {
+      if (bindings.of(template.identity()) == null && !NEED_NO_POLICY.contains(template.type())) {
+        String reason = Unselectable.reason(template);
+        findings.warn(
+            template, "not planned: " + (reason.isEmpty() ? "no policy selects it" : reason));
+      }
+    }
+  }
+
+  private void bind(Manifest template) {
+    Binding known = bindings.of(template.identity());
+    Policy policy = ownership.of(template, known);
+    if (!Unselectable.reason(template).isEmpty() || (policy == null && known == null)) {
+      unselected.add(template);
+      return;
+    }
+    Binding binding = bindings.open(template, findings);
+    if (binding != null && policy != null) {
+      binding = fields.apply(policy, binding);
+    }
+    if (binding == null) {
+      return;
+    }
+    if (policy != null
+        && policy.lazy()
+        && known != null
+        && !Objects.equals(placementOf(known), placementOf(binding))) {
+      findings.warn(
+          policy.object(),
+          "is Lazy, so its new placement waits for the next change to each manifest; the plan assumes that change");
+    }
+    bindings.put(fields.group(binding));
+  }
+
+  /** A change to a policy alone reaches the exported bindings that it owns. */
+  private void refresh(Binding binding) {
+    Policy policy = ownership.of(binding);
+    Binding refreshed = policy == null || policy.lazy() ? null : fields.apply(policy, binding);
+    if (refreshed != null) {
+      bindings.put(fields.group(refreshed));
+    }
+  }
+
+  private static String placementOf(Binding binding) {
+    return AppliedPlacements.annotationFor(binding.object().at("spec.placement"));
+  }
+
+  private void interpret(Supplier<RuleBook> rules) {
+    Map<Template, Binding> facts = new LinkedHashMap<>();
+    for (Binding binding : bindings.byId().values()) {
+      if (binding.template() != null && binding.object().at("spec.placement").present()) {
+        facts.put(factFor(binding.template()), binding);
+      }
+    }
+    if (facts.isEmpty()) {
+      return;
+    }
+    NeedsVerdicts verdicts = new NeedsVerdicts();
+    rules.get().interpret(facts.keySet(), verdicts);
+    NeedsWriter writer = new NeedsWriter();
+    Dependencies dependencies = new Dependencies(inventory, bindings, findings);
+    facts.forEach(
+        (fact, binding) -> {
+          Manifest template = Objects.requireNonNull(binding.template());
+          if (verdicts.knows(fact)) {
+            Map<String, Object> tree = Trees.copy(binding.object().tree());
+            writer.write(verdicts.of(fact), Trees.edit(tree, "spec"));
+            bindings.put(binding.with(tree));
+          } else if (binding.exported() == null && template.at("spec.replicas").present()) {
+            findings.warn(
+                template,
+                "has spec.replicas, but no rule says what "
+                    + template.type()
+                    + " needs, so it is placed as taking no room");
+          }
+          dependencies.declare(binding, verdicts.dependenciesOf(fact));
+          fact.faults().forEach(findings.against(template));
+        });
+    dependencies.attach();
+  }
+
+  private static Template factFor(Manifest template) {
+    if (template.at("metadata.namespace").text().equals(template.namespace())) {
+      return new Template(template.tree());
+    }
+    Map<String, Object> tree = Trees.copy(template.tree());
+    Trees.setUnlessEmpty(Trees.edit(tree, "metadata"), "namespace", template.namespace());
+    return new Template(tree);
+  }
+}

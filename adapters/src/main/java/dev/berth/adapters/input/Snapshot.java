@@ -1,0 +1,57 @@
+package dev.berth.adapters.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.WorkloadId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** What the input says: a fleet to plan, and the objects that it was read from. Immutable. */
+public final class Snapshot {
+  private final Fleet fleet;
+  private final List<String> warnings;
+  private final Map<WorkloadId, Binding> bindings;
+  private final Inventory inventory;
+
+  Snapshot(
+      Fleet fleet, List<String> warnings, Map<WorkloadId, Binding> bindings, Inventory inventory) {
+    this.fleet = fleet;
+    this.warnings = warnings;
+    this.bindings = bindings;
+    this.inventory = inventory;
+  }
+
+  public Fleet fleet() {
+    return fleet;
+  }
+
+  /** In an order that does not depend on the input's. */
+  public List<String> warnings() {
+    return warnings;
+  }
+
+  /** A fresh copy of a workload's binding before the plan, with what its manifests changed. */
+  public Optional<JsonNode> binding(WorkloadId id) {
+    return Optional.ofNullable(bindings.get(id))
+        .map(binding -> Trees.toNode(binding.object().tree()));
+  }
+
+  /**
+   * Fresh copies of the input's objects of one type, as they were written, by namespace and name.
+   * Secrets have no data, and member clusters' Nodes and Pods are not kept.
+   */
+  public List<JsonNode> objects(String apiVersion, String kind) {
+    return inventory.all(new ResourceType(apiVersion, kind)).stream()
+        .sorted(Comparator.comparing(Manifest::namespace).thenComparing(Manifest::name))
+        .map(object -> Trees.toNode(object.tree()))
+        .toList();
+  }
+
+  Binding source(WorkloadId id) {
+    return Objects.requireNonNull(bindings.get(id), () -> id + " is not in this snapshot");
+  }
+}

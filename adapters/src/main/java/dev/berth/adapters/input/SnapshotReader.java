@@ -1,0 +1,54 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Quota;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.rules.RuleBook;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Reads exported control planes, manifests, or both together. */
+public final class SnapshotReader {
+  private SnapshotReader() {}
+
+  /**
+   * Reads the sources as one input.
+   *
+   * @param rules asked for only if a policy selects a manifest, and only once parsing is over
+   * @throws BadInputException with every problem that was found
+   */
+  public static Snapshot read(List<Source> sources, Supplier<RuleBook> rules) {
+    Findings findings = new Findings();
+    MemberNodes nodes = new MemberNodes(findings);
+    Intake intake = new Intake(findings, nodes);
+    Sources opener = new Sources(intake, findings);
+    sources.forEach(opener::read);
+    Inventory inventory = intake.finish();
+
+    ClusterReader clusterReader = new ClusterReader(findings);
+    List<Cluster> clusters =
+        nodes.attachTo(inventory.all(Kinds.CLUSTER).stream().map(clusterReader::read).toList());
+    clusters.forEach(clusterReader::warnOfGaps);
+    PlacementReader placements =
+        new PlacementReader(
+            clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)));
+    List<Quota> quotas =
+        inventory.all(Kinds.QUOTA).stream()
+            .map(quota -> QuotaReader.read(quota, placements, findings))
+            .toList();
+
+    Bindings bindings = new Bindings(inventory.all(Kinds.BINDING, Kinds.CLUSTER_BINDING));
+    new Propagation(inventory, bindings, findings).run(rules);
+    BindingReader bindingReader = new BindingReader(placements, findings);
+    List<Workload> workloads = bindings.byId().values().stream().map(bindingReader::read).toList();
+    findings.throwIfRejected();
+    if (clusters.isEmpty() && !workloads.isEmpty()) {
+      findings.warn("the input has no Cluster, so nothing can be placed");
+    }
+    return new Snapshot(
+        Fleet.of(clusters, workloads, quotas), findings.warnings(), bindings.byId(), inventory);
+  }
+}

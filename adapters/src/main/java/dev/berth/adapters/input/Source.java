@@ -1,0 +1,42 @@
+package dev.berth.adapters.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.InputStream;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Somewhere to read Kubernetes objects from. */
+public final class Source {
+  final String name;
+  final @Nullable Path path;
+  final @Nullable InputStream stream;
+  final @Nullable JsonNode parsed;
+
+  private Source(
+      String name, @Nullable Path path, @Nullable InputStream stream, @Nullable JsonNode parsed) {
+    this.name = name;
+    this.path = path;
+    this.stream = stream;
+    this.parsed = parsed;
+  }
+
+  /** A file, or a folder with all the JSON and YAML files below it. */
+  public static Source of(Path path) {
+    return new Source(path.toString(), path, null, null);
+  }
+
+  /** A stream, which reading closes. Problems in it are reported under the name. */
+  public static Source of(String name, InputStream stream) {
+    return new Source(name, null, stream, null);
+  }
+
+  /** An object, a List or an array of objects that is parsed already. */
+  public static Source of(String name, JsonNode parsed) {
+    return new Source(name, null, null, parsed);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,115 @@
+package dev.berth.adapters.input;
+
+import dev.berth.adapters.input.document.DocumentReader;
+import dev.berth.adapters.input.document.UnreadableException;
+import java.io.EOFException;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.ZipException;
+
+/** Opens sources and walks folders. A file that is reached twice is read once. */
+final class Sources {
+  private static final Pattern READABLE =
+      Pattern.compile("(?i).*\\.(ya?ml|json|jsonl|ndjson)(\\.gz)?");
+
+  private final DocumentReader reader = new DocumentReader();
+  private final Set<Path> seen = new HashSet<>();
+  private final Intake intake;
+  private final Findings findings;
+
+  Sources(Intake intake, Findings findings) {
+    this.intake = intake;
+    this.findings = findings;
+  }
+
+  void read(Source source) {
+    try {
+      if (source.path != null) {
+        read(source.path, false);
+      } else if (source.stream != null) {
+        reader.read(
+            source.name, source.stream, document -> intake.accept(source.name, document, false));
+      } else if (source.parsed != null) {
+        reader.read(source.parsed, document -> intake.accept(source.name, document, false));
+      }
+    } catch (IOException failed) {
+      refuse(source.name, failed);
+    }
+  }
+
+  private void read(Path path, boolean inFolder) {
+    String name = path.toString();
+    try {
+      if (Files.isDirectory(path)) {
+        if (seen.add(path.toRealPath())) {
+          folder(path, inFolder);
+        }
+      } else if (!Files.isRegularFile(path) || seen.add(path.toRealPath())) {
+        DocumentReader.checkSize(Files.size(path));
+        // Unlike a channel's stream, this one can read a pipe such as <(helm template).
+        reader.read(
+            name,
+            new FileInputStream(readable(path).toFile()),
+            document -> intake.accept(name, document, inFolder));
+      }
+    } catch (IOException failed) {
+      refuse(name, failed);
+    }
+  }
+
+  private static Path readable(Path path) throws AccessDeniedException {
+    if (!Files.isReadable(path)) {
+      throw new AccessDeniedException(path.toString());
+    }
+    return path;
+  }
+
+  private void folder(Path folder, boolean inFolder) throws IOException {
+    List<Path> children;
+    try (Stream<Path> listing = Files.list(folder)) {
+      children = listing.filter(Sources::wanted).sorted().toList();
+    }
+    int before = intake.documents();
+    children.forEach(child -> read(child, true));
+    if (!inFolder && intake.documents() == before) {
+      findings.warn(folder + " has no .yaml, .yml or .json file with an object in it");
+    }
+  }
+
+  private static boolean wanted(Path child) {
+    String name = String.valueOf(child.getFileName());
+    boolean special = Files.exists(child) && !Files.isRegularFile(child);
+    return !name.startsWith(".")
+        && (Files.isDirectory(child) || (READABLE.matcher(name).matches() && !special));
+  }
+
+  private void refuse(String file, IOException failed) {
+    String message;
+    if (failed instanceof UnreadableException) {
+      message = String.valueOf(failed.getMessage());
+    } else if (failed instanceof NoSuchFileException) {
+      message = "no such file or folder";
+    } else if (failed instanceof AccessDeniedException) {
+      message = "cannot be read: permission denied";
+    } else if (failed instanceof ZipException || failed instanceof EOFException) {
+      message = "is a damaged or unfinished gzip file";
+    } else {
+      message =
+          "cannot be read: "
+              + (failed instanceof FileSystemException system
+                  ? system.getReason()
+                  : failed.getMessage());
+    }
+    findings.reject(new Problem(file, "", "", message));
+  }
+}

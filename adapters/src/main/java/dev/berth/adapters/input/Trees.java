@@ -1,0 +1,146 @@
+package dev.berth.adapters.input;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.berth.engine.needs.Field;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Edits and prints trees of maps and lists. Trees are shared, so an edit makes a copy. */
+final class Trees {
+  static final JsonFactory JSON = new JsonFactory();
+
+  private Trees() {}
+
+  /** A tree as a field whose faults are dropped. */
+  static Field quietly(@Nullable Object tree) {
+    return Field.root(tree, fault -> {});
+  }
+
+  /** A copy of a map to edit; an empty one for anything else. */
+  static Map<String, Object> copy(@Nullable Object map) {
+    Map<String, Object> copy = new TreeMap<>();
+    if (map instanceof Map<?, ?> entries) {
+      entries.forEach((key, value) -> set(copy, key.toString(), value));
+    }
+    return copy;
+  }
+
+  /** Replaces the map under a key of an editable map with an editable copy, and returns that. */
+  static Map<String, Object> edit(Map<String, Object> parent, String key) {
+    Map<String, Object> child = copy(parent.get(key));
+    parent.put(key, child);
+    return child;
+  }
+
+  static void set(Map<String, Object> map, String key, @Nullable Object value) {
+    if (value == null) {
+      map.remove(key);
+    } else {
+      map.put(key, value);
+    }
+  }
+
+  /** Sets a key, or removes it for an empty or zero value, as Kubernetes writes objects. */
+  static void setUnlessEmpty(Map<String, Object> map, String key, @Nullable Object value) {
+    boolean empty =
+        zero(value)
+            || (value instanceof Map<?, ?> entries && entries.isEmpty())
+            || (value instanceof List<?> items && items.isEmpty());
+    set(map, key, empty ? null : value);
+  }
+
+  static boolean zero(@Nullable Object value) {
+    return "".equals(value)
+        || (value instanceof Boolean flag && !flag)
+        || (value instanceof Number number && number.doubleValue() == 0);
+  }
+
+  /** Writes maps in key order. */
+  static void write(@Nullable Object tree, JsonGenerator out) throws IOException {
+    if (tree instanceof Map<?, ?> map) {
+      out.writeStartObject();
+      for (Map.Entry<String, Object> entry : copy(map).entrySet()) {
+        out.writeFieldName(entry.getKey());
+        write(entry.getValue(), out);
+      }
+      out.writeEndObject();
+    } else if (tree instanceof List<?> list) {
+      out.writeStartArray();
+      for (Object item : list) {
+        write(item, out);
+      }
+      out.writeEndArray();
+    } else {
+      out.writeObject(tree);
+    }
+  }
+
+  static String toJson(Object tree) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator out = JSON.createGenerator(text)) {
+      write(tree, out);
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+    return text.toString();
+  }
+
+  /** The JSON in an annotation; empty if it is malformed. JSON's null gives an empty map. */
+  static Optional<Object> fromJson(String text) {
+    try (JsonParser in = JSON.createParser(text)) {
+      if (in.nextToken() == null) {
+        return Optional.empty();
+      }
+      Object tree = read(in);
+      return in.nextToken() == null
+          ? Optional.of(tree == null ? Map.of() : tree)
+          : Optional.empty();
+    } catch (IOException malformed) {
+      return Optional.empty();
+    }
+  }
+
+  private static @Nullable Object read(JsonParser in) throws IOException {
+    if (in.isExpectedStartObjectToken()) {
+      Map<String, Object> map = new TreeMap<>();
+      for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
+        in.nextToken();
+        set(map, key, read(in));
+      }
+      return map;
+    }
+    if (in.isExpectedStartArrayToken()) {
+      List<@Nullable Object> list = new ArrayList<>();
+      while (!in.nextToken().isStructEnd()) {
+        list.add(read(in));
+      }
+      return list;
+    }
+    return switch (in.currentToken()) {
+      case VALUE_NULL -> null;
+      case VALUE_TRUE, VALUE_FALSE -> in.getBooleanValue();
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> in.getNumberValue();
+      default -> in.getText();
+    };
+  }
+
+  static JsonNode toNode(Map<String, ?> tree) {
+    return Mapper.INSTANCE.valueToTree(tree);
+  }
+
+  /** Loaded only when needed: a plan from the command line never is. */
+  private static final class Mapper {
+    static final ObjectMapper INSTANCE = new ObjectMapper();
+  }
+}

@@ -1,0 +1,50 @@
+package dev.berth.adapters.input.document;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.function.Consumer;
+
+/** Reads files of Kubernetes objects. What one reader reads shares its equal parts. */
+public final class DocumentReader {
+  private static final int OPENING = 1 << 13;
+
+  private final Sharing sharing = new Sharing();
+
+  /**
+   * Reads and closes JSON or YAML, gzipped or not, in UTF-8 or UTF-16.
+   *
+   * @param name the file's name; one that ends in {@code .json} is never tried as YAML
+   */
+  public void read(String name, InputStream bytes, Consumer<Document> sink) throws IOException {
+    try (bytes;
+        Text text = Text.of(bytes)) {
+      String opening = text.opening(OPENING);
+      boolean json =
+          JsonTokens.begins(opening, opening.length() < OPENING) || namedJson(name, opening);
+      Tokens tokens = json ? JsonTokens.of(text) : new YamlTokens(text);
+      new ObjectStream(tokens, sharing, sink, text::objectEnded).run();
+    }
+  }
+
+  /** Reads an object, a List or an array of objects that is parsed already. */
+  public void read(JsonNode parsed, Consumer<Document> sink) throws IOException {
+    if (!parsed.isMissingNode()) {
+      new ObjectStream(new JsonTokens(parsed.traverse()), sharing, sink, () -> {}).run();
+    }
+  }
+
+  /** Refuses a file of this size, if it is past the limit, before any of it is read. */
+  public static void checkSize(long size) throws UnreadableException {
+    if (size > Limits.FILE_SIZE) {
+      throw new UnreadableException(
+          "is larger than the limit of " + (Limits.FILE_SIZE >> 30) + " GiB");
+    }
+  }
+
+  private static boolean namedJson(String name, String opening) {
+    String start = opening.stripLeading();
+    return (name.endsWith(".json") || name.endsWith(".json.gz"))
+        && (start.startsWith("{") || start.startsWith("["));
+  }
+}

@@ -1,0 +1,119 @@
+package dev.berth.adapters.input.document;
+
+import java.util.AbstractMap;
+import java.util.AbstractSet;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A small, immutable map in two arrays, which remembers its hash. */
+final class Mapping extends AbstractMap<String, @Nullable Object> {
+  private static final int LONGEST_SCAN = 16;
+
+  private final String[] keys;
+  private final @Nullable Object[] values;
+  private final @Nullable Map<String, Integer> positions;
+  private final int hash;
+
+  Mapping(String[] keys, @Nullable Object[] values, int hash) {
+    this.keys = keys;
+    this.values = values;
+    this.hash = hash;
+    this.positions = keys.length > LONGEST_SCAN ? index(keys) : null;
+  }
+
+  private static Map<String, Integer> index(String[] keys) {
+    Map<String, Integer> positions = new HashMap<>();
+    for (int i = 0; i < keys.length; i++) {
+      positions.put(keys[i], i);
+    }
+    return positions;
+  }
+
+  /** Whether it has these very keys and values. Children are shared first, so identity will do. */
+  @SuppressWarnings("ReferenceEquality")
+  boolean holds(String[] otherKeys, @Nullable Object[] otherValues) {
+    if (keys != otherKeys) {
+      return false;
+    }
+    for (int i = 0; i < values.length; i++) {
+      if (!Sharing.same(values[i], otherValues[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public @Nullable Object get(@Nullable Object key) {
+    if (positions != null) {
+      Integer position = positions.get(key);
+      return position == null ? null : values[position];
+    }
+    for (int i = 0; i < keys.length; i++) {
+      if (keys[i].equals(key)) {
+        return values[i];
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public int size() {
+    return keys.length;
+  }
+
+  @Override
+  public void forEach(BiConsumer<? super String, ? super @Nullable Object> action) {
+    for (int i = 0; i < keys.length; i++) {
+      action.accept(keys[i], values[i]);
+    }
+  }
+
+  @Override
+  public Set<Map.Entry<String, @Nullable Object>> entrySet() {
+    return new AbstractSet<>() {
+      @Override
+      public int size() {
+        return keys.length;
+      }
+
+      @Override
+      public Iterator<Map.Entry<String, @Nullable Object>> iterator() {
+        return new Entries();
+      }
+    };
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return !(other instanceof Mapping that && hash != that.hash) && super.equals(other);
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
+  }
+
+  private final class Entries implements Iterator<Map.Entry<String, @Nullable Object>> {
+    private int next;
+
+    @Override
+    public boolean hasNext() {
+      return next < keys.length;
+    }
+
+    @Override
+    public Map.Entry<String, @Nullable Object> next() {
+      if (!hasNext()) {
+        throw new NoSuchElementException();
+      }
+      next++;
+      return new SimpleImmutableEntry<String, @Nullable Object>(keys[next - 1], values[next - 1]);
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.berth.adapters.input.document;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes equal parts of trees one object, so that 300,000 bindings hold only what sets them apart.
+ * Each table keeps the last value for a slot: its size is fixed, and collisions cost no time.
+ */
+final class Sharing {
+  private static final int SLOTS = 1 << 13;
+
+  private final @Nullable String[] strings = new String[SLOTS];
+  private final String[] @Nullable [] keySets = new String[SLOTS / 8][];
+  private final @Nullable Mapping[] maps = new Mapping[SLOTS];
+  private final @Nullable List<?>[] lists = new List<?>[SLOTS / 2];
+
+  String text(String text) {
+    int slot = slot(text.hashCode(), strings.length);
+    String known = strings[slot];
+    if (text.equals(known)) {
+      return known;
+    }
+    strings[slot] = text;
+    return text;
+  }
+
+  Mapping map(String[] keys, @Nullable Object[] values) {
+    int keySlot = slot(Arrays.hashCode(keys), keySets.length);
+    String[] sharedKeys = keySets[keySlot];
+    if (sharedKeys == null || !Arrays.equals(sharedKeys, keys)) {
+      sharedKeys = keys;
+      keySets[keySlot] = keys;
+    }
+    int hash = 0;
+    for (int i = 0; i < keys.length; i++) {
+      hash += keys[i].hashCode() ^ Objects.hashCode(values[i]);
+    }
+    int slot = slot(hash, maps.length);
+    Mapping known = maps[slot];
+    if (known == null || known.hashCode() != hash || !known.holds(sharedKeys, values)) {
+      known = new Mapping(sharedKeys, values, hash);
+      maps[slot] = known;
+    }
+    return known;
+  }
+
+  List<?> list(@Nullable Object[] items) {
+    int slot = slot(Arrays.hashCode(items), lists.length);
+    List<?> known = lists[slot];
+    if (known == null || !holds(known, items)) {
+      known = Collections.unmodifiableList(Arrays.asList(items));
+      lists[slot] = known;
+    }
+    return known;
+  }
+
+  static boolean same(@Nullable Object one, @Nullable Object other) {
+    return one == other || ((one instanceof String || one instanceof Number) && one.equals(other));
+  }
+
+  private static boolean holds(List<?> list, @Nullable Object[] items) {
+    boolean same = list.size() == items.length;
+    for (int i = 0; same && i < items.length; i++) {
+      same = same(list.get(i), items[i]);
+    }
+    return same;
+  }
+
+  private static int slot(int hash, int slots) {
+    return ((hash * 0x9E3779B9) >>> 16) & (slots - 1);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.berth.engine.needs;
+
+import dev.berth.engine.model.LabelSelector;
+import dev.berth.engine.model.ResourceType;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Finds the objects that a pod spec names. */
+final class PodReferences {
+  private static final ResourceType CONFIG_MAP = new ResourceType("v1", "ConfigMap");
+  private static final ResourceType SECRET = new ResourceType("v1", "Secret");
+  private static final ResourceType ACCOUNT = new ResourceType("v1", "ServiceAccount");
+  private static final ResourceType CLAIM = new ResourceType("v1", "PersistentVolumeClaim");
+  private static final List<String> VOLUME_SECRETS =
+      List.of(
+          "secret.secretName",
+          "azureFile.secretName",
+          "csi.nodePublishSecretRef.name",
+          "cephfs.secretRef.name",
+          "cinder.secretRef.name",
+          "flexVolume.secretRef.name",
+          "iscsi.secretRef.name",
+          "rbd.secretRef.name",
+          "scaleIO.secretRef.name",
+          "storageos.secretRef.name");
+
+  private final Set<Dependency> found = new LinkedHashSet<>();
+
+  private PodReferences() {}
+
+  static List<Dependency> of(Field podSpec) {
+    PodReferences references = new PodReferences();
+    Field account = podSpec.key("serviceAccountName").or(podSpec.key("serviceAccount"));
+    if (!account.text().equals("default")) {
+      references.add(ACCOUNT, account);
+    }
+    podSpec
+        .key("imagePullSecrets")
+        .items()
+        .forEach(each -> references.add(SECRET, each.key("name")));
+    for (String list : List.of("initContainers", "containers", "ephemeralContainers")) {
+      podSpec.key(list).items().forEach(references::container);
+    }
+    podSpec.key("volumes").items().forEach(references::volume);
+    return List.copyOf(references.found);
+  }
+
+  private void container(Field container) {
+    for (Field source : container.key("envFrom").items()) {
+      add(CONFIG_MAP, source.at("configMapRef.name"));
+      add(SECRET, source.at("secretRef.name"));
+    }
+    for (Field variable : container.key("env").items()) {
+      add(CONFIG_MAP, variable.at("valueFrom.configMapKeyRef.name"));
+      add(SECRET, variable.at("valueFrom.secretKeyRef.name"));
+    }
+  }
+
+  private void volume(Field volume) {
+    add(CONFIG_MAP, volume.at("configMap.name"));
+    add(CLAIM, volume.at("persistentVolumeClaim.claimName"));
+    VOLUME_SECRETS.forEach(path -> add(SECRET, volume.at(path)));
+    for (Field source : volume.at("projected.sources").items()) {
+      add(CONFIG_MAP, source.at("configMap.name"));
+      add(SECRET, source.at("secret.name"));
+    }
+  }
+
+  private void add(ResourceType type, Field name) {
+    if (!name.text().isEmpty()) {
+      found.add(new Dependency(type, name.text(), LabelSelector.ANY));
+    }
+  }
+}
