@@ -19,7 +19,7 @@ import java.util.function.Predicate;
  */
 final class FleetRules {
   /** The most matches that a slice has if every rule pairs each subject with each cluster. */
-  private static final int MATCHES_PER_SLICE = 1_000_000;
+  private static final int MATCHES_PER_SLICE = 200_000;
 
   private final Program program;
   private final Optional<Network> whole;

@@ -149,7 +149,14 @@ final class Program {
 
   /** Runs work that fires these rules, and throws a {@link RuleException} if one of them fails. */
   void run(Limits limits, Runnable work) {
-    RuleThread thread = new RuleThread(work, limits.matches());
+    RuleThread thread =
+        new RuleThread(
+            work,
+            limits.matches(),
+            shapes.stream()
+                .filter(RuleShape::changesFacts)
+                .map(RuleShape::name)
+                .collect(Collectors.toSet()));
     Watchdog.supervise(thread, limits);
     RuleThread.Runaway runaway = thread.runaway();
     Throwable failure = thread.failure();

@@ -1,11 +1,11 @@
 package dev.berth.engine.rules;
 
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +23,15 @@ final class RuleThread extends Thread {
   /** Why the rules were stopped, and which one is to blame. */
   record Runaway(String rule, String complaint) {}
 
+  private static final int MATCHES = 0;
+  private static final int FIRINGS = 1;
+
+  /** Enough firings of a rule that changes facts to blame it for what other rules then redo. */
+  private static final int SUSPECT_FIRINGS = 1000;
+
   private final Runnable work;
   private final long maxMatches;
+  private final Set<String> changers;
   private final AtomicLong steps = new AtomicLong();
   private final Map<String, long[]> countsByRule = new HashMap<>();
   private long matches;
@@ -38,8 +45,10 @@ final class RuleThread extends Thread {
   private volatile @Nullable Runaway runaway;
   private volatile @Nullable Throwable failure;
 
-  RuleThread(Runnable work, long maxMatches) {
+  /** Takes the names of the rules that update or delete facts. */
+  RuleThread(Runnable work, long maxMatches, Set<String> changers) {
     super("berth-rules");
+    this.changers = changers;
     this.work = work;
     this.maxMatches = maxMatches;
     setDaemon(true);
@@ -73,17 +82,18 @@ final class RuleThread extends Thread {
   }
 
   void matched(String name) {
-    countsOf(name)[0]++;
+    countsOf(name)[MATCHES]++;
     if (++matches > maxMatches) {
-      stopBusiest(0, "makes more than %,d matches; narrow its patterns, or join them with ==");
+      stopBusiest(
+          MATCHES, "makes more than %,d matches; narrow its patterns, or join them with ==");
     }
   }
 
   void firing(String name) {
     step(name);
-    countsOf(name)[1]++;
+    countsOf(name)[FIRINGS]++;
     if (++firings > maxMatches) {
-      stopBusiest(1, "fires more than %,d times; does it insert or update a fact that it matches?");
+      stopBusiest(FIRINGS, "fires more than %,d times; does it insert a fact that it matches?");
     }
   }
 
@@ -98,13 +108,19 @@ final class RuleThread extends Thread {
   }
 
   private void stopBusiest(int count, String complaint) {
-    String busiest =
-        Collections.max(
-                new TreeMap<>(countsByRule).entrySet(),
-                Comparator.comparingLong(entry -> entry.getValue()[count]))
-            .getKey();
-    askToStop(new Runaway(busiest, String.format(Locale.ROOT, complaint, maxMatches)));
+    String blamed = busiest(count, countsByRule.keySet());
+    String changer = busiest(FIRINGS, changers);
+    if (!changer.isEmpty() && countsOf(changer)[FIRINGS] > SUSPECT_FIRINGS) {
+      blamed = changer;
+      complaint = "keeps changing facts, so that rules match more than %,d times";
+    }
+    askToStop(new Runaway(blamed, String.format(Locale.ROOT, complaint, maxMatches)));
     stopIfAsked();
+  }
+
+  private String busiest(int count, Set<String> rules) {
+    return new TreeSet<>(rules)
+        .stream().max(Comparator.comparingLong(name -> countsOf(name)[count])).orElse("");
   }
 
   void askToStop(Runaway why) {

@@ -91,6 +91,10 @@ record Translation(
       errors.add(error.getMessage());
     }
     store.getResources().forEach((path, code) -> classes.put(className(path.asString()), code));
+    classes.values().stream()
+        .flatMap(code -> ForbiddenCalls.in(code).stream())
+        .distinct()
+        .forEach(errors::add);
   }
 
   private static String className(String path) {

@@ -24,10 +24,7 @@ final class UnitCompiler {
     }
     Translation translation = Translation.of(parsed.tree());
     if (!translation.errors().isEmpty()) {
-      throw new RuleException(
-          translation.errors().stream()
-              .map(e -> new RuleProblem(unit.files().get(0).path(), 0, "", e))
-              .toList());
+      throw new RuleException(Diagnosis.of(unit, parsed.rules(), translation.errors()));
     }
     Map<String, String> owners = owners(translation);
     Map<String, byte[]> classes = new TreeMap<>();

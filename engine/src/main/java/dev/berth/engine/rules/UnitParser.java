@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -18,7 +19,6 @@ import org.drools.drl.ast.descr.ImportDescr;
 import org.drools.drl.ast.descr.PackageDescr;
 import org.drools.drl.ast.descr.RuleDescr;
 import org.drools.drl.parser.DrlParser;
-import org.drools.drl.parser.DroolsError;
 import org.drools.drl.parser.DroolsParserException;
 import org.drools.io.ByteArrayResource;
 import org.kie.api.io.Resource;
@@ -36,6 +36,15 @@ final class UnitParser {
   private static final Pattern TYPE_NAME = Pattern.compile("(?<![\\w$.])[A-Z]\\w*");
   private static final Pattern CONSTANT_OR_SECTION =
       Pattern.compile("(?<![\\w$.])(?:(CLUSTER|ZONE|REGION|PROVIDER)|when|then)\\b");
+
+  /** Drools copies the name into Java comments and strings as it is. */
+  private static final Pattern RULE_NAME = Pattern.compile("[^*\\\\\"\\p{Cntrl}]{1,200}");
+
+  /** Drools accepts this, and compares the two as text. */
+  private static final Pattern LABEL_AGAINST_NUMBER =
+      Pattern.compile(
+          "\\b(labels|annotations)\\s*\\[[^\\]\\n]*]\\s*[<>]=?\\s*-?\\d|\\d\\s*[<>]=?\\s*[\\w$.]*\\b(labels|annotations)\\s*\\[[^\\]\\n]*](?!\\s*!?\\.)");
+
   private static final List<String> CLOCK_ATTRIBUTES =
       List.of("timer", "duration", "date-effective", "date-expires", "calendars");
 
@@ -43,17 +52,24 @@ final class UnitParser {
   record Parsed(CompositePackageDescr tree, List<RuleShape> rules, List<RuleProblem> problems) {}
 
   private final Unit unit;
+  private final Predicate<RuleDescr> editor;
   private final CompositePackageDescr tree;
   private final List<RuleShape> rules = new ArrayList<>();
   private final List<RuleProblem> problems = new ArrayList<>();
 
-  private UnitParser(Unit unit) {
+  private UnitParser(Unit unit, Predicate<RuleDescr> editor) {
     this.unit = unit;
+    this.editor = editor;
     this.tree = new CompositePackageDescr(unit.javaPackage());
   }
 
   static Parsed parse(Unit unit) {
-    UnitParser parser = new UnitParser(unit);
+    return parse(unit, rule -> true);
+  }
+
+  /** The editor may change each rule, and says whether to keep it. */
+  static Parsed parse(Unit unit, Predicate<RuleDescr> editor) {
+    UnitParser parser = new UnitParser(unit, editor);
     Set<String> ownPackages = new HashSet<>();
     for (int file = 0; file < unit.files().size(); file++) {
       parser.add(file, ownPackages);
@@ -74,10 +90,17 @@ final class UnitParser {
       return;
     }
     if (parsed == null) {
-      for (DroolsError error : parser.getErrors()) {
-        problems.add(SyntaxErrors.explain(file, error.getLines()[0], error.getMessage()));
-      }
+      problems.addAll(SyntaxErrors.explain(file, parser.getErrors()));
       return;
+    }
+    String code = RuleText.code(file.text());
+    for (Matcher order = LABEL_AGAINST_NUMBER.matcher(code); order.find(); ) {
+      problems.add(
+          new RuleProblem(
+              file.path(),
+              RuleText.lineAt(code, order.start()),
+              "",
+              "a label or annotation is text, in which \"10\" comes before \"9\"; compare number(\"key\") on a Cluster, or Double.parseDouble(labels[\"key\"])"));
     }
     ownPackages.add(parsed.getNamespace());
     parsed.setNamespace(unit.javaPackage());
@@ -95,6 +118,7 @@ final class UnitParser {
       }
     }
     parsed.getGlobals().clear();
+    parsed.getRules().removeIf(editor.negate());
     for (RuleDescr rule : parsed.getRules()) {
       rule.setNamespace(unit.javaPackage());
       parsed
@@ -130,6 +154,22 @@ final class UnitParser {
     if (shape.onTemplates() && !rule.isQuery()) {
       rule.setConsequence(
           NeedsVerdicts.class.getName() + " needs = " + NEEDS + "; " + rule.getConsequence());
+    }
+    if (rules.stream().filter(each -> each.name().equals(rule.getName())).count() > 1) {
+      problems.add(
+          new RuleProblem(
+              unit.files().get(file).path(),
+              rule.getLine(),
+              rule.getName(),
+              "there is already a rule of this name"));
+    }
+    if (!RULE_NAME.matcher(rule.getName()).matches()) {
+      problems.add(
+          new RuleProblem(
+              unit.files().get(file).path(),
+              rule.getLine(),
+              "",
+              "a rule's name has 1 to 200 characters, and no *, \\, \" or control character"));
     }
     for (String name : CLOCK_ATTRIBUTES) {
       AttributeDescr attribute = rule.getAttributes().get(name);
