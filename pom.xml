@@ -205,5 +205,17 @@
         </plugins>
       </build>
     </profile>
+    <!-- The launcher builds apart, so that its unchecked classes never pass for checked ones. -->
+    <profile>
+      <id>launcher</id>
+      <activation>
+        <property>
+          <name>berth.install</name>
+        </property>
+      </activation>
+      <build>
+        <directory>${project.basedir}/target/quick</directory>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -1,0 +1,78 @@
+package dev.berth.api;
+
+import dev.berth.api.cli.Failures;
+import dev.berth.api.cli.PlanCommand;
+import dev.berth.api.cli.Terminal;
+import dev.berth.api.http.ServeCommand;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code berth} command. */
+@Command(
+    name = "berth",
+    description = "Places workloads on a fleet of Kubernetes clusters, by rules and jointly.",
+    scope = ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    versionProvider = Berth.Version.class,
+    sortOptions = false,
+    usageHelpWidth = 100,
+    subcommands = {PlanCommand.class, ServeCommand.class})
+public final class Berth {
+  private Berth() {}
+
+  public static void main(String[] args) {
+    if (args.length == 0 || !args[0].equals("serve")) {
+      silenceLogging();
+    }
+    System.exit(run(Terminal.ofProcess(), args));
+  }
+
+  /** Only the server logs, and the other commands start sooner with no logger to set up. */
+  static void silenceLogging() {
+    System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+    System.setProperty("slf4j.internal.verbosity", "WARN");
+  }
+
+  /** Runs one command and gives its exit code. */
+  public static int run(Terminal terminal, String... args) {
+    try {
+      CommandLine line =
+          new CommandLine(new Berth(), new Factory(terminal))
+              .setOut(terminal.outWriter())
+              .setErr(terminal.err())
+              .setColorScheme(
+                  CommandLine.Help.defaultColorScheme(terminal.colour() ? Ansi.ON : Ansi.OFF))
+              .setExpandAtFiles(false)
+              .setCaseInsensitiveEnumValuesAllowed(true)
+              .setParameterExceptionHandler((failure, given) -> Failures.report(failure, terminal))
+              .setExecutionExceptionHandler(
+                  (failure, command, parsed) -> Failures.report(failure, terminal));
+      return line.execute(args);
+    } catch (RuntimeException | Error failure) {
+      return Failures.report(failure, terminal);
+    }
+  }
+
+  /** Hands the terminal to each command or mixin that has a public constructor for it. */
+  private record Factory(Terminal terminal) implements CommandLine.IFactory {
+    @Override
+    public <T> T create(Class<T> type) throws Exception {
+      try {
+        return type.getConstructor(Terminal.class).newInstance(terminal);
+      } catch (NoSuchMethodException needsNone) {
+        return CommandLine.defaultFactory().create(type);
+      }
+    }
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Berth.class.getPackage().getImplementationVersion();
+      return new String[] {"berth " + Objects.requireNonNullElse(version, "(not packaged)")};
+    }
+  }
+}

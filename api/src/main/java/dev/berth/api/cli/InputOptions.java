@@ -1,0 +1,75 @@
+package dev.berth.api.cli;
+
+import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.input.SnapshotReader;
+import dev.berth.adapters.input.Source;
+import dev.berth.engine.rules.RuleBook;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Stack;
+import java.util.function.Supplier;
+import picocli.CommandLine.IParameterConsumer;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** The {@code -f} option. A command may run without it: only {@link #read} insists on it. */
+public final class InputOptions {
+  private static final String STANDARD_INPUT = "-";
+
+  private final Terminal terminal;
+
+  @Option(
+      names = {"-f", "--filename"},
+      arity = "1..*",
+      parameterConsumer = UpToNextOption.class,
+      paramLabel = "PATH",
+      description = "Files or folders of Kubernetes objects, or - for standard input.")
+  private List<String> paths = new ArrayList<>();
+
+  /** Left to itself, picocli would take a misspelt option for one more path. */
+  static final class UpToNextOption implements IParameterConsumer {
+    @Override
+    public void consumeParameters(Stack<String> args, ArgSpec option, CommandSpec command) {
+      List<String> paths = new ArrayList<>(option.<List<String>>getValue());
+      int before = paths.size();
+      while (!args.isEmpty()
+          && (args.peek().equals(STANDARD_INPUT) || !args.peek().startsWith("-"))) {
+        paths.add(args.pop());
+      }
+      if (paths.size() == before) {
+        throw new ParameterException(command.commandLine(), "-f needs a file, a folder or -");
+      }
+      option.setValue(paths);
+    }
+  }
+
+  public InputOptions(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  public boolean given() {
+    return !paths.isEmpty();
+  }
+
+  /** Reads the input. The rules are asked for only if there are manifests to interpret. */
+  public Snapshot read(Supplier<RuleBook> rules) {
+    if (!given()) {
+      throw new CommandException(
+          ExitCode.BAD_INPUT, "no input: give -f with a file, a folder, or - for standard input");
+    }
+    return SnapshotReader.read(paths.stream().distinct().map(this::source).toList(), rules);
+  }
+
+  private Source source(String path) {
+    if (path.isEmpty()) {
+      // An unset shell variable would otherwise read the whole current folder.
+      throw new CommandException(ExitCode.BAD_INPUT, "-f was given an empty path");
+    }
+    return path.equals(STANDARD_INPUT)
+        ? Source.of("standard input", terminal.in())
+        : Source.of(Path.of(path));
+  }
+}

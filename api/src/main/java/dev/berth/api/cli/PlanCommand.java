@@ -1,0 +1,75 @@
+package dev.berth.api.cli;
+
+import dev.berth.adapters.input.BindingsWriter;
+import dev.berth.adapters.report.Page;
+import dev.berth.adapters.report.PlanDocument;
+import dev.berth.adapters.report.PlanTable;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanOptions;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code berth plan}. */
+@Command(name = "plan", description = "Show where the pending bindings should go. Changes nothing.")
+public final class PlanCommand implements Callable<Integer> {
+  enum Output {
+    TABLE,
+    JSON,
+    YAML,
+    BINDINGS
+  }
+
+  private final Terminal terminal;
+
+  @Mixin private final InputOptions input;
+  @Mixin private final RuleOptions rules = new RuleOptions();
+  @Mixin private final SolverOptions solver = new SolverOptions();
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "table (the default), json, yaml, or bindings for Karmada's own objects.")
+  private Output output = Output.TABLE;
+
+  @Option(names = "--all", description = "List every cluster, binding and warning in the table.")
+  private boolean everything;
+
+  public PlanCommand(Terminal terminal) {
+    this.terminal = terminal;
+    this.input = new InputOptions(terminal);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    PlanOptions options = solver.options();
+    Planning planning = Planning.prepare(input, rules, options.solver());
+    Plan plan;
+    try (SearchWatch watch = new SearchWatch(terminal)) {
+      plan = planning.plan(options.withProgress(watch));
+    }
+    terminal.warn(plan.warnings(), everything);
+    if (output != Output.TABLE) {
+      caveats(plan);
+    }
+    switch (output) {
+      case TABLE -> {
+        Page page = terminal.page();
+        PlanTable.write(plan, page, everything);
+        terminal.print(page);
+      }
+      case JSON -> PlanDocument.write(plan, Syntax.JSON, terminal.out());
+      case YAML -> PlanDocument.write(plan, Syntax.YAML, terminal.out());
+      case BINDINGS -> BindingsWriter.write(planning.snapshot(), plan, terminal.out());
+    }
+    terminal.out().flush();
+    return ExitCode.DONE;
+  }
+
+  private void caveats(Plan plan) {
+    PlanTable.caveats(plan).forEach(caveat -> terminal.note("warning: " + caveat));
+  }
+}

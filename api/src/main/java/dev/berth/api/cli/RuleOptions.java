@@ -1,0 +1,63 @@
+package dev.berth.api.cli;
+
+import dev.berth.adapters.rules.RuleLoader;
+import dev.berth.engine.rules.RuleBook;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import picocli.CommandLine.Option;
+
+/** The {@code --rules} and {@code --library} options. */
+public final class RuleOptions {
+  @Option(
+      names = "--rules",
+      paramLabel = "DIR",
+      description = "A folder of your own rules. A file named like a built-in one replaces it.")
+  private List<Path> folders = new ArrayList<>();
+
+  @Option(
+      names = "--library",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Ready-made policies to switch on.")
+  private List<String> library = new ArrayList<>();
+
+  public List<Path> folders() {
+    return List.copyOf(folders);
+  }
+
+  public List<String> library() {
+    return List.copyOf(library);
+  }
+
+  /** Whether any rule beyond the built-in ones was asked for. */
+  public boolean given() {
+    return !folders.isEmpty() || !library.isEmpty();
+  }
+
+  public RuleBook load() {
+    return RuleLoader.load(folders, library);
+  }
+
+  /** Starts loading on another thread, so that the caller can read its input meanwhile. */
+  public Supplier<RuleBook> loadInBackground() {
+    CompletableFuture<RuleBook> loading =
+        CompletableFuture.supplyAsync(
+            this::load,
+            task -> {
+              Thread thread = new Thread(task, "rule-loader");
+              thread.setDaemon(true);
+              thread.start();
+            });
+    return () -> {
+      try {
+        return loading.join();
+      } catch (CompletionException failed) {
+        throw failed.getCause() instanceof RuntimeException cause ? cause : failed;
+      }
+    };
+  }
+}

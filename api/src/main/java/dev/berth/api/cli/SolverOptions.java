@@ -1,0 +1,73 @@
+package dev.berth.api.cli;
+
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Progress;
+import dev.berth.engine.plan.SolverChoice;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import picocli.CommandLine.Option;
+
+/** The {@code --solver}, {@code --time-limit} and {@code --seed} options. */
+public final class SolverOptions {
+  private static final int LARGEST_CONFIG = 1 << 20;
+
+  @Option(
+      names = "--solver",
+      paramLabel = "NAME|FILE",
+      description =
+          "fast, default, thorough, a Timefold configuration file, or karmada for the"
+              + " one-at-a-time baseline.")
+  private String solver = "default";
+
+  @Option(
+      names = "--time-limit",
+      paramLabel = "TIME",
+      converter = Durations.class,
+      description = "Cut the search short after this long, such as 10s. Default: 60s.")
+  private Duration timeLimit = PlanOptions.DEFAULT_TIME_LIMIT;
+
+  @Option(names = "--seed", paramLabel = "N", description = "Seeds the search. Default: 0.")
+  private long seed;
+
+  public PlanOptions options() {
+    return new PlanOptions(choice(), timeLimit, seed, Progress.NONE);
+  }
+
+  private SolverChoice choice() {
+    if (SolverChoice.NAMES.contains(solver)) {
+      return SolverChoice.named(solver);
+    }
+    Path file = Path.of(solver);
+    if (!Files.exists(file) || Files.isDirectory(file)) {
+      throw refused("is no file, and none of " + String.join(", ", SolverChoice.NAMES));
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(LARGEST_CONFIG + 1);
+      if (bytes.length > LARGEST_CONFIG) {
+        throw refused("is larger than 1 MiB, the most for a solver configuration");
+      }
+      String xml = decode(bytes);
+      if (xml.isEmpty()) {
+        throw refused("is empty");
+      }
+      return new SolverChoice(String.valueOf(file.getFileName()), xml);
+    } catch (IOException unreadable) {
+      throw refused("cannot be read: " + unreadable.getMessage());
+    }
+  }
+
+  /** Editors on Windows save XML with a byte order mark, in UTF-8 or UTF-16. */
+  private static String decode(byte[] bytes) {
+    boolean wide = bytes.length > 0 && (bytes[0] & 0xfe) == 0xfe;
+    String text = new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
+    return (text.startsWith("\ufeff") ? text.substring(1) : text).strip();
+  }
+
+  private CommandException refused(String why) {
+    return new CommandException(ExitCode.BAD_INPUT, "--solver \"" + solver + "\" " + why);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.berth.api;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+  private static JavaClasses berth;
+
+  @BeforeAll
+  static void importClasses() {
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+    berth =
+        new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("-tests.jar"))
+            .importPackages("dev.berth");
+  }
+
+  @Test
+  void layersPointOneWay() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("engine")
+        .definedBy("dev.berth.engine..")
+        .layer("adapters")
+        .definedBy("dev.berth.adapters..")
+        .layer("api")
+        .definedBy("dev.berth.api..")
+        .whereLayer("engine")
+        .mayNotAccessAnyLayer()
+        .whereLayer("adapters")
+        .mayOnlyAccessLayers("engine")
+        .check(berth);
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.berth.(*).(*)..").should().beFreeOfCycles().check(berth);
+  }
+
+  @Test
+  void theEngineKnowsNoFileNetworkOrFormat() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.berth.engine..")
+        // It lists the rules in the engine's own jar.
+        .and()
+        .doNotHaveFullyQualifiedName("dev.berth.engine.rules.Packaged")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "(java\\.nio\\.(file|channels)|java\\.net\\.http|java\\.sql|com\\.fasterxml|org\\.yaml)\\..*"
+                + "|java\\.io\\.(File|RandomAccessFile)\\w*|java\\.net\\.\\w*(Socket|Connection)")
+        .check(berth);
+  }
+
+  @Test
+  void theVerifierSharesNoCodeWithTheSearch() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.berth.engine.verify..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("dev.berth..")
+                .and(
+                    not(
+                        resideInAnyPackage(
+                            "dev.berth.engine.verify..",
+                            "dev.berth.engine.model",
+                            "dev.berth.engine.verdict",
+                            "dev.berth.engine.plan"))))
+        .allowEmptyShould(true)
+        .check(berth);
+  }
+
+  @ParameterizedTest(name = "{0} only in {1}")
+  @CsvSource({
+    "ai.timefold.., dev.berth.engine.search..",
+    "org.drools.., dev.berth.engine.rules..",
+    "org.kie.., dev.berth.engine.rules..",
+    "picocli.., dev.berth.api..",
+    "io.micronaut.., dev.berth.api.http.."
+  })
+  void eachFrameworkStaysInItsPackage(String framework, String home) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(home)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(framework)
+        .check(berth);
+  }
+
+  @Test
+  void everyPackageIsNullMarked() {
+    assertThat(berth.stream().map(JavaClass::getPackage).distinct())
+        .isNotEmpty()
+        .allMatch(each -> each.isAnnotatedWith(NullMarked.class));
+  }
+}
