@@ -5,6 +5,8 @@
       <pattern>%date{ISO8601} %level %logger{0}: %replace(%message){'\p{Cntrl}', ' '}%n</pattern>
     </encoder>
   </appender>
+  <!-- It warns whenever a round runs out of moves, which is how every round ends. -->
+  <logger name="ai.timefold" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

@@ -1,25 +1,115 @@
 package dev.berth.engine;
 
+import dev.berth.engine.explain.Decisions;
+import dev.berth.engine.explain.Explainer;
+import dev.berth.engine.karmada.Baseline;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Share;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.Explanation;
+import dev.berth.engine.plan.InvalidPlanException;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.SolverChoice;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.search.Search;
+import dev.berth.engine.search.Timefold;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verify.Proposal;
+import dev.berth.engine.verify.Verifier;
+import java.util.List;
+import java.util.Objects;
 
 /** Turns a fleet, and what the rules said about it, into a verified plan. */
 public final class Planner {
   private Planner() {}
 
-  /** Plans every binding of the fleet that needs a decision. */
-  @SuppressWarnings("DoNotCallSuggester")
+  /**
+   * Plans every binding of the fleet that needs a decision.
+   *
+   * @throws SolverConfigException if the options name a configuration that Timefold cannot use
+   * @throws InvalidPlanException if the verifier refuses the result
+   */
   public static Plan plan(Fleet fleet, Rulings rulings, PlanOptions options) {
-    throw new UnsupportedOperationException("not built yet");
+    Problem problem = new Problem(fleet, rulings);
+    Plan.Builder plan =
+        Plan.builder().solver(options.solver().name()).seed(options.seed()).warnings(List.of());
+    if (options.solver().baseline()) {
+      Baseline baseline = Baseline.run(problem);
+      Decisions decisions = new Decisions(baseline.ledger());
+      int[] placed = baseline.ledger().placed();
+      return plan.decisions(decisions.ofBaseline(baseline))
+          .clusters(decisions.clusterUse())
+          .tiers(Search.tiers(problem, placed, placed, null))
+          .ending(Ending.COMPLETE)
+          .verified(false)
+          .build();
+    }
+    if (!SolverChoice.NAMES.contains(options.solver().name())) {
+      // A user's configuration is refused even where this fleet would not need it.
+      Timefold.of(options.solver());
+    }
+    Search search = Search.run(problem, options);
+    Decisions reader = new Decisions(search.ledger());
+    List<Decision> decisions = reader.ofPlan(search::departure);
+    List<String> violations =
+        Verifier.violations(
+            fleet,
+            rulings,
+            problem.items().stream()
+                .map(item -> proposal(search.ledger(), item, decisions.get(item.index())))
+                .toList());
+    if (!violations.isEmpty()) {
+      throw new InvalidPlanException(violations);
+    }
+    return plan.decisions(decisions)
+        .clusters(reader.clusterUse())
+        .tiers(search.tiers())
+        .ending(search.ending())
+        .verified(true)
+        .build();
   }
 
-  /** Explains one decision of a plan that was made from this fleet and these rulings. */
-  @SuppressWarnings("DoNotCallSuggester")
+  /**
+   * Starts setting up the solver on another thread, for a caller that has other work to do first.
+   */
+  public static void prepare(SolverChoice solver) {
+    if (!solver.baseline()) {
+      var unused = Timefold.prepare(solver);
+    }
+  }
+
+  /**
+   * Explains one decision of a plan that was made from this fleet and these rulings.
+   *
+   * @throws IllegalArgumentException if the fleet has no such workload
+   */
   public static Explanation explain(Fleet fleet, Rulings rulings, Plan plan, WorkloadId workload) {
-    throw new UnsupportedOperationException("not built yet");
+    return Explainer.explain(new Problem(fleet, rulings), plan, workload);
+  }
+
+  private static Proposal proposal(Ledger ledger, Item item, Decision decision) {
+    Problem problem = ledger.problem();
+    Layout layout = ledger.layout(item);
+    List<Proposal.Seating> seatings =
+        layout.seats().stream()
+            .map(
+                seat ->
+                    new Proposal.Seating(
+                        problem.geography().cluster(seat.cluster()).name(),
+                        Objects.requireNonNull(problem.supply().pool(seat.cluster()))
+                            .original(seat.node()),
+                        seat.part(),
+                        seat.count()))
+            .toList();
+    // A dependency's clusters are its parents', and are checked there.
+    List<Share> clusters =
+        item.workload().hasPlacement() ? decision.clusters() : item.workload().clusters();
+    return new Proposal(item.workload(), clusters, layout.placed(), seatings);
   }
 }

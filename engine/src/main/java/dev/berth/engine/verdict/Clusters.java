@@ -28,6 +28,24 @@ public final class Clusters {
     return new InDomain(topology, domain);
   }
 
+  /** The clusters that have the field or label that a topology groups by. */
+  public static ClusterSet having(Topology topology) {
+    return new Having(topology);
+  }
+
+  /** The set that {@link #having} gives. */
+  public record Having(Topology topology) implements ClusterSet {
+    @Override
+    public boolean matches(Cluster cluster) {
+      return cluster.has(topology);
+    }
+
+    @Override
+    public String mismatch(Cluster cluster) {
+      return "it has no " + topology;
+    }
+  }
+
   /** Exactly these, such as the result of a {@code collect}. */
   public static ClusterSet of(Collection<? extends Cluster> clusters) {
     return named(clusters.stream().map(Cluster::name).sorted().toArray(String[]::new));

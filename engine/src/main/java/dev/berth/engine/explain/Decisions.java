@@ -1,0 +1,204 @@
+package dev.berth.engine.explain;
+
+import dev.berth.engine.karmada.Baseline;
+import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.plan.ClusterUse;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Obstacle;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.NodeBook;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.problem.Supply;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a finished ledger as one decision for each workload. */
+public final class Decisions {
+  private final Ledger ledger;
+  private final Problem problem;
+  private final LayoutFinder finder;
+
+  public Decisions(Ledger ledger) {
+    this.ledger = ledger;
+    problem = ledger.problem();
+    finder = new LayoutFinder(ledger);
+  }
+
+  /** {@code departures} gives what Karmada made of an item, where that is known. */
+  public List<Decision> ofPlan(Function<Item, @Nullable Departure> departures) {
+    return Dependencies.follow(
+        problem.items().stream().map(item -> decide(item, departures.apply(item))).toList());
+  }
+
+  public List<Decision> ofBaseline(Baseline baseline) {
+    return Dependencies.follow(
+        problem.items().stream()
+            .map(
+                item -> {
+                  Layout layout = ledger.layout(item);
+                  String failure = baseline.failure(item);
+                  if (failure != null) {
+                    return start(item, layout, Status.PENDING)
+                        .reason(failure)
+                        .cause("Karmada does not place it")
+                        .clusters(
+                            layout.equals(item.current()) && layout.size() > 0
+                                ? item.workload().clusters()
+                                : List.of())
+                        .build();
+                  }
+                  return layout.placed() ? placed(item, layout).build() : fixed(item).build();
+                })
+            .toList());
+  }
+
+  private Decision decide(Item item, @Nullable Departure departure) {
+    Layout layout = ledger.layout(item);
+    String difference = departure == null ? "" : departure.describe(problem, item, layout);
+    boolean needsWords = !layout.placed() || item.fanOut() || layout.total() < item.units();
+    if (!needsWords || !item.workload().hasPlacement()) {
+      return (layout.placed() ? placed(item, layout) : fixed(item)).difference(difference).build();
+    }
+    ledger.lift(item);
+    Decision.Builder decision =
+        layout.placed()
+            ? withShortfall(item, layout)
+            : item.role() == Item.Role.OPEN ? pending(item) : fixed(item);
+    if (!layout.placed() && item.workload().running()) {
+      decision.drift(Drift.of(ledger, item));
+    }
+    ledger.land(item, layout);
+    return decision.difference(difference).build();
+  }
+
+  private Decision.Builder start(Item item, Layout layout, Status status) {
+    return Decision.builder(item.workload(), status)
+        .priority(item.priority())
+        .clusters(problem.sharesOf(item, layout));
+  }
+
+  private Decision.Builder placed(Item item, Layout layout) {
+    boolean same =
+        item.workload().running()
+            && problem.sharesOf(item, layout).equals(item.workload().clusters());
+    return start(item, layout, same ? Status.KEPT : Status.PLACED)
+        .term(item.profile().terms().get(layout.term()).name());
+  }
+
+  private Decision.Builder fixed(Item item) {
+    Verdict.Hold hold =
+        Prevailing.first(problem.rulings().binding(item.workload()), Verdict.Hold.class);
+    return hold == null
+        ? start(item, item.current(), Status.KEPT)
+        : start(item, item.current(), Status.SUSPENDED)
+            .rule(hold.reason().rule())
+            .reason(hold.reason().text())
+            .cause("held");
+  }
+
+  private Decision.Builder pending(Item item) {
+    Diagnosis.Finding finding = new Diagnosis(ledger, finder, item).finding();
+    return start(item, item.current(), Status.PENDING)
+        .rule(finding.rule())
+        .cause(finding.cause())
+        .reason(finding.text());
+  }
+
+  private Decision.Builder withShortfall(Item item, Layout layout) {
+    Decision.Builder decision = placed(item, layout);
+    if (item.divided()) {
+      Reason partial =
+          Objects.requireNonNull(
+                  Prevailing.first(
+                      problem.rulings().binding(item.workload()), Verdict.Partial.class))
+              .reason();
+      return decision
+          .status(Status.PARTIAL)
+          .rule(partial.rule())
+          .cause("runs with fewer replicas")
+          .reason(
+              "there is room for "
+                  + layout.total()
+                  + " of its "
+                  + item.units()
+                  + " replicas; "
+                  + partial.text());
+    }
+    IntPredicate open = ledger.groups().openTo(item);
+    int[] skipped =
+        Arrays.stream(item.eligible(layout.term()))
+            .filter(
+                cluster ->
+                    !layout.has(cluster)
+                        && open.test(cluster)
+                        && item.ceiling(cluster) >= item.units())
+            .toArray();
+    if (skipped.length == 0) {
+      return decision;
+    }
+    ledger.land(item, layout);
+    List<Obstacle> first = new Obstacles(ledger, item).room(skipped[0], item.units());
+    ledger.lift(item);
+    List<String> names =
+        Arrays.stream(skipped)
+            .mapToObj(cluster -> problem.geography().cluster(cluster).name())
+            .toList();
+    String listed =
+        String.join(", ", names.subList(0, Math.min(5, names.size())))
+            + (names.size() > 5 ? " and " + (names.size() - 5) + " more" : "");
+    return decision
+        .status(Status.PARTIAL)
+        .skipped(names)
+        .cause("some clusters lack room")
+        .rule(first.isEmpty() ? "" : first.get(0).rule())
+        .reason(
+            "skips "
+                + listed
+                + (first.isEmpty() ? "" : "; on " + names.get(0) + " it " + first.get(0).text()));
+  }
+
+  /** Each cluster's use after the plan. */
+  public List<ClusterUse> clusterUse() {
+    Supply supply = problem.supply();
+    List<ClusterUse> uses = new ArrayList<>();
+    for (int cluster = 0; cluster < problem.geography().size(); cluster++) {
+      Map<String, Quantity> added = new TreeMap<>();
+      Map<String, Quantity> growth = new TreeMap<>();
+      NodeBook nodes = ledger.nodes(cluster);
+      for (int resource = 0; resource < supply.resources().size(); resource++) {
+        String name = supply.resources().get(resource);
+        int row = supply.row(cluster, resource);
+        long more = supply.free(row) - ledger.free(row) + supply.drift(row);
+        if (more != 0) {
+          added.put(name, Quantity.ofUnits(name, more));
+        }
+        long grown =
+            Math.max(
+                supply.headroom(row) - ledger.left(row), nodes == null ? 0 : nodes.grown(resource));
+        if (grown > 0) {
+          growth.put(name, Quantity.ofUnits(name, grown));
+        }
+      }
+      Cluster before = problem.geography().cluster(cluster);
+      uses.add(
+          new ClusterUse(before, before.used().plus(Resources.of(added)), Resources.of(growth)));
+    }
+    return uses;
+  }
+}

@@ -1,0 +1,394 @@
+package dev.berth.engine.explain;
+
+import dev.berth.engine.layout.Aim;
+import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.plan.Obstacle;
+import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.Geography;
+import dev.berth.engine.problem.Group;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Limit;
+import dev.berth.engine.problem.Spread;
+import dev.berth.engine.problem.Supply;
+import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import java.util.function.IntToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Why a lifted item has no layout: the first of ever stricter conditions that it fails. */
+final class Diagnosis {
+  /**
+   * @param cause the same for every workload that is stuck in this way
+   * @param text with this workload's numbers
+   */
+  record Finding(String rule, String cause, String text, boolean curable) {}
+
+  private final Ledger ledger;
+  private final Supply supply;
+  private final Geography geography;
+  private final Item item;
+  private final Obstacles obstacles;
+  private final LayoutFinder finder;
+  private final int[] eligible;
+
+  Diagnosis(Ledger ledger, LayoutFinder finder, Item item) {
+    this.ledger = ledger;
+    this.finder = finder;
+    this.item = item;
+    supply = ledger.problem().supply();
+    geography = ledger.problem().geography();
+    obstacles = new Obstacles(ledger, item);
+    eligible =
+        item.profile().terms().size() == 1
+            ? item.eligible(0)
+            : IntStream.range(0, item.profile().terms().size())
+                .flatMap(term -> Arrays.stream(item.eligible(term)))
+                .distinct()
+                .sorted()
+                .toArray();
+  }
+
+  Finding finding() {
+    if (geography.size() == 0) {
+      return new Finding("", "no clusters", "the input has no cluster", false);
+    }
+    if (eligible.length == 0) {
+      return noEligibleCluster();
+    }
+    Layout unhindered = layout(cluster -> Integer.MAX_VALUE, Aim.Check.NOTHING);
+    if (unhindered == null) {
+      return impossibleShape();
+    }
+    Layout withPeers =
+        item.groups().isEmpty()
+            ? unhindered
+            : layout(cluster -> Integer.MAX_VALUE, Aim.Check.GROUPS);
+    if (withPeers == null) {
+      return closedByGroup();
+    }
+    Finding quota = shortOfLimit(withPeers, true);
+    if (quota != null) {
+      return quota;
+    }
+    if (layout(cluster -> ledger.totalsRoom(item, cluster, true), Aim.Check.GROUPS) == null) {
+      return shortOfCapacity(withPeers);
+    }
+    Layout onNodes =
+        layout(
+            cluster ->
+                Math.min(
+                    ledger.totalsRoom(item, cluster, true), ledger.nodeRoom(item, cluster, true)),
+            Aim.Check.GROUPS);
+    if (onNodes == null) {
+      return shortOfNodes();
+    }
+    return Objects.requireNonNullElse(
+        shortOfLimit(onNodes, false),
+        new Finding(
+            "", "no layout found", "no valid layout was found within the search's effort", true));
+  }
+
+  private @Nullable Layout layout(IntToLongFunction room, Aim.Check check) {
+    return finder.find(
+        item,
+        new Aim(
+            room,
+            cluster -> -(double) ledger.totalsRoom(item, cluster, true),
+            false,
+            check,
+            Aim.QUICK),
+        0);
+  }
+
+  private Finding noEligibleCluster() {
+    Map<String, List<Obstacle>> byRule = new TreeMap<>();
+    for (int cluster = 0; cluster < geography.size(); cluster++) {
+      obstacles.policy(cluster, 0).stream()
+          .collect(Collectors.toMap(Obstacle::rule, each -> each, (first, next) -> first))
+          .forEach(
+              (rule, obstacle) ->
+                  byRule.computeIfAbsent(rule, key -> new ArrayList<>()).add(obstacle));
+    }
+    List<List<Obstacle>> widestFirst =
+        byRule.values().stream().sorted(Comparator.comparingInt(each -> -each.size())).toList();
+    String text =
+        widestFirst.stream()
+            .map(
+                each ->
+                    each.get(0).rule()
+                        + " rules out "
+                        + each.size()
+                        + " of "
+                        + geography.size()
+                        + " ("
+                        + each.get(0).cluster()
+                        + ": "
+                        + each.get(0).text()
+                        + ")")
+            .collect(Collectors.joining("; "));
+    return new Finding(
+        widestFirst.isEmpty() ? "" : widestFirst.get(0).get(0).rule(),
+        "no eligible cluster",
+        "no cluster is eligible: " + text,
+        false);
+  }
+
+  private Finding impossibleShape() {
+    for (Spread spread : item.profile().spreads()) {
+      int reached =
+          IntStream.range(0, item.profile().terms().size())
+              .map(term -> spread.domains().reachedBy(item.eligible(term)))
+              .max()
+              .orElse(0);
+      if (reached < item.least(spread, item.minUnits())) {
+        return new Finding(
+            spread.reason().rule(),
+            "too few groups to spread over",
+            spread.reason().text()
+                + " needs "
+                + Obstacles.range(spread)
+                + "; the eligible clusters are in "
+                + reached,
+            false);
+      }
+    }
+    long allowed = Arrays.stream(eligible).mapToLong(item::ceiling).sum();
+    List<Obstacle> ceilings =
+        Arrays.stream(eligible)
+            .boxed()
+            .flatMap(cluster -> obstacles.policy(cluster, item.units()).stream())
+            .toList();
+    if (!ceilings.isEmpty() && (allowed < item.minUnits() || !item.divided() || item.rigid())) {
+      Obstacle first = ceilings.get(0);
+      return new Finding(
+          first.rule(),
+          "may not grow",
+          "needs " + item.units() + " replicas; on " + first.cluster() + ", " + first.text(),
+          false);
+    }
+    List<Reason> shaping =
+        Stream.of(
+                Verdict.Ceiling.class,
+                Verdict.Skew.class,
+                Verdict.DomainWeight.class,
+                Verdict.Bound.class,
+                Verdict.Pin.class,
+                Verdict.Spread.class,
+                Verdict.Weight.class)
+            .flatMap(kind -> obstacles.verdicts(kind).stream())
+            .map(Verdict::reason)
+            .toList();
+    String text =
+        shaping.stream()
+            .map(reason -> reason.text() + " (" + reason.rule() + ")")
+            .distinct()
+            .limit(6)
+            .collect(Collectors.joining("; "));
+    String subject =
+        item.scalesUp()
+            ? "no layout that keeps its running replicas"
+            : "no layout over its " + eligible.length + " eligible clusters";
+    return new Finding(
+        shaping.isEmpty() ? "" : shaping.get(0).rule(),
+        "its constraints cannot all hold",
+        subject + (text.isEmpty() ? " is valid" : " meets all of: " + text),
+        false);
+  }
+
+  private Finding closedByGroup() {
+    List<Obstacle> closed =
+        Arrays.stream(eligible)
+            .boxed()
+            .flatMap(cluster -> obstacles.groups(cluster).stream().limit(1))
+            .toList();
+    Reason any =
+        item.groups().stream()
+            .filter(Group::hard)
+            .findFirst()
+            .orElse(item.groups().get(0))
+            .verdict()
+            .reason();
+    return closed.isEmpty()
+        ? new Finding(
+            any.rule(),
+            "its group leaves too few clusters",
+            any.text() + " has members whose clusters cannot change",
+            false)
+        : new Finding(
+            closed.get(0).rule(),
+            "its group leaves too few clusters",
+            closed.size()
+                + " of "
+                + eligible.length
+                + " eligible clusters are closed by its group ("
+                + closed.get(0).cluster()
+                + ": "
+                + closed.get(0).text()
+                + ")",
+            false);
+  }
+
+  /**
+   * With {@code everywhere}, only limits that no choice of clusters avoids, for the least that it
+   * needs.
+   */
+  private @Nullable Finding shortOfLimit(Layout layout, boolean everywhere) {
+    for (Limit limit : item.limits()) {
+      long units =
+          everywhere
+              ? (Arrays.stream(eligible).allMatch(limit::covers) ? item.minUnits() : 0)
+              : limit.unitsOf(layout);
+      for (int resource : item.demand().resources()) {
+        long needed = Amounts.times(item.demand().amountOf(resource), units);
+        if (limit.row(resource) >= 0 && needed > ledger.left(limit.row(resource))) {
+          Obstacle over = obstacles.overLimit("", limit, resource, needed);
+          return new Finding(
+              over.rule(),
+              "over a limit on " + supply.resources().get(resource),
+              over.text(),
+              true);
+        }
+      }
+    }
+    return null;
+  }
+
+  private Finding shortOfCapacity(Layout wanted) {
+    IntPredicate open = ledger.groups().openTo(item);
+    int[] usable = Arrays.stream(eligible).filter(open).toArray();
+    String rule =
+        Arrays.stream(usable)
+            .mapToObj(supply::capacityReason)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .map(Reason::rule)
+            .orElse("");
+    int roomiest =
+        Arrays.stream(usable)
+            .boxed()
+            .max(Comparator.comparingDouble(this::unitsThatFit))
+            .orElse(eligible[0]);
+    int chunk = item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
+    int scarce = scarcest(roomiest);
+    String cause = "not enough " + supply.resources().get(scarce);
+    if (unitsThatFit(roomiest) < chunk) {
+      int most =
+          Arrays.stream(usable)
+              .boxed()
+              .max(Comparator.comparingLong(cluster -> ledger.left(supply.row(cluster, scarce))))
+              .orElse(roomiest);
+      long needed = Amounts.times(item.demand().amountOf(scarce), chunk);
+      long free = ledger.left(supply.row(most, scarce));
+      return new Finding(
+          rule,
+          cause,
+          "needs "
+              + obstacles.amount(scarce, needed)
+              + (free < needed
+                  ? "; the most free on an eligible cluster is "
+                      + obstacles.quantity(scarce, free)
+                      + " ("
+                      + geography.cluster(most)
+                      + ")"
+                  : "; the eligible cluster nearest to fitting has "
+                      + obstacles.quantity(scarce, ledger.left(supply.row(roomiest, scarce)))
+                      + " free ("
+                      + geography.cluster(roomiest)
+                      + ")"),
+          true);
+    }
+    for (int i = 0; (item.rigid() || item.scalesUp()) && i < wanted.size(); i++) {
+      int cluster = wanted.clusters()[i];
+      if (unitsThatFit(cluster) < wanted.units()[i] && (item.rigid() || !item.divided())) {
+        return new Finding(
+            rule,
+            "not enough " + supply.resources().get(scarcest(cluster)),
+            "its share of "
+                + wanted.units()[i]
+                + " on "
+                + geography.cluster(cluster)
+                + " "
+                + obstacles.room(cluster, wanted.units()[i]).stream()
+                    .findFirst()
+                    .map(Obstacle::text)
+                    .orElse("does not fit"),
+            true);
+      }
+    }
+    long[] rooms =
+        Arrays.stream(usable)
+            .mapToLong(
+                cluster -> Math.min(item.ceiling(cluster), ledger.totalsRoom(item, cluster, true)))
+            .sorted()
+            .toArray();
+    long fits = Arrays.stream(rooms).skip(Math.max(0, rooms.length - item.maxClusters())).sum();
+    String each =
+        item.workload().needs().wholeSet() ? "its components" : item.units() + " replicas";
+    return new Finding(
+        rule,
+        cause,
+        item.divided() && fits < item.minUnits()
+            ? "needs room for "
+                + each
+                + "; the clusters that it may use together have room for "
+                + fits
+                + ", limited by "
+                + supply.resources().get(scarce)
+            : "the "
+                + Arrays.stream(rooms).filter(room -> room >= chunk).count()
+                + " of "
+                + usable.length
+                + " eligible clusters with room cannot hold "
+                + each
+                + " in the spread that it needs",
+        true);
+  }
+
+  private Finding shortOfNodes() {
+    int roomiest =
+        Arrays.stream(eligible)
+            .filter(cluster -> supply.nodeReason(cluster) != null)
+            .boxed()
+            .max(Comparator.comparingDouble(this::unitsThatFit))
+            .orElse(eligible[0]);
+    List<Obstacle> found = obstacles.room(roomiest, item.units());
+    Reason nodes = supply.nodeReason(roomiest);
+    return new Finding(
+        nodes == null ? "" : nodes.rule(),
+        "no node has room",
+        found.isEmpty()
+            ? "too few nodes have room"
+            : found.get(found.size() - 1).text() + " (" + geography.cluster(roomiest) + ")",
+        true);
+  }
+
+  private double unitsThatFit(int cluster) {
+    return share(cluster, scarcest(cluster));
+  }
+
+  private int scarcest(int cluster) {
+    int scarcest = item.demand().resources().length == 0 ? 0 : item.demand().resources()[0];
+    for (int resource : item.demand().resources()) {
+      scarcest = share(cluster, resource) < share(cluster, scarcest) ? resource : scarcest;
+    }
+    return scarcest;
+  }
+
+  private double share(int cluster, int resource) {
+    return (double) ledger.left(supply.row(cluster, resource))
+        / Math.max(1, item.demand().amountOf(resource));
+  }
+}

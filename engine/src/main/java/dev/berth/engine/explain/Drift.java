@@ -1,0 +1,96 @@
+package dev.berth.engine.explain;
+
+import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.plan.Obstacle;
+import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.Breaches;
+import dev.berth.engine.problem.Gathering;
+import dev.berth.engine.problem.Group;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Presence;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.problem.Supply;
+import dev.berth.engine.verdict.Reason;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** What a binding that stays where it is would break if it were placed there today. */
+final class Drift {
+  private Drift() {}
+
+  /** The item is lifted. */
+  static List<Obstacle> of(Ledger ledger, Item item) {
+    Problem problem = ledger.problem();
+    Layout current = item.current();
+    List<Obstacle> found = new ArrayList<>();
+    for (Share share : item.workload().clusters()) {
+      if (problem.geography().indexOf(share.cluster()) < 0) {
+        found.add(new Obstacle(share.cluster(), "", "the cluster is not in the input", false));
+      }
+    }
+    IntPredicate open = ledger.groups().openTo(item);
+    int terms = item.profile().terms().size();
+    if (current.size() > 0
+        && IntStream.range(0, terms)
+            .noneMatch(term -> Breaches.none(item, current.under(term), open))) {
+      int nearest =
+          IntStream.range(0, terms)
+              .boxed()
+              .min(Comparator.comparingLong(term -> Breaches.denied(item, current.under(term))))
+              .orElse(0);
+      found.addAll(new Obstacles(ledger, item).breaches(current.under(nearest)));
+    }
+    for (Group group : item.groups()) {
+      Presence presence = group.presence(item, current);
+      if (group.hard() && presence != null) {
+        Gathering peers = ledger.groups().gathering(group);
+        Arrays.stream(current.clusters())
+            .filter(cluster -> peers.strains(presence, cluster))
+            .limit(1)
+            .forEach(
+                cluster -> found.add(new Obstacles(ledger, item).peerObstacle(group, cluster)));
+      }
+    }
+    if (item.workload().runningNeeds() != null) {
+      Arrays.stream(current.clusters()).forEach(cluster -> outgrown(ledger, item, cluster, found));
+    }
+    return found;
+  }
+
+  /**
+   * A manifest that raises a running binding's requests triggers no scheduling, so it can overfill.
+   */
+  private static void outgrown(Ledger ledger, Item item, int cluster, List<Obstacle> found) {
+    Supply supply = ledger.problem().supply();
+    Reason capacity = supply.capacityReason(cluster);
+    Resources was = Objects.requireNonNull(item.workload().runningNeeds()).unitFootprint();
+    for (int resource : item.demand().resources()) {
+      String name = supply.resources().get(resource);
+      long after =
+          ledger.free(supply.row(cluster, resource))
+              - Amounts.times(item.demand().amountOf(resource), item.current().unitsOn(cluster));
+      if (capacity != null
+          && after < 0
+          && item.demand().amountOf(resource) > was.quantity(name).units(name)) {
+        found.add(
+            new Obstacle(
+                ledger.problem().geography().cluster(cluster).name(),
+                capacity.rule(),
+                "its new requests leave the cluster short of "
+                    + Quantity.ofUnits(name, -after)
+                    + " "
+                    + name,
+                true));
+      }
+    }
+  }
+}

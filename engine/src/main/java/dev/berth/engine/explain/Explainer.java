@@ -1,0 +1,305 @@
+package dev.berth.engine.explain;
+
+import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Explanation;
+import dev.berth.engine.plan.Obstacle;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.problem.Term;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.Verdict;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Explains one decision, with every other binding where the plan has it. */
+public final class Explainer {
+  private final Ledger ledger;
+  private final Problem problem;
+  private final Item item;
+  private final Decision decision;
+  private final Layout layout;
+  private final Obstacles obstacles;
+
+  private Explainer(Ledger ledger, Item item, Decision decision) {
+    this.ledger = ledger;
+    this.item = item;
+    this.decision = decision;
+    problem = ledger.problem();
+    layout = ledger.lift(item);
+    obstacles = new Obstacles(ledger, item);
+  }
+
+  /**
+   * @throws IllegalArgumentException if the fleet has no such workload
+   */
+  public static Explanation explain(Problem problem, Plan plan, WorkloadId id) {
+    Item item =
+        problem.items().stream()
+            .filter(each -> each.workload().id().equals(id))
+            .findFirst()
+            .orElseThrow(() -> new IllegalArgumentException("there is no binding " + id));
+    return new Explainer(replay(problem, plan), item, plan.decisions().get(item.index()))
+        .explanation();
+  }
+
+  private static Ledger replay(Problem problem, Plan plan) {
+    Ledger ledger = new Ledger(problem);
+    for (Item item : problem.movable()) {
+      Decision decision = plan.decisions().get(item.index());
+      if (decision.changed()) {
+        ledger.lift(item);
+        int term =
+            IntStream.range(0, item.profile().terms().size())
+                .filter(each -> item.profile().terms().get(each).name().equals(decision.term()))
+                .findFirst()
+                .orElse(0);
+        Layout planned = problem.layoutOf(item.workload(), decision.clusters()).under(term);
+        ledger.land(item, Objects.requireNonNullElse(ledger.seat(item, planned), planned));
+      }
+    }
+    return ledger;
+  }
+
+  private Explanation explanation() {
+    if (!item.workload().hasPlacement()) {
+      return new Explanation(
+          decision,
+          List.of(
+              decision.reason().isEmpty()
+                  ? "It is a dependency, and follows " + item.workload().requiredBy() + "."
+                  : sentence(decision.reason())),
+          List.of(),
+          List.of(),
+          List.of(),
+          List.of());
+    }
+    List<Explanation.OnCluster> clusters =
+        IntStream.range(0, problem.geography().size()).mapToObj(this::onCluster).toList();
+    if (decision.status() != Status.PENDING) {
+      return new Explanation(decision, grounds(), clusters, decision.drift(), List.of(), List.of());
+    }
+    Diagnosis.Finding finding = new Diagnosis(ledger, new LayoutFinder(ledger), item).finding();
+    Remedies remedies = new Remedies(ledger, item);
+    return new Explanation(
+        decision,
+        grounds(),
+        clusters,
+        List.of(new Obstacle("", finding.rule(), finding.text(), finding.curable())),
+        remedies.remedies(),
+        remedies.conflicts());
+  }
+
+  private List<String> grounds() {
+    List<String> why = new ArrayList<>();
+    Verdict.Replan replan = Prevailing.replan(problem.rulings().binding(item.workload()));
+    if (decision.status() == Status.SUSPENDED) {
+      why.add("It is held: " + decision.reason() + " (" + decision.rule() + ").");
+    } else if (item.role() != Item.Role.OPEN) {
+      why.add("It is settled: no rule asks for it to be planned again, so it keeps its clusters.");
+    } else if (replan != null && item.workload().running()) {
+      why.add("It is planned again because " + cited(replan.reason()) + ".");
+    }
+    why.add(division());
+    if (!decision.term().isEmpty() && decision.status() != Status.PENDING) {
+      why.add("It uses the affinity term " + decision.term() + ".");
+    }
+    item.profile()
+        .spreads()
+        .forEach(
+            spread ->
+                why.add(
+                    "By "
+                        + spread.domains().topology()
+                        + " it needs "
+                        + Obstacles.range(spread)
+                        + ": "
+                        + cited(spread.reason())
+                        + "."));
+    Stream.of(
+            Verdict.Priority.class,
+            Verdict.Skew.class,
+            Verdict.Ceiling.class,
+            Verdict.DomainWeight.class,
+            Verdict.Member.class,
+            Verdict.Partial.class,
+            Verdict.Waive.class,
+            Verdict.Pin.class,
+            Verdict.After.class)
+        .flatMap(kind -> obstacles.verdicts(kind).stream())
+        .map(this::effect)
+        .distinct()
+        .forEach(why::add);
+    problem
+        .rulings()
+        .fleetWide(Verdict.Balance.class)
+        .forEach(
+            balance ->
+                why.add(
+                    (balance.weight() > 0 ? "Even" : "Packed")
+                        + " use of "
+                        + balance.resource()
+                        + " is preferred: "
+                        + cited(balance.reason())
+                        + "."));
+    if (item.role() == Item.Role.OPEN
+        && decision.status() != Status.PENDING
+        && decision.difference().isEmpty()) {
+      why.add("Karmada would make the same choice among the eligible clusters.");
+    }
+    return why;
+  }
+
+  private String effect(Verdict verdict) {
+    String effect;
+    if (verdict instanceof Verdict.Priority) {
+      effect = "Its priority is " + item.priority();
+    } else if (verdict instanceof Verdict.Skew skew) {
+      effect =
+          "Its replicas differ by at most "
+              + skew.max()
+              + " from one "
+              + skew.topology()
+              + " to another";
+    } else if (verdict instanceof Verdict.Ceiling ceiling) {
+      effect =
+          "No "
+              + ceiling.topology()
+              + " has more than "
+              + ceiling.replicasOf(item.units())
+              + " of its replicas";
+    } else if (verdict instanceof Verdict.DomainWeight weight) {
+      effect = "The " + weight.topology() + " " + weight.domain() + " weighs " + weight.weight();
+    } else if (verdict instanceof Verdict.Member member) {
+      effect =
+          (member.weight() == 0 ? "It must " : "It should ")
+              + (member.together() ? "share its " : "not share a ")
+              + member.topology()
+              + " with the group "
+              + member.group();
+    } else if (verdict instanceof Verdict.Partial partial) {
+      effect = "It may run with as few as " + partial.minReplicas() + " replicas";
+    } else if (verdict instanceof Verdict.After after) {
+      effect = "In a roll-out it starts after " + after.first();
+    } else {
+      effect =
+          verdict instanceof Verdict.Pin
+              ? "Once it runs, it keeps its clusters"
+              : "Clusters' capacity does not bind it";
+    }
+    return effect + ": " + cited(verdict.reason()) + ".";
+  }
+
+  private String division() {
+    if (!item.divided()) {
+      return item.fanOut()
+          ? "It goes whole to every eligible cluster with room."
+          : "It goes whole to each cluster that its spread selects.";
+    }
+    return "Its "
+        + item.units()
+        + " replicas are divided "
+        + switch (item.profile().strategy()) {
+          case AGGREGATED -> "over as few clusters as have the room.";
+          case DYNAMIC -> "in proportion to free room.";
+          default ->
+              obstacles.verdicts(Verdict.Weight.class).isEmpty() ? "evenly." : "by fixed weights.";
+        };
+  }
+
+  private Explanation.OnCluster onCluster(int cluster) {
+    boolean chosen = layout.has(cluster);
+    int wanted =
+        chosen
+            ? layout.unitsOn(cluster)
+            : item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
+    List<Obstacle> found = new ArrayList<>(obstacles.policy(cluster, wanted));
+    if (!chosen) {
+      found.addAll(obstacles.groups(cluster));
+      found.addAll(obstacles.room(cluster, wanted));
+    }
+    Cluster own = problem.geography().cluster(cluster);
+    List<String> notes = new ArrayList<>();
+    obstacles.verdicts(Verdict.Prefer.class).stream()
+        .filter(prefer -> prefer.cluster().matches(own))
+        .forEach(
+            prefer ->
+                notes.add(
+                    "preference "
+                        + BigDecimal.valueOf(prefer.weight(), 3)
+                            .stripTrailingZeros()
+                            .toPlainString()
+                        + ": "
+                        + cited(prefer.reason())));
+    if (item.profile().weight(cluster) > 0) {
+      notes.add("weight " + item.profile().weight(cluster));
+    }
+    long room = ledger.room(item, cluster, true);
+    if (found.isEmpty() && item.units() > 0 && room < Integer.MAX_VALUE) {
+      notes.add("room for " + room + (item.workload().needs().wholeSet() ? " sets" : " replicas"));
+    }
+    if (found.isEmpty() && !chosen && layout.size() > 0) {
+      notes.add(whyNotNeeded(cluster));
+    }
+    return new Explanation.OnCluster(
+        own.name(),
+        chosen,
+        item.workload().needs().wholeSet() ? 0 : layout.unitsOn(cluster),
+        found,
+        notes);
+  }
+
+  private String whyNotNeeded(int cluster) {
+    if (!layout.placed()) {
+      return "it stays where it runs";
+    }
+    Term term = item.profile().terms().get(layout.term());
+    if (!term.has(cluster)) {
+      return "only in another affinity term than " + term.name();
+    }
+    if (Arrays.stream(layout.clusters())
+        .allMatch(used -> term.tiers()[used] < term.tiers()[cluster])) {
+      return "an overflow cluster, and the earlier tiers have room";
+    }
+    if (item.rigid()
+        && item.profile().weight(cluster) == 0
+        && item.profile().weight(layout.clusters()[0]) > 0) {
+      return "it has no weight";
+    }
+    int[] widened =
+        IntStream.concat(Arrays.stream(layout.clusters()), IntStream.of(cluster)).toArray();
+    return item.profile().spreads().stream()
+        .filter(spread -> spread.domains().reachedBy(widened) > spread.max())
+        .findFirst()
+        .map(
+            spread ->
+                "eligible, but "
+                    + spread.reason().rule()
+                    + " allows "
+                    + Obstacles.range(spread)
+                    + " by "
+                    + spread.domains().topology()
+                    + ", and others came first")
+        .orElse("eligible, but the division gave its replicas to others");
+  }
+
+  private static String cited(Reason reason) {
+    return reason.text() + " (" + reason.rule() + ")";
+  }
+
+  private static String sentence(String text) {
+    return Character.toUpperCase(text.charAt(0)) + text.substring(1) + ".";
+  }
+}

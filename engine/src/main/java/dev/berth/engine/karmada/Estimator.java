@@ -1,0 +1,124 @@
+package dev.berth.engine.karmada;
+
+import dev.berth.engine.model.Component;
+import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.Demand;
+import dev.berth.engine.problem.Geography;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.NodeBook;
+import dev.berth.engine.problem.Supply;
+
+/** How many more replicas, or sets of components, Karmada thinks that a cluster can take. */
+final class Estimator {
+  /** Counting sets node by node is exact but slow, so a large batch takes an upper estimate. */
+  private static final int MOST_BINDINGS_TO_PACK_SETS = 200;
+
+  private final Ledger ledger;
+  private final Supply supply;
+  private final Geography geography;
+  private final int pods;
+  private final boolean literal;
+
+  /** A {@code literal} estimator also has the faults that Berth's own reading of input mends. */
+  Estimator(Ledger ledger, boolean literal) {
+    this.ledger = ledger;
+    this.literal = literal;
+    supply = ledger.problem().supply();
+    geography = ledger.problem().geography();
+    pods = supply.resources().indexOf(Resources.PODS);
+  }
+
+  int free(Item item, int cluster, boolean sets) {
+    Needs needs = item.workload().needs();
+    if (needs.replicas() == 0 && needs.components().isEmpty()) {
+      return Integer.MAX_VALUE;
+    }
+    if (!geography.cluster(cluster).capacityKnown()) {
+      return literal ? 0 : item.units();
+    }
+    long podSlots = left(item, cluster, pods);
+    if (podSlots <= 0) {
+      return 0;
+    }
+    boolean sized = needs.wholeSet() ? sets : needs.requirements() != null;
+    long estimate = sized ? Math.min(podSlots, bySize(item, cluster)) : podSlots;
+    return estimate >= Integer.MAX_VALUE
+        ? Math.max(item.units(), literal ? 0 : Integer.MAX_VALUE / geography.size())
+        : (int) estimate;
+  }
+
+  private long bySize(Item item, int cluster) {
+    Demand demand = item.demand();
+    NodeBook nodes = ledger.nodes(cluster);
+    boolean modelled = nodes != null && nodes.pool().modelled();
+    boolean sets = item.workload().needs().wholeSet();
+    long estimate = Long.MAX_VALUE;
+    for (int k = 0; k < demand.resources().length; k++) {
+      int resource = demand.resources()[k];
+      boolean onModels = modelled && (resource == pods || listed(cluster, resource));
+      if (modelled && !onModels && literal) {
+        return 0;
+      }
+      if (!onModels || sets) {
+        long left = Math.max(0, left(item, cluster, resource));
+        estimate =
+            Math.min(
+                estimate,
+                literal && sets ? bySpelling(item, cluster, k, left) : left / demand.amounts()[k]);
+      }
+    }
+    if (nodes == null || estimate == 0 || (literal && !modelled)) {
+      return estimate;
+    }
+    for (int part = 0; part < demand.parts().length; part++) {
+      if (demand.partCounts()[part] > 0) {
+        estimate = Math.min(estimate, nodes.fits(demand.parts()[part]) / demand.partCounts()[part]);
+      }
+    }
+    boolean pack =
+        sets
+            && modelled
+            && demand.resources().length > 0
+            && ledger.problem().movable().size() <= MOST_BINDINGS_TO_PACK_SETS;
+    return pack ? nodes.sets(demand, estimate) : estimate;
+  }
+
+  /** For sets, Karmada reads a binary quantity in whole units and any other in thousandths. */
+  private long bySpelling(Item item, int cluster, int k, long left) {
+    String name = supply.resources().get(item.demand().resources()[k]);
+    boolean offeredBinary = geography.cluster(cluster).allocatable().quantity(name).binary();
+    long wanted = 0;
+    for (Component part : item.workload().needs().components()) {
+      Quantity request = part.requirements().requests().quantity(name);
+      wanted =
+          Amounts.plus(
+              wanted,
+              Amounts.times(request.units(request.binary() ? name : "cpu"), part.replicas()));
+    }
+    if (name.equals("cpu") || name.equals(Resources.PODS) || wanted == 0) {
+      return left / item.demand().amounts()[k];
+    }
+    return Amounts.times(left, offeredBinary ? 1 : 1000) / wanted;
+  }
+
+  private boolean listed(int cluster, int resource) {
+    return geography
+        .cluster(cluster)
+        .grades()
+        .get(0)
+        .offer()
+        .names()
+        .contains(supply.resources().get(resource));
+  }
+
+  /** The item is lifted, but the cluster still reports what it runs there as used. */
+  private long left(Item item, int cluster, int resource) {
+    long free = ledger.free(supply.row(cluster, resource));
+    int held = item.current().unitsOn(cluster);
+    return held == 0 ? free : free - Amounts.times(item.demand().amountOf(resource), held);
+  }
+}

@@ -1,0 +1,206 @@
+package dev.berth.engine.layout;
+
+import dev.berth.engine.problem.Apportionment;
+import dev.berth.engine.problem.Breaches;
+import dev.berth.engine.problem.Contour;
+import dev.berth.engine.problem.Domains;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+
+/**
+ * Splits replicas under skews, ceilings and weights by domain: first between the domains of the
+ * coarsest topology, then within each. Where topologies cross, it mends the result step by step.
+ */
+final class ContourDivider {
+  private static final int MOST_CLUSTERS_TO_MEND = 16;
+
+  private final Item item;
+  private final Divider divider;
+  private final List<Candidate> chosen;
+  private final int total;
+  private final int term;
+  private final IntPredicate open;
+  private final List<Contour> contours;
+  private final int[][] floors;
+  private final int[][] caps;
+  private final Map<Integer, Integer> wished = new HashMap<>();
+  private final Map<Integer, Integer> given = new HashMap<>();
+
+  ContourDivider(
+      Item item, Divider divider, List<Candidate> chosen, int total, int term, IntPredicate open) {
+    this.item = item;
+    this.divider = divider;
+    this.chosen = chosen;
+    this.total = total;
+    this.term = term;
+    this.open = open;
+    contours = item.profile().contours();
+    floors = new int[contours.size()][];
+    caps = new int[contours.size()][];
+  }
+
+  /** The valid split nearest to {@code wish}, or the nearest to valid that was found. */
+  int[] divide(int[] wish) {
+    if (excess(wish) == 0) {
+      return wish;
+    }
+    for (int i = 0; i < wish.length; i++) {
+      wished.put(chosen.get(i).cluster(), wish[i]);
+    }
+    for (int level = contours.size() - 1; level >= 0; level--) {
+      boundDomains(level);
+    }
+    int[] counts =
+        split(chosen, 0, total)
+            ? Candidate.ints(chosen, each -> given.getOrDefault(each.cluster(), 0))
+            : wish.clone();
+    if (chosen.size() <= MOST_CLUSTERS_TO_MEND) {
+      mend(counts);
+    }
+    return counts;
+  }
+
+  /**
+   * A skew becomes a band: the highest floor that every domain can reach, and the skew above it.
+   */
+  private void boundDomains(int level) {
+    Contour contour = contours.get(level);
+    floors[level] = new int[contour.domains().count()];
+    caps[level] = new int[contour.domains().count()];
+    Arrays.fill(caps[level], contour.ceiling(total));
+    if (!contour.skewed()) {
+      return;
+    }
+    Map<Integer, List<Candidate>> domains = byDomain(chosen, level);
+    long lowest = total / domains.size();
+    for (List<Candidate> domain : domains.values()) {
+      lowest = Math.min(lowest, cap(domain, level));
+    }
+    if (Breaches.skewCountsEmptyDomains(item)
+        && Arrays.stream(item.eligible(term))
+            .anyMatch(
+                cluster ->
+                    open.test(cluster) && !domains.containsKey(contour.domains().first(cluster)))) {
+      lowest = 0;
+    }
+    Arrays.fill(floors[level], (int) lowest);
+    Arrays.fill(caps[level], (int) Math.min(contour.ceiling(total), lowest + contour.maxSkew()));
+  }
+
+  private Map<Integer, List<Candidate>> byDomain(List<Candidate> candidates, int level) {
+    Domains domains = contours.get(level).domains();
+    return candidates.stream()
+        .collect(
+            Collectors.groupingBy(
+                each -> domains.first(each.cluster()), TreeMap::new, Collectors.toList()));
+  }
+
+  /** The most that the clusters of one domain of this level can take. */
+  private long cap(List<Candidate> domain, int level) {
+    long below =
+        level + 1 == contours.size()
+            ? Candidate.sum(domain, Candidate::cap)
+            : byDomain(domain, level + 1).values().stream()
+                .mapToLong(inner -> cap(inner, level + 1))
+                .sum();
+    return Math.min(
+        below, caps[level][contours.get(level).domains().first(domain.get(0).cluster())]);
+  }
+
+  private long floor(List<Candidate> domain, int level) {
+    long below =
+        level + 1 == contours.size()
+            ? Candidate.sum(domain, Candidate::floor)
+            : byDomain(domain, level + 1).values().stream()
+                .mapToLong(inner -> floor(inner, level + 1))
+                .sum();
+    return Math.min(
+        total + 1L,
+        Math.max(
+            below, floors[level][contours.get(level).domains().first(domain.get(0).cluster())]));
+  }
+
+  private boolean split(List<Candidate> candidates, int level, int replicas) {
+    if (level == contours.size()) {
+      int[] counts = divider.divide(candidates, replicas);
+      for (int i = 0; counts != null && i < counts.length; i++) {
+        given.put(candidates.get(i).cluster(), counts[i]);
+      }
+      return counts != null;
+    }
+    Map<Integer, List<Candidate>> byDomain = byDomain(candidates, level);
+    List<List<Candidate>> domains = List.copyOf(byDomain.values());
+    int[] names = byDomain.keySet().stream().mapToInt(Integer::intValue).toArray();
+    int[] least =
+        domains.stream()
+            .mapToInt(domain -> (int) Math.min(Integer.MAX_VALUE, floor(domain, level)))
+            .toArray();
+    int[] most = domains.stream().mapToInt(domain -> (int) cap(domain, level)).toArray();
+    Contour contour = contours.get(level);
+    long[] weights =
+        Arrays.stream(names)
+            .mapToLong(name -> contour.weighted() ? contour.weights()[name] : 0)
+            .toArray();
+    if (Arrays.stream(weights).allMatch(weight -> weight == 0)) {
+      // A domain that was wished nothing gets only what the others cannot take.
+      Arrays.setAll(
+          weights,
+          i ->
+              1
+                  + 2L
+                      * total
+                      * Candidate.sum(
+                          domains.get(i), each -> wished.getOrDefault(each.cluster(), 0)));
+    }
+    int[] shares = Webster.split(replicas, weights, names, least, most, divider.lastNameWins());
+    for (int i = 0; shares != null && i < shares.length; i++) {
+      if (!split(domains.get(i), level + 1, shares[i])) {
+        return false;
+      }
+    }
+    return shares != null;
+  }
+
+  /**
+   * Shifts replicas between pairs of clusters, in ever smaller steps, while that lessens the
+   * excess.
+   */
+  private void mend(int[] counts) {
+    long excess = excess(counts);
+    for (int step = Integer.highestOneBit(total); step > 0 && excess > 0; ) {
+      long before = excess;
+      for (int from = 0; from < counts.length; from++) {
+        for (int to = 0; to < counts.length && excess > 0; to++) {
+          if (from != to
+              && counts[from] - step >= chosen.get(from).floor()
+              && counts[to] <= chosen.get(to).cap() - step) {
+            counts[from] -= step;
+            counts[to] += step;
+            long after = excess(counts);
+            if (after < excess) {
+              excess = after;
+            } else {
+              counts[from] += step;
+              counts[to] -= step;
+            }
+          }
+        }
+      }
+      step = excess < before ? step : step / 2;
+    }
+  }
+
+  private long excess(int[] counts) {
+    Layout layout = Layout.divided(Candidate.clusters(chosen), counts, term);
+    return Breaches.bounds(item, layout)
+        + Breaches.skew(item, layout, open)
+        + Apportionment.misplaced(item, layout, open);
+  }
+}

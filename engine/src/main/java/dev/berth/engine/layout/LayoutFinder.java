@@ -1,0 +1,124 @@
+package dev.berth.engine.layout;
+
+import dev.berth.engine.problem.Group;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Limit;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.verdict.Verdict;
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a valid layout for one lifted item, given where all others are. */
+public final class LayoutFinder {
+  private final Ledger ledger;
+  private final Wishes wishes;
+  private final boolean canGrow;
+
+  public LayoutFinder(Ledger ledger) {
+    this.ledger = ledger;
+    wishes = new Wishes(ledger);
+    canGrow = !ledger.problem().rulings().fleetWide(Verdict.Headroom.class).isEmpty();
+  }
+
+  /** The layout nearest to Karmada's way that can be booked now, in real room if that is enough. */
+  public @Nullable Layout natural(Item item, int effort) {
+    boolean takesAllItCan = item.fanOut() || item.minUnits() < item.units();
+    Layout real = find(item, naturalAim(item, false, effort), 0);
+    if (!canGrow || (real != null && !takesAllItCan)) {
+      return real;
+    }
+    Layout grown = find(item, naturalAim(item, true, effort), 0);
+    return real == null
+            || (grown != null && Merit.shortfall(item, grown) < Merit.shortfall(item, real))
+        ? grown
+        : real;
+  }
+
+  private Aim naturalAim(Item item, boolean mayGrow, int effort) {
+    boolean wishful = ledger.problem().hasWishes();
+    return new Aim(
+        cluster -> ledger.room(item, cluster, mayGrow),
+        cluster -> wishful ? wishes.costOfUnit(item, cluster) : 0,
+        true,
+        Aim.Check.LEDGER,
+        effort);
+  }
+
+  /** The first layout found, trying the terms in turn from {@code firstTerm}. */
+  public @Nullable Layout find(Item item, Aim aim, int firstTerm) {
+    if (item.role() == Item.Role.GROWING) {
+      return under(item, Problem.termOfCurrent(item), aim);
+    }
+    int terms = item.profile().terms().size();
+    for (int step = 0; step < terms; step++) {
+      Layout layout = under(item, (firstTerm + step) % terms, aim);
+      if (layout != null) {
+        return layout;
+      }
+    }
+    return null;
+  }
+
+  public @Nullable Layout under(Item item, int term, Aim aim) {
+    if (item.workload().needs().scaledToZero()) {
+      return ledger.admit(item, Layout.NOWHERE.under(term));
+    }
+    return new TermSearch(ledger, item, term, aim, item.scalesUp() && !item.rigid()).find();
+  }
+
+  /**
+   * Whether it is certain that the item has no valid layout while the booked items stay. Nodes and
+   * limits that span several clusters are left out, since their search is not exhaustive.
+   */
+  public boolean provesImpossible(Item item) {
+    if (item.workload().needs().scaledToZero()) {
+      return false;
+    }
+    // A peer that is yet to land can close clusters, which changes what weights and skews ask for.
+    boolean peersMatter = item.groups().stream().anyMatch(Group::hard);
+    boolean exhaustive = !item.contoured() && !(item.rigid() && peersMatter);
+    boolean onePart = item.demand().parts().length == 1;
+    IntToLongFunction room =
+        cluster ->
+            onePart
+                ? ledger.room(item, cluster, true)
+                : ledger.roomIgnoringNodes(item, cluster, true);
+    Aim aim = new Aim(room, cluster -> 0, false, Aim.Check.NOTHING, Aim.QUICK * 10);
+    IntPredicate open = ledger.groups().openTo(item);
+    Aim openOnly =
+        new Aim(
+            cluster -> open.test(cluster) ? room.applyAsLong(cluster) : 0,
+            aim.cost(),
+            false,
+            aim.check(),
+            aim.effort());
+    for (int term = 0; term < item.profile().terms().size(); term++) {
+      if (!tooLittleRoom(item, term, openOnly.room())) {
+        TermSearch search = new TermSearch(ledger, item, term, openOnly, false);
+        if (!exhaustive || search.find() != null || search.cutShort()) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private boolean tooLittleRoom(Item item, int term, IntToLongFunction room) {
+    int[] eligible = item.eligible(term);
+    long total = 0;
+    for (int cluster : eligible) {
+      total += Math.min(item.units(), room.applyAsLong(cluster));
+    }
+    for (Limit limit : item.limits()) {
+      total =
+          Arrays.stream(eligible).allMatch(limit::covers)
+              ? Math.min(total, ledger.allowance(item, limit))
+              : total;
+    }
+    return eligible.length == 0 || total < item.minUnits();
+  }
+}

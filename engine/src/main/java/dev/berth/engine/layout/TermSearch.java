@@ -1,0 +1,325 @@
+package dev.berth.engine.layout;
+
+import dev.berth.engine.model.Strategy;
+import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.Breaches;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Limit;
+import dev.berth.engine.problem.Spread;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Looks for a layout of one lifted item under one of its terms. */
+final class TermSearch {
+  /**
+   * Heaviest first for fixed weights; then Karmada's order, with the rules' preferences before
+   * room.
+   */
+  private static final Comparator<Candidate> NATURAL_ORDER =
+      Comparator.comparingInt(Candidate::tier)
+          .thenComparingLong(each -> -each.weight())
+          .thenComparing(each -> !each.resident())
+          .thenComparingDouble(Candidate::cost)
+          .thenComparingLong(each -> -each.room());
+
+  private static final Comparator<Candidate> CHEAPEST_FIRST =
+      Comparator.comparingDouble(Candidate::cost);
+  private static final Comparator<Candidate> ROOMIEST_FIRST =
+      Comparator.comparingDouble(each -> -(double) each.room() / Math.max(1, each.weight()));
+
+  private final Ledger ledger;
+  private final Item item;
+  private final int term;
+  private final Aim aim;
+  private final IntPredicate open;
+  private final Divider divider;
+  private final List<Candidate> candidates = new ArrayList<>();
+  private boolean impossible;
+  private boolean cutShort;
+
+  TermSearch(Ledger ledger, Item item, int term, Aim aim, boolean keepRunning) {
+    this.ledger = ledger;
+    this.item = item;
+    this.term = term;
+    this.aim = aim;
+    open = aim.check() == Aim.Check.NOTHING ? cluster -> true : ledger.groups().openTo(item);
+    divider =
+        new Divider(
+            item, aim.natural(), item.divided() && Webster.lastNameWins(item.workload().uid()));
+    gather(keepRunning);
+    candidates.sort(aim.natural() ? NATURAL_ORDER : CHEAPEST_FIRST);
+  }
+
+  boolean cutShort() {
+    return cutShort;
+  }
+
+  private void gather(boolean keepRunning) {
+    int[] eligible = item.eligible(term);
+    boolean weighs = item.divided() && item.profile().strategy() == Strategy.WEIGHTED;
+    boolean even =
+        weighs
+            && Arrays.stream(eligible)
+                .noneMatch(cluster -> item.profile().weight(cluster) > 0 && open.test(cluster));
+    byte[] tiers = item.profile().terms().get(term).tiers();
+    for (int cluster : eligible) {
+      long weight = !weighs ? 0 : even ? 1 : item.profile().weight(cluster);
+      int held = item.current().unitsOn(cluster);
+      int floor = Math.max(item.floor(cluster), keepRunning ? held : 0);
+      boolean usable = open.test(cluster) && (weight > 0 || !item.rigid());
+      long room = usable ? aim.room().applyAsLong(cluster) : 0;
+      int cap = (int) Math.min(room, Math.min(item.units(), item.ceiling(cluster)));
+      if (usable && (item.divided() ? cap >= Math.max(1, floor) : cap == item.units())) {
+        candidates.add(
+            new Candidate(
+                cluster,
+                tiers[cluster],
+                item.current().has(cluster),
+                held,
+                room,
+                floor,
+                cap,
+                weight,
+                aim.cost().applyAsDouble(cluster)));
+      } else {
+        impossible |= floor > 0;
+      }
+    }
+  }
+
+  @Nullable Layout find() {
+    if (impossible || candidates.isEmpty()) {
+      return null;
+    }
+    if (item.fanOut()) {
+      return fanOut();
+    }
+    Layout least = aim.frugal() && item.minUnits() < item.units() ? place(item.minUnits()) : null;
+    Layout whole = least != null ? least : place(item.units());
+    return whole != null || item.minUnits() == item.units() ? whole : largestPart();
+  }
+
+  /**
+   * Valid totals need not be contiguous under a skew or weights, so a few are tried before
+   * bisecting.
+   */
+  private @Nullable Layout largestPart() {
+    int high = (int) Math.min(item.units() - 1, Candidate.sum(candidates, Candidate::cap));
+    for (int tries = 0; tries < 8 && high >= item.minUnits(); tries++) {
+      Layout layout = place(high--);
+      if (layout != null) {
+        return layout;
+      }
+    }
+    Layout best = null;
+    for (int low = item.minUnits(); low <= high; ) {
+      cutShort = true;
+      int middle = (low + high) >>> 1;
+      Layout layout = place(middle);
+      best = layout == null ? best : layout;
+      low = layout == null ? low : middle + 1;
+      high = layout == null ? middle - 1 : high;
+    }
+    return best;
+  }
+
+  private @Nullable Layout fanOut() {
+    List<Candidate> ordered = new ArrayList<>(candidates);
+    ordered.sort(Comparator.comparing(each -> each.floor() == 0));
+    List<Candidate> taken = new ArrayList<>();
+    long[] allowances = allowances();
+    for (Candidate each : ordered) {
+      if (allowed(each.cluster(), allowances) >= item.units()
+          && (taken.isEmpty() || each.floor() > 0 || !aim.frugal())) {
+        spend(each.cluster(), item.units(), allowances);
+        taken.add(each);
+      }
+    }
+    return accept(Layout.duplicated(Candidate.clusters(taken), item.units(), term));
+  }
+
+  private @Nullable Layout place(int total) {
+    if (item.divided() && Candidate.sum(candidates, Candidate::cap) < total) {
+      return null;
+    }
+    long mostUnits = Amounts.UNLIMITED;
+    long[] allowances = allowances();
+    for (int l = 0; l < allowances.length; l++) {
+      Limit limit = item.limits().get(l);
+      if (candidates.stream().allMatch(each -> limit.covers(each.cluster()))) {
+        mostUnits = Math.min(mostUnits, allowances[l]);
+      }
+    }
+    if (mostUnits < total) {
+      return null;
+    }
+    if (item.profile().spreads().isEmpty()) {
+      return realise(candidates, total);
+    }
+    long affordable = item.divided() ? total : total == 0 ? Integer.MAX_VALUE : mostUnits / total;
+    int mostClusters = (int) Math.min(item.maxClusters(), affordable);
+    if (aim.frugal() && !item.divided()) {
+      int fewest = item.profile().spreads().stream().mapToInt(Spread::min).max().orElse(1);
+      Layout few =
+          new Selector(
+                  item,
+                  total,
+                  Math.min(fewest, mostClusters),
+                  aim.effort(),
+                  chosen -> realise(chosen, total))
+              .select(candidates);
+      if (few != null) {
+        return few;
+      }
+    }
+    Selector selector =
+        new Selector(item, total, mostClusters, aim.effort(), chosen -> realise(chosen, total));
+    Layout layout = selector.select(acrossDomains(candidates));
+    if (layout == null && selector.cutShort()) {
+      selector =
+          new Selector(item, total, mostClusters, aim.effort(), chosen -> realise(chosen, total));
+      layout = selector.select(acrossDomains(candidates.stream().sorted(ROOMIEST_FIRST).toList()));
+      cutShort |= selector.cutShort();
+    }
+    return layout;
+  }
+
+  /**
+   * Where counts by domain matter, each domain's first cluster comes before any domain's second.
+   */
+  private List<Candidate> acrossDomains(List<Candidate> ordered) {
+    if (!item.contoured()) {
+      return ordered;
+    }
+    Map<List<Integer>, Integer> seen = new HashMap<>();
+    Map<Integer, Integer> turn = new HashMap<>();
+    for (Candidate each : ordered) {
+      List<Integer> domains =
+          item.profile().contours().stream()
+              .map(contour -> contour.domains().first(each.cluster()))
+              .toList();
+      turn.put(each.cluster(), seen.merge(domains, 1, Integer::sum));
+    }
+    return ordered.stream()
+        .sorted(Comparator.comparing(each -> turn.getOrDefault(each.cluster(), 0)))
+        .toList();
+  }
+
+  private @Nullable Layout realise(List<Candidate> chosen, int total) {
+    int[] clusters = Candidate.clusters(chosen);
+    if (!item.divided()) {
+      return accept(Layout.duplicated(clusters, total, term));
+    }
+    boolean eachGetsOne = item.rigid() && !item.profile().spreads().isEmpty();
+    List<Candidate> bounded =
+        eachGetsOne
+            ? chosen.stream()
+                .map(each -> each.within(Math.max(1, each.floor()), each.cap()))
+                .toList()
+            : chosen;
+    int[] counts = divide(bounded, total);
+    if (counts != null
+        && !eachGetsOne
+        && Breaches.spread(item, Layout.divided(clusters, counts, term)) > 0) {
+      counts = divide(withSpreadFloors(chosen, counts, total), total);
+    }
+    return counts == null ? null : accept(Layout.divided(clusters, counts, term));
+  }
+
+  private int @Nullable [] divide(List<Candidate> chosen, int total) {
+    List<Candidate> bounded = item.rigid() ? chosen : withinLimits(chosen, total);
+    int[] counts = divider.divide(bounded, total);
+    return counts == null || !item.contoured()
+        ? counts
+        : new ContourDivider(item, divider, bounded, total, term, open).divide(counts);
+  }
+
+  /** Gives one replica to each cluster that brings a missing domain, those that had some first. */
+  private List<Candidate> withSpreadFloors(List<Candidate> chosen, int[] counts, int total) {
+    List<Candidate> result = new ArrayList<>(chosen);
+    List<Integer> order =
+        IntStream.range(0, counts.length)
+            .boxed()
+            .sorted(
+                Comparator.comparing((Integer at) -> chosen.get(at).floor() == 0)
+                    .thenComparing(at -> counts[at] == 0))
+            .toList();
+    for (Spread spread : item.profile().spreads()) {
+      BitSet reached = new BitSet();
+      result.stream()
+          .filter(each -> each.floor() > 0)
+          .forEach(
+              each -> Arrays.stream(spread.domains().named(each.cluster())).forEach(reached::set));
+      for (int at : order) {
+        int before = reached.cardinality();
+        if (before < item.least(spread, total)) {
+          Arrays.stream(spread.domains().named(chosen.get(at).cluster())).forEach(reached::set);
+          if (reached.cardinality() > before) {
+            result.set(at, chosen.get(at).within(1, chosen.get(at).cap()));
+          }
+        }
+      }
+    }
+    return result;
+  }
+
+  /** Shares out each limit that could bind among its clusters, in order, after their floors. */
+  private List<Candidate> withinLimits(List<Candidate> chosen, int total) {
+    long[] allowances = allowances();
+    if (Arrays.stream(allowances).allMatch(allowance -> allowance >= total)) {
+      return chosen;
+    }
+    Arrays.setAll(allowances, l -> allowances[l] >= total ? Amounts.UNLIMITED : allowances[l]);
+    chosen.forEach(each -> spend(each.cluster(), each.floor(), allowances));
+    List<Candidate> result = new ArrayList<>();
+    for (Candidate each : chosen) {
+      int extra =
+          (int)
+              Math.max(0, Math.min(each.cap() - each.floor(), allowed(each.cluster(), allowances)));
+      spend(each.cluster(), extra, allowances);
+      result.add(each.within(each.floor(), each.floor() + extra));
+    }
+    return result;
+  }
+
+  private long[] allowances() {
+    long[] allowances = new long[aim.check() == Aim.Check.LEDGER ? item.limits().size() : 0];
+    Arrays.setAll(allowances, l -> ledger.allowance(item, item.limits().get(l)));
+    return allowances;
+  }
+
+  private long allowed(int cluster, long[] allowances) {
+    long least = Amounts.UNLIMITED;
+    for (int l = 0; l < allowances.length; l++) {
+      least = item.limits().get(l).covers(cluster) ? Math.min(least, allowances[l]) : least;
+    }
+    return least;
+  }
+
+  private void spend(int cluster, int units, long[] allowances) {
+    for (int l = 0; l < allowances.length; l++) {
+      allowances[l] -= item.limits().get(l).covers(cluster) ? units : 0;
+    }
+  }
+
+  private @Nullable Layout accept(Layout layout) {
+    if (!Breaches.none(item, layout, open)) {
+      return null;
+    }
+    return switch (aim.check()) {
+      case LEDGER -> ledger.admit(item, layout);
+      case GROUPS -> ledger.groups().accepts(item, layout) ? layout : null;
+      case NOTHING -> layout;
+    };
+  }
+}

@@ -1,0 +1,76 @@
+package dev.berth.engine.layout;
+
+import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.Demand;
+import dev.berth.engine.problem.Group;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Supply;
+
+/** What a lifted item's layout would cost in the rules' preferences, given where all others are. */
+public final class Wishes {
+  /** Using all of a row's headroom costs this much. */
+  private static final double FULL_GROWTH = 1e9;
+
+  private final Ledger ledger;
+  private final Supply supply;
+
+  public Wishes(Ledger ledger) {
+    this.ledger = ledger;
+    supply = ledger.problem().supply();
+  }
+
+  /** The cost of a capacity row of which only {@code left} remains. */
+  public static long growth(long left, long headroom) {
+    return headroom == 0 || left >= headroom
+        ? 0
+        : (long) Math.ceil(FULL_GROWTH * (headroom - left) / headroom);
+  }
+
+  /** What raising a capacity row's use by {@code amount} costs in balance. */
+  public static double imbalance(double weight, double used, double amount) {
+    return weight * amount * (2 * used + amount);
+  }
+
+  /** To rank clusters: a cluster that would have to grow comes after all that would not. */
+  public double costOfUnit(Item item, int cluster) {
+    Layout probe = Layout.single(cluster, Math.max(1, item.divided() ? 1 : item.units()), 0);
+    return dislike(item, probe) + (growth(item, probe) > 0 ? 1e15 : 0);
+  }
+
+  public long growth(Item item, Layout layout) {
+    long sum = 0;
+    Demand demand = item.demand();
+    for (int i = 0; i < layout.size() && !item.profile().waived(); i++) {
+      for (int k = 0; k < demand.resources().length; k++) {
+        int row = supply.row(layout.clusters()[i], demand.resources()[k]);
+        long after = ledger.left(row) - Amounts.times(demand.amounts()[k], layout.units()[i]);
+        sum += growth(after, supply.headroom(row)) - growth(ledger.left(row), supply.headroom(row));
+      }
+    }
+    return sum + Merit.podsOnFutureNodes(supply, layout);
+  }
+
+  /** Cluster preferences, soft groups and balance together. */
+  public double dislike(Item item, Layout layout) {
+    double sum = (double) Merit.dislike(item, layout);
+    for (Group group : item.groups()) {
+      sum += group.hard() ? 0 : (double) ledger.groups().friction(item, layout, group);
+    }
+    Demand demand = item.demand();
+    for (int i = 0; i < layout.size(); i++) {
+      for (int k = 0; k < demand.resources().length; k++) {
+        int row = supply.row(layout.clusters()[i], demand.resources()[k]);
+        if (supply.balance(row) != 0) {
+          sum +=
+              imbalance(
+                  supply.balance(row),
+                  (double) (supply.allocatable(row) - ledger.free(row)),
+                  (double) demand.amounts()[k] * layout.units()[i]);
+        }
+      }
+    }
+    return sum;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.berth.engine.problem;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/** Tells whether a layout is the split that fixed weights give, whichever way ties fall. */
+public final class Apportionment {
+  private Apportionment() {}
+
+  /** How many clusters or domains have a replica that Webster's method gives to another. */
+  public static long misplaced(Item item, Layout layout, IntPredicate open) {
+    if (!item.followsOpenClusters()) {
+      return 0;
+    }
+    int[] clusters =
+        Arrays.stream(item.eligible(layout.term()))
+            .filter(cluster -> layout.has(cluster) || open.test(cluster))
+            .toArray();
+    return item.rigid() ? byCluster(item, layout, clusters) : byLevel(item, layout, clusters, 0);
+  }
+
+  private static long byCluster(Item item, Layout layout, int[] open) {
+    Profile profile = item.profile();
+    boolean even = Arrays.stream(open).allMatch(cluster -> profile.weight(cluster) == 0);
+    boolean spread = !profile.spreads().isEmpty();
+    int[] among = spread ? layout.clusters() : open;
+    long[] weights = new long[among.length];
+    long[] seats = new long[among.length];
+    for (int i = 0; i < among.length; i++) {
+      weights[i] = even ? 1 : profile.weight(among[i]);
+      seats[i] = layout.unitsOn(among[i]);
+    }
+    return undeserved(weights, seats, spread ? 1 : 0);
+  }
+
+  private static long byLevel(Item item, Layout layout, int[] clusters, int level) {
+    List<Contour> contours = item.profile().contours();
+    if (level == contours.size()) {
+      return 0;
+    }
+    Contour contour = contours.get(level);
+    if (!contour.weighted()) {
+      return byLevel(item, layout, clusters, level + 1);
+    }
+    int[] domains = Arrays.stream(clusters).map(contour.domains()::first).distinct().toArray();
+    long[] weights = new long[domains.length];
+    long[] seats = new long[domains.length];
+    long below = 0;
+    for (int i = 0; i < domains.length; i++) {
+      int domain = domains[i];
+      int[] inside =
+          Arrays.stream(clusters)
+              .filter(cluster -> contour.domains().first(cluster) == domain)
+              .toArray();
+      weights[i] = contour.weights()[domain];
+      seats[i] = Arrays.stream(inside).mapToLong(layout::unitsOn).sum();
+      below += byLevel(item, layout, inside, level + 1);
+    }
+    return below
+        + (Arrays.stream(weights).anyMatch(weight -> weight > 0)
+            ? undeserved(weights, seats, 0)
+            : 0);
+  }
+
+  private static long undeserved(long[] weights, long[] seats, int floor) {
+    int next = 0;
+    for (int i = 1; i < weights.length; i++) {
+      next =
+          compare(weights[i], 2 * seats[i] + 1, weights[next], 2 * seats[next] + 1) > 0 ? i : next;
+    }
+    long count = 0;
+    for (int i = 0; i < weights.length; i++) {
+      boolean unweighted = seats[i] > 0 && weights[i] == 0;
+      if (unweighted
+          || (seats[i] > floor
+              && compare(weights[i], 2 * seats[i] - 1, weights[next], 2 * seats[next] + 1) < 0)) {
+        count++;
+      }
+    }
+    return count;
+  }
+
+  /** Compares two positive fractions exactly. */
+  private static int compare(long top, long bottom, long otherTop, long otherBottom) {
+    int high =
+        Long.compare(Math.multiplyHigh(top, otherBottom), Math.multiplyHigh(otherTop, bottom));
+    return high != 0 ? high : Long.compareUnsigned(top * otherBottom, otherTop * bottom);
+  }
+}

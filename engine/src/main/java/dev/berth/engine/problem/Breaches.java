@@ -1,0 +1,161 @@
+package dev.berth.engine.problem;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.function.IntPredicate;
+
+/**
+ * How far a layout is from what a workload's own verdicts ask, one measure for each kind. Zero
+ * means that it holds. Room and groups are the {@link Ledger}'s to judge.
+ */
+public final class Breaches {
+  private Breaches() {}
+
+  /** Whether every measure is zero, given the clusters that groups leave open. */
+  public static boolean none(Item item, Layout layout, IntPredicate open) {
+    return denied(item, layout) == 0
+        && frozen(item, layout) == 0
+        && replicas(item, layout) == 0
+        && spread(item, layout) == 0
+        && bounds(item, layout) == 0
+        && skew(item, layout, open) == 0
+        && Apportionment.misplaced(item, layout, open) == 0;
+  }
+
+  /** Clusters on which it may not be. */
+  public static long denied(Item item, Layout layout) {
+    long count = 0;
+    for (int cluster : layout.clusters()) {
+      count += item.eligible(layout.term(), cluster) ? 0 : 1;
+    }
+    return count;
+  }
+
+  /** Units gained on frozen clusters. */
+  public static long frozen(Item item, Layout layout) {
+    long gained = 0;
+    for (int i = 0; i < layout.size(); i++) {
+      if (item.profile().frozen(layout.clusters()[i])) {
+        gained += Math.max(0, layout.units()[i] - item.current().unitsOn(layout.clusters()[i]));
+      }
+    }
+    return gained;
+  }
+
+  /** Units missing or in excess. */
+  public static long replicas(Item item, Layout layout) {
+    if (item.workload().needs().scaledToZero()) {
+      return layout.size();
+    }
+    if (item.divided()) {
+      long total = layout.total();
+      return Math.max(0, item.minUnits() - total) + Math.max(0, total - item.units());
+    }
+    long off = layout.size() == 0 ? 1 : 0;
+    for (int units : layout.units()) {
+      off += Math.abs((long) units - item.units());
+    }
+    return off;
+  }
+
+  /** Domains too few or too many. */
+  public static long spread(Item item, Layout layout) {
+    if (item.workload().needs().scaledToZero()) {
+      return 0;
+    }
+    long off = 0;
+    for (Spread spread : item.profile().spreads()) {
+      int reached = spread.domains().reachedBy(layout.clusters());
+      off += Math.max(0, item.least(spread, layout.total()) - reached);
+      if (reached > spread.max() && !coverable(spread, layout.clusters(), new BitSet())) {
+        off += reached - spread.max();
+      }
+    }
+    return off;
+  }
+
+  /** Whether adding domains to {@code cover}, up to the maximum, can give each cluster one. */
+  private static boolean coverable(Spread spread, int[] clusters, BitSet cover) {
+    int[] narrowest = null;
+    for (int cluster : clusters) {
+      int[] domains = spread.domains().named(cluster);
+      if (domains.length > 0
+          && Arrays.stream(domains).noneMatch(cover::get)
+          && (narrowest == null || domains.length < narrowest.length)) {
+        narrowest = domains;
+      }
+    }
+    if (narrowest == null) {
+      return true;
+    }
+    for (int i = 0; i < narrowest.length && cover.cardinality() < spread.max(); i++) {
+      cover.set(narrowest[i]);
+      if (coverable(spread, clusters, cover)) {
+        return true;
+      }
+      cover.clear(narrowest[i]);
+    }
+    return false;
+  }
+
+  /** Units under a floor or over a ceiling, of a cluster or of a domain. */
+  public static long bounds(Item item, Layout layout) {
+    long off = 0;
+    if (item.anchored() && !item.workload().needs().scaledToZero()) {
+      int clusters = item.profile().terms().get(0).tiers().length;
+      for (int cluster = 0; cluster < clusters; cluster++) {
+        int units = layout.unitsOn(cluster);
+        // What runs no pods has no count to hold up: being there meets its floor.
+        boolean there =
+            layout.has(cluster) && (item.units() == 0 || item.workload().needs().wholeSet());
+        off +=
+            (there ? 0 : Math.max(0, item.floor(cluster) - units))
+                + Math.max(0, units - item.boundCeiling(cluster));
+      }
+    }
+    if (item.contoured()) {
+      for (Contour contour : item.profile().contours()) {
+        int ceiling = contour.ceiling((int) Math.min(layout.total(), Integer.MAX_VALUE));
+        for (long total : totals(contour.domains(), layout)) {
+          off += Math.max(0, total - ceiling);
+        }
+      }
+    }
+    return off;
+  }
+
+  /** Replicas by which the fullest domain leads the emptiest, beyond what is allowed. */
+  public static long skew(Item item, Layout layout, IntPredicate open) {
+    if (!item.contoured() || layout.size() == 0) {
+      return 0;
+    }
+    long off = 0;
+    for (Contour contour : item.profile().contours()) {
+      if (contour.skewed()) {
+        long[] totals = totals(contour.domains(), layout);
+        long least = Long.MAX_VALUE;
+        for (int cluster :
+            skewCountsEmptyDomains(item) ? item.eligible(layout.term()) : layout.clusters()) {
+          if (layout.has(cluster) || open.test(cluster)) {
+            least = Math.min(least, totals[contour.domains().first(cluster)]);
+          }
+        }
+        off += Math.max(0, Arrays.stream(totals).max().orElse(0) - least - contour.maxSkew());
+      }
+    }
+    return off;
+  }
+
+  /** An empty domain counts as 0, unless a spread's maximum may be what keeps it empty. */
+  public static boolean skewCountsEmptyDomains(Item item) {
+    return item.profile().spreads().stream().noneMatch(Spread::limited);
+  }
+
+  private static long[] totals(Domains domains, Layout layout) {
+    long[] totals = new long[domains.count()];
+    for (int i = 0; i < layout.size(); i++) {
+      totals[domains.first(layout.clusters()[i])] += layout.units()[i];
+    }
+    return totals;
+  }
+}

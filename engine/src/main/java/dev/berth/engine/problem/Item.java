@@ -1,0 +1,286 @@
+package dev.berth.engine.problem;
+
+import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.Strategy;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One workload as the solver sees it. */
+public final class Item {
+  /** What a plan may do with it. */
+  public enum Role {
+    /** It stays as it is: settled, held, or a mere dependency. */
+    FIXED,
+    /** It keeps what it has and may gain clusters. */
+    GROWING,
+    /** It needs a decision. */
+    OPEN
+  }
+
+  private final int index;
+  private final Workload workload;
+  private final Profile profile;
+  private final Demand demand;
+  private final Layout current;
+  private final int priority;
+  private final int firstTerm;
+  private final boolean fresh;
+  private final boolean divided;
+  private final int units;
+  private final boolean pinned;
+  private final boolean rigid;
+  private final int maxClusters;
+  private final boolean fitsOneCluster;
+  private final List<Limit> limits = new ArrayList<>(0);
+  private final List<Group> groups = new ArrayList<>(0);
+  private Role role;
+  private int rank = -1;
+  private int tier = -1;
+
+  Item(
+      int index,
+      Workload workload,
+      List<Verdict> verdicts,
+      Profile profile,
+      Demand demand,
+      Layout current) {
+    this.index = index;
+    this.workload = workload;
+    this.profile = profile;
+    this.demand = demand;
+    this.current = current;
+    Verdict.Replan replan = Prevailing.replan(verdicts);
+    Needs needs = workload.needs();
+    priority = Prevailing.priority(verdicts);
+    fresh = replan != null && replan.mode() == Verdict.Mode.FRESH;
+    divided =
+        profile.strategy() != Strategy.DUPLICATED && needs.replicas() > 0 && !needs.wholeSet();
+    units = needs.unitsOf(needs.replicas());
+    pinned = profile.pinned() && workload.running() && !needs.scaledToZero();
+    firstTerm = firstTerm(profile, Prevailing.first(verdicts, Verdict.Resume.class));
+    rigid =
+        divided
+            && profile.strategy() == Strategy.WEIGHTED
+            && profile.contours().isEmpty()
+            && !profile.bounded()
+            && !pinned;
+    int most = Integer.MAX_VALUE;
+    boolean oneIsEnough = true;
+    for (Spread spread : profile.spreads()) {
+      most = spread.domains().singly() ? Math.min(most, spread.max()) : most;
+      oneIsEnough &= least(spread, units) == 1 && spread.domains().singly();
+    }
+    maxClusters = most;
+    fitsOneCluster =
+        oneIsEnough
+            && !workload.running()
+            && !needs.scaledToZero()
+            && !profile.bounded()
+            && !contoured()
+            && (divided ? !rigid : most == 1);
+    role = role(verdicts, replan);
+  }
+
+  private static int firstTerm(Profile profile, Verdict.@Nullable Resume resume) {
+    for (int term = 0; resume != null && term < profile.terms().size(); term++) {
+      if (profile.terms().get(term).name().equals(resume.name())) {
+        return term;
+      }
+    }
+    return 0;
+  }
+
+  private Role role(List<Verdict> verdicts, Verdict.@Nullable Replan replan) {
+    if (!workload.hasPlacement() || Prevailing.first(verdicts, Verdict.Hold.class) != null) {
+      return Role.FIXED;
+    }
+    if (!workload.running()) {
+      return workload.needs().scaledToZero() && !workload.placementChanged()
+          ? Role.FIXED
+          : Role.OPEN;
+    }
+    if (replan == null) {
+      return Role.FIXED;
+    }
+    return replan.mode() != Verdict.Mode.EXTEND ? Role.OPEN : fanOut() ? Role.GROWING : Role.FIXED;
+  }
+
+  void fix() {
+    role = Role.FIXED;
+  }
+
+  void enqueue(int newRank, int newTier) {
+    rank = newRank;
+    tier = newTier;
+  }
+
+  /** Its position among the fleet's workloads. */
+  public int index() {
+    return index;
+  }
+
+  /** Its position among those that a plan may change, by priority and then age. */
+  public int rank() {
+    return rank;
+  }
+
+  /** The position of its priority among theirs, highest first. */
+  public int tier() {
+    return tier;
+  }
+
+  public Workload workload() {
+    return workload;
+  }
+
+  public Profile profile() {
+    return profile;
+  }
+
+  public Demand demand() {
+    return demand;
+  }
+
+  /** What it runs before the plan, on clusters that exist. It keeps this while it is pending. */
+  public Layout current() {
+    return current;
+  }
+
+  public Role role() {
+    return role;
+  }
+
+  public int priority() {
+    return priority;
+  }
+
+  public List<Limit> limits() {
+    return limits;
+  }
+
+  public List<Group> groups() {
+    return groups;
+  }
+
+  /** The alternative at which Karmada would start. */
+  public int firstTerm() {
+    return firstTerm;
+  }
+
+  public boolean fresh() {
+    return fresh;
+  }
+
+  public boolean divided() {
+    return divided;
+  }
+
+  /** If it is divided, its replicas; else the units on each of its clusters. */
+  public int units() {
+    return units;
+  }
+
+  /** The fewest units that count as placed. */
+  public int minUnits() {
+    return divided && profile.minPartial() > 0 ? Math.min(units, profile.minPartial()) : units;
+  }
+
+  /** Whether it is a duplicate that goes to every eligible cluster with room. */
+  public boolean fanOut() {
+    return !divided && profile.spreads().isEmpty() && !workload.needs().scaledToZero();
+  }
+
+  /** Whether fixed weights alone decide its split. */
+  public boolean rigid() {
+    return rigid;
+  }
+
+  /** Whether there are rules on its replica counts by domain. */
+  public boolean contoured() {
+    return divided && !profile.contours().isEmpty();
+  }
+
+  /** Whether a valid split depends on which clusters are open, and not only on those it uses. */
+  public boolean followsOpenClusters() {
+    return rigid
+        || (contoured()
+            && profile.contours().stream().anyMatch(each -> each.weighted() || each.skewed()));
+  }
+
+  /** Whether it is new and its own policy accepts all of it on any one eligible cluster. */
+  public boolean fitsOneCluster() {
+    return fitsOneCluster;
+  }
+
+  public int maxClusters() {
+    return maxClusters;
+  }
+
+  public boolean pinned() {
+    return pinned;
+  }
+
+  /** Whether nothing but a higher replica count brought it here, so that no count should fall. */
+  public boolean scalesUp() {
+    if (!workload.running() || workload.placementChanged() || fresh) {
+      return false;
+    }
+    return divided
+        ? workload.placedReplicas() < units
+        : Arrays.stream(current.units()).anyMatch(held -> held < units);
+  }
+
+  /** The fewest domains that the spread accepts when {@code total} units are placed. */
+  public int least(Spread spread, long total) {
+    return divided ? (int) Math.min(spread.min(), total) : spread.min();
+  }
+
+  public boolean eligible(int term, int cluster) {
+    return profile.terms().get(term).has(cluster)
+        && (current.has(cluster) || !(pinned || profile.closed(cluster)));
+  }
+
+  /** The clusters that it may be on under a term, ascending. The array may be shared. */
+  public int[] eligible(int term) {
+    Term own = profile.terms().get(term);
+    if (!workload.running()) {
+      return own.arrivals();
+    }
+    return IntStream.range(0, own.tiers().length)
+        .filter(cluster -> eligible(term, cluster))
+        .toArray();
+  }
+
+  /** The fewest units that the rules allow on the cluster. Above 0, it must be on the cluster. */
+  public int floor(int cluster) {
+    boolean stays = (pinned || role == Role.GROWING) && current.has(cluster);
+    return Math.max(profile.floor(cluster), stays ? 1 : 0);
+  }
+
+  /** Whether {@link #floor} is above 0 anywhere. */
+  public boolean anchored() {
+    return profile.bounded() || pinned || role == Role.GROWING;
+  }
+
+  /** The most units that the rules allow on the cluster. */
+  public int ceiling(int cluster) {
+    return Math.min(
+        boundCeiling(cluster),
+        profile.frozen(cluster) ? current.unitsOn(cluster) : Integer.MAX_VALUE);
+  }
+
+  int boundCeiling(int cluster) {
+    return profile.ceiling(cluster);
+  }
+
+  @Override
+  public String toString() {
+    return workload.toString();
+  }
+}

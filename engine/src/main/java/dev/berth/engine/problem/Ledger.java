@@ -1,0 +1,272 @@
+package dev.berth.engine.problem;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan in the making: each item's layout, and what that leaves of every row, node and group. An
+ * item is lifted before it is given another layout, and the questions here are about lifted items.
+ */
+public final class Ledger {
+  private final Problem problem;
+  private final Supply supply;
+  private final int width;
+  private final long[] left;
+  private final long[] free;
+  private final @Nullable NodeBook[] nodes;
+  private final boolean hasNodes;
+  private final @Nullable Layout[] layouts;
+  private final GroupBook groups;
+  private final int[] placed;
+
+  /** Starts with every item where it runs now. */
+  public Ledger(Problem problem) {
+    this.problem = problem;
+    supply = problem.supply();
+    width = supply.resources().size();
+    left = new long[supply.rows()];
+    Arrays.setAll(left, supply::room);
+    free = new long[supply.capacityRows()];
+    Arrays.setAll(free, supply::free);
+    nodes = new NodeBook[problem.geography().size()];
+    for (int cluster = 0; cluster < nodes.length; cluster++) {
+      NodePool pool = supply.pool(cluster);
+      nodes[cluster] = pool == null ? null : new NodeBook(cluster, pool);
+    }
+    hasNodes = Arrays.stream(nodes).anyMatch(Objects::nonNull);
+    layouts = problem.items().stream().map(Item::current).toArray(Layout[]::new);
+    groups = new GroupBook(problem, layouts);
+    placed = new int[problem.priorities().size()];
+  }
+
+  public Problem problem() {
+    return problem;
+  }
+
+  public GroupBook groups() {
+    return groups;
+  }
+
+  public Layout layout(Item item) {
+    return Objects.requireNonNull(layouts[item.index()], "the item is lifted");
+  }
+
+  public boolean lifted(Item item) {
+    return layouts[item.index()] == null;
+  }
+
+  /** How many of each tier's open items are placed. The array is live: do not change it. */
+  public int[] placed() {
+    return placed;
+  }
+
+  /** What may still be added to a row. */
+  public long left(int row) {
+    return left[row];
+  }
+
+  /** What the cluster would report as free. */
+  public long free(int row) {
+    return free[row];
+  }
+
+  public @Nullable NodeBook nodes(int cluster) {
+    return nodes[cluster];
+  }
+
+  /** Takes the item off the books, and gives the layout that it had. */
+  public Layout lift(Item item) {
+    Layout layout = layout(item);
+    post(item, layout, -1);
+    groups.leave(item, layout);
+    layouts[item.index()] = null;
+    return layout;
+  }
+
+  /** Books a lifted item, whether or not it fits. */
+  public void land(Item item, Layout layout) {
+    post(item, layout, 1);
+    groups.enter(item, layout);
+    layouts[item.index()] = layout;
+  }
+
+  /** The layouts of the movable items, by rank. */
+  public Layout[] snapshot() {
+    return problem.movable().stream().map(this::layout).toArray(Layout[]::new);
+  }
+
+  public void restore(Layout[] snapshot) {
+    for (Item item : problem.movable()) {
+      if (!snapshot[item.rank()].equals(layouts[item.index()])) {
+        if (!lifted(item)) {
+          lift(item);
+        }
+        land(item, snapshot[item.rank()]);
+      }
+    }
+  }
+
+  private void post(Item item, Layout layout, int sign) {
+    int[] resources = item.demand().resources();
+    long[] amounts = item.demand().amounts();
+    boolean counted = !item.profile().waived();
+    for (int i = 0; i < layout.size(); i++) {
+      for (int k = 0; k < resources.length; k++) {
+        int row = layout.clusters()[i] * width + resources[k];
+        long amount = sign * Amounts.times(amounts[k], layout.units()[i]);
+        free[row] = Amounts.plus(free[row], -amount);
+        if (counted && left[row] != Amounts.UNLIMITED) {
+          left[row] = Amounts.plus(left[row], -amount);
+        }
+      }
+    }
+    for (int l = 0; l < item.limits().size(); l++) {
+      Limit limit = item.limits().get(l);
+      long units = limit.unitsOf(layout);
+      for (int k = 0; units > 0 && k < resources.length; k++) {
+        int row = limit.row(resources[k]);
+        if (row >= 0) {
+          left[row] = Amounts.plus(left[row], -sign * Amounts.times(amounts[k], units));
+        }
+      }
+    }
+    for (int s = 0; s < layout.seats().size(); s++) {
+      Seat seat = layout.seats().get(s);
+      Objects.requireNonNull(nodes[seat.cluster()])
+          .book(seat.node(), item.demand().parts()[seat.part()], sign * seat.count());
+    }
+    if (layout.placed() && item.role() == Item.Role.OPEN) {
+      placed[item.tier()] += sign;
+    }
+  }
+
+  /** How many of the item's units the cluster's totals have room for. */
+  public long totalsRoom(Item item, int cluster, boolean mayGrow) {
+    long room = Amounts.UNLIMITED;
+    int[] resources = item.demand().resources();
+    long[] amounts = item.demand().amounts();
+    for (int k = 0; k < resources.length && !item.profile().waived(); k++) {
+      int row = cluster * width + resources[k];
+      if (left[row] != Amounts.UNLIMITED) {
+        long usable = mayGrow ? left[row] : left[row] - supply.headroom(row);
+        if (usable < amounts[k]) {
+          return 0;
+        }
+        room = Math.min(room, usable / amounts[k]);
+      }
+    }
+    return room;
+  }
+
+  /**
+   * How many of the item's units the cluster's nodes have room for, those it runs there included.
+   */
+  public long nodeRoom(Item item, int cluster, boolean mayGrow) {
+    NodeBook book = nodes[cluster];
+    return book == null || item.profile().waived()
+        ? Amounts.UNLIMITED
+        : item.current().unitsOn(cluster) + book.room(item.demand(), mayGrow);
+  }
+
+  /** How many of the item's units the limit has room for. */
+  public long allowance(Item item, Limit limit) {
+    long room = Amounts.UNLIMITED;
+    for (int k = 0; k < item.demand().resources().length; k++) {
+      int row = limit.row(item.demand().resources()[k]);
+      room = row < 0 ? room : Math.min(room, Math.max(0, left[row]) / item.demand().amounts()[k]);
+    }
+    return room;
+  }
+
+  /** How many of the item's units fit the cluster by its totals and by each limit taken alone. */
+  public long roomIgnoringNodes(Item item, int cluster, boolean mayGrow) {
+    long room = totalsRoom(item, cluster, mayGrow);
+    for (int l = 0; room > 0 && l < item.limits().size(); l++) {
+      Limit limit = item.limits().get(l);
+      room = limit.covers(cluster) ? Math.min(room, allowance(item, limit)) : room;
+    }
+    return room;
+  }
+
+  /** How many of the item's units fit the cluster. */
+  public long room(Item item, int cluster, boolean mayGrow) {
+    long room = roomIgnoringNodes(item, cluster, mayGrow);
+    return room == 0 || !hasNodes ? room : Math.min(room, nodeRoom(item, cluster, mayGrow));
+  }
+
+  /** The first row that the layout would overdraw, or -1. */
+  public int overdrawnRow(Item item, Layout layout) {
+    int[] resources = item.demand().resources();
+    long[] amounts = item.demand().amounts();
+    for (int i = 0; i < layout.size() && !item.profile().waived(); i++) {
+      for (int k = 0; layout.units()[i] > 0 && k < resources.length; k++) {
+        int row = layout.clusters()[i] * width + resources[k];
+        if (Amounts.times(amounts[k], layout.units()[i]) > left[row]) {
+          return row;
+        }
+      }
+    }
+    for (int l = 0; l < item.limits().size(); l++) {
+      Limit limit = item.limits().get(l);
+      long units = limit.unitsOf(layout);
+      for (int k = 0; units > 0 && k < resources.length; k++) {
+        int row = limit.row(resources[k]);
+        if (row >= 0 && Amounts.times(amounts[k], units) > left[row]) {
+          return row;
+        }
+      }
+    }
+    return -1;
+  }
+
+  /** The layout with nodes for the units that it adds, or null if they do not fit. */
+  public @Nullable Layout seat(Item item, Layout layout) {
+    if (!hasNodes || item.profile().waived()) {
+      return layout;
+    }
+    List<Seat> seats = new ArrayList<>();
+    for (int i = 0; i < layout.size(); i++) {
+      NodeBook book = nodes[layout.clusters()[i]];
+      int added = layout.units()[i] - item.current().unitsOn(layout.clusters()[i]);
+      if (book != null
+          && added > 0
+          && !book.seat(item.demand(), added, false, seats)
+          && !(book.pool().canGrow() && book.seat(item.demand(), added, true, seats))) {
+        return null;
+      }
+    }
+    return layout.seated(seats);
+  }
+
+  /**
+   * The layout, seated, if there is room for it and its groups accept it; else null. The item's own
+   * verdicts are for {@link Breaches} to judge.
+   */
+  public @Nullable Layout admit(Item item, Layout layout) {
+    if (overdrawnRow(item, layout) >= 0 || !groups.accepts(item, layout)) {
+      return null;
+    }
+    return !layout.seats().isEmpty() && seatsAreFree(item, layout) ? layout : seat(item, layout);
+  }
+
+  /** Like {@link #admit}, for a layout that is not known to keep the item's own verdicts. */
+  public @Nullable Layout validate(Item item, Layout layout) {
+    return !layout.placed() || Breaches.none(item, layout, groups.openTo(item))
+        ? admit(item, layout)
+        : null;
+  }
+
+  /** Whether the very nodes that the layout names have room for it. */
+  public boolean seatsAreFree(Item item, Layout layout) {
+    for (int cluster : layout.clusters()) {
+      NodeBook book = nodes[cluster];
+      if (book != null && !book.holds(item.demand(), layout.seats())) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,192 @@
+package dev.berth.engine.problem;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Node;
+import dev.berth.engine.model.NodeClaim;
+import dev.berth.engine.model.NodeGrade;
+import dev.berth.engine.model.Resources;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/**
+ * A cluster's nodes before the plan: its Nodes, or the ones that its resource models stand for.
+ * Nodes come smallest first, so that taking the first that fits keeps the large ones whole.
+ */
+public final class NodePool {
+  private final int resources;
+  private final int size;
+  private final long[] free;
+  private final int[] original;
+  private final int[] kindOfNode;
+  private final List<Node> kinds = new ArrayList<>();
+  private final boolean modelled;
+  private final boolean canGrow;
+  private final Map<NodeClaim, boolean[]> accepted = new IdentityHashMap<>();
+
+  /** Pods that fit no node may go to one last, imaginary node of the size of {@code headroom}. */
+  NodePool(Cluster cluster, Resources headroom, List<String> names, List<NodeClaim> claims) {
+    resources = names.size();
+    modelled = cluster.nodes().isEmpty();
+    canGrow = !headroom.isEmpty();
+    List<long[]> offers = modelled ? modelledOffers(cluster, names) : nodeOffers(cluster, names);
+    size = offers.size();
+    original =
+        IntStream.range(0, size)
+            .boxed()
+            .sorted(Comparator.comparing(offers::get, smallestFirst(names)))
+            .mapToInt(Integer::intValue)
+            .toArray();
+    free = new long[(size + 1) * resources];
+    for (int node = 0; node < size; node++) {
+      System.arraycopy(offers.get(original[node]), 0, free, node * resources, resources);
+    }
+    for (int r = 0; canGrow && r < resources; r++) {
+      free[size * resources + r] = listedOrUnlimited(headroom, names.get(r));
+    }
+    kindOfNode = modelled ? new int[size] : groupAlike(cluster, claims);
+  }
+
+  private static List<long[]> nodeOffers(Cluster cluster, List<String> names) {
+    Map<Resources, long[]> shared = new HashMap<>();
+    return cluster.nodes().stream()
+        .map(
+            node ->
+                shared.computeIfAbsent(
+                    node.free(),
+                    offer ->
+                        names.stream()
+                            .mapToLong(
+                                name -> Math.max(0, offer.quantity(name).unitsRoundedDown(name)))
+                            .toArray()))
+        .toList();
+  }
+
+  private static List<long[]> modelledOffers(Cluster cluster, List<String> names) {
+    List<long[]> offers = new ArrayList<>();
+    for (NodeGrade grade : cluster.grades()) {
+      long[] offer =
+          names.stream()
+              .mapToLong(
+                  name ->
+                      name.equals(Resources.PODS)
+                          ? NodeGrade.PODS_PER_NODE
+                          : listedOrUnlimited(grade.offer(), name))
+              .toArray();
+      offers.addAll(Collections.nCopies(grade.count(), offer));
+    }
+    return offers;
+  }
+
+  private static long listedOrUnlimited(Resources offer, String name) {
+    return offer.names().contains(name)
+        ? offer.quantity(name).unitsRoundedDown(name)
+        : Amounts.UNLIMITED;
+  }
+
+  /** Devices weigh most, so that plain pods go to plain nodes; pod slots weigh least. */
+  private static Comparator<long[]> smallestFirst(List<String> names) {
+    int[] order =
+        IntStream.range(0, names.size())
+            .boxed()
+            .sorted(
+                Comparator.comparing(
+                    r ->
+                        names.get(r).contains("/")
+                            ? 0
+                            : names.get(r).equals(Resources.PODS) ? 2 : 1))
+            .mapToInt(Integer::intValue)
+            .toArray();
+    return (one, other) -> {
+      for (int resource : order) {
+        if (one[resource] != other[resource]) {
+          return Long.compare(one[resource], other[resource]);
+        }
+      }
+      return 0;
+    };
+  }
+
+  /** Nodes that differ in nothing that any claim looks at are of one kind, and are matched once. */
+  private int[] groupAlike(Cluster cluster, List<NodeClaim> claims) {
+    Set<String> keys = new TreeSet<>();
+    boolean byName = false;
+    for (NodeClaim claim : claims) {
+      keys.addAll(claim.nodeSelector().keySet());
+      for (NodeClaim.Term term : claim.terms()) {
+        term.matchExpressions().forEach(expression -> keys.add(expression.key()));
+        byName |= !term.matchFields().isEmpty();
+      }
+    }
+    Map<List<Object>, Integer> known = new HashMap<>();
+    int[] result = new int[size];
+    for (int at = 0; at < size; at++) {
+      Node node = cluster.nodes().get(original[at]);
+      List<Object> looks = new ArrayList<>(List.of(byName ? node.name() : "", node.taints()));
+      keys.forEach(key -> looks.add(Optional.ofNullable(node.labels().get(key))));
+      result[at] =
+          known.computeIfAbsent(
+              looks,
+              first -> {
+                kinds.add(node);
+                return kinds.size() - 1;
+              });
+    }
+    return result;
+  }
+
+  /** The number of real nodes, which is also the index of the imaginary one. */
+  public int size() {
+    return size;
+  }
+
+  public boolean modelled() {
+    return modelled;
+  }
+
+  /** The node's position among the cluster's Nodes or modelled nodes; -1 for the imaginary one. */
+  public int original(int node) {
+    return node == size ? -1 : original[node];
+  }
+
+  boolean canGrow() {
+    return canGrow;
+  }
+
+  long headroom(int resource) {
+    return free[size * resources + resource];
+  }
+
+  int resources() {
+    return resources;
+  }
+
+  long[] copyOfFree() {
+    return free.clone();
+  }
+
+  int kindOf(int node) {
+    return kindOfNode[node];
+  }
+
+  /** For each kind of node, whether the claim accepts it. Models know no labels, so all do. */
+  synchronized boolean[] acceptedKinds(NodeClaim claim) {
+    return accepted.computeIfAbsent(
+        claim,
+        key -> {
+          boolean[] result = new boolean[Math.max(1, kinds.size())];
+          for (int kind = 0; kind < result.length; kind++) {
+            result[kind] = modelled || key.accepts(kinds.get(kind));
+          }
+          return result;
+        });
+  }
+}

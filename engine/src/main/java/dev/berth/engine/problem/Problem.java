@@ -1,0 +1,219 @@
+package dev.berth.engine.problem;
+
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Placement;
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Topology;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/** A fleet and its rulings, numbered and shared out for the solver. */
+public final class Problem {
+  private static final Comparator<Item> QUEUE_ORDER =
+      Comparator.comparingInt(Item::priority)
+          .reversed()
+          .thenComparing(item -> Objects.requireNonNullElse(item.workload().created(), Instant.MAX))
+          .thenComparingInt(Item::index);
+
+  private record ProfileKey(
+      Placement placement, ResourceType type, boolean runsPods, List<Verdict> own) {}
+
+  private record GroupKey(boolean together, String name, Topology topology, long weight) {}
+
+  private final Fleet fleet;
+  private final Rulings rulings;
+  private final Geography geography;
+  private final List<Item> items = new ArrayList<>();
+  private final List<Group> groups = new ArrayList<>();
+  private final List<Item> movable;
+  private final List<Integer> priorities = new ArrayList<>();
+  private final Supply supply;
+  private final boolean hasWishes;
+
+  public Problem(Fleet fleet, Rulings rulings) {
+    this.fleet = fleet;
+    this.rulings = rulings;
+    geography = new Geography(fleet.clusters());
+    Demands demands = new Demands(fleet.workloads());
+    Map<ProfileKey, Profile> profiles = new HashMap<>();
+    Map<GroupKey, Group> groupsByKey = new HashMap<>();
+    for (Workload workload : fleet.workloads()) {
+      List<Verdict> verdicts = rulings.binding(workload);
+      List<Verdict> own = new ArrayList<>(rulings.on(workload));
+      own.removeIf(verdict -> !Profile.reads(verdict));
+      boolean runsPods = workload.needs().runsPods();
+      Profile profile =
+          workload.hasPlacement()
+              ? profiles.computeIfAbsent(
+                  new ProfileKey(workload.placement(), workload.type(), runsPods, own),
+                  key -> new Profile(verdicts, runsPods, geography))
+              : new Profile(List.of(), false, geography);
+      Item item =
+          new Item(
+              items.size(),
+              workload,
+              verdicts,
+              profile,
+              demands.of(workload.needs()),
+              layoutOf(workload, workload.clusters()));
+      items.add(item);
+      join(item, verdicts, groupsByKey);
+      if (item.role() == Item.Role.GROWING && !canGrow(item)) {
+        item.fix();
+      }
+    }
+    movable =
+        items.stream().filter(item -> item.role() != Item.Role.FIXED).sorted(QUEUE_ORDER).toList();
+    for (int rank = 0; rank < movable.size(); rank++) {
+      Item item = movable.get(rank);
+      if (priorities.isEmpty() || priorities.get(priorities.size() - 1) != item.priority()) {
+        priorities.add(item.priority());
+      }
+      item.enqueue(rank, priorities.size() - 1);
+    }
+    supply = new Supply(geography, demands, items, rulings);
+    hasWishes =
+        !rulings.fleetWide(Verdict.Balance.class).isEmpty()
+            || !rulings.fleetWide(Verdict.Headroom.class).isEmpty()
+            || groups.stream().anyMatch(group -> !group.hard())
+            || movable.stream().anyMatch(item -> item.profile().hasPreferences());
+  }
+
+  private void join(Item item, List<Verdict> verdicts, Map<GroupKey, Group> groupsByKey) {
+    for (Verdict verdict : verdicts) {
+      if (verdict instanceof Verdict.Member member) {
+        Group group =
+            groupsByKey.computeIfAbsent(
+                new GroupKey(member.together(), member.group(), member.topology(), member.weight()),
+                key -> {
+                  groups.add(
+                      new Group(groups.size(), member, geography.domains(member.topology())));
+                  return groups.get(groups.size() - 1);
+                });
+        if (!item.groups().contains(group)) {
+          item.groups().add(group);
+          group.members().add(item);
+        }
+      }
+    }
+  }
+
+  /** A duplicate that has drifted is left exactly as it is. */
+  private static boolean canGrow(Item item) {
+    int term = termOfCurrent(item);
+    return term != Layout.UNPLACED && item.eligible(term).length > item.current().size();
+  }
+
+  /**
+   * The term under which what the item runs now keeps its own verdicts, or {@link Layout#UNPLACED}.
+   */
+  public static int termOfCurrent(Item item) {
+    int terms = item.profile().terms().size();
+    for (int step = 0;
+        step < terms && item.current().size() == item.workload().clusters().size();
+        step++) {
+      int term = (item.firstTerm() + step) % terms;
+      if (Breaches.none(item, item.current().under(term), cluster -> false)) {
+        return term;
+      }
+    }
+    return Layout.UNPLACED;
+  }
+
+  /** The shares as an unplaced layout, less any on clusters that are not in the fleet. */
+  public Layout layoutOf(Workload workload, List<Share> shares) {
+    if (shares.isEmpty()) {
+      return Layout.NOWHERE;
+    }
+    int[] clusters = new int[shares.size()];
+    int[] units = new int[shares.size()];
+    for (int i = 0; i < clusters.length; i++) {
+      clusters[i] = geography.indexOf(shares.get(i).cluster());
+      units[i] = clusters[i] < 0 ? -1 : workload.needs().unitsOf(shares.get(i).replicas());
+    }
+    return Layout.of(clusters, units, Layout.UNPLACED);
+  }
+
+  /** The entries of {@code spec.clusters} for a layout. */
+  public List<Share> sharesOf(Item item, Layout layout) {
+    if (!layout.placed()) {
+      return item.workload().clusters();
+    }
+    List<Share> shares = new ArrayList<>(layout.size());
+    for (int i = 0; i < layout.size(); i++) {
+      int replicas = item.workload().needs().wholeSet() ? 0 : layout.units()[i];
+      shares.add(new Share(geography.cluster(layout.clusters()[i]).name(), replicas));
+    }
+    List<Share> stored = item.workload().clusters();
+    return stored.size() == shares.size() && new HashSet<>(stored).containsAll(shares)
+        ? stored
+        : List.copyOf(shares);
+  }
+
+  /** The item as it would be under other verdicts or needs, to ask a ledger "what if". */
+  public Item variant(
+      Item item, Workload workload, List<Verdict> verdicts, Predicate<Reason> applies) {
+    Profile profile = new Profile(verdicts, workload.needs().runsPods(), geography);
+    Item variant =
+        new Item(item.index(), workload, verdicts, profile, item.demand(), item.current());
+    item.limits().stream()
+        .filter(limit -> applies.test(limit.reason()))
+        .forEach(variant.limits()::add);
+    item.groups().stream()
+        .filter(group -> applies.test(group.verdict().reason()))
+        .forEach(variant.groups()::add);
+    return variant;
+  }
+
+  public Fleet fleet() {
+    return fleet;
+  }
+
+  public Rulings rulings() {
+    return rulings;
+  }
+
+  public Geography geography() {
+    return geography;
+  }
+
+  public Supply supply() {
+    return supply;
+  }
+
+  /** One for each of the fleet's workloads, in the same order. */
+  public List<Item> items() {
+    return items;
+  }
+
+  /** The items that a plan may change, by priority and then age. */
+  public List<Item> movable() {
+    return movable;
+  }
+
+  /** The priority of each tier, highest first. */
+  public List<Integer> priorities() {
+    return priorities;
+  }
+
+  public List<Group> groups() {
+    return groups;
+  }
+
+  /** Whether any rule prefers one valid plan to another. */
+  public boolean hasWishes() {
+    return hasWishes;
+  }
+}

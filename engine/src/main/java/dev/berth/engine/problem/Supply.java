@@ -1,0 +1,351 @@
+package dev.berth.engine.problem;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.ClusterSet;
+import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.NodeClaim;
+import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What there is to share out before the plan, as rows of amounts: first one for each cluster and
+ * resource, then one for each resource of each {@link Limit}.
+ */
+public final class Supply {
+  private final Geography geography;
+  private final List<String> resources;
+  private final long[] allocatable;
+  private final long[] free;
+  private final long[] realRoom;
+  private final long[] capacityRoom;
+  private final long[] drift;
+  private final double[] balance;
+  private final List<Long> limitRoom = new ArrayList<>();
+  private final @Nullable NodePool[] pools;
+  private final @Nullable Reason[] capacityReasons;
+  private final @Nullable Reason[] nodeReasons;
+
+  Supply(Geography geography, Demands demands, List<Item> items, Rulings rulings) {
+    this.geography = geography;
+    resources = demands.resources();
+    int rows = geography.size() * resources.size();
+    allocatable = perRow(cluster -> cluster.allocatable());
+    free = perRow(Cluster::free);
+    drift = new long[rows];
+    realRoom = new long[rows];
+    capacityRoom = new long[rows];
+    balance = new double[rows];
+    pools = new NodePool[geography.size()];
+    capacityReasons = new Reason[geography.size()];
+    nodeReasons = new Reason[geography.size()];
+    countChangedNeeds(items, demands);
+    Resources[] headroom = new Resources[geography.size()];
+    Arrays.fill(headroom, Resources.NONE);
+    for (Verdict.Headroom verdict : rulings.fleetWide(Verdict.Headroom.class)) {
+      int cluster = geography.indexOf(verdict.cluster().name());
+      headroom[cluster] = headroom[cluster].plus(verdict.amounts());
+    }
+    limitClusters(rulings, headroom);
+    List<NodeClaim> claims = demands.claims();
+    for (Verdict.FitNodes verdict : rulings.fleetWide(Verdict.FitNodes.class)) {
+      int cluster = geography.indexOf(verdict.cluster().name());
+      if (pools[cluster] == null
+          && !(verdict.cluster().nodes().isEmpty() && verdict.cluster().grades().isEmpty())) {
+        pools[cluster] = new NodePool(verdict.cluster(), headroom[cluster], resources, claims);
+        nodeReasons[cluster] = verdict.reason();
+      }
+    }
+    addLimits(items, rulings);
+    rulings.fleetWide(Verdict.Balance.class).forEach(verdict -> weighBalance(verdict, items));
+  }
+
+  private long[] perRow(Function<Cluster, Resources> amounts) {
+    long[] rows = new long[geography.size() * resources.size()];
+    Arrays.setAll(
+        rows,
+        row -> {
+          String name = resources.get(row % resources.size());
+          return amounts
+              .apply(geography.cluster(row / resources.size()))
+              .quantity(name)
+              .unitsRoundedDown(name);
+        });
+    return rows;
+  }
+
+  /** A manifest that changes the requests of what runs changes them wherever it runs. */
+  private void countChangedNeeds(List<Item> items, Demands demands) {
+    for (Item item : items) {
+      Needs running = item.workload().runningNeeds();
+      for (int i = 0; running != null && i < item.workload().clusters().size(); i++) {
+        Share share = item.workload().clusters().get(i);
+        int cluster = geography.indexOf(share.cluster());
+        for (int r = 0; cluster >= 0 && r < resources.size(); r++) {
+          long was =
+              Amounts.times(demands.of(running).amountOf(r), running.unitsOf(share.replicas()));
+          long grown =
+              Amounts.times(item.demand().amountOf(r), item.current().unitsOn(cluster)) - was;
+          drift[row(cluster, r)] = Amounts.plus(drift[row(cluster, r)], grown);
+          free[row(cluster, r)] = Amounts.plus(free[row(cluster, r)], -grown);
+        }
+      }
+    }
+  }
+
+  private void limitClusters(Rulings rulings, Resources[] headroom) {
+    long[] extra = new long[free.length];
+    for (Verdict.Overcommit verdict : rulings.fleetWide(Verdict.Overcommit.class)) {
+      int resource = resources.indexOf(verdict.resource());
+      if (resource >= 0) {
+        int row = row(geography.indexOf(verdict.cluster().name()), resource);
+        BigDecimal gained =
+            BigDecimal.valueOf(verdict.factor())
+                .subtract(BigDecimal.ONE)
+                .multiply(BigDecimal.valueOf(allocatable[row]));
+        extra[row] =
+            Math.max(
+                extra[row], gained.min(BigDecimal.valueOf(Quantity.MAX_UNITS / 4)).longValue());
+      }
+    }
+    rulings
+        .fleetWide(Verdict.Capacity.class)
+        .forEach(
+            verdict ->
+                capacityReasons[geography.indexOf(verdict.cluster().name())] = verdict.reason());
+    for (int row = 0; row < free.length; row++) {
+      int cluster = row / resources.size();
+      String name = resources.get(row % resources.size());
+      long grown =
+          Math.min(Quantity.MAX_UNITS / 4, headroom[cluster].quantity(name).unitsRoundedDown(name));
+      boolean limited = capacityReasons[cluster] != null;
+      realRoom[row] = limited ? Math.max(0, free[row] + extra[row]) : Amounts.UNLIMITED;
+      capacityRoom[row] = limited ? Math.max(0, free[row] + extra[row] + grown) : Amounts.UNLIMITED;
+    }
+  }
+
+  private void addLimits(List<Item> items, Rulings rulings) {
+    Map<String, List<Item>> byNamespace = new HashMap<>();
+    List<Verdict.Limit> limits = rulings.fleetWide(Verdict.Limit.class);
+    if (!limits.isEmpty()) {
+      items.forEach(
+          item ->
+              byNamespace
+                  .computeIfAbsent(item.workload().namespace(), key -> new ArrayList<>())
+                  .add(item));
+    }
+    for (Verdict.Limit verdict : limits) {
+      List<Item> inScope =
+          verdict
+              .workloads()
+              .namespace()
+              .map(name -> byNamespace.getOrDefault(name, List.of()))
+              .orElse(items);
+      List<Item> members =
+          inScope.stream().filter(item -> verdict.workloads().contains(item.workload())).toList();
+      BitSet clusters = geography.members(verdict.clusters());
+      addLimit(
+          verdict.reason(),
+          clusters,
+          verdict.caps(),
+          members,
+          r -> {
+            String name = resources.get(r);
+            return verdict.caps().quantity(name).unitsRoundedDown(name)
+                - used(members, verdict.clusters(), r);
+          });
+    }
+    Map<Cluster, List<Verdict.Reserve>> reserves = new LinkedHashMap<>();
+    for (Verdict.Reserve verdict : rulings.fleetWide(Verdict.Reserve.class)) {
+      if (capacityReasons[geography.indexOf(verdict.cluster().name())] != null) {
+        reserves.computeIfAbsent(verdict.cluster(), key -> new ArrayList<>()).add(verdict);
+      }
+    }
+    reserves.forEach((cluster, own) -> addReserves(cluster, own, items));
+  }
+
+  /**
+   * Reservations become limits. What is kept for nobody binds everyone; what is kept for owners
+   * binds all others; and where there are several, those who own none must leave the sum of them
+   * all.
+   */
+  private void addReserves(Cluster cluster, List<Verdict.Reserve> reserves, List<Item> items) {
+    List<Verdict.Reserve> unowned =
+        reserves.stream().filter(each -> each.owners() == null).toList();
+    Set<List<Verdict.Reserve>> combinations = new LinkedHashSet<>();
+    combinations.add(unowned);
+    reserves.stream()
+        .filter(each -> each.owners() != null)
+        .forEach(
+            each ->
+                combinations.add(
+                    reserves.stream()
+                        .filter(one -> one.owners() == null || one.equals(each))
+                        .toList()));
+    combinations.add(reserves);
+    combinations.remove(List.<Verdict.Reserve>of());
+    int index = geography.indexOf(cluster.name());
+    for (List<Verdict.Reserve> kept : combinations) {
+      List<Item> outsiders =
+          items.stream()
+              .filter(
+                  item ->
+                      !item.profile().waived() && kept.stream().noneMatch(each -> owns(each, item)))
+              .toList();
+      Resources named =
+          kept.stream().map(Verdict.Reserve::amounts).reduce(Resources.NONE, Resources::plus);
+      addLimit(
+          kept.get(kept.size() - 1).reason(),
+          geography.members(cluster),
+          named,
+          outsiders,
+          r -> {
+            long room = capacityRoom[row(index, r)];
+            for (Verdict.Reserve each : kept) {
+              long taken =
+                  each.owners() == null
+                      ? 0
+                      : used(items.stream().filter(item -> owns(each, item)).toList(), cluster, r);
+              room =
+                  Amounts.plus(
+                      room,
+                      -Math.max(
+                          0,
+                          each.amounts().quantity(resources.get(r)).units(resources.get(r))
+                              - taken));
+            }
+            return room;
+          });
+    }
+  }
+
+  private static boolean owns(Verdict.Reserve reserve, Item item) {
+    return reserve.owners() != null && reserve.owners().contains(item.workload());
+  }
+
+  private void addLimit(
+      Reason reason,
+      BitSet clusters,
+      Resources capped,
+      List<Item> members,
+      IntToLongFunction room) {
+    int[] rows = new int[resources.size()];
+    for (int r = 0; r < rows.length; r++) {
+      rows[r] = capped.names().contains(resources.get(r)) ? rows() : -1;
+      if (rows[r] >= 0) {
+        limitRoom.add(Math.max(0, room.applyAsLong(r)));
+      }
+    }
+    Limit limit = new Limit(reason, clusters, rows);
+    members.stream()
+        .filter(item -> limit.concerns(item.demand()))
+        .forEach(item -> item.limits().add(limit));
+  }
+
+  private long used(List<Item> members, ClusterSet clusters, int resource) {
+    BitSet covered = geography.members(clusters);
+    long used = 0;
+    for (Item item : members) {
+      Layout current = item.current();
+      for (int i = 0; i < current.size(); i++) {
+        if (covered.get(current.clusters()[i])) {
+          used =
+              Amounts.plus(
+                  used, Amounts.times(item.demand().amountOf(resource), current.units()[i]));
+        }
+      }
+    }
+    return used;
+  }
+
+  /** Scaled so that a typical replica costs the weight times the cluster's share in use. */
+  private void weighBalance(Verdict.Balance verdict, List<Item> items) {
+    int resource = resources.indexOf(verdict.resource());
+    double typical =
+        resource < 0
+            ? 0
+            : items.stream()
+                .mapToLong(item -> item.demand().amountOf(resource))
+                .filter(amount -> amount > 0)
+                .average()
+                .orElse(0);
+    for (int cluster = 0; typical > 0 && cluster < geography.size(); cluster++) {
+      int row = row(cluster, resource);
+      balance[row] +=
+          allocatable[row] > 0 ? verdict.weight() / (2 * typical * allocatable[row]) : 0;
+    }
+  }
+
+  public List<String> resources() {
+    return resources;
+  }
+
+  public int row(int cluster, int resource) {
+    return cluster * resources.size() + resource;
+  }
+
+  public int capacityRows() {
+    return free.length;
+  }
+
+  public int rows() {
+    return free.length + limitRoom.size();
+  }
+
+  /** What a plan may add to the row; {@link Amounts#UNLIMITED} if no rule limits it. */
+  public long room(int row) {
+    return row < free.length ? capacityRoom[row] : limitRoom.get(row - free.length);
+  }
+
+  /** The part of a capacity row's room that is yet to be autoscaled. */
+  public long headroom(int row) {
+    return capacityRoom[row] - realRoom[row];
+  }
+
+  /** What the cluster reports as free, whatever the rules make of it. It may be negative. */
+  public long free(int row) {
+    return free[row];
+  }
+
+  public long allocatable(int row) {
+    return allocatable[row];
+  }
+
+  /** By how much changed manifests raise the use of a capacity row before anything is placed. */
+  public long drift(int row) {
+    return drift[row];
+  }
+
+  /** What the square of a capacity row's use costs; negative if packed use is wished for. */
+  public double balance(int row) {
+    return balance[row];
+  }
+
+  public @Nullable NodePool pool(int cluster) {
+    return pools[cluster];
+  }
+
+  public @Nullable Reason capacityReason(int cluster) {
+    return capacityReasons[cluster];
+  }
+
+  public @Nullable Reason nodeReason(int cluster) {
+    return nodeReasons[cluster];
+  }
+}

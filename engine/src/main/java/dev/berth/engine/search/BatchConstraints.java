@@ -1,0 +1,333 @@
+package dev.berth.engine.search;
+
+import static ai.timefold.solver.core.api.score.stream.ConstraintCollectors.sumLong;
+import static ai.timefold.solver.core.api.score.stream.ConstraintCollectors.toList;
+
+import ai.timefold.solver.core.api.score.buildin.bendablebigdecimal.BendableBigDecimalScore;
+import ai.timefold.solver.core.api.score.stream.Constraint;
+import ai.timefold.solver.core.api.score.stream.ConstraintFactory;
+import ai.timefold.solver.core.api.score.stream.ConstraintProvider;
+import ai.timefold.solver.core.api.score.stream.bi.BiConstraintStream;
+import ai.timefold.solver.core.api.score.stream.uni.UniConstraintCollector;
+import ai.timefold.solver.core.api.score.stream.uni.UniConstraintStream;
+import dev.berth.engine.layout.Merit;
+import dev.berth.engine.layout.Wishes;
+import dev.berth.engine.problem.Apportionment;
+import dev.berth.engine.problem.Breaches;
+import dev.berth.engine.problem.Group;
+import dev.berth.engine.search.Backdrop.Account;
+import dev.berth.engine.search.Backdrop.Attendance;
+import dev.berth.engine.search.Backdrop.Charge;
+import dev.berth.engine.search.Backdrop.Peers;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+
+/** One constraint for each kind of verdict, then what is optimised, in strict order. */
+public final class BatchConstraints implements ConstraintProvider {
+  static final int SOFT_LEVELS = 9;
+
+  private static final BendableBigDecimalScore HARD =
+      BendableBigDecimalScore.ofHard(1, SOFT_LEVELS, 0, BigDecimal.ONE);
+  private static final BendableBigDecimalScore PLACED = soft(0);
+  private static final BendableBigDecimalScore GUIDE = soft(1);
+  private static final BendableBigDecimalScore AGE = soft(2);
+  private static final BendableBigDecimalScore COMPLETENESS = soft(3);
+  private static final BendableBigDecimalScore GROWTH = soft(4);
+  private static final BendableBigDecimalScore RANK = soft(5);
+  private static final BendableBigDecimalScore MOVES = soft(6);
+  private static final BendableBigDecimalScore PREFERENCE = soft(7);
+  private static final BendableBigDecimalScore NEARNESS = soft(8);
+
+  private static BendableBigDecimalScore soft(int level) {
+    return BendableBigDecimalScore.ofSoft(1, SOFT_LEVELS, level, BigDecimal.ONE);
+  }
+
+  @Override
+  public Constraint[] defineConstraints(ConstraintFactory factory) {
+    return new Constraint[] {
+      deny(factory),
+      freeze(factory),
+      divide(factory),
+      weigh(factory),
+      spread(factory),
+      bound(factory),
+      skew(factory),
+      capacity(factory),
+      nodes(factory),
+      limit(factory),
+      together(factory),
+      apart(factory),
+      prioritize(factory),
+      guide(factory),
+      age(factory),
+      partial(factory),
+      headroom(factory),
+      futureNodes(factory),
+      alternative(factory),
+      moves(factory),
+      prefer(factory),
+      preferGroup(factory),
+      balance(factory),
+      nearKarmada(factory)
+    };
+  }
+
+  Constraint deny(ConstraintFactory factory) {
+    return penalize(
+        placed(factory), "deny", HARD, choice -> Breaches.denied(choice.item(), choice.layout()));
+  }
+
+  Constraint freeze(ConstraintFactory factory) {
+    return penalize(
+        placed(factory), "freeze", HARD, choice -> Breaches.frozen(choice.item(), choice.layout()));
+  }
+
+  Constraint divide(ConstraintFactory factory) {
+    return penalize(
+        placed(factory),
+        "divide",
+        HARD,
+        choice -> Breaches.replicas(choice.item(), choice.layout()));
+  }
+
+  Constraint weigh(ConstraintFactory factory) {
+    return penalize(
+        placed(factory),
+        "weigh",
+        HARD,
+        choice -> Apportionment.misplaced(choice.item(), choice.layout(), surelyOpen(choice)));
+  }
+
+  Constraint spread(ConstraintFactory factory) {
+    return penalize(
+        placed(factory), "spread", HARD, choice -> Breaches.spread(choice.item(), choice.layout()));
+  }
+
+  Constraint bound(ConstraintFactory factory) {
+    return penalize(
+        placed(factory), "bound", HARD, choice -> Breaches.bounds(choice.item(), choice.layout()));
+  }
+
+  Constraint skew(ConstraintFactory factory) {
+    return penalize(
+        placed(factory),
+        "skew",
+        HARD,
+        choice -> Breaches.skew(choice.item(), choice.layout(), surelyOpen(choice)));
+  }
+
+  Constraint capacity(ConstraintFactory factory) {
+    return overdraft(factory, "capacity", Backdrop.Kind.CAPACITY);
+  }
+
+  Constraint nodes(ConstraintFactory factory) {
+    return overdraft(factory, "nodes", Backdrop.Kind.NODE);
+  }
+
+  Constraint limit(ConstraintFactory factory) {
+    return overdraft(factory, "limit", Backdrop.Kind.LIMIT);
+  }
+
+  Constraint together(ConstraintFactory factory) {
+    return friction(factory, "together", HARD, group -> group.hard() && group.together());
+  }
+
+  Constraint apart(ConstraintFactory factory) {
+    return friction(factory, "apart", HARD, group -> group.hard() && !group.together());
+  }
+
+  Constraint prioritize(ConstraintFactory factory) {
+    return factory
+        .forEach(Choice.class)
+        .filter(Choice::pending)
+        .penalizeBigDecimal(PLACED, choice -> choice.round().tierWeight(choice.item()))
+        .asConstraint("prioritize");
+  }
+
+  Constraint guide(ConstraintFactory factory) {
+    return penalize(
+        factory.forEach(Choice.class),
+        "guide",
+        GUIDE,
+        choice -> choice.round().guide(choice.item(), choice.layout()));
+  }
+
+  Constraint age(ConstraintFactory factory) {
+    return refining(factory)
+        .filter(Choice::pending)
+        .penalizeBigDecimal(AGE, Choice::seniority)
+        .asConstraint("age");
+  }
+
+  Constraint partial(ConstraintFactory factory) {
+    return refining(factory)
+        .filter(choice -> reference(choice).shortfall(choice.item(), choice.layout()) > 0)
+        .penalizeBigDecimal(
+            COMPLETENESS,
+            choice ->
+                choice
+                    .round()
+                    .tierWeight(choice.item())
+                    .multiply(
+                        BigDecimal.valueOf(
+                            reference(choice).shortfall(choice.item(), choice.layout()))))
+        .asConstraint("partial");
+  }
+
+  Constraint headroom(ConstraintFactory factory) {
+    return wishfulCharges(factory)
+        .filter(charge -> charge.account().headroom > 0)
+        .groupBy(Charge::account, sumLong(Charge::counted))
+        .penalizeBigDecimal(
+            GROWTH,
+            (account, sum) ->
+                BigDecimal.valueOf(
+                    Wishes.growth(account.room - sum, account.headroom)
+                        - Wishes.growth(account.room, account.headroom)))
+        .asConstraint("headroom");
+  }
+
+  Constraint futureNodes(ConstraintFactory factory) {
+    return penalize(
+        refining(factory),
+        "future nodes",
+        GROWTH,
+        choice ->
+            Merit.podsOnFutureNodes(
+                choice.round().setting().ledger().problem().supply(), choice.layout()));
+  }
+
+  Constraint alternative(ConstraintFactory factory) {
+    return penalize(
+        refining(factory),
+        "alternative",
+        RANK,
+        choice -> reference(choice).rank(choice.item(), choice.layout()));
+  }
+
+  Constraint moves(ConstraintFactory factory) {
+    return penalize(
+        refining(factory),
+        "moves",
+        MOVES,
+        choice -> reference(choice).moved(choice.item(), choice.layout()));
+  }
+
+  Constraint prefer(ConstraintFactory factory) {
+    return penalize(
+        refining(factory),
+        "prefer",
+        PREFERENCE,
+        choice -> Merit.dislike(choice.item(), choice.layout()));
+  }
+
+  Constraint preferGroup(ConstraintFactory factory) {
+    return refining(factory)
+        .flattenLast(choice -> choice.round().backdrop().attendance(choice.item(), choice.layout()))
+        .filter(each -> !each.peers().group().hard())
+        .groupBy(Attendance::peers, toList())
+        .penalizeBigDecimal(
+            PREFERENCE, (peers, members) -> BigDecimal.valueOf(Backdrop.friction(peers, members)))
+        .asConstraint("prefer group");
+  }
+
+  Constraint balance(ConstraintFactory factory) {
+    return wishfulCharges(factory)
+        .filter(charge -> charge.account().balance != 0)
+        .groupBy(Charge::account, sumLong(Charge::taken))
+        .impactBigDecimal(
+            PREFERENCE,
+            (account, sum) ->
+                BigDecimal.valueOf(
+                    -Math.round(
+                        Wishes.imbalance(account.balance, account.used, sum.doubleValue()))))
+        .asConstraint("balance");
+  }
+
+  Constraint nearKarmada(ConstraintFactory factory) {
+    return penalize(
+        refining(factory),
+        "near Karmada",
+        NEARNESS,
+        choice -> reference(choice).distance(choice.item(), choice.layout()));
+  }
+
+  /**
+   * Which clusters a group leaves open depends on other choices, so the ledger checks that part.
+   */
+  private static IntPredicate surelyOpen(Choice choice) {
+    return cluster -> choice.item().groups().stream().noneMatch(Group::hard);
+  }
+
+  private static Reference reference(Choice choice) {
+    return choice.round().setting().reference();
+  }
+
+  private static UniConstraintStream<Choice> placed(ConstraintFactory factory) {
+    return factory.forEach(Choice.class).filter(choice -> choice.layout().placed());
+  }
+
+  private static UniConstraintStream<Choice> refining(ConstraintFactory factory) {
+    return factory
+        .forEach(Choice.class)
+        .filter(choice -> choice.round().goal() == Round.Goal.REFINE);
+  }
+
+  private static UniConstraintStream<Charge> wishfulCharges(ConstraintFactory factory) {
+    return charges(
+        refining(factory)
+            .filter(choice -> choice.round().setting().ledger().problem().hasWishes()));
+  }
+
+  private static UniConstraintStream<Charge> charges(UniConstraintStream<Choice> choices) {
+    return choices.flattenLast(
+        choice -> choice.round().backdrop().charges(choice.item(), choice.layout()));
+  }
+
+  private static Constraint penalize(
+      UniConstraintStream<Choice> choices,
+      String name,
+      BendableBigDecimalScore level,
+      ToLongFunction<Choice> measure) {
+    return choices
+        .filter(choice -> measure.applyAsLong(choice) > 0)
+        .penalizeBigDecimal(level, choice -> BigDecimal.valueOf(measure.applyAsLong(choice)))
+        .asConstraint(name);
+  }
+
+  private static Constraint overdraft(ConstraintFactory factory, String name, Backdrop.Kind kind) {
+    return totals(factory)
+        .filter((account, sum) -> account.kind == kind && sum > account.room)
+        .penalizeBigDecimal(HARD, (account, sum) -> BigDecimal.valueOf(sum - account.room))
+        .asConstraint(name);
+  }
+
+  // Timefold shares a stream between constraints only if its collector is the same object.
+  private static final UniConstraintCollector<Charge, ?, Long> COUNTED = sumLong(Charge::counted);
+
+  private static BiConstraintStream<Account, Long> totals(ConstraintFactory factory) {
+    return charges(factory.forEach(Choice.class)).groupBy(Charge::account, COUNTED);
+  }
+
+  private static Constraint friction(
+      ConstraintFactory factory,
+      String name,
+      BendableBigDecimalScore level,
+      Predicate<Group> applies) {
+    BiConstraintStream<Peers, List<Attendance>> groups =
+        factory
+            .forEach(Choice.class)
+            .filter(choice -> !choice.item().groups().isEmpty())
+            .flattenLast(
+                choice -> choice.round().backdrop().attendance(choice.item(), choice.layout()))
+            .filter(each -> applies.test(each.peers().group()))
+            .groupBy(Attendance::peers, toList());
+    return groups
+        .penalizeBigDecimal(
+            level, (peers, members) -> BigDecimal.valueOf(Backdrop.friction(peers, members)))
+        .asConstraint(name);
+  }
+}

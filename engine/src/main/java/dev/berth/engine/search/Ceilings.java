@@ -1,0 +1,88 @@
+package dev.berth.engine.search;
+
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Problem;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a proved bound on the bindings that each tier can have placed. */
+final class Ceilings {
+  /** About how many operations all of a plan's relaxations may take together, and one alone. */
+  private static final long TOTAL_BUDGET = 900_000_000L;
+
+  private static final long BUDGET = 300_000_000L;
+
+  private final Problem problem;
+  private final Prospects prospects;
+  private final BooleanSupplier stop;
+  private final BitSet placeable = new BitSet();
+  private final int[] candidates;
+  private final Map<List<Integer>, Relaxation> solved = new HashMap<>();
+  private long budget = TOTAL_BUDGET;
+
+  Ceilings(Ledger ledger, Prospects prospects, BooleanSupplier stop) {
+    this.prospects = prospects;
+    this.stop = stop;
+    problem = ledger.problem();
+    candidates = new int[problem.priorities().size()];
+    for (Item item : problem.movable()) {
+      if (item.role() == Item.Role.OPEN
+          && (ledger.layout(item).placed() || prospects.possible(item))) {
+        placeable.set(item.rank());
+        candidates[item.tier()]++;
+      }
+    }
+  }
+
+  boolean placeable(Item item) {
+    return placeable.get(item.rank());
+  }
+
+  /** By tier, the bindings that are not impossible on their own. */
+  int[] candidates() {
+    return candidates;
+  }
+
+  /** Each tier's bound, given that the higher ones have at least their {@code placed}. */
+  int[] bounds(int[] placed) {
+    int[] bounds = candidates.clone();
+    for (int tier = 0; tier < bounds.length; tier++) {
+      Relaxation relaxation = placed[tier] < candidates[tier] ? relaxation(tier, placed) : null;
+      bounds[tier] = relaxation == null ? bounds[tier] : relaxation.bound();
+    }
+    return bounds;
+  }
+
+  /**
+   * The relaxation of the highest tier that may still gain, or null if none may or it costs too
+   * much.
+   */
+  @Nullable Relaxation firstWithGap(int[] placed) {
+    for (int tier = 0; tier < candidates.length; tier++) {
+      Relaxation relaxation = placed[tier] < candidates[tier] ? relaxation(tier, placed) : null;
+      if (relaxation != null && placed[tier] < relaxation.bound()) {
+        return relaxation;
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Relaxation relaxation(int tier, int[] placed) {
+    int[] higher = Arrays.copyOf(placed, tier);
+    List<Integer> key = Arrays.stream(higher).boxed().toList();
+    if (!solved.containsKey(key) && budget > 0 && !stop.getAsBoolean()) {
+      Relaxation relaxation = new Relaxation(problem, prospects, tier, higher, this::placeable);
+      budget -=
+          relaxation.solve(placed[tier], Math.min(BUDGET, budget), stop)
+              + 200L * problem.movable().size();
+      solved.put(key, relaxation);
+    }
+    return solved.get(key);
+  }
+}

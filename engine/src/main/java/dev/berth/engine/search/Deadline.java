@@ -1,0 +1,41 @@
+package dev.berth.engine.search;
+
+import dev.berth.engine.plan.Ending;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Progress;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+
+/** Tells the search when to stop early, and remembers why it did. */
+final class Deadline implements BooleanSupplier {
+  private final long start = System.nanoTime();
+  private final Duration limit;
+  private final Progress progress;
+  private Ending ending = Ending.COMPLETE;
+
+  Deadline(PlanOptions options) {
+    limit =
+        options.timeLimit().compareTo(Duration.ofDays(365)) > 0
+            ? Duration.ofDays(365)
+            : options.timeLimit();
+    progress = options.progress();
+  }
+
+  @Override
+  public boolean getAsBoolean() {
+    if (ending == Ending.COMPLETE && progress.stopRequested()) {
+      ending = Ending.INTERRUPTED;
+    } else if (ending == Ending.COMPLETE && System.nanoTime() - start >= limit.toNanos()) {
+      ending = Ending.TIME_LIMIT;
+    }
+    return ending != Ending.COMPLETE;
+  }
+
+  Duration left() {
+    return limit.minusNanos(System.nanoTime() - start);
+  }
+
+  Ending ending() {
+    return ending;
+  }
+}

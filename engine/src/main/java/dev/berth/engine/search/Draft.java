@@ -1,0 +1,74 @@
+package dev.berth.engine.search;
+
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Changes to a ledger that can be taken back, wholly or to a mark. */
+final class Draft {
+  /** A lifting if {@code lifted}, else a landing. */
+  private record Entry(Item item, Layout layout, boolean lifted) {}
+
+  private final Ledger ledger;
+  private final List<Entry> log = new ArrayList<>();
+
+  Draft(Ledger ledger) {
+    this.ledger = ledger;
+  }
+
+  Layout lift(Item item) {
+    Layout layout = ledger.lift(item);
+    log.add(new Entry(item, layout, true));
+    return layout;
+  }
+
+  void land(Item item, Layout layout) {
+    ledger.land(item, layout);
+    log.add(new Entry(item, layout, false));
+  }
+
+  /** Leaves a lifted item pending on what it ran before, if that has not been given away. */
+  boolean shelve(Item item) {
+    if (ledger.admit(item, item.current()) == null) {
+      return false;
+    }
+    land(item, item.current());
+    return true;
+  }
+
+  /** Whether the draft has lifted the item. */
+  boolean touches(Item item) {
+    for (int i = log.size() - 1; i >= 0; i--) {
+      if (log.get(i).item.rank() == item.rank()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  int mark() {
+    return log.size();
+  }
+
+  void undo(int mark) {
+    while (log.size() > mark) {
+      Entry entry = log.remove(log.size() - 1);
+      if (entry.lifted) {
+        ledger.land(entry.item, entry.layout);
+      } else {
+        ledger.lift(entry.item);
+      }
+    }
+  }
+
+  /** The items that the draft has touched, each with the layout that it had at first. */
+  Map<Item, Layout> originals() {
+    Map<Item, Layout> originals = new LinkedHashMap<>();
+    log.forEach(entry -> originals.putIfAbsent(entry.item, entry.layout));
+    return originals;
+  }
+}

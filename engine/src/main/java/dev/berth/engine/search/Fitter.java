@@ -1,0 +1,226 @@
+package dev.berth.engine.search;
+
+import dev.berth.engine.layout.Aim;
+import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.problem.Demand;
+import dev.berth.engine.problem.Group;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Supply;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Finds some layout for a lifted item quickly, in a manner that changes from move to move. */
+final class Fitter {
+  private enum Manner {
+    ROOMIEST,
+    TIGHTEST,
+    CHEAPEST,
+    ANY
+  }
+
+  private static final Manner[] MANNERS = Manner.values();
+
+  private final Round round;
+  private final Ledger ledger;
+  private final Supply supply;
+  private final Prospects prospects;
+  private final SplittableRandom random;
+  private final LayoutFinder finder;
+  private Manner manner = Manner.ANY;
+  private boolean atBest;
+
+  Fitter(Round round) {
+    this.round = round;
+    ledger = round.setting().ledger();
+    supply = ledger.problem().supply();
+    prospects = round.setting().prospects();
+    random = round.setting().random();
+    finder = new LayoutFinder(ledger);
+  }
+
+  void vary() {
+    manner =
+        round.goal() == Round.Goal.TRADE && random.nextBoolean()
+            ? Manner.CHEAPEST
+            : MANNERS[random.nextInt(MANNERS.length)];
+    atBest = round.goal() == Round.Goal.REFINE && random.nextInt(4) > 0;
+  }
+
+  /** A layout that can be booked now. */
+  @Nullable Layout fit(Item item) {
+    if (!mightFit(item)) {
+      return null;
+    }
+    if (atBest) {
+      return round.setting().polish().best(item, null);
+    }
+    boolean divisible =
+        item.divided() && (item.maxClusters() > 1 || item.minUnits() < item.units());
+    if (item.fitsOneCluster() && !(divisible && random.nextInt(5) == 0)) {
+      Layout whole = onOneCluster(item);
+      if (whole != null || !divisible) {
+        return whole;
+      }
+    }
+    IntToLongFunction room = cluster -> ledger.room(item, cluster, true);
+    Layout layout =
+        random.nextInt(3) == 0
+            ? find(item, trimmed(item, room), cluster -> cost(item, cluster, 1), Aim.Check.LEDGER)
+            : null;
+    return layout != null
+        ? layout
+        : find(item, room, cluster -> cost(item, cluster, 1), Aim.Check.LEDGER);
+  }
+
+  /** A quick test that it passes whenever it has a layout. */
+  boolean mightFit(Item item) {
+    long missing = item.minUnits();
+    for (int cluster : prospects.of(item).reachable()) {
+      long room = missing == 0 ? 0 : ledger.roomIgnoringNodes(item, cluster, true);
+      if (room >= missing) {
+        return true;
+      }
+      missing -= item.divided() && item.maxClusters() > 1 ? room : 0;
+    }
+    return item.units() == 0;
+  }
+
+  /** A layout that keeps the item's own verdicts, for which others may have to make way. */
+  @Nullable Layout covet(Item item) {
+    Prospects.Prospect prospect = prospects.of(item);
+    boolean divisible = item.divided() && item.maxClusters() > 1;
+    if (prospect.whole().length > 0 && !(divisible && random.nextInt(3) == 0)) {
+      int best = prospect.whole()[random.nextInt(prospect.whole().length)];
+      for (int tries = random.nextInt(4); tries > 0; tries--) {
+        int other = prospect.whole()[random.nextInt(prospect.whole().length)];
+        best = shortage(item, other) < shortage(item, best) ? other : best;
+      }
+      return Layout.single(best, item.units(), Prospects.termFor(item, best));
+    }
+    Aim.Check check =
+        item.followsOpenClusters() || random.nextBoolean() ? Aim.Check.GROUPS : Aim.Check.NOTHING;
+    long extra = 1 + random.nextInt(Math.max(1, item.units()));
+    IntToDoubleFunction cost = cluster -> shortage(item, cluster) * (0.5 + random.nextDouble());
+    Layout layout =
+        find(
+            item,
+            trimmed(
+                item,
+                cluster ->
+                    Math.min(
+                        prospects.room(item, cluster), ledger.room(item, cluster, true) + extra)),
+            cost,
+            check);
+    return layout != null
+        ? layout
+        : find(item, cluster -> prospects.room(item, cluster), cost, check);
+  }
+
+  /**
+   * Some clusters get less than they have room for, so that other divisions and fewer copies come
+   * up.
+   */
+  private IntToLongFunction trimmed(Item item, IntToLongFunction room) {
+    int odds = 2 + random.nextInt(3);
+    return cluster -> {
+      long whole = Math.min(item.units(), room.applyAsLong(cluster));
+      return random.nextInt(odds) > 0 ? whole : item.divided() ? random.nextLong(whole + 1) : -1;
+    };
+  }
+
+  private @Nullable Layout find(
+      Item item, IntToLongFunction room, IntToDoubleFunction cost, Aim.Check check) {
+    boolean frugal = !item.divided() || item.minUnits() < item.units();
+    Aim aim = new Aim(room, cost, false, frugal && random.nextInt(4) > 0, check, Aim.QUICK);
+    return finder.find(item, aim, random.nextInt(item.profile().terms().size()));
+  }
+
+  private @Nullable Layout onOneCluster(Item item) {
+    IntPredicate open = ledger.groups().openTo(item);
+    List<Item> companions = companions(item);
+    int best = -1;
+    double least = Double.POSITIVE_INFINITY;
+    for (int cluster : prospects.of(item).whole()) {
+      if (ledger.room(item, cluster, true) >= item.units() && open.test(cluster)) {
+        double cost =
+            cost(item, cluster, item.units())
+                + (companions.isEmpty() || allFit(item, companions, cluster) ? 0 : 1e9);
+        best = cost < least ? cluster : best;
+        least = Math.min(least, cost);
+      }
+    }
+    return best < 0
+        ? null
+        : ledger.admit(item, Layout.single(best, item.units(), Prospects.termFor(item, best)));
+  }
+
+  /** The lifted members of its groups that will have to follow it to its cluster. */
+  private List<Item> companions(Item item) {
+    for (Group group : item.groups()) {
+      if (group.hard()
+          && group.together()
+          && group.domains().singly()
+          && group.members().size() <= Tactics.LARGEST_GROUP) {
+        return group.members().stream()
+            .filter(member -> member.rank() != item.rank() && ledger.lifted(member))
+            .toList();
+      }
+    }
+    return List.of();
+  }
+
+  private boolean allFit(Item item, List<Item> companions, int cluster) {
+    for (int resource = 0; resource < supply.resources().size(); resource++) {
+      double needed = (double) item.demand().amountOf(resource) * item.units();
+      for (Item companion : companions) {
+        needed += (double) companion.demand().amountOf(resource) * companion.units();
+      }
+      if (needed > ledger.left(supply.row(cluster, resource))) {
+        return false;
+      }
+    }
+    return companions.stream()
+        .allMatch(
+            companion -> Arrays.binarySearch(prospects.of(companion).reachable(), cluster) >= 0);
+  }
+
+  private double cost(Item item, int cluster, int units) {
+    if (manner == Manner.ANY) {
+      return random.nextDouble();
+    }
+    if (manner == Manner.CHEAPEST) {
+      return Rows.price(supply, item, cluster, round.prices()) * units + 1e-3 * random.nextDouble();
+    }
+    double taken = 0;
+    Demand demand = item.demand();
+    for (int k = 0; k < demand.resources().length; k++) {
+      taken +=
+          (double) demand.amounts()[k]
+              * units
+              / Math.max(1, ledger.left(supply.row(cluster, demand.resources()[k])));
+    }
+    return (manner == Manner.ROOMIEST ? taken : -taken) * (0.9 + 0.2 * random.nextDouble());
+  }
+
+  /** By what share of the item the cluster is short, in its scarcest resource. */
+  private double shortage(Item item, int cluster) {
+    double worst = 0;
+    Demand demand = item.demand();
+    for (int k = 0; k < demand.resources().length; k++) {
+      worst =
+          Math.max(
+              worst,
+              1
+                  - ledger.left(supply.row(cluster, demand.resources()[k]))
+                      / ((double) demand.amounts()[k] * Math.max(1, item.units())));
+    }
+    return worst + 0.01;
+  }
+}

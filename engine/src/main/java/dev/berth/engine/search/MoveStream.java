@@ -1,0 +1,111 @@
+package dev.berth.engine.search;
+
+import ai.timefold.solver.core.impl.heuristic.move.Move;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tries changes on the ledger, which mirrors Timefold's working solution, and hands on those that
+ * are valid and place no fewer. Timefold scores them and decides.
+ */
+final class MoveStream implements Iterator<Move<Batch>> {
+  /** A small round has few different moves, so it gets fewer attempts than the effort allows. */
+  private static final int ATTEMPTS_PER_BINDING = 60;
+
+  private final Round round;
+  private final Ledger ledger;
+  private final List<Choice> choices;
+  private final Map<Item, Choice> byItem = new HashMap<>();
+  private final Roster roster;
+  private final Draft draft;
+  private final Tactics tactics;
+  private int attemptsLeft;
+  private @Nullable Move<Batch> next;
+
+  MoveStream(Round round, List<Choice> choices) {
+    this.round = round;
+    this.choices = choices;
+    ledger = round.setting().ledger();
+    choices.forEach(choice -> byItem.put(choice.item(), choice));
+    roster = new Roster(round);
+    draft = new Draft(ledger);
+    tactics = new Tactics(round, roster, draft);
+    int most =
+        round.goal() == Round.Goal.REFINE
+            ? round.effort().refinements()
+            : round.effort().attempts();
+    attemptsLeft = Math.min(most, ATTEMPTS_PER_BINDING * choices.size());
+  }
+
+  /** Brings the ledger up to the step that Timefold has taken, whichever move that was. */
+  Iterator<Move<Batch>> nextStep() {
+    next = null;
+    for (Choice choice : choices) {
+      if (!choice.layout().equals(ledger.layout(choice.item()))) {
+        ledger.lift(choice.item());
+        ledger.land(choice.item(), choice.layout());
+        roster.note(choice.item());
+      }
+    }
+    return this;
+  }
+
+  @Override
+  public boolean hasNext() {
+    boolean refining = round.goal() == Round.Goal.REFINE;
+    while (next == null
+        && attemptsLeft > 0
+        && !round.setting().stop().getAsBoolean()
+        && (refining || Arrays.compare(ledger.placed(), round.bounds()) < 0)) {
+      attemptsLeft--;
+      int[] before = ledger.placed().clone();
+      if (tactics.attempt()) {
+        next = propose(Arrays.compare(ledger.placed(), before));
+      }
+      draft.undo(0);
+    }
+    return next != null;
+  }
+
+  private @Nullable Move<Batch> propose(int gain) {
+    if (gain < 0) {
+      return null;
+    }
+    List<Choice> changed = new ArrayList<>();
+    List<Layout> layouts = new ArrayList<>();
+    long guide = 0;
+    for (Map.Entry<Item, Layout> original : draft.originals().entrySet()) {
+      Item item = original.getKey();
+      Layout layout = ledger.layout(item);
+      if (!layout.sameAs(original.getValue())
+          || !layout.seats().equals(original.getValue().seats())) {
+        changed.add(Objects.requireNonNull(byItem.get(item)));
+        layouts.add(layout);
+        guide += round.guide(item, layout) - round.guide(item, original.getValue());
+      }
+    }
+    // Most moves against the guide would be refused, and scoring costs more than finding them.
+    boolean promising = gain > 0 || guide <= 0 || round.setting().random().nextInt(8) == 0;
+    return promising && !changed.isEmpty() ? new Relayout(changed, layouts) : null;
+  }
+
+  @Override
+  public Move<Batch> next() {
+    Move<Batch> move = hasNext() ? next : null;
+    next = null;
+    if (move == null) {
+      throw new NoSuchElementException();
+    }
+    return move;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.berth.engine.search;
+
+import dev.berth.engine.explain.Departure;
+import dev.berth.engine.explain.Obstacles;
+import dev.berth.engine.karmada.Answer;
+import dev.berth.engine.karmada.KarmadaScheduler;
+import dev.berth.engine.layout.Aim;
+import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.plan.Obstacle;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Problem;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Places bindings singly, by priority and then age, taking Karmada's answer wherever it is valid.
+ */
+final class OneAtATime {
+  private final Ledger ledger;
+  private final KarmadaScheduler karmada;
+  private final LayoutFinder finder;
+  private final int effort;
+  private final @Nullable Departure[] departures;
+  private boolean mended;
+
+  OneAtATime(Ledger ledger) {
+    this.ledger = ledger;
+    karmada = new KarmadaScheduler(ledger, false);
+    finder = new LayoutFinder(ledger);
+    effort = effortFor(ledger.problem());
+    departures = new Departure[ledger.problem().movable().size()];
+  }
+
+  /** A small batch can afford to try every choice of clusters for each binding. */
+  static int effortFor(Problem problem) {
+    return Math.max(
+        Aim.QUICK,
+        Math.min(Aim.THOROUGH, 100 * Aim.THOROUGH / Math.max(1, problem.movable().size())));
+  }
+
+  /**
+   * With {@code mend}, a binding for which Karmada has no valid answer gets the nearest that is.
+   */
+  void run(boolean mend) {
+    for (Item item : ledger.problem().movable()) {
+      Layout before = ledger.lift(item);
+      Layout layout =
+          item.role() == Item.Role.OPEN ? askKarmada(item) : finder.natural(item, effort);
+      if (layout == null && mend && item.role() == Item.Role.OPEN) {
+        layout = finder.natural(item, effort);
+        mended |= layout != null;
+      }
+      ledger.land(item, layout == null ? before : layout);
+    }
+  }
+
+  private @Nullable Layout askKarmada(Item item) {
+    Answer answer = karmada.schedule(item);
+    Layout proposed = answer.layout();
+    Layout valid = proposed == null ? null : ledger.validate(item, proposed);
+    Obstacle objection =
+        proposed != null && valid == null
+            ? new Obstacles(ledger, item).firstAgainst(proposed)
+            : null;
+    departures[item.rank()] = new Departure(answer, objection);
+    return valid;
+  }
+
+  /** Whether any binding got a layout that is not Karmada's. */
+  boolean mended() {
+    return mended;
+  }
+
+  @Nullable Departure departure(Item item) {
+    return item.rank() < 0 ? null : departures[item.rank()];
+  }
+}

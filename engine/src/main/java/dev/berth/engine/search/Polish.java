@@ -1,0 +1,192 @@
+package dev.berth.engine.search;
+
+import dev.berth.engine.karmada.KarmadaScheduler;
+import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.layout.Wishes;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Problem;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Improvements that change one binding at a time, and so need no search. */
+final class Polish {
+  private static final int MOST_SWEEPS = 6;
+
+  private final Ledger ledger;
+  private final Problem problem;
+  private final Reference reference;
+  private final LayoutFinder finder;
+  private final KarmadaScheduler karmada;
+  private final Wishes wishes;
+  private final int effort;
+
+  Polish(Ledger ledger, Reference reference) {
+    this.ledger = ledger;
+    this.reference = reference;
+    problem = ledger.problem();
+    finder = new LayoutFinder(ledger);
+    karmada = new KarmadaScheduler(ledger, false);
+    wishes = new Wishes(ledger);
+    effort = OneAtATime.effortFor(problem);
+  }
+
+  /** Places whatever fits as things stand. */
+  void placePending(Predicate<Item> worthTrying) {
+    for (boolean changed = true; changed; ) {
+      changed = false;
+      for (Item item : problem.movable()) {
+        Layout layout = ledger.layout(item);
+        if (!layout.placed() && worthTrying.test(item)) {
+          ledger.lift(item);
+          Layout found = best(item, null);
+          ledger.land(item, found == null ? layout : found);
+          // Only a binding that gives something up can make room for one that was passed over.
+          changed |= found != null && (item.workload().running() || !item.groups().isEmpty());
+        }
+      }
+    }
+  }
+
+  /** Takes each fan-out to every cluster that has room left. */
+  void extendFanOuts() {
+    for (boolean changed = true; changed; ) {
+      changed = false;
+      for (Item item : problem.movable()) {
+        changed |=
+            item.fanOut()
+                && ledger.layout(item).placed()
+                && extend(item)
+                && !item.groups().isEmpty();
+      }
+    }
+  }
+
+  private boolean extend(Item item) {
+    int[] eligible = item.eligible(ledger.layout(item).term());
+    if (eligible.length == ledger.layout(item).size()) {
+      return false;
+    }
+    Layout before = ledger.lift(item);
+    Layout layout = before;
+    IntPredicate open = ledger.groups().openTo(item);
+    for (int cluster : eligible) {
+      if (!layout.has(cluster)
+          && open.test(cluster)
+          && ledger.room(item, cluster, true) >= item.units()) {
+        int[] wider = Arrays.copyOf(layout.clusters(), layout.size() + 1);
+        wider[layout.size()] = cluster;
+        layout =
+            Objects.requireNonNullElse(
+                ledger.validate(item, Layout.duplicated(wider, item.units(), layout.term())),
+                layout);
+      }
+    }
+    ledger.land(item, layout);
+    return layout.size() > before.size();
+  }
+
+  /** Gives each placed binding the best layout that is open to it, until none changes. */
+  void sweep(BooleanSupplier stop) {
+    boolean changed = true;
+    for (int sweep = 0; changed && sweep < MOST_SWEEPS && !stop.getAsBoolean(); sweep++) {
+      changed = false;
+      for (Item item : problem.movable()) {
+        Layout layout = ledger.layout(item);
+        if (layout.placed()
+            && (problem.hasWishes()
+                || regrets(item, layout)
+                || reference.distance(item, layout) > 0)) {
+          ledger.lift(item);
+          Layout best = Objects.requireNonNull(best(item, layout));
+          ledger.land(item, best);
+          changed |= !best.sameAs(layout);
+        }
+      }
+    }
+  }
+
+  /** Whether it is worse off than it need be, on a count that comes before nearness to Karmada. */
+  boolean regrets(Item item, Layout layout) {
+    return reference.shortfall(item, layout) > 0
+        || reference.moved(item, layout) > 0
+        || (reference.rank(item, layout) > 0 && !layout.sameAs(reference.layout(item)));
+  }
+
+  /** The best layout that a lifted item can have now, {@code incumbent} unless another beats it. */
+  @Nullable Layout best(Item item, @Nullable Layout incumbent) {
+    Layout original = reference.layout(item);
+    Layout best =
+        better(item, incumbent, original.placed() ? ledger.validate(item, original) : null);
+    if (best == null) {
+      best = finder.natural(item, effort);
+      Layout theirs =
+          best == null || item.role() != Item.Role.OPEN ? null : karmada.schedule(item).layout();
+      best = better(item, theirs == null ? null : ledger.validate(item, theirs), best);
+    } else if (problem.hasWishes() || regrets(item, best)) {
+      best = better(item, best, finder.natural(item, effort));
+    }
+    return best;
+  }
+
+  private @Nullable Layout better(Item item, @Nullable Layout one, @Nullable Layout other) {
+    if (one == null || other == null) {
+      return one == null ? other : one;
+    }
+    return Arrays.compare(costs(item, other), costs(item, one)) < 0 ? other : one;
+  }
+
+  private double[] costs(Item item, Layout layout) {
+    boolean wishful = problem.hasWishes();
+    return new double[] {
+      (double) reference.shortfall(item, layout),
+      wishful ? (double) wishes.growth(item, layout) : 0,
+      (double) reference.rank(item, layout),
+      (double) reference.moved(item, layout),
+      wishful ? Math.rint(wishes.dislike(item, layout)) + 0.0 : 0,
+      (double) reference.distance(item, layout)
+    };
+  }
+
+  /** Among new bindings that are alike in all but age, lets the older have the layouts. */
+  void favourOlder() {
+    Map<List<Object>, List<Item>> alike = new LinkedHashMap<>();
+    for (Item item : problem.movable()) {
+      if (item.groups().isEmpty() && !item.workload().running()) {
+        alike
+            .computeIfAbsent(
+                List.of(
+                    item.profile(),
+                    item.demand(),
+                    item.units(),
+                    item.divided(),
+                    item.tier(),
+                    item.limits()),
+                key -> new ArrayList<>())
+            .add(item);
+      }
+    }
+    for (List<Item> items : alike.values()) {
+      for (int older = 0, younger = items.size() - 1; older < younger; ) {
+        if (ledger.layout(items.get(older)).placed()) {
+          older++;
+        } else if (!ledger.layout(items.get(younger)).placed()) {
+          younger--;
+        } else {
+          Layout nothing = ledger.lift(items.get(older));
+          ledger.land(items.get(older), ledger.lift(items.get(younger)));
+          ledger.land(items.get(younger), nothing);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.berth.engine.search;
+
+import dev.berth.engine.explain.Departure;
+import dev.berth.engine.layout.Merit;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Problem;
+import java.util.function.Function;
+import java.util.function.ToLongBiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one-at-a-time plan, which a better plan departs from only where it must. Where Karmada's own
+ * answer is valid, no other layout is credited for an earlier term or for fewer moves.
+ */
+final class Reference {
+  private final Layout[] layouts;
+  private final boolean[] karmadas;
+
+  Reference(Problem problem, Layout[] layouts, Function<Item, @Nullable Departure> departures) {
+    this.layouts = layouts;
+    karmadas = new boolean[layouts.length];
+    for (Item item : problem.movable()) {
+      Departure departure = departures.apply(item);
+      karmadas[item.rank()] =
+          departure != null && departure.answer().layout() != null && departure.objection() == null;
+    }
+  }
+
+  Layout layout(Item item) {
+    return layouts[item.rank()];
+  }
+
+  long shortfall(Item item, Layout layout) {
+    return beyond(item, layout, Merit::shortfall);
+  }
+
+  long rank(Item item, Layout layout) {
+    return beyond(item, layout, Merit::rank);
+  }
+
+  long moved(Item item, Layout layout) {
+    return beyond(item, layout, Merit::moved);
+  }
+
+  long distance(Item item, Layout layout) {
+    return layout(item).placed() && layout.placed() ? Merit.distance(layout(item), layout) : 0;
+  }
+
+  private long beyond(Item item, Layout layout, ToLongBiFunction<Item, Layout> measure) {
+    long allowed = karmadas[item.rank()] ? measure.applyAsLong(item, layout(item)) : 0;
+    return Math.max(0, measure.applyAsLong(item, layout) - allowed);
+  }
+}

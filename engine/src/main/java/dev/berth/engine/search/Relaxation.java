@@ -1,0 +1,337 @@
+package dev.berth.engine.search;
+
+import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.Demand;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Limit;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.problem.Supply;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+
+/**
+ * A bound on how many of one tier can be placed while each higher tier keeps its count.
+ *
+ * <p>Put any non-negative price on each row. No valid plan then places more than the worth of all
+ * rows, plus what each binding would gain by buying its cheapest layout for a reward of 1. That
+ * holds for all prices, so the search for good ones, on a smoothed form, cannot make the bound
+ * unsound.
+ */
+final class Relaxation {
+  private static final double[] TEMPERATURES = {0.1, 0.02, 0.004, 0.0008, 0.00016};
+
+  /** Items that pay the same for a unit: they differ only in how many units they need. */
+  private record Lane(int[] clusters, Demand demand, List<Limit> limits, boolean waived) {}
+
+  /** Items of one lane that are alike. A running item is a kind of its own. */
+  private static final class Kind {
+    final List<Item> items = new ArrayList<>();
+    final long need;
+    final int tier;
+    final boolean placeable;
+    double admitted;
+
+    Kind(long need, int tier, boolean placeable) {
+      this.need = need;
+      this.tier = tier;
+      this.placeable = placeable;
+    }
+  }
+
+  private final Prospects prospects;
+  private final Supply supply;
+  private final int tier;
+  private final int[] higherCounts;
+  private final int[] candidates;
+  private final Map<Lane, List<Kind>> lanes = new LinkedHashMap<>();
+  private final int rows;
+  private final double[] unit;
+  private final double[] point;
+  private final double[] prices;
+  private final double[] use;
+  private final double[] costs;
+  private double temperature;
+  private double bound;
+  private long work;
+
+  Relaxation(
+      Problem problem,
+      Prospects prospects,
+      int tier,
+      int[] higherCounts,
+      Predicate<Item> placeable) {
+    this.prospects = prospects;
+    this.tier = tier;
+    this.higherCounts = higherCounts;
+    supply = problem.supply();
+    rows = supply.rows();
+    candidates = new int[tier + 1];
+    Map<List<Object>, Kind> kinds = new HashMap<>();
+    double[] demanded = new double[supply.resources().size()];
+    double[] demanders = new double[demanded.length];
+    for (Item item : problem.movable()) {
+      boolean open = item.role() == Item.Role.OPEN && placeable.test(item);
+      if (item.workload().running() || (open && item.tier() <= tier)) {
+        Prospects.Prospect prospect = prospects.of(item);
+        Lane lane =
+            new Lane(prospect.reachable(), item.demand(), item.limits(), item.profile().waived());
+        kinds
+            .computeIfAbsent(
+                List.of(lane, prospect.need(), item.tier(), item.workload().running() ? item : ""),
+                key -> {
+                  Kind kind = new Kind(prospect.need(), item.tier(), open);
+                  lanes.computeIfAbsent(lane, first -> new ArrayList<>()).add(kind);
+                  return kind;
+                })
+            .items
+            .add(item);
+        if (open && item.tier() <= tier) {
+          candidates[item.tier()]++;
+        }
+        for (int k = 0; k < item.demand().resources().length; k++) {
+          demanded[item.demand().resources()[k]] +=
+              (double) item.demand().amounts()[k] * prospect.need();
+          demanders[item.demand().resources()[k]]++;
+        }
+      }
+    }
+    lanes
+        .keySet()
+        .forEach(
+            lane ->
+                work +=
+                    (lane.clusters.length + 4L)
+                        * (lane.demand.resources().length + lane.limits.size() + 4));
+    work += 20L * kinds.size() + 60L * rows;
+    unit = new double[rows];
+    Arrays.setAll(
+        unit,
+        row ->
+            Math.max(
+                1,
+                demanded[prospects.resourceOf(row)]
+                    / Math.max(1, demanders[prospects.resourceOf(row)])));
+    point = new double[rows + tier];
+    Arrays.fill(point, rows, point.length, 1);
+    prices = new double[rows];
+    use = new double[rows];
+    costs = new double[problem.geography().size()];
+    bound = candidates[tier];
+  }
+
+  /**
+   * Tightens the bound, for about {@code budget} operations or until it is down to {@code reached}.
+   */
+  long solve(int reached, long budget, BooleanSupplier stop) {
+    int evaluations = (int) Math.max(10, Math.min(400, budget / work / TEMPERATURES.length));
+    long spent = 0;
+    for (int stage = 0;
+        stage < TEMPERATURES.length && bound() > reached && !stop.getAsBoolean();
+        stage++) {
+      temperature = TEMPERATURES[stage];
+      Descent.minimise(
+          this::evaluate,
+          point,
+          temperature,
+          evaluations,
+          () -> bound() <= reached || stop.getAsBoolean());
+      spent += evaluations * work;
+      // With nobody turned away even while it is warm, cooling will not find a shortage.
+      if (stage == 1 && turnedAway() < 0.01) {
+        break;
+      }
+    }
+    evaluate(point, new double[point.length]);
+    return spent;
+  }
+
+  int bound() {
+    return (int) Math.max(0, Math.floor(bound + 1e-6 * (1 + candidates[tier] / 1000.0)));
+  }
+
+  /** What one unit of each row's resource is worth. */
+  double[] prices() {
+    return prices;
+  }
+
+  /** The items that the relaxed solution places, the older first among those that are alike. */
+  List<Item> admitted() {
+    List<Item> admitted = new ArrayList<>();
+    List<Kind> kinds =
+        lanes.values().stream()
+            .flatMap(List::stream)
+            .filter(kind -> kind.placeable && kind.tier <= tier)
+            .toList();
+    for (int each = 0; each <= tier; each++) {
+      int own = each;
+      record Claim(Item item, double strength) {}
+      List<Claim> claims = new ArrayList<>();
+      kinds.stream()
+          .filter(kind -> kind.tier == own)
+          .forEach(
+              kind -> {
+                for (int i = 0; i < kind.items.size(); i++) {
+                  claims.add(
+                      new Claim(
+                          kind.items.get(i), Math.min(1, kind.admitted * kind.items.size() - i)));
+                }
+              });
+      claims.stream()
+          .sorted(Comparator.comparingDouble(claim -> -claim.strength))
+          .limit(each == tier ? bound() : higherCounts[each])
+          .forEach(claim -> admitted.add(claim.item));
+    }
+    return admitted;
+  }
+
+  private double turnedAway() {
+    return lanes.values().stream()
+        .flatMap(List::stream)
+        .filter(kind -> kind.placeable && kind.tier == tier)
+        .mapToDouble(kind -> (1 - kind.admitted) * kind.items.size())
+        .sum();
+  }
+
+  /** The smoothed dual and its gradient. The exact dual at the same prices updates the bound. */
+  private double evaluate(double[] at, double[] gradient) {
+    Arrays.fill(use, 0);
+    Arrays.fill(gradient, 0);
+    double[] values = new double[2];
+    for (int row = 0; row < rows; row++) {
+      prices[row] = prospects.room(row) == Amounts.UNLIMITED ? 0 : at[row] / unit[row];
+      add(values, prices[row] * prospects.room(row), prices[row] * prospects.room(row));
+    }
+    for (int higher = 0; higher < tier; higher++) {
+      if (!compulsory(higher)) {
+        add(
+            values,
+            -at[rows + higher] * higherCounts[higher],
+            -at[rows + higher] * higherCounts[higher]);
+        gradient[rows + higher] = -higherCounts[higher];
+      }
+    }
+    lanes.forEach((lane, kinds) -> shop(lane, kinds, at, gradient, values));
+    for (int row = 0; row < rows; row++) {
+      gradient[row] =
+          prospects.room(row) == Amounts.UNLIMITED
+              ? 0
+              : (prospects.room(row) - use[row]) / unit[row];
+    }
+    // At absurd prices the sum is a difference of huge numbers, and no longer to be trusted.
+    if (Arrays.stream(at).max().orElse(0) < 1e6) {
+      bound = Math.min(bound, values[1]);
+    }
+    return values[0];
+  }
+
+  private boolean compulsory(int higher) {
+    return higher < tier && higherCounts[higher] >= candidates[higher];
+  }
+
+  private static void add(double[] values, double smooth, double exact) {
+    values[0] += smooth;
+    values[1] += exact;
+  }
+
+  private void shop(Lane lane, List<Kind> kinds, double[] at, double[] gradient, double[] values) {
+    double cheapest = Double.POSITIVE_INFINITY;
+    for (int i = 0; i < lane.clusters.length; i++) {
+      costs[i] = cost(lane, lane.clusters[i]);
+      cheapest = Math.min(cheapest, costs[i]);
+    }
+    double softness = temperature / Math.max(1, kinds.get(0).need);
+    double weights = 0;
+    for (int i = 0; i < lane.clusters.length; i++) {
+      double gap = (costs[i] - cheapest) / softness;
+      costs[i] = gap > 25 ? 0 : gap == 0 ? 1 : StrictMath.exp(-gap);
+      weights += costs[i];
+    }
+    double smoothCheapest =
+        cheapest - softness * StrictMath.log(weights / Math.max(1, lane.clusters.length));
+    double bought = 0;
+    for (Kind kind : kinds) {
+      bought +=
+          choose(
+              lane,
+              kind,
+              kind.need == 0 ? 0 : cheapest * kind.need,
+              kind.need == 0 ? 0 : smoothCheapest * kind.need,
+              at,
+              gradient,
+              values);
+    }
+    for (int i = 0; bought > 0 && i < lane.clusters.length; i++) {
+      if (costs[i] > 0) {
+        take(lane, lane.clusters[i], bought * costs[i] / weights);
+      }
+    }
+  }
+
+  /**
+   * Lets a kind choose between its cheapest layout and staying as it is. Gives the units bought.
+   */
+  private double choose(
+      Lane lane,
+      Kind kind,
+      double cost,
+      double smoothCost,
+      double[] at,
+      double[] gradient,
+      double[] values) {
+    Layout current = kind.items.get(0).current();
+    double staying = 0;
+    for (int i = 0; i < current.size(); i++) {
+      staying -= cost(lane, current.clusters()[i]) * current.units()[i];
+    }
+    int count = kind.items.size();
+    if (!kind.placeable || Double.isInfinite(cost)) {
+      kind.admitted = 0;
+      add(values, count * staying, count * staying);
+    } else if (compulsory(kind.tier)) {
+      kind.admitted = 1;
+      add(values, -count * smoothCost, -count * cost);
+    } else {
+      double reward = kind.tier < tier ? at[rows + kind.tier] : kind.tier == tier ? 1 : 0;
+      double margin = (reward - smoothCost - staying) / temperature;
+      double tail = Math.abs(margin) > 30 ? 0 : StrictMath.exp(-Math.abs(margin));
+      kind.admitted = margin > 0 ? 1 / (1 + tail) : tail / (1 + tail);
+      add(
+          values,
+          count * (staying + temperature * (Math.max(0, margin) + StrictMath.log1p(tail))),
+          count * Math.max(staying, reward - cost));
+      if (kind.tier < tier) {
+        gradient[rows + kind.tier] += count * kind.admitted;
+      }
+    }
+    for (int i = 0; i < current.size(); i++) {
+      take(lane, current.clusters()[i], (1 - kind.admitted) * current.units()[i]);
+    }
+    return kind.admitted * count * kind.need;
+  }
+
+  private double cost(Lane lane, int cluster) {
+    return Rows.price(supply, lane.demand, lane.limits, lane.waived, cluster, prices);
+  }
+
+  private void take(Lane lane, int cluster, double units) {
+    int[] resources = lane.demand.resources();
+    for (int k = 0; k < resources.length; k++) {
+      double amount = lane.demand.amounts()[k] * units;
+      use[supply.row(cluster, resources[k])] += lane.waived ? 0 : amount;
+      for (int l = 0; l < lane.limits.size(); l++) {
+        Limit limit = lane.limits.get(l);
+        if (limit.row(resources[k]) >= 0 && limit.covers(cluster)) {
+          use[limit.row(resources[k])] += amount;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.berth.engine.search;
+
+import dev.berth.engine.problem.Demand;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Limit;
+import dev.berth.engine.problem.Supply;
+import java.util.List;
+
+/** What units cost at given prices for the ledger's rows. */
+final class Rows {
+  private Rows() {}
+
+  static double price(
+      Supply supply,
+      Demand demand,
+      List<Limit> limits,
+      boolean waived,
+      int cluster,
+      double[] prices) {
+    int[] resources = demand.resources();
+    int first = supply.row(cluster, 0);
+    double sum = 0;
+    for (int k = 0; k < resources.length; k++) {
+      double price = waived ? 0 : prices[first + resources[k]];
+      for (int l = 0; l < limits.size(); l++) {
+        Limit limit = limits.get(l);
+        price +=
+            limit.row(resources[k]) >= 0 && limit.covers(cluster)
+                ? prices[limit.row(resources[k])]
+                : 0;
+      }
+      sum += price * demand.amounts()[k];
+    }
+    return sum;
+  }
+
+  static double price(Supply supply, Item item, int cluster, double[] prices) {
+    return price(supply, item.demand(), item.limits(), item.profile().waived(), cluster, prices);
+  }
+
+  static double price(Supply supply, Item item, Layout layout, double[] prices) {
+    double sum = 0;
+    for (int i = 0; i < layout.size(); i++) {
+      sum += price(supply, item, layout.clusters()[i], prices) * layout.units()[i];
+    }
+    return sum;
+  }
+}

@@ -1,0 +1,194 @@
+package dev.berth.engine.search;
+
+import dev.berth.engine.explain.Departure;
+import dev.berth.engine.layout.Merit;
+import dev.berth.engine.plan.Ending;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Progress;
+import dev.berth.engine.plan.Tier;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Problem;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Plans a batch: one at a time first, and jointly wherever that leaves something to gain. */
+public final class Search {
+  /**
+   * A batch this large is likely enough to need Timefold that it is set up ahead, on another core.
+   */
+  private static final int PREPARE_FROM = 200;
+
+  private final Problem problem;
+  private final PlanOptions options;
+  private final Deadline deadline;
+  private final Ledger ledger;
+  private final OneAtATime start;
+  private int[] oneAtATime;
+  private int[] bounds;
+
+  private Search(Problem problem, PlanOptions options) {
+    this.problem = problem;
+    this.options = options;
+    deadline = new Deadline(options);
+    ledger = new Ledger(problem);
+    start = new OneAtATime(ledger);
+    oneAtATime = ledger.placed();
+    bounds = ledger.placed();
+  }
+
+  public static Search run(Problem problem, PlanOptions options) {
+    Search search = new Search(problem, options);
+    search.run();
+    return search;
+  }
+
+  private void run() {
+    if (problem.movable().size() >= PREPARE_FROM) {
+      var unused = Timefold.prepare(options.solver());
+    }
+    startOneAtATime();
+    report(ledger, options.progress());
+    Layout[] first = ledger.snapshot();
+    Reference reference = new Reference(problem, first, start::departure);
+    Polish polish = new Polish(ledger, reference);
+    boolean flawless =
+        !problem.hasWishes()
+            && problem.movable().stream()
+                .allMatch(
+                    item ->
+                        first[item.rank()].placed()
+                            && !polish.regrets(item, first[item.rank()])
+                            && (!start.mended()
+                                || reference.rank(item, first[item.rank()]) < Merit.SPILL));
+    if (!flawless) {
+      improve(
+          new Round.Setting(
+              ledger,
+              new Prospects(problem),
+              reference,
+              polish,
+              new SplittableRandom(options.seed()),
+              deadline));
+    }
+    polish.extendFanOuts();
+  }
+
+  /**
+   * Mending one answer can cost several later ones, so Karmada's valid answers alone are tried too.
+   */
+  private void startOneAtATime() {
+    start.run(true);
+    oneAtATime = ledger.placed().clone();
+    if (start.mended()) {
+      Ledger strict = new Ledger(problem);
+      new OneAtATime(strict).run(false);
+      oneAtATime = strict.placed();
+      if (Arrays.compare(oneAtATime, ledger.placed()) > 0) {
+        ledger.restore(strict.snapshot());
+      }
+    }
+  }
+
+  private void improve(Round.Setting setting) {
+    Ceilings ceilings = new Ceilings(ledger, setting.prospects(), deadline);
+    Polish polish = setting.polish();
+    polish.placePending(ceilings::placeable);
+    new Placer(setting, ceilings, options, deadline).run();
+    polish.favourOlder();
+    polish.sweep(deadline);
+    refine(setting, ceilings);
+    polish.placePending(item -> item.role() == Item.Role.GROWING || ceilings.placeable(item));
+    bounds = ceilings.bounds(ledger.placed());
+  }
+
+  /**
+   * Changes that need several bindings to move: an older for a younger, a preference, a way back.
+   */
+  private void refine(Round.Setting setting, Ceilings ceilings) {
+    int[] youngestPlaced = new int[problem.priorities().size()];
+    problem.movable().stream()
+        .filter(item -> ledger.layout(item).placed())
+        .forEach(item -> youngestPlaced[item.tier()] = item.rank());
+    List<Item> wanting =
+        problem.movable().stream()
+            .filter(
+                item -> {
+                  Layout layout = ledger.layout(item);
+                  return !layout.placed()
+                      ? ceilings.placeable(item) && item.rank() < youngestPlaced[item.tier()]
+                      : problem.hasWishes()
+                          || setting.polish().regrets(item, layout)
+                          || setting.reference().distance(item, layout) > 0
+                          || setting.reference().rank(item, layout) >= Merit.SPILL;
+                })
+            .sorted(Comparator.comparing(item -> ledger.layout(item).placed()))
+            .toList();
+    if (wanting.isEmpty() || problem.movable().size() == 1 || deadline.getAsBoolean()) {
+      return;
+    }
+    List<Item> items = Contest.pick(setting, wanting, ceilings::placeable);
+    if (!items.isEmpty()) {
+      Timefold.of(options.solver())
+          .solve(
+              new Round(
+                  setting,
+                  Round.Goal.REFINE,
+                  items,
+                  new double[problem.supply().rows()],
+                  ceilings.candidates()),
+              deadline.left());
+      setting.polish().sweep(deadline);
+    }
+  }
+
+  static void report(Ledger ledger, Progress progress) {
+    int open =
+        (int)
+            ledger.problem().movable().stream()
+                .filter(item -> item.role() == Item.Role.OPEN)
+                .count();
+    progress.improved(Arrays.stream(ledger.placed()).sum(), open);
+  }
+
+  public Ledger ledger() {
+    return ledger;
+  }
+
+  public Ending ending() {
+    return deadline.ending();
+  }
+
+  public @Nullable Departure departure(Item item) {
+    return start.departure(item);
+  }
+
+  public List<Tier> tiers() {
+    return tiers(problem, ledger.placed(), oneAtATime, bounds);
+  }
+
+  /** One entry for each priority that has bindings in need of a decision. */
+  public static List<Tier> tiers(
+      Problem problem, int[] placed, int[] oneAtATime, int @Nullable [] bounds) {
+    int[] open = new int[placed.length];
+    problem.movable().stream()
+        .filter(item -> item.role() == Item.Role.OPEN)
+        .forEach(item -> open[item.tier()]++);
+    return IntStream.range(0, open.length)
+        .filter(tier -> open[tier] > 0)
+        .mapToObj(
+            tier ->
+                new Tier(
+                    problem.priorities().get(tier),
+                    open[tier],
+                    placed[tier],
+                    oneAtATime[tier],
+                    bounds == null ? open[tier] : bounds[tier]))
+        .toList();
+  }
+}

@@ -1,0 +1,348 @@
+package dev.berth.engine.search;
+
+import dev.berth.engine.problem.Group;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Limit;
+import dev.berth.engine.problem.Seat;
+import dev.berth.engine.problem.Supply;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The moves: place one binding by ejecting others, or clear part of the plan and build it again.
+ */
+final class Tactics {
+  /** A larger group is not moved as a whole. */
+  static final int LARGEST_GROUP = 32;
+
+  private static final int MOST_VICTIMS = 24;
+  private static final int MOST_ENTRIES = 160;
+  private static final int VICTIMS_COMPARED = 6;
+
+  private final Round round;
+  private final Ledger ledger;
+  private final Supply supply;
+  private final Prospects prospects;
+  private final SplittableRandom random;
+  private final Roster roster;
+  private final Draft draft;
+  private final Fitter fitter;
+  private final Predicate<Item> drafted;
+
+  Tactics(Round round, Roster roster, Draft draft) {
+    this.round = round;
+    this.roster = roster;
+    this.draft = draft;
+    ledger = round.setting().ledger();
+    supply = ledger.problem().supply();
+    prospects = round.setting().prospects();
+    random = round.setting().random();
+    fitter = new Fitter(round);
+    drafted = draft::touches;
+  }
+
+  /** Drafts one move. If this is true, every item is booked and the plan is valid. */
+  boolean attempt() {
+    fitter.vary();
+    Item item = round.goal() == Round.Goal.REFINE && random.nextInt(3) > 0 ? null : pickPending();
+    if (item == null) {
+      item = round.items().get(random.nextInt(round.items().size()));
+    }
+    // In a small round much of the plan can be rebuilt at once, and that finds what chains do not.
+    return random.nextInt(round.items().size() < 50 ? 2 : 5) == 0 ? rebuild(item) : eject(item);
+  }
+
+  /**
+   * The more urgent of a few, skipping tiers that are at their bound, and the cheaper among equals.
+   */
+  private @Nullable Item pickPending() {
+    Item best = null;
+    for (int draws = 1 + random.nextInt(4); draws > 0; draws--) {
+      Item item = roster.pending(drafted);
+      best = best == null || (item != null && urgency(item) < urgency(best)) ? item : best;
+    }
+    return best;
+  }
+
+  private double urgency(Item item) {
+    if (round.goal() == Round.Goal.REFINE) {
+      return item.rank();
+    }
+    boolean full = ledger.placed()[item.tier()] >= round.bounds()[item.tier()];
+    return (full ? round.bounds().length : item.tier()) + 1 - 1 / (1 + prospects.of(item).size());
+  }
+
+  private boolean eject(Item item) {
+    Layout before = draft.lift(item);
+    if (!before.placed()) {
+      Layout direct = fitter.fit(item);
+      if (direct != null) {
+        draft.land(item, direct);
+        return true;
+      }
+    }
+    Layout original = round.setting().reference().layout(item);
+    boolean returns =
+        round.goal() == Round.Goal.REFINE
+            && original.placed()
+            && !original.sameAs(before)
+            && random.nextBoolean();
+    return force(item, returns ? original : fitter.covet(item), random.nextInt(4));
+  }
+
+  /** Books the item on the layout, lifts whatever is in the way, and finds those other places. */
+  private boolean force(Item item, @Nullable Layout wanted, int depth) {
+    List<Item> victims = new ArrayList<>();
+    Layout admitted = wanted == null ? null : clear(item, wanted, victims);
+    if (admitted == null) {
+      return false;
+    }
+    draft.land(item, admitted);
+    victims.sort(
+        Comparator.comparingInt(Item::tier)
+            .thenComparingDouble(victim -> -prospects.of(victim).size()));
+    for (Item victim : victims) {
+      if (!rehouse(victim, depth)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean rehouse(Item item, int depth) {
+    Layout direct = fitter.fit(item);
+    if (direct != null) {
+      draft.land(item, direct);
+      return true;
+    }
+    int mark = draft.mark();
+    int[] before = ledger.placed().clone();
+    for (int tries = 0; depth > 0 && tries < 2 && mark < MOST_ENTRIES; tries++) {
+      if (force(item, fitter.covet(item), depth - 1)
+          && Arrays.compare(ledger.placed(), before) >= 0) {
+        return true;
+      }
+      draft.undo(mark);
+    }
+    return draft.shelve(item);
+  }
+
+  private @Nullable Layout clear(Item item, Layout wanted, List<Item> victims) {
+    for (Group group : item.groups()) {
+      if (group.hard() && ledger.groups().friction(item, wanted, group) > 0) {
+        BitSet reached = group.domains().covering(wanted.clusters());
+        for (Item peer :
+            group.members().subList(0, Math.min(group.members().size(), 4 * LARGEST_GROUP))) {
+          if (liftable(peer)
+              && (group.together()
+                  || group
+                      .domains()
+                      .covering(ledger.layout(peer).clusters())
+                      .intersects(reached))) {
+            take(peer, victims);
+          }
+        }
+      }
+    }
+    while (victims.size() <= MOST_VICTIMS) {
+      int row = ledger.overdrawnRow(item, wanted);
+      Item victim;
+      if (row >= 0) {
+        victim = victimFor(item, wanted, row);
+      } else if (ledger.seat(item, wanted) == null) {
+        victim = neighbour(item, wanted, victims);
+      } else {
+        return ledger.validate(item, wanted);
+      }
+      if (victim == null) {
+        return null;
+      }
+      takeWithGroup(victim, victims);
+    }
+    return null;
+  }
+
+  /** The best of a few users of the row: one that frees enough, is small, and can go elsewhere. */
+  private @Nullable Item victimFor(Item item, Layout wanted, int row) {
+    int resource = prospects.resourceOf(row);
+    int cluster = row / supply.resources().size();
+    Limit limit =
+        row < supply.capacityRows()
+            ? null
+            : item.limits().stream()
+                .filter(each -> each.row(resource) == row)
+                .findFirst()
+                .orElseThrow();
+    double lacking =
+        (double) item.demand().amountOf(resource)
+                * (limit == null ? wanted.unitsOn(cluster) : limit.unitsOf(wanted))
+            - ledger.left(row);
+    Item best = null;
+    double least = Double.POSITIVE_INFINITY;
+    for (int draws = 0, compared = 0;
+        draws < 4 * VICTIMS_COMPARED && compared < VICTIMS_COMPARED;
+        draws++) {
+      Item other = limit == null ? roster.on(cluster, drafted) : roster.under(limit, drafted);
+      double freed =
+          other == null
+              ? 0
+              : (double) other.demand().amountOf(resource)
+                  * (limit == null
+                      ? ledger.layout(other).unitsOn(cluster)
+                      : limit.unitsOf(ledger.layout(other)));
+      if (other != null && freed > 0) {
+        compared++;
+        double cost = cost(item, other, Math.min(1, freed / lacking));
+        best = cost < least ? other : best;
+        least = Math.min(least, cost);
+      }
+    }
+    return best;
+  }
+
+  private double cost(Item item, Item victim, double relief) {
+    double bulk = prospects.of(victim).size() / Math.max(1e-12, prospects.of(item).size());
+    double loss =
+        fitter.mightFit(victim)
+            ? 0.1
+            : victim.tier() > item.tier() ? 0.5 : victim.tier() == item.tier() ? 1 : 3;
+    double worth = round.goal() == Round.Goal.TRADE ? 1 : 0.3 + bulk;
+    if (round.goal() == Round.Goal.REFINE && victim.rank() < item.rank()) {
+      worth *= 3;
+    }
+    return loss * worth / (relief * relief) * (0.5 + random.nextDouble());
+  }
+
+  /**
+   * Where totals suffice and nodes do not, a binding that shares a node with the last one taken.
+   */
+  private @Nullable Item neighbour(Item item, Layout wanted, List<Item> victims) {
+    int cluster =
+        Arrays.stream(wanted.clusters())
+            .filter(each -> ledger.nodeRoom(item, each, true) < wanted.unitsOn(each))
+            .findFirst()
+            .orElse(wanted.clusters()[0]);
+    List<Seat> vacated =
+        victims.isEmpty()
+            ? List.of()
+            : draft
+                .originals()
+                .getOrDefault(victims.get(victims.size() - 1), Layout.NOWHERE)
+                .seats();
+    Item any = null;
+    for (int draws = 0; draws < 40; draws++) {
+      Item other = roster.on(cluster, drafted);
+      if (other != null) {
+        any = other;
+        if (vacated.isEmpty()
+            || ledger.layout(other).seats().stream()
+                .anyMatch(
+                    seat ->
+                        vacated.stream()
+                            .anyMatch(
+                                left ->
+                                    left.cluster() == seat.cluster()
+                                        && left.node() == seat.node()))) {
+          break;
+        }
+      }
+    }
+    return any;
+  }
+
+  /** Lifts a few bindings around the item, and puts them back with it in another order. */
+  private boolean rebuild(Item item) {
+    List<Item> lifted = new ArrayList<>();
+    takeWithGroup(item, lifted);
+    int size = 2 + random.nextInt(Math.min(round.items().size(), 14));
+    int[] clusters = prospects.of(item).reachable();
+    for (int draws = 0; draws < 4 * size && lifted.size() < size && clusters.length > 0; ) {
+      int cluster = clusters[random.nextInt(clusters.length)];
+      for (int run = 1 + random.nextInt(size); run > 0; run--, draws++) {
+        Item other =
+            !item.limits().isEmpty() && random.nextInt(3) == 0
+                ? roster.under(item.limits().get(random.nextInt(item.limits().size())), drafted)
+                : roster.on(cluster, drafted);
+        if (other != null && lifted.size() < size) {
+          takeWithGroup(other, lifted);
+        }
+      }
+      clusters = prospects.of(lifted.get(random.nextInt(lifted.size()))).reachable();
+    }
+    for (int draws = random.nextInt(4); draws > 0; draws--) {
+      Item other = pickPending();
+      if (other != null) {
+        takeWithGroup(other, lifted);
+      }
+    }
+    for (Item each : inSomeOrder(item, lifted)) {
+      Layout layout = fitter.fit(each);
+      if (layout != null && !(each.rank() != item.rank() && random.nextInt(20) == 0)) {
+        draft.land(each, layout);
+      } else if (!draft.shelve(each)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private List<Item> inSomeOrder(Item first, List<Item> items) {
+    int order = random.nextInt(4);
+    boolean byTier = random.nextInt(4) > 0;
+    boolean leads = random.nextBoolean();
+    Map<Item, Double> keys = new HashMap<>();
+    for (Item item : items) {
+      double size = prospects.of(item).size() * (0.7 + 0.6 * random.nextDouble());
+      keys.put(
+          item,
+          leads && item.rank() == first.rank()
+              ? Double.NEGATIVE_INFINITY
+              : switch (order) {
+                case 0 -> -size;
+                case 1 -> round.goal() == Round.Goal.REFINE ? item.rank() : size;
+                case 2 -> prospects.of(item).reachable().length + random.nextDouble();
+                default -> random.nextDouble();
+              });
+    }
+    items.sort(
+        Comparator.comparingInt((Item item) -> byTier ? item.tier() : 0)
+            .thenComparing(item -> keys.getOrDefault(item, 0.0)));
+    return items;
+  }
+
+  /**
+   * A member cannot leave its group's cluster alone; and now and then a rival has to move for it.
+   */
+  private void takeWithGroup(Item item, List<Item> lifted) {
+    take(item, lifted);
+    for (Group group : item.groups()) {
+      if (group.members().size() <= LARGEST_GROUP
+          && random.nextInt(4) < (group.together() ? 3 : 1)) {
+        for (Item peer : group.members()) {
+          if (liftable(peer)) {
+            take(peer, lifted);
+          }
+        }
+      }
+    }
+  }
+
+  private boolean liftable(Item item) {
+    return roster.has(item) && !draft.touches(item);
+  }
+
+  private void take(Item item, List<Item> lifted) {
+    draft.lift(item);
+    lifted.add(item);
+  }
+}

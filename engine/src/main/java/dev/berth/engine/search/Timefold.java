@@ -1,0 +1,124 @@
+package dev.berth.engine.search;
+
+import ai.timefold.solver.core.api.solver.SolverConfigOverride;
+import ai.timefold.solver.core.api.solver.SolverFactory;
+import ai.timefold.solver.core.config.score.director.ScoreDirectorFactoryConfig;
+import ai.timefold.solver.core.config.solver.SolverConfig;
+import ai.timefold.solver.core.config.solver.termination.TerminationConfig;
+import dev.berth.engine.plan.SolverChoice;
+import dev.berth.engine.plan.SolverConfigException;
+import dev.berth.engine.problem.Breaches;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import java.io.StringReader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Timefold under one solver configuration. It takes a while to set up, so it is kept. */
+public final class Timefold {
+  private static final Map<String, CompletableFuture<Timefold>> BY_CONFIGURATION =
+      new ConcurrentHashMap<>();
+
+  private final SolverFactory<Batch> factory;
+  private final TerminationConfig termination;
+
+  private Timefold(String xml) {
+    SolverConfig config =
+        SolverConfig.createFromXmlReader(new StringReader(xml), Timefold.class.getClassLoader())
+            .withSolutionClass(Batch.class)
+            .withEntityClasses(Choice.class)
+            .withScoreDirectorFactory(
+                new ScoreDirectorFactoryConfig()
+                    .withConstraintProviderClass(BatchConstraints.class));
+    termination =
+        Objects.requireNonNullElseGet(config.getTerminationConfig(), TerminationConfig::new);
+    factory = SolverFactory.create(config);
+    // Some faults of a configuration show only when a solver is built from it.
+    factory.buildSolver();
+  }
+
+  /** Starts setting up on another thread, unless that has been done. */
+  public static CompletableFuture<Timefold> prepare(SolverChoice choice) {
+    return BY_CONFIGURATION.computeIfAbsent(
+        choice.xml(),
+        xml ->
+            CompletableFuture.supplyAsync(
+                () -> new Timefold(xml),
+                task -> {
+                  Thread thread = new Thread(task, "timefold-setup");
+                  thread.setDaemon(true);
+                  thread.start();
+                }));
+  }
+
+  /**
+   * @throws SolverConfigException if Timefold cannot use the configuration
+   */
+  public static Timefold of(SolverChoice choice) {
+    try {
+      return prepare(choice).join();
+    } catch (CompletionException failure) {
+      Throwable cause = failure;
+      while (cause.getCause() != null) {
+        cause = cause.getCause();
+      }
+      throw new SolverConfigException(
+          "the solver configuration " + choice.name() + " cannot be used: " + cause.getMessage(),
+          failure);
+    }
+  }
+
+  /** Runs the round, and leaves its best plan in the ledger. */
+  void solve(Round round, Duration timeLeft) {
+    Ledger ledger = round.setting().ledger();
+    List<Choice> start = new ArrayList<>();
+    round
+        .items()
+        .forEach(item -> start.add(new Choice(round, item, start.size(), ledger.layout(item))));
+    List<Layout> before = start.stream().map(Choice::layout).toList();
+    TerminationConfig either =
+        new TerminationConfig()
+            .withSpentLimit(Duration.ofMillis(Math.max(1, timeLeft.toMillis() + 1)));
+    if (termination.isConfigured()) {
+      either.setTerminationConfigList(List.of(termination));
+    }
+    Batch best =
+        factory
+            .buildSolver(new SolverConfigOverride<Batch>().withTerminationConfig(either))
+            .solve(new Batch(start));
+    if (!best.feasible()
+        || !adopt(
+            ledger, round.items(), best.choices().stream().map(Choice::layout).toList(), true)) {
+      adopt(ledger, round.items(), before, false);
+    }
+  }
+
+  /**
+   * A configuration may use any moves, so the result passes the ledger's own checks on the way in.
+   */
+  private static boolean adopt(
+      Ledger ledger, List<Item> items, List<Layout> layouts, boolean check) {
+
+    for (int i = 0; i < items.size(); i++) {
+      ledger.lift(items.get(i));
+      ledger.land(items.get(i), layouts.get(i));
+    }
+    boolean valid = true;
+    for (int i = 0; check && valid && i < items.size(); i++) {
+      Item item = items.get(i);
+      if (item.followsOpenClusters() && !item.groups().isEmpty() && layouts.get(i).placed()) {
+        ledger.lift(item);
+        valid = Breaches.none(item, layouts.get(i), ledger.groups().openTo(item));
+        ledger.land(item, layouts.get(i));
+      }
+    }
+    return valid;
+  }
+}

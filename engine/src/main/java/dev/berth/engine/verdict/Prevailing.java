@@ -1,0 +1,57 @@
+package dev.berth.engine.verdict;
+
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Which verdict counts where several answer one question. Firing order plays no part. */
+public final class Prevailing {
+  private Prevailing() {}
+
+  /** A user's rule overrides a built-in one; otherwise the first by rule name counts. */
+  public static Verdict.@Nullable Divide division(List<Verdict> verdicts) {
+    return best(
+        verdicts,
+        Verdict.Divide.class,
+        Comparator.comparing((Verdict.Divide each) -> each.reason().builtIn())
+            .thenComparing(each -> each.reason().rule())
+            .thenComparing(Verdict.Divide::strategy));
+  }
+
+  /** A user's rule overrides a built-in one; otherwise the highest counts. */
+  public static int priority(List<Verdict> verdicts) {
+    Verdict.Priority best =
+        best(
+            verdicts,
+            Verdict.Priority.class,
+            Comparator.comparing((Verdict.Priority each) -> each.reason().builtIn())
+                .thenComparingLong(each -> -(long) each.value()));
+    return best == null ? 0 : best.value();
+  }
+
+  /** The strongest ground for planning a running workload again. */
+  public static Verdict.@Nullable Replan replan(List<Verdict> verdicts) {
+    return best(
+        verdicts,
+        Verdict.Replan.class,
+        Comparator.comparing(Verdict.Replan::mode)
+            .reversed()
+            .thenComparing(each -> each.reason().rule()));
+  }
+
+  /** The first verdict of a kind by rule name, or null if there is none. */
+  public static <T extends Verdict> @Nullable T first(List<Verdict> verdicts, Class<T> kind) {
+    return best(verdicts, kind, Comparator.comparing(each -> each.reason().rule()));
+  }
+
+  private static <T> @Nullable T best(List<Verdict> verdicts, Class<T> kind, Comparator<T> order) {
+    T best = null;
+    for (Verdict verdict : verdicts) {
+      if (kind.isInstance(verdict)
+          && (best == null || order.compare(kind.cast(verdict), best) < 0)) {
+        best = kind.cast(verdict);
+      }
+    }
+    return best;
+  }
+}

@@ -1,0 +1,190 @@
+package dev.berth.engine.verify;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Checks one placed workload against its own verdicts. */
+final class LayoutCheck {
+  private final Subjected each;
+  private final Map<String, Cluster> clusters;
+  private final GroupCheck groups;
+  private final Predicate<Cluster> hasRoom;
+  private final List<Cluster> chosen;
+
+  /** {@code hasRoom} says whether one more copy certainly fits a cluster. */
+  LayoutCheck(
+      Subjected each,
+      Map<String, Cluster> clusters,
+      GroupCheck groups,
+      Predicate<Cluster> hasRoom) {
+    this.each = each;
+    this.clusters = clusters;
+    this.groups = groups;
+    this.hasRoom = hasRoom;
+    chosen = each.after.keySet().stream().map(clusters::get).filter(Objects::nonNull).toList();
+  }
+
+  /** Empty if the layout is valid under one of the workload's alternatives. */
+  List<String> violations() {
+    if (each.workload.needs().scaledToZero()) {
+      return each.after.isEmpty() ? List.of() : List.of("has clusters but wants no replica");
+    }
+    if (chosen.isEmpty() || chosen.size() != each.proposal.clusters().size()) {
+      return List.of("has no cluster, an unknown one or one twice");
+    }
+    List<String> violations = new ArrayList<>();
+    long total = each.after.values().stream().mapToLong(Integer::longValue).sum();
+    checkCounts(total, violations::add);
+    each.all(Verdict.Spread.class).forEach(spread -> checkSpread(spread, total, violations::add));
+    List<String> fewest = List.of("is on a cluster that it may not use");
+    for (Predicate<Cluster> term : terms()) {
+      if (!fewest.isEmpty()
+          && chosen.stream().allMatch(cluster -> term.test(cluster) && admits(cluster))) {
+        fewest = underTerm(term, total);
+      }
+    }
+    violations.addAll(fewest);
+    return violations;
+  }
+
+  private void checkCounts(long total, Consumer<String> violation) {
+    int replicas = each.workload.replicas();
+    boolean counted = replicas > 0 && !each.workload.needs().wholeSet();
+    int least =
+        Math.min(
+            replicas,
+            each.all(Verdict.Partial.class).stream()
+                .mapToInt(Verdict.Partial::minReplicas)
+                .max()
+                .orElse(replicas));
+    if (each.divided
+        ? total < least || total > replicas || each.after.containsValue(0)
+        : each.proposal.clusters().stream()
+            .anyMatch(share -> share.replicas() != (counted ? replicas : 0))) {
+      violation.accept("has the wrong number of replicas");
+    }
+    for (Verdict.Bar bar : each.all(Verdict.Bar.class)) {
+      if (bar.closure() == Verdict.Closure.FREEZE && each.added(bar.cluster().name()) > 0) {
+        violation.accept("grows on " + bar.cluster() + ", where it is frozen");
+      }
+    }
+    for (Verdict.Bound bound : each.all(Verdict.Bound.class)) {
+      Integer units = each.after.get(bound.cluster().name());
+      if (units == null
+          ? bound.floor() > 0
+          : units > bound.ceiling() || (counted && units < bound.floor())) {
+        violation.accept("is outside its bounds on " + bound.cluster());
+      }
+    }
+    if (each.pinned()
+        && !each.after
+            .keySet()
+            .equals(
+                each.before.keySet().stream()
+                    .filter(clusters::containsKey)
+                    .collect(Collectors.toSet()))) {
+      violation.accept("is pinned, but its clusters change");
+    }
+  }
+
+  private void checkSpread(Verdict.Spread spread, long total, Consumer<String> violation) {
+    List<List<String>> domains =
+        chosen.stream().map(spread.topology()::domainsOf).filter(own -> !own.isEmpty()).toList();
+    long reached = domains.stream().flatMap(List::stream).distinct().count();
+    if (reached < (each.divided ? Math.min(spread.min(), total) : spread.min())) {
+      violation.accept("reaches too few groups by " + spread.topology());
+    }
+    if (spread.max() > 0 && reached > spread.max() && !coveredBy(spread.max(), domains)) {
+      violation.accept("reaches too many groups by " + spread.topology());
+    }
+  }
+
+  /** Whether that many domains are enough to give each cluster one of its own. */
+  private static boolean coveredBy(int count, List<List<String>> uncovered) {
+    if (uncovered.isEmpty() || count == 0) {
+      return uncovered.isEmpty();
+    }
+    return Collections.min(uncovered, Comparator.comparingInt(List::size)).stream()
+        .anyMatch(
+            domain ->
+                coveredBy(
+                    count - 1, uncovered.stream().filter(own -> !own.contains(domain)).toList()));
+  }
+
+  private List<Predicate<Cluster>> terms() {
+    Map<Integer, Predicate<Cluster>> terms = new TreeMap<>();
+    each.all(Verdict.Alternative.class)
+        .forEach(term -> terms.merge(term.position(), term.clusters()::matches, Predicate::or));
+    if (each.workload.needs().runsPods()) {
+      each.all(Verdict.Overflow.class)
+          .forEach(
+              tier ->
+                  terms.computeIfPresent(
+                      tier.position(), (position, term) -> term.or(tier.clusters()::matches)));
+    }
+    return terms.isEmpty() ? List.of(cluster -> true) : List.copyOf(terms.values());
+  }
+
+  private boolean admits(Cluster cluster) {
+    boolean arrives = !each.before.containsKey(cluster.name());
+    for (Verdict verdict : each.verdicts) {
+      if ((verdict instanceof Verdict.Confine confine && !confine.clusters().matches(cluster))
+          || (verdict instanceof Verdict.Bar bar
+              && bar.cluster().matches(cluster)
+              && (arrives || bar.closure() == Verdict.Closure.DENY))) {
+        return false;
+      }
+    }
+    return !arrives || !each.pinned();
+  }
+
+  private List<String> underTerm(Predicate<Cluster> term, long total) {
+    List<String> violations = new ArrayList<>();
+    Supplier<List<Cluster>> open =
+        () -> {
+          Predicate<Cluster> leftOpen = groups.openTo(each);
+          return clusters.values().stream()
+              .filter(
+                  cluster ->
+                      term.test(cluster)
+                          && admits(cluster)
+                          && (each.after.containsKey(cluster.name()) || leftOpen.test(cluster)))
+              .toList();
+        };
+    if (each.divided) {
+      new SplitCheck(each, chosen, open, violations::add).check(total);
+    } else if (!each.has(Verdict.Spread.class) && !groups.leadsDividedPeer(each)) {
+      open.get().stream()
+          .filter(
+              cluster ->
+                  !each.after.containsKey(cluster.name())
+                      && takesACopy(cluster)
+                      && hasRoom.test(cluster))
+          .forEach(cluster -> violations.add("skips " + cluster + ", which has room"));
+    }
+    return violations;
+  }
+
+  private boolean takesACopy(Cluster cluster) {
+    int units = each.workload.needs().unitsOf(each.workload.replicas());
+    return each.all(Verdict.Bound.class).stream()
+            .noneMatch(bound -> bound.cluster().matches(cluster) && bound.ceiling() < units)
+        && each.all(Verdict.Bar.class).stream()
+            .noneMatch(
+                bar ->
+                    bar.cluster().matches(cluster)
+                        && bar.closure() == Verdict.Closure.FREEZE
+                        && each.before.getOrDefault(cluster.name(), 0) < units);
+  }
+}

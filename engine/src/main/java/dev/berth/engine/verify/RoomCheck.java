@@ -1,0 +1,290 @@
+package dev.berth.engine.verify;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Component;
+import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.verdict.Workloads;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Checks capacity, reservations and limits, each as an account that the plan must not overdraw. */
+final class RoomCheck {
+  /** What is left of some resources for some workloads on some clusters. */
+  private record Account(
+      String name,
+      Predicate<Subjected> charges,
+      Predicate<String> covers,
+      Map<String, BigInteger> left,
+      boolean everyResource) {}
+
+  private final Map<String, Cluster> clusters;
+  private final List<Subjected> plan;
+  private final Map<Needs, Map<String, BigInteger>> unitByNeeds = new HashMap<>();
+  private final Map<String, List<Account>> byCluster = new TreeMap<>();
+  private final Map<String, List<Account>> byNamespace = new TreeMap<>();
+  private final List<Account> fleetWide = new ArrayList<>();
+
+  RoomCheck(List<Subjected> plan, Map<String, Cluster> clusters, Rulings rulings) {
+    this.plan = plan;
+    this.clusters = clusters;
+    openCapacity(rulings);
+    Map<String, List<Subjected>> running =
+        plan.stream()
+            .filter(each -> each.workload.running())
+            .collect(Collectors.groupingBy(each -> each.workload.namespace()));
+    for (Verdict.Limit limit : rulings.fleetWide(Verdict.Limit.class)) {
+      Optional<String> namespace = limit.workloads().namespace();
+      Predicate<String> covers =
+          name -> clusters.containsKey(name) && limit.clusters().matches(clusters.get(name));
+      Map<String, BigInteger> left = roundedDown(limit.caps());
+      add(
+          left,
+          use(
+              namespace.map(name -> running.getOrDefault(name, List.of())).orElse(plan),
+              limit.workloads(),
+              covers),
+          -1);
+      left.keySet().retainAll(limit.caps().names());
+      left.replaceAll((name, amount) -> amount.max(BigInteger.ZERO));
+      namespace
+          .map(name -> byNamespace.computeIfAbsent(name, key -> new ArrayList<>()))
+          .orElse(fleetWide)
+          .add(
+              new Account(
+                  limit.reason().text(),
+                  each -> limit.workloads().contains(each.workload),
+                  covers,
+                  left,
+                  false));
+    }
+    for (Subjected each : plan) {
+      for (String cluster : each.touched()) {
+        accounts(each, cluster)
+            .forEach(account -> charge(account, unit(each.workload.needs()), each.added(cluster)));
+      }
+    }
+  }
+
+  void check(Consumer<String> violation) {
+    Stream.of(byCluster.values(), byNamespace.values(), List.of(fleetWide))
+        .flatMap(Collection::stream)
+        .flatMap(List::stream)
+        .forEach(
+            account ->
+                account.left.forEach(
+                    (resource, amount) -> {
+                      if (amount.signum() < 0) {
+                        violation.accept(
+                            account.name
+                                + " is over by "
+                                + Quantity.ofUnits(resource, amount.negate().longValue())
+                                + " "
+                                + resource);
+                      }
+                    }));
+  }
+
+  /** Whether that many more of the workload's units would fit the cluster after the plan. */
+  boolean hasRoom(Subjected each, String cluster, int units) {
+    return accounts(each, cluster).stream()
+        .allMatch(
+            account ->
+                unit(each.workload.needs()).entrySet().stream()
+                    .filter(
+                        need -> account.everyResource || account.left.containsKey(need.getKey()))
+                    .allMatch(
+                        need ->
+                            need.getValue()
+                                    .multiply(BigInteger.valueOf(units))
+                                    .compareTo(
+                                        account.left.getOrDefault(need.getKey(), BigInteger.ZERO))
+                                <= 0));
+  }
+
+  private void openCapacity(Rulings rulings) {
+    Map<String, Map<String, BigInteger>> rooms = new TreeMap<>();
+    rulings
+        .fleetWide(Verdict.Capacity.class)
+        .forEach(each -> rooms.put(each.cluster().name(), roundedDown(each.cluster().free())));
+    Map<List<String>, Double> factors = new HashMap<>();
+    rulings
+        .fleetWide(Verdict.Overcommit.class)
+        .forEach(
+            each ->
+                factors.merge(
+                    List.of(each.cluster().name(), each.resource()), each.factor(), Math::max));
+    factors.forEach(
+        (key, factor) -> {
+          Quantity allocatable =
+              Objects.requireNonNull(clusters.get(key.get(0))).allocatable().quantity(key.get(1));
+          BigDecimal extra =
+              BigDecimal.valueOf(allocatable.unitsRoundedDown(key.get(1)))
+                  .multiply(BigDecimal.valueOf(factor).subtract(BigDecimal.ONE));
+          add(
+              rooms.getOrDefault(key.get(0), new TreeMap<>()),
+              Map.of(key.get(1), extra.toBigInteger()),
+              1);
+        });
+    Map<String, Resources> headroom = new TreeMap<>();
+    rulings
+        .fleetWide(Verdict.Headroom.class)
+        .forEach(each -> headroom.merge(each.cluster().name(), each.amounts(), Resources::plus));
+    headroom.forEach(
+        (name, amounts) -> add(rooms.getOrDefault(name, new TreeMap<>()), roundedDown(amounts), 1));
+    for (Subjected each : plan) {
+      Needs running = each.workload.runningNeeds();
+      for (Share share : running == null ? List.<Share>of() : each.workload.clusters()) {
+        Map<String, BigInteger> room = rooms.getOrDefault(share.cluster(), new TreeMap<>());
+        add(room, unit(Objects.requireNonNull(running)), running.unitsOf(share.replicas()));
+        add(room, unit(each.workload.needs()), -each.workload.needs().unitsOf(share.replicas()));
+      }
+    }
+    rooms.forEach(
+        (name, room) -> {
+          room.replaceAll((resource, amount) -> amount.max(BigInteger.ZERO));
+          byCluster.put(
+              name,
+              new ArrayList<>(
+                  List.of(
+                      new Account(
+                          name + "'s capacity",
+                          each -> !each.waived,
+                          name::equals,
+                          new TreeMap<>(room),
+                          true))));
+        });
+    rulings.fleetWide(Verdict.Reserve.class).stream()
+        .filter(each -> rooms.containsKey(each.cluster().name()))
+        .collect(Collectors.groupingBy(each -> each.cluster().name()))
+        .forEach(
+            (name, reserves) ->
+                openReserves(name, reserves, Objects.requireNonNull(rooms.get(name))));
+  }
+
+  private void openReserves(
+      String cluster, List<Verdict.Reserve> reserves, Map<String, BigInteger> room) {
+    List<List<Verdict.Reserve>> combinations = new ArrayList<>(List.of(reserves));
+    reserves.forEach(
+        one ->
+            combinations.add(
+                reserves.stream()
+                    .filter(each -> each.owners() == null || each.equals(one))
+                    .toList()));
+    for (List<Verdict.Reserve> kept : new LinkedHashSet<>(combinations)) {
+      Map<String, BigInteger> left = new TreeMap<>();
+      for (Verdict.Reserve reserve : kept) {
+        Map<String, BigInteger> taken =
+            reserve.owners() == null ? Map.of() : use(plan, reserve.owners(), cluster::equals);
+        reserve
+            .amounts()
+            .asMap()
+            .forEach(
+                (name, amount) -> {
+                  BigInteger unused =
+                      BigInteger.valueOf(amount.units(name))
+                          .subtract(taken.getOrDefault(name, BigInteger.ZERO))
+                          .max(BigInteger.ZERO);
+                  left.put(
+                      name,
+                      left.getOrDefault(name, room.getOrDefault(name, BigInteger.ZERO))
+                          .subtract(unused)
+                          .max(BigInteger.ZERO));
+                });
+      }
+      Predicate<Subjected> outsider =
+          each ->
+              !each.waived
+                  && kept.stream()
+                      .noneMatch(
+                          reserve ->
+                              reserve.owners() != null && reserve.owners().contains(each.workload));
+      Objects.requireNonNull(byCluster.get(cluster))
+          .add(new Account(cluster + "'s unreserved room", outsider, cluster::equals, left, false));
+    }
+  }
+
+  private List<Account> accounts(Subjected each, String cluster) {
+    List<Account> accounts = new ArrayList<>(byCluster.getOrDefault(cluster, List.of()));
+    accounts.addAll(byNamespace.getOrDefault(each.workload.namespace(), List.of()));
+    accounts.addAll(fleetWide);
+    accounts.removeIf(account -> !account.charges.test(each) || !account.covers.test(cluster));
+    return accounts;
+  }
+
+  private Map<String, BigInteger> use(
+      List<Subjected> among, Workloads workloads, Predicate<String> covers) {
+    Map<String, BigInteger> use = new TreeMap<>();
+    for (Subjected each : among) {
+      if (!each.before.isEmpty() && workloads.contains(each.workload)) {
+        each.before.forEach(
+            (cluster, units) ->
+                add(use, unit(each.workload.needs()), covers.test(cluster) ? units : 0));
+      }
+    }
+    return use;
+  }
+
+  private Map<String, BigInteger> unit(Needs needs) {
+    return unitByNeeds.computeIfAbsent(
+        needs,
+        key -> {
+          Map<String, BigInteger> unit = new TreeMap<>();
+          for (Component part : key.unitParts()) {
+            part.requirements()
+                .footprint()
+                .asMap()
+                .forEach(
+                    (name, request) ->
+                        add(
+                            unit,
+                            Map.of(name, BigInteger.valueOf(Math.max(0, request.units(name)))),
+                            part.replicas()));
+          }
+          return unit;
+        });
+  }
+
+  private static void charge(Account account, Map<String, BigInteger> unit, long units) {
+    unit.forEach(
+        (name, amount) -> {
+          if (units != 0 && (account.everyResource || account.left.containsKey(name))) {
+            account.left.merge(name, amount.multiply(BigInteger.valueOf(-units)), BigInteger::add);
+          }
+        });
+  }
+
+  private static void add(
+      Map<String, BigInteger> sum, Map<String, BigInteger> amounts, long times) {
+    amounts.forEach(
+        (name, amount) ->
+            sum.merge(name, amount.multiply(BigInteger.valueOf(times)), BigInteger::add));
+  }
+
+  private static Map<String, BigInteger> roundedDown(Resources resources) {
+    Map<String, BigInteger> amounts = new TreeMap<>();
+    resources
+        .asMap()
+        .forEach(
+            (name, quantity) ->
+                amounts.put(name, BigInteger.valueOf(quantity.unitsRoundedDown(name))));
+    return amounts;
+  }
+}

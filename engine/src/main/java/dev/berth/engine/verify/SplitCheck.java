@@ -1,0 +1,141 @@
+package dev.berth.engine.verify;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Topology;
+import dev.berth.engine.verdict.Verdict;
+import java.math.BigInteger;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Checks how a divided workload's replicas are shared between clusters and between domains. */
+final class SplitCheck {
+  private final Subjected each;
+  private final List<Cluster> chosen;
+  private final Supplier<List<Cluster>> open;
+  private final Consumer<String> violation;
+
+  /**
+   * {@code open} gives the eligible clusters that its groups leave open, and those that it uses.
+   */
+  SplitCheck(
+      Subjected each,
+      List<Cluster> chosen,
+      Supplier<List<Cluster>> open,
+      Consumer<String> violation) {
+    this.each = each;
+    this.chosen = chosen;
+    this.open = open;
+    this.violation = violation;
+  }
+
+  void check(long total) {
+    for (Verdict.Ceiling ceiling : each.all(Verdict.Ceiling.class)) {
+      if (Collections.max(totals(ceiling.topology(), chosen).values())
+          > ceiling.replicasOf((int) total)) {
+        violation.accept("has too many replicas in one " + ceiling.topology());
+      }
+    }
+    for (Verdict.Skew skew : each.all(Verdict.Skew.class)) {
+      boolean capped = each.all(Verdict.Spread.class).stream().anyMatch(spread -> spread.max() > 0);
+      Collection<Long> totals = totals(skew.topology(), capped ? chosen : open.get()).values();
+      if (Collections.max(totals) - Collections.min(totals) > skew.max()) {
+        violation.accept("is too skewed by " + skew.topology());
+      }
+    }
+    if (each.splitByFixedWeights()) {
+      checkClusterWeights();
+    }
+    List<Topology> levels =
+        each.all(Verdict.DomainWeight.class).stream()
+            .map(Verdict.DomainWeight::topology)
+            .distinct()
+            .sorted(Comparator.comparing(Topology::level).thenComparing(Topology::labelKey))
+            .toList();
+    if (!levels.isEmpty()) {
+      checkLevels(levels, open.get());
+    }
+  }
+
+  private void checkClusterWeights() {
+    Map<String, Long> weights = new TreeMap<>();
+    for (Cluster cluster : open.get()) {
+      weights.put(
+          cluster.name(),
+          each.all(Verdict.Weight.class).stream()
+              .filter(weight -> weight.clusters().matches(cluster))
+              .mapToLong(Verdict.Weight::weight)
+              .max()
+              .orElse(0));
+    }
+    if (Collections.max(weights.values()) == 0) {
+      weights.replaceAll((name, weight) -> 1L);
+    }
+    boolean spread = each.has(Verdict.Spread.class);
+    checkWebster(weights, totals(Topology.CLUSTER, spread ? chosen : open.get()), spread ? 1 : 0);
+  }
+
+  private void checkLevels(List<Topology> levels, List<Cluster> among) {
+    Topology topology = levels.get(0);
+    Map<String, Long> totals = totals(topology, among);
+    Map<String, Long> weights = new TreeMap<>();
+    each.all(Verdict.DomainWeight.class).stream()
+        .filter(weight -> weight.topology().equals(topology) && totals.containsKey(weight.domain()))
+        .forEach(weight -> weights.merge(weight.domain(), weight.weight(), Math::max));
+    if (!weights.isEmpty()) {
+      checkWebster(weights, totals, 0);
+    }
+    if (levels.size() > 1) {
+      among.stream()
+          .collect(
+              Collectors.groupingBy(
+                  cluster -> Subjected.domains(topology, cluster).get(0),
+                  TreeMap::new,
+                  Collectors.toList()))
+          .values()
+          .forEach(inside -> checkLevels(levels.subList(1, levels.size()), inside));
+    }
+  }
+
+  /** No party's last replica may have had a weaker claim than another party's next one. */
+  private void checkWebster(Map<String, Long> weights, Map<String, Long> seats, int floor) {
+    Comparator<long[]> strength =
+        (one, other) ->
+            BigInteger.valueOf(one[0])
+                .multiply(BigInteger.valueOf(other[1]))
+                .compareTo(BigInteger.valueOf(other[0]).multiply(BigInteger.valueOf(one[1])));
+    long[] strongestNext =
+        seats.entrySet().stream()
+            .map(
+                party ->
+                    new long[] {weights.getOrDefault(party.getKey(), 0L), 2 * party.getValue() + 1})
+            .max(strength)
+            .orElseThrow();
+    seats.forEach(
+        (name, count) -> {
+          long weight = weights.getOrDefault(name, 0L);
+          if ((count > 0 && weight == 0)
+              || (count > floor
+                  && strength.compare(new long[] {weight, 2 * count - 1}, strongestNext) < 0)) {
+            violation.accept("gives " + name + " more than its weight");
+          }
+        });
+  }
+
+  private Map<String, Long> totals(Topology topology, List<Cluster> among) {
+    Map<String, Long> totals = new TreeMap<>();
+    among.forEach(
+        cluster ->
+            totals.merge(
+                Subjected.domains(topology, cluster).get(0),
+                (long) each.after.getOrDefault(cluster.name(), 0),
+                Long::sum));
+    return totals;
+  }
+}

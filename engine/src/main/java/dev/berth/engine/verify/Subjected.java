@@ -1,0 +1,90 @@
+package dev.berth.engine.verify;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Strategy;
+import dev.berth.engine.model.Topology;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** A proposal beside the verdicts that bind its workload. */
+final class Subjected {
+  final Proposal proposal;
+  final Workload workload;
+  final List<Verdict> verdicts;
+  final Map<String, Integer> before;
+  final Map<String, Integer> after;
+  final Strategy strategy;
+  final boolean divided;
+  final boolean waived;
+
+  Subjected(Proposal proposal, Rulings rulings) {
+    this.proposal = proposal;
+    workload = proposal.workload();
+    verdicts = rulings.binding(workload);
+    before = proposal.before();
+    after = proposal.after();
+    Verdict.Divide division = Prevailing.division(verdicts);
+    strategy = division == null ? Strategy.DUPLICATED : division.strategy();
+    divided =
+        strategy != Strategy.DUPLICATED && workload.replicas() > 0 && !workload.needs().wholeSet();
+    waived = has(Verdict.Waive.class);
+  }
+
+  <T extends Verdict> List<T> all(Class<T> kind) {
+    List<T> found = new ArrayList<>(0);
+    for (Verdict verdict : verdicts) {
+      if (kind.isInstance(verdict)) {
+        found.add(kind.cast(verdict));
+      }
+    }
+    return found;
+  }
+
+  boolean has(Class<? extends Verdict> kind) {
+    return !all(kind).isEmpty();
+  }
+
+  boolean pinned() {
+    return workload.running() && has(Verdict.Pin.class);
+  }
+
+  boolean contoured() {
+    return divided
+        && (has(Verdict.Skew.class)
+            || has(Verdict.Ceiling.class)
+            || has(Verdict.DomainWeight.class));
+  }
+
+  /** Bounds, skews and domain weights turn fixed weights from a requirement into a guide. */
+  boolean splitByFixedWeights() {
+    return divided
+        && strategy == Strategy.WEIGHTED
+        && !contoured()
+        && !has(Verdict.Bound.class)
+        && !pinned();
+  }
+
+  /** The units that the plan adds to the cluster; negative if it removes some. */
+  long added(String cluster) {
+    return (long) after.getOrDefault(cluster, 0) - before.getOrDefault(cluster, 0);
+  }
+
+  Set<String> touched() {
+    Set<String> clusters = new TreeSet<>(before.keySet());
+    clusters.addAll(after.keySet());
+    return clusters;
+  }
+
+  /** A cluster that lacks the field lies in a domain of its own kind. */
+  static List<String> domains(Topology topology, Cluster cluster) {
+    List<String> domains = topology.domainsOf(cluster);
+    return domains.isEmpty() ? List.of("\0unset") : domains;
+  }
+}

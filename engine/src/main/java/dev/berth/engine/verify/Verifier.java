@@ -1,0 +1,69 @@
+package dev.berth.engine.verify;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Says everything that is wrong with a plan. */
+public final class Verifier {
+  private Verifier() {}
+
+  /** The violations; empty for a valid plan. There is one proposal for each workload, in order. */
+  public static List<String> violations(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
+    if (!proposals.stream().map(Proposal::workload).toList().equals(fleet.workloads())) {
+      return List.of("the plan does not have exactly the fleet's workloads");
+    }
+    Map<String, Cluster> clusters = new LinkedHashMap<>();
+    fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
+    List<Subjected> plan =
+        proposals.stream().map(proposal -> new Subjected(proposal, rulings)).toList();
+    GroupCheck groups = new GroupCheck(plan, clusters);
+    RoomCheck room = new RoomCheck(plan, clusters, rulings);
+    NodeCheck nodes = new NodeCheck(rulings);
+    List<String> violations = new ArrayList<>();
+    for (Subjected each : plan) {
+      Consumer<String> violation = text -> violations.add(each.workload + " " + text);
+      boolean changed = each.proposal.changed();
+      if (changed) {
+        checkStability(each, violation);
+        groups.check(each, violation);
+        nodes.seat(each, violation);
+      }
+      if (changed || each.proposal.placed()) {
+        int copy = each.workload.needs().unitsOf(each.workload.replicas());
+        new LayoutCheck(
+                each,
+                clusters,
+                groups,
+                cluster ->
+                    !nodes.covers(cluster.name()) && room.hasRoom(each, cluster.name(), copy))
+            .violations()
+            .forEach(violation);
+      }
+    }
+    room.check(violations::add);
+    nodes.check(violations::add);
+    return violations;
+  }
+
+  private static void checkStability(Subjected each, Consumer<String> violation) {
+    Verdict.Replan replan = Prevailing.replan(each.verdicts);
+    if (!each.workload.hasPlacement() || each.has(Verdict.Hold.class)) {
+      violation.accept("is held, but changes");
+    } else if (each.workload.running()
+        && (replan == null || replan.mode() == Verdict.Mode.EXTEND)) {
+      boolean onlyGains =
+          !each.divided && each.after.entrySet().containsAll(each.before.entrySet());
+      if (replan == null || !onlyGains) {
+        violation.accept("is settled, but changes");
+      }
+    }
+  }
+}
