@@ -7,6 +7,11 @@
   </appender>
   <!-- It warns whenever a round runs out of moves, which is how every round ends. -->
   <logger name="ai.timefold" level="ERROR"/>
+  <!-- Timefold registers the same gauges for each search. -->
+  <logger name="io.micrometer" level="ERROR"/>
+  <logger name="ai.timefold" level="ERROR"/>
+  <!-- Timefold registers the same gauges for each search. -->
+  <logger name="io.micrometer" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

@@ -85,7 +85,6 @@ class ArchitectureTest {
                             "dev.berth.engine.model",
                             "dev.berth.engine.verdict",
                             "dev.berth.engine.plan"))))
-        .allowEmptyShould(true)
         .check(berth);
   }
 
