@@ -43,6 +43,8 @@ public final class Explainer {
   }
 
   /**
+   * Explains a decision of a plan for this problem.
+   *
    * @throws IllegalArgumentException if the fleet has no such workload
    */
   public static Explanation explain(Problem problem, Plan plan, WorkloadId id) {

@@ -30,7 +30,7 @@ public final class NodePool {
   private final List<Node> kinds = new ArrayList<>();
   private final boolean modelled;
   private final boolean canGrow;
-  private final Map<NodeClaim, boolean[]> accepted = new IdentityHashMap<>();
+  private final IdentityHashMap<NodeClaim, boolean[]> accepted = new IdentityHashMap<>();
 
   /** Pods that fit no node may go to one last, imaginary node of the size of {@code headroom}. */
   NodePool(Cluster cluster, Resources headroom, List<String> names, List<NodeClaim> claims) {

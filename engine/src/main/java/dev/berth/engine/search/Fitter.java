@@ -106,7 +106,7 @@ final class Fitter {
     }
     Aim.Check check =
         item.followsOpenClusters() || random.nextBoolean() ? Aim.Check.GROUPS : Aim.Check.NOTHING;
-    long extra = 1 + random.nextInt(Math.max(1, item.units()));
+    long extra = 1L + random.nextInt(Math.max(1, item.units()));
     IntToDoubleFunction cost = cluster -> shortage(item, cluster) * (0.5 + random.nextDouble());
     Layout layout =
         find(

@@ -59,6 +59,8 @@ public final class Timefold {
   }
 
   /**
+   * Waits until it is set up.
+   *
    * @throws SolverConfigException if Timefold cannot use the configuration
    */
   public static Timefold of(SolverChoice choice) {
