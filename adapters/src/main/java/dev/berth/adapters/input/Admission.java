@@ -3,6 +3,7 @@ package dev.berth.adapters.input;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.needs.Field;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,9 +17,15 @@ final class Admission {
   private static final ResourceType SERVICE_IMPORT =
       new ResourceType("multicluster.x-k8s.io/v1alpha1", "ServiceImport");
 
-  private Admission() {}
+  private final Findings findings;
+  private final Map<Shape.Unknown, Memo<Map<String, Object>>> placements =
+      new EnumMap<>(Shape.Unknown.class);
 
-  static Policy admit(Manifest object, Findings findings) {
+  Admission(Findings findings) {
+    this.findings = findings;
+  }
+
+  Policy admit(Manifest object) {
     Field root = findings.read(object);
     // What an API server has stored is right for its version of Karmada, which may be newer.
     Shape.Unknown unknown =
@@ -32,18 +39,16 @@ final class Admission {
     if (selectors.stream().anyMatch(selector -> selector.type().equals(SERVICE_IMPORT))) {
       stored.put("propagateDeps", true);
     }
-    addDefaults(stored);
+    Memo<Map<String, Object>> admitted =
+        placements.computeIfAbsent(
+            unknown, first -> new Memo<>(written -> placement(written, unknown)));
+    stored.put("placement", admitted.read(root.at("spec.placement"), findings.against(object)));
     Field spec = root.key("spec").holding(stored);
-    checkAffinities(spec.key("placement"));
-    checkSpread(spec.at("placement.spreadConstraints"));
-    checkGroups(spec.at("placement.workloadAffinity"));
-    checkFailover(spec);
-    for (Field toleration : spec.at("placement.clusterTolerations").items()) {
-      refuseIf(
-          List.of("Lt", "Gt").contains(toleration.key("operator").text()),
-          toleration.key("operator"),
-          "must be Equal or Exists");
+    if (spec.at("failover.application.purgeMode").text().equals("Gracefully")) {
+      Trees.edit(Trees.edit(stored, "failover"), "application")
+          .putIfAbsent("gracePeriodSeconds", GRACE_SECONDS);
     }
+    checkFailover(spec);
     Field paused = spec.at("suspension.dispatchingOnClusters");
     refuseIf(
         spec.at("suspension.dispatching").flag() && !paused.key("clusterNames").items().isEmpty(),
@@ -88,24 +93,27 @@ final class Admission {
     return selectors;
   }
 
-  private static void addDefaults(Map<String, Object> spec) {
-    Map<String, Object> placement = Trees.edit(spec, "placement");
-    Field written = Trees.quietly(spec);
-    if (placement.containsKey("spreadConstraints")) {
-      placement.put(
+  private static Map<String, Object> placement(Field written, Shape.Unknown unknown) {
+    Map<String, Object> stored = Shapes.PLACEMENT.read(written, unknown);
+    Field placement = written.holding(stored);
+    if (stored.containsKey("spreadConstraints")) {
+      stored.put(
           "spreadConstraints",
-          written.at("placement.spreadConstraints").items().stream()
+          placement.key("spreadConstraints").items().stream()
               .map(Admission::defaultSpread)
               .toList());
     }
-    if (written.at("placement.replicaScheduling.replicaSchedulingType").text().equals("Divided")) {
-      Trees.edit(placement, "replicaScheduling")
-          .putIfAbsent("replicaDivisionPreference", "Weighted");
+    if (placement.at("replicaScheduling.replicaSchedulingType").text().equals("Divided")) {
+      Trees.edit(stored, "replicaScheduling").putIfAbsent("replicaDivisionPreference", "Weighted");
     }
-    if (written.at("failover.application.purgeMode").text().equals("Gracefully")) {
-      Trees.edit(Trees.edit(spec, "failover"), "application")
-          .putIfAbsent("gracePeriodSeconds", GRACE_SECONDS);
+    checkAffinities(placement);
+    checkSpread(placement.key("spreadConstraints"));
+    checkGroups(placement.key("workloadAffinity"));
+    for (Field toleration : placement.key("clusterTolerations").items()) {
+      Field operator = toleration.key("operator");
+      refuseIf(List.of("Lt", "Gt").contains(operator.text()), operator, "must be Equal or Exists");
     }
+    return stored;
   }
 
   private static Map<String, Object> defaultSpread(Field written) {

@@ -12,7 +12,13 @@ import java.util.Map;
 record Manifest(
     String file, int line, ResourceType type, String namespace, String name, Map<String, ?> tree) {
   /** What makes two objects the same object. API versions are views of one object. */
-  record Identity(String group, String kind, String namespace, String name) {}
+  record Identity(String group, String kind, String namespace, String name) {
+    /** A record's own hash makes ns-1/app-20 collide with ns-2/app-10. */
+    @Override
+    public int hashCode() {
+      return (kind.hashCode() * 1_000_003 + namespace.hashCode()) * 1_000_003 + name.hashCode();
+    }
+  }
 
   String kind() {
     return type.kind();

@@ -19,8 +19,9 @@ final class Ownership {
 
   Ownership(Inventory inventory, Findings findings) {
     this.findings = findings;
+    Admission admission = new Admission(findings);
     for (Manifest object : inventory.all(Kinds.POLICY, Kinds.CLUSTER_POLICY)) {
-      Policy policy = Admission.admit(object, findings);
+      Policy policy = admission.admit(object);
       if (!object.at("metadata.deletionTimestamp").present()) {
         policies.put(object.identity(), policy);
       }

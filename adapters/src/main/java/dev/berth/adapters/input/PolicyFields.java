@@ -53,6 +53,11 @@ final class PolicyFields {
 
   /** The binding with the groups that its placement and its template's labels put it in. */
   Binding group(Binding binding) {
+    Field spec = binding.object().at("spec");
+    if (!spec.at("placement.workloadAffinity").present()
+        && !spec.key("workloadAffinityGroups").present()) {
+      return binding;
+    }
     Map<String, Object> groups = new TreeMap<>();
     for (String kind :
         binding.id().namespace().isEmpty()

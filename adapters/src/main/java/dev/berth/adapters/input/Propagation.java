@@ -15,13 +15,6 @@ import java.util.function.Supplier;
 
 /** Makes and updates bindings from policies and the manifests that they select. */
 final class Propagation {
-  /** Of two templates that want one binding name, the older has it. */
-  private static final Comparator<Manifest> AGE =
-      Comparator.comparing(
-              (Manifest template) -> template.at("metadata.creationTimestamp").text("~"))
-          .thenComparing(template -> template.type().apiVersion())
-          .thenComparing(Manifest::name);
-
   /** Karmada sends these along or reads them itself, so no policy is missing. */
   private static final Set<ResourceType> NEED_NO_POLICY =
       Set.of(Kinds.NAMESPACE, Kinds.PRIORITY_CLASS, Kinds.DEFINITION);
@@ -42,13 +35,7 @@ final class Propagation {
   }
 
   void run(Supplier<RuleBook> rules) {
-    List<Manifest> templates =
-        inventory.types().stream()
-            .filter(type -> !Unselectable.type(type))
-            .flatMap(type -> inventory.all(type).stream())
-            .sorted(AGE)
-            .toList();
-    templates.forEach(this::bind);
+    oldestFirst().forEach(this::bind);
     if (ownership.hasPolicies()) {
       List.copyOf(bindings.byId().values()).stream()
           .filter(binding -> binding.template() == null)
@@ -63,6 +50,18 @@ final class Propagation {
             template, "not planned: " + (reason.isEmpty() ? "no policy selects it" : reason));
       }
     }
+  }
+
+  /** Of two templates that want one binding name, the older has it. */
+  private List<Manifest> oldestFirst() {
+    record Aged(String created, Manifest template) {}
+    return inventory.types().stream()
+        .filter(type -> !Unselectable.type(type))
+        .flatMap(type -> inventory.all(type).stream())
+        .map(template -> new Aged(template.at("metadata.creationTimestamp").text("~"), template))
+        .sorted(Comparator.comparing(Aged::created))
+        .map(Aged::template)
+        .toList();
   }
 
   private void bind(Manifest template) {

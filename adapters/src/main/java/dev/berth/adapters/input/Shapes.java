@@ -116,7 +116,7 @@ final class Shapes {
                       .field("namespace", TEXT)
                       .field("name", TEXT)
                       .field("labelSelector", LABEL_SELECTOR)))
-          .field("placement", PLACEMENT)
+          .field("placement", Shape.readElsewhere(PLACEMENT))
           .field("priority", INTEGER)
           .field("preemption", oneOf("Always", "Never"))
           .field("propagateDeps", FLAG)

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +30,7 @@ final class Trees {
 
   /** A copy of a map to edit; an empty one for anything else. */
   static Map<String, Object> copy(@Nullable Object map) {
-    Map<String, Object> copy = new TreeMap<>();
+    Map<String, Object> copy = new LinkedHashMap<>();
     if (map instanceof Map<?, ?> entries) {
       entries.forEach((key, value) -> set(copy, key.toString(), value));
     }
@@ -70,7 +71,7 @@ final class Trees {
   static void write(@Nullable Object tree, JsonGenerator out) throws IOException {
     if (tree instanceof Map<?, ?> map) {
       out.writeStartObject();
-      for (Map.Entry<String, Object> entry : copy(map).entrySet()) {
+      for (Map.Entry<String, Object> entry : new TreeMap<>(copy(map)).entrySet()) {
         out.writeFieldName(entry.getKey());
         write(entry.getValue(), out);
       }
@@ -136,7 +137,11 @@ final class Trees {
   }
 
   static JsonNode toNode(Map<String, ?> tree) {
-    return Mapper.INSTANCE.valueToTree(tree);
+    try {
+      return Mapper.INSTANCE.readTree(toJson(tree));
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
   }
 
   /** Loaded only when needed: a plan from the command line never is. */

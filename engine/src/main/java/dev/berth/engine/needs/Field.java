@@ -60,7 +60,7 @@ public final class Field {
 
   /** The field under one key, which may contain dots. */
   public Field key(String key) {
-    return new Field(map().get(key), this, key, -1, faults);
+    return new Field(value == null ? null : map().get(key), this, key, -1, faults);
   }
 
   /** The same place with another value, such as this one with its defaults filled in. */

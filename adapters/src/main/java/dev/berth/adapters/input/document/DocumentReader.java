@@ -3,6 +3,8 @@ package dev.berth.adapters.input.document;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Reads files of Kubernetes objects. What one reader reads shares its equal parts. */
@@ -22,8 +24,10 @@ public final class DocumentReader {
       String opening = text.opening(OPENING);
       boolean json =
           JsonTokens.begins(opening, opening.length() < OPENING) || namedJson(name, opening);
-      Tokens tokens = json ? JsonTokens.of(text) : new YamlTokens(text);
+      Tokens tokens = json ? JsonTokens.of(text) : new YamlTokens(new YamlText(text));
       new ObjectStream(tokens, sharing, sink, text::objectEnded).run();
+    } catch (UncheckedIOException failed) {
+      throw Objects.requireNonNull(failed.getCause());
     }
   }
 

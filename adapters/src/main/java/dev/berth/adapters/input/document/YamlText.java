@@ -8,14 +8,16 @@ import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.reader.StreamReader;
 
 /**
- * Feeds SnakeYAML's scanner. Its own reader copies everything read so far for each 1,024 characters
- * of a long scalar, limits a document to 3 MiB, and puts the text into its errors.
+ * The text that both YAML readers move through. SnakeYAML's own reader copies everything read so
+ * far for each 1,024 characters of a long scalar, limits a document to 3 MiB, and puts the text
+ * into its errors.
  */
 final class YamlText extends StreamReader {
   private static final int[] NO_SNIPPET = {};
 
   private final Reader source;
   private char[] buffer = new char[1 << 13];
+  private int kept;
   private int at;
   private int end;
   private boolean drained;
@@ -35,7 +37,53 @@ final class YamlText extends StreamReader {
 
   @Override
   public int peek(int ahead) {
-    return at + ahead < end || fill(ahead + 1) ? buffer[at + ahead] : '\0';
+    int place = at + ahead;
+    return place < end ? buffer[place] : peekFurther(ahead);
+  }
+
+  private int peekFurther(int ahead) {
+    return fill(ahead + 1) ? buffer[at + ahead] : 0;
+  }
+
+  /** Whether this is a line break, or the zero that stands for the end of the text. */
+  static boolean endsLine(int found) {
+    return found < ' ' ? found != '\t' : found >= 0x85 && isRareBreak(found);
+  }
+
+  private static boolean isRareBreak(int found) {
+    return found == 0x85 || found == 0x2028 || found == 0x2029;
+  }
+
+  /** Characters that have been peeked at. */
+  String slice(int from, int to) {
+    return new String(buffer, at + from, to - from);
+  }
+
+  /** Gives up the text before a mark, after which {@link #rewind} cannot reach it. */
+  void release(Mark mark) {
+    kept = Math.max(kept, at - (index - mark.getIndex()));
+  }
+
+  void releaseAll() {
+    kept = at;
+  }
+
+  void rewind(Mark mark) {
+    at -= index - mark.getIndex();
+    index = mark.getIndex();
+    line = mark.getLine();
+    column = mark.getColumn();
+  }
+
+  /** Whether the text has ended, or only blanks come before this place on its line. */
+  boolean atIndentation() {
+    int before = 0;
+    while (before < column
+        && before < at
+        && (buffer[at - before - 1] == ' ' || buffer[at - before - 1] == '\t')) {
+      before++;
+    }
+    return before == column || peek() == 0;
   }
 
   @Override
@@ -48,11 +96,7 @@ final class YamlText extends StreamReader {
     for (int i = 0; i < length && (at < end || fill(1)); i++) {
       char passed = buffer[at++];
       index++;
-      if (passed == '\n'
-          || (passed == '\r' && peek() != '\n')
-          || passed == 0x85
-          || passed == 0x2028
-          || passed == 0x2029) {
+      if (endsLine(passed) && (passed != '\r' || peek() != '\n')) {
         line++;
         column = 0;
       } else {
@@ -101,16 +145,19 @@ final class YamlText extends StreamReader {
     try {
       while (end - at < wanted && !drained) {
         if (end == buffer.length) {
-          char[] target = at < buffer.length / 2 ? new char[buffer.length * 2] : buffer;
-          System.arraycopy(buffer, at, target, 0, end - at);
+          char[] target = kept < buffer.length / 2 ? new char[buffer.length * 2] : buffer;
+          System.arraycopy(buffer, kept, target, 0, end - kept);
           buffer = target;
-          end -= at;
-          at = 0;
+          end -= kept;
+          at -= kept;
+          kept = 0;
         }
         int count = source.read(buffer, end, buffer.length - end);
         drained = count < 0;
         for (int i = 0; i < count; i++) {
-          refuseControl(buffer[end++]);
+          if (buffer[end++] < ' ') {
+            refuseControl(buffer[end - 1]);
+          }
         }
       }
     } catch (IOException failed) {
@@ -121,7 +168,7 @@ final class YamlText extends StreamReader {
 
   /** The scanner would take a NUL for the end of the file. */
   private void refuseControl(char read) throws UnreadableException {
-    if (read < ' ' && read != '\n' && read != '\r' && read != '\t') {
+    if (read != '\n' && read != '\r' && read != '\t') {
       long linesAhead =
           new String(buffer, at, end - at).chars().filter(each -> each == '\n').count();
       throw new UnreadableException(
