@@ -1,0 +1,52 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.plan.Plan;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * A plan and the way there.
+ *
+ * @param plan the fleet after the last wave
+ * @param outcomes one for each goal that was pursued
+ * @param notes what else an operator should know, a sentence each
+ */
+public record Operation(Plan plan, List<Wave> waves, List<Outcome> outcomes, List<String> notes) {
+  public Operation {
+    waves = List.copyOf(waves);
+    outcomes = List.copyOf(outcomes);
+    notes = List.copyOf(notes);
+  }
+
+  public Operation(Plan plan, List<Wave> waves, List<String> notes) {
+    this(plan, waves, List.of(), notes);
+  }
+
+  /** How many running bindings it changes. */
+  public int moves() {
+    return count(Move::disturbs);
+  }
+
+  /** How many bindings run short at some point. */
+  public int dips() {
+    return count(Move::dip);
+  }
+
+  /** The same, with these warnings ahead of the plan's own. */
+  public Operation warning(List<String> earlier) {
+    List<String> warnings =
+        Stream.concat(earlier.stream(), plan.warnings().stream()).distinct().toList();
+    return new Operation(plan.toBuilder().warnings(warnings).build(), waves, outcomes, notes);
+  }
+
+  private int count(Predicate<Move> counts) {
+    return (int)
+        waves.stream()
+            .flatMap(wave -> wave.moves().stream())
+            .filter(counts)
+            .map(Move::workload)
+            .distinct()
+            .count();
+  }
+}

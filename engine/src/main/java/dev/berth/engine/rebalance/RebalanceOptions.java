@@ -1,0 +1,14 @@
+package dev.berth.engine.rebalance;
+
+import java.util.List;
+
+/**
+ * What a rebalance is asked for.
+ *
+ * @param goals most important first: no goal is served at the cost of an earlier one
+ */
+public record RebalanceOptions(List<Goal> goals, Budget budget) {
+  public RebalanceOptions {
+    goals = goals.stream().distinct().toList();
+  }
+}
