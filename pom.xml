@@ -15,6 +15,7 @@
     <module>engine</module>
     <module>adapters</module>
     <module>api</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,137 @@
+package dev.berth.benchmarks.exact;
+
+import dev.berth.engine.Planner;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Tier;
+import dev.berth.engine.verdict.Verdict;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+
+/** Berth's plan for one small instance, beside what CP-SAT proves of it. */
+public final class Comparison {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  private final SmallInstance instance;
+  private final ExactModel model;
+  private final ExactModel.Solution best;
+  private final Plan plan;
+
+  public Comparison(SmallInstance instance, PlanOptions options) {
+    this.instance = instance;
+    model = new ExactModel(instance.fleet(), instance.rulings());
+    best = model.solve(PATIENCE, 1, placed -> {});
+    if (!best.proved()) {
+      throw new IllegalStateException("CP-SAT proved no optimum in " + PATIENCE.toSeconds() + " s");
+    }
+    plan = Planner.plan(instance.fleet(), instance.rulings(), options);
+  }
+
+  private List<Integer> byPriority(ToIntFunction<Tier> figure) {
+    return model.priorities().stream()
+        .map(
+            priority ->
+                plan.tiers().stream()
+                    .filter(tier -> tier.priority() == priority)
+                    .mapToInt(figure)
+                    .sum())
+        .toList();
+  }
+
+  public boolean matches() {
+    return byPriority(Tier::placed).equals(best.placed());
+  }
+
+  public boolean oneAtATimeMatches() {
+    return byPriority(Tier::oneAtATime).equals(best.placed());
+  }
+
+  public boolean claimsOptimal() {
+    return plan.optimal();
+  }
+
+  /** Whether the model agrees that Berth's plan is valid. If not, one of the two is wrong. */
+  public boolean agreed() {
+    return model.accepts(plan, PATIENCE);
+  }
+
+  /** Whether no valid plan beats a bound while placing as many as Berth of each higher priority. */
+  public boolean boundsHold() {
+    List<Integer> bounds = byPriority(Tier::bound);
+    for (int tier = 0; tier < bounds.size(); tier++) {
+      List<Integer> beyond = new ArrayList<>(byPriority(Tier::placed).subList(0, tier));
+      beyond.add(bounds.get(tier) + 1);
+      if (model.reaches(beyond, PATIENCE)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  public String counts() {
+    return "placed "
+        + byPriority(Tier::placed)
+        + ", optimum "
+        + best.placed()
+        + ", bounds "
+        + byPriority(Tier::bound);
+  }
+
+  /** The instance in full, with both answers. */
+  public List<String> describe() {
+    List<String> lines = new ArrayList<>();
+    for (Cluster cluster : instance.fleet().clusters()) {
+      lines.add(
+          cluster + " " + cluster.zones() + " " + cluster.labels() + " free: " + cluster.free());
+      cluster.nodes().forEach(node -> lines.add("    node: " + node.free()));
+    }
+    instance.rulings().fleetWide(Verdict.class).stream()
+        .filter(
+            verdict ->
+                !(verdict instanceof Verdict.Capacity || verdict instanceof Verdict.FitNodes))
+        .forEach(verdict -> lines.add(spell(verdict)));
+    for (Decision decision : plan.decisions()) {
+      Workload workload = decision.workload();
+      String needs =
+          workload.needs().unitParts().stream()
+              .map(
+                  part ->
+                      part.replicas() * workload.needs().unitsOf(workload.replicas())
+                          + " x ("
+                          + part.requirements().requests()
+                          + ")")
+              .collect(Collectors.joining(" + "));
+      String runs =
+          !workload.running()
+              ? ""
+              : ", runs on "
+                  + workload.clusters()
+                  + (workload.placementChanged() ? ", placement changed" : "");
+      lines.add(workload + ": " + needs + runs);
+      lines.add(
+          "    "
+              + instance.rulings().on(workload).stream()
+                  .map(Comparison::spell)
+                  .collect(Collectors.joining("; ")));
+      lines.add(
+          "    Berth: "
+              + decision.status()
+              + " "
+              + decision.clusters()
+              + "   CP-SAT: "
+              + Objects.toString(best.layouts().get(workload.id()), "not placed"));
+    }
+    return lines;
+  }
+
+  private static String spell(Verdict verdict) {
+    return verdict.getClass().getSimpleName() + "(" + verdict.reason().text() + ")";
+  }
+}

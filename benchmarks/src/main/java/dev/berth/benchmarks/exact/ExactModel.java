@@ -1,0 +1,187 @@
+package dev.berth.benchmarks.exact;
+
+import com.google.ortools.Loader;
+import com.google.ortools.sat.CpModel;
+import com.google.ortools.sat.CpSolver;
+import com.google.ortools.sat.CpSolverSolutionCallback;
+import com.google.ortools.sat.CpSolverStatus;
+import com.google.ortools.sat.LinearExpr;
+import com.google.ortools.sat.LinearExprBuilder;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.verdict.Rulings;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Every valid plan of a fleet, as a CP-SAT model. Preferences are left out: it only counts. */
+public final class ExactModel {
+  /**
+   * The best plan found.
+   *
+   * @param placed by priority, highest first
+   * @param layouts of the workloads that it places
+   */
+  public record Solution(
+      List<Integer> placed, boolean proved, Map<WorkloadId, List<Share>> layouts) {}
+
+  static {
+    Loader.loadNativeLibraries();
+  }
+
+  private final Logic logic = new Logic();
+  private final List<Tenant> tenants;
+  private final List<List<Tenant>> tiers;
+
+  public ExactModel(Fleet fleet, Rulings rulings) {
+    tenants =
+        fleet.workloads().stream()
+            .map(workload -> new Tenant(new Terms(workload, rulings), fleet.clusters(), logic))
+            .toList();
+    Groups groups = new Groups(tenants, logic);
+    tenants.forEach(tenant -> Splits.require(tenant, groups, logic));
+    Room.require(tenants, rulings, logic);
+    tiers =
+        List.copyOf(
+            tenants.stream()
+                .filter(tenant -> tenant.terms.needsDecision())
+                .collect(
+                    Collectors.groupingBy(
+                        tenant -> tenant.terms.priority, TreeMap::new, Collectors.toList()))
+                .descendingMap()
+                .values());
+  }
+
+  /** The priorities that have a binding to place, highest first. */
+  public List<Integer> priorities() {
+    return tiers.stream().map(tier -> tier.get(0).terms.priority).toList();
+  }
+
+  /**
+   * Places the most, priority by priority.
+   *
+   * @param onImproved told the total placed by each better plan
+   */
+  public Solution solve(Duration limit, int workers, IntConsumer onImproved) {
+    CpModel model = logic.model.getClone();
+    LinearExprBuilder objective = LinearExpr.newBuilder();
+    long weight = 1;
+    for (int tier = tiers.size() - 1; tier >= 0; tier--) {
+      objective.addTerm(placed(tier), weight);
+      weight = Math.multiplyExact(weight, tiers.get(tier).size() + 1);
+    }
+    model.maximize(objective);
+    LinearExpr total = Logic.sum(IntStream.range(0, tiers.size()).mapToObj(this::placed));
+    CpSolver solver = solver(limit, workers);
+    CpSolverStatus status =
+        solver.solve(
+            model,
+            new CpSolverSolutionCallback() {
+              @Override
+              public void onSolutionCallback() {
+                onImproved.accept((int) value(total));
+              }
+            });
+    if (status == CpSolverStatus.UNKNOWN) {
+      return new Solution(Collections.nCopies(tiers.size(), 0), false, Map.of());
+    }
+    if (status != CpSolverStatus.OPTIMAL && status != CpSolverStatus.FEASIBLE) {
+      throw new IllegalStateException(
+          "leaving all as it is should be valid, yet CP-SAT says "
+              + status
+              + " "
+              + model.validate());
+    }
+    return new Solution(
+        IntStream.range(0, tiers.size())
+            .mapToObj(tier -> (int) solver.value(placed(tier)))
+            .toList(),
+        status == CpSolverStatus.OPTIMAL,
+        layouts(solver));
+  }
+
+  /** Whether some valid plan places at least this many of each of the first priorities. */
+  public boolean reaches(List<Integer> counts, Duration limit) {
+    CpModel model = logic.model.getClone();
+    for (int tier = 0; tier < counts.size(); tier++) {
+      model.addGreaterOrEqual(placed(tier), counts.get(tier));
+    }
+    return feasible(model, limit);
+  }
+
+  /** Whether the plan is one of those that the model holds to be valid. */
+  public boolean accepts(Plan plan, Duration limit) {
+    CpModel model = logic.model.getClone();
+    for (int at = 0; at < tenants.size(); at++) {
+      Tenant tenant = tenants.get(at);
+      Decision decision = plan.decisions().get(at);
+      Map<String, Integer> shares = new HashMap<>();
+      decision.clusters().forEach(share -> shares.put(share.cluster(), share.replicas()));
+      for (Tenant.Slot slot : tenant.slots) {
+        Integer replicas = shares.remove(slot.cluster().name());
+        model.addEquality(slot.present(), replicas == null ? 0 : 1);
+        model.addEquality(
+            slot.units(), replicas == null ? 0 : decision.workload().needs().unitsOf(replicas));
+      }
+      if (!shares.isEmpty() && decision.changed()) {
+        return false;
+      }
+      if (tenant.terms.needsDecision()) {
+        model.addEquality(tenant.placed, decision.status() == Status.PENDING ? 0 : 1);
+      }
+    }
+    return feasible(model, limit);
+  }
+
+  private static boolean feasible(CpModel model, Duration limit) {
+    CpSolverStatus status = solver(limit, 1).solve(model);
+    return switch (status) {
+      case OPTIMAL, FEASIBLE -> true;
+      case INFEASIBLE -> false;
+      default -> throw new IllegalStateException("CP-SAT gave no answer: " + status);
+    };
+  }
+
+  private static CpSolver solver(Duration limit, int workers) {
+    CpSolver solver = new CpSolver();
+    solver
+        .getParameters()
+        .setMaxTimeInSeconds(limit.toMillis() / 1000.0)
+        .setNumWorkers(workers)
+        .setCatchSigintSignal(false);
+    return solver;
+  }
+
+  private LinearExpr placed(int tier) {
+    return Logic.sum(tiers.get(tier).stream().map(tenant -> tenant.placed));
+  }
+
+  private Map<WorkloadId, List<Share>> layouts(CpSolver solver) {
+    Map<WorkloadId, List<Share>> layouts = new TreeMap<>();
+    for (Tenant tenant : tenants) {
+      if (solver.booleanValue(tenant.placed)) {
+        boolean set = tenant.terms.workload.needs().wholeSet();
+        layouts.put(
+            tenant.terms.workload.id(),
+            tenant.slots.stream()
+                .filter(slot -> solver.booleanValue(slot.present()))
+                .map(
+                    slot ->
+                        new Share(
+                            slot.cluster().name(), set ? 0 : (int) solver.value(slot.units())))
+                .toList());
+      }
+    }
+    return layouts;
+  }
+}

@@ -1,0 +1,5 @@
+/** The benchmark scenarios and their command line. */
+@NullMarked
+package dev.berth.benchmarks;
+
+import org.jspecify.annotations.NullMarked;
