@@ -1,11 +1,14 @@
 package dev.berth.adapters.input;
 
+import dev.berth.engine.model.Toleration;
 import dev.berth.engine.needs.Field;
+import dev.berth.engine.needs.Scheduling;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Compares a placement with the one last applied, as karmada-scheduler does. */
 final class AppliedPlacements {
@@ -30,6 +33,15 @@ final class AppliedPlacements {
     }
     Optional<Object> term = term(placement, currentTerm);
     return currentTerm.isEmpty() || term.isEmpty() || !term.equals(term(applied, currentTerm));
+  }
+
+  /** The tolerations last applied, where they differ from the placement's. */
+  @Nullable List<Toleration> otherTolerations(Map<String, Object> placement, String annotation) {
+    Map<String, Object> applied =
+        parsed.computeIfAbsent(annotation, AppliedPlacements::parse).orElse(placement);
+    return Objects.equals(placement.get("clusterTolerations"), applied.get("clusterTolerations"))
+        ? null
+        : Scheduling.tolerations(Trees.quietly(applied).key("clusterTolerations"));
   }
 
   /** The annotation for a placement as it was written. */

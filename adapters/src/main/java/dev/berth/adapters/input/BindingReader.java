@@ -1,5 +1,6 @@
 package dev.berth.adapters.input;
 
+import dev.berth.adapters.input.failover.FailoverReader;
 import dev.berth.engine.model.Component;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.ResourceType;
@@ -53,6 +54,8 @@ final class BindingReader {
             .uid(resource.key("uid").text())
             .created(Times.read(root.at("metadata.creationTimestamp")))
             .needs(wanted)
+            .failover(FailoverReader.policy(spec))
+            .reports(FailoverReader.reports(status))
             .runningNeeds(shares.isEmpty() ? null : runningNeeds(binding, wanted))
             .clusters(shares)
             .currentTerm(status.key("schedulerObservingAffinityName").text())
@@ -122,6 +125,7 @@ final class BindingReader {
     workload
         .placement(read.placement())
         .hasPlacement(planned)
+        .earlierTolerations(applied.otherTolerations(read.stored(), annotation))
         .placementChanged(planned && applied.changed(read.stored(), annotation, term));
   }
 

@@ -23,6 +23,11 @@ public record Taint(String key, String value, String effect, @Nullable Instant t
     return true;
   }
 
+  /** The first of the tolerations that covers it; null if none does. */
+  public @Nullable Toleration firstCovering(List<Toleration> tolerations) {
+    return tolerations.stream().filter(each -> each.covers(this)).findFirst().orElse(null);
+  }
+
   @Override
   public String toString() {
     return key + (value.isEmpty() ? "" : "=" + value) + ":" + effect;

@@ -3,6 +3,7 @@ package dev.berth.engine.model;
 import com.google.auto.value.AutoValue;
 import com.google.auto.value.extension.memoized.Memoized;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +74,28 @@ public abstract class Workload implements Subject {
 
   /** The bindings that this one follows as a dependency. */
   public abstract List<WorkloadId> requiredBy();
+
+  public abstract FailoverPolicy failover();
+
+  /** What its clusters say about their copies. */
+  public abstract List<Report> reports();
+
+  /** The tolerations of the placement last applied; null if that is the present one. */
+  public abstract @Nullable List<Toleration> earlierTolerations();
+
+  /** The tolerations that it runs under, which decide whether a taint evicts it. */
+  public final List<Toleration> appliedTolerations() {
+    List<Toleration> earlier = earlierTolerations();
+    return earlier == null ? placement().tolerations() : earlier;
+  }
+
+  /** The entries of an annotation that is a list with commas; none if it is absent. */
+  public final List<String> listed(String annotation) {
+    return Arrays.stream(annotations().getOrDefault(annotation, "").split(",", -1))
+        .map(String::strip)
+        .filter(entry -> !entry.isEmpty())
+        .toList();
+  }
 
   public final String namespace() {
     return id().namespace();
@@ -172,6 +195,8 @@ public abstract class Workload implements Subject {
         .dispatchSuspendedOn(List.of())
         .affinityGroup("")
         .antiAffinityGroup("")
+        .failover(FailoverPolicy.NONE)
+        .reports(List.of())
         .requiredBy(List.of());
   }
 
@@ -223,6 +248,12 @@ public abstract class Workload implements Subject {
     public abstract Builder antiAffinityGroup(String value);
 
     public abstract Builder requiredBy(List<WorkloadId> value);
+
+    public abstract Builder failover(FailoverPolicy value);
+
+    public abstract Builder reports(List<Report> value);
+
+    public abstract Builder earlierTolerations(@Nullable List<Toleration> value);
 
     public abstract Workload build();
   }

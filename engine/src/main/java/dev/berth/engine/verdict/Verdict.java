@@ -6,6 +6,7 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.WorkloadId;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** One thing that a rule said. {@link Verdicts} documents what each kind means. */
@@ -95,6 +96,16 @@ public sealed interface Verdict {
 
   /** The subject starts on a cluster only after another workload has. */
   record After(WorkloadId first, Reason reason) implements Verdict {}
+
+  /**
+   * The subject leaves the cluster some seconds after a trouble began.
+   *
+   * @param unhealthy whether the trouble is the application's, and not the cluster's
+   * @param since null where the input does not say
+   */
+  record Evict(
+      Cluster cluster, boolean unhealthy, @Nullable Instant since, long seconds, Reason reason)
+      implements Verdict {}
 
   /** What a plan adds to the cluster fits what is free there. */
   record Capacity(Cluster cluster, Reason reason) implements Verdict {}

@@ -7,6 +7,8 @@ import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Subject;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -256,6 +258,39 @@ public final class Verdicts {
   /** In a roll-out, the subject starts on a cluster only after {@code first} has. */
   public void after(Subject subject, Workload first, String reason, Object... values) {
     rulings.add(subject, new Verdict.After(first.id(), rulings.reason(reason, values)));
+  }
+
+  /** The same, for those whose binding or template is {@code name} or {@code namespace/name}. */
+  public void after(Workload workload, String name, String reason, Object... values) {
+    int slash = name.indexOf('/');
+    WorkloadId first =
+        new WorkloadId(
+            slash < 0 ? workload.namespace() : name.substring(0, slash), name.substring(slash + 1));
+    rulings.add(workload, new Verdict.After(first, rulings.reason(reason, values)));
+  }
+
+  /** A failover takes the subject off the cluster at once. */
+  public void evict(Subject subject, Cluster cluster, String reason, Object... values) {
+    evictAfter(subject, cluster, null, 0, reason, values);
+  }
+
+  /** The same, once the seconds have passed since a time. With no time, they start now. */
+  public void evictAfter(
+      Subject subject,
+      Cluster cluster,
+      @Nullable Instant since,
+      long seconds,
+      String reason,
+      Object... values) {
+    rulings.add(
+        subject, new Verdict.Evict(cluster, false, since, seconds, rulings.reason(reason, values)));
+  }
+
+  /** The same, once it has been unhealthy there for more than the seconds. */
+  public void evictUnhealthy(
+      Subject subject, Cluster cluster, long seconds, String reason, Object... values) {
+    rulings.add(
+        subject, new Verdict.Evict(cluster, true, null, seconds, rulings.reason(reason, values)));
   }
 
   /** What a plan adds to the cluster fits what is free there, for every resource and for pods. */

@@ -1,0 +1,76 @@
+package dev.berth.adapters.input.failover;
+
+import dev.berth.engine.model.FailoverPolicy;
+import dev.berth.engine.model.PurgeMode;
+import dev.berth.engine.model.Report;
+import dev.berth.engine.needs.Field;
+import java.util.List;
+
+/** Reads a binding's failover policy, and what its clusters report. */
+public final class FailoverReader {
+  private static final int DEFAULT_TOLERATION_SECONDS = 300;
+
+  private FailoverReader() {}
+
+  public static FailoverPolicy policy(Field spec) {
+    Field failover = spec.key("failover");
+    if (!failover.present()) {
+      return FailoverPolicy.NONE;
+    }
+    Field application = failover.key("application").spellChecked();
+    return new FailoverPolicy(
+        application.present()
+            ? handling(
+                application,
+                application
+                    .at("decisionConditions.tolerationSeconds")
+                    .count(DEFAULT_TOLERATION_SECONDS))
+            : null,
+        handling(failover.key("cluster").spellChecked(), 0),
+        spec.key("propagateDeps").flag());
+  }
+
+  public static List<Report> reports(Field status) {
+    Field list = status.key("aggregatedStatus");
+    if (!list.present()) {
+      return List.of();
+    }
+    return list.items().stream()
+        .map(
+            each ->
+                new Report(
+                    each.key("clusterName").text(),
+                    each.key("applied").flag(),
+                    each.key("appliedMessage").text(),
+                    each.key("health").text("Unknown"),
+                    each.key("status").value()))
+        .toList();
+  }
+
+  private static FailoverPolicy.Handling handling(Field block, int tolerationSeconds) {
+    return new FailoverPolicy.Handling(
+        purgeMode(block.key("purgeMode").spellChecked()),
+        tolerationSeconds,
+        block.key("gracePeriodSeconds").count(0),
+        block.key("statePreservation").spellChecked().key("rules").items().stream()
+            .map(
+                rule ->
+                    new FailoverPolicy.StateRule(
+                        rule.key("aliasLabelName").required().text(),
+                        rule.key("jsonPath").required().text()))
+            .toList());
+  }
+
+  private static PurgeMode purgeMode(Field field) {
+    // Bindings that older releases of Karmada wrote still have the second spellings.
+    return switch (field.text("Gracefully")) {
+      case "Directly", "Immediately" -> PurgeMode.DIRECTLY;
+      case "Gracefully", "Graciously" -> PurgeMode.GRACEFULLY;
+      case "Never" -> PurgeMode.NEVER;
+      default -> {
+        field.reject("must be Directly, Gracefully or Never");
+        yield PurgeMode.GRACEFULLY;
+      }
+    };
+  }
+}
