@@ -4,6 +4,8 @@ import dev.berth.api.cli.Failures;
 import dev.berth.api.cli.PlanCommand;
 import dev.berth.api.cli.Terminal;
 import dev.berth.api.http.ServeCommand;
+import dev.berth.api.workbench.ExplainCommand;
+import dev.berth.api.workbench.RulesCommand;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -19,7 +21,7 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Berth.Version.class,
     sortOptions = false,
     usageHelpWidth = 100,
-    subcommands = {PlanCommand.class, ServeCommand.class})
+    subcommands = {PlanCommand.class, ExplainCommand.class, RulesCommand.class, ServeCommand.class})
 public final class Berth {
   private Berth() {}
 

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * The files under a path given as rules, each kind in path order. Hidden files and folders are left
  * out, and with them editors' backups and the inner copies of a mounted ConfigMap.
  *
- * @param library the rule files under its subfolder {@code library}, which are off until named
+ * @param library the rule files under a subfolder called {@code library}, which are off until named
  */
 record RuleFolder(
     Path root, List<Path> rules, List<Path> library, List<Path> data, List<Path> tests) {
@@ -42,7 +42,7 @@ record RuleFolder(
     for (Path file : walk(root)) {
       String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
       if (name.endsWith(".drl")) {
-        (root.relativize(file).startsWith("library") ? folder.library : folder.rules).add(file);
+        (inLibrary(root.relativize(file)) ? folder.library : folder.rules).add(file);
       } else if (name.matches(".+\\.data\\.ya?ml")) {
         folder.data.add(file);
       } else if (name.matches(".+\\.test\\.ya?ml")) {
@@ -52,6 +52,19 @@ record RuleFolder(
       }
     }
     return folder;
+  }
+
+  private static boolean inLibrary(Path below) {
+    return below.getNameCount() > 1
+        && below.getName(below.getNameCount() - 2).toString().equals("library");
+  }
+
+  /** The same files, with the rules all off if the folder is itself called {@code library}. */
+  RuleFolder offIfLibrary() {
+    return root.toAbsolutePath().normalize().endsWith("library")
+        ? new RuleFolder(
+            root, List.of(), Stream.concat(rules.stream(), library.stream()).toList(), data, tests)
+        : this;
   }
 
   List<Path> files() {

@@ -135,6 +135,19 @@ public final class RuleBook {
     return rules().stream().map(RuleInfo::name).toList();
   }
 
+  /** Whether the two are sure to say the same about every manifest. */
+  public boolean readsManifestsAs(RuleBook other) {
+    return manifestPolicy().equals(other.manifestPolicy());
+  }
+
+  private List<Object> manifestPolicy() {
+    List<RuleInfo> readers = rules().stream().filter(RuleInfo::onTemplates).toList();
+    // The user's readers may draw on the data, and on whatever the user's other files declare.
+    return readers.stream().allMatch(RuleInfo::builtIn)
+        ? List.of(readers.stream().map(rule -> rule.name() + rule.file().text()).toList())
+        : List.of(hash());
+  }
+
   /** Equal for books of the same file names, texts and data, wherever the files lie. */
   public String hash() {
     return removed.isEmpty() ? files.hash() : Hashes.of(List.of(files.hash(), removed.toString()));

@@ -1,5 +1,6 @@
 package dev.berth.engine.rules;
 
+import dev.berth.engine.needs.NearMiss;
 import dev.berth.engine.needs.NeedsVerdicts;
 import dev.berth.engine.rules.Mistakes.Mistake;
 import dev.berth.engine.rules.RuleParts.Kind;
@@ -124,7 +125,7 @@ final class UnknownNames {
         || (first.equals("needs") && matchTypes.containsValue("Template"))) {
       return chain(first.equals("needs") ? NeedsVerdicts.class : Verdicts.class, part, code, end);
     }
-    return Spelling.nearest(first, List.of(UnitParser.VERDICTS))
+    return NearMiss.nearest(first, List.of(UnitParser.VERDICTS))
         .or(() -> Optional.of("$" + first).filter(variables::contains))
         .map(
             meant ->

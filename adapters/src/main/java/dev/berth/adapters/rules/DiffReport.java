@@ -1,0 +1,216 @@
+package dev.berth.adapters.rules;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.adapters.report.Names;
+import dev.berth.adapters.report.Page;
+import dev.berth.adapters.report.Page.Cell;
+import dev.berth.adapters.report.Page.Tone;
+import dev.berth.adapters.report.PlanDocument;
+import dev.berth.adapters.report.Text;
+import dev.berth.adapters.rules.PlanDiff.Change;
+import dev.berth.adapters.rules.PlanDiff.Kind;
+import dev.berth.engine.plan.Decision;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link PlanDiff} for a terminal, a pull request or a program. The totals always come first. */
+public final class DiffReport {
+  /** Raised only when a field goes or changes its meaning. */
+  private static final int VERSION = 1;
+
+  private static final int MOST_ROWS = 10;
+  private static final int MOST_CLUSTERS = 4;
+  private static final int LONGEST_REASON = 160;
+  private static final List<String> COLUMNS = List.of("binding", "before", "after", "why");
+
+  /** The kinds whose totals are shown even when they are zero. */
+  private static final Set<Kind> ALWAYS =
+      EnumSet.of(Kind.NEWLY_PENDING, Kind.NOW_IN_BREACH, Kind.NEWLY_PLACED);
+
+  private final PlanDiff diff;
+  private final boolean everything;
+
+  /** With {@code everything}, no list is cut short. */
+  public DiffReport(PlanDiff diff, boolean everything) {
+    this.diff = diff;
+    this.everything = everything;
+  }
+
+  public void writeTable(Page page) {
+    page.line(Tone.STRONG, headline());
+    int width = Text.number(diff.changes().size()).length();
+    for (Kind kind : totals()) {
+      String count = Text.number(diff.of(kind).size());
+      page.line(" ".repeat(2 + width - count.length()) + count + " " + kind.words);
+    }
+    for (Kind kind : kindsFound()) {
+      page.gap();
+      page.line(kind.compareTo(Kind.NOW_IN_BREACH) <= 0 ? Tone.BAD : Tone.NOTICE, title(kind));
+      page.table(
+          COLUMNS.stream().map(column -> column.toUpperCase(Locale.ROOT)).toList(),
+          rows(kind).stream().map(row -> row.stream().map(Cell::of).toList()).toList());
+      rest(kind).ifPresent(page::line);
+    }
+  }
+
+  /** The page must not be coloured. */
+  public void writeMarkdown(Page page) {
+    page.line("### " + headline());
+    page.gap();
+    totals()
+        .forEach(
+            kind -> page.line("- **" + Text.number(diff.of(kind).size()) + "** " + kind.words));
+    for (Kind kind : kindsFound()) {
+      page.gap();
+      page.line("#### " + escaped(title(kind)));
+      page.gap();
+      page.line(markdownRow(COLUMNS));
+      page.line("|" + "---|".repeat(COLUMNS.size()));
+      rows(kind).forEach(row -> page.line(markdownRow(row)));
+      rest(kind)
+          .ifPresent(
+              line -> {
+                page.gap();
+                page.line(line);
+              });
+    }
+  }
+
+  /** Every change, whatever {@code everything} says. */
+  public void writeTo(JsonGenerator out) throws IOException {
+    out.writeStartObject();
+    out.writeNumberField("version", VERSION);
+    out.writeObjectFieldStart("summary");
+    out.writeNumberField("bindings", diff.bindings());
+    out.writeNumberField("changed", diff.changes().size());
+    for (Kind kind : Kind.values()) {
+      out.writeNumberField(kind.field, diff.of(kind).size());
+    }
+    out.writeEndObject();
+    out.writeArrayFieldStart("changes");
+    for (Change change : diff.changes()) {
+      out.writeStartObject();
+      out.writeStringField("change", change.kind().field);
+      out.writeStringField("namespace", change.id().namespace());
+      out.writeStringField("name", change.id().name());
+      side("from", change.from(), out);
+      side("to", change.to(), out);
+      out.writeEndObject();
+    }
+    out.writeEndArray();
+    out.writeEndObject();
+  }
+
+  private static void side(String field, @Nullable Decision decision, JsonGenerator out)
+      throws IOException {
+    if (decision != null) {
+      out.writeFieldName(field);
+      PlanDocument.writePlacement(decision, out);
+    }
+  }
+
+  private String headline() {
+    return "The new rules change "
+        + Text.number(diff.changes().size())
+        + " of "
+        + Text.count(diff.bindings(), "binding");
+  }
+
+  private List<Kind> kindsFound() {
+    return diff.changes().stream().map(Change::kind).distinct().toList();
+  }
+
+  private List<Kind> totals() {
+    return Stream.concat(ALWAYS.stream(), kindsFound().stream()).distinct().sorted().toList();
+  }
+
+  private String title(Kind kind) {
+    List<String> causes =
+        byRule(kind).stream()
+            .filter(same -> !same.get(0).rule().isEmpty())
+            .map(same -> same.get(0).rule() + " (" + Text.number(same.size()) + ")")
+            .toList();
+    return Character.toUpperCase(kind.words.charAt(0))
+        + kind.words.substring(1)
+        + (causes.isEmpty()
+            ? ""
+            : ": " + Text.some(causes, everything ? Integer.MAX_VALUE : MOST_ROWS));
+  }
+
+  /** The changes of a kind, grouped by rule, the largest group first. */
+  private List<List<Change>> byRule(Kind kind) {
+    return diff.of(kind).stream()
+        .collect(Collectors.groupingBy(Change::rule, TreeMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .sorted(Comparator.comparingInt(same -> -same.size()))
+        .toList();
+  }
+
+  /** A short list takes from each rule in turn, so that one common cause does not hide the rest. */
+  private List<List<String>> rows(Kind kind) {
+    List<List<Change>> groups = byRule(kind);
+    List<Change> shown =
+        IntStream.range(0, groups.get(0).size())
+            .boxed()
+            .flatMap(
+                turn ->
+                    groups.stream().filter(same -> turn < same.size()).map(same -> same.get(turn)))
+            .limit(everything ? Long.MAX_VALUE : MOST_ROWS)
+            .sorted(Comparator.comparing(Change::id))
+            .toList();
+    return shown.stream()
+        .map(
+            change ->
+                List.of(
+                    change.id().toString(),
+                    brief(change.from()),
+                    brief(change.to()),
+                    brief(change.reason())))
+        .toList();
+  }
+
+  private Optional<String> rest(Kind kind) {
+    int more = diff.of(kind).size() - MOST_ROWS;
+    return everything || more <= 0
+        ? Optional.empty()
+        : Optional.of("and " + Text.number(more) + " more; --all lists them");
+  }
+
+  private String brief(@Nullable Decision decision) {
+    if (decision == null) {
+      return "absent";
+    }
+    return Names.of(decision.status())
+        + (decision.clusters().isEmpty()
+            ? ""
+            : " " + Text.some(decision.clusters(), everything ? Integer.MAX_VALUE : MOST_CLUSTERS));
+  }
+
+  private String brief(String reason) {
+    return everything || reason.codePointCount(0, reason.length()) <= LONGEST_REASON
+        ? reason
+        : reason.substring(0, reason.offsetByCodePoints(0, LONGEST_REASON)) + "...";
+  }
+
+  private static String markdownRow(List<String> cells) {
+    return cells.stream().map(DiffReport::escaped).collect(Collectors.joining(" | ", "| ", " |"));
+  }
+
+  /** Names and reasons are users' text, and must not become markup, links or mentions. */
+  private static String escaped(String text) {
+    return text.replaceAll("[\\\\`*_\\[\\]<>|~#&$!]", "\\\\$0")
+        .replace("://", "\\://")
+        .replace("@", "@&#8203;");
+  }
+}

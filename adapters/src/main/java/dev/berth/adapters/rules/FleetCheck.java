@@ -1,0 +1,46 @@
+package dev.berth.adapters.rules;
+
+import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.input.SnapshotReader;
+import dev.berth.adapters.input.Source;
+import dev.berth.engine.Planner;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verdict.Rulings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Plans a case's fleet, as {@code berth plan} would, and holds the plan to what is expected. */
+record FleetCheck(List<Source> sources, List<Expectation> expected) implements TestCase.Check {
+  /** A plan and all that it was made from. */
+  record Outcome(Fleet fleet, Rulings rulings, Plan plan, List<String> ruleNames) {}
+
+  /** The warnings that mean a slip in the case itself. */
+  private static final Pattern SLIP = Pattern.compile("did you mean|does not exist");
+
+  @Override
+  public List<String> failures(RuleBook book) {
+    Snapshot snapshot = SnapshotReader.read(sources, () -> book);
+    List<String> failures = new ArrayList<>();
+    snapshot.warnings().stream()
+        .filter(warning -> SLIP.matcher(warning).find())
+        .forEach(failures::add);
+    Outcome outcome = outcome(snapshot.fleet(), book);
+    expected.forEach(each -> failures.addAll(each.failures(outcome)));
+    return failures;
+  }
+
+  /** The plan alone, for comparing one book with another. */
+  Plan plan(RuleBook book) {
+    return outcome(SnapshotReader.read(sources, () -> book).fleet(), book).plan();
+  }
+
+  private static Outcome outcome(Fleet fleet, RuleBook book) {
+    Rulings rulings = book.evaluate(fleet);
+    return new Outcome(
+        fleet, rulings, Planner.plan(fleet, rulings, PlanOptions.defaults()), book.ruleNames());
+  }
+}

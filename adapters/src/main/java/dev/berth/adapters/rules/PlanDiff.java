@@ -1,0 +1,196 @@
+package dev.berth.adapters.rules;
+
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Obstacle;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between two plans of one fleet, made under two sets of rules. */
+public record PlanDiff(int bindings, List<Change> changes) {
+  /** From the most to the least alarming. A binding has the first that fits. */
+  public enum Kind {
+    NEWLY_PENDING("newlyPending", "newly pending"),
+    NOW_IN_BREACH("nowInBreach", "running but now in breach"),
+    NEWLY_PLACED("newlyPlaced", "newly placed"),
+    PLACED_DIFFERENTLY("placedDifferently", "placed differently"),
+    NO_LONGER_IN_BREACH("noLongerInBreach", "no longer in breach"),
+    OTHER("other", "changed in status only");
+
+    final String field;
+    final String words;
+
+    Kind(String field, String words) {
+      this.field = field;
+      this.words = words;
+    }
+  }
+
+  /**
+   * One binding that fares differently. A side is null where its rules make no such binding.
+   *
+   * @param rule the rules behind the change; empty if none can be told
+   */
+  public record Change(
+      Kind kind,
+      WorkloadId id,
+      @Nullable Decision from,
+      @Nullable Decision to,
+      String rule,
+      String reason) {}
+
+  /** A plan, and what the rules said that led to it. */
+  public record Side(Rulings rulings, Plan plan) {}
+
+  /** The changes come by kind and then by name. */
+  public static PlanDiff between(Side from, Side to) {
+    Map<WorkloadId, Decision> before = byId(from.plan());
+    Map<WorkloadId, Decision> after = byId(to.plan());
+    Set<WorkloadId> ids = new TreeSet<>(before.keySet());
+    ids.addAll(after.keySet());
+    List<Change> changes = new ArrayList<>();
+    for (WorkloadId id : ids) {
+      Decision old = before.get(id);
+      Decision now = after.get(id);
+      if (old == null || now == null) {
+        changes.add(
+            new Change(
+                Kind.OTHER, id, old, now, "", "only one set of rules makes it a dependency"));
+      } else {
+        compare(id, old, now)
+            .map(
+                change ->
+                    blamed(
+                        change,
+                        from.rulings().binding(old.workload()),
+                        to.rulings().binding(now.workload())))
+            .ifPresent(changes::add);
+      }
+    }
+    changes.sort(Comparator.comparing(Change::kind));
+    return new PlanDiff(ids.size(), changes);
+  }
+
+  public List<Change> of(Kind kind) {
+    return changes.stream().filter(change -> change.kind() == kind).toList();
+  }
+
+  private static Optional<Change> compare(WorkloadId id, Decision old, Decision now) {
+    boolean wasPending = old.status() == Status.PENDING;
+    boolean isPending = now.status() == Status.PENDING;
+    if (isPending && !wasPending) {
+      return Optional.of(new Change(Kind.NEWLY_PENDING, id, old, now, now.rule(), now.reason()));
+    }
+    List<Obstacle> gained = onlyIn(now, old);
+    if (!gained.isEmpty()) {
+      return Optional.of(breach(Kind.NOW_IN_BREACH, old, now, gained));
+    }
+    if (!runs(old) && runs(now)) {
+      return Optional.of(
+          new Change(Kind.NEWLY_PLACED, id, old, now, old.rule(), "before: " + old.reason()));
+    }
+    if (!new HashSet<>(old.clusters()).equals(new HashSet<>(now.clusters()))) {
+      return Optional.of(
+          new Change(Kind.PLACED_DIFFERENTLY, id, old, now, now.rule(), now.reason()));
+    }
+    List<Obstacle> lost = onlyIn(old, now);
+    if (!lost.isEmpty()) {
+      return Optional.of(breach(Kind.NO_LONGER_IN_BREACH, old, now, lost));
+    }
+    return old.status() == now.status()
+        ? Optional.empty()
+        : Optional.of(new Change(Kind.OTHER, id, old, now, now.rule(), now.reason()));
+  }
+
+  /**
+   * A new rule often shows as a lack of room, so the rules whose verdicts differ are named first.
+   */
+  private static Change blamed(Change change, List<Verdict> before, List<Verdict> after) {
+    if (change.kind() == Kind.NOW_IN_BREACH || change.kind() == Kind.NO_LONGER_IN_BREACH) {
+      return change;
+    }
+    List<Reason> gained = onlyIn(after, before);
+    List<Reason> lost = onlyIn(before, after);
+    List<String> rules =
+        Stream.concat(gained.stream(), lost.stream())
+            .map(Reason::rule)
+            .distinct()
+            .sorted()
+            .toList();
+    String reason = change.reason();
+    if (reason.isEmpty() && rules.isEmpty()) {
+      reason = "its own verdicts are the same; room, a limit or other bindings changed";
+    } else if (reason.isEmpty()) {
+      reason =
+          Stream.concat(
+                  gained.stream().map(Reason::text),
+                  lost.stream().map(each -> "no longer: " + each.text()))
+              .distinct()
+              .collect(Collectors.joining("; "));
+    }
+    String rule =
+        rules.isEmpty() || rules.contains(change.rule())
+            ? change.rule()
+            : String.join(" + ", rules);
+    return new Change(change.kind(), change.id(), change.from(), change.to(), rule, reason);
+  }
+
+  private static List<Reason> onlyIn(List<Verdict> one, List<Verdict> other) {
+    Set<Verdict> known = new HashSet<>(other);
+    return one.stream()
+        .filter(each -> !known.contains(each))
+        .map(Verdict::reason)
+        .sorted(Comparator.comparing(Reason::rule))
+        .toList();
+  }
+
+  private static boolean runs(Decision decision) {
+    return decision.status() != Status.PENDING && decision.status() != Status.SUSPENDED;
+  }
+
+  private static Change breach(Kind kind, Decision old, Decision now, List<Obstacle> obstacles) {
+    String rules =
+        obstacles.stream()
+            .map(Obstacle::rule)
+            .distinct()
+            .sorted()
+            .collect(Collectors.joining(" + "));
+    String reason =
+        obstacles.stream()
+            .map(each -> (each.cluster().isEmpty() ? "" : each.cluster() + ": ") + each.text())
+            .collect(Collectors.joining("; "));
+    return new Change(kind, now.workload().id(), old, now, rules, reason);
+  }
+
+  /** By rule and cluster, so that rewording a reason changes nothing. */
+  private static List<Obstacle> onlyIn(Decision one, Decision other) {
+    return one.drift().stream()
+        .filter(
+            each ->
+                other.drift().stream()
+                    .noneMatch(
+                        known ->
+                            known.rule().equals(each.rule())
+                                && known.cluster().equals(each.cluster())))
+        .toList();
+  }
+
+  private static Map<WorkloadId, Decision> byId(Plan plan) {
+    return plan.decisions().stream()
+        .collect(Collectors.toMap(decision -> decision.workload().id(), decision -> decision));
+  }
+}

@@ -1,0 +1,77 @@
+package dev.berth.adapters.rules;
+
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.rules.RuleCache;
+import dev.berth.engine.rules.RuleInfo;
+import dev.berth.engine.rules.RuleProblem;
+import dev.berth.engine.rules.RuleSet;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what is wrong with some rules without planning anything. */
+public final class RuleCheck {
+  /** The counts are of what lies in the folders. */
+  public record Report(
+      int files, int rules, List<RuleProblem> errors, List<RuleProblem> warnings) {}
+
+  private RuleCheck() {}
+
+  /**
+   * Compiles the rules under the folders and reads their data and tests.
+   *
+   * @param fleet reads a fleet, with the given rules, to try them on; null for none
+   * @throws RuleException if a folder cannot be listed, or the library has no such name
+   */
+  public static Report run(
+      List<Path> dirs, List<String> library, @Nullable Function<RuleBook, Fleet> fleet) {
+    Problems errors = new Problems();
+    Problems warnings = new Problems();
+    RuleSources sources = RuleSources.readToTry(dirs, errors);
+    RuleSet inForce = sources.files().switchOn(library);
+    RuleCache cache = DiskCache.standard();
+    if (sources.own().isEmpty() && library.isEmpty() && errors.list().isEmpty()) {
+      errors.add(dirs.get(0), 0, "has no rules: a rule file's name ends in .drl");
+    }
+    errors.addAll(sources.tables().missingFor(inForce));
+    sources.tests().forEach(file -> TestCase.read(file, sources.tables(), errors));
+    List<RuleInfo> rules =
+        errors
+            .attempt(() -> RuleBook.compile(sources.withOwnLibrary(library), cache).rules())
+            .orElse(List.of());
+    if (fleet != null && errors.list().isEmpty()) {
+      errors
+          .attempt(() -> tryOn(fleet, RuleBook.compile(inForce, cache), sources))
+          .ifPresent(warnings::addAll);
+    }
+    return new Report(
+        sources.own().size(),
+        (int) rules.stream().filter(sources::owns).count(),
+        errors.list(),
+        warnings.list());
+  }
+
+  private static List<RuleProblem> tryOn(
+      Function<RuleBook, Fleet> reader, RuleBook book, RuleSources sources) {
+    Set<String> fired = ConcurrentHashMap.newKeySet();
+    RuleBook observed = book.observedBy(fired::add);
+    Fleet fleet = reader.apply(observed);
+    observed.evaluate(fleet);
+    LabelLint lint = new LabelLint(fleet);
+    List<RuleProblem> warnings = new ArrayList<>();
+    for (RuleInfo rule : book.rules()) {
+      if (sources.owns(rule) || !rule.builtIn()) {
+        warnings.addAll(lint.check(rule));
+        if (!fired.contains(rule.name())) {
+          warnings.add(rule.problem("never fires on this fleet"));
+        }
+      }
+    }
+    return warnings;
+  }
+}

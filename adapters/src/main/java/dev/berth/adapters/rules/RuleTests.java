@@ -1,0 +1,136 @@
+package dev.berth.adapters.rules;
+
+import dev.berth.adapters.input.BadInputException;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.rules.RuleCache;
+import dev.berth.engine.rules.RuleException;
+import dev.berth.engine.rules.RuleInfo;
+import dev.berth.engine.rules.RuleProblem;
+import dev.berth.engine.rules.RuleSet;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** Runs the YAML cases that lie beside some rules. */
+public final class RuleTests {
+  /** A case has passed if it has no failure lines. */
+  public record Result(Path file, int line, String name, List<String> failure, Duration took) {
+    public boolean passed() {
+      return failure.isEmpty();
+    }
+  }
+
+  /**
+   * The outcome of a run.
+   *
+   * @param errors what kept rules or cases from running
+   * @param rules the rules that lie in the folders
+   * @param unfired those of them that no case fired
+   */
+  public record Report(
+      List<RuleProblem> errors, List<Result> results, int rules, List<RuleInfo> unfired) {
+    public int failed() {
+      return (int) results.stream().filter(result -> !result.passed()).count();
+    }
+
+    public boolean passed() {
+      return errors.isEmpty() && failed() == 0;
+    }
+  }
+
+  private final RuleSources sources;
+  private final List<String> library;
+  private final RuleCache cache = DiskCache.standard();
+  private final Map<List<String>, RuleBook> books = new HashMap<>();
+  private final Set<String> fired = ConcurrentHashMap.newKeySet();
+
+  RuleTests(RuleSources sources, List<String> library) {
+    this.sources = sources;
+    this.library = library;
+  }
+
+  /**
+   * Runs every case under the folders, with the named library files on in all of them.
+   *
+   * @throws RuleException if a folder cannot be listed
+   */
+  public static Report run(List<Path> dirs, List<String> library) {
+    Problems problems = new Problems();
+    RuleSources sources = RuleSources.readToTry(dirs, problems);
+    RuleTests tests = new RuleTests(sources, library);
+    RuleSet everything = sources.withOwnLibrary(library);
+    Optional<List<RuleInfo>> own =
+        problems.attempt(
+            () ->
+                RuleBook.compile(everything, tests.cache).rules().stream()
+                    .filter(sources::owns)
+                    .toList());
+    List<TestCase> cases = tests.cases(problems);
+    if (sources.tests().isEmpty()) {
+      problems.add(dirs.get(0), 0, "has no tests: a test file's name ends in .test.yaml");
+    }
+    if (own.isEmpty()) {
+      return new Report(problems.list(), List.of(), 0, List.of());
+    }
+    List<Result> results = cases.stream().map(tests::run).toList();
+    List<RuleInfo> unfired =
+        own.get().stream().filter(rule -> !tests.fired.contains(rule.name())).toList();
+    if (!results.isEmpty() && !unfired.isEmpty() && unfired.equals(own.get())) {
+      problems.add(
+          dirs.get(0), 0, "no case fires any of its rules, so the cases prove nothing about them");
+    }
+    return new Report(problems.list(), results, own.get().size(), unfired);
+  }
+
+  /** Differs after any rule, data or test file under the folders is saved, added or removed. */
+  public static String stamp(List<Path> dirs) {
+    try {
+      return dirs.stream()
+          .flatMap(dir -> RuleFolder.list(dir).files().stream())
+          .map(file -> file + " " + file.toFile().lastModified() + " " + file.toFile().length())
+          .collect(Collectors.joining("\n"));
+    } catch (RuleException unlisted) {
+      return String.valueOf(unlisted.getMessage());
+    }
+  }
+
+  List<TestCase> cases(Problems problems) {
+    return sources.tests().stream()
+        .flatMap(file -> TestCase.read(file, sources.tables(), problems).stream())
+        .toList();
+  }
+
+  /** The rules and data that a case runs with. */
+  RuleBook bookFor(TestCase test) {
+    RuleSet files = sources.files().switchOn(library).switchOn(test.library());
+    List<RuleProblem> missing = test.tables().missingFor(files);
+    if (!missing.isEmpty()) {
+      throw new RuleException(missing);
+    }
+    return books
+        .computeIfAbsent(test.library(), first -> RuleBook.compile(files, cache))
+        .withData(test.tables().facts());
+  }
+
+  private Result run(TestCase test) {
+    long started = System.nanoTime();
+    List<String> failure;
+    try {
+      failure = test.check().failures(bookFor(test).observedBy(fired::add));
+    } catch (RuleException | BadInputException broken) {
+      failure = String.valueOf(broken.getMessage()).lines().toList();
+    }
+    return new Result(
+        test.file(),
+        test.line(),
+        test.name(),
+        failure,
+        Duration.ofNanos(System.nanoTime() - started));
+  }
+}

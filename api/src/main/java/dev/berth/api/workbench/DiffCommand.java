@@ -1,0 +1,165 @@
+package dev.berth.api.workbench;
+
+import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.report.Page;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.adapters.report.Text;
+import dev.berth.adapters.rules.DiffReport;
+import dev.berth.adapters.rules.PlanDiff;
+import dev.berth.adapters.rules.RuleLoader;
+import dev.berth.api.cli.CommandException;
+import dev.berth.api.cli.ExitCode;
+import dev.berth.api.cli.InputOptions;
+import dev.berth.api.cli.SolverOptions;
+import dev.berth.api.cli.Terminal;
+import dev.berth.engine.Planner;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.plan.Ending;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verdict.Rulings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code berth rules diff}. */
+@Command(name = "diff", description = "Show what a change of rules would do to a fleet.")
+public final class DiffCommand implements Callable<Integer> {
+  enum Output {
+    TABLE,
+    MARKDOWN,
+    JSON
+  }
+
+  private final Terminal terminal;
+
+  @Option(
+      names = "--from",
+      paramLabel = "DIR",
+      description = "The rules of today. Default: only the built-in ones.")
+  private List<Path> from = new ArrayList<>();
+
+  @Option(names = "--to", paramLabel = "DIR", description = "The rules that would replace them.")
+  private List<Path> to = new ArrayList<>();
+
+  @Option(
+      names = "--library",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Ready-made policies that are on in both.")
+  private List<String> library = new ArrayList<>();
+
+  @Option(
+      names = "--to-library",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Ready-made policies that the change switches on.")
+  private List<String> added = new ArrayList<>();
+
+  @Mixin private final InputOptions input;
+  @Mixin private final SolverOptions solver = new SolverOptions();
+
+  @Option(
+      names = "--max-changed",
+      paramLabel = "N",
+      description = "Exit with 1 if more than N bindings change.")
+  private int maxChanged = Integer.MAX_VALUE;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "table (the default), markdown or json.")
+  private Output output = Output.TABLE;
+
+  @Option(names = "--all", description = "List every change in full.")
+  private boolean everything;
+
+  public DiffCommand(Terminal terminal) {
+    this.terminal = terminal;
+    this.input = new InputOptions(terminal);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    PlanOptions options = solver.options();
+    refuseIf(
+        options.solver().baseline(),
+        "--solver karmada knows no rules, so there is nothing to compare");
+    refuseIf(
+        from.isEmpty() && to.isEmpty() && added.isEmpty(),
+        "nothing to compare: give --to DIR or --to-library NAME");
+    refuseIf(maxChanged < 0, "--max-changed cannot be negative");
+    RuleBook before = RuleLoader.load(from, library);
+    RuleBook after =
+        RuleLoader.load(
+            to.isEmpty() && !added.isEmpty() ? from : to,
+            Stream.concat(library.stream(), added.stream()).toList());
+    AtomicBoolean interpreted = new AtomicBoolean();
+    Snapshot old =
+        input.read(
+            () -> {
+              interpreted.set(true);
+              return before;
+            });
+    Snapshot now =
+        interpreted.get() && !before.readsManifestsAs(after) ? input.read(() -> after) : old;
+    refuseIf(
+        !plannedIn(old).equals(plannedIn(now)),
+        "the rules read manifests differently, so the input is read twice: give -f files, not a pipe");
+    terminal.warn(now.warnings(), everything);
+    PlanDiff diff = PlanDiff.between(plan(old, before, options), plan(now, after, options));
+    print(new DiffReport(diff, everything));
+    if (diff.changes().size() > maxChanged) {
+      terminal.note(
+          "error: "
+              + Text.count(diff.changes().size(), "binding")
+              + " would change; --max-changed is "
+              + maxChanged);
+      return ExitCode.CHECK_FAILED;
+    }
+    return ExitCode.DONE;
+  }
+
+  private static List<Object> plannedIn(Snapshot snapshot) {
+    Fleet fleet = snapshot.fleet();
+    return List.of(
+        fleet.clusters().size(),
+        fleet.quotas(),
+        fleet.workloads().stream().filter(Workload::hasPlacement).map(Workload::id).toList());
+  }
+
+  private PlanDiff.Side plan(Snapshot snapshot, RuleBook book, PlanOptions options) {
+    Rulings rulings = book.evaluate(snapshot.fleet());
+    Plan plan = Planner.plan(snapshot.fleet(), rulings, options);
+    if (plan.ending() != Ending.COMPLETE) {
+      terminal.note(
+          "warning: the time limit cut a search short, so some changes may not be the rules' doing");
+    }
+    return new PlanDiff.Side(rulings, plan);
+  }
+
+  private void print(DiffReport report) throws IOException {
+    Page page = output == Output.TABLE ? terminal.page() : new Page(false);
+    switch (output) {
+      case TABLE -> report.writeTable(page);
+      case MARKDOWN -> report.writeMarkdown(page);
+      case JSON -> Syntax.JSON.write(report::writeTo, terminal.out());
+    }
+    terminal.print(page);
+  }
+
+  private static void refuseIf(boolean wrong, String message) {
+    if (wrong) {
+      throw new CommandException(ExitCode.BAD_INPUT, message);
+    }
+  }
+}
