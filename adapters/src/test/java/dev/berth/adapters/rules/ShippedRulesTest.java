@@ -1,0 +1,74 @@
+package dev.berth.adapters.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.rules.RuleInfo;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+class ShippedRulesTest {
+  private static final Path RULES = Path.of(System.getProperty("berth.project", ".."), "rules");
+
+  @TestFactory
+  Stream<DynamicTest> everyCasePassesAndEveryRuleFires() {
+    RuleTests.Report report = RuleTests.run(List.of(RULES), List.of());
+
+    assertThat(report.errors()).isEmpty();
+    assertThat(report.unfired())
+        .extracting(RuleInfo::name)
+        .as("rules that no case fires")
+        .isEmpty();
+    return report.results().stream()
+        .map(
+            result ->
+                DynamicTest.dynamicTest(
+                    result.name(),
+                    () ->
+                        assertThat(String.join("\n", result.failure()))
+                            .as("%s:%d", result.file(), result.line())
+                            .isEmpty()));
+  }
+
+  /** No policy hides in Java: without a rule, some case beside it gets other clusters or status. */
+  @TestFactory
+  Stream<DynamicTest> aPlanChangesWhenACoreOrLibraryRuleIsTakenAway() {
+    Problems problems = new Problems();
+    RuleSources sources = RuleSources.readToTry(List.of(RULES), problems);
+    RuleTests tests = new RuleTests(sources, List.of());
+    List<TestCase> cases = tests.cases(problems);
+    List<RuleInfo> rules =
+        RuleBook.compile(sources.withOwnLibrary(List.of()), DiskCache.standard()).rules();
+
+    return rules.stream()
+        .filter(rule -> !rule.onTemplates())
+        .map(
+            rule ->
+                DynamicTest.dynamicTest(
+                    rule.name(),
+                    () -> {
+                      Path beside =
+                          Path.of(rule.file().path().replaceFirst("\\.drl$", ".test.yaml"));
+                      assertThat(
+                              cases.stream()
+                                  .filter(test -> test.file().equals(beside))
+                                  .anyMatch(
+                                      test -> changes(test, tests.bookFor(test), rule.name())))
+                          .as("a case in %s is planned differently without %s", beside, rule.name())
+                          .isTrue();
+                    }));
+  }
+
+  private static boolean changes(TestCase test, RuleBook book, String rule) {
+    return test.check() instanceof FleetCheck check
+        && !outcomes(check.plan(book)).equals(outcomes(check.plan(book.without(rule))));
+  }
+
+  private static List<String> outcomes(Plan plan) {
+    return plan.decisions().stream().map(ExplanationReport::outcome).toList();
+  }
+}

@@ -1,0 +1,23 @@
+cases:
+  - name: a RayJob has a head and its worker groups
+    manifest:
+      apiVersion: ray.io/v1
+      kind: RayJob
+      spec:
+        rayClusterSpec: &cluster
+          headGroupSpec:
+            template: {spec: {serviceAccountName: ray, containers: [{name: head, resources: {requests: {cpu: 1, memory: 8Gi}}}]}}
+          workerGroupSpecs:
+            - groupName: crunch
+              replicas: 3
+              maxReplicas: 50
+              template: {spec: {containers: [{name: worker, resources: {requests: {cpu: 4, memory: 2Gi}}}]}}
+    expect:
+      components:
+        ray-head: {replicas: 1, requests: {cpu: 1, memory: 8Gi}}
+        crunch:   {replicas: 3, requests: {cpu: 4, memory: 2Gi}}
+      dependencies: [ServiceAccount/ray]
+
+  - name: a RayService counts every pod as the largest
+    manifest: {apiVersion: ray.io/v1, kind: RayService, spec: {rayClusterConfig: *cluster}}
+    expect: {replicas: 4, requests: {cpu: 4, memory: 8Gi}}
