@@ -1,0 +1,15 @@
+apiVersion: policy.karmada.io/v1alpha1
+kind: PropagationPolicy
+metadata:
+  name: notebooks
+  namespace: ml
+spec:
+  resourceSelectors:
+    - apiVersion: kubeflow.org/v1
+      kind: Notebook
+  placement:
+    replicaScheduling:
+      replicaSchedulingType: Divided
+      replicaDivisionPreference: Aggregated
+    spreadConstraints:
+      - {spreadByField: cluster, minGroups: 1, maxGroups: 1}

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: Node
+metadata:
+  name: gpu-1
+  labels: {gpu-model: v100}
+status:
+  allocatable: {cpu: "16", memory: 64Gi, nvidia.com/gpu: "2", pods: "30"}
