@@ -28,10 +28,13 @@ final class Findings {
   private final SortedMap<Topic, SortedSet<String>> byTopic =
       new TreeMap<>(Comparator.comparing(Topic::kind).thenComparing(Topic::text));
 
+  private int rejections;
+
   void reject(Problem problem) {
     problems.add(problem);
-    if (problems.size() == MAX_PROBLEMS) {
-      problems.add(new Problem("", "", "", "stopped after " + MAX_PROBLEMS + " problems"));
+    // A one-line file can repeat the very same problem without end.
+    if (problems.size() == MAX_PROBLEMS || ++rejections == 10 * MAX_PROBLEMS) {
+      problems.add(new Problem("", "", "", "stopped after too many problems"));
       throwIfRejected();
     }
   }

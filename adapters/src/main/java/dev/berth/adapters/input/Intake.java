@@ -9,10 +9,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what each document is: an object to keep, a node or pod to count, or a mistake. */
 final class Intake {
+  private static final Pattern RULE_TEST_OR_DATA =
+      Pattern.compile("(?s).*[.](test|data)[.](ya?ml|json)");
+
   private final List<Manifest> objects = new ArrayList<>();
   private final Map<ResourceType, ResourceType> types = new HashMap<>();
   private final Map<ResourceType, Optional<ResourceType>> meant = new HashMap<>();
@@ -49,7 +53,9 @@ final class Intake {
             || (!kind.isEmpty() && !apiVersion.isEmpty())
             || root.key("spec").present();
     if (inFolder && !looksLikeObject) {
-      findings.warn("file", file, "skipped what is not a Kubernetes object");
+      if (!RULE_TEST_OR_DATA.matcher(file).matches()) {
+        findings.warn("file", file, "skipped what is not a Kubernetes object");
+      }
       return;
     }
     Manifest object = identify(file, document, root);

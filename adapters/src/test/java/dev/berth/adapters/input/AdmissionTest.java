@@ -1,21 +1,24 @@
 package dev.berth.adapters.input;
 
+import static dev.berth.adapters.input.Inputs.bindingOf;
+import static dev.berth.adapters.input.Inputs.cluster;
+import static dev.berth.adapters.input.Inputs.deployment;
+import static dev.berth.adapters.input.Inputs.policy;
+import static dev.berth.adapters.input.Inputs.problems;
+import static dev.berth.adapters.input.Inputs.read;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.berth.adapters.input.Inputs.read;
-import static dev.berth.adapters.input.Inputs.problems;
-import static dev.berth.adapters.input.Inputs.bindingOf;
-import static dev.berth.adapters.input.Inputs.cluster;
-import static dev.berth.adapters.input.Inputs.policy;
-import static dev.berth.adapters.input.Inputs.deployment;
 
 class AdmissionTest {
   @ParameterizedTest(name = "{1}")
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       placement: {clusterAfinity: {}}                               | spec.placement.clusterAfinity: is not a known field; did you mean clusterAffinity?
       placement: {clusterAffinity: {clusterName: [a]}}              | did you mean clusterNames?
       spreadConstraints: []                                         | did you mean placement.spreadConstraints?
@@ -46,35 +49,60 @@ class AdmissionTest {
       schedulePriority: {priorityClassName: high}                   | priorityClassSource: is required
       """)
   void refuses(String spec, String problem) {
-    assertThat(problems(policy("p", "", spec))).singleElement().asString().startsWith("in.yaml, PropagationPolicy shop/p, spec.").contains(problem);
+    assertThat(problems(policy("p", "", spec)))
+        .singleElement()
+        .asString()
+        .startsWith("in.yaml, PropagationPolicy shop/p, spec.")
+        .contains(problem);
   }
 
   @Test
   void refusesAPolicyThatReachesIntoAnotherNamespace() {
-    assertThat(problems(policy("p", "namespace: lab", ""))).singleElement().asString().contains("must be the policy's own namespace");
+    assertThat(problems(policy("p", "namespace: lab", "")))
+        .singleElement()
+        .asString()
+        .contains("must be the policy's own namespace");
   }
 
   @ParameterizedTest
-  @CsvSource({"PropagationPolicy, PropogationPolicy", "v1alpha1, v1", "policy.karmada.io, policy.karmda.io", "policy.karmada.io, karmada.io", "namespace:, namspace:", "spec:, Spec:"})
+  @CsvSource({
+    "PropagationPolicy, PropogationPolicy",
+    "v1alpha1, v1",
+    "policy.karmada.io, policy.karmda.io",
+    "policy.karmada.io, karmada.io",
+    "namespace:, namspace:",
+    "spec:, Spec:"
+  })
   void aSlipOutsideTheSpecDoesNotDropThePolicy(String right, String wrong) {
-    assertThat(problems(policy("p", "", "").replace(right, wrong))).anySatisfy(problem -> assertThat(problem).contains("did you mean"));
+    assertThat(problems(policy("p", "", "").replace(right, wrong)))
+        .anySatisfy(problem -> assertThat(problem).contains("did you mean"));
   }
 
   @Test
   void aStoredPolicyMayHaveFieldsOfANewerKarmada() {
-    assertThat(read(policy("p, resourceVersion: '7'", "", "futureField: 1"), deployment("web"), cluster("a")).warnings())
-        .containsExactly("PropagationPolicy shop/p: spec.futureField is not a known field, and is ignored");
+    assertThat(
+            read(
+                    policy("p, resourceVersion: '7'", "", "futureField: 1"),
+                    deployment("web"),
+                    cluster("a"))
+                .warnings())
+        .containsExactly(
+            "PropagationPolicy shop/p: spec.futureField is not a known field, and is ignored");
   }
 
   @Test
   void addsTheWebhooksDefaults() {
-    String spec = "propagateDeps: true, failover: {application: {decisionConditions: {}}}, placement: {replicaScheduling: {}, spreadConstraints: [{maxGroups: '2'}]}";
+    String spec =
+        "propagateDeps: true, failover: {application: {decisionConditions: {}}}, placement: {replicaScheduling: {}, spreadConstraints: [{maxGroups: '2'}]}";
 
-    JsonNode made = bindingOf(read(policy("p", "", spec), deployment("web")), "web-deployment").get("spec");
+    JsonNode made =
+        bindingOf(read(policy("p", "", spec), deployment("web")), "web-deployment").get("spec");
 
     assertThat(made.get("placement").toString().replace('"', '\''))
-        .isEqualTo("{'replicaScheduling':{'replicaDivisionPreference':'Weighted','replicaSchedulingType':'Divided'},'spreadConstraints':[{'maxGroups':2,'minGroups':1,'spreadByField':'cluster'}]}");
+        .isEqualTo(
+            "{'replicaScheduling':{'replicaDivisionPreference':'Weighted','replicaSchedulingType':'Divided'},'spreadConstraints':[{'maxGroups':2,'minGroups':1,'spreadByField':'cluster'}]}");
     assertThat(made.at("/failover/application").toString().replace('"', '\''))
-        .isEqualTo("{'decisionConditions':{'tolerationSeconds':300},'gracePeriodSeconds':600,'purgeMode':'Gracefully'}");
+        .isEqualTo(
+            "{'decisionConditions':{'tolerationSeconds':300},'gracePeriodSeconds':600,'purgeMode':'Gracefully'}");
   }
 }

@@ -1,14 +1,14 @@
 package dev.berth.adapters.input;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.rules.RuleBook;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.berth.engine.rules.RuleBook;
-import com.fasterxml.jackson.databind.JsonNode;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 /** Short ways to write input and read it. Objects are one-line YAML documents. */
 final class Inputs {
@@ -38,7 +38,9 @@ final class Inputs {
 
   static List<String> problems(Source... sources) {
     BadInputException refusal = catchThrowableOfType(BadInputException.class, () -> read(sources));
-    return refusal == null ? List.of() : refusal.problems().stream().map(Problem::toString).toList();
+    return refusal == null
+        ? List.of()
+        : refusal.problems().stream().map(Problem::toString).toList();
   }
 
   static Workload only(String... documents) {
@@ -48,7 +50,10 @@ final class Inputs {
   }
 
   static Workload workload(Snapshot snapshot, String name) {
-    return snapshot.fleet().workloads().stream().filter(each -> each.id().name().equals(name)).findFirst().orElseThrow();
+    return snapshot.fleet().workloads().stream()
+        .filter(each -> each.id().name().equals(name))
+        .findFirst()
+        .orElseThrow();
   }
 
   static JsonNode bindingOf(Snapshot snapshot, String name) {
@@ -57,7 +62,15 @@ final class Inputs {
 
   /** The metadata starts with the name, and may go on with other fields. */
   static String object(String apiVersion, String kind, String metadata, String rest) {
-    return "{apiVersion: " + apiVersion + ", kind: " + kind + ", metadata: {name: " + metadata + "}, " + rest + "}";
+    return "{apiVersion: "
+        + apiVersion
+        + ", kind: "
+        + kind
+        + ", metadata: {name: "
+        + metadata
+        + "}, "
+        + rest
+        + "}";
   }
 
   static String cluster(String metadata, String rest) {
@@ -65,13 +78,22 @@ final class Inputs {
   }
 
   static String cluster(String name) {
-    return cluster(name, "status: {apiEnablements: [{groupVersion: apps/v1, resources: [{kind: Deployment}]}], resourceSummary: {allocatable: {cpu: 100, pods: 100}}}");
+    return cluster(
+        name,
+        "status: {apiEnablements: [{groupVersion: apps/v1, resources: [{kind: Deployment}]}], resourceSummary: {allocatable: {cpu: 100, pods: 100}}}");
   }
 
   /** The binding of the Deployment shop/web. */
   static String binding(String metadata, String spec, String status) {
-    return object("work.karmada.io/v1alpha2", "ResourceBinding", "web-deployment, namespace: shop, " + metadata,
-        "spec: {resource: {apiVersion: apps/v1, kind: Deployment, namespace: shop, name: web}, " + spec + "}, status: {" + status + "}");
+    return object(
+        "work.karmada.io/v1alpha2",
+        "ResourceBinding",
+        "web-deployment, namespace: shop, " + metadata,
+        "spec: {resource: {apiVersion: apps/v1, kind: Deployment, namespace: shop, name: web}, "
+            + spec
+            + "}, status: {"
+            + status
+            + "}");
   }
 
   static String binding(String spec) {
@@ -79,16 +101,31 @@ final class Inputs {
   }
 
   static String policy(String name, String selector, String spec) {
-    return object("policy.karmada.io/v1alpha1", "PropagationPolicy", name + ", namespace: shop",
-        "spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, " + selector + "}], " + spec + "}");
+    return object(
+        "policy.karmada.io/v1alpha1",
+        "PropagationPolicy",
+        name + ", namespace: shop",
+        "spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, "
+            + selector
+            + "}], "
+            + spec
+            + "}");
   }
 
   static String clusterPolicy(String name, String selector, String spec) {
-    return object("policy.karmada.io/v1alpha1", "ClusterPropagationPolicy", name, "spec: {resourceSelectors: [{" + selector + "}], " + spec + "}");
+    return object(
+        "policy.karmada.io/v1alpha1",
+        "ClusterPropagationPolicy",
+        name,
+        "spec: {resourceSelectors: [{" + selector + "}], " + spec + "}");
   }
 
   static String deployment(String metadata, int replicas, String podSpec) {
-    return object("apps/v1", "Deployment", metadata + ", namespace: shop", "spec: {replicas: " + replicas + ", template: {spec: {" + podSpec + "}}}");
+    return object(
+        "apps/v1",
+        "Deployment",
+        metadata + ", namespace: shop",
+        "spec: {replicas: " + replicas + ", template: {spec: {" + podSpec + "}}}");
   }
 
   static String deployment(String metadata) {

@@ -1,5 +1,7 @@
 package dev.berth.adapters.input;
 
+import dev.berth.adapters.rules.RuleLoader;
+import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -9,9 +11,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-import dev.berth.adapters.rules.RuleLoader;
-import dev.berth.engine.rules.RuleBook;
-
 /** The folders of {@code samples/}. */
 final class Samples {
   private static final Path ROOT = Path.of(System.getProperty("berth.project", ".."), "samples");
@@ -20,7 +19,10 @@ final class Samples {
   private Samples() {}
 
   static List<String> names() {
-    return list(ROOT).stream().filter(Files::isDirectory).map(folder -> folder.getFileName().toString()).toList();
+    return list(ROOT).stream()
+        .filter(Files::isDirectory)
+        .map(folder -> folder.getFileName().toString())
+        .toList();
   }
 
   static Path folder(String name) {
@@ -33,7 +35,9 @@ final class Samples {
 
   static RuleBook rules(String name) {
     Path own = folder(name).resolve("rules");
-    return Files.isDirectory(own) ? RULES.computeIfAbsent(name, first -> RuleLoader.load(List.of(own), List.of())) : RuleBook.builtIn();
+    return Files.isDirectory(own)
+        ? RULES.computeIfAbsent(name, first -> RuleLoader.load(List.of(own), List.of()))
+        : RuleBook.builtIn();
   }
 
   static Snapshot read(String name) {
