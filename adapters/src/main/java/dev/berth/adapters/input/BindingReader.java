@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a ResourceBinding or a ClusterResourceBinding into a workload. */
 final class BindingReader {
   private final Findings findings;
+  private final PreemptionPolicies preemption;
   private final PlacementReader placementReader;
   private final Memo<PlacementReader.Read> placements;
   private final Memo<Map<String, String>> textMaps = new Memo<>(Field::textMap);
@@ -29,7 +30,8 @@ final class BindingReader {
   private final AppliedPlacements applied = new AppliedPlacements();
   private final Map<ResourceType, ResourceType> types = new HashMap<>();
 
-  BindingReader(PlacementReader placementReader, Findings findings) {
+  BindingReader(PlacementReader placementReader, Inventory inventory, Findings findings) {
+    this.preemption = new PreemptionPolicies(inventory, findings);
     this.findings = findings;
     this.placementReader = placementReader;
     this.placements = new Memo<>(placementReader::read);
@@ -62,6 +64,8 @@ final class BindingReader {
             .rescheduleRequested(
                 triggered != null && scheduled != null && triggered.isAfter(scheduled))
             .evictedFrom(evictions(spec.key("gracefulEvictionTasks")))
+            .purgesDirectly(purgesDirectly(spec.key("failover")))
+            .preemptionPolicy(preemption.of(binding, spec))
             .priority(
                 (int)
                     spec.at("schedulePriority.priority")
@@ -168,6 +172,12 @@ final class BindingReader {
       shares.put(cluster, new Share(cluster, (int) Math.min(replicas, Integer.MAX_VALUE)));
     }
     return List.copyOf(shares.values());
+  }
+
+  private static boolean purgesDirectly(Field failover) {
+    return failover.present()
+        && (failover.at("application.purgeMode").text().equals("Directly")
+            || failover.at("cluster.purgeMode").text().equals("Directly"));
   }
 
   private static List<String> evictions(Field tasks) {

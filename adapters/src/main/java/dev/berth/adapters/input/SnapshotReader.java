@@ -42,7 +42,7 @@ public final class SnapshotReader {
 
     Bindings bindings = new Bindings(inventory.all(Kinds.BINDING, Kinds.CLUSTER_BINDING));
     new Propagation(inventory, bindings, findings).run(rules);
-    BindingReader bindingReader = new BindingReader(placements, findings);
+    BindingReader bindingReader = new BindingReader(placements, inventory, findings);
     List<Workload> workloads = bindings.byId().values().stream().map(bindingReader::read).toList();
     findings.throwIfRejected();
     if (clusters.isEmpty() && !workloads.isEmpty()) {

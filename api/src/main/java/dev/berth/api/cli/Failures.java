@@ -4,6 +4,7 @@ import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.report.Text;
 import dev.berth.engine.plan.InvalidPlanException;
 import dev.berth.engine.plan.SolverConfigException;
+import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rules.RuleException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,7 +30,9 @@ public final class Failures {
       bad.problems().forEach(problem -> terminal.note("error: " + problem));
       return ExitCode.BAD_INPUT;
     }
-    if (failure instanceof RuleException || failure instanceof SolverConfigException) {
+    if (failure instanceof RuleException
+        || failure instanceof BadOperationException
+        || failure instanceof SolverConfigException) {
       error(failure, terminal);
       return ExitCode.BAD_INPUT;
     }

@@ -24,11 +24,11 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** What a binding that stays where it is would break if it were placed there today. */
-final class Drift {
+public final class Drift {
   private Drift() {}
 
   /** The item is lifted. */
-  static List<Obstacle> of(Ledger ledger, Item item) {
+  public static List<Obstacle> of(Ledger ledger, Item item) {
     Problem problem = ledger.problem();
     Layout current = item.current();
     List<Obstacle> found = new ArrayList<>();

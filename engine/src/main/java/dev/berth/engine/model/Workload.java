@@ -58,6 +58,14 @@ public abstract class Workload implements Subject {
 
   public abstract int priority();
 
+  /**
+   * Its PriorityClass's {@code preemptionPolicy}: {@code PreemptLowerPriority} or {@code Never}.
+   */
+  public abstract String preemptionPolicy();
+
+  /** Whether either kind of failover has {@code purgeMode: Directly}. */
+  public abstract boolean purgesDirectly();
+
   /** Whether {@code suspension.scheduling} is set. */
   public abstract boolean suspended();
 
@@ -190,6 +198,8 @@ public abstract class Workload implements Subject {
         .rescheduleRequested(false)
         .evictedFrom(List.of())
         .priority(0)
+        .preemptionPolicy("PreemptLowerPriority")
+        .purgesDirectly(false)
         .suspended(false)
         .dispatchSuspended(false)
         .dispatchSuspendedOn(List.of())
@@ -236,6 +246,10 @@ public abstract class Workload implements Subject {
     public abstract Builder evictedFrom(List<String> value);
 
     public abstract Builder priority(int value);
+
+    public abstract Builder preemptionPolicy(String value);
+
+    public abstract Builder purgesDirectly(boolean value);
 
     public abstract Builder suspended(boolean value);
 

@@ -51,6 +51,8 @@ public final class Profile {
         || verdict instanceof Verdict.Replan
         || verdict instanceof Verdict.Resume
         || verdict instanceof Verdict.Hold
+        || verdict instanceof Verdict.StopFirst
+        || verdict instanceof Verdict.Preempt
         || verdict instanceof Verdict.Evict
         || verdict instanceof Verdict.After);
   }

@@ -26,6 +26,15 @@ public final class Rulings {
     this.builtIn = builtIn;
   }
 
+  /** The same verdicts, for an operation to add its own to. */
+  public Rulings copy() {
+    Rulings copy = new Rulings();
+    bySubject.forEach(
+        (subject, verdicts) -> copy.bySubject.put(subject, new ArrayList<>(verdicts)));
+    copy.fleetWide.addAll(fleetWide);
+    return copy;
+  }
+
   /** The verdicts given on exactly this subject. A rule that fired twice may repeat one. */
   public List<Verdict> on(Subject subject) {
     List<Verdict> verdicts = bySubject.get(subject);

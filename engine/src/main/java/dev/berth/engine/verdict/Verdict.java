@@ -85,6 +85,12 @@ public sealed interface Verdict {
   /** What runs of the subject does not move. */
   record Pin(Reason reason) implements Verdict {}
 
+  /** When the subject moves, it stops before it starts again. */
+  record StopFirst(Reason reason) implements Verdict {}
+
+  /** In a rebalance, the subject may displace running work of a lower priority. */
+  record Preempt(Reason reason) implements Verdict {}
+
   /** A running subject is planned again. */
   record Replan(Mode mode, Reason reason) implements Verdict {}
 

@@ -222,6 +222,16 @@ public final class Verdicts {
     rulings.add(subject, new Verdict.Pin(rulings.reason(reason, values)));
   }
 
+  /** When the subject moves, it stops on its old clusters before it starts on the new ones. */
+  public void stopFirst(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.StopFirst(rulings.reason(reason, values)));
+  }
+
+  /** In a rebalance, a subject that finds no room may displace work of a lower priority. */
+  public void mayPreempt(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Preempt(rulings.reason(reason, values)));
+  }
+
   /** Plans a running subject again, staying near what it has. Without this it is settled. */
   public void replan(Subject subject, String reason, Object... values) {
     rulings.add(subject, new Verdict.Replan(Verdict.Mode.STEADY, rulings.reason(reason, values)));

@@ -19,6 +19,7 @@ final class LayoutCheck {
   private final Subjected each;
   private final Map<String, Cluster> clusters;
   private final GroupCheck groups;
+  private final boolean peersArrived;
   private final Predicate<Cluster> hasRoom;
   private final List<Cluster> chosen;
 
@@ -27,7 +28,9 @@ final class LayoutCheck {
       Subjected each,
       Map<String, Cluster> clusters,
       GroupCheck groups,
+      boolean peersArrived,
       Predicate<Cluster> hasRoom) {
+    this.peersArrived = peersArrived;
     this.each = each;
     this.clusters = clusters;
     this.groups = groups;
@@ -153,7 +156,10 @@ final class LayoutCheck {
     List<String> violations = new ArrayList<>();
     Supplier<List<Cluster>> open =
         () -> {
-          Predicate<Cluster> leftOpen = groups.openTo(each);
+          Predicate<Cluster> leftOpen =
+              peersArrived || !each.has(Verdict.Member.class)
+                  ? groups.openTo(each)
+                  : cluster -> false;
           return clusters.values().stream()
               .filter(
                   cluster ->

@@ -23,7 +23,6 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Checks capacity, reservations and limits, each as an account that the plan must not overdraw. */
 final class RoomCheck {
@@ -84,8 +83,18 @@ final class RoomCheck {
   }
 
   void check(Consumer<String> violation) {
-    Stream.of(byCluster.values(), byNamespace.values(), List.of(fleetWide))
-        .flatMap(Collection::stream)
+    checkClusters(violation);
+    check(byNamespace.values(), violation);
+    check(List.of(fleetWide), violation);
+  }
+
+  /** Capacity and reservations alone. */
+  void checkClusters(Consumer<String> violation) {
+    check(byCluster.values(), violation);
+  }
+
+  private static void check(Collection<List<Account>> accounts, Consumer<String> violation) {
+    accounts.stream()
         .flatMap(List::stream)
         .forEach(
             account ->

@@ -17,6 +17,30 @@ public final class Verifier {
 
   /** The violations; empty for a valid plan. There is one proposal for each workload, in order. */
   public static List<String> violations(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
+    return violations(fleet, rulings, proposals, true);
+  }
+
+  /**
+   * The violations of a plan of which only some waves have run. Room, and clusters that a group
+   * leaves open, may then be waiting for a later wave, so nobody is blamed for not using them.
+   */
+  public static List<String> betweenWaves(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
+    return violations(fleet, rulings, proposals, false);
+  }
+
+  /** What is overfilled while moving workloads run on their old and their new clusters at once. */
+  public static List<String> duringWave(Fleet fleet, Rulings rulings, List<Proposal> running) {
+    Map<String, Cluster> clusters = new LinkedHashMap<>();
+    fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
+    List<Subjected> plan =
+        running.stream().map(proposal -> new Subjected(proposal, rulings)).toList();
+    List<String> violations = new ArrayList<>();
+    new RoomCheck(plan, clusters, rulings).checkClusters(violations::add);
+    return violations;
+  }
+
+  private static List<String> violations(
+      Fleet fleet, Rulings rulings, List<Proposal> proposals, boolean finished) {
     if (!proposals.stream().map(Proposal::workload).toList().equals(fleet.workloads())) {
       return List.of("the plan does not have exactly the fleet's workloads");
     }
@@ -27,6 +51,7 @@ public final class Verifier {
     GroupCheck groups = new GroupCheck(plan, clusters);
     RoomCheck room = new RoomCheck(plan, clusters, rulings);
     NodeCheck nodes = new NodeCheck(rulings);
+    PreemptionCheck preemption = new PreemptionCheck(plan, rulings);
     List<String> violations = new ArrayList<>();
     for (Subjected each : plan) {
       Consumer<String> violation = text -> violations.add(each.workload + " " + text);
@@ -36,14 +61,19 @@ public final class Verifier {
         groups.check(each, violation);
         nodes.seat(each, violation);
       }
-      if (changed || each.proposal.placed()) {
+      if (PreemptionCheck.stopped(each)) {
+        preemption.check(each, violation);
+      } else if (changed || each.proposal.placed()) {
         int copy = each.workload.needs().unitsOf(each.workload.replicas());
         new LayoutCheck(
                 each,
                 clusters,
                 groups,
+                finished,
                 cluster ->
-                    !nodes.covers(cluster.name()) && room.hasRoom(each, cluster.name(), copy))
+                    finished
+                        && !nodes.covers(cluster.name())
+                        && room.hasRoom(each, cluster.name(), copy))
             .violations()
             .forEach(violation);
       }

@@ -1,0 +1,66 @@
+package dev.berth.engine.verify;
+
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Checks that a workload loses all its clusters only to one that may take its place, and does. */
+final class PreemptionCheck {
+  private final List<Subjected> plan;
+  private final List<Verdict.Limit> limits;
+  private @Nullable List<Subjected> preemptors;
+
+  PreemptionCheck(List<Subjected> plan, Rulings rulings) {
+    this.plan = plan;
+    limits = rulings.fleetWide(Verdict.Limit.class);
+  }
+
+  static boolean stopped(Subjected each) {
+    return each.after.isEmpty() && !each.before.isEmpty() && !each.workload.needs().scaledToZero();
+  }
+
+  void check(Subjected victim, Consumer<String> violation) {
+    if (victim.pinned()) {
+      violation.accept("is pinned, but has no cluster");
+    } else if (!displaced(victim, victim)
+        && plan.stream()
+            .noneMatch(
+                peer -> stopped(peer) && together(victim, peer) && displaced(victim, peer))) {
+      violation.accept("has no cluster, and nothing preempts it");
+    }
+  }
+
+  /** Whether something that outranks the victim takes room or quota that {@code freeing} had. */
+  private boolean displaced(Subjected victim, Subjected freeing) {
+    if (preemptors == null) {
+      preemptors =
+          plan.stream()
+              .filter(
+                  each ->
+                      each.has(Verdict.Preempt.class) && each.proposal.changed() && !stopped(each))
+              .toList();
+    }
+    return preemptors.stream()
+        .filter(each -> Prevailing.priority(each.verdicts) > Prevailing.priority(victim.verdicts))
+        .anyMatch(
+            each ->
+                freeing.before.keySet().stream().anyMatch(cluster -> each.added(cluster) > 0)
+                    || limits.stream()
+                        .map(Verdict.Limit::workloads)
+                        .anyMatch(
+                            under ->
+                                under.contains(each.workload) && under.contains(freeing.workload)));
+  }
+
+  private static boolean together(Subjected one, Subjected other) {
+    return one.all(Verdict.Member.class).stream()
+        .filter(Verdict.Member::together)
+        .anyMatch(
+            own ->
+                other.all(Verdict.Member.class).stream()
+                    .anyMatch(theirs -> theirs.together() && theirs.group().equals(own.group())));
+  }
+}
