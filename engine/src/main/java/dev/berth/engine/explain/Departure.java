@@ -1,12 +1,11 @@
 package dev.berth.engine.explain;
 
 import dev.berth.engine.karmada.Answer;
-import dev.berth.engine.model.Share;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
-import java.util.stream.Collectors;
+import dev.berth.engine.verdict.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +23,16 @@ public record Departure(Answer answer, @Nullable Obstacle objection) {
     if (theirs.sameAs(planned)) {
       return "";
     }
+    boolean narrowed =
+        problem.rulings().binding(item.workload()).stream()
+            .anyMatch(
+                verdict ->
+                    !verdict.reason().builtIn()
+                        && (verdict instanceof Verdict.Bar || verdict instanceof Verdict.Confine));
     String choice =
-        "Karmada would choose "
-            + problem.sharesOf(item, theirs).stream()
-                .map(Share::toString)
-                .collect(Collectors.joining(", "));
+        (narrowed ? "among the clusters that the rules leave, " : "")
+            + "Karmada would choose "
+            + Obstacles.listed(problem.sharesOf(item, theirs));
     if (objection != null) {
       String where = objection.cluster().isEmpty() ? "" : " on " + objection.cluster();
       return choice + ", which breaks " + objection.rule() + where + ": " + objection.text();

@@ -158,9 +158,9 @@ final class Diagnosis {
             spread.reason().rule(),
             "too few groups to spread over",
             spread.reason().text()
-                + " needs "
+                + ": needs "
                 + Obstacles.range(spread)
-                + "; the eligible clusters are in "
+                + ", and the eligible clusters are in "
                 + reached,
             false);
       }
@@ -347,11 +347,10 @@ final class Diagnosis {
                 + fits
                 + ", limited by "
                 + supply.resources().get(scarce)
-            : "the "
-                + Arrays.stream(rooms).filter(room -> room >= chunk).count()
+            : Arrays.stream(rooms).filter(room -> room >= chunk).count()
                 + " of "
                 + usable.length
-                + " eligible clusters with room cannot hold "
+                + " eligible clusters have room, but not enough to hold "
                 + each
                 + " in the spread that it needs",
         true);

@@ -81,7 +81,9 @@ public final class Explainer {
           decision,
           List.of(
               decision.reason().isEmpty()
-                  ? "It is a dependency, and follows " + item.workload().requiredBy() + "."
+                  ? "It is a dependency, and follows "
+                      + Obstacles.listed(item.workload().requiredBy())
+                      + "."
                   : sentence(decision.reason())),
           List.of(),
           List.of(),

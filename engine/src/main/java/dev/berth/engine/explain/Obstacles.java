@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 
 /** What stands between a lifted item and a cluster or a layout, each with its rule and numbers. */
 public final class Obstacles {
@@ -208,7 +209,7 @@ public final class Obstacles {
             new Obstacle(
                 "",
                 spread.reason().rule(),
-                spread.reason().text() + " needs " + range(spread) + ", found " + reached,
+                spread.reason().text() + ": needs " + range(spread) + ", found " + reached,
                 false));
       }
     }
@@ -230,7 +231,7 @@ public final class Obstacles {
                               + " by "
                               + skew.topology()
                               + ", found "
-                              + totals(skew.topology(), layout),
+                              + listed(totals(skew.topology(), layout)),
                           false)));
     }
     if (Apportionment.misplaced(item, layout, open) > 0) {
@@ -275,7 +276,7 @@ public final class Obstacles {
                     + " in one "
                     + ceiling.topology()
                     + ", found "
-                    + totals,
+                    + listed(totals),
                 false));
       }
     }
@@ -283,6 +284,16 @@ public final class Obstacles {
         && Arrays.stream(item.current().clusters()).anyMatch(cluster -> !layout.has(cluster))) {
       name(Verdict.Pin.class, "it keeps its clusters", found);
     }
+  }
+
+  private static String listed(Map<String, Long> totals) {
+    return totals.entrySet().stream()
+        .map(each -> each.getValue() + " in " + each.getKey())
+        .collect(Collectors.joining(", "));
+  }
+
+  static String listed(List<?> things) {
+    return things.stream().map(Object::toString).collect(Collectors.joining(", "));
   }
 
   private Map<String, Long> totals(Topology topology, Layout layout) {

@@ -60,7 +60,7 @@ final class Remedies {
             "exempt it from the rule "
                 + rule
                 + ", and it goes to "
-                + problem.sharesOf(freed, layout));
+                + Obstacles.listed(problem.sharesOf(freed, layout)));
       }
     }
     return remedies;

@@ -13,8 +13,8 @@ import java.util.Objects;
  * How good one item's layout is on each count that does not depend on the others. Lower is better.
  */
 public final class Merit {
-  /** A rank from here up means a later term or an overflow tier, and not only fewer copies. */
-  public static final long SPILL = 10_000;
+  /** Any spill into an overflow tier weighs more than fewer copies. */
+  private static final long SPILL = 10_000;
 
   private static final long TERM = 1_000_000_000L;
   private static final long TIER = 1_000_000L;
@@ -49,7 +49,9 @@ public final class Merit {
                 ? 0
                 : SPILL + (long) Math.ceil((double) TIER * spilled / layout.total()));
     if (!item.divided()) {
-      rank += Math.max(0, Math.min(item.maxClusters(), tiers.length) - layout.size());
+      rank +=
+          Math.max(
+              0, Math.min(item.maxClusters(), item.eligible(layout.term()).length) - layout.size());
       for (Spread spread : item.profile().spreads()) {
         if (spread.limited() && !spread.domains().singly()) {
           rank +=

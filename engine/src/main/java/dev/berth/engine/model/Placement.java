@@ -45,6 +45,15 @@ public abstract class Placement implements Subject {
     return strategy() == Strategy.DYNAMIC || strategy() == Strategy.AGGREGATED;
   }
 
+  /** The most clusters that its spread constraints allow; the largest int if they set no limit. */
+  public final int maxClusters() {
+    return spreadConstraints().stream()
+        .filter(each -> each.topology().equals(Topology.CLUSTER) && each.maxGroups() > 0)
+        .mapToInt(SpreadConstraint::maxGroups)
+        .min()
+        .orElse(Integer.MAX_VALUE);
+  }
+
   @Memoized
   @Override
   public abstract int hashCode();

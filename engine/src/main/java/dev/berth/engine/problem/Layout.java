@@ -2,6 +2,7 @@ package dev.berth.engine.problem;
 
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Units of one workload on clusters. The arrays are never changed.
@@ -13,6 +14,17 @@ import java.util.List;
 public record Layout(int[] clusters, int[] units, int term, List<Seat> seats) {
   public static final int UNPLACED = -1;
   public static final Layout NOWHERE = new Layout(new int[0], new int[0], UNPLACED, List.of());
+
+  /** By identity, which is all that the hot paths ask. {@link #sameAs} compares contents. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
 
   public static Layout single(int cluster, int units, int term) {
     return new Layout(new int[] {cluster}, new int[] {units}, term, List.of());

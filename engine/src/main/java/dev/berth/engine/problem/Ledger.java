@@ -162,6 +162,20 @@ public final class Ledger {
   }
 
   /**
+   * Whether the cluster's totals have room for that many of the item's units. It is quick to ask.
+   */
+  public boolean totalsHold(Item item, int cluster, int units) {
+    int[] resources = item.demand().resources();
+    long[] amounts = item.demand().amounts();
+    for (int k = 0; k < resources.length; k++) {
+      if (Amounts.times(amounts[k], units) > left[cluster * width + resources[k]]) {
+        return item.profile().waived() || units == 0;
+      }
+    }
+    return true;
+  }
+
+  /**
    * How many of the item's units the cluster's nodes have room for, those it runs there included.
    */
   public long nodeRoom(Item item, int cluster, boolean mayGrow) {

@@ -7,9 +7,11 @@ import java.util.BitSet;
 public final class Limit {
   private final Reason reason;
   private final BitSet clusters;
+  private final boolean everywhere;
   private final int[] rows;
 
-  Limit(Reason reason, BitSet clusters, int[] rows) {
+  Limit(Reason reason, BitSet clusters, boolean everywhere, int[] rows) {
+    this.everywhere = everywhere;
     this.reason = reason;
     this.clusters = clusters;
     this.rows = rows;
@@ -20,7 +22,11 @@ public final class Limit {
   }
 
   public boolean covers(int cluster) {
-    return clusters.get(cluster);
+    return everywhere || clusters.get(cluster);
+  }
+
+  public boolean everywhere() {
+    return everywhere;
   }
 
   /** The resource's row, or -1 if it is not capped. */

@@ -252,7 +252,7 @@ public final class Supply {
         limitRoom.add(Math.max(0, room.applyAsLong(r)));
       }
     }
-    Limit limit = new Limit(reason, clusters, rows);
+    Limit limit = new Limit(reason, clusters, clusters.cardinality() == geography.size(), rows);
     members.stream()
         .filter(item -> limit.concerns(item.demand()))
         .forEach(item -> item.limits().add(limit));

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a proved bound on the bindings that each tier can have placed. */
 final class Ceilings {
   /** About how many operations all of a plan's relaxations may take together, and one alone. */
-  private static final long TOTAL_BUDGET = 900_000_000L;
+  private static final long TOTAL_BUDGET = 500_000_000L;
 
-  private static final long BUDGET = 300_000_000L;
+  private static final long BUDGET = 150_000_000L;
 
   private final Problem problem;
   private final Prospects prospects;
@@ -51,29 +51,18 @@ final class Ceilings {
 
   /** Each tier's bound, given that the higher ones have at least their {@code placed}. */
   int[] bounds(int[] placed) {
-    int[] bounds = candidates.clone();
-    for (int tier = 0; tier < bounds.length; tier++) {
-      Relaxation relaxation = placed[tier] < candidates[tier] ? relaxation(tier, placed) : null;
-      bounds[tier] = relaxation == null ? bounds[tier] : relaxation.bound();
-    }
+    int[] bounds = new int[candidates.length];
+    Arrays.setAll(bounds, tier -> bound(tier, placed));
     return bounds;
   }
 
-  /**
-   * The relaxation of the highest tier that may still gain, or null if none may or it costs too
-   * much.
-   */
-  @Nullable Relaxation firstWithGap(int[] placed) {
-    for (int tier = 0; tier < candidates.length; tier++) {
-      Relaxation relaxation = placed[tier] < candidates[tier] ? relaxation(tier, placed) : null;
-      if (relaxation != null && placed[tier] < relaxation.bound()) {
-        return relaxation;
-      }
-    }
-    return null;
+  int bound(int tier, int[] placed) {
+    Relaxation relaxation = placed[tier] < candidates[tier] ? relaxation(tier, placed) : null;
+    return relaxation == null ? candidates[tier] : relaxation.bound();
   }
 
-  private @Nullable Relaxation relaxation(int tier, int[] placed) {
+  /** Null once the budget is spent. */
+  @Nullable Relaxation relaxation(int tier, int[] placed) {
     int[] higher = Arrays.copyOf(placed, tier);
     List<Integer> key = Arrays.stream(higher).boxed().toList();
     if (!solved.containsKey(key) && budget > 0 && !stop.getAsBoolean()) {

@@ -82,14 +82,20 @@ final class Fitter {
   /** A quick test that it passes whenever it has a layout. */
   boolean mightFit(Item item) {
     long missing = item.minUnits();
-    for (int cluster : prospects.of(item).reachable()) {
-      long room = missing == 0 ? 0 : ledger.roomIgnoringNodes(item, cluster, true);
-      if (room >= missing) {
-        return true;
+    for (int l = 0; l < item.limits().size(); l++) {
+      if (item.limits().get(l).everywhere()
+          && ledger.allowance(item, item.limits().get(l)) < missing) {
+        return false;
       }
-      missing -= item.divided() && item.maxClusters() > 1 ? room : 0;
     }
-    return item.units() == 0;
+    int chunk = item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
+    int[] reachable = prospects.of(item).reachable();
+    for (int i = 0; i < reachable.length && missing > 0; i++) {
+      if (ledger.totalsHold(item, reachable[i], chunk)) {
+        missing -= ledger.totalsRoom(item, reachable[i], true);
+      }
+    }
+    return missing <= 0;
   }
 
   /** A layout that keeps the item's own verdicts, for which others may have to make way. */
@@ -148,7 +154,9 @@ final class Fitter {
     int best = -1;
     double least = Double.POSITIVE_INFINITY;
     for (int cluster : prospects.of(item).whole()) {
-      if (ledger.room(item, cluster, true) >= item.units() && open.test(cluster)) {
+      if (ledger.totalsHold(item, cluster, item.units())
+          && ledger.room(item, cluster, true) >= item.units()
+          && open.test(cluster)) {
         double cost =
             cost(item, cluster, item.units())
                 + (companions.isEmpty() || allFit(item, companions, cluster) ? 0 : 1e9);

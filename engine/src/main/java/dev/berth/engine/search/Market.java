@@ -334,10 +334,14 @@ final class Market {
   }
 
   /**
-   * Books the wanted layouts that fit: the urgent first and, so that nodes pack well, the large.
+   * Books the wanted layouts that fit, the urgent first. Nodes pack best from the largest pod down;
+   * otherwise the small go first, so that an overfull row turns few away.
    */
   private void settle(Layout[] wanted) {
     ledger.restore(problem.movable().stream().map(Item::current).toArray(Layout[]::new));
+    boolean nodes =
+        IntStream.range(0, problem.geography().size())
+            .anyMatch(cluster -> supply.pool(cluster) != null);
     List<Item> order =
         problem.movable().stream()
             .filter(item -> wanted[item.rank()].placed())
@@ -346,7 +350,8 @@ final class Market {
                     .thenComparingInt(Item::tier)
                     .thenComparingDouble(
                         item ->
-                            -prospects.of(item).size() / Math.max(1, prospects.of(item).need())))
+                            prospects.of(item).size()
+                                / (nodes ? -Math.max(1, prospects.of(item).need()) : 1)))
             .toList();
     for (Item item : order) {
       Layout before = ledger.lift(item);

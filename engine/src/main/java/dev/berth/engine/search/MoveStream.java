@@ -24,7 +24,8 @@ final class MoveStream implements Iterator<Move<Batch>> {
 
   private final Round round;
   private final Ledger ledger;
-  private final List<Choice> choices;
+  private final Choice[] choices;
+  private final Layout[] mirrored;
   private final Map<Item, Choice> byItem = new HashMap<>();
   private final Roster roster;
   private final Draft draft;
@@ -34,7 +35,8 @@ final class MoveStream implements Iterator<Move<Batch>> {
 
   MoveStream(Round round, List<Choice> choices) {
     this.round = round;
-    this.choices = choices;
+    this.choices = choices.toArray(Choice[]::new);
+    mirrored = round.items().stream().map(round.setting().ledger()::layout).toArray(Layout[]::new);
     ledger = round.setting().ledger();
     choices.forEach(choice -> byItem.put(choice.item(), choice));
     roster = new Roster(round);
@@ -50,8 +52,10 @@ final class MoveStream implements Iterator<Move<Batch>> {
   /** Brings the ledger up to the step that Timefold has taken, whichever move that was. */
   Iterator<Move<Batch>> nextStep() {
     next = null;
-    for (Choice choice : choices) {
-      if (!choice.layout().equals(ledger.layout(choice.item()))) {
+    for (int i = 0; i < mirrored.length; i++) {
+      Choice choice = choices[i];
+      if (!choice.layout().equals(mirrored[i])) {
+        mirrored[i] = choice.layout();
         ledger.lift(choice.item());
         ledger.land(choice.item(), choice.layout());
         roster.note(choice.item());

@@ -1,9 +1,11 @@
 package dev.berth.engine.search;
 
 import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.problem.Demand;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Limit;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Supply;
 import java.util.ArrayList;
@@ -13,7 +15,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Places as many bindings as it can, priority by priority, until it meets the bound or stops
@@ -26,12 +31,17 @@ final class Placer {
   /** A gain restores the patience, but not without end. */
   private static final int ROUNDS_PER_PATIENCE = 6;
 
+  /** Where room is scarce, a gap wider than this is mostly the bound's own slack. */
+  private static final int NARROW_GAP = 4;
+
   private final Round.Setting setting;
   private final Ledger ledger;
   private final Problem problem;
   private final Ceilings ceilings;
+  private final int[] candidates;
   private final PlanOptions options;
   private final Deadline deadline;
+  private final double[] noPrices;
   private final Set<Relaxation> marketed = new HashSet<>();
   private Layout[] best;
   private int[] most;
@@ -44,69 +54,106 @@ final class Placer {
     this.deadline = deadline;
     ledger = setting.ledger();
     problem = ledger.problem();
+    candidates = ceilings.candidates();
+    noPrices = new double[problem.supply().rows()];
     best = ledger.snapshot();
     most = ledger.placed().clone();
   }
 
   /** Leaves the ledger as it was unless a plan that places more is found. */
   void run() {
-    double[] noPrices = new double[problem.supply().rows()];
-    if (!complete() && pending().size() > FEW && !plainlyOverfull()) {
-      market(problem.movable().stream().filter(ceilings::placeable).toList());
-    }
-    if (!complete() && pending().size() <= FEW && problem.movable().size() > 4 * FEW) {
-      round(Round.Goal.SQUEEZE, noPrices, ceilings.candidates());
-    }
-    for (int rounds = 0, failures = 0;
-        !complete() && failures < patience && rounds < ROUNDS_PER_PATIENCE * patience;
+    placeWhatMayAllFit();
+    for (int rounds = 0, strain = 0;
+        !finished() && strain < patience && rounds < ROUNDS_PER_PATIENCE * patience;
         rounds++) {
-      Relaxation relaxation = ceilings.firstWithGap(most);
-      int[] bounds = ceilings.bounds(most);
-      if (Arrays.equals(bounds, most)) {
+      int[] gaps =
+          IntStream.range(0, most.length)
+              .filter(tier -> most[tier] < ceilings.bound(tier, most))
+              .limit(rounds < 2 ? 1 : 3)
+              .toArray();
+      if (gaps.length == 0) {
         break;
       }
-      int[] before = most;
-      if (relaxation != null && marketed.add(relaxation) && gap(bounds) > 1) {
-        market(relaxation.admitted());
-      } else {
-        boolean scarce =
-            Arrays.mismatch(most, bounds) == Arrays.mismatch(bounds, ceilings.candidates());
-        Round.Goal goal =
-            rounds % 3 == 2
-                ? Round.Goal.WANDER
-                : scarce && rounds % 3 == 1 ? Round.Goal.TRADE : Round.Goal.SQUEEZE;
-        round(goal, relaxation == null ? noPrices : relaxation.prices(), bounds);
-        failures++;
-      }
-      failures = Arrays.equals(before, most) ? failures : 0;
+      strain = pursue(gaps[rounds / 2 % gaps.length], rounds, strain);
     }
     ledger.restore(best);
   }
 
-  private int gap(int[] bounds) {
-    int tier = Arrays.mismatch(most, bounds);
-    return bounds[tier] - most[tier];
-  }
-
-  private boolean complete() {
-    return Arrays.equals(most, ceilings.candidates()) || deadline.getAsBoolean();
-  }
-
-  /** Whether some resource is wanted more than the whole fleet has it. */
-  private boolean plainlyOverfull() {
-    Supply supply = problem.supply();
-    double[] spare = new double[supply.resources().size()];
-    for (int row = 0; row < supply.capacityRows(); row++) {
-      spare[row % spare.length] += (double) ledger.left(row);
+  /**
+   * Where the top tiers may fit whole there is nothing to choose between, and no bound is needed.
+   */
+  private void placeWhatMayAllFit() {
+    int tiers = finished() ? 0 : tiersThatMayFit();
+    int missing = IntStream.range(0, tiers).map(tier -> candidates[tier] - most[tier]).sum();
+    if (missing > FEW || (missing > 0 && tiers < most.length)) {
+      market(
+          problem.movable().stream()
+              .filter(item -> item.tier() < tiers && ceilings.placeable(item))
+              .toList());
     }
-    for (Item item : pending()) {
-      for (int k = 0; k < item.demand().resources().length; k++) {
-        spare[item.demand().resources()[k]] -=
-            (double) item.demand().amounts()[k]
-                * (setting.prospects().of(item).need() - item.current().total());
+    if (!finished()
+        && tiers == most.length
+        && pending().size() <= FEW
+        && problem.movable().size() > 4 * FEW) {
+      round(Round.Goal.SQUEEZE, noPrices, candidates, most.length);
+    }
+  }
+
+  /** Tries once to place more of a tier, and gives the strain on its patience after that. */
+  private int pursue(int tier, int rounds, int strain) {
+    Relaxation relaxation = ceilings.relaxation(tier, most);
+    double[] prices = relaxation == null ? noPrices : relaxation.prices();
+    int[] before = most;
+    int[] bounds = new int[most.length];
+    Arrays.setAll(bounds, each -> each <= tier ? ceilings.bound(each, most) : candidates[each]);
+    int gap = bounds[tier] - most[tier];
+    if (relaxation != null && gap > 1 && marketed.add(relaxation)) {
+      market(relaxation.admitted());
+      return Arrays.equals(before, most) ? strain : 0;
+    }
+    boolean scarce = bounds[tier] < candidates[tier];
+    Round.Goal goal =
+        rounds % 3 == 2
+            ? Round.Goal.WANDER
+            : scarce && rounds % 3 == 1 ? Round.Goal.TRADE : Round.Goal.SQUEEZE;
+    // Every other round, the lower tiers step aside, so that they cannot hold this one back.
+    round(goal, prices, bounds, rounds % 2 == 0 ? tier + 1 : most.length);
+    if (scarce && bounds[tier] - most[tier] > NARROW_GAP && 3 * (most[tier] - before[tier]) < gap) {
+      return strain + NARROW_GAP;
+    }
+    return Arrays.equals(before, most) ? strain + 1 : 0;
+  }
+
+  private boolean finished() {
+    return Arrays.equals(most, candidates) || deadline.getAsBoolean();
+  }
+
+  /** How many tiers, from the top, want no more of any resource or limit than there is in all. */
+  private int tiersThatMayFit() {
+    Supply supply = problem.supply();
+    double[] spare = new double[supply.rows()];
+    int width = supply.resources().size();
+    for (int row = 0; row < spare.length; row++) {
+      spare[row < supply.capacityRows() ? row % width : row] +=
+          (double) setting.prospects().room(row);
+    }
+    for (Item item : problem.movable()) {
+      Demand demand = item.demand();
+      for (int k = 0;
+          ceilings.placeable(item) && !item.profile().waived() && k < demand.resources().length;
+          k++) {
+        double amount = (double) demand.amounts()[k] * setting.prospects().of(item).need();
+        boolean over = (spare[demand.resources()[k]] -= amount) < 0;
+        for (Limit limit : item.limits()) {
+          int row = limit.everywhere() ? limit.row(demand.resources()[k]) : -1;
+          over |= row >= 0 && (spare[row] -= amount) < 0;
+        }
+        if (over) {
+          return item.tier();
+        }
       }
     }
-    return Arrays.stream(spare).anyMatch(amount -> amount < 0);
+    return most.length;
   }
 
   private List<Item> pending() {
@@ -126,9 +173,47 @@ final class Placer {
     keepIfBetter();
   }
 
-  private void round(Round.Goal goal, double[] prices, int[] bounds) {
+  /** Runs Timefold on the first {@code tiers} tiers, with the bindings of any others set aside. */
+  private void round(Round.Goal goal, double[] prices, int[] bounds, int tiers) {
+    Layout[] before = ledger.snapshot();
+    int[] placed = ledger.placed().clone();
+    Predicate<Item> takesPart =
+        item -> (item.tier() < tiers || item.workload().running()) && ceilings.placeable(item);
+    for (Item item : problem.movable()) {
+      if (item.tier() >= tiers && !item.workload().running()) {
+        Layout layout = ledger.lift(item);
+        ledger.land(item, ledger.admit(item, item.current()) == null ? layout : item.current());
+      }
+    }
+    int[] goals = bounds.clone();
+    System.arraycopy(ledger.placed(), tiers, goals, tiers, goals.length - tiers);
+    Round round =
+        new Round(
+            setting,
+            goal,
+            Contest.pick(setting, wanting(prices, goals, takesPart), takesPart),
+            prices,
+            goals);
+    Timefold.of(options.solver()).solve(round, deadline.left());
+    patience = Math.max(1, round.effort().patience());
+    for (Item item : problem.movable()) {
+      if (item.tier() >= tiers && !ledger.layout(item).placed() && before[item.rank()].placed()) {
+        Layout nothing = ledger.lift(item);
+        ledger.land(
+            item, Objects.requireNonNullElse(ledger.validate(item, before[item.rank()]), nothing));
+      }
+    }
+    setting.polish().placePending(ceilings::placeable);
+    if (Arrays.compare(ledger.placed(), placed) < 0) {
+      ledger.restore(before);
+    }
+    keepIfBetter();
+  }
+
+  /** The pending bindings, those first that are likeliest to add to a tier that can still gain. */
+  private List<Item> wanting(double[] prices, int[] bounds, Predicate<Item> takesPart) {
     Map<Item, Double> costs = new HashMap<>();
-    List<Item> wanting = new ArrayList<>(pending());
+    List<Item> wanting = new ArrayList<>(pending().stream().filter(takesPart).toList());
     for (Item item : wanting) {
       Prospects.Prospect prospect = setting.prospects().of(item);
       double price =
@@ -144,13 +229,7 @@ final class Placer {
                 (Item item) ->
                     most[item.tier()] < bounds[item.tier()] ? item.tier() : bounds.length)
             .thenComparing(item -> costs.getOrDefault(item, 0.0)));
-    Round round =
-        new Round(
-            setting, goal, Contest.pick(setting, wanting, ceilings::placeable), prices, bounds);
-    Timefold.of(options.solver()).solve(round, deadline.left());
-    patience = Math.max(1, round.effort().patience());
-    setting.polish().placePending(ceilings::placeable);
-    keepIfBetter();
+    return wanting;
   }
 
   private void keepIfBetter() {

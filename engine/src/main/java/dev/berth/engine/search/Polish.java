@@ -119,7 +119,7 @@ final class Polish {
   boolean regrets(Item item, Layout layout) {
     return reference.shortfall(item, layout) > 0
         || reference.moved(item, layout) > 0
-        || (reference.rank(item, layout) > 0 && !layout.sameAs(reference.layout(item)));
+        || reference.rank(item, layout) > 0;
   }
 
   /** The best layout that a lifted item can have now, {@code incumbent} unless another beats it. */

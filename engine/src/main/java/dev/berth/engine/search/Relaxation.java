@@ -28,7 +28,10 @@ import java.util.function.Predicate;
 final class Relaxation {
   private static final double[] TEMPERATURES = {0.1, 0.02, 0.004, 0.0008, 0.00016};
 
-  /** Items that pay the same for a unit: they differ only in how many units they need. */
+  /**
+   * Items that rank the clusters alike. A limit over all clusters costs the same on each, so it is
+   * left out.
+   */
   private record Lane(int[] clusters, Demand demand, List<Limit> limits, boolean waived) {}
 
   /** Items of one lane that are alike. A running item is a kind of its own. */
@@ -37,11 +40,30 @@ final class Relaxation {
     final long need;
     final int tier;
     final boolean placeable;
+    final Layout current;
+    final int[] limitRows;
+    final double[] limitAmounts;
     double admitted;
 
-    Kind(long need, int tier, boolean placeable) {
+    Kind(Item item, long need, boolean placeable) {
       this.need = need;
-      this.tier = tier;
+      tier = item.tier();
+      current = item.current();
+      List<Limit> limits = item.limits().stream().filter(Limit::everywhere).toList();
+      int[] resources = item.demand().resources();
+      limitRows =
+          limits.stream()
+              .flatMapToInt(limit -> Arrays.stream(resources).map(limit::row))
+              .filter(row -> row >= 0)
+              .toArray();
+      limitAmounts =
+          limits.stream()
+              .flatMapToDouble(
+                  limit ->
+                      Arrays.stream(resources)
+                          .filter(resource -> limit.row(resource) >= 0)
+                          .mapToDouble(resource -> (double) item.demand().amountOf(resource)))
+              .toArray();
       this.placeable = placeable;
     }
   }
@@ -82,12 +104,21 @@ final class Relaxation {
       if (item.workload().running() || (open && item.tier() <= tier)) {
         Prospects.Prospect prospect = prospects.of(item);
         Lane lane =
-            new Lane(prospect.reachable(), item.demand(), item.limits(), item.profile().waived());
+            new Lane(
+                prospect.reachable(),
+                item.demand(),
+                item.limits().stream().filter(limit -> !limit.everywhere()).toList(),
+                item.profile().waived());
         kinds
             .computeIfAbsent(
-                List.of(lane, prospect.need(), item.tier(), item.workload().running() ? item : ""),
+                List.of(
+                    lane,
+                    item.limits(),
+                    prospect.need(),
+                    item.tier(),
+                    item.workload().running() ? item : ""),
                 key -> {
-                  Kind kind = new Kind(prospect.need(), item.tier(), open);
+                  Kind kind = new Kind(item, prospect.need(), open);
                   lanes.computeIfAbsent(lane, first -> new ArrayList<>()).add(kind);
                   return kind;
                 })
@@ -245,28 +276,20 @@ final class Relaxation {
     double cheapest = Double.POSITIVE_INFINITY;
     for (int i = 0; i < lane.clusters.length; i++) {
       costs[i] = cost(lane, lane.clusters[i]);
-      cheapest = Math.min(cheapest, costs[i]);
+      cheapest = costs[i] < cheapest ? costs[i] : cheapest;
     }
     double softness = temperature / Math.max(1, kinds.get(0).need);
     double weights = 0;
     for (int i = 0; i < lane.clusters.length; i++) {
       double gap = (costs[i] - cheapest) / softness;
-      costs[i] = gap > 25 ? 0 : gap == 0 ? 1 : StrictMath.exp(-gap);
+      costs[i] = gap > 16 ? 0 : decay(gap);
       weights += costs[i];
     }
     double smoothCheapest =
         cheapest - softness * StrictMath.log(weights / Math.max(1, lane.clusters.length));
     double bought = 0;
     for (Kind kind : kinds) {
-      bought +=
-          choose(
-              lane,
-              kind,
-              kind.need == 0 ? 0 : cheapest * kind.need,
-              kind.need == 0 ? 0 : smoothCheapest * kind.need,
-              at,
-              gradient,
-              values);
+      bought += choose(lane, kind, cheapest, smoothCheapest, at, gradient, values);
     }
     for (int i = 0; bought > 0 && i < lane.clusters.length; i++) {
       if (costs[i] > 0) {
@@ -275,24 +298,40 @@ final class Relaxation {
     }
   }
 
+  /** e to the minus x, by plain arithmetic: quick, and the same on every machine. */
+  private static double decay(double x) {
+    double small = x / 256;
+    double result = 1 - small * (1 - small / 2 * (1 - small / 3));
+    for (int squarings = 0; squarings < 8; squarings++) {
+      result *= result;
+    }
+    return result;
+  }
+
   /**
    * Lets a kind choose between its cheapest layout and staying as it is. Gives the units bought.
    */
   private double choose(
       Lane lane,
       Kind kind,
-      double cost,
-      double smoothCost,
+      double unitCost,
+      double smoothUnitCost,
       double[] at,
       double[] gradient,
       double[] values) {
-    Layout current = kind.items.get(0).current();
+    double toll = 0;
+    for (int i = 0; i < kind.limitRows.length; i++) {
+      toll += prices[kind.limitRows[i]] * kind.limitAmounts[i];
+    }
+    double cost = kind.need == 0 ? 0 : (unitCost + toll) * kind.need;
+    double smoothCost = kind.need == 0 ? 0 : (smoothUnitCost + toll) * kind.need;
+    Layout current = kind.current;
     double staying = 0;
     for (int i = 0; i < current.size(); i++) {
-      staying -= cost(lane, current.clusters()[i]) * current.units()[i];
+      staying -= (cost(lane, current.clusters()[i]) + toll) * current.units()[i];
     }
     int count = kind.items.size();
-    if (!kind.placeable || Double.isInfinite(cost)) {
+    if (!kind.placeable || cost == Double.POSITIVE_INFINITY) {
       kind.admitted = 0;
       add(values, count * staying, count * staying);
     } else if (compulsory(kind.tier)) {
@@ -300,21 +339,30 @@ final class Relaxation {
       add(values, -count * smoothCost, -count * cost);
     } else {
       double reward = kind.tier < tier ? at[rows + kind.tier] : kind.tier == tier ? 1 : 0;
-      double margin = (reward - smoothCost - staying) / temperature;
-      double tail = Math.abs(margin) > 30 ? 0 : StrictMath.exp(-Math.abs(margin));
-      kind.admitted = margin > 0 ? 1 / (1 + tail) : tail / (1 + tail);
+      // The share that is admitted rises evenly from none to all within a band around breaking
+      // even.
+      double band = 4 * temperature;
+      double margin = reward - smoothCost - staying;
+      kind.admitted = margin <= -band / 2 ? 0 : margin >= band / 2 ? 1 : 0.5 + margin / band;
+      double gain = kind.admitted * margin + band / 2 * kind.admitted * (1 - kind.admitted);
       add(
           values,
-          count * (staying + temperature * (Math.max(0, margin) + StrictMath.log1p(tail))),
-          count * Math.max(staying, reward - cost));
+          count * (staying + gain),
+          count * (reward - cost > staying ? reward - cost : staying));
       if (kind.tier < tier) {
         gradient[rows + kind.tier] += count * kind.admitted;
       }
     }
+    double bought = kind.admitted * count * kind.need;
+    double units = bought;
     for (int i = 0; i < current.size(); i++) {
       take(lane, current.clusters()[i], (1 - kind.admitted) * current.units()[i]);
+      units += (1 - kind.admitted) * current.units()[i];
     }
-    return kind.admitted * count * kind.need;
+    for (int i = 0; i < kind.limitRows.length; i++) {
+      use[kind.limitRows[i]] += units * kind.limitAmounts[i];
+    }
+    return bought;
   }
 
   private double cost(Lane lane, int cluster) {

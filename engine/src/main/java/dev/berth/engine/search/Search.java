@@ -1,7 +1,6 @@
 package dev.berth.engine.search;
 
 import dev.berth.engine.explain.Departure;
-import dev.berth.engine.layout.Merit;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Progress;
@@ -63,9 +62,8 @@ public final class Search {
                 .allMatch(
                     item ->
                         first[item.rank()].placed()
-                            && !polish.regrets(item, first[item.rank()])
-                            && (!start.mended()
-                                || reference.rank(item, first[item.rank()]) < Merit.SPILL));
+                            && (problem.movable().size() == 1
+                                || !polish.regrets(item, first[item.rank()])));
     if (!flawless) {
       improve(
           new Round.Setting(
@@ -124,8 +122,7 @@ public final class Search {
                       ? ceilings.placeable(item) && item.rank() < youngestPlaced[item.tier()]
                       : problem.hasWishes()
                           || setting.polish().regrets(item, layout)
-                          || setting.reference().distance(item, layout) > 0
-                          || setting.reference().rank(item, layout) >= Merit.SPILL;
+                          || setting.reference().distance(item, layout) > 0;
                 })
             .sorted(Comparator.comparing(item -> ledger.layout(item).placed()))
             .toList();
