@@ -90,6 +90,10 @@ record DataTables(SortedMap<String, List<Data>> byName) {
   }
 
   private static List<Data> entries(String table, YamlFile file) {
+    if (file.documents().isEmpty() && !file.isList()) {
+      // As a failed export leaves it. Reading it as no entries would switch the policy off.
+      throw RuleFolder.problem(file.path(), "is empty; write {} for a table with no entries");
+    }
     List<Object> trees = file.documents().stream().map(Document::tree).toList();
     try {
       return entries(table, file.isList() ? List.of(trees) : trees);

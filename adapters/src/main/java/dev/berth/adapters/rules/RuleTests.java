@@ -71,14 +71,19 @@ public final class RuleTests {
                 RuleBook.compile(everything, tests.cache).rules().stream()
                     .filter(sources::owns)
                     .toList());
+    boolean sound = problems.list().isEmpty();
     List<TestCase> cases = tests.cases(problems);
     if (sources.tests().isEmpty()) {
       problems.add(dirs.get(0), 0, "has no tests: a test file's name ends in .test.yaml");
     }
-    if (own.isEmpty()) {
+    if (!sound || own.isEmpty()) {
       return new Report(problems.list(), List.of(), 0, List.of());
     }
     List<Result> results = cases.stream().map(tests::run).toList();
+    if (!problems.list().isEmpty()) {
+      // With cases left out, which rules fired says nothing.
+      return new Report(problems.list(), results, 0, List.of());
+    }
     List<RuleInfo> unfired =
         own.get().stream().filter(rule -> !tests.fired.contains(rule.name())).toList();
     if (!results.isEmpty() && !unfired.isEmpty() && unfired.equals(own.get())) {

@@ -68,7 +68,7 @@ class RuleLoaderTest {
       [b, a, b]                   | teams[a]=a teams[b]=b
       - {name: a, caps: {cpu: 2}} | teams[a]={caps={cpu=2}, name=a}
       a: [x, y]                   | teams[a]=[x, y]
-      '# none yet'                | ''
+      {}                | ''
       """)
   void dataKeepsItsText(String yaml, String facts) throws IOException {
     write("priority.drl", ECHO);
@@ -91,6 +91,7 @@ class RuleLoaderTest {
     write("a.drl", ECHO);
     write("b.drl", "rule \"b\" when Cluster(regon == \"eu\") then end");
     write("team.data.yaml", "a: 1\na: 2");
+    write("prices.data.yaml", "");
     Files.write(folder.resolve("c.drl"), new byte[] {'/', '/', (byte) 0xfc});
 
     assertThatThrownBy(this::reasons)
@@ -99,6 +100,7 @@ class RuleLoaderTest {
             "a.drl:1: needs the table teams, but no rules folder has teams.data.yaml; did you mean team?",
             "b.drl:1: rule \"b\": Cluster has no field regon",
             "c.drl: is not UTF-8",
+            "prices.data.yaml: is empty",
             "team.data.yaml: a is a duplicate key");
   }
 

@@ -1,10 +1,14 @@
 package dev.berth.engine.rules;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** Reads DRL as plain text, for the questions that need no parser. */
 public final class RuleText {
+  private static final Pattern DECLARATION =
+      Pattern.compile("\\s*(rule|function|declare|query)\\s");
+
   private RuleText() {}
 
   /** The text with its comments blanked. Every character keeps its place. */
@@ -32,6 +36,26 @@ public final class RuleText {
       }
     }
     return 0;
+  }
+
+  /** The text with the rule around that line emptied, line for line; unchanged if there is none. */
+  static String withoutRuleAt(int line, String text) {
+    List<String> code = code(text).lines().toList();
+    List<String> lines = new ArrayList<>(text.lines().toList());
+    int first = Math.min(line, code.size()) - 1;
+    while (first >= 0 && !DECLARATION.matcher(code.get(first)).lookingAt()) {
+      first--;
+    }
+    if (first < 0
+        || !code.get(first).strip().startsWith("rule")
+        || code.get(line > code.size() ? first : line - 1).isBlank()) {
+      return text;
+    }
+    int at = first;
+    do {
+      lines.set(at++, "");
+    } while (at < code.size() && !DECLARATION.matcher(code.get(at)).lookingAt());
+    return String.join("\n", lines);
   }
 
   private static String blank(String text, boolean stringsToo) {

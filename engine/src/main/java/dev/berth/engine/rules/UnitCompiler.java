@@ -1,6 +1,8 @@
 package dev.berth.engine.rules;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -20,7 +22,7 @@ final class UnitCompiler {
   static Compiled compile(Unit unit) {
     UnitParser.Parsed parsed = UnitParser.parse(unit);
     if (!parsed.problems().isEmpty()) {
-      throw new RuleException(parsed.problems());
+      throw new RuleException(withTheRest(unit, parsed.problems()));
     }
     Translation translation = Translation.of(parsed.tree());
     if (!translation.errors().isEmpty()) {
@@ -37,6 +39,27 @@ final class UnitCompiler {
                     Instrumenter.guard(
                         code, name.contains("LambdaConsequence") ? null : owners.get(name))));
     return new Compiled(translation.models(), parsed.rules(), classes);
+  }
+
+  /** Rules that do not parse would hide the mistakes of the others, so those are compiled alone. */
+  private static List<RuleProblem> withTheRest(Unit unit, List<RuleProblem> unparsed) {
+    List<RuleProblem> problems = new ArrayList<>(unparsed);
+    List<RuleFile> rest = new ArrayList<>(unit.files());
+    for (RuleProblem problem : unparsed) {
+      rest.replaceAll(
+          file ->
+              file.path().equals(problem.file())
+                  ? new RuleFile(file.path(), RuleText.withoutRuleAt(problem.line(), file.text()))
+                  : file);
+    }
+    if (!rest.equals(unit.files())) {
+      try {
+        compile(Unit.of(rest, unit.builtIn()));
+      } catch (RuleException more) {
+        problems.addAll(more.problems());
+      }
+    }
+    return problems.stream().distinct().toList();
   }
 
   /** The first rule that uses each of the classes that Drools makes of a lambda. */

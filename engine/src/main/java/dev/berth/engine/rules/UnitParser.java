@@ -84,7 +84,7 @@ final class UnitParser {
     DrlParser parser = new DrlParser();
     PackageDescr parsed;
     try {
-      parsed = parser.parse(resource, withConstantsQualified(file.text()) + "\n");
+      parsed = parser.parse(resource, withConstantsQualified(withPlainSpaces(file.text())) + "\n");
     } catch (DroolsParserException | StackOverflowError unreadable) {
       problems.add(new RuleProblem(file.path(), 1, "", "this is not DRL that can be read"));
       return;
@@ -128,6 +128,16 @@ final class UnitParser {
     }
     parsed.getAttributes().clear();
     tree.addPackageDescr(resource, parsed);
+  }
+
+  /** A rule that was copied from a web page is indented with no-break spaces. */
+  private static String withPlainSpaces(String text) {
+    char[] plain = text.toCharArray();
+    String code = RuleText.code(text);
+    for (int at = code.indexOf('\u00a0'); at >= 0; at = code.indexOf('\u00a0', at + 1)) {
+      plain[at] = ' ';
+    }
+    return new String(plain);
   }
 
   /** Drools sees a statically imported constant in a consequence, but not in a condition. */

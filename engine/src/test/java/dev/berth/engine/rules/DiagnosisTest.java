@@ -91,6 +91,15 @@ class DiagnosisTest {
   }
 
   @Test
+  void aSyntaxErrorHidesNoMistakeOfAnotherRule() {
+    String text =
+        RULE.formatted("replicas = 1", "")
+            + RULE.formatted("replcas > 1", "").replace("\"r\"", "\"s\"");
+
+    assertThat(problemsOf(text)).extracting(RuleProblem::line).containsExactly(3, 10);
+  }
+
+  @Test
   void aRuleWithoutItsEndIsBlamedAndNotTheNext() {
     String unended = RULE.formatted("", "").replace("end\n", "");
 

@@ -41,6 +41,7 @@ class RuleBookTest {
     return Stream.of(
         RESIDENCY,
         RESIDENCY.strip(),
+        RESIDENCY.replace("  ", "\u00a0 "),
         "\uFEFF" + RESIDENCY.replace("\n", "\r\n"),
         """
         package com.acme.policy;
