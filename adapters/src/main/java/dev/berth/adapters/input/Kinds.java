@@ -44,7 +44,13 @@ final class Kinds {
       boolean nearGroup = NearMiss.nearest(group, List.of(group(known.apiVersion()))).isPresent();
       boolean nearKind = NearMiss.nearest(type.kind(), List.of(known.kind())).isPresent();
       boolean noOtherOwner = group.isEmpty() || group.contains("karmada");
-      if (nearKind && (nearGroup || (noOtherOwner && type.kind().equals(known.kind())))) {
+      // Cluster is the only kind in its group.
+      boolean onlyKind =
+          known.equals(CLUSTER)
+              && type.apiVersion().equals(known.apiVersion())
+              && !type.kind().isEmpty();
+      if (onlyKind
+          || (nearKind && (nearGroup || (noOtherOwner && type.kind().equals(known.kind()))))) {
         return Optional.of(known);
       }
     }

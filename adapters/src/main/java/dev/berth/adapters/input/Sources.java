@@ -27,12 +27,29 @@ final class Sources {
   private final Intake intake;
   private final Findings findings;
 
+  /** Whether the current source reached something that was read before. */
+  private boolean overlapped;
+
   Sources(Intake intake, Findings findings) {
     this.intake = intake;
     this.findings = findings;
   }
 
   void read(Source source) {
+    int before = intake.documents();
+    open(source);
+    if (intake.documents() == before && source.parsed == null && !overlapped) {
+      boolean folder = source.path != null && Files.isDirectory(source.path);
+      findings.warn(
+          source
+              + (folder
+                  ? " has no .yaml, .yml or .json file with an object in it"
+                  : " has no object in it"));
+    }
+  }
+
+  private void open(Source source) {
+    overlapped = false;
     try {
       if (source.path != null) {
         read(source.path, false);
@@ -51,10 +68,10 @@ final class Sources {
     String name = path.toString();
     try {
       if (Files.isDirectory(path)) {
-        if (seen.add(path.toRealPath())) {
-          folder(path, inFolder);
+        if (isNew(path)) {
+          folder(path);
         }
-      } else if (!Files.isRegularFile(path) || seen.add(path.toRealPath())) {
+      } else if (!Files.isRegularFile(path) || isNew(path)) {
         DocumentReader.checkSize(Files.size(path));
         // Unlike a channel's stream, this one can read a pipe such as <(helm template).
         reader.read(
@@ -74,16 +91,18 @@ final class Sources {
     return path;
   }
 
-  private void folder(Path folder, boolean inFolder) throws IOException {
+  private boolean isNew(Path path) throws IOException {
+    boolean isNew = seen.add(path.toRealPath());
+    overlapped |= !isNew;
+    return isNew;
+  }
+
+  private void folder(Path folder) throws IOException {
     List<Path> children;
     try (Stream<Path> listing = Files.list(folder)) {
       children = listing.filter(Sources::wanted).sorted().toList();
     }
-    int before = intake.documents();
     children.forEach(child -> read(child, true));
-    if (!inFolder && intake.documents() == before) {
-      findings.warn(folder + " has no .yaml, .yml or .json file with an object in it");
-    }
   }
 
   private static boolean wanted(Path child) {

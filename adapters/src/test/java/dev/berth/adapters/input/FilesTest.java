@@ -61,6 +61,11 @@ class FilesTest {
   }
 
   @Test
+  void warnsOfTheEmptyFileThatAFailedExportLeaves() {
+    assertThat(read("").warnings()).containsExactly("in.yaml has no object in it");
+  }
+
+  @Test
   void labelsKeepTheirTextAndMergedKeysYieldToWrittenOnes() {
     Cluster paris =
         read(HEAD
@@ -102,6 +107,8 @@ class FilesTest {
         Arguments.of(HEAD + "\tlabels: {}", "a tab"),
         Arguments.of(HEAD + " labels: {}", "line 5: not valid YAML: this line's indentation"),
         Arguments.of(HEAD + "spec:\n  region: {{ .Values.region }}", "helm template"),
+        Arguments.of("```yaml\n" + HEAD, "Markdown fence"),
+        Arguments.of(HEAD.replace("Cluster", "MemberCluster"), "v1alpha1 Cluster?"),
         Arguments.of(HEAD + "spec: *gone", "has no anchor"),
         Arguments.of(HEAD + "\0spec: {}", "line 5: has the control character U+0000"),
         Arguments.of(

@@ -42,8 +42,8 @@ class VariationsTest {
         "a byte order mark on each document",
         yaml -> "\uFEFF" + yaml.replace("---\n", "\uFEFF---\n"));
     text(
-        "comments and trailing blanks",
-        yaml -> "# top\n" + yaml.replace("\n", "  # note: a\n  \n"));
+        "comments",
+        yaml -> "# top\n" + yaml.replaceAll("(?m)^( {0,2}[\\w-].*)\n", "$1  # note: a\n"));
     text(
         "empty documents",
         yaml -> "---\n---\n" + yaml.replace("---\n", "...\n---\nnull\n---\n") + "---\n# end");

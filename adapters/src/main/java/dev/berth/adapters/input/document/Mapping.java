@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -35,13 +36,12 @@ final class Mapping extends AbstractMap<String, @Nullable Object> {
   }
 
   /** Whether it has these very keys and values. Children are shared first, so identity will do. */
-  @SuppressWarnings("ReferenceEquality")
-  boolean holds(String[] otherKeys, @Nullable Object[] otherValues) {
-    if (keys != otherKeys) {
+  boolean holds(String[] otherKeys, @Nullable Object[] otherValues, int size) {
+    if (keys.length != size) {
       return false;
     }
     for (int i = 0; i < values.length; i++) {
-      if (!Sharing.same(values[i], otherValues[i])) {
+      if (!Sharing.same(values[i], otherValues[i]) || !keys[i].equals(otherKeys[i])) {
         return false;
       }
     }
@@ -54,8 +54,9 @@ final class Mapping extends AbstractMap<String, @Nullable Object> {
       Integer position = positions.get(key);
       return position == null ? null : values[position];
     }
+    int wanted = Objects.hashCode(key);
     for (int i = 0; i < keys.length; i++) {
-      if (keys[i].equals(key)) {
+      if (keys[i].hashCode() == wanted && keys[i].equals(key)) {
         return values[i];
       }
     }

@@ -28,22 +28,34 @@ final class Sharing {
     return text;
   }
 
-  Mapping map(String[] keys, @Nullable Object[] values) {
-    int keySlot = slot(Arrays.hashCode(keys), keySets.length);
-    String[] sharedKeys = keySets[keySlot];
-    if (sharedKeys == null || !Arrays.equals(sharedKeys, keys)) {
-      sharedKeys = keys;
-      keySets[keySlot] = keys;
-    }
+  /** The map of the arrays' first entries. The arrays are not kept. */
+  Mapping map(String[] keys, @Nullable Object[] values, int size) {
     int hash = 0;
-    for (int i = 0; i < keys.length; i++) {
+    for (int i = 0; i < size; i++) {
       hash += keys[i].hashCode() ^ Objects.hashCode(values[i]);
     }
     int slot = slot(hash, maps.length);
     Mapping known = maps[slot];
-    if (known == null || known.hashCode() != hash || !known.holds(sharedKeys, values)) {
-      known = new Mapping(sharedKeys, values, hash);
+    if (known == null || known.hashCode() != hash || !known.holds(keys, values, size)) {
+      @Nullable Object[] own = new Object[size];
+      System.arraycopy(values, 0, own, 0, size);
+      known = new Mapping(keySet(keys, size), own, hash);
       maps[slot] = known;
+    }
+    return known;
+  }
+
+  private String[] keySet(String[] keys, int size) {
+    int hash = 0;
+    for (int i = 0; i < size; i++) {
+      hash = 31 * hash + keys[i].hashCode();
+    }
+    int slot = slot(hash, keySets.length);
+    String[] known = keySets[slot];
+    if (known == null || !Arrays.equals(known, 0, known.length, keys, 0, size)) {
+      known = new String[size];
+      Arrays.setAll(known, i -> text(keys[i]));
+      keySets[slot] = known;
     }
     return known;
   }

@@ -106,7 +106,10 @@ final class Text extends Reader {
       }
       charge(count);
       // Files that were joined end to end have a mark where each one began.
-      for (int i = offset; i < offset + count; i++) {
+      while (kept < count && into[offset + kept] != BYTE_ORDER_MARK) {
+        kept++;
+      }
+      for (int i = offset + kept; i < offset + count; i++) {
         if (into[i] != BYTE_ORDER_MARK) {
           into[offset + kept++] = into[i];
         }

@@ -26,11 +26,16 @@ final class TreeBuilder {
   private final Sharing sharing;
   private Map<String, Anchored> anchors = new HashMap<>();
   private final List<Object> path = new ArrayList<>();
+
+  /** One for each depth: most maps turn out to be known, and so need no arrays of their own. */
+  private final List<Entries> scratch = new ArrayList<>();
+
   private final List<Fault> faults = new ArrayList<>();
   private final EntryReader plainly = (key, first, before) -> below(key, first);
   private long written;
   private long aliased;
   private int deepest;
+  private int openMaps;
 
   TreeBuilder(Tokens tokens, Sharing sharing) {
     this.tokens = tokens;
@@ -78,7 +83,12 @@ final class TreeBuilder {
   }
 
   Mapping map(EntryReader reader) throws IOException {
-    Entries entries = new Entries();
+    if (scratch.size() == openMaps) {
+      scratch.add(new Entries());
+    }
+    Entries entries = scratch.get(openMaps++);
+    entries.size = 0;
+    entries.positions = null;
     List<Map<?, ?>> merged = List.of();
     for (Token token = tokens.next(); token != Token.END; token = tokens.next()) {
       if (tokens.mergeKey()) {
@@ -99,8 +109,8 @@ final class TreeBuilder {
     for (Map<?, ?> source : merged) {
       source.forEach((key, value) -> entries.addIfAbsent(key.toString(), value));
     }
-    return sharing.map(
-        Arrays.copyOf(entries.keys, entries.size), Arrays.copyOf(entries.values, entries.size));
+    openMaps--;
+    return sharing.map(entries.keys, entries.values, entries.size);
   }
 
   private @Nullable Object literal(Token first) throws IOException {
@@ -121,7 +131,7 @@ final class TreeBuilder {
 
   private String key(Token token) throws IOException {
     if (token == Token.SCALAR && tokens.anchor() == null) {
-      return sharing.text(tokens.key());
+      return tokens.key();
     }
     Object key = token == Token.SCALAR || token == Token.ALIAS ? value(token) : null;
     if (key == null || key instanceof Map || key instanceof List) {

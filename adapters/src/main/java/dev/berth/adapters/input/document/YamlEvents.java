@@ -79,6 +79,8 @@ final class YamlEvents implements Tokens {
     String cause;
     if (problem.contains("(TAB)")) {
       cause = "it has a tab where YAML allows only spaces";
+    } else if (problem.contains("'`'")) {
+      cause = "a backtick cannot start a value; remove any Markdown fence, or quote the value";
     } else if (problem.contains("cannot start any token")) {
       cause = "a value that starts with this character must be quoted";
     } else if (problem.contains("escape")) {

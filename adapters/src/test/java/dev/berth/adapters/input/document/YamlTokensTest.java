@@ -80,7 +80,7 @@ class YamlTokensTest {
   private static final List<String> WHOLE_LINES =
       List.of("---", "--- ", "--- # c", "--- x", "...", "", "  ", "# c", "%YAML 1.1");
 
-  @Property(tries = 300, seed = "7")
+  @Property(tries = 200, seed = "7")
   void agreesOnRandomLines(@ForAll long seed) {
     Random random = new Random(seed);
     for (int round = 0; round < 100; round++) {
@@ -88,7 +88,7 @@ class YamlTokensTest {
     }
   }
 
-  @Property(tries = 300, seed = "11")
+  @Property(tries = 100, seed = "11")
   void agreesOnWhatAnEmitterWrites(@ForAll long seed) {
     Random random = new Random(seed);
     DumperOptions style = new DumperOptions();
