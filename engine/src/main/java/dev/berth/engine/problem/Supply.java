@@ -9,6 +9,7 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Unlisted;
 import dev.berth.engine.verdict.Verdict;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Supply {
   private final Geography geography;
+  private final Unlisted unlisted;
   private final List<String> resources;
   private final long[] allocatable;
   private final long[] free;
@@ -44,6 +46,7 @@ public final class Supply {
 
   Supply(Geography geography, Demands demands, List<Item> items, Rulings rulings) {
     this.geography = geography;
+    unlisted = rulings.unlisted();
     resources = demands.resources();
     int rows = geography.size() * resources.size();
     allocatable = perRow(cluster -> cluster.allocatable());
@@ -168,7 +171,8 @@ public final class Supply {
           r -> {
             String name = resources.get(r);
             return verdict.caps().quantity(name).unitsRoundedDown(name)
-                - used(members, verdict.clusters(), r);
+                - used(members, verdict.clusters(), r)
+                - unlisted.units(verdict, name);
           });
     }
     Map<Cluster, List<Verdict.Reserve>> reserves = new LinkedHashMap<>();
@@ -221,7 +225,8 @@ public final class Supply {
               long taken =
                   each.owners() == null
                       ? 0
-                      : used(items.stream().filter(item -> owns(each, item)).toList(), cluster, r);
+                      : used(items.stream().filter(item -> owns(each, item)).toList(), cluster, r)
+                          + unlisted.units(each, resources.get(r));
               room =
                   Amounts.plus(
                       room,
@@ -280,11 +285,12 @@ public final class Supply {
     double typical =
         resource < 0
             ? 0
-            : items.stream()
-                .mapToLong(item -> item.demand().amountOf(resource))
-                .filter(amount -> amount > 0)
-                .average()
-                .orElse(0);
+            : unlisted.averageRequest(
+                verdict.resource(),
+                items.stream()
+                    .mapToLong(item -> item.demand().amountOf(resource))
+                    .filter(amount -> amount > 0)
+                    .summaryStatistics());
     for (int cluster = 0; typical > 0 && cluster < geography.size(); cluster++) {
       int row = row(cluster, resource);
       balance[row] +=

@@ -70,7 +70,12 @@ final class FleetRules {
             List<Object> some = subjects.subList(from, Math.min(subjects.size(), from + slice));
             sliced
                 .get()
-                .fire(UnitParser.VERDICTS, verdicts, List.of(surroundings, some), beforeFiring);
+                .fire(
+                    UnitParser.VERDICTS,
+                    verdicts,
+                    List.of(surroundings, some),
+                    beforeFiring,
+                    rulings::matched);
           }
         });
     return rulings;

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.drools.core.common.BetaConstraints;
 import org.drools.core.reteoo.BetaNode;
 import org.drools.core.reteoo.ExistsNode;
@@ -55,6 +56,16 @@ final class Network {
       Object collector,
       List<? extends Collection<?>> facts,
       Consumer<String> beforeFiring) {
+    fire(global, collector, facts, beforeFiring, matched -> {});
+  }
+
+  /** The same, and after each rule's name gives a way to ask for the facts that it matched. */
+  void fire(
+      String global,
+      Object collector,
+      List<? extends Collection<?>> facts,
+      Consumer<String> beforeFiring,
+      Consumer<Supplier<List<Object>>> onMatch) {
     RuleThread thread = RuleThread.current();
     thread.beginSession();
     KieSession session = base.newKieSession();
@@ -68,6 +79,7 @@ final class Network {
             String rule = match.getRule().getName();
             thread.firing(rule);
             beforeFiring.accept(rule);
+            onMatch.accept(match::getObjects);
             return true;
           });
     } finally {

@@ -131,6 +131,11 @@ public final class RuleBook {
         .toList();
   }
 
+  /** The rules that may judge a part of a fleet otherwise than the whole, in file order. */
+  public List<String> wholeFleetRules() {
+    return Reach.wholeFleet(forFleets, removed);
+  }
+
   public List<String> ruleNames() {
     return rules().stream().map(RuleInfo::name).toList();
   }

@@ -11,12 +11,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Everything that the rules said about one fleet. A verdict given twice is held once. */
 public final class Rulings {
   private final Map<Subject, List<Verdict>> bySubject = new HashMap<>();
   private final Map<Verdict, Verdict> interned = new HashMap<>();
   private final Set<Verdict> fleetWide = new LinkedHashSet<>();
+  private final Map<Subject, Set<Verdict>> raised = new HashMap<>();
+  private Supplier<List<Object>> matched = List::of;
+  private Unlisted unlisted = Unlisted.NONE;
   private String rule = "";
   private boolean builtIn;
 
@@ -24,6 +28,26 @@ public final class Rulings {
   public void firing(String rule, boolean builtIn) {
     this.rule = rule;
     this.builtIn = builtIn;
+    this.matched = List::of;
+  }
+
+  /** Names the facts that the firing rule matched. They are asked for only where they matter. */
+  public void matched(Supplier<List<Object>> facts) {
+    this.matched = facts;
+  }
+
+  /** The fleet-wide verdicts that a rule gave because it matched this subject. */
+  public Set<Verdict> raisedBy(Subject subject) {
+    return Collections.unmodifiableSet(raised.getOrDefault(subject, Set.of()));
+  }
+
+  /** Declares that the fleet is a part of a larger one. */
+  public void beside(Unlisted rest) {
+    this.unlisted = rest;
+  }
+
+  public Unlisted unlisted() {
+    return unlisted;
   }
 
   /** The same verdicts, for an operation to add its own to. */
@@ -75,5 +99,10 @@ public final class Rulings {
 
   void add(Verdict verdict) {
     fleetWide.add(verdict);
+    for (Object fact : matched.get()) {
+      if (fact instanceof Subject subject) {
+        raised.computeIfAbsent(subject, first -> new LinkedHashSet<>()).add(verdict);
+      }
+    }
   }
 }

@@ -53,6 +53,11 @@ public final class Workloads {
     return Optional.ofNullable(namespace);
   }
 
+  /** The only workloads that it can hold, if the set was made from a list. */
+  public Optional<Set<WorkloadId>> listed() {
+    return Optional.ofNullable(ids);
+  }
+
   public boolean contains(Workload workload) {
     return (namespace == null || namespace.equals(workload.namespace()))
         && (ids == null || ids.contains(workload.id()))

@@ -7,6 +7,7 @@ import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Unlisted;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.verdict.Workloads;
 import java.math.BigDecimal;
@@ -36,6 +37,7 @@ final class RoomCheck {
 
   private final Map<String, Cluster> clusters;
   private final List<Subjected> plan;
+  private final Unlisted unlisted;
   private final Map<Needs, Map<String, BigInteger>> unitByNeeds = new HashMap<>();
   private final Map<String, List<Account>> byCluster = new TreeMap<>();
   private final Map<String, List<Account>> byNamespace = new TreeMap<>();
@@ -43,6 +45,7 @@ final class RoomCheck {
 
   RoomCheck(List<Subjected> plan, Map<String, Cluster> clusters, Rulings rulings) {
     this.plan = plan;
+    unlisted = rulings.unlisted();
     this.clusters = clusters;
     openCapacity(rulings);
     Map<String, List<Subjected>> running =
@@ -61,6 +64,7 @@ final class RoomCheck {
               limit.workloads(),
               covers),
           -1);
+      add(left, roundedDown(unlisted.use(limit)), -1);
       left.keySet().retainAll(limit.caps().names());
       left.replaceAll((name, amount) -> amount.max(BigInteger.ZERO));
       namespace
@@ -210,6 +214,7 @@ final class RoomCheck {
                   BigInteger unused =
                       BigInteger.valueOf(amount.units(name))
                           .subtract(taken.getOrDefault(name, BigInteger.ZERO))
+                          .subtract(BigInteger.valueOf(unlisted.units(reserve, name)))
                           .max(BigInteger.ZERO);
                   left.put(
                       name,

@@ -1,0 +1,123 @@
+package dev.berth.engine.standing;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cluster: its last report, the workloads on it, and the reservations that it has yet to
+ * report.
+ */
+final class Site {
+  private final String name;
+  private final Set<WorkloadId> residents = new HashSet<>();
+  private final Sum load = new Sum();
+  private final Sum reserved = new Sum();
+  private final Map<WorkloadId, Held> held = new LinkedHashMap<>();
+  private @Nullable Cluster reported;
+  private @Nullable Cluster seated;
+  private @Nullable Cluster effective;
+
+  private record Held(Reservation reservation, Needs needs) {}
+
+  Site(String name) {
+    this.name = name;
+  }
+
+  @Nullable Cluster reported() {
+    return reported;
+  }
+
+  Set<WorkloadId> residents() {
+    return residents;
+  }
+
+  Resources reserved() {
+    return reserved.positive();
+  }
+
+  /** Whether it is a name that nothing mentions any more. */
+  boolean forgotten() {
+    return reported == null && residents.isEmpty() && held.isEmpty();
+  }
+
+  void report(@Nullable Cluster cluster) {
+    reported = cluster;
+    seated = null;
+    effective = null;
+  }
+
+  /** Counts a workload's share in, or with a sign of -1 out. */
+  void count(Workload workload, Share share, int sign) {
+    Needs running = Objects.requireNonNullElse(workload.runningNeeds(), workload.needs());
+    load.add(running.unitFootprint(), (long) sign * running.unitsOf(share.replicas()));
+    if (sign > 0) {
+      residents.add(workload.id());
+    } else {
+      residents.remove(workload.id());
+    }
+    effective = null;
+  }
+
+  void reserve(Workload workload, Reservation reservation) {
+    held.put(workload.id(), new Held(reservation, workload.needs()));
+    reserved.add(reservation.amounts(), 1);
+    seated = seated == null ? null : NodeRoom.less(seated, workload.needs(), reservation.units());
+    effective = null;
+  }
+
+  void release(WorkloadId id) {
+    Held was = held.remove(id);
+    if (was != null) {
+      reserved.add(was.reservation.amounts(), -1);
+      seated = null;
+      effective = null;
+    }
+  }
+
+  /** Oldest first. */
+  Map<WorkloadId, Reservation> reservations() {
+    Map<WorkloadId, Reservation> ordered = new LinkedHashMap<>();
+    held.entrySet().stream()
+        .sorted(
+            Comparator.comparing(
+                    (Map.Entry<WorkloadId, Held> each) -> each.getValue().reservation.since())
+                .thenComparing(Map.Entry::getKey))
+        .forEach(each -> ordered.put(each.getKey(), each.getValue().reservation));
+    return ordered;
+  }
+
+  /** The cluster as a plan must see it. One that reports no use has the sum of what is on it. */
+  Cluster effective() {
+    Cluster report = Objects.requireNonNull(reported, name);
+    if (effective == null) {
+      Resources more = report.useKnown() ? reserved.positive() : load.positive();
+      effective = seated(report).toBuilder().used(report.used().plus(more)).useKnown(true).build();
+    }
+    return effective;
+  }
+
+  private Cluster seated(Cluster report) {
+    if (!NodeRoom.known(report)) {
+      return report;
+    }
+    if (seated == null) {
+      Cluster left = report;
+      for (Held each : held.values()) {
+        left = NodeRoom.less(left, each.needs, each.reservation.units());
+      }
+      seated = left;
+    }
+    return seated;
+  }
+}
