@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,18 +31,18 @@ import org.jspecify.annotations.Nullable;
 public final class BindingsWriter {
   private static final String SCHEDULED = "Scheduled";
 
-  private final Snapshot snapshot;
+  private final Function<WorkloadId, Binding> sources;
   private final Map<WorkloadId, Decision> decisions = new HashMap<>();
   private final Memo<String> annotations = new Memo<>(AppliedPlacements::annotationFor);
 
-  private BindingsWriter(Snapshot snapshot, Plan plan) {
-    this.snapshot = snapshot;
-    plan.decisions().forEach(decision -> decisions.put(decision.workload().id(), decision));
+  BindingsWriter(Function<WorkloadId, Binding> sources, List<Decision> all) {
+    this.sources = sources;
+    all.forEach(decision -> decisions.put(decision.workload().id(), decision));
   }
 
   /** Writes JSON, the same bytes for the same plan, and leaves the stream open. */
   public static void write(Snapshot snapshot, Plan plan, OutputStream out) throws IOException {
-    BindingsWriter writer = new BindingsWriter(snapshot, plan);
+    BindingsWriter writer = new BindingsWriter(snapshot::source, plan.decisions());
     try (JsonGenerator json = Trees.JSON.createGenerator(out)) {
       json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
       json.setPrettyPrinter(layout());
@@ -70,9 +71,9 @@ public final class BindingsWriter {
         .withArrayIndenter(indenter);
   }
 
-  private Map<String, Object> after(Decision decision) {
+  Map<String, Object> after(Decision decision) {
     Workload workload = decision.workload();
-    Binding binding = snapshot.source(workload.id());
+    Binding binding = sources.apply(workload.id());
     Map<String, Object> tree = Trees.copy(binding.object().tree());
     Map<String, Object> metadata = Trees.edit(tree, "metadata");
     Map<String, Object> notes = Trees.copy(metadata.get("annotations"));

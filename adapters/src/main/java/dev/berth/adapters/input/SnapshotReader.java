@@ -6,6 +6,7 @@ import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.rules.RuleBook;
 import java.util.List;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -32,9 +33,22 @@ public final class SnapshotReader {
     List<Cluster> clusters =
         nodes.attachTo(inventory.all(Kinds.CLUSTER).stream().map(clusterReader::read).toList());
     clusters.forEach(clusterReader::warnOfGaps);
-    PlacementReader placements =
-        new PlacementReader(
-            clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)));
+    return interpret(
+        inventory,
+        clusters,
+        clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)),
+        findings,
+        rules);
+  }
+
+  /** Reads all but the clusters. {@code names} may hold more clusters than are given. */
+  static Snapshot interpret(
+      Inventory inventory,
+      List<Cluster> clusters,
+      SortedSet<String> names,
+      Findings findings,
+      Supplier<RuleBook> rules) {
+    PlacementReader placements = new PlacementReader(names);
     List<Quota> quotas =
         inventory.all(Kinds.QUOTA).stream()
             .map(quota -> QuotaReader.read(quota, placements, findings))
@@ -45,7 +59,7 @@ public final class SnapshotReader {
     BindingReader bindingReader = new BindingReader(placements, inventory, findings);
     List<Workload> workloads = bindings.byId().values().stream().map(bindingReader::read).toList();
     findings.throwIfRejected();
-    if (clusters.isEmpty() && !workloads.isEmpty()) {
+    if (names.isEmpty() && !workloads.isEmpty()) {
       findings.warn("the input has no Cluster, so nothing can be placed");
     }
     return new Snapshot(

@@ -1,0 +1,120 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.needs.Field;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One Kubernetes object, for keeping. Immutable. */
+public final class KubeObject {
+  /** Where a Cluster holds the Nodes that were reported with it. */
+  static final String NODES = "nodes";
+
+  final Manifest manifest;
+
+  KubeObject(Manifest manifest) {
+    this.manifest = manifest;
+  }
+
+  /** Reads what {@link #json} wrote. */
+  public static KubeObject of(ObjectKey key, byte[] json) {
+    Map<String, Object> tree =
+        Trees.copy(
+            Trees.fromJson(new String(json, StandardCharsets.UTF_8))
+                .orElseThrow(
+                    () ->
+                        new BadInputException(
+                            List.of(new Problem("the store", key.toString(), "", "is damaged")))));
+    ResourceType type = new ResourceType(String.valueOf(tree.get("apiVersion")), key.kind());
+    return new KubeObject(new Manifest("the store", 0, type, key.namespace(), key.name(), tree));
+  }
+
+  public ObjectKey key() {
+    return new ObjectKey(manifest.kind(), manifest.group(), manifest.namespace(), manifest.name());
+  }
+
+  /** Equal objects give equal bytes. */
+  public byte[] json() {
+    return Trees.toJson(manifest.tree()).getBytes(StandardCharsets.UTF_8);
+  }
+
+  /** The field at a dotted path. Its faults go unreported. */
+  public Field at(String path) {
+    return manifest.at(path);
+  }
+
+  /** A copy with the value under the keys, or with nothing there for null. */
+  public KubeObject with(@Nullable Object value, String... keys) {
+    return new KubeObject(manifest.with(with(manifest.tree(), List.of(keys), value)));
+  }
+
+  private static Map<String, Object> with(
+      @Nullable Object tree, List<String> keys, @Nullable Object value) {
+    Map<String, Object> copy = Trees.copy(tree);
+    if (keys.size() == 1) {
+      Trees.set(copy, keys.get(0), value);
+    } else {
+      Trees.setUnlessEmpty(
+          copy, keys.get(0), with(copy.get(keys.get(0)), keys.subList(1, keys.size()), value));
+    }
+    return copy;
+  }
+
+  /** For a binding, the object that it places. */
+  public ObjectKey resource() {
+    Field resource = at("spec.resource");
+    return ObjectKey.of(
+        resource.key("apiVersion").text(),
+        resource.key("kind").text(),
+        manifest.namespace(),
+        resource.key("name").text());
+  }
+
+  /** This binding with what a scheduler wrote on an earlier version of it. */
+  public KubeObject scheduledAs(KubeObject earlier) {
+    KubeObject kept =
+        with(earlier.at("spec.clusters").value(), "spec", "clusters")
+            .with(
+                earlier.at("metadata.annotations").key(AppliedPlacements.ANNOTATION).value(),
+                "metadata",
+                "annotations",
+                AppliedPlacements.ANNOTATION);
+    for (String field :
+        List.of(
+            "conditions",
+            "lastScheduledTime",
+            "schedulerObservedGeneration",
+            "schedulerObservingAffinityName")) {
+      kept = kept.with(earlier.at("status").key(field).value(), "status", field);
+    }
+    return kept;
+  }
+
+  /** The manifests that say the same: itself and, for a Cluster, its Nodes. */
+  public List<KubeObject> manifests() {
+    if (!manifest.type().equals(Kinds.CLUSTER)) {
+      return List.of(this);
+    }
+    List<KubeObject> all = new ArrayList<>(List.of(with(null, NODES)));
+    for (Field node : at(NODES).items()) {
+      all.add(
+          new KubeObject(
+              new Manifest(
+                  manifest.file(),
+                  0,
+                  Kinds.NODE,
+                  "",
+                  node.at("metadata.name").text(),
+                  Trees.copy(node.value()))));
+    }
+    return all;
+  }
+
+  @Override
+  public String toString() {
+    return manifest.toString();
+  }
+}

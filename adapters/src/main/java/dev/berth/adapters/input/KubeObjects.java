@@ -1,0 +1,136 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Quota;
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.rules.RuleBook;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedSet;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+
+/** Reads and updates objects a few at a time, for a caller that keeps the others. */
+public final class KubeObjects {
+  /** Objects as they were sent. */
+  public record Parsed(List<KubeObject> objects, List<String> warnings) {}
+
+  /** A binding with what its policy and template say, and the workload that it is. */
+  public record Bound(KubeObject binding, Workload workload) {}
+
+  /** What some objects say. A cluster is as it reported itself, whatever is placed on it. */
+  public record Reading(
+      List<Cluster> clusters, List<Quota> quotas, List<Bound> bindings, List<String> warnings) {}
+
+  private KubeObjects() {}
+
+  /**
+   * Identifies the objects of some sources. Nodes and Pods become part of their Cluster.
+   *
+   * @param definitions known CustomResourceDefinitions, which say what is in no namespace
+   * @throws BadInputException if something is no object
+   */
+  public static Parsed parse(List<Source> sources, List<KubeObject> definitions) {
+    Findings findings = new Findings();
+    MemberNodes nodes = new MemberNodes(findings);
+    Intake intake = new Intake(findings, nodes);
+    sources.forEach(new Sources(intake, findings)::read);
+    Inventory inventory = intake.finish();
+    Map<String, Cluster> clusters = new HashMap<>();
+    // The faults of the clusters themselves are found when they are read, with all others.
+    nodes
+        .attachTo(
+            inventory.all(Kinds.CLUSTER).stream()
+                .map(new ClusterReader(new Findings())::read)
+                .toList())
+        .forEach(cluster -> clusters.put(cluster.name(), cluster));
+    findings.throwIfRejected();
+    Scopes scopes = new Scopes(definitions.stream().map(each -> each.manifest).toList());
+    List<KubeObject> objects = new ArrayList<>();
+    for (ResourceType type : inventory.types()) {
+      for (Manifest written : inventory.all(type)) {
+        Manifest settled = written.namespace().isEmpty() ? written : scopes.settle(written);
+        KubeObject object = new KubeObject(settled);
+        if (!object.at("metadata.namespace").text().equals(settled.namespace())) {
+          object =
+              object.with(
+                  settled.namespace().isEmpty() ? null : settled.namespace(),
+                  "metadata",
+                  "namespace");
+        }
+        objects.add(
+            type.equals(Kinds.CLUSTER)
+                ? FoldedNodes.fold(object, Objects.requireNonNull(clusters.get(settled.name())))
+                : object);
+      }
+    }
+    return new Parsed(objects, findings.warnings());
+  }
+
+  /**
+   * Reads objects that belong together, such as a template with its binding and policies.
+   *
+   * @param clusterNames of every cluster, among these objects or not
+   * @throws BadInputException with every problem that was found
+   */
+  public static Reading read(
+      Collection<KubeObject> objects, SortedSet<String> clusterNames, Supplier<RuleBook> rules) {
+    Findings findings = new Findings();
+    MemberNodes nodes = new MemberNodes(findings);
+    Inventory inventory = new Inventory();
+    for (KubeObject object : objects) {
+      List<KubeObject> manifests = object.manifests();
+      inventory.add(manifests.get(0).manifest);
+      manifests.stream().skip(1).forEach(node -> nodes.addNode(node.manifest));
+    }
+    ClusterReader reader = new ClusterReader(findings);
+    List<Cluster> clusters =
+        nodes.attachTo(inventory.all(Kinds.CLUSTER).stream().map(reader::read).toList());
+    clusters.forEach(reader::warnOfGaps);
+    Snapshot snapshot =
+        SnapshotReader.interpret(inventory, List.of(), clusterNames, findings, rules);
+    List<Bound> bindings =
+        snapshot.fleet().workloads().stream()
+            .map(each -> new Bound(noted(snapshot.source(each.id())), each))
+            .toList();
+    // Of a part of the objects, it cannot be said that a policy selects none.
+    List<String> warnings =
+        snapshot.warnings().stream()
+            .filter(each -> !each.contains("selects nothing in the input"))
+            .toList();
+    return new Reading(clusters, snapshot.fleet().quotas(), bindings, warnings);
+  }
+
+  /** With the note, the binding alone gives the same workload. */
+  private static KubeObject noted(Binding binding) {
+    KubeObject object = new KubeObject(binding.object());
+    if (binding.template() == null) {
+      return object;
+    }
+    String note = TemplateMetadata.noteFor(binding.template());
+    return object.with(
+        note.isEmpty() ? null : note, "metadata", "annotations", TemplateMetadata.ANNOTATION);
+  }
+
+  /**
+   * Gives a function from a binding and its decision to the binding as a scheduler leaves it.
+   *
+   * @param decisions those of the plan, from which a dependency learns where its parents are
+   */
+  public static BiFunction<KubeObject, Decision, KubeObject> decidedBy(List<Decision> decisions) {
+    Map<WorkloadId, Binding> sources = new HashMap<>();
+    BindingsWriter writer =
+        new BindingsWriter(id -> Objects.requireNonNull(sources.get(id)), decisions);
+    return (binding, decision) -> {
+      sources.put(decision.workload().id(), Binding.exported(binding.manifest));
+      return new KubeObject(binding.manifest.with(writer.after(decision)));
+    };
+  }
+}

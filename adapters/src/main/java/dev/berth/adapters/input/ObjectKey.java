@@ -1,0 +1,71 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.WorkloadId;
+import java.util.Comparator;
+import java.util.Map;
+
+/** What makes two objects the same object. The namespace is empty for an object that is in none. */
+public record ObjectKey(String kind, String group, String namespace, String name)
+    implements Comparable<ObjectKey> {
+  private static final Comparator<ObjectKey> ORDER =
+      Comparator.comparing(ObjectKey::kind)
+          .thenComparing(ObjectKey::group)
+          .thenComparing(ObjectKey::namespace)
+          .thenComparing(ObjectKey::name);
+
+  /** What Berth reads an object for. */
+  public enum Role {
+    CLUSTER,
+    BINDING,
+    QUOTA,
+    POLICY,
+    PRIORITY_CLASS,
+    DEFINITION,
+    /** Anything else, which a policy may select. */
+    TEMPLATE
+  }
+
+  private static final Map<ResourceType, Role> ROLES =
+      Map.of(
+          grouped(Kinds.CLUSTER), Role.CLUSTER,
+          grouped(Kinds.BINDING), Role.BINDING,
+          grouped(Kinds.CLUSTER_BINDING), Role.BINDING,
+          grouped(Kinds.QUOTA), Role.QUOTA,
+          grouped(Kinds.POLICY), Role.POLICY,
+          grouped(Kinds.CLUSTER_POLICY), Role.POLICY,
+          grouped(Kinds.PRIORITY_CLASS), Role.PRIORITY_CLASS,
+          grouped(Kinds.DEFINITION), Role.DEFINITION);
+
+  public static ObjectKey of(String apiVersion, String kind, String namespace, String name) {
+    return new ObjectKey(kind, Kinds.group(apiVersion), namespace, name);
+  }
+
+  public static ObjectKey of(WorkloadId binding) {
+    return of(
+        Kinds.BINDING.apiVersion(), binding.bindingKind(), binding.namespace(), binding.name());
+  }
+
+  private static ResourceType grouped(ResourceType type) {
+    return new ResourceType(Kinds.group(type.apiVersion()), type.kind());
+  }
+
+  public Role role() {
+    return ROLES.getOrDefault(new ResourceType(group, kind), Role.TEMPLATE);
+  }
+
+  /** For a binding's key. */
+  public WorkloadId id() {
+    return new WorkloadId(namespace, name);
+  }
+
+  @Override
+  public int compareTo(ObjectKey other) {
+    return ORDER.compare(this, other);
+  }
+
+  @Override
+  public String toString() {
+    return kind + " " + id();
+  }
+}

@@ -1,0 +1,187 @@
+package dev.berth.adapters.loop;
+
+import dev.berth.engine.Planner;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.rules.RuleException;
+import dev.berth.engine.standing.Excerpt;
+import dev.berth.engine.standing.Reservations;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Plans one batch, commits it, and books the outcome. Only the loop's thread uses it. */
+final class Batches {
+  /** How many failed plans a batch may spend on finding the bindings that are to blame. */
+  private static final int MOST_FAILURES = 16;
+
+  private final Books books;
+  private final Store store;
+  private final LoopOptions options;
+  private final Observer observer;
+  private final Starvation starvation;
+  private final Supplier<RuleBook> rules;
+  private int failuresLeft;
+
+  Batches(
+      Books books,
+      Store store,
+      LoopOptions options,
+      Observer observer,
+      Starvation starvation,
+      Supplier<RuleBook> rules) {
+    this.books = books;
+    this.store = store;
+    this.options = options;
+    this.observer = observer;
+    this.starvation = starvation;
+    this.rules = rules;
+  }
+
+  /**
+   * Gives the sink each decision that now stands. The others had a conflict, and are urgent again.
+   */
+  void run(Agenda.Turn turn, Consumer<Decision> sink) {
+    Set<WorkloadId> ids = new TreeSet<>(turn.all());
+    turn.all().forEach(id -> ids.addAll(books.standing.dependents(id)));
+    List<Workload> batch =
+        ids.stream()
+            .map(books::entry)
+            .filter(each -> each != null && each.owned())
+            .map(FleetState.Entry::workload)
+            .toList();
+    failuresLeft = MOST_FAILURES;
+    if (batch.isEmpty()) {
+      commit(List.of(), List.of(), Set.of(), Duration.ZERO, sink);
+    } else {
+      decide(batch, turn.asked(), sink);
+    }
+  }
+
+  private void decide(List<Workload> batch, Set<WorkloadId> asked, Consumer<Decision> sink) {
+    long start = System.nanoTime();
+    List<Decision> all;
+    List<Decision> own;
+    try {
+      Excerpt excerpt = books.standing.excerpt(batch, starvation.setAside());
+      Plan plan = Planner.plan(excerpt.fleet(), excerpt.rulings(), options.forBatch(batch.size()));
+      all = plan.decisions();
+      own = excerpt.decisions(plan);
+    } catch (RuntimeException failure) {
+      if (failuresLeft == MOST_FAILURES) {
+        observer.failed(failure);
+        books.standing.screen(batch);
+      }
+      // One binding that a rule trips over must not keep the others waiting.
+      if (--failuresLeft > 0 && batch.size() > 1) {
+        decide(batch.subList(0, batch.size() / 2), asked, sink);
+        decide(batch.subList(batch.size() / 2, batch.size()), asked, sink);
+        return;
+      }
+      own = batch.stream().map(each -> undecided(each, failure)).toList();
+      all = own;
+    }
+    commit(own, all, asked, Duration.ofNanos(System.nanoTime() - start), sink);
+  }
+
+  private static Decision undecided(Workload workload, RuntimeException failure) {
+    boolean ofRule = failure instanceof RuleException;
+    String cause = ofRule ? "a rule failed" : "a fault in Berth";
+    return Decision.builder(workload, Status.PENDING)
+        .cause(cause)
+        .rule(ofRule ? ((RuleException) failure).problems().get(0).rule() : "")
+        .reason(cause + ": " + failure.getMessage())
+        .build();
+  }
+
+  void commit(
+      List<Decision> own,
+      List<Decision> all,
+      Set<WorkloadId> asked,
+      Duration planning,
+      Consumer<Decision> sink) {
+    long start = System.nanoTime();
+    Instant now = options.clock().instant();
+    Map<WorkloadId, Store.Write> writes = new LinkedHashMap<>();
+    Set<WorkloadId> newsworthy = new HashSet<>();
+    for (Decision decision : own) {
+      Workload workload = decision.workload();
+      FleetState.Entry entry = Objects.requireNonNull(books.entry(workload.id()));
+      if (isNews(entry.decision(), decision)) {
+        newsworthy.add(workload.id());
+      }
+      if (asked.contains(workload.id())
+          || newsworthy.contains(workload.id())
+          || leavesTraces(workload)) {
+        List<Share> after = decision.changed() ? decision.clusters() : workload.clusters();
+        writes.put(
+            workload.id(),
+            new Store.Write(
+                decision,
+                entry.stored().version(),
+                Reservations.after(books.standing, workload, after, now)));
+      }
+    }
+    Map<WorkloadId, Stored> written =
+        store.commit(
+            new Store.Commit(
+                List.copyOf(writes.values()),
+                all,
+                new TreeMap<>(books.credited),
+                rules.get().hash(),
+                now));
+    books.credited.clear();
+    List<Decision> news = new ArrayList<>();
+    for (Decision decision : own) {
+      WorkloadId id = decision.workload().id();
+      Store.Write write = writes.get(id);
+      if (write != null && !written.containsKey(id)) {
+        books.agenda.urge(decision.workload());
+        continue;
+      }
+      books.record(
+          decision, written.get(id), write == null ? List.of() : write.reservations(), now);
+      starvation.decided(decision);
+      sink.accept(decision);
+      if (newsworthy.contains(id)) {
+        news.add(decision);
+      }
+    }
+    if (!own.isEmpty()) {
+      observer.committed(news, own.size(), planning, Duration.ofNanos(System.nanoTime() - start));
+    }
+  }
+
+  /** Whether the binding may need writing even if it stays where it is. */
+  private static boolean leavesTraces(Workload workload) {
+    return workload.runningNeeds() != null
+        || !workload.requiredBy().isEmpty()
+        || (workload.running() && (workload.placementChanged() || workload.rescheduleRequested()));
+  }
+
+  /** The numbers in a reason change all the time, so only its cause counts. */
+  private static boolean isNews(@Nullable Decision last, Decision now) {
+    if (now.changed() || now.status() == Status.PLACED) {
+      return true;
+    }
+    return (last == null || last.status() == Status.PLACED)
+        ? now.status() != Status.KEPT
+        : (last.status() != now.status() || !last.cause().equals(now.cause()));
+  }
+}

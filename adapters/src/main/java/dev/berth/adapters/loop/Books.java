@@ -1,0 +1,256 @@
+package dev.berth.adapters.loop;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.standing.Reservation;
+import dev.berth.engine.standing.Reservations;
+import dev.berth.engine.standing.Standing;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The loop's picture of the fleet, and what each change puts on its agenda. Only the loop's thread
+ * uses it.
+ */
+final class Books {
+  final Standing standing;
+  final Agenda agenda = new Agenda();
+  final FleetState state = new FleetState();
+
+  /** Reservations that changed without a decision, and that the store has not been told of. */
+  final Map<WorkloadId, List<Reservation>> credited = new TreeMap<>();
+
+  private final LoopOptions options;
+  private boolean reviewAll;
+  private boolean rulesSeeAll;
+
+  Books(RuleBook rules, LoopOptions options) {
+    this.options = options;
+    standing = new Standing(rules);
+    rulesSeeAll = !rules.wholeFleetRules().isEmpty();
+  }
+
+  FleetState.@Nullable Entry entry(WorkloadId id) {
+    return state.entries.get(id);
+  }
+
+  void use(RuleBook rules) {
+    standing.use(rules);
+    rulesSeeAll = !rules.wholeFleetRules().isEmpty();
+    upset();
+  }
+
+  void take(Change change) {
+    if (change instanceof Change.BindingSet set) {
+      put(set);
+    } else if (change instanceof Change.BindingRemoved removed) {
+      remove(removed.id());
+    } else if (change instanceof Change.ClusterReported report) {
+      report(report.cluster(), report.at());
+    } else if (change instanceof Change.ClusterRemoved removed) {
+      standing.removeCluster(removed.name());
+      urgeResidents(removed.name());
+      upset();
+    } else if (change instanceof Change.QuotaSet set) {
+      standing.put(set.quota());
+      agenda.wake();
+    } else if (change instanceof Change.QuotaRemoved removed) {
+      standing.removeQuota(removed.namespace(), removed.name());
+      agenda.wake();
+    }
+  }
+
+  private void put(Change.BindingSet set) {
+    WorkloadId id = set.binding().workload().id();
+    FleetState.Entry old = entry(id);
+    boolean owned = set.urgency() != Change.Urgency.NEVER;
+    if (old == null || set.binding().version() > old.stored().version()) {
+      Workload workload = continuing(old, set.binding().workload());
+      List<Reservation> held =
+          set.reservations() != null ? set.reservations() : carriedOver(old, workload);
+      standing.put(workload, held);
+      state.entries.put(
+          id,
+          new FleetState.Entry(
+              new Stored(workload, set.binding().version()),
+              owned,
+              old == null ? null : old.decision(),
+              old == null ? null : old.waitingSince(),
+              held));
+      if (rulesSeeAll || (old != null && frees(old, workload, held))) {
+        agenda.wake();
+      }
+    }
+    Workload workload = Objects.requireNonNull(entry(id)).workload();
+    if (!owned) {
+      agenda.drop(id);
+    } else if (set.urgency() == Change.Urgency.NOW) {
+      agenda.urge(workload);
+    } else if (workload.hasPlacement() && !workload.running()) {
+      agenda.await(workload, workload.priority());
+      agenda.wake();
+    } else {
+      agenda.review(id);
+    }
+  }
+
+  /** The workload as it would be booked. */
+  Workload asArriving(Workload workload) {
+    return continuing(entry(workload.id()), workload);
+  }
+
+  /**
+   * Requests that changed under a running binding stay known as such until the next commit reserves
+   * them.
+   */
+  private static Workload continuing(FleetState.@Nullable Entry old, Workload now) {
+    Needs was =
+        old == null
+            ? now.needs()
+            : Objects.requireNonNullElse(old.workload().runningNeeds(), old.workload().needs());
+    boolean resized =
+        old != null
+            && old.workload().running()
+            && now.running()
+            && !was.unitFootprint().equals(now.requests());
+    return !resized && now.runningNeeds() == null
+        ? now
+        : now.toBuilder().runningNeeds(resized ? was : null).build();
+  }
+
+  /** Someone else may have moved it, and what they added is not in any report either. */
+  private List<Reservation> carriedOver(FleetState.@Nullable Entry old, Workload now) {
+    if (old == null || old.workload().clusters().equals(now.clusters())) {
+      return standing.reservations(now.id());
+    }
+    List<Reservation> held =
+        Reservations.after(standing, old.workload(), now.clusters(), options.clock().instant());
+    credited.put(now.id(), held);
+    return held;
+  }
+
+  private static boolean frees(FleetState.Entry old, Workload now, List<Reservation> held) {
+    Workload was = old.workload();
+    return was.running()
+        && !(was.clusters().equals(now.clusters())
+            && was.requests().equals(now.requests())
+            && was.labels().equals(now.labels())
+            && was.affinityGroup().equals(now.affinityGroup())
+            && was.antiAffinityGroup().equals(now.antiAffinityGroup())
+            && old.reservations().equals(held));
+  }
+
+  private void remove(WorkloadId id) {
+    FleetState.Entry old = state.entries.remove(id);
+    standing.remove(id);
+    agenda.drop(id);
+    credited.remove(id);
+    if (rulesSeeAll || (old != null && old.workload().running())) {
+      agenda.wake();
+    }
+  }
+
+  private void report(Cluster cluster, Instant at) {
+    Cluster old = standing.reported(cluster.name());
+    Map<WorkloadId, List<Reservation>> changed =
+        Reservations.afterReport(standing, cluster, at.minus(options.reportWithin()));
+    changed.forEach(
+        (id, held) -> {
+          standing.reserve(id, held);
+          credited.put(id, held);
+          state.entries.computeIfPresent(
+              id,
+              (key, was) ->
+                  new FleetState.Entry(
+                      was.stored(), was.owned(), was.decision(), was.waitingSince(), held));
+        });
+    if (!changed.isEmpty() || !cluster.equals(old)) {
+      standing.put(cluster);
+      agenda.wake();
+    }
+    if (old == null || !withoutUse(old).equals(withoutUse(cluster))) {
+      upset();
+    }
+    if (old != null
+        && (!old.taints().equals(cluster.taints()) || old.terminating() != cluster.terminating())) {
+      urgeResidents(cluster.name());
+    }
+  }
+
+  private static Cluster withoutUse(Cluster cluster) {
+    return cluster.toBuilder()
+        .allocatable(Resources.NONE)
+        .used(Resources.NONE)
+        .grades(List.of())
+        .nodes(List.of())
+        .build();
+  }
+
+  private void urgeResidents(String cluster) {
+    standing.residents(cluster).stream()
+        .sorted()
+        .map(this::entry)
+        .filter(each -> each != null && each.owned())
+        .forEach(each -> agenda.urge(each.workload()));
+  }
+
+  /** Any binding may be judged otherwise now. */
+  private void upset() {
+    reviewAll = true;
+    agenda.wake();
+  }
+
+  /** Notes a decision, and what the store made of it if it was written. */
+  void record(Decision decision, @Nullable Stored written, List<Reservation> held, Instant now) {
+    WorkloadId id = decision.workload().id();
+    FleetState.Entry old = Objects.requireNonNull(entry(id));
+    Stored stored = written == null ? old.stored() : written;
+    if (written != null) {
+      standing.put(written.workload(), held);
+    }
+    boolean waits = decision.status() == Status.PENDING || decision.status() == Status.PARTIAL;
+    Instant since = waits ? Objects.requireNonNullElse(old.waitingSince(), now) : null;
+    state.entries.put(
+        id, new FleetState.Entry(stored, true, decision, since, standing.reservations(id)));
+    if (waits && decision.workload().hasPlacement()) {
+      agenda.await(decision.workload(), decision.priority());
+    } else {
+      agenda.settle(id);
+    }
+    if (decision.changed() && (rulesSeeAll || decision.workload().running())) {
+      agenda.wake();
+    }
+  }
+
+  /** Brings the agenda and the readers' view up to date. */
+  void publish() {
+    if (reviewAll) {
+      reviewAll = false;
+      state.entries.forEach(
+          (id, entry) -> {
+            if (entry.owned() && entry.waitingSince() == null) {
+              agenda.review(id);
+            }
+          });
+    }
+    Map<String, Resources> reserved = new HashMap<>();
+    state.clusters = standing.clusters();
+    state.clusters.forEach(
+        cluster -> reserved.put(cluster.name(), standing.reserved(cluster.name())));
+    state.reserved = reserved;
+    state.quotas = standing.quotas();
+    state.waiting = agenda.waiting();
+    state.backlog = agenda.backlog();
+  }
+}

@@ -1,0 +1,96 @@
+package dev.berth.adapters.loop;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Quota;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.standing.Reservation;
+import dev.berth.engine.standing.SetAside;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the loop knows, for any thread to read at no cost to it. A batch shows binding by binding.
+ */
+public final class FleetState {
+  /**
+   * A binding and the last word on it.
+   *
+   * @param decision null until the loop has looked at it
+   * @param waitingSince null unless it is pending or partial
+   */
+  public record Entry(
+      Stored stored,
+      boolean owned,
+      @Nullable Decision decision,
+      @Nullable Instant waitingSince,
+      List<Reservation> reservations) {
+    public Workload workload() {
+      return stored.workload();
+    }
+
+    /** The decision or, until there is one, where the binding stands. */
+    public Decision latest() {
+      if (decision != null) {
+        return decision;
+      }
+      return workload().running() || !workload().hasPlacement()
+          ? Decision.builder(workload(), Status.KEPT).build()
+          : Decision.builder(workload(), Status.PENDING)
+              .cause("not decided yet")
+              .reason(owned ? "it is in the queue" : "it belongs to another scheduler")
+              .build();
+    }
+  }
+
+  final ConcurrentSkipListMap<WorkloadId, Entry> entries = new ConcurrentSkipListMap<>();
+  volatile List<Cluster> clusters = List.of();
+  volatile List<Quota> quotas = List.of();
+  volatile Map<String, Resources> reserved = Map.of();
+  volatile @Nullable SetAside setAside;
+  volatile int waiting;
+  volatile int backlog;
+
+  FleetState() {}
+
+  public NavigableMap<WorkloadId, Entry> bindings() {
+    return Collections.unmodifiableNavigableMap(entries);
+  }
+
+  /** In name order, with reservations counted as use. */
+  public List<Cluster> clusters() {
+    return clusters;
+  }
+
+  /** What has been promised on a cluster that its reports do not show yet. */
+  public Resources reserved(String cluster) {
+    return reserved.getOrDefault(cluster, Resources.NONE);
+  }
+
+  public List<Quota> quotas() {
+    return quotas;
+  }
+
+  public Optional<SetAside> setAside() {
+    return Optional.ofNullable(setAside);
+  }
+
+  /** How many bindings are pending or partial. */
+  public int waiting() {
+    return waiting;
+  }
+
+  /** How many bindings are yet to be looked at, urgent or not. */
+  public int backlog() {
+    return backlog;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.berth.adapters.loop;
+
+import dev.berth.engine.plan.PlanOptions;
+import java.time.Clock;
+import java.time.Duration;
+
+/**
+ * How the loop plans.
+ *
+ * @param setAsideAfter how long a binding waits before room is kept for it
+ * @param reportWithin a cluster's report that comes this long after a placement includes it
+ */
+public record LoopOptions(
+    PlanOptions plan, Duration setAsideAfter, Duration reportWithin, Clock clock) {
+  public static final Duration DEFAULT_WAIT = Duration.ofMinutes(5);
+
+  public static LoopOptions of(PlanOptions plan) {
+    return new LoopOptions(plan, DEFAULT_WAIT, DEFAULT_WAIT, Clock.systemUTC());
+  }
+
+  /** Callers wait while a batch is solved, so a small one gets little time. */
+  public PlanOptions forBatch(int bindings) {
+    Duration enough = Duration.ofMillis(2000 + 5L * bindings);
+    return enough.compareTo(plan.timeLimit()) < 0 ? plan.withTimeLimit(enough) : plan;
+  }
+}

@@ -1,0 +1,296 @@
+package dev.berth.adapters.loop;
+
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.standing.Excerpt;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides bindings on one thread, so that no room is promised twice. A lone request is decided at
+ * once; those that arrive meanwhile are the next batch. Any thread may call it.
+ */
+public final class SchedulingLoop implements AutoCloseable {
+  /** A submission, until each of its urgent bindings is decided. */
+  private record Waiter(
+      Set<WorkloadId> open,
+      SortedMap<WorkloadId, Decision> decided,
+      CompletableFuture<List<Decision>> answer) {}
+
+  private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
+  private final List<Observer> observers = new CopyOnWriteArrayList<>();
+  private final Observer observer = new Everyone();
+  private final List<Waiter> waiters = new ArrayList<>();
+  private final Set<WorkloadId> stalled = new TreeSet<>();
+  private final LoopOptions options;
+  private final Books books;
+  private final Starvation starvation;
+  private final Batches batches;
+  private final Thread thread = new Thread(this::run, "berth-loop");
+  private volatile RuleBook rules;
+  private volatile @Nullable Long busySince;
+  private boolean closed;
+  private boolean stopping;
+
+  /**
+   * Makes a loop that takes submissions, and begins to work on them at {@link #start}.
+   *
+   * @throws IllegalArgumentException for the baseline solver, whose answers may not be committed
+   */
+  public SchedulingLoop(Store store, RuleBook rules, LoopOptions options) {
+    if (options.plan().solver().baseline()) {
+      throw new IllegalArgumentException("the karmada solver is a baseline, and cannot schedule");
+    }
+    this.rules = rules;
+    this.options = options;
+    books = new Books(rules, options);
+    starvation = new Starvation(books, options);
+    batches = new Batches(books, store, options, observer, starvation, this::rules);
+    thread.setDaemon(true);
+  }
+
+  public void start() {
+    thread.start();
+  }
+
+  public boolean running() {
+    return thread.isAlive();
+  }
+
+  /** How long it has been at its present batch. */
+  public Duration busyFor() {
+    Long since = busySince;
+    return since == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - since);
+  }
+
+  public FleetState state() {
+    return books.state;
+  }
+
+  public RuleBook rules() {
+    return rules;
+  }
+
+  public LoopOptions options() {
+    return options;
+  }
+
+  public void observe(Observer watcher) {
+    observers.add(watcher);
+  }
+
+  /**
+   * Takes in changes, which must be submitted in the order in which they happened.
+   *
+   * @return the decisions on its urgent bindings, in name order, once they are durable
+   */
+  public CompletableFuture<List<Decision>> submit(List<? extends Change> changes) {
+    Waiter waiter = new Waiter(new HashSet<>(), new TreeMap<>(), new CompletableFuture<>());
+    post(
+        waiter.answer,
+        () -> {
+          stalled.stream()
+              .map(books::entry)
+              .filter(Objects::nonNull)
+              .forEach(entry -> books.agenda.urge(entry.workload()));
+          stalled.clear();
+          for (Change change : changes) {
+            take(change);
+            if (change instanceof Change.BindingSet set && set.urgency() == Change.Urgency.NOW) {
+              waiter.open.add(set.binding().workload().id());
+            }
+          }
+          waiters.add(waiter);
+        });
+    return waiter.answer;
+  }
+
+  private void take(Change change) {
+    books.take(change);
+    if (change instanceof Change.BindingRemoved removed) {
+      starvation.forget(removed.id());
+    } else if (!(change instanceof Change.BindingSet)) {
+      starvation.circumstancesChanged();
+    }
+    observer.changed(change);
+  }
+
+  /** Swaps the rules between two batches, and has every binding looked at again. */
+  public CompletableFuture<RuleBook> use(RuleBook others) {
+    return call(
+        () -> {
+          books.use(others);
+          starvation.circumstancesChanged();
+          rules = others;
+          return others;
+        });
+  }
+
+  /** The whole fleet between two batches, with reservations counted as use. */
+  public CompletableFuture<Fleet> fleet() {
+    return call(books.standing::fleet);
+  }
+
+  /** What it takes to plan or explain these workloads as things stand. It changes nothing. */
+  public CompletableFuture<Excerpt> excerpt(List<Workload> workloads) {
+    return call(
+        () ->
+            books.standing.excerpt(
+                workloads.stream().map(books::asArriving).toList(), starvation.setAside()));
+  }
+
+  /**
+   * Commits decisions that were made elsewhere, such as a reviewed plan. Nothing else is decided
+   * meanwhile, so the function must be quick, and must verify what it gives against this fleet.
+   *
+   * @return those that were written; the others had a conflict
+   */
+  public CompletableFuture<List<Decision>> enact(
+      BiFunction<Fleet, RuleBook, List<Decision>> verified) {
+    return call(
+        () -> {
+          List<Decision> decisions = verified.apply(books.standing.fleet(), rules);
+          List<Decision> written = new ArrayList<>();
+          batches.commit(decisions, decisions, Set.of(), Duration.ZERO, written::add);
+          written.forEach(
+              each ->
+                  books.standing.dependents(each.workload().id()).forEach(books.agenda::review));
+          books.publish();
+          return written;
+        });
+  }
+
+  private <T> CompletableFuture<T> call(Supplier<T> work) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    post(result, () -> result.complete(work.get()));
+    return result;
+  }
+
+  private synchronized void post(CompletableFuture<?> result, Runnable work) {
+    if (closed) {
+      result.completeExceptionally(new StoreException("the scheduler is shutting down", null));
+      return;
+    }
+    inbox.add(
+        () -> {
+          try {
+            work.run();
+          } catch (RuntimeException failure) {
+            result.completeExceptionally(failure);
+          }
+        });
+  }
+
+  private void run() {
+    try {
+      while (!stopping || books.agenda.hasUrgent()) {
+        List<Runnable> arrived = new ArrayList<>();
+        if (books.agenda.idle() && waiters.isEmpty()) {
+          // Now, so that the next request need not wait for it.
+          books.standing.survey();
+          arrived.add(inbox.take());
+        }
+        inbox.drainTo(arrived);
+        busySince = System.nanoTime();
+        arrived.forEach(Runnable::run);
+        turn();
+        busySince = null;
+      }
+    } catch (InterruptedException ended) {
+      Thread.currentThread().interrupt();
+    } finally {
+      synchronized (this) {
+        closed = true;
+      }
+      inbox.forEach(Runnable::run);
+      fail(new StoreException("the scheduler has stopped", null));
+    }
+  }
+
+  private void turn() {
+    Agenda.Turn turn = books.agenda.next();
+    Map<WorkloadId, Decision> decided = new HashMap<>();
+    try {
+      batches.run(turn, decision -> decided.put(decision.workload().id(), decision));
+      books.publish();
+      answer(decided);
+    } catch (RuntimeException failure) {
+      stalled.addAll(turn.all());
+      books.publish();
+      observer.failed(failure);
+      fail(failure);
+    }
+  }
+
+  private void answer(Map<WorkloadId, Decision> decided) {
+    for (Waiter waiter : waiters) {
+      waiter.open.stream()
+          .filter(decided::containsKey)
+          .forEach(id -> waiter.decided.put(id, decided.get(id)));
+      waiter.open.removeIf(
+          id -> {
+            FleetState.Entry entry = books.entry(id);
+            return decided.containsKey(id) || entry == null || !entry.owned();
+          });
+      if (waiter.open.isEmpty()) {
+        waiter.answer.complete(List.copyOf(waiter.decided.values()));
+      }
+    }
+    waiters.removeIf(waiter -> waiter.open.isEmpty());
+  }
+
+  private void fail(RuntimeException failure) {
+    waiters.forEach(waiter -> waiter.answer.completeExceptionally(failure));
+    waiters.clear();
+  }
+
+  /** Decides what has been submitted, leaves background work, and stops. */
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+      inbox.add(() -> stopping = true);
+    }
+    try {
+      thread.join();
+    } catch (InterruptedException impatient) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private final class Everyone implements Observer {
+    @Override
+    public void changed(Change change) {
+      observers.forEach(each -> each.changed(change));
+    }
+
+    @Override
+    public void committed(List<Decision> news, int batch, Duration planning, Duration committing) {
+      observers.forEach(each -> each.committed(news, batch, planning, committing));
+    }
+
+    @Override
+    public void failed(RuntimeException failure) {
+      observers.forEach(each -> each.failed(failure));
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package dev.berth.adapters.loop;
+
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.rules.RuleException;
+import dev.berth.engine.standing.SetAside;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the one waiting binding for which room is set aside. */
+final class Starvation {
+  /** Finding room takes a few plans, so only this many bindings are tried before a batch. */
+  private static final int TRIED_AT_ONCE = 2;
+
+  private final Books books;
+  private final LoopOptions options;
+
+  /** Pending bindings that have not been tried, in the order in which they began to wait. */
+  private final Set<WorkloadId> candidates = new LinkedHashSet<>();
+
+  private final Set<WorkloadId> hopeless = new LinkedHashSet<>();
+  private @Nullable SetAside current;
+  private @Nullable Workload sized;
+  private Instant reconsidered = Instant.MIN;
+  private boolean changed;
+
+  Starvation(Books books, LoopOptions options) {
+    this.books = books;
+    this.options = options;
+  }
+
+  void decided(Decision decision) {
+    WorkloadId id = decision.workload().id();
+    if (decision.status() != Status.PENDING || !decision.workload().hasPlacement()) {
+      forget(id);
+    } else if (!hopeless.contains(id)) {
+      candidates.add(id);
+    }
+  }
+
+  void forget(WorkloadId id) {
+    candidates.remove(id);
+    hopeless.remove(id);
+    if (current != null && current.owner().equals(id)) {
+      end();
+    }
+  }
+
+  /** Clusters, quotas or rules have changed, so earlier trials may no longer hold. */
+  void circumstancesChanged() {
+    changed = true;
+  }
+
+  private void end() {
+    current = null;
+    books.state.setAside = null;
+    books.agenda.wake();
+  }
+
+  @Nullable SetAside setAside() {
+    Instant now = options.clock().instant();
+    if (current != null && (changed || !sameAsk(current.owner())) && !stillHolds(current)) {
+      end();
+    }
+    if (changed && now.isAfter(reconsidered.plus(options.setAsideAfter()))) {
+      candidates.addAll(hopeless);
+      hopeless.clear();
+      reconsidered = now;
+    }
+    changed = false;
+    for (int tried = 0;
+        current == null && tried < TRIED_AT_ONCE && !candidates.isEmpty();
+        tried++) {
+      FleetState.Entry longest = Objects.requireNonNull(books.entry(candidates.iterator().next()));
+      if (now.isBefore(
+          Objects.requireNonNullElse(longest.waitingSince(), now).plus(options.setAsideAfter()))) {
+        break;
+      }
+      sized = longest.workload();
+      current = find(sized).orElse(null);
+      if (current == null) {
+        candidates.remove(sized.id());
+        hopeless.add(sized.id());
+      }
+    }
+    books.state.setAside = current;
+    return current;
+  }
+
+  private boolean sameAsk(WorkloadId id) {
+    Workload now = Objects.requireNonNull(books.entry(id)).workload();
+    return sized != null
+        && sized.needs().equals(now.needs())
+        && sized.placement().equals(now.placement());
+  }
+
+  /**
+   * It stays where it is for as long as it can, since room that has been gathered is otherwise
+   * lost.
+   */
+  private boolean stillHolds(SetAside aside) {
+    try {
+      return sameAsk(aside.owner())
+          && aside.couldSuffice(
+              books.standing,
+              Objects.requireNonNull(books.entry(aside.owner())).workload(),
+              options.forBatch(1));
+    } catch (RuleException failed) {
+      return false;
+    }
+  }
+
+  private Optional<SetAside> find(Workload workload) {
+    try {
+      return SetAside.find(books.standing, workload, options.forBatch(1));
+    } catch (RuleException failed) {
+      return Optional.empty();
+    }
+  }
+}

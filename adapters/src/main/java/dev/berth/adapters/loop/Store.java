@@ -1,0 +1,46 @@
+package dev.berth.adapters.loop;
+
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.standing.Reservation;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Where the loop's decisions go. The store tells the loop of all else through {@link
+ * SchedulingLoop#submit}.
+ */
+public interface Store {
+  /**
+   * One decision to record, on condition that the binding still has the version that was planned.
+   *
+   * @param reservations all that the binding holds once this is written
+   */
+  record Write(Decision decision, long version, List<Reservation> reservations) {}
+
+  /**
+   * A verified batch. It may be empty, and then only asks that earlier changes be durable.
+   *
+   * @param plan every decision of the plan, those of parents and peers among them
+   * @param credited the reservations that reports have changed, which {@code writes} override
+   * @param rules the hash of the rules that decided
+   */
+  record Commit(
+      List<Write> writes,
+      List<Decision> plan,
+      Map<WorkloadId, List<Reservation>> credited,
+      String rules,
+      Instant time) {}
+
+  /**
+   * Makes a batch durable. A write that is left out of the result had a conflict, and is planned
+   * again: the store submits the newer binding before it returns. It must also leave out the writes
+   * that rely on the room which a conflicting one would have freed.
+   *
+   * @return each binding that now stands as decided
+   * @throws StoreException if nothing could be written; the batch is tried again at the next
+   *     submission
+   */
+  Map<WorkloadId, Stored> commit(Commit commit);
+}

@@ -1,0 +1,31 @@
+package dev.berth.adapters.store;
+
+import dev.berth.adapters.input.ObjectKey;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.plan.Decision;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * What a request did, or as a dry run would do, to the objects.
+ *
+ * @param objects those that it sent or deleted
+ * @param workloads those that it asks a decision for
+ * @param decisions theirs, once everything is durable; none for a dry run
+ */
+public record Applied(
+    List<Outcome> objects,
+    List<Workload> workloads,
+    List<String> warnings,
+    CompletableFuture<List<Decision>> decisions) {
+  /** What became of an object. */
+  public enum Result {
+    CREATED,
+    UPDATED,
+    UNCHANGED,
+    DELETED
+  }
+
+  /** One object's part in a request. */
+  public record Outcome(ObjectKey key, Result result) {}
+}

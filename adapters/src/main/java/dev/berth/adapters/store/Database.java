@@ -1,0 +1,175 @@
+package dev.berth.adapters.store;
+
+import dev.berth.adapters.loop.StoreException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+
+/** The SQLite file. It stays locked while it is open. One thread at a time may use it. */
+final class Database implements AutoCloseable {
+  static final String FILE = "berth.db";
+
+  /** Work on the database. */
+  interface Work {
+    void run() throws SQLException;
+  }
+
+  private final Path file;
+  private final Connection connection;
+  private final Map<String, PreparedStatement> statements = new HashMap<>();
+  private boolean unsynced;
+
+  private Database(Path file, Connection connection) {
+    this.file = file;
+    this.connection = connection;
+  }
+
+  static Database open(Path folder, List<List<String>> steps) {
+    Path file = folder.resolve(FILE).toAbsolutePath();
+    SQLiteConfig config = new SQLiteConfig();
+    config.setBusyTimeout(0);
+    config.setLockingMode(SQLiteConfig.LockingMode.EXCLUSIVE);
+    config.setGetGeneratedKeys(false);
+    Database database;
+    try {
+      database = new Database(file, config.createConnection("jdbc:sqlite:" + file.toUri()));
+    } catch (SQLException refused) {
+      throw failure(file, refused);
+    }
+    try (Statement sql = database.connection.createStatement()) {
+      Schema.check(sql, file, steps);
+      sql.execute("PRAGMA journal_mode = WAL");
+      // On macOS a plain fsync leaves the data in the drive's cache.
+      sql.execute("PRAGMA fullfsync = ON");
+      sql.execute("PRAGMA synchronous = FULL");
+      sql.execute("BEGIN EXCLUSIVE");
+      Schema.migrate(sql, steps);
+      sql.execute("COMMIT");
+      sql.execute("PRAGMA synchronous = NORMAL");
+      return database;
+    } catch (SQLException | StoreException refused) {
+      database.close();
+      throw refused instanceof SQLException sql ? failure(file, sql) : (StoreException) refused;
+    }
+  }
+
+  private static StoreException failure(Path file, SQLException cause) {
+    String why =
+        switch (SQLiteErrorCode.getErrorCode(cause.getErrorCode() & 0xff)) {
+          case SQLITE_BUSY, SQLITE_LOCKED ->
+              "is in use by another process; give each server its own --data";
+          case SQLITE_FULL -> "cannot be written: the disk is full";
+          case SQLITE_NOTADB, SQLITE_CORRUPT -> "is damaged, or is no database";
+          case SQLITE_CANTOPEN, SQLITE_READONLY, SQLITE_PERM -> "cannot be opened for writing";
+          default -> "cannot be used: " + cause.getMessage();
+        };
+    return new StoreException(file + " " + why, cause);
+  }
+
+  /** Whether something has been written that a power cut could still lose. */
+  boolean unsynced() {
+    return unsynced;
+  }
+
+  /**
+   * All of the work or none of it. The log is written in order, so a durable transaction makes all
+   * earlier ones durable too.
+   *
+   * @param version the highest that any object has had
+   */
+  void transact(boolean durable, long version, Work work) {
+    try {
+      try {
+        if (durable) {
+          pragma("synchronous = FULL");
+        }
+        update("BEGIN");
+        work.run();
+        // A transaction that changes no page is not synced.
+        update("UPDATE counter SET version = ?, syncs = syncs + ?", version, durable ? 1 : 0);
+        update("COMMIT");
+        unsynced = !durable;
+      } catch (SQLException | RuntimeException failed) {
+        rollBack();
+        throw failed;
+      } finally {
+        if (durable) {
+          pragma("synchronous = NORMAL");
+        }
+      }
+    } catch (SQLException failed) {
+      throw failure(file, failed);
+    }
+  }
+
+  private void rollBack() throws SQLException {
+    // The driver finalises a statement that failed.
+    for (PreparedStatement statement : statements.values()) {
+      statement.close();
+    }
+    statements.clear();
+    try (Statement sql = connection.createStatement()) {
+      sql.execute("ROLLBACK");
+    } catch (SQLException alreadyRolledBack) {
+      // SQLite does that itself when the disk is full.
+    }
+  }
+
+  void pragma(String setting) throws SQLException {
+    try (Statement sql = connection.createStatement()) {
+      sql.execute("PRAGMA " + setting);
+    }
+  }
+
+  void update(String sql, Object... values) throws SQLException {
+    bound(sql, values).executeUpdate();
+  }
+
+  /** Reads one result row. */
+  interface Reader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  <T> List<T> query(Reader<T> reader, String sql, Object... values) {
+    List<T> all = new ArrayList<>();
+    try (ResultSet rows = bound(sql, values).executeQuery()) {
+      while (rows.next()) {
+        all.add(reader.read(rows));
+      }
+    } catch (SQLException failed) {
+      statements.remove(sql);
+      throw failure(file, failed);
+    }
+    return all;
+  }
+
+  private PreparedStatement bound(String sql, Object... values) throws SQLException {
+    PreparedStatement statement = statements.get(sql);
+    if (statement == null) {
+      statement = connection.prepareStatement(sql);
+      statements.put(sql, statement);
+    }
+    for (int i = 0; i < values.length; i++) {
+      statement.setObject(i + 1, values[i]);
+    }
+    return statement;
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException failed) {
+      throw failure(file, failed);
+    }
+  }
+}

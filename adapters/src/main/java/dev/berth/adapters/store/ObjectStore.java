@@ -1,0 +1,370 @@
+package dev.berth.adapters.store;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.KubeObjects;
+import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.input.Source;
+import dev.berth.adapters.loop.Change;
+import dev.berth.adapters.loop.SchedulingLoop;
+import dev.berth.adapters.loop.Store;
+import dev.berth.adapters.loop.Stored;
+import dev.berth.adapters.report.PlanDocument;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.needs.Field;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.standing.Reservation;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The standalone service's control plane: it keeps objects, makes bindings from templates and
+ * policies, tells the loop what changed, and records the loop's decisions. Any thread may use it.
+ */
+public final class ObjectStore implements Store, AutoCloseable {
+  /** How many decisions the history keeps. */
+  public static final int HISTORY = 100_000;
+
+  private static final JsonFactory JSON = new JsonFactory();
+
+  final Database database;
+  private final Tables tables;
+  private final Catalog catalog = new Catalog();
+  private final int history;
+  private @Nullable SchedulingLoop loop;
+  private long version;
+
+  ObjectStore(Path folder, int history) {
+    this.history = history;
+    database = Database.open(folder, Schema.STEPS);
+    tables = new Tables(database);
+  }
+
+  /**
+   * Opens and locks the store in a folder that exists, or makes one there.
+   *
+   * @throws StoreException if another process has it, or it is not one that this Berth can keep
+   */
+  public static ObjectStore open(Path folder) {
+    return new ObjectStore(folder, HISTORY);
+  }
+
+  /** Tells the loop of everything that is stored, and from then on of each change. */
+  public synchronized CompletableFuture<?> feed(SchedulingLoop target) {
+    loop = target;
+    version = tables.version();
+    Map<WorkloadId, List<Reservation>> reservations = tables.reservations();
+    List<Row> rows = tables.objects();
+    List<Change> changes = new ArrayList<>();
+    rows.stream()
+        .filter(row -> row.key().role() == ObjectKey.Role.CLUSTER)
+        .forEach(row -> catalog.put(row, row.object()));
+    // In slices, so that no more than one is ever held as trees.
+    for (int from = 0; from < rows.size(); from += 2000) {
+      List<KubeObject> planned = new ArrayList<>();
+      for (Row row : rows.subList(from, Math.min(rows.size(), from + 2000))) {
+        KubeObject object = row.object();
+        catalog.put(row, object);
+        if (EnumSet.of(ObjectKey.Role.CLUSTER, ObjectKey.Role.QUOTA, ObjectKey.Role.BINDING)
+            .contains(row.key().role())) {
+          planned.add(object);
+        }
+      }
+      KubeObjects.Reading reading = read(planned);
+      reading
+          .bindings()
+          .forEach(
+              each ->
+                  changes.add(
+                      new Change.BindingSet(
+                          stored(each),
+                          Change.Urgency.BACKGROUND,
+                          reservations.getOrDefault(each.workload().id(), List.of()))));
+      reading.quotas().forEach(each -> changes.add(new Change.QuotaSet(each)));
+      reading
+          .clusters()
+          .forEach(each -> changes.add(new Change.ClusterReported(each, Instant.EPOCH)));
+    }
+    // A report may have been stored that no reservation has been credited with yet.
+    changes.sort(Comparator.comparing(each -> each instanceof Change.ClusterReported));
+    return target.submit(changes);
+  }
+
+  /** A live view, by kind, group, namespace and name. */
+  public NavigableMap<ObjectKey, Row> objects() {
+    return Collections.unmodifiableNavigableMap(catalog.rows);
+  }
+
+  /** Every object as it was at one moment. */
+  public synchronized List<Row> export() {
+    return List.copyOf(catalog.rows.values());
+  }
+
+  /** Decisions from before a sequence number, newest first; of one binding, or of all for null. */
+  public synchronized List<PastDecision> history(
+      @Nullable WorkloadId binding, long before, int limit) {
+    return tables.history(binding, before, limit);
+  }
+
+  public KubeObjects.Parsed parse(List<Source> sources) {
+    return KubeObjects.parse(sources, catalog.definitions());
+  }
+
+  /**
+   * Creates or replaces all of the objects, or none.
+   *
+   * @throws BadInputException with every problem in them
+   * @throws ConflictException for a stale {@code resourceVersion}
+   */
+  public synchronized Applied apply(List<KubeObject> objects, boolean dryRun) {
+    return apply(objects, dryRun, any -> {});
+  }
+
+  /**
+   * The same, unless the check throws when it is shown the workloads that the objects ask a
+   * decision for.
+   */
+  public synchronized Applied apply(
+      List<KubeObject> objects, boolean dryRun, Consumer<Applied> check) {
+    Instant now = loop().options().clock().instant();
+    return change(
+        objects.stream().map(each -> Merge.of(each, catalog.rows.get(each.key()), now)).toList(),
+        List.of(),
+        dryRun,
+        check);
+  }
+
+  /** Sets or lifts a binding's {@code suspension.scheduling}; empty if there is no such binding. */
+  public synchronized Optional<Applied> suspend(WorkloadId id, boolean suspended) {
+    return Optional.ofNullable(catalog.rows.get(ObjectKey.of(id)))
+        .map(row -> row.object().with(suspended ? true : null, "spec", "suspension", "scheduling"))
+        .map(binding -> change(List.of(binding), List.of(), false, any -> {}));
+  }
+
+  /** Makes the bindings of all templates again, as other workload rules ask for. */
+  public synchronized Applied reinterpret() {
+    return change(templates(), List.of(), false, any -> {});
+  }
+
+  /** Throws if the stored templates cannot be read under these rules. It changes nothing. */
+  public void tryRules(RuleBook rules) {
+    Collection<KubeObject> context;
+    synchronized (this) {
+      context = catalog.context(templates(), List.of());
+    }
+    KubeObjects.read(context, new TreeSet<>(), () -> rules);
+  }
+
+  private List<KubeObject> templates() {
+    return catalog.rows.values().stream()
+        .filter(row -> catalog.bindingOf(row.key()) != null)
+        .map(Row::object)
+        .toList();
+  }
+
+  /**
+   * Deletes an object if it is there. A template takes its binding along, and a binding the
+   * dependencies that nothing else requires.
+   *
+   * @param resourceVersion that it must have; empty for any
+   */
+  public synchronized Applied delete(ObjectKey key, String resourceVersion) {
+    Row row = catalog.rows.get(key);
+    if (row != null
+        && !resourceVersion.isEmpty()
+        && !resourceVersion.equals(Long.toString(row.version()))) {
+      throw Merge.stale(row, resourceVersion);
+    }
+    if (catalog.templateOf(key) != null) {
+      throw new ConflictException(
+          key + " is made from " + catalog.templateOf(key) + "; delete that instead");
+    }
+    List<KubeObject> gone = new ArrayList<>();
+    List<KubeObject> orphaned = new ArrayList<>();
+    if (row != null) {
+      gone.add(row.object());
+      ObjectKey binding = Objects.requireNonNullElse(catalog.bindingOf(key), key);
+      if (!binding.equals(key)) {
+        gone.add(object(binding));
+      }
+      for (ObjectKey dependent : catalog.dependentsOf(binding)) {
+        KubeObject follower = object(dependent);
+        List<?> parents =
+            follower.at("spec.requiredBy").items().stream()
+                .filter(each -> !Catalog.parentIn(each, follower).equals(binding))
+                .map(Field::value)
+                .toList();
+        (parents.isEmpty() && !follower.at("spec.placement").present() ? gone : orphaned)
+            .add(follower.with(parents.isEmpty() ? null : parents, "spec", "requiredBy"));
+      }
+    }
+    return change(orphaned, gone, false, any -> {});
+  }
+
+  private Applied change(
+      List<KubeObject> arriving, List<KubeObject> gone, boolean dryRun, Consumer<Applied> check) {
+    List<KubeObject> outgoing = new ArrayList<>(gone);
+    arriving.stream()
+        .map(KubeObject::key)
+        .filter(key -> key.role() == ObjectKey.Role.POLICY && catalog.rows.containsKey(key))
+        .forEach(key -> outgoing.add(object(key)));
+    KubeObjects.Reading reading = read(catalog.context(arriving, outgoing));
+    Edit edit = new Edit(catalog, arriving, gone, reading, version);
+    Applied preview =
+        new Applied(
+            edit.outcomes(),
+            edit.workloads(),
+            reading.warnings(),
+            CompletableFuture.completedFuture(List.of()));
+    check.accept(preview);
+    if (dryRun) {
+      return preview;
+    }
+    if (!edit.isEmpty()) {
+      // The loop's commit makes this durable, and nobody is answered before that.
+      database.transact(false, edit.version(), () -> edit.write(tables));
+      version = edit.version();
+      edit.book();
+    }
+    return new Applied(
+        preview.objects(),
+        preview.workloads(),
+        preview.warnings(),
+        loop().submit(edit.changes(loop().options().clock().instant())));
+  }
+
+  private KubeObjects.Reading read(Collection<KubeObject> objects) {
+    List<String> arriving =
+        objects.stream()
+            .map(KubeObject::key)
+            .filter(key -> key.role() == ObjectKey.Role.CLUSTER)
+            .map(ObjectKey::name)
+            .toList();
+    SortedSet<String> names = catalog.clusterNames();
+    if (!names.containsAll(arriving)) {
+      names = new TreeSet<>(names);
+      names.addAll(arriving);
+    }
+    return KubeObjects.read(objects, names, loop()::rules);
+  }
+
+  @Override
+  public synchronized Map<WorkloadId, Stored> commit(Commit commit) {
+    List<Write> current = commit.writes().stream().filter(this::isCurrent).toList();
+    // Others may count on the room that a running binding was to give up.
+    boolean undermined =
+        commit.writes().stream()
+            .anyMatch(
+                each ->
+                    !isCurrent(each)
+                        && each.decision().changed()
+                        && each.decision().workload().running());
+    List<Write> writes = undermined ? List.of() : current;
+    BiFunction<KubeObject, Decision, KubeObject> decide = KubeObjects.decidedBy(commit.plan());
+    List<KubeObject> after = new ArrayList<>();
+    Map<Row, Write> changed = new LinkedHashMap<>();
+    for (Write write : writes) {
+      Row old =
+          Objects.requireNonNull(catalog.rows.get(ObjectKey.of(write.decision().workload().id())));
+      KubeObject binding = decide.apply(old.object(), write.decision());
+      byte[] json = binding.json();
+      after.add(binding);
+      if (!Arrays.equals(json, old.json())) {
+        changed.put(new Row(old.key(), version + changed.size() + 1, json), write);
+      }
+    }
+    List<KubeObjects.Bound> bindings = after.isEmpty() ? List.of() : read(after).bindings();
+    Map<WorkloadId, List<Reservation>> reservations = new TreeMap<>(commit.credited());
+    reservations.keySet().removeIf(id -> !catalog.rows.containsKey(ObjectKey.of(id)));
+    writes.stream()
+        .filter(
+            each ->
+                each.decision().workload().running()
+                    ? each.decision().changed() || each.decision().workload().runningNeeds() != null
+                    : !each.reservations().isEmpty())
+        .forEach(each -> reservations.put(each.decision().workload().id(), each.reservations()));
+    if (database.unsynced() || !changed.isEmpty() || !reservations.isEmpty()) {
+      database.transact(true, version + changed.size(), () -> write(changed, reservations, commit));
+      version += changed.size();
+      changed.keySet().forEach(catalog::replace);
+    }
+    return bindings.stream().collect(Collectors.toMap(each -> each.workload().id(), this::stored));
+  }
+
+  private void write(
+      Map<Row, Write> changed, Map<WorkloadId, List<Reservation>> reservations, Commit commit)
+      throws SQLException {
+    for (Map.Entry<Row, Write> each : changed.entrySet()) {
+      tables.put(each.getKey());
+      tables.remember(
+          commit.time(),
+          each.getKey().key().id(),
+          commit.rules(),
+          json(each.getValue().decision()));
+    }
+    for (Map.Entry<WorkloadId, List<Reservation>> each : reservations.entrySet()) {
+      tables.reserve(each.getKey(), each.getValue());
+    }
+    tables.forgetAllBut(history);
+  }
+
+  private boolean isCurrent(Write write) {
+    Row row = catalog.rows.get(ObjectKey.of(write.decision().workload().id()));
+    return row != null && row.version() == write.version();
+  }
+
+  private static String json(Decision decision) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator out = JSON.createGenerator(text)) {
+      PlanDocument.writePlacement(decision, out);
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+    return text.toString();
+  }
+
+  private Stored stored(KubeObjects.Bound bound) {
+    return new Stored(
+        bound.workload(),
+        Objects.requireNonNull(catalog.rows.get(bound.binding().key())).version());
+  }
+
+  private KubeObject object(ObjectKey key) {
+    return Objects.requireNonNull(catalog.rows.get(key)).object();
+  }
+
+  private SchedulingLoop loop() {
+    return Objects.requireNonNull(loop, "the store feeds no loop yet");
+  }
+
+  @Override
+  public synchronized void close() {
+    database.close();
+  }
+}

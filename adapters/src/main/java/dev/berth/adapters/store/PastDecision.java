@@ -1,0 +1,13 @@
+package dev.berth.adapters.store;
+
+import dev.berth.engine.model.WorkloadId;
+import java.time.Instant;
+
+/**
+ * An entry of the history.
+ *
+ * @param rules the hash of the rules that decided
+ * @param placement JSON, as an entry of a plan's list
+ */
+public record PastDecision(
+    long sequence, Instant time, WorkloadId binding, String rules, String placement) {}

@@ -1,0 +1,24 @@
+package dev.berth.adapters.store;
+
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.ObjectKey;
+import java.util.List;
+
+/** A stored object. Its JSON has no {@code resourceVersion}: that is {@code version}. */
+public record Row(ObjectKey key, long version, byte[] json) {
+  KubeObject object() {
+    return KubeObject.of(key, json);
+  }
+
+  /** The JSON of the manifests that say the same. */
+  public List<byte[]> manifests() {
+    return key.role() == ObjectKey.Role.CLUSTER
+        ? object().manifests().stream().map(KubeObject::json).toList()
+        : List.of(json);
+  }
+
+  /** The object as clients see it. */
+  public KubeObject versioned() {
+    return object().with(Long.toString(version), "metadata", "resourceVersion");
+  }
+}

@@ -1,0 +1,164 @@
+package dev.berth.adapters.store;
+
+import dev.berth.adapters.input.ObjectKey;
+import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.standing.Reservation;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Objects, reservations and history as rows. */
+final class Tables {
+  private static final String BY_BINDING = " WHERE namespace = ? AND name = ?";
+
+  private final Database database;
+
+  Tables(Database database) {
+    this.database = database;
+  }
+
+  long version() {
+    return database.query(row -> row.getLong(1), "SELECT version FROM counter").get(0);
+  }
+
+  List<Row> objects() {
+    return database.query(
+        row ->
+            new Row(
+                new ObjectKey(
+                    row.getString(1).intern(),
+                    row.getString(2).intern(),
+                    row.getString(3).intern(),
+                    row.getString(4)),
+                row.getLong(5),
+                row.getBytes(6)),
+        "SELECT kind, api_group, namespace, name, version, json FROM objects");
+  }
+
+  void put(Row row) throws SQLException {
+    ObjectKey key = row.key();
+    database.update(
+        "INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET version = excluded.version, json = excluded.json",
+        key.kind(),
+        key.group(),
+        key.namespace(),
+        key.name(),
+        row.version(),
+        row.json());
+  }
+
+  void delete(ObjectKey key) throws SQLException {
+    database.update(
+        "DELETE FROM objects WHERE kind = ? AND api_group = ? AND namespace = ? AND name = ?",
+        key.kind(),
+        key.group(),
+        key.namespace(),
+        key.name());
+    if (key.role() == ObjectKey.Role.BINDING) {
+      reserve(key.id(), List.of());
+    }
+  }
+
+  Map<WorkloadId, List<Reservation>> reservations() {
+    return database
+        .query(
+            row ->
+                Map.entry(
+                    new WorkloadId(row.getString(1), row.getString(2)),
+                    new Reservation(
+                        row.getString(3),
+                        decode(row.getString(4)),
+                        row.getInt(5),
+                        decode(row.getString(6)),
+                        Instant.parse(row.getString(7)))),
+            "SELECT namespace, name, cluster, amounts, units, mark, since FROM reservations")
+        .stream()
+        .collect(
+            Collectors.groupingBy(
+                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+  }
+
+  void reserve(WorkloadId id, List<Reservation> held) throws SQLException {
+    database.update("DELETE FROM reservations" + BY_BINDING, id.namespace(), id.name());
+    for (Reservation each : held) {
+      database.update(
+          "INSERT INTO reservations VALUES (?, ?, ?, ?, ?, ?, ?)",
+          id.namespace(),
+          id.name(),
+          each.cluster(),
+          encode(each.amounts()),
+          each.units(),
+          encode(each.mark()),
+          each.since().toString());
+    }
+  }
+
+  /** As a query string, since a resource may be called anything. */
+  private static String encode(Resources amounts) {
+    return amounts.asMap().entrySet().stream()
+        .map(
+            each ->
+                URLEncoder.encode(each.getKey(), StandardCharsets.UTF_8) + "=" + each.getValue())
+        .collect(Collectors.joining("&"));
+  }
+
+  private static Resources decode(String text) {
+    return Resources.of(
+        Pattern.compile("&")
+            .splitAsStream(text)
+            .filter(each -> !each.isEmpty())
+            .map(each -> each.split("=", 2))
+            .collect(
+                Collectors.toMap(
+                    each -> URLDecoder.decode(each[0], StandardCharsets.UTF_8),
+                    each -> Quantity.parse(each[1]))));
+  }
+
+  void remember(Instant time, WorkloadId id, String rules, String placement) throws SQLException {
+    database.update(
+        "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?)",
+        time.toString(),
+        id.namespace(),
+        id.name(),
+        rules,
+        placement);
+  }
+
+  void forgetAllBut(int newest) throws SQLException {
+    database.update(
+        "DELETE FROM history WHERE sequence <= (SELECT max(sequence) FROM history) - ?", newest);
+  }
+
+  /**
+   * Newest first. The history is bounded and rarely read, so it has no index to slow each commit.
+   */
+  List<PastDecision> history(@Nullable WorkloadId binding, long before, int limit) {
+    Database.Reader<PastDecision> reader =
+        row ->
+            new PastDecision(
+                row.getLong(1),
+                Instant.parse(row.getString(2)),
+                new WorkloadId(row.getString(3), row.getString(4)),
+                row.getString(5),
+                row.getString(6));
+    String page = " sequence < ? ORDER BY sequence DESC LIMIT ?";
+    return binding == null
+        ? database.query(reader, "SELECT * FROM history WHERE" + page, before, limit)
+        : database.query(
+            reader,
+            "SELECT * FROM history" + BY_BINDING + " AND" + page,
+            binding.namespace(),
+            binding.name(),
+            before,
+            limit);
+  }
+}
