@@ -60,7 +60,11 @@ public final class InputOptions {
       throw new CommandException(
           ExitCode.BAD_INPUT, "no input: give -f with a file, a folder, or - for standard input");
     }
-    return SnapshotReader.read(paths.stream().distinct().map(this::source).toList(), rules);
+    return SnapshotReader.read(sources(), rules);
+  }
+
+  public List<Source> sources() {
+    return paths.stream().distinct().map(this::source).toList();
   }
 
   private Source source(String path) {

@@ -1,52 +1,77 @@
 package dev.berth.api.http;
 
+import dev.berth.adapters.input.BindingsWriter;
+import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.input.SnapshotReader;
+import dev.berth.adapters.report.PlanDocument;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.api.cli.Planning;
+import dev.berth.api.service.Service;
+import dev.berth.api.service.Tokens.Access;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.SolverChoice;
+import dev.berth.engine.rules.RuleBook;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
-import io.micronaut.http.ServerHttpRequest;
 import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
-import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
-import io.micronaut.http.body.CloseableAvailableByteBody;
-import io.micronaut.scheduling.annotation.ExecuteOn;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.Map;
-import java.util.concurrent.CompletionException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.CompletableFuture;
 
-/** The routes. */
+/** Plans a request's body under the server's rules. It stores nothing. */
 @Controller
 final class PlanController {
-  private final PlanService service;
+  private final Service service;
+  private final Requests requests;
 
-  PlanController(PlanService service) {
+  PlanController(Service service, Requests requests) {
     this.service = service;
+    this.requests = requests;
   }
 
-  /** The port opens only after the warm-up, so any answer means ready. */
-  @Get("/health")
-  Map<String, String> health() {
-    return Map.of("status", "UP");
-  }
-
-  /** The body's own text tells JSON from YAML, whatever type the client declares. */
+  @Api(
+      value = "Plans the objects of the body by themselves, as berth plan does.",
+      access = Access.READ,
+      query = {Parameter.SOLVER, Parameter.OUTPUT},
+      body = "Objects",
+      answer = "Plan")
   @Post("/v1/plan")
   @Consumes(MediaType.ALL)
-  @ExecuteOn(Server.PLANNING_THREADS)
-  HttpResponse<byte[]> plan(HttpRequest<?> request) throws IOException {
-    PlanQuery query = PlanQuery.parse(request.getParameters().asMap());
-    try (CloseableAvailableByteBody body = bodyOf(request);
-        InputStream in = body.toInputStream()) {
-      return HttpResponse.ok(service.plan(in, query)).contentType(MediaType.APPLICATION_JSON_TYPE);
-    }
+  CompletableFuture<HttpResponse<byte[]>> plan(HttpRequest<?> request) {
+    String solver = Parameter.SOLVER.in(request);
+    PlanOptions defaults = service.loop().options().plan();
+    PlanOptions options =
+        solver.isEmpty() ? defaults : defaults.withSolver(SolverChoice.named(solver));
+    boolean bindings = Parameter.OUTPUT.in(request).equals("bindings");
+    return requests.withBody(
+        request,
+        requests.planners(),
+        body ->
+            HttpResponse.ok(plan(body, options, bindings))
+                .contentType(MediaType.APPLICATION_JSON_TYPE));
   }
 
-  private static CloseableAvailableByteBody bodyOf(HttpRequest<?> request) {
+  private byte[] plan(byte[] body, PlanOptions options, boolean bindings) {
+    RuleBook rules = service.loop().rules();
+    Snapshot snapshot = SnapshotReader.read(Requests.sources(body), () -> rules);
+    Plan plan =
+        Planning.of(snapshot, rules, service.rules().sources().customised(), options.solver())
+            .plan(options);
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
     try {
-      return ((ServerHttpRequest<?>) request).byteBody().buffer().join();
-    } catch (CompletionException failed) {
-      throw failed.getCause() instanceof RuntimeException cause ? cause : failed;
+      if (bindings) {
+        BindingsWriter.write(snapshot, plan, out);
+      } else {
+        PlanDocument.write(plan, Syntax.JSON, out);
+      }
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
     }
+    return out.toByteArray();
   }
 }

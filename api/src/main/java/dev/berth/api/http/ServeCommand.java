@@ -1,68 +1,94 @@
 package dev.berth.api.http;
 
+import dev.berth.adapters.loop.LoopOptions;
+import dev.berth.adapters.loop.StoreException;
+import dev.berth.adapters.store.ObjectStore;
 import dev.berth.api.cli.CommandException;
+import dev.berth.api.cli.Durations;
 import dev.berth.api.cli.ExitCode;
+import dev.berth.api.cli.InputOptions;
 import dev.berth.api.cli.RuleOptions;
 import dev.berth.api.cli.SolverOptions;
 import dev.berth.api.cli.Terminal;
-import dev.berth.engine.plan.PlanOptions;
+import dev.berth.api.service.RuleWatch;
+import dev.berth.api.service.Service;
+import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code berth serve}. Every command loads this class, so it names no class of Micronaut's. */
-@Command(name = "serve", description = "Answer placement requests over HTTP, on loopback.")
+@Command(name = "serve", description = "Schedule over HTTP, and remember what was promised.")
 public final class ServeCommand implements Callable<Integer> {
-  private static final int HIGHEST_PORT = 65_535;
-
-  private final Terminal terminal;
-
   @Option(
-      names = "--port",
-      paramLabel = "N",
-      description = "The port to listen on, or 0 for any free one. Default: 8080.")
-  private int port = 8080;
+      names = "--data",
+      paramLabel = "DIR",
+      description = "The folder for the service's state. Default: berth-data.")
+  private Path data = Path.of("berth-data");
 
-  @Option(names = "--data", paramLabel = "DIR", description = "The folder for the service's state.")
-  private @Nullable Path data;
-
+  @Mixin private final InputOptions seed;
+  @Mixin private final ListenOptions listen = new ListenOptions();
   @Mixin private final RuleOptions rules = new RuleOptions();
   @Mixin private final SolverOptions solver = new SolverOptions();
 
+  @Option(
+      names = "--set-aside-after",
+      paramLabel = "TIME",
+      converter = Durations.class,
+      description = "Keep room for a binding that has waited this long. Default: 5m.")
+  private Duration setAsideAfter = LoopOptions.DEFAULT_WAIT;
+
+  @Option(
+      names = "--report-within",
+      paramLabel = "TIME",
+      converter = Durations.class,
+      description = "A cluster's report this long after a placement includes it. Default: 5m.")
+  private Duration reportWithin = LoopOptions.DEFAULT_WAIT;
+
   public ServeCommand(Terminal terminal) {
-    this.terminal = terminal;
+    seed = new InputOptions(terminal);
   }
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
-    if (port < 0 || port > HIGHEST_PORT) {
+  public Integer call() throws InterruptedException {
+    Settings settings = listen.settings();
+    LoopOptions options =
+        new LoopOptions(solver.options(), setAsideAfter, reportWithin, Clock.systemUTC());
+    if (options.plan().solver().baseline()) {
       throw new CommandException(
-          ExitCode.BAD_INPUT, "--port " + port + " is not between 0 and " + HIGHEST_PORT);
+          ExitCode.BAD_INPUT,
+          "--solver karmada breaks constraints, so it cannot schedule; ask for it with POST /v1/plan?solver=karmada");
     }
-    if (data != null) {
-      makeFolder(data);
-    }
-    PlanOptions options = solver.options();
-    PlanService service = new PlanService(rules.load(), rules.given(), options);
-    service.warmUp();
-    try (Server server = Server.start(port, Server.LARGEST_BODY, service)) {
-      terminal.note("berth: listening on " + server.uri());
-      server.awaitShutdown();
+    try {
+      Serving.run(settings, standalone(options), seed.sources());
+    } catch (StoreException unusable) {
+      throw new CommandException(ExitCode.FAULT, String.valueOf(unusable.getMessage()));
     }
     return ExitCode.DONE;
   }
 
-  private static void makeFolder(Path folder) {
+  private Service standalone(LoopOptions options) {
     try {
-      Files.createDirectories(folder);
+      Files.createDirectories(data);
     } catch (IOException refused) {
       throw new CommandException(
-          ExitCode.BAD_INPUT, "--data \"" + folder + "\" is no folder, and none can be made there");
+          ExitCode.BAD_INPUT, "--data \"" + data + "\" is no folder, and none can be made there");
+    }
+    RuleWatch.Sources sources = RuleWatch.Sources.of(rules.folders(), rules.library());
+    Supplier<RuleBook> book = rules.loadInBackground();
+    ObjectStore store = ObjectStore.open(data);
+    try {
+      return Service.standalone(store, book.get(), sources, options);
+    } catch (RuntimeException refused) {
+      store.close();
+      throw refused;
     }
   }
 }

@@ -2,79 +2,110 @@ package dev.berth.api.http;
 
 import dev.berth.api.cli.CommandException;
 import dev.berth.api.cli.ExitCode;
+import dev.berth.api.service.Service;
 import io.micronaut.context.ApplicationContext;
+import io.micronaut.context.exceptions.BeanContextException;
 import io.micronaut.http.server.exceptions.ServerStartupException;
 import io.micronaut.runtime.server.EmbeddedServer;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
-import java.util.concurrent.CountDownLatch;
 
 /** The running HTTP server. */
-final class Server implements AutoCloseable {
-  static final long LARGEST_BODY = 128L << 20;
-  static final String PLANNING_THREADS = "planning";
-
-  private static final String LOOPBACK = "127.0.0.1";
+public final class Server implements AutoCloseable {
+  /** Kubernetes waits 30 s before it kills a pod. */
+  private static final Duration PATIENCE = Duration.ofSeconds(25);
 
   private final ApplicationContext context;
+  private final Service service;
   private final URI uri;
 
-  private Server(ApplicationContext context, int port) {
+  private Server(ApplicationContext context, Service service, URI uri) {
     this.context = context;
-    this.uri = URI.create("http://" + LOOPBACK + ":" + port);
+    this.service = service;
+    this.uri = uri;
   }
 
-  /** Listens on loopback; port 0 takes any free one. */
-  static Server start(int port, long largestBody, PlanService service) {
-    Map<String, Object> settings = new TreeMap<>();
-    settings.put("micronaut.server.host", LOOPBACK);
-    settings.put("micronaut.server.port", port);
-    settings.put("micronaut.server.max-request-size", largestBody);
-    settings.put("micronaut.server.max-request-buffer-size", largestBody);
-    String threads = "micronaut.executors." + PLANNING_THREADS;
-    settings.put(threads + ".type", "fixed");
-    settings.put(
-        threads + ".number-of-threads", Math.max(2, Runtime.getRuntime().availableProcessors()));
+  /** Listens. Until the service is ready, only the health checks are answered. */
+  public static Server start(Settings settings, Service service) {
+    String address = settings.address().getHostAddress();
+    String host = address.contains(":") ? "[" + address + "]" : address;
     // Without the default sources, no stray variable or file can move the server off loopback.
     ApplicationContext context =
         ApplicationContext.builder()
             .deduceEnvironment(false)
             .enableDefaultPropertySources(false)
-            .properties(settings)
-            .singletons(service)
-            .start();
+            .properties(properties(settings))
+            .singletons(settings, service)
+            .build();
     try {
-      return new Server(context, context.getBean(EmbeddedServer.class).start().getPort());
-    } catch (ServerStartupException refused) {
+      int port = context.start().getBean(EmbeddedServer.class).start().getPort();
+      return new Server(
+          context,
+          service,
+          URI.create((settings.tls() == null ? "http://" : "https://") + host + ":" + port));
+    } catch (ServerStartupException | BeanContextException refused) {
       context.close();
-      Throwable cause = Objects.requireNonNullElse(refused.getCause(), refused);
-      throw new CommandException(
-          ExitCode.FAULT, "cannot listen on " + LOOPBACK + ":" + port + ": " + cause.getMessage());
+      Throwable cause = refused;
+      while (cause.getCause() != null) {
+        cause = cause.getCause();
+      }
+      throw refused instanceof BeanContextException && settings.tls() != null
+          ? new CommandException(
+              ExitCode.BAD_INPUT,
+              "--tls-cert and --tls-key must be a certificate and its unencrypted key, in PEM: "
+                  + cause.getMessage())
+          : new CommandException(
+              ExitCode.FAULT,
+              "cannot listen on " + host + ":" + settings.port() + ": " + cause.getMessage());
     }
   }
 
-  URI uri() {
+  private static Map<String, Object> properties(Settings settings) {
+    Map<String, Object> properties = new TreeMap<>();
+    properties.put("micronaut.server.host", settings.address().getHostAddress());
+    properties.put("micronaut.server.port", settings.port());
+    properties.put("micronaut.server.max-request-size", settings.largestBody());
+    properties.put("micronaut.server.max-request-buffer-size", settings.largestBody());
+    // The guard judges origins, and more strictly.
+    properties.put("micronaut.server.cors.localhost-pass-through", true);
+    properties.put("micronaut.server.netty.compression-threshold", Integer.MAX_VALUE);
+    properties.put(
+        "micronaut.netty.event-loops.default.num-threads",
+        Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
+    Settings.Tls tls = settings.tls();
+    if (tls != null) {
+      properties.put("micronaut.server.ssl.enabled", true);
+      properties.put("micronaut.server.ssl.port", settings.port());
+      properties.put("micronaut.server.ssl.key-name", "berth");
+      properties.put("micronaut.certificate.file.berth.format", "PEM");
+      properties.put("micronaut.certificate.file.berth.path", tls.key().toAbsolutePath());
+      properties.put(
+          "micronaut.certificate.file.berth.certificate-path", tls.certificate().toAbsolutePath());
+      properties.put("micronaut.certificate.file.berth.refresh-mode", "SCHEDULER");
+      properties.put("micronaut.certificate.file.berth.refresh-interval", Duration.ofMinutes(1));
+    }
+    return properties;
+  }
+
+  public URI uri() {
     return uri;
   }
 
-  /** Returns once the process is told to end and the server has stopped. */
-  void awaitShutdown() throws InterruptedException {
-    CountDownLatch stopped = new CountDownLatch(1);
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  close();
-                  stopped.countDown();
-                },
-                "shutdown"));
-    stopped.await();
-  }
-
+  /**
+   * Takes no more requests, answers those in hand, and stops. The service is the caller's to close.
+   */
   @Override
   public void close() {
-    context.close();
+    if (context.isRunning()) {
+      service.drain();
+      try {
+        context.getBean(Admission.class).awaitEmpty(PATIENCE);
+      } catch (InterruptedException impatient) {
+        Thread.currentThread().interrupt();
+      }
+      context.close();
+    }
   }
 }

@@ -1,0 +1,56 @@
+package dev.berth.api.http;
+
+import dev.berth.api.service.BusyException;
+import dev.berth.api.service.Service;
+import io.micronaut.http.HttpStatus;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** Counts the requests in hand and their bodies, and refuses at once what would only wait. */
+@Singleton
+final class Admission {
+  /** The bodies in hand may add up to this many of the largest. */
+  private static final int LARGEST_BODIES = 2;
+
+  private final Settings settings;
+  private final Service service;
+  private int requests;
+  private long bytes;
+
+  Admission(Settings settings, Service service) {
+    this.settings = settings;
+    this.service = service;
+  }
+
+  synchronized void enter(long length) {
+    if (!service.ready()) {
+      throw new Refusal(HttpStatus.SERVICE_UNAVAILABLE, "the server is starting or stopping");
+    }
+    if (length > settings.largestBody()) {
+      throw Requests.tooLarge(settings);
+    }
+    if (requests >= settings.longestQueue()
+        || bytes + length > (long) LARGEST_BODIES * settings.largestBody()) {
+      throw new BusyException("the queue of requests is full");
+    }
+    requests++;
+    bytes += length;
+  }
+
+  synchronized void leave(long length) {
+    requests--;
+    bytes -= length;
+    if (requests == 0) {
+      notifyAll();
+    }
+  }
+
+  /** Waits until every request in hand is answered, or the time is up. */
+  synchronized void awaitEmpty(Duration patience) throws InterruptedException {
+    long end = System.nanoTime() + patience.toNanos();
+    while (requests > 0 && end - System.nanoTime() > 0) {
+      TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+    }
+  }
+}

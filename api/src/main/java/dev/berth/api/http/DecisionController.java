@@ -1,0 +1,126 @@
+package dev.berth.api.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.adapters.store.ObjectStore;
+import dev.berth.adapters.store.PastDecision;
+import dev.berth.api.service.BusyException;
+import dev.berth.api.service.Events;
+import dev.berth.api.service.Service;
+import dev.berth.api.service.Tokens.Access;
+import dev.berth.engine.model.WorkloadId;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
+import io.micronaut.http.sse.Event;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
+import reactor.core.scheduler.Schedulers;
+
+/** Decisions as they were made, and as they are made. */
+@Controller("/v1")
+final class DecisionController {
+  private static final int MOST_LISTENERS = 256;
+
+  /** A listener that falls this far behind is cut off, and learns so when it reconnects. */
+  private static final int MOST_UNSENT = 50_000;
+
+  /** Proxies close a stream that stays silent. */
+  private static final Duration HEARTBEAT = Duration.ofSeconds(15);
+
+  private final Service service;
+  private final Requests requests;
+
+  DecisionController(Service service, Requests requests) {
+    this.service = service;
+    this.requests = requests;
+  }
+
+  @Api(
+      value = "Lists past decisions, newest first, with the hash of the rules that made each.",
+      access = Access.READ,
+      query = {Parameter.NAMESPACE, Parameter.NAME, Parameter.LIMIT, Parameter.CONTINUE},
+      answer = "DecisionPage")
+  @Get("/decisions")
+  CompletableFuture<HttpResponse<byte[]>> history(HttpRequest<?> request) {
+    ObjectStore store = requests.store();
+    List<String> after = Pages.after(request, 1);
+    if (!after.isEmpty() && !after.get(0).matches("\\d{1,18}")) {
+      throw Pages.foreignToken();
+    }
+    long before = after.isEmpty() ? Long.MAX_VALUE : Long.parseLong(after.get(0));
+    String namespace = Parameter.NAMESPACE.in(request);
+    String name = Parameter.NAME.in(request);
+    if (namespace.isEmpty() != name.isEmpty()) {
+      throw Parameter.NAME.refused("give both namespace and name, or neither");
+    }
+    WorkloadId binding =
+        name.isEmpty() ? null : new WorkloadId(Requests.namespace(namespace), name);
+    return CompletableFuture.supplyAsync(
+        () ->
+            Pages.of(
+                request,
+                store.history(binding, before, Parameter.limit(request) + 1).stream(),
+                past -> List.of(Long.toString(past.sequence())),
+                DecisionController::write),
+        requests.workers());
+  }
+
+  private static void write(PastDecision past, JsonGenerator out) throws IOException {
+    out.writeStartObject();
+    out.writeNumberField("sequence", past.sequence());
+    out.writeStringField("time", past.time().toString());
+    out.writeStringField("rules", past.rules());
+    out.writeFieldName("placement");
+    out.writeRawValue(past.placement());
+    out.writeEndObject();
+  }
+
+  @Api(
+      value =
+          "Streams decisions and other changes as server-sent events. It resumes at Last-Event-ID.",
+      access = Access.READ,
+      answer = MediaType.TEXT_EVENT_STREAM)
+  @Get(value = "/events", produces = MediaType.TEXT_EVENT_STREAM)
+  Publisher<Event<String>> events(HttpRequest<?> request) {
+    if (service.events().listeners() >= MOST_LISTENERS) {
+      throw new BusyException(MOST_LISTENERS + " streams are open");
+    }
+    String lastId = Objects.requireNonNullElse(request.getHeaders().get("Last-Event-ID"), "");
+    return Flux.<Events.Event>create(
+            sink -> sink.onDispose(service.events().subscribe(lastId, listenerFor(sink))::run),
+            FluxSink.OverflowStrategy.IGNORE)
+        .onBackpressureBuffer(MOST_UNSENT)
+        .onErrorComplete()
+        .publishOn(Schedulers.parallel())
+        .map(event -> Event.of(event.json()).id(event.id()).name(event.type()))
+        .publish(
+            events ->
+                events.mergeWith(
+                    Flux.interval(HEARTBEAT)
+                        .onBackpressureDrop()
+                        .map(tick -> Event.of("{}").name("heartbeat"))
+                        .takeUntilOther(events.then())));
+  }
+
+  private static Events.Listener listenerFor(FluxSink<Events.Event> sink) {
+    return new Events.Listener() {
+      @Override
+      public void next(Events.Event event) {
+        sink.next(event);
+      }
+
+      @Override
+      public void end() {
+        sink.complete();
+      }
+    };
+  }
+}

@@ -1,0 +1,146 @@
+package dev.berth.api.http;
+
+import dev.berth.api.service.Service;
+import dev.berth.api.service.Tokens.Access;
+import io.micronaut.core.annotation.Order;
+import io.micronaut.core.order.Ordered;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.HttpStatus;
+import io.micronaut.http.MutableHttpResponse;
+import io.micronaut.http.annotation.RequestFilter;
+import io.micronaut.http.annotation.ServerFilter;
+import io.micronaut.http.filter.FilterContinuation;
+import io.micronaut.web.router.MethodBasedRouteInfo;
+import io.micronaut.web.router.RouteAttributes;
+import io.micronaut.web.router.RouteInfo;
+import io.micronaut.web.router.UriRouteInfo;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Mono;
+
+/**
+ * Every request passes here: its origin, its token, its query and the limits are checked, and it is
+ * timed.
+ */
+@ServerFilter(ServerFilter.MATCH_ALL_PATTERN)
+@Order(Ordered.HIGHEST_PRECEDENCE)
+final class Guard {
+  private static final Pattern LOOPBACK =
+      Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[(::1|(0:){7}1)])(:\\d+)?");
+
+  /** What a route's {@link Api} says. The query is null where nothing is known of it. */
+  private record Terms(String name, Access access, @Nullable List<Parameter> query) {}
+
+  private static final Terms NO_ROUTE = new Terms("none", Access.READ, null);
+
+  private final Map<RouteInfo<?>, Terms> known = new ConcurrentHashMap<>();
+  private final Settings settings;
+  private final Service service;
+  private final Admission admission;
+
+  Guard(Settings settings, Service service, Admission admission) {
+    this.settings = settings;
+    this.service = service;
+    this.admission = admission;
+  }
+
+  @RequestFilter
+  Publisher<HttpResponse<?>> guard(
+      HttpRequest<?> request, FilterContinuation<Publisher<MutableHttpResponse<?>>> next) {
+    long start = System.nanoTime();
+    Terms terms =
+        RouteAttributes.getRouteInfo(request)
+            .map(route -> known.computeIfAbsent(route, Guard::termsOf))
+            .orElse(NO_ROUTE);
+    boolean counted = terms.access != Access.OPEN;
+    long length = Math.max(0, request.getContentLength());
+    try {
+      if (counted) {
+        checkCaller(request, terms);
+        checkQuery(request, terms);
+        admission.enter(length);
+      }
+    } catch (RuntimeException refused) {
+      return Mono.just(answered(FailureHandler.answer(refused), terms, start));
+    }
+    return Mono.from(next.proceed())
+        .<HttpResponse<?>>map(response -> answered(response, terms, start))
+        .doFinally(
+            ending -> {
+              if (counted) {
+                admission.leave(length);
+              }
+            });
+  }
+
+  private HttpResponse<?> answered(MutableHttpResponse<?> response, Terms terms, long start) {
+    service
+        .metrics()
+        .answered(terms.name, response.code(), Duration.ofNanos(System.nanoTime() - start));
+    return response.header("X-Content-Type-Options", "nosniff");
+  }
+
+  private static Terms termsOf(RouteInfo<?> route) {
+    Api api =
+        route instanceof MethodBasedRouteInfo<?, ?> method
+            ? method.getTargetMethod().getTargetMethod().getAnnotation(Api.class)
+            : null;
+    String name =
+        route instanceof UriRouteInfo<?, ?> uri
+            ? uri.getHttpMethodName() + " " + uri.getUriMatchTemplate()
+            : "other";
+    return api == null
+        ? new Terms(name, Access.WRITE, null)
+        : new Terms(name, api.access(), List.of(api.query()));
+  }
+
+  private void checkCaller(HttpRequest<?> request, Terms terms) {
+    if (!settings.tokens().required()) {
+      checkOrigin(request);
+    }
+    Access granted = settings.tokens().of(request.getHeaders().get("Authorization"));
+    boolean dryRun =
+        terms.query != null && terms.query.contains(Parameter.DRY_RUN) && Parameter.dryRun(request);
+    if (granted == Access.OPEN) {
+      throw new Refusal(
+          HttpStatus.UNAUTHORIZED, "send a known token as \"Authorization: Bearer TOKEN\"");
+    }
+    if (!granted.includes(dryRun ? Access.READ : terms.access)) {
+      throw new Refusal(HttpStatus.FORBIDDEN, "this needs a read-write token");
+    }
+  }
+
+  /**
+   * With no token to lack, any page in the user's browser could call. The browser says whose page
+   * it is, and the host gives away a foreign name that has been pointed at loopback.
+   */
+  private void checkOrigin(HttpRequest<?> request) {
+    String host = request.getHeaders().get("Host");
+    if (host != null && !LOOPBACK.matcher(host).matches()) {
+      throw new Refusal(
+          HttpStatus.FORBIDDEN,
+          "without --tokens, the server answers only to localhost and loopback addresses");
+    }
+    String origin = request.getHeaders().get("Origin");
+    String site = Objects.requireNonNullElse(request.getHeaders().get("Sec-Fetch-Site"), "none");
+    boolean ownOrigin =
+        origin == null
+            || origin.equalsIgnoreCase((settings.tls() == null ? "http://" : "https://") + host);
+    if (!ownOrigin || !(site.equals("none") || site.equals("same-origin"))) {
+      throw new Refusal(HttpStatus.FORBIDDEN, "a page of another origin may not call this server");
+    }
+  }
+
+  private static void checkQuery(HttpRequest<?> request, Terms terms) {
+    if (terms.query != null) {
+      Parameter.check(request, terms.query);
+    }
+  }
+}

@@ -1,0 +1,227 @@
+package dev.berth.api.http;
+
+import dev.berth.adapters.input.KubeObjects;
+import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.report.PlanDocument;
+import dev.berth.adapters.store.Applied;
+import dev.berth.adapters.store.ObjectStore;
+import dev.berth.adapters.store.Row;
+import dev.berth.api.service.Json;
+import dev.berth.api.service.Service;
+import dev.berth.api.service.Tokens.Access;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.HttpStatus;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Consumes;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Delete;
+import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.Post;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.NavigableMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The stored objects. */
+@Controller("/v1")
+final class ObjectController {
+  private static final String ONE = "/objects/{kind}/{namespace}/{name}";
+
+  private final Service service;
+  private final Requests requests;
+
+  ObjectController(Service service, Requests requests) {
+    this.service = service;
+    this.requests = requests;
+  }
+
+  @Api(
+      value =
+          "Creates or replaces all of the objects or none, and decides their bindings as one batch.",
+      access = Access.WRITE,
+      query = Parameter.DRY_RUN,
+      body = "Objects",
+      answer = "Applied")
+  @Post("/objects")
+  @Consumes(MediaType.ALL)
+  CompletableFuture<HttpResponse<byte[]>> apply(HttpRequest<?> request) {
+    ObjectStore store = requests.storeToChange();
+    boolean dryRun = Parameter.dryRun(request);
+    return requests.submitBody(
+        request,
+        body -> {
+          KubeObjects.Parsed parsed = store.parse(Requests.sources(body));
+          if (parsed.objects().isEmpty()) {
+            throw Requests.bad(
+                "has no object to store"
+                    + parsed.warnings().stream()
+                        .limit(1)
+                        .map(each -> "; " + each)
+                        .collect(Collectors.joining()));
+          }
+          Applied applied = store.apply(parsed.objects(), dryRun);
+          CompletableFuture<List<Decision>> decisions =
+              dryRun ? service.preview(applied, requests.planners()) : applied.decisions();
+          return decisions.thenApplyAsync(
+              decided -> answer(applied, parsed.warnings(), decided), requests.workers());
+        });
+  }
+
+  private static HttpResponse<byte[]> answer(
+      Applied applied, List<String> warnings, List<Decision> decisions) {
+    return Requests.json(
+        Json.object(
+            out -> {
+              out.writeArrayFieldStart("objects");
+              for (Applied.Outcome outcome : applied.objects()) {
+                out.writeStartObject();
+                out.writeStringField("kind", outcome.key().kind());
+                out.writeStringField("namespace", outcome.key().namespace());
+                out.writeStringField("name", outcome.key().name());
+                out.writeStringField("result", outcome.result().name().toLowerCase(Locale.ROOT));
+                out.writeEndObject();
+              }
+              out.writeEndArray();
+              Json.strings(
+                  "warnings",
+                  Stream.concat(warnings.stream(), applied.warnings().stream()).distinct().toList(),
+                  out);
+              out.writeArrayFieldStart("placements");
+              for (Decision decision : decisions) {
+                PlanDocument.writePlacement(decision, out);
+              }
+              out.writeEndArray();
+            }));
+  }
+
+  @Api(
+      value = "Lists objects by kind, namespace and name.",
+      access = Access.READ,
+      query = {Parameter.KIND, Parameter.NAMESPACE, Parameter.LIMIT, Parameter.CONTINUE},
+      answer = "ObjectPage")
+  @Get("/objects")
+  CompletableFuture<HttpResponse<byte[]>> list(HttpRequest<?> request) {
+    List<String> after = Pages.after(request, 4);
+    String namespace = Parameter.NAMESPACE.in(request);
+    NavigableMap<ObjectKey, Row> rows = requests.store().objects();
+    NavigableMap<ObjectKey, Row> rest =
+        after.isEmpty()
+            ? rows
+            : rows.tailMap(
+                new ObjectKey(after.get(0), after.get(1), after.get(2), after.get(3)), false);
+    String kind = Parameter.KIND.in(request);
+    return CompletableFuture.supplyAsync(
+        () ->
+            Pages.of(
+                request,
+                rest.values().stream()
+                    .filter(row -> kind.isEmpty() || isOf(kind, row.key()))
+                    .filter(
+                        row ->
+                            namespace.isEmpty()
+                                || row.key().namespace().equals(Requests.namespace(namespace))),
+                row ->
+                    List.of(
+                        row.key().kind(),
+                        row.key().group(),
+                        row.key().namespace(),
+                        row.key().name()),
+                (row, out) -> Json.raw(row.versioned().json(), out)),
+        requests.workers());
+  }
+
+  private static boolean isOf(String kind, ObjectKey key) {
+    return kind.equalsIgnoreCase(key.kind())
+        || (kind.contains(".") && kind.equalsIgnoreCase(key.kind() + "." + key.group()));
+  }
+
+  @Api(
+      value = "Gives one object, with its resourceVersion.",
+      access = Access.READ,
+      answer = "Object")
+  @Get(ONE)
+  HttpResponse<byte[]> get(String kind, String namespace, String name) {
+    Row row = find(kind, namespace, name);
+    return Requests.json(out -> Json.raw(row.versioned().json(), out));
+  }
+
+  @Api(
+      value = "Deletes an object, and frees what its binding holds.",
+      access = Access.WRITE,
+      query = Parameter.RESOURCE_VERSION,
+      answer = "Applied")
+  @Delete(ONE)
+  @Consumes(MediaType.ALL)
+  CompletableFuture<HttpResponse<byte[]>> delete(
+      HttpRequest<?> request, String kind, String namespace, String name) {
+    ObjectStore store = requests.storeToChange();
+    ObjectKey key = find(kind, namespace, name).key();
+    return CompletableFuture.supplyAsync(
+            () -> store.delete(key, Parameter.RESOURCE_VERSION.in(request)), requests.workers())
+        .thenCompose(
+            applied ->
+                applied.decisions().thenApply(decided -> answer(applied, List.of(), decided)));
+  }
+
+  /** Looks under each stored kind that the name can mean. */
+  private Row find(String kind, String namespace, String name) {
+    NavigableMap<ObjectKey, Row> rows = requests.store().objects();
+    List<Row> found = new ArrayList<>();
+    for (ObjectKey first = rows.ceilingKey(new ObjectKey("", "", "", ""));
+        first != null;
+        first = rows.ceilingKey(new ObjectKey(first.kind(), first.group() + '\0', "", ""))) {
+      Row row =
+          isOf(kind, first)
+              ? rows.get(
+                  new ObjectKey(first.kind(), first.group(), Requests.namespace(namespace), name))
+              : null;
+      if (row != null) {
+        found.add(row);
+      }
+    }
+    if (found.size() > 1) {
+      throw new Refusal(
+          HttpStatus.BAD_REQUEST,
+          "say which kind: "
+              + found.stream()
+                  .map(row -> row.key().kind() + "." + row.key().group())
+                  .collect(Collectors.joining(" or ")));
+    }
+    return found.stream()
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Refusal.notFound(kind + " " + new WorkloadId(Requests.namespace(namespace), name)));
+  }
+
+  @Api(
+      value = "Gives every object as of one moment, as a List that -f reads.",
+      access = Access.READ,
+      answer = "Objects")
+  @Get("/export")
+  CompletableFuture<HttpResponse<byte[]>> export() {
+    ObjectStore store = requests.store();
+    return CompletableFuture.supplyAsync(
+        () ->
+            Requests.json(
+                Json.object(
+                    out -> {
+                      out.writeStringField("apiVersion", "v1");
+                      out.writeStringField("kind", "List");
+                      out.writeArrayFieldStart("items");
+                      for (Row row : store.export()) {
+                        for (byte[] manifest : row.manifests()) {
+                          Json.raw(manifest, out);
+                        }
+                      }
+                      out.writeEndArray();
+                    })),
+        requests.planners());
+  }
+}

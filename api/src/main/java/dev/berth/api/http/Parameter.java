@@ -1,0 +1,108 @@
+package dev.berth.api.http;
+
+import dev.berth.adapters.input.BadInputException;
+import dev.berth.adapters.input.Problem;
+import dev.berth.adapters.report.Names;
+import dev.berth.engine.plan.SolverChoice;
+import dev.berth.engine.plan.Status;
+import io.micronaut.http.HttpRequest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The query parameters of all routes. */
+public enum Parameter {
+  DRY_RUN("dryRun", "Decide, but store and reserve nothing.", "true", "false"),
+  SOLVER(
+      "solver",
+      "A packaged solver. No request may name a file.",
+      SolverChoice.NAMES.toArray(String[]::new)),
+  OUTPUT("output", "A plan, or Karmada's bindings.", "json", "bindings"),
+  KIND("kind", "Only this kind, as Kind or Kind.group."),
+  NAMESPACE("namespace", "Only this namespace."),
+  NAME("name", "Only the binding of this name, in the given namespace."),
+  STATUS(
+      "status",
+      "Only bindings with this status.",
+      Arrays.stream(Status.values()).map(Names::of).toArray(String[]::new)),
+  LIMIT("limit", "The most items on a page, from 1 to 5000. The default is 500."),
+  CONTINUE("continue", "The field of this name from the page before."),
+  RESOURCE_VERSION("resourceVersion", "Refuse unless the object has this version.");
+
+  private static final int DEFAULT_LIMIT = 500;
+  private static final int HIGHEST_LIMIT = 5000;
+
+  final String key;
+  final String description;
+
+  @SuppressWarnings("ImmutableEnumChecker")
+  final List<String> choices;
+
+  Parameter(String key, String description, String... choices) {
+    this.key = key;
+    this.description = description;
+    this.choices = List.of(choices);
+  }
+
+  /** Its value; empty if it is not given. */
+  public String in(HttpRequest<?> request) {
+    return Objects.requireNonNullElse(request.getParameters().get(key), "");
+  }
+
+  static boolean dryRun(HttpRequest<?> request) {
+    return DRY_RUN.in(request).equals("true");
+  }
+
+  static int limit(HttpRequest<?> request) {
+    return LIMIT.in(request).isEmpty() ? DEFAULT_LIMIT : Integer.parseInt(LIMIT.in(request));
+  }
+
+  BadInputException refused(String why) {
+    return new BadInputException(List.of(new Problem("query", "", key, why)));
+  }
+
+  /** Refuses unknown parameters too, since a misspelt dryRun would be a real run. */
+  static void check(HttpRequest<?> request, List<Parameter> known) {
+    List<Problem> problems = new ArrayList<>();
+    new TreeMap<>(request.getParameters().asMap())
+        .forEach(
+            (name, values) -> {
+              String fault =
+                  known.stream()
+                      .filter(each -> each.key.equals(name))
+                      .findFirst()
+                      .map(each -> each.fault(values))
+                      .orElseGet(
+                          () ->
+                              "unknown parameter; this route takes "
+                                  + (known.isEmpty()
+                                      ? "none"
+                                      : known.stream()
+                                          .map(each -> each.key)
+                                          .collect(Collectors.joining(", "))));
+              if (!fault.isEmpty()) {
+                problems.add(new Problem("query", "", name, fault));
+              }
+            });
+    if (!problems.isEmpty()) {
+      throw new BadInputException(problems);
+    }
+  }
+
+  private String fault(List<String> values) {
+    if (values.size() != 1) {
+      return "give it once";
+    }
+    String value = values.get(0);
+    if (this == LIMIT
+        && !(value.matches("[1-9]\\d{0,3}") && Integer.parseInt(value) <= HIGHEST_LIMIT)) {
+      return "must be from 1 to " + HIGHEST_LIMIT;
+    }
+    return choices.isEmpty() || choices.contains(value)
+        ? ""
+        : "\"" + value + "\" is none of " + String.join(", ", choices);
+  }
+}

@@ -1,0 +1,171 @@
+package dev.berth.api.http;
+
+import dev.berth.adapters.input.BadInputException;
+import dev.berth.adapters.input.Problem;
+import dev.berth.adapters.input.Source;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.adapters.store.ObjectStore;
+import dev.berth.api.service.BusyException;
+import dev.berth.api.service.Futures;
+import dev.berth.api.service.Json;
+import dev.berth.api.service.Service;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.HttpStatus;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.MutableHttpResponse;
+import io.micronaut.http.ServerHttpRequest;
+import io.micronaut.http.body.CloseableAvailableByteBody;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.zip.GZIPInputStream;
+
+/** What the routes share: reading a body, the threads that may block, and answering with JSON. */
+@Singleton
+public final class Requests {
+  static final String BODY = "request body";
+
+  /** In a path, the namespace of an object that is in none. */
+  private static final String NO_NAMESPACE = "-";
+
+  private static final int MOST_PLANS_WAITING = 64;
+
+  private final Settings settings;
+  private final Service service;
+  private final ExecutorService workers;
+  private final ExecutorService planners;
+
+  Requests(Settings settings, Service service) {
+    this.settings = settings;
+    this.service = service;
+    int threads = Math.max(2, Runtime.getRuntime().availableProcessors());
+    workers = Executors.newFixedThreadPool(threads, Futures.daemons("request"));
+    planners =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(MOST_PLANS_WAITING),
+            Futures.daemons("plan"),
+            (work, pool) -> {
+              throw new BusyException("too many plans and explanations are waiting for the solver");
+            });
+  }
+
+  /** For short work that may wait for the store. */
+  public Executor workers() {
+    return workers;
+  }
+
+  /** For work that runs the solver. It refuses what would wait long. */
+  public Executor planners() {
+    return planners;
+  }
+
+  /**
+   * Gives the body to work on the executor. The body's own text tells JSON from YAML, whatever type
+   * is declared.
+   */
+  public <T> CompletableFuture<T> withBody(
+      HttpRequest<?> request, Executor executor, Function<byte[], T> work) {
+    return body(request).thenApplyAsync(body -> work.apply(unzipped(body)), executor);
+  }
+
+  /** Gives the body to a worker, for work that goes on in the loop. */
+  <T> CompletableFuture<T> submitBody(
+      HttpRequest<?> request, Function<byte[], CompletableFuture<T>> work) {
+    return body(request).thenComposeAsync(body -> work.apply(unzipped(body)), workers);
+  }
+
+  private static CompletableFuture<byte[]> body(HttpRequest<?> request) {
+    return ((ServerHttpRequest<?>) request).byteBody().buffer().thenApply(Requests::bytes);
+  }
+
+  private static byte[] bytes(CloseableAvailableByteBody body) {
+    try (body) {
+      return body.toByteArray();
+    }
+  }
+
+  /** The limit is on what a body holds, however well that packs. */
+  private byte[] unzipped(byte[] body) {
+    if (!zipped(body)) {
+      return body;
+    }
+    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(body))) {
+      byte[] plain = in.readNBytes(settings.largestBody() + 1);
+      if (plain.length > settings.largestBody()) {
+        throw tooLarge(settings);
+      }
+      if (zipped(plain)) {
+        throw bad("is gzipped twice");
+      }
+      return plain;
+    } catch (IOException damaged) {
+      throw bad("is damaged or unfinished gzip");
+    }
+  }
+
+  private static boolean zipped(byte[] body) {
+    return body.length > 1 && body[0] == 0x1f && body[1] == (byte) 0x8b;
+  }
+
+  static Refusal tooLarge(Settings settings) {
+    return new Refusal(
+        HttpStatus.REQUEST_ENTITY_TOO_LARGE,
+        "a body may have at most " + settings.largestBody() + " bytes");
+  }
+
+  static BadInputException bad(String why) {
+    return new BadInputException(List.of(new Problem(BODY, "", "", why)));
+  }
+
+  static List<Source> sources(byte[] body) {
+    return List.of(Source.of(BODY, new ByteArrayInputStream(body)));
+  }
+
+  /** The store, for a request that will wait for the loop. */
+  ObjectStore storeToChange() {
+    Duration limit = service.loop().options().plan().timeLimit();
+    if (service.loop().busyFor().compareTo(limit) > 0) {
+      throw new BusyException("the batch in hand has taken longer than --time-limit");
+    }
+    return store();
+  }
+
+  ObjectStore store() {
+    return service
+        .store()
+        .orElseThrow(
+            () ->
+                new Refusal(HttpStatus.NOT_IMPLEMENTED, "this server keeps no objects of its own"));
+  }
+
+  static String namespace(String inPath) {
+    return inPath.equals(NO_NAMESPACE) ? "" : inPath;
+  }
+
+  public static MutableHttpResponse<byte[]> json(Syntax.Content content) {
+    return HttpResponse.ok(Json.bytes(content)).contentType(MediaType.APPLICATION_JSON_TYPE);
+  }
+
+  @PreDestroy
+  void close() {
+    workers.shutdown();
+    planners.shutdown();
+  }
+}

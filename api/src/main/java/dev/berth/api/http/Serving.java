@@ -1,0 +1,48 @@
+package dev.berth.api.http;
+
+import dev.berth.adapters.input.Source;
+import dev.berth.api.service.Futures;
+import dev.berth.api.service.Service;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The life of a server's process: start, serve, and stop in order when it is told to end. */
+final class Serving {
+  private static final Logger LOG = LoggerFactory.getLogger(Serving.class);
+
+  private Serving() {}
+
+  /** Returns once the process is ending and all is closed. */
+  static void run(Settings settings, Service service, List<Source> seed)
+      throws InterruptedException {
+    CountDownLatch told = new CountDownLatch(1);
+    CompletableFuture<Boolean> closed = new CompletableFuture<>();
+    CompletableFuture<Void> started =
+        CompletableFuture.runAsync(
+            () -> service.start(seed), work -> Futures.daemons("start").newThread(work).start());
+    try (service;
+        Server server = Server.start(settings, service)) {
+      Futures.await(started);
+      Runtime.getRuntime()
+          .addShutdownHook(
+              new Thread(
+                  () -> {
+                    told.countDown();
+                    closed.join();
+                  },
+                  "berth-shutdown"));
+      if (settings.tls() == null && !settings.address().isLoopbackAddress()) {
+        LOG.warn(
+            "tokens cross the network in the clear; give --tls-cert and --tls-key, or put a TLS proxy in front");
+      }
+      LOG.info("listening on {}", server.uri());
+      told.await();
+      LOG.info("stopping once the requests in hand are answered");
+    } finally {
+      closed.complete(true);
+    }
+  }
+}

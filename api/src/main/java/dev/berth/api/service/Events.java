@@ -1,0 +1,118 @@
+package dev.berth.api.service;
+
+import dev.berth.adapters.loop.Change;
+import dev.berth.adapters.loop.Observer;
+import dev.berth.adapters.report.PlanDocument;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.engine.plan.Decision;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/**
+ * What happens in the service, as a stream. The latest events are kept for a listener that
+ * reconnects.
+ */
+public final class Events implements Observer {
+  private static final int KEPT = 1000;
+
+  /** The content is rendered only if someone listens, and on that listener's thread. */
+  public record Event(String id, String type, Syntax.Content content) {
+    public String json() {
+      return new String(Json.bytes(content), StandardCharsets.UTF_8);
+    }
+  }
+
+  /** It is called under a lock, so it must not block. */
+  public interface Listener {
+    void next(Event event);
+
+    /** The service is shutting down. */
+    void end();
+  }
+
+  /** Tells this run's identifiers from those of an earlier one. */
+  private final String run = Long.toString(System.currentTimeMillis(), Character.MAX_RADIX) + "-";
+
+  private final Deque<Event> latest = new ArrayDeque<>();
+  private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+  private long count;
+  private boolean closed;
+
+  Events() {}
+
+  public synchronized void publish(String type, Syntax.Content content) {
+    Event event = new Event(run + ++count, type, content);
+    latest.add(event);
+    if (latest.size() > KEPT) {
+      latest.remove();
+    }
+    listeners.forEach(each -> each.next(event));
+  }
+
+  /**
+   * Begins with the events after {@code lastId} or, if those are not kept, with one of the type
+   * {@code reset}.
+   *
+   * @return what ends the subscription
+   */
+  public synchronized Runnable subscribe(String lastId, Listener listener) {
+    long seen =
+        lastId.startsWith(run) && lastId.substring(run.length()).matches("\\d{1,18}")
+            ? Long.parseLong(lastId.substring(run.length()))
+            : -1;
+    if (seen >= count - latest.size() && seen <= count) {
+      latest.stream().skip(seen - (count - latest.size())).forEach(listener::next);
+    } else {
+      listener.next(new Event(run + count, "reset", Json.object(out -> {})));
+    }
+    listeners.add(listener);
+    if (closed) {
+      listener.end();
+    }
+    return () -> listeners.remove(listener);
+  }
+
+  public int listeners() {
+    return listeners.size();
+  }
+
+  @Override
+  public void committed(List<Decision> news, int batch, Duration planning, Duration committing) {
+    news.forEach(
+        decision -> publish("decision", out -> PlanDocument.writePlacement(decision, out)));
+  }
+
+  @Override
+  public void changed(Change change) {
+    if (change instanceof Change.BindingRemoved removed) {
+      named("removed", removed.id().namespace(), removed.id().name());
+    } else if (change instanceof Change.ClusterReported report) {
+      named("cluster", "", report.cluster().name());
+    } else if (change instanceof Change.ClusterRemoved removed) {
+      named("cluster", "", removed.name());
+    } else if (change instanceof Change.QuotaSet set) {
+      named("quota", set.quota().namespace(), set.quota().name());
+    } else if (change instanceof Change.QuotaRemoved removed) {
+      named("quota", removed.namespace(), removed.name());
+    }
+  }
+
+  private void named(String type, String namespace, String name) {
+    publish(
+        type,
+        Json.object(
+            out -> {
+              out.writeStringField("namespace", namespace);
+              out.writeStringField("name", name);
+            }));
+  }
+
+  synchronized void close() {
+    closed = true;
+    listeners.forEach(Listener::end);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.berth.api.service;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.engine.plan.Progress;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Long work on the whole fleet, such as a rebalance. It changes nothing by itself. */
+public final class Job implements Progress {
+  /** Where a job stands. */
+  public enum State {
+    QUEUED,
+    RUNNING,
+    DONE,
+    CANCELLED,
+    FAILED
+  }
+
+  /** What a job found. */
+  public interface Result {
+    /** Writes it as one JSON value. */
+    void writeTo(JsonGenerator out) throws IOException;
+  }
+
+  private final String id = UUID.randomUUID().toString();
+  private final String kind;
+  private final Instant created = Instant.now();
+  private volatile State state = State.QUEUED;
+  private volatile boolean cancelled;
+  private volatile int placed;
+  private volatile int total;
+  private volatile @Nullable Result result;
+  private volatile String error = "";
+
+  Job(String kind) {
+    this.kind = kind;
+  }
+
+  public String id() {
+    return id;
+  }
+
+  public String kind() {
+    return kind;
+  }
+
+  public State state() {
+    return state;
+  }
+
+  public boolean over() {
+    return state != State.QUEUED && state != State.RUNNING;
+  }
+
+  /** Present once it is done. */
+  public Optional<Result> result() {
+    return Optional.ofNullable(result);
+  }
+
+  /** Asks it to stop. One that is over stays as it is. */
+  public synchronized void cancel() {
+    cancelled = true;
+    if (state == State.QUEUED) {
+      state = State.CANCELLED;
+    }
+  }
+
+  @Override
+  public void improved(int nowPlaced, int nowTotal) {
+    placed = nowPlaced;
+    total = nowTotal;
+  }
+
+  @Override
+  public boolean stopRequested() {
+    return cancelled;
+  }
+
+  synchronized boolean begin() {
+    state = cancelled ? State.CANCELLED : State.RUNNING;
+    return !cancelled;
+  }
+
+  synchronized void finish(Result found) {
+    result = cancelled ? null : found;
+    state = cancelled ? State.CANCELLED : State.DONE;
+  }
+
+  void fail(String why) {
+    error = why;
+    state = State.FAILED;
+  }
+
+  /** Writes all but the result into an object that the caller has opened. */
+  public void writeFields(JsonGenerator out) throws IOException {
+    out.writeStringField("id", id);
+    out.writeStringField("kind", kind);
+    out.writeStringField("created", created.toString());
+    out.writeStringField("state", state.name().toLowerCase(Locale.ROOT));
+    out.writeObjectFieldStart("progress");
+    out.writeNumberField("placed", placed);
+    out.writeNumberField("total", total);
+    out.writeEndObject();
+    if (!error.isEmpty()) {
+      out.writeStringField("error", error);
+    }
+  }
+}

@@ -1,0 +1,162 @@
+package dev.berth.api.service;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.adapters.loop.SchedulingLoop;
+import dev.berth.adapters.rules.RuleTests;
+import dev.berth.adapters.store.ObjectStore;
+import dev.berth.engine.rules.RuleBook;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Swaps in edited rules that pass their trial, and leaves the last good ones serving otherwise. */
+public final class RuleWatch {
+  private static final Logger LOG = LoggerFactory.getLogger(RuleWatch.class);
+
+  /** Polling sees through symbolic links, and so sees a mounted ConfigMap change. */
+  private static final Duration POLL = Duration.ofMillis(500);
+
+  private static final Duration TRIAL_LIMIT = Duration.ofMinutes(2);
+
+  /**
+   * Where rules come from.
+   *
+   * @param stamp of the folders, from before the serving rules were read
+   */
+  public record Sources(List<Path> folders, List<String> library, String stamp) {
+    /** Call this before loading the rules, so that no edit goes unseen. */
+    public static Sources of(List<Path> folders, List<String> library) {
+      return new Sources(folders, library, RuleTests.stamp(folders));
+    }
+
+    public boolean customised() {
+      return !folders.isEmpty() || !library.isEmpty();
+    }
+  }
+
+  private final Sources sources;
+  private final SchedulingLoop loop;
+  private final @Nullable ObjectStore store;
+  private final Events events;
+  private final ScheduledExecutorService poller =
+      Executors.newSingleThreadScheduledExecutor(Futures.daemons("rule-watch"));
+  private final AtomicInteger swaps = new AtomicInteger();
+  private final AtomicInteger refusals = new AtomicInteger();
+  private volatile List<String> problems = List.of();
+  private String seen;
+  private String judged;
+
+  RuleWatch(Sources sources, SchedulingLoop loop, @Nullable ObjectStore store, Events events) {
+    this.sources = sources;
+    this.loop = loop;
+    this.store = store;
+    this.events = events;
+    seen = sources.stamp();
+    judged = seen;
+  }
+
+  public Sources sources() {
+    return sources;
+  }
+
+  /** Why the last edit was refused; empty if the folders' rules are the ones that serve. */
+  public List<String> problems() {
+    return problems;
+  }
+
+  int swaps() {
+    return swaps.get();
+  }
+
+  int refusals() {
+    return refusals.get();
+  }
+
+  void start() {
+    noteCost(loop.rules());
+    if (!sources.folders().isEmpty()) {
+      var unused =
+          poller.scheduleWithFixedDelay(this::poll, 0, POLL.toMillis(), TimeUnit.MILLISECONDS);
+    }
+  }
+
+  /** An edit is judged once the files have stopped changing. */
+  private void poll() {
+    String stamp = RuleTests.stamp(sources.folders());
+    if (stamp.equals(seen) && !stamp.equals(judged)) {
+      judged = stamp;
+      reload(stamp);
+    }
+    seen = stamp;
+  }
+
+  private void reload(String stamp) {
+    try {
+      RuleBook book =
+          Futures.await(
+              CompletableFuture.supplyAsync(
+                      () -> RuleTrial.pass(sources, loop, store),
+                      work -> Futures.daemons("rule-trial").newThread(work).start())
+                  .orTimeout(TRIAL_LIMIT.toMillis(), TimeUnit.MILLISECONDS));
+      if (!RuleTests.stamp(sources.folders()).equals(stamp)) {
+        // What was tested may not be what was loaded. The newer edit gets its own trial.
+        return;
+      }
+      swap(book);
+      problems = List.of();
+    } catch (RuntimeException refused) {
+      problems =
+          refused.getCause() instanceof TimeoutException
+              ? List.of("the rules did not finish their trial in " + TRIAL_LIMIT.toSeconds() + " s")
+              : String.valueOf(refused.getMessage()).lines().toList();
+      refusals.incrementAndGet();
+      LOG.error(
+          "the edited rules are refused, and the last good ones go on serving: {}",
+          String.join("; ", problems));
+    }
+    byte[] state = Json.bytes(Json.object(this::writeFields));
+    events.publish("rules", out -> Json.raw(state, out));
+  }
+
+  private void swap(RuleBook book) {
+    if (book.hash().equals(loop.rules().hash())) {
+      return;
+    }
+    Futures.await(loop.use(book));
+    if (store != null) {
+      Futures.await(store.reinterpret().decisions());
+    }
+    swaps.incrementAndGet();
+    LOG.info("the rules {} are serving", book.hash());
+    noteCost(book);
+  }
+
+  private static void noteCost(RuleBook book) {
+    if (!book.wholeFleetRules().isEmpty()) {
+      LOG.warn(
+          "every batch is planned with the whole fleet, for the sake of these rules: {}",
+          book.wholeFleetRules());
+    }
+  }
+
+  /** Writes its state into an object that the caller has opened. */
+  public void writeFields(JsonGenerator out) throws IOException {
+    out.writeStringField("hash", loop.rules().hash());
+    Json.strings("wholeFleet", loop.rules().wholeFleetRules(), out);
+    Json.strings("problems", problems, out);
+  }
+
+  void close() {
+    poller.shutdownNow();
+  }
+}

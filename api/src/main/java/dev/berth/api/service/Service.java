@@ -1,0 +1,211 @@
+package dev.berth.api.service;
+
+import dev.berth.adapters.input.BadInputException;
+import dev.berth.adapters.input.KubeObjects;
+import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.input.Problem;
+import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.input.SnapshotReader;
+import dev.berth.adapters.input.Source;
+import dev.berth.adapters.loop.LoopOptions;
+import dev.berth.adapters.loop.Observer;
+import dev.berth.adapters.loop.SchedulingLoop;
+import dev.berth.adapters.loop.StoreException;
+import dev.berth.adapters.store.Applied;
+import dev.berth.adapters.store.ObjectStore;
+import dev.berth.api.cli.Planning;
+import dev.berth.api.cli.WarmUp;
+import dev.berth.engine.Planner;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Explanation;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.rules.RuleException;
+import dev.berth.engine.standing.Excerpt;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A scheduling loop and what goes with it. Every route, page and tool works through this. */
+public final class Service implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Service.class);
+
+  private final SchedulingLoop loop;
+  private final @Nullable ObjectStore store;
+  private final Events events = new Events();
+  private final Jobs jobs = new Jobs(events);
+  private final RuleWatch rules;
+  private final Metrics metrics;
+  private volatile boolean ready;
+
+  /**
+   * Takes over a loop that has not started.
+   *
+   * @param store null where the objects are kept elsewhere
+   */
+  public Service(SchedulingLoop loop, @Nullable ObjectStore store, RuleWatch.Sources sources) {
+    this.loop = loop;
+    this.store = store;
+    rules = new RuleWatch(sources, loop, store, events);
+    metrics = new Metrics(loop, rules);
+    loop.observe(events);
+    loop.observe(metrics);
+    loop.observe(
+        new Observer() {
+          @Override
+          public void failed(RuntimeException failure) {
+            boolean explained =
+                failure instanceof RuleException || failure instanceof StoreException;
+            LOG.error("a batch failed: " + failure.getMessage(), explained ? null : failure);
+          }
+        });
+  }
+
+  /** A service on the store in a folder. */
+  public static Service standalone(
+      ObjectStore store, RuleBook rules, RuleWatch.Sources sources, LoopOptions options) {
+    return new Service(new SchedulingLoop(store, rules, options), store, sources);
+  }
+
+  /**
+   * Loads what is stored, decides the seed if nothing is, warms up, and is then ready.
+   *
+   * @throws BadInputException for a bad seed, of which nothing is then stored
+   */
+  public void start(List<Source> seed) {
+    loop.start();
+    if (store != null) {
+      CompletableFuture<?> loaded = store.feed(loop);
+      if (!seed.isEmpty() && store.objects().isEmpty()) {
+        KubeObjects.Parsed parsed = store.parse(seed);
+        Applied applied = store.apply(parsed.objects(), false);
+        Stream.concat(parsed.warnings().stream(), applied.warnings().stream())
+            .distinct()
+            .forEach(LOG::warn);
+        loaded = applied.decisions();
+      } else if (!seed.isEmpty()) {
+        LOG.warn("-f is ignored, because the store already has objects");
+      }
+      Futures.await(loaded);
+    }
+    warmUp();
+    rules.start();
+    ready = true;
+  }
+
+  /** Loads and initialises what a request needs, so that the first is not slow. */
+  private void warmUp() {
+    try {
+      Snapshot sample =
+          SnapshotReader.read(List.of(Source.of("warm-up", WarmUp.fleet())), loop::rules);
+      Planning.of(sample, loop.rules(), false, loop.options().plan().solver())
+          .plan(loop.options().plan());
+    } catch (RuleException unsuited) {
+      // The user's rules may count on labels that only their own fleet has.
+    }
+  }
+
+  public boolean ready() {
+    return ready && loop.running();
+  }
+
+  /** False only if it has been ready, and its loop has since died. */
+  public boolean alive() {
+    return !ready || loop.running();
+  }
+
+  public SchedulingLoop loop() {
+    return loop;
+  }
+
+  /** Empty where the objects are kept elsewhere. */
+  public Optional<ObjectStore> store() {
+    return Optional.ofNullable(store);
+  }
+
+  public Events events() {
+    return events;
+  }
+
+  public Jobs jobs() {
+    return jobs;
+  }
+
+  public RuleWatch rules() {
+    return rules;
+  }
+
+  public Metrics metrics() {
+    return metrics;
+  }
+
+  /**
+   * What the bindings of a dry run would get, on the stored clusters and under the stored quotas.
+   */
+  public CompletableFuture<List<Decision>> preview(Applied dryRun, Executor planner) {
+    boolean changesFleet =
+        dryRun.objects().stream()
+            .anyMatch(
+                each ->
+                    each.result() != Applied.Result.UNCHANGED
+                        && (each.key().role() == ObjectKey.Role.CLUSTER
+                            || each.key().role() == ObjectKey.Role.QUOTA));
+    if (changesFleet && !dryRun.workloads().isEmpty()) {
+      throw new BadInputException(
+          List.of(
+              new Problem(
+                  "",
+                  "",
+                  "dryRun",
+                  "tries bindings on the stored clusters and quotas; to try them on others, send all to /v1/plan")));
+    }
+    return preview(dryRun.workloads(), planner);
+  }
+
+  /**
+   * What the workloads would get if they were decided now. The planning is done by the executor.
+   */
+  public CompletableFuture<List<Decision>> preview(List<Workload> workloads, Executor planner) {
+    return loop.excerpt(workloads)
+        .thenApplyAsync(excerpt -> excerpt.decisions(plan(excerpt)), planner);
+  }
+
+  /** Why a workload is where it is, or is waiting, as things stand. */
+  public CompletableFuture<Explanation> explain(Workload workload, Executor planner) {
+    return loop.excerpt(List.of(workload))
+        .thenApplyAsync(
+            excerpt ->
+                Planner.explain(excerpt.fleet(), excerpt.rulings(), plan(excerpt), workload.id()),
+            planner);
+  }
+
+  private Plan plan(Excerpt excerpt) {
+    return Planner.plan(
+        excerpt.fleet(), excerpt.rulings(), loop.options().forBatch(excerpt.batch().size()));
+  }
+
+  /** Stops being ready, so that no new request is taken. */
+  public void drain() {
+    ready = false;
+    events.close();
+  }
+
+  /** Finishes the batch in hand, and closes the store. */
+  @Override
+  public void close() {
+    drain();
+    rules.close();
+    jobs.close();
+    loop.close();
+    metrics.close();
+    if (store != null) {
+      store.close();
+    }
+  }
+}

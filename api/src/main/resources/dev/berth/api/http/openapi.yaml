@@ -1,0 +1,154 @@
+# All of the description but its paths, which are generated from the routes.
+openapi: 3.1.0
+info:
+  title: Berth
+  version: "1"
+  description: Schedules workloads on a fleet of Kubernetes clusters. In a path, the namespace "-" means none.
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: Needed only where the server was started with --tokens.}
+  schemas:
+    Object:
+      type: object
+      description: A Kubernetes object of any kind.
+    Objects:
+      type: object
+      description: A Kubernetes List or one object. In YAML, also several documents.
+    Resources:
+      type: object
+      additionalProperties: {type: string}
+    Texts:
+      type: array
+      items: {type: string}
+    Shares:
+      type: array
+      items:
+        type: object
+        required: [name, replicas]
+        properties: {name: {type: string}, replicas: {type: integer}}
+    Placement:
+      type: object
+      required: [kind, namespace, name, status, clusters]
+      properties:
+        kind: {enum: [ResourceBinding, ClusterResourceBinding]}
+        namespace: {type: string}
+        name: {type: string}
+        status: {enum: [Placed, Kept, Partial, Pending, Suspended]}
+        clusters: {$ref: "#/components/schemas/Shares"}
+        before: {$ref: "#/components/schemas/Shares"}
+        priority: {type: integer}
+        term: {type: string}
+        reason: {type: string}
+        rule: {type: string}
+        cause: {type: string}
+        difference: {type: string}
+        skipped: {$ref: "#/components/schemas/Texts"}
+        follows: {$ref: "#/components/schemas/Texts"}
+        drift: {type: array, items: {type: object}}
+    Placements:
+      type: array
+      items: {$ref: "#/components/schemas/Placement"}
+    Plan:
+      type: object
+      description: What berth plan -o json writes or, with output=bindings, a List of bindings.
+      properties:
+        summary: {type: object}
+        warnings: {$ref: "#/components/schemas/Texts"}
+        placements: {$ref: "#/components/schemas/Placements"}
+    Applied:
+      type: object
+      required: [objects, warnings, placements]
+      properties:
+        objects:
+          type: array
+          items:
+            type: object
+            required: [kind, namespace, name, result]
+            properties:
+              kind: {type: string}
+              namespace: {type: string}
+              name: {type: string}
+              result: {enum: [created, updated, unchanged, deleted]}
+        warnings: {$ref: "#/components/schemas/Texts"}
+        placements: {$ref: "#/components/schemas/Placements"}
+    ObjectPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Object"}}
+        continue: {type: string}
+    PlacementPage:
+      type: object
+      required: [items]
+      properties:
+        items: {$ref: "#/components/schemas/Placements"}
+        continue: {type: string}
+    DecisionPage:
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required: [sequence, time, rules, placement]
+            properties:
+              sequence: {type: integer}
+              time: {type: string, format: date-time}
+              rules: {type: string}
+              placement: {$ref: "#/components/schemas/Placement"}
+        continue: {type: string}
+    Explanation:
+      type: object
+      description: What berth explain -o json writes.
+      required: [placement, why, clusters]
+      properties:
+        placement: {$ref: "#/components/schemas/Placement"}
+        why: {$ref: "#/components/schemas/Texts"}
+        remedies: {$ref: "#/components/schemas/Texts"}
+        clusters: {type: array, items: {type: object}}
+    Status:
+      type: object
+      required: [rules, bindings, waiting, backlog, clusters]
+      properties:
+        rules:
+          type: object
+          required: [hash, wholeFleet, problems]
+          properties:
+            hash: {type: string}
+            wholeFleet: {$ref: "#/components/schemas/Texts"}
+            problems: {$ref: "#/components/schemas/Texts"}
+        bindings: {type: integer}
+        waiting: {type: integer}
+        backlog: {type: integer}
+        setAsideFor: {type: string}
+        clusters:
+          type: array
+          items:
+            type: object
+            required: [name, allocatable, used, reserved, setAside]
+            properties:
+              name: {type: string}
+              allocatable: {$ref: "#/components/schemas/Resources"}
+              used: {$ref: "#/components/schemas/Resources"}
+              reserved: {$ref: "#/components/schemas/Resources"}
+              setAside: {$ref: "#/components/schemas/Resources"}
+    Health:
+      type: object
+      required: [status]
+      properties:
+        status: {enum: [UP, DOWN]}
+        rules: {enum: [stale], description: Present while the last edit of the rules is refused.}
+    Problem:
+      type: object
+      required: [type, title, status]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        problems:
+          type: array
+          items:
+            type: object
+            properties: {file: {type: string}, object: {type: string}, field: {type: string}, message: {type: string}}
