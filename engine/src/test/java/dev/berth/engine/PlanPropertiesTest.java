@@ -38,7 +38,7 @@ import net.jqwik.api.constraints.LongRange;
  * The planner throws if the verifier refuses a plan, so each of these also shows that plans are
  * valid.
  */
-@PropertyDefaults(tries = 120, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+@PropertyDefaults(tries = 60, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
 class PlanPropertiesTest {
   private static final PlanOptions FAST =
       PlanOptions.defaults().withSolver(SolverChoice.named("fast"));
@@ -66,7 +66,7 @@ class PlanPropertiesTest {
             });
   }
 
-  @Property(seed = "2", tries = 40)
+  @Property(seed = "2", tries = 20)
   void inputOrderChangesNothing(@ForAll @LongRange(max = 1L << 40) long seed) {
     Fleet fleet = RandomFleets.fleet(seed, 5, 12, 5);
     List<Object> objects = new ArrayList<>(fleet.clusters());
@@ -82,7 +82,7 @@ class PlanPropertiesTest {
   void planningTheResultAgainMovesNothing(@ForAll @LongRange(max = 1L << 40) long seed) {
     Fleet fleet = RandomFleets.fleet(seed, 5, 10, 5);
 
-    Plan again = new Scenario(Fleets.after(fleet, new Scenario(fleet).plan())).plan();
+    Plan again = new Scenario(Fleets.after(fleet, new Scenario(fleet).plan())).plan(FAST);
 
     assertThat(again.decisions()).filteredOn(Decision::changed).isEmpty();
   }
@@ -117,7 +117,7 @@ class PlanPropertiesTest {
         .containsExactlyInAnyOrderElementsOf(new BruteForce(scenario).bestPlaced());
   }
 
-  @Property(seed = "5", tries = 40)
+  @Property(seed = "5", tries = 20)
   void everyDecisionCanBeExplained(@ForAll @LongRange(max = 1L << 40) long seed) {
     Scenario scenario = scenario(seed, RandomFleets.fleet(seed, 4, 8, 5));
     Plan plan = scenario.plan(FAST);

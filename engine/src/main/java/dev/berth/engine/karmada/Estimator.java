@@ -38,7 +38,7 @@ final class Estimator {
       return Integer.MAX_VALUE;
     }
     if (!geography.cluster(cluster).capacityKnown()) {
-      return literal ? 0 : item.units();
+      return item.units();
     }
     long podSlots = left(item, cluster, pods);
     if (podSlots <= 0) {

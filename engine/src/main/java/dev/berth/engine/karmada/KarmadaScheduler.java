@@ -20,12 +20,11 @@ public final class KarmadaScheduler {
   private final Ledger ledger;
   private final Geography geography;
   private final Estimator estimator;
-  private final boolean literal;
 
-  /** A {@code literal} scheduler also reads missing data and resource models as Karmada does. */
+  /** A {@code literal} scheduler also has the faults of Karmada's estimates. */
   public KarmadaScheduler(Ledger ledger, boolean literal) {
     this.ledger = ledger;
-    this.literal = literal;
+
     geography = ledger.problem().geography();
     estimator = new Estimator(ledger, literal);
   }
@@ -124,8 +123,7 @@ public final class KarmadaScheduler {
     List<Feasible> feasible = new ArrayList<>(eligible.length);
     for (int cluster : eligible) {
       boolean resident = item.current().has(cluster);
-      if (resident
-          || (open.test(cluster) && (!literal || geography.cluster(cluster).apisKnown()))) {
+      if (resident || open.test(cluster)) {
         int held = resident && counted ? item.current().unitsOn(cluster) : 0;
         feasible.add(
             new Feasible(

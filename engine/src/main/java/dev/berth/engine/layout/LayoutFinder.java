@@ -32,10 +32,45 @@ public final class LayoutFinder {
       return real;
     }
     Layout grown = find(item, naturalAim(item, true, effort), 0);
+    if (grown != null && item.divided() && !item.rigid()) {
+      grown = withLeastGrowth(item, grown, effort);
+    }
     return real == null
             || (grown != null && Merit.shortfall(item, grown) < Merit.shortfall(item, real))
         ? grown
         : real;
+  }
+
+  /**
+   * Bisects on how many replicas a cluster may take beyond its real room, so that real room fills
+   * first.
+   */
+  private Layout withLeastGrowth(Item item, Layout grown, int effort) {
+    Layout best = grown;
+    for (int low = 1, high = item.units(); low < high; ) {
+      int extra = (low + high) >>> 1;
+      Aim aim = naturalAim(item, true, effort);
+      Layout layout =
+          under(
+              item,
+              grown.term(),
+              new Aim(
+                  cluster ->
+                      Math.min(
+                          ledger.room(item, cluster, true),
+                          ledger.room(item, cluster, false) + extra),
+                  aim.cost(),
+                  true,
+                  aim.check(),
+                  effort));
+      if (layout != null && layout.total() == grown.total()) {
+        best = layout;
+        high = extra;
+      } else {
+        low = extra + 1;
+      }
+    }
+    return best;
   }
 
   private Aim naturalAim(Item item, boolean mayGrow, int effort) {

@@ -70,7 +70,8 @@ public final class BatchConstraints implements ConstraintProvider {
       moves(factory),
       prefer(factory),
       preferGroup(factory),
-      balance(factory),
+      level(factory),
+      pack(factory),
       nearKarmada(factory)
     };
   }
@@ -234,17 +235,16 @@ public final class BatchConstraints implements ConstraintProvider {
         .asConstraint("prefer group");
   }
 
-  Constraint balance(ConstraintFactory factory) {
-    return wishfulCharges(factory)
-        .filter(charge -> charge.account().balance != 0)
-        .groupBy(Charge::account, sumLong(Charge::taken))
-        .impactBigDecimal(
-            PREFERENCE,
-            (account, sum) ->
-                BigDecimal.valueOf(
-                    -Math.round(
-                        Wishes.imbalance(account.balance, account.used, sum.doubleValue()))))
-        .asConstraint("balance");
+  Constraint level(ConstraintFactory factory) {
+    return balanced(factory, 1)
+        .penalizeBigDecimal(PREFERENCE, BatchConstraints::imbalance)
+        .asConstraint("level");
+  }
+
+  Constraint pack(ConstraintFactory factory) {
+    return balanced(factory, -1)
+        .rewardBigDecimal(PREFERENCE, BatchConstraints::imbalance)
+        .asConstraint("pack");
   }
 
   Constraint nearKarmada(ConstraintFactory factory) {
@@ -260,6 +260,19 @@ public final class BatchConstraints implements ConstraintProvider {
    */
   private static IntPredicate surelyOpen(Choice choice) {
     return cluster -> choice.item().groups().stream().noneMatch(Group::hard);
+  }
+
+  private static BiConstraintStream<Account, Long> balanced(ConstraintFactory factory, int sign) {
+    return wishfulCharges(factory)
+        .filter(charge -> sign * charge.account().balance > 0)
+        .groupBy(Charge::account, sumLong(Charge::taken));
+  }
+
+  private static BigDecimal imbalance(Account account, long added) {
+    return BigDecimal.valueOf(
+        Math.round(
+            Wishes.imbalance(
+                Math.abs(account.balance), Math.max(0, account.used), (double) added)));
   }
 
   private static Reference reference(Choice choice) {

@@ -31,7 +31,8 @@ public final class Timefold {
 
   private Timefold(String xml) {
     SolverConfig config =
-        SolverConfig.createFromXmlReader(new StringReader(xml), Timefold.class.getClassLoader())
+        SolverConfig.createFromXmlReader(
+                new StringReader(withNamespace(xml)), Timefold.class.getClassLoader())
             .withSolutionClass(Batch.class)
             .withEntityClasses(Choice.class)
             .withScoreDirectorFactory(
@@ -42,6 +43,16 @@ public final class Timefold {
     factory = SolverFactory.create(config);
     // Some faults of a configuration show only when a solver is built from it.
     factory.buildSolver();
+  }
+
+  /**
+   * Timefold checks a file against its schema only if it has the namespace, and else skips a
+   * misspelt element.
+   */
+  private static String withNamespace(String xml) {
+    return xml.contains("xmlns")
+        ? xml
+        : xml.replaceFirst("<solver\\b", "<solver xmlns=\"" + SolverConfig.XML_NAMESPACE + "\"");
   }
 
   /** Starts setting up on another thread, unless that has been done. */

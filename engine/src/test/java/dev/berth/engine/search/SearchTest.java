@@ -1,0 +1,170 @@
+package dev.berth.engine.search;
+
+import static dev.berth.engine.kit.Fleets.cluster;
+import static dev.berth.engine.kit.Fleets.dynamic;
+import static dev.berth.engine.kit.Fleets.oneCluster;
+import static dev.berth.engine.kit.Fleets.only;
+import static dev.berth.engine.kit.Fleets.shares;
+import static dev.berth.engine.kit.Fleets.workload;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.berth.engine.kit.Fleets;
+import dev.berth.engine.kit.RandomFleets;
+import dev.berth.engine.kit.Scenario;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.plan.Ending;
+import dev.berth.engine.plan.Obstacle;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Progress;
+import dev.berth.engine.plan.SolverChoice;
+import dev.berth.engine.plan.SolverConfigException;
+import dev.berth.engine.plan.Status;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SearchTest {
+  private static final PlanOptions DEFAULTS = PlanOptions.defaults();
+
+  private static Workload.Builder job(String name, int age, int cpu) {
+    return workload(name, 1, "cpu=" + cpu, oneCluster()).created(Fleets.START.plusSeconds(age));
+  }
+
+  private static Scenario stranding() {
+    return Scenario.of(
+        cluster("big", "cpu=10"), cluster("small", "cpu=6"), job("early", 0, 5), job("late", 1, 9));
+  }
+
+  @Test
+  void pendingWorkIsRelocatedToPlaceMore() {
+    Plan plan = stranding().plan();
+
+    assertThat(Scenario.layouts(plan)).isEqualTo("early=small:1, late=big:1");
+    assertThat(plan.gain()).isEqualTo(1);
+    assertThat(plan.optimal()).isTrue();
+    assertThat(plan.decisions().get(0).difference())
+        .isEqualTo("Karmada would choose big:1; this leaves room for other bindings");
+  }
+
+  @Test
+  void aWholeGroupMovesToWhereItsLastMemberMayGo() {
+    Scenario scenario =
+        Scenario.of(
+            cluster("a", "cpu=20"),
+            cluster("b", "cpu=9"),
+            job("x", 0, 3).affinityGroup("g=1"),
+            job("y", 1, 3).affinityGroup("g=1"),
+            job("z", 2, 3)
+                .affinityGroup("g=1")
+                .placement(oneCluster().affinity(only("b")).build()));
+
+    assertThat(scenario.layouts()).isEqualTo("x=b:1, y=b:1, z=b:1");
+  }
+
+  @Test
+  void moreBindingsBeatAnOlderOneAndAHigherPriorityBeatsMore() {
+    Object[] many = {cluster("a", "cpu=6"), job("old", 0, 6), job("p", 1, 3), job("q", 2, 3)};
+    assertThat(Scenario.of(many).layouts()).isEqualTo("old=, p=a:1, q=a:1");
+
+    many[1] = job("old", 0, 6).priority(1);
+    assertThat(Scenario.of(many).layouts()).isEqualTo("old=a:1, p=, q=");
+  }
+
+  @Test
+  void anImpossibleOrBrokenBindingDoesNotSinkTheBatch() {
+    Plan plan =
+        Scenario.of(
+                cluster("a", "cpu=4"),
+                job("fine", 2, 1),
+                job("huge", 0, 99),
+                workload("lost", 2, "cpu=1", dynamic())
+                    .clusters(shares("gone:2"))
+                    .placementChanged(false))
+            .plan();
+
+    assertThat(Scenario.layouts(plan)).isEqualTo("fine=a:1, huge=, lost=gone:2");
+    assertThat(plan.optimal()).isTrue();
+    assertThat(plan.decisions().get(2).drift())
+        .extracting(Obstacle::text)
+        .containsExactly("the cluster is not in the input");
+  }
+
+  @Test
+  void anOverfullFleetIsFilledToItsProvedBound() {
+    List<Object> objects =
+        new ArrayList<>(List.of(cluster("a", "cpu=100"), cluster("b", "cpu=60")));
+    IntStream.range(0, 120).forEach(index -> objects.add(job("j" + index, index, 1 + index % 4)));
+
+    // The 30 jobs each of 1 and of 2 cpu leave 70, which 23 of 3 cpu fill.
+    assertThat(Scenario.of(objects.toArray()).plan().tiers())
+        .singleElement()
+        .satisfies(tier -> assertThat(List.of(tier.placed(), tier.bound())).containsOnly(83));
+  }
+
+  @Test
+  void aStoppedSearchGivesTheValidPlanThatItHasAndSaysSo() {
+    Progress impatient =
+        new Progress() {
+          @Override
+          public boolean stopRequested() {
+            return true;
+          }
+        };
+
+    Plan interrupted = stranding().plan(DEFAULTS.withProgress(impatient));
+    Plan late = stranding().plan(DEFAULTS.withTimeLimit(Duration.ZERO));
+
+    assertThat(Scenario.layouts(interrupted))
+        .isEqualTo(Scenario.layouts(late))
+        .isEqualTo("early=big:1, late=");
+    assertThat(interrupted.ending()).isEqualTo(Ending.INTERRUPTED);
+    assertThat(late.ending()).isEqualTo(Ending.TIME_LIMIT);
+    assertThat(late.gap()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 4, 5})
+  void noScoreIsCorruptedUnderFullAssert(long seed) {
+    PlanOptions checked =
+        DEFAULTS.withSolver(
+            new SolverChoice(
+                "checked", SolverChoice.named("fast").xml().replace("NO_ASSERT", "FULL_ASSERT")));
+    Scenario scenario = RandomFleets.withUserVerdicts(seed, RandomFleets.fleet(seed, 4, 8, 4));
+    scenario.rule("level").level("cpu", 1, "so that every run refines");
+
+    assertThat(Scenario.layouts(scenario.plan(checked)))
+        .isEqualTo(
+            Scenario.layouts(scenario.plan(DEFAULTS.withSolver(SolverChoice.named("fast")))));
+  }
+
+  @Test
+  void aConfigurationMayUseTimefoldsOwnMoves() {
+    String stock =
+        "<solver xmlns='https://timefold.ai/xsd/solver'><localSearch><termination><moveCountLimit>200</moveCountLimit></termination><changeMoveSelector/></localSearch></solver>";
+
+    assertThat(
+            stranding()
+                .plan(DEFAULTS.withSolver(new SolverChoice("stock", stock)))
+                .count(Status.PLACED))
+        .isGreaterThanOrEqualTo(1);
+  }
+
+  @Test
+  void aBrokenConfigurationIsRefusedEvenWhereNoSearchIsNeeded() {
+    assertThatThrownBy(
+            () ->
+                Scenario.of(cluster("a", "cpu=1"))
+                    .plan(
+                        DEFAULTS.withSolver(
+                            new SolverChoice("mine.xml", "<solver><nonsense/></solver>"))))
+        .isInstanceOf(SolverConfigException.class)
+        .hasMessageContaining("mine.xml")
+        .hasMessageContaining("nonsense");
+  }
+}
