@@ -2,6 +2,7 @@ package dev.berth.api;
 
 import dev.berth.api.cli.Failures;
 import dev.berth.api.cli.PlanCommand;
+import dev.berth.api.cli.RebalanceCommand;
 import dev.berth.api.cli.Terminal;
 import dev.berth.api.http.ServeCommand;
 import dev.berth.api.workbench.ExplainCommand;
@@ -21,7 +22,13 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Berth.Version.class,
     sortOptions = false,
     usageHelpWidth = 100,
-    subcommands = {PlanCommand.class, ExplainCommand.class, RulesCommand.class, ServeCommand.class})
+    subcommands = {
+      PlanCommand.class,
+      RebalanceCommand.class,
+      ExplainCommand.class,
+      RulesCommand.class,
+      ServeCommand.class
+    })
 public final class Berth {
   private Berth() {}
 

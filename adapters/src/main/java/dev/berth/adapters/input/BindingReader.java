@@ -64,7 +64,6 @@ final class BindingReader {
             .rescheduleRequested(
                 triggered != null && scheduled != null && triggered.isAfter(scheduled))
             .evictedFrom(evictions(spec.key("gracefulEvictionTasks")))
-            .purgesDirectly(purgesDirectly(spec.key("failover")))
             .preemptionPolicy(preemption.of(binding, spec))
             .priority(
                 (int)
@@ -172,12 +171,6 @@ final class BindingReader {
       shares.put(cluster, new Share(cluster, (int) Math.min(replicas, Integer.MAX_VALUE)));
     }
     return List.copyOf(shares.values());
-  }
-
-  private static boolean purgesDirectly(Field failover) {
-    return failover.present()
-        && (failover.at("application.purgeMode").text().equals("Directly")
-            || failover.at("cluster.purgeMode").text().equals("Directly"));
   }
 
   private static List<String> evictions(Field tasks) {

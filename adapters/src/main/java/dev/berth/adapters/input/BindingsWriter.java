@@ -101,6 +101,9 @@ public final class BindingsWriter {
               : "Binding has been scheduled successfully.";
       condition(status, binding, "True", "Success", message);
     } else if (decision.status() == Status.PENDING && workload.hasPlacement()) {
+      if (decision.changed()) {
+        Trees.setUnlessEmpty(spec, "clusters", targets(decision));
+      }
       condition(status, binding, "False", "Unschedulable", decision.reason());
     }
     Trees.setUnlessEmpty(metadata, "annotations", notes);

@@ -3,12 +3,15 @@ package dev.berth.adapters.input;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What the input says: a fleet to plan, and the objects that it was read from. Immutable. */
 public final class Snapshot {
@@ -49,6 +52,35 @@ public final class Snapshot {
         .sorted(Comparator.comparing(Manifest::namespace).thenComparing(Manifest::name))
         .map(object -> Trees.toNode(object.tree()))
         .toList();
+  }
+
+  /**
+   * The snapshot once its WorkloadRebalancers have asked for their bindings to be placed afresh.
+   *
+   * @throws BadInputException if one is malformed
+   */
+  public Snapshot withRebalancers() {
+    if (inventory.all(Rebalancers.TYPE).isEmpty()) {
+      return this;
+    }
+    Findings findings = new Findings();
+    Map<WorkloadId, Binding> triggered = Rebalancers.triggered(inventory, bindings, findings);
+    findings.throwIfRejected();
+    List<Workload> workloads =
+        fleet.workloads().stream()
+            .map(
+                each ->
+                    triggered.containsKey(each.id())
+                        ? each.toBuilder().rescheduleRequested(true).build()
+                        : each)
+            .toList();
+    Map<WorkloadId, Binding> all = new LinkedHashMap<>(bindings);
+    all.putAll(triggered);
+    return new Snapshot(
+        Fleet.of(fleet.clusters(), workloads, fleet.quotas()),
+        Stream.concat(warnings.stream(), findings.warnings().stream()).toList(),
+        all,
+        inventory);
   }
 
   Binding source(WorkloadId id) {

@@ -139,8 +139,7 @@ public final class PlanDocument {
     out.writeEndObject();
   }
 
-  private static void shares(String field, List<Share> shares, JsonGenerator out)
-      throws IOException {
+  static void shares(String field, List<Share> shares, JsonGenerator out) throws IOException {
     out.writeArrayFieldStart(field);
     for (Share share : shares) {
       out.writeStartObject();

@@ -1,14 +1,18 @@
 package dev.berth.api.cli;
 
 import dev.berth.adapters.input.BindingsWriter;
+import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.PlanDocument;
 import dev.berth.adapters.report.PlanTable;
 import dev.berth.adapters.report.Syntax;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.rebalance.Rebalancer;
+import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,6 +32,7 @@ public final class PlanCommand implements Callable<Integer> {
   @Mixin private final InputOptions input;
   @Mixin private final RuleOptions rules = new RuleOptions();
   @Mixin private final SolverOptions solver = new SolverOptions();
+  @Mixin private final SaveOption save = new SaveOption();
 
   @Option(
       names = {"-o", "--output"},
@@ -46,10 +51,20 @@ public final class PlanCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     PlanOptions options = solver.options();
-    Planning planning = Planning.prepare(input, rules, options.solver());
+    save.check();
+    Supplier<RuleBook> book = rules.loadInBackground();
+    Snapshot snapshot = input.read(book);
+    Planning planning = Planning.of(snapshot, book.get(), rules.given(), options.solver());
     Plan plan;
     try (SearchWatch watch = new SearchWatch(terminal)) {
       plan = planning.plan(options.withProgress(watch));
+    }
+    if (save.given()) {
+      save.write(
+          "plan",
+          Rebalancer.inWaves(snapshot.fleet(), planning.rulings(), plan),
+          snapshot,
+          book.get().hash());
     }
     terminal.warn(plan.warnings(), everything);
     if (output != Output.TABLE) {

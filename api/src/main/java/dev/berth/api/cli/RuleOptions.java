@@ -33,6 +33,13 @@ public final class RuleOptions {
     return List.copyOf(library);
   }
 
+  /** Adds a policy of the library, as if it had been asked for by name. */
+  void switchOn(String name) {
+    if (!library.contains(name)) {
+      library.add(name);
+    }
+  }
+
   /** Whether any rule beyond the built-in ones was asked for. */
   public boolean given() {
     return !folders.isEmpty() || !library.isEmpty();

@@ -64,7 +64,11 @@ public abstract class Workload implements Subject {
   public abstract String preemptionPolicy();
 
   /** Whether either kind of failover has {@code purgeMode: Directly}. */
-  public abstract boolean purgesDirectly();
+  public final boolean purgesDirectly() {
+    FailoverPolicy.Handling application = failover().application();
+    return failover().cluster().purgeMode() == PurgeMode.DIRECTLY
+        || (application != null && application.purgeMode() == PurgeMode.DIRECTLY);
+  }
 
   /** Whether {@code suspension.scheduling} is set. */
   public abstract boolean suspended();
@@ -199,7 +203,6 @@ public abstract class Workload implements Subject {
         .evictedFrom(List.of())
         .priority(0)
         .preemptionPolicy("PreemptLowerPriority")
-        .purgesDirectly(false)
         .suspended(false)
         .dispatchSuspended(false)
         .dispatchSuspendedOn(List.of())
@@ -248,8 +251,6 @@ public abstract class Workload implements Subject {
     public abstract Builder priority(int value);
 
     public abstract Builder preemptionPolicy(String value);
-
-    public abstract Builder purgesDirectly(boolean value);
 
     public abstract Builder suspended(boolean value);
 

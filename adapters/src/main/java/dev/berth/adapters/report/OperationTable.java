@@ -1,0 +1,102 @@
+package dev.berth.adapters.report;
+
+import dev.berth.adapters.report.Page.Cell;
+import dev.berth.adapters.report.Page.Tone;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.rebalance.Move;
+import dev.berth.engine.rebalance.Operation;
+import dev.berth.engine.rebalance.Outcome;
+import dev.berth.engine.rebalance.Wave;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+
+/** An operation for a person to read: goals, notes, clusters, waves, then what is left and why. */
+public final class OperationTable {
+  private static final int MOST_MOVES = 20;
+  private static final int MOST_CLUSTERS = 4;
+
+  private OperationTable() {}
+
+  /** {@code everything} is whether to list every cluster and move, however many there are. */
+  public static void write(Operation operation, Page page, boolean everything) {
+    page.line(Tone.STRONG, totals(operation));
+    PlanTable.caveats(operation.plan()).forEach(caveat -> page.line(Tone.NOTICE, caveat));
+    operation.notes().forEach(note -> page.line(Tone.NOTICE, note));
+    if (!operation.outcomes().isEmpty()) {
+      page.gap();
+      page.table(
+          List.of("GOAL", "MEASURE", "BEFORE", "AFTER"),
+          operation.outcomes().stream().map(OperationTable::row).toList());
+    }
+    ClusterSection.write(operation.plan().clusters(), page, everything);
+    writeWaves(operation.waves(), page, everything);
+    CauseSection.write(operation.plan().decisions(), page, everything);
+  }
+
+  /** One line, such as "3 moves and 1 start in 2 waves, with no dip." */
+  public static String totals(Operation operation) {
+    if (operation.waves().isEmpty()) {
+      return "Nothing moves.";
+    }
+    long starts =
+        operation.waves().stream()
+            .flatMap(wave -> wave.moves().stream())
+            .filter(move -> !move.disturbs())
+            .count();
+    return Text.count(operation.moves(), "move")
+        + (starts == 0 ? "" : " and " + Text.count(starts, "start"))
+        + " in "
+        + Text.count(operation.waves().size(), "wave")
+        + ", with "
+        + (operation.dips() == 0 ? "no dip" : Text.count(operation.dips(), "dip"))
+        + ".";
+  }
+
+  /** Lists each wave's moves, with those that dip first. */
+  public static void writeWaves(List<Wave> waves, Page page, boolean everything) {
+    for (int i = 0; i < waves.size(); i++) {
+      List<Move> moves = new ArrayList<>(waves.get(i).moves());
+      moves.sort(
+          Comparator.comparing((Move move) -> !move.dip()).thenComparing(move -> !move.disturbs()));
+      int shown = everything ? moves.size() : Math.min(moves.size(), MOST_MOVES);
+      page.gap();
+      page.table(
+          List.of("WAVE " + (i + 1), "FROM", "TO", "WHY", ""),
+          moves.subList(0, shown).stream().map(move -> row(move, everything)).toList());
+      if (shown < moves.size()) {
+        page.line(
+            Tone.FAINT, "and " + Text.number(moves.size() - shown) + " more; --all lists them");
+      }
+    }
+  }
+
+  private static List<Cell> row(Move move, boolean everything) {
+    return List.of(
+        Cell.of(move.workload().toString()),
+        Cell.of(shares(move.from(), everything)),
+        Cell.of(shares(move.to(), everything)),
+        Cell.of(move.reason()),
+        new Cell(move.dip() ? "dip" : "", Tone.BAD));
+  }
+
+  private static String shares(List<Share> shares, boolean everything) {
+    return shares.isEmpty() ? "-" : Text.some(shares, everything ? shares.size() : MOST_CLUSTERS);
+  }
+
+  private static List<Cell> row(Outcome outcome) {
+    return List.of(
+        Cell.of(outcome.goal()),
+        Cell.of(outcome.measure()),
+        Cell.of(figure(outcome.before())),
+        new Cell(
+            figure(outcome.after()), outcome.after() < outcome.before() ? Tone.GOOD : Tone.PLAIN));
+  }
+
+  private static String figure(double value) {
+    return value == Math.rint(value)
+        ? Text.number((long) value)
+        : String.format(Locale.ROOT, "%.1f", value);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.berth.adapters.saved;
+
+import java.util.List;
+
+/**
+ * One object as a plan saw it.
+ *
+ * @param resourceVersion empty if the input had none
+ * @param digest of its UID, labels and spec, which a change of status leaves alone
+ */
+public record ObjectVersion(
+    String kind, String namespace, String name, String resourceVersion, String digest) {
+  record Key(String kind, String namespace, String name) {}
+
+  Key key() {
+    return new Key(kind, namespace, name);
+  }
+
+  List<String> content() {
+    return List.of(kind, namespace, name, digest);
+  }
+
+  @Override
+  public String toString() {
+    return kind + " " + (namespace.isEmpty() ? name : namespace + "/" + name);
+  }
+}

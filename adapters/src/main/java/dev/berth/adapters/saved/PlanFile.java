@@ -1,0 +1,162 @@
+package dev.berth.adapters.saved;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.berth.adapters.input.BadInputException;
+import dev.berth.adapters.input.Problem;
+import dev.berth.adapters.report.OperationDocument;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.needs.Field;
+import dev.berth.engine.rebalance.Move;
+import dev.berth.engine.rebalance.Wave;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The saved plan's format. It has no apiVersion, so one that lies among manifests is skipped. */
+final class PlanFile {
+  private static final String FORMAT = "berth-plan";
+
+  /** Raised only when a field goes or changes its meaning. */
+  private static final int VERSION = 1;
+
+  private static final int LARGEST = 256 << 20;
+  private static final int MOST_PROBLEMS = 100;
+
+  private PlanFile() {}
+
+  static void write(SavedPlan plan, OutputStream stream) throws IOException {
+    Syntax.JSON.write(out -> write(plan, out), stream);
+  }
+
+  private static void write(SavedPlan plan, JsonGenerator out) throws IOException {
+    out.writeStartObject();
+    out.writeStringField("format", FORMAT);
+    out.writeNumberField("version", VERSION);
+    out.writeStringField("command", plan.command());
+    out.writeStringField("rules", plan.rules());
+    out.writeStringField("solver", plan.solver());
+    out.writeNumberField("seed", plan.seed());
+    out.writeArrayFieldStart("objects");
+    for (ObjectVersion object : plan.objects()) {
+      out.writeStartObject();
+      out.writeStringField("kind", object.kind());
+      out.writeStringField("namespace", object.namespace());
+      out.writeStringField("name", object.name());
+      out.writeStringField("resourceVersion", object.resourceVersion());
+      out.writeStringField("digest", object.digest());
+      out.writeEndObject();
+    }
+    out.writeEndArray();
+    OperationDocument.writeWaves(plan.waves(), out);
+    out.writeEndObject();
+  }
+
+  static SavedPlan read(String name, InputStream in) {
+    List<Problem> problems = new ArrayList<>();
+    Object tree = parse(name, in);
+    if (!(tree instanceof Map<?, ?> fields) || !FORMAT.equals(fields.get("format"))) {
+      throw refused(name, "is not a saved plan; make one with --out");
+    }
+    if (!Integer.valueOf(VERSION).equals(fields.get("version"))) {
+      throw refused(
+          name,
+          "is a saved plan of version "
+              + fields.get("version")
+              + ", and this Berth reads version "
+              + VERSION);
+    }
+    Field root =
+        Field.root(
+            tree,
+            fault -> {
+              if (fault.fatal() && problems.size() < MOST_PROBLEMS) {
+                problems.add(new Problem(name, "", fault.field(), fault.message()));
+              }
+            });
+    SavedPlan plan =
+        new SavedPlan(
+            root.key("command").required().text(),
+            root.key("rules").required().text(),
+            root.key("solver").required().text(),
+            root.key("seed").required().whole(Long.MIN_VALUE, Long.MAX_VALUE, 0),
+            list(root.key("objects")).map(PlanFile::object).toList(),
+            list(root.key("waves"))
+                .map(wave -> new Wave(list(wave.key("moves")).map(PlanFile::move).toList()))
+                .toList());
+    if (!problems.isEmpty()) {
+      throw new BadInputException(problems);
+    }
+    return plan;
+  }
+
+  private static @Nullable Object parse(String name, InputStream in) {
+    try (in) {
+      byte[] bytes = in.readNBytes(LARGEST + 1);
+      if (bytes.length > LARGEST) {
+        throw refused(name, "is larger than the limit of " + (LARGEST >> 20) + " MiB");
+      }
+      return new ObjectMapper()
+          .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .readValue(bytes, Object.class);
+    } catch (JsonProcessingException malformed) {
+      String where =
+          malformed.getLocation() == null
+              ? ""
+              : " (line " + malformed.getLocation().getLineNr() + ")";
+      throw refused(
+          name, "is not a saved plan: it is empty, cut short or not JSON in UTF-8" + where);
+    } catch (IOException unreadable) {
+      throw refused(name, "cannot be read: " + unreadable.getMessage());
+    }
+  }
+
+  private static BadInputException refused(String name, String why) {
+    return new BadInputException(List.of(new Problem(name, "", "", why)));
+  }
+
+  /**
+   * A list that is missing must not pass for an empty one: that would remove a binding's clusters.
+   */
+  private static Stream<Field> list(Field field) {
+    if (!field.present()) {
+      field.reject("is required");
+    }
+    return field.items().stream();
+  }
+
+  private static ObjectVersion object(Field field) {
+    return new ObjectVersion(
+        field.key("kind").required().text(),
+        field.key("namespace").text(),
+        field.key("name").required().text(),
+        field.key("resourceVersion").text(),
+        field.key("digest").required().text());
+  }
+
+  private static Move move(Field field) {
+    return new Move(
+        new WorkloadId(field.key("namespace").text(), field.key("name").required().text()),
+        shares(field.key("from")),
+        shares(field.key("to")),
+        field.key("dip").flag(),
+        field.key("reason").text());
+  }
+
+  private static List<Share> shares(Field field) {
+    return list(field)
+        .map(each -> new Share(each.key("name").required().text(), each.key("replicas").count(0)))
+        .toList();
+  }
+}

@@ -1,0 +1,51 @@
+package dev.berth.api.cli;
+
+import dev.berth.adapters.input.BindingsWriter;
+import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.report.OperationDocument;
+import dev.berth.adapters.report.OperationTable;
+import dev.berth.adapters.report.Page;
+import dev.berth.adapters.report.PlanTable;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.engine.rebalance.Operation;
+import java.io.IOException;
+import picocli.CommandLine.Option;
+
+/** The {@code -o} and {@code --all} options of a command that yields an operation. */
+public final class OperationOutput {
+  private final Terminal terminal;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "table (the default), json, yaml, or bindings for Karmada's own objects.")
+  private PlanCommand.Output output = PlanCommand.Output.TABLE;
+
+  @Option(names = "--all", description = "List every cluster, move and warning in the table.")
+  private boolean everything;
+
+  public OperationOutput(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  public void write(Operation operation, Snapshot snapshot) throws IOException {
+    terminal.warn(operation.plan().warnings(), everything);
+    if (output != PlanCommand.Output.TABLE) {
+      PlanTable.caveats(operation.plan()).forEach(caveat -> terminal.note("warning: " + caveat));
+    }
+    switch (output) {
+      case TABLE -> {
+        Page page = terminal.page();
+        OperationTable.write(operation, page, everything);
+        terminal.print(page);
+      }
+      case JSON -> OperationDocument.write(operation, Syntax.JSON, terminal.out());
+      case YAML -> OperationDocument.write(operation, Syntax.YAML, terminal.out());
+      case BINDINGS -> {
+        operation.notes().forEach(note -> terminal.note("note: " + note));
+        BindingsWriter.write(snapshot, operation.plan(), terminal.out());
+      }
+    }
+    terminal.out().flush();
+  }
+}

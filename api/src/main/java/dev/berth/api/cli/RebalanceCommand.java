@@ -1,0 +1,118 @@
+package dev.berth.api.cli;
+
+import dev.berth.adapters.input.Snapshot;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.rebalance.Budget;
+import dev.berth.engine.rebalance.Goal;
+import dev.berth.engine.rebalance.Operation;
+import dev.berth.engine.rebalance.RebalanceOptions;
+import dev.berth.engine.rebalance.Rebalancer;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verdict.Rulings;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code berth rebalance}. */
+@Command(
+    name = "rebalance",
+    description = "Show few, safe moves of running work that reach a goal. Changes nothing.")
+public final class RebalanceCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Mixin private final InputOptions input;
+
+  @Option(
+      names = "--goal",
+      required = true,
+      split = ",",
+      paramLabel = "GOAL",
+      description =
+          "place-pending, fix-drift, level[=RESOURCE], consolidate, drain=CLUSTER, failback or survive=cluster|zone|region. The most important first.")
+  private List<String> goals = new ArrayList<>();
+
+  @Option(
+      names = "--max-moves",
+      paramLabel = "N",
+      description = "Change at most this many running bindings.")
+  private int moves = Budget.ANY;
+
+  @Option(
+      names = "--max-replicas-per-workload",
+      paramLabel = "N",
+      description = "Move at most this many replicas of any one binding.")
+  private int replicasPerWorkload = Budget.ANY;
+
+  @Option(
+      names = "--max-moves-per-cluster",
+      paramLabel = "N",
+      description = "Make at most this many moves to or from any one cluster.")
+  private int movesPerCluster = Budget.ANY;
+
+  @Option(
+      names = "--min-gain",
+      paramLabel = "PERCENT",
+      converter = Percentages.class,
+      description = "Move nothing for a goal whose measure would fall by less, such as 10%%.")
+  private double minGain;
+
+  @Option(
+      names = "--no-downtime",
+      description = "Make no move that stops replicas before their replacements run.")
+  private boolean noDowntime;
+
+  @Option(
+      names = "--preempt",
+      description =
+          "Let place-pending stop work of a lower priority. Short for --library preemption.")
+  private boolean preempt;
+
+  @Mixin private final RuleOptions rules = new RuleOptions();
+  @Mixin private final SolverOptions solver = new SolverOptions();
+  @Mixin private final OperationOutput output;
+  @Mixin private final SaveOption save = new SaveOption();
+
+  public RebalanceCommand(Terminal terminal) {
+    this.terminal = terminal;
+    this.input = new InputOptions(terminal);
+    this.output = new OperationOutput(terminal);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    RebalanceOptions wanted =
+        new RebalanceOptions(
+            goals.stream().map(Goal::parse).toList(),
+            new Budget(moves, replicasPerWorkload, movesPerCluster, minGain, noDowntime));
+    if (preempt
+        && (noDowntime || !wanted.goals().contains(new Goal(Goal.Kind.PLACE_PENDING, "")))) {
+      throw new CommandException(
+          ExitCode.BAD_INPUT,
+          noDowntime
+              ? "--preempt stops workloads, which --no-downtime forbids"
+              : "--preempt needs --goal place-pending");
+    }
+    if (preempt) {
+      rules.switchOn("preemption");
+    }
+    PlanOptions options = solver.options();
+    save.check();
+    Supplier<RuleBook> book = rules.loadInBackground();
+    Snapshot snapshot = input.read(book).withRebalancers();
+    Rulings rulings = book.get().evaluate(snapshot.fleet());
+    Operation operation;
+    try (SearchWatch watch = new SearchWatch(terminal)) {
+      operation =
+          Rebalancer.rebalance(snapshot.fleet(), rulings, wanted, options.withProgress(watch))
+              .warning(snapshot.warnings());
+    }
+    save.write("rebalance", operation, snapshot, book.get().hash());
+    output.write(operation, snapshot);
+    return ExitCode.DONE;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.explain.Decisions;
+import dev.berth.engine.layout.Aim;
+import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.Tier;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Problem;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads a board as a plan, in the terms of the problem in which settled work is settled. */
+final class Aftermath {
+  private Aftermath() {}
+
+  static Plan.Builder of(Stage stage, Board board, List<Wave> waves) {
+    Problem problem = stage.asPlanned();
+    Ledger ledger = new Ledger(problem);
+    for (Item item : problem.items()) {
+      Layout layout = board.layout(board.problem().items().get(item.index()));
+      if (layout.placed() || Change.differs(item, layout)) {
+        ledger.lift(item);
+        ledger.land(item, layout);
+      }
+    }
+    Decisions reader = new Decisions(ledger);
+    Map<WorkloadId, Move> moves = new HashMap<>();
+    waves.forEach(wave -> wave.moves().forEach(move -> moves.put(move.workload(), move)));
+    List<Decision> decisions =
+        new ArrayList<>(
+            reader.ofPlan(
+                item ->
+                    ledger.layout(item).sameAs(stage.planned(item))
+                        ? stage.search().departure(item)
+                        : null));
+    LayoutFinder finder = new LayoutFinder(ledger);
+    for (Item item : problem.items()) {
+      Decision decision = decisions.get(item.index());
+      Move move = moves.get(item.workload().id());
+      Layout layout = ledger.layout(item);
+      if (move != null && !layout.placed()) {
+        decisions.set(
+            item.index(),
+            waits(decision, "preempted", move.reason())
+                .clusters(List.of())
+                .drift(List.of())
+                .build());
+      } else if (decision.status() == Status.PENDING
+          && item.role() == Item.Role.OPEN
+          && item.workload().running()) {
+        ledger.lift(item);
+        if (finder.natural(item, Aim.QUICK) != null) {
+          decisions.set(
+              item.index(),
+              waits(
+                      decision,
+                      "held back",
+                      "it could move, but not within the budget, with its group or without harm to an earlier goal")
+                  .build());
+        }
+        ledger.land(item, layout);
+      }
+    }
+    return Plan.builder()
+        .decisions(decisions)
+        .clusters(reader.clusterUse())
+        .tiers(tiers(stage, ledger))
+        .warnings(List.of())
+        .verified(true);
+  }
+
+  private static Decision.Builder waits(Decision decision, String cause, String reason) {
+    return decision.toBuilder().status(Status.PENDING).cause(cause).rule("").reason(reason);
+  }
+
+  /** The solver's bounds hold only while nothing settled moves. */
+  private static List<Tier> tiers(Stage stage, Ledger ledger) {
+    return stage.search().tiers().stream()
+        .map(
+            tier ->
+                new Tier(
+                    tier.priority(),
+                    tier.bindings(),
+                    ledger.placed()[ledger.problem().priorities().indexOf(tier.priority())],
+                    tier.oneAtATime(),
+                    tier.bindings()))
+        .toList();
+  }
+}

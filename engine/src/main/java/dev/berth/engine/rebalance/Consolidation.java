@@ -1,0 +1,126 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Supply;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * The goal consolidate: empties whole clusters, the cheapest first, into those that stay in use.
+ */
+final class Consolidation implements Pursuit, Board.Watcher {
+  private final Board board;
+  private final Fitting fitting;
+  private final String goal;
+  private final int[] tenants;
+
+  Consolidation(Board board, Fitting fitting, Goal goal) {
+    this.board = board;
+    this.fitting = fitting;
+    this.goal = goal.toString();
+    tenants = new int[board.problem().geography().size()];
+    board.watch(this);
+  }
+
+  /** What goes to every cluster, or runs no pods, keeps none in use. */
+  private static boolean occupies(Item item) {
+    return item.workload().hasPlacement()
+        && item.workload().needs().runsPods()
+        && !(item.fanOut()
+            && (item.workload().clusters().size() > 1 || item.eligible(0).length > 1));
+  }
+
+  @Override
+  public void count(Item item, Layout layout, int sign) {
+    if (occupies(item)) {
+      for (int cluster : layout.clusters()) {
+        tenants[cluster] += sign;
+      }
+    }
+  }
+
+  @Override
+  public String measure() {
+    return "clusters in use";
+  }
+
+  @Override
+  public double figure() {
+    return (double) Arrays.stream(tenants).filter(count -> count > 0).count();
+  }
+
+  @Override
+  public double cost() {
+    return figure();
+  }
+
+  @Override
+  public void pursue(Referee referee) {
+    BitSet tried = new BitSet();
+    BitSet closed = fitting.relocator().closed();
+    for (int cluster = cheapest(tried);
+        cluster >= 0 && !referee.stop();
+        cluster = cheapest(tried)) {
+      tried.set(cluster);
+      IntStream.range(0, tenants.length).forEach(each -> closed.set(each, tenants[each] == 0));
+      closed.set(cluster);
+      Referee.Trial trial = referee.begin();
+      double before = figure();
+      referee.settle(trial, empty(cluster, referee) && figure() < before);
+      closed.clear();
+    }
+  }
+
+  private int cheapest(BitSet tried) {
+    return IntStream.range(0, tenants.length)
+        .filter(cluster -> tenants[cluster] > 0 && !tried.get(cluster))
+        .boxed()
+        .min(Comparator.comparingInt(cluster -> tenants[cluster]))
+        .orElse(-1);
+  }
+
+  private boolean empty(int cluster, Referee referee) {
+    List<Item> leaving = board.on(cluster).stream().filter(Consolidation::occupies).toList();
+    if (!leaving.stream().allMatch(item -> board.yields(item) && !item.rigid())) {
+      return false;
+    }
+    Openings openings = new Openings(board, fitting.relocator());
+    List<List<Item>> parties =
+        fitting.byParty(
+            leaving.stream()
+                .flatMap(item -> board.party(item).members().stream())
+                .distinct()
+                .filter(item -> board.mobile(item) && board.layout(item).has(cluster)));
+    Supply supply = board.problem().supply();
+    Map<List<Item>, Double> bulk = new HashMap<>();
+    for (List<Item> party : parties) {
+      long[] load = openings.load(party, cluster);
+      bulk.put(
+          party,
+          IntStream.range(0, load.length)
+              .mapToDouble(
+                  resource ->
+                      load[resource]
+                          / (1.0 + (double) supply.allocatable(supply.row(cluster, resource))))
+              .max()
+              .orElse(0));
+    }
+    parties.sort(Comparator.comparingDouble(party -> -bulk.getOrDefault(party, 0.0)));
+    return parties.stream()
+        .allMatch(
+            party ->
+                !referee.stop()
+                    && fitting.fit(
+                        party,
+                        Relocator.Latitude.AS_GOOD,
+                        goal,
+                        Ejector.Style.SPARING,
+                        () -> true));
+  }
+}

@@ -1,0 +1,127 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds layouts for items that need one, by the gentlest means that works. */
+final class Fitting {
+  /** What the ejector may look at in one go over a goal, so that a hopeless fleet ends too. */
+  private static final long WORK = 40_000_000;
+
+  private final Board board;
+  private final Relocator relocator;
+  private final Ejector ejector;
+  private final Function<Item, Layout> planned;
+  private long workLimit = WORK;
+
+  /** {@code planned} gives the layouts that the solver found without moving anything settled. */
+  Fitting(Board board, Function<Item, Layout> planned, SplittableRandom random) {
+    this.board = board;
+    this.planned = planned;
+    relocator = new Relocator(board);
+    ejector = new Ejector(board, relocator, random);
+  }
+
+  Relocator relocator() {
+    return relocator;
+  }
+
+  Ejector ejector() {
+    return ejector;
+  }
+
+  void renewEffort() {
+    workLimit = ejector.work() + WORK;
+  }
+
+  /** The items grouped by party, in the order of the queue. */
+  List<List<Item>> byParty(Stream<Item> items) {
+    return new ArrayList<>(
+        items
+            .sorted(Comparator.comparingInt(Item::rank))
+            .collect(Collectors.groupingBy(board::party, LinkedHashMap::new, Collectors.toList()))
+            .values());
+  }
+
+  /** Gives the items the solver's layouts, where it found any and they still fit. */
+  boolean adopt(List<Item> items, Function<Item, String> reason) {
+    List<Item> solved = items.stream().filter(item -> planned.apply(item).placed()).toList();
+    int mark = board.mark();
+    solved.forEach(board::lift);
+    for (Item item : solved) {
+      Layout layout = board.ledger().admit(item, planned.apply(item));
+      if (layout == null) {
+        board.undo(mark);
+        return false;
+      }
+      board.land(item, layout, reason.apply(item));
+    }
+    return !solved.isEmpty();
+  }
+
+  /** Uses free room if that is enough, and otherwise makes room. */
+  boolean fit(
+      List<Item> items,
+      Relocator.Latitude latitude,
+      String reason,
+      Ejector.Style style,
+      BooleanSupplier accepted) {
+    int mark = board.mark();
+    if (relocator.relay(items, latitude, reason) && accepted.getAsBoolean()) {
+      return true;
+    }
+    board.undo(mark);
+    return ejector.work() < workLimit && eject(items, latitude, reason, style, accepted);
+  }
+
+  /** Makes room for the items beside the rest of their party or, failing that, for all of it. */
+  boolean eject(
+      List<Item> items,
+      Relocator.Latitude latitude,
+      String reason,
+      Ejector.Style style,
+      BooleanSupplier accepted) {
+    if (ejector.fit(items, latitude, reason, style, accepted)) {
+      return true;
+    }
+    List<Item> party =
+        board.party(items.get(0)).members().stream()
+            .filter(
+                member ->
+                    items.contains(member)
+                        || (board.mobile(member) && board.layout(member).size() > 0))
+            .toList();
+    return party.size() > items.size() && ejector.fit(party, latitude, reason, style, accepted);
+  }
+
+  /**
+   * Puts the items back where they ran, if their groups and, unless it is forced, the room allow.
+   */
+  boolean sendHome(List<Item> items, boolean force) {
+    int mark = board.mark();
+    items.forEach(board::lift);
+    for (Item item : items) {
+      if (!board.ledger().groups().accepts(item, item.current())
+          || (!force && board.ledger().overdrawnRow(item, item.current()) >= 0)) {
+        board.undo(mark);
+        return false;
+      }
+      board.land(item, item.current(), "");
+    }
+    List<Item> party = board.party(items.get(0)).members();
+    if (party.size() > items.size() && !relocator.staysTogether(party)) {
+      board.undo(mark);
+      return false;
+    }
+    return true;
+  }
+}

@@ -1,0 +1,143 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.Domains;
+import dev.berth.engine.problem.Group;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Supply;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** A quick estimate, by clusters' free room alone, of who finds no place when a domain is lost. */
+final class Losses {
+  /** Members of one party with nowhere to go from a lost cluster. */
+  record Stranded(List<Item> items, int cluster, BitSet lost) {}
+
+  private final Board board;
+  private final Supply supply;
+  private final Openings openings;
+  private final List<BitSet> losses = new ArrayList<>();
+  private final Map<Item, BitSet> fallbacks = new HashMap<>();
+
+  Losses(Board board, Relocator relocator, Domains domains) {
+    this.board = board;
+    supply = board.problem().supply();
+    openings = new Openings(board, relocator);
+    IntStream.range(0, domains.count()).forEach(domain -> losses.add(new BitSet()));
+    for (int cluster = 0; cluster < board.problem().geography().size(); cluster++) {
+      for (int domain : domains.named(cluster)) {
+        losses.get(domain).set(cluster);
+      }
+    }
+  }
+
+  int count() {
+    return estimate().stream().mapToInt(each -> each.items.size()).sum();
+  }
+
+  List<Stranded> estimate() {
+    List<Stranded> stranded = new ArrayList<>();
+    losses.stream().filter(lost -> !lost.isEmpty()).forEach(lost -> lose(lost, stranded));
+    return stranded;
+  }
+
+  /** The clusters that all of the items could go to. */
+  BitSet fallbacks(List<Item> items) {
+    BitSet clusters = (BitSet) fallbacks(items.get(0)).clone();
+    items.forEach(item -> clusters.and(fallbacks(item)));
+    return clusters;
+  }
+
+  private BitSet fallbacks(Item item) {
+    return fallbacks.computeIfAbsent(
+        item,
+        key -> {
+          BitSet clusters = new BitSet();
+          item.profile()
+              .terms()
+              .forEach(term -> Arrays.stream(term.arrivals()).forEach(clusters::set));
+          return clusters;
+        });
+  }
+
+  private void lose(BitSet lost, List<Stranded> stranded) {
+    long[] left = new long[supply.capacityRows()];
+    Arrays.setAll(left, board.ledger()::left);
+    BitSet failed = new BitSet();
+    for (int cluster : lost.stream().toArray()) {
+      Map<Party, List<Item>> parties = new LinkedHashMap<>();
+      for (Item item : board.on(cluster)) {
+        if (board.mobile(item) && !item.fanOut()) {
+          parties.computeIfAbsent(board.party(item), party -> new ArrayList<>(1)).add(item);
+        }
+      }
+      parties.forEach(
+          (party, items) -> {
+            if (!failed.get(party.index()) && !restart(items, cluster, lost, left)) {
+              failed.set(party.index());
+              stranded.add(new Stranded(items, cluster, lost));
+            }
+          });
+    }
+  }
+
+  private boolean restart(List<Item> items, int cluster, BitSet lost, long[] left) {
+    BitSet open = fallbacks(items);
+    open.andNot(lost);
+    Item first = items.get(0);
+    boolean splits = items.size() == 1 && first.divided() && first.maxClusters() > 1;
+    items.forEach(item -> closeRivals(item, open));
+    long[] load = openings.load(items, cluster);
+    int pieces = splits ? Math.max(1, board.layout(first).unitsOn(cluster)) : 1;
+    Arrays.setAll(load, resource -> load[resource] / pieces);
+    for (long wanted = pieces; wanted > 0; ) {
+      int roomiest = -1;
+      long most = 0;
+      for (int to = open.nextSetBit(0); to >= 0; to = open.nextSetBit(to + 1)) {
+        long room = room(load, to, left);
+        roomiest = room > most ? to : roomiest;
+        most = Math.max(most, room);
+      }
+      if (roomiest < 0) {
+        return false;
+      }
+      long taken = Math.min(most, wanted);
+      for (int resource = 0; resource < load.length; resource++) {
+        left[supply.row(roomiest, resource)] -= load[resource] * taken;
+      }
+      wanted -= taken;
+    }
+    return true;
+  }
+
+  /** A second copy cannot join the first, nor an item its anti-affinity peers. */
+  private void closeRivals(Item item, BitSet open) {
+    if (!item.divided()) {
+      Arrays.stream(board.layout(item).clusters()).forEach(open::clear);
+    }
+    for (Group group : item.groups()) {
+      for (Item peer : group.hard() && !group.together() ? group.members() : List.<Item>of()) {
+        if (!peer.equals(item)) {
+          Arrays.stream(board.layout(peer).clusters()).forEach(open::clear);
+        }
+      }
+    }
+  }
+
+  private long room(long[] load, int cluster, long[] left) {
+    long room = Amounts.UNLIMITED;
+    for (int resource = 0; resource < load.length; resource++) {
+      room =
+          load[resource] > 0
+              ? Math.min(room, left[supply.row(cluster, resource)] / load[resource])
+              : room;
+    }
+    return room;
+  }
+}

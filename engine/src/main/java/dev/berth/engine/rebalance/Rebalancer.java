@@ -1,0 +1,105 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Ending;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.SolverChoice;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.search.Timefold;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/** Finds few, safe moves that take a running fleet toward some goals. */
+public final class Rebalancer {
+  private Rebalancer() {}
+
+  /**
+   * Does what {@code plan} would, and moves settled work for the goals, all within the budget.
+   *
+   * @throws BadOperationException if a goal names what the fleet lacks, or the solver is the
+   *     baseline
+   * @throws InvalidPlanException if the verifier refuses the fleet during or after any wave
+   */
+  public static Operation rebalance(
+      Fleet fleet, Rulings rulings, RebalanceOptions wanted, PlanOptions options) {
+    if (options.solver().baseline()) {
+      throw new BadOperationException(
+          "the karmada baseline cannot rebalance; choose another solver");
+    }
+    if (!SolverChoice.NAMES.contains(options.solver().name())) {
+      Timefold.of(options.solver());
+    }
+    Clock clock = new Clock(options);
+    Stage stage = new Stage(fleet, rulings, wanted.goals(), options);
+    Budget budget = wanted.budget();
+    Campaign campaign = new Campaign(stage, wanted.goals(), budget, options, clock).run();
+    Campaign unbudgeted = campaign;
+    if (campaign.board().heldBack()
+        && Arrays.stream(campaign.figures()).anyMatch(figure -> figure > 0)
+        && !clock.expired()) {
+      Budget open =
+          Budget.UNLIMITED
+              .withNoDowntime(budget.noDowntime())
+              .withMinGainPercent(budget.minGainPercent());
+      Campaign free = new Campaign(stage, wanted.goals(), open, options, clock).run();
+      if (Arrays.compare(free.figures(), campaign.figures()) < 0) {
+        unbudgeted = free;
+        campaign = affordable(free.board(), budget) ? free : campaign;
+      }
+    }
+    Board board = campaign.board();
+    List<Wave> waves = Itinerary.of(board);
+    Itinerary.verify(board, waves, !campaign.stinted());
+    Ending ending = clock.ending() == Ending.COMPLETE ? stage.search().ending() : clock.ending();
+    Plan plan =
+        Aftermath.of(stage, board, waves)
+            .solver(options.solver().name())
+            .seed(options.seed())
+            .ending(ending)
+            .build();
+    List<Outcome> outcomes = campaign.outcomes(unbudgeted);
+    List<String> notes = new ArrayList<>(campaign.notes());
+    notes.addAll(Advice.of(wanted, board, outcomes, unbudgeted.board()));
+    return new Operation(plan, waves, outcomes, notes);
+  }
+
+  private static boolean affordable(Board board, Budget budget) {
+    Spending spending = new Spending(board.problem(), budget);
+    board.changed().forEach(item -> spending.count(item, board.layout(item), 1));
+    return spending.affordable();
+  }
+
+  /**
+   * Puts the changes of a plan that was made from this fleet and these rulings in waves.
+   *
+   * @throws BadOperationException if the plan is the baseline's, which must not be applied
+   */
+  public static Operation inWaves(Fleet fleet, Rulings rulings, Plan plan) {
+    if (!plan.verified()) {
+      throw new BadOperationException(
+          "the karmada baseline's answer is unverified, so it cannot be saved or applied");
+    }
+    Problem problem = new Problem(fleet, rulings);
+    Board board = new Board(problem, new BitSet(), Budget.UNLIMITED);
+    for (Item item : problem.movable()) {
+      Decision decision = plan.decisions().get(item.index());
+      if (decision.changed()) {
+        Verdict.Replan replan = Prevailing.replan(rulings.binding(item.workload()));
+        board.lift(item);
+        board.land(
+            item,
+            problem.layoutOf(item.workload(), decision.clusters()).under(0),
+            replan == null ? Stage.PENDING : replan.reason().text());
+      }
+    }
+    return new Operation(plan, Itinerary.of(board), List.of());
+  }
+}

@@ -1,0 +1,231 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.layout.Aim;
+import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.layout.Wishes;
+import dev.berth.engine.problem.Group;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Takes items to room that is free now. Where a method fails, the board is as it was. */
+final class Relocator {
+  /** How much worse than its present layout an item's next one may be. */
+  enum Latitude {
+    /** Any valid layout will do. */
+    ANY,
+    /** No later term, and no fewer replicas. */
+    NO_LATER,
+    /** No later term, and no fewer replicas or copies. */
+    AS_GOOD;
+
+    int lastTerm(Item item, Layout was) {
+      return this == ANY || was.size() == 0
+          ? item.profile().terms().size() - 1
+          : Board.term(item, was);
+    }
+
+    boolean accepts(Item item, Layout was, Layout layout) {
+      return this == ANY
+          || (item.divided()
+              ? layout.total() >= Math.min(was.total(), item.units())
+              : this == NO_LATER || layout.size() >= was.size());
+    }
+  }
+
+  private final Board board;
+  private final Ledger ledger;
+  private final LayoutFinder finder;
+  private final Wishes wishes;
+  private final BitSet closed = new BitSet();
+
+  Relocator(Board board) {
+    this.board = board;
+    ledger = board.ledger();
+    finder = new LayoutFinder(ledger);
+    wishes = new Wishes(ledger);
+  }
+
+  /** The clusters that nothing may be taken to for now. The set is live. */
+  BitSet closed() {
+    return closed;
+  }
+
+  /** How many units of a lifted item may be on the cluster, within room and budget. */
+  long room(Item item, int cluster) {
+    if (closed.get(cluster) && !item.fanOut()) {
+      return 0;
+    }
+    long room = ledger.room(item, cluster, true);
+    return !item.workload().running() || board.takesAMove(cluster)
+        ? room
+        : Math.min(room, item.current().unitsOn(cluster));
+  }
+
+  double dislike(Item item, int cluster) {
+    return board.problem().hasWishes() ? wishes.costOfUnit(item, cluster) : 0;
+  }
+
+  /** The first layout of a lifted item that the aim finds within the latitude. */
+  @Nullable Layout find(Item item, Layout was, Latitude latitude, Aim aim) {
+    for (int term = 0; term <= latitude.lastTerm(item, was); term++) {
+      Layout layout = finder.under(item, term, aim);
+      if (layout != null && latitude.accepts(item, was, layout)) {
+        return layout;
+      }
+    }
+    return null;
+  }
+
+  /** Lays the items out afresh, each as near to what it runs as the room allows. */
+  boolean relay(List<Item> items, Latitude latitude, String reason) {
+    int mark = board.mark();
+    List<Layout> before = items.stream().map(board::lift).toList();
+    for (int i = 0; i < items.size(); i++) {
+      Item item = items.get(i);
+      Aim aim =
+          new Aim(
+              cluster -> room(item, cluster),
+              cluster -> dislike(item, cluster),
+              true,
+              Aim.Check.LEDGER,
+              Aim.QUICK);
+      Layout layout = find(item, before.get(i), latitude, aim);
+      if (layout == null) {
+        board.undo(mark);
+        return false;
+      }
+      board.land(item, layout, reason);
+    }
+    return keep(items, mark);
+  }
+
+  /** The party's members on the cluster; empty unless all of them can make way. */
+  List<Item> movers(Party party, int cluster) {
+    List<Item> movers = new ArrayList<>(party.members().size());
+    for (Item member : party.members()) {
+      if (ledger.lifted(member) || (board.layout(member).has(cluster) && !board.yields(member))) {
+        return List.of();
+      }
+      if (board.layout(member).has(cluster)) {
+        movers.add(member);
+      }
+    }
+    return movers;
+  }
+
+  /** Whether the rules might let all of the items go there. It saves trying where they do not. */
+  boolean mayGo(List<Item> items, int cluster) {
+    for (int i = 0; i < items.size(); i++) {
+      if (!mayUse(items.get(i), cluster)) {
+        return false;
+      }
+    }
+    return !closed.get(cluster);
+  }
+
+  static boolean mayUse(Item item, int cluster) {
+    for (int term = 0; term < item.profile().terms().size(); term++) {
+      if (item.eligible(term, cluster)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Moves all that the items have on one cluster to another. */
+  boolean shift(List<Item> items, int from, int to, String reason) {
+    return shift(items, from, to, units -> units, reason);
+  }
+
+  /** {@code amount} says how many move of the units that an item has on the cluster. */
+  boolean shift(List<Item> items, int from, int to, IntUnaryOperator amount, String reason) {
+    int mark = board.mark();
+    List<Layout> before = items.stream().map(board::lift).toList();
+    for (int i = 0; i < items.size(); i++) {
+      Item item = items.get(i);
+      Layout was = before.get(i);
+      Layout layout =
+          validated(
+              item, was, shifted(was, from, to, amount.applyAsInt(was.unitsOn(from))), from, to);
+      if (layout == null) {
+        board.undo(mark);
+        return false;
+      }
+      board.land(item, layout, reason);
+    }
+    return keep(items, mark);
+  }
+
+  private @Nullable Layout validated(Item item, Layout was, Layout layout, int from, int to) {
+    if (!item.divided() && was.has(to)) {
+      return null;
+    }
+    int last = Board.term(item, was);
+    for (int term = 0; term <= last; term++) {
+      byte[] tiers = item.profile().terms().get(term).tiers();
+      Layout valid =
+          term < last || tiers[to] <= Math.max(0, tiers[from])
+              ? ledger.validate(item, layout.under(term))
+              : null;
+      if (valid != null) {
+        return valid;
+      }
+    }
+    return null;
+  }
+
+  static Layout shifted(Layout was, int from, int to, int amount) {
+    int[] clusters = Arrays.copyOf(was.clusters(), was.size() + 1);
+    int[] units = Arrays.copyOf(was.units(), was.size() + 1);
+    for (int i = 0; i < was.size(); i++) {
+      units[i] =
+          clusters[i] == to || (clusters[i] == from && units[i] == amount)
+              ? -1
+              : units[i] - (clusters[i] == from ? amount : 0);
+    }
+    clusters[was.size()] = to;
+    units[was.size()] = was.unitsOn(to) + amount;
+    return Layout.of(clusters, units, Layout.UNPLACED);
+  }
+
+  private boolean keep(List<Item> items, int mark) {
+    boolean kept = board.affordable() && staysTogether(items);
+    if (!kept) {
+      board.undo(mark);
+    }
+    return kept;
+  }
+
+  /** The ledger judges only arrivals, but leaving a cluster can split an affinity group too. */
+  boolean staysTogether(List<Item> items) {
+    for (Item item : items) {
+      for (Group group : item.groups()) {
+        if (group.hard() && group.together() && item.workload().running() && board.changed(item)) {
+          BitSet own = group.domains().covering(board.layout(item).clusters());
+          if (!group.members().stream()
+              .allMatch(
+                  peer ->
+                      ledger.lifted(peer)
+                          || nested(
+                              own, group.domains().covering(board.layout(peer).clusters())))) {
+            return false;
+          }
+        }
+      }
+    }
+    return true;
+  }
+
+  private static boolean nested(BitSet one, BitSet other) {
+    int smaller = Math.min(one.cardinality(), other.cardinality());
+    other.and(one);
+    return other.cardinality() == smaller;
+  }
+}

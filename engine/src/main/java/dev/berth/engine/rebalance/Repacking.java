@@ -1,0 +1,194 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.plan.SolverChoice;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Supply;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/**
+ * Places more of one priority, with fewer moves, by ruin and repair: takes a few new bindings off a
+ * cluster, sends home whoever then fits, and places them again in another order.
+ */
+final class Repacking {
+  /** In the ejector's units of work. */
+  private static final long EFFORT = 12_000_000;
+
+  /** It ends after this many rounds without gain, for each party that moved or waits. */
+  private static final int PATIENCE = 40;
+
+  private static final int MOST_RUINED = 5;
+  private static final int MOST_RECALLED = 100;
+  private static final double UPHILL = 0.02;
+
+  private final Board board;
+  private final Fitting fitting;
+  private final SplittableRandom random;
+  private final double thoroughness;
+
+  Repacking(Board board, Fitting fitting, SplittableRandom random, SolverChoice solver) {
+    this.board = board;
+    this.fitting = fitting;
+    this.random = random;
+    thoroughness = solver.name().equals("fast") ? 0.2 : solver.name().equals("thorough") ? 5 : 1;
+  }
+
+  /** False where no moving could help: the items want more than the whole fleet or a quota has. */
+  boolean conceivable(List<Item> items) {
+    Supply supply = board.problem().supply();
+    int clusters = board.problem().geography().size();
+    double[] spare = new double[supply.resources().size()];
+    for (int row = 0; row < supply.capacityRows(); row++) {
+      spare[row % spare.length] += (double) board.ledger().left(row);
+    }
+    for (Item item : items) {
+      long more = item.minUnits() - board.layout(item).total();
+      for (int k = 0; k < item.demand().resources().length && !item.profile().waived(); k++) {
+        spare[item.demand().resources()[k]] -= (double) item.demand().amounts()[k] * (double) more;
+      }
+      if (IntStream.range(0, clusters).noneMatch(cluster -> Relocator.mayUse(item, cluster))
+          || item.limits().stream()
+              .anyMatch(
+                  limit ->
+                      board.ledger().allowance(item, limit) < more
+                          && IntStream.range(0, clusters).allMatch(limit::covers))) {
+        return false;
+      }
+    }
+    return Arrays.stream(spare).allMatch(amount -> amount >= 0);
+  }
+
+  /** Leaves the board as it was unless it finds a better one. */
+  void run(List<Item> tier, Referee referee) {
+    List<Item> open =
+        tier.stream()
+            .filter(
+                item ->
+                    board.pending(item)
+                        || (!item.workload().running() && board.layout(item).placed()))
+            .toList();
+    List<Board.Spot> best = board.snapshot();
+    long[] least = score(open, referee.forcedDips());
+    long[] now = least;
+    long end = fitting.ejector().work() + (long) (EFFORT * thoroughness);
+    long patience = (long) (PATIENCE * thoroughness * (1 + least[0] + movers().size()));
+    long overhead = 0;
+    for (long idle = 0;
+        idle < patience && fitting.ejector().work() + overhead < end && !referee.stop();
+        idle++) {
+      overhead += 200 + open.size() + 4L * board.spending().moves();
+      Referee.Trial trial = referee.begin();
+      boolean done = random.nextInt(4) == 0 ? exchange() : ruinAndRepair(open);
+      long[] next = score(open, referee.forcedDips());
+      long[] tolerated = now.clone();
+      tolerated[3] += now[3] == least[3] && random.nextDouble() < UPHILL ? 1 : 0;
+      if (referee.settle(trial, done && Arrays.compare(next, tolerated) <= 0)) {
+        now = score(open, referee.forcedDips());
+        if (Arrays.compare(now, least) < 0) {
+          least = now;
+          best = board.snapshot();
+          idle = 0;
+        }
+      }
+    }
+    board.restore(best);
+    referee.resume();
+  }
+
+  private long[] score(List<Item> open, int forcedDips) {
+    return new long[] {
+      open.stream().filter(board::pending).count(),
+      board.spending().preempted(),
+      forcedDips,
+      board.spending().moves()
+    };
+  }
+
+  /** The parties that moved only to make room. */
+  private List<List<Item>> movers() {
+    return fitting.byParty(board.changed().stream().filter(board::madeRoom));
+  }
+
+  private Ejector.Style style() {
+    return new Ejector.Style(
+        random.nextDouble(),
+        0.05 + 0.5 * random.nextDouble() * random.nextDouble(),
+        random.nextInt(8) == 0);
+  }
+
+  /** Sends one party home, and moves others in its place. */
+  private boolean exchange() {
+    List<List<Item>> movers = movers();
+    if (movers.isEmpty()) {
+      return false;
+    }
+    List<Item> party = movers.remove(random.nextInt(movers.size()));
+    boolean done = fitting.sendHome(party, true) && fitting.ejector().makeRoomFor(party, style());
+    if (done) {
+      recall();
+    }
+    return done;
+  }
+
+  private boolean ruinAndRepair(List<Item> open) {
+    List<Item> placed = new ArrayList<>();
+    List<Item> pending = new ArrayList<>();
+    open.forEach(item -> (board.pending(item) ? pending : placed).add(item));
+    placed.removeIf(item -> item.workload().running() || board.layout(item).size() == 0);
+    Set<Party> chosen = new LinkedHashSet<>();
+    BitSet focus = new BitSet();
+    for (int i = 1 + random.nextInt(3); i > 0 && !placed.isEmpty(); i--) {
+      focus.set(board.layout(placed.get(random.nextInt(placed.size()))).clusters()[0]);
+    }
+    placed.removeIf(item -> Arrays.stream(board.layout(item).clusters()).noneMatch(focus::get));
+    draw(placed, 1 + random.nextInt(MOST_RUINED), chosen);
+    Set<Item> members = new HashSet<>(open);
+    for (Party party : chosen) {
+      party.members().stream()
+          .filter(item -> members.contains(item) && !item.workload().running())
+          .forEach(item -> board.apply(List.of(new Board.Spot(item, item.current(), ""))));
+    }
+    draw(pending, random.nextInt(1, 4), chosen);
+    recall();
+    List<Party> order = new ArrayList<>(chosen);
+    shuffle(order);
+    Ejector.Style style = style();
+    for (Party party : order) {
+      List<Item> items =
+          party.members().stream()
+              .filter(item -> members.contains(item) && board.pending(item))
+              .toList();
+      if (!items.isEmpty() && conceivable(items)) {
+        fitting.eject(items, Relocator.Latitude.ANY, Stage.PENDING, style, () -> true);
+      }
+    }
+    recall();
+    return true;
+  }
+
+  private void draw(List<Item> items, int count, Set<Party> into) {
+    for (int i = 0; i < count && !items.isEmpty(); i++) {
+      into.add(board.party(items.get(random.nextInt(items.size()))));
+    }
+  }
+
+  private void recall() {
+    List<List<Item>> movers = movers();
+    shuffle(movers);
+    movers.stream().limit(MOST_RECALLED).forEach(party -> fitting.sendHome(party, false));
+  }
+
+  private <T> void shuffle(List<T> list) {
+    for (int i = list.size() - 1; i > 0; i--) {
+      Collections.swap(list, i, random.nextInt(i + 1));
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Limit;
+import dev.berth.engine.problem.Supply;
+
+/** The ledger's rows that a layout draws on. */
+final class Rows {
+  /** Takes a row and an amount of it. */
+  interface Visitor {
+    void visit(int row, long amount);
+  }
+
+  private Rows() {}
+
+  static void forEach(Supply supply, Item item, Layout layout, Visitor visitor) {
+    for (int i = 0; i < layout.size(); i++) {
+      forEach(supply, item, layout.clusters()[i], layout.units()[i], visitor);
+    }
+  }
+
+  static void forEach(Supply supply, Item item, int cluster, int units, Visitor visitor) {
+    int[] resources = item.demand().resources();
+    for (int k = 0; k < resources.length; k++) {
+      long amount = Amounts.times(item.demand().amounts()[k], units);
+      int row = supply.row(cluster, resources[k]);
+      if (!item.profile().waived() && supply.room(row) != Amounts.UNLIMITED) {
+        visitor.visit(row, amount);
+      }
+      for (int l = 0; l < item.limits().size(); l++) {
+        Limit limit = item.limits().get(l);
+        if (limit.covers(cluster) && limit.row(resources[k]) >= 0) {
+          visitor.visit(limit.row(resources[k]), amount);
+        }
+      }
+    }
+  }
+}

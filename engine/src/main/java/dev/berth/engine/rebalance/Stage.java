@@ -1,0 +1,136 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.needs.NearMiss;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.search.Search;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.verdict.Verdicts;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What every search of one rebalance starts from: the problem, and the solver's plan for it. */
+final class Stage {
+  static final String PENDING = "pending";
+
+  private final Problem asPlanned;
+  private final Problem loosened;
+  private final Search search;
+  private final BitSet undecided = new BitSet();
+  private final BitSet drained = new BitSet();
+  private final Rulings rulings;
+
+  Stage(Fleet fleet, Rulings rulings, List<Goal> goals, PlanOptions options) {
+    this.rulings = rulings;
+    Rulings draining = rulings.copy();
+    List<String> unknown = new ArrayList<>();
+    for (Goal goal : goals) {
+      if (goal.kind() == Goal.Kind.DRAIN) {
+        fleet.clusters().stream()
+            .filter(each -> each.name().equals(goal.argument()))
+            .findFirst()
+            .ifPresentOrElse(
+                cluster -> drain(fleet, cluster, draining),
+                () -> unknown.add(unknownCluster(goal.argument(), fleet)));
+      }
+    }
+    asPlanned = new Problem(fleet, draining);
+    for (Goal goal : goals) {
+      if (goal.kind() == Goal.Kind.DRAIN && unknown.isEmpty()) {
+        drained.set(asPlanned.geography().indexOf(goal.argument()));
+      } else if (goal.kind() == Goal.Kind.LEVEL
+          && !goal.argument().isEmpty()
+          && !asPlanned.supply().resources().contains(goal.argument())) {
+        unknown.add(
+            "no workload requests \""
+                + goal.argument()
+                + "\"; choose from "
+                + String.join(", ", asPlanned.supply().resources()));
+      }
+    }
+    if (!unknown.isEmpty()) {
+      throw new BadOperationException(String.join("\n", unknown));
+    }
+    loosened = new Problem(fleet, loosen(fleet, draining));
+    for (Item item : asPlanned.movable()) {
+      undecided.set(
+          item.index(),
+          item.role() == Item.Role.OPEN && (!item.workload().running() || trigger(item) != null));
+    }
+    search = Search.run(asPlanned, options.withTimeLimit(options.timeLimit().dividedBy(2)));
+  }
+
+  static String unknownCluster(String name, Fleet fleet) {
+    List<String> names = fleet.clusters().stream().map(Cluster::name).toList();
+    return "there is no cluster \""
+        + name
+        + "\" in the input"
+        + NearMiss.nearest(name, names).map(meant -> "; did you mean " + meant + "?").orElse("");
+  }
+
+  private static void drain(Fleet fleet, Cluster cluster, Rulings rulings) {
+    rulings.firing("drain", true);
+    Verdicts verdicts = new Verdicts(rulings);
+    fleet.types().forEach(type -> verdicts.deny(type, cluster, "the cluster is being drained"));
+    fleet.workloads().stream()
+        .filter(workload -> workload.runsOn(cluster))
+        .forEach(workload -> verdicts.replan(workload, "%s is being drained", cluster));
+  }
+
+  /** The rulings under which a settled binding may change. What rules hold or pin still stays. */
+  static Rulings loosen(Fleet fleet, Rulings rulings) {
+    Rulings loosened = rulings.copy();
+    loosened.firing("rebalance", true);
+    Verdicts verdicts = new Verdicts(loosened);
+    fleet.workloads().stream()
+        .filter(Workload::running)
+        .forEach(workload -> verdicts.replan(workload, "an operation may move it"));
+    return loosened;
+  }
+
+  private @Nullable Reason trigger(Item item) {
+    Verdict.Replan replan = Prevailing.replan(rulings.binding(item.workload()));
+    return replan == null || replan.mode() == Verdict.Mode.EXTEND ? null : replan.reason();
+  }
+
+  /** Why the item gets a layout for its own sake. */
+  String reason(Item item) {
+    Reason trigger = trigger(item);
+    return !item.workload().running()
+        ? PENDING
+        : trigger == null ? Ejector.MAKES_ROOM : trigger.text();
+  }
+
+  Board board(Budget budget) {
+    return new Board(loosened, undecided, budget);
+  }
+
+  /** The problem as {@code plan} sees it, with drained clusters denied. */
+  Problem asPlanned() {
+    return asPlanned;
+  }
+
+  Search search() {
+    return search;
+  }
+
+  /** The solver's layout for an item that it had to decide; otherwise one that is not placed. */
+  Layout planned(Item item) {
+    Item theirs = asPlanned.items().get(item.index());
+    return theirs.role() == Item.Role.OPEN ? search.ledger().layout(theirs) : item.current();
+  }
+
+  BitSet drained() {
+    return drained;
+  }
+}

@@ -1,0 +1,28 @@
+package dev.berth.engine.rebalance;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Pieces of the sentences in notes. */
+final class Wording {
+  private static final int MOST_NAMED = 3;
+
+  private Wording() {}
+
+  static String count(long count, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  static String figure(double value) {
+    return String.format(Locale.ROOT, value == Math.rint(value) ? "%,.0f" : "%,.1f", value);
+  }
+
+  static String some(List<?> names) {
+    String named =
+        names.stream().limit(MOST_NAMED).map(String::valueOf).collect(Collectors.joining(", "));
+    return names.size() > MOST_NAMED
+        ? named + " and " + figure(names.size() - MOST_NAMED) + " more"
+        : named;
+  }
+}
