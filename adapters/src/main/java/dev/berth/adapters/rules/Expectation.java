@@ -49,7 +49,7 @@ final class Expectation {
       String expected, Function<Seen, Optional<String>> actual, Collection<String> clusters) {}
 
   /** A workload's part in a plan. */
-  record Seen(Fleet fleet, Explanation explanation) {
+  record Seen(Fleet fleet, Explanation explanation, boolean dips) {
     Decision decision() {
       return explanation.decision();
     }
@@ -86,7 +86,16 @@ final class Expectation {
       status(written.required());
       return;
     }
-    Keys.only(written, "status", "clusters", "within", "spread", "denied", "blockedBy", "breaches");
+    Keys.only(
+        written,
+        "status",
+        "clusters",
+        "within",
+        "spread",
+        "denied",
+        "blockedBy",
+        "breaches",
+        "dips");
     status(written.key("status"));
     clusters(written.key("clusters"));
     within(written.key("within"));
@@ -97,6 +106,7 @@ final class Expectation {
     written.key("denied").entries().forEach(this::denied);
     Keys.oneOrMany(written.key("blockedBy")).forEach(this::blockedBy);
     breaches(written.key("breaches"));
+    dips(written.key("dips"));
     if (claims.isEmpty()) {
       written.reject("must expect something, such as status or clusters");
     }
@@ -123,7 +133,10 @@ final class Expectation {
     Seen seen =
         new Seen(
             outcome.fleet(),
-            Planner.explain(outcome.fleet(), outcome.rulings(), outcome.plan(), found.id()));
+            Planner.explain(outcome.fleet(), outcome.rulings(), outcome.plan(), found.id()),
+            outcome.waves().stream()
+                .flatMap(wave -> wave.moves().stream())
+                .anyMatch(move -> move.dip() && move.workload().equals(found.id())));
     Set<String> wanted = new TreeSet<>();
     for (Claim claim : claims) {
       claim
@@ -282,6 +295,21 @@ final class Expectation {
                       .map(Expectation::inBreach),
               List.of()));
     }
+  }
+
+  private void dips(Field field) {
+    if (field.present()) {
+      boolean expected = field.flag();
+      claims.add(
+          new Claim(
+              dip(expected),
+              seen -> seen.dips() == expected ? Optional.empty() : Optional.of(dip(seen.dips())),
+              List.of()));
+    }
+  }
+
+  private static String dip(boolean dips) {
+    return dips ? "a dip" : "no dip";
   }
 
   private static String inBreach(List<String> rules) {

@@ -7,16 +7,27 @@ import dev.berth.engine.Planner;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.rebalance.Budget;
+import dev.berth.engine.rebalance.Goal;
+import dev.berth.engine.rebalance.Operation;
+import dev.berth.engine.rebalance.RebalanceOptions;
+import dev.berth.engine.rebalance.Rebalancer;
+import dev.berth.engine.rebalance.Wave;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Rulings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Plans a case's fleet, as {@code berth plan} would, and holds the plan to what is expected. */
-record FleetCheck(List<Source> sources, List<Expectation> expected) implements TestCase.Check {
+/**
+ * Plans a case's fleet, as {@code berth plan} or {@code rebalance} would, and holds the plan to
+ * what is expected.
+ */
+record FleetCheck(List<Source> sources, List<Goal> goals, List<Expectation> expected)
+    implements TestCase.Check {
   /** A plan and all that it was made from. */
-  record Outcome(Fleet fleet, Rulings rulings, Plan plan, List<String> ruleNames) {}
+  record Outcome(
+      Fleet fleet, Rulings rulings, Plan plan, List<Wave> waves, List<String> ruleNames) {}
 
   /** The warnings that mean a slip in the case itself. */
   private static final Pattern SLIP = Pattern.compile("did you mean|does not exist");
@@ -38,9 +49,17 @@ record FleetCheck(List<Source> sources, List<Expectation> expected) implements T
     return outcome(SnapshotReader.read(sources, () -> book).fleet(), book).plan();
   }
 
-  private static Outcome outcome(Fleet fleet, RuleBook book) {
+  private Outcome outcome(Fleet fleet, RuleBook book) {
     Rulings rulings = book.evaluate(fleet);
-    return new Outcome(
-        fleet, rulings, Planner.plan(fleet, rulings, PlanOptions.defaults()), book.ruleNames());
+    Operation operation =
+        goals.isEmpty()
+            ? Rebalancer.inWaves(
+                fleet, rulings, Planner.plan(fleet, rulings, PlanOptions.defaults()))
+            : Rebalancer.rebalance(
+                fleet,
+                rulings,
+                new RebalanceOptions(goals, Budget.UNLIMITED),
+                PlanOptions.defaults());
+    return new Outcome(fleet, rulings, operation.plan(), operation.waves(), book.ruleNames());
   }
 }

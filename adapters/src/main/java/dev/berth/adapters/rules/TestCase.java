@@ -6,6 +6,8 @@ import dev.berth.adapters.input.Source;
 import dev.berth.adapters.input.document.Document;
 import dev.berth.engine.needs.Fault;
 import dev.berth.engine.needs.Field;
+import dev.berth.engine.rebalance.BadOperationException;
+import dev.berth.engine.rebalance.Goal;
 import dev.berth.engine.rules.RuleBook;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -92,6 +94,7 @@ record TestCase(
                         "workloads",
                         "objects",
                         "files",
+                        "rebalance",
                         "expect",
                         "manifest"));
         if (faults.isEmpty()) {
@@ -125,7 +128,15 @@ record TestCase(
     if (expected.isEmpty()) {
       own.key("expect").reject("must name at least one workload");
     }
-    return new FleetCheck(sources, expected);
+    List<Goal> goals = new ArrayList<>();
+    for (Field goal : Keys.oneOrMany(own.key("rebalance"))) {
+      try {
+        goals.add(Goal.parse(goal.text()));
+      } catch (BadOperationException unknown) {
+        goal.reject("is wrong: " + unknown.getMessage());
+      }
+    }
+    return new FleetCheck(sources, goals, expected);
   }
 
   private static void report(List<Fault> faults, YamlFile file, int line, Problems problems) {
