@@ -44,9 +44,9 @@ record FleetCheck(List<Source> sources, List<Goal> goals, List<Expectation> expe
     return failures;
   }
 
-  /** The plan alone, for comparing one book with another. */
-  Plan plan(RuleBook book) {
-    return outcome(SnapshotReader.read(sources, () -> book).fleet(), book).plan();
+  /** The plan and its waves alone, for comparing one book with another. */
+  Outcome plan(RuleBook book) {
+    return outcome(SnapshotReader.read(sources, () -> book).fleet(), book);
   }
 
   private Outcome outcome(Fleet fleet, RuleBook book) {

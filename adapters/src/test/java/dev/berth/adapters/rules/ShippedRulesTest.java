@@ -2,7 +2,6 @@ package dev.berth.adapters.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.plan.Plan;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleInfo;
 import java.nio.file.Path;
@@ -68,7 +67,13 @@ class ShippedRulesTest {
         && !outcomes(check.plan(book)).equals(outcomes(check.plan(book.without(rule))));
   }
 
-  private static List<String> outcomes(Plan plan) {
-    return plan.decisions().stream().map(ExplanationReport::outcome).toList();
+  private static List<Object> outcomes(FleetCheck.Outcome outcome) {
+    return List.of(
+        outcome.plan().decisions().stream().map(ExplanationReport::outcome).toList(),
+        outcome.waves().stream()
+            .flatMap(wave -> wave.moves().stream())
+            .filter(move -> move.dip())
+            .map(move -> move.workload())
+            .toList());
   }
 }
