@@ -56,8 +56,6 @@ final class BindingSection {
     String layout = layout(decision.clusters(), mostClusters);
     if (decision.changed() && decision.workload().running()) {
       layout = layout(decision.workload().clusters(), mostClusters) + " -> " + layout;
-    } else if (decision.clusters().isEmpty() && !decision.follows().isEmpty()) {
-      layout = Text.some(decision.follows(), mostClusters);
     }
     return List.of(
         Cell.of(decision.workload().id().toString()),
@@ -76,7 +74,8 @@ final class BindingSection {
       notes.add("term " + decision.term());
     }
     if (!decision.workload().requiredBy().isEmpty()) {
-      boolean also = !decision.clusters().isEmpty() && !decision.follows().isEmpty();
+      // Without a placement of its own, its clusters are those that it follows them to.
+      boolean also = decision.workload().hasPlacement() && !decision.follows().isEmpty();
       notes.add(
           "follows "
               + Text.some(decision.workload().requiredBy(), 2)
@@ -92,7 +91,7 @@ final class BindingSection {
       notes.add("drifts");
     }
     if (!decision.difference().isEmpty()) {
-      notes.add("unlike Karmada: " + decision.difference());
+      notes.add(decision.difference());
     }
     return notes.toString();
   }

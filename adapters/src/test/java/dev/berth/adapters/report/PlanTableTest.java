@@ -50,7 +50,7 @@ class PlanTableTest {
             The plan relies on autoscalers to add 1 cpu.
 
             BINDING     STATUS   CLUSTERS                      NOTES
-            shop/api    Placed   paris:1 -> dublin:1, paris:3  dispatch suspended; unlike Karmada: paris is full
+            shop/api    Placed   paris:1 -> dublin:1, paris:3  dispatch suspended; paris is full
             shop/old    Kept     dublin:2                      drifts
             shop/train  Pending  -
 
