@@ -4,6 +4,7 @@ import dev.berth.api.cli.Failures;
 import dev.berth.api.cli.PlanCommand;
 import dev.berth.api.cli.RebalanceCommand;
 import dev.berth.api.cli.Terminal;
+import dev.berth.api.failover.DrillCommand;
 import dev.berth.api.http.ServeCommand;
 import dev.berth.api.workbench.ExplainCommand;
 import dev.berth.api.workbench.RulesCommand;
@@ -25,6 +26,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       PlanCommand.class,
       RebalanceCommand.class,
+      DrillCommand.class,
       ExplainCommand.class,
       RulesCommand.class,
       ServeCommand.class

@@ -35,6 +35,7 @@ import java.util.stream.Stream;
 /** What a case expects of one workload. */
 final class Expectation {
   private final String workload;
+  private final OperationClaims operations;
   private final List<Claim> claims = new ArrayList<>();
   private final Set<String> clustersNamed = new TreeSet<>();
   private final Set<String> rulesNamed = new TreeSet<>();
@@ -82,6 +83,8 @@ final class Expectation {
 
   Expectation(Field written) {
     this.workload = written.name();
+    operations =
+        new OperationClaims(written.value() instanceof String ? written.holding(null) : written);
     if (written.value() instanceof String) {
       status(written.required());
       return;
@@ -95,7 +98,9 @@ final class Expectation {
         "denied",
         "blockedBy",
         "breaches",
-        "dips");
+        "dips",
+        "evicted",
+        "after");
     status(written.key("status"));
     clusters(written.key("clusters"));
     within(written.key("within"));
@@ -107,7 +112,7 @@ final class Expectation {
     Keys.oneOrMany(written.key("blockedBy")).forEach(this::blockedBy);
     breaches(written.key("breaches"));
     dips(written.key("dips"));
-    if (claims.isEmpty()) {
+    if (claims.isEmpty() && operations.isEmpty()) {
       written.reject("must expect something, such as status or clusters");
     }
   }
@@ -137,6 +142,7 @@ final class Expectation {
             outcome.waves().stream()
                 .flatMap(wave -> wave.moves().stream())
                 .anyMatch(move -> move.dip() && move.workload().equals(found.id())));
+    failures.addAll(operations.failures(workload, outcome.rulings().binding(found)));
     Set<String> wanted = new TreeSet<>();
     for (Claim claim : claims) {
       claim

@@ -2,10 +2,16 @@ package dev.berth.adapters.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.adapters.input.SnapshotReader;
+import dev.berth.engine.model.Fleet;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleInfo;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -64,7 +70,18 @@ class ShippedRulesTest {
 
   private static boolean changes(TestCase test, RuleBook book, String rule) {
     return test.check() instanceof FleetCheck check
-        && !outcomes(check.plan(book)).equals(outcomes(check.plan(book.without(rule))));
+        && !(outcomes(check.plan(book)).equals(outcomes(check.plan(book.without(rule))))
+            && forOperations(check, book).equals(forOperations(check, book.without(rule))));
+  }
+
+  /** The verdicts that only a failover or an onboarding acts on. */
+  private static Set<Verdict> forOperations(FleetCheck check, RuleBook book) {
+    Fleet fleet = SnapshotReader.read(check.sources(), () -> book).fleet();
+    Rulings rulings = book.evaluate(fleet);
+    return fleet.workloads().stream()
+        .flatMap(workload -> rulings.binding(workload).stream())
+        .filter(verdict -> verdict instanceof Verdict.Evict || verdict instanceof Verdict.After)
+        .collect(Collectors.toSet());
   }
 
   private static List<Object> outcomes(FleetCheck.Outcome outcome) {

@@ -13,6 +13,7 @@ public final class SearchWatch implements Progress, AutoCloseable {
   private static final String CLEAR_LINE = "\r\033[K";
 
   private final Terminal terminal;
+  private final String counted;
   private final Interrupt interrupt = Interrupt.catchOne();
   private final Timer timer = new Timer("progress", true);
   private final long start = System.nanoTime();
@@ -22,6 +23,12 @@ public final class SearchWatch implements Progress, AutoCloseable {
   private boolean closed;
 
   public SearchWatch(Terminal terminal) {
+    this(terminal, "placed");
+  }
+
+  /** Follows the two counts with other words. */
+  public SearchWatch(Terminal terminal, String counted) {
+    this.counted = counted;
     this.terminal = terminal;
     if (terminal.watched()) {
       TimerTask redraw =
@@ -51,7 +58,7 @@ public final class SearchWatch implements Progress, AutoCloseable {
       return;
     }
     String state =
-        total == 0 ? "planning" : Text.number(placed) + " of " + Text.number(total) + " placed";
+        total == 0 ? "planning" : Text.number(placed) + " of " + Text.number(total) + " " + counted;
     String hint =
         stopRequested() ? "finishing; Ctrl-C again quits" : "Ctrl-C takes the best so far";
     long seconds = Duration.ofNanos(System.nanoTime() - start).toSeconds();

@@ -1,6 +1,5 @@
 package dev.berth.api.http;
 
-
 /** Objects for the service's tests. */
 final class Manifests {
   private Manifests() {}

@@ -4,6 +4,7 @@ import ai.timefold.solver.core.api.solver.SolverConfigOverride;
 import ai.timefold.solver.core.api.solver.SolverFactory;
 import ai.timefold.solver.core.config.score.director.ScoreDirectorFactoryConfig;
 import ai.timefold.solver.core.config.solver.SolverConfig;
+import ai.timefold.solver.core.config.solver.monitoring.MonitoringConfig;
 import ai.timefold.solver.core.config.solver.termination.TerminationConfig;
 import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.plan.SolverConfigException;
@@ -34,6 +35,8 @@ public final class Timefold {
         SolverConfig.createFromXmlReader(
                 new StringReader(withNamespace(xml)), Timefold.class.getClassLoader())
             .withSolutionClass(Batch.class)
+            // Solvers that run side by side would otherwise claim the same global meters.
+            .withMonitoringConfig(new MonitoringConfig().withSolverMetricList(List.of()))
             .withEntityClasses(Choice.class)
             .withScoreDirectorFactory(
                 new ScoreDirectorFactoryConfig()

@@ -1,0 +1,142 @@
+package dev.berth.adapters.failover;
+
+import dev.berth.adapters.report.Page;
+import dev.berth.adapters.report.Page.Cell;
+import dev.berth.adapters.report.Page.Tone;
+import dev.berth.adapters.report.Text;
+import dev.berth.engine.failover.Aftermath;
+import dev.berth.engine.failover.Displaced;
+import dev.berth.engine.failover.DrillReport;
+import dev.berth.engine.failover.QuotaAdvice;
+import dev.berth.engine.model.WorkloadId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** A drill for a person to read. */
+public final class DrillTable {
+  /** With more losses than this, only the worst is shown workload by workload. */
+  private static final int MOST_IN_DETAIL = 5;
+
+  private static final int MOST_CAUSES = 2;
+  private static final int MOST_NAMED = 5;
+
+  private DrillTable() {}
+
+  public static void write(DrillReport report, Page page, boolean everything) {
+    page.line(report.survives() ? Tone.GOOD : Tone.BAD, headline(report));
+    Rows.table(
+        page,
+        List.of("LOSS", "MOVED", "STRANDED", "SHORT OF", "CAUSES"),
+        report.aftermaths(),
+        true,
+        DrillTable::row);
+    long hasty = report.aftermaths().stream().filter(each -> !each.joint()).count();
+    if (hasty > 0) {
+      page.line(
+          Tone.FAINT,
+          "In "
+              + Text.number(hasty)
+              + " of these the work exceeds the room left, and was placed one at a time; --lose NAME places it jointly.");
+    }
+    boolean all = everything || report.aftermaths().size() <= MOST_IN_DETAIL;
+    List<Aftermath> detailed =
+        all
+            ? report.aftermaths()
+            : report.aftermaths().stream()
+                .filter(each -> !each.stranded().isEmpty())
+                .max(Comparator.comparingInt(each -> each.stranded().size()))
+                .stream()
+                .toList();
+    for (Aftermath aftermath : detailed) {
+      if (!aftermath.displaced().isEmpty()) {
+        page.gap();
+        page.line(
+            Tone.STRONG,
+            "Losing "
+                + aftermath.loss().name()
+                + (all ? "" : ", the worst (--lose NAME or --all shows the others)"));
+        Rows.displaced(page, aftermath.displaced(), false, everything);
+      }
+    }
+    advice(report, page, everything);
+  }
+
+  /** The verdict in one sentence. */
+  public static String headline(DrillReport report) {
+    String cut =
+        switch (report.ending()) {
+          case COMPLETE -> "";
+          case TIME_LIMIT -> " The time limit cut a search short, so fewer may be stranded.";
+          case INTERRUPTED -> " The drill was stopped after " + report.aftermaths().size() + ".";
+        };
+    return "The fleet survives "
+        + Text.number(report.survived())
+        + " of "
+        + Text.number(report.losses())
+        + (report.losses() == 1 ? " loss." : " losses.")
+        + cut;
+  }
+
+  private static List<Cell> row(Aftermath aftermath) {
+    List<Displaced> stranded = aftermath.stranded();
+    List<String> causes =
+        stranded.stream()
+            .collect(
+                Collectors.groupingBy(
+                    each -> each.decision().cause(), TreeMap::new, Collectors.counting()))
+            .entrySet()
+            .stream()
+            .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+            .map(cause -> cause.getKey() + " (" + cause.getValue() + ")")
+            .toList();
+    return Rows.of(
+        aftermath.loss().name(),
+        Text.number(aftermath.displaced().size() - stranded.size()),
+        new Cell(Text.number(stranded.size()), stranded.isEmpty() ? Tone.PLAIN : Tone.BAD),
+        aftermath.shortfall(),
+        Text.some(causes, MOST_CAUSES));
+  }
+
+  private static void advice(DrillReport report, Page page, boolean everything) {
+    int named = everything ? Integer.MAX_VALUE : MOST_NAMED;
+    QuotaAdvice advice = report.advice();
+    if (advice != null) {
+      page.gap();
+      page.line(
+          Tone.STRONG,
+          "Under these quotas, no loss strands anything for want of room (-o quotas writes them):");
+      Rows.table(
+          page,
+          List.of("NAMESPACE", "QUOTA", "USED TODAY"),
+          advice.caps(),
+          everything,
+          cap -> Rows.of(cap.quota().namespace(), cap.quota().overall(), cap.used()));
+      page.gap();
+      page.line(
+          "That was checked with "
+              + Text.count(advice.excess().size(), "workload")
+              + " stopped, which a quota does not do by itself: "
+              + Text.some(advice.excess(), named)
+              + ".");
+    }
+    List<WorkloadId> beyondRoom =
+        report.aftermaths().stream()
+            .flatMap(each -> each.beyondRoom().stream())
+            .distinct()
+            .sorted()
+            .toList();
+    if (!beyondRoom.isEmpty()) {
+      page.gap();
+      page.line(
+          Tone.NOTICE,
+          "No quota helps "
+              + Text.count(beyondRoom.size(), "workload")
+              + ", stranded even with all other work stopped: "
+              + Text.some(beyondRoom, named)
+              + ".");
+    }
+  }
+}

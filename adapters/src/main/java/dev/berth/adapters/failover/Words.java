@@ -1,0 +1,33 @@
+package dev.berth.adapters.failover;
+
+import dev.berth.engine.failover.Displaced;
+import dev.berth.engine.failover.Eviction;
+import dev.berth.engine.model.PurgeMode;
+import dev.berth.engine.plan.Status;
+
+/** Published spellings, which must outlive any renaming in Java. */
+final class Words {
+  private Words() {}
+
+  static String of(PurgeMode mode) {
+    return switch (mode) {
+      case DIRECTLY -> "Directly";
+      case GRACEFULLY -> "Gracefully";
+      case NEVER -> "Never";
+    };
+  }
+
+  static String of(Eviction.Cause cause) {
+    return switch (cause) {
+      case CLUSTER -> "Cluster";
+      case APPLICATION -> "Application";
+      case GROUP -> "Group";
+    };
+  }
+
+  static String outcome(Displaced displaced) {
+    return displaced.stranded()
+        ? "Stranded"
+        : displaced.decision().status() == Status.PARTIAL ? "Partial" : "Moved";
+  }
+}

@@ -1,0 +1,113 @@
+package dev.berth.api.failover;
+
+import dev.berth.adapters.failover.DrillDocument;
+import dev.berth.adapters.failover.DrillTable;
+import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.report.Page;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.api.cli.CommandException;
+import dev.berth.api.cli.ExitCode;
+import dev.berth.api.cli.InputOptions;
+import dev.berth.api.cli.RuleOptions;
+import dev.berth.api.cli.SearchWatch;
+import dev.berth.api.cli.SolverOptions;
+import dev.berth.api.cli.Terminal;
+import dev.berth.engine.failover.Drill;
+import dev.berth.engine.failover.DrillReport;
+import dev.berth.engine.failover.Loss;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.rules.RuleBook;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code berth drill}. */
+@Command(
+    name = "drill",
+    description = "Rehearse the loss of each cluster, zone or region. Changes nothing.")
+public final class DrillCommand implements Callable<Integer> {
+  enum Output {
+    TABLE,
+    JSON,
+    YAML,
+    QUOTAS
+  }
+
+  private final Terminal terminal;
+
+  @Mixin private final InputOptions input;
+  @Mixin private final RuleOptions rules = new RuleOptions();
+  @Mixin private final SolverOptions solver = new SolverOptions();
+
+  @Option(
+      names = "--lose",
+      split = ",",
+      paramLabel = "WHAT",
+      description =
+          "A cluster's name, zone=NAME, region=NAME or provider=NAME; or just zone, region or provider for each in turn. Default: each cluster in turn.")
+  private List<String> lose = new ArrayList<>();
+
+  @Option(names = "--fail-on-stranded", description = "Exit with 1 if a loss strands anything.")
+  private boolean gate;
+
+  @Option(names = "--no-quotas", description = "Do not look for quotas, which is quicker.")
+  private boolean noQuotas;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description =
+          "table (the default), json, yaml, or quotas for the recommended ones as manifests.")
+  private Output output = Output.TABLE;
+
+  @Option(names = "--all", description = "List every move of every loss in the table.")
+  private boolean everything;
+
+  public DrillCommand(Terminal terminal) {
+    this.terminal = terminal;
+    this.input = new InputOptions(terminal);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (noQuotas && output == Output.QUOTAS) {
+      throw new CommandException(ExitCode.BAD_INPUT, "-o quotas does not go with --no-quotas");
+    }
+    PlanOptions options = solver.options();
+    Supplier<RuleBook> book = rules.loadInBackground();
+    Snapshot snapshot = input.read(book);
+    Fleet fleet = snapshot.fleet();
+    if (fleet.clusters().isEmpty()) {
+      throw new CommandException(ExitCode.BAD_INPUT, "the input has no Cluster to lose");
+    }
+    List<Loss> losses = Loss.parse(lose, fleet);
+    DrillReport report;
+    try (SearchWatch watch = new SearchWatch(terminal, "losses tried")) {
+      report =
+          Drill.run(fleet, book.get(), losses, !noQuotas, options.withProgress(watch))
+              .warning(snapshot.warnings());
+    }
+    terminal.warn(report.warnings(), everything);
+    switch (output) {
+      case TABLE -> {
+        Page page = terminal.page();
+        DrillTable.write(report, page, everything);
+        terminal.print(page);
+      }
+      case JSON -> DrillDocument.write(report, Syntax.JSON, terminal.out());
+      case YAML -> DrillDocument.write(report, Syntax.YAML, terminal.out());
+      case QUOTAS -> DrillDocument.writeQuotas(report, terminal.out());
+    }
+    boolean failed = gate && !report.survives();
+    if (output == Output.QUOTAS || (failed && output != Output.TABLE)) {
+      terminal.note(DrillTable.headline(report));
+    }
+    return failed ? ExitCode.CHECK_FAILED : ExitCode.DONE;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.berth.engine.failover;
+
+import dev.berth.engine.Planner;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.verdict.Rulings;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** One plan for a set of leavers. */
+final class Attempt {
+  private final Plan plan;
+  private final Map<WorkloadId, Decision> decisions = new HashMap<>();
+
+  private Attempt(Plan plan) {
+    this.plan = plan;
+    plan.decisions().forEach(decision -> decisions.put(decision.workload().id(), decision));
+  }
+
+  /**
+   * Plans the leavers. The room that they leave stays taken, since the old copies may linger.
+   *
+   * @param lost clusters that are gone. With any, the plan covers only what it depends on
+   */
+  static Attempt of(
+      Standing standing, Collection<Leaver> leavers, Set<String> lost, PlanOptions options) {
+    Map<WorkloadId, Workload> planned = new HashMap<>();
+    leavers.forEach(leaver -> planned.put(leaver.id(), leaver.planned()));
+    List<Cluster> clusters =
+        Footprints.without(
+            standing.fleet().clusters().stream()
+                .filter(cluster -> !lost.contains(cluster.name()))
+                .toList(),
+            leavers.stream().filter(Leaver::following).map(Leaver::evicted).toList());
+    Fleet fleet = replaced(standing.fleet(), clusters, planned);
+    Rulings rulings = standing.book().evaluate(fleet);
+    if (!lost.isEmpty()) {
+      fleet = Scope.narrowed(fleet, rulings, planned.keySet(), standing.peers(planned.keySet()));
+    }
+    return new Attempt(Planner.plan(fleet, scoped(fleet, rulings, planned), options));
+  }
+
+  static Fleet replaced(Fleet fleet, List<Cluster> clusters, Map<WorkloadId, Workload> changed) {
+    return Fleet.of(
+        clusters,
+        fleet.workloads().stream().map(each -> changed.getOrDefault(each.id(), each)).toList(),
+        fleet.quotas());
+  }
+
+  static Rulings scoped(Fleet fleet, Rulings rulings, Map<WorkloadId, Workload> chosen) {
+    Scope.replan(chosen.values(), rulings);
+    Scope.holdOthers(fleet, rulings, workload -> chosen.containsKey(workload.id()));
+    return rulings;
+  }
+
+  Plan plan() {
+    return plan;
+  }
+
+  Decision decision(Workload workload) {
+    return Objects.requireNonNull(decisions.get(workload.id()));
+  }
+
+  boolean failed(Workload workload) {
+    return decision(workload).status() == Status.PENDING
+        || decision(workload).status() == Status.SUSPENDED;
+  }
+}

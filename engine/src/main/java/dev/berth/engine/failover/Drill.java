@@ -1,0 +1,80 @@
+package dev.berth.engine.failover;
+
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.plan.Ending;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Progress;
+import dev.berth.engine.rules.RuleBook;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Rehearses the loss of clusters. It changes nothing. */
+public final class Drill {
+  /** With no more losses than this, there is time to search each one in full. */
+  private static final int FEW_LOSSES = 3;
+
+  private Drill() {}
+
+  /**
+   * Plans each loss on its own, from the fleet as it runs.
+   *
+   * @param options its time limit holds for each plan. Its progress is told how many of the losses
+   *     are done, and is asked whether to stop from several threads
+   * @throws BadOperationException for the Karmada baseline, whose answers prove nothing
+   */
+  public static DrillReport run(
+      Fleet fleet, RuleBook book, List<Loss> losses, boolean adviseQuotas, PlanOptions options) {
+    Failover.requireVerified(options);
+
+    Progress progress = options.progress();
+    PlanOptions quiet =
+        options.withProgress(
+            new Progress() {
+              @Override
+              public boolean stopRequested() {
+                return progress.stopRequested();
+              }
+            });
+    Standing standing = new Standing(fleet, book);
+    progress.improved(0, losses.size());
+    try (Crew crew = new Crew(progress)) {
+      List<Aftermath> aftermaths =
+          crew.each(
+              losses,
+              loss -> new Rehearsal(standing, loss, quiet).aftermath(losses.size() > FEW_LOSSES),
+              done -> progress.improved(done, losses.size()));
+      boolean crowded = aftermaths.stream().anyMatch(each -> !each.crowdedOut().isEmpty());
+      List<String> warnings = new ArrayList<>(warnings(fleet));
+      QuotaAdvice advice =
+          adviseQuotas && crowded && !progress.stopRequested()
+              ? QuotaSearch.run(standing, aftermaths, crew, quiet)
+              : null;
+      if (adviseQuotas && crowded && advice == null && !progress.stopRequested()) {
+        warnings.add(
+            "no quota makes every loss survivable: cluster-scoped work takes the room, and no quota covers it");
+      }
+      Ending ending =
+          progress.stopRequested()
+              ? Ending.INTERRUPTED
+              : aftermaths.stream().anyMatch(each -> each.ending() == Ending.TIME_LIMIT)
+                  ? Ending.TIME_LIMIT
+                  : Ending.COMPLETE;
+      return new DrillReport(losses.size(), aftermaths, advice, warnings, ending);
+    }
+  }
+
+  private static List<String> warnings(Fleet fleet) {
+    List<String> warnings = new ArrayList<>(StatePreservation.doubts(fleet));
+    long idle =
+        fleet.workloads().stream()
+            .filter(each -> each.hasPlacement() && !each.running() && !each.needs().scaledToZero())
+            .count();
+    if (idle > 0) {
+      warnings.add(
+          "the drill leaves out the bindings that run nowhere yet ("
+              + idle
+              + "); to include them, drill what `berth plan -o bindings` writes");
+    }
+    return warnings;
+  }
+}

@@ -1,0 +1,45 @@
+package dev.berth.engine.failover;
+
+import dev.berth.engine.plan.Ending;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result of a drill.
+ *
+ * @param losses how many were asked for
+ * @param aftermaths one for each loss in the order asked for; fewer if the drill was stopped
+ * @param advice null if none was asked for or needed, or if the drill was stopped
+ */
+public record DrillReport(
+    int losses,
+    List<Aftermath> aftermaths,
+    @Nullable QuotaAdvice advice,
+    List<String> warnings,
+    Ending ending) {
+  public DrillReport {
+    aftermaths = List.copyOf(aftermaths);
+    warnings = List.copyOf(warnings);
+  }
+
+  /** How many losses strand nothing. */
+  public int survived() {
+    return (int) aftermaths.stream().filter(each -> each.stranded().isEmpty()).count();
+  }
+
+  /** Whether every loss was tried, and none strands anything. */
+  public boolean survives() {
+    return survived() == losses;
+  }
+
+  /** The same, with these warnings ahead of its own. */
+  public DrillReport warning(List<String> earlier) {
+    return new DrillReport(
+        losses,
+        aftermaths,
+        advice,
+        Stream.concat(earlier.stream(), warnings.stream()).toList(),
+        ending);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.berth.engine.failover;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What running work takes of its clusters. */
+final class Footprints {
+  private Footprints() {}
+
+  static Resources of(Workload workload, List<Share> shares) {
+    Needs running = workload.runningNeeds();
+    Needs needs = running == null ? workload.needs() : running;
+    long units = shares.stream().mapToLong(share -> needs.unitsOf(share.replicas())).sum();
+    return units == 0
+        ? Resources.NONE
+        : (running == null ? workload.requests() : running.unitFootprint()).times(units);
+  }
+
+  /** The clusters once these workloads have stopped. What their nodes gain is not known. */
+  static List<Cluster> without(List<Cluster> clusters, Collection<Workload> stopped) {
+    Map<String, Resources> freed = new HashMap<>();
+    for (Workload workload : stopped) {
+      workload
+          .clusters()
+          .forEach(
+              share -> freed.merge(share.cluster(), of(workload, List.of(share)), Resources::plus));
+    }
+    return clusters.stream().map(cluster -> less(cluster, freed.get(cluster.name()))).toList();
+  }
+
+  private static Cluster less(Cluster cluster, @Nullable Resources freed) {
+    if (freed == null) {
+      return cluster;
+    }
+    Map<String, Quantity> used = new TreeMap<>(cluster.used().minus(freed).asMap());
+    used.values().removeIf(amount -> amount.value().signum() < 0);
+    return cluster.toBuilder().used(Resources.of(used)).build();
+  }
+}

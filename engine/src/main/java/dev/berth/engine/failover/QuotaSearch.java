@@ -1,0 +1,196 @@
+package dev.berth.engine.failover;
+
+import dev.berth.engine.model.Quota;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Problem;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds how much work has to go for every loss to be survivable, and caps each namespace at what is
+ * left. Lower priorities go first; within one, every namespace gives the same share, newest first.
+ */
+final class QuotaSearch {
+  private static final String NAME = "survive-a-loss";
+
+  /** The search tells apart this many amounts of work to stop. */
+  private static final int STEPS = 100;
+
+  private final Standing standing;
+  private final PlanOptions options;
+  private final Set<String> namespaces;
+  private final List<Workload> expendable;
+  private final int steps;
+
+  private QuotaSearch(Standing standing, List<Aftermath> aftermaths, PlanOptions options) {
+    this.standing = standing;
+    this.options = options;
+    namespaces = rivals(standing, aftermaths);
+    expendable = inOrderOfSacrifice();
+    steps = Math.min(STEPS, expendable.size());
+  }
+
+  /** Null if no quota is enough, or if the search was stopped. */
+  static @Nullable QuotaAdvice run(
+      Standing standing, List<Aftermath> aftermaths, Crew crew, PlanOptions options) {
+    QuotaSearch search = new QuotaSearch(standing, aftermaths, options);
+    List<Aftermath> worstFirst =
+        aftermaths.stream()
+            .sorted(Comparator.comparingInt(each -> -each.crowdedOut().size()))
+            .toList();
+    List<Aftermath> failing = worstFirst;
+    int step = 0;
+    while (!options.progress().stopRequested() && step < search.steps) {
+      step = search.leastStep(failing.get(0), step);
+      Standing capped = search.capped(step);
+      failing = search.failing(capped, failing, crew);
+      if (failing.isEmpty() && step > 0) {
+        failing = search.failing(capped, worstFirst, crew);
+      }
+      if (failing.isEmpty()) {
+        return options.progress().stopRequested() ? null : search.advice(step);
+      }
+    }
+    return null;
+  }
+
+  /** The namespaces that run something where a crowded-out workload is or could go. */
+  private static Set<String> rivals(Standing standing, List<Aftermath> aftermaths) {
+    Set<WorkloadId> crowdedOut =
+        aftermaths.stream()
+            .flatMap(each -> each.crowdedOut().stream())
+            .map(each -> each.workload().id())
+            .collect(Collectors.toSet());
+    Set<WorkloadId> peers = standing.peers(crowdedOut);
+    Problem problem = new Problem(standing.fleet(), standing.rulings());
+    Set<String> contested = new HashSet<>();
+    for (Item item : problem.items()) {
+      if (crowdedOut.contains(item.workload().id()) || peers.contains(item.workload().id())) {
+        item.workload().clusters().forEach(share -> contested.add(share.cluster()));
+        IntStream.range(0, item.profile().terms().size())
+            .flatMap(term -> Arrays.stream(item.eligible(term)))
+            .forEach(cluster -> contested.add(problem.geography().cluster(cluster).name()));
+      }
+    }
+    return standing.fleet().workloads().stream()
+        .filter(
+            each ->
+                counts(each)
+                    && each.clusters().stream()
+                        .anyMatch(share -> contested.contains(share.cluster())))
+        .map(Workload::namespace)
+        .collect(Collectors.toSet());
+  }
+
+  private static boolean counts(Workload workload) {
+    return workload.running() && workload.needs().runsPods() && !workload.namespace().isEmpty();
+  }
+
+  private List<Workload> inOrderOfSacrifice() {
+    record Turn(Workload workload, int priority, double share) {}
+    Map<List<Object>, List<Workload>> tiers = new LinkedHashMap<>();
+    standing.fleet().workloads().stream()
+        .filter(each -> counts(each) && namespaces.contains(each.namespace()))
+        .sorted(standing.seniority().reversed())
+        .forEach(
+            each ->
+                tiers
+                    .computeIfAbsent(
+                        List.of(each.namespace(), standing.priority(each)),
+                        first -> new ArrayList<>())
+                    .add(each));
+    List<Turn> turns = new ArrayList<>();
+    for (List<Workload> tier : tiers.values()) {
+      for (int i = 0; i < tier.size(); i++) {
+        turns.add(new Turn(tier.get(i), standing.priority(tier.get(i)), (i + 1.0) / tier.size()));
+      }
+    }
+    return turns.stream()
+        .sorted(Comparator.comparingInt(Turn::priority).thenComparingDouble(Turn::share))
+        .map(Turn::workload)
+        .toList();
+  }
+
+  /** The first step after one that fails at which the loss is survived; else the last step. */
+  private int leastStep(Aftermath aftermath, int fails) {
+    int low = fails;
+    int high = steps;
+    while (high - low > 1 && !options.progress().stopRequested()) {
+      int middle = (low + high) / 2;
+      if (survives(capped(middle), aftermath)) {
+        high = middle;
+      } else {
+        low = middle;
+      }
+    }
+    return high;
+  }
+
+  private List<Aftermath> failing(Standing capped, List<Aftermath> aftermaths, Crew crew) {
+    List<Boolean> survived = crew.each(aftermaths, each -> survives(capped, each), done -> {});
+    return IntStream.range(0, survived.size())
+        .filter(i -> !survived.get(i))
+        .mapToObj(aftermaths::get)
+        .toList();
+  }
+
+  private boolean survives(Standing capped, Aftermath aftermath) {
+    return aftermath
+        .beyondRoom()
+        .containsAll(new Rehearsal(capped, aftermath.loss(), options).strandedAtMost());
+  }
+
+  private Standing capped(int step) {
+    QuotaAdvice advice = advice(step);
+    Set<WorkloadId> excess = new HashSet<>(advice.excess());
+    return standing.without(
+        each -> excess.contains(each.id()),
+        advice.caps().stream().map(QuotaAdvice.Cap::quota).toList());
+  }
+
+  private QuotaAdvice advice(int step) {
+    List<Workload> excess = expendable.subList(0, (int) ((long) expendable.size() * step / steps));
+    Map<String, Resources> freed = use(excess);
+    List<QuotaAdvice.Cap> caps = new ArrayList<>();
+    use(expendable)
+        .forEach(
+            (namespace, used) ->
+                caps.add(
+                    new QuotaAdvice.Cap(
+                        new Quota(
+                            namespace,
+                            NAME,
+                            used.minus(freed.getOrDefault(namespace, Resources.NONE)),
+                            List.of()),
+                        used)));
+    return new QuotaAdvice(caps, excess.stream().map(Workload::id).sorted().toList());
+  }
+
+  /** By namespace, counted as a quota counts it: what the workloads ask for now. */
+  private static SortedMap<String, Resources> use(List<Workload> workloads) {
+    SortedMap<String, Resources> use = new TreeMap<>();
+    for (Workload workload : workloads) {
+      long units =
+          workload.clusters().stream()
+              .mapToLong(share -> workload.needs().unitsOf(share.replicas()))
+              .sum();
+      use.merge(workload.namespace(), workload.requests().times(units), Resources::plus);
+    }
+    return use;
+  }
+}

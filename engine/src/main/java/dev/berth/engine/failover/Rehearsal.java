@@ -1,0 +1,112 @@
+package dev.berth.engine.failover;
+
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Ending;
+import dev.berth.engine.plan.PlanOptions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Plays one loss through. */
+final class Rehearsal {
+  /** A loss that displaces no more than this is always searched in full. */
+  private static final int FEW_DISPLACED = 24;
+
+  private final Standing standing;
+  private final Loss loss;
+  private final PlanOptions options;
+  private final Set<String> lost;
+  private final List<Leaver> leavers = new ArrayList<>();
+
+  /** Everything on a lost cluster has to go, whatever it tolerates. */
+  Rehearsal(Standing standing, Loss loss, PlanOptions options) {
+    this.standing = standing;
+    this.loss = loss;
+    this.options = options;
+    lost = Set.copyOf(loss.clusters());
+    for (Workload workload : standing.fleet().workloads()) {
+      List<Eviction> evictions = new ArrayList<>(0);
+      for (Share share : workload.clusters()) {
+        if (lost.contains(share.cluster())) {
+          evictions.add(
+              new Eviction(
+                  workload,
+                  share,
+                  Eviction.Cause.CLUSTER,
+                  "",
+                  share.cluster() + " is lost",
+                  null,
+                  Map.of()));
+        }
+      }
+      if (!evictions.isEmpty()
+          && workload.hasPlacement()
+          && !carriesOn(workload, evictions.size())) {
+        leavers.add(new Leaver(workload, evictions));
+      }
+    }
+  }
+
+  /** A fan-out that is held in place needs no move while it has another copy. */
+  private boolean carriesOn(Workload workload, int copiesLost) {
+    return copiesLost < workload.clusters().size()
+        && standing.anchor(workload) != null
+        && Standing.fansOut(workload, standing.rulings().binding(workload));
+  }
+
+  /**
+   * What the loss does.
+   *
+   * @param hasty whether to skip the joint search where it cannot make a large loss survivable
+   */
+  Aftermath aftermath(boolean hasty) {
+    boolean joint =
+        !hasty || leavers.size() <= FEW_DISPLACED || !Overload.certain(standing, leavers, lost);
+    Evacuation.Result result =
+        joint ? Evacuation.run(standing, leavers, lost, options) : oneAtATime();
+    return new Aftermath(
+        loss,
+        result.displaced(),
+        beyondRoom(stranded(result)),
+        joint,
+        joint ? result.ending() : Ending.COMPLETE);
+  }
+
+  /** Who is stranded by a quick plan. It is verified like any other, but a search may do better. */
+  Set<WorkloadId> strandedAtMost() {
+    return stranded(
+        leavers.size() <= FEW_DISPLACED
+            ? Evacuation.run(standing, leavers, lost, options)
+            : oneAtATime());
+  }
+
+  /** With no time to search, the planner gives the valid plan that it starts from. */
+  private Evacuation.Result oneAtATime() {
+    return Evacuation.run(standing, leavers, lost, options.withTimeLimit(Duration.ZERO));
+  }
+
+  /** Stops all other work, then whatever survives the loss, until nothing more does. */
+  private Set<WorkloadId> beyondRoom(Set<WorkloadId> stranded) {
+    boolean fewer = true;
+    while (fewer && !stranded.isEmpty()) {
+      Set<WorkloadId> kept = new HashSet<>(stranded);
+      kept.addAll(standing.peers(stranded));
+      Standing emptied = standing.without(workload -> !kept.contains(workload.id()), List.of());
+      fewer = stranded.retainAll(new Rehearsal(emptied, loss, options).strandedAtMost());
+    }
+    return stranded;
+  }
+
+  private static Set<WorkloadId> stranded(Evacuation.Result result) {
+    return result.displaced().stream()
+        .filter(Displaced::stranded)
+        .map(each -> each.workload().id())
+        .collect(Collectors.toCollection(HashSet::new));
+  }
+}

@@ -1,0 +1,179 @@
+package dev.berth.engine.failover;
+
+import static dev.berth.engine.failover.Stage.job;
+import static dev.berth.engine.failover.Stage.outcomes;
+import static dev.berth.engine.failover.Stage.settled;
+import static dev.berth.engine.failover.Stage.site;
+import static dev.berth.engine.kit.Fleets.fleet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.berth.engine.kit.Fleets;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Placement;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Strategy;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Ending;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Progress;
+import dev.berth.engine.rebalance.BadOperationException;
+import dev.berth.engine.rules.RuleBook;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DrillTest {
+  private static DrillReport drill(Fleet fleet, String... lose) {
+    return Drill.run(
+        fleet, RuleBook.builtIn(), Loss.parse(List.of(lose), fleet), true, PlanOptions.defaults());
+  }
+
+  @Test
+  void losesEachClusterInTurnAndSaysWhatIsShort() {
+    DrillReport report =
+        drill(fleet(site("a", 10), site("b", 7), job("big", 6, "a"), job("small", 2, "b")));
+
+    assertThat(report.aftermaths())
+        .map(each -> outcomes(each.displaced()))
+        .containsExactly(List.of("big stranded"), List.of("small [a:1]"));
+    assertThat(report.aftermaths().get(0).shortfall()).isEqualTo(Resources.parse("cpu=6, pods=1"));
+    assertThat(report.survived()).isEqualTo(1);
+    assertThat(report.survives()).isFalse();
+  }
+
+  @Test
+  void aRegionTakesAllItsClustersDown() {
+    Fleet fleet =
+        fleet(
+            site("a", 9).region("eu"),
+            site("b", 9).region("eu"),
+            site("c", 3).region("us"),
+            job("web", 2, "a"));
+
+    assertThat(outcomes(drill(fleet, "region=eu").aftermaths().get(0).displaced()))
+        .containsExactly("web [c:1]");
+    assertThat(Loss.parse(List.of("region"), fleet))
+        .containsExactly(
+            new Loss("region=eu", List.of("a", "b")), new Loss("region=us", List.of("c")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "z, no cluster \"z\"; it has a",
+    "zone, has no zone",
+    "region=mars, no region \"mars\"",
+    "rack=1, name a cluster"
+  })
+  void refusesWhatTheFleetLacks(String word, String message) {
+    assertThatThrownBy(() -> drill(fleet(site("a", 1).region("eu")), word))
+        .isInstanceOf(BadOperationException.class)
+        .hasMessageContaining(message);
+  }
+
+  @Test
+  void pendingWorkTakesNoRoomFromWhatFailsOver() {
+    DrillReport report =
+        drill(
+            fleet(
+                site("a", 4),
+                site("b", 4),
+                job("web", 4, "a"),
+                Fleets.workload("new", 1, "cpu=4", Fleets.oneCluster()).priority(9)),
+            "a");
+
+    assertThat(outcomes(report.aftermaths().get(0).displaced())).containsExactly("web [b:1]");
+    assertThat(report.warnings()).singleElement().asString().contains("run nowhere yet (1)");
+  }
+
+  @Test
+  void anAntiAffinityPeerThatStaysStillClosesItsCluster() {
+    Fleet fleet =
+        fleet(
+            site("a", 9),
+            site("b", 9),
+            job("one", 1, "a").antiAffinityGroup("twin=x"),
+            job("two", 1, "b").antiAffinityGroup("twin=x"));
+    DrillReport report = drill(fleet, "a");
+
+    assertThat(report.aftermaths().get(0).beyondRoom())
+        .containsExactly(new WorkloadId("test", "one"));
+    assertThat(report.advice()).isNull();
+  }
+
+  @Test
+  void aFanOutOnlyLosesACopyEvenWhileSuspended() {
+    Workload.Builder agent =
+        settled(
+            Fleets.workload("agent", 1, "cpu=1", Fleets.placement(Strategy.DUPLICATED)), "a:1 b:1");
+
+    assertThat(drill(fleet(site("a", 1), site("b", 1), agent)).survives()).isTrue();
+    assertThat(drill(fleet(site("a", 1), site("b", 1), agent.suspended(true))).survives()).isTrue();
+  }
+
+  @Test
+  void theQuotaGivesUpTheLowestPriorityAndSparesAnUnrelatedNamespace() {
+    Placement.Builder near = Fleets.oneCluster().affinity(Fleets.only("a", "b"));
+    Workload.Builder remote =
+        job("remote", 1, "c")
+            .id(new WorkloadId("other", "remote"))
+            .placement(Fleets.oneCluster().affinity(Fleets.only("c", "d")).build());
+    Fleet fleet =
+        fleet(
+            site("a", 8),
+            site("b", 8),
+            site("c", 1),
+            site("d", 1),
+            remote,
+            job("batch", 4, "a").placement(near.build()).priority(-1),
+            job("pay", 4, "a").placement(near.build()),
+            job("web", 4, "b").placement(near.build()));
+    QuotaAdvice advice = Objects.requireNonNull(drill(fleet).advice());
+
+    assertThat(advice.excess()).containsExactly(new WorkloadId("test", "batch"));
+    assertThat(advice.caps())
+        .map(cap -> cap.quota().namespace() + " " + cap.quota().overall())
+        .containsExactly("test cpu=8, pods=2");
+  }
+
+  @Test
+  void reportsProgressAndStopsWhenAsked() {
+    Fleet fleet = fleet(site("a", 4), site("b", 4), job("web", 4, "a"));
+    List<Integer> done = new ArrayList<>();
+    Progress watching =
+        new Progress() {
+          @Override
+          public void improved(int placed, int total) {
+            done.add(placed);
+          }
+        };
+    Progress stopping =
+        new Progress() {
+          @Override
+          public boolean stopRequested() {
+            return true;
+          }
+        };
+    List<Loss> losses = Loss.parse(List.of(), fleet);
+
+    assertThat(
+            Drill.run(
+                    fleet,
+                    RuleBook.builtIn(),
+                    losses,
+                    true,
+                    PlanOptions.defaults().withProgress(watching))
+                .survives())
+        .isTrue();
+    assertThat(done).containsExactly(0, 1, 2);
+    DrillReport stopped =
+        Drill.run(
+            fleet, RuleBook.builtIn(), losses, true, PlanOptions.defaults().withProgress(stopping));
+    assertThat(stopped.ending()).isEqualTo(Ending.INTERRUPTED);
+    assertThat(stopped.survives()).isFalse();
+  }
+}
