@@ -43,7 +43,11 @@ final class Splits {
       return;
     }
     for (Slot slot : terms.followsOpenClusters() ? tenant.slots : List.<Slot>of()) {
-      Literal open = logic.all(slot.eligible(), groups.leaveOpen(tenant, slot.cluster()));
+      // A cluster that it runs on keeps its fixed weight, whoever else wants the cluster.
+      Literal open =
+          terms.weighted() && terms.workload.runsOn(slot.cluster())
+              ? slot.eligible()
+              : logic.all(slot.eligible(), groups.leaveOpen(tenant, slot.cluster()));
       splits.usable.put(slot.cluster().name(), logic.any(slot.present(), open));
     }
     terms.all(Verdict.Ceiling.class).forEach(splits::ceiling);

@@ -20,6 +20,7 @@ import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,6 +34,7 @@ public final class Decisions {
   private final Ledger ledger;
   private final Problem problem;
   private final LayoutFinder finder;
+  private final Map<List<Object>, Diagnosis.Finding> findings = new HashMap<>();
 
   public Decisions(Ledger ledger) {
     this.ledger = ledger;
@@ -113,7 +115,10 @@ public final class Decisions {
   }
 
   private Decision.Builder pending(Item item) {
-    Diagnosis.Finding finding = new Diagnosis(ledger, finder, item).finding();
+    Diagnosis.Finding finding =
+        findings.computeIfAbsent(
+            item.groups().isEmpty() ? item.likeness() : List.of(item),
+            key -> new Diagnosis(ledger, finder, item).finding());
     return start(item, item.current(), Status.PENDING)
         .rule(finding.rule())
         .cause(finding.cause())

@@ -209,36 +209,32 @@ final class Diagnosis {
   }
 
   private Finding closedByGroup() {
-    List<Obstacle> closed =
-        Arrays.stream(eligible)
-            .boxed()
-            .flatMap(cluster -> obstacles.groups(cluster).stream().limit(1))
-            .toList();
-    Reason any =
-        item.groups().stream()
-            .filter(Group::hard)
-            .findFirst()
-            .orElse(item.groups().get(0))
-            .verdict()
-            .reason();
-    return closed.isEmpty()
-        ? new Finding(
-            any.rule(),
-            "its group leaves too few clusters",
-            any.text() + " has members whose clusters cannot change",
-            false)
-        : new Finding(
-            closed.get(0).rule(),
-            "its group leaves too few clusters",
-            closed.size()
-                + " of "
-                + eligible.length
-                + " eligible clusters are closed by its group ("
-                + closed.get(0).cluster()
-                + ": "
-                + closed.get(0).text()
-                + ")",
-            false);
+    int[] closed = Arrays.stream(eligible).filter(ledger.groups().openTo(item).negate()).toArray();
+    String cause = "its group leaves too few clusters";
+    if (closed.length == 0) {
+      Reason any =
+          item.groups().stream()
+              .filter(Group::hard)
+              .findFirst()
+              .orElse(item.groups().get(0))
+              .verdict()
+              .reason();
+      return new Finding(
+          any.rule(), cause, any.text() + " has members whose clusters cannot change", false);
+    }
+    Obstacle first = obstacles.groups(closed[0]).get(0);
+    return new Finding(
+        first.rule(),
+        cause,
+        closed.length
+            + " of "
+            + eligible.length
+            + " eligible clusters are closed by its group ("
+            + first.cluster()
+            + ": "
+            + first.text()
+            + ")",
+        false);
   }
 
   /**

@@ -31,6 +31,11 @@ import java.util.stream.Collectors;
 
 /** What stands between a lifted item and a cluster or a layout, each with its rule and numbers. */
 public final class Obstacles {
+  /**
+   * In a larger group, naming the peer for each pending member would cost the square of its size.
+   */
+  private static final int MOST_PEERS_SEARCHED = 500;
+
   private final Ledger ledger;
   private final Problem problem;
   private final Supply supply;
@@ -111,6 +116,7 @@ public final class Obstacles {
     BitSet here = group.domains().covering(new int[] {cluster});
     String peer =
         group.members().stream()
+            .limit(MOST_PEERS_SEARCHED)
             .filter(
                 member ->
                     !ledger.lifted(member)

@@ -127,7 +127,8 @@ final class Selector {
     for (int size = most; size >= fewest; size--) {
       // Every size gets its turn, however many choices of a larger one fail.
       allowed = steps + Math.max(size + 2, (effort - steps) / (size == fewest ? 1 : 2));
-      Layout found = extend(pool, 0, new ArrayList<>(size), size);
+      Layout found =
+          size == pool.size() ? realise.apply(pool) : extend(pool, 0, new ArrayList<>(size), size);
       if (found != null) {
         best = found;
         return;

@@ -26,11 +26,13 @@ final class TermSearch {
    * room.
    */
   private static final Comparator<Candidate> NATURAL_ORDER =
-      Comparator.comparingInt(Candidate::tier)
-          .thenComparingLong(each -> -each.weight())
-          .thenComparing(each -> !each.resident())
-          .thenComparingDouble(Candidate::cost)
-          .thenComparingLong(each -> -each.room());
+      (one, other) -> {
+        int order = Integer.compare(one.tier(), other.tier());
+        order = order != 0 ? order : Long.compare(other.weight(), one.weight());
+        order = order != 0 ? order : Boolean.compare(other.resident(), one.resident());
+        order = order != 0 ? order : Double.compare(one.cost(), other.cost());
+        return order != 0 ? order : Long.compare(other.room(), one.room());
+      };
 
   private static final Comparator<Candidate> CHEAPEST_FIRST =
       Comparator.comparingDouble(Candidate::cost);
@@ -166,6 +168,9 @@ final class TermSearch {
     if (item.profile().spreads().isEmpty()) {
       return realise(candidates, total);
     }
+    if (item.fitsOneCluster() && item.maxClusters() == 1) {
+      return onFirstWithRoom(total);
+    }
     long affordable = item.divided() ? total : total == 0 ? Integer.MAX_VALUE : mostUnits / total;
     int mostClusters = (int) Math.min(item.maxClusters(), affordable);
     if (aim.frugal() && !item.divided()) {
@@ -192,6 +197,17 @@ final class TermSearch {
       cutShort |= selector.cutShort();
     }
     return layout;
+  }
+
+  private @Nullable Layout onFirstWithRoom(int total) {
+    for (Candidate each : candidates) {
+      Layout layout =
+          each.cap() >= total ? accept(Layout.single(each.cluster(), total, term)) : null;
+      if (layout != null) {
+        return layout;
+      }
+    }
+    return null;
   }
 
   /**

@@ -7,6 +7,9 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Supply;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.BitSet;
 
 /** What a lifted item's layout would cost in the rules' preferences, given where all others are. */
 public final class Wishes {
@@ -15,10 +18,51 @@ public final class Wishes {
 
   private final Ledger ledger;
   private final Supply supply;
+  private final boolean balanced;
+  private final BitSet growable = new BitSet();
 
   public Wishes(Ledger ledger) {
     this.ledger = ledger;
     supply = ledger.problem().supply();
+    Rulings rulings = ledger.problem().rulings();
+    balanced = !rulings.fleetWide(Verdict.Balance.class).isEmpty();
+    rulings
+        .fleetWide(Verdict.Headroom.class)
+        .forEach(each -> growable.set(ledger.problem().geography().indexOf(each.cluster().name())));
+  }
+
+  /** A quick test that is false only if no layout with room suits the rules' wishes better. */
+  public boolean mayBeBetterMet(Item item, Layout layout) {
+    long worst = 0;
+    long least = Long.MAX_VALUE;
+    boolean mayGrow = false;
+    for (int cluster : layout.clusters()) {
+      worst = Math.max(worst, item.profile().dislike(cluster));
+      least = Math.min(least, item.profile().dislike(cluster));
+      mayGrow |= growable.get(cluster);
+    }
+    if (balanced || mayGrow || least < worst || inSoftGroup(item)) {
+      return true;
+    }
+    int chunk = item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
+    for (int term = 0; worst > 0 && term < item.profile().terms().size(); term++) {
+      for (int cluster : item.eligible(term)) {
+        if (item.profile().dislike(cluster) < worst
+            && (item.current().has(cluster) || ledger.totalsHold(item, cluster, chunk))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static boolean inSoftGroup(Item item) {
+    for (int g = 0; g < item.groups().size(); g++) {
+      if (!item.groups().get(g).hard()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The cost of a capacity row of which only {@code left} remains. */
@@ -35,6 +79,10 @@ public final class Wishes {
 
   /** To rank clusters: a cluster that would have to grow comes after all that would not. */
   public double costOfUnit(Item item, int cluster) {
+    if (!balanced && !growable.get(cluster) && !inSoftGroup(item)) {
+      return (double) item.profile().dislike(cluster)
+          * Math.max(1, item.divided() ? 1 : item.units());
+    }
     Layout probe = Layout.single(cluster, Math.max(1, item.divided() ? 1 : item.units()), 0);
     return dislike(item, probe) + (growth(item, probe) > 0 ? 1e15 : 0);
   }

@@ -13,9 +13,14 @@ public final class Apportionment {
     if (!item.followsOpenClusters()) {
       return 0;
     }
+    // A cluster that it runs on keeps its weight, so a rival cannot take it by arriving first.
     int[] clusters =
         Arrays.stream(item.eligible(layout.term()))
-            .filter(cluster -> layout.has(cluster) || open.test(cluster))
+            .filter(
+                cluster ->
+                    layout.has(cluster)
+                        || open.test(cluster)
+                        || (item.rigid() && item.current().has(cluster)))
             .toArray();
     return item.rigid() ? byCluster(item, layout, clusters) : byLevel(item, layout, clusters, 0);
   }

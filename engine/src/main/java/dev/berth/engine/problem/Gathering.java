@@ -14,18 +14,32 @@ public final class Gathering {
   private final List<Presence> presences = new ArrayList<>(2);
   private int[] counts = new int[2];
 
+  /** For a soft group, which needs no more: the members in each domain, and their sum. */
+  private int[] byDomain;
+
+  private long memberships;
+  private int members;
+
   public Gathering(Group group) {
     this.group = group;
+    byDomain = new int[group.hard() ? 0 : group.domains().count()];
   }
 
   public Gathering copy() {
     Gathering copy = new Gathering(group);
     copy.presences.addAll(presences);
     copy.counts = counts.clone();
+    copy.byDomain = byDomain.clone();
+    copy.memberships = memberships;
+    copy.members = members;
     return copy;
   }
 
   public void add(Presence presence) {
+    if (!group.hard()) {
+      tally(presence, 1);
+      return;
+    }
     int at = presences.indexOf(presence);
     if (at < 0) {
       at = presences.size();
@@ -36,6 +50,10 @@ public final class Gathering {
   }
 
   void remove(Presence presence) {
+    if (!group.hard()) {
+      tally(presence, -1);
+      return;
+    }
     int at = presences.indexOf(presence);
     if (--counts[at] == 0) {
       int last = presences.size() - 1;
@@ -46,20 +64,34 @@ public final class Gathering {
     }
   }
 
-  /** For a hard group, how many members clash with one more; for a soft one, what they cost. */
+  private void tally(Presence presence, int sign) {
+    BitSet domains = presence.domains();
+    for (int domain = domains.nextSetBit(0); domain >= 0; domain = domains.nextSetBit(domain + 1)) {
+      byDomain[domain] += sign;
+      memberships += sign;
+    }
+    members += sign;
+  }
+
+  /**
+   * For a hard group, how many members clash with one more. For a soft one, the weight for each
+   * member and domain in which the two go against the wish.
+   */
   public long friction(Presence presence) {
     long sum = 0;
-    for (int i = 0; i < presences.size(); i++) {
-      if (!group.hard()) {
-        sum +=
-            counts[i]
-                * group.verdict().weight()
-                * presence.discordWith(presences.get(i), group.together());
-      } else if (presence.conflictsWith(presences.get(i), group.together())) {
-        sum += counts[i];
+    if (group.hard()) {
+      for (int i = 0; i < presences.size(); i++) {
+        sum += presence.conflictsWith(presences.get(i), group.together()) ? counts[i] : 0;
       }
+      return sum;
     }
-    return sum;
+    BitSet domains = presence.domains();
+    for (int domain = domains.nextSetBit(0); domain >= 0; domain = domains.nextSetBit(domain + 1)) {
+      sum += byDomain[domain];
+    }
+    long discord =
+        group.together() ? (long) members * domains.cardinality() + memberships - 2 * sum : sum;
+    return Amounts.times(discord, group.verdict().weight());
   }
 
   /**

@@ -279,6 +279,13 @@ public final class Item {
     return profile.ceiling(cluster);
   }
 
+  /** Equal for items that have the same layouts open to them, but for their groups. */
+  public List<Object> likeness() {
+    return workload.running()
+        ? List.of(this)
+        : List.of(profile, demand, units, divided, limits, workload.needs().scaledToZero());
+  }
+
   @Override
   public String toString() {
     return workload.toString();

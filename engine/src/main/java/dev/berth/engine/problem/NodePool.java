@@ -157,6 +157,15 @@ public final class NodePool {
     return node == size ? -1 : original[node];
   }
 
+  /** What all of the nodes have free together, the imaginary one included. */
+  long total(int resource) {
+    long total = 0;
+    for (int node = 0; node <= size; node++) {
+      total = Amounts.plus(total, free[node * resources + resource]);
+    }
+    return total;
+  }
+
   boolean canGrow() {
     return canGrow;
   }

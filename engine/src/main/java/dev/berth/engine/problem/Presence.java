@@ -17,17 +17,6 @@ public record Presence(BitSet domains, BitSet added, boolean newcomer, boolean s
         : added.intersects(peer.domains) || peer.added.intersects(domains);
   }
 
-  /** For a soft group, the domains in which the two go against the wish. */
-  int discordWith(Presence peer, boolean together) {
-    BitSet discord = (BitSet) domains.clone();
-    if (together) {
-      discord.xor(peer.domains);
-    } else {
-      discord.and(peer.domains);
-    }
-    return discord.cardinality();
-  }
-
   private boolean follows(Presence peer) {
     return within(added, peer.domains)
         || (!strict && peer.newcomer && within(peer.domains, domains));

@@ -49,6 +49,7 @@ public final class Problem {
     Demands demands = new Demands(fleet.workloads());
     Map<ProfileKey, Profile> profiles = new HashMap<>();
     Map<GroupKey, Group> groupsByKey = new HashMap<>();
+    Profile unruled = new Profile(List.of(), false, geography);
     for (Workload workload : fleet.workloads()) {
       List<Verdict> verdicts = rulings.binding(workload);
       List<Verdict> own = new ArrayList<>(rulings.on(workload));
@@ -59,7 +60,7 @@ public final class Problem {
               ? profiles.computeIfAbsent(
                   new ProfileKey(workload.placement(), workload.type(), runsPods, own),
                   key -> new Profile(verdicts, runsPods, geography))
-              : new Profile(List.of(), false, geography);
+              : unruled;
       Item item =
           new Item(
               items.size(),

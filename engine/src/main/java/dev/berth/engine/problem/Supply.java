@@ -324,6 +324,14 @@ public final class Supply {
     return capacityRoom[row] - realRoom[row];
   }
 
+  /** The part of a row's room that its cluster's nodes could not hold however well pods packed. */
+  public long unseatable(int row) {
+    NodePool pool = row < free.length ? pools[row / resources.size()] : null;
+    return pool == null || capacityRoom[row] == Amounts.UNLIMITED
+        ? 0
+        : Math.max(0, capacityRoom[row] - pool.total(row % resources.size()));
+  }
+
   /** What the cluster reports as free, whatever the rules make of it. It may be negative. */
   public long free(int row) {
     return free[row];

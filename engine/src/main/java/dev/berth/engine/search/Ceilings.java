@@ -1,5 +1,6 @@
 package dev.berth.engine.search;
 
+import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a proved bound on the bindings that each tier can have placed. */
@@ -23,7 +25,9 @@ final class Ceilings {
   private final BooleanSupplier stop;
   private final BitSet placeable = new BitSet();
   private final int[] candidates;
+  private final int[] crowdedOut;
   private final Map<List<Integer>, Relaxation> solved = new HashMap<>();
+  private final BitSet tiersSolved = new BitSet();
   private long budget = TOTAL_BUDGET;
 
   Ceilings(Ledger ledger, Prospects prospects, BooleanSupplier stop) {
@@ -38,6 +42,43 @@ final class Ceilings {
         candidates[item.tier()]++;
       }
     }
+    crowdedOut = crowdedOut();
+  }
+
+  /**
+   * By tier, the new members of apart groups for which no domain is left even if each takes just
+   * one.
+   */
+  private int[] crowdedOut() {
+    int[] excess = new int[candidates.length];
+    BitSet counted = new BitSet();
+    for (Group group : problem.groups()) {
+      if (!group.hard() || group.together()) {
+        continue;
+      }
+      Map<Integer, List<Item>> byTier =
+          group.members().stream()
+              .filter(
+                  member ->
+                      member.rank() >= 0
+                          && placeable(member)
+                          && !counted.get(member.rank())
+                          && !member.workload().running()
+                          && !member.workload().needs().scaledToZero())
+              .collect(Collectors.groupingBy(Item::tier));
+      byTier.forEach(
+          (tier, members) -> {
+            BitSet domains = new BitSet();
+            for (int i = 0; i < members.size() && domains.cardinality() < members.size(); i++) {
+              domains.or(group.domains().covering(prospects.of(members.get(i)).reachable()));
+            }
+            if (members.size() > domains.cardinality()) {
+              excess[tier] += members.size() - domains.cardinality();
+              members.forEach(member -> counted.set(member.rank()));
+            }
+          });
+    }
+    return excess;
   }
 
   boolean placeable(Item item) {
@@ -57,19 +98,25 @@ final class Ceilings {
   }
 
   int bound(int tier, int[] placed) {
-    Relaxation relaxation = placed[tier] < candidates[tier] ? relaxation(tier, placed) : null;
-    return relaxation == null ? candidates[tier] : relaxation.bound();
+    int most = candidates[tier] - crowdedOut[tier];
+    Relaxation relaxation = placed[tier] < most ? relaxation(tier, placed) : null;
+    return relaxation == null ? most : Math.min(most, relaxation.bound());
   }
 
   /** Null once the budget is spent. */
   @Nullable Relaxation relaxation(int tier, int[] placed) {
+    if ((budget <= 0 || stop.getAsBoolean()) && !tiersSolved.get(tier)) {
+      return null;
+    }
+    tiersSolved.set(tier);
     int[] higher = Arrays.copyOf(placed, tier);
     List<Integer> key = Arrays.stream(higher).boxed().toList();
     if (!solved.containsKey(key) && budget > 0 && !stop.getAsBoolean()) {
       Relaxation relaxation = new Relaxation(problem, prospects, tier, higher, this::placeable);
       budget -=
           relaxation.solve(placed[tier], Math.min(BUDGET, budget), stop)
-              + 200L * problem.movable().size();
+              + 200L * problem.movable().size()
+              + 100L * tier;
       solved.put(key, relaxation);
     }
     return solved.get(key);

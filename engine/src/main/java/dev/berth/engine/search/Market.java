@@ -29,7 +29,6 @@ import java.util.stream.IntStream;
 final class Market {
   private static final int MOST_PASSES = 150;
   private static final int PATIENCE = 12;
-  private static final int LARGEST_BUNDLE = 64;
 
   /** Bindings that move as one to a single cluster: an affinity group, or a binding on its own. */
   private record Bundle(List<Item> items, int[] clusters, int[] resources, double[] amounts) {}
@@ -80,9 +79,7 @@ final class Market {
   private void enlist(Item item, BitSet waiting) {
     List<Item> items =
         item.groups().stream()
-            .filter(
-                group ->
-                    group.hard() && group.together() && group.members().size() <= LARGEST_BUNDLE)
+            .filter(group -> group.hard() && group.together())
             .findFirst()
             .map(
                 group ->
@@ -152,7 +149,7 @@ final class Market {
   private double reprice() {
     double overload = 0;
     for (int row = 0; row < prices.length; row++) {
-      double over = -ledger.left(row) * perAmount[row];
+      double over = overload(row);
       overload += Math.max(0, over);
       prices[row] = Math.max(0, prices[row] + (over > 0 ? over + nudge : 0.5 * over));
     }
@@ -172,18 +169,16 @@ final class Market {
     }
     Layout[] before = new Layout[items.size()];
     double least = placed ? 0 : Double.POSITIVE_INFINITY;
-    IntPredicate open = null;
+
     for (int i = 0; i < before.length; i++) {
       before[i] = ledger.lift(items.get(i));
       least += cost(items.get(i), before[i]);
     }
+    List<IntPredicate> openings = new ArrayList<>(0);
     for (Item item : items) {
-      open =
-          item.groups().isEmpty()
-              ? open
-              : open == null
-                  ? ledger.groups().openTo(item)
-                  : open.and(ledger.groups().openTo(item));
+      if (!item.groups().isEmpty()) {
+        openings.add(ledger.groups().openTo(item));
+      }
     }
     least *= 0.999;
     int best = -1;
@@ -192,7 +187,7 @@ final class Market {
         i < count && least > 0;
         i++, at = at + 1 == count ? 0 : at + 1) {
       double cost = cost(bundle, bundle.clusters[at], least);
-      if (cost < least && (open == null || open.test(bundle.clusters[at]))) {
+      if (cost < least && allOpen(openings, bundle.clusters[at])) {
         least = cost;
         best = bundle.clusters[at];
       }
@@ -203,6 +198,15 @@ final class Market {
           item,
           best < 0 ? before[i] : Layout.single(best, item.units(), Prospects.termFor(item, best)));
     }
+  }
+
+  private static boolean allOpen(List<IntPredicate> openings, int cluster) {
+    for (IntPredicate open : openings) {
+      if (!open.test(cluster)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void shop(Item item) {
@@ -279,7 +283,11 @@ final class Market {
   }
 
   private double pressure(int row) {
-    return prices[row] - ledger.left(row) * perAmount[row];
+    return prices[row] + overload(row);
+  }
+
+  private double overload(int row) {
+    return (prospects.unseatable(row) - ledger.left(row)) * perAmount[row];
   }
 
   /** The rise in the square of the row's pressure. */

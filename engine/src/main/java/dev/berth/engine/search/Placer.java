@@ -29,9 +29,12 @@ final class Placer {
   private static final int FEW = 12;
 
   /** A gain restores the patience, but not without end. */
-  private static final int ROUNDS_PER_PATIENCE = 6;
+  private static final int ROUNDS_PER_PATIENCE = 3;
 
-  /** Where room is scarce, a gap wider than this is mostly the bound's own slack. */
+  /**
+   * A wider gap that closes only slowly is mostly the bound's own slack, above all if room is
+   * scarce.
+   */
   private static final int NARROW_GAP = 4;
 
   private final Round.Setting setting;
@@ -107,7 +110,7 @@ final class Placer {
     int[] bounds = new int[most.length];
     Arrays.setAll(bounds, each -> each <= tier ? ceilings.bound(each, most) : candidates[each]);
     int gap = bounds[tier] - most[tier];
-    if (relaxation != null && gap > 1 && marketed.add(relaxation)) {
+    if (relaxation != null && (gap > 1 || rounds > 1) && marketed.add(relaxation)) {
       market(relaxation.admitted());
       return Arrays.equals(before, most) ? strain : 0;
     }
@@ -118,8 +121,9 @@ final class Placer {
             : scarce && rounds % 3 == 1 ? Round.Goal.TRADE : Round.Goal.SQUEEZE;
     // Every other round, the lower tiers step aside, so that they cannot hold this one back.
     round(goal, prices, bounds, rounds % 2 == 0 ? tier + 1 : most.length);
-    if (scarce && bounds[tier] - most[tier] > NARROW_GAP && 3 * (most[tier] - before[tier]) < gap) {
-      return strain + NARROW_GAP;
+    int gained = most[tier] - before[tier];
+    if (gap - gained > NARROW_GAP && gained * (scarce ? 3 : 20) < gap) {
+      return strain + (scarce ? 4 : 2);
     }
     return Arrays.equals(before, most) ? strain + 1 : 0;
   }

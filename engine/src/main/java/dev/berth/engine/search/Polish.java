@@ -9,10 +9,12 @@ import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Improvements that change one binding at a time, and so need no search. */
 final class Polish {
   private static final int MOST_SWEEPS = 6;
+  private static final int LARGE_BATCH = 2_000;
 
   private final Ledger ledger;
   private final Problem problem;
@@ -44,15 +47,22 @@ final class Polish {
   void placePending(Predicate<Item> worthTrying) {
     for (boolean changed = true; changed; ) {
       changed = false;
+      Set<List<Object>> refused = new HashSet<>();
       for (Item item : problem.movable()) {
         Layout layout = ledger.layout(item);
-        if (!layout.placed() && worthTrying.test(item)) {
-          ledger.lift(item);
-          Layout found = best(item, null);
-          ledger.land(item, found == null ? layout : found);
-          // Only a binding that gives something up can make room for one that was passed over.
-          changed |= found != null && (item.workload().running() || !item.groups().isEmpty());
+        if (layout.placed()
+            || !worthTrying.test(item)
+            || (item.groups().isEmpty() && refused.contains(item.likeness()))) {
+          continue;
         }
+        ledger.lift(item);
+        Layout found = best(item, null);
+        ledger.land(item, found == null ? layout : found);
+        if (found == null && item.groups().isEmpty()) {
+          refused.add(item.likeness());
+        }
+        // Only a binding that gives something up can make room for one that was passed over.
+        changed |= found != null && (item.workload().running() || !item.groups().isEmpty());
       }
     }
   }
@@ -95,24 +105,26 @@ final class Polish {
     return layout.size() > before.size();
   }
 
-  /** Gives each placed binding the best layout that is open to it, until none changes. */
+  /** Gives each placed binding the best layout that is open to it, again while many change. */
   void sweep(BooleanSupplier stop) {
-    boolean changed = true;
-    for (int sweep = 0; changed && sweep < MOST_SWEEPS && !stop.getAsBoolean(); sweep++) {
-      changed = false;
+    int few = problem.movable().size() / 20;
+    int sweeps = problem.movable().size() > LARGE_BATCH ? 2 : MOST_SWEEPS;
+    for (int changed = few + 1; changed > few && sweeps-- > 0 && !stop.getAsBoolean(); ) {
+      changed = 0;
       for (Item item : problem.movable()) {
         Layout layout = ledger.layout(item);
-        if (layout.placed()
-            && (problem.hasWishes()
-                || regrets(item, layout)
-                || reference.distance(item, layout) > 0)) {
+        if (layout.placed() && (mayGain(item, layout) || reference.distance(item, layout) > 0)) {
           ledger.lift(item);
           Layout best = Objects.requireNonNull(best(item, layout));
           ledger.land(item, best);
-          changed |= !best.sameAs(layout);
+          changed += best.sameAs(layout) ? 0 : 1;
         }
       }
     }
+  }
+
+  private boolean mayGain(Item item, Layout layout) {
+    return regrets(item, layout) || (problem.hasWishes() && wishes.mayBeBetterMet(item, layout));
   }
 
   /** Whether it is worse off than it need be, on a count that comes before nearness to Karmada. */
@@ -132,7 +144,7 @@ final class Polish {
       Layout theirs =
           best == null || item.role() != Item.Role.OPEN ? null : karmada.schedule(item).layout();
       best = better(item, theirs == null ? null : ledger.validate(item, theirs), best);
-    } else if (problem.hasWishes() || regrets(item, best)) {
+    } else if (mayGain(item, best)) {
       best = better(item, best, finder.natural(item, effort));
     }
     return best;
@@ -163,15 +175,7 @@ final class Polish {
     for (Item item : problem.movable()) {
       if (item.groups().isEmpty() && !item.workload().running()) {
         alike
-            .computeIfAbsent(
-                List.of(
-                    item.profile(),
-                    item.demand(),
-                    item.units(),
-                    item.divided(),
-                    item.tier(),
-                    item.limits()),
-                key -> new ArrayList<>())
+            .computeIfAbsent(List.of(item.likeness(), item.tier()), key -> new ArrayList<>())
             .add(item);
       }
     }

@@ -33,6 +33,7 @@ final class Prospects {
   private final LayoutFinder finder;
   private final double[] scale;
   private final int[] resourceOfRow;
+  private final long[] unseatable;
   private final Prospect[] prospects;
   private final @Nullable Boolean[] impossible;
   private final Map<List<Object>, Boolean> impossibleKinds = new HashMap<>();
@@ -55,13 +56,14 @@ final class Prospects {
                 .mapToDouble(room -> (double) room)
                 .average()
                 .orElse((double) largestDemand(resource)));
+    unseatable = IntStream.range(0, supply.rows()).mapToLong(supply::unseatable).toArray();
     resourceOfRow = new int[supply.rows()];
     Arrays.setAll(resourceOfRow, row -> row % width);
     Map<List<Object>, Prospect> shared = new HashMap<>();
     prospects = new Prospect[problem.movable().size()];
     impossible = new Boolean[prospects.length];
     for (Item item : problem.movable()) {
-      prospects[item.rank()] = shared.computeIfAbsent(kind(item), key -> survey(item));
+      prospects[item.rank()] = shared.computeIfAbsent(item.likeness(), key -> survey(item));
       item.limits()
           .forEach(
               limit ->
@@ -75,18 +77,6 @@ final class Prospects {
     return problem.movable().stream()
         .mapToLong(item -> item.demand().amountOf(resource))
         .reduce(1, Math::max);
-  }
-
-  private static List<Object> kind(Item item) {
-    return item.workload().running()
-        ? List.of(item)
-        : List.of(
-            item.profile(),
-            item.demand(),
-            item.units(),
-            item.divided(),
-            item.limits(),
-            item.workload().needs().scaledToZero());
   }
 
   private Prospect survey(Item item) {
@@ -133,7 +123,8 @@ final class Prospects {
     if (known == null) {
       known =
           item.groups().isEmpty()
-              ? impossibleKinds.computeIfAbsent(kind(item), key -> finder.provesImpossible(item))
+              ? impossibleKinds.computeIfAbsent(
+                  item.likeness(), key -> finder.provesImpossible(item))
               : finder.provesImpossible(item);
       impossible[item.rank()] = known;
     }
@@ -142,7 +133,12 @@ final class Prospects {
 
   /** What the row holds for the movable items together. */
   long room(int row) {
-    return empty.left(row);
+    return empty.left(row) - unseatable[row];
+  }
+
+  /** See {@link Supply#unseatable}. */
+  long unseatable(int row) {
+    return unseatable[row];
   }
 
   /** How many of the item's units the cluster could take. */

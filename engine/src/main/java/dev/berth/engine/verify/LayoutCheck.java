@@ -165,7 +165,10 @@ final class LayoutCheck {
                   cluster ->
                       term.test(cluster)
                           && admits(cluster)
-                          && (each.after.containsKey(cluster.name()) || leftOpen.test(cluster)))
+                          && (each.after.containsKey(cluster.name())
+                              || leftOpen.test(cluster)
+                              || (each.splitByFixedWeights()
+                                  && each.before.containsKey(cluster.name()))))
               .toList();
         };
     if (each.divided) {

@@ -12,6 +12,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.berth.engine.kit.Fleets;
 import dev.berth.engine.kit.RandomFleets;
 import dev.berth.engine.kit.Scenario;
+import dev.berth.engine.model.NodeGrade;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.Obstacle;
@@ -21,6 +24,7 @@ import dev.berth.engine.plan.Progress;
 import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.plan.SolverConfigException;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.Tier;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,12 +72,43 @@ class SearchTest {
   }
 
   @Test
+  void aGroupOfHundredsMovesForItsLastMember() {
+    List<Object> objects =
+        new ArrayList<>(List.of(cluster("a", "cpu=900"), cluster("b", "cpu=300")));
+    IntStream.range(0, 200)
+        .forEach(index -> objects.add(job("j" + index, index, 1).affinityGroup("g=1")));
+    objects.add(
+        job("last", 200, 1)
+            .affinityGroup("g=1")
+            .placement(oneCluster().affinity(only("b")).build()));
+
+    assertThat(Scenario.of(objects.toArray()).plan().count(Status.PLACED)).isEqualTo(201);
+  }
+
+  @Test
   void moreBindingsBeatAnOlderOneAndAHigherPriorityBeatsMore() {
     Object[] many = {cluster("a", "cpu=6"), job("old", 0, 6), job("p", 1, 3), job("q", 2, 3)};
     assertThat(Scenario.of(many).layouts()).isEqualTo("old=, p=a:1, q=a:1");
 
     many[1] = job("old", 0, 6).priority(1);
     assertThat(Scenario.of(many).layouts()).isEqualTo("old=a:1, p=, q=");
+  }
+
+  @Test
+  void aRivalCannotTakeAClusterThatHasWeightForARunningMember() {
+    Scenario scenario =
+        Scenario.of(
+            cluster("a", "cpu=9"),
+            cluster("b", "cpu=9"),
+            workload("even", 4, "cpu=1", Fleets.placement(Strategy.WEIGHTED))
+                .clusters(shares("a:1"))
+                .antiAffinityGroup("g=1")
+                .created(Fleets.START),
+            job("rival", 1, 1)
+                .antiAffinityGroup("g=1")
+                .placement(oneCluster().affinity(only("a")).build()));
+
+    assertThat(scenario.layouts()).isEqualTo("even=a:2 b:2, rival=");
   }
 
   @Test
@@ -105,6 +140,26 @@ class SearchTest {
     assertThat(Scenario.of(objects.toArray()).plan().tiers())
         .singleElement()
         .satisfies(tier -> assertThat(List.of(tier.placed(), tier.bound())).containsOnly(83));
+  }
+
+  @Test
+  void theBoundKnowsThatRivalsNeedAClusterEachAndThatPodsNeedNodes() {
+    List<Object> rivals = new ArrayList<>(List.of(cluster("a", "cpu=99"), cluster("b", "cpu=99")));
+    List<Object> pods =
+        new ArrayList<>(
+            List.of(
+                cluster("a", "cpu=99")
+                    .grades(List.of(new NodeGrade(1, Resources.parse("cpu=1"), 2)))));
+    IntStream.range(0, 5)
+        .forEach(
+            index -> {
+              rivals.add(job("j" + index, index, 1).antiAffinityGroup("g=1"));
+              pods.add(job("j" + index, index, 1));
+            });
+
+    assertThat(Scenario.of(rivals.toArray()).plan().tiers())
+        .containsExactly(new Tier(0, 5, 2, 2, 2));
+    assertThat(Scenario.of(pods.toArray()).plan().tiers()).containsExactly(new Tier(0, 5, 2, 2, 2));
   }
 
   @Test
