@@ -76,6 +76,7 @@ final class FleetRules {
                     List.of(surroundings, some),
                     beforeFiring,
                     rulings::matched);
+            RuleThread.current().endSlice();
           }
         });
     return rulings;

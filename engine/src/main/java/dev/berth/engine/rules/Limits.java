@@ -11,8 +11,13 @@ import java.time.Duration;
  * @param matches matches, whole or partial, held at once; and as many firings
  */
 record Limits(Duration total, Duration step, long stepBytes, long matches) {
-  /** A match and the verdict that it gives take under half of this. */
+  /** Keeps an exploding join from filling a small heap. */
   private static final long HEAP_PER_MATCH = 400;
+
+  /** The total, with 10 microseconds more for each firing that was part of a finished slice. */
+  Duration totalAfter(long firingsInSlices) {
+    return total.plusNanos(10_000 * firingsInSlices);
+  }
 
   /** Limits that grow with the number of pairs of a workload and a cluster. */
   static Limits forPairs(long pairs) {

@@ -33,6 +33,7 @@ final class RuleThread extends Thread {
   private final long maxMatches;
   private final Set<String> changers;
   private final AtomicLong steps = new AtomicLong();
+  private final AtomicLong firingsInSlices = new AtomicLong();
   private final Map<String, long[]> countsByRule = new HashMap<>();
   private long matches;
   private long firings;
@@ -73,6 +74,15 @@ final class RuleThread extends Thread {
     firings = 0;
     counted = "";
     countsByRule.clear();
+  }
+
+  /** A slice's firings are bounded by its size, so they earn the rules more time. */
+  void endSlice() {
+    firingsInSlices.addAndGet(firings);
+  }
+
+  long firingsInSlices() {
+    return firingsInSlices.get();
   }
 
   void step(String name) {

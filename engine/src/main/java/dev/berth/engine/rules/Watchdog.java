@@ -78,12 +78,13 @@ final class Watchdog {
       }
     }
     long wall = System.nanoTime() - started;
-    long total = limits.total().toNanos();
+    Duration allowed = limits.totalAfter(thread.firingsInSlices());
+    long total = allowed.toNanos();
     if (wall > total && (wall > WALL_FACTOR * total || cpu() > total)) {
       stop(
           Collections.max(pollsByRule.entrySet(), Map.Entry.comparingByValue()).getKey(),
           "took most of the "
-              + seconds(limits.total())
+              + seconds(allowed)
               + " that the rules have for this input; narrow its patterns, or join them with ==");
     }
   }

@@ -7,6 +7,7 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -73,7 +74,15 @@ class RunawayTest {
     Limits fewerThanThePairs =
         new Limits(TIGHT.total(), Duration.ofSeconds(3), TIGHT.stepBytes(), 300_000);
 
-    Rulings rulings = Books.of(HONEST).evaluate(fleet, fewerThanThePairs);
+    AtomicLong earned = new AtomicLong();
+
+    Rulings rulings =
+        Books.of(HONEST)
+            .observedBy(rule -> earned.set(RuleThread.current().firingsInSlices()))
+            .evaluate(fleet, fewerThanThePairs);
+
+    assertThat(fewerThanThePairs.totalAfter(earned.get()))
+        .isGreaterThan(TIGHT.total().plusSeconds(3));
 
     assertThat(fleet.workloads()).allMatch(workload -> rulings.on(workload).size() == 100);
   }
