@@ -64,6 +64,7 @@ public final class SmallInstance {
     }
     ruleOnGroups();
     ruleOnFleet();
+    fleet.workloads().forEach(this::ruleOnOperations);
   }
 
   public Fleet fleet() {
@@ -325,6 +326,18 @@ public final class SmallInstance {
       verdicts.level("cpu", 1, "level cpu");
     } else if (chance(10)) {
       verdicts.pack("cpu", 1, "pack cpu");
+    }
+  }
+
+  /** Only a rebalance or a failover acts on these, so they must not change a plan. */
+  private void ruleOnOperations(Workload workload) {
+    if (chance(5)) {
+      verdicts.stopFirst(workload, "stops first");
+    } else if (chance(5)) {
+      verdicts.mayPreempt(workload, "may preempt");
+    } else if (chance(5)) {
+      Cluster cluster = pick(fleet.clusters());
+      verdicts.evict(workload, cluster, "from %s", cluster);
     }
   }
 
