@@ -9,6 +9,7 @@ import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Supply;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
+import java.util.Arrays;
 import java.util.BitSet;
 
 /** What a lifted item's layout would cost in the rules' preferences, given where all others are. */
@@ -29,6 +30,14 @@ public final class Wishes {
     rulings
         .fleetWide(Verdict.Headroom.class)
         .forEach(each -> growable.set(ledger.problem().geography().indexOf(each.cluster().name())));
+  }
+
+  /** Whether a booked layout could suit the rules' wishes better, if others made way. */
+  public boolean unmet(Item item, Layout layout) {
+    return balanced
+        || inSoftGroup(item)
+        || Merit.dislike(item, layout) > 0
+        || Arrays.stream(layout.clusters()).anyMatch(growable::get);
   }
 
   /** A quick test that is false only if no layout with room suits the rules' wishes better. */

@@ -1,6 +1,6 @@
 package dev.berth.engine.plan;
 
-/** Watches a search and can stop it. It is called from the planning thread, and often. */
+/** Watches a search and can stop it. It is asked often, and from more than one thread. */
 public interface Progress {
   Progress NONE = new Progress() {};
 

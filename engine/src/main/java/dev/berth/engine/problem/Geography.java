@@ -7,13 +7,14 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The fleet's clusters by index, with topologies and cluster sets worked out once each. */
 public final class Geography {
   private final List<Cluster> clusters;
   private final Map<String, Integer> indexes = new HashMap<>();
-  private final Map<Topology, Domains> domains = new HashMap<>();
-  private final Map<ClusterSet, BitSet> sets = new HashMap<>();
+  private final Map<Topology, Domains> domains = new ConcurrentHashMap<>();
+  private final Map<ClusterSet, BitSet> sets = new ConcurrentHashMap<>();
 
   Geography(List<Cluster> clusters) {
     this.clusters = clusters;

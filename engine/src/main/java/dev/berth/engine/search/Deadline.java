@@ -11,7 +11,7 @@ final class Deadline implements BooleanSupplier {
   private final long start = System.nanoTime();
   private final Duration limit;
   private final Progress progress;
-  private Ending ending = Ending.COMPLETE;
+  private volatile Ending ending = Ending.COMPLETE;
 
   Deadline(PlanOptions options) {
     limit =

@@ -8,17 +8,14 @@ import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Limit;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Supply;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Places as many bindings as it can, priority by priority, until it meets the bound or stops
@@ -37,7 +34,13 @@ final class Placer {
    */
   private static final int NARROW_GAP = 4;
 
+  /**
+   * A batch this large is searched on two threads, whatever the machine, so that a seed repeats.
+   */
+  private static final int PAIRED_FROM = 30;
+
   private final Round.Setting setting;
+  private final Runner runner;
   private final Ledger ledger;
   private final Problem problem;
   private final Ceilings ceilings;
@@ -46,6 +49,7 @@ final class Placer {
   private final Deadline deadline;
   private final double[] noPrices;
   private final Set<Relaxation> marketed = new HashSet<>();
+  private @Nullable Runner twin;
   private Layout[] best;
   private int[] most;
   private int patience = 1;
@@ -55,6 +59,7 @@ final class Placer {
     this.ceilings = ceilings;
     this.options = options;
     this.deadline = deadline;
+    runner = new Runner(setting, ceilings, options.solver(), deadline);
     ledger = setting.ledger();
     problem = ledger.problem();
     candidates = ceilings.candidates();
@@ -98,7 +103,7 @@ final class Placer {
         && tiers == most.length
         && pending().size() <= FEW
         && problem.movable().size() > 4 * FEW) {
-      round(Round.Goal.SQUEEZE, noPrices, candidates, most.length);
+      round(Round.Goal.SQUEEZE, noPrices, candidates, most.length, false);
     }
   }
 
@@ -120,7 +125,12 @@ final class Placer {
             ? Round.Goal.WANDER
             : scarce && rounds % 3 == 1 ? Round.Goal.TRADE : Round.Goal.SQUEEZE;
     // Every other round, the lower tiers step aside, so that they cannot hold this one back.
-    round(goal, prices, bounds, rounds % 2 == 0 ? tier + 1 : most.length);
+    round(
+        goal,
+        prices,
+        bounds,
+        rounds % 2 == 0 ? tier + 1 : most.length,
+        problem.movable().size() >= PAIRED_FROM);
     int gained = most[tier] - before[tier];
     if (gap - gained > NARROW_GAP && gained * (scarce ? 3 : 20) < gap) {
       return strain + (scarce ? 4 : 2);
@@ -177,63 +187,32 @@ final class Placer {
     keepIfBetter();
   }
 
-  /** Runs Timefold on the first {@code tiers} tiers, with the bindings of any others set aside. */
-  private void round(Round.Goal goal, double[] prices, int[] bounds, int tiers) {
-    Layout[] before = ledger.snapshot();
-    int[] placed = ledger.placed().clone();
-    Predicate<Item> takesPart =
-        item -> (item.tier() < tiers || item.workload().running()) && ceilings.placeable(item);
-    for (Item item : problem.movable()) {
-      if (item.tier() >= tiers && !item.workload().running()) {
-        Layout layout = ledger.lift(item);
-        ledger.land(item, ledger.admit(item, item.current()) == null ? layout : item.current());
-      }
+  /** Runs a round, and beside it one with another goal if there is a twin. The better goes on. */
+  private void round(Round.Goal goal, double[] prices, int[] bounds, int tiers, boolean paired) {
+    // Both threads need the solver, and a broken configuration should fail on this one.
+    Timefold.of(options.solver());
+    CompletableFuture<Ledger> beside = null;
+    if (paired) {
+      Runner other = Objects.requireNonNullElseGet(twin, runner::twin);
+      twin = other;
+      other.ledger().restore(ledger.snapshot());
+      beside =
+          Background.supply(
+              "second-search",
+              () -> {
+                other.run(
+                    goal == Round.Goal.SQUEEZE ? Round.Goal.WANDER : Round.Goal.SQUEEZE,
+                    prices,
+                    bounds,
+                    tiers);
+                return other.ledger();
+              });
     }
-    int[] goals = bounds.clone();
-    System.arraycopy(ledger.placed(), tiers, goals, tiers, goals.length - tiers);
-    Round round =
-        new Round(
-            setting,
-            goal,
-            Contest.pick(setting, wanting(prices, goals, takesPart), takesPart),
-            prices,
-            goals);
-    Timefold.of(options.solver()).solve(round, deadline.left());
-    patience = Math.max(1, round.effort().patience());
-    for (Item item : problem.movable()) {
-      if (item.tier() >= tiers && !ledger.layout(item).placed() && before[item.rank()].placed()) {
-        Layout nothing = ledger.lift(item);
-        ledger.land(
-            item, Objects.requireNonNullElse(ledger.validate(item, before[item.rank()]), nothing));
-      }
-    }
-    setting.polish().placePending(ceilings::placeable);
-    if (Arrays.compare(ledger.placed(), placed) < 0) {
-      ledger.restore(before);
+    patience = Math.max(1, runner.run(goal, prices, bounds, tiers).patience());
+    if (beside != null && Arrays.compare(beside.join().placed(), ledger.placed()) > 0) {
+      ledger.restore(beside.join().snapshot());
     }
     keepIfBetter();
-  }
-
-  /** The pending bindings, those first that are likeliest to add to a tier that can still gain. */
-  private List<Item> wanting(double[] prices, int[] bounds, Predicate<Item> takesPart) {
-    Map<Item, Double> costs = new HashMap<>();
-    List<Item> wanting = new ArrayList<>(pending().stream().filter(takesPart).toList());
-    for (Item item : wanting) {
-      Prospects.Prospect prospect = setting.prospects().of(item);
-      double price =
-          Arrays.stream(prospect.reachable())
-              .mapToDouble(cluster -> Rows.price(problem.supply(), item, cluster, prices))
-              .min()
-              .orElse(0);
-      costs.put(
-          item, (price * prospect.need() + prospect.size()) * (1 + setting.random().nextDouble()));
-    }
-    wanting.sort(
-        Comparator.comparingInt(
-                (Item item) ->
-                    most[item.tier()] < bounds[item.tier()] ? item.tier() : bounds.length)
-            .thenComparing(item -> costs.getOrDefault(item, 0.0)));
-    return wanting;
   }
 
   private void keepIfBetter() {

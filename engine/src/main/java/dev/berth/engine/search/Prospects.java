@@ -141,8 +141,8 @@ final class Prospects {
     return unseatable[row];
   }
 
-  /** How many of the item's units the cluster could take. */
-  long room(Item item, int cluster) {
+  /** How many of the item's units the cluster could take. Asking updates the nodes' tallies. */
+  synchronized long room(Item item, int cluster) {
     return empty.room(item, cluster, true);
   }
 

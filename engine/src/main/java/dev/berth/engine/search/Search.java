@@ -1,6 +1,7 @@
 package dev.berth.engine.search;
 
 import dev.berth.engine.explain.Departure;
+import dev.berth.engine.layout.Wishes;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Progress;
@@ -109,6 +110,7 @@ public final class Search {
    * Changes that need several bindings to move: an older for a younger, a preference, a way back.
    */
   private void refine(Round.Setting setting, Ceilings ceilings) {
+    Wishes wishes = new Wishes(ledger);
     int[] youngestPlaced = new int[problem.priorities().size()];
     problem.movable().stream()
         .filter(item -> ledger.layout(item).placed())
@@ -120,7 +122,7 @@ public final class Search {
                   Layout layout = ledger.layout(item);
                   return !layout.placed()
                       ? ceilings.placeable(item) && item.rank() < youngestPlaced[item.tier()]
-                      : problem.hasWishes()
+                      : (problem.hasWishes() && wishes.unmet(item, layout))
                           || setting.polish().regrets(item, layout)
                           || setting.reference().distance(item, layout) > 0;
                 })

@@ -61,15 +61,7 @@ public final class Timefold {
   /** Starts setting up on another thread, unless that has been done. */
   public static CompletableFuture<Timefold> prepare(SolverChoice choice) {
     return BY_CONFIGURATION.computeIfAbsent(
-        choice.xml(),
-        xml ->
-            CompletableFuture.supplyAsync(
-                () -> new Timefold(xml),
-                task -> {
-                  Thread thread = new Thread(task, "timefold-setup");
-                  thread.setDaemon(true);
-                  thread.start();
-                }));
+        choice.xml(), xml -> Background.supply("timefold-setup", () -> new Timefold(xml)));
   }
 
   /**

@@ -1,0 +1,121 @@
+package dev.berth.engine.search;
+
+import dev.berth.engine.plan.SolverChoice;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Problem;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Runs rounds that place more on a ledger of its own, so that two can search side by side. */
+final class Runner {
+  private final Round.Setting setting;
+  private final Ledger ledger;
+  private final Problem problem;
+  private final Ceilings ceilings;
+  private final SolverChoice solver;
+  private final Deadline deadline;
+
+  Runner(Round.Setting setting, Ceilings ceilings, SolverChoice solver, Deadline deadline) {
+    this.setting = setting;
+    this.ceilings = ceilings;
+    this.solver = solver;
+    this.deadline = deadline;
+    ledger = setting.ledger();
+    problem = ledger.problem();
+  }
+
+  /** Another runner, with a ledger and a stream of random numbers of its own. */
+  Runner twin() {
+    Ledger own = new Ledger(problem);
+    return new Runner(
+        new Round.Setting(
+            own,
+            setting.prospects(),
+            setting.reference(),
+            new Polish(own, setting.reference()),
+            setting.random().split(),
+            deadline),
+        ceilings,
+        solver,
+        deadline);
+  }
+
+  Ledger ledger() {
+    return ledger;
+  }
+
+  /**
+   * Runs Timefold on the first {@code tiers} tiers, with the new bindings of any others set aside.
+   * The ledger ends with no fewer placed than it began with.
+   */
+  Effort run(Round.Goal goal, double[] prices, int[] bounds, int tiers) {
+    Layout[] before = ledger.snapshot();
+    int[] placed = ledger.placed().clone();
+    Predicate<Item> takesPart =
+        item -> (item.tier() < tiers || item.workload().running()) && ceilings.placeable(item);
+    for (Item item : problem.movable()) {
+      if (item.tier() >= tiers && !item.workload().running()) {
+        Layout layout = ledger.lift(item);
+        ledger.land(item, ledger.admit(item, item.current()) == null ? layout : item.current());
+      }
+    }
+    int[] goals = bounds.clone();
+    System.arraycopy(ledger.placed(), tiers, goals, tiers, goals.length - tiers);
+    Round round =
+        new Round(
+            setting,
+            goal,
+            Contest.pick(setting, wanting(prices, goals, takesPart), takesPart),
+            prices,
+            goals);
+    Timefold.of(solver).solve(round, deadline.left());
+    for (Item item : problem.movable()) {
+      if (item.tier() >= tiers && !ledger.layout(item).placed() && before[item.rank()].placed()) {
+        Layout nothing = ledger.lift(item);
+        ledger.land(
+            item, Objects.requireNonNullElse(ledger.validate(item, before[item.rank()]), nothing));
+      }
+    }
+    setting.polish().placePending(ceilings::placeable);
+    if (Arrays.compare(ledger.placed(), placed) < 0) {
+      ledger.restore(before);
+    }
+    return round.effort();
+  }
+
+  /** The pending bindings, those first that are likeliest to add to a tier that can still gain. */
+  private List<Item> wanting(double[] prices, int[] bounds, Predicate<Item> takesPart) {
+    Map<Item, Double> costs = new HashMap<>();
+    List<Item> wanting =
+        problem.movable().stream()
+            .filter(item -> !ledger.layout(item).placed() && takesPart.test(item))
+            .collect(Collectors.toCollection(ArrayList::new));
+    for (Item item : wanting) {
+      Prospects.Prospect prospect = setting.prospects().of(item);
+      double price =
+          Arrays.stream(prospect.reachable())
+              .mapToDouble(cluster -> Rows.price(problem.supply(), item, cluster, prices))
+              .min()
+              .orElse(0);
+      costs.put(
+          item, (price * prospect.need() + prospect.size()) * (1 + setting.random().nextDouble()));
+    }
+    wanting.sort(
+        Comparator.comparingInt(
+                (Item item) ->
+                    ledger.placed()[item.tier()] < bounds[item.tier()]
+                        ? item.tier()
+                        : bounds.length)
+            .thenComparing(item -> costs.getOrDefault(item, 0.0)));
+    return wanting;
+  }
+}
