@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
       Exactness.class,
       Startup.class,
       Warm.class,
+      Serve.class,
       Manifests.class,
       Nodes.class,
       UserRules.class,

@@ -72,6 +72,11 @@ public final class PlantedFleet {
     Fragments.writeList(objects(), file);
   }
 
+  /** Each binding as JSON. */
+  public List<String> bindings() {
+    return IntStream.range(0, drafts.size()).mapToObj(this::binding).toList();
+  }
+
   Stream<String> objects() {
     Stream<String> quotas =
         IntStream.range(0, recipe.contended() ? NAMESPACES : 0).mapToObj(this::quota);
