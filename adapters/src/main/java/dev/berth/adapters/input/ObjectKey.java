@@ -2,17 +2,11 @@ package dev.berth.adapters.input;
 
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.WorkloadId;
-import java.util.Comparator;
 import java.util.Map;
 
 /** What makes two objects the same object. The namespace is empty for an object that is in none. */
 public record ObjectKey(String kind, String group, String namespace, String name)
     implements Comparable<ObjectKey> {
-  private static final Comparator<ObjectKey> ORDER =
-      Comparator.comparing(ObjectKey::kind)
-          .thenComparing(ObjectKey::group)
-          .thenComparing(ObjectKey::namespace)
-          .thenComparing(ObjectKey::name);
 
   /** What Berth reads an object for. */
   public enum Role {
@@ -61,7 +55,10 @@ public record ObjectKey(String kind, String group, String namespace, String name
 
   @Override
   public int compareTo(ObjectKey other) {
-    return ORDER.compare(this, other);
+    int order = kind.equals(other.kind) ? 0 : kind.compareTo(other.kind);
+    order = (order != 0 || group.equals(other.group)) ? order : group.compareTo(other.group);
+    order = order != 0 ? order : namespace.compareTo(other.namespace);
+    return order != 0 ? order : name.compareTo(other.name);
   }
 
   @Override

@@ -7,7 +7,6 @@ import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Status;
-import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleException;
 import dev.berth.engine.standing.Excerpt;
 import dev.berth.engine.standing.Reservations;
@@ -23,7 +22,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Plans one batch, commits it, and books the outcome. Only the loop's thread uses it. */
@@ -36,22 +34,15 @@ final class Batches {
   private final LoopOptions options;
   private final Observer observer;
   private final Starvation starvation;
-  private final Supplier<RuleBook> rules;
+
   private int failuresLeft;
 
-  Batches(
-      Books books,
-      Store store,
-      LoopOptions options,
-      Observer observer,
-      Starvation starvation,
-      Supplier<RuleBook> rules) {
+  Batches(Books books, Store store, LoopOptions options, Observer observer, Starvation starvation) {
     this.books = books;
     this.store = store;
     this.options = options;
     this.observer = observer;
     this.starvation = starvation;
-    this.rules = rules;
   }
 
   /**
@@ -63,7 +54,7 @@ final class Batches {
     List<Workload> batch =
         ids.stream()
             .map(books::entry)
-            .filter(each -> each != null && each.owned())
+            .filter(each -> each != null)
             .map(FleetState.Entry::workload)
             .toList();
     failuresLeft = MOST_FAILURES;
@@ -144,7 +135,7 @@ final class Batches {
                 List.copyOf(writes.values()),
                 all,
                 new TreeMap<>(books.credited),
-                rules.get().hash(),
+                books.rulesHash,
                 now));
     books.credited.clear();
     List<Decision> news = new ArrayList<>();

@@ -31,6 +31,8 @@ final class Books {
   /** Reservations that changed without a decision, and that the store has not been told of. */
   final Map<WorkloadId, List<Reservation>> credited = new TreeMap<>();
 
+  String rulesHash;
+
   private final LoopOptions options;
   private boolean reviewAll;
   private boolean rulesSeeAll;
@@ -38,15 +40,17 @@ final class Books {
   Books(RuleBook rules, LoopOptions options) {
     this.options = options;
     standing = new Standing(rules);
+    rulesHash = rules.hash();
     rulesSeeAll = !rules.wholeFleetRules().isEmpty();
   }
 
   FleetState.@Nullable Entry entry(WorkloadId id) {
-    return state.entries.get(id);
+    return state.get(id);
   }
 
   void use(RuleBook rules) {
     standing.use(rules);
+    rulesHash = rules.hash();
     rulesSeeAll = !rules.wholeFleetRules().isEmpty();
     upset();
   }
@@ -74,28 +78,23 @@ final class Books {
   private void put(Change.BindingSet set) {
     WorkloadId id = set.binding().workload().id();
     FleetState.Entry old = entry(id);
-    boolean owned = set.urgency() != Change.Urgency.NEVER;
+
     if (old == null || set.binding().version() > old.stored().version()) {
       Workload workload = continuing(old, set.binding().workload());
       List<Reservation> held =
           set.reservations() != null ? set.reservations() : carriedOver(old, workload);
       standing.put(workload, held);
-      state.entries.put(
-          id,
+      state.put(
           new FleetState.Entry(
               new Stored(workload, set.binding().version()),
-              owned,
               old == null ? null : old.decision(),
-              old == null ? null : old.waitingSince(),
-              held));
-      if (rulesSeeAll || (old != null && frees(old, workload, held))) {
+              old == null ? null : old.waitingSince()));
+      if (rulesSeeAll || (old != null && frees(old.workload(), workload))) {
         agenda.wake();
       }
     }
     Workload workload = Objects.requireNonNull(entry(id)).workload();
-    if (!owned) {
-      agenda.drop(id);
-    } else if (set.urgency() == Change.Urgency.NOW) {
+    if (set.urgency() == Change.Urgency.NOW) {
       agenda.urge(workload);
     } else if (workload.hasPlacement() && !workload.running()) {
       agenda.await(workload, workload.priority());
@@ -140,19 +139,17 @@ final class Books {
     return held;
   }
 
-  private static boolean frees(FleetState.Entry old, Workload now, List<Reservation> held) {
-    Workload was = old.workload();
+  private static boolean frees(Workload was, Workload now) {
     return was.running()
         && !(was.clusters().equals(now.clusters())
             && was.requests().equals(now.requests())
             && was.labels().equals(now.labels())
             && was.affinityGroup().equals(now.affinityGroup())
-            && was.antiAffinityGroup().equals(now.antiAffinityGroup())
-            && old.reservations().equals(held));
+            && was.antiAffinityGroup().equals(now.antiAffinityGroup()));
   }
 
   private void remove(WorkloadId id) {
-    FleetState.Entry old = state.entries.remove(id);
+    FleetState.Entry old = state.remove(id);
     standing.remove(id);
     agenda.drop(id);
     credited.remove(id);
@@ -169,11 +166,6 @@ final class Books {
         (id, held) -> {
           standing.reserve(id, held);
           credited.put(id, held);
-          state.entries.computeIfPresent(
-              id,
-              (key, was) ->
-                  new FleetState.Entry(
-                      was.stored(), was.owned(), was.decision(), was.waitingSince(), held));
         });
     if (!changed.isEmpty() || !cluster.equals(old)) {
       standing.put(cluster);
@@ -201,7 +193,7 @@ final class Books {
     standing.residents(cluster).stream()
         .sorted()
         .map(this::entry)
-        .filter(each -> each != null && each.owned())
+        .filter(each -> each != null)
         .forEach(each -> agenda.urge(each.workload()));
   }
 
@@ -221,8 +213,7 @@ final class Books {
     }
     boolean waits = decision.status() == Status.PENDING || decision.status() == Status.PARTIAL;
     Instant since = waits ? Objects.requireNonNullElse(old.waitingSince(), now) : null;
-    state.entries.put(
-        id, new FleetState.Entry(stored, true, decision, since, standing.reservations(id)));
+    state.put(new FleetState.Entry(stored, decision, since));
     if (waits && decision.workload().hasPlacement()) {
       agenda.await(decision.workload(), decision.priority());
     } else {
@@ -237,19 +228,21 @@ final class Books {
   void publish() {
     if (reviewAll) {
       reviewAll = false;
-      state.entries.forEach(
-          (id, entry) -> {
-            if (entry.owned() && entry.waitingSince() == null) {
-              agenda.review(id);
-            }
-          });
+      state
+          .bindings()
+          .forEach(
+              (id, entry) -> {
+                if (entry.waitingSince() == null) {
+                  agenda.review(id);
+                }
+              });
     }
     Map<String, Resources> reserved = new HashMap<>();
     state.clusters = standing.clusters();
     state.clusters.forEach(
         cluster -> reserved.put(cluster.name(), standing.reserved(cluster.name())));
     state.reserved = reserved;
-    state.quotas = standing.quotas();
+
     state.waiting = agenda.waiting();
     state.backlog = agenda.backlog();
   }

@@ -15,9 +15,7 @@ public sealed interface Change {
     /** In the next batch. */
     NOW,
     /** Once nothing else is to do, as after a restart. */
-    BACKGROUND,
-    /** Never: it belongs to another scheduler, and only counts as load. */
-    NEVER
+    BACKGROUND
   }
 
   /** A cluster as it reported itself at that time. */

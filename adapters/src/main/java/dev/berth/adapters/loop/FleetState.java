@@ -1,16 +1,15 @@
 package dev.berth.adapters.loop;
 
 import dev.berth.engine.model.Cluster;
-import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
-import dev.berth.engine.standing.Reservation;
 import dev.berth.engine.standing.SetAside;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -28,12 +27,8 @@ public final class FleetState {
    * @param decision null until the loop has looked at it
    * @param waitingSince null unless it is pending or partial
    */
-  public record Entry(
-      Stored stored,
-      boolean owned,
-      @Nullable Decision decision,
-      @Nullable Instant waitingSince,
-      List<Reservation> reservations) {
+  public record Entry(Stored stored, @Nullable Decision decision, @Nullable Instant waitingSince) {
+
     public Workload workload() {
       return stored.workload();
     }
@@ -47,14 +42,18 @@ public final class FleetState {
           ? Decision.builder(workload(), Status.KEPT).build()
           : Decision.builder(workload(), Status.PENDING)
               .cause("not decided yet")
-              .reason(owned ? "it is in the queue" : "it belongs to another scheduler")
+              .reason("it is in the queue")
               .build();
     }
   }
 
-  final ConcurrentSkipListMap<WorkloadId, Entry> entries = new ConcurrentSkipListMap<>();
+  private final ConcurrentSkipListMap<WorkloadId, Entry> inOrder = new ConcurrentSkipListMap<>();
+
+  /** The same, for the loop to look up quickly. */
+  private final Map<WorkloadId, Entry> entries = new HashMap<>();
+
   volatile List<Cluster> clusters = List.of();
-  volatile List<Quota> quotas = List.of();
+
   volatile Map<String, Resources> reserved = Map.of();
   volatile @Nullable SetAside setAside;
   volatile int waiting;
@@ -62,8 +61,22 @@ public final class FleetState {
 
   FleetState() {}
 
+  @Nullable Entry get(WorkloadId id) {
+    return entries.get(id);
+  }
+
+  void put(Entry entry) {
+    entries.put(entry.workload().id(), entry);
+    inOrder.put(entry.workload().id(), entry);
+  }
+
+  @Nullable Entry remove(WorkloadId id) {
+    inOrder.remove(id);
+    return entries.remove(id);
+  }
+
   public NavigableMap<WorkloadId, Entry> bindings() {
-    return Collections.unmodifiableNavigableMap(entries);
+    return Collections.unmodifiableNavigableMap(inOrder);
   }
 
   /** In name order, with reservations counted as use. */
@@ -74,10 +87,6 @@ public final class FleetState {
   /** What has been promised on a cluster that its reports do not show yet. */
   public Resources reserved(String cluster) {
     return reserved.getOrDefault(cluster, Resources.NONE);
-  }
-
-  public List<Quota> quotas() {
-    return quotas;
   }
 
   public Optional<SetAside> setAside() {

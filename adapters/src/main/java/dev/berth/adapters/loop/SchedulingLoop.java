@@ -64,7 +64,7 @@ public final class SchedulingLoop implements AutoCloseable {
     this.options = options;
     books = new Books(rules, options);
     starvation = new Starvation(books, options);
-    batches = new Batches(books, store, options, observer, starvation, this::rules);
+    batches = new Batches(books, store, options, observer, starvation);
     thread.setDaemon(true);
   }
 
@@ -246,11 +246,7 @@ public final class SchedulingLoop implements AutoCloseable {
       waiter.open.stream()
           .filter(decided::containsKey)
           .forEach(id -> waiter.decided.put(id, decided.get(id)));
-      waiter.open.removeIf(
-          id -> {
-            FleetState.Entry entry = books.entry(id);
-            return decided.containsKey(id) || entry == null || !entry.owned();
-          });
+      waiter.open.removeIf(id -> decided.containsKey(id) || books.entry(id) == null);
       if (waiter.open.isEmpty()) {
         waiter.answer.complete(List.copyOf(waiter.decided.values()));
       }

@@ -30,14 +30,21 @@ final class Catalog {
 
   final ConcurrentSkipListMap<ObjectKey, Row> rows = new ConcurrentSkipListMap<>();
 
+  /** The same rows, to look up quickly. */
+  private final Map<ObjectKey, Row> byKey = new HashMap<>();
+
   private final SortedSet<String> clusterNames = new TreeSet<>();
-  private final Map<ObjectKey, ObjectKey> bindingByResource = new TreeMap<>();
-  private final Map<ObjectKey, ObjectKey> resourceByBinding = new TreeMap<>();
+  private final Map<ObjectKey, ObjectKey> bindingByResource = new HashMap<>();
+  private final Map<ObjectKey, ObjectKey> resourceByBinding = new HashMap<>();
   private final Map<ObjectKey, Set<ObjectKey>> dependents = new HashMap<>();
   private final Map<Scope, Map<ObjectKey, KubeObject>> policies = new HashMap<>();
   private final Map<String, Set<ObjectKey>> propagatingDependencies = new HashMap<>();
   private final Map<ObjectKey, KubeObject> priorityClasses = new TreeMap<>();
   private final Map<ObjectKey, KubeObject> definitions = new ConcurrentSkipListMap<>();
+
+  @Nullable Row row(ObjectKey key) {
+    return byKey.get(key);
+  }
 
   SortedSet<String> clusterNames() {
     return clusterNames;
@@ -54,7 +61,7 @@ final class Catalog {
   /** The stored object that a binding places; null if it is not stored. */
   @Nullable ObjectKey templateOf(ObjectKey binding) {
     ObjectKey resource = resourceByBinding.get(binding);
-    return resource != null && rows.containsKey(resource) ? resource : null;
+    return resource != null && byKey.containsKey(resource) ? resource : null;
   }
 
   Set<ObjectKey> dependentsOf(ObjectKey binding) {
@@ -62,7 +69,8 @@ final class Catalog {
   }
 
   void put(Row row, KubeObject object) {
-    Row old = rows.put(row.key(), row);
+    Row old = byKey.get(row.key());
+    replace(row);
     if (old != null) {
       index(old.object(), false);
     }
@@ -71,11 +79,13 @@ final class Catalog {
 
   /** For a change that leaves the object's relations as they are. */
   void replace(Row row) {
+    byKey.put(row.key(), row);
     rows.put(row.key(), row);
   }
 
   void remove(ObjectKey key) {
-    Row old = rows.remove(key);
+    rows.remove(key);
+    Row old = byKey.remove(key);
     if (old != null) {
       index(old.object(), false);
     }
@@ -201,7 +211,7 @@ final class Catalog {
     }
     arriving.forEach(each -> needed.remove(each.key()));
     needed.stream()
-        .map(rows::get)
+        .map(byKey::get)
         .filter(Objects::nonNull)
         .forEach(row -> context.put(row.key(), row.object()));
     gone.forEach(each -> context.remove(each.key()));

@@ -55,7 +55,7 @@ final class Edit {
   }
 
   private void consider(ObjectKey key, KubeObject object) {
-    Row old = catalog.rows.get(key);
+    Row old = catalog.row(key);
     byte[] json = object.json();
     boolean same =
         old != null && (Arrays.equals(json, old.json()) || sameButForParents(object, old));
@@ -133,7 +133,7 @@ final class Edit {
     reading.clusters().forEach(each -> changes.add(new Change.ClusterReported(each, now)));
     reading.quotas().forEach(each -> changes.add(new Change.QuotaSet(each)));
     for (KubeObjects.Bound each : asked) {
-      long stored = Objects.requireNonNull(catalog.rows.get(each.binding().key())).version();
+      long stored = Objects.requireNonNull(catalog.row(each.binding().key())).version();
       changes.add(
           new Change.BindingSet(new Stored(each.workload(), stored), Change.Urgency.NOW, null));
     }

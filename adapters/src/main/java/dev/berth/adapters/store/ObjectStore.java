@@ -154,7 +154,7 @@ public final class ObjectStore implements Store, AutoCloseable {
       List<KubeObject> objects, boolean dryRun, Consumer<Applied> check) {
     Instant now = loop().options().clock().instant();
     return change(
-        objects.stream().map(each -> Merge.of(each, catalog.rows.get(each.key()), now)).toList(),
+        objects.stream().map(each -> Merge.of(each, catalog.row(each.key()), now)).toList(),
         List.of(),
         dryRun,
         check);
@@ -162,7 +162,7 @@ public final class ObjectStore implements Store, AutoCloseable {
 
   /** Sets or lifts a binding's {@code suspension.scheduling}; empty if there is no such binding. */
   public synchronized Optional<Applied> suspend(WorkloadId id, boolean suspended) {
-    return Optional.ofNullable(catalog.rows.get(ObjectKey.of(id)))
+    return Optional.ofNullable(catalog.row(ObjectKey.of(id)))
         .map(row -> row.object().with(suspended ? true : null, "spec", "suspension", "scheduling"))
         .map(binding -> change(List.of(binding), List.of(), false, any -> {}));
   }
@@ -195,7 +195,7 @@ public final class ObjectStore implements Store, AutoCloseable {
    * @param resourceVersion that it must have; empty for any
    */
   public synchronized Applied delete(ObjectKey key, String resourceVersion) {
-    Row row = catalog.rows.get(key);
+    Row row = catalog.row(key);
     if (row != null
         && !resourceVersion.isEmpty()
         && !resourceVersion.equals(Long.toString(row.version()))) {
@@ -232,7 +232,7 @@ public final class ObjectStore implements Store, AutoCloseable {
     List<KubeObject> outgoing = new ArrayList<>(gone);
     arriving.stream()
         .map(KubeObject::key)
-        .filter(key -> key.role() == ObjectKey.Role.POLICY && catalog.rows.containsKey(key))
+        .filter(key -> key.role() == ObjectKey.Role.POLICY && catalog.row(key) != null)
         .forEach(key -> outgoing.add(object(key)));
     KubeObjects.Reading reading = read(catalog.context(arriving, outgoing));
     Edit edit = new Edit(catalog, arriving, gone, reading, version);
@@ -290,8 +290,7 @@ public final class ObjectStore implements Store, AutoCloseable {
     List<KubeObject> after = new ArrayList<>();
     Map<Row, Write> changed = new LinkedHashMap<>();
     for (Write write : writes) {
-      Row old =
-          Objects.requireNonNull(catalog.rows.get(ObjectKey.of(write.decision().workload().id())));
+      Row old = Objects.requireNonNull(catalog.row(ObjectKey.of(write.decision().workload().id())));
       KubeObject binding = decide.apply(old.object(), write.decision());
       byte[] json = binding.json();
       after.add(binding);
@@ -301,7 +300,7 @@ public final class ObjectStore implements Store, AutoCloseable {
     }
     List<KubeObjects.Bound> bindings = after.isEmpty() ? List.of() : read(after).bindings();
     Map<WorkloadId, List<Reservation>> reservations = new TreeMap<>(commit.credited());
-    reservations.keySet().removeIf(id -> !catalog.rows.containsKey(ObjectKey.of(id)));
+    reservations.keySet().removeIf(id -> catalog.row(ObjectKey.of(id)) == null);
     writes.stream()
         .filter(
             each ->
@@ -335,7 +334,7 @@ public final class ObjectStore implements Store, AutoCloseable {
   }
 
   private boolean isCurrent(Write write) {
-    Row row = catalog.rows.get(ObjectKey.of(write.decision().workload().id()));
+    Row row = catalog.row(ObjectKey.of(write.decision().workload().id()));
     return row != null && row.version() == write.version();
   }
 
@@ -351,12 +350,11 @@ public final class ObjectStore implements Store, AutoCloseable {
 
   private Stored stored(KubeObjects.Bound bound) {
     return new Stored(
-        bound.workload(),
-        Objects.requireNonNull(catalog.rows.get(bound.binding().key())).version());
+        bound.workload(), Objects.requireNonNull(catalog.row(bound.binding().key())).version());
   }
 
   private KubeObject object(ObjectKey key) {
-    return Objects.requireNonNull(catalog.rows.get(key)).object();
+    return Objects.requireNonNull(catalog.row(key)).object();
   }
 
   private SchedulingLoop loop() {

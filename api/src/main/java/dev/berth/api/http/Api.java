@@ -12,8 +12,8 @@ import java.lang.annotation.Target;
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
-public @interface Api {
-  /** What it does. Empty keeps it out of the description. */
+@interface Api {
+  /** What it does. */
   String value();
 
   /** The token that it asks for. A dry run never asks for more than a read-only one. */

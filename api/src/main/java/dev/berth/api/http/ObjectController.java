@@ -2,7 +2,6 @@ package dev.berth.api.http;
 
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
-import dev.berth.adapters.report.PlanDocument;
 import dev.berth.adapters.store.Applied;
 import dev.berth.adapters.store.ObjectStore;
 import dev.berth.adapters.store.Row;
@@ -92,11 +91,7 @@ final class ObjectController {
                   "warnings",
                   Stream.concat(warnings.stream(), applied.warnings().stream()).distinct().toList(),
                   out);
-              out.writeArrayFieldStart("placements");
-              for (Decision decision : decisions) {
-                PlanDocument.writePlacement(decision, out);
-              }
-              out.writeEndArray();
+              Json.placements("placements", decisions, out);
             }));
   }
 

@@ -48,7 +48,7 @@ final class OpenApiController {
         .forEach(
             route -> {
               Api api = route.getTargetMethod().getTargetMethod().getAnnotation(Api.class);
-              if (api != null && !api.value().isEmpty()) {
+              if (api != null) {
                 ObjectNode path = paths.withObjectProperty(route.getUriMatchTemplate().toString());
                 describe(
                     route, api, path.putObject(route.getHttpMethodName().toLowerCase(Locale.ROOT)));
@@ -88,7 +88,8 @@ final class OpenApiController {
               .put("in", "query")
               .put("description", each.description)
               .putObject("schema");
-      schema.put("type", each == Parameter.LIMIT ? "integer" : "string");
+      schema.put(
+          "type", (each == Parameter.LIMIT || each == Parameter.WAVE) ? "integer" : "string");
       each.choices.forEach(choice -> schema.withArrayProperty("enum").add(choice));
     }
     if (!api.body().isEmpty()) {

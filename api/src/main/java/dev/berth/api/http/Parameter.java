@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The query parameters of all routes. */
-public enum Parameter {
+enum Parameter {
   DRY_RUN("dryRun", "Decide, but store and reserve nothing.", "true", "false"),
   SOLVER(
       "solver",
@@ -30,6 +30,7 @@ public enum Parameter {
       Arrays.stream(Status.values()).map(Names::of).toArray(String[]::new)),
   LIMIT("limit", "The most items on a page, from 1 to 5000. The default is 500."),
   CONTINUE("continue", "The field of this name from the page before."),
+  WAVE("wave", "Only this wave, from 1."),
   RESOURCE_VERSION("resourceVersion", "Refuse unless the object has this version.");
 
   private static final int DEFAULT_LIMIT = 500;
@@ -48,7 +49,7 @@ public enum Parameter {
   }
 
   /** Its value; empty if it is not given. */
-  public String in(HttpRequest<?> request) {
+  String in(HttpRequest<?> request) {
     return Objects.requireNonNullElse(request.getParameters().get(key), "");
   }
 
@@ -97,7 +98,7 @@ public enum Parameter {
       return "give it once";
     }
     String value = values.get(0);
-    if (this == LIMIT
+    if ((this == LIMIT || this == WAVE)
         && !(value.matches("[1-9]\\d{0,3}") && Integer.parseInt(value) <= HIGHEST_LIMIT)) {
       return "must be from 1 to " + HIGHEST_LIMIT;
     }

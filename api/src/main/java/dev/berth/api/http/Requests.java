@@ -35,7 +35,7 @@ import java.util.zip.GZIPInputStream;
 
 /** What the routes share: reading a body, the threads that may block, and answering with JSON. */
 @Singleton
-public final class Requests {
+final class Requests {
   static final String BODY = "request body";
 
   /** In a path, the namespace of an object that is in none. */
@@ -67,12 +67,12 @@ public final class Requests {
   }
 
   /** For short work that may wait for the store. */
-  public Executor workers() {
+  Executor workers() {
     return workers;
   }
 
   /** For work that runs the solver. It refuses what would wait long. */
-  public Executor planners() {
+  Executor planners() {
     return planners;
   }
 
@@ -80,7 +80,7 @@ public final class Requests {
    * Gives the body to work on the executor. The body's own text tells JSON from YAML, whatever type
    * is declared.
    */
-  public <T> CompletableFuture<T> withBody(
+  <T> CompletableFuture<T> withBody(
       HttpRequest<?> request, Executor executor, Function<byte[], T> work) {
     return body(request).thenApplyAsync(body -> work.apply(unzipped(body)), executor);
   }
@@ -148,18 +148,14 @@ public final class Requests {
   }
 
   ObjectStore store() {
-    return service
-        .store()
-        .orElseThrow(
-            () ->
-                new Refusal(HttpStatus.NOT_IMPLEMENTED, "this server keeps no objects of its own"));
+    return service.store();
   }
 
   static String namespace(String inPath) {
     return inPath.equals(NO_NAMESPACE) ? "" : inPath;
   }
 
-  public static MutableHttpResponse<byte[]> json(Syntax.Content content) {
+  static MutableHttpResponse<byte[]> json(Syntax.Content content) {
     return HttpResponse.ok(Json.bytes(content)).contentType(MediaType.APPLICATION_JSON_TYPE);
   }
 

@@ -20,6 +20,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -58,6 +59,8 @@ public final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
+    // Before any thread starts, since what is logged meanwhile would be replayed with a warning.
+    LoggerFactory.getILoggerFactory();
     Settings settings = listen.settings();
     LoopOptions options =
         new LoopOptions(solver.options(), setAsideAfter, reportWithin, Clock.systemUTC());
@@ -67,14 +70,14 @@ public final class ServeCommand implements Callable<Integer> {
           "--solver karmada breaks constraints, so it cannot schedule; ask for it with POST /v1/plan?solver=karmada");
     }
     try {
-      Serving.run(settings, standalone(options), seed.sources());
+      Serving.run(settings, open(options), seed.sources());
     } catch (StoreException unusable) {
       throw new CommandException(ExitCode.FAULT, String.valueOf(unusable.getMessage()));
     }
     return ExitCode.DONE;
   }
 
-  private Service standalone(LoopOptions options) {
+  private Service open(LoopOptions options) {
     try {
       Files.createDirectories(data);
     } catch (IOException refused) {
@@ -85,7 +88,7 @@ public final class ServeCommand implements Callable<Integer> {
     Supplier<RuleBook> book = rules.loadInBackground();
     ObjectStore store = ObjectStore.open(data);
     try {
-      return Service.standalone(store, book.get(), sources, options);
+      return new Service(store, book.get(), sources, options);
     } catch (RuntimeException refused) {
       store.close();
       throw refused;

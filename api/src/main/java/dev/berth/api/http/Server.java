@@ -6,6 +6,7 @@ import dev.berth.api.service.Service;
 import io.micronaut.context.ApplicationContext;
 import io.micronaut.context.exceptions.BeanContextException;
 import io.micronaut.http.server.exceptions.ServerStartupException;
+import io.micronaut.http.ssl.CertificateProvider;
 import io.micronaut.runtime.server.EmbeddedServer;
 import java.net.URI;
 import java.time.Duration;
@@ -40,7 +41,10 @@ public final class Server implements AutoCloseable {
             .singletons(settings, service)
             .build();
     try {
-      int port = context.start().getBean(EmbeddedServer.class).start().getPort();
+      context.start();
+      // Now, since a bad file would otherwise show only as a channel that failed.
+      context.getBeansOfType(CertificateProvider.class);
+      int port = context.getBean(EmbeddedServer.class).start().getPort();
       return new Server(
           context,
           service,
@@ -83,7 +87,7 @@ public final class Server implements AutoCloseable {
       properties.put("micronaut.certificate.file.berth.path", tls.key().toAbsolutePath());
       properties.put(
           "micronaut.certificate.file.berth.certificate-path", tls.certificate().toAbsolutePath());
-      properties.put("micronaut.certificate.file.berth.refresh-mode", "SCHEDULER");
+
       properties.put("micronaut.certificate.file.berth.refresh-interval", Duration.ofMinutes(1));
     }
     return properties;

@@ -31,7 +31,7 @@ public final class Job implements Progress {
   private final Instant created = Instant.now();
   private volatile State state = State.QUEUED;
   private volatile boolean cancelled;
-  private volatile int placed;
+  private volatile int done;
   private volatile int total;
   private volatile @Nullable Result result;
   private volatile String error = "";
@@ -70,8 +70,8 @@ public final class Job implements Progress {
   }
 
   @Override
-  public void improved(int nowPlaced, int nowTotal) {
-    placed = nowPlaced;
+  public void improved(int nowDone, int nowTotal) {
+    done = nowDone;
     total = nowTotal;
   }
 
@@ -102,7 +102,7 @@ public final class Job implements Progress {
     out.writeStringField("created", created.toString());
     out.writeStringField("state", state.name().toLowerCase(Locale.ROOT));
     out.writeObjectFieldStart("progress");
-    out.writeNumberField("placed", placed);
+    out.writeNumberField("done", done);
     out.writeNumberField("total", total);
     out.writeEndObject();
     if (!error.isEmpty()) {

@@ -2,8 +2,10 @@ package dev.berth.api.service;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.adapters.report.PlanDocument;
 import dev.berth.adapters.report.Syntax;
 import dev.berth.engine.model.Resources;
+import dev.berth.engine.plan.Decision;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -44,6 +46,15 @@ public final class Json {
       throws IOException {
     out.writeFieldName(field);
     out.writeArray(values.toArray(String[]::new), 0, values.size());
+  }
+
+  public static void placements(String field, List<Decision> decisions, JsonGenerator out)
+      throws IOException {
+    out.writeArrayFieldStart(field);
+    for (Decision decision : decisions) {
+      PlanDocument.writePlacement(decision, out);
+    }
+    out.writeEndArray();
   }
 
   public static void resources(String field, Resources resources, JsonGenerator out)

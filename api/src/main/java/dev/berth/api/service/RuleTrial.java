@@ -16,7 +16,6 @@ import dev.berth.engine.rules.RuleProblem;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What edited rules must pass before they serve: the check, their tests, and a run on the fleet.
@@ -28,8 +27,7 @@ final class RuleTrial {
   private RuleTrial() {}
 
   /** Throws a {@link RuleException} or a {@link BadInputException} with what is wrong. */
-  static RuleBook pass(
-      RuleWatch.Sources sources, SchedulingLoop loop, @Nullable ObjectStore store) {
+  static RuleBook pass(RuleWatch.Sources sources, SchedulingLoop loop, ObjectStore store) {
     RuleBook book = RuleLoader.load(sources.folders(), sources.library());
     RuleCheck.Report check = RuleCheck.run(sources.folders(), sources.library(), null);
     // A folder may be emptied on purpose.
@@ -37,9 +35,8 @@ final class RuleTrial {
       throw new RuleException(check.errors());
     }
     test(sources);
-    if (store != null) {
-      store.tryRules(book);
-    }
+
+    store.tryRules(book);
     Fleet fleet = Futures.await(loop.fleet());
     book.evaluate(fleet);
     int stride = 1 + fleet.workloads().size() / NEWCOMERS;

@@ -15,7 +15,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,7 +45,7 @@ public final class RuleWatch {
 
   private final Sources sources;
   private final SchedulingLoop loop;
-  private final @Nullable ObjectStore store;
+  private final ObjectStore store;
   private final Events events;
   private final ScheduledExecutorService poller =
       Executors.newSingleThreadScheduledExecutor(Futures.daemons("rule-watch"));
@@ -56,7 +55,7 @@ public final class RuleWatch {
   private String seen;
   private String judged;
 
-  RuleWatch(Sources sources, SchedulingLoop loop, @Nullable ObjectStore store, Events events) {
+  RuleWatch(Sources sources, SchedulingLoop loop, ObjectStore store, Events events) {
     this.sources = sources;
     this.loop = loop;
     this.store = store;
@@ -133,9 +132,8 @@ public final class RuleWatch {
       return;
     }
     Futures.await(loop.use(book));
-    if (store != null) {
-      Futures.await(store.reinterpret().decisions());
-    }
+
+    Futures.await(store.reinterpret().decisions());
     swaps.incrementAndGet();
     LOG.info("the rules {} are serving", book.hash());
     noteCost(book);

@@ -24,33 +24,29 @@ import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleException;
 import dev.berth.engine.standing.Excerpt;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A scheduling loop and what goes with it. Every route, page and tool works through this. */
+/** A scheduling loop and what goes with it. Every route works through this. */
 public final class Service implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Service.class);
 
   private final SchedulingLoop loop;
-  private final @Nullable ObjectStore store;
+  private final ObjectStore store;
   private final Events events = new Events();
   private final Jobs jobs = new Jobs(events);
+  private final Operations operations;
   private final RuleWatch rules;
   private final Metrics metrics;
   private volatile boolean ready;
 
-  /**
-   * Takes over a loop that has not started.
-   *
-   * @param store null where the objects are kept elsewhere
-   */
-  public Service(SchedulingLoop loop, @Nullable ObjectStore store, RuleWatch.Sources sources) {
-    this.loop = loop;
+  /** Takes over the store. Nothing runs before {@link #start}. */
+  public Service(ObjectStore store, RuleBook book, RuleWatch.Sources sources, LoopOptions options) {
+    loop = new SchedulingLoop(store, book, options);
+    operations = new Operations(loop, jobs);
     this.store = store;
     rules = new RuleWatch(sources, loop, store, events);
     metrics = new Metrics(loop, rules);
@@ -67,12 +63,6 @@ public final class Service implements AutoCloseable {
         });
   }
 
-  /** A service on the store in a folder. */
-  public static Service standalone(
-      ObjectStore store, RuleBook rules, RuleWatch.Sources sources, LoopOptions options) {
-    return new Service(new SchedulingLoop(store, rules, options), store, sources);
-  }
-
   /**
    * Loads what is stored, decides the seed if nothing is, warms up, and is then ready.
    *
@@ -80,20 +70,18 @@ public final class Service implements AutoCloseable {
    */
   public void start(List<Source> seed) {
     loop.start();
-    if (store != null) {
-      CompletableFuture<?> loaded = store.feed(loop);
-      if (!seed.isEmpty() && store.objects().isEmpty()) {
-        KubeObjects.Parsed parsed = store.parse(seed);
-        Applied applied = store.apply(parsed.objects(), false);
-        Stream.concat(parsed.warnings().stream(), applied.warnings().stream())
-            .distinct()
-            .forEach(LOG::warn);
-        loaded = applied.decisions();
-      } else if (!seed.isEmpty()) {
-        LOG.warn("-f is ignored, because the store already has objects");
-      }
-      Futures.await(loaded);
+    CompletableFuture<?> loaded = store.feed(loop);
+    if (!seed.isEmpty() && store.objects().isEmpty()) {
+      KubeObjects.Parsed parsed = store.parse(seed);
+      Applied applied = store.apply(parsed.objects(), false);
+      Stream.concat(parsed.warnings().stream(), applied.warnings().stream())
+          .distinct()
+          .forEach(LOG::warn);
+      loaded = applied.decisions();
+    } else if (!seed.isEmpty()) {
+      LOG.warn("-f is ignored, because the store already has objects");
     }
+    Futures.await(loaded);
     warmUp();
     rules.start();
     ready = true;
@@ -124,9 +112,12 @@ public final class Service implements AutoCloseable {
     return loop;
   }
 
-  /** Empty where the objects are kept elsewhere. */
-  public Optional<ObjectStore> store() {
-    return Optional.ofNullable(store);
+  public ObjectStore store() {
+    return store;
+  }
+
+  public Operations operations() {
+    return operations;
   }
 
   public Events events() {
@@ -165,14 +156,7 @@ public final class Service implements AutoCloseable {
                   "dryRun",
                   "tries bindings on the stored clusters and quotas; to try them on others, send all to /v1/plan")));
     }
-    return preview(dryRun.workloads(), planner);
-  }
-
-  /**
-   * What the workloads would get if they were decided now. The planning is done by the executor.
-   */
-  public CompletableFuture<List<Decision>> preview(List<Workload> workloads, Executor planner) {
-    return loop.excerpt(workloads)
+    return loop.excerpt(dryRun.workloads())
         .thenApplyAsync(excerpt -> excerpt.decisions(plan(excerpt)), planner);
   }
 
@@ -204,8 +188,6 @@ public final class Service implements AutoCloseable {
     jobs.close();
     loop.close();
     metrics.close();
-    if (store != null) {
-      store.close();
-    }
+    store.close();
   }
 }

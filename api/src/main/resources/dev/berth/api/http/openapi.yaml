@@ -133,6 +133,41 @@ components:
               used: {$ref: "#/components/schemas/Resources"}
               reserved: {$ref: "#/components/schemas/Resources"}
               setAside: {$ref: "#/components/schemas/Resources"}
+    RebalanceOrder:
+      type: object
+      additionalProperties: false
+      properties:
+        goals: {$ref: "#/components/schemas/Texts"}
+        maxMoves: {type: integer, minimum: 0}
+        maxReplicasPerWorkload: {type: integer, minimum: 0}
+        maxMovesPerCluster: {type: integer, minimum: 0}
+        minGainPercent: {type: number, minimum: 0, maximum: 100}
+        noDowntime: {type: boolean}
+    DrillOrder:
+      type: object
+      additionalProperties: false
+      properties:
+        lose: {$ref: "#/components/schemas/Texts"}
+        quotas: {type: boolean, default: true}
+    Job:
+      type: object
+      required: [id, kind, created, state, progress]
+      properties:
+        id: {type: string}
+        kind: {enum: [rebalance, drill]}
+        created: {type: string, format: date-time}
+        state: {enum: [queued, running, done, cancelled, failed]}
+        progress:
+          type: object
+          description: Bindings placed for a rebalance, and losses tried for a drill.
+          properties: {done: {type: integer}, total: {type: integer}}
+        error: {type: string}
+        result: {type: object, description: What the command of that name writes with -o json.}
+    JobPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Job"}}
     Health:
       type: object
       required: [status]

@@ -162,10 +162,6 @@ public final class Standing {
         .toList();
   }
 
-  public List<Quota> quotas() {
-    return List.copyOf(quotas.values());
-  }
-
   public Resources reserved(String cluster) {
     Site site = sites.get(cluster);
     return site == null ? Resources.NONE : site.reserved();
