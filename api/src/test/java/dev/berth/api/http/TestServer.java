@@ -11,6 +11,7 @@ import dev.berth.api.service.RuleWatch;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens;
 import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.http.HttpClient;
@@ -24,66 +25,72 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
 /** A server in this JVM, on a free port of loopback, and a client for it. */
-public final class TestServer implements AutoCloseable {
+final class TestServer implements AutoCloseable {
   static final HttpClient CLIENT =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private static final RuleBook BUILT_IN = RuleLoader.load(List.of(), List.of());
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  public final Service service;
-  public final Server server;
+  final Service service;
+  final Server server;
 
-  public TestServer(Path data) {
+  TestServer(Path data) {
     this(data, Settings.loopback(Tokens.NONE), List.of());
   }
 
-  public TestServer(Path data, Settings settings, List<Path> rules) {
-    RuleWatch.Sources sources = RuleWatch.Sources.of(rules, List.of());
-    service =
-        Service.standalone(
-            ObjectStore.open(data),
-            RuleLoader.load(rules, List.of()),
-            sources,
-            LoopOptions.of(PlanOptions.defaults()));
+  TestServer(Path data, Settings settings, List<Path> rules) {
+
+    service = service(data, rules);
     service.start(List.of());
     server = Server.start(settings, service);
   }
 
-  public HttpRequest.Builder to(String target) {
+  /** One that has not started. */
+  static Service service(Path data, List<Path> rules) {
+    RuleWatch.Sources sources = RuleWatch.Sources.of(rules, List.of());
+    return new Service(
+        ObjectStore.open(data),
+        rules.isEmpty() ? BUILT_IN : RuleLoader.load(rules, List.of()),
+        sources,
+        LoopOptions.of(PlanOptions.defaults()));
+  }
+
+  HttpRequest.Builder to(String target) {
     return HttpRequest.newBuilder(server.uri().resolve(target)).timeout(Duration.ofMinutes(2));
   }
 
-  public static CompletableFuture<HttpResponse<String>> sendAsync(HttpRequest.Builder request) {
+  static CompletableFuture<HttpResponse<String>> sendAsync(HttpRequest.Builder request) {
     return CLIENT.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString());
   }
 
-  public static HttpResponse<String> send(HttpRequest.Builder request) {
+  static HttpResponse<String> send(HttpRequest.Builder request) {
     return sendAsync(request).join();
   }
 
-  public HttpResponse<String> get(String target) {
+  HttpResponse<String> get(String target) {
     return send(to(target));
   }
 
-  public CompletableFuture<HttpResponse<String>> postAsync(String target, String body) {
+  CompletableFuture<HttpResponse<String>> postAsync(String target, String body) {
     return sendAsync(to(target).POST(BodyPublishers.ofString(body)));
   }
 
-  public HttpResponse<String> post(String target, String body) {
+  HttpResponse<String> post(String target, String body) {
     return postAsync(target, body).join();
   }
 
-  public HttpResponse<String> delete(String target) {
+  HttpResponse<String> delete(String target) {
     return send(to(target).DELETE());
   }
 
   /** The body of a successful answer. */
-  public static JsonNode ok(HttpResponse<String> response) {
+  static JsonNode ok(HttpResponse<String> response) {
     assertThat(response.statusCode()).as(response.body()).isBetween(200, 202);
     return json(response.body());
   }
 
   /** The body of a problem document of this status. */
-  public static JsonNode problem(HttpResponse<String> response, int status) {
+  static JsonNode problem(HttpResponse<String> response, int status) {
     assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
     assertThat(response.headers().firstValue("Content-Type")).contains("application/problem+json");
     JsonNode document = json(response.body());
@@ -91,7 +98,7 @@ public final class TestServer implements AutoCloseable {
     return document;
   }
 
-  public static JsonNode json(String text) {
+  static JsonNode json(String text) {
     try {
       return JSON.readTree(text);
     } catch (IOException malformed) {
@@ -100,7 +107,7 @@ public final class TestServer implements AutoCloseable {
   }
 
   /** Waits for something that another thread brings about. */
-  public static void eventually(BooleanSupplier condition) throws InterruptedException {
+  static void eventually(BooleanSupplier condition) throws InterruptedException {
     for (int tries = 0; !condition.getAsBoolean(); tries++) {
       assertThat(tries).as("the condition never held").isLessThan(6000);
       Thread.sleep(20);

@@ -1,0 +1,104 @@
+package dev.berth.api.http;
+
+import static dev.berth.api.http.Manifests.binding;
+import static dev.berth.api.http.Manifests.cluster;
+import static dev.berth.api.http.TestServer.eventually;
+import static dev.berth.api.http.TestServer.ok;
+import static dev.berth.api.http.TestServer.problem;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.api.service.Job;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JobTest {
+  private TestServer berth;
+
+  /** The large binding waits for the room that the small one could leave. */
+  @BeforeEach
+  void start(@TempDir Path data) {
+    berth = new TestServer(data);
+    ok(
+        berth.post(
+            "/v1/objects",
+            cluster("big", 8, 0) + cluster("little", 4, 0) + binding("ns", "small", 4, "")));
+    assertThat(berth.post("/v1/schedule", binding("ns", "large", 8, "big")).body())
+        .contains("Pending");
+  }
+
+  @AfterEach
+  void stop() {
+    berth.close();
+  }
+
+  private String finished(String kind, String order, String state) throws InterruptedException {
+    String job = "/v1/jobs/" + ok(berth.post("/v1/jobs/" + kind, order)).get("id").asText();
+    eventually(
+        () -> !List.of("queued", "running").contains(ok(berth.get(job)).get("state").asText()));
+    assertThat(ok(berth.get(job)).get("state").asText()).as(berth.get(job).body()).isEqualTo(state);
+    return job;
+  }
+
+  private String clusterOf(String name) {
+    return ok(berth.get("/v1/bindings/ns/" + name)).at("/clusters/0/name").asText();
+  }
+
+  @Test
+  void aPlanIsAppliedOnlyWhileItHoldsAndOnlyOnce() throws InterruptedException {
+    String job = finished("rebalance", "{maxMoves: 1}", "done");
+    assertThat(clusterOf("small")).isEqualTo("big");
+    ok(berth.post("/v1/schedule", binding("ns", "intruder", 1, "little")));
+    assertThat(problem(berth.post(job + "/apply", ""), 409).get("detail").asText())
+        .contains("little's capacity");
+    ok(berth.delete("/v1/objects/ResourceBinding/ns/intruder"));
+    ok(berth.post("/v1/schedule", binding("ns", "small", 3, "")));
+    assertThat(problem(berth.post(job + "/apply", ""), 409).get("detail").asText())
+        .contains("ns/small has changed");
+    ok(berth.post("/v1/schedule", binding("ns", "small", 4, "")));
+    problem(berth.post(job + "/apply?wave=9", ""), 400);
+
+    assertThat(ok(berth.post(job + "/apply", "")).get("items")).hasSize(2);
+    assertThat(List.of(clusterOf("small"), clusterOf("large"))).containsExactly("little", "big");
+    assertThat(ok(berth.post(job + "/apply", "")).get("items")).isEmpty();
+    assertThat(berth.post("/v1/schedule", binding("ns", "late", 1, "")).body()).contains("Pending");
+  }
+
+  @Test
+  void jobsReportFailAndCanBeCancelled() throws InterruptedException {
+    String drill = finished("drill", "lose: [big]", "done");
+    assertThat(ok(berth.get(drill)).get("result").toString()).contains("small", "little");
+    problem(berth.post(drill + "/apply", ""), 409);
+    assertThat(berth.get(finished("drill", "lose: [atlantis]", "failed")).body())
+        .contains("atlantis");
+    assertThat(
+            problem(berth.post("/v1/jobs/rebalance", "{maxmoves: 1, noDowntime: perhaps}"), 400)
+                .get("problems"))
+        .hasSize(2);
+
+    Job endless =
+        berth
+            .service
+            .jobs()
+            .start(
+                "endless",
+                progress -> {
+                  progress.improved(1, 2);
+                  while (!progress.stopRequested()) {
+                    LockSupport.parkNanos(1_000_000);
+                  }
+                  return JsonGenerator::writeNull;
+                });
+    eventually(() -> berth.get("/v1/jobs").body().contains("{\"done\":1,\"total\":2}"));
+    Stream.of(1, 2, 3).forEach(queued -> ok(berth.post("/v1/jobs/drill", "")));
+    problem(berth.post("/v1/jobs/drill", ""), 429);
+    ok(berth.post("/v1/jobs/" + endless.id() + "/cancel", ""));
+    eventually(() -> endless.state() == Job.State.CANCELLED);
+  }
+}
