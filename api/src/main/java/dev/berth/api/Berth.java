@@ -1,5 +1,7 @@
 package dev.berth.api;
 
+import dev.berth.api.cli.MigrateCommand;
+
 import dev.berth.api.cli.Failures;
 import dev.berth.api.cli.PlanCommand;
 import dev.berth.api.cli.RebalanceCommand;
@@ -26,6 +28,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       PlanCommand.class,
       RebalanceCommand.class,
+      MigrateCommand.class,
       DrillCommand.class,
       ExplainCommand.class,
       RulesCommand.class,

@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
       Warm.class,
       Serve.class,
       Manifests.class,
+      Migrate.class,
       Nodes.class,
       UserRules.class,
       Micro.class

@@ -28,7 +28,12 @@ public final class OperationOutput {
     this.terminal = terminal;
   }
 
-  public void write(Operation operation, Snapshot snapshot) throws IOException {
+  boolean bindings() { return output == PlanCommand.Output.BINDINGS; }
+
+public void write(Operation operation, Snapshot snapshot) throws IOException { write(operation, snapshot, out -> {}); }
+
+/** {@code more} writes further fields of the JSON or YAML document. */
+public void write(Operation operation, Snapshot snapshot, Syntax.Content more) throws IOException {
     terminal.warn(operation.plan().warnings(), everything);
     if (output != PlanCommand.Output.TABLE) {
       PlanTable.caveats(operation.plan()).forEach(caveat -> terminal.note("warning: " + caveat));
@@ -39,8 +44,8 @@ public final class OperationOutput {
         OperationTable.write(operation, page, everything);
         terminal.print(page);
       }
-      case JSON -> OperationDocument.write(operation, Syntax.JSON, terminal.out());
-      case YAML -> OperationDocument.write(operation, Syntax.YAML, terminal.out());
+      case JSON -> document(operation, Syntax.JSON, more);
+      case YAML -> document(operation, Syntax.YAML, more);
       case BINDINGS -> {
         operation.notes().forEach(note -> terminal.note("note: " + note));
         BindingsWriter.write(snapshot, operation.plan(), terminal.out());
@@ -48,4 +53,8 @@ public final class OperationOutput {
     }
     terminal.out().flush();
   }
+
+private void document(Operation operation, Syntax syntax, Syntax.Content more) throws IOException {
+  syntax.write(out -> { out.writeStartObject(); OperationDocument.writeFields(operation, out); more.writeTo(out); out.writeEndObject(); }, terminal.out());
+}
 }

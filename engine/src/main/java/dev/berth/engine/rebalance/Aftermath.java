@@ -1,6 +1,7 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.explain.Decisions;
+import dev.berth.engine.explain.Departure;
 import dev.berth.engine.layout.Aim;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.model.WorkloadId;
@@ -16,13 +17,37 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a board as a plan, in the terms of the problem in which settled work is settled. */
 final class Aftermath {
   private Aftermath() {}
 
   static Plan.Builder of(Stage stage, Board board, List<Wave> waves) {
-    Problem problem = stage.asPlanned();
+    Ledger ledger = replay(stage.asPlanned(), board);
+    return read(
+            ledger,
+            waves,
+            item ->
+                ledger.layout(item).sameAs(stage.planned(item))
+                    ? stage.search().departure(item)
+                    : null,
+            "it has room, but not within the budget, with its group or without harm to an earlier goal")
+        .tiers(tiers(stage, ledger));
+  }
+
+  /** For a migration, which decides nothing that was pending. */
+  static Plan.Builder of(Problem problem, Board board) {
+    return read(
+            replay(problem, board),
+            List.of(),
+            item -> null,
+            "it has room, but a migration leaves it to the scheduler")
+        .tiers(List.of());
+  }
+
+  private static Ledger replay(Problem problem, Board board) {
     Ledger ledger = new Ledger(problem);
     for (Item item : problem.items()) {
       Layout layout = board.layout(board.problem().items().get(item.index()));
@@ -31,16 +56,20 @@ final class Aftermath {
         ledger.land(item, layout);
       }
     }
+    return ledger;
+  }
+
+  /** {@code excuse} is the reason for a binding that stays pending although it would fit. */
+  private static Plan.Builder read(
+      Ledger ledger,
+      List<Wave> waves,
+      Function<Item, @Nullable Departure> departures,
+      String excuse) {
+    Problem problem = ledger.problem();
     Decisions reader = new Decisions(ledger);
     Map<WorkloadId, Move> moves = new HashMap<>();
     waves.forEach(wave -> wave.moves().forEach(move -> moves.put(move.workload(), move)));
-    List<Decision> decisions =
-        new ArrayList<>(
-            reader.ofPlan(
-                item ->
-                    ledger.layout(item).sameAs(stage.planned(item))
-                        ? stage.search().departure(item)
-                        : null));
+    List<Decision> decisions = new ArrayList<>(reader.ofPlan(departures));
     LayoutFinder finder = new LayoutFinder(ledger);
     for (Item item : problem.items()) {
       Decision decision = decisions.get(item.index());
@@ -53,18 +82,10 @@ final class Aftermath {
                 .clusters(List.of())
                 .drift(List.of())
                 .build());
-      } else if (decision.status() == Status.PENDING
-          && item.role() == Item.Role.OPEN
-          && item.workload().running()) {
+      } else if (decision.status() == Status.PENDING && item.role() == Item.Role.OPEN) {
         ledger.lift(item);
         if (finder.natural(item, Aim.QUICK) != null) {
-          decisions.set(
-              item.index(),
-              waits(
-                      decision,
-                      "held back",
-                      "it could move, but not within the budget, with its group or without harm to an earlier goal")
-                  .build());
+          decisions.set(item.index(), waits(decision, "held back", excuse).build());
         }
         ledger.land(item, layout);
       }
@@ -72,7 +93,6 @@ final class Aftermath {
     return Plan.builder()
         .decisions(decisions)
         .clusters(reader.clusterUse())
-        .tiers(tiers(stage, ledger))
         .warnings(List.of())
         .verified(true);
   }

@@ -33,6 +33,7 @@ final class Board {
   private final BitSet undecided;
   private final BitSet[] residents;
   private final BitSet changed = new BitSet();
+  private final BitSet shiftable = new BitSet();
   private final @Nullable Change[] changes;
   private final String[] reasons;
   private final List<Watcher> watchers = new ArrayList<>();
@@ -54,6 +55,7 @@ final class Board {
     residents = new BitSet[problem.geography().size()];
     Arrays.setAll(residents, cluster -> new BitSet());
     problem.items().forEach(item -> count(item, item.current(), 1));
+    problem.items().forEach(item -> shiftable.set(item.index(), mobile(item) && !item.fanOut()));
   }
 
   Problem problem() {
@@ -97,7 +99,7 @@ final class Board {
 
   /** Whether it can be asked to make way. A fan-out is already wherever it can be. */
   boolean yields(Item item) {
-    return mobile(item) && !item.fanOut() && !pending(item);
+    return shiftable.get(item.index()) && !pending(item);
   }
 
   /** Whether it needs a decision, or was preempted, and has no layout yet. */

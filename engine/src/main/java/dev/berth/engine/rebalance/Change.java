@@ -33,7 +33,7 @@ record Change(Item item, Layout to, int[] rows, long[] amounts, boolean dips) {
         to,
         taken.keySet().stream().mapToInt(Integer::intValue).toArray(),
         taken.values().stream().mapToLong(Long::longValue).toArray(),
-        dips(problem, item, to));
+        dips(item, to, said(problem, item, Verdict.StopFirst.class)));
   }
 
   /** Whether the layout gives the item other clusters or counts than it has. */
@@ -44,7 +44,7 @@ record Change(Item item, Layout to, int[] rows, long[] amounts, boolean dips) {
         || (layout.placed() && current.size() < item.workload().clusters().size());
   }
 
-  static boolean dips(Problem problem, Item item, Layout to) {
+  static boolean dips(Item item, Layout to, boolean stopsFirst) {
     Layout from = item.current();
     if (from.size() == 0) {
       return false;
@@ -52,7 +52,7 @@ record Change(Item item, Layout to, int[] rows, long[] amounts, boolean dips) {
     if (!to.placed() || (item.divided() && to.total() < Math.min(from.total(), item.units()))) {
       return true;
     }
-    return leaves(from, to) && leaves(to, from) && said(problem, item, Verdict.StopFirst.class);
+    return stopsFirst && leaves(from, to) && leaves(to, from);
   }
 
   static boolean said(Problem problem, Item item, Class<? extends Verdict> kind) {

@@ -4,7 +4,6 @@ import dev.berth.engine.problem.Item;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -127,6 +126,27 @@ final class Ejector {
     return made;
   }
 
+  /** Takes the party off the cluster, making room for it elsewhere if need be. */
+  boolean oust(Party party, int cluster) {
+    List<Item> movers = relocator.movers(party, cluster);
+    return !movers.isEmpty() && fitElsewhere(movers, cluster, Style.SPARING);
+  }
+
+  private boolean fitElsewhere(List<Item> movers, int cluster, Style style) {
+    boolean wasClosed = relocator.closed().get(cluster);
+    relocator.closed().set(cluster);
+    boolean moved =
+        fit(
+            movers,
+            Relocator.Latitude.AS_GOOD,
+            MAKES_ROOM,
+            new Style(style.appetite, style.noise, false),
+            () -> true,
+            CHAINED);
+    relocator.closed().set(cluster, wasClosed);
+    return moved;
+  }
+
   private boolean makeRoom(List<Item> items, Style style, int most) {
     Set<Party> homeless = new HashSet<>();
     int clusters = board.problem().geography().size();
@@ -155,20 +175,8 @@ final class Ejector {
         homeless.add(victim.party);
       }
     }
-    Style unchained = new Style(style.appetite, style.noise, false);
     for (Victim victim : victims.subList(0, style.chains ? Math.min(CHAINED, victims.size()) : 0)) {
-      boolean wasClosed = relocator.closed().get(victim.cluster);
-      relocator.closed().set(victim.cluster);
-      boolean moved =
-          fit(
-              victim.movers,
-              Relocator.Latitude.AS_GOOD,
-              MAKES_ROOM,
-              unchained,
-              () -> true,
-              CHAINED);
-      relocator.closed().set(victim.cluster, wasClosed);
-      if (moved) {
+      if (fitElsewhere(victim.movers, victim.cluster, style)) {
         // It stays put for the rest of this shortage, or two could trade places for ever.
         homeless.add(victim.party);
         return homeless.size() < HOMELESS_TRIED + CHAINED;
@@ -196,7 +204,7 @@ final class Ejector {
         double cost = 0.1;
         for (Item mover : movers) {
           shortage.addRelief(mover, cluster, board.layout(mover).unitsOn(cluster), relief);
-          cost += !board.costsAMove(mover) ? 0 : mover.workload().purgesDirectly() ? 1.2 : 1;
+          cost += !board.costsAMove(mover) ? 0 : board.spending().stopsFirst(mover) ? 1.2 : 1;
         }
         double mended = Shortage.mended(relief);
         if (mended > 0) {
@@ -209,7 +217,7 @@ final class Ejector {
         }
       }
     }
-    victims.sort(Comparator.comparingDouble(victim -> -victim.score));
+    victims.sort((one, other) -> Double.compare(other.score, one.score));
     return victims;
   }
 

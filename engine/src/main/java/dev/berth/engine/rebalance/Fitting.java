@@ -17,6 +17,8 @@ final class Fitting {
   /** What the ejector may look at in one go over a goal, so that a hopeless fleet ends too. */
   private static final long WORK = 40_000_000;
 
+  private static final int RIVALS_TRIED = 8;
+
   private final Board board;
   private final Relocator relocator;
   private final Ejector ejector;
@@ -100,13 +102,45 @@ final class Fitting {
                     items.contains(member)
                         || (board.mobile(member) && board.layout(member).size() > 0))
             .toList();
-    return party.size() > items.size() && ejector.fit(party, latitude, reason, style, accepted);
+    return (party.size() > items.size() && ejector.fit(party, latitude, reason, style, accepted))
+        || (style.chains()
+            && pastRivals(items, () -> ejector.fit(items, latitude, reason, style, accepted)));
+  }
+
+  /**
+   * Tries again with one anti-affinity peer after another moved off a cluster that they could use.
+   */
+  private boolean pastRivals(List<Item> items, BooleanSupplier attempt) {
+    List<Item> rivals =
+        items.stream()
+            .flatMap(item -> item.groups().stream())
+            .filter(group -> group.hard() && !group.together())
+            .flatMap(group -> group.members().stream())
+            .filter(peer -> !items.contains(peer) && board.yields(peer))
+            .distinct()
+            .limit(RIVALS_TRIED)
+            .toList();
+    for (Item rival : rivals) {
+      for (int cluster : board.layout(rival).clusters()) {
+        int mark = board.mark();
+        if (relocator.mayGo(items, cluster)
+            && ejector.oust(board.party(rival), cluster)
+            && attempt.getAsBoolean()) {
+          return true;
+        }
+        board.undo(mark);
+      }
+    }
+    return false;
   }
 
   /**
    * Puts the items back where they ran, if their groups and, unless it is forced, the room allow.
    */
   boolean sendHome(List<Item> items, boolean force) {
+    if (!force && items.stream().anyMatch(this::plainlyShutOut)) {
+      return false;
+    }
     int mark = board.mark();
     items.forEach(board::lift);
     for (Item item : items) {
@@ -123,5 +157,12 @@ final class Fitting {
       return false;
     }
     return true;
+  }
+
+  private boolean plainlyShutOut(Item item) {
+    Layout home = item.current();
+    return home.size() == 1
+        && board.ledger().totalsRoom(item, home.clusters()[0], true)
+            < home.units()[0] - board.layout(item).unitsOn(home.clusters()[0]);
   }
 }

@@ -37,7 +37,7 @@ final class Itinerary {
         String reason =
             change.preempted()
                 ? "preempted by " + order.preemptorOf(item)
-                : board.spot(item).reason();
+                : item.workload().running() ? board.spot(item).reason() : Stage.PENDING;
         moves.add(
             new Move(
                 item.workload().id(),

@@ -108,6 +108,12 @@ final class Relocator {
 
   /** The party's members on the cluster; empty unless all of them can make way. */
   List<Item> movers(Party party, int cluster) {
+    if (party.members().size() == 1) {
+      Item only = party.members().get(0);
+      return !ledger.lifted(only) && board.layout(only).has(cluster) && board.yields(only)
+          ? party.members()
+          : List.of();
+    }
     List<Item> movers = new ArrayList<>(party.members().size());
     for (Item member : party.members()) {
       if (ledger.lifted(member) || (board.layout(member).has(cluster) && !board.yields(member))) {

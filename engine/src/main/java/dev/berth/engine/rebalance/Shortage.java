@@ -32,6 +32,14 @@ record Shortage(Supply supply, int[] rows, long[] amounts) {
 
   /** Adds, row by row, the share of the shortage that the item's units on the cluster hold. */
   void addRelief(Item item, int cluster, int units, double[] relief) {
+    if (rows[rows.length - 1] < supply.capacityRows()) {
+      int first = supply.row(cluster, 0);
+      for (int at = 0; at < rows.length && !item.profile().waived(); at++) {
+        relief[at] +=
+            (double) item.demand().amountOf(rows[at] - first) * units / (double) amounts[at];
+      }
+      return;
+    }
     Rows.forEach(
         supply,
         item,

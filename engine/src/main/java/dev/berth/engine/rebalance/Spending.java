@@ -4,10 +4,12 @@ import dev.berth.engine.layout.Merit;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.verdict.Verdict;
+import java.util.BitSet;
 
 /** How much of a budget a set of layouts uses. */
 final class Spending {
-  private final Problem problem;
+  private final BitSet stoppingFirst = new BitSet();
   private final int[] movesOn;
   private int moves;
   private int dips;
@@ -17,7 +19,12 @@ final class Spending {
   private final Budget budget;
 
   Spending(Problem problem, Budget budget) {
-    this.problem = problem;
+    problem
+        .movable()
+        .forEach(
+            item ->
+                stoppingFirst.set(
+                    item.index(), Change.said(problem, item, Verdict.StopFirst.class)));
     this.budget = budget;
     movesOn = new int[problem.geography().size()];
   }
@@ -31,7 +38,7 @@ final class Spending {
     moves += sign;
     displaced += sign * leaving;
     preempted += layout.placed() ? 0 : sign;
-    dips += Change.dips(problem, item, layout) ? sign : 0;
+    dips += Change.dips(item, layout, stopsFirst(item)) ? sign : 0;
     oversteps += leaving > budget.replicasPerWorkload() ? sign : 0;
     Layout current = item.current();
     for (int i = 0; i < current.size(); i++) {
@@ -45,6 +52,10 @@ final class Spending {
         touch(cluster, sign);
       }
     }
+  }
+
+  boolean stopsFirst(Item item) {
+    return stoppingFirst.get(item.index());
   }
 
   private void touch(int cluster, int sign) {

@@ -1,0 +1,126 @@
+package dev.berth.api.cli;
+
+import dev.berth.adapters.input.PolicyPatch;
+import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.report.Text;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.engine.rebalance.Migration;
+import dev.berth.engine.rebalance.Migrator;
+import dev.berth.engine.rebalance.Operation;
+import dev.berth.engine.rules.RuleBook;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.OutputStream;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code berth migrate}. */
+@Command(name = "migrate", description = "Shift replicas from one cluster to another in waves, with policy patches. Changes nothing.")
+public final class MigrateCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Mixin private final InputOptions input;
+
+  @Option(names = "--from", required = true, paramLabel = "CLUSTER", description = "The cluster to leave.")
+  private String from = "";
+
+  @Option(names = "--to", required = true, paramLabel = "CLUSTER", description = "The cluster that takes its place.")
+  private String to = "";
+
+  @Option(names = "--step", paramLabel = "PERCENT", converter = Percentages.class, description = "How much moves in each wave. Default: 10%%.")
+  private double step = 10;
+
+  @Option(names = "--patches", paramLabel = "DIR", description = "Write each wave's policy patches into this folder, which must be new or empty.")
+  private @Nullable Path folder;
+
+  @Mixin private final RuleOptions rules = new RuleOptions();
+  @Mixin private final OperationOutput output;
+  @Mixin private final SaveOption save = new SaveOption();
+
+  public MigrateCommand(Terminal terminal) {
+    this.terminal = terminal;
+    this.input = new InputOptions(terminal);
+    this.output = new OperationOutput(terminal);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (output.bindings()) {
+      throw new CommandException(ExitCode.BAD_INPUT, "a migration changes policies, so it has no -o bindings; use --patches");
+    }
+    checkFolder();
+    save.check();
+    Supplier<RuleBook> book = rules.loadInBackground();
+    Snapshot snapshot = input.read(book);
+    Migration migration;
+    try (SearchWatch watch = new SearchWatch(terminal)) {
+      migration = Migrator.migrate(snapshot.fleet(), book.get()::evaluate, from, to, step, watch);
+    }
+    List<List<PolicyPatch>> patches = migration.stages().stream().map(stage -> PolicyPatch.of(stage, snapshot)).toList();
+    List<PolicyPatch> each = patches.isEmpty() ? List.of() : patches.get(0);
+    List<String> warnings = new ArrayList<>(snapshot.warnings());
+    long orphans = each.stream().filter(PolicyPatch::orphan).count();
+    if (orphans > 0) {
+      warnings.add("no policy is known for " + Text.count(orphans, "binding") + ", so the patches name the bindings themselves");
+    }
+    Operation operation = migration.operation().warning(warnings);
+    save.write("migrate", operation, snapshot, book.get().hash());
+    output.write(operation, snapshot, out -> writeFields(migration, patches, out));
+    if (folder != null && !each.isEmpty()) {
+      writeFiles(patches, folder);
+      terminal.note("wrote the patches of " + Text.count(patches.size(), "wave") + " to " + folder);
+    } else if (folder != null) {
+      terminal.note("no weights change, so there is no patch to write");
+    }
+    return ExitCode.DONE;
+  }
+
+  /** Patches of an earlier run, left among the new ones, would be applied by mistake. */
+  private void checkFolder() throws IOException {
+    if (folder == null || !Files.exists(folder)) {
+      return;
+    }
+    try (Stream<Path> entries = Files.isDirectory(folder) ? Files.list(folder) : Stream.of(folder)) {
+      if (entries.findAny().isPresent()) {
+        throw new CommandException(ExitCode.BAD_INPUT, "--patches \"" + folder + "\" must be a new or empty folder");
+      }
+    }
+  }
+
+  private static void writeFiles(List<List<PolicyPatch>> patches, Path root) throws IOException {
+    for (int wave = 0; wave < patches.size(); wave++) {
+      Path own = Files.createDirectories(root.resolve(String.format(Locale.ROOT, patches.size() < 100 ? "wave-%02d" : "wave-%03d", wave + 1)));
+      for (PolicyPatch patch : patches.get(wave)) {
+        try (OutputStream out = Files.newOutputStream(own.resolve(patch.fileName()))) {
+          Syntax.YAML.write(patch::write, out);
+        }
+      }
+    }
+  }
+
+  private static void writeFields(Migration migration, List<List<PolicyPatch>> patches, JsonGenerator out) throws IOException {
+    out.writeArrayFieldStart("stages");
+    for (int wave = 0; wave < patches.size(); wave++) {
+      out.writeStartObject();
+      out.writeNumberField("percent", migration.stages().get(wave).percent());
+      out.writeArrayFieldStart("patches");
+      for (PolicyPatch patch : patches.get(wave)) {
+        patch.write(out);
+      }
+      out.writeEndArray();
+      out.writeEndObject();
+    }
+    out.writeEndArray();
+  }
+}

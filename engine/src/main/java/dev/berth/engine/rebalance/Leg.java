@@ -1,0 +1,211 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.layout.Aim;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Placement;
+import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.Strategy;
+import dev.berth.engine.problem.Breaches;
+import dev.berth.engine.problem.GroupBook;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.problem.Supply;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fleet at one point of a migration, under the rules as they read the weights of that point.
+ */
+final class Leg {
+  private final int progress;
+  private final Set<Placement> reweighted;
+  private final Fleet original;
+  private final Rulings rulings;
+  private final Board board;
+  private final Relocator relocator;
+  private final int from;
+  private final int to;
+  private @Nullable Item unseated;
+
+  Leg(
+      Fleet original,
+      Function<Fleet, Rulings> rules,
+      Route route,
+      Set<Placement> reweighted,
+      int progress) {
+    this.original = original;
+    this.reweighted = reweighted;
+    this.progress = progress;
+    Map<Placement, Placement> after = new HashMap<>();
+    reweighted.forEach(placement -> after.put(placement, route.reweigh(placement, progress)));
+    Fleet fleet =
+        Fleet.of(
+            original.clusters(),
+            original.workloads().stream()
+                .map(
+                    each ->
+                        after.containsKey(each.placement())
+                            ? each.toBuilder().placement(after.get(each.placement())).build()
+                            : each)
+                .toList(),
+            original.quotas());
+    rulings = rules.apply(fleet);
+    board =
+        new Board(new Problem(fleet, Stage.loosen(fleet, rulings)), new BitSet(), Budget.UNLIMITED);
+    relocator = new Relocator(board);
+    from = board.problem().geography().indexOf(route.from().name());
+    to = board.problem().geography().indexOf(route.to().name());
+  }
+
+  Board board() {
+    return board;
+  }
+
+  Rulings rulings() {
+    return rulings;
+  }
+
+  int progress() {
+    return progress;
+  }
+
+  /** The placement as the input has it. */
+  Placement placement(Item item) {
+    return original.workloads().get(item.index()).placement();
+  }
+
+  boolean weighted(Item item) {
+    return item.rigid() && reweighted.contains(placement(item));
+  }
+
+  /** The running items that the migration would change, by party. */
+  List<List<Item>> travellers() {
+    return List.copyOf(
+        board.problem().movable().stream()
+            .filter(
+                item -> item.current().has(from) || (item.workload().running() && weighted(item)))
+            .collect(Collectors.groupingBy(board::party, LinkedHashMap::new, Collectors.toList()))
+            .values());
+  }
+
+  /** Why the party cannot make the whole journey however much room there is; empty if it can. */
+  String hindrance(List<Item> party) {
+    for (Item item : party) {
+      Verdict.Replan replan = Prevailing.replan(rulings.binding(item.workload()));
+      if (!board.mobile(item)) {
+        return "it is pinned";
+      } else if (replan != null && replan.mode() != Verdict.Mode.EXTEND) {
+        return "it is waiting to be scheduled";
+      } else if (item.fanOut()) {
+        return "it goes to every eligible cluster";
+      } else if (!Relocator.mayUse(item, to)) {
+        return "its policy or a rule keeps it off "
+            + board.problem().geography().cluster(to).name();
+      }
+    }
+    return advance(party, 0) && party.stream().noneMatch(item -> board.layout(item).has(from))
+        ? ""
+        : "its spread, weights or group forbid it";
+  }
+
+  /** Whether a share of its replicas can go ahead of the rest. */
+  boolean gradual(List<Item> party) {
+    Item item = party.get(0);
+    return party.stream().anyMatch(this::weighted)
+        || (party.size() == 1
+            && item.divided()
+            && item.profile().strategy() == Strategy.DYNAMIC
+            && !Change.said(board.problem(), item, Verdict.StopFirst.class)
+            && (item.current().has(to) || item.current().size() < item.maxClusters()));
+  }
+
+  /**
+   * Gives the party this point's layouts, whether or not there is room.
+   *
+   * @param departure the progress after which one that is not gradual moves, all at once
+   * @return false if there are no valid layouts, and the party stays as it was
+   */
+  boolean advance(List<Item> party, int departure) {
+    int share = gradual(party) ? progress : progress > departure ? Route.WHOLE : 0;
+    if (share == 0) {
+      return true;
+    }
+    int mark = board.mark();
+    party.forEach(board::lift);
+    for (Item item : party) {
+      Aim roomy =
+          new Aim(cluster -> Integer.MAX_VALUE, cluster -> 0, true, Aim.Check.GROUPS, Aim.QUICK);
+      Layout layout =
+          weighted(item)
+              ? relocator.find(item, item.current(), Relocator.Latitude.ANY, roomy)
+              : shifted(item, share);
+      if (layout == null) {
+        board.undo(mark);
+        return false;
+      }
+      Layout seated = board.ledger().seat(item, layout);
+      unseated = seated == null && unseated == null ? item : unseated;
+      board.land(item, seated == null ? layout : seated, "");
+    }
+    if (!relocator.staysTogether(party)) {
+      board.undo(mark);
+      return false;
+    }
+    return true;
+  }
+
+  private @Nullable Layout shifted(Item item, int share) {
+    int units = item.current().unitsOn(from);
+    int amount = item.divided() ? (int) Math.round((double) units * share / Route.WHOLE) : units;
+    if (amount == 0 && item.divided()) {
+      return item.current();
+    }
+    Layout layout = Relocator.shifted(item.current(), from, to, amount);
+    GroupBook groups = board.ledger().groups();
+    return IntStream.range(0, item.profile().terms().size())
+        .mapToObj(layout::under)
+        .filter(
+            each -> Breaches.none(item, each, groups.openTo(item)) && groups.accepts(item, each))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** What the layouts lack, in words; empty if they fit. */
+  String lack() {
+    Supply supply = board.problem().supply();
+    List<Item> changed = board.changed();
+    Shortage shortage = Shortage.of(board, changed);
+    List<String> lacks = new ArrayList<>();
+    for (int i = 0; i < shortage.rows().length && shortage.rows()[i] < supply.capacityRows(); i++) {
+      String resource = supply.resources().get(shortage.rows()[i] % supply.resources().size());
+      lacks.add(
+          board.problem().geography().cluster(shortage.rows()[i] / supply.resources().size()).name()
+              + " is short of "
+              + Quantity.ofUnits(resource, shortage.amounts()[i])
+              + " "
+              + resource);
+    }
+    if (!shortage.none()) {
+      shortage
+          .limits(changed)
+          .forEach(limit -> lacks.add("it would exceed " + limit.reason().text()));
+    }
+    if (lacks.isEmpty() && unseated != null) {
+      lacks.add("no node has room for a pod of " + unseated);
+    }
+    return Wording.some(lacks);
+  }
+}

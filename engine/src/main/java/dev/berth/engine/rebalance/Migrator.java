@@ -1,0 +1,280 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Placement;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Ending;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Progress;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.verify.Proposal;
+import dev.berth.engine.verify.Verifier;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Shifts replicas from one cluster to another, a share at a time. */
+public final class Migrator {
+  private final Fleet fleet;
+  private final Function<Fleet, Rulings> rules;
+  private final Route route;
+  private final Set<Placement> reweighted = new LinkedHashSet<>();
+
+  /** By the index of a travelling party's first item, the progress after which it moves whole. */
+  private final Map<Integer, Integer> departures = new HashMap<>();
+
+  private final List<String> notes = new ArrayList<>();
+  private final List<Wave> waves = new ArrayList<>();
+  private final List<Migration.Milestone> stages = new ArrayList<>();
+
+  private Migrator(Fleet fleet, Function<Fleet, Rulings> rules, Route route) {
+    this.fleet = fleet;
+    this.rules = rules;
+    this.route = route;
+  }
+
+  /**
+   * Plans waves until all has moved or a wave does not fit. Nothing else is placed or moved.
+   *
+   * @param rules is asked once for each wave, about the fleet with that wave's weights
+   * @throws BadOperationException if a cluster is unknown, or the step is not from 1% to 100%
+   * @throws InvalidPlanException if the verifier refuses the fleet after any wave
+   */
+  public static Migration migrate(
+      Fleet fleet,
+      Function<Fleet, Rulings> rules,
+      String from,
+      String to,
+      double stepPercent,
+      Progress progress) {
+    if (!(stepPercent >= 1 && stepPercent <= 100)) {
+      throw new BadOperationException("a step is from 1% to 100%");
+    }
+    return new Migrator(fleet, rules, Route.of(fleet, from, to))
+        .run((int) Math.round(stepPercent * Route.WHOLE / 100), progress);
+  }
+
+  private Migration run(int step, Progress progress) {
+    chooseTravellers();
+    Leg reached = null;
+    Ending ending = Ending.COMPLETE;
+    for (int done = 0; done < Route.WHOLE && !departures.isEmpty(); done += step) {
+      if (progress.stopRequested()) {
+        ending = Ending.INTERRUPTED;
+        break;
+      }
+      Leg leg = new Leg(fleet, rules, route, reweighted, Math.min(Route.WHOLE, done + step));
+      String obstacle = travel(reached, leg);
+      if (!obstacle.isEmpty()) {
+        notes.add(
+            0,
+            "The migration stops at "
+                + percent(done)
+                + ": at "
+                + percent(leg.progress())
+                + ", "
+                + obstacle
+                + ".");
+        break;
+      }
+      reached = leg;
+    }
+    Leg last = reached == null ? new Leg(fleet, rules, route, Set.of(), 0) : reached;
+    Plan plan =
+        Aftermath.of(new Problem(last.board().problem().fleet(), last.rulings()), last.board())
+            .solver("default")
+            .seed(0)
+            .ending(ending)
+            .build();
+    String from = route.from().name();
+    double before = replicasOn(from, fleet.workloads().stream().map(Workload::clusters));
+    double after = replicasOn(from, plan.decisions().stream().map(Decision::clusters));
+    return new Migration(
+        new Operation(
+            plan,
+            waves,
+            List.of(new Outcome("migrate", "replicas on " + from, before, after, after)),
+            notes),
+        List.copyOf(stages));
+  }
+
+  private static String percent(int progress) {
+    return BigDecimal.valueOf(progress, 2).stripTrailingZeros().toPlainString() + "%";
+  }
+
+  private static double replicasOn(String cluster, Stream<List<Share>> layouts) {
+    return (double)
+        layouts
+            .flatMap(List::stream)
+            .filter(share -> share.cluster().equals(cluster))
+            .mapToLong(Share::replicas)
+            .sum();
+  }
+
+  /** A patch reaches all of a policy's workloads, so one that cannot go keeps the others back. */
+  private void chooseTravellers() {
+    fleet.workloads().stream()
+        .filter(each -> each.hasPlacement() && each.divided() && each.runsOn(route.from()))
+        .map(Workload::placement)
+        .distinct()
+        .filter(route::weighs)
+        .forEach(reweighted::add);
+    Map<WorkloadId, String> staying = new TreeMap<>();
+    for (boolean settled = false; !settled; ) {
+      Leg end = new Leg(fleet, rules, route, Set.copyOf(reweighted), Route.WHOLE);
+      Map<Placement, Item> blocked = new HashMap<>();
+      List<List<Item>> going = new ArrayList<>();
+      for (List<Item> party : end.travellers()) {
+        String hindrance = end.hindrance(party);
+        if (hindrance.isEmpty()) {
+          going.add(party);
+        } else {
+          party.forEach(item -> staying.putIfAbsent(item.workload().id(), hindrance));
+          party.stream()
+              .filter(end::weighted)
+              .forEach(item -> blocked.putIfAbsent(end.placement(item), item));
+        }
+      }
+      for (Item item : end.board().problem().items()) {
+        if (item.role() == Item.Role.FIXED && item.workload().hasPlacement()) {
+          staying.putIfAbsent(item.workload().id(), "it is suspended");
+        } else if (blocked.containsKey(end.placement(item))) {
+          staying.putIfAbsent(
+              item.workload().id(), "it shares its weights with one that has to stay");
+        }
+      }
+      settled = !reweighted.removeAll(blocked.keySet());
+      if (settled) {
+        schedule(end, going);
+        going.forEach(party -> party.forEach(item -> staying.remove(item.workload().id())));
+      }
+    }
+    fleet.workloads().stream()
+        .filter(each -> each.runsOn(route.from()) && staying.containsKey(each.id()))
+        .collect(
+            Collectors.groupingBy(
+                each -> staying.getOrDefault(each.id(), ""), TreeMap::new, Collectors.toList()))
+        .forEach(
+            (why, workloads) ->
+                notes.add(
+                    "Stays on "
+                        + route.from().name()
+                        + ", since "
+                        + why
+                        + ": "
+                        + Wording.some(workloads)
+                        + "."));
+  }
+
+  /** Those that move all at once are dealt over the waves, so that each carries its share. */
+  private void schedule(Leg leg, List<List<Item>> going) {
+    int from = leg.board().problem().geography().indexOf(route.from().name());
+    ToLongFunction<List<Item>> size =
+        party ->
+            leg.gradual(party)
+                ? 0
+                : party.stream().mapToLong(item -> Math.max(1, item.current().unitsOn(from))).sum();
+    long total = Math.max(1, going.stream().mapToLong(size).sum());
+    long ahead = 0;
+    for (List<Item> party : going) {
+      departures.put(
+          party.get(0).index(),
+          (int) Math.min(Route.WHOLE - 1, (double) ahead * Route.WHOLE / (double) total));
+      ahead += size.applyAsLong(party);
+    }
+  }
+
+  /** Adds the wave that leads from one leg to the next, or says what stands in its way. */
+  private String travel(@Nullable Leg reached, Leg leg) {
+    Board board = leg.board();
+    Problem problem = board.problem();
+    if (reached != null) {
+      board.apply(
+          reached.board().changed().stream()
+              .map(
+                  item ->
+                      new Board.Spot(
+                          problem.items().get(item.index()), reached.board().layout(item), ""))
+              .toList());
+    }
+    List<Layout> before = problem.items().stream().map(board::layout).toList();
+    for (List<Item> party : leg.travellers()) {
+      Integer departure = departures.get(party.get(0).index());
+      if (departure != null
+          && !leg.advance(party, departure)
+          && (leg.progress() == Route.WHOLE || party.stream().anyMatch(leg::weighted))) {
+        return party.get(0) + " has no valid layout";
+      }
+    }
+    String lack = leg.lack();
+    if (!lack.isEmpty()) {
+      return lack;
+    }
+    List<Move> moves = new ArrayList<>();
+    List<Proposal> meanwhile = new ArrayList<>();
+    List<Proposal> after = new ArrayList<>();
+    for (Item item : problem.items()) {
+      Proposal proposal = Itinerary.proposal(problem, item, board.layout(item));
+      List<Share> was = Itinerary.shares(problem, item, before.get(item.index()));
+      after.add(proposal);
+      if (!was.equals(proposal.clusters())) {
+        Move move =
+            new Move(
+                item.workload().id(),
+                was,
+                proposal.clusters(),
+                Change.said(problem, item, Verdict.StopFirst.class),
+                (leg.weighted(item) ? "weights at " : "migration at ") + percent(leg.progress()));
+        moves.add(move);
+        was = Itinerary.meanwhile(move);
+      }
+      meanwhile.add(new Proposal(item.workload(), was, false, List.of()));
+    }
+    List<String> crowded = Verifier.duringWave(problem.fleet(), problem.rulings(), meanwhile);
+    if (!crowded.isEmpty()) {
+      return crowded.get(0) + " while old and new replicas both run";
+    }
+    Itinerary.refuse(Verifier.violations(problem.fleet(), problem.rulings(), after));
+    if (!moves.isEmpty() || (leg.progress() == Route.WHOLE && !reweighted.isEmpty())) {
+      waves.add(new Wave(moves));
+      stages.add(
+          new Migration.Milestone(leg.progress() * 100.0 / Route.WHOLE, weights(leg.progress())));
+    }
+    return "";
+  }
+
+  private List<Migration.Reweighting> weights(int progress) {
+    Map<Placement, List<WorkloadId>> users = new LinkedHashMap<>();
+    fleet.workloads().stream()
+        .filter(each -> each.hasPlacement() && reweighted.contains(each.placement()))
+        .forEach(
+            each ->
+                users.computeIfAbsent(each.placement(), key -> new ArrayList<>()).add(each.id()));
+    return users.entrySet().stream()
+        .map(
+            entry ->
+                new Migration.Reweighting(
+                    List.copyOf(entry.getValue()),
+                    entry.getKey(),
+                    route.reweigh(entry.getKey(), progress)))
+        .toList();
+  }
+}
