@@ -14,10 +14,13 @@ import java.util.stream.Stream;
 
 /** A snapshot and what the rules said about it: the steps from input to plan, for every caller. */
 public record Planning(Snapshot snapshot, Rulings rulings) {
-  /** Reads the input while the rules load, then evaluates them. */
+  /** Reads the input while the rules load, then evaluates them while the solver is set up. */
   public static Planning prepare(InputOptions input, RuleOptions rules, SolverChoice solver) {
     Supplier<RuleBook> book = rules.loadInBackground();
     Snapshot snapshot = input.read(book);
+    if (snapshot.fleet().workloads().size() > 1) {
+      Planner.prepare(solver);
+    }
     return of(snapshot, book.get(), rules.given(), solver);
   }
 
