@@ -1,12 +1,14 @@
 package dev.berth.api;
 
-import dev.berth.api.cli.MigrateCommand;
-
 import dev.berth.api.cli.Failures;
+import dev.berth.api.cli.MigrateCommand;
 import dev.berth.api.cli.PlanCommand;
 import dev.berth.api.cli.RebalanceCommand;
 import dev.berth.api.cli.Terminal;
 import dev.berth.api.failover.DrillCommand;
+import dev.berth.api.failover.FailoverCommand;
+import dev.berth.api.failover.OnboardCommand;
+import dev.berth.api.failover.StatusCommand;
 import dev.berth.api.http.ServeCommand;
 import dev.berth.api.workbench.ExplainCommand;
 import dev.berth.api.workbench.RulesCommand;
@@ -29,7 +31,10 @@ import picocli.CommandLine.ScopeType;
       PlanCommand.class,
       RebalanceCommand.class,
       MigrateCommand.class,
+      FailoverCommand.class,
       DrillCommand.class,
+      OnboardCommand.class,
+      StatusCommand.class,
       ExplainCommand.class,
       RulesCommand.class,
       ServeCommand.class

@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
       Manifests.class,
       Migrate.class,
       Nodes.class,
+      Drills.class,
       UserRules.class,
       Micro.class
     })

@@ -1,27 +1,28 @@
 package dev.berth.benchmarks;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.berth.benchmarks.measure.Run;
+import dev.berth.benchmarks.measure.Table;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.berth.benchmarks.measure.Table;
-import java.io.Writer;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** Plans a large weighted migration. */
-@Command(name = "migrate", description = "300,000 replicas on 12 clusters: one cluster's share moves in steps of 10%%.")
+@Command(
+    name = "migrate",
+    description = "300,000 replicas on 12 clusters: one cluster's share moves in steps of 10%%.")
 final class Migrate implements Callable<Integer> {
   private static final int REPLICAS = 300_000;
   private static final int CLUSTERS = 12;
@@ -29,35 +30,71 @@ final class Migrate implements Callable<Integer> {
 
   @Mixin private final Bench bench = new Bench();
 
-  @Parameters(paramLabel = "BINDINGS", description = "How many share the replicas. Default: 300 3000.")
+  @Parameters(
+      paramLabel = "BINDINGS",
+      description = "How many share the replicas. Default: 300 3000.")
   private List<Integer> sizes = List.of(300, 3_000);
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Table table = Table.of("Migration", "Bindings", "Replicas shifted", "Left behind", "Waves", "Time", "Peak memory");
+    Table table =
+        Table.of(
+            "Migration",
+            "Bindings",
+            "Replicas shifted",
+            "Left behind",
+            "Waves",
+            "Time",
+            "Peak memory");
     for (int size : sizes) {
       Path pending = write(size);
       bench.planOnce(Startup.SAMPLE);
       Path bindings = bench.file("migrate-bindings.json");
-      Run.of(berth("plan", "-f", pending.toString(), clusters().toString(), "-o", "bindings"), bindings);
-      List<String> command = berth("migrate", "-f", bindings.toString(), clusters().toString(), "--from", "c0", "--to", "c11", "--step", "10%", "-o", "json");
+      Run.of(
+          berth("plan", "-f", pending.toString(), clusters().toString(), "-o", "bindings"),
+          bindings);
+      List<String> command =
+          berth(
+              "migrate",
+              "-f",
+              bindings.toString(),
+              clusters().toString(),
+              "--from",
+              "c0",
+              "--to",
+              "c11",
+              "--step",
+              "10%",
+              "-o",
+              "json");
       Path output = bench.file("migration.json");
       Run run = Run.median(bench.runs(), repetition -> Run.of(command, output));
       JsonNode result = new ObjectMapper().readTree(output.toFile());
       int left = result.at("/goals/0/after").asInt();
-      table.row(size, result.at("/goals/0/before").asInt() - left, left, result.path("waves").size(), run.time(), run.memory());
+      table.row(
+          size,
+          result.at("/goals/0/before").asInt() - left,
+          left,
+          result.path("waves").size(),
+          run.time(),
+          run.memory());
     }
     return 0;
   }
 
   private static List<String> berth(String... arguments) {
-    return Stream.concat(Stream.of(Bench.HOME.resolve("berth").toString()), Stream.of(arguments)).toList();
+    return Stream.concat(Stream.of(Bench.HOME.resolve("berth").toString()), Stream.of(arguments))
+        .toList();
   }
 
   private Path clusters() throws IOException {
     String text =
         IntStream.range(0, CLUSTERS)
-            .mapToObj(index -> "{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: c" + index + "}, status: {apiEnablements: [{groupVersion: apps/v1, resources: [{kind: Deployment}]}], resourceSummary: {allocatable: {cpu: 60000, pods: 60000}}}}\n")
+            .mapToObj(
+                index ->
+                    "{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: c"
+                        + index
+                        + "}, status: {apiEnablements: [{groupVersion: apps/v1, resources: [{kind: Deployment}]}], resourceSummary: {allocatable: {cpu: 60000, pods: 60000}}}}\n")
             .collect(Collectors.joining("---\n", "---\n", ""));
     return Files.writeString(bench.file("migrate-clusters.yaml"), text);
   }
@@ -66,7 +103,19 @@ final class Migrate implements Callable<Integer> {
   private Path write(int bindings) throws IOException {
     SplittableRandom random = new SplittableRandom(bench.seed());
     List<String> weights =
-        Stream.generate(() -> IntStream.range(0, CLUSTERS - 1).mapToObj(index -> "{targetCluster: {clusterNames: [c" + index + "]}, weight: " + random.nextInt(1, 10) + "}").collect(Collectors.joining(", "))).limit(POLICIES).toList();
+        Stream.generate(
+                () ->
+                    IntStream.range(0, CLUSTERS - 1)
+                        .mapToObj(
+                            index ->
+                                "{targetCluster: {clusterNames: [c"
+                                    + index
+                                    + "]}, weight: "
+                                    + random.nextInt(1, 10)
+                                    + "}")
+                        .collect(Collectors.joining(", ")))
+            .limit(POLICIES)
+            .toList();
     Path file = bench.file("migrate-pending.yaml");
     try (Writer out = Files.newBufferedWriter(file)) {
       for (int index = 0; index < bindings; index++) {
@@ -88,7 +137,11 @@ final class Migrate implements Callable<Integer> {
                       replicaDivisionPreference: Weighted
                       weightPreference: {staticWeightList: [%s]}
                 """,
-                index, index % POLICIES, index, REPLICAS / bindings, weights.get(index % POLICIES)));
+                index,
+                index % POLICIES,
+                index,
+                REPLICAS / bindings,
+                weights.get(index % POLICIES)));
       }
     }
     return file;

@@ -37,9 +37,8 @@ public final class DrillTable {
     if (hasty > 0) {
       page.line(
           Tone.FAINT,
-          "In "
-              + Text.number(hasty)
-              + " of these the work exceeds the room left, and was placed one at a time; --lose NAME places it jointly.");
+          Text.number(hasty)
+              + " of these were only placed one at a time; --lose NAME places one jointly.");
     }
     boolean all = everything || report.aftermaths().size() <= MOST_IN_DETAIL;
     List<Aftermath> detailed =

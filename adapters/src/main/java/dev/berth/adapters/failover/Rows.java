@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** The tables that this package's reports share. */
 final class Rows {
   private static final int MOST_ROWS = 20;
-  private static final int MOST_CLUSTERS = 4;
+  private static final int MOST_NAMED = 4;
 
   private Rows() {}
 
@@ -45,8 +45,12 @@ final class Rows {
     }
   }
 
+  static String names(List<?> names, boolean everything) {
+    return Text.some(names, everything ? Integer.MAX_VALUE : MOST_NAMED);
+  }
+
   static String shares(List<Share> shares) {
-    return Text.some(shares, MOST_CLUSTERS);
+    return names(shares, false);
   }
 
   /** Who moves where and with what state, then who is stranded and why. */

@@ -2,6 +2,7 @@ package dev.berth.adapters.failover;
 
 import dev.berth.engine.failover.Displaced;
 import dev.berth.engine.failover.Eviction;
+import dev.berth.engine.failover.WorkloadStatus;
 import dev.berth.engine.model.PurgeMode;
 import dev.berth.engine.plan.Status;
 
@@ -22,6 +23,19 @@ final class Words {
       case CLUSTER -> "Cluster";
       case APPLICATION -> "Application";
       case GROUP -> "Group";
+    };
+  }
+
+  static String of(WorkloadStatus.State state) {
+    return switch (state) {
+      case FAILED -> "Failed";
+      case UNHEALTHY -> "Unhealthy";
+      case SKIPPED -> "Skipped";
+      case WAITING -> "Waiting";
+      case PLANNED -> "Planned";
+      case LEAVING -> "Leaving";
+      case READY -> "Ready";
+      case UNUSED -> "Unused";
     };
   }
 

@@ -42,7 +42,38 @@ public final class BindingsWriter {
 
   /** Writes JSON, the same bytes for the same plan, and leaves the stream open. */
   public static void write(Snapshot snapshot, Plan plan, OutputStream out) throws IOException {
+    write(plan, new BindingsWriter(snapshot::source, plan.decisions())::after, out);
+  }
+
+  /** Like {@link #write}, but only the bindings that have an entry change, and gain its tasks. */
+  public static void writeEvictions(
+      Snapshot snapshot,
+      Plan plan,
+      Map<WorkloadId, List<Map<String, Object>>> tasks,
+      OutputStream out)
+      throws IOException {
     BindingsWriter writer = new BindingsWriter(snapshot::source, plan.decisions());
+    write(
+        plan, decision -> writer.afterEviction(decision, tasks.get(decision.workload().id())), out);
+  }
+
+  private Map<String, Object> afterEviction(
+      Decision decision, @Nullable List<Map<String, Object>> tasks) {
+    if (tasks == null) {
+      return after(decision.toBuilder().status(Status.SUSPENDED).build());
+    }
+    Map<String, Object> tree = after(decision);
+    Field earlier = Trees.quietly(tree).at("spec.gracefulEvictionTasks");
+    Trees.setUnlessEmpty(
+        Trees.edit(tree, "spec"),
+        "gracefulEvictionTasks",
+        Stream.concat(earlier.items().stream().map(Field::value), tasks.stream()).toList());
+    return tree;
+  }
+
+  private static void write(
+      Plan plan, Function<Decision, Map<String, Object>> trees, OutputStream out)
+      throws IOException {
     try (JsonGenerator json = Trees.JSON.createGenerator(out)) {
       json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
       json.setPrettyPrinter(layout());
@@ -51,7 +82,7 @@ public final class BindingsWriter {
       json.writeStringField("kind", "List");
       json.writeArrayFieldStart("items");
       for (Decision decision : plan.decisions()) {
-        Trees.write(writer.after(decision), json);
+        Trees.write(trees.apply(decision), json);
       }
       json.writeEndArray();
       json.writeEndObject();

@@ -94,7 +94,7 @@ final class PlacementReader {
         term.index(), term.key("affinityName").text(), affinity(term), overflow);
   }
 
-  private ClusterAffinity affinity(Field affinity) {
+  ClusterAffinity affinity(Field affinity) {
     return new ClusterAffinity(
         names(affinity.key("clusterNames")),
         names(affinity.key("exclude")),

@@ -83,6 +83,10 @@ public final class Snapshot {
         inventory);
   }
 
+  List<Manifest> manifests(ResourceType type) {
+    return inventory.all(type);
+  }
+
   Binding source(WorkloadId id) {
     return Objects.requireNonNull(bindings.get(id), () -> id + " is not in this snapshot");
   }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Stack;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -56,11 +57,16 @@ public final class InputOptions {
 
   /** Reads the input. The rules are asked for only if there are manifests to interpret. */
   public Snapshot read(Supplier<RuleBook> rules) {
+    return read(rules, List.of());
+  }
+
+  /** Reads the input and further sources as one. */
+  public Snapshot read(Supplier<RuleBook> rules, List<Source> more) {
     if (!given()) {
       throw new CommandException(
           ExitCode.BAD_INPUT, "no input: give -f with a file, a folder, or - for standard input");
     }
-    return SnapshotReader.read(sources(), rules);
+    return SnapshotReader.read(Stream.concat(sources().stream(), more.stream()).toList(), rules);
   }
 
   public List<Source> sources() {

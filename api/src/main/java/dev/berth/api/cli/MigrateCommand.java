@@ -1,47 +1,65 @@
 package dev.berth.api.cli;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.adapters.input.PolicyPatch;
 import dev.berth.adapters.input.Snapshot;
-import dev.berth.adapters.report.Text;
 import dev.berth.adapters.report.Syntax;
+import dev.berth.adapters.report.Text;
 import dev.berth.engine.rebalance.Migration;
 import dev.berth.engine.rebalance.Migrator;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.OutputStream;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code berth migrate}. */
-@Command(name = "migrate", description = "Shift replicas from one cluster to another in waves, with policy patches. Changes nothing.")
+@Command(
+    name = "migrate",
+    description =
+        "Shift replicas from one cluster to another in waves, with policy patches. Changes nothing.")
 public final class MigrateCommand implements Callable<Integer> {
   private final Terminal terminal;
 
   @Mixin private final InputOptions input;
 
-  @Option(names = "--from", required = true, paramLabel = "CLUSTER", description = "The cluster to leave.")
+  @Option(
+      names = "--from",
+      required = true,
+      paramLabel = "CLUSTER",
+      description = "The cluster to leave.")
   private String from = "";
 
-  @Option(names = "--to", required = true, paramLabel = "CLUSTER", description = "The cluster that takes its place.")
+  @Option(
+      names = "--to",
+      required = true,
+      paramLabel = "CLUSTER",
+      description = "The cluster that takes its place.")
   private String to = "";
 
-  @Option(names = "--step", paramLabel = "PERCENT", converter = Percentages.class, description = "How much moves in each wave. Default: 10%%.")
+  @Option(
+      names = "--step",
+      paramLabel = "PERCENT",
+      converter = Percentages.class,
+      description = "How much moves in each wave. Default: 10%%.")
   private double step = 10;
 
-  @Option(names = "--patches", paramLabel = "DIR", description = "Write each wave's policy patches into this folder, which must be new or empty.")
+  @Option(
+      names = "--patches",
+      paramLabel = "DIR",
+      description =
+          "Write each wave's policy patches into this folder, which must be new or empty.")
   private @Nullable Path folder;
 
   @Mixin private final RuleOptions rules = new RuleOptions();
@@ -57,7 +75,9 @@ public final class MigrateCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     if (output.bindings()) {
-      throw new CommandException(ExitCode.BAD_INPUT, "a migration changes policies, so it has no -o bindings; use --patches");
+      throw new CommandException(
+          ExitCode.BAD_INPUT,
+          "a migration changes policies, so it has no -o bindings; use --patches");
     }
     checkFolder();
     save.check();
@@ -67,12 +87,16 @@ public final class MigrateCommand implements Callable<Integer> {
     try (SearchWatch watch = new SearchWatch(terminal)) {
       migration = Migrator.migrate(snapshot.fleet(), book.get()::evaluate, from, to, step, watch);
     }
-    List<List<PolicyPatch>> patches = migration.stages().stream().map(stage -> PolicyPatch.of(stage, snapshot)).toList();
+    List<List<PolicyPatch>> patches =
+        migration.stages().stream().map(stage -> PolicyPatch.of(stage, snapshot)).toList();
     List<PolicyPatch> each = patches.isEmpty() ? List.of() : patches.get(0);
     List<String> warnings = new ArrayList<>(snapshot.warnings());
     long orphans = each.stream().filter(PolicyPatch::orphan).count();
     if (orphans > 0) {
-      warnings.add("no policy is known for " + Text.count(orphans, "binding") + ", so the patches name the bindings themselves");
+      warnings.add(
+          "no policy is known for "
+              + Text.count(orphans, "binding")
+              + ", so the patches name the bindings themselves");
     }
     Operation operation = migration.operation().warning(warnings);
     save.write("migrate", operation, snapshot, book.get().hash());
@@ -91,16 +115,22 @@ public final class MigrateCommand implements Callable<Integer> {
     if (folder == null || !Files.exists(folder)) {
       return;
     }
-    try (Stream<Path> entries = Files.isDirectory(folder) ? Files.list(folder) : Stream.of(folder)) {
+    try (Stream<Path> entries =
+        Files.isDirectory(folder) ? Files.list(folder) : Stream.of(folder)) {
       if (entries.findAny().isPresent()) {
-        throw new CommandException(ExitCode.BAD_INPUT, "--patches \"" + folder + "\" must be a new or empty folder");
+        throw new CommandException(
+            ExitCode.BAD_INPUT, "--patches \"" + folder + "\" must be a new or empty folder");
       }
     }
   }
 
   private static void writeFiles(List<List<PolicyPatch>> patches, Path root) throws IOException {
     for (int wave = 0; wave < patches.size(); wave++) {
-      Path own = Files.createDirectories(root.resolve(String.format(Locale.ROOT, patches.size() < 100 ? "wave-%02d" : "wave-%03d", wave + 1)));
+      Path own =
+          Files.createDirectories(
+              root.resolve(
+                  String.format(
+                      Locale.ROOT, patches.size() < 100 ? "wave-%02d" : "wave-%03d", wave + 1)));
       for (PolicyPatch patch : patches.get(wave)) {
         try (OutputStream out = Files.newOutputStream(own.resolve(patch.fileName()))) {
           Syntax.YAML.write(patch::write, out);
@@ -109,7 +139,8 @@ public final class MigrateCommand implements Callable<Integer> {
     }
   }
 
-  private static void writeFields(Migration migration, List<List<PolicyPatch>> patches, JsonGenerator out) throws IOException {
+  private static void writeFields(
+      Migration migration, List<List<PolicyPatch>> patches, JsonGenerator out) throws IOException {
     out.writeArrayFieldStart("stages");
     for (int wave = 0; wave < patches.size(); wave++) {
       out.writeStartObject();

@@ -28,12 +28,17 @@ public final class OperationOutput {
     this.terminal = terminal;
   }
 
-  boolean bindings() { return output == PlanCommand.Output.BINDINGS; }
+  boolean bindings() {
+    return output == PlanCommand.Output.BINDINGS;
+  }
 
-public void write(Operation operation, Snapshot snapshot) throws IOException { write(operation, snapshot, out -> {}); }
+  public void write(Operation operation, Snapshot snapshot) throws IOException {
+    write(operation, snapshot, out -> {});
+  }
 
-/** {@code more} writes further fields of the JSON or YAML document. */
-public void write(Operation operation, Snapshot snapshot, Syntax.Content more) throws IOException {
+  /** {@code more} writes further fields of the JSON or YAML document. */
+  public void write(Operation operation, Snapshot snapshot, Syntax.Content more)
+      throws IOException {
     terminal.warn(operation.plan().warnings(), everything);
     if (output != PlanCommand.Output.TABLE) {
       PlanTable.caveats(operation.plan()).forEach(caveat -> terminal.note("warning: " + caveat));
@@ -54,7 +59,15 @@ public void write(Operation operation, Snapshot snapshot, Syntax.Content more) t
     terminal.out().flush();
   }
 
-private void document(Operation operation, Syntax syntax, Syntax.Content more) throws IOException {
-  syntax.write(out -> { out.writeStartObject(); OperationDocument.writeFields(operation, out); more.writeTo(out); out.writeEndObject(); }, terminal.out());
-}
+  private void document(Operation operation, Syntax syntax, Syntax.Content more)
+      throws IOException {
+    syntax.write(
+        out -> {
+          out.writeStartObject();
+          OperationDocument.writeFields(operation, out);
+          more.writeTo(out);
+          out.writeEndObject();
+        },
+        terminal.out());
+  }
 }

@@ -3,7 +3,6 @@ package dev.berth.api.failover;
 import dev.berth.adapters.failover.DrillDocument;
 import dev.berth.adapters.failover.DrillTable;
 import dev.berth.adapters.input.Snapshot;
-import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Syntax;
 import dev.berth.api.cli.CommandException;
 import dev.berth.api.cli.ExitCode;
@@ -95,11 +94,7 @@ public final class DrillCommand implements Callable<Integer> {
     }
     terminal.warn(report.warnings(), everything);
     switch (output) {
-      case TABLE -> {
-        Page page = terminal.page();
-        DrillTable.write(report, page, everything);
-        terminal.print(page);
-      }
+      case TABLE -> Answer.table(terminal, page -> DrillTable.write(report, page, everything));
       case JSON -> DrillDocument.write(report, Syntax.JSON, terminal.out());
       case YAML -> DrillDocument.write(report, Syntax.YAML, terminal.out());
       case QUOTAS -> DrillDocument.writeQuotas(report, terminal.out());

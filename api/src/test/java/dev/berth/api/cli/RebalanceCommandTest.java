@@ -1,12 +1,15 @@
 package dev.berth.api.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.adapters.saved.SavedPlan;
-import dev.berth.api.Berth;
 import dev.berth.api.Cli;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.WorkloadId;
@@ -23,13 +26,9 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import org.junit.jupiter.api.io.TempDir;
 
 class RebalanceCommandTest {
   private static final Path SAMPLE = Cli.PROJECT.resolve("samples/weighted-migration");
@@ -47,11 +46,16 @@ class RebalanceCommandTest {
   @TempDir Path folder;
 
   private static String cluster(String name, int cpu) {
-    return "---\n{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: " + name + "}, status: {resourceSummary: {allocatable: {cpu: " + cpu + ", pods: 99}}}}\n";
+    return "---\n{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: "
+        + name
+        + "}, status: {resourceSummary: {allocatable: {cpu: "
+        + cpu
+        + ", pods: 99}}}}\n";
   }
 
   private static String binding(String name, int priority, int running) {
-    String placement = "{\"replicaScheduling\":{\"replicaSchedulingType\":\"Divided\",\"replicaDivisionPreference\":\"Weighted\",\"weightPreference\":{\"dynamicWeight\":\"AvailableReplicas\"}}}";
+    String placement =
+        "{\"replicaScheduling\":{\"replicaSchedulingType\":\"Divided\",\"replicaDivisionPreference\":\"Weighted\",\"weightPreference\":{\"dynamicWeight\":\"AvailableReplicas\"}}}";
     return String.format(
         Locale.ROOT,
         """
@@ -68,7 +72,12 @@ class RebalanceCommandTest {
           clusters: %s
         status: {lastScheduledTime: "2026-03-01T00:00:00Z"}
         """,
-        name, placement, name, priority, placement, running == 0 ? "[]" : "[{name: a, replicas: " + running + "}]");
+        name,
+        placement,
+        name,
+        priority,
+        placement,
+        running == 0 ? "[]" : "[{name: a, replicas: " + running + "}]");
   }
 
   private Path file(String name, String text) throws IOException {
@@ -92,7 +101,12 @@ class RebalanceCommandTest {
           --goal level --out no/such/plan.json | not in a folder that can be written to
           """)
   void misuseIsExitTwo(String options, String message) {
-    Cli run = Cli.run(Stream.concat(Stream.of("rebalance", "-f", SAMPLE), Pattern.compile(" ").splitAsStream(options)).toArray());
+    Cli run =
+        Cli.run(
+            Stream.concat(
+                    Stream.of("rebalance", "-f", SAMPLE),
+                    Pattern.compile(" ").splitAsStream(options))
+                .toArray());
     assertThat(run.exitCode()).isEqualTo(2);
     assertThat(run.err()).contains(message);
     assertThat(run.out()).isEmpty();
@@ -101,11 +115,16 @@ class RebalanceCommandTest {
   @Test
   void preemptionIsOptInAndItsVictimLosesItsClusters() throws IOException {
     Path input = file("in.yaml", cluster("a", 8) + binding("low", 1, 8) + binding("urgent", 9, 0));
-    assertThat(Cli.run("rebalance", "-f", input, "--goal", "place-pending").out()).startsWith("Nothing moves.");
+    assertThat(Cli.run("rebalance", "-f", input, "--goal", "place-pending").out())
+        .startsWith("Nothing moves.");
 
-    JsonNode bindings = Cli.run("rebalance", "-f", input, "--goal", "place-pending", "--preempt", "-o", "bindings").json().path("items");
+    JsonNode bindings =
+        Cli.run("rebalance", "-f", input, "--goal", "place-pending", "--preempt", "-o", "bindings")
+            .json()
+            .path("items");
     assertThat(bindings.at("/0/spec").has("clusters")).isFalse();
-    assertThat(bindings.at("/0/status/conditions/0/message").asText()).isEqualTo("preempted by ml/urgent-deployment");
+    assertThat(bindings.at("/0/status/conditions/0/message").asText())
+        .isEqualTo("preempted by ml/urgent-deployment");
     assertThat(bindings.at("/1/spec/clusters/0/replicas").asInt()).isEqualTo(8);
   }
 
@@ -115,14 +134,28 @@ class RebalanceCommandTest {
     Path bindings = file("bindings.yaml", binding("web", 0, 8));
     Path stale = file("stale.yaml", REBALANCER.replace("%s", "2026-02-01T00:00:00Z"));
     Path fresh = file("fresh.yaml", REBALANCER.replace("%s", "2026-04-01T00:00:00Z"));
-    assertThat(Cli.run("rebalance", "-f", clusters, bindings, stale, "--goal", "fix-drift").out()).startsWith("Nothing moves.");
+    assertThat(Cli.run("rebalance", "-f", clusters, bindings, stale, "--goal", "fix-drift").out())
+        .startsWith("Nothing moves.");
 
-    Cli run = Cli.run("rebalance", "-f", clusters, bindings, fresh, "--goal", "fix-drift", "-o", "bindings");
-    assertThat(run.json().at("/items/0/spec/clusters").findValuesAsText("replicas")).containsExactly("4", "4");
+    Cli run =
+        Cli.run(
+            "rebalance", "-f", clusters, bindings, fresh, "--goal", "fix-drift", "-o", "bindings");
+    assertThat(run.json().at("/items/0/spec/clusters").findValuesAsText("replicas"))
+        .containsExactly("4", "4");
     assertThat(run.err()).contains("names ml/gone-deployment, a binding that is not in the input");
 
     Path roomier = file("roomier.yaml", cluster("a", 8) + cluster("b", 80));
-    assertThat(Cli.run("rebalance", "-f", roomier, file("after.json", run.out()), fresh, "--goal", "fix-drift").out()).startsWith("Nothing moves.");
+    assertThat(
+            Cli.run(
+                    "rebalance",
+                    "-f",
+                    roomier,
+                    file("after.json", run.out()),
+                    fresh,
+                    "--goal",
+                    "fix-drift")
+                .out())
+        .startsWith("Nothing moves.");
   }
 
   @Test
@@ -130,26 +163,46 @@ class RebalanceCommandTest {
     String clusters = cluster("a", 8) + cluster("b", 8);
     Path input = file("in.yaml", clusters + binding("web", 0, 8));
     Path out = folder.resolve("plan.json");
-    assertThat(Cli.run("rebalance", "-f", input, "--goal", "drain=a", "--seed", 5, "--out", out).exitCode()).isZero();
+    assertThat(
+            Cli.run("rebalance", "-f", input, "--goal", "drain=a", "--seed", 5, "--out", out)
+                .exitCode())
+        .isZero();
 
     SavedPlan saved = SavedPlan.read("plan.json", Files.newInputStream(out));
     assertThat(saved.seed()).isEqualTo(5);
     assertThat(saved.rules()).isEqualTo(RuleLoader.load(List.of(), List.of()).hash());
-    assertThat(saved.waves()).containsExactly(new Wave(List.of(new Move(new WorkloadId("ml", "web-deployment"), List.of(new Share("a", 8)), List.of(new Share("b", 8)), false, "drain=a"))));
-    assertThat(saved.objects()).map(each -> each + " " + each.resourceVersion()).containsExactly("Cluster a ", "Cluster b ", "ResourceBinding ml/web-deployment 7");
-    assertThat(saved.stale(snapshot(cluster("a", 9) + cluster("b", 9) + binding("web", 0, 8)))).isEmpty();
-    assertThat(saved.stale(snapshot(cluster("a", 8) + binding("web", 0, 7)))).map(String::valueOf).containsExactly("Cluster b", "ResourceBinding ml/web-deployment");
+    assertThat(saved.waves())
+        .containsExactly(
+            new Wave(
+                List.of(
+                    new Move(
+                        new WorkloadId("ml", "web-deployment"),
+                        List.of(new Share("a", 8)),
+                        List.of(new Share("b", 8)),
+                        false,
+                        "drain=a"))));
+    assertThat(saved.objects())
+        .map(each -> each + " " + each.resourceVersion())
+        .containsExactly("Cluster a ", "Cluster b ", "ResourceBinding ml/web-deployment 7");
+    assertThat(saved.stale(snapshot(cluster("a", 9) + cluster("b", 9) + binding("web", 0, 8))))
+        .isEmpty();
+    assertThat(saved.stale(snapshot(cluster("a", 8) + binding("web", 0, 7))))
+        .map(String::valueOf)
+        .containsExactly("Cluster b", "ResourceBinding ml/web-deployment");
   }
 
   @Test
   void planSavesItsWavesButNotTheBaselines() throws IOException {
     Path input = file("in.yaml", cluster("a", 8) + binding("web", 0, 0));
     Path out = folder.resolve("plan.json");
-    assertThat(Cli.run("plan", "-f", input, "--solver", "karmada", "--out", out).exitCode()).isEqualTo(2);
+    assertThat(Cli.run("plan", "-f", input, "--solver", "karmada", "--out", out).exitCode())
+        .isEqualTo(2);
     assertThat(out).doesNotExist();
 
     assertThat(Cli.run("plan", "-f", input, "--out", out).exitCode()).isZero();
-    assertThat(SavedPlan.read("plan.json", Files.newInputStream(out)).waves().get(0).moves()).map(Move::to).containsExactly(List.of(new Share("a", 8)));
+    assertThat(SavedPlan.read("plan.json", Files.newInputStream(out)).waves().get(0).moves())
+        .map(Move::to)
+        .containsExactly(List.of(new Share("a", 8)));
   }
 
   @ParameterizedTest
@@ -163,7 +216,10 @@ class RebalanceCommandTest {
           {"format": "berth-plan", "version": 1, "waves": [{"moves": [{}]}]}  | waves[0].moves[0].to: is required
           """)
   void aFileThatIsNoSavedPlanIsRefused(String text, String message) {
-    assertThatThrownBy(() -> SavedPlan.read("plan.json", new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8))))
+    assertThatThrownBy(
+            () ->
+                SavedPlan.read(
+                    "plan.json", new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8))))
         .isInstanceOf(BadInputException.class)
         .hasMessageContainingAll("plan.json", message);
   }

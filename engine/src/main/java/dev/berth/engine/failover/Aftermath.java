@@ -13,7 +13,8 @@ import java.util.TreeSet;
  *
  * @param displaced everything that has to move, by name
  * @param beyondRoom those of the stranded that would be so even with all other work stopped
- * @param joint false if the loss is too large to survive, and was only planned one at a time
+ * @param joint false if the loss is large and far from survivable, and was only planned one at a
+ *     time
  */
 public record Aftermath(
     Loss loss,

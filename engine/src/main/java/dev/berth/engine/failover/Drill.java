@@ -37,11 +37,15 @@ public final class Drill {
             });
     Standing standing = new Standing(fleet, book);
     progress.improved(0, losses.size());
+    // Once the fleet is proved to fail the drill, no search can change the verdict.
+    boolean hasty =
+        losses.size() > FEW_LOSSES
+            && losses.stream().anyMatch(loss -> new Rehearsal(standing, loss, quiet).overloads());
     try (Crew crew = new Crew(progress)) {
       List<Aftermath> aftermaths =
           crew.each(
               losses,
-              loss -> new Rehearsal(standing, loss, quiet).aftermath(losses.size() > FEW_LOSSES),
+              loss -> new Rehearsal(standing, loss, quiet).aftermath(hasty),
               done -> progress.improved(done, losses.size()));
       boolean crowded = aftermaths.stream().anyMatch(each -> !each.crowdedOut().isEmpty());
       List<String> warnings = new ArrayList<>(warnings(fleet));
@@ -70,10 +74,7 @@ public final class Drill {
             .filter(each -> each.hasPlacement() && !each.running() && !each.needs().scaledToZero())
             .count();
     if (idle > 0) {
-      warnings.add(
-          "the drill leaves out the bindings that run nowhere yet ("
-              + idle
-              + "); to include them, drill what `berth plan -o bindings` writes");
+      warnings.add("the drill leaves out the bindings that run nowhere yet (" + idle + ")");
     }
     return warnings;
   }

@@ -1,16 +1,172 @@
 package dev.berth.engine.failover;
 
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.PurgeMode;
+import dev.berth.engine.model.Taint;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Tier;
 import dev.berth.engine.rebalance.BadOperationException;
+import dev.berth.engine.rebalance.Move;
+import dev.berth.engine.rebalance.Operation;
+import dev.berth.engine.rebalance.Rebalancer;
+import dev.berth.engine.rebalance.Wave;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verdict.Rulings;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Works out who is evicted, and places them all jointly. Nothing else changes. */
 public final class Failover {
   private Failover() {}
+
+  /**
+   * Plans the evictions that are due.
+   *
+   * @throws BadOperationException for the Karmada baseline, whose answers may not be applied
+   */
+  public static FailoverPlan plan(
+      Fleet given, RuleBook book, Situation situation, PlanOptions options) {
+    requireVerified(options);
+    Fleet fleet = situation.tainted(given);
+    Standing standing = new Standing(fleet, book);
+    Timetable timetable = new Timetable(standing, situation);
+    Evacuation.Result result = Evacuation.run(standing, timetable.leavers(), Set.of(), options);
+    Map<WorkloadId, Displaced> displaced = new HashMap<>();
+    result.displaced().forEach(each -> displaced.put(each.workload().id(), each));
+    List<Decision> decisions = new ArrayList<>();
+    for (int i = 0; i < fleet.workloads().size(); i++) {
+      Workload workload = fleet.workloads().get(i);
+      Displaced own = displaced.get(workload.id());
+      decisions.add(
+          own != null
+              ? own.decision()
+              : Scope.released(
+                  result.plan().decisions().get(i).toBuilder().workload(workload).build()));
+    }
+    Plan plan =
+        result.plan().toBuilder()
+            .decisions(decisions)
+            .clusters(ClusterUses.after(fleet, result))
+            .tiers(tiers(result))
+            .ending(result.ending())
+            .warnings(StatePreservation.doubts(fleet))
+            .build();
+    return new FailoverPlan(
+        situation.now(),
+        result.displaced(),
+        timetable.upcoming(),
+        new Operation(plan, waves(standing, result, displaced), taintNotes(given, fleet)));
+  }
 
   static void requireVerified(PlanOptions options) {
     if (options.solver().baseline()) {
       throw new BadOperationException(
           "the karmada solver is only a baseline for plan: its answers are not verified");
     }
+  }
+
+  /** The order of the moves once the evictions are written, each told from where it runs today. */
+  private static List<Wave> waves(
+      Standing standing, Evacuation.Result result, Map<WorkloadId, Displaced> displaced) {
+    Map<WorkloadId, Workload> evicted = new HashMap<>();
+    result.leavers().forEach(leaver -> evicted.put(leaver.id(), leaver.evicted()));
+    Fleet fleet = Attempt.replaced(standing.fleet(), standing.fleet().clusters(), evicted);
+    List<Decision> decisions =
+        result.plan().decisions().stream()
+            .map(
+                each ->
+                    each.toBuilder()
+                        .workload(evicted.getOrDefault(each.workload().id(), each.workload()))
+                        .build())
+            .toList();
+    Rulings rulings = Attempt.scoped(fleet, standing.book().evaluate(fleet), evicted);
+    List<Wave> ordered =
+        Rebalancer.inWaves(fleet, rulings, result.plan().toBuilder().decisions(decisions).build())
+            .waves();
+
+    Set<WorkloadId> listed =
+        ordered.stream()
+            .flatMap(wave -> wave.moves().stream())
+            .map(Move::workload)
+            .collect(Collectors.toSet());
+    // A duplicate that only drops a copy needs no room, and so waits for nothing.
+    List<Move> moves =
+        result.displaced().stream()
+            .filter(each -> !each.stranded() && !listed.contains(each.workload().id()))
+            .map(each -> move(each, false))
+            .collect(Collectors.toCollection(ArrayList::new));
+    List<Wave> waves = new ArrayList<>();
+    for (Wave wave : ordered) {
+      wave.moves()
+          .forEach(
+              move ->
+                  moves.add(
+                      move(Objects.requireNonNull(displaced.get(move.workload())), move.dip())));
+      waves.add(new Wave(moves));
+      moves.clear();
+    }
+    return moves.isEmpty() ? waves : List.of(new Wave(moves));
+  }
+
+  private static Move move(Displaced displaced, boolean dip) {
+    boolean stopsFirst =
+        displaced.evictions().stream()
+            .anyMatch(each -> each.handling().purgeMode() == PurgeMode.DIRECTLY);
+    return new Move(
+        displaced.workload().id(),
+        displaced.workload().clusters(),
+        displaced.decision().clusters(),
+        dip || stopsFirst,
+        displaced.evictions().stream().map(Eviction::reason).findFirst().orElse("was evicted"));
+  }
+
+  /** The last attempt leaves out the stranded, which count among those that needed a decision. */
+  private static List<Tier> tiers(Evacuation.Result result) {
+    SortedMap<Integer, Tier> tiers = new TreeMap<>(Comparator.reverseOrder());
+    result.plan().tiers().forEach(tier -> tiers.put(tier.priority(), tier));
+    for (Displaced each : result.displaced()) {
+      if (each.stranded()) {
+        int priority = each.decision().priority();
+        Tier tier = tiers.getOrDefault(priority, new Tier(priority, 0, 0, 0, 0));
+        tiers.put(
+            priority,
+            new Tier(
+                priority, tier.bindings() + 1, tier.placed(), tier.oneAtATime(), tier.bound() + 1));
+      }
+    }
+    return List.copyOf(tiers.values());
+  }
+
+  private static List<String> taintNotes(Fleet given, Fleet tainted) {
+    List<String> notes = new ArrayList<>();
+    for (int i = 0; i < given.clusters().size(); i++) {
+      Cluster before = given.clusters().get(i);
+      List<Taint> after = tainted.clusters().get(i).taints();
+      after.stream()
+          .filter(taint -> !before.taints().contains(taint))
+          .forEach(
+              taint ->
+                  notes.add("A ClusterTaintPolicy gives " + before + " the taint " + taint + "."));
+      before.taints().stream()
+          .filter(taint -> !after.contains(taint))
+          .forEach(
+              taint ->
+                  notes.add(
+                      "A ClusterTaintPolicy takes the taint " + taint + " off " + before + "."));
+    }
+    return notes;
   }
 }

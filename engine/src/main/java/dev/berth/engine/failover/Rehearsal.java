@@ -18,6 +18,9 @@ final class Rehearsal {
   /** A loss that displaces no more than this is always searched in full. */
   private static final int FEW_DISPLACED = 24;
 
+  /** A quick plan that strands no more than this is worth a search. */
+  private static final int FEW_STRANDED = 3;
+
   private final Standing standing;
   private final Loss loss;
   private final PlanOptions options;
@@ -60,22 +63,27 @@ final class Rehearsal {
         && Standing.fansOut(workload, standing.rulings().binding(workload));
   }
 
+  /** Whether it is proved that no plan survives the loss. */
+  boolean overloads() {
+    return Overload.certain(standing, leavers, lost);
+  }
+
   /**
    * What the loss does.
    *
-   * @param hasty whether to skip the joint search where it cannot make a large loss survivable
+   * @param hasty whether to skip the joint search for a large loss that is far from survivable
    */
   Aftermath aftermath(boolean hasty) {
-    boolean joint =
-        !hasty || leavers.size() <= FEW_DISPLACED || !Overload.certain(standing, leavers, lost);
-    Evacuation.Result result =
-        joint ? Evacuation.run(standing, leavers, lost, options) : oneAtATime();
+    if (hasty && leavers.size() > FEW_DISPLACED) {
+      Evacuation.Result quick = oneAtATime();
+      Set<WorkloadId> stranded = stranded(quick);
+      if (stranded.size() > FEW_STRANDED || overloads()) {
+        return new Aftermath(loss, quick.displaced(), beyondRoom(stranded), false, Ending.COMPLETE);
+      }
+    }
+    Evacuation.Result result = Evacuation.run(standing, leavers, lost, options);
     return new Aftermath(
-        loss,
-        result.displaced(),
-        beyondRoom(stranded(result)),
-        joint,
-        joint ? result.ending() : Ending.COMPLETE);
+        loss, result.displaced(), beyondRoom(stranded(result)), true, result.ending());
   }
 
   /** Who is stranded by a quick plan. It is verified like any other, but a search may do better. */

@@ -57,8 +57,11 @@ final class Parser {
       } else if (depth == 0) {
         throw error("{end} has no {range}");
       } else {
-        break;
+        return pieces;
       }
+    }
+    if (depth > 0) {
+      throw error("{range} has no {end}");
     }
     return pieces;
   }

@@ -101,6 +101,7 @@ class JsonPathTest {
       {.slots[x]}                        | ] is expected
       {.points[?(@.kind=~"d")]}          | )] is expected
       {end}                              | has no {range}
+      {range .slots[*]}{@}               | has no {end}
       {....id}                           | one .. follows another
       """)
   void saysWhatIsWrong(String template, String message) {

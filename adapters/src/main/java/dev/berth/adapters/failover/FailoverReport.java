@@ -1,0 +1,93 @@
+package dev.berth.adapters.failover;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.adapters.report.OperationDocument;
+import dev.berth.adapters.report.Page;
+import dev.berth.adapters.report.Page.Tone;
+import dev.berth.adapters.report.Text;
+import dev.berth.engine.failover.FailoverPlan;
+import dev.berth.engine.rebalance.Move;
+import dev.berth.engine.rebalance.Wave;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A failover, for a person or for a program. */
+public final class FailoverReport {
+  private FailoverReport() {}
+
+  public static void write(FailoverPlan failover, Page page, boolean everything) {
+    page.line(failover.stranded() == 0 ? Tone.GOOD : Tone.BAD, headline(failover));
+    failover.operation().notes().forEach(page::line);
+    Rows.displaced(page, failover.displaced(), true, everything);
+    List<Wave> waves = failover.operation().waves();
+    if (waves.size() > 1) {
+      Rows.table(
+          page,
+          List.of("WAVE", "MOVES"),
+          IntStream.range(0, waves.size()).boxed().toList(),
+          everything,
+          index ->
+              Rows.of(
+                  index + 1,
+                  Rows.names(
+                      waves.get(index).moves().stream().map(Move::workload).toList(), everything)));
+    }
+    Rows.table(
+        page,
+        List.of("NOT DUE YET", "ON", "DUE", "WHY"),
+        failover.upcoming().stream()
+            .sorted(Comparator.comparing(each -> Objects.requireNonNull(each.due())))
+            .toList(),
+        everything,
+        each ->
+            Rows.of(each.workload(), each.cluster(), String.valueOf(each.due()), each.reason()));
+  }
+
+  /** The result in one sentence. */
+  public static String headline(FailoverPlan failover) {
+    int stranded = failover.stranded();
+    int moved = failover.displaced().size() - stranded;
+    String outcome =
+        failover.displaced().isEmpty()
+            ? "nothing is evicted"
+            : Text.count(moved, "workload")
+                + (moved == 1 ? " fails over" : " fail over")
+                + (stranded == 0
+                    ? ""
+                    : ", and "
+                        + Text.number(stranded)
+                        + (stranded == 1 ? " is stranded and stays" : " are stranded and stay"));
+    return "At " + failover.now() + ", " + outcome + ".";
+  }
+
+  /** Who is stranded and whose state is lost, for an output that has no place for it. */
+  public static List<String> troubles(FailoverPlan failover) {
+    return failover.displaced().stream()
+        .flatMap(
+            each ->
+                (each.stranded()
+                        ? Stream.of("is not evicted: " + each.decision().reason())
+                        : each.warnings().stream())
+                    .map(text -> each.workload() + ": " + text))
+        .toList();
+  }
+
+  /** Writes the failover's fields, an operation's among them, into an open object. */
+  public static void writeFields(FailoverPlan failover, JsonGenerator out) throws IOException {
+    out.writeStringField("now", failover.now().toString());
+    Json.objects("displaced", failover.displaced(), out, each -> Json.displaced(each, out));
+    Json.objects(
+        "upcoming",
+        failover.upcoming(),
+        out,
+        each -> {
+          Json.identity(each.workload().id(), out);
+          Json.eviction(each, out);
+        });
+    OperationDocument.writeFields(failover.operation(), out);
+  }
+}

@@ -1,0 +1,118 @@
+package dev.berth.api.failover;
+
+import dev.berth.adapters.failover.EvictionTasks;
+import dev.berth.adapters.failover.FailoverReport;
+import dev.berth.adapters.failover.SituationReader;
+import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.api.cli.CommandException;
+import dev.berth.api.cli.ExitCode;
+import dev.berth.api.cli.InputOptions;
+import dev.berth.api.cli.RuleOptions;
+import dev.berth.api.cli.SaveOption;
+import dev.berth.api.cli.SearchWatch;
+import dev.berth.api.cli.SolverOptions;
+import dev.berth.api.cli.Terminal;
+import dev.berth.engine.failover.Failover;
+import dev.berth.engine.failover.FailoverPlan;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.rules.RuleBook;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code berth failover}. */
+@Command(
+    name = "failover",
+    description =
+        "Show who is evicted by taints or ill health, and where they go. Changes nothing.")
+public final class FailoverCommand implements Callable<Integer> {
+  enum Output {
+    TABLE,
+    JSON,
+    YAML,
+    BINDINGS
+  }
+
+  private final Terminal terminal;
+
+  @Mixin private final InputOptions input;
+
+  @Option(
+      names = "--now",
+      paramLabel = "TIME",
+      converter = Moment.class,
+      description = "The time to judge by, such as 2026-03-01T09:30:00Z. Default: the present.")
+  private Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+
+  @Option(
+      names = "--unhealthy-since",
+      paramLabel = "TIME",
+      converter = Moment.class,
+      description =
+          "When the copies that report Unhealthy turned so, which no binding records. Default: now.")
+  private @Nullable Instant unhealthySince;
+
+  @Mixin private final RuleOptions rules = new RuleOptions();
+  @Mixin private final SolverOptions solver = new SolverOptions();
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "table (the default), json, yaml, or bindings with their eviction tasks.")
+  private Output output = Output.TABLE;
+
+  @Option(names = "--all", description = "List every move and warning in the table.")
+  private boolean everything;
+
+  @Mixin private final SaveOption save = new SaveOption();
+
+  public FailoverCommand(Terminal terminal) {
+    this.terminal = terminal;
+    this.input = new InputOptions(terminal);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    Instant since = Objects.requireNonNullElse(unhealthySince, now);
+    if (since.isAfter(now)) {
+      throw new CommandException(ExitCode.BAD_INPUT, "--unhealthy-since is later than now, " + now);
+    }
+    PlanOptions options = solver.options();
+    save.check();
+    Supplier<RuleBook> book = rules.loadInBackground();
+    Snapshot snapshot = input.read(book);
+    SituationReader.Read read = SituationReader.read(snapshot, now, since);
+    FailoverPlan failover;
+    try (SearchWatch watch = new SearchWatch(terminal)) {
+      failover =
+          Failover.plan(snapshot.fleet(), book.get(), read.situation(), options.withProgress(watch))
+              .warning(read.warnings())
+              .warning(snapshot.warnings());
+    }
+    Answer.warn(terminal, failover.operation().plan(), everything);
+    save.write("failover", failover.operation(), snapshot, book.get().hash());
+    switch (output) {
+      case TABLE ->
+          Answer.table(terminal, page -> FailoverReport.write(failover, page, everything));
+      case JSON, YAML ->
+          Answer.document(
+              terminal,
+              Syntax.valueOf(output.name()),
+              out -> FailoverReport.writeFields(failover, out));
+      case BINDINGS -> {
+        terminal.warn(FailoverReport.troubles(failover), everything);
+        EvictionTasks.write(snapshot, failover, terminal.out());
+      }
+    }
+    terminal.out().flush();
+    return ExitCode.DONE;
+  }
+}

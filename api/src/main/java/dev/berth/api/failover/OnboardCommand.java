@@ -1,0 +1,111 @@
+package dev.berth.api.failover;
+
+import dev.berth.adapters.failover.OnboardingReport;
+import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.input.SnapshotReader;
+import dev.berth.adapters.input.Source;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.api.cli.CommandException;
+import dev.berth.api.cli.ExitCode;
+import dev.berth.api.cli.InputOptions;
+import dev.berth.api.cli.RuleOptions;
+import dev.berth.api.cli.SaveOption;
+import dev.berth.api.cli.SearchWatch;
+import dev.berth.api.cli.SolverOptions;
+import dev.berth.api.cli.Terminal;
+import dev.berth.engine.failover.Onboarding;
+import dev.berth.engine.failover.OnboardingPlan;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.rules.RuleBook;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code berth onboard}. */
+@Command(
+    name = "onboard",
+    description = "Show what would land on a new cluster, wave by wave. Changes nothing.")
+public final class OnboardCommand implements Callable<Integer> {
+  enum Output {
+    TABLE,
+    JSON,
+    YAML
+  }
+
+  private final Terminal terminal;
+
+  @Mixin private final InputOptions input;
+
+  @Option(
+      names = "--cluster",
+      required = true,
+      paramLabel = "FILE|NAME",
+      description = "A file with the new Cluster, or the name of one that is in the input already.")
+  private String cluster = "";
+
+  @Mixin private final RuleOptions rules = new RuleOptions();
+  @Mixin private final SolverOptions solver = new SolverOptions();
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "table (the default), json or yaml.")
+  private Output output = Output.TABLE;
+
+  @Option(names = "--all", description = "List every object and warning in the table.")
+  private boolean everything;
+
+  @Mixin private final SaveOption save = new SaveOption();
+
+  public OnboardCommand(Terminal terminal) {
+    this.terminal = terminal;
+    this.input = new InputOptions(terminal);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    PlanOptions options = solver.options();
+    save.check();
+    Supplier<RuleBook> book = rules.loadInBackground();
+    List<Source> file =
+        Files.isRegularFile(Path.of(cluster)) ? List.of(Source.of(Path.of(cluster))) : List.of();
+    List<String> names =
+        file.isEmpty()
+            ? List.of(cluster)
+            : SnapshotReader.read(file, book).fleet().clusters().stream()
+                .map(Cluster::name)
+                .toList();
+    if (names.isEmpty()) {
+      throw new CommandException(
+          ExitCode.BAD_INPUT, "--cluster \"" + cluster + "\" has no Cluster in it");
+    }
+    Snapshot snapshot = input.read(book, file);
+    if (snapshot.fleet().clusters().stream().map(Cluster::name).noneMatch(names::contains)) {
+      throw new CommandException(
+          ExitCode.BAD_INPUT,
+          "--cluster \"" + cluster + "\" is no regular file, and no cluster of the input");
+    }
+    OnboardingPlan plan;
+    try (SearchWatch watch = new SearchWatch(terminal)) {
+      plan =
+          Onboarding.plan(snapshot.fleet(), book.get(), names, options.withProgress(watch))
+              .warning(snapshot.warnings());
+    }
+    Answer.warn(terminal, plan.operation().plan(), everything);
+    save.write("onboard", plan.operation(), snapshot, book.get().hash());
+    if (output == Output.TABLE) {
+      Answer.table(terminal, page -> OnboardingReport.write(plan, page, everything));
+    } else {
+      Answer.document(
+          terminal, Syntax.valueOf(output.name()), out -> OnboardingReport.writeFields(plan, out));
+    }
+    return ExitCode.DONE;
+  }
+}

@@ -1,0 +1,244 @@
+package dev.berth.engine.failover;
+
+import dev.berth.engine.Planner;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.rebalance.BadOperationException;
+import dev.berth.engine.rebalance.Move;
+import dev.berth.engine.rebalance.Operation;
+import dev.berth.engine.rebalance.Rebalancer;
+import dev.berth.engine.rebalance.Wave;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Plans what lands on new clusters, in the order that the workloads declare. */
+public final class Onboarding {
+  private final Standing standing;
+  private final List<String> clusters;
+  private final RolloutOrder order;
+  private final Set<WorkloadId> held = new HashSet<>();
+  private final NavigableMap<WorkloadId, String> leftOut = new TreeMap<>();
+
+  private Onboarding(Standing standing, List<String> clusters) {
+    this.standing = standing;
+    this.clusters = clusters;
+    order = new RolloutOrder(standing.fleet(), standing.rulings());
+  }
+
+  /**
+   * Plans a fleet that has the new clusters in it. Whatever would not land on one stays as it is.
+   *
+   * @throws BadOperationException if the fleet lacks one of them, or if the order has a cycle
+   */
+  public static OnboardingPlan plan(
+      Fleet fleet, RuleBook book, List<String> clusters, PlanOptions options) {
+    Failover.requireVerified(options);
+    for (String name : clusters) {
+      if (fleet.clusters().stream().noneMatch(cluster -> cluster.name().equals(name))) {
+        throw new BadOperationException("the fleet has no cluster \"" + name + "\"");
+      }
+    }
+    return new Onboarding(new Standing(fleet, book), clusters).run(options);
+  }
+
+  private OnboardingPlan run(PlanOptions options) {
+    Fleet fleet = standing.fleet();
+    while (true) {
+      Rulings rulings = standing.book().evaluate(fleet);
+      Scope.holdOthers(fleet, rulings, workload -> !held.contains(workload.id()));
+      Plan plan = Planner.plan(fleet, rulings, options);
+      int before = held.size();
+      plan.decisions().forEach(this::review);
+      holdThoseThatWaitInVain();
+      if (held.size() > before) {
+        continue;
+      }
+      Operation operation = Rebalancer.inWaves(fleet, rulings, plan);
+      if (operation.waves().size() <= 1 && operation.dips() == 0) {
+        return result(operation);
+      }
+      // The declared order cannot also follow who makes room for whom.
+      plan.decisions().stream()
+          .filter(Onboarding::shrinksSomewhere)
+          .forEach(
+              each ->
+                  leaveOut(
+                      each.workload().id(),
+                      "it also leaves other clusters, in an order of its own; `berth plan` shows its move"));
+      if (held.size() == before) {
+        return result(operation);
+      }
+    }
+  }
+
+  private void review(Decision decision) {
+    Workload workload = decision.workload();
+    if (!workload.hasPlacement() || !landing(decision).isEmpty()) {
+      return;
+    }
+    if (!Collections.disjoint(decision.skipped(), clusters)
+        || (decision.status() == Status.PENDING && meantForNew(workload))) {
+      leaveOut(workload.id(), decision.reason());
+    } else if (decision.changed()) {
+      held.add(workload.id());
+    }
+  }
+
+  private boolean meantForNew(Workload workload) {
+    List<Verdict> verdicts = standing.rulings().binding(workload);
+    return standing.fleet().clusters().stream()
+        .anyMatch(
+            cluster -> clusters.contains(cluster.name()) && Selection.selects(verdicts, cluster));
+  }
+
+  private void holdThoseThatWaitInVain() {
+    Set<WorkloadId> meant =
+        standing.fleet().workloads().stream()
+            .filter(each -> !order.after(each.id()).isEmpty() && meantForNew(each))
+            .map(Workload::id)
+            .collect(Collectors.toSet());
+    for (WorkloadId id : order.inOrder()) {
+      if (meant.contains(id)) {
+        order.after(id).stream()
+            .filter(leftOut::containsKey)
+            .findFirst()
+            .ifPresent(first -> leaveOut(id, "it comes after " + first + ", which does not land"));
+      }
+    }
+  }
+
+  private void leaveOut(WorkloadId id, String reason) {
+    leftOut.putIfAbsent(id, reason);
+    held.add(id);
+  }
+
+  private static boolean shrinksSomewhere(Decision decision) {
+    return decision.changed()
+        && decision.workload().clusters().stream()
+            .anyMatch(
+                was ->
+                    decision.clusters().stream()
+                        .noneMatch(
+                            now ->
+                                now.cluster().equals(was.cluster())
+                                    && now.replicas() >= was.replicas()));
+  }
+
+  private List<Share> landing(Decision decision) {
+    Set<String> had =
+        decision.workload().clusters().stream().map(Share::cluster).collect(Collectors.toSet());
+    return decision.clusters().stream()
+        .filter(share -> clusters.contains(share.cluster()) && !had.contains(share.cluster()))
+        .toList();
+  }
+
+  private OnboardingPlan result(Operation operation) {
+    Plan plan = operation.plan();
+    List<String> warnings = new ArrayList<>(order.warnings());
+    Map<WorkloadId, Integer> depths = depths(plan, warnings);
+    NavigableMap<Integer, List<OnboardingPlan.Arrival>> arrivals = new TreeMap<>();
+    // Within a wave, dependencies come ahead of what needs them.
+    for (Decision decision :
+        plan.decisions().stream()
+            .sorted(Comparator.comparing(each -> each.workload().requiredBy().isEmpty()))
+            .toList()) {
+      Workload workload = decision.workload();
+      List<WorkloadId> parents =
+          workload.requiredBy().stream().filter(depths::containsKey).toList();
+      boolean own = depths.containsKey(workload.id());
+      List<Share> shares =
+          own
+              ? landing(decision)
+              : decision.follows().stream()
+                  .filter(clusters::contains)
+                  .map(name -> new Share(name, 0))
+                  .toList();
+      Stream.concat(parents.stream(), Stream.of(workload.id()))
+          .map(depths::get)
+          .filter(Objects::nonNull)
+          .min(Comparator.naturalOrder())
+          .ifPresent(
+              earliest ->
+                  arrivals
+                      .computeIfAbsent(
+                          depths.getOrDefault(workload.id(), earliest), first -> new ArrayList<>())
+                      .add(
+                          new OnboardingPlan.Arrival(
+                              workload, shares, order.after(workload.id()), parents)));
+    }
+    Map<WorkloadId, Move> moves = new HashMap<>();
+    operation
+        .waves()
+        .forEach(wave -> wave.moves().forEach(move -> moves.put(move.workload(), move)));
+    List<Wave> waves =
+        arrivals.values().stream()
+            .map(
+                wave ->
+                    new Wave(
+                        wave.stream()
+                            .map(arrival -> moves.get(arrival.workload().id()))
+                            .filter(Objects::nonNull)
+                            .toList()))
+            .toList();
+    Plan released =
+        plan.toBuilder()
+            .decisions(plan.decisions().stream().map(Scope::released).toList())
+            .warnings(warnings)
+            .build();
+    return new OnboardingPlan(
+        clusters,
+        arrivals.values().stream().map(List::copyOf).toList(),
+        leftOut.entrySet().stream()
+            .map(each -> new OnboardingPlan.LeftOut(each.getKey(), each.getValue()))
+            .toList(),
+        new Operation(released, waves, List.of()));
+  }
+
+  /** An affinity group is only valid whole, so it lands with its last member in the order. */
+  private Map<WorkloadId, Integer> depths(Plan plan, List<String> warnings) {
+    Map<WorkloadId, Integer> depths = new TreeMap<>();
+    List<Workload> landing =
+        plan.decisions().stream().filter(Decision::changed).map(Decision::workload).toList();
+    for (List<Workload> party : standing.parties(landing)) {
+      int depth =
+          party.stream()
+              .mapToInt(each -> order.depth(each.id()))
+              .filter(each -> each < Integer.MAX_VALUE)
+              .max()
+              .orElse(Integer.MAX_VALUE);
+      party.forEach(member -> depths.put(member.id(), depth));
+    }
+    depths.forEach(
+        (id, depth) ->
+            order.after(id).stream()
+                .filter(first -> depths.getOrDefault(first, -1) >= depth)
+                .forEach(
+                    first ->
+                        warnings.add(
+                            id
+                                + " cannot wait for "
+                                + first
+                                + ", whose affinity group lands as one")));
+    return depths;
+  }
+}
