@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
-class OperationProperties {
+class RebalancePropertiesTest {
   private static final List<String> GOALS =
       List.of(
           "place-pending",
