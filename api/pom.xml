@@ -80,10 +80,64 @@
           </archive>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- JDK 17 crashes when it archives classes of the signed ecj jar. -->
+          <execution>
+            <id>unsign-ecj</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>ecj</includeArtifactIds>
+              <includes>org/**</includes>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+              <!-- So that the record of the unpacking is deleted with the classes. -->
+              <markersDirectory>${project.build.outputDirectory}/META-INF/unpacked</markersDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <!-- Makes target/berth-VERSION.tar.gz, in every build but the launcher's. -->
+    <profile>
+      <id>package</id>
+      <activation>
+        <property>
+          <name>!berth.install</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/package.xml</descriptor>
+                  </descriptors>
+                  <finalName>berth-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Gathers a runnable berth-api.jar and its libraries in the folder -Dberth.install names. -->
     <profile>
       <id>launcher</id>
@@ -104,19 +158,6 @@
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
-              <!-- JDK 17 crashes when it archives classes of the signed ecj jar. -->
-              <execution>
-                <id>unsign-ecj</id>
-                <phase>prepare-package</phase>
-                <goals>
-                  <goal>unpack-dependencies</goal>
-                </goals>
-                <configuration>
-                  <includeArtifactIds>ecj</includeArtifactIds>
-                  <includes>org/**</includes>
-                  <outputDirectory>${project.build.outputDirectory}</outputDirectory>
-                </configuration>
-              </execution>
               <execution>
                 <id>gather-libraries</id>
                 <phase>package</phase>

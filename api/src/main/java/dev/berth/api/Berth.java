@@ -1,5 +1,6 @@
 package dev.berth.api;
 
+import dev.berth.api.cli.CompletionCommand;
 import dev.berth.api.cli.Failures;
 import dev.berth.api.cli.MigrateCommand;
 import dev.berth.api.cli.PlanCommand;
@@ -37,7 +38,8 @@ import picocli.CommandLine.ScopeType;
       StatusCommand.class,
       ExplainCommand.class,
       RulesCommand.class,
-      ServeCommand.class
+      ServeCommand.class,
+      CompletionCommand.class
     })
 public final class Berth {
   private Berth() {}
@@ -69,6 +71,10 @@ public final class Berth {
               .setParameterExceptionHandler((failure, given) -> Failures.report(failure, terminal))
               .setExecutionExceptionHandler(
                   (failure, command, parsed) -> Failures.report(failure, terminal));
+      // The launcher sets this when it is called as kubectl-berth.
+      if (Boolean.getBoolean("berth.plugin")) {
+        line.setCommandName("kubectl berth");
+      }
       return line.execute(args);
     } catch (RuntimeException | Error failure) {
       return Failures.report(failure, terminal);

@@ -77,8 +77,24 @@ class LauncherTest {
     return Files.writeString(file, text);
   }
 
+  /** Points the link at a package instead of the checkout, and gives the package's folder. */
+  private Path usePackage() throws IOException {
+    Path home = root.resolve("my package");
+    write(home.resolve("lib/berth-api.jar"), "one");
+    Path launcher = Files.createDirectory(home.resolve("bin")).resolve("berth");
+    Files.move(checkout.resolve("berth"), launcher);
+    Files.delete(root.resolve("link"));
+    Files.createSymbolicLink(root.resolve("link"), launcher);
+    environment.put("HOME", root.resolve("my home").toString());
+    return home;
+  }
+
   private Process start() throws IOException {
-    ProcessBuilder launcher = new ProcessBuilder("./link", "plan", "-f", "a file");
+    return start("./link", "plan", "-f", "a file");
+  }
+
+  private Process start(String... command) throws IOException {
+    ProcessBuilder launcher = new ProcessBuilder(command);
     launcher.environment().clear();
     launcher.environment().putAll(environment);
     return launcher.directory(root.toFile()).start();
@@ -166,5 +182,35 @@ class LauncherTest {
     environment.put("BERTH_JAVA_OPTS", "-Xmx1g -XX:+UseParallelGC");
     assertThat(finish(start()).out().lines().filter(option -> option.endsWith("GC")))
         .containsExactly("-XX:+UseParallelGC");
+  }
+
+  @Test
+  void aPackageNeverBuildsAndKeepsItsArchiveInTheCache() throws Exception {
+    Path home = usePackage();
+    assertThat(finish(start("./link", "--version")).err()).isEmpty();
+    assertThat(work()).containsExactly("archive");
+    assertThat(work()).isEmpty();
+    assertThat(finish(start()).out())
+        .contains("-Dberth.home=" + home + "\n")
+        .contains("-XX:SharedArchiveFile=" + root.resolve("my home/.cache/berth/classes"));
+    Path upgraded = write(home.resolve("lib/berth-api.jar"), "two");
+    Files.setLastModifiedTime(upgraded, FileTime.fromMillis(0));
+    assertThat(work()).containsExactly("archive");
+  }
+
+  @Test
+  void aPackageRunsWithNoCache() throws Exception {
+    usePackage();
+    environment.put("BERTH_CACHE", source.resolve("below a file").toString());
+    Cli run = finish(start());
+    assertThat(run.out()).endsWith("a file\n").doesNotContain("SharedArchiveFile");
+    assertThat(run.err()).isEmpty();
+  }
+
+  @Test
+  void onlyALinkNamedForKubectlIsAPlugin() throws Exception {
+    Files.createSymbolicLink(root.resolve("kubectl-berth"), usePackage().resolve("bin/berth"));
+    assertThat(finish(start("./kubectl-berth")).out()).contains("-Dberth.plugin=true");
+    assertThat(finish(start("./link")).out()).contains("-jar").doesNotContain("berth.plugin");
   }
 }

@@ -17,6 +17,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.search.Search;
 import dev.berth.engine.search.Timefold;
 import dev.berth.engine.verdict.Rulings;
@@ -28,6 +29,11 @@ import java.util.Objects;
 /** Turns a fleet, and what the rules said about it, into a verified plan. */
 public final class Planner {
   private Planner() {}
+
+  /** Plans under the built-in rules and the default options. */
+  public static Plan plan(Fleet fleet) {
+    return plan(fleet, RuleBook.builtIn().evaluate(fleet), PlanOptions.defaults());
+  }
 
   /**
    * Plans every binding of the fleet that needs a decision.
