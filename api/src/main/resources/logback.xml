@@ -11,6 +11,8 @@
   <logger name="ai.timefold" level="ERROR"/>
   <!-- Timefold registers the same gauge for each solver that runs beside another. -->
   <logger name="io.micrometer" level="ERROR"/>
+  <!-- It warns of a caller's mistaken arguments, which the caller is told of. -->
+  <logger name="io.modelcontextprotocol.util.ToolInputValidator" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

@@ -11,6 +11,7 @@ import dev.berth.api.failover.FailoverCommand;
 import dev.berth.api.failover.OnboardCommand;
 import dev.berth.api.failover.StatusCommand;
 import dev.berth.api.http.ServeCommand;
+import dev.berth.api.mcp.McpCommand;
 import dev.berth.api.workbench.ExplainCommand;
 import dev.berth.api.workbench.RulesCommand;
 import java.util.Objects;
@@ -39,6 +40,7 @@ import picocli.CommandLine.ScopeType;
       ExplainCommand.class,
       RulesCommand.class,
       ServeCommand.class,
+      McpCommand.class,
       CompletionCommand.class
     })
 public final class Berth {

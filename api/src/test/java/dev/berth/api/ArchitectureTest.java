@@ -93,6 +93,7 @@ class ArchitectureTest {
     "ai.timefold.., dev.berth.engine.search..",
     "org.drools.., dev.berth.engine.rules..",
     "org.kie.., dev.berth.engine.rules..",
+    "io.modelcontextprotocol.., dev.berth.api.mcp..",
     "picocli.., dev.berth.api..",
     "io.micronaut.., dev.berth.api.http.."
   })

@@ -93,6 +93,15 @@ public final class KubeObject {
     return kept;
   }
 
+  /** This binding as it replaces an earlier one: also as suspended, unless it says otherwise. */
+  public KubeObject inPlaceOf(KubeObject earlier) {
+    KubeObject merged = scheduledAs(earlier);
+    return at("spec.suspension.scheduling").present()
+        ? merged
+        : merged.with(
+            earlier.at("spec.suspension.scheduling").value(), "spec", "suspension", "scheduling");
+  }
+
   /** The manifests that say the same: itself and, for a Cluster, its Nodes. */
   public List<KubeObject> manifests() {
     if (!manifest.type().equals(Kinds.CLUSTER)) {

@@ -83,6 +83,10 @@ public final class Snapshot {
         inventory);
   }
 
+  Inventory inventory() {
+    return inventory;
+  }
+
   List<Manifest> manifests(ResourceType type) {
     return inventory.all(type);
   }

@@ -32,12 +32,7 @@ final class Merge {
       return merged;
     }
     if (sent.key().role() == ObjectKey.Role.BINDING) {
-      merged = merged.scheduledAs(old);
-      if (!merged.at("spec.suspension.scheduling").present()) {
-        merged =
-            merged.with(
-                old.at("spec.suspension.scheduling").value(), "spec", "suspension", "scheduling");
-      }
+      merged = merged.inPlaceOf(old);
     }
     if (!version.isEmpty() && !Arrays.equals(merged.json(), stored.json())) {
       throw stale(stored, version);

@@ -55,6 +55,10 @@ public final class InputOptions {
     return !paths.isEmpty();
   }
 
+  public boolean readsStandardInput() {
+    return paths.contains(STANDARD_INPUT);
+  }
+
   /** Reads the input. The rules are asked for only if there are manifests to interpret. */
   public Snapshot read(Supplier<RuleBook> rules) {
     return read(rules, List.of());

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Long work on the whole fleet, such as a rebalance. It changes nothing by itself. */
@@ -29,6 +30,7 @@ public final class Job implements Progress {
   private final String id = UUID.randomUUID().toString();
   private final String kind;
   private final Instant created = Instant.now();
+  private final CompletableFuture<State> ended = new CompletableFuture<>();
   private volatile State state = State.QUEUED;
   private volatile boolean cancelled;
   private volatile int done;
@@ -59,6 +61,20 @@ public final class Job implements Progress {
   /** Present once it is done. */
   public Optional<Result> result() {
     return Optional.ofNullable(result);
+  }
+
+  /** Empty unless it has failed. */
+  public String error() {
+    return error;
+  }
+
+  /** Blocks until the worker is done with it. */
+  public void awaitEnd() {
+    ended.join();
+  }
+
+  void end() {
+    ended.complete(state);
   }
 
   /** Asks it to stop. One that is over stays as it is. */

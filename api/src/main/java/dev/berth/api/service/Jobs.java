@@ -63,6 +63,8 @@ public final class Jobs implements AutoCloseable {
     } catch (RuntimeException | OutOfMemoryError fault) {
       LOG.error("a " + job.kind() + " job failed", fault);
       job.fail("A fault in Berth. The server's log has the cause.");
+    } finally {
+      job.end();
     }
     // Made now, since a kept event must not keep the result.
     byte[] last = Json.bytes(Json.object(job::writeFields));

@@ -11,6 +11,9 @@ components:
     Object:
       type: object
       description: A Kubernetes object of any kind.
+    JsonRpc:
+      type: object
+      description: A JSON-RPC 2.0 message of the Model Context Protocol. A notification gets 202 and no body.
     Objects:
       type: object
       description: A Kubernetes List or one object. In YAML, also several documents.

@@ -35,7 +35,7 @@ class AccessTest {
 
   /** The routes that take a body or an order, and still change nothing. */
   private static final Set<String> HARMLESS =
-      Set.of("POST /v1/plan", "POST /v1/jobs/rebalance", "POST /v1/jobs/drill");
+      Set.of("POST /mcp", "POST /v1/plan", "POST /v1/jobs/rebalance", "POST /v1/jobs/drill");
 
   private static TestServer berth;
   private static JsonNode description;

@@ -1,0 +1,40 @@
+package dev.berth.api.mcp;
+
+import dev.berth.adapters.input.Source;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Explanation;
+import dev.berth.engine.rebalance.RebalanceOptions;
+import java.util.List;
+
+/** The fleet that the tools look at. Its methods may block, change nothing, and suit any thread. */
+interface FleetView {
+  /** Decisions, and what a reader should know beside them. */
+  record Decided(List<Decision> decisions, List<String> warnings) {}
+
+  /**
+   * What a command writes with {@code -o json}.
+   *
+   * @param whole where all of it can be had
+   */
+  record Document(Syntax.Content content, String whole) {}
+
+  /** What the answers rest on, in a sentence. */
+  String basis();
+
+  /** In name order, with the use of everything that has been decided. */
+  List<Cluster> clusters();
+
+  Decided decided();
+
+  Explanation explain(Workload workload);
+
+  /** The decisions that these objects would bring about. */
+  Decided attempt(Source manifest);
+
+  Document drill(List<String> lose, boolean adviseQuotas);
+
+  Document rebalance(RebalanceOptions wanted);
+}

@@ -1,0 +1,260 @@
+package dev.berth.api.mcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.adapters.input.Source;
+import dev.berth.adapters.report.Names;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.adapters.rules.ExplanationReport;
+import dev.berth.adapters.rules.WorkloadNames;
+import dev.berth.api.service.Json;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.rebalance.Budget;
+import dev.berth.engine.rebalance.Goal;
+import dev.berth.engine.rebalance.RebalanceOptions;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What each tool of {@code tools.yaml} answers. The arguments have passed its schema. */
+final class Questions {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final FleetView fleet;
+
+  Questions(FleetView fleet) {
+    this.fleet = fleet;
+  }
+
+  Function<JsonNode, Answer> named(String tool) {
+    return switch (tool) {
+      case "summarise_fleet" -> arguments -> summary();
+      case "list_pending" -> this::pending;
+      case "explain_workload" -> this::explanation;
+      case "try_manifest" -> this::attempt;
+      case "run_drill" -> this::drill;
+      case "preview_rebalance" -> this::rebalance;
+      default -> throw new IllegalArgumentException("nothing answers the tool " + tool);
+    };
+  }
+
+  private Answer summary() {
+    FleetView.Decided decided = fleet.decided();
+    List<Cluster> clusters = fleet.clusters();
+    ObjectNode body =
+        object(
+            out -> {
+              out.writeStringField("basis", fleet.basis());
+              out.writeObjectFieldStart("summary");
+              out.writeNumberField("clusters", clusters.size());
+              out.writeNumberField("bindings", decided.decisions().size());
+              for (Status status : Status.values()) {
+                out.writeNumberField(
+                    Names.of(status).toLowerCase(Locale.ROOT),
+                    decided.decisions().stream().filter(each -> each.status() == status).count());
+              }
+              out.writeNumberField(
+                  "adrift",
+                  decided.decisions().stream().filter(each -> !each.drift().isEmpty()).count());
+              Json.resources("allocatable", sum(clusters, Cluster::allocatable), out);
+              Json.resources("used", sum(clusters, Cluster::used), out);
+              out.writeEndObject();
+              Json.strings("warnings", decided.warnings(), out);
+            });
+    body.set("causes", causes(waiting(decided).toList()));
+    body.putArray("clusters").addAll(clusters.stream().map(Questions::cluster).toList());
+    return new Answer(body, "clusters", "list_pending has the bindings behind the causes.");
+  }
+
+  private static Resources sum(List<Cluster> clusters, Function<Cluster, Resources> part) {
+    return clusters.stream()
+        .filter(Cluster::capacityKnown)
+        .map(part)
+        .reduce(Resources.NONE, Resources::plus);
+  }
+
+  private static ObjectNode cluster(Cluster cluster) {
+    return object(
+        out -> {
+          out.writeStringField("name", cluster.name());
+          out.writeStringField("region", cluster.region());
+          Json.strings("zones", cluster.zones(), out);
+          Json.strings("taints", cluster.taints().stream().map(Object::toString).toList(), out);
+          if (cluster.capacityKnown()) {
+            Json.resources("allocatable", cluster.allocatable(), out);
+          }
+          Json.resources("used", cluster.used(), out);
+        });
+  }
+
+  private static Stream<Decision> waiting(FleetView.Decided decided) {
+    return decided.decisions().stream()
+        .filter(each -> each.status() != Status.PLACED && each.status() != Status.KEPT);
+  }
+
+  private record Cause(Status status, String cause, String rule) {}
+
+  /** The commonest first. */
+  private static ArrayNode causes(List<Decision> waiting) {
+    Map<Cause, Long> counts =
+        waiting.stream()
+            .map(each -> new Cause(each.status(), each.cause(), each.rule()))
+            .collect(
+                Collectors.groupingBy(
+                    Function.identity(), LinkedHashMap::new, Collectors.counting()));
+    ArrayNode causes = JSON.createArrayNode();
+    counts.entrySet().stream()
+        .sorted(Map.Entry.<Cause, Long>comparingByValue().reversed())
+        .forEach(
+            each ->
+                causes
+                    .addObject()
+                    .put("status", Names.of(each.getKey().status))
+                    .put("cause", each.getKey().cause)
+                    .put("rule", each.getKey().rule)
+                    .put("bindings", each.getValue()));
+    return causes;
+  }
+
+  private Answer pending(JsonNode arguments) {
+    List<Decision> waiting =
+        waiting(fleet.decided())
+            .filter(each -> passes(arguments.path("namespace"), each.workload().namespace()))
+            .filter(each -> passes(arguments.path("rule"), each.rule()))
+            .sorted(Comparator.comparingInt(Decision::priority).reversed())
+            .toList();
+    ObjectNode body = object(out -> Json.placements("placements", waiting, out));
+    body.put("total", waiting.size()).set("causes", causes(waiting));
+    return new Answer(body, "placements", "namespace and rule narrow the list.");
+  }
+
+  private static boolean passes(JsonNode filter, String value) {
+    return filter.isMissingNode() || filter.asText().equals(value);
+  }
+
+  private Answer explanation(JsonNode arguments) {
+    Workload workload = find(arguments.path("workload").asText());
+    var explanation = fleet.explain(workload);
+    ObjectNode body = tree(out -> ExplanationReport.writeTo(explanation, out));
+    JsonNode wanted = arguments.path("cluster");
+    ArrayNode clusters = body.withArrayProperty("clusters");
+    clusters.removeIf(each -> !passes(wanted, each.path("name").asText()));
+    if (clusters.isEmpty() && !wanted.isMissingNode()) {
+      throw new ToolException("the explanation has no cluster " + wanted);
+    }
+    sort(clusters, Questions::remoteness);
+    return new Answer(body, "clusters", "cluster asks about one cluster.");
+  }
+
+  /** Its own clusters, then those with no obstacle or only passing ones, then the rest. */
+  private static int remoteness(JsonNode cluster) {
+    if (cluster.path("chosen").asBoolean()) {
+      return 0;
+    }
+    JsonNode obstacles = cluster.path("obstacles");
+    return obstacles.valueStream().allMatch(each -> each.path("curable").asBoolean()) ? 1 : 2;
+  }
+
+  private Workload find(String name) {
+    List<Workload> all = fleet.decided().decisions().stream().map(Decision::workload).toList();
+    try {
+      return WorkloadNames.find(Fleet.of(List.of(), all, List.of()), name);
+    } catch (IllegalArgumentException unknown) {
+      throw new ToolException(String.valueOf(unknown.getMessage()));
+    }
+  }
+
+  private Answer attempt(JsonNode arguments) {
+    byte[] manifest = arguments.path("manifest").asText().getBytes(StandardCharsets.UTF_8);
+    FleetView.Decided decided =
+        fleet.attempt(Source.of("manifest", new ByteArrayInputStream(manifest)));
+    ObjectNode body =
+        object(
+            out -> {
+              Json.strings("warnings", decided.warnings(), out);
+              Json.placements("placements", decided.decisions(), out);
+            });
+    if (decided.decisions().isEmpty()) {
+      body.withArrayProperty("warnings")
+          .insert(0, "nothing to place: send a binding, or a workload that a policy selects");
+    }
+    return new Answer(body, "placements", "Or try fewer objects at once.");
+  }
+
+  private Answer drill(JsonNode arguments) {
+    FleetView.Document drill =
+        fleet.drill(texts(arguments.path("lose")).toList(), arguments.path("quotas").asBoolean());
+    ObjectNode body = tree(drill.content());
+    ArrayNode losses = body.withArrayProperty("losses");
+    sort(losses, loss -> -loss.path("stranded").asInt());
+    for (JsonNode loss : losses) {
+      // Only a stranded workload has this field.
+      sort(loss.withArrayProperty("workloads"), each -> each.has("crowdedOut") ? 0 : 1);
+    }
+    return new Answer(
+        body, "losses", "One loss leaves most room. " + drill.whole() + " has everything.");
+  }
+
+  private Answer rebalance(JsonNode arguments) {
+    List<Goal> goals = texts(arguments.path("goals")).map(Goal::parse).toList();
+    FleetView.Document rebalance =
+        fleet.rebalance(
+            new RebalanceOptions(
+                goals.isEmpty() ? List.of(new Goal(Goal.Kind.PLACE_PENDING, "")) : goals,
+                new Budget(
+                    arguments.path("maxMoves").asInt(Budget.ANY),
+                    arguments.path("maxReplicasPerWorkload").asInt(Budget.ANY),
+                    arguments.path("maxMovesPerCluster").asInt(Budget.ANY),
+                    arguments.path("minGainPercent").asDouble(),
+                    arguments.path("noDowntime").asBoolean())));
+    ObjectNode body = tree(rebalance.content());
+    JsonNode waves = body.path("waves");
+    body.retain("ending", "summary", "warnings", "moves", "dips", "goals", "notes");
+    body.put("waves", waves.size()).put("wholePlan", rebalance.whole());
+    ArrayNode steps = body.putArray("steps");
+    for (int wave = 0; wave < waves.size(); wave++) {
+      for (JsonNode move : waves.get(wave).path("moves")) {
+        steps.addObject().put("wave", wave + 1).setAll((ObjectNode) move);
+      }
+    }
+    return new Answer(body, "steps", rebalance.whole() + " has everything.");
+  }
+
+  private static Stream<String> texts(JsonNode array) {
+    return array.valueStream().map(JsonNode::asText);
+  }
+
+  private static void sort(ArrayNode array, ToIntFunction<JsonNode> rank) {
+    List<JsonNode> sorted = array.valueStream().sorted(Comparator.comparingInt(rank)).toList();
+    array.removeAll().addAll(sorted);
+  }
+
+  private static ObjectNode object(Syntax.Content fields) {
+    return tree(Json.object(fields));
+  }
+
+  private static ObjectNode tree(Syntax.Content content) {
+    try {
+      return JSON.readValue(Json.bytes(content), ObjectNode.class);
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+  }
+}

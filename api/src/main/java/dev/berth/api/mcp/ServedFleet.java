@@ -1,0 +1,77 @@
+package dev.berth.api.mcp;
+
+import dev.berth.adapters.input.KubeObjects;
+import dev.berth.adapters.input.Source;
+import dev.berth.adapters.loop.FleetState;
+import dev.berth.adapters.store.Applied;
+import dev.berth.api.service.Futures;
+import dev.berth.api.service.Job;
+import dev.berth.api.service.Service;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.plan.Explanation;
+import dev.berth.engine.rebalance.RebalanceOptions;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+
+/**
+ * The fleet of a running service. Each answer is the one that its routes give, within their limits.
+ *
+ * @param planner runs the solver for explanations and dry runs
+ */
+record ServedFleet(Service service, Executor planner) implements FleetView {
+  @Override
+  public String basis() {
+    return "The latest decisions of the running service.";
+  }
+
+  @Override
+  public List<Cluster> clusters() {
+    return service.loop().state().clusters();
+  }
+
+  @Override
+  public Decided decided() {
+    return new Decided(
+        service.loop().state().bindings().values().stream().map(FleetState.Entry::latest).toList(),
+        service.rules().problems().stream()
+            .map(each -> "an edit of the rules was refused, and the earlier ones serve: " + each)
+            .toList());
+  }
+
+  @Override
+  public Explanation explain(Workload workload) {
+    return Futures.await(service.explain(workload, planner));
+  }
+
+  @Override
+  public Decided attempt(Source manifest) {
+    KubeObjects.Parsed parsed = service.store().parse(List.of(manifest));
+    Applied dryRun = service.store().apply(parsed.objects(), true);
+    return new Decided(
+        Futures.await(service.preview(dryRun, planner)),
+        Stream.concat(parsed.warnings().stream(), dryRun.warnings().stream()).distinct().toList());
+  }
+
+  @Override
+  public Document drill(List<String> lose, boolean adviseQuotas) {
+    return resultOf(service.operations().drill(lose, adviseQuotas));
+  }
+
+  @Override
+  public Document rebalance(RebalanceOptions wanted) {
+    return resultOf(service.operations().rebalance(wanted));
+  }
+
+  private static Document resultOf(Job job) {
+    job.awaitEnd();
+    Job.Result result =
+        job.result()
+            .orElseThrow(
+                () ->
+                    new ToolException(
+                        job.error().isEmpty() ? "the job was cancelled" : job.error()));
+    return new Document(result::writeTo, "GET /v1/jobs/" + job.id());
+  }
+}
