@@ -62,7 +62,7 @@ class StdioTest extends ToolsContract {
 
   @Test
   void aTriedManifestShowsWhatItWouldCrowdOut(@TempDir Path folder) throws IOException {
-    List<String> objects = List.of(Files.readString(FLEET).split("---\n"));
+    List<String> objects = List.of(Files.readString(FLEET).split("---\n", -1));
     String train = objects.get(3);
     Path fleet = Files.writeString(folder.resolve("fleet.yaml"), objects.get(1) + "---\n" + train);
     String urgent = train.replace("train", "urgent") + "  schedulePriority: {priority: 9}\n";

@@ -144,7 +144,7 @@ public abstract class ToolsContract {
 
   @Test
   void aTriedBindingStandsInForTheFleetsOwnAndKeepsItsClusters() throws IOException {
-    String web = Files.readString(FLEET).split("---\n")[2];
+    String web = Files.readString(FLEET).split("---\n", -1)[2];
     String larger = web.replaceAll("  clusters: .*\n", "").replace("replicas: 4", "replicas: 5");
     JsonNode placement = call("try_manifest", Map.of("manifest", larger)).at("/placements/0");
     assertThat(placement.get("before")).hasToString("[{\"name\":\"paris\",\"replicas\":4}]");
