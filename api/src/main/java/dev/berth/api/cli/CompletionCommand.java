@@ -32,6 +32,8 @@ public final class CompletionCommand implements Callable<Integer> {
 
   @Spec private @Nullable CommandSpec spec;
 
+  // It is only checked, since picocli's one script suits both.
+  @SuppressWarnings("UnusedVariable")
   @Parameters(paramLabel = "SHELL", description = "bash or zsh.")
   private Shell shell = Shell.BASH;
 
@@ -43,12 +45,7 @@ public final class CompletionCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     CommandSpec root = Objects.requireNonNull(spec).root().name("berth");
     offerValues(root);
-    // picocli's script speaks to zsh through bashcompinit, which needs zsh's completion loaded.
-    String preamble =
-        shell == Shell.ZSH
-            ? "(( $+functions[compdef] )) || { autoload -U compinit; compinit; }\n"
-            : "";
-    String script = preamble + AutoComplete.bash(root.name(), root.commandLine());
+    String script = AutoComplete.bash(root.name(), root.commandLine());
     terminal.out().write(script.getBytes(StandardCharsets.UTF_8));
     terminal.out().flush();
     return ExitCode.DONE;
