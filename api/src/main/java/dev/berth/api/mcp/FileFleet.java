@@ -41,6 +41,9 @@ final class FileFleet implements FleetView {
   /** One search at a time, since each may hold a whole fleet's plan. */
   private final Executor solver = Executors.newSingleThreadExecutor(Futures.daemons("plan"));
 
+  /** The last drill or rebalance, by what was asked. Only the solver's thread uses it. */
+  private final Map<Object, Document> latest = new HashMap<>();
+
   private final Snapshot snapshot;
   private final RuleBook rules;
   private final PlanOptions options;
@@ -118,22 +121,37 @@ final class FileFleet implements FleetView {
       throw new BadOperationException("the input has no Cluster to lose");
     }
     List<Loss> losses = Loss.parse(lose, fleet);
-    DrillReport report =
-        solve(() -> Drill.run(fleet, rules, losses, adviseQuotas, options))
-            .warning(snapshot.warnings());
-    return new Document(
-        Json.object(out -> DrillDocument.writeFields(report, out)), "berth drill -o json");
+    return remembered(
+        List.of(losses, adviseQuotas),
+        () -> {
+          DrillReport report =
+              Drill.run(fleet, rules, losses, adviseQuotas, options).warning(snapshot.warnings());
+          return new Document(
+              Json.object(out -> DrillDocument.writeFields(report, out)), "berth drill -o json");
+        });
   }
 
   @Override
   public Document rebalance(RebalanceOptions wanted) {
-    Snapshot asked = snapshot.withRebalancers();
-    Fleet fleet = asked.fleet();
-    Operation operation =
-        solve(() -> Rebalancer.rebalance(fleet, rules.evaluate(fleet), wanted, options))
-            .warning(asked.warnings());
-    return new Document(
-        Json.object(out -> OperationDocument.writeFields(operation, out)),
-        "berth rebalance -o json");
+    return remembered(
+        wanted,
+        () -> {
+          Snapshot asked = snapshot.withRebalancers();
+          Operation operation =
+              Rebalancer.rebalance(asked.fleet(), rules.evaluate(asked.fleet()), wanted, options)
+                  .warning(asked.warnings());
+          return new Document(
+              Json.object(out -> OperationDocument.writeFields(operation, out)),
+              "berth rebalance -o json");
+        });
+  }
+
+  /** The next page, or a call that is repeated after a client's time-out, needs no new search. */
+  private Document remembered(Object question, Supplier<Document> search) {
+    return solve(
+        () -> {
+          latest.keySet().removeIf(earlier -> !earlier.equals(question));
+          return latest.computeIfAbsent(question, first -> search.get());
+        });
   }
 }

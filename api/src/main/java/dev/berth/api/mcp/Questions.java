@@ -209,7 +209,9 @@ final class Questions {
       sort(loss.withArrayProperty("workloads"), each -> each.has("crowdedOut") ? 0 : 1);
     }
     return new Answer(
-        body, "losses", "One loss leaves most room. " + drill.whole() + " has everything.");
+        body,
+        "losses",
+        "Name a single loss to see more of it. " + drill.whole() + " has everything.");
   }
 
   private Answer rebalance(JsonNode arguments) {

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -77,6 +78,12 @@ class StdioTest extends ToolsContract {
             .at("/result/structuredContent/placements");
     assertThat(names(placements)).containsExactly("urgent-job", "train-job");
     assertThat(placements.findValuesAsText("status")).containsExactly("Placed", "Pending");
+  }
+
+  @Test
+  void aClusterCannotBeTried() throws IOException {
+    String dublin = Files.readString(FLEET).split("---\n", -1)[0];
+    aMistakeIsAnsweredInWords("try_manifest", Map.of("manifest", dublin), "cannot be tried");
   }
 
   @Test
