@@ -1,14 +1,18 @@
 package dev.berth.api.cli;
 
+import dev.berth.adapters.report.Text;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.rules.RuleProblem;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The {@code --rules} and {@code --library} options. */
 public final class RuleOptions {
@@ -24,6 +28,10 @@ public final class RuleOptions {
       paramLabel = "NAME",
       description = "Ready-made policies to switch on.")
   private List<String> library = new ArrayList<>();
+
+  @Spec(Spec.Target.MIXEE)
+  @SuppressWarnings("NullAway.Init")
+  private CommandSpec command;
 
   public List<Path> folders() {
     return List.copyOf(folders);
@@ -46,7 +54,11 @@ public final class RuleOptions {
   }
 
   public RuleBook load() {
-    return RuleLoader.load(folders, library);
+    RuleBook book = RuleLoader.load(folders, library);
+    for (RuleProblem warning : book.warnings()) {
+      command.commandLine().getErr().println(Text.printable("warning: " + warning));
+    }
+    return book;
   }
 
   /** Starts loading on another thread, so that the caller can read its input meanwhile. */

@@ -20,9 +20,25 @@ class CheckCommandTest {
   @ParameterizedTest
   @ValueSource(strings = {"rules", "rules/library", "benchmarks/rules"})
   void theShippedRulesHaveNoErrors(String shipped) {
-    Cli result = Cli.run("rules", "check", Cli.PROJECT.resolve(shipped));
+    Cli result = Cli.run("rules", "check", "--strict", Cli.PROJECT.resolve(shipped));
 
     assertThat(result.exitCode()).as(result.out()).isZero();
+  }
+
+  @Test
+  void aFileThatOnlySharesABuiltInFilesNameIsWarnedOf() throws IOException {
+    Path file = folder.resolve("capacity.drl");
+    String warning =
+        "capacity.drl: replaces the built-in file of that name, which switches off cluster-capacity, node-capacity";
+    Files.writeString(file, "rule \"mine\" when Cluster() then end");
+
+    assertThat(Cli.run("rules", "check", folder).out()).contains(warning);
+    assertThat(Cli.run("plan", "--rules", folder, "-f", FLEET).err()).contains(warning);
+
+    for (String deliberate : List.of("", "rule \"node-capacity\" when Cluster() then end")) {
+      Files.writeString(file, deliberate);
+      assertThat(Cli.run("plan", "--rules", folder, "-f", FLEET).err()).doesNotContain("replaces");
+    }
   }
 
   @Test

@@ -136,6 +136,11 @@ public final class RuleBook {
     return Reach.wholeFleet(forFleets, removed);
   }
 
+  /** What its author should know, although the rules run. */
+  public List<RuleProblem> warnings() {
+    return files.warnings();
+  }
+
   public List<String> ruleNames() {
     return rules().stream().map(RuleInfo::name).toList();
   }

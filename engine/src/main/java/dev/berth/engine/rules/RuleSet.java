@@ -23,7 +23,11 @@ public final class RuleSet {
     USER
   }
 
-  private record Entry(Role role, RuleFile file) {}
+  private record Entry(Role role, RuleFile file, RuleFile original) {
+    Entry(Role role, RuleFile file) {
+      this(role, file, file);
+    }
+  }
 
   /** What one file can declare for another to use. */
   private static final Pattern SHARES =
@@ -84,7 +88,7 @@ public final class RuleSet {
         merged.set(replaced, new Entry(Role.USER, file));
         on.add(libraryName(file));
       } else {
-        merged.set(replaced, new Entry(inherited, file));
+        merged.set(replaced, new Entry(inherited, file, merged.get(replaced).original()));
       }
     }
     return new RuleSet(merged, on, data);
@@ -100,6 +104,14 @@ public final class RuleSet {
       }
     }
     return -1;
+  }
+
+  /** The user's files that seem to have displaced a built-in one by accident. */
+  public List<RuleProblem> warnings() {
+    return entries.stream()
+        .filter(entry -> entry.role() != Role.LIBRARY && !entry.file().equals(entry.original()))
+        .flatMap(entry -> Namesakes.warning(entry.file(), entry.original()).stream())
+        .toList();
   }
 
   /** The names that {@link #switchOn} knows, in order. */
