@@ -242,7 +242,7 @@ final class Diagnosis {
    * needs.
    */
   private @Nullable Finding shortOfLimit(Layout layout, boolean everywhere) {
-    for (Limit limit : item.limits()) {
+    for (Limit limit : item.limits().all()) {
       long units =
           everywhere
               ? (Arrays.stream(eligible).allMatch(limit::covers) ? item.minUnits() : 0)

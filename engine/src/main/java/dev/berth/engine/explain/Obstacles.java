@@ -160,10 +160,8 @@ public final class Obstacles {
                 "needs " + amount(resource, needed) + ", " + quantity(resource, left) + " is free",
                 true));
       }
-      for (Limit limit : item.limits()) {
-        if (limit.covers(cluster)
-            && limit.row(resource) >= 0
-            && needed > ledger.left(limit.row(resource))) {
+      for (Limit limit : item.limits().on(cluster)) {
+        if (limit.row(resource) >= 0 && needed > ledger.left(limit.row(resource))) {
           found.add(overLimit(name, limit, resource, needed));
         }
       }
@@ -322,7 +320,7 @@ public final class Obstacles {
       found.addAll(groups(layout.clusters()[i]));
     }
     int row = ledger.overdrawnRow(item, layout);
-    for (Limit limit : item.limits()) {
+    for (Limit limit : item.limits().touching(layout)) {
       for (int resource : item.demand().resources()) {
         if (row >= 0 && limit.row(resource) == row) {
           found.add(

@@ -102,7 +102,7 @@ final class Remedies {
                     verdict ->
                         !(verdict instanceof Verdict.Divide || verdict instanceof Verdict.Replan))
                 .map(Verdict::reason),
-            item.limits().stream().map(Limit::reason))
+            item.limits().all().stream().map(Limit::reason))
         .map(Reason::rule)
         .distinct()
         .sorted()
@@ -227,7 +227,7 @@ final class Remedies {
         size += (double) seatless;
       }
     }
-    for (Limit limit : item.limits()) {
+    for (Limit limit : item.limits().all()) {
       for (int k = 0; k < demand.resources().length; k++) {
         int row = limit.row(demand.resources()[k]);
         long lack =

@@ -17,6 +17,7 @@ public final class LayoutFinder {
   private final Ledger ledger;
   private final Wishes wishes;
   private final boolean canGrow;
+  private long retries;
 
   public LayoutFinder(Ledger ledger) {
     this.ledger = ledger;
@@ -26,9 +27,9 @@ public final class LayoutFinder {
 
   /** The layout nearest to Karmada's way that can be booked now, in real room if that is enough. */
   public @Nullable Layout natural(Item item, int effort) {
-    boolean takesAllItCan = item.fanOut() || item.minUnits() < item.units();
+
     Layout real = find(item, naturalAim(item, false, effort), 0);
-    if (!canGrow || (real != null && !takesAllItCan)) {
+    if (!canGrow || (real != null && Merit.shortfall(item, real) == 0)) {
       return real;
     }
     Layout grown = find(item, naturalAim(item, true, effort), 0);
@@ -102,7 +103,15 @@ public final class LayoutFinder {
     if (item.workload().needs().scaledToZero()) {
       return ledger.admit(item, Layout.NOWHERE.under(term));
     }
-    return new TermSearch(ledger, item, term, aim, item.scalesUp() && !item.rigid()).find();
+    TermSearch search = new TermSearch(ledger, item, term, aim, item.scalesUp() && !item.rigid());
+    Layout layout = search.find();
+    retries += Math.max(0, search.tried() - 1);
+    return layout;
+  }
+
+  /** How many choices of clusters have been tried after a first: a repeatable measure of toil. */
+  public long retries() {
+    return retries;
   }
 
   /**
@@ -115,7 +124,7 @@ public final class LayoutFinder {
     }
     // A peer that is yet to land can close clusters, which changes what weights and skews ask for.
     boolean peersMatter = item.groups().stream().anyMatch(Group::hard);
-    boolean exhaustive = !item.contoured() && !(item.rigid() && peersMatter);
+    boolean unsettled = item.rigid() && peersMatter;
     boolean onePart = item.demand().parts().length == 1;
     IntToLongFunction room =
         cluster ->
@@ -134,7 +143,11 @@ public final class LayoutFinder {
     for (int term = 0; term < item.profile().terms().size(); term++) {
       if (!tooLittleRoom(item, term, openOnly.room())) {
         TermSearch search = new TermSearch(ledger, item, term, openOnly, false);
-        if (!exhaustive || search.find() != null || search.cutShort()) {
+        // Division under contours is not exhaustive, so only its not being reached is a proof.
+        if (unsettled
+            || search.find() != null
+            || search.cutShort()
+            || (item.contoured() && search.tried() > 0)) {
           return false;
         }
       }
@@ -148,7 +161,7 @@ public final class LayoutFinder {
     for (int cluster : eligible) {
       total += Math.min(item.units(), room.applyAsLong(cluster));
     }
-    for (Limit limit : item.limits()) {
+    for (Limit limit : item.limits().wide()) {
       total =
           Arrays.stream(eligible).allMatch(limit::covers)
               ? Math.min(total, ledger.allowance(item, limit))

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,7 @@ final class Selector {
   private final List<Spread> spreads;
   private final Function<List<Candidate>, @Nullable Layout> realise;
   private final int mostClusters;
+  private final ToIntFunction<Candidate> cap;
   private final int effort;
   private int steps;
   private int allowed;
@@ -40,6 +42,8 @@ final class Selector {
     this.effort = effort;
     this.realise = realise;
     spreads = item.profile().spreads();
+    int ofOne = Reach.ofOne(item, total);
+    cap = each -> Math.min(each.cap(), ofOne);
   }
 
   /** Whether some choices went untried for lack of effort. */
@@ -116,7 +120,7 @@ final class Selector {
         return false;
       }
     }
-    return !pool.isEmpty() && (!item.divided() || Candidate.sum(pool, Candidate::cap) >= total);
+    return !pool.isEmpty() && (!item.divided() || Reach.of(item, total, pool) >= total);
   }
 
   private void chooseClusters(List<Candidate> pool) {
@@ -176,9 +180,9 @@ final class Selector {
         return false;
       }
     }
-    long missing = item.divided() ? total - Candidate.sum(chosen, Candidate::cap) : 0;
+    long missing = item.divided() ? total - Candidate.sum(chosen, cap) : 0;
     if (missing > 0) {
-      int[] caps = Candidate.ints(rest, Candidate::cap);
+      int[] caps = Candidate.ints(rest, cap);
       Arrays.sort(caps);
       for (int i = 1; i <= Math.min(slots, caps.length); i++) {
         missing -= caps[caps.length - i];

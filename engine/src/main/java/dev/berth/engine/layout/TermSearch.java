@@ -44,16 +44,19 @@ final class TermSearch {
   private final int term;
   private final Aim aim;
   private final IntPredicate open;
+  private final Limit[] limits;
   private final Divider divider;
   private final List<Candidate> candidates = new ArrayList<>();
   private boolean impossible;
   private boolean cutShort;
+  private int tried;
 
   TermSearch(Ledger ledger, Item item, int term, Aim aim, boolean keepRunning) {
     this.ledger = ledger;
     this.item = item;
     this.term = term;
     this.aim = aim;
+    limits = aim.check() == Aim.Check.LEDGER ? item.limits().wide() : new Limit[0];
     open = aim.check() == Aim.Check.NOTHING ? cluster -> true : ledger.groups().openTo(item);
     divider =
         new Divider(
@@ -64,6 +67,11 @@ final class TermSearch {
 
   boolean cutShort() {
     return cutShort;
+  }
+
+  /** How many choices of clusters got as far as being given replicas. */
+  int tried() {
+    return tried;
   }
 
   private void gather(boolean keepRunning) {
@@ -151,13 +159,13 @@ final class TermSearch {
   }
 
   private @Nullable Layout place(int total) {
-    if (item.divided() && Candidate.sum(candidates, Candidate::cap) < total) {
+    if (item.divided() && Reach.of(item, total, candidates) < total) {
       return null;
     }
     long mostUnits = Amounts.UNLIMITED;
     long[] allowances = allowances();
     for (int l = 0; l < allowances.length; l++) {
-      Limit limit = item.limits().get(l);
+      Limit limit = limits[l];
       if (candidates.stream().allMatch(each -> limit.covers(each.cluster()))) {
         mostUnits = Math.min(mostUnits, allowances[l]);
       }
@@ -232,6 +240,7 @@ final class TermSearch {
   }
 
   private @Nullable Layout realise(List<Candidate> chosen, int total) {
+    tried++;
     int[] clusters = Candidate.clusters(chosen);
     if (!item.divided()) {
       return accept(Layout.duplicated(clusters, total, term));
@@ -309,22 +318,22 @@ final class TermSearch {
   }
 
   private long[] allowances() {
-    long[] allowances = new long[aim.check() == Aim.Check.LEDGER ? item.limits().size() : 0];
-    Arrays.setAll(allowances, l -> ledger.allowance(item, item.limits().get(l)));
+    long[] allowances = new long[limits.length];
+    Arrays.setAll(allowances, l -> ledger.allowance(item, limits[l]));
     return allowances;
   }
 
   private long allowed(int cluster, long[] allowances) {
     long least = Amounts.UNLIMITED;
     for (int l = 0; l < allowances.length; l++) {
-      least = item.limits().get(l).covers(cluster) ? Math.min(least, allowances[l]) : least;
+      least = limits[l].covers(cluster) ? Math.min(least, allowances[l]) : least;
     }
     return least;
   }
 
   private void spend(int cluster, int units, long[] allowances) {
     for (int l = 0; l < allowances.length; l++) {
-      allowances[l] -= item.limits().get(l).covers(cluster) ? units : 0;
+      allowances[l] -= limits[l].covers(cluster) ? units : 0;
     }
   }
 

@@ -9,7 +9,6 @@ import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Supply;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
-import java.util.Arrays;
 import java.util.BitSet;
 
 /** What a lifted item's layout would cost in the rules' preferences, given where all others are. */
@@ -37,20 +36,19 @@ public final class Wishes {
     return balanced
         || inSoftGroup(item)
         || Merit.dislike(item, layout) > 0
-        || Arrays.stream(layout.clusters()).anyMatch(growable::get);
+        || reliesOnGrowth(item, layout);
   }
 
   /** A quick test that is false only if no layout with room suits the rules' wishes better. */
   public boolean mayBeBetterMet(Item item, Layout layout) {
     long worst = 0;
     long least = Long.MAX_VALUE;
-    boolean mayGrow = false;
+
     for (int cluster : layout.clusters()) {
       worst = Math.max(worst, item.profile().dislike(cluster));
       least = Math.min(least, item.profile().dislike(cluster));
-      mayGrow |= growable.get(cluster);
     }
-    if (balanced || mayGrow || least < worst || inSoftGroup(item)) {
+    if (balanced || least < worst || inSoftGroup(item) || reliesOnGrowth(item, layout)) {
       return true;
     }
     int chunk = item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
@@ -63,6 +61,22 @@ public final class Wishes {
       }
     }
     return false;
+  }
+
+  /** Whether, once booked, the layout is on a cluster that has to grow in a resource it uses. */
+  private boolean reliesOnGrowth(Item item, Layout layout) {
+    boolean lifted = ledger.lifted(item);
+    Demand demand = item.demand();
+    for (int i = 0; i < layout.size(); i++) {
+      for (int k = 0; growable.get(layout.clusters()[i]) && k < demand.resources().length; k++) {
+        int row = supply.row(layout.clusters()[i], demand.resources()[k]);
+        long unbooked = lifted ? Amounts.times(demand.amounts()[k], layout.units()[i]) : 0;
+        if (growth(ledger.left(row) - unbooked, supply.headroom(row)) > 0) {
+          return true;
+        }
+      }
+    }
+    return Merit.podsOnFutureNodes(supply, layout) > 0;
   }
 
   private static boolean inSoftGroup(Item item) {

@@ -37,8 +37,9 @@ public final class Item {
   private final boolean rigid;
   private final int maxClusters;
   private final boolean fitsOneCluster;
-  private final List<Limit> limits = new ArrayList<>(0);
+
   private final List<Group> groups = new ArrayList<>(0);
+  private LimitSet limits = LimitSet.NONE;
   private Role role;
   private int rank = -1;
   private int tier = -1;
@@ -111,6 +112,10 @@ public final class Item {
     return replan.mode() != Verdict.Mode.EXTEND ? Role.OPEN : fanOut() ? Role.GROWING : Role.FIXED;
   }
 
+  void bind(LimitSet own) {
+    limits = own;
+  }
+
   void fix() {
     role = Role.FIXED;
   }
@@ -160,7 +165,7 @@ public final class Item {
     return priority;
   }
 
-  public List<Limit> limits() {
+  public LimitSet limits() {
     return limits;
   }
 

@@ -123,8 +123,7 @@ public final class Ledger {
         }
       }
     }
-    for (int l = 0; l < item.limits().size(); l++) {
-      Limit limit = item.limits().get(l);
+    for (Limit limit : item.limits().touching(layout)) {
       long units = limit.unitsOf(layout);
       for (int k = 0; units > 0 && k < resources.length; k++) {
         int row = limit.row(resources[k]);
@@ -198,9 +197,9 @@ public final class Ledger {
   /** How many of the item's units fit the cluster by its totals and by each limit taken alone. */
   public long roomIgnoringNodes(Item item, int cluster, boolean mayGrow) {
     long room = totalsRoom(item, cluster, mayGrow);
-    for (int l = 0; room > 0 && l < item.limits().size(); l++) {
-      Limit limit = item.limits().get(l);
-      room = limit.covers(cluster) ? Math.min(room, allowance(item, limit)) : room;
+    Limit[] limits = item.limits().on(cluster);
+    for (int l = 0; room > 0 && l < limits.length; l++) {
+      room = Math.min(room, allowance(item, limits[l]));
     }
     return room;
   }
@@ -223,8 +222,7 @@ public final class Ledger {
         }
       }
     }
-    for (int l = 0; l < item.limits().size(); l++) {
-      Limit limit = item.limits().get(l);
+    for (Limit limit : item.limits().touching(layout)) {
       long units = limit.unitsOf(layout);
       for (int k = 0; units > 0 && k < resources.length; k++) {
         int row = limit.row(resources[k]);

@@ -2,12 +2,14 @@ package dev.berth.engine.problem;
 
 import dev.berth.engine.verdict.Reason;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 
 /** A cap over some workloads and clusters. It has one ledger row for each resource that it caps. */
 public final class Limit {
   private final Reason reason;
   private final BitSet clusters;
   private final boolean everywhere;
+  private final boolean wide;
   private final int[] rows;
 
   Limit(Reason reason, BitSet clusters, boolean everywhere, int[] rows) {
@@ -15,6 +17,7 @@ public final class Limit {
     this.reason = reason;
     this.clusters = clusters;
     this.rows = rows;
+    wide = everywhere || clusters.cardinality() > 1;
   }
 
   public Reason reason() {
@@ -41,6 +44,14 @@ public final class Limit {
       units += covers(layout.clusters()[i]) ? layout.units()[i] : 0;
     }
     return units;
+  }
+
+  boolean wide() {
+    return wide;
+  }
+
+  IntStream clusters() {
+    return clusters.stream();
   }
 
   boolean concerns(Demand demand) {

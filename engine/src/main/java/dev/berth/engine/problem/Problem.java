@@ -169,9 +169,7 @@ public final class Problem {
     Profile profile = new Profile(verdicts, workload.needs().runsPods(), geography);
     Item variant =
         new Item(item.index(), workload, verdicts, profile, item.demand(), item.current());
-    item.limits().stream()
-        .filter(limit -> applies.test(limit.reason()))
-        .forEach(variant.limits()::add);
+    variant.bind(item.limits().only(limit -> applies.test(limit.reason())));
     item.groups().stream()
         .filter(group -> applies.test(group.verdict().reason()))
         .forEach(variant.groups()::add);

@@ -15,11 +15,11 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
@@ -40,6 +40,8 @@ public final class Supply {
   private final long[] drift;
   private final double[] balance;
   private final List<Long> limitRoom = new ArrayList<>();
+  private final List<Integer> limitResources = new ArrayList<>();
+  private final LimitSets limitSets = new LimitSets();
   private final @Nullable NodePool[] pools;
   private final @Nullable Reason[] capacityReasons;
   private final @Nullable Reason[] nodeReasons;
@@ -144,24 +146,9 @@ public final class Supply {
   }
 
   private void addLimits(List<Item> items, Rulings rulings) {
-    Map<String, List<Item>> byNamespace = new HashMap<>();
-    List<Verdict.Limit> limits = rulings.fleetWide(Verdict.Limit.class);
-    if (!limits.isEmpty()) {
-      items.forEach(
-          item ->
-              byNamespace
-                  .computeIfAbsent(item.workload().namespace(), key -> new ArrayList<>())
-                  .add(item));
-    }
-    for (Verdict.Limit verdict : limits) {
-      List<Item> inScope =
-          verdict
-              .workloads()
-              .namespace()
-              .map(name -> byNamespace.getOrDefault(name, List.of()))
-              .orElse(items);
-      List<Item> members =
-          inScope.stream().filter(item -> verdict.workloads().contains(item.workload())).toList();
+    Roll roll = new Roll(items);
+    for (Verdict.Limit verdict : rulings.fleetWide(Verdict.Limit.class)) {
+      List<Item> members = roll.in(verdict.workloads());
       BitSet clusters = geography.members(verdict.clusters());
       addLimit(
           verdict.reason(),
@@ -181,7 +168,8 @@ public final class Supply {
         reserves.computeIfAbsent(verdict.cluster(), key -> new ArrayList<>()).add(verdict);
       }
     }
-    reserves.forEach((cluster, own) -> addReserves(cluster, own, items));
+    reserves.forEach((cluster, own) -> addReserves(cluster, own, roll));
+    limitSets.assign(geography.size());
   }
 
   /**
@@ -189,7 +177,7 @@ public final class Supply {
    * binds all others; and where there are several, those who own none must leave the sum of them
    * all.
    */
-  private void addReserves(Cluster cluster, List<Verdict.Reserve> reserves, List<Item> items) {
+  private void addReserves(Cluster cluster, List<Verdict.Reserve> reserves, Roll roll) {
     List<Verdict.Reserve> unowned =
         reserves.stream().filter(each -> each.owners() == null).toList();
     Set<List<Verdict.Reserve>> combinations = new LinkedHashSet<>();
@@ -207,11 +195,8 @@ public final class Supply {
     int index = geography.indexOf(cluster.name());
     for (List<Verdict.Reserve> kept : combinations) {
       List<Item> outsiders =
-          items.stream()
-              .filter(
-                  item ->
-                      !item.profile().waived() && kept.stream().noneMatch(each -> owns(each, item)))
-              .toList();
+          roll.outside(
+              kept.stream().map(Verdict.Reserve::owners).filter(Objects::nonNull).toList());
       Resources named =
           kept.stream().map(Verdict.Reserve::amounts).reduce(Resources.NONE, Resources::plus);
       addLimit(
@@ -225,7 +210,7 @@ public final class Supply {
               long taken =
                   each.owners() == null
                       ? 0
-                      : used(items.stream().filter(item -> owns(each, item)).toList(), cluster, r)
+                      : used(roll.in(each.owners()), cluster, r)
                           + unlisted.units(each, resources.get(r));
               room =
                   Amounts.plus(
@@ -240,10 +225,6 @@ public final class Supply {
     }
   }
 
-  private static boolean owns(Verdict.Reserve reserve, Item item) {
-    return reserve.owners() != null && reserve.owners().contains(item.workload());
-  }
-
   private void addLimit(
       Reason reason,
       BitSet clusters,
@@ -255,12 +236,11 @@ public final class Supply {
       rows[r] = capped.names().contains(resources.get(r)) ? rows() : -1;
       if (rows[r] >= 0) {
         limitRoom.add(Math.max(0, room.applyAsLong(r)));
+        limitResources.add(r);
       }
     }
     Limit limit = new Limit(reason, clusters, clusters.cardinality() == geography.size(), rows);
-    members.stream()
-        .filter(item -> limit.concerns(item.demand()))
-        .forEach(item -> item.limits().add(limit));
+    limitSets.add(limit, members);
   }
 
   private long used(List<Item> members, ClusterSet clusters, int resource) {
@@ -312,6 +292,10 @@ public final class Supply {
 
   public int rows() {
     return free.length + limitRoom.size();
+  }
+
+  public int resourceOf(int row) {
+    return row < free.length ? row % resources.size() : limitResources.get(row - free.length);
   }
 
   /** What a plan may add to the row; {@link Amounts#UNLIMITED} if no rule limits it. */

@@ -55,7 +55,7 @@ final class Repacking {
         spare[item.demand().resources()[k]] -= (double) item.demand().amounts()[k] * (double) more;
       }
       if (IntStream.range(0, clusters).noneMatch(cluster -> Relocator.mayUse(item, cluster))
-          || item.limits().stream()
+          || item.limits().all().stream()
               .anyMatch(
                   limit ->
                       board.ledger().allowance(item, limit) < more

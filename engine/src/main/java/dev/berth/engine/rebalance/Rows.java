@@ -29,9 +29,8 @@ final class Rows {
       if (!item.profile().waived() && supply.room(row) != Amounts.UNLIMITED) {
         visitor.visit(row, amount);
       }
-      for (int l = 0; l < item.limits().size(); l++) {
-        Limit limit = item.limits().get(l);
-        if (limit.covers(cluster) && limit.row(resources[k]) >= 0) {
+      for (Limit limit : item.limits().on(cluster)) {
+        if (limit.row(resources[k]) >= 0) {
           visitor.visit(limit.row(resources[k]), amount);
         }
       }

@@ -90,7 +90,7 @@ record Shortage(Supply supply, int[] rows, long[] amounts) {
     return rows[rows.length - 1] < supply.capacityRows()
         ? List.of()
         : items.stream()
-            .flatMap(item -> item.limits().stream())
+            .flatMap(item -> item.limits().all().stream())
             .distinct()
             .filter(
                 limit ->

@@ -112,7 +112,7 @@ final class Backdrop {
                 item.profile().waived() || account.room == Amounts.UNLIMITED ? 0 : amount,
                 amount));
       }
-      for (Limit limit : item.limits()) {
+      for (Limit limit : item.limits().touching(layout)) {
         if (limit.row(resource) >= 0) {
           charges.add(
               new Charge(

@@ -7,6 +7,7 @@ import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Limit;
 import dev.berth.engine.problem.Supply;
 import java.util.Arrays;
 import java.util.List;
@@ -43,6 +44,10 @@ final class Fitter {
     prospects = round.setting().prospects();
     random = round.setting().random();
     finder = new LayoutFinder(ledger);
+  }
+
+  long retries() {
+    return finder.retries() + round.setting().polish().retries();
   }
 
   void vary() {
@@ -82,9 +87,8 @@ final class Fitter {
   /** A quick test that it passes whenever it has a layout. */
   boolean mightFit(Item item) {
     long missing = item.minUnits();
-    for (int l = 0; l < item.limits().size(); l++) {
-      if (item.limits().get(l).everywhere()
-          && ledger.allowance(item, item.limits().get(l)) < missing) {
+    for (Limit limit : item.limits().wide()) {
+      if (limit.everywhere() && ledger.allowance(item, limit) < missing) {
         return false;
       }
     }

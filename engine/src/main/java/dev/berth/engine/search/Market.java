@@ -271,9 +271,9 @@ final class Market {
         if (pressure(supply.row(cluster, resource)) > 0) {
           return true;
         }
-        for (int l = 0; l < item.limits().size(); l++) {
-          int row = item.limits().get(l).row(resource);
-          if (row >= 0 && item.limits().get(l).covers(cluster) && pressure(row) > 0) {
+        for (Limit limit : item.limits().on(cluster)) {
+          int row = limit.row(resource);
+          if (row >= 0 && pressure(row) > 0) {
             return true;
           }
         }
@@ -305,11 +305,8 @@ final class Market {
     }
     for (int i = 0; i < bundle.items.size() && sum < enough; i++) {
       Item item = bundle.items.get(i);
-      for (int l = 0; l < item.limits().size(); l++) {
-        sum +=
-            item.limits().get(l).covers(cluster)
-                ? cost(item, item.limits().get(l), item.units())
-                : 0;
+      for (Limit limit : item.limits().on(cluster)) {
+        sum += cost(item, limit, item.units());
       }
     }
     return sum;
@@ -326,8 +323,8 @@ final class Market {
                 (double) demand.amounts()[k] * layout.units()[i]);
       }
     }
-    for (int l = 0; l < item.limits().size(); l++) {
-      sum += cost(item, item.limits().get(l), item.limits().get(l).unitsOf(layout));
+    for (Limit limit : item.limits().touching(layout)) {
+      sum += cost(item, limit, limit.unitsOf(layout));
     }
     return sum;
   }

@@ -22,6 +22,9 @@ final class MoveStream implements Iterator<Move<Batch>> {
   /** A small round has few different moves, so it gets fewer attempts than the effort allows. */
   private static final int ATTEMPTS_PER_BINDING = 60;
 
+  /** Layouts that are hard to find use up attempts, so that they cannot drag a round out. */
+  private static final int RETRIES_PER_ATTEMPT = 16;
+
   private final Round round;
   private final Ledger ledger;
   private final Choice[] choices;
@@ -30,7 +33,7 @@ final class MoveStream implements Iterator<Move<Batch>> {
   private final Roster roster;
   private final Draft draft;
   private final Tactics tactics;
-  private int attemptsLeft;
+  private long attemptsLeft;
   private @Nullable Move<Batch> next;
 
   MoveStream(Round round, List<Choice> choices) {
@@ -73,10 +76,12 @@ final class MoveStream implements Iterator<Move<Batch>> {
         && (refining || Arrays.compare(ledger.placed(), round.bounds()) < 0)) {
       attemptsLeft--;
       int[] before = ledger.placed().clone();
+      long retries = tactics.retries();
       if (tactics.attempt()) {
         next = propose(Arrays.compare(ledger.placed(), before));
       }
       draft.undo(0);
+      attemptsLeft -= (tactics.retries() - retries) / RETRIES_PER_ATTEMPT;
     }
     return next != null;
   }

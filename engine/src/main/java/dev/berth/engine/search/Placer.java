@@ -158,7 +158,7 @@ final class Placer {
           k++) {
         double amount = (double) demand.amounts()[k] * setting.prospects().of(item).need();
         boolean over = (spare[demand.resources()[k]] -= amount) < 0;
-        for (Limit limit : item.limits()) {
+        for (Limit limit : item.limits().wide()) {
           int row = limit.everywhere() ? limit.row(demand.resources()[k]) : -1;
           over |= row >= 0 && (spare[row] -= amount) < 0;
         }

@@ -43,6 +43,10 @@ final class Polish {
     effort = OneAtATime.effortFor(problem);
   }
 
+  long retries() {
+    return finder.retries();
+  }
+
   /** Places whatever fits as things stand. */
   void placePending(Predicate<Item> worthTrying) {
     for (boolean changed = true; changed; ) {

@@ -57,19 +57,12 @@ final class Prospects {
                 .average()
                 .orElse((double) largestDemand(resource)));
     unseatable = IntStream.range(0, supply.rows()).mapToLong(supply::unseatable).toArray();
-    resourceOfRow = new int[supply.rows()];
-    Arrays.setAll(resourceOfRow, row -> row % width);
+    resourceOfRow = IntStream.range(0, supply.rows()).map(supply::resourceOf).toArray();
     Map<List<Object>, Prospect> shared = new HashMap<>();
     prospects = new Prospect[problem.movable().size()];
     impossible = new Boolean[prospects.length];
     for (Item item : problem.movable()) {
       prospects[item.rank()] = shared.computeIfAbsent(item.likeness(), key -> survey(item));
-      item.limits()
-          .forEach(
-              limit ->
-                  IntStream.range(0, width)
-                      .filter(r -> limit.row(r) >= 0)
-                      .forEach(r -> resourceOfRow[limit.row(r)] = r));
     }
   }
 

@@ -5,6 +5,7 @@ import dev.berth.engine.problem.Demand;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Limit;
+import dev.berth.engine.problem.LimitSet;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Supply;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ final class Relaxation {
    * Items that rank the clusters alike. A limit over all clusters costs the same on each, so it is
    * left out.
    */
-  private record Lane(int[] clusters, Demand demand, List<Limit> limits, boolean waived) {}
+  private record Lane(int[] clusters, Demand demand, LimitSet limits, boolean waived) {}
 
   /** Items of one lane that are alike. A running item is a kind of its own. */
   private static final class Kind {
@@ -49,7 +50,7 @@ final class Relaxation {
       this.need = need;
       tier = item.tier();
       current = item.current();
-      List<Limit> limits = item.limits().stream().filter(Limit::everywhere).toList();
+      List<Limit> limits = Arrays.stream(item.limits().wide()).filter(Limit::everywhere).toList();
       int[] resources = item.demand().resources();
       limitRows =
           limits.stream()
@@ -107,7 +108,7 @@ final class Relaxation {
             new Lane(
                 prospect.reachable(),
                 item.demand(),
-                item.limits().stream().filter(limit -> !limit.everywhere()).toList(),
+                item.limits().regional(),
                 item.profile().waived());
         kinds
             .computeIfAbsent(
@@ -140,7 +141,7 @@ final class Relaxation {
             lane ->
                 work +=
                     (lane.clusters.length + 4L)
-                        * (lane.demand.resources().length + lane.limits.size() + 4));
+                        * (lane.demand.resources().length + lane.limits.wide().length + 4));
     work += 20L * kinds.size() + 60L * rows;
     unit = new double[rows];
     Arrays.setAll(
@@ -374,9 +375,8 @@ final class Relaxation {
     for (int k = 0; k < resources.length; k++) {
       double amount = lane.demand.amounts()[k] * units;
       use[supply.row(cluster, resources[k])] += lane.waived ? 0 : amount;
-      for (int l = 0; l < lane.limits.size(); l++) {
-        Limit limit = lane.limits.get(l);
-        if (limit.row(resources[k]) >= 0 && limit.covers(cluster)) {
+      for (Limit limit : lane.limits.on(cluster)) {
+        if (limit.row(resources[k]) >= 0) {
           use[limit.row(resources[k])] += amount;
         }
       }

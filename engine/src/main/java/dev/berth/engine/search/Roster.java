@@ -37,6 +37,7 @@ final class Roster {
       members.set(item.rank());
       positions.put(item, positions.size());
       item.limits()
+          .all()
           .forEach(limit -> byLimit.computeIfAbsent(limit, key -> new ArrayList<>()).add(item));
       note(item);
     }

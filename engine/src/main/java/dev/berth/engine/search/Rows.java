@@ -4,31 +4,22 @@ import dev.berth.engine.problem.Demand;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Limit;
+import dev.berth.engine.problem.LimitSet;
 import dev.berth.engine.problem.Supply;
-import java.util.List;
 
 /** What units cost at given prices for the ledger's rows. */
 final class Rows {
   private Rows() {}
 
   static double price(
-      Supply supply,
-      Demand demand,
-      List<Limit> limits,
-      boolean waived,
-      int cluster,
-      double[] prices) {
+      Supply supply, Demand demand, LimitSet limits, boolean waived, int cluster, double[] prices) {
     int[] resources = demand.resources();
     int first = supply.row(cluster, 0);
     double sum = 0;
     for (int k = 0; k < resources.length; k++) {
       double price = waived ? 0 : prices[first + resources[k]];
-      for (int l = 0; l < limits.size(); l++) {
-        Limit limit = limits.get(l);
-        price +=
-            limit.row(resources[k]) >= 0 && limit.covers(cluster)
-                ? prices[limit.row(resources[k])]
-                : 0;
+      for (Limit limit : limits.on(cluster)) {
+        price += limit.row(resources[k]) >= 0 ? prices[limit.row(resources[k])] : 0;
       }
       sum += price * demand.amounts()[k];
     }

@@ -51,6 +51,10 @@ final class Tactics {
     drafted = draft::touches;
   }
 
+  long retries() {
+    return fitter.retries();
+  }
+
   /** Drafts one move. If this is true, every item is booked and the plan is valid. */
   boolean attempt() {
     fitter.vary();
@@ -179,7 +183,7 @@ final class Tactics {
     Limit limit =
         row < supply.capacityRows()
             ? null
-            : item.limits().stream()
+            : Arrays.stream(item.limits().touching(wanted))
                 .filter(each -> each.row(resource) == row)
                 .findFirst()
                 .orElseThrow();
@@ -269,9 +273,10 @@ final class Tactics {
     for (int draws = 0; draws < 4 * size && lifted.size() < size && clusters.length > 0; ) {
       int cluster = clusters[random.nextInt(clusters.length)];
       for (int run = 1 + random.nextInt(size); run > 0; run--, draws++) {
+        Limit[] limits = item.limits().on(cluster);
         Item other =
-            !item.limits().isEmpty() && random.nextInt(3) == 0
-                ? roster.under(item.limits().get(random.nextInt(item.limits().size())), drafted)
+            limits.length > 0 && random.nextInt(3) == 0
+                ? roster.under(limits[random.nextInt(limits.length)], drafted)
                 : roster.on(cluster, drafted);
         if (other != null && lifted.size() < size) {
           takeWithGroup(other, lifted);

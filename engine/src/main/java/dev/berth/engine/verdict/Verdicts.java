@@ -359,12 +359,13 @@ public final class Verdicts {
   private static long thousandths(double weight) {
     require(
         Math.abs(weight) <= MAX_WEIGHT / 1000.0,
-        "a preference weighs at most a million, not " + weight);
+        "a preference weighs at most a million, not ",
+        weight);
     return Math.round(weight * 1000);
   }
 
   private static long positive(double weight) {
-    require(weight > 0, "this weight must be above 0, not " + weight);
+    require(weight > 0, "this weight must be above 0, not ", weight);
     return Math.max(1, thousandths(weight));
   }
 
@@ -374,6 +375,13 @@ public final class Verdicts {
           "the group's name is missing; does every matched workload have the label?");
     }
     return group;
+  }
+
+  /** For verdicts that may be given a million times: the complaint is written only if it is due. */
+  private static void require(boolean holds, String complaint, double found) {
+    if (!holds) {
+      throw new IllegalArgumentException(complaint + found);
+    }
   }
 
   private static void require(boolean holds, String complaint) {

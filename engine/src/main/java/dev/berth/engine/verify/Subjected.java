@@ -8,6 +8,7 @@ import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,11 +24,17 @@ final class Subjected {
   final Strategy strategy;
   final boolean divided;
   final boolean waived;
+  private final Map<Class<?>, List<Verdict>> byKind = new HashMap<>();
 
   Subjected(Proposal proposal, Rulings rulings) {
     this.proposal = proposal;
     workload = proposal.workload();
-    verdicts = rulings.binding(workload);
+    verdicts = new ArrayList<>(rulings.binding(workload));
+    // A preference cannot be broken, and there may be one for each cluster.
+    verdicts.removeIf(verdict -> verdict instanceof Verdict.Prefer);
+    verdicts.forEach(
+        verdict ->
+            byKind.computeIfAbsent(verdict.getClass(), key -> new ArrayList<>(1)).add(verdict));
     before = proposal.before();
     after = proposal.after();
     Verdict.Divide division = Prevailing.division(verdicts);
@@ -37,14 +44,9 @@ final class Subjected {
     waived = has(Verdict.Waive.class);
   }
 
+  @SuppressWarnings("unchecked") // Each list holds only verdicts of its own key.
   <T extends Verdict> List<T> all(Class<T> kind) {
-    List<T> found = new ArrayList<>(0);
-    for (Verdict verdict : verdicts) {
-      if (kind.isInstance(verdict)) {
-        found.add(kind.cast(verdict));
-      }
-    }
-    return found;
+    return (List<T>) byKind.getOrDefault(kind, List.of());
   }
 
   boolean has(Class<? extends Verdict> kind) {

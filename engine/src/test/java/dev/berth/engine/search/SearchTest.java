@@ -12,9 +12,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.berth.engine.kit.Fleets;
 import dev.berth.engine.kit.RandomFleets;
 import dev.berth.engine.kit.Scenario;
+import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.NodeGrade;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Strategy;
+import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.Obstacle;
@@ -54,6 +56,35 @@ class SearchTest {
     assertThat(plan.optimal()).isTrue();
     assertThat(plan.decisions().get(0).difference())
         .isEqualTo("Karmada would choose big:1; this leaves room for other bindings");
+  }
+
+  @Test
+  void aCeilingThatTooFewClustersCannotMeetIsProvedImpossible() {
+    Workload lone = workload("lone", 10, "cpu=1", oneCluster()).build();
+    Scenario scenario =
+        Scenario.of(cluster("a", "cpu=20"), cluster("b", "cpu=20"), lone, job("other", 0, 1));
+    scenario.rule("not-all-in-one").atMostPercent(lone, Topology.CLUSTER, 80, "it may fail");
+
+    Plan plan = scenario.plan();
+
+    assertThat(plan.count(Status.PLACED)).isEqualTo(1);
+    assertThat(plan.optimal()).isTrue();
+  }
+
+  @Test
+  void aReservationOnEachClusterBindsEachShareOfALayout() {
+    Cluster a = cluster("a", "cpu=6").build();
+    Cluster b = cluster("b", "cpu=6").build();
+    Scenario scenario =
+        Scenario.of(
+            a,
+            b,
+            workload("wide", 7, "cpu=1", Fleets.dynamic()).created(Fleets.START),
+            job("late", 1, 1));
+    scenario.rule("margin").reserve(a, "cpu=4", "system pods");
+    scenario.rule("margin").reserve(b, "cpu=1", "system pods");
+
+    assertThat(scenario.layouts()).isEqualTo("late=, wide=a:2 b:5");
   }
 
   @Test

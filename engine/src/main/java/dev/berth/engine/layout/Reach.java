@@ -1,0 +1,31 @@
+package dev.berth.engine.layout;
+
+import dev.berth.engine.problem.Contour;
+import dev.berth.engine.problem.Item;
+import java.util.Arrays;
+import java.util.List;
+
+/** An upper bound on how many of a divided item's replicas some clusters can take between them. */
+final class Reach {
+  private Reach() {}
+
+  /** The most that any one cluster may have of {@code total}, by the ceilings on its domains. */
+  static int ofOne(Item item, int total) {
+    int most = total;
+    for (Contour contour : item.profile().contours()) {
+      most = Math.min(most, contour.ceiling(total));
+    }
+    return most;
+  }
+
+  static long of(Item item, int total, List<Candidate> candidates) {
+    long most = Candidate.sum(candidates, Candidate::cap);
+    for (Contour contour : item.profile().contours()) {
+      long[] byDomain = new long[contour.domains().count()];
+      candidates.forEach(each -> byDomain[contour.domains().first(each.cluster())] += each.cap());
+      int ceiling = contour.ceiling(total);
+      most = Math.min(most, Arrays.stream(byDomain).map(sum -> Math.min(sum, ceiling)).sum());
+    }
+    return most;
+  }
+}
