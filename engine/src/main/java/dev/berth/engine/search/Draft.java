@@ -14,13 +14,23 @@ final class Draft {
   private record Entry(Item item, Layout layout, boolean lifted) {}
 
   private final Ledger ledger;
+  private final int[] liftedByRank;
+  private long lifts;
   private final List<Entry> log = new ArrayList<>();
 
   Draft(Ledger ledger) {
     this.ledger = ledger;
+    liftedByRank = new int[ledger.problem().movable().size()];
+  }
+
+  /** How many liftings there have been, taken back or not. */
+  long lifts() {
+    return lifts;
   }
 
   Layout lift(Item item) {
+    lifts++;
+    liftedByRank[item.rank()]++;
     Layout layout = ledger.lift(item);
     log.add(new Entry(item, layout, true));
     return layout;
@@ -42,12 +52,7 @@ final class Draft {
 
   /** Whether the draft has lifted the item. */
   boolean touches(Item item) {
-    for (int i = log.size() - 1; i >= 0; i--) {
-      if (log.get(i).item.rank() == item.rank()) {
-        return true;
-      }
-    }
-    return false;
+    return item.rank() >= 0 && liftedByRank[item.rank()] > 0;
   }
 
   int mark() {
@@ -58,6 +63,7 @@ final class Draft {
     while (log.size() > mark) {
       Entry entry = log.remove(log.size() - 1);
       if (entry.lifted) {
+        liftedByRank[entry.item.rank()]--;
         ledger.land(entry.item, entry.layout);
       } else {
         ledger.lift(entry.item);

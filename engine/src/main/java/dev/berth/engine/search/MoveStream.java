@@ -22,8 +22,8 @@ final class MoveStream implements Iterator<Move<Batch>> {
   /** A small round has few different moves, so it gets fewer attempts than the effort allows. */
   private static final int ATTEMPTS_PER_BINDING = 60;
 
-  /** Layouts that are hard to find use up attempts, so that they cannot drag a round out. */
-  private static final int RETRIES_PER_ATTEMPT = 16;
+  /** Long chains and layouts that are hard to find end a round sooner, so that its cost is even. */
+  private static final int TOIL_PER_ATTEMPT = 20;
 
   private final Round round;
   private final Ledger ledger;
@@ -33,7 +33,8 @@ final class MoveStream implements Iterator<Move<Batch>> {
   private final Roster roster;
   private final Draft draft;
   private final Tactics tactics;
-  private long attemptsLeft;
+  private final long mostToil;
+  private int attemptsLeft;
   private @Nullable Move<Batch> next;
 
   MoveStream(Round round, List<Choice> choices) {
@@ -50,6 +51,7 @@ final class MoveStream implements Iterator<Move<Batch>> {
             ? round.effort().refinements()
             : round.effort().attempts();
     attemptsLeft = Math.min(most, ATTEMPTS_PER_BINDING * choices.size());
+    mostToil = toil() + (long) TOIL_PER_ATTEMPT * most;
   }
 
   /** Brings the ledger up to the step that Timefold has taken, whichever move that was. */
@@ -72,18 +74,22 @@ final class MoveStream implements Iterator<Move<Batch>> {
     boolean refining = round.goal() == Round.Goal.REFINE;
     while (next == null
         && attemptsLeft > 0
+        && toil() < mostToil
         && !round.setting().stop().getAsBoolean()
         && (refining || Arrays.compare(ledger.placed(), round.bounds()) < 0)) {
       attemptsLeft--;
       int[] before = ledger.placed().clone();
-      long retries = tactics.retries();
+
       if (tactics.attempt()) {
         next = propose(Arrays.compare(ledger.placed(), before));
       }
       draft.undo(0);
-      attemptsLeft -= (tactics.retries() - retries) / RETRIES_PER_ATTEMPT;
     }
     return next != null;
+  }
+
+  private long toil() {
+    return draft.lifts() + tactics.retries();
   }
 
   private @Nullable Move<Batch> propose(int gain) {

@@ -133,7 +133,7 @@ final class Placer {
         problem.movable().size() >= PAIRED_FROM);
     int gained = most[tier] - before[tier];
     if (gap - gained > NARROW_GAP && gained * (scarce ? 3 : 20) < gap) {
-      return strain + (scarce ? 4 : 2);
+      return strain + (!scarce ? 2 : gained > 0 ? 4 : 8);
     }
     return Arrays.equals(before, most) ? strain + 1 : 0;
   }
