@@ -38,6 +38,7 @@ final class ClusterReader {
         .labels(root.at("metadata.labels").textMap())
         .annotations(root.at("metadata.annotations").textMap())
         .terminating(Times.read(root.at("metadata.deletionTimestamp")) != null)
+        .ready(ready(object.at("status.conditions")))
         .provider(spec.key("provider").text())
         .region(spec.key("region").text())
         .zones(zones(spec))
@@ -79,6 +80,13 @@ final class ClusterReader {
                     each.key("effect").text(),
                     Times.read(each.key("timeAdded"))))
         .toList();
+  }
+
+  private static boolean ready(Field conditions) {
+    return conditions.items().stream()
+        .filter(each -> each.key("type").text().equals("Ready"))
+        // YAML reads an unquoted True as a boolean.
+        .allMatch(each -> "true".equalsIgnoreCase(String.valueOf(each.key("status").value())));
   }
 
   private static void checkHeadroom(Field annotations) {

@@ -68,9 +68,11 @@ final class Books {
       upset();
     } else if (change instanceof Change.QuotaSet set) {
       standing.put(set.quota());
+      state.quotas.put(set.quota().toString(), set.quota());
       agenda.wake();
     } else if (change instanceof Change.QuotaRemoved removed) {
       standing.removeQuota(removed.namespace(), removed.name());
+      state.quotas.remove(removed.namespace() + "/" + removed.name());
       agenda.wake();
     }
   }

@@ -1,6 +1,7 @@
 package dev.berth.adapters.loop;
 
 import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
@@ -52,6 +53,7 @@ public final class FleetState {
   /** The same, for the loop to look up quickly. */
   private final Map<WorkloadId, Entry> entries = new HashMap<>();
 
+  final Map<String, Quota> quotas = new ConcurrentSkipListMap<>();
   volatile List<Cluster> clusters = List.of();
 
   volatile Map<String, Resources> reserved = Map.of();
@@ -82,6 +84,11 @@ public final class FleetState {
   /** In name order, with reservations counted as use. */
   public List<Cluster> clusters() {
     return clusters;
+  }
+
+  /** In name order. */
+  public List<Quota> quotas() {
+    return List.copyOf(quotas.values());
   }
 
   /** What has been promised on a cluster that its reports do not show yet. */

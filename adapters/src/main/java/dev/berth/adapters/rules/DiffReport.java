@@ -89,6 +89,12 @@ public final class DiffReport {
   /** Every change, whatever {@code everything} says. */
   public void writeTo(JsonGenerator out) throws IOException {
     out.writeStartObject();
+    writeFields(out);
+    out.writeEndObject();
+  }
+
+  /** The same, into an object that the caller has opened. */
+  public void writeFields(JsonGenerator out) throws IOException {
     out.writeNumberField("version", VERSION);
     out.writeObjectFieldStart("summary");
     out.writeNumberField("bindings", diff.bindings());
@@ -103,12 +109,13 @@ public final class DiffReport {
       out.writeStringField("change", change.kind().field);
       out.writeStringField("namespace", change.id().namespace());
       out.writeStringField("name", change.id().name());
+      out.writeStringField("rule", change.rule());
+      out.writeStringField("reason", change.reason());
       side("from", change.from(), out);
       side("to", change.to(), out);
       out.writeEndObject();
     }
     out.writeEndArray();
-    out.writeEndObject();
   }
 
   private static void side(String field, @Nullable Decision decision, JsonGenerator out)

@@ -29,6 +29,9 @@ public abstract class Cluster implements ClusterSet {
   /** Whether it has a deletion timestamp. */
   public abstract boolean terminating();
 
+  /** False if it has a Ready condition that is not true. Only taints keep work off it. */
+  public abstract boolean ready();
+
   /** False without {@code apiEnablements}: the cluster is then taken to serve every API. */
   public abstract boolean apisKnown();
 
@@ -134,6 +137,7 @@ public abstract class Cluster implements ClusterSet {
         .zones(List.of())
         .taints(List.of())
         .terminating(false)
+        .ready(true)
         .apisKnown(false)
         .apis(Set.of())
         .capacityKnown(false)
@@ -162,6 +166,8 @@ public abstract class Cluster implements ClusterSet {
     public abstract Builder taints(List<Taint> value);
 
     public abstract Builder terminating(boolean value);
+
+    public abstract Builder ready(boolean value);
 
     public abstract Builder apisKnown(boolean value);
 
