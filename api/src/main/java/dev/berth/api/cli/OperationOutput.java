@@ -7,18 +7,26 @@ import dev.berth.adapters.report.OperationTable;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.PlanTable;
 import dev.berth.adapters.report.Syntax;
+import dev.berth.api.ui.HtmlReport;
 import dev.berth.engine.rebalance.Operation;
 import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The {@code -o} and {@code --all} options of a command that yields an operation. */
 public final class OperationOutput {
   private final Terminal terminal;
 
+  @Spec(Spec.Target.MIXEE)
+  private @Nullable CommandSpec command;
+
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
-      description = "table (the default), json, yaml, or bindings for Karmada's own objects.")
+      description = "table (the default), json, yaml, html, or bindings for Karmada's own objects.")
   private PlanCommand.Output output = PlanCommand.Output.TABLE;
 
   @Option(names = "--all", description = "List every cluster, move and warning in the table.")
@@ -51,6 +59,12 @@ public final class OperationOutput {
       }
       case JSON -> document(operation, Syntax.JSON, more);
       case YAML -> document(operation, Syntax.YAML, more);
+      case HTML ->
+          HtmlReport.write(
+              Objects.requireNonNull(command).name(),
+              out -> OperationDocument.writeFields(operation, out),
+              page -> OperationTable.write(operation, page, false),
+              terminal.out());
       case BINDINGS -> {
         operation.notes().forEach(note -> terminal.note("note: " + note));
         BindingsWriter.write(snapshot, operation.plan(), terminal.out());

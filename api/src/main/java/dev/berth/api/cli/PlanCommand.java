@@ -6,6 +6,7 @@ import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.PlanDocument;
 import dev.berth.adapters.report.PlanTable;
 import dev.berth.adapters.report.Syntax;
+import dev.berth.api.ui.HtmlReport;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rebalance.Rebalancer;
@@ -24,7 +25,8 @@ public final class PlanCommand implements Callable<Integer> {
     TABLE,
     JSON,
     YAML,
-    BINDINGS
+    BINDINGS,
+    HTML
   }
 
   private final Terminal terminal;
@@ -37,7 +39,7 @@ public final class PlanCommand implements Callable<Integer> {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
-      description = "table (the default), json, yaml, or bindings for Karmada's own objects.")
+      description = "table (the default), json, yaml, html, or bindings for Karmada's own objects.")
   private Output output = Output.TABLE;
 
   @Option(names = "--all", description = "List every cluster, binding and warning in the table.")
@@ -78,6 +80,12 @@ public final class PlanCommand implements Callable<Integer> {
       }
       case JSON -> PlanDocument.write(plan, Syntax.JSON, terminal.out());
       case YAML -> PlanDocument.write(plan, Syntax.YAML, terminal.out());
+      case HTML ->
+          HtmlReport.write(
+              "plan",
+              out -> PlanDocument.writeFields(plan, out),
+              page -> PlanTable.write(plan, page, false),
+              terminal.out());
       case BINDINGS -> BindingsWriter.write(planning.snapshot(), plan, terminal.out());
     }
     terminal.out().flush();

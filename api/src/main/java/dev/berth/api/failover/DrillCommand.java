@@ -11,6 +11,7 @@ import dev.berth.api.cli.RuleOptions;
 import dev.berth.api.cli.SearchWatch;
 import dev.berth.api.cli.SolverOptions;
 import dev.berth.api.cli.Terminal;
+import dev.berth.api.ui.HtmlReport;
 import dev.berth.engine.failover.Drill;
 import dev.berth.engine.failover.DrillReport;
 import dev.berth.engine.failover.Loss;
@@ -35,6 +36,7 @@ public final class DrillCommand implements Callable<Integer> {
     TABLE,
     JSON,
     YAML,
+    HTML,
     QUOTAS
   }
 
@@ -62,7 +64,7 @@ public final class DrillCommand implements Callable<Integer> {
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
       description =
-          "table (the default), json, yaml, or quotas for the recommended ones as manifests.")
+          "table (the default), json, yaml, html, or quotas for the recommended ones as manifests.")
   private Output output = Output.TABLE;
 
   @Option(names = "--all", description = "List every move of every loss in the table.")
@@ -97,6 +99,12 @@ public final class DrillCommand implements Callable<Integer> {
       case TABLE -> Answer.table(terminal, page -> DrillTable.write(report, page, everything));
       case JSON -> DrillDocument.write(report, Syntax.JSON, terminal.out());
       case YAML -> DrillDocument.write(report, Syntax.YAML, terminal.out());
+      case HTML ->
+          HtmlReport.write(
+              "drill",
+              out -> DrillDocument.writeFields(report, out),
+              page -> DrillTable.write(report, page, false),
+              terminal.out());
       case QUOTAS -> DrillDocument.writeQuotas(report, terminal.out());
     }
     boolean failed = gate && !report.survives();

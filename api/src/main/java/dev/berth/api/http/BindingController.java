@@ -26,7 +26,6 @@ import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Decisions: asking for one, reading them, and holding a binding back. */
@@ -144,7 +143,7 @@ final class BindingController {
       answer = "Placement")
   @Get(ONE)
   HttpResponse<byte[]> get(String namespace, String name) {
-    Decision decision = entry(namespace, name).latest();
+    Decision decision = requests.binding(namespace, name).latest();
     return Requests.json(out -> PlanDocument.writePlacement(decision, out));
   }
 
@@ -155,7 +154,7 @@ final class BindingController {
   @Get(ONE + "/explain")
   CompletableFuture<HttpResponse<byte[]>> explain(String namespace, String name) {
     return service
-        .explain(entry(namespace, name).workload(), requests.planners())
+        .explain(requests.binding(namespace, name).workload(), requests.planners())
         .thenApply(
             explanation -> Requests.json(out -> ExplanationReport.writeTo(explanation, out)));
   }
@@ -189,11 +188,5 @@ final class BindingController {
             requests.workers())
         .thenCompose(Applied::decisions)
         .thenApply(decisions -> placement(id, decisions));
-  }
-
-  private FleetState.Entry entry(String namespace, String name) {
-    WorkloadId id = new WorkloadId(Requests.namespace(namespace), name);
-    return Optional.ofNullable(service.loop().state().bindings().get(id))
-        .orElseThrow(() -> Refusal.notFound("binding " + id));
   }
 }

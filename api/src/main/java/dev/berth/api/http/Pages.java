@@ -2,6 +2,7 @@ package dev.berth.api.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.adapters.input.BadInputException;
+import dev.berth.adapters.report.Syntax;
 import dev.berth.api.service.Json;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
@@ -52,11 +53,22 @@ final class Pages {
 
   static <T> HttpResponse<byte[]> of(
       HttpRequest<?> request, Stream<T> items, Function<T, List<String>> key, Writer<T> writer) {
+    return of(request, items, key, writer, out -> {});
+  }
+
+  /** {@code more} writes further fields of the page. */
+  static <T> HttpResponse<byte[]> of(
+      HttpRequest<?> request,
+      Stream<T> items,
+      Function<T, List<String>> key,
+      Writer<T> writer,
+      Syntax.Content more) {
     int limit = Parameter.limit(request);
     List<T> page = items.limit(limit + 1L).toList();
     return Requests.json(
         Json.object(
             out -> {
+              more.writeTo(out);
               out.writeArrayFieldStart("items");
               for (T item : page.subList(0, Math.min(limit, page.size()))) {
                 writer.write(item, out);

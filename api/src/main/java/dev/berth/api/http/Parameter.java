@@ -3,6 +3,7 @@ package dev.berth.api.http;
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.report.Names;
+import dev.berth.api.overview.WorkloadState;
 import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.plan.Status;
 import io.micronaut.http.HttpRequest;
@@ -28,6 +29,16 @@ enum Parameter {
       "status",
       "Only bindings with this status.",
       Arrays.stream(Status.values()).map(Names::of).toArray(String[]::new)),
+  SEARCH("search", "Only items that have each of these words in their names, in any case."),
+  STATE(
+      "state",
+      "Only workloads in this state.",
+      Arrays.stream(WorkloadState.values()).map(WorkloadState::word).toArray(String[]::new)),
+  WORKLOAD_KIND("kind", "Only workloads of this kind, such as Deployment."),
+  CLUSTER("cluster", "Only workloads that are placed on this cluster."),
+  CAUSE("cause", "Only workloads that wait for this cause."),
+  POLICY(
+      "policy", "Only workloads of this policy, as namespace/name, or name for a cluster policy."),
   LIMIT("limit", "The most items on a page, from 1 to 5000. The default is 500."),
   CONTINUE("continue", "The field of this name from the page before."),
   WAVE("wave", "Only this wave, from 1."),

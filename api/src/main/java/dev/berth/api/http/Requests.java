@@ -3,12 +3,14 @@ package dev.berth.api.http;
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.input.Source;
+import dev.berth.adapters.loop.FleetState;
 import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.store.ObjectStore;
 import dev.berth.api.service.BusyException;
 import dev.berth.api.service.Futures;
 import dev.berth.api.service.Json;
 import dev.berth.api.service.Service;
+import dev.berth.engine.model.WorkloadId;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
@@ -23,6 +25,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -149,6 +152,13 @@ final class Requests {
 
   ObjectStore store() {
     return service.store();
+  }
+
+  /** The binding that a path names. */
+  FleetState.Entry binding(String namespace, String name) {
+    WorkloadId id = new WorkloadId(namespace(namespace), name);
+    return Optional.ofNullable(service.loop().state().bindings().get(id))
+        .orElseThrow(() -> Refusal.notFound("binding " + id));
   }
 
   static String namespace(String inPath) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 /**
  * Rebalances and drills on the service's fleet, and carrying out a rebalance once it is reviewed.
@@ -117,6 +118,7 @@ public final class Operations {
                 throw new ConflictException(
                     "a binding changed while the plan was applied, so not every move was made");
               }
+              IntStream.rangeClosed(wave.orElse(1), wave.orElse(all.size())).forEach(job::applied);
               return written;
             });
   }

@@ -47,6 +47,7 @@ public final class RuleWatch {
   private final SchedulingLoop loop;
   private final ObjectStore store;
   private final Events events;
+  private final Firings firings;
   private final ScheduledExecutorService poller =
       Executors.newSingleThreadScheduledExecutor(Futures.daemons("rule-watch"));
   private final AtomicInteger swaps = new AtomicInteger();
@@ -55,11 +56,13 @@ public final class RuleWatch {
   private String seen;
   private String judged;
 
-  RuleWatch(Sources sources, SchedulingLoop loop, ObjectStore store, Events events) {
+  RuleWatch(
+      Sources sources, SchedulingLoop loop, ObjectStore store, Events events, Firings firings) {
     this.sources = sources;
     this.loop = loop;
     this.store = store;
     this.events = events;
+    this.firings = firings;
     seen = sources.stamp();
     judged = seen;
   }
@@ -131,7 +134,7 @@ public final class RuleWatch {
     if (book.hash().equals(loop.rules().hash())) {
       return;
     }
-    Futures.await(loop.use(book));
+    Futures.await(loop.use(firings.countIn(book)));
 
     Futures.await(store.reinterpret().decisions());
     swaps.incrementAndGet();

@@ -16,6 +16,7 @@ import dev.berth.adapters.store.ObjectStore;
 import dev.berth.api.cli.Planning;
 import dev.berth.api.cli.WarmUp;
 import dev.berth.engine.Planner;
+import dev.berth.engine.failover.WorkloadStatus;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Explanation;
@@ -36,6 +37,7 @@ public final class Service implements AutoCloseable {
 
   private final SchedulingLoop loop;
   private final ObjectStore store;
+  private final Firings firings = new Firings();
   private final Events events = new Events();
   private final Jobs jobs = new Jobs(events);
   private final Operations operations;
@@ -45,10 +47,10 @@ public final class Service implements AutoCloseable {
 
   /** Takes over the store. Nothing runs before {@link #start}. */
   public Service(ObjectStore store, RuleBook book, RuleWatch.Sources sources, LoopOptions options) {
-    loop = new SchedulingLoop(store, book, options);
+    loop = new SchedulingLoop(store, firings.countIn(book), options);
     operations = new Operations(loop, jobs);
     this.store = store;
-    rules = new RuleWatch(sources, loop, store, events);
+    rules = new RuleWatch(sources, loop, store, events, firings);
     metrics = new Metrics(loop, rules);
     loop.observe(events);
     loop.observe(metrics);
@@ -90,9 +92,10 @@ public final class Service implements AutoCloseable {
   /** Loads and initialises what a request needs, so that the first is not slow. */
   private void warmUp() {
     try {
+      RuleBook uncounted = loop.rules().observedBy(rule -> {});
       Snapshot sample =
-          SnapshotReader.read(List.of(Source.of("warm-up", WarmUp.fleet())), loop::rules);
-      Planning.of(sample, loop.rules(), false, loop.options().plan().solver())
+          SnapshotReader.read(List.of(Source.of("warm-up", WarmUp.fleet())), () -> uncounted);
+      Planning.of(sample, uncounted, false, loop.options().plan().solver())
           .plan(loop.options().plan());
     } catch (RuleException unsuited) {
       // The user's rules may count on labels that only their own fleet has.
@@ -132,6 +135,10 @@ public final class Service implements AutoCloseable {
     return rules;
   }
 
+  public Firings firings() {
+    return firings;
+  }
+
   public Metrics metrics() {
     return metrics;
   }
@@ -166,6 +173,15 @@ public final class Service implements AutoCloseable {
         .thenApplyAsync(
             excerpt ->
                 Planner.explain(excerpt.fleet(), excerpt.rulings(), plan(excerpt), workload.id()),
+            planner);
+  }
+
+  /** How a workload is doing on each cluster, as things stand. */
+  public CompletableFuture<WorkloadStatus> status(Workload workload, Executor planner) {
+    return loop.excerpt(List.of(workload))
+        .thenApplyAsync(
+            excerpt ->
+                WorkloadStatus.of(excerpt.fleet(), excerpt.rulings(), plan(excerpt), workload),
             planner);
   }
 

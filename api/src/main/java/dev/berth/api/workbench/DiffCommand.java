@@ -12,6 +12,7 @@ import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.InputOptions;
 import dev.berth.api.cli.SolverOptions;
 import dev.berth.api.cli.Terminal;
+import dev.berth.api.ui.HtmlReport;
 import dev.berth.engine.Planner;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
@@ -37,7 +38,8 @@ public final class DiffCommand implements Callable<Integer> {
   enum Output {
     TABLE,
     MARKDOWN,
-    JSON
+    JSON,
+    HTML
   }
 
   private final Terminal terminal;
@@ -77,7 +79,7 @@ public final class DiffCommand implements Callable<Integer> {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
-      description = "table (the default), markdown or json.")
+      description = "table (the default), markdown, json or html.")
   private Output output = Output.TABLE;
 
   @Option(names = "--all", description = "List every change in full.")
@@ -153,6 +155,8 @@ public final class DiffCommand implements Callable<Integer> {
       case TABLE -> report.writeTable(page);
       case MARKDOWN -> report.writeMarkdown(page);
       case JSON -> Syntax.JSON.write(report::writeTo, terminal.out());
+      case HTML ->
+          HtmlReport.write("rules diff", report::writeFields, report::writeTable, terminal.out());
     }
     terminal.print(page);
   }

@@ -164,6 +164,7 @@ components:
           type: object
           description: Bindings placed for a rebalance, and losses tried for a drill.
           properties: {done: {type: integer}, total: {type: integer}}
+        appliedWaves: {type: array, items: {type: integer}, description: The waves of a rebalance that have been committed.}
         error: {type: string}
         result: {type: object, description: What the command of that name writes with -o json.}
     JobPage:
@@ -171,6 +172,148 @@ components:
       required: [items]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Job"}}
+    States:
+      type: object
+      description: How many workloads are placed, adrift, partial, pending and suspended.
+      additionalProperties: {type: integer}
+    Causes:
+      type: array
+      description: The 20 commonest causes for which workloads wait.
+      items:
+        type: object
+        properties: {cause: {type: string}, rule: {type: string}, workloads: {type: integer}}
+    Labels:
+      type: object
+      additionalProperties: {type: string}
+    Fleet:
+      type: object
+      required: [states, causes, clusters, quotas]
+      properties:
+        states: {$ref: "#/components/schemas/States"}
+        causes: {$ref: "#/components/schemas/Causes"}
+        clusters:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              provider: {type: string}
+              region: {type: string}
+              zones: {$ref: "#/components/schemas/Texts"}
+              labels: {$ref: "#/components/schemas/Labels"}
+              ready: {type: boolean}
+              terminating: {type: boolean}
+              taints: {$ref: "#/components/schemas/Texts"}
+              workloads: {type: integer}
+              nodes: {type: integer}
+              grades:
+                type: array
+                items:
+                  type: object
+                  properties: {grade: {type: integer}, nodes: {type: integer}, free: {$ref: "#/components/schemas/Resources"}}
+              allocatable: {$ref: "#/components/schemas/Resources"}
+              used: {$ref: "#/components/schemas/Resources"}
+              reserved: {$ref: "#/components/schemas/Resources"}
+              setAside: {$ref: "#/components/schemas/Resources"}
+        quotas:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/QuotaUse"
+              - properties:
+                  namespace: {type: string}
+                  clusters: {type: array, items: {$ref: "#/components/schemas/QuotaUse"}}
+    QuotaUse:
+      type: object
+      properties:
+        name: {type: string}
+        limit: {$ref: "#/components/schemas/Resources"}
+        used: {$ref: "#/components/schemas/Resources"}
+    NodePage:
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              labels: {$ref: "#/components/schemas/Labels"}
+              taints: {$ref: "#/components/schemas/Texts"}
+              free: {$ref: "#/components/schemas/Resources"}
+        continue: {type: string}
+    Workload:
+      type: object
+      required: [kind, name, state, suspended, replicas, requests, labels, placement]
+      properties:
+        kind: {type: string}
+        name: {type: string}
+        state: {enum: [placed, adrift, partial, pending, suspended]}
+        suspended: {type: boolean, description: Whether its own spec.suspension.scheduling is set.}
+        replicas: {type: integer}
+        requests: {$ref: "#/components/schemas/Resources"}
+        labels: {$ref: "#/components/schemas/Labels"}
+        policy: {type: string}
+        waitingSince: {type: string, format: date-time}
+        placement: {$ref: "#/components/schemas/Placement"}
+    WorkloadPage:
+      type: object
+      required: [total, states, causes, namespaces, kinds, items]
+      properties:
+        total: {type: integer}
+        states: {$ref: "#/components/schemas/States"}
+        causes: {$ref: "#/components/schemas/Causes"}
+        namespaces: {$ref: "#/components/schemas/Texts"}
+        kinds: {$ref: "#/components/schemas/Texts"}
+        items: {type: array, items: {$ref: "#/components/schemas/Workload"}}
+        continue: {type: string}
+    WorkloadStatus:
+      type: object
+      description: What berth status -o json writes.
+      required: [complete, summary, clusters]
+      properties:
+        complete: {type: boolean}
+        summary: {type: object, additionalProperties: {type: integer}}
+        clusters: {type: array, items: {type: object}}
+    PolicyPage:
+      type: object
+      required: [total, items]
+      properties:
+        total: {type: integer}
+        items:
+          type: array
+          items:
+            type: object
+            required: [kind, namespace, name, states, examples]
+            properties:
+              kind: {enum: [PropagationPolicy, ClusterPropagationPolicy]}
+              namespace: {type: string}
+              name: {type: string}
+              states: {$ref: "#/components/schemas/States"}
+              examples: {$ref: "#/components/schemas/Texts"}
+              object: {$ref: "#/components/schemas/Object"}
+        continue: {type: string}
+    RuleList:
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              file: {type: string}
+              line: {type: integer, description: Where its source begins.}
+              builtIn: {type: boolean}
+              fired: {type: integer}
+              source: {type: string}
+    Access:
+      type: object
+      required: [access]
+      properties:
+        access: {enum: [read-only, read-write]}
     Health:
       type: object
       required: [status]

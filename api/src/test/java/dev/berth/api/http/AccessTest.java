@@ -92,6 +92,10 @@ class AccessTest {
       assertThat(status(route, "")).isEqualTo(200);
       return;
     }
+    if (route.equals("GET /") || route.startsWith("GET /ui/")) {
+      assertThat(status(route.replace("{file}", "dashboard.js"), "")).isEqualTo(200);
+      return;
+    }
     problem(send(request(route, "")), 401);
     problem(send(request(route, WRITE + "x")), 401);
     if (route.startsWith("GET") || HARMLESS.contains(route)) {
@@ -100,6 +104,14 @@ class AccessTest {
       problem(send(request(route, READ)), 403);
       assertThat(status(route, WRITE)).isIn(200, 400, 404);
     }
+  }
+
+  @Test
+  void aCallerCanLearnWhetherItMayWrite() {
+    assertThat(ok(send(request("GET /v1/access", READ))).get("access").asText())
+        .isEqualTo("read-only");
+    assertThat(ok(send(request("GET /v1/access", WRITE))).get("access").asText())
+        .isEqualTo("read-write");
   }
 
   @Test
@@ -121,7 +133,7 @@ class AccessTest {
     String manual =
         Files.readString(Path.of(System.getProperty("berth.project"), "docs", "api.md"));
     assertThat(
-            Pattern.compile("(?m)^\\| `([A-Z]+ /\\S+)` \\|")
+            Pattern.compile("(?m)^\\| `([A-Z]+ /\\S*)` \\|")
                 .matcher(manual)
                 .results()
                 .map(row -> row.group(1)))

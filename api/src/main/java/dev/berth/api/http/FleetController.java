@@ -1,0 +1,64 @@
+package dev.berth.api.http;
+
+import dev.berth.api.overview.FleetOverview;
+import dev.berth.api.service.Json;
+import dev.berth.api.service.Service;
+import dev.berth.api.service.Tokens.Access;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Node;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The clusters and quotas. */
+@Controller("/v1/fleet")
+final class FleetController {
+  private final Service service;
+  private final Requests requests;
+
+  FleetController(Service service, Requests requests) {
+    this.service = service;
+    this.requests = requests;
+  }
+
+  @Api(
+      value =
+          "Gives each cluster's place, health and use, each quota's use, and counts of the workloads.",
+      access = Access.READ,
+      answer = "Fleet")
+  @Get
+  CompletableFuture<HttpResponse<byte[]>> get() {
+    return CompletableFuture.supplyAsync(
+        () -> Requests.json(Json.object(new FleetOverview(service.loop().state())::writeFields)),
+        requests.workers());
+  }
+
+  @Api(
+      value = "Lists a cluster's nodes, with the room that each has free.",
+      access = Access.READ,
+      query = {Parameter.LIMIT, Parameter.CONTINUE},
+      answer = "NodePage")
+  @Get("/{cluster}/nodes")
+  CompletableFuture<HttpResponse<byte[]>> nodes(HttpRequest<?> request, String cluster) {
+    List<String> after = Pages.after(request, 1);
+    Cluster found =
+        service.loop().state().clusters().stream()
+            .filter(each -> each.name().equals(cluster))
+            .findFirst()
+            .orElseThrow(() -> Refusal.notFound("cluster " + cluster));
+    return CompletableFuture.supplyAsync(
+        () ->
+            Pages.of(
+                request,
+                found.nodes().stream()
+                    .filter(node -> after.isEmpty() || node.name().compareTo(after.get(0)) > 0)
+                    .sorted(Comparator.comparing(Node::name)),
+                node -> List.of(node.name()),
+                FleetOverview::write),
+        requests.workers());
+  }
+}

@@ -1,0 +1,65 @@
+package dev.berth.api.http;
+
+import dev.berth.adapters.input.ObjectKey;
+import dev.berth.api.overview.PolicyList;
+import dev.berth.api.overview.RuleList;
+import dev.berth.api.service.Json;
+import dev.berth.api.service.Service;
+import dev.berth.api.service.Tokens.Access;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The policies and the rules in force. */
+@Controller("/v1")
+final class PolicyController {
+  private final Service service;
+  private final Requests requests;
+
+  PolicyController(Service service, Requests requests) {
+    this.service = service;
+    this.requests = requests;
+  }
+
+  @Api(
+      value = "Lists the propagation policies, and counts the workloads that each has claimed.",
+      access = Access.READ,
+      query = {Parameter.SEARCH, Parameter.LIMIT, Parameter.CONTINUE},
+      answer = "PolicyPage")
+  @Get("/policies")
+  CompletableFuture<HttpResponse<byte[]>> list(HttpRequest<?> request) {
+    List<String> after = Pages.after(request, 2);
+    ObjectKey last = after.isEmpty() ? null : PolicyList.key(after.get(0), after.get(1));
+    String search = Parameter.SEARCH.in(request);
+    return CompletableFuture.supplyAsync(
+        () -> {
+          PolicyList policies =
+              new PolicyList(service.loop().state(), requests.store().objects(), search);
+          List<ObjectKey> found = policies.found();
+          return Pages.of(
+              request,
+              found.stream().dropWhile(key -> last != null && key.compareTo(last) <= 0),
+              key -> List.of(key.namespace(), key.name()),
+              policies::write,
+              out -> out.writeNumberField("total", found.size()));
+        },
+        requests.workers());
+  }
+
+  @Api(
+      value = "Lists the rules in force, with their source and how often each has fired.",
+      access = Access.READ,
+      answer = "RuleList")
+  @Get("/rules")
+  CompletableFuture<HttpResponse<byte[]>> rules() {
+    return CompletableFuture.supplyAsync(
+        () ->
+            Requests.json(
+                Json.object(
+                    out -> RuleList.writeFields(service.loop().rules(), service.firings(), out))),
+        requests.workers());
+  }
+}

@@ -1,0 +1,104 @@
+package dev.berth.api.overview;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.adapters.loop.FleetState;
+import dev.berth.adapters.report.PlanDocument;
+import dev.berth.api.service.Json;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.plan.Decision;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The workloads that match a filter, found in one pass. */
+public final class WorkloadSearch {
+  private static final int MOST_CHOICES = 1000;
+
+  /** An empty text, or a null namespace, matches all. */
+  public record Filter(
+      String search,
+      @Nullable String namespace,
+      String kind,
+      String cluster,
+      String policy,
+      String state,
+      String cause) {}
+
+  private final List<FleetState.Entry> found = new ArrayList<>();
+  private final Tally tally = new Tally();
+  private final Set<String> namespaces = new HashSet<>();
+  private final Set<String> kinds = new HashSet<>();
+
+  public WorkloadSearch(FleetState fleet, Filter filter) {
+    Words words = new Words(filter.search);
+    for (FleetState.Entry entry : fleet.bindings().values()) {
+      Workload workload = entry.workload();
+      Decision decision = entry.latest();
+      namespaces.add(workload.namespace());
+      kinds.add(workload.kind());
+      if (inScope(filter, workload, decision) && words.areIn(workload.id(), workload.kind())) {
+        // Before the filters that it counts for, so that each count says what choosing it gives.
+        tally.add(decision);
+        if ((filter.state.isEmpty() || filter.state.equals(WorkloadState.of(decision).word()))
+            && (filter.cause.isEmpty() || filter.cause.equals(decision.cause()))) {
+          found.add(entry);
+        }
+      }
+    }
+  }
+
+  private static boolean inScope(Filter filter, Workload workload, Decision decision) {
+    return (filter.namespace == null || filter.namespace.equals(workload.namespace()))
+        && (filter.kind.isEmpty() || filter.kind.equalsIgnoreCase(workload.kind()))
+        && (filter.cluster.isEmpty()
+            || decision.clusters().stream().anyMatch(each -> each.cluster().equals(filter.cluster)))
+        && (filter.policy.isEmpty() || filter.policy.equals(nameOfPolicy(workload)));
+  }
+
+  private static String nameOfPolicy(Workload workload) {
+    return PolicyList.claimOn(workload).map(key -> key.id().toString()).orElse("");
+  }
+
+  /** By namespace and name. */
+  public List<FleetState.Entry> found() {
+    return Collections.unmodifiableList(found);
+  }
+
+  /** Writes the counts, and the values that there are to filter by, into an open object. */
+  public void writeTotals(JsonGenerator out) throws IOException {
+    out.writeNumberField("total", found.size());
+    tally.writeStates(out);
+    tally.writeCauses(out);
+    Json.strings("namespaces", namespaces.stream().sorted().limit(MOST_CHOICES).toList(), out);
+    Json.strings("kinds", kinds.stream().sorted().limit(MOST_CHOICES).toList(), out);
+  }
+
+  public static void write(FleetState.Entry entry, JsonGenerator out) throws IOException {
+    Workload workload = entry.workload();
+    Decision decision = entry.latest();
+    out.writeStartObject();
+    out.writeStringField("kind", workload.kind());
+    out.writeStringField("name", workload.name());
+    out.writeStringField("state", WorkloadState.of(decision).word());
+    out.writeBooleanField("suspended", workload.suspended());
+    out.writeNumberField("replicas", workload.replicas());
+    Json.resources("requests", workload.requests(), out);
+    FleetOverview.labels(workload.labels(), out);
+    String policy = nameOfPolicy(workload);
+    if (!policy.isEmpty()) {
+      out.writeStringField("policy", policy);
+    }
+    Instant since = entry.waitingSince();
+    if (since != null) {
+      out.writeStringField("waitingSince", since.toString());
+    }
+    out.writeFieldName("placement");
+    PlanDocument.writePlacement(decision, out);
+    out.writeEndObject();
+  }
+}

@@ -1,0 +1,74 @@
+import { h, svg } from '../lib/dom.js';
+import { count, number } from '../lib/format.js';
+
+const MOST_ENDS = 10;
+const [WIDTH, GAP, LEAST] = [400, 6, 20];
+const colour = d3.scaleOrdinal(d3.schemeTableau10);
+
+/** Pairs what each move takes from clusters with what it adds to others. A set of components counts as one. */
+function transfers(moves) {
+  return moves.flatMap(({ from, to }) => {
+    const units = (side) => new Map(side.map(({ name, replicas }) => [name, replicas || 1]));
+    const surplus = (one, other) =>
+      [...one].map(([name, amount]) => [name, amount - (other.get(name) ?? 0)]).filter(([, amount]) => amount > 0);
+    const [losses, gains] = [surplus(units(from), units(to)), surplus(units(to), units(from))];
+    const pairs = [];
+    while (losses.length > 0 || gains.length > 0) {
+      const amount = Math.min(losses[0]?.[1] ?? Infinity, gains[0]?.[1] ?? Infinity);
+      pairs.push({ source: losses[0]?.[0] ?? '(starts)', target: gains[0]?.[0] ?? '(stops)', amount });
+      for (const side of [losses, gains]) {
+        if (side.length > 0 && (side[0][1] -= amount) === 0) side.shift();
+      }
+    }
+    return pairs;
+  });
+}
+
+const total = (pairs) => d3.sum(pairs, (pair) => pair.amount);
+
+/** Gives a cluster's name, or one name for all that are not among the busiest. */
+function busiest(pairs, end) {
+  const ranked = d3.groupSort(pairs, (same) => -total(same), (pair) => pair[end]);
+  const kept = new Set(ranked.length > MOST_ENDS ? ranked.slice(0, MOST_ENDS - 1) : ranked);
+  return (pair) => (kept.has(pair[end]) ? pair[end] : `(${ranked.length - kept.size} others)`);
+}
+
+/** Stacks the ribbons at one end, and gives each its middle there. */
+function stack(ribbons, end, thickness) {
+  let top = 0;
+  const ends = d3.sort(d3.group(ribbons, (ribbon) => ribbon[end]), ([name]) => name.startsWith('('), ([, same]) => -total(same));
+  return ends.map(([name, same]) => {
+    const height = Math.max(LEAST, thickness(total(same)));
+    let at = top + (height - thickness(total(same))) / 2;
+    for (const ribbon of same) {
+      ribbon[`${end}Y`] = at + thickness(ribbon.amount) / 2;
+      at += thickness(ribbon.amount);
+    }
+    top += height + GAP;
+    return { name, amount: total(same), height, bottom: top - GAP };
+  });
+}
+
+/** Where replicas go, from the clusters on the left to those on the right. Moves are {from, to}. */
+export function flow(moves) {
+  const pairs = transfers(moves);
+  if (pairs.length === 0) return null;
+  const ribbons = d3.flatRollup(pairs, total, busiest(pairs, 'source'), busiest(pairs, 'target'))
+    .map(([source, target, amount]) => ({ source, target, amount }))
+    .sort((one, other) => other.amount - one.amount);
+  const thickness = d3.scaleLinear([0, total(ribbons)], [0, Math.min(200, ribbons.length * 32)]);
+  const [sources, targets] = ['source', 'target'].map((end) => stack(ribbons, end, thickness));
+  const height = d3.max([...sources, ...targets], (end) => end.bottom);
+  const curve = d3.linkHorizontal().source((ribbon) => [0, ribbon.sourceY]).target((ribbon) => [WIDTH, ribbon.targetY]);
+  const labels = (side, ends) => h(`div.ends.${side}`, ends.map((end) =>
+    h('div', { style: { height: `${end.height}px` }, title: end.name }, h('span', end.name), h('b', number(end.amount)))));
+  return h('figure',
+    h('div.flow',
+      labels('from', sources),
+      svg('svg', { viewBox: `0 0 ${WIDTH} ${height}`, height, preserveAspectRatio: 'none', 'aria-hidden': 'true' },
+        ribbons.map((ribbon) =>
+          svg('path', { d: curve(ribbon), stroke: colour(ribbon.source), 'stroke-width': Math.max(1, thickness(ribbon.amount)) },
+            svg('title', `${ribbon.source} → ${ribbon.target}: ${count(ribbon.amount, 'replica')}`)))),
+      labels('to', targets)),
+    h('figcaption', 'Replicas, from the clusters on the left to those on the right.'));
+}

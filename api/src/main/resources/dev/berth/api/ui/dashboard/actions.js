@@ -1,0 +1,45 @@
+import { fill, h } from '../lib/dom.js';
+import { failure } from './failure.js';
+import { whyReadOnly } from './session.js';
+
+/** Gives a handler that runs `work`, one at a time, and shows a failure in the `outcome` element. */
+export function attempt(outcome, work) {
+  let busy = false;
+  return async (event) => {
+    event.preventDefault();
+    if (busy) return;
+    const control = event.submitter ?? event.currentTarget;
+    busy = true;
+    control.setAttribute('aria-busy', 'true');
+    fill(outcome);
+    try {
+      await work();
+    } catch (problem) {
+      fill(outcome, failure(problem));
+    } finally {
+      busy = false;
+      control.removeAttribute('aria-busy');
+    }
+  };
+}
+
+/** A button that changes something. Where that is not allowed, it is disabled and says why. */
+export function writeButton(key, label, onclick, { style = '', barred = whyReadOnly() } = {}) {
+  return h(`button.${style}`, { type: 'button', 'data-key': key, disabled: Boolean(barred), title: barred || null, onclick }, label);
+}
+
+/** Shows a modal dialog, and gives the value of the button that closed it. */
+export function dialog(title, body, buttons) {
+  return new Promise((resolve) => {
+    const onclose = () => {
+      element.remove();
+      resolve(element.returnValue);
+    };
+    const button = ([label, style = '']) => h(`button.${style}`, { type: 'button', onclick: () => element.close(label) }, label);
+    const element = h('dialog', { 'aria-label': title, onclose }, h('div.stack', h('h2', title), body, h('div.actions', buttons.map(button))));
+    document.body.append(element);
+    element.showModal();
+  });
+}
+
+export const confirmed = async (title, text, verb) => (await dialog(title, h('p', text), [['Cancel'], [verb, 'primary']])) === verb;

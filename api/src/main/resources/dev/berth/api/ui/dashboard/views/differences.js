@@ -1,0 +1,27 @@
+import { count } from '../../lib/format.js';
+import { param } from '../../lib/location.js';
+import { card, empty } from '../../parts/layout.js';
+import { workloadLink } from '../../parts/links.js';
+import { shares, statusBadge } from '../../parts/placement.js';
+import { table } from '../../parts/table.js';
+import { get } from '../api.js';
+import { live } from '../live.js';
+import { serverPager } from '../paging.js';
+
+/** In shadow mode, where Berth would have decided otherwise. */
+export function differences() {
+  const region = live(() => get(['differences'], { limit: 20, continue: param('after') }), (page) =>
+    card('Differences from Karmada', 'Shadow mode: Berth decides, and writes nothing', page.total === 0
+      ? empty('No differences', 'Berth would place every binding as Karmada has.')
+      : [
+        table([
+          ['Binding', workloadLink],
+          ['Karmada has', (each) => shares(each.actual)],
+          ['Berth would have', (each) => shares(each.berth)],
+          ['Status', (each) => statusBadge(each.status)],
+          ['Why', (each) => each.reason, 'wide'],
+        ], page.items),
+        serverPager(page, count(page.total, 'difference'), region.reload),
+      ]));
+  return region;
+}

@@ -1,0 +1,45 @@
+import { h } from '../../lib/dom.js';
+import { count, number } from '../../lib/format.js';
+import { href } from '../../lib/location.js';
+import { card, columns, empty, heading, tiles } from '../../parts/layout.js';
+import { causeBars } from '../../results/placements.js';
+import { get } from '../api.js';
+import { live } from '../live.js';
+import { capacityCard, health } from './capacity.js';
+import { quotasCard } from './quotas.js';
+import { mapCard, regionsCard } from './regions.js';
+
+const MOST_CAUSES = 4;
+
+export function fleetView() {
+  return [heading('Fleet'), live(() => get(['fleet']), (fleet) => [
+    totals(fleet),
+    fleet.clusters.length === 0
+      ? card('Clusters', null, empty('No clusters yet', 'Start the server with ', h('code', '-f clusters.yaml'), ', or ',
+        h('a', { href: href(['manifest']) }, 'paste your Cluster objects'), '.'))
+      : [columns(capacityCard(fleet.clusters), waitsCard(fleet)), mapCard(fleet.clusters), regionsCard(fleet.clusters)],
+    quotasCard(fleet.quotas),
+  ])];
+}
+
+function totals({ clusters, states }) {
+  const unhealthy = clusters.filter((cluster) => health(cluster)[1] === 'bad').length;
+  const tainted = clusters.filter((cluster) => health(cluster)[1] === 'warn').length;
+  const regions = new Set(clusters.map((cluster) => cluster.region).filter(Boolean)).size;
+  const state = (label, tone, note) =>
+    ({ label, tone, note, value: states[label.toLowerCase()], href: href(['workloads'], { state: label.toLowerCase() }) });
+  return tiles(
+    { label: 'Clusters', value: clusters.length, note: regions > 0 && `in ${count(regions, 'region')}` },
+    { label: 'Unhealthy', value: unhealthy, tone: 'bad', note: tainted > 0 ? `and ${number(tainted)} tainted` : 'clusters' },
+    { label: 'Workloads', value: d3.sum(Object.values(states)), note: `${number(states.placed)} placed`, href: href(['workloads']) },
+    state('Pending', 'bad', 'have no valid layout'),
+    states.partial > 0 && state('Partial', 'warn', 'placed in part'),
+    state('Adrift', 'warn', 'run in breach of a rule'),
+    states.suspended > 0 && state('Suspended', 'info', 'held as they are'));
+}
+
+function waitsCard({ causes }) {
+  return card('Why work waits', causes.length > MOST_CAUSES && 'The commonest causes', causes.length === 0
+    ? empty('Nothing is waiting', 'No workload is pending or partly placed.')
+    : causeBars(causes.slice(0, MOST_CAUSES), (text, cause) => h('a.name', { href: href(['workloads'], { cause }) }, text)));
+}

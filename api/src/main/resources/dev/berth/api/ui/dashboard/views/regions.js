@@ -1,0 +1,71 @@
+// The clusters by region and zone: as a map, and one by one.
+import { meter } from '../../charts/meter.js';
+import { HEAT_LEGEND, treemap } from '../../charts/treemap.js';
+import { h } from '../../lib/dom.js';
+import { count, matches, percent } from '../../lib/format.js';
+import { href, param } from '../../lib/location.js';
+import { shortName } from '../../lib/resources.js';
+import { chosen, redrawn, searchBox, tabs } from '../../parts/controls.js';
+import { badge, card, chips, empty, legend } from '../../parts/layout.js';
+import { health, resourcesOf, useOf } from './capacity.js';
+
+const MOST_METERS = 5;
+
+const regionOf = (cluster) => cluster.region || 'No region';
+
+export const nodeCount = (cluster) => cluster.nodes || d3.sum(cluster.grades, (grade) => grade.nodes);
+
+export function mapCard(clusters) {
+  const choices = resourcesOf(clusters).map((name) => [name, name]);
+  return choices.length > 0 && redrawn((redraw) => {
+    const resource = chosen('resource', choices);
+    const cells = clusters.map((cluster) => {
+      const { whole, share, words } = useOf([cluster], resource);
+      const [state, tone] = health(cluster);
+      return {
+        group: regionOf(cluster), name: cluster.name, size: whole, share, alarm: tone === 'bad',
+        title: `${cluster.name} (${state}): ${words}`, href: href(['fleet', cluster.name]),
+      };
+    });
+    return card('Where the room is', tabs('resource', 'Resource', choices, redraw),
+      treemap(cells.filter((cell) => cell.size > 0)),
+      h('div.pager', h('span.muted', `Area is a cluster's ${resource}, and colour how much of it is taken.`),
+        legend(...HEAT_LEGEND, ['alarm', 'unhealthy'])));
+  });
+}
+
+export function regionsCard(clusters) {
+  let refresh;
+  const regions = redrawn((redraw) => {
+    refresh = redraw;
+    const found = clusters.filter((cluster) => matches(param('search'), searchText(cluster)));
+    return found.length === 0 ? empty('No cluster matches') : d3.sort(d3.group(found, regionOf), ([name]) => name).map(region);
+  });
+  return card('Clusters', searchBox('search', 'Name, zone, label, taint or health', () => refresh()), h('div.regions', regions));
+}
+
+function searchText(cluster) {
+  const { name, provider, zones, taints, labels } = cluster;
+  return [name, provider, regionOf(cluster), health(cluster)[0], ...zones, ...taints, ...Object.entries(labels).map((pair) => pair.join('='))].join(' ');
+}
+
+function region([name, clusters]) {
+  const zones = d3.sort(d3.group(clusters, (cluster) => cluster.zones.join(', ')), ([zone]) => zone);
+  return h('section.region',
+    h('h3', name, ' ', h('span.muted', count(clusters.length, 'cluster'))),
+    h('div.zones', zones.map(([zone, same]) => h('div.zone', zone && h('h4', zone), h('div.zones', same.map(clusterBox))))));
+}
+
+function clusterBox(cluster) {
+  const [state, tone] = health(cluster);
+  const nodes = nodeCount(cluster);
+  const uses = resourcesOf([cluster]).map((resource) => ({ resource, ...useOf([cluster], resource) }));
+  const fullest = new Set(d3.sort(uses, (use) => -use.share).slice(0, MOST_METERS));
+  return h('a.box.cluster', { href: href(['fleet', cluster.name]) },
+    h('header', h('span.name', cluster.name), tone === 'good' ? h('i.dot', { role: 'img', title: state, 'aria-label': state }) : badge(state, tone)),
+    h('span.muted', [cluster.provider, count(cluster.workloads, 'workload'), nodes > 0 && count(nodes, 'node')].filter(Boolean).join(' · ')),
+    uses.length === 0 && h('span.muted', 'No capacity is reported'),
+    h('div.minis', uses.filter((use) => fullest.has(use)).map(({ resource, whole, share, parts, words }) =>
+      [h('span', { title: resource }, shortName(resource)), meter(parts, whole, `${resource}: ${words}`), h('span', percent(share))])),
+    cluster.taints.length > 0 && chips(cluster.taints.map((taint) => shortName(taint).replace(/:\w+$/, '')), 'warn'));
+}

@@ -1,0 +1,57 @@
+// Every node is made here. A string only ever becomes a text node or an attribute's value.
+
+const SVG = 'http://www.w3.org/2000/svg';
+
+/** h('a.button', {href}, 'text'). Attributes are optional; null, false and '' children are skipped. */
+export function h(selector, ...rest) {
+  const [tag, ...classes] = selector.split('.');
+  return build(document.createElement(tag), classes, rest);
+}
+
+export function svg(selector, ...rest) {
+  const [tag, ...classes] = selector.split('.');
+  return build(document.createElementNS(SVG, tag), classes, rest);
+}
+
+function build(element, classes, rest) {
+  const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
+  element.classList.add(...classes.filter(Boolean));
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === undefined || value === null || value === false) continue;
+    if (name.startsWith('on')) {
+      element.addEventListener(name.slice(2), value);
+    } else if (name === 'style') {
+      // The security policy forbids the style attribute, but not the style object.
+      Object.entries(value).forEach(([property, setting]) => element.style.setProperty(property, setting));
+    } else {
+      element.setAttribute(name, value === true ? '' : value);
+    }
+  }
+  element.append(...nodes(rest));
+  return element;
+}
+
+function nodes(children) {
+  return children.flat(Infinity).filter((child) => child || child === 0);
+}
+
+const keyOf = (element) => element.dataset?.key ?? element.getAttribute('href');
+
+/** Replaces the children. The focus and open details stay where a data-key or href is the same. */
+export function fill(parent, ...children) {
+  const active = document.activeElement;
+  const key = active !== parent && parent.contains(active) ? keyOf(active) : null;
+  const namesakes = () => [...parent.querySelectorAll('[data-key], [href]')].filter((each) => keyOf(each) === key);
+  const position = key ? namesakes().indexOf(active) : -1;
+  const open = new Set([...parent.querySelectorAll('details[open]')].map(keyOf));
+  parent.replaceChildren(...nodes(children));
+  parent.querySelectorAll('details[data-key]').forEach((each) => (each.open ||= open.has(keyOf(each))));
+  if (key) {
+    const candidates = namesakes();
+    const next = candidates[position] ?? candidates[0];
+    next?.focus({ preventScroll: true });
+    if (next && typeof active.selectionStart === 'number') {
+      next.setSelectionRange(active.selectionStart, active.selectionEnd);
+    }
+  }
+}

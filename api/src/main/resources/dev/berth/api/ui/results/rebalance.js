@@ -1,0 +1,54 @@
+import { flow } from '../charts/flow.js';
+import { h } from '../lib/dom.js';
+import { count, decimal, fullName, number } from '../lib/format.js';
+import { chosen, picker, redrawn, tabs } from '../parts/controls.js';
+import { badge, callout, card, empty, list, tiles } from '../parts/layout.js';
+import { workloadLink } from '../parts/links.js';
+import { change } from '../parts/placement.js';
+import { pagedTable } from '../parts/table.js';
+import { caveats } from './caveats.js';
+import { causesCard } from './placements.js';
+import { useCard } from './use.js';
+
+const MOST_TABS = 8;
+
+export function rebalanceHeadline({ moves, waves }) {
+  const starts = d3.sum(waves, (wave) => wave.moves.filter((move) => move.from.length === 0).length);
+  const steps = [moves > 0 && count(moves, 'move'), starts > 0 && count(starts, 'start')].filter(Boolean);
+  return waves.length === 0 ? 'Nothing to move' : `${steps.join(' and ') || 'Changes'} in ${count(waves.length, 'wave')}`;
+}
+
+export function rebalanceResult(operation) {
+  const { goals, moves, dips, waves, notes } = operation;
+  return [
+    tiles(
+      ...goals.map(({ goal, measure, before, after }) =>
+        ({ label: goal, value: `${decimal(before)} → ${decimal(after)}`, note: measure, tone: after < before && 'good' })),
+      { label: 'Moves', value: moves, note: 'running bindings that change' },
+      { label: 'Waves', value: waves.length, note: 'each verified' },
+      { label: 'Dips', value: dips, tone: 'warn', note: 'stop before they start again' }),
+    caveats(operation),
+    notes.length > 0 && callout('info', 'Notes', list(notes)),
+    waves.length > 0 ? wavesCard(waves) : card('Moves', null, empty('Nothing to move', 'No move within the budget brings a goal nearer.')),
+    useCard(operation.clusters),
+    causesCard(operation.placements),
+  ];
+}
+
+function wavesCard(waves) {
+  const all = waves.flatMap(({ moves }, at) => moves.map((move) => ({ ...move, wave: String(at + 1) })));
+  const choices = [['', 'All waves'], ...waves.map((wave, at) => [String(at + 1), `Wave ${at + 1}`])];
+  return redrawn((redraw) => {
+    const wave = chosen('wave', choices);
+    const moves = all.filter((move) => !wave || move.wave === wave);
+    return card('Moves',
+      waves.length > 1 && (choices.length > MOST_TABS ? picker : tabs)('wave', 'Wave', choices, redraw, { movePage: '' }),
+      flow(moves),
+      pagedTable('move', [
+        ['Binding', workloadLink],
+        ['Wave', (move) => number(move.wave)],
+        ['Change', (move) => change(move.from, move.to)],
+        ['Why', (move) => h('p', move.dip && [badge('Dips', 'warn'), ' '], move.reason), 'wide'],
+      ], moves, { text: (move) => [fullName(move), move.reason, ...[...move.from, ...move.to].map((each) => each.name)].join(' ') }));
+  });
+}

@@ -1,0 +1,38 @@
+package dev.berth.api.ui;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.berth.api.Cli;
+import java.io.IOException;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class HtmlReportTest {
+  private static Cli plan(String format) {
+    return Cli.run("plan", "-f", Scene.FLEET, "--rules", Scene.RULES, "-o", format);
+  }
+
+  private static String between(String start, String end, String html) {
+    int from = html.indexOf(start) + start.length();
+    return html.substring(from, html.indexOf(end, from));
+  }
+
+  @Test
+  void aReportHoldsTheJsonAndTheTableAndNoMarkupOfTheUsers() throws IOException {
+    String html = plan("html").out();
+    assertThat(new ObjectMapper().readTree(between("data-encoding=\"plain\">", "</script>", html)))
+        .isEqualTo(plan("json").json());
+    assertThat(between("<pre class=\"source\">", "</pre>", html))
+        .contains("3 bindings on 3 clusters", "&lt;script&gt;")
+        .doesNotContain("<");
+    assertThat(Pattern.compile("(?i)</?script|<!--").matcher(html).results()).hasSize(4);
+    assertThat(between("Content-Security-Policy\" content=\"", "\"", html))
+        .startsWith("default-src 'none';")
+        .contains(
+            Assets.hash(between("<script>", "</script>", html)),
+            Assets.hash(between("<style>", "</style>", html)))
+        .doesNotContain("unsafe");
+    assertThat(plan("html").out()).isEqualTo(html);
+  }
+}

@@ -1,0 +1,126 @@
+package dev.berth.api.ui;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.api.Cli;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The files of {@code -o html}, opened from disk. {@code .ci/browser} runs this. */
+class ReportBrowserIT {
+  private static Browser browser;
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void startBrowser() {
+    browser = new Browser();
+  }
+
+  @AfterAll
+  static void stopBrowser() {
+    browser.close();
+  }
+
+  @AfterEach
+  void itFitsAPhoneLogsNoErrorAndFetchesNothing() throws IOException {
+    browser.resize(375).open(browser.url()).has(".tiles").fitsItsWidth().resize(1366);
+    assertThat(
+            browser.script("return document.querySelectorAll('body script, img, main a').length"))
+        .isEqualTo(0L);
+    assertThat(browser.console()).isEmpty();
+    assertThat(browser.requests())
+        .isNotEmpty()
+        .allMatch(url -> url.startsWith(report().toUri().toString()));
+  }
+
+  private Path report() {
+    return folder.resolve("report.html");
+  }
+
+  private Browser open(Object... command) throws IOException {
+    Cli run =
+        Cli.run(
+            Stream.concat(Stream.of(command), Stream.of("-f", Scene.FLEET, "-o", "html"))
+                .toArray());
+    assertThat(run.exitCode()).as(run.err()).isZero();
+    return browser.open(Files.writeString(report(), run.out()).toUri()).has(".tiles");
+  }
+
+  @Test
+  void aPlan() throws IOException {
+    open("plan", "--rules", Scene.RULES)
+        .sees(
+            "3 bindings on 3 clusters, 2 pending",
+            "Why work waits",
+            "odd/" + Scene.MARKUP,
+            Scene.REASON,
+            "60% of 10")
+        .click("Kept")
+        .seesNo("odd/")
+        .sees("shop/web Kept east×1");
+    browser.open(browser.url()).sees("shop/web Kept").seesNo("odd/");
+  }
+
+  @Test
+  void aRebalance() throws IOException {
+    open("rebalance", "--goal", "place-pending")
+        .sees("1 move and 2 starts in 2 waves", "odd/" + Scene.MARKUP, "east×1 → west×1")
+        .has(".flow path")
+        .click("Wave 2")
+        .seesNo("shop/web")
+        .sees("shop/batch-deployment");
+  }
+
+  @Test
+  void aDrill() throws IOException {
+    open("drill", "--lose", "region")
+        .sees(
+            "The fleet survives each of 2 losses",
+            "<img src=x onerror=alert(1)>",
+            "shop/web Moved");
+  }
+
+  @Test
+  void aChangeOfRules() throws IOException {
+    open("rules", "diff", "--to", Scene.RULES)
+        .sees(
+            "The new rules change 1 of 3 bindings",
+            "Newly pending 1",
+            "odd/" + Scene.MARKUP,
+            Scene.REASON,
+            "nothing-odd");
+  }
+
+  @Test
+  void aLargeResultIsPackedPagedAndSearched() throws IOException {
+    String binding =
+        """
+        {"apiVersion": "work.karmada.io/v1alpha2", "kind": "ResourceBinding", "metadata": {"namespace": "bulk", "name": "né%d-%s"},
+         "spec": {"resource": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "n%1$d"}, "placement": {}}}
+        """;
+    Path many =
+        Files.writeString(
+            folder.resolve("many.json"),
+            IntStream.range(0, 4000)
+                .mapToObj(at -> binding.formatted(at, "x".repeat(200)))
+                .collect(Collectors.joining()));
+    open("plan", "-f", many)
+        .sees("1–12 of 4,003")
+        .click("Next")
+        .sees("13–24 of 4,003")
+        .enter("input[type=search]", "né3999-")
+        .sees("bulk/né3999-")
+        .seesNo("of 4,003");
+    assertThat(Files.size(report())).isLessThan(500_000);
+  }
+}
