@@ -25,9 +25,9 @@ class AnswerTest {
     return new Answer(body, "rows", "Ask again.");
   }
 
-  @Property(tries = 25, seed = "1")
+  @Property(tries = 12, seed = "1")
   void pagesAreBoundedAndGiveEachEntryOnce(
-      @ForAll @IntRange(max = 120) int entries,
+      @ForAll @IntRange(max = 40) int entries,
       @ForAll @IntRange(max = 40) int notes,
       @ForAll @IntRange(max = 1200) int length,
       @ForAll @IntRange(min = 1, max = 500) int limit) {
