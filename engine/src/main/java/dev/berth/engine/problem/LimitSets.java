@@ -21,7 +21,7 @@ final class LimitSets {
 
   private record Key(List<Bundle> bundles, List<Integer> resources) {}
 
-  private final Map<List<Item>, Bundle> byMembers = new IdentityHashMap<>();
+  private final IdentityHashMap<List<Item>, Bundle> byMembers = new IdentityHashMap<>();
   private final List<Bundle> bundles = new ArrayList<>();
 
   void add(Limit limit, List<Item> members) {
@@ -35,7 +35,7 @@ final class LimitSets {
   }
 
   void assign(int clusters) {
-    Map<Item, List<Bundle>> byItem = new IdentityHashMap<>();
+    IdentityHashMap<Item, List<Bundle>> byItem = new IdentityHashMap<>();
     for (Bundle bundle : bundles) {
       bundle.members.forEach(
           item -> byItem.computeIfAbsent(item, key -> new ArrayList<>(2)).add(bundle));
