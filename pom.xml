@@ -26,6 +26,8 @@
     <auto-value.version>1.11.0</auto-value.version>
     <drools.version>10.2.0</drools.version>
     <mcp.version>2.2.0</mcp.version>
+    <!-- 8.x needs a newer Jackson than Micronaut's. -->
+    <fabric8.version>7.5.2</fabric8.version>
     <micronaut.version>4.10.8</micronaut.version>
     <micronaut.core.version>4.10.15</micronaut.core.version>
     <!-- 2.x needs JDK 21. -->

@@ -13,6 +13,8 @@
   <logger name="io.micrometer" level="ERROR"/>
   <!-- It warns of a caller's mistaken arguments, which the caller is told of. -->
   <logger name="io.modelcontextprotocol.util.ToolInputValidator" level="ERROR"/>
+  <!-- It logs every failed attempt with its stack, where Berth says the same in a line. -->
+  <logger name="io.fabric8" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

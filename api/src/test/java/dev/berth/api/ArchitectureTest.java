@@ -94,6 +94,7 @@ class ArchitectureTest {
     "org.drools.., dev.berth.engine.rules..",
     "org.kie.., dev.berth.engine.rules..",
     "io.modelcontextprotocol.., dev.berth.api.mcp..",
+    "io.fabric8.., dev.berth.adapters.kube..",
     "picocli.., dev.berth.api..",
     "io.micronaut.., dev.berth.api.http.."
   })

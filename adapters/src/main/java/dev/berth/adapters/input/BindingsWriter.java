@@ -157,7 +157,7 @@ public final class BindingsWriter {
         };
   }
 
-  private static List<Map<String, Object>> targets(Decision decision) {
+  static List<Map<String, Object>> targets(Decision decision) {
     Workload workload = decision.workload();
     boolean oneWholeSet =
         workload.needs().components().size() > 1

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 
 /** Turns a Cluster object into a cluster. */
 final class ClusterReader {
+  static final String LIVE = "berth.dev/live";
   private static final String HEADROOM = "berth.dev/headroom";
 
   private final Findings findings;
@@ -29,6 +30,22 @@ final class ClusterReader {
   }
 
   Cluster read(Manifest object) {
+    Cluster cluster = asWritten(object);
+    boolean silent = !cluster.apisKnown() || !cluster.capacityKnown();
+    return silent && cluster.annotations().containsKey(LIVE) ? closed(cluster) : cluster;
+  }
+
+  /** With no API and no room, it keeps what it runs and gets nothing new. */
+  private static Cluster closed(Cluster cluster) {
+    return cluster.toBuilder()
+        .apisKnown(true)
+        .apis(Set.of())
+        .capacityKnown(true)
+        .allocatable(cluster.used())
+        .build();
+  }
+
+  private Cluster asWritten(Manifest object) {
     Field root = findings.read(object);
     Field spec = Shapes.CLUSTER_SPEC.checked(root.key("spec"), Shape.Unknown.IGNORED);
     Field status = Shapes.CLUSTER_STATUS.checked(root.key("status"), Shape.Unknown.IGNORED);
@@ -62,6 +79,9 @@ final class ClusterReader {
     if (!cluster.capacityKnown()) {
       findings.warn(
           "Cluster", cluster.name(), "no status.resourceSummary, so it is taken to have room");
+    } else if (cluster.apisKnown() && cluster.apis().isEmpty()) {
+      findings.warn(
+          "Cluster", cluster.name(), "reports no APIs or no room, so it gets nothing new");
     } else if (!cluster.allocatable().names().contains(Resources.PODS)) {
       findings.warn(
           "Cluster",

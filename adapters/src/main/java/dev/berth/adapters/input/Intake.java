@@ -5,6 +5,7 @@ import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.needs.Fault;
 import dev.berth.engine.needs.Field;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,10 +75,12 @@ final class Intake {
     objects.removeIf(object -> object.type().equals(Kinds.POD) && nodes.claimBoundPod(object));
     Scopes scopes = new Scopes(objects);
     Inventory inventory = new Inventory();
+    // The control plane's come last, and so give way to a file's version of the same object.
+    objects.sort(Comparator.comparing(Intake::isLive));
     for (Manifest written : objects) {
       Manifest object = scopes.settle(written);
       Manifest first = inventory.add(object);
-      if (first != null && !harmlessCopy(first, object)) {
+      if (first != null && !isLive(object) && !harmlessCopy(first, object)) {
         findings.reject(
             object,
             "metadata.name",
@@ -88,6 +91,10 @@ final class Intake {
       }
     }
     return inventory;
+  }
+
+  private static boolean isLive(Manifest object) {
+    return object.file().equals(Source.CONTROL_PLANE);
   }
 
   /** Charts that are rendered side by side often bring the same namespace or definition. */

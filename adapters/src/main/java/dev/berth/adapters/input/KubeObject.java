@@ -32,6 +32,40 @@ public final class KubeObject {
     return new KubeObject(new Manifest("the store", 0, type, key.namespace(), key.name(), tree));
   }
 
+  /** An object that an API server gave, as maps, lists and scalars. Do not change it afterwards. */
+  public static KubeObject served(Map<String, ?> tree) {
+    Field root = Trees.quietly(tree);
+    return new KubeObject(
+        new Manifest(
+            Source.CONTROL_PLANE,
+            0,
+            new ResourceType(root.key("apiVersion").text(), root.key("kind").text()),
+            root.at("metadata.namespace").text(),
+            root.at("metadata.name").text(),
+            tree));
+  }
+
+  /** For a Cluster: marks it as a real one, of which what is not reported cannot be assumed. */
+  public KubeObject asLiveCluster() {
+    return with("true", "metadata", "annotations", ClusterReader.LIVE);
+  }
+
+  /** For a Secret: all but its data, and the annotations that may hold a copy of it. */
+  public KubeObject withoutData() {
+    return new KubeObject(manifest.with(Secrets.withoutData(Trees.quietly(manifest.tree()))));
+  }
+
+  /** For a template: its labels and annotations, for {@link #withTemplateNote}. */
+  public String templateNote() {
+    return TemplateMetadata.noteFor(manifest);
+  }
+
+  /** For a binding: a copy that gives rules its template's labels and annotations. */
+  public KubeObject withTemplateNote(String note) {
+    return with(
+        note.isEmpty() ? null : note, "metadata", "annotations", TemplateMetadata.ANNOTATION);
+  }
+
   public ObjectKey key() {
     return new ObjectKey(manifest.kind(), manifest.group(), manifest.namespace(), manifest.name());
   }

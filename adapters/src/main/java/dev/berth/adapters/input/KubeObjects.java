@@ -114,9 +114,12 @@ public final class KubeObjects {
     if (binding.template() == null) {
       return object;
     }
-    String note = TemplateMetadata.noteFor(binding.template());
-    return object.with(
-        note.isEmpty() ? null : note, "metadata", "annotations", TemplateMetadata.ANNOTATION);
+    return object.withTemplateNote(TemplateMetadata.noteFor(binding.template()));
+  }
+
+  /** A decision's clusters as {@code spec.clusters} has them. */
+  public static List<Map<String, Object>> targets(Decision decision) {
+    return BindingsWriter.targets(decision);
   }
 
   /**

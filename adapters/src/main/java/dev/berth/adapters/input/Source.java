@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Somewhere to read Kubernetes objects from. */
 public final class Source {
+  static final String CONTROL_PLANE = "the control plane";
+
   final String name;
   final @Nullable Path path;
   final @Nullable InputStream stream;
@@ -28,6 +30,11 @@ public final class Source {
   /** A stream, which reading closes. Problems in it are reported under the name. */
   public static Source of(String name, InputStream stream) {
     return new Source(name, null, stream, null);
+  }
+
+  /** A live control plane's objects, which those of other sources replace. */
+  public static Source ofControlPlane(InputStream stream) {
+    return of(CONTROL_PLANE, stream);
   }
 
   /** An object, a List or an array of objects that is parsed already. */

@@ -59,7 +59,7 @@ final class Batches {
             .toList();
     failuresLeft = MOST_FAILURES;
     if (batch.isEmpty()) {
-      commit(List.of(), List.of(), Set.of(), Duration.ZERO, sink);
+      commit(List.of(), List.of(), Set.of(), Duration.ZERO, false, sink);
     } else {
       decide(batch, turn.asked(), sink);
     }
@@ -88,7 +88,7 @@ final class Batches {
       own = batch.stream().map(each -> undecided(each, failure)).toList();
       all = own;
     }
-    commit(own, all, asked, Duration.ofNanos(System.nanoTime() - start), sink);
+    commit(own, all, asked, Duration.ofNanos(System.nanoTime() - start), false, sink);
   }
 
   private static Decision undecided(Workload workload, RuntimeException failure) {
@@ -106,6 +106,7 @@ final class Batches {
       List<Decision> all,
       Set<WorkloadId> asked,
       Duration planning,
+      boolean reviewed,
       Consumer<Decision> sink) {
     long start = System.nanoTime();
     Instant now = options.clock().instant();
@@ -126,7 +127,8 @@ final class Batches {
             new Store.Write(
                 decision,
                 entry.stored().version(),
-                Reservations.after(books.standing, workload, after, now)));
+                Reservations.after(books.standing, workload, after, now),
+                books.standing.groups(workload.id())));
       }
     }
     Map<WorkloadId, Stored> written =
@@ -136,7 +138,9 @@ final class Batches {
                 all,
                 new TreeMap<>(books.credited),
                 books.rulesHash,
-                now));
+                now,
+                books.standing.clusters(),
+                reviewed));
     books.credited.clear();
     List<Decision> news = new ArrayList<>();
     for (Decision decision : own) {
@@ -146,8 +150,15 @@ final class Batches {
         books.agenda.urge(decision.workload());
         continue;
       }
-      books.record(
-          decision, written.get(id), write == null ? List.of() : write.reservations(), now);
+      Stored stored = written.get(id);
+      if (stored != null && !stored.refusal().isEmpty()) {
+        Decision refused = books.refused(decision, stored.refusal(), now);
+        starvation.forget(id);
+        sink.accept(refused);
+        news.add(refused);
+        continue;
+      }
+      books.record(decision, stored, write == null ? List.of() : write.reservations(), now);
       starvation.decided(decision);
       sink.accept(decision);
       if (newsworthy.contains(id)) {

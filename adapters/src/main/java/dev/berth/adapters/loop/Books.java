@@ -33,6 +33,9 @@ final class Books {
 
   String rulesHash;
 
+  /** While nothing is decided, a changed binding loses its last decision, which would go stale. */
+  boolean paused;
+
   private final LoopOptions options;
   private boolean reviewAll;
   private boolean rulesSeeAll;
@@ -89,8 +92,8 @@ final class Books {
       state.put(
           new FleetState.Entry(
               new Stored(workload, set.binding().version()),
-              old == null ? null : old.decision(),
-              old == null ? null : old.waitingSince()));
+              old == null || paused ? null : old.decision(),
+              old == null || paused ? null : old.waitingSince()));
       if (rulesSeeAll || (old != null && frees(old.workload(), workload))) {
         agenda.wake();
       }
@@ -224,6 +227,25 @@ final class Books {
     if (decision.changed() && (rulesSeeAll || decision.workload().running())) {
       agenda.wake();
     }
+  }
+
+  /** Notes a decision that the store would not take. Others may have the room that it was given. */
+  Decision refused(Decision decision, String why, Instant now) {
+    Decision pending =
+        Decision.builder(decision.workload(), Status.PENDING)
+            .priority(decision.priority())
+            .cause("refused by the control plane")
+            .reason(why)
+            .build();
+    FleetState.Entry old = Objects.requireNonNull(entry(decision.workload().id()));
+    state.put(
+        new FleetState.Entry(
+            old.stored(), pending, Objects.requireNonNullElse(old.waitingSince(), now)));
+    agenda.settle(decision.workload().id());
+    if (decision.changed()) {
+      agenda.wake();
+    }
+    return pending;
   }
 
   /** Brings the agenda and the readers' view up to date. */

@@ -134,6 +134,23 @@ public final class SchedulingLoop implements AutoCloseable {
     observer.changed(change);
   }
 
+  /**
+   * Stops deciding after the batch in hand, as a standby does. Changes are still taken in, and wait
+   * for {@link #resume}.
+   */
+  public CompletableFuture<?> pause() {
+    return call(() -> books.paused = true);
+  }
+
+  public CompletableFuture<?> resume() {
+    return call(() -> books.paused = false);
+  }
+
+  /** Whether anything waits for the batch in hand to end. */
+  public boolean awaited() {
+    return !inbox.isEmpty();
+  }
+
   /** Swaps the rules between two batches, and has every binding looked at again. */
   public CompletableFuture<RuleBook> use(RuleBook others) {
     return call(
@@ -170,7 +187,8 @@ public final class SchedulingLoop implements AutoCloseable {
         () -> {
           List<Decision> decisions = verified.apply(books.standing.fleet(), rules);
           List<Decision> written = new ArrayList<>();
-          batches.commit(decisions, decisions, Set.of(), Duration.ZERO, written::add);
+          batches.commit(decisions, decisions, Set.of(), Duration.ZERO, true, written::add);
+          written.removeIf(each -> !decisions.contains(each));
           written.forEach(
               each ->
                   books.standing.dependents(each.workload().id()).forEach(books.agenda::review));
@@ -202,9 +220,9 @@ public final class SchedulingLoop implements AutoCloseable {
 
   private void run() {
     try {
-      while (!stopping || books.agenda.hasUrgent()) {
+      while (!stopping || (books.agenda.hasUrgent() && !books.paused)) {
         List<Runnable> arrived = new ArrayList<>();
-        if (books.agenda.idle() && waiters.isEmpty()) {
+        if (books.paused || (books.agenda.idle() && waiters.isEmpty())) {
           // Now, so that the next request need not wait for it.
           books.standing.survey();
           arrived.add(inbox.take());
@@ -212,7 +230,12 @@ public final class SchedulingLoop implements AutoCloseable {
         inbox.drainTo(arrived);
         busySince = System.nanoTime();
         arrived.forEach(Runnable::run);
-        turn();
+        if (books.paused) {
+          books.publish();
+          fail(new StoreException("this server is not scheduling at the moment", null));
+        } else {
+          turn();
+        }
         busySince = null;
       }
     } catch (InterruptedException ended) {

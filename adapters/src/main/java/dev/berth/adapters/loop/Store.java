@@ -1,5 +1,6 @@
 package dev.berth.adapters.loop;
 
+import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.standing.Reservation;
@@ -16,8 +17,10 @@ public interface Store {
    * One decision to record, on condition that the binding still has the version that was planned.
    *
    * @param reservations all that the binding holds once this is written
+   * @param groups equal for the members of a group
    */
-  record Write(Decision decision, long version, List<Reservation> reservations) {}
+  record Write(
+      Decision decision, long version, List<Reservation> reservations, List<Object> groups) {}
 
   /**
    * A verified batch. It may be empty, and then only asks that earlier changes be durable.
@@ -25,13 +28,17 @@ public interface Store {
    * @param plan every decision of the plan, those of parents and peers among them
    * @param credited the reservations that reports have changed, which {@code writes} override
    * @param rules the hash of the rules that decided
+   * @param clusters before the batch, with reservations counted as use
+   * @param reviewed whether it is an operation's moves, which no change to a binding asked for
    */
   record Commit(
       List<Write> writes,
       List<Decision> plan,
       Map<WorkloadId, List<Reservation>> credited,
       String rules,
-      Instant time) {}
+      Instant time,
+      List<Cluster> clusters,
+      boolean reviewed) {}
 
   /**
    * Makes a batch durable. A write that is left out of the result had a conflict, and is planned

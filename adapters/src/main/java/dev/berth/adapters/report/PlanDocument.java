@@ -139,7 +139,8 @@ public final class PlanDocument {
     out.writeEndObject();
   }
 
-  static void shares(String field, List<Share> shares, JsonGenerator out) throws IOException {
+  public static void shares(String field, List<Share> shares, JsonGenerator out)
+      throws IOException {
     out.writeArrayFieldStart(field);
     for (Share share : shares) {
       out.writeStartObject();

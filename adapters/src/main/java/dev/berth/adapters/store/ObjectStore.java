@@ -1,24 +1,17 @@
 package dev.berth.adapters.store;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.loop.Change;
 import dev.berth.adapters.loop.SchedulingLoop;
-import dev.berth.adapters.loop.Store;
 import dev.berth.adapters.loop.Stored;
-import dev.berth.adapters.report.PlanDocument;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.standing.Reservation;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -47,11 +40,9 @@ import org.jspecify.annotations.Nullable;
  * The standalone service's control plane: it keeps objects, makes bindings from templates and
  * policies, tells the loop what changed, and records the loop's decisions. Any thread may use it.
  */
-public final class ObjectStore implements Store, AutoCloseable {
+public final class ObjectStore implements ServedStore {
   /** How many decisions the history keeps. */
   public static final int HISTORY = 100_000;
-
-  private static final JsonFactory JSON = new JsonFactory();
 
   final Database database;
   private final Tables tables;
@@ -75,7 +66,7 @@ public final class ObjectStore implements Store, AutoCloseable {
     return new ObjectStore(folder, HISTORY);
   }
 
-  /** Tells the loop of everything that is stored, and from then on of each change. */
+  @Override
   public synchronized CompletableFuture<?> feed(SchedulingLoop target) {
     loop = target;
     version = tables.version();
@@ -116,40 +107,33 @@ public final class ObjectStore implements Store, AutoCloseable {
     return target.submit(changes);
   }
 
-  /** A live view, by kind, group, namespace and name. */
+  @Override
   public NavigableMap<ObjectKey, Row> objects() {
     return Collections.unmodifiableNavigableMap(catalog.rows);
   }
 
-  /** Every object as it was at one moment. */
+  @Override
   public synchronized List<Row> export() {
     return List.copyOf(catalog.rows.values());
   }
 
-  /** Decisions from before a sequence number, newest first; of one binding, or of all for null. */
+  @Override
   public synchronized List<PastDecision> history(
       @Nullable WorkloadId binding, long before, int limit) {
     return tables.history(binding, before, limit);
   }
 
+  @Override
   public KubeObjects.Parsed parse(List<Source> sources) {
     return KubeObjects.parse(sources, catalog.definitions());
   }
 
-  /**
-   * Creates or replaces all of the objects, or none.
-   *
-   * @throws BadInputException with every problem in them
-   * @throws ConflictException for a stale {@code resourceVersion}
-   */
-  public synchronized Applied apply(List<KubeObject> objects, boolean dryRun) {
-    return apply(objects, dryRun, any -> {});
+  @Override
+  public Mode mode() {
+    return Mode.STANDALONE;
   }
 
-  /**
-   * The same, unless the check throws when it is shown the workloads that the objects ask a
-   * decision for.
-   */
+  @Override
   public synchronized Applied apply(
       List<KubeObject> objects, boolean dryRun, Consumer<Applied> check) {
     Instant now = loop().options().clock().instant();
@@ -160,19 +144,19 @@ public final class ObjectStore implements Store, AutoCloseable {
         check);
   }
 
-  /** Sets or lifts a binding's {@code suspension.scheduling}; empty if there is no such binding. */
+  @Override
   public synchronized Optional<Applied> suspend(WorkloadId id, boolean suspended) {
     return Optional.ofNullable(catalog.row(ObjectKey.of(id)))
         .map(row -> row.object().with(suspended ? true : null, "spec", "suspension", "scheduling"))
         .map(binding -> change(List.of(binding), List.of(), false, any -> {}));
   }
 
-  /** Makes the bindings of all templates again, as other workload rules ask for. */
+  @Override
   public synchronized Applied reinterpret() {
     return change(templates(), List.of(), false, any -> {});
   }
 
-  /** Throws if the stored templates cannot be read under these rules. It changes nothing. */
+  @Override
   public void tryRules(RuleBook rules) {
     Collection<KubeObject> context;
     synchronized (this) {
@@ -188,12 +172,7 @@ public final class ObjectStore implements Store, AutoCloseable {
         .toList();
   }
 
-  /**
-   * Deletes an object if it is there. A template takes its binding along, and a binding the
-   * dependencies that nothing else requires.
-   *
-   * @param resourceVersion that it must have; empty for any
-   */
+  @Override
   public synchronized Applied delete(ObjectKey key, String resourceVersion) {
     Row row = catalog.row(key);
     if (row != null
@@ -325,7 +304,7 @@ public final class ObjectStore implements Store, AutoCloseable {
           commit.time(),
           each.getKey().key().id(),
           commit.rules(),
-          json(each.getValue().decision()));
+          PastDecision.json(each.getValue().decision()));
     }
     for (Map.Entry<WorkloadId, List<Reservation>> each : reservations.entrySet()) {
       tables.reserve(each.getKey(), each.getValue());
@@ -336,16 +315,6 @@ public final class ObjectStore implements Store, AutoCloseable {
   private boolean isCurrent(Write write) {
     Row row = catalog.row(ObjectKey.of(write.decision().workload().id()));
     return row != null && row.version() == write.version();
-  }
-
-  private static String json(Decision decision) {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator out = JSON.createGenerator(text)) {
-      PlanDocument.writePlacement(decision, out);
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
-    }
-    return text.toString();
   }
 
   private Stored stored(KubeObjects.Bound bound) {

@@ -4,9 +4,11 @@ import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import java.util.List;
 
-/** A stored object. Its JSON has no {@code resourceVersion}: that is {@code version}. */
+/**
+ * A stored object. Its {@code resourceVersion} is {@code version}, whether or not its JSON has one.
+ */
 public record Row(ObjectKey key, long version, byte[] json) {
-  KubeObject object() {
+  public KubeObject object() {
     return KubeObject.of(key, json);
   }
 

@@ -1,6 +1,7 @@
 package dev.berth.api.cli;
 
 import dev.berth.adapters.input.BadInputException;
+import dev.berth.adapters.kube.ControlPlaneException;
 import dev.berth.adapters.report.Text;
 import dev.berth.engine.plan.InvalidPlanException;
 import dev.berth.engine.plan.SolverConfigException;
@@ -40,7 +41,9 @@ public final class Failures {
       error(known, terminal);
       return known.exitCode();
     }
-    if (failure instanceof IOException) {
+    if (failure instanceof ControlPlaneException) {
+      error(failure, terminal);
+    } else if (failure instanceof IOException) {
       // A reader such as head that has seen enough needs no message.
       if (!"Broken pipe".equals(failure.getMessage())) {
         terminal.note("error: reading or writing failed: " + failure.getMessage());

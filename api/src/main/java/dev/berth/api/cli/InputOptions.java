@@ -3,20 +3,23 @@ package dev.berth.api.cli;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.input.Source;
+import dev.berth.adapters.live.Export;
 import dev.berth.engine.rules.RuleBook;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Stack;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
-/** The {@code -f} option. A command may run without it: only {@link #read} insists on it. */
+/** {@code -f} and {@code --kubeconfig}. Only {@link #read} insists on one of them. */
 public final class InputOptions {
   private static final String STANDARD_INPUT = "-";
 
@@ -29,6 +32,12 @@ public final class InputOptions {
       paramLabel = "PATH",
       description = "Files or folders of Kubernetes objects, or - for standard input.")
   private List<String> paths = new ArrayList<>();
+
+  @Option(
+      names = "--kubeconfig",
+      paramLabel = "FILE",
+      description = "A Karmada control plane to read. Objects of -f are laid over its own.")
+  private @Nullable Path kubeconfig;
 
   /** Left to itself, picocli would take a misspelt option for one more path. */
   static final class UpToNextOption implements IParameterConsumer {
@@ -52,7 +61,15 @@ public final class InputOptions {
   }
 
   public boolean given() {
+    return !paths.isEmpty() || kubeconfig != null;
+  }
+
+  public boolean hasFiles() {
     return !paths.isEmpty();
+  }
+
+  public Optional<Path> kubeconfig() {
+    return Optional.ofNullable(kubeconfig);
   }
 
   public boolean readsStandardInput() {
@@ -68,13 +85,18 @@ public final class InputOptions {
   public Snapshot read(Supplier<RuleBook> rules, List<Source> more) {
     if (!given()) {
       throw new CommandException(
-          ExitCode.BAD_INPUT, "no input: give -f with a file, a folder, or - for standard input");
+          ExitCode.BAD_INPUT,
+          "no input: give -f with a file, a folder, or - for standard input, or give --kubeconfig");
     }
     return SnapshotReader.read(Stream.concat(sources().stream(), more.stream()).toList(), rules);
   }
 
   public List<Source> sources() {
-    return paths.stream().distinct().map(this::source).toList();
+    List<Source> sources = new ArrayList<>(paths.stream().distinct().map(this::source).toList());
+    if (kubeconfig != null) {
+      sources.add(Export.read(kubeconfig, warning -> terminal.note("warning: " + warning)));
+    }
+    return sources;
   }
 
   private Source source(String path) {

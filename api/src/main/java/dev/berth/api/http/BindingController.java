@@ -11,7 +11,7 @@ import dev.berth.adapters.report.Text;
 import dev.berth.adapters.rules.ExplanationReport;
 import dev.berth.adapters.store.Applied;
 import dev.berth.adapters.store.ConflictException;
-import dev.berth.adapters.store.ObjectStore;
+import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.engine.model.Workload;
@@ -51,13 +51,13 @@ final class BindingController {
   @Post("/schedule")
   @Consumes(MediaType.ALL)
   CompletableFuture<HttpResponse<byte[]>> schedule(HttpRequest<?> request) {
-    ObjectStore store = requests.storeToChange();
+    ServedStore store = requests.storeToChange();
     boolean dryRun = Parameter.dryRun(request);
     return requests.submitBody(request, body -> schedule(store, body, dryRun));
   }
 
   private CompletableFuture<HttpResponse<byte[]>> schedule(
-      ObjectStore store, byte[] body, boolean dryRun) {
+      ServedStore store, byte[] body, boolean dryRun) {
     List<KubeObject> objects = store.parse(Requests.sources(body)).objects();
     if (objects.size() != 1) {
       throw Requests.bad(
@@ -181,7 +181,7 @@ final class BindingController {
 
   private CompletableFuture<HttpResponse<byte[]>> hold(
       String namespace, String name, boolean suspended) {
-    ObjectStore store = requests.storeToChange();
+    ServedStore store = requests.storeToChange();
     WorkloadId id = new WorkloadId(Requests.namespace(namespace), name);
     return CompletableFuture.supplyAsync(
             () -> store.suspend(id, suspended).orElseThrow(() -> Refusal.notFound("binding " + id)),

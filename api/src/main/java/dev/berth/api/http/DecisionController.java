@@ -1,8 +1,8 @@
 package dev.berth.api.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.berth.adapters.store.ObjectStore;
 import dev.berth.adapters.store.PastDecision;
+import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.service.BusyException;
 import dev.berth.api.service.Events;
 import dev.berth.api.service.Service;
@@ -50,7 +50,7 @@ final class DecisionController {
       answer = "DecisionPage")
   @Get("/decisions")
   CompletableFuture<HttpResponse<byte[]>> history(HttpRequest<?> request) {
-    ObjectStore store = requests.store();
+    ServedStore store = requests.store();
     List<String> after = Pages.after(request, 1);
     if (!after.isEmpty() && !after.get(0).matches("\\d{1,18}")) {
       throw Pages.foreignToken();

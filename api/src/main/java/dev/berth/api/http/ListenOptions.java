@@ -9,11 +9,13 @@ import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say where and for whom the server listens. */
 final class ListenOptions {
+  static final int USUAL_PORT = 8080;
   private static final int HIGHEST_PORT = 65_535;
   private static final long LARGEST_LIMIT = 1L << 30;
 
@@ -21,7 +23,7 @@ final class ListenOptions {
       names = "--port",
       paramLabel = "N",
       description = "The port to listen on, or 0 for any free one. Default: 8080.")
-  private int port = 8080;
+  private @Nullable Integer givenPort;
 
   @Option(
       names = "--address",
@@ -61,6 +63,12 @@ final class ListenOptions {
   private int longestQueue = Settings.LONGEST_QUEUE;
 
   Settings settings() {
+    return settings(USUAL_PORT);
+  }
+
+  /** The port is the one for want of {@code --port}. */
+  Settings settings(int otherwise) {
+    int port = Objects.requireNonNullElse(givenPort, otherwise);
     require(
         port >= 0 && port <= HIGHEST_PORT,
         "--port " + port + " is not between 0 and " + HIGHEST_PORT);

@@ -3,8 +3,8 @@ package dev.berth.api.http;
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.store.Applied;
-import dev.berth.adapters.store.ObjectStore;
 import dev.berth.adapters.store.Row;
+import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.service.Json;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
@@ -50,7 +50,7 @@ final class ObjectController {
   @Post("/objects")
   @Consumes(MediaType.ALL)
   CompletableFuture<HttpResponse<byte[]>> apply(HttpRequest<?> request) {
-    ObjectStore store = requests.storeToChange();
+    ServedStore store = requests.storeToChange();
     boolean dryRun = Parameter.dryRun(request);
     return requests.submitBody(
         request,
@@ -155,7 +155,7 @@ final class ObjectController {
   @Consumes(MediaType.ALL)
   CompletableFuture<HttpResponse<byte[]>> delete(
       HttpRequest<?> request, String kind, String namespace, String name) {
-    ObjectStore store = requests.storeToChange();
+    ServedStore store = requests.storeToChange();
     ObjectKey key = find(kind, namespace, name).key();
     return CompletableFuture.supplyAsync(
             () -> store.delete(key, Parameter.RESOURCE_VERSION.in(request)), requests.workers())
@@ -201,7 +201,7 @@ final class ObjectController {
       answer = "Objects")
   @Get("/export")
   CompletableFuture<HttpResponse<byte[]>> export() {
-    ObjectStore store = requests.store();
+    ServedStore store = requests.store();
     return CompletableFuture.supplyAsync(
         () ->
             Requests.json(

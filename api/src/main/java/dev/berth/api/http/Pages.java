@@ -74,6 +74,7 @@ final class Pages {
                 writer.write(item, out);
               }
               out.writeEndArray();
+              more.writeTo(out);
               if (page.size() > limit) {
                 out.writeStringField(
                     "continue",

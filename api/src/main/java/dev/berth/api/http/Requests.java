@@ -5,7 +5,7 @@ import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.loop.FleetState;
 import dev.berth.adapters.report.Syntax;
-import dev.berth.adapters.store.ObjectStore;
+import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.service.BusyException;
 import dev.berth.api.service.Futures;
 import dev.berth.api.service.Json;
@@ -142,7 +142,7 @@ final class Requests {
   }
 
   /** The store, for a request that will wait for the loop. */
-  ObjectStore storeToChange() {
+  ServedStore storeToChange() {
     Duration limit = service.loop().options().plan().timeLimit();
     if (service.loop().busyFor().compareTo(limit) > 0) {
       throw new BusyException("the batch in hand has taken longer than --time-limit");
@@ -150,7 +150,7 @@ final class Requests {
     return store();
   }
 
-  ObjectStore store() {
+  ServedStore store() {
     return service.store();
   }
 

@@ -10,6 +10,7 @@ import dev.berth.api.cli.InputOptions;
 import dev.berth.api.cli.RuleOptions;
 import dev.berth.api.cli.SolverOptions;
 import dev.berth.api.cli.Terminal;
+import dev.berth.api.live.SchedulerFlags;
 import dev.berth.api.service.RuleWatch;
 import dev.berth.api.service.Service;
 import dev.berth.engine.rules.RuleBook;
@@ -26,7 +27,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code berth serve}. Every command loads this class, so it names no class of Micronaut's. */
-@Command(name = "serve", description = "Schedule over HTTP, and remember what was promised.")
+@Command(name = "serve", description = "Schedule over HTTP, or on a Karmada control plane.")
 public final class ServeCommand implements Callable<Integer> {
   @Option(
       names = "--data",
@@ -38,6 +39,7 @@ public final class ServeCommand implements Callable<Integer> {
   @Mixin private final ListenOptions listen = new ListenOptions();
   @Mixin private final RuleOptions rules = new RuleOptions();
   @Mixin private final SolverOptions solver = new SolverOptions();
+  @Mixin private final SchedulerFlags live = new SchedulerFlags();
 
   @Option(
       names = "--set-aside-after",
@@ -61,7 +63,6 @@ public final class ServeCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     // Before any thread starts, since what is logged meanwhile would be replayed with a warning.
     LoggerFactory.getILoggerFactory();
-    Settings settings = listen.settings();
     LoopOptions options =
         new LoopOptions(solver.options(), setAsideAfter, reportWithin, Clock.systemUTC());
     if (options.plan().solver().baseline()) {
@@ -69,6 +70,19 @@ public final class ServeCommand implements Callable<Integer> {
           ExitCode.BAD_INPUT,
           "--solver karmada breaks constraints, so it cannot schedule; ask for it with POST /v1/plan?solver=karmada");
     }
+    if (seed.kubeconfig().isPresent()) {
+      if (seed.hasFiles()) {
+        throw new CommandException(
+            ExitCode.BAD_INPUT,
+            "with --kubeconfig the objects are the control plane's, so -f has no use");
+      }
+      LiveServing.run(seed.kubeconfig().get(), live, listen, rules, options);
+      return ExitCode.DONE;
+    }
+    if (!live.given().isEmpty()) {
+      throw new CommandException(ExitCode.BAD_INPUT, live.given().get(0) + " needs --kubeconfig");
+    }
+    Settings settings = listen.settings();
     try {
       Serving.run(settings, open(options), seed.sources());
     } catch (StoreException unusable) {

@@ -1,6 +1,7 @@
 package dev.berth.api.http;
 
 import dev.berth.adapters.loop.FleetState;
+import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.service.Json;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
@@ -12,6 +13,7 @@ import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
+import java.util.Locale;
 import java.util.Optional;
 
 /** How the server and its fleet are doing. */
@@ -77,6 +79,11 @@ final class StatusController {
     return Requests.json(
         Json.object(
             out -> {
+              ServedStore.Mode mode = service.store().mode();
+              out.writeStringField("mode", mode.name().toLowerCase(Locale.ROOT));
+              if (mode != ServedStore.Mode.STANDALONE) {
+                out.writeBooleanField("leader", service.store().leads());
+              }
               out.writeFieldName("rules");
               Json.object(service.rules()::writeFields).writeTo(out);
               out.writeNumberField("bindings", state.bindings().size());

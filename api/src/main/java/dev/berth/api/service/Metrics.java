@@ -10,6 +10,7 @@ import dev.berth.engine.rules.RuleException;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -76,6 +77,11 @@ public final class Metrics implements Observer {
 
   private static Timer.Builder timer(String name, String description) {
     return Timer.builder(name).description(description).serviceLevelObjectives(BUCKETS);
+  }
+
+  /** For further meters. */
+  public MeterRegistry registry() {
+    return registry;
   }
 
   /** In Prometheus's text format. */

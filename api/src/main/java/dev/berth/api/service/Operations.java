@@ -6,6 +6,7 @@ import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.store.ConflictException;
+import dev.berth.adapters.store.ServedStore;
 import dev.berth.engine.failover.Drill;
 import dev.berth.engine.failover.DrillReport;
 import dev.berth.engine.failover.Loss;
@@ -39,9 +40,11 @@ public final class Operations {
   }
 
   private final SchedulingLoop loop;
+  private final ServedStore store;
   private final Jobs jobs;
 
-  Operations(SchedulingLoop loop, Jobs jobs) {
+  Operations(SchedulingLoop loop, ServedStore store, Jobs jobs) {
+    this.store = store;
     this.loop = loop;
     this.jobs = jobs;
   }
@@ -67,7 +70,7 @@ public final class Operations {
     return jobs.start(
         "drill",
         progress -> {
-          Fleet fleet = Futures.await(loop.fleet());
+          Fleet fleet = whoeverSchedules(Futures.await(loop.fleet()));
           if (fleet.clusters().isEmpty()) {
             throw new BadOperationException("there is no Cluster to lose");
           }
@@ -80,6 +83,16 @@ public final class Operations {
                   loop.options().plan().withProgress(progress));
           return Json.object(fields -> DrillDocument.writeFields(report, fields))::writeTo;
         });
+  }
+
+  /** A lost cluster displaces other schedulers' work too. */
+  private static Fleet whoeverSchedules(Fleet fleet) {
+    return Fleet.of(
+        fleet.clusters(),
+        fleet.workloads().stream()
+            .map(each -> each.offLimits().isEmpty() ? each : each.toBuilder().offLimits("").build())
+            .toList(),
+        fleet.quotas());
   }
 
   /**
@@ -97,6 +110,7 @@ public final class Operations {
       throw new BadOperationException("the plan has " + Text.count(all.size(), "wave"));
     }
     List<Wave> waves = wave.isPresent() ? List.of(all.get(wave.getAsInt() - 1)) : all;
+    store.checkMayMove(waves.size());
     AtomicInteger due = new AtomicInteger();
     return loop.enact(
             (fleet, rules) -> {

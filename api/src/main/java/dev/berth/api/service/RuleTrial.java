@@ -6,7 +6,7 @@ import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.rules.RuleCheck;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.adapters.rules.RuleTests;
-import dev.berth.adapters.store.ObjectStore;
+import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.cli.WarmUp;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
@@ -27,7 +27,7 @@ final class RuleTrial {
   private RuleTrial() {}
 
   /** Throws a {@link RuleException} or a {@link BadInputException} with what is wrong. */
-  static RuleBook pass(RuleWatch.Sources sources, SchedulingLoop loop, ObjectStore store) {
+  static RuleBook pass(RuleWatch.Sources sources, SchedulingLoop loop, ServedStore store) {
     RuleBook book = RuleLoader.load(sources.folders(), sources.library());
     RuleCheck.Report check = RuleCheck.run(sources.folders(), sources.library(), null);
     // A folder may be emptied on purpose.

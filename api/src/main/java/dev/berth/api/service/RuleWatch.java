@@ -3,7 +3,7 @@ package dev.berth.api.service;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.rules.RuleTests;
-import dev.berth.adapters.store.ObjectStore;
+import dev.berth.adapters.store.ServedStore;
 import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -45,7 +45,7 @@ public final class RuleWatch {
 
   private final Sources sources;
   private final SchedulingLoop loop;
-  private final ObjectStore store;
+  private final ServedStore store;
   private final Events events;
   private final Firings firings;
   private final ScheduledExecutorService poller =
@@ -57,7 +57,7 @@ public final class RuleWatch {
   private String judged;
 
   RuleWatch(
-      Sources sources, SchedulingLoop loop, ObjectStore store, Events events, Firings firings) {
+      Sources sources, SchedulingLoop loop, ServedStore store, Events events, Firings firings) {
     this.sources = sources;
     this.loop = loop;
     this.store = store;

@@ -12,7 +12,7 @@ import dev.berth.adapters.loop.Observer;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.StoreException;
 import dev.berth.adapters.store.Applied;
-import dev.berth.adapters.store.ObjectStore;
+import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.cli.Planning;
 import dev.berth.api.cli.WarmUp;
 import dev.berth.engine.Planner;
@@ -36,7 +36,7 @@ public final class Service implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Service.class);
 
   private final SchedulingLoop loop;
-  private final ObjectStore store;
+  private final ServedStore store;
   private final Firings firings = new Firings();
   private final Events events = new Events();
   private final Jobs jobs = new Jobs(events);
@@ -46,9 +46,9 @@ public final class Service implements AutoCloseable {
   private volatile boolean ready;
 
   /** Takes over the store. Nothing runs before {@link #start}. */
-  public Service(ObjectStore store, RuleBook book, RuleWatch.Sources sources, LoopOptions options) {
+  public Service(ServedStore store, RuleBook book, RuleWatch.Sources sources, LoopOptions options) {
     loop = new SchedulingLoop(store, firings.countIn(book), options);
-    operations = new Operations(loop, jobs);
+    operations = new Operations(loop, store, jobs);
     this.store = store;
     rules = new RuleWatch(sources, loop, store, events, firings);
     metrics = new Metrics(loop, rules);
@@ -115,7 +115,7 @@ public final class Service implements AutoCloseable {
     return loop;
   }
 
-  public ObjectStore store() {
+  public ServedStore store() {
     return store;
   }
 
@@ -202,6 +202,7 @@ public final class Service implements AutoCloseable {
     drain();
     rules.close();
     jobs.close();
+    store.stop();
     loop.close();
     metrics.close();
     store.close();

@@ -101,6 +101,25 @@ components:
               rules: {type: string}
               placement: {$ref: "#/components/schemas/Placement"}
         continue: {type: string}
+    DifferencePage:
+      type: object
+      required: [items, total]
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required: [kind, namespace, name, actual, berth, status, reason]
+            properties:
+              kind: {enum: [ResourceBinding, ClusterResourceBinding]}
+              namespace: {type: string}
+              name: {type: string}
+              actual: {$ref: "#/components/schemas/Shares"}
+              berth: {$ref: "#/components/schemas/Shares"}
+              status: {enum: [Placed, Kept, Partial, Pending, Suspended]}
+              reason: {type: string}
+        total: {type: integer}
+        continue: {type: string}
     Explanation:
       type: object
       description: What berth explain -o json writes.
@@ -112,8 +131,10 @@ components:
         clusters: {type: array, items: {type: object}}
     Status:
       type: object
-      required: [rules, bindings, waiting, backlog, clusters]
+      required: [mode, rules, bindings, waiting, backlog, clusters]
       properties:
+        mode: {enum: [standalone, shadow, write]}
+        leader: {type: boolean, description: "On a live control plane, whether this replica is the one that writes."}
         rules:
           type: object
           required: [hash, wholeFleet, problems]

@@ -106,7 +106,7 @@ public final class Decisions {
   private Decision.Builder fixed(Item item) {
     Verdict.Hold hold =
         Prevailing.first(problem.rulings().binding(item.workload()), Verdict.Hold.class);
-    return hold == null
+    return hold == null || (item.workload().running() && !item.workload().offLimits().isEmpty())
         ? start(item, item.current(), Status.KEPT)
         : start(item, item.current(), Status.SUSPENDED)
             .rule(hold.reason().rule())

@@ -73,6 +73,9 @@ public abstract class Workload implements Subject {
   /** Whether {@code suspension.scheduling} is set. */
   public abstract boolean suspended();
 
+  /** Why it is not this scheduler's to change, as when it is another's; empty if it is. */
+  public abstract String offLimits();
+
   /** Whether dispatch to every cluster is suspended. It has no effect on placement. */
   public abstract boolean dispatchSuspended();
 
@@ -204,6 +207,7 @@ public abstract class Workload implements Subject {
         .priority(0)
         .preemptionPolicy("PreemptLowerPriority")
         .suspended(false)
+        .offLimits("")
         .dispatchSuspended(false)
         .dispatchSuspendedOn(List.of())
         .affinityGroup("")
@@ -253,6 +257,8 @@ public abstract class Workload implements Subject {
     public abstract Builder preemptionPolicy(String value);
 
     public abstract Builder suspended(boolean value);
+
+    public abstract Builder offLimits(String value);
 
     public abstract Builder dispatchSuspended(boolean value);
 

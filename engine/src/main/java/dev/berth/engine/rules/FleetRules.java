@@ -79,6 +79,11 @@ final class FleetRules {
             RuleThread.current().endSlice();
           }
         });
+    // Whose a binding is, is no policy, so no rule can lift this.
+    rulings.firing("", true);
+    fleet.workloads().stream()
+        .filter(each -> !each.offLimits().isEmpty())
+        .forEach(each -> verdicts.hold(each, "%s", each.offLimits()));
     return rulings;
   }
 }

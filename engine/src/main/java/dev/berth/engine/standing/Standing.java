@@ -186,6 +186,11 @@ public final class Standing {
     return Collections.unmodifiableSet(dependents.getOrDefault(parent, Set.of()));
   }
 
+  /** One token for each group that the rules put it in. Members of a group get equal ones. */
+  public List<Object> groups(WorkloadId id) {
+    return ties.groupsOf(id);
+  }
+
   /** Everything, for work that needs everything. */
   public Fleet fleet() {
     return Fleet.of(clusters(), workloads.values(), quotas.values());

@@ -44,6 +44,10 @@ final class Ties {
     return byWorkload.getOrDefault(id, List.of());
   }
 
+  List<Object> groupsOf(WorkloadId id) {
+    return of(id).stream().filter(GroupKey.class::isInstance).toList();
+  }
+
   void set(WorkloadId id, List<Object> ties) {
     for (Object old : of(id)) {
       Map<?, Set<WorkloadId>> index = old instanceof GroupKey ? members : raisers;

@@ -1,0 +1,204 @@
+package dev.berth.adapters.kube;
+
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.ObjectKey;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.fabric8.kubernetes.client.informers.cache.ItemStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An informer that keeps only names, and hands each object to a listener. Once started, it outlasts
+ * outages and expired versions by itself.
+ */
+public final class Watch implements AutoCloseable {
+  private static final Duration LONGEST_LIST = Duration.ofMinutes(5);
+
+  private final KubernetesClient client;
+  private final ApiResource resource;
+  private final Consumer<Sighting> listener;
+  private final Set<String> known = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable Run run;
+
+  Watch(KubernetesClient client, ApiResource resource, Consumer<Sighting> listener) {
+    this.client = client;
+    this.resource = resource;
+    this.listener = listener;
+  }
+
+  public ApiResource resource() {
+    return resource;
+  }
+
+  /**
+   * Lists afresh, and watches from there. By its return the listener has heard of every write that
+   * was made before the call.
+   *
+   * @throws ControlPlaneException if it cannot, and is then stopped
+   */
+  public void restart() {
+    close();
+    Run next = new Run();
+    run = next;
+    try {
+      next.informer.start().toCompletableFuture().get(LONGEST_LIST.toSeconds(), TimeUnit.SECONDS);
+      next.listing = false;
+    } catch (InterruptedException stopped) {
+      Thread.currentThread().interrupt();
+      throw failure(stopped);
+    } catch (ExecutionException | TimeoutException failed) {
+      throw failure(failed);
+    }
+  }
+
+  private ControlPlaneException failure(Exception failed) {
+    close();
+    String attempt = "cannot list and watch " + resource + ": ";
+    for (Throwable each = failed; each != null; each = each.getCause()) {
+      if (each instanceof KubernetesClientException refused && refused.getCode() > 0) {
+        String said = refused.getStatus() == null ? null : refused.getStatus().getMessage();
+        return new ControlPlaneException(
+            refused.getCode(),
+            attempt + Objects.requireNonNullElse(said, "HTTP " + refused.getCode()));
+      }
+    }
+    return new ControlPlaneException(0, attempt + ControlPlane.cause(failed));
+  }
+
+  public boolean started() {
+    return run != null;
+  }
+
+  /** False while it is cut off, and so may be behind. */
+  public boolean connected() {
+    Run current = run;
+    return current != null && current.informer.isRunning() && current.informer.isWatching();
+  }
+
+  @Override
+  public void close() {
+    Run last;
+    synchronized (this) {
+      last = run;
+      run = null;
+    }
+    if (last != null) {
+      last.informer.stop();
+    }
+  }
+
+  /** One informer's store. What a stopped informer still says is dropped. */
+  private final class Run implements ItemStore<GenericKubernetesResource> {
+    volatile boolean listing = true;
+    final SharedIndexInformer<GenericKubernetesResource> informer;
+
+    Run() {
+      informer =
+          client
+              .genericKubernetesResources(
+                  new ResourceDefinitionContext.Builder()
+                      .withGroup(resource.group())
+                      .withVersion(resource.apiVersion().replaceAll(".*/", ""))
+                      .withKind(resource.kind())
+                      .withPlural(resource.plural())
+                      .withNamespaced(false)
+                      .build())
+              // With a limit the list is a consistent one, and not a cache's.
+              .withLimit(ControlPlane.PAGE)
+              .runnableInformer(0)
+              .itemStore(this)
+              .exceptionHandler((started, failure) -> started)
+              .removeNamespaceIndex();
+    }
+
+    @Override
+    public String getKey(GenericKubernetesResource object) {
+      ObjectMeta metadata = object.getMetadata();
+      return Objects.requireNonNullElse(metadata.getNamespace(), "") + "/" + metadata.getName();
+    }
+
+    @Override
+    public @Nullable GenericKubernetesResource put(String key, GenericKubernetesResource object) {
+      object.getMetadata().setManagedFields(List.of());
+      tell(
+          key,
+          Sighting.version(object.getMetadata().getResourceVersion()),
+          () -> resource.object(ControlPlane.JSON.convertValue(object, ControlPlane.TREE)));
+      return null;
+    }
+
+    @Override
+    public @Nullable GenericKubernetesResource remove(String key) {
+      tell(key, 0, null);
+      return null;
+    }
+
+    private void tell(String key, long version, @Nullable Supplier<KubeObject> content) {
+      synchronized (Watch.this) {
+        if (equals(run)) {
+          if (content == null) {
+            known.remove(key);
+          } else {
+            known.add(key);
+          }
+          String[] parts = key.split("/", 2);
+          listener.accept(
+              new Sighting(
+                  ObjectKey.of(resource.apiVersion(), resource.kind(), parts[0], parts[1]),
+                  version,
+                  content,
+                  listing));
+        }
+      }
+    }
+
+    @Override
+    public @Nullable GenericKubernetesResource get(String key) {
+      return known.contains(key) ? named(key) : null;
+    }
+
+    private GenericKubernetesResource named(String key) {
+      String[] parts = key.split("/", 2);
+      GenericKubernetesResource object = new GenericKubernetesResource();
+      object.setMetadata(new ObjectMeta());
+      object.getMetadata().setNamespace(parts[0]);
+      object.getMetadata().setName(parts[1]);
+      return object;
+    }
+
+    @Override
+    public Stream<String> keySet() {
+      return known.stream();
+    }
+
+    @Override
+    public Stream<GenericKubernetesResource> values() {
+      return keySet().map(this::named);
+    }
+
+    @Override
+    public int size() {
+      return known.size();
+    }
+
+    @Override
+    public boolean isFullState() {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,266 @@
+package dev.berth.adapters.live;
+
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.KubeObjects;
+import dev.berth.adapters.kube.ControlPlane;
+import dev.berth.adapters.kube.RateLimit;
+import dev.berth.adapters.loop.Store;
+import dev.berth.adapters.loop.Stored;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Status;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Writes one batch, in karmada-scheduler's protocol. */
+final class BatchWriter {
+  /** What all batches share. */
+  record Desk(
+      ControlPlane plane,
+      RateLimit limit,
+      ExecutorService hands,
+      Mirror mirror,
+      EventRecorder events,
+      Retries retries,
+      Meters meters,
+      Clock clock) {}
+
+  private final Desk desk;
+  private final Store.Commit commit;
+  private final BooleanSupplier leading;
+  private final BooleanSupplier mayBegin;
+  private final Map<WorkloadId, BindingEdit> edits = new ConcurrentHashMap<>();
+
+  /** Those that stand as decided, with why they were refused or else nothing. */
+  private final Map<WorkloadId, String> outcomes = new ConcurrentHashMap<>();
+
+  /** What was to be freed and has not been. */
+  private final Set<String> withheld = ConcurrentHashMap.newKeySet();
+
+  private volatile @Nullable String cutOff;
+
+  /**
+   * Prepares to write.
+   *
+   * @param leading asked before every request
+   * @param mayBegin asked before every binding; those that are left are planned again
+   */
+  BatchWriter(Desk desk, Store.Commit commit, BooleanSupplier leading, BooleanSupplier mayBegin) {
+    this.desk = desk;
+    this.commit = commit;
+    this.leading = leading;
+    this.mayBegin = mayBegin;
+  }
+
+  /** Why it could not go on; null if it could. */
+  @Nullable String cutOff() {
+    return cutOff;
+  }
+
+  /** As {@link Store#commit}. */
+  Map<WorkloadId, Stored> write() {
+    List<Store.Write> due = new ArrayList<>();
+    for (Store.Write write : commit.writes()) {
+      Interpreter.View view = desk.mirror.current(write);
+      boolean held = write.decision().status() == Status.SUSPENDED;
+      if (view != null
+          && (!view.own() || view.workload().suspended() || (held && view.fault().isEmpty()))
+          && !write.decision().changed()) {
+        outcomes.put(view.workload().id(), "");
+      } else {
+        due.add(write);
+      }
+    }
+    try {
+      for (List<WriteOrder.Chain> round : WriteOrder.of(due, commit.clusters())) {
+        round.stream()
+            .map(chain -> CompletableFuture.runAsync(() -> write(chain), desk.hands))
+            .toList()
+            .forEach(done -> done.exceptionally(this::fail).join());
+      }
+      return stored();
+    } finally {
+      // What was written and is no outcome, such as half a move, counts as someone else's change.
+      desk.mirror.release(
+          edits.keySet(),
+          edits.entrySet().stream()
+              .flatMap(
+                  each ->
+                      Stream.of(
+                          outcomes.containsKey(each.getKey()) ? null : each.getValue().binding,
+                          each.getValue().newer))
+              .filter(Objects::nonNull)
+              .toList());
+    }
+  }
+
+  private @Nullable Void fail(Throwable fault) {
+    LoggerFactory.getLogger(BatchWriter.class).error("a fault in Berth", fault);
+    cutOff = fault.toString();
+    return null;
+  }
+
+  private Map<WorkloadId, Stored> stored() {
+    Map<WorkloadId, Stored> written =
+        desk.mirror.wrote(
+            edits.entrySet().stream()
+                .filter(each -> each.getValue().written && outcomes.containsKey(each.getKey()))
+                .map(each -> each.getValue().binding)
+                .toList());
+    Map<WorkloadId, Stored> stored = new HashMap<>();
+    for (Store.Write write : commit.writes()) {
+      Workload planned = write.decision().workload();
+      String refusal = outcomes.get(planned.id());
+      if (refusal != null) {
+        Stored now = written.get(planned.id());
+        stored.put(
+            planned.id(),
+            now == null
+                ? new Stored(
+                    planned.toBuilder().runningNeeds(null).build(), write.version(), refusal)
+                : new Stored(now.workload(), now.version(), refusal));
+      }
+    }
+    return stored;
+  }
+
+  private void write(WriteOrder.Chain chain) {
+    boolean sound = Collections.disjoint(chain.takes, withheld);
+    for (WriteOrder.Step step : chain.steps) {
+      sound = sound && cutOff == null && mayBegin.getAsBoolean() && write(step);
+    }
+    if (!sound) {
+      withheld.addAll(chain.frees);
+    }
+  }
+
+  /** Whether the binding now has the clusters that later writes count on. */
+  private boolean write(WriteOrder.Step step) {
+    Decision decision = step.write().decision();
+    WorkloadId id = decision.workload().id();
+    Mirror.Claim claim = desk.mirror.claim(step.write());
+    if (claim == null || outcomes.containsKey(id)) {
+      return false;
+    }
+    BindingEdit edit =
+        edits.computeIfAbsent(
+            id, first -> new BindingEdit(desk.plane, desk.limit, leading, claim.binding()));
+    Instant now = desk.clock.instant().truncatedTo(ChronoUnit.SECONDS);
+    String fault = claim.view().fault();
+    if (!fault.isEmpty()) {
+      // One that is settled is none the worse for it.
+      boolean settled = BindingFields.observed(edit.binding);
+      if (!settled) {
+        report(edit, decision, new Condition(Condition.ERROR, fault), null, now);
+      }
+      outcomes.put(id, settled ? "" : fault);
+      return true;
+    }
+    if (step.leaving()) {
+      // A reviewed move keeps its old copies until Karmada evicts them.
+      if (commit.reviewed() || succeeded(edit, edit.patch(binding -> leaving(decision)))) {
+        return true;
+      }
+      return refused(edit, decision, now);
+    }
+    BindingEdit.Result result = edit.patch(binding -> main(binding, step.write(), now));
+    if (!succeeded(edit, result)) {
+      return refused(edit, decision, now);
+    }
+    outcomes.put(id, "");
+    if (report(edit, decision, Condition.of(decision), null, now)) {
+      desk.retries.forget(id);
+    }
+    return true;
+  }
+
+  /** Deals with a patch that failed, and gives false. */
+  private boolean refused(BindingEdit edit, Decision decision, Instant now) {
+    if (edit.last == BindingEdit.Result.REFUSED) {
+      Condition refusal = edit.failure;
+      WorkloadId id = decision.workload().id();
+      // On a running binding, another term's name would hide a change to the one in use.
+      String term = decision.workload().running() ? null : decision.term();
+      if (!commit.reviewed() && report(edit, decision, refusal, term, now)) {
+        desk.retries.refused(id);
+      }
+      if (!commit.reviewed()) {
+        outcomes.put(id, refusal.message());
+      }
+    }
+    return false;
+  }
+
+  private Map<String, Object> main(KubeObject binding, Store.Write write, Instant now) {
+    Decision decision = write.decision();
+    return commit.reviewed() && decision.changed()
+        ? Handover.patch(
+            binding, decision, write.reservations(), decision.workload().purgesDirectly(), now)
+        : Patches.main(binding, decision, write.reservations(), now);
+  }
+
+  /** Keeps only what the binding has both before and after. */
+  private static Map<String, Object> leaving(Decision decision) {
+    List<Share> kept = new ArrayList<>();
+    for (Share before : decision.workload().clusters()) {
+      decision.clusters().stream()
+          .filter(after -> after.cluster().equals(before.cluster()))
+          .forEach(after -> kept.add(after.replicas() < before.replicas() ? after : before));
+    }
+    return Map.of(
+        "spec",
+        Map.of("clusters", KubeObjects.targets(decision.toBuilder().clusters(kept).build())));
+  }
+
+  /** Writes the status, and says whether it could. If not, the binding is looked at again. */
+  private boolean report(
+      BindingEdit edit, Decision decision, Condition outcome, @Nullable String term, Instant now) {
+    boolean attempt =
+        !outcome.holds()
+            || Patches.places(decision)
+            || !BindingFields.condition(edit.binding).key("status").text().equals("True");
+    BindingEdit.Result result =
+        edit.patchStatus(
+            binding ->
+                outcome.holds()
+                    ? Patches.success(binding, decision, now)
+                    : Patches.failure(binding, outcome, term, now));
+    if (attempt && result == BindingEdit.Result.DONE) {
+      Workload workload = decision.workload();
+      desk.events.record(edit.binding, outcome, now);
+      desk.meters.attempted(
+          outcome.holds() || outcome.reason().equals(Condition.NO_FIT),
+          workload.running() && !workload.placementChanged() && !workload.rescheduleRequested(),
+          Duration.between(commit.time(), desk.clock.instant()));
+    }
+    if (result != BindingEdit.Result.DONE) {
+      desk.retries.refused(decision.workload().id());
+    }
+    return succeeded(edit, result);
+  }
+
+  private boolean succeeded(BindingEdit edit, BindingEdit.Result result) {
+    if (result == BindingEdit.Result.CUT_OFF) {
+      cutOff = edit.failure.message();
+    }
+    return result == BindingEdit.Result.DONE;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.berth.adapters.live;
+
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.kube.ApiResource;
+import dev.berth.adapters.kube.ControlPlane;
+import dev.berth.adapters.kube.RateLimit;
+import dev.berth.adapters.kube.Reply;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One binding's writes, each on condition that nothing that was planned with has changed. */
+final class BindingEdit {
+  private static final int MOST_TRIES = 8;
+
+  /** What came of a patch. */
+  enum Result {
+    DONE,
+    /** It has changed or is gone, and has to be planned again. */
+    OVERTAKEN,
+    REFUSED,
+    /** The server is in trouble, or this process may no longer write. */
+    CUT_OFF
+  }
+
+  private final ControlPlane plane;
+  private final RateLimit limit;
+  private final BooleanSupplier mayWrite;
+  private final String path;
+
+  /** As the last write left it. */
+  KubeObject binding;
+
+  boolean written;
+
+  /** Of the last patch to the binding itself. */
+  Result last = Result.DONE;
+
+  /** The version that overtook it. */
+  @Nullable KubeObject newer;
+
+  /** Of the last patch that failed. */
+  Condition failure = new Condition(Condition.ERROR, "this replica no longer leads");
+
+  BindingEdit(ControlPlane plane, RateLimit limit, BooleanSupplier mayWrite, KubeObject binding) {
+    this.plane = plane;
+    this.limit = limit;
+    this.mayWrite = mayWrite;
+    this.binding = binding;
+    path = ApiResource.pathOf(binding.key().id());
+  }
+
+  Result patch(Function<KubeObject, Map<String, Object>> maker) {
+    last = send(path, maker);
+    return last;
+  }
+
+  Result patchStatus(Function<KubeObject, Map<String, Object>> maker) {
+    return send(path + "/status", maker);
+  }
+
+  private Result send(String target, Function<KubeObject, Map<String, Object>> maker) {
+    KubeObject base = binding;
+    for (int tries = 1; ; tries++) {
+      Map<String, Object> patch = maker.apply(base);
+      if (patch.isEmpty()) {
+        return Result.DONE;
+      }
+      if (!limit.acquire() || !mayWrite.getAsBoolean()) {
+        return Result.CUT_OFF;
+      }
+      Reply reply = plane.patch(target, Patches.conditional(patch, base));
+      if (reply.ok()) {
+        binding = reply.object();
+        written = true;
+        return Result.DONE;
+      }
+      if (reply.conflict() && limit.acquire()) {
+        // Other controllers write the status all the time, which spoils no plan.
+        reply = plane.get(path);
+        if (reply.ok()) {
+          base = reply.object();
+          if (tries < MOST_TRIES && BindingFields.sameRequest(binding, base)) {
+            continue;
+          }
+          newer = base;
+          return Result.OVERTAKEN;
+        }
+      }
+      failure = Condition.of(reply);
+      if (reply.code() != 429 || tries >= MOST_TRIES) {
+        return reply.notFound()
+            ? Result.OVERTAKEN
+            : reply.outage() ? Result.CUT_OFF : Result.REFUSED;
+      }
+      limit.holdOff(reply.retryAfter());
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.berth.adapters.live;
+
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.needs.Field;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The fields of a binding that a scheduler looks at, and that a workload does not carry. */
+final class BindingFields {
+  static final String APPLIED = "policy.karmada.io/applied-placement";
+
+  /** Unlike its neighbour, it says "observing". */
+  static final String TERM = "schedulerObservingAffinityName";
+
+  private static final List<String> CLAIMS =
+      List.of(
+          "propagationpolicy.karmada.io/permanent-id",
+          "clusterpropagationpolicy.karmada.io/permanent-id",
+          "binding.karmada.io/managed-by");
+
+  private BindingFields() {}
+
+  static String scheduler(KubeObject binding) {
+    String name = binding.at("spec.schedulerName").text();
+    return name.isEmpty() ? LiveOptions.KARMADA : name;
+  }
+
+  /** Whether a policy, or some other manager, still answers for it. */
+  static boolean claimed(KubeObject binding) {
+    return CLAIMS.stream()
+        .anyMatch(key -> !binding.at("metadata.labels").key(key).text().isEmpty());
+  }
+
+  static long generation(KubeObject binding) {
+    return binding.at("metadata.generation").whole(0, Long.MAX_VALUE, 0);
+  }
+
+  /** Whether a scheduler has dealt with the spec as it is. */
+  static boolean observed(KubeObject binding) {
+    return binding.at("status.schedulerObservedGeneration").whole(0, Long.MAX_VALUE, 0)
+        == generation(binding);
+  }
+
+  /** The Scheduled condition, which may be absent. */
+  static Field condition(KubeObject binding) {
+    return binding.at("status.conditions").items().stream()
+        .filter(each -> each.key("type").text().equals("Scheduled"))
+        .findFirst()
+        .orElse(Field.root(null, fault -> {}));
+  }
+
+  static List<Share> clusters(KubeObject binding) {
+    return binding.at("spec.clusters").items().stream()
+        .map(each -> new Share(each.key("name").text(), each.key("replicas").count(0)))
+        .toList();
+  }
+
+  /** The epoch where there is none. */
+  static Instant time(KubeObject object, String path) {
+    String text = object.at(path).text();
+    try {
+      return text.isEmpty() ? Instant.EPOCH : Instant.parse(text);
+    } catch (DateTimeParseException malformed) {
+      return Instant.EPOCH;
+    }
+  }
+
+  static ResourceType templateType(KubeObject binding) {
+    return new ResourceType(
+        binding.at("spec.resource.apiVersion").text(), binding.at("spec.resource.kind").text());
+  }
+
+  /** Whether what holds for one version holds for the other: only others' status differs. */
+  static boolean sameRequest(KubeObject one, KubeObject other) {
+    return Stream.of(
+                "metadata.uid",
+                "metadata.labels",
+                "metadata.annotations",
+                "metadata.deletionTimestamp",
+                "status.lastScheduledTime",
+                "status." + TERM)
+            .allMatch(path -> Objects.equals(one.at(path).value(), other.at(path).value()))
+        && generation(one) == generation(other);
+  }
+}

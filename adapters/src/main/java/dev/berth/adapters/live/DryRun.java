@@ -1,0 +1,74 @@
+package dev.berth.adapters.live;
+
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.KubeObjects;
+import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.store.Applied;
+import dev.berth.adapters.store.Row;
+import dev.berth.engine.rules.RuleBook;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** What the control plane would make of some objects, if they were applied to it. */
+final class DryRun {
+  private DryRun() {}
+
+  static Applied of(List<KubeObject> sent, Mirror mirror, Supplier<RuleBook> rules) {
+    Map<ObjectKey, KubeObject> context = new HashMap<>();
+    List<Applied.Outcome> outcomes = new ArrayList<>();
+    Set<ObjectKey> asked = new HashSet<>();
+    boolean propagates = false;
+    for (KubeObject object : sent) {
+      ObjectKey key = object.key();
+      Row stored = mirror.rows.get(key);
+      boolean binding = key.role() == ObjectKey.Role.BINDING;
+      context.put(key, binding && stored != null ? object.scheduledAs(stored.object()) : object);
+      Optional<Row> bound = mirror.bindingOf(key).map(ObjectKey::of).map(mirror.rows::get);
+      bound.ifPresent(row -> context.putIfAbsent(row.key(), row.object()));
+      boolean known = stored != null || bound.isPresent();
+      outcomes.add(
+          new Applied.Outcome(key, known ? Applied.Result.UPDATED : Applied.Result.CREATED));
+      asked.add(key);
+      propagates |= key.role() == ObjectKey.Role.TEMPLATE || key.role() == ObjectKey.Role.POLICY;
+    }
+    Set<String> namespaces = asked.stream().map(ObjectKey::namespace).collect(Collectors.toSet());
+    for (Row row : propagates ? mirror.rows.values() : List.<Row>of()) {
+      ObjectKey key = row.key();
+      boolean near = key.namespace().isEmpty() || namespaces.contains(key.namespace());
+      if ((near && key.role() == ObjectKey.Role.POLICY)
+          || key.role() == ObjectKey.Role.PRIORITY_CLASS) {
+        context.computeIfAbsent(key, absent -> row.object());
+      } else if (key.role() == ObjectKey.Role.BINDING
+          && sent.stream().anyMatch(each -> owns(each.key(), row))) {
+        context.computeIfAbsent(key, absent -> row.object());
+      }
+    }
+    KubeObjects.Reading reading = KubeObjects.read(context.values(), mirror.clusterNames(), rules);
+    return new Applied(
+        outcomes,
+        reading.bindings().stream().map(KubeObjects.Bound::workload).toList(),
+        reading.warnings(),
+        CompletableFuture.completedFuture(List.of()));
+  }
+
+  /** Karmada notes a binding's policy on it. */
+  private static boolean owns(ObjectKey policy, Row binding) {
+    return policy.role() == ObjectKey.Role.POLICY
+        && (policy.namespace().isEmpty() || policy.namespace().equals(binding.key().namespace()))
+        && binding
+            .object()
+            .at("metadata.annotations")
+            .key(policy.kind().toLowerCase(Locale.ROOT) + ".karmada.io/name")
+            .text()
+            .equals(policy.name());
+  }
+}

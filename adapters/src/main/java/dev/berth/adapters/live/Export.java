@@ -1,0 +1,131 @@
+package dev.berth.adapters.live;
+
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.input.Source;
+import dev.berth.adapters.kube.ApiResource;
+import dev.berth.adapters.kube.ControlPlane;
+import dev.berth.adapters.kube.ControlPlaneException;
+import dev.berth.engine.model.ResourceType;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A control plane as a List that {@code -f} reads. It only reads, and never a Secret's data. */
+public final class Export {
+  private static final List<ApiResource> OPERATIONS =
+      List.of(
+          ApiResource.policy("ClusterTaintPolicy", "clustertaintpolicies"),
+          new ApiResource("apps.karmada.io/v1alpha1", "WorkloadRebalancer", "workloadrebalancers"));
+
+  private final ControlPlane plane;
+  private final Consumer<String> warnings;
+  private final SortedMap<ObjectKey, KubeObject> objects = new TreeMap<>();
+
+  private Export(ControlPlane plane, Consumer<String> warnings) {
+    this.plane = plane;
+    this.warnings = warnings;
+  }
+
+  /**
+   * Reads clusters, bindings, quotas and policies, and the templates that the bindings name.
+   *
+   * @param warnings is told of each kind that may not be read
+   * @throws ControlPlaneException if the clusters or the bindings cannot be read
+   */
+  public static Export of(ControlPlane plane, Consumer<String> warnings) {
+    Export export = new Export(plane, warnings);
+    ApiResource.ESSENTIAL.forEach(each -> plane.list(each, true).forEach(export::add));
+    Stream.concat(ApiResource.CONTEXT.stream(), OPERATIONS.stream())
+        .forEach(each -> export.ifAllowed(() -> plane.list(each, true).forEach(export::add)));
+    export.addTemplates();
+    return export;
+  }
+
+  private void add(KubeObject object) {
+    objects.putIfAbsent(
+        object.key(),
+        object.key().role() == ObjectKey.Role.CLUSTER ? object.asLiveCluster() : object);
+  }
+
+  private void addTemplates() {
+    Map<ResourceType, Set<ObjectKey>> wanted =
+        new TreeMap<>(Comparator.comparing(ResourceType::toString));
+    objects.values().stream()
+        .filter(each -> each.key().role() == ObjectKey.Role.BINDING)
+        .forEach(
+            binding ->
+                wanted
+                    .computeIfAbsent(BindingFields.templateType(binding), first -> new HashSet<>())
+                    .add(binding.resource()));
+    wanted.forEach(
+        (type, keys) -> {
+          boolean secret = type.kind().equalsIgnoreCase("Secret");
+          ifAllowed(
+              () ->
+                  plane.list(plane.discover(type), !secret).stream()
+                      .filter(each -> keys.contains(each.key()))
+                      .forEach(each -> add(secret ? each.withoutData() : each)));
+        });
+  }
+
+  private void ifAllowed(Runnable reading) {
+    try {
+      reading.run();
+    } catch (ControlPlaneException failed) {
+      if (failed.forbidden()) {
+        warnings.accept("left out, since Berth " + failed.getMessage());
+      } else if (!failed.notServed()) {
+        throw failed;
+      }
+    }
+  }
+
+  public int size() {
+    return objects.size();
+  }
+
+  /** Writes JSON, one object a line, and leaves the stream open. */
+  public void write(OutputStream out) throws IOException {
+    out.write(
+        "{\"apiVersion\":\"v1\",\"kind\":\"List\",\"items\":[".getBytes(StandardCharsets.UTF_8));
+    String separator = "\n";
+    for (KubeObject object : objects.values()) {
+      out.write(separator.getBytes(StandardCharsets.UTF_8));
+      out.write(object.json());
+      separator = ",\n";
+    }
+    out.write("\n]}\n".getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** As input. An object that another source has too is taken from that one. */
+  public Source source() {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      write(bytes);
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+    return Source.ofControlPlane(new ByteArrayInputStream(bytes.toByteArray()));
+  }
+
+  /** Connects, reads, and disconnects. */
+  public static Source read(Path kubeconfig, Consumer<String> warnings) {
+    try (ControlPlane plane = ControlPlane.of(kubeconfig, "")) {
+      return of(plane, warnings).source();
+    }
+  }
+}

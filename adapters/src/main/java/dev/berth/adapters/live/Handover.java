@@ -1,0 +1,84 @@
+package dev.berth.adapters.live;
+
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.needs.Field;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.standing.Reservation;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves running work through Karmada's graceful eviction: each cluster that it leaves gets a task,
+ * and Karmada's controllers remove that copy once the new ones are healthy.
+ */
+public final class Handover {
+  /** Tells these tasks from a failover's. */
+  public static final String REASON = "BerthMove";
+
+  /** Karmada's own 10 minutes would delete the only healthy copy before anyone had looked. */
+  private static final long GRACE_SECONDS = Duration.ofDays(7).toSeconds();
+
+  private Handover() {}
+
+  /**
+   * The patch for the binding itself.
+   *
+   * @param stopFirst whether the old copies go at once
+   */
+  static Map<String, Object> patch(
+      KubeObject binding,
+      Decision decision,
+      List<Reservation> reservations,
+      boolean stopFirst,
+      Instant now) {
+    Map<String, Object> patch = new HashMap<>(Patches.main(binding, decision, reservations, now));
+    Set<String> staying =
+        decision.clusters().stream().map(Share::cluster).collect(Collectors.toSet());
+    List<@Nullable Object> tasks = new ArrayList<>();
+    Set<String> named = new HashSet<>(staying);
+    for (Field task : binding.at("spec.gracefulEvictionTasks").items()) {
+      // A copy that is wanted back must not be deleted.
+      if (named.add(task.key("fromCluster").text())) {
+        tasks.add(task.value());
+      }
+    }
+    for (Share share : decision.workload().clusters()) {
+      if (named.add(share.cluster())) {
+        tasks.add(task(share, stopFirst || decision.clusters().isEmpty(), now));
+      }
+    }
+    Map<Object, @Nullable Object> spec = new HashMap<>();
+    if (patch.get("spec") instanceof Map<?, ?> clusters) {
+      spec.putAll(clusters);
+    }
+    spec.put("gracefulEvictionTasks", tasks.isEmpty() ? null : tasks);
+    patch.put("spec", spec);
+    return patch;
+  }
+
+  private static Map<String, Object> task(Share from, boolean stopFirst, Instant now) {
+    Map<String, Object> task = new TreeMap<>();
+    task.put("fromCluster", from.cluster());
+    task.put("producer", "berth");
+    task.put("reason", REASON);
+    task.put("creationTimestamp", now.toString());
+    task.put("purgeMode", stopFirst ? "Directly" : "Gracefully");
+    if (!stopFirst) {
+      task.put("gracePeriodSeconds", GRACE_SECONDS);
+    }
+    if (from.replicas() > 0) {
+      task.put("replicas", from.replicas());
+    }
+    return task;
+  }
+}

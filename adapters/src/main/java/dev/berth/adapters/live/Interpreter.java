@@ -1,0 +1,157 @@
+package dev.berth.adapters.live;
+
+import dev.berth.adapters.input.BadInputException;
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.KubeObjects;
+import dev.berth.adapters.report.Text;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Quota;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.rules.RuleBook;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads a control plane's objects. One that makes no sense does not keep the others waiting. */
+final class Interpreter {
+  private static final Logger LOG = LoggerFactory.getLogger(Interpreter.class);
+
+  /**
+   * A binding as the loop is to see it.
+   *
+   * @param own whether it is for this scheduler to answer
+   * @param fault why it cannot be planned; else empty
+   */
+  record View(Workload workload, boolean own, String fault) {}
+
+  private final LiveOptions options;
+  private final Templates templates;
+  private final Supplier<RuleBook> rules;
+
+  Interpreter(LiveOptions options, Templates templates, Supplier<RuleBook> rules) {
+    this.options = options;
+    this.templates = templates;
+    this.rules = rules;
+  }
+
+  /** Why a binding is not this scheduler's; empty if it is. */
+  String foreign(KubeObject binding) {
+    String scheduler = BindingFields.scheduler(binding);
+    if (options.write() && !scheduler.equals(options.schedulerName())) {
+      return "it belongs to the scheduler " + scheduler;
+    }
+    return BindingFields.claimed(binding) ? "" : "no policy's label claims it";
+  }
+
+  Map<WorkloadId, View> views(
+      List<KubeObject> bindings, SortedSet<String> clusters, List<KubeObject> priorityClasses) {
+    Map<WorkloadId, View> views = new HashMap<>();
+    read(
+        bindings.stream().map(each -> PlacementNote.completed(templates.described(each))).toList(),
+        clusters,
+        priorityClasses,
+        views);
+    return views;
+  }
+
+  private void read(
+      List<KubeObject> bindings,
+      SortedSet<String> clusters,
+      List<KubeObject> classes,
+      Map<WorkloadId, View> views) {
+    try {
+      for (KubeObjects.Bound bound :
+          read(Stream.concat(bindings.stream(), classes.stream()).toList(), clusters).bindings()) {
+        Workload workload = bound.workload();
+        views.put(
+            workload.id(), view(bound.binding(), workload, templates.faultOf(workload.type())));
+      }
+    } catch (BadInputException | IllegalArgumentException bad) {
+      if (bindings.size() > 1) {
+        read(bindings.subList(0, bindings.size() / 2), clusters, classes, views);
+        read(bindings.subList(bindings.size() / 2, bindings.size()), clusters, classes, views);
+      } else if (bindings.size() == 1) {
+        KubeObject binding = bindings.get(0);
+        views.put(binding.key().id(), view(binding, load(binding, clusters), complaint(bad)));
+      }
+    }
+  }
+
+  private View view(KubeObject binding, Workload workload, String fault) {
+    String foreign = foreign(binding);
+    boolean own = foreign.isEmpty() && workload.hasPlacement();
+    String offLimits = foreign.isEmpty() && own ? fault : foreign;
+    return new View(
+        offLimits.isEmpty() ? workload : workload.toBuilder().offLimits(offLimits).build(),
+        own,
+        own ? fault : "");
+  }
+
+  /** As much of an unreadable binding as says what it takes of its clusters. */
+  private Workload load(KubeObject binding, SortedSet<String> clusters) {
+    KubeObject bare =
+        binding.with(null, "spec", "placement").with(null, "spec", "failover").with(null, "status");
+    Workload.Builder workload;
+    try {
+      workload = read(List.of(bare), clusters).bindings().get(0).workload().toBuilder();
+    } catch (BadInputException | IllegalArgumentException hopeless) {
+      workload =
+          Workload.builder(binding.key().id(), BindingFields.templateType(binding))
+              .clusters(BindingFields.clusters(binding).stream().distinct().toList());
+    }
+    return workload
+        .hasPlacement(
+            binding.at("spec.placement").present()
+                && !binding.at("metadata.deletionTimestamp").present())
+        .suspended(binding.at("spec.suspension.scheduling").flag())
+        .build();
+  }
+
+  KubeObject forExport(KubeObject object) {
+    return switch (object.key().role()) {
+      case CLUSTER -> object.asLiveCluster();
+      case BINDING -> templates.described(object);
+      default -> object;
+    };
+  }
+
+  /** One that cannot be read gets nothing new. */
+  Cluster cluster(KubeObject object) {
+    try {
+      return read(List.of(object.asLiveCluster()), new TreeSet<>()).clusters().get(0);
+    } catch (BadInputException | IllegalArgumentException bad) {
+      LOG.warn("{} gets nothing new: {}", object, complaint(bad));
+      KubeObject bare =
+          object.with(null, "status").with(null, "spec").with(null, "metadata", "annotations");
+      return read(List.of(bare.asLiveCluster()), new TreeSet<>()).clusters().get(0);
+    }
+  }
+
+  Optional<Quota> quota(KubeObject object, SortedSet<String> clusters) {
+    try {
+      return read(List.of(object), clusters).quotas().stream().findFirst();
+    } catch (BadInputException | IllegalArgumentException bad) {
+      LOG.warn("the change to {} is ignored: {}", object, complaint(bad));
+      return Optional.empty();
+    }
+  }
+
+  private KubeObjects.Reading read(List<KubeObject> objects, SortedSet<String> clusters) {
+    return KubeObjects.read(objects, clusters, rules);
+  }
+
+  private static String complaint(RuntimeException bad) {
+    return bad instanceof BadInputException input
+        ? Text.some(
+            input.problems().stream().map(each -> each.field() + ": " + each.message()).toList(), 3)
+        : String.valueOf(bad.getMessage());
+  }
+}

@@ -1,0 +1,288 @@
+package dev.berth.adapters.live;
+
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.KubeObjects;
+import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.input.Source;
+import dev.berth.adapters.kube.ControlPlane;
+import dev.berth.adapters.kube.Election;
+import dev.berth.adapters.kube.RateLimit;
+import dev.berth.adapters.kube.Sighting;
+import dev.berth.adapters.loop.SchedulingLoop;
+import dev.berth.adapters.loop.StoreException;
+import dev.berth.adapters.loop.Stored;
+import dev.berth.adapters.store.Applied;
+import dev.berth.adapters.store.ConflictException;
+import dev.berth.adapters.store.Difference;
+import dev.berth.adapters.store.PastDecision;
+import dev.berth.adapters.store.Row;
+import dev.berth.adapters.store.ServedStore;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.rules.RuleBook;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A Karmada control plane as the loop's store. It owns the connection. */
+public final class LiveStore implements ServedStore {
+  /** Requests in flight. More only queue in the API server. */
+  private static final int HANDS = 16;
+
+  /** After this, or a few times its planning, a batch makes way for what has happened since. */
+  private static final Duration TURN = Duration.ofSeconds(3);
+
+  private static final int TURN_IN_PLANNINGS = 5;
+
+  private final ControlPlane plane;
+  private final LiveOptions options;
+  private final RateLimit limit;
+  private final @Nullable Election election;
+  private final @Nullable Shadow shadow;
+  private final ExecutorService hands =
+      Executors.newFixedThreadPool(
+          HANDS,
+          work -> {
+            Thread thread = new Thread(work, "berth-write");
+            thread.setDaemon(true);
+            return thread;
+          });
+  private Meters meters = Meters.NONE;
+  private volatile @Nullable Running running;
+  private volatile boolean stopping;
+
+  private record Running(
+      SchedulingLoop loop, Intake intake, History history, BatchWriter.Desk desk) {}
+
+  public LiveStore(ControlPlane plane, LiveOptions options) {
+    this.plane = plane;
+    this.options = options;
+    limit = new RateLimit(options.qps(), options.burst());
+    Election.Terms terms = options.election();
+    election = options.write() && terms != null ? new Election(plane, terms) : null;
+    shadow = options.write() ? null : new Shadow();
+  }
+
+  /** Call it before {@link #feed}. */
+  public void measure(Meters others) {
+    meters = others;
+    plane.meter(others::requested);
+  }
+
+  @Override
+  public Mode mode() {
+    return options.write() ? Mode.WRITE : Mode.SHADOW;
+  }
+
+  @Override
+  public boolean leads() {
+    return options.write() && tenure() != 0;
+  }
+
+  private long tenure() {
+    return election == null ? 1 : election.tenure();
+  }
+
+  @Override
+  public NavigableMap<WorkloadId, Difference> differences() {
+    return shadow == null
+        ? Collections.emptyNavigableMap()
+        : Collections.unmodifiableNavigableMap(shadow.differences);
+  }
+
+  /** It is done once the objects are loaded, however long the control plane takes to answer. */
+  @Override
+  public CompletableFuture<?> feed(SchedulingLoop loop) {
+    Intake intake = new Intake(plane, limit, options, loop, this::tenure, meters, shadow);
+    History history = new History(loop);
+    loop.observe(history);
+    EventRecorder events =
+        new EventRecorder(
+            plane, limit, options.schedulerName(), () -> leads() && loop.busyFor().isZero());
+    running =
+        new Running(
+            loop,
+            intake,
+            history,
+            new BatchWriter.Desk(
+                plane,
+                limit,
+                hands,
+                intake.mirror,
+                events,
+                intake.retries,
+                meters,
+                loop.options().clock()));
+    if (election != null) {
+      election.start();
+    }
+    intake.start();
+    return intake.loaded;
+  }
+
+  private Running running() {
+    return Objects.requireNonNull(running, "the store feeds no loop yet");
+  }
+
+  @Override
+  public Map<WorkloadId, Stored> commit(Commit commit) {
+    Running now = running();
+    if (commit.writes().isEmpty() && shadow == null) {
+      return Map.of();
+    }
+    if (shadow != null) {
+      return shadow.pretend(commit, now.intake.mirror);
+    }
+    Duration turn =
+        Collections.max(List.of(TURN, now.loop.busyFor().multipliedBy(TURN_IN_PLANNINGS)));
+    long end = System.nanoTime() + turn.toNanos();
+    AtomicBoolean over = new AtomicBoolean();
+    BatchWriter writer =
+        new BatchWriter(
+            now.desk,
+            commit,
+            now.intake::trusted,
+            () -> {
+              if (stopping
+                  || (!commit.reviewed() && System.nanoTime() - end > 0 && now.loop.awaited())) {
+                over.set(true);
+              }
+              return !over.get();
+            });
+    Map<WorkloadId, Stored> stored = writer.write();
+    String trouble = writer.cutOff();
+    if (trouble != null) {
+      now.intake.distrust(trouble);
+    }
+    return stored;
+  }
+
+  @Override
+  public NavigableMap<ObjectKey, Row> objects() {
+    return Collections.unmodifiableNavigableMap(running().intake.mirror.rows);
+  }
+
+  @Override
+  public List<Row> export() {
+    return running().intake.mirror.export();
+  }
+
+  @Override
+  public List<PastDecision> history(@Nullable WorkloadId binding, long before, int most) {
+    return running().history.before(binding, before, most);
+  }
+
+  @Override
+  public KubeObjects.Parsed parse(List<Source> sources) {
+    return KubeObjects.parse(sources, List.of());
+  }
+
+  @Override
+  public Applied apply(List<KubeObject> objects, boolean dryRun, Consumer<Applied> check) {
+    if (!dryRun) {
+      throw notOurs("apply them there, or try them here with dryRun=true");
+    }
+    Applied preview = DryRun.of(objects, running().intake.mirror, running().loop::rules);
+    check.accept(preview);
+    return preview;
+  }
+
+  @Override
+  public Applied delete(ObjectKey key, String resourceVersion) {
+    throw notOurs("delete " + key + " there");
+  }
+
+  private static ConflictException notOurs(String advice) {
+    return new ConflictException("the objects are the Karmada control plane's: " + advice);
+  }
+
+  @Override
+  public Optional<Applied> suspend(WorkloadId id, boolean suspended) {
+    checkWrites();
+    Intake intake = running().intake;
+    Row row = intake.mirror.rows.get(ObjectKey.of(id));
+    if (row == null) {
+      return Optional.empty();
+    }
+    KubeObject binding = row.object();
+    if (!BindingFields.scheduler(binding).equals(options.schedulerName())) {
+      throw new ConflictException(
+          id + " belongs to the scheduler " + BindingFields.scheduler(binding));
+    }
+    Map<String, Object> patch =
+        Map.of(
+            "spec",
+            Map.of("suspension", Collections.singletonMap("scheduling", suspended ? true : null)));
+    BindingEdit edit = new BindingEdit(plane, limit, intake::trusted, binding);
+    switch (edit.patch(any -> patch)) {
+      case DONE -> {}
+      case OVERTAKEN -> throw new ConflictException(id + " changed meanwhile; try again");
+      case REFUSED -> throw new ConflictException(edit.failure.message());
+      case CUT_OFF -> throw new StoreException(edit.failure.message(), null);
+    }
+    var unused = intake.mirror.take(List.of(Sighting.of(edit.binding)));
+    return Optional.of(new Applied(List.of(), List.of(), List.of(), intake.mirror.urge(id)));
+  }
+
+  @Override
+  public void checkMayMove(int waves) {
+    checkWrites();
+    if (waves > 1) {
+      throw new ConflictException(
+          "each wave has to be healthy before the next: apply them one by one with ?wave=N, or use berth apply");
+    }
+  }
+
+  private void checkWrites() {
+    if (!options.write()) {
+      throw new ConflictException("this server is a shadow, and writes nothing without --write");
+    }
+    if (!running().intake.trusted()) {
+      throw new StoreException(
+          "this replica is not scheduling at the moment; ask the leader", null);
+    }
+  }
+
+  /** Karmada's detector makes the bindings, so workload rules change none. */
+  @Override
+  public Applied reinterpret() {
+    return new Applied(
+        List.of(), List.of(), List.of(), CompletableFuture.completedFuture(List.of()));
+  }
+
+  @Override
+  public void tryRules(RuleBook rules) {}
+
+  @Override
+  public void stop() {
+    stopping = true;
+    Running now = running;
+    if (now != null) {
+      now.intake.close();
+      var unused = now.loop.pause();
+    }
+  }
+
+  @Override
+  public void close() {
+    stop();
+    Running now = running;
+    if (now != null) {
+      now.desk.events().close();
+    }
+    if (election != null) {
+      election.close();
+    }
+    hands.shutdownNow();
+    plane.close();
+  }
+}

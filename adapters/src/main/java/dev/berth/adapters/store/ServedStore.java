@@ -1,0 +1,99 @@
+package dev.berth.adapters.store;
+
+import dev.berth.adapters.input.BadInputException;
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.KubeObjects;
+import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.input.Source;
+import dev.berth.adapters.loop.SchedulingLoop;
+import dev.berth.adapters.loop.Store;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.rules.RuleBook;
+import java.util.Collections;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The objects behind a server: its own, or a live control plane's. Any thread may use it. A store
+ * that may not make a change throws {@link ConflictException}, and says where to make it.
+ */
+public interface ServedStore extends Store, AutoCloseable {
+  /** Whose objects they are, and whether decisions reach them. */
+  enum Mode {
+    STANDALONE,
+    SHADOW,
+    WRITE
+  }
+
+  Mode mode();
+
+  /** Whether this process is the one that writes decisions. */
+  default boolean leads() {
+    return true;
+  }
+
+  /** Where Berth would do otherwise than the scheduler in charge. Only a shadow has any. */
+  default NavigableMap<WorkloadId, Difference> differences() {
+    return Collections.emptyNavigableMap();
+  }
+
+  /** Tells the loop of everything that is stored, and from then on of each change. */
+  CompletableFuture<?> feed(SchedulingLoop target);
+
+  /** A live view, by kind, group, namespace and name. */
+  NavigableMap<ObjectKey, Row> objects();
+
+  /** Every object as it was at one moment. */
+  List<Row> export();
+
+  /** Decisions from before a sequence number, newest first; of one binding, or of all for null. */
+  List<PastDecision> history(@Nullable WorkloadId binding, long before, int limit);
+
+  KubeObjects.Parsed parse(List<Source> sources);
+
+  /**
+   * Creates or replaces all of the objects, or none.
+   *
+   * @throws BadInputException with every problem in them
+   * @throws ConflictException for a stale {@code resourceVersion}
+   */
+  default Applied apply(List<KubeObject> objects, boolean dryRun) {
+    return apply(objects, dryRun, any -> {});
+  }
+
+  /**
+   * The same, unless the check throws when it is shown the workloads that the objects ask a
+   * decision for.
+   */
+  Applied apply(List<KubeObject> objects, boolean dryRun, Consumer<Applied> check);
+
+  /** Sets or lifts a binding's {@code suspension.scheduling}; empty if there is no such binding. */
+  Optional<Applied> suspend(WorkloadId id, boolean suspended);
+
+  /** Throws unless so many waves of an operation may be committed at once. */
+  default void checkMayMove(int waves) {}
+
+  /** Makes the bindings of all templates again, as other workload rules ask for. */
+  Applied reinterpret();
+
+  /** Throws if the stored templates cannot be read under these rules. It changes nothing. */
+  void tryRules(RuleBook rules);
+
+  /**
+   * Deletes an object if it is there. A template takes its binding along, and a binding the
+   * dependencies that nothing else requires.
+   *
+   * @param resourceVersion that it must have; empty for any
+   */
+  Applied delete(ObjectKey key, String resourceVersion);
+
+  /** Is told before the loop closes, so that it can leave the rest to a successor. */
+  default void stop() {}
+
+  @Override
+  void close();
+}

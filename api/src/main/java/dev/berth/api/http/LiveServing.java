@@ -1,0 +1,47 @@
+package dev.berth.api.http;
+
+import dev.berth.adapters.kube.ControlPlane;
+import dev.berth.adapters.live.LiveOptions;
+import dev.berth.adapters.live.LiveStore;
+import dev.berth.adapters.loop.LoopOptions;
+import dev.berth.api.cli.RuleOptions;
+import dev.berth.api.live.KarmadaMetrics;
+import dev.berth.api.live.Probes;
+import dev.berth.api.live.SchedulerFlags;
+import dev.berth.api.service.RuleWatch;
+import dev.berth.api.service.Service;
+import dev.berth.engine.rules.RuleBook;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** {@code berth serve --kubeconfig}. */
+final class LiveServing {
+  private static final Logger LOG = LoggerFactory.getLogger(LiveServing.class);
+
+  private LiveServing() {}
+
+  static void run(
+      Path kubeconfig,
+      SchedulerFlags flags,
+      ListenOptions listen,
+      RuleOptions rules,
+      LoopOptions loop)
+      throws InterruptedException {
+    LiveOptions options = flags.options();
+    int usual = ListenOptions.USUAL_PORT;
+    boolean taken = flags.metricsAddress().filter(each -> each.getPort() == usual).isPresent();
+    Settings settings = listen.settings(taken ? usual + 1 : usual);
+    flags.notes().forEach(LOG::warn);
+    RuleWatch.Sources sources = RuleWatch.Sources.of(rules.folders(), rules.library());
+    Supplier<RuleBook> book = rules.loadInBackground();
+    LiveStore store = new LiveStore(ControlPlane.of(kubeconfig, flags.master()), options);
+    Service service = new Service(store, book.get(), sources, loop);
+    KarmadaMetrics.attach(service, store, options);
+    try (Probes unused = Probes.start(flags, service)) {
+      Serving.run(settings, service, List.of());
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.berth.api.live;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.util.Base64;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+
+/** An admission webhook that refuses to place the namespace quota's bindings called "big". */
+final class QuotaWebhook implements AutoCloseable {
+  static final String MESSAGE =
+      "FederatedResourceQuota(quota/team) exceeded for resource cpu: requested sum 6, limit 4.";
+  private static final String HOOKS =
+      "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
+  private static final char[] PASSWORD = "loopback".toCharArray();
+
+  volatile boolean refusing = true;
+  private final Plane plane;
+  private final HttpsServer server;
+
+  QuotaWebhook(Plane plane) throws IOException, GeneralSecurityException {
+    this.plane = plane;
+    Path pki = plane.folder.resolve("pki");
+    Path bundle = pki.resolve("hook.p12");
+    plane.run(
+        "openssl",
+        "pkcs12",
+        "-export",
+        "-in",
+        pki.resolve("server.crt"),
+        "-inkey",
+        pki.resolve("server.key"),
+        "-out",
+        bundle,
+        "-passout",
+        "pass:loopback");
+    KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
+    keys.init(KeyStore.getInstance(bundle.toFile(), PASSWORD), PASSWORD);
+    SSLContext tls = SSLContext.getInstance("TLS");
+    tls.init(keys.getKeyManagers(), null, null);
+    server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.setHttpsConfigurator(new HttpsConfigurator(tls));
+    server.setExecutor(work -> new Thread(work).start());
+    server.createContext("/", this::review);
+    server.start();
+    plane.create(
+        HOOKS,
+        """
+        metadata: {name: quota}
+        webhooks:
+          - name: resourcebinding.karmada.io
+            admissionReviewVersions: [v1]
+            sideEffects: None
+            timeoutSeconds: 30
+            namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: quota}}
+            clientConfig: {url: "https://127.0.0.1:%d/", caBundle: %s}
+            rules: [{apiGroups: [work.karmada.io], apiVersions: ["*"], resources: [resourcebindings], operations: [UPDATE]}]
+        """
+            .formatted(
+                server.getAddress().getPort(),
+                Base64.getEncoder().encodeToString(Files.readAllBytes(pki.resolve("ca.crt")))));
+  }
+
+  private void review(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      JsonNode request = Plane.JSON.readTree(exchange.getRequestBody()).get("request");
+      boolean refused =
+          refusing
+              && request.get("name").asText().equals("big")
+              && request.at("/object/spec").has("clusters");
+      byte[] answer =
+          Plane.node(
+                  """
+                  apiVersion: admission.k8s.io/v1
+                  kind: AdmissionReview
+                  response: {uid: "%s", allowed: %s, status: {code: 403, reason: QuotaExceeded, message: "%s"}}
+                  """
+                      .formatted(request.get("uid").asText(), !refused, MESSAGE))
+              .toString()
+              .getBytes(StandardCharsets.UTF_8);
+      exchange.getResponseHeaders().set("Content-Type", "application/json");
+      exchange.sendResponseHeaders(200, answer.length);
+      exchange.getResponseBody().write(answer);
+    }
+  }
+
+  @Override
+  public void close() {
+    plane.delete(HOOKS + "/quota");
+    server.stop(0);
+  }
+}
