@@ -143,9 +143,9 @@ public final class ControlPlane implements AutoCloseable {
               .newHttpRequestBuilder()
               .uri(server() + path)
               .timeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
-      if (body != null) {
+      if (!method.equals("GET")) {
         String type = method.equals("PATCH") ? "application/merge-patch+json" : "application/json";
-        request.method(method, type, JSON.writeValueAsString(body));
+        request.method(method, type, JSON.writeValueAsString(body == null ? Map.of() : body));
       }
       reply = reply(client.getHttpClient().sendAsync(request.build(), byte[].class).get());
     } catch (InterruptedException stopped) {

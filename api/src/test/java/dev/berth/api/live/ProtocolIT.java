@@ -140,6 +140,8 @@ class ProtocolIT {
   /** Places it, and makes any new {@code lastScheduledTime} stand out. */
   private static JsonNode placedLongAgo(Bound binding) {
     binding.scheduled();
+    // Berth's note has the true time, and would be taken for a status that is still to be written.
+    plane.patch(binding.path(), "metadata: {annotations: {berth.dev/placement: null}}");
     return binding.status("lastScheduledTime: '" + LONG_AGO + "'").get();
   }
 
@@ -493,18 +495,12 @@ class ProtocolIT {
   void aBindingThatMakesNoSenseSaysSoAndKeepsNoOtherWaiting() {
     Bound broken =
         binding("broken")
-            .create(
-                1,
-                "clusterAffinity: {labelSelector: {matchExpressions: [{key: a, operator: Near}]}}");
+            .create(1, on("a") + EVEN, "spec: {replicaRequirements: {resourceRequest: {cpu: '-1'}}}");
 
     assertThat(condition(broken.failed("SchedulerError")).get("message").asText())
-        .contains("operator");
-    assertThat(
-            clusters(
-                broken
-                    .spec("placement: {clusterAffinity: {labelSelector: null, clusterNames: [a]}}")
-                    .scheduled()))
-        .isEqualTo("a:1");
+        .contains("resourceRequest");
+    drain();
+    assertThat(clusters(broken.spec("replicaRequirements: null").scheduled())).isEqualTo("a:1");
   }
 
   @Test
