@@ -1,10 +1,12 @@
 package dev.berth.api;
 
+import dev.berth.api.cli.ApplyCommand;
 import dev.berth.api.cli.CompletionCommand;
 import dev.berth.api.cli.Failures;
 import dev.berth.api.cli.MigrateCommand;
 import dev.berth.api.cli.PlanCommand;
 import dev.berth.api.cli.RebalanceCommand;
+import dev.berth.api.cli.SnapshotCommand;
 import dev.berth.api.cli.Terminal;
 import dev.berth.api.failover.DrillCommand;
 import dev.berth.api.failover.FailoverCommand;
@@ -39,6 +41,8 @@ import picocli.CommandLine.ScopeType;
       StatusCommand.class,
       ExplainCommand.class,
       RulesCommand.class,
+      SnapshotCommand.class,
+      ApplyCommand.class,
       ServeCommand.class,
       McpCommand.class,
       CompletionCommand.class

@@ -29,6 +29,11 @@ public final class EvictionTasks {
   /** Every binding of the input is written; those that do not move are as they were. */
   public static void write(Snapshot snapshot, FailoverPlan failover, OutputStream out)
       throws IOException {
+    BindingsWriter.writeEvictions(snapshot, failover.operation().plan(), of(failover), out);
+  }
+
+  /** The tasks that each binding that moves has yet to get. */
+  public static Map<WorkloadId, List<Map<String, Object>>> of(FailoverPlan failover) {
     Plan plan = failover.operation().plan();
     Set<String> tainted =
         plan.clusters().stream()
@@ -51,7 +56,7 @@ public final class EvictionTasks {
                 .toList());
       }
     }
-    BindingsWriter.writeEvictions(snapshot, plan, tasks, out);
+    return tasks;
   }
 
   private static Map<String, Object> task(Eviction eviction, boolean tainted, Instant now) {

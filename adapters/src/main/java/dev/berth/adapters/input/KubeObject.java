@@ -1,5 +1,6 @@
 package dev.berth.adapters.input;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.needs.Field;
 import java.nio.charset.StandardCharsets;
@@ -73,6 +74,11 @@ public final class KubeObject {
   /** Equal objects give equal bytes. */
   public byte[] json() {
     return Trees.toJson(manifest.tree()).getBytes(StandardCharsets.UTF_8);
+  }
+
+  /** A fresh copy, with its keys in order. */
+  public JsonNode node() {
+    return Trees.toNode(manifest.tree());
   }
 
   /** The field at a dotted path. Its faults go unreported. */

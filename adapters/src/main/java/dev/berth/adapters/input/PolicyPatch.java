@@ -60,6 +60,11 @@ public record PolicyPatch(
     return !kind.endsWith(Kinds.POLICY.kind());
   }
 
+  /** What it patches, such as {@code PropagationPolicy shop/web}. */
+  public String target() {
+    return kind + " " + (namespace.isEmpty() ? name : namespace + "/" + name);
+  }
+
   /** A name that is safe in any folder, and that no other patch of its wave has. */
   public String fileName() {
     String qualified =

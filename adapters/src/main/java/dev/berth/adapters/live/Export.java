@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -98,6 +99,10 @@ public final class Export {
     return objects.size();
   }
 
+  public Optional<KubeObject> get(ObjectKey key) {
+    return Optional.ofNullable(objects.get(key));
+  }
+
   /** Writes JSON, one object a line, and leaves the stream open. */
   public void write(OutputStream out) throws IOException {
     out.write(
@@ -123,9 +128,9 @@ public final class Export {
   }
 
   /** Connects, reads, and disconnects. */
-  public static Source read(Path kubeconfig, Consumer<String> warnings) {
+  public static Export read(Path kubeconfig, Consumer<String> warnings) {
     try (ControlPlane plane = ControlPlane.of(kubeconfig, "")) {
-      return of(plane, warnings).source();
+      return of(plane, warnings);
     }
   }
 }

@@ -35,7 +35,7 @@ public final class Handover {
    *
    * @param stopFirst whether the old copies go at once
    */
-  static Map<String, Object> patch(
+  public static Map<String, Object> patch(
       KubeObject binding,
       Decision decision,
       List<Reservation> reservations,
@@ -64,6 +64,11 @@ public final class Handover {
     spec.put("gracefulEvictionTasks", tasks.isEmpty() ? null : tasks);
     patch.put("spec", spec);
     return patch;
+  }
+
+  /** The patch for the status of a binding that has been moved as decided. */
+  public static Map<String, Object> status(KubeObject binding, Decision decision, Instant now) {
+    return Patches.success(binding, decision, now);
   }
 
   private static Map<String, Object> task(Share from, boolean stopFirst, Instant now) {

@@ -54,10 +54,13 @@ public final class OperationTable {
         + ".";
   }
 
-  /** Lists each wave's moves, with those that dip first. */
+  /** Lists each wave's moves, with those that dip first. A wave without any is left out. */
   public static void writeWaves(List<Wave> waves, Page page, boolean everything) {
     for (int i = 0; i < waves.size(); i++) {
       List<Move> moves = new ArrayList<>(waves.get(i).moves());
+      if (moves.isEmpty()) {
+        continue;
+      }
       moves.sort(
           Comparator.comparing((Move move) -> !move.dip()).thenComparing(move -> !move.disturbs()));
       int shown = everything ? moves.size() : Math.min(moves.size(), MOST_MOVES);

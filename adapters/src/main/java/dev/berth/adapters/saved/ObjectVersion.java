@@ -1,16 +1,28 @@
 package dev.berth.adapters.saved;
 
+import dev.berth.adapters.input.ObjectKey;
 import java.util.List;
 
 /**
  * One object as a plan saw it.
  *
  * @param resourceVersion empty if the input had none
- * @param digest of its UID, labels and spec, which a change of status leaves alone
+ * @param digest of its UID, labels and spec, which a change of status leaves alone. For a binding
+ *     that the plan moves, it leaves out what moving it changes
  */
 public record ObjectVersion(
     String kind, String namespace, String name, String resourceVersion, String digest) {
   record Key(String kind, String namespace, String name) {}
+
+  public ObjectKey object() {
+    String group =
+        switch (kind) {
+          case Reliance.CLUSTER -> "cluster.karmada.io";
+          case Reliance.QUOTA -> "policy.karmada.io";
+          default -> "work.karmada.io";
+        };
+    return new ObjectKey(kind, group, namespace, name);
+  }
 
   Key key() {
     return new Key(kind, namespace, name);

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.report.OperationDocument;
@@ -18,8 +19,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +39,9 @@ final class PlanFile {
 
   private static final int LARGEST = 256 << 20;
   private static final int MOST_PROBLEMS = 100;
+
+  private static final List<String> KINDS =
+      List.of(Reliance.CLUSTER, Reliance.QUOTA, "ResourceBinding", "ClusterResourceBinding");
 
   private PlanFile() {}
 
@@ -59,7 +69,30 @@ final class PlanFile {
     }
     out.writeEndArray();
     OperationDocument.writeWaves(plan.waves(), out);
+    out.writeArrayFieldStart("bindings");
+    for (Map.Entry<WorkloadId, Particulars> each : plan.particulars().entrySet()) {
+      out.writeStartObject();
+      out.writeStringField("namespace", each.getKey().namespace());
+      out.writeStringField("name", each.getKey().name());
+      out.writeStringField("fromTerm", each.getValue().fromTerm());
+      out.writeStringField("toTerm", each.getValue().toTerm());
+      out.writeFieldName("evictions");
+      Mapper.SORTING.writeValue(out, each.getValue().evictions());
+      out.writeEndObject();
+    }
+    out.writeEndArray();
+    out.writeArrayFieldStart("policies");
+    for (String policy : plan.policies()) {
+      out.writeString(policy);
+    }
+    out.writeEndArray();
     out.writeEndObject();
+  }
+
+  /** Loaded only when needed, which most plans never do. */
+  private static final class Mapper {
+    static final ObjectMapper SORTING =
+        new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
   }
 
   static SavedPlan read(String name, InputStream in) {
@@ -93,11 +126,57 @@ final class PlanFile {
             list(root.key("objects")).map(PlanFile::object).toList(),
             list(root.key("waves"))
                 .map(wave -> new Wave(list(wave.key("moves")).map(PlanFile::move).toList()))
-                .toList());
+                .toList(),
+            list(root.key("bindings"))
+                .collect(
+                    Collectors.toMap(PlanFile::id, PlanFile::particulars, (one, other) -> one)),
+            list(root.key("policies")).map(Field::text).toList());
+    if (problems.isEmpty()) {
+      checkMoves(plan, root.key("waves").items());
+    }
     if (!problems.isEmpty()) {
       throw new BadInputException(problems);
     }
     return plan;
+  }
+
+  /** Rejects what no command writes, and what an edit could have left behind. */
+  private static void checkMoves(SavedPlan plan, List<Field> waves) {
+    Set<ObjectVersion.Key> recorded =
+        plan.objects().stream().map(ObjectVersion::key).collect(Collectors.toSet());
+    Map<WorkloadId, Set<Share>> reached = new HashMap<>();
+    for (Field wave : waves) {
+      Set<WorkloadId> seen = new HashSet<>();
+      for (Field field : wave.key("moves").items()) {
+        Move move = move(field);
+        Set<Share> earlier = reached.put(move.workload(), Set.copyOf(move.to()));
+        if (!seen.add(move.workload())) {
+          field.reject("moves " + move.workload() + " a second time in one wave");
+        } else if (!recorded.contains(Reliance.key(move.workload()))) {
+          field.reject("moves " + move.workload() + ", which is not among the plan's objects");
+        } else if (earlier != null && !earlier.equals(Set.copyOf(move.from()))) {
+          field.key("from").reject("is not where an earlier wave leaves " + move.workload());
+        }
+        checkClusters(field.key("from"), name -> true);
+        checkClusters(
+            field.key("to"),
+            name ->
+                recorded.contains(new ObjectVersion.Key(Reliance.CLUSTER, "", name))
+                    || move.from().stream().anyMatch(share -> share.cluster().equals(name)));
+      }
+    }
+  }
+
+  private static void checkClusters(Field shares, Predicate<String> known) {
+    Set<String> seen = new HashSet<>();
+    for (Field share : shares.items()) {
+      String name = share.key("name").text();
+      if (!seen.add(name)) {
+        share.reject("names " + name + " a second time");
+      } else if (!known.test(name)) {
+        share.reject("names " + name + ", which is not among the plan's objects");
+      }
+    }
   }
 
   private static @Nullable Object parse(String name, InputStream in) {
@@ -136,7 +215,34 @@ final class PlanFile {
     return field.items().stream();
   }
 
+  private static WorkloadId id(Field field) {
+    return new WorkloadId(field.key("namespace").text(), field.key("name").required().text());
+  }
+
+  private static Particulars particulars(Field field) {
+    return new Particulars(
+        field.key("fromTerm").text(),
+        field.key("toTerm").text(),
+        list(field.key("evictions")).map(PlanFile::task).toList());
+  }
+
+  private static Map<String, Object> task(Field field) {
+    field.key("fromCluster").required().text();
+    Map<String, Object> task = new TreeMap<>();
+    for (Field entry : field.entries()) {
+      Object value = entry.value();
+      if (value != null) {
+        task.put(entry.name(), value);
+      }
+    }
+    return task;
+  }
+
   private static ObjectVersion object(Field field) {
+    String kind = field.key("kind").text();
+    if (!kind.isEmpty() && !KINDS.contains(kind)) {
+      field.key("kind").reject("must be one of " + String.join(", ", KINDS));
+    }
     return new ObjectVersion(
         field.key("kind").required().text(),
         field.key("namespace").text(),
@@ -147,7 +253,7 @@ final class PlanFile {
 
   private static Move move(Field field) {
     return new Move(
-        new WorkloadId(field.key("namespace").text(), field.key("name").required().text()),
+        id(field),
         shares(field.key("from")),
         shares(field.key("to")),
         field.key("dip").flag(),

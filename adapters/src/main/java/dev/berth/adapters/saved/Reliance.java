@@ -2,6 +2,8 @@ package dev.berth.adapters.saved;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
@@ -21,8 +23,8 @@ import java.util.stream.Stream;
 
 /** The objects that a plan relies on, and their versions. */
 final class Reliance {
-  private static final String CLUSTER = "Cluster";
-  private static final String QUOTA = "FederatedResourceQuota";
+  static final String CLUSTER = "Cluster";
+  static final String QUOTA = "FederatedResourceQuota";
   private static final int DIGEST_BYTES = 16;
 
   private Reliance() {}
@@ -46,6 +48,7 @@ final class Reliance {
         .forEach(share -> keys.add(new ObjectVersion.Key(CLUSTER, "", share.cluster())));
     return versions(
         snapshot,
+        moved,
         key ->
             keys.contains(key)
                 || (key.kind().equals(QUOTA) && namespaces.contains(key.namespace())));
@@ -57,16 +60,19 @@ final class Reliance {
         .map(group -> List.of(workload.namespace(), group));
   }
 
-  private static ObjectVersion.Key key(WorkloadId id) {
+  static ObjectVersion.Key key(WorkloadId id) {
     return new ObjectVersion.Key(id.bindingKind(), id.namespace(), id.name());
   }
 
-  static List<ObjectVersion> versions(Snapshot snapshot, Predicate<ObjectVersion.Key> wanted) {
+  static List<ObjectVersion> versions(
+      Snapshot snapshot, Set<WorkloadId> moved, Predicate<ObjectVersion.Key> wanted) {
     List<ObjectVersion> versions = new ArrayList<>();
     for (JsonNode cluster : snapshot.objects("cluster.karmada.io/v1alpha1", CLUSTER)) {
       versions.add(
           version(
-              new ObjectVersion.Key(CLUSTER, "", cluster.at("/metadata/name").asText()), cluster));
+              new ObjectVersion.Key(CLUSTER, "", cluster.at("/metadata/name").asText()),
+              cluster,
+              false));
     }
     for (JsonNode quota : snapshot.objects("policy.karmada.io/v1alpha1", QUOTA)) {
       versions.add(
@@ -75,26 +81,41 @@ final class Reliance {
                   QUOTA,
                   quota.at("/metadata/namespace").asText("default"),
                   quota.at("/metadata/name").asText()),
-              quota));
+              quota,
+              false));
     }
     versions.removeIf(each -> !wanted.test(each.key()));
     for (Workload workload : snapshot.fleet().workloads()) {
       if (wanted.test(key(workload.id()))) {
-        versions.add(version(key(workload.id()), snapshot.binding(workload.id()).orElseThrow()));
+        versions.add(
+            version(
+                key(workload.id()),
+                snapshot.binding(workload.id()).orElseThrow(),
+                moved.contains(workload.id())));
       }
     }
     return versions;
   }
 
-  /** A snapshot's copies have their keys in order, so equal objects give equal text. */
-  private static ObjectVersion version(ObjectVersion.Key key, JsonNode object) {
+  static ObjectVersion version(KubeObject object, boolean moved) {
+    ObjectKey key = object.key();
+    return version(
+        new ObjectVersion.Key(key.kind(), key.namespace(), key.name()), object.node(), moved);
+  }
+
+  /** The copies have their keys in order, so equal objects give equal text. */
+  private static ObjectVersion version(ObjectVersion.Key key, JsonNode object, boolean moved) {
     JsonNode spec = object.path("spec");
     // The template's version is copied into the spec, and moves with every change of its status.
     if (spec.path("resource") instanceof ObjectNode resource) {
       resource.remove("resourceVersion");
     }
     if (spec instanceof ObjectNode fields) {
-      fields.remove("rescheduleTriggeredAt");
+      // Controllers change these as a plan runs.
+      fields.remove(List.of("rescheduleTriggeredAt", "gracefulEvictionTasks", "requiredBy"));
+      if (moved) {
+        fields.remove(List.of("clusters", "suspension"));
+      }
     }
     String text =
         object.at("/metadata/uid")

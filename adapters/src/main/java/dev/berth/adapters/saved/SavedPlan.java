@@ -1,15 +1,23 @@
 package dev.berth.adapters.saved;
 
+import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.Snapshot;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.rebalance.Move;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.Wave;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
@@ -18,6 +26,8 @@ import java.util.stream.Collectors;
  * @param command the command that made it, such as {@code rebalance}
  * @param rules the hash of the rules
  * @param objects the bindings that it changes, their group peers, their clusters and quotas
+ * @param particulars of the bindings that have any
+ * @param policies those whose weights have to change along with the waves
  */
 public record SavedPlan(
     String command,
@@ -25,10 +35,14 @@ public record SavedPlan(
     String solver,
     long seed,
     List<ObjectVersion> objects,
-    List<Wave> waves) {
+    List<Wave> waves,
+    Map<WorkloadId, Particulars> particulars,
+    List<String> policies) {
   public SavedPlan {
     objects = List.copyOf(objects);
     waves = List.copyOf(waves);
+    particulars = Collections.unmodifiableMap(new TreeMap<>(particulars));
+    policies = List.copyOf(policies);
   }
 
   /** Throws IllegalArgumentException for the baseline's answer, which must never be applied. */
@@ -38,13 +52,65 @@ public record SavedPlan(
     if (!plan.verified()) {
       throw new IllegalArgumentException("an unverified plan cannot be saved");
     }
+    Set<WorkloadId> moved = moved(operation.waves());
+    Map<WorkloadId, Particulars> particulars = new HashMap<>();
+    for (Decision each : plan.decisions()) {
+      Particulars own = new Particulars(each.workload().currentTerm(), each.term(), List.of());
+      if (moved.contains(each.workload().id()) && !own.equals(Particulars.NONE)) {
+        particulars.put(each.workload().id(), own);
+      }
+    }
     return new SavedPlan(
         command,
         rulesHash,
         plan.solver(),
         plan.seed(),
         Reliance.of(operation.waves(), snapshot),
-        operation.waves());
+        operation.waves(),
+        particulars,
+        List.of());
+  }
+
+  private static Set<WorkloadId> moved(List<Wave> waves) {
+    return waves.stream()
+        .flatMap(wave -> wave.moves().stream())
+        .map(Move::workload)
+        .collect(Collectors.toSet());
+  }
+
+  /** The bindings that it changes. */
+  public Set<WorkloadId> moved() {
+    return moved(waves);
+  }
+
+  public Particulars particulars(WorkloadId binding) {
+    return particulars.getOrDefault(binding, Particulars.NONE);
+  }
+
+  /** The same, with the eviction tasks that a failover gives its bindings. */
+  public SavedPlan withEvictions(Map<WorkloadId, List<Map<String, Object>>> tasks) {
+    Map<WorkloadId, Particulars> all = new HashMap<>(particulars);
+    for (WorkloadId id : moved()) {
+      Particulars own = particulars(id);
+      List<Map<String, Object>> evictions = tasks.getOrDefault(id, List.of());
+      if (!evictions.isEmpty()) {
+        all.put(id, new Particulars(own.fromTerm(), own.toTerm(), evictions));
+      }
+    }
+    return new SavedPlan(command, rules, solver, seed, objects, waves, all, policies);
+  }
+
+  public SavedPlan withPolicies(List<String> reweighted) {
+    return new SavedPlan(command, rules, solver, seed, objects, waves, particulars, reweighted);
+  }
+
+  /**
+   * An object as a plan would record it.
+   *
+   * @param moved whether it is a binding that the plan changes
+   */
+  public static ObjectVersion version(KubeObject object, boolean moved) {
+    return Reliance.version(object, moved);
   }
 
   /**
@@ -66,7 +132,7 @@ public record SavedPlan(
     Set<List<String>> present = new HashSet<>();
     Set<ObjectVersion.Key> wanted =
         objects.stream().map(ObjectVersion::key).collect(Collectors.toSet());
-    Reliance.versions(now, wanted::contains).forEach(each -> present.add(each.content()));
+    Reliance.versions(now, moved(), wanted::contains).forEach(each -> present.add(each.content()));
     return objects.stream().filter(each -> !present.contains(each.content())).toList();
   }
 }

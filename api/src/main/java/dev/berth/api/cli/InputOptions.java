@@ -39,6 +39,9 @@ public final class InputOptions {
       description = "A Karmada control plane to read. Objects of -f are laid over its own.")
   private @Nullable Path kubeconfig;
 
+  /** Kept, so that a command that reads its input twice sees one moment. */
+  private @Nullable Export export;
+
   /** Left to itself, picocli would take a misspelt option for one more path. */
   static final class UpToNextOption implements IParameterConsumer {
     @Override
@@ -94,7 +97,10 @@ public final class InputOptions {
   public List<Source> sources() {
     List<Source> sources = new ArrayList<>(paths.stream().distinct().map(this::source).toList());
     if (kubeconfig != null) {
-      sources.add(Export.read(kubeconfig, warning -> terminal.note("warning: " + warning)));
+      if (export == null) {
+        export = Export.read(kubeconfig, warning -> terminal.note("warning: " + warning));
+      }
+      sources.add(export.source());
     }
     return sources;
   }

@@ -5,6 +5,7 @@ import dev.berth.adapters.input.PolicyPatch;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.report.Text;
+import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.engine.rebalance.Migration;
 import dev.berth.engine.rebalance.Migrator;
 import dev.berth.engine.rebalance.Operation;
@@ -99,7 +100,10 @@ public final class MigrateCommand implements Callable<Integer> {
               + ", so the patches name the bindings themselves");
     }
     Operation operation = migration.operation().warning(warnings);
-    save.write("migrate", operation, snapshot, book.get().hash());
+    save.write(
+        () ->
+            SavedPlan.of("migrate", operation, snapshot, book.get().hash())
+                .withPolicies(each.stream().map(PolicyPatch::target).toList()));
     output.write(operation, snapshot, out -> writeFields(migration, patches, out));
     if (folder != null && !each.isEmpty()) {
       writeFiles(patches, folder);

@@ -3,12 +3,9 @@ package dev.berth.api.cli;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.engine.rebalance.Operation;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -26,34 +23,21 @@ public final class SaveOption {
 
   /** Refuses a path that cannot be written, before any time is spent on planning. */
   public void check() {
-    if (file == null) {
-      return;
-    }
-    Path folder = file.toAbsolutePath().getParent();
-    if (Files.exists(file) && !Files.isRegularFile(file)) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT, "--out \"" + file + "\" is not a regular file");
-    }
-    if (folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT, "--out \"" + file + "\" is not in a folder that can be written to");
+    if (file != null) {
+      WholeFile.check("--out", file);
     }
   }
 
-  /** Saves the operation if that was asked for. The file is replaced whole or not at all. */
+  /** Saves the operation if that was asked for. */
   public void write(String command, Operation operation, Snapshot snapshot, String rulesHash)
       throws IOException {
-    if (file == null) {
-      return;
-    }
-    Path partial = file.resolveSibling(".berth-" + ProcessHandle.current().pid() + ".partial");
-    try {
-      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial))) {
-        SavedPlan.of(command, operation, snapshot, rulesHash).write(out);
-      }
-      Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(partial);
+    write(() -> SavedPlan.of(command, operation, snapshot, rulesHash));
+  }
+
+  /** Makes and saves the plan if that was asked for. */
+  public void write(Supplier<SavedPlan> plan) throws IOException {
+    if (file != null) {
+      WholeFile.write(file, plan.get()::write);
     }
   }
 }

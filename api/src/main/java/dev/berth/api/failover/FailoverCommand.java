@@ -5,6 +5,7 @@ import dev.berth.adapters.failover.FailoverReport;
 import dev.berth.adapters.failover.SituationReader;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.report.Syntax;
+import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.api.cli.CommandException;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.InputOptions;
@@ -98,7 +99,10 @@ public final class FailoverCommand implements Callable<Integer> {
               .warning(snapshot.warnings());
     }
     Answer.warn(terminal, failover.operation().plan(), everything);
-    save.write("failover", failover.operation(), snapshot, book.get().hash());
+    save.write(
+        () ->
+            SavedPlan.of("failover", failover.operation(), snapshot, book.get().hash())
+                .withEvictions(EvictionTasks.of(failover)));
     switch (output) {
       case TABLE ->
           Answer.table(terminal, page -> FailoverReport.write(failover, page, everything));

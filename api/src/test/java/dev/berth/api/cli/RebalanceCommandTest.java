@@ -186,7 +186,7 @@ class RebalanceCommandTest {
         .containsExactly("Cluster a ", "Cluster b ", "ResourceBinding ml/web-deployment 7");
     assertThat(saved.stale(snapshot(cluster("a", 9) + cluster("b", 9) + binding("web", 0, 8))))
         .isEmpty();
-    assertThat(saved.stale(snapshot(cluster("a", 8) + binding("web", 0, 7))))
+    assertThat(saved.stale(snapshot(cluster("a", 8) + binding("web", 1, 8))))
         .map(String::valueOf)
         .containsExactly("Cluster b", "ResourceBinding ml/web-deployment");
   }

@@ -1,0 +1,133 @@
+package dev.berth.adapters.apply;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.live.Handover;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.needs.Field;
+import java.util.List;
+import java.util.Optional;
+
+/** A binding as the control plane has it, and what that says about a move. */
+record LiveBinding(KubeObject object) {
+  /** Names the last move that was begun. It is written in the same request as the clusters. */
+  static final String MARK = "berth.dev/move";
+
+  private static final int MARK_VERSION = 1;
+
+  /** {@code held} is whether a second write has yet to complete the move. */
+  static String mark(Shift shift, boolean held) {
+    return JsonNodeFactory.instance
+        .objectNode()
+        .put("version", MARK_VERSION)
+        .put("from", Shift.text(shift.from()))
+        .put("to", Shift.text(shift.to()))
+        .put("held", held)
+        .toString();
+  }
+
+  boolean marked(Shift shift, boolean held) {
+    return object.at("metadata.annotations").key(MARK).text().equals(mark(shift, held));
+  }
+
+  List<Share> clusters() {
+    return object.at("spec.clusters").items().stream()
+        .map(each -> new Share(each.key("name").text(), each.key("replicas").count(0)))
+        .toList();
+  }
+
+  List<Field> tasks() {
+    return object.at("spec.gracefulEvictionTasks").items();
+  }
+
+  List<String> evictedFrom() {
+    return tasks().stream().map(task -> task.key("fromCluster").text()).toList();
+  }
+
+  /** The clusters that it has to leave for a taint or a failure, and not for a move. */
+  List<String> failedOverFrom() {
+    return tasks().stream()
+        .filter(task -> !task.key("reason").text().equals(Handover.REASON))
+        .map(task -> task.key("fromCluster").text())
+        .toList();
+  }
+
+  boolean suspended() {
+    return object.at("spec.suspension.scheduling").flag();
+  }
+
+  String term() {
+    return object.at("status.schedulerObservingAffinityName").text();
+  }
+
+  /** Whether the scheduler's status is behind the spec, which keeps an eviction from ending. */
+  boolean unobserved() {
+    return object.at("status.schedulerObservedGeneration").whole(0, Long.MAX_VALUE, 0)
+        != object.at("metadata.generation").whole(0, Long.MAX_VALUE, 0);
+  }
+
+  Optional<Field> report(String cluster) {
+    return object.at("status.aggregatedStatus").items().stream()
+        .filter(each -> each.key("clusterName").text().equals(cluster))
+        .findFirst();
+  }
+
+  /** Why one of these clusters' copies cannot be relied on yet. */
+  Optional<String> illness(List<String> among) {
+    return clusters().stream()
+        .filter(share -> among.contains(share.cluster()))
+        .flatMap(share -> illness(share).stream())
+        .findFirst();
+  }
+
+  private Optional<String> illness(Share share) {
+    String cluster = share.cluster();
+    Field report = report(cluster).orElse(null);
+    if (report == null) {
+      return Optional.of(cluster + " has not reported it");
+    }
+    if (!report.key("applied").flag()) {
+      return Optional.of(
+          "it is not applied on "
+              + cluster
+              + ": "
+              + report.key("appliedMessage").text("no reason is given"));
+    }
+    String health = report.key("health").text("Unknown");
+    if (!health.equals("Healthy")) {
+      return Optional.of("its health on " + cluster + " is " + health);
+    }
+    // A copy that is scaled up goes on reporting the health that it had at its old size.
+    int ready = report.at("status.readyReplicas").count(share.replicas());
+    return ready < share.replicas()
+        ? Optional.of(ready + " of its " + share.replicas() + " replicas are ready on " + cluster)
+        : Optional.empty();
+  }
+
+  /** Why the copies that a move leaves may still take room. One that a policy keeps is let be. */
+  Optional<String> lingering(Shift shift) {
+    if (shift.to().isEmpty()) {
+      // With nothing scheduled, only the timeout ends a task, though the copy goes at once.
+      return stillReported(shift);
+    }
+    return tasks().stream()
+        .filter(task -> !task.key("suppressDeletion").flag())
+        .map(task -> task.key("fromCluster").text())
+        .filter(shift.left()::contains)
+        .findFirst()
+        .map(
+            cluster ->
+                "Karmada has not ended its eviction from "
+                    + cluster
+                    + illness(clusters().stream().map(Share::cluster).toList())
+                        .map(why -> ", since " + why)
+                        .orElse(""));
+  }
+
+  private Optional<String> stillReported(Shift shift) {
+    return shift.left().stream()
+        .filter(cluster -> report(cluster).isPresent() && evictedFrom().contains(cluster))
+        .findFirst()
+        .map(cluster -> "it has not stopped on " + cluster);
+  }
+}

@@ -1,0 +1,193 @@
+package dev.berth.adapters.apply;
+
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.KubeObjects;
+import dev.berth.adapters.live.Handover;
+import dev.berth.adapters.saved.Particulars;
+import dev.berth.engine.jsonpath.JsonPath;
+import dev.berth.engine.jsonpath.JsonPathException;
+import dev.berth.engine.model.FailoverPolicy;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.needs.Field;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.rebalance.Move;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The merge patches of one move. Most moves are one write. One is <i>held</i>, for a second write,
+ * where a scheduler or the eviction controller would act too soon on the first.
+ */
+record MovePatches(Move move, Workload workload, Particulars particulars) {
+  private static final String TASKS = "gracefulEvictionTasks";
+  private static final String SUPPRESS = "suppressDeletion";
+  private static final String STATE = "preservedLabelState";
+
+  /** A task carries state to the new copy, so it has to outlast a hold. */
+  private static final long HOLD_SECONDS = Duration.ofDays(7).toSeconds();
+
+  /** The first write, which gives the binding the target layout, or one on the way there. */
+  Map<String, Object> begin(LiveBinding live, List<Share> layout) {
+    Shift shift = new Shift(live.clusters(), move.to());
+    boolean partway = !new Shift(layout, move.to()).none();
+    // A scheduler would mend a layout that does not add up, and would judge any by the old status.
+    boolean suspend =
+        partway || !live.term().equals(particulars.toTerm()) || workload.rescheduleRequested();
+    // Karmada would take the health that a copy reported at its old size for that of its new one.
+    boolean keep = !move.dip() && !shift.left().isEmpty() && shift.growsInPlace();
+    Map<String, Object> patch =
+        new HashMap<>(
+            Handover.patch(
+                withEvictions(live), decision(live, layout), List.of(), move.dip(), now()));
+    Field written = Field.root(patch, fault -> {});
+    List<Map<String, @Nullable Object>> tasks = new ArrayList<>();
+    for (Field each : written.key("spec").key(TASKS).items()) {
+      Map<String, @Nullable Object> task = copy(each);
+      if (shift.left().contains(each.key("fromCluster").text())) {
+        if (keep && ours(each)) {
+          task.put(SUPPRESS, true);
+        } else if (partway && each.key(STATE).present()) {
+          task.putIfAbsent("gracePeriodSeconds", HOLD_SECONDS);
+        }
+      }
+      tasks.add(task);
+    }
+    Map<String, @Nullable Object> spec = copy(written.key("spec"));
+    spec.put(TASKS, tasks.isEmpty() ? null : tasks);
+    suspension(live, suspend, spec);
+    Map<String, @Nullable Object> annotations = new HashMap<>();
+    String applied = "policy.karmada.io/applied-placement";
+    Field placement = written.at("metadata.annotations").key(applied);
+    if (placement.present()) {
+      annotations.put(applied, placement.value());
+    }
+    annotations.put(LiveBinding.MARK, LiveBinding.mark(Shift.of(move), suspend || keep));
+    return Map.of("metadata", Map.of("annotations", annotations), "spec", spec);
+  }
+
+  /** Whether a held binding waits for nothing but its status. */
+  boolean arrived(LiveBinding live) {
+    return new Shift(live.clusters(), move.to()).none()
+        && live.tasks().stream().noneMatch(task -> ours(task) && task.key(SUPPRESS).flag());
+  }
+
+  /** The second write. It is made whatever else has changed, which the scheduler then sees to. */
+  Map<String, Object> release(LiveBinding live) {
+    Map<String, @Nullable Object> spec = new HashMap<>();
+    Decision target = decision(live, Shift.without(move.to(), live.failedOverFrom()));
+    if (target.changed()) {
+      spec.put("clusters", target.clusters().isEmpty() ? null : KubeObjects.targets(target));
+    }
+    List<Map<String, @Nullable Object>> tasks = new ArrayList<>();
+    for (Field each : live.tasks()) {
+      Map<String, @Nullable Object> task = copy(each);
+      if (ours(each)) {
+        task.remove(SUPPRESS);
+      }
+      tasks.add(task);
+    }
+    spec.put(TASKS, tasks.isEmpty() ? null : tasks);
+    suspension(live, false, spec);
+    return Map.of(
+        "metadata",
+        Map.of("annotations", Map.of(LiveBinding.MARK, LiveBinding.mark(Shift.of(move), false))),
+        "spec",
+        spec);
+  }
+
+  /** The status that a scheduler has to find on release. It claims no generation. */
+  Map<String, Object> term() {
+    Map<String, @Nullable Object> status = new HashMap<>();
+    String term = particulars.toTerm();
+    status.put("schedulerObservingAffinityName", term.isEmpty() ? null : term);
+    status.put("lastScheduledTime", now().toString());
+    return Map.of("status", status);
+  }
+
+  /** The status of a binding that is scheduled as it stands. */
+  Map<String, Object> scheduled(LiveBinding live) {
+    return Handover.status(live.object(), decision(live, live.clusters()), now());
+  }
+
+  private static void suspension(
+      LiveBinding live, boolean wanted, Map<String, @Nullable Object> spec) {
+    if (wanted) {
+      spec.put("suspension", Map.of("scheduling", true));
+    } else if (live.suspended()) {
+      boolean alone = live.object().at("spec.suspension").entries().size() == 1;
+      spec.put("suspension", alone ? null : Collections.singletonMap("scheduling", null));
+    }
+  }
+
+  private Decision decision(LiveBinding live, List<Share> layout) {
+    return Decision.builder(workload.toBuilder().clusters(live.clusters()).build(), Status.PLACED)
+        .clusters(layout)
+        .term(particulars.toTerm())
+        .build();
+  }
+
+  /** Adds a failover's tasks, but none for a cluster that Karmada has evicted it from itself. */
+  private KubeObject withEvictions(LiveBinding live) {
+    List<@Nullable Object> tasks = new ArrayList<>();
+    live.tasks().forEach(each -> tasks.add(each.value()));
+    List<String> leaving = new Shift(live.clusters(), move.to()).left();
+    for (Map<String, Object> planned : particulars.evictions()) {
+      String cluster = String.valueOf(planned.get("fromCluster"));
+      if (leaving.contains(cluster) && !live.evictedFrom().contains(cluster)) {
+        Map<String, Object> task = new TreeMap<>(planned);
+        task.put("creationTimestamp", now().toString());
+        if (task.containsKey(STATE)) {
+          task.put(STATE, state(Field.root(planned, fault -> {}), live, cluster));
+        }
+        tasks.add(task);
+      }
+    }
+    return live.object().with(tasks, "spec", TASKS);
+  }
+
+  /** A job goes on after the plan is made, so its state is read again where it can be. */
+  private Map<String, String> state(Field task, LiveBinding live, String cluster) {
+    Map<String, String> state = new TreeMap<>(task.key(STATE).textMap());
+    FailoverPolicy.Handling handling =
+        task.key("reason").text().equals("ApplicationFailure")
+            ? workload.failover().application()
+            : workload.failover().cluster();
+    Object status = live.report(cluster).map(report -> report.key("status").value()).orElse(null);
+    if (handling != null && status != null) {
+      for (FailoverPolicy.StateRule rule : handling.state()) {
+        try {
+          state.put(rule.aliasLabelName(), JsonPath.parse(rule.jsonPath()).evaluate(status));
+        } catch (JsonPathException noLongerReported) {
+          // The planned value is the last one known.
+        }
+      }
+    }
+    return state;
+  }
+
+  private static boolean ours(Field task) {
+    return task.key("reason").text().equals(Handover.REASON);
+  }
+
+  private static Map<String, @Nullable Object> copy(Field map) {
+    Map<String, @Nullable Object> copy = new HashMap<>();
+    if (map.value() instanceof Map<?, ?> entries) {
+      entries.forEach((key, value) -> copy.put(String.valueOf(key), value));
+    }
+    return copy;
+  }
+
+  private static Instant now() {
+    return Instant.now().truncatedTo(ChronoUnit.SECONDS);
+  }
+}

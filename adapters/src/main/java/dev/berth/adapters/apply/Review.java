@@ -1,0 +1,289 @@
+package dev.berth.adapters.apply;
+
+import dev.berth.adapters.apply.Journey.Stage;
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.input.SnapshotReader;
+import dev.berth.adapters.live.Export;
+import dev.berth.adapters.rules.RuleLoader;
+import dev.berth.adapters.saved.ObjectVersion;
+import dev.berth.adapters.saved.Particulars;
+import dev.berth.adapters.saved.SavedPlan;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.rebalance.Move;
+import dev.berth.engine.rebalance.Wave;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verify.Proposal;
+import dev.berth.engine.verify.Verifier;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A saved plan beside a control plane: what is left of it, and whether that may be done. */
+public final class Review {
+  /** The command of a plan that takes another back. */
+  public static final String UNDO = "undo";
+
+  final SavedPlan plan;
+
+  private final Export export;
+  private final RuleBook rules;
+  private final Fleet fleet;
+  private final Forecast forecast;
+  private final Map<WorkloadId, Journey> journeys = new HashMap<>();
+  private final Map<WorkloadId, Workload> workloads = new HashMap<>();
+
+  /** What each object has to be, as the server gives it. */
+  private final Map<ObjectKey, String> digests = new HashMap<>();
+
+  /** Bindings of another scheduler than {@code schedulerName} count as karmada-scheduler's. */
+  public Review(SavedPlan plan, Export export, RuleBook rules, String schedulerName) {
+    this.plan = plan;
+    this.export = export;
+    this.rules = rules;
+    Snapshot snapshot = SnapshotReader.read(List.of(export.source()), () -> rules);
+    fleet = snapshot.fleet();
+    fleet.workloads().forEach(each -> workloads.put(each.id(), each));
+    moves(plan.waves())
+        .collect(Collectors.groupingBy(Move::workload))
+        .forEach((id, moves) -> journeys.put(id, new Journey(moves)));
+    // A plan has seen a binding as it is stored or, given its template, as its policy makes it.
+    Set<ObjectVersion> differing = new HashSet<>(plan.stale(snapshot));
+    for (ObjectVersion each : plan.objects()) {
+      digests.put(
+          each.object(),
+          export
+              .get(each.object())
+              .filter(stored -> !differing.contains(each))
+              .map(stored -> version(stored).digest())
+              .orElse(each.digest()));
+    }
+    forecast =
+        new Forecast(
+            fleet,
+            digests.keySet().stream()
+                .filter(key -> key.role() == ObjectKey.Role.BINDING)
+                .map(ObjectKey::id)
+                .collect(Collectors.toSet()),
+            rules,
+            () -> RuleLoader.load(List.of(), List.of()),
+            id ->
+                binding(id)
+                    .map(live -> live.object().at("spec.schedulerName").text())
+                    .filter(
+                        name -> schedulerName.equals(name.isEmpty() ? "default-scheduler" : name))
+                    .isEmpty());
+  }
+
+  private static Stream<Move> moves(List<Wave> waves) {
+    return waves.stream().flatMap(wave -> wave.moves().stream());
+  }
+
+  private boolean moves(ObjectKey key) {
+    return key.role() == ObjectKey.Role.BINDING && journeys.containsKey(key.id());
+  }
+
+  private ObjectVersion version(KubeObject object) {
+    return SavedPlan.version(object, moves(object.key()));
+  }
+
+  private Optional<LiveBinding> binding(WorkloadId id) {
+    return export.get(ObjectKey.of(id)).map(LiveBinding::new);
+  }
+
+  private Journey journey(WorkloadId id) {
+    return Objects.requireNonNull(journeys.get(id));
+  }
+
+  Workload workload(WorkloadId id) {
+    return Objects.requireNonNull(workloads.get(id));
+  }
+
+  /** A binding that has strayed counts as ahead, where it is found to be stale. */
+  Stage stage(Move move, LiveBinding live) {
+    return journey(move.workload()).stage(move, live).orElse(Stage.AHEAD);
+  }
+
+  private Stage stage(Move move) {
+    return binding(move.workload()).map(live -> stage(move, live)).orElse(Stage.AHEAD);
+  }
+
+  /** Whether the object is as it was planned with, but for what a move changes. */
+  boolean unchanged(KubeObject object) {
+    return version(object).digest().equals(digests.get(object.key()));
+  }
+
+  /** The plan's waves, without the moves that are over. */
+  public List<Wave> remaining() {
+    return plan.waves().stream()
+        .map(wave -> new Wave(wave.moves().stream().filter(move -> !over(move)).toList()))
+        .toList();
+  }
+
+  private boolean over(Move move) {
+    Shift shift = Shift.of(move);
+    return switch (stage(move)) {
+      case AHEAD, HELD -> false;
+      case MADE ->
+          binding(move.workload())
+              .flatMap(live -> live.illness(shift.gaining()).or(() -> live.lingering(shift)))
+              .isEmpty();
+      case BEHIND -> true;
+    };
+  }
+
+  /** Why the plan must not run, a line for each object; empty if it may. */
+  public List<String> objections() {
+    List<Move> ahead = moves(plan.waves()).filter(move -> stage(move) == Stage.AHEAD).toList();
+    List<String> stale = stale(ahead, export::get);
+    if (ahead.isEmpty() || !stale.isEmpty()) {
+      return stale;
+    }
+    Map<WorkloadId, Shift> shifts = new HashMap<>();
+    ahead.forEach(move -> shifts.put(move.workload(), journey(move.workload()).whole()));
+    List<String> objections = new ArrayList<>();
+    forecast
+        .reversals(shifts, id -> plan.particulars(id).toTerm())
+        .forEach((id, why) -> objections.add(name(id) + " would not stay: " + why));
+    objections.addAll(overfilled(shifts));
+    return objections;
+  }
+
+  /** A copy that is on its way in or out is counted twice, so room is judged only at rest. */
+  private List<String> overfilled(Map<WorkloadId, Shift> shifts) {
+    boolean atRest =
+        journeys.keySet().stream()
+            .flatMap(id -> binding(id).stream())
+            .allMatch(live -> !live.suspended() && live.tasks().isEmpty());
+    if (!atRest) {
+      return List.of();
+    }
+    List<Proposal> proposals = new ArrayList<>();
+    for (Workload each : fleet.workloads()) {
+      Shift shift = shifts.get(each.id());
+      proposals.add(
+          new Proposal(each, shift == null ? each.clusters() : shift.to(), false, List.of()));
+    }
+    return Verifier.duringWave(fleet, rules.evaluate(fleet), proposals).stream()
+        .map(lack -> "the plan no longer fits: " + lack)
+        .toList();
+  }
+
+  /** What has changed of all that these moves rely on. */
+  List<String> stale(List<Move> ahead, Function<ObjectKey, Optional<KubeObject>> objects) {
+    Map<WorkloadId, Move> own = new HashMap<>();
+    ahead.forEach(move -> own.putIfAbsent(move.workload(), move));
+    Set<String> namespaces =
+        own.keySet().stream().map(WorkloadId::namespace).collect(Collectors.toSet());
+    Set<String> clusters =
+        ahead.stream()
+            .flatMap(move -> Stream.concat(move.from().stream(), move.to().stream()))
+            .map(Share::cluster)
+            .collect(Collectors.toSet());
+    List<String> stale = new ArrayList<>();
+    for (ObjectVersion each : plan.objects()) {
+      ObjectKey key = each.object();
+      Move move = moves(key) ? own.get(key.id()) : null;
+      boolean reliedOn =
+          key.role() == ObjectKey.Role.CLUSTER
+              ? clusters.contains(key.name())
+              : move != null || (!moves(key) && namespaces.contains(key.namespace()));
+      if (reliedOn) {
+        KubeObject now = objects.apply(key).orElse(null);
+        (now == null
+                ? Optional.of("it is not on the control plane")
+                : move == null ? change(now) : change(move, new LiveBinding(now)))
+            .ifPresent(why -> stale.add(each + " is stale: " + why));
+      }
+    }
+    return stale;
+  }
+
+  private Optional<String> change(KubeObject object) {
+    return unchanged(object)
+        ? Optional.empty()
+        : Optional.of("it has changed since the plan was made");
+  }
+
+  /** Why a move that is ahead must not be begun. */
+  Optional<String> change(Move move, LiveBinding live) {
+    if (journey(move.workload()).stage(move, live).isEmpty()) {
+      return Optional.of(
+          "it is on "
+              + Shift.text(live.clusters())
+              + ", and the plan expects "
+              + Shift.text(move.from()));
+    }
+    boolean held =
+        journey(move.workload()).moves().stream()
+            .map(Shift::of)
+            .anyMatch(shift -> live.marked(shift, true) || live.marked(shift.reversed(), true));
+    if (live.suspended() && !held) {
+      return Optional.of("its scheduling is suspended");
+    }
+    return move.to().stream()
+        .map(Share::cluster)
+        .filter(live.failedOverFrom()::contains)
+        .findFirst()
+        .map(cluster -> "it is being evicted from " + cluster)
+        .or(() -> change(live.object()));
+  }
+
+  static String name(WorkloadId id) {
+    return id.bindingKind() + " " + id;
+  }
+
+  /**
+   * The way back, from wherever a run has stopped: a move that was never made counts as undone.
+   *
+   * @param warnings is told of each binding that it leaves out
+   */
+  public SavedPlan undo(Consumer<String> warnings) {
+    Map<WorkloadId, Shift> shifts = new HashMap<>();
+    journeys.forEach((id, journey) -> shifts.put(id, journey.whole().reversed()));
+    SortedMap<WorkloadId, String> lost =
+        forecast.reversals(shifts, id -> plan.particulars(id).fromTerm());
+    lost.forEach((id, why) -> warnings.accept("the undo plan leaves out " + id + ": " + why));
+    List<Wave> waves = new ArrayList<>();
+    Map<WorkloadId, Particulars> particulars = new TreeMap<>();
+    for (Wave wave : plan.waves()) {
+      List<Move> back = new ArrayList<>();
+      for (Move move : wave.moves()) {
+        if (!lost.containsKey(move.workload())) {
+          boolean dip = move.dip() || move.from().isEmpty();
+          back.add(new Move(move.workload(), move.to(), move.from(), dip, UNDO));
+          Particulars own = plan.particulars(move.workload());
+          if (!(own.fromTerm() + own.toTerm()).isEmpty()) {
+            particulars.put(
+                move.workload(), new Particulars(own.toTerm(), own.fromTerm(), List.of()));
+          }
+        }
+      }
+      if (!back.isEmpty()) {
+        waves.add(0, new Wave(back));
+      }
+    }
+    List<ObjectVersion> objects =
+        plan.objects().stream()
+            .filter(each -> !(moves(each.object()) && lost.containsKey(each.object().id())))
+            .map(each -> export.get(each.object()).map(this::version).orElse(each))
+            .toList();
+    return new SavedPlan(
+        UNDO, plan.rules(), plan.solver(), plan.seed(), objects, waves, particulars, List.of());
+  }
+}

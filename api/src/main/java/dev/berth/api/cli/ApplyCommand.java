@@ -1,0 +1,228 @@
+package dev.berth.api.cli;
+
+import dev.berth.adapters.apply.HaltException;
+import dev.berth.adapters.apply.Review;
+import dev.berth.adapters.apply.Rollout;
+import dev.berth.adapters.input.BadInputException;
+import dev.berth.adapters.input.Problem;
+import dev.berth.adapters.kube.ControlPlane;
+import dev.berth.adapters.live.Export;
+import dev.berth.adapters.report.OperationTable;
+import dev.berth.adapters.report.Page;
+import dev.berth.adapters.report.Text;
+import dev.berth.adapters.saved.SavedPlan;
+import dev.berth.engine.rebalance.Wave;
+import dev.berth.engine.rules.RuleBook;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code berth apply}. */
+@Command(
+    name = "apply",
+    description = "Run a saved plan on a control plane, wave by wave. Run it again to resume.")
+public final class ApplyCommand implements Callable<Integer> {
+  private static final int MOST_REASONS = 50;
+
+  private final Terminal terminal;
+
+  @Parameters(paramLabel = "PLAN", description = "A plan that was saved with --out.")
+  private Path file = Path.of("");
+
+  @Option(
+      names = "--kubeconfig",
+      required = true,
+      paramLabel = "FILE",
+      description = "The Karmada control plane to change.")
+  private Path kubeconfig = Path.of("");
+
+  @Option(
+      names = {"-y", "--yes"},
+      description = "Do not ask first.")
+  private boolean confirmed;
+
+  @Option(names = "--dry-run", description = "Check the plan and show what is left of it, only.")
+  private boolean dryRun;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      converter = Durations.class,
+      description = "Halt after waiting this long for one step of a wave. Default: 10m.")
+  private Duration timeout = Duration.ofMinutes(10);
+
+  @Option(
+      names = "--undo-out",
+      paramLabel = "FILE",
+      description = "Where to save the undo plan. Default: beside PLAN, ending in .undo.json.")
+  private @Nullable Path undoFile;
+
+  @Option(
+      names = "--no-surge",
+      description =
+          "Scale a copy down at once, and not after the replicas that replace it are healthy.")
+  private boolean noSurge;
+
+  @Option(
+      names = "--scheduler-name",
+      paramLabel = "NAME",
+      description =
+          "The name that Berth schedules under; other bindings count as karmada-scheduler's. Default: berth.")
+  private String schedulerName = "berth";
+
+  @Mixin private final RuleOptions rules = new RuleOptions();
+
+  @Option(names = "--all", description = "List every move and every reason.")
+  private boolean everything;
+
+  public ApplyCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    SavedPlan plan = read(file);
+    if (!plan.policies().isEmpty()) {
+      throw new CommandException(
+          ExitCode.BAD_INPUT,
+          file
+              + " changes the weights of "
+              + Text.some(plan.policies(), 3)
+              + ", and apply changes no policy. Write each wave's patches with"
+              + " `berth migrate --patches DIR`, and apply those in turn");
+    }
+    Supplier<RuleBook> book = rules.loadInBackground();
+    try (ControlPlane plane = ControlPlane.of(kubeconfig, "")) {
+      Export export = Export.of(plane, warning -> terminal.note("warning: " + warning));
+      if (!book.get().hash().equals(plan.rules())) {
+        terminal.note(
+            "warning: the plan was made under other rules; give the same --rules and --library");
+      }
+      Review review = new Review(plan, export, book.get(), schedulerName);
+      List<String> objections = review.objections();
+      if (!objections.isEmpty()) {
+        list(objections);
+        terminal.note("Nothing was changed. Make a new plan.");
+        return ExitCode.CHECK_FAILED;
+      }
+      return apply(review, plane);
+    }
+  }
+
+  private static SavedPlan read(Path path) throws IOException {
+    if (!Files.isReadable(path) || Files.isDirectory(path)) {
+      throw new BadInputException(
+          List.of(new Problem(path.toString(), "", "", "is no file that can be read")));
+    }
+    return SavedPlan.read(path.toString(), Files.newInputStream(path));
+  }
+
+  private int apply(Review review, ControlPlane plane) throws IOException {
+    List<Wave> left = review.remaining();
+    long moves = left.stream().mapToLong(wave -> wave.moves().size()).sum();
+    if (moves == 0) {
+      return say("Nothing is left to do.");
+    }
+    Page page = terminal.page();
+    page.line(
+        Page.Tone.STRONG,
+        Text.count(moves, "move")
+            + " in "
+            + Text.count(left.stream().filter(wave -> !wave.moves().isEmpty()).count(), "wave")
+            + " to make on "
+            + plane.server()
+            + ".");
+    OperationTable.writeWaves(left, page, everything);
+    terminal.print(page);
+    Rollout rollout = new Rollout(plane, review, timeout, !noSurge, terminal::note);
+    rollout.checkPermissions();
+    if (dryRun) {
+      return ExitCode.DONE;
+    }
+    Path undo = undoFile();
+    if (!confirmed && !agreed()) {
+      terminal.note("Nothing was changed.");
+      return ExitCode.CHECK_FAILED;
+    }
+    WholeFile.write(undo, review.undo(warning -> terminal.note("warning: " + warning))::write);
+    terminal.note("saved the undo plan as " + undo);
+    try (Interrupt interrupt = Interrupt.catchOne()) {
+      rollout.run(interrupt::caught);
+    } catch (HaltException halt) {
+      terminal.note("error: " + halt.getMessage());
+      list(halt.reasons());
+      if (!rollout.suspended().isEmpty()) {
+        terminal.note(
+            "warning: scheduling stays suspended until you resume or undo, for "
+                + Text.some(rollout.suspended(), MOST_REASONS));
+      }
+      terminal.note("Run the same command to resume, or apply " + undo + " to go back.");
+      return halt.fault() ? ExitCode.FAULT : ExitCode.CHECK_FAILED;
+    }
+    return say("Applied.");
+  }
+
+  /** An undo plan may replace an earlier one, and nothing else. */
+  private Path undoFile() throws IOException {
+    Path undo =
+        Objects.requireNonNullElseGet(
+            undoFile, () -> Path.of(file.toString().replaceFirst("\\.json$", "") + ".undo.json"));
+    WholeFile.check("--undo-out", undo);
+    if (Files.exists(undo) && (Files.isSameFile(undo, file) || !isUndo(undo))) {
+      throw new CommandException(
+          ExitCode.BAD_INPUT,
+          "the undo plan would replace \"" + undo + "\"; name another file with --undo-out");
+    }
+    return undo;
+  }
+
+  private static boolean isUndo(Path path) throws IOException {
+    try {
+      return read(path).command().equals(Review.UNDO);
+    } catch (BadInputException somethingElse) {
+      return false;
+    }
+  }
+
+  private boolean agreed() throws IOException {
+    terminal.err().print("\nType yes to apply: ");
+    terminal.err().flush();
+    String answer =
+        new BufferedReader(new InputStreamReader(terminal.in(), StandardCharsets.UTF_8)).readLine();
+    if (answer == null) {
+      terminal.note("");
+      throw new CommandException(
+          ExitCode.BAD_INPUT, "standard input has no answer; give --yes to apply without asking");
+    }
+    return answer.strip().equalsIgnoreCase("yes");
+  }
+
+  private void list(List<String> reasons) {
+    int shown = everything ? reasons.size() : Math.min(reasons.size(), MOST_REASONS);
+    reasons.subList(0, shown).forEach(reason -> terminal.note("error: " + reason));
+    if (shown < reasons.size()) {
+      terminal.note(
+          "error: and " + Text.number(reasons.size() - shown) + " more; --all lists them");
+    }
+  }
+
+  private int say(String line) throws IOException {
+    Page page = terminal.page();
+    page.line(line);
+    terminal.print(page);
+    return ExitCode.DONE;
+  }
+}
