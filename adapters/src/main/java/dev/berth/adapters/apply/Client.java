@@ -8,6 +8,9 @@ import dev.berth.adapters.kube.Reply;
 import dev.berth.engine.model.WorkloadId;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
 /** The requests of a run. Each write is on condition that the binding is as it was just read. */
@@ -27,18 +30,25 @@ record Client(ControlPlane plane) {
     }
   }
 
+  /** Empty if it does not exist. A list of one needs no permission beyond a snapshot's. */
+  @SuppressWarnings("unchecked")
   Optional<KubeObject> get(ObjectKey key) {
-    Reply reply =
-        plane.get(
-            switch (key.role()) {
-              case BINDING -> ApiResource.pathOf(key.id());
-              case CLUSTER -> ApiResource.CLUSTERS.path("", key.name());
-              default -> QUOTAS.path(key.namespace(), key.name());
-            });
-    // A server that is starting answers 404 for a whole kind, and then names no object.
-    return reply.notFound() && reply.at("details.name").present()
-        ? Optional.empty()
-        : Optional.of(object(reply));
+    ApiResource kind =
+        switch (key.role()) {
+          case BINDING ->
+              key.namespace().isEmpty() ? ApiResource.CLUSTER_BINDINGS : ApiResource.BINDINGS;
+          case CLUSTER -> ApiResource.CLUSTERS;
+          default -> QUOTAS;
+        };
+    String selector = URLEncoder.encode("metadata.name=" + key.name(), StandardCharsets.UTF_8);
+    return checked(plane.get(kind.path(key.namespace()) + "?fieldSelector=" + selector))
+        .at("items")
+        .items()
+        .stream()
+        .map(item -> kind.object((Map<String, Object>) Objects.requireNonNull(item.value())))
+        // Not every aggregated API server honours a field selector.
+        .filter(object -> object.key().equals(key))
+        .findFirst();
   }
 
   LiveBinding patch(LiveBinding live, Map<String, Object> patch) {
@@ -58,20 +68,19 @@ record Client(ControlPlane plane) {
     Map<String, Object> conditional = new HashMap<>(patch);
     conditional.put("metadata", metadata);
     return new LiveBinding(
-        object(plane.patch(ApiResource.pathOf(live.object().key().id()) + part, conditional)));
+        checked(plane.patch(ApiResource.pathOf(live.object().key().id()) + part, conditional)).object());
   }
 
-  private static KubeObject object(Reply reply) {
+  private static Reply checked(Reply reply) {
     if (!reply.ok()) {
       throw new RequestException(reply);
     }
-    return reply.object();
+    return reply;
   }
 
-  /** Tries each kind of request on a binding, with no effect. */
+  /** Tries each kind of write on a binding, with no effect. */
   void rehearse(WorkloadId id) {
     String path = ApiResource.pathOf(id);
-    plane.get(path).orThrow("read " + id);
     plane.patch(path + "?dryRun=All", Map.of()).orThrow("change " + id);
     plane.patch(path + "/status?dryRun=All", Map.of()).orThrow("change the status of " + id);
   }

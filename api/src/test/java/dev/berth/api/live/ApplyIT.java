@@ -1,0 +1,293 @@
+package dev.berth.api.live;
+
+import static dev.berth.api.live.Bound.BY_ROOM;
+import static dev.berth.api.live.Bound.COPIED;
+import static dev.berth.api.live.Bound.EVEN;
+import static dev.berth.api.live.Bound.clusters;
+import static dev.berth.api.live.Bound.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.api.Cli;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code berth apply}, under the scheduler's shipped RBAC. */
+class ApplyIT {
+  private static final String ONE_CLUSTER =
+      "spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}], " + COPIED;
+  private static final String TASKS = "/spec/gracefulEvictionTasks";
+
+  @TempDir Path folder;
+  private Plane plane;
+  private Controllers controllers;
+  private Path plan;
+  private Path undo;
+  private long start;
+
+  @BeforeEach
+  void twoClusters() {
+    plane = Plane.empty();
+    plane.namespace("moves");
+    plane.cluster("a", 10, "");
+    plane.cluster("b", 10, "");
+    controllers = new Controllers(plane);
+    plan = folder.resolve("plan.json");
+    undo = folder.resolve("plan.undo.json");
+    start = plane.auditOffset();
+  }
+
+  @AfterEach
+  void stopControllers() {
+    controllers.close();
+  }
+
+  private Bound binding(String name) {
+    return new Bound(plane, "moves", name);
+  }
+
+  private Bound running(String name, int replicas, String placement, String on, String... more) {
+    Bound bound = binding(name).settled(replicas, placement, on, more);
+    bound.await(each -> !each.at("/status/aggregatedStatus").isEmpty());
+    return bound;
+  }
+
+  private Cli berth(String input, Object... args) {
+    return Cli.runWithInput(
+        input,
+        Stream.concat(Stream.of(args), Stream.of("--kubeconfig", plane.berthConfig)).toArray());
+  }
+
+  private void save(Object... command) {
+    Cli made = berth("", Stream.concat(Stream.of(command), Stream.of("--out", plan)).toArray());
+    assertThat(made.exitCode()).as(made.err()).isZero();
+  }
+
+  private void applies(Path file) {
+    Cli run = berth("yes\n", "apply", file, "--timeout", "30s");
+    assertThat(run.exitCode()).as(run.err()).isZero();
+    assertThat(run.out()).endsWith("Applied.\n");
+  }
+
+  private String halts() {
+    Cli run = berth("", "apply", plan, "--yes", "--timeout", "300ms");
+    assertThat(run.exitCode()).as(run.err()).isEqualTo(1);
+    return run.err();
+  }
+
+  private void taint(String cluster, String effect) {
+    plane.patch(Plane.clusterPath(cluster), "spec: {taints: [{key: out, effect: " + effect + "}]}");
+  }
+
+  private List<JsonNode> writes() {
+    return plane.requestsSince(start).stream()
+        .filter(each -> each.get("verb").asText().equals("patch"))
+        .filter(each -> !each.get("requestURI").asText().contains("dryRun"))
+        .filter(each -> each.at("/responseStatus/code").asInt() == 200)
+        .toList();
+  }
+
+  /** Each write of clusters, such as {@code web b:4}. */
+  private List<String> layouts() {
+    return writes().stream()
+        .filter(each -> each.at("/requestObject/spec").has("clusters"))
+        .map(each -> each.at("/objectRef/name").asText() + " " + clusters(each.get("requestObject")))
+        .map(String::strip)
+        .toList();
+  }
+
+  @Test
+  void movesOutlastTheSchedulerAndCanBeUndone() throws IOException {
+    Bound web = running("web", 4, BY_ROOM, "[{name: a, replicas: 2}, {name: b, replicas: 2}]");
+    Bound db =
+        running(
+                "db",
+                1,
+                "clusterAffinities: [{affinityName: home, clusterNames: [b]}, {affinityName: spare, clusterNames: [a]}], "
+                    + COPIED,
+                "[{name: a, replicas: 1}]")
+            .status("schedulerObservingAffinityName: spare");
+    save("rebalance", "--goal", "drain=a");
+    try (Replica scheduler = new Replica(plane, "--write", "--leader-elect=false")) {
+      scheduler.awaitIdle(2);
+
+      applies(plan);
+
+      assertThat(clusters(web.scheduled())).isEqualTo("b:4");
+      assertThat(db.scheduled().at("/status/schedulerObservingAffinityName").asText())
+          .isEqualTo("home");
+      scheduler.awaitIdle(2);
+      assertThat(layouts()).containsExactly("db b:1", "web b:4");
+      assertThat(web.get().get("spec").fieldNames())
+          .toIterable()
+          .doesNotContain("gracefulEvictionTasks", "suspension");
+      assertThat(berth("", "apply", plan).out()).isEqualTo("Nothing is left to do.\n");
+
+      applies(undo);
+
+      assertThat(clusters(web.scheduled())).isEqualTo("a:2 b:2");
+      assertThat(clusters(db.scheduled())).isEqualTo("a:1");
+      assertThat(db.get().at("/status/schedulerObservingAffinityName").asText()).isEqualTo("spare");
+    }
+  }
+
+  @Test
+  void nothingIsWrittenUnaskedOrFromAStalePlan() {
+    Bound web = running("web", 2, BY_ROOM, "[{name: a, replicas: 2}]");
+    Bound api = running("api", 2, BY_ROOM, "[{name: a, replicas: 2}]");
+    Bound job = running("job", 2, BY_ROOM, "[{name: a, replicas: 2}]");
+    save("rebalance", "--goal", "drain=a");
+
+    assertThat(berth("no\n", "apply", plan).exitCode()).isEqualTo(1);
+    assertThat(berth("", "apply", plan).err()).contains("give --yes");
+    assertThat(berth("", "apply", plan, "--dry-run").out()).contains("3 moves in 1 wave");
+    plane.reportUse("b", 5);
+    assertThat(halts()).contains("no longer fits", "cpu");
+    web.spec("replicas: 3");
+    api.spec("clusters: [{name: a, replicas: 1}, {name: b, replicas: 1}]");
+    job.spec("suspension: {scheduling: true}");
+    taint("b", "NoSchedule");
+
+    assertThat(halts())
+        .contains(
+            "Cluster b is stale: it has changed",
+            "ResourceBinding moves/web is stale: it has changed",
+            "ResourceBinding moves/api is stale: it is on a:1, b:1, and the plan expects a:2",
+            "ResourceBinding moves/job is stale: its scheduling is suspended")
+        .doesNotContain("Cluster a");
+    assertThat(writes()).isEmpty();
+    assertThat(undo).doesNotExist();
+  }
+
+  @Test
+  void anUnhealthyTargetHaltsTheRunWhichThenResumes() {
+    plane.cluster("c", 6, "");
+    Bound web = running("web", 6, on("a, c") + ONE_CLUSTER, "[{name: a, replicas: 6}]");
+    plane.reportUse("a", 6);
+    Bound big = binding("big").create(8, on("a") + COPIED);
+    save("rebalance", "--goal", "place-pending");
+    controllers.sick.add("c");
+
+    assertThat(halts()).contains("wave 1 of 2", "moves/web: its health on c is Unhealthy");
+
+    assertThat(web.get().at(TASKS + "/0/fromCluster").asText()).isEqualTo("a");
+    assertThat(web.get().at(TASKS + "/0/purgeMode").asText()).isEqualTo("Gracefully");
+    assertThat(layouts()).containsExactly("web c:6");
+
+    controllers.sick.clear();
+    applies(plan);
+
+    assertThat(layouts()).containsExactly("web c:6", "big a:8");
+    assertThat(Bound.applied(big.scheduled())).isEqualTo(big.get().at("/spec/placement"));
+  }
+
+  @Test
+  void anOldCopyOutlastsAHealthReportFromBeforeTheMove() {
+    Bound web = running("web", 4, BY_ROOM, "[{name: a, replicas: 2}, {name: b, replicas: 2}]");
+    save("rebalance", "--goal", "drain=a");
+    controllers.silent.add("b");
+
+    assertThat(halts()).contains("2 of its 4 replicas are ready on b");
+    assertThat(web.get().at(TASKS + "/0/fromCluster").asText()).isEqualTo("a");
+
+    applies(undo);
+
+    assertThat(clusters(web.scheduled())).isEqualTo("a:2 b:2");
+    assertThat(web.get().at(TASKS)).isEmpty();
+  }
+
+  @Test
+  void aCopyShrinksOnlyOnceItsReplacementIsHealthy() {
+    Bound web = running("web", 4, BY_ROOM, "[{name: a, replicas: 4}]");
+    save("migrate", "--from", "a", "--to", "b", "--step", "50%");
+    controllers.sick.add("b");
+
+    assertThat(halts()).contains("scheduling stays suspended", "moves/web");
+    assertThat(web.get().at("/spec/suspension/scheduling").asBoolean()).isTrue();
+
+    controllers.sick.clear();
+    applies(plan);
+
+    assertThat(layouts()).containsExactly("web a:4 b:2", "web a:2 b:2", "web b:4");
+    assertThat(web.scheduled().get("spec").has("suspension")).isFalse();
+  }
+
+  @Test
+  void inARingOneStopsFirstAndStartsLast() {
+    plane.reportUse("a", 8);
+    plane.reportUse("b", 8);
+    running("one", 8, on("b") + ONE_CLUSTER, "[{name: a, replicas: 8}]");
+    running("two", 8, on("a") + ONE_CLUSTER, "[{name: b, replicas: 8}]");
+    save("rebalance", "--goal", "fix-drift");
+
+    applies(plan);
+
+    assertThat(layouts())
+        .isIn(List.of("one", "two a:8", "one b:8"), List.of("two", "one b:8", "two a:8"));
+  }
+
+  @Test
+  void aFailoverLeavesKarmadasEvictionsAsTheyAreAndTakesFreshState() {
+    controllers.silent.add("a");
+    String failover =
+        "spec: {failover: {cluster: {purgeMode: Directly, statePreservation: {rules: [{aliasLabelName: job, jsonPath: '{.job}'}]}}}}";
+    String report = "aggregatedStatus: [{clusterName: a, applied: true, status: {job: %s}}]";
+    Bound ours = running("ours", 1, ONE_CLUSTER, "[{name: a, replicas: 1}]", failover);
+    Bound theirs = running("theirs", 1, ONE_CLUSTER, "[{name: a, replicas: 1}]", failover);
+    Stream.of(ours, theirs).forEach(each -> each.status(report.formatted("early")));
+    taint("a", "NoExecute");
+    save("failover");
+    controllers.sick.add("b");
+    ours.status(report.formatted("late"));
+    String task =
+        "[{fromCluster: a, producer: TaintManager, reason: TaintUntolerated, purgeMode: Directly, preservedLabelState: {job: karmadas}}]";
+    theirs.spec("clusters: null, gracefulEvictionTasks: " + task);
+
+    assertThat(halts()).contains("the undo plan leaves out moves/ours: it would be evicted from a");
+
+    assertThat(layouts()).containsExactly("ours b:1", "theirs b:1");
+    assertThat(theirs.get().at(TASKS)).isEqualTo(Plane.node(task));
+    assertThat(ours.get().at(TASKS)).hasSize(1);
+    assertThat(ours.get().at(TASKS + "/0/reason").asText()).isEqualTo("TaintUntolerated");
+    assertThat(ours.get().at(TASKS + "/0/preservedLabelState/job").asText()).isEqualTo("late");
+    controllers.sick.clear();
+    applies(plan);
+  }
+
+  @Test
+  void aMoveThatWouldNotLastIsRefusedUntilTheClusterIsTainted() {
+    String both = "[{name: a, replicas: 1}, {name: b, replicas: 1}]";
+    Bound agent = running("agent", 1, COPIED, both);
+    running("other", 1, COPIED, both, "spec: {schedulerName: default-scheduler}");
+    save("rebalance", "--goal", "drain=a");
+
+    assertThat(halts())
+        .contains(
+            "moves/agent would not stay: Berth's next pass would put it back on a; taint",
+            "moves/other would not stay: karmada-scheduler's next pass would put it back on a");
+    assertThat(writes()).isEmpty();
+
+    taint("a", "NoSchedule");
+    save("rebalance", "--goal", "drain=a");
+    applies(plan);
+
+    assertThat(clusters(agent.get())).isEqualTo("b:1");
+  }
+
+  @Test
+  void aMigrationOfWeightsIsLeftToItsPatches() {
+    running("web", 4, on("a") + EVEN, "[{name: a, replicas: 4}]");
+    save("migrate", "--from", "a", "--to", "b");
+
+    Cli run = berth("", "apply", plan, "--yes");
+
+    assertThat(run.exitCode()).isEqualTo(2);
+    assertThat(run.err()).contains("changes the weights of", "moves/web", "--patches");
+  }
+}
