@@ -6,11 +6,11 @@ import dev.berth.adapters.kube.ApiResource;
 import dev.berth.adapters.kube.ControlPlane;
 import dev.berth.adapters.kube.Reply;
 import dev.berth.engine.model.WorkloadId;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
 /** The requests of a run. Each write is on condition that the binding is as it was just read. */
@@ -68,7 +68,8 @@ record Client(ControlPlane plane) {
     Map<String, Object> conditional = new HashMap<>(patch);
     conditional.put("metadata", metadata);
     return new LiveBinding(
-        checked(plane.patch(ApiResource.pathOf(live.object().key().id()) + part, conditional)).object());
+        checked(plane.patch(ApiResource.pathOf(live.object().key().id()) + part, conditional))
+            .object());
   }
 
   private static Reply checked(Reply reply) {

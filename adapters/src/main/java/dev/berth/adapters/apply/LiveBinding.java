@@ -5,6 +5,7 @@ import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.live.Handover;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.needs.Field;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -50,6 +51,20 @@ record LiveBinding(KubeObject object) {
         .filter(task -> !task.key("reason").text().equals(Handover.REASON))
         .map(task -> task.key("fromCluster").text())
         .toList();
+  }
+
+  /** The change in what it takes of its clusters, where an old copy that is wanted back runs. */
+  Shift load(List<Share> target) {
+    List<Share> running = new ArrayList<>(clusters());
+    for (Field task : tasks()) {
+      String cluster = task.key("fromCluster").text();
+      if (!task.key("purgeMode").text().equals("Directly")
+          && Shift.count(target, cluster) >= 0
+          && Shift.count(running, cluster) < 0) {
+        running.add(new Share(cluster, task.key("replicas").count(0)));
+      }
+    }
+    return new Shift(running, target);
   }
 
   boolean suspended() {

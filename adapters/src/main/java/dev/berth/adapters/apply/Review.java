@@ -17,8 +17,6 @@ import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rebalance.Move;
 import dev.berth.engine.rebalance.Wave;
 import dev.berth.engine.rules.RuleBook;
-import dev.berth.engine.verify.Proposal;
-import dev.berth.engine.verify.Verifier;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,10 +38,9 @@ public final class Review {
   public static final String UNDO = "undo";
 
   final SavedPlan plan;
+  final Room room;
 
   private final Export export;
-  private final RuleBook rules;
-  private final Fleet fleet;
   private final Forecast forecast;
   private final Map<WorkloadId, Journey> journeys = new HashMap<>();
   private final Map<WorkloadId, Workload> workloads = new HashMap<>();
@@ -55,9 +52,9 @@ public final class Review {
   public Review(SavedPlan plan, Export export, RuleBook rules, String schedulerName) {
     this.plan = plan;
     this.export = export;
-    this.rules = rules;
     Snapshot snapshot = SnapshotReader.read(List.of(export.source()), () -> rules);
-    fleet = snapshot.fleet();
+    Fleet fleet = snapshot.fleet();
+    room = new Room(fleet, rules);
     fleet.workloads().forEach(each -> workloads.put(each.id(), each));
     moves(plan.waves())
         .collect(Collectors.groupingBy(Move::workload))
@@ -160,28 +157,12 @@ public final class Review {
     forecast
         .reversals(shifts, id -> plan.particulars(id).toTerm())
         .forEach((id, why) -> objections.add(name(id) + " would not stay: " + why));
-    objections.addAll(overfilled(shifts));
+    // In the middle of a run the reports are in flux, and each wave waits for its own room.
+    if (ahead.size() == moves(plan.waves()).count()) {
+      shifts.replaceAll((id, shift) -> binding(id).orElseThrow().load(shift.to()));
+      room.lacks(shifts).forEach(lack -> objections.add("the plan no longer fits: " + lack));
+    }
     return objections;
-  }
-
-  /** A copy that is on its way in or out is counted twice, so room is judged only at rest. */
-  private List<String> overfilled(Map<WorkloadId, Shift> shifts) {
-    boolean atRest =
-        journeys.keySet().stream()
-            .flatMap(id -> binding(id).stream())
-            .allMatch(live -> !live.suspended() && live.tasks().isEmpty());
-    if (!atRest) {
-      return List.of();
-    }
-    List<Proposal> proposals = new ArrayList<>();
-    for (Workload each : fleet.workloads()) {
-      Shift shift = shifts.get(each.id());
-      proposals.add(
-          new Proposal(each, shift == null ? each.clusters() : shift.to(), false, List.of()));
-    }
-    return Verifier.duringWave(fleet, rules.evaluate(fleet), proposals).stream()
-        .map(lack -> "the plan no longer fits: " + lack)
-        .toList();
   }
 
   /** What has changed of all that these moves rely on. */

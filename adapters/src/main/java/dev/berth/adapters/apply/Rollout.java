@@ -29,6 +29,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Runs what is left of a plan, wave by wave. Every step reads its binding and does only what is
@@ -119,7 +120,7 @@ public final class Rollout {
             .filter(
                 move -> move.dip() && !Collections.disjoint(Shift.of(move).gaining(), freedLate))
             .collect(Collectors.toSet());
-    refuseStale(moves);
+    until(List.of(moves), all -> "room", this::unready);
     progress.accept(wave + ": moving " + Text.count(moves.size(), "binding"));
     each(moves, (move, live) -> begin(move, live, last.contains(move)));
     settle(moves.stream().filter(move -> !last.contains(move)).toList());
@@ -135,35 +136,55 @@ public final class Rollout {
     each(moves, this::evicted);
   }
 
-  private void refuseStale(List<Move> moves) {
+  /** Halts if the wave is stale. Its room may take a while to show in the clusters' reports. */
+  private Optional<String> unready(List<Move> moves) {
     Map<ObjectKey, Optional<KubeObject>> seen = new HashMap<>();
     Function<ObjectKey, Optional<KubeObject>> objects =
-        key -> seen.computeIfAbsent(key, this::read);
+        key -> {
+          checkStop();
+          return seen.computeIfAbsent(key, client::get);
+        };
+    Function<Move, Optional<LiveBinding>> bindings =
+        move -> objects.apply(ObjectKey.of(move.workload())).map(LiveBinding::new);
     List<Move> ahead =
         moves.stream()
             .filter(
                 move ->
-                    objects
-                        .apply(ObjectKey.of(move.workload()))
-                        .map(object -> review.stage(move, new LiveBinding(object)) == Stage.AHEAD)
+                    bindings
+                        .apply(move)
+                        .map(live -> review.stage(move, live) == Stage.AHEAD)
                         .orElse(true))
             .toList();
     List<String> stale = review.stale(ahead, objects);
     if (!stale.isEmpty()) {
       throw new HaltException("halted before " + wave, stale, false);
     }
+    if (moves.stream().anyMatch(move -> underWay(move, bindings.apply(move)))) {
+      return Optional.empty();
+    }
+    Map<WorkloadId, Shift> meanwhile = new HashMap<>();
+    Map<WorkloadId, Shift> after = new HashMap<>();
+    for (Move move : ahead) {
+      Shift load = bindings.apply(move).orElseThrow().load(move.to());
+      after.put(move.workload(), load);
+      meanwhile.put(
+          move.workload(), new Shift(load.from(), move.dip() ? load.common() : load.overlapping()));
+    }
+    Room room =
+        review.room.reported(
+            seen.values().stream()
+                .flatMap(Optional::stream)
+                .filter(each -> each.key().role() == ObjectKey.Role.CLUSTER)
+                .toList());
+    return Stream.of(meanwhile, after).flatMap(shifts -> room.lacks(shifts).stream()).findFirst();
   }
 
-  private Optional<KubeObject> read(ObjectKey key) {
-    List<KubeObject> found = new ArrayList<>();
-    until(
-        List.of(key),
-        String::valueOf,
-        each -> {
-          client.get(each).ifPresent(found::add);
-          return Optional.empty();
-        });
-    return found.stream().findFirst();
+  /** A wave that was begun has had its room, which only its own end can free again. */
+  private boolean underWay(Move move, Optional<LiveBinding> binding) {
+    return binding
+        .map(live -> review.stage(move, live))
+        .filter(stage -> stage == Stage.HELD || stage == Stage.MADE)
+        .isPresent();
   }
 
   private MovePatches patches(Move move) {
@@ -245,26 +266,38 @@ public final class Rollout {
                 .flatMap(object -> step.apply(move, new LiveBinding(object))));
   }
 
-  /** Takes the items in order, so a wait costs one request a second however many there are. */
+  /**
+   * Takes the items in order, so a wait costs one request a second however many there are. Now and
+   * then the others get a try, so that one in trouble does not hold them all.
+   */
   private <T> void until(
       List<T> items, Function<T, String> name, Function<T, Optional<String>> step) {
     long start = System.nanoTime();
     long spoke = start;
+    Function<T, Optional<Wait>> attempt = item -> attempt(name.apply(item), () -> step.apply(item));
     for (int i = 0; i < items.size(); i++) {
-      T item = items.get(i);
       for (Duration pause = FIRST_PAUSE; ; pause = longer(pause)) {
-        Wait wait = attempt(name.apply(item), () -> step.apply(item)).orElse(null);
+        Wait wait = attempt.apply(items.get(i)).orElse(null);
         if (wait == null) {
           break;
         }
         long now = System.nanoTime();
-        if (now - start > timeout.toNanos()
-            && !(wait.conflict() && pause.compareTo(LONGEST_PAUSE) < 0)) {
-          throw timedOut(wait, items.subList(i + 1, items.size()), name, step);
-        }
-        if (now - spoke > QUIET.toNanos()) {
-          spoke = now;
-          progress.accept(wave + ": waiting for " + wait.why());
+        // Controllers write all the time, so a conflict gets some more tries even when it is late.
+        boolean late =
+            now - start > timeout.toNanos() && (!wait.conflict() || pause.equals(LONGEST_PAUSE));
+        if (late || now - spoke > QUIET.toNanos()) {
+          List<String> reasons = new ArrayList<>(List.of(wait.why()));
+          if (!wait.cutOff() && !wait.conflict()) {
+            items
+                .subList(i + 1, items.size())
+                .forEach(item -> attempt.apply(item).ifPresent(other -> reasons.add(other.why())));
+          }
+          if (late) {
+            throw new HaltException(
+                "halted in " + wave + ", at the timeout", reasons, wait.cutOff());
+          }
+          progress.accept(wave + ": waiting for " + Text.some(reasons, 1));
+          spoke = System.nanoTime();
         }
         ControlPlane.rest(pause);
       }
@@ -278,10 +311,14 @@ public final class Rollout {
   /** {@code cutOff} is whether the server, and not the object, is what is waited for. */
   private record Wait(String why, boolean cutOff, boolean conflict) {}
 
-  private Optional<Wait> attempt(String name, Supplier<Optional<String>> step) {
+  private void checkStop() {
     if (stopRequested.getAsBoolean() || Thread.currentThread().isInterrupted()) {
       throw new HaltException("interrupted in " + wave, List.of(), true);
     }
+  }
+
+  private Optional<Wait> attempt(String name, Supplier<Optional<String>> step) {
+    checkStop();
     try {
       return step.get().map(why -> new Wait(name + ": " + why, false, false));
     } catch (RequestException failed) {
@@ -298,19 +335,6 @@ public final class Rollout {
               + (quota && surge ? " With --no-surge, no replica counts twice." : ""),
           !quota);
     }
-  }
-
-  /** The others get one try each, so that all that are in trouble are named. */
-  private <T> HaltException timedOut(
-      Wait first, List<T> others, Function<T, String> name, Function<T, Optional<String>> step) {
-    List<String> reasons = new ArrayList<>(List.of(first.why()));
-    if (!first.cutOff() && !first.conflict()) {
-      others.forEach(
-          item ->
-              attempt(name.apply(item), () -> step.apply(item))
-                  .ifPresent(wait -> reasons.add(wait.why())));
-    }
-    return new HaltException("halted in " + wave + ", at the timeout", reasons, first.cutOff());
   }
 
   private HaltException halt(String reason, boolean fault) {

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The difference between two layouts of one binding. */
 record Shift(List<Share> from, List<Share> to) {
@@ -72,6 +73,13 @@ record Shift(List<Share> from, List<Share> to) {
             share ->
                 new Share(
                     share.cluster(), Math.max(share.replicas(), count(from, share.cluster()))))
+        .toList();
+  }
+
+  /** All that runs while old and new copies overlap. */
+  List<Share> overlapping() {
+    return Stream.concat(
+            surged().stream(), from.stream().filter(share -> count(to, share.cluster()) == ABSENT))
         .toList();
   }
 

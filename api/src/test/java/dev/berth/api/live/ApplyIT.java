@@ -97,7 +97,8 @@ class ApplyIT {
   private List<String> layouts() {
     return writes().stream()
         .filter(each -> each.at("/requestObject/spec").has("clusters"))
-        .map(each -> each.at("/objectRef/name").asText() + " " + clusters(each.get("requestObject")))
+        .map(
+            each -> each.at("/objectRef/name").asText() + " " + clusters(each.get("requestObject")))
         .map(String::strip)
         .toList();
   }
@@ -181,6 +182,9 @@ class ApplyIT {
     assertThat(layouts()).containsExactly("web c:6");
 
     controllers.sick.clear();
+    web.await(each -> each.at(TASKS).isEmpty());
+    assertThat(halts()).contains("wave 2 of 2", "room: ", "cpu");
+    plane.reportUse("a", 0);
     applies(plan);
 
     assertThat(layouts()).containsExactly("web c:6", "big a:8");
@@ -215,7 +219,7 @@ class ApplyIT {
     applies(plan);
 
     assertThat(layouts()).containsExactly("web a:4 b:2", "web a:2 b:2", "web b:4");
-    assertThat(web.scheduled().get("spec").has("suspension")).isFalse();
+    assertThat(web.get().get("spec").has("suspension")).isFalse();
   }
 
   @Test

@@ -495,7 +495,8 @@ class ProtocolIT {
   void aBindingThatMakesNoSenseSaysSoAndKeepsNoOtherWaiting() {
     Bound broken =
         binding("broken")
-            .create(1, on("a") + EVEN, "spec: {replicaRequirements: {resourceRequest: {cpu: '-1'}}}");
+            .create(
+                1, on("a") + EVEN, "spec: {replicaRequirements: {resourceRequest: {cpu: '-1'}}}");
 
     assertThat(condition(broken.failed("SchedulerError")).get("message").asText())
         .contains("resourceRequest");

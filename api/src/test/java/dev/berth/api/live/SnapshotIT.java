@@ -35,7 +35,9 @@ class SnapshotIT {
         "{metadata: {name: key, labels: {tier: gold}, annotations: {copy: hunter2}}, stringData: {word: hunter2}}");
     new Bound(plane, "export", "key")
         .create(
-            0, COPIED, "spec: {resource: {apiVersion: v1, kind: Secret}, replicaRequirements: null}");
+            0,
+            COPIED,
+            "spec: {resource: {apiVersion: v1, kind: Secret}, replicaRequirements: null}");
     snapshot = folder.resolve("snapshot.json");
     Cli run = Cli.run("snapshot", "--kubeconfig", plane.adminConfig, "--out", snapshot);
     assertThat(run.err()).startsWith("wrote ");
@@ -83,7 +85,8 @@ class SnapshotIT {
         "{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: a}, spec: {taints: [{key: out, effect: NoSchedule}]}}";
 
     Cli run =
-        Cli.runWithInput(tainted, "plan", "--kubeconfig", plane.adminConfig, "-f", "-", "-o", "json");
+        Cli.runWithInput(
+            tainted, "plan", "--kubeconfig", plane.adminConfig, "-f", "-", "-o", "json");
 
     assertThat(run.json().at("/placements/0/name").asText()).isEqualTo("api");
     assertThat(Bound.shares(run.json().at("/placements/0/clusters"))).isEqualTo("b:3");
