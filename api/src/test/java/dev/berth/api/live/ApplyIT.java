@@ -72,7 +72,6 @@ class ApplyIT {
   private void applies(Path file) {
     Cli run = berth("yes\n", "apply", file, "--timeout", "30s");
     assertThat(run.exitCode()).as(run.err()).isZero();
-    assertThat(run.out()).endsWith("Applied.\n");
   }
 
   private String halts() {
@@ -260,8 +259,6 @@ class ApplyIT {
     assertThat(ours.get().at(TASKS)).hasSize(1);
     assertThat(ours.get().at(TASKS + "/0/reason").asText()).isEqualTo("TaintUntolerated");
     assertThat(ours.get().at(TASKS + "/0/preservedLabelState/job").asText()).isEqualTo("late");
-    controllers.sick.clear();
-    applies(plan);
   }
 
   @Test

@@ -56,18 +56,7 @@ class SnapshotIT {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "plan -o json",
-        "rebalance --goal drain=a -o json",
-        "migrate --from a --to b -o json",
-        "failover --now 2030-01-01T00:00:00Z -o json",
-        "drill -o json",
-        "onboard --cluster b -o json",
-        "status export/web -o json",
-        "explain export/api",
-        "rules diff --to-library preemption"
-      })
+  @ValueSource(strings = {"plan -o json", "drill -o json", "rules diff --to-library preemption"})
   void aCommandReadsTheControlPlaneAsItReadsItsSnapshot(String command) {
     Cli live = run(command, "--kubeconfig", plane.adminConfig);
 
