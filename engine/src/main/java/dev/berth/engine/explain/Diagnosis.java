@@ -63,7 +63,7 @@ final class Diagnosis {
 
   Finding finding() {
     if (geography.size() == 0) {
-      return new Finding("", "no clusters", "the input has no cluster", false);
+      return new Finding("", "no clusters", "there is no cluster to run on", false);
     }
     if (eligible.length == 0) {
       return noEligibleCluster();
