@@ -7,6 +7,7 @@ import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Verdict;
@@ -35,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 final class Evacuation {
   /** Up to this many half-placed groups are given up one at a time, and tried again at the end. */
   private static final int FEW_GROUPS = 4;
+
+  /** A search over more leavers than this takes seconds, and is repeated sparingly. */
+  private static final int MANY_LEAVERS = 50;
 
   private final Standing standing;
   private final Set<String> lost;
@@ -106,7 +110,7 @@ final class Evacuation {
 
   private Attempt settle() {
     while (true) {
-      Attempt attempt = attempt(leaving.values());
+      Attempt attempt = attempt(leaving.values(), options);
       List<List<Workload>> failed =
           parties().stream().filter(party -> party.stream().anyMatch(attempt::failed)).toList();
       if (failed.isEmpty()) {
@@ -120,10 +124,9 @@ final class Evacuation {
       List<List<Workload>> torn =
           failed.stream().filter(party -> !party.stream().allMatch(attempt::failed)).toList();
       if (!torn.isEmpty()) {
-        int spared = torn.size() > FEW_GROUPS ? torn.size() / 2 : torn.size() - 1;
-        for (int i = torn.size() - 1; i >= spared; i--) {
-          givenUp.push(torn.get(i).stream().map(this::leaver).toList());
-          strand(torn.get(i), failure);
+        for (List<Workload> party : toGiveUp(torn, failed)) {
+          givenUp.push(party.stream().map(this::leaver).toList());
+          strand(party, failure);
         }
         continue;
       }
@@ -138,12 +141,31 @@ final class Evacuation {
     }
   }
 
+  /** The last first. The room of one half-placed group may be all that another lacks. */
+  private List<List<Workload>> toGiveUp(List<List<Workload>> torn, List<List<Workload>> failed) {
+    List<List<Workload>> parties = new ArrayList<>();
+    if (costly() && !givenUp.isEmpty()) {
+      // Otherwise each search would half place some more of those that were left out.
+      failed.stream().filter(party -> party.size() > 1).forEach(parties::add);
+    } else {
+      int spared = torn.size() > FEW_GROUPS ? torn.size() / 2 : torn.size() - 1;
+      parties.addAll(torn.subList(spared, torn.size()));
+    }
+    Collections.reverse(parties);
+    return parties;
+  }
+
+  private boolean costly() {
+    return leaving.size() > MANY_LEAVERS && !options.timeLimit().isZero();
+  }
+
   /** A group may have been given up for another that could not go either. */
   private Attempt retry(Attempt settled) {
     Attempt best = settled;
+    PlanOptions effort = costly() ? options.withSolver(SolverChoice.named("fast")) : options;
     for (List<Leaver> party : givenUp.stream().skip(1).limit(FEW_GROUPS).toList()) {
       List<Leaver> all = Stream.concat(leaving.values().stream(), party.stream()).toList();
-      Attempt attempt = attempt(all);
+      Attempt attempt = attempt(all, effort);
       if (all.stream().map(Leaver::workload).noneMatch(attempt::failed)) {
         best = attempt;
         party.forEach(leaver -> leaving.put(leaver.id(), leaver));
@@ -248,8 +270,8 @@ final class Evacuation {
     }
   }
 
-  private Attempt attempt(Collection<Leaver> leavers) {
-    Attempt attempt = Attempt.of(standing, leavers, lost, options);
+  private Attempt attempt(Collection<Leaver> leavers, PlanOptions effort) {
+    Attempt attempt = Attempt.of(standing, leavers, lost, effort);
     ending = ending == Ending.COMPLETE ? attempt.plan().ending() : ending;
     return attempt;
   }
