@@ -55,7 +55,8 @@ final class Live implements Callable<Integer> {
       names = "--control-plane",
       paramLabel = "PROGRAM",
       required = true,
-      description = "Starts etcd and kube-apiserver with \"up DIR\", and stops them with \"down DIR\".")
+      description =
+          "Starts etcd and kube-apiserver with \"up DIR\", and stops them with \"down DIR\".")
   private Path tool = Path.of("");
 
   @Option(names = "--bindings", paramLabel = "N", description = "Default: 3000.")
@@ -82,8 +83,10 @@ final class Live implements Callable<Integer> {
     bench.planOnce(Startup.SAMPLE);
     Contender berth =
         new Contender(
-            "berth", List.of(Bench.HOME.resolve("berth").toString(), "serve", "--write", "--port=0"));
-    Contender other = peer.isBlank() ? null : new Contender("peer", List.of(peer.strip().split("\\s+")));
+            "berth",
+            List.of(Bench.HOME.resolve("berth").toString(), "serve", "--write", "--port=0"));
+    Contender other =
+        peer.isBlank() ? null : new Contender("peer", List.of(peer.strip().split("\\s+")));
     Table table =
         Table.of(
             String.format(Locale.ROOT, "%,d pending bindings on %,d clusters", bindings, clusters),
@@ -118,11 +121,7 @@ final class Live implements Callable<Integer> {
 
   private static void row(Table table, Object rate, Contender who, Timing timing) {
     table.row(
-        rate,
-        who.name,
-        seconds(timing.first),
-        seconds(timing.scheduled),
-        seconds(timing.observed));
+        rate, who.name, seconds(timing.first), seconds(timing.scheduled), seconds(timing.observed));
   }
 
   private static String seconds(double value) {

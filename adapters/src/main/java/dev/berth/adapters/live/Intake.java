@@ -173,7 +173,8 @@ final class Intake implements AutoCloseable {
     if (since(choresAt, CHORES)) {
       choresAt = System.nanoTime();
       watches.stream().filter(each -> missed.contains(each.resource())).forEach(this::restart);
-      if (!since(connectedAt, LONGEST_SILENCE)) {
+      // In an outage, and until Karmada's controllers are back too, silence says nothing.
+      if (trusted() && since(trustedAt, CHORES)) {
         mirror.repeatReports();
       }
     }

@@ -71,7 +71,10 @@ final class Batches {
     List<Decision> own;
     try {
       Excerpt excerpt = books.standing.excerpt(batch, starvation.setAside());
+      long ruled = System.nanoTime();
       Plan plan = Planner.plan(excerpt.fleet(), excerpt.rulings(), options.forBatch(batch.size()));
+      observer.planned(
+          Duration.ofNanos(ruled - start), Duration.ofNanos(System.nanoTime() - ruled));
       all = plan.decisions();
       own = excerpt.decisions(plan);
     } catch (RuntimeException failure) {

@@ -9,6 +9,9 @@ public interface Observer {
   /** The loop has taken in a change. */
   default void changed(Change change) {}
 
+  /** A batch has its plan: the rules took so long, and then the search. */
+  default void planned(Duration rules, Duration search) {}
+
   /**
    * A batch is durable.
    *

@@ -303,6 +303,11 @@ public final class SchedulingLoop implements AutoCloseable {
     }
 
     @Override
+    public void planned(Duration ruling, Duration search) {
+      observers.forEach(each -> each.planned(ruling, search));
+    }
+
+    @Override
     public void committed(List<Decision> news, int batch, Duration planning, Duration committing) {
       observers.forEach(each -> each.committed(news, batch, planning, committing));
     }

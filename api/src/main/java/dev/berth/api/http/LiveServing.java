@@ -11,8 +11,10 @@ import dev.berth.api.live.SchedulerFlags;
 import dev.berth.api.service.RuleWatch;
 import dev.berth.api.service.Service;
 import dev.berth.engine.rules.RuleBook;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,8 +33,10 @@ final class LiveServing {
       LoopOptions loop)
       throws InterruptedException {
     LiveOptions options = flags.options();
+    Optional<InetSocketAddress> health = flags.healthAddress();
+    Optional<InetSocketAddress> metrics = flags.metricsAddress();
     int usual = ListenOptions.USUAL_PORT;
-    boolean taken = flags.metricsAddress().filter(each -> each.getPort() == usual).isPresent();
+    boolean taken = metrics.filter(each -> each.getPort() == usual).isPresent();
     Settings settings = listen.settings(taken ? usual + 1 : usual);
     flags.notes().forEach(LOG::warn);
     RuleWatch.Sources sources = RuleWatch.Sources.of(rules.folders(), rules.library());
@@ -40,7 +44,7 @@ final class LiveServing {
     LiveStore store = new LiveStore(ControlPlane.of(kubeconfig, flags.master()), options);
     Service service = new Service(store, book.get(), sources, loop);
     KarmadaMetrics.attach(service, store, options);
-    try (Probes unused = Probes.start(flags, service)) {
+    try (Probes unused = Probes.start(health, metrics, service)) {
       Serving.run(settings, service, List.of());
     }
   }

@@ -1,11 +1,11 @@
 package dev.berth.api.http;
 
 import dev.berth.adapters.input.Source;
+import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.service.Futures;
 import dev.berth.api.service.Service;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,28 +18,34 @@ final class Serving {
   /** Returns once the process is ending and all is closed. */
   static void run(Settings settings, Service service, List<Source> seed)
       throws InterruptedException {
-    CountDownLatch told = new CountDownLatch(1);
+    CompletableFuture<Boolean> told = new CompletableFuture<>();
     CompletableFuture<Boolean> closed = new CompletableFuture<>();
+    // From the first, since a replica takes its Lease before it is ready.
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  told.complete(true);
+                  closed.join();
+                },
+                "berth-shutdown"));
     CompletableFuture<Void> started =
         CompletableFuture.runAsync(
             () -> service.start(seed), work -> Futures.daemons("start").newThread(work).start());
     try (service;
         Server server = Server.start(settings, service)) {
-      Futures.await(started);
-      Runtime.getRuntime()
-          .addShutdownHook(
-              new Thread(
-                  () -> {
-                    told.countDown();
-                    closed.join();
-                  },
-                  "berth-shutdown"));
+      boolean live = service.store().mode() != ServedStore.Mode.STANDALONE;
+      // A control plane may never answer, whereas a seed is soon stored.
+      Futures.await(live ? CompletableFuture.anyOf(started, told) : started);
+      if (told.isDone()) {
+        return;
+      }
       if (settings.tls() == null && !settings.address().isLoopbackAddress()) {
         LOG.warn(
             "tokens cross the network in the clear; give --tls-cert and --tls-key, or put a TLS proxy in front");
       }
       LOG.info("listening on {}", server.uri());
-      told.await();
+      Futures.await(told);
       LOG.info("stopping once the requests in hand are answered");
     } finally {
       closed.complete(true);

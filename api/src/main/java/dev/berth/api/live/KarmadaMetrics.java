@@ -6,7 +6,6 @@ import dev.berth.adapters.live.LiveStore;
 import dev.berth.adapters.live.Meters;
 import dev.berth.adapters.loop.Observer;
 import dev.berth.api.service.Service;
-import dev.berth.engine.plan.Decision;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -27,11 +26,30 @@ public final class KarmadaMetrics implements Meters, Observer {
 
   private final MeterRegistry registry;
   private final Map<List<Boolean>, Timer> attempts = new HashMap<>();
-  private final Timer algorithm;
+  private final List<Timer> ruling;
+  private final Timer searching;
 
   private KarmadaMetrics(MeterRegistry registry) {
     this.registry = registry;
-    algorithm = timer("scheduling.algorithm.duration", "schedule_step", "AssignReplicas");
+    // The rules do what Karmada's plugins do, and the search does the rest.
+    ruling =
+        List.of(
+            timer("scheduling.algorithm.duration", "schedule_step", "Filter"),
+            timer(
+                "framework.extension.point.duration",
+                "extension_point",
+                "Filter",
+                "result",
+                "Success"),
+            timer(
+                "plugin.execution.duration",
+                "plugin",
+                "Rules",
+                "extension_point",
+                "Filter",
+                "result",
+                "Success"));
+    searching = timer("scheduling.algorithm.duration", "schedule_step", "AssignReplicas");
     // From the start, so that a rate sees the first of each.
     for (boolean scheduled : List.of(true, false)) {
       for (boolean scaling : List.of(true, false)) {
@@ -53,6 +71,10 @@ public final class KarmadaMetrics implements Meters, Observer {
     Election.Terms lease = options.election();
     Gauge.builder("leader.election.master.status", () -> store.leads() ? 1 : 0)
         .tag("name", lease == null ? options.schedulerName() : lease.name())
+        .register(registry);
+    String version = KarmadaMetrics.class.getPackage().getImplementationVersion();
+    Gauge.builder("karmada.build.info", () -> 1)
+        .tag("git_version", "berth-" + Objects.requireNonNullElse(version, "unpackaged"))
         .register(registry);
     Gauge.builder("workqueue.depth", service.loop().state()::backlog)
         .tag("name", "scheduler-queue")
@@ -100,7 +122,8 @@ public final class KarmadaMetrics implements Meters, Observer {
   }
 
   @Override
-  public void committed(List<Decision> news, int batch, Duration planning, Duration committing) {
-    algorithm.record(planning);
+  public void planned(Duration rules, Duration search) {
+    ruling.forEach(each -> each.record(rules));
+    searching.record(search);
   }
 }

@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
@@ -24,18 +25,15 @@ public final class Probes implements AutoCloseable {
 
   private Probes() {}
 
-  public static Probes start(SchedulerFlags flags, Service service) {
+  public static Probes start(
+      Optional<InetSocketAddress> health, Optional<InetSocketAddress> metrics, Service service) {
     Probes probes = new Probes();
-    flags
-        .healthAddress()
-        .ifPresent(
-            address -> {
-              probes.serve(address, "/healthz", () -> service.alive() ? "ok" : null);
-              probes.serve(address, "/readyz", () -> service.ready() ? "ok" : null);
-            });
-    flags
-        .metricsAddress()
-        .ifPresent(address -> probes.serve(address, "/metrics", service.metrics()::scrape));
+    health.ifPresent(
+        address -> {
+          probes.serve(address, "/healthz", () -> service.alive() ? "ok" : null);
+          probes.serve(address, "/readyz", () -> service.ready() ? "ok" : null);
+        });
+    metrics.ifPresent(address -> probes.serve(address, "/metrics", service.metrics()::scrape));
     return probes;
   }
 

@@ -21,6 +21,7 @@ import picocli.CommandLine.Spec;
 /** The flags of {@code berth serve --kubeconfig}. Most are karmada-scheduler's. */
 public final class SchedulerFlags {
   private static final String OFF = "0";
+  private static final String NAME = "[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?";
   private static final Duration LONGEST_LEASE = Duration.ofHours(1);
 
   @Spec private @Nullable CommandSpec spec;
@@ -221,9 +222,17 @@ public final class SchedulerFlags {
         "the Lease's retry period must be below its renew deadline, that below its duration, and that at most 1h");
     // To take karmada-scheduler's bindings is to take its Lease, or both would write.
     String usual = schedulerName.equals(LiveOptions.KARMADA) ? "karmada-scheduler" : schedulerName;
+    String name = lease.isEmpty() ? usual : lease;
+    require(
+        name.matches(NAME) && leaseNamespace.matches(NAME),
+        "\""
+            + leaseNamespace
+            + "/"
+            + name
+            + "\" is no name for a Lease; set --leader-elect-resource-name and --leader-elect-resource-namespace");
     return new Election.Terms(
         leaseNamespace,
-        lease.isEmpty() ? usual : lease,
+        name,
         Objects.requireNonNullElse(System.getenv("HOSTNAME"), "berth") + "_" + UUID.randomUUID(),
         leaseDuration,
         renewDeadline,

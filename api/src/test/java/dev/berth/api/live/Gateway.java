@@ -115,7 +115,8 @@ final class Gateway implements AutoCloseable {
           watches.add(client);
           boolean expired = expires.test(line);
           out.write(
-              bytes(expired ? head.replaceFirst("resourceVersion=\\d+", "resourceVersion=1") : head));
+              bytes(
+                  expired ? head.replaceFirst("resourceVersion=\\d+", "resourceVersion=1") : head));
           in.transferTo(out);
           return;
         } else {

@@ -547,6 +547,54 @@ class ProtocolIT {
   }
 
   @Test
+  void theDashboardAndAnAssistantGetTheirAnswers() {
+    plane.namespace("viewed");
+    cluster("seen", 10, "");
+    Bound running = new Bound(plane, "viewed", "running").create(2, on("seen") + EVEN);
+    running.scheduled();
+    drain();
+
+    new Views(plane, berth).check(running, "seen");
+  }
+
+  @Test
+  void anApprovedWaveMovesOwnWorkByGracefulEvictionAndStays() {
+    cluster("drained", 10, "");
+    Bound own =
+        binding("own").settled(2, on("drained, b") + BY_ROOM, "[{name: drained, replicas: 2}]");
+    Bound foreign =
+        binding("foreign")
+            .settled(
+                2,
+                on("drained, b") + BY_ROOM,
+                "[{name: drained, replicas: 2}]",
+                "spec: {schedulerName: null}");
+    drain();
+    JsonNode job = new Views(plane, berth).job("rebalance", "{\"goals\": [\"drain=drained\"]}");
+    berth.call("POST", "/v1/jobs/" + job.get("id").asText() + "/apply?wave=1", "", 200);
+
+    JsonNode moved = own.scheduled();
+    assertThat(clusters(moved)).isEqualTo("b:2");
+    assertThat(moved.at("/spec/gracefulEvictionTasks/0/fromCluster").asText()).isEqualTo("drained");
+    assertThat(clusters(own.spec("gracefulEvictionTasks: null").scheduled())).isEqualTo("b:2");
+    assertThat(writes(foreign)).isEmpty();
+  }
+
+  @Test
+  void aTriggerInTheFutureIsNotAnsweredOverAndOver() {
+    Bound eager = binding("eager").create(2, on("a") + EVEN);
+    placedLongAgo(eager);
+    JsonNode answered = eager.spec("rescheduleTriggeredAt: '2999-01-01T00:00:00Z'").scheduled();
+    drain();
+    int writes = writes(eager).size();
+    drain();
+    drain();
+
+    assertThat(lastScheduled(answered)).isNotEqualTo(LONG_AGO);
+    assertThat(writes(eager)).hasSize(writes);
+  }
+
+  @Test
   void itAnswersAsKarmadasSchedulerDoes() {
     drain();
     String probes = "http://127.0.0.1:" + probePort;
@@ -558,6 +606,10 @@ class ProtocolIT {
             "karmada_scheduler_e2e_scheduling_duration_seconds_bucket",
             "karmada_scheduler_queue_incoming_bindings_total{event=\"BindingAdd\"}",
             "karmada_scheduler_scheduling_algorithm_duration_seconds_bucket",
+            "karmada_scheduler_framework_extension_point_duration_seconds_bucket",
+            "karmada_scheduler_plugin_execution_duration_seconds_bucket",
+            "karmada_build_info{",
+            "workqueue_depth{",
             "leader_election_master_status{name=\"berth\"} 1",
             "rest_client_requests_total");
     assertThat(berth.log()).contains("--enable-scheduler-estimator is ignored", "--v is ignored");

@@ -27,6 +27,7 @@ class TakeoverIT {
     plane.namespace("old");
     List.of("a", "b", "c").forEach(name -> plane.cluster(name, 10_000, ""));
     plane.cluster("tiny", 2, "");
+    plane.cluster("lone", 2, "");
     // Lopsided and out of name order, so that placing any afresh would show.
     Plane.inParallel(
         IntStream.range(0, SETTLED).boxed().toList(),
@@ -103,7 +104,15 @@ class TakeoverIT {
           .hasSize(1);
       assertThat(berth.call("POST", stuck.route() + "/suspend", "", 409).get("detail").asText())
           .contains("--write");
-      Stream.of(agreed, overbooked, stuck).forEach(each -> plane.delete(each.path()));
+      Bound alone = new Bound(plane, "old", "alone");
+      alone.settled(1, on("lone") + EVEN, "[{name: lone, replicas: 1}]", THEIRS);
+      eventually(() -> berth.get(alone.route()));
+      Views views = new Views(plane, berth);
+      views.check(alone, "lone");
+      String job = views.job("rebalance", "{}").get("id").asText();
+      assertThat(berth.call("POST", "/v1/jobs/" + job + "/apply", "", 409).get("detail").asText())
+          .contains("--write");
+      Stream.of(agreed, overbooked, stuck, alone).forEach(each -> plane.delete(each.path()));
       eventually(() -> assertThat(berth.get("/v1/differences").get("items")).isEmpty());
       berth.stop();
     }

@@ -17,7 +17,9 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** One replica outlasts an API server that sheds load, forgets versions, or names another leader. */
+/**
+ * One replica outlasts an API server that sheds load, forgets versions, or names another leader.
+ */
 class TroubleIT {
   private static final String LEASE = Plane.LEASES.path("karmada-system", "berth");
 
@@ -61,7 +63,8 @@ class TroubleIT {
   void aWriteThatGetsA429WaitsAsLongAsItIsAskedTo() {
     AtomicInteger refusals = new AtomicInteger(2);
     gateway.throttles =
-        line -> line.startsWith("PATCH") && line.contains("/patient") && refusals.getAndDecrement() > 0;
+        line ->
+            line.startsWith("PATCH") && line.contains("/patient") && refusals.getAndDecrement() > 0;
 
     assertThat(clusters(create("patient", "roomy").scheduled())).isEqualTo("roomy:2");
     List<Gateway.Request> tries =
@@ -101,7 +104,10 @@ class TroubleIT {
     plane.patch(LEASE, "spec: {holderIdentity: another}");
     Plane.await("it to stand down", () -> !berth.leads());
     Bound late = create("late", "roomy");
-    eventually(() -> berth.get(late.route()));
+    Bound urgent =
+        new Bound(plane, "trouble", "urgent")
+            .create(2, on("roomy") + BY_ROOM, "spec: {schedulePriority: {priority: 9}}");
+    eventually(() -> berth.get(urgent.route()));
     berth.call("POST", late.route() + "/suspend", "", 503);
 
     // A standby reads the Lease at each retry, and five are ample time to write in.
@@ -112,5 +118,10 @@ class TroubleIT {
     plane.patch(LEASE, "spec: {holderIdentity: ''}");
     assertThat(clusters(late.scheduled())).isEqualTo("roomy:2");
     assertThat(running.get()).isEqualTo(before);
+    assertThat(plane.requestsSince(offset))
+        .filteredOn(each -> each.at("/requestObject/spec").has("clusters"))
+        .extracting(each -> each.at("/objectRef/name").asText())
+        .as("the higher priority goes first")
+        .containsExactly("urgent", "late");
   }
 }

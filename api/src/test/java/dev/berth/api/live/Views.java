@@ -19,8 +19,10 @@ record Views(Plane plane, Replica berth) {
 
   /** Gives the finished job. */
   JsonNode job(String kind, String order) {
-    String route = "/v1/jobs/" + berth.call("POST", "/v1/jobs/" + kind, order, 202).get("id").asText();
-    eventually(() -> assertThat(berth.get(route).get("state").asText()).isNotIn("queued", "running"));
+    String route =
+        "/v1/jobs/" + berth.call("POST", "/v1/jobs/" + kind, order, 202).get("id").asText();
+    eventually(
+        () -> assertThat(berth.get(route).get("state").asText()).isNotIn("queued", "running"));
     JsonNode job = berth.get(route);
     assertThat(job.get("state").asText()).as(job.toString()).isEqualTo("done");
     return job;
@@ -30,10 +32,14 @@ record Views(Plane plane, Replica berth) {
     JsonNode call =
         Plane.JSON.valueToTree(
             Map.of(
-                "jsonrpc", "2.0",
-                "id", 1,
-                "method", "tools/call",
-                "params", Map.of("name", name, "arguments", arguments)));
+                "jsonrpc",
+                "2.0",
+                "id",
+                1,
+                "method",
+                "tools/call",
+                "params",
+                Map.of("name", name, "arguments", arguments)));
     JsonNode result = berth.call("POST", "/mcp", call.toString(), 200).get("result");
     assertThat(result.path("isError").asBoolean()).as(result.toString()).isFalse();
     return result.at("/content/0/text").asText();

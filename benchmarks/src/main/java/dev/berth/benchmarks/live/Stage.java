@@ -89,7 +89,9 @@ public final class Stage implements AutoCloseable {
         .create(ApiResource.CLUSTERS.path(""), JSON.convertValue(cluster, TREE))
         .orThrow("create " + name);
     plane
-        .patch(ApiResource.CLUSTERS.path("", name) + "/status", Map.of("status", cluster.path("status")))
+        .patch(
+            ApiResource.CLUSTERS.path("", name) + "/status",
+            Map.of("status", cluster.path("status")))
         .orThrow("report the status of " + name);
   }
 

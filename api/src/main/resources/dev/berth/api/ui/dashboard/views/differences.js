@@ -8,7 +8,7 @@ import { get } from '../api.js';
 import { live } from '../live.js';
 import { serverPager } from '../paging.js';
 
-/** In shadow mode, where Berth would have decided otherwise. */
+/** In shadow mode, where Berth would have decided otherwise. The other scheduler's writes send no event, so it polls. */
 export function differences() {
   const region = live(() => get(['differences'], { limit: 20, continue: param('after') }), (page) =>
     card('Differences from Karmada', 'Shadow mode: Berth decides, and writes nothing', page.total === 0
@@ -22,6 +22,6 @@ export function differences() {
           ['Why', (each) => each.reason, 'wide'],
         ], page.items),
         serverPager(page, count(page.total, 'difference'), region.reload),
-      ]));
+      ]), { pace: 2000, polls: () => true });
   return region;
 }
