@@ -26,6 +26,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>deploy/**</include>
         <include>docs/**</include>
         <include>rules/**</include>
         <include>samples/**</include>

@@ -36,7 +36,8 @@ final class Serving {
         Server server = Server.start(settings, service)) {
       boolean live = service.store().mode() != ServedStore.Mode.STANDALONE;
       // A control plane may never answer, whereas a seed is soon stored.
-      Futures.await(live ? CompletableFuture.anyOf(started, told) : started);
+      CompletableFuture<?> awaited = live ? CompletableFuture.anyOf(started, told) : started;
+      Futures.await(awaited);
       if (told.isDone()) {
         return;
       }

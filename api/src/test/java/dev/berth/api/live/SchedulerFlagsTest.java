@@ -56,12 +56,12 @@ class SchedulerFlagsTest {
       delimiter = '|',
       textBlock =
           """
-          {users: [{user: {token: hunter2}}                       | is not a kubeconfig
-          {kind: Config, users: [{name: u, user: {token: hunter2}}]} | names no context
-          {current-context: c, contexts: [{name: c, context: {cluster: gone}}]} | has no cluster with a server
+          users: [{user: {token: hunter2}                                    | is not a kubeconfig
+          users: [{name: u, user: {token: hunter2}}]                         | names no context
+          current-context: c;contexts: [{name: c, context: {cluster: gone}}] | has no cluster with a server
           """)
   void aBadKubeconfigIsNamedAndNeverQuoted(String text, String complaint) throws IOException {
-    Path file = Files.writeString(folder.resolve("config"), text);
+    Path file = Files.writeString(folder.resolve("config"), text.replace(';', '\n'));
 
     assertThat(refusal("--kubeconfig", file))
         .contains(file.toString(), complaint)
