@@ -53,6 +53,11 @@ public final class Scheduler implements AutoCloseable {
     return (System.nanoTime() - start) / 1e9;
   }
 
+  /** The processor time that it has had; 0 where the system does not say. */
+  public double cpuSeconds() {
+    return process.info().totalCpuDuration().orElse(Duration.ZERO).toMillis() / 1e3;
+  }
+
   @Override
   public void close() {
     process.destroy();
