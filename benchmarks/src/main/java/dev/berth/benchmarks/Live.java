@@ -94,7 +94,8 @@ final class Live implements Callable<Integer> {
             "Scheduler",
             "First Scheduled",
             "All Scheduled",
-            "All at their generation", "Its CPU time");
+            "All at their generation",
+            "Its CPU time");
     for (int qps : rates) {
       // The burst is in karmada-scheduler's proportion.
       Rate rate = qps <= 0 ? Rate.UNTHROTTLED : new Rate(qps, qps + qps / 2);
@@ -109,7 +110,8 @@ final class Live implements Callable<Integer> {
             "peer / berth",
             "",
             ratio(theirs.scheduled / ours.scheduled),
-            ratio(theirs.observed / ours.observed), "");
+            ratio(theirs.observed / ours.observed),
+            "");
       }
     }
     if (!successions.isEmpty()) {
@@ -121,7 +123,12 @@ final class Live implements Callable<Integer> {
 
   private static void row(Table table, Object rate, Contender who, Timing timing) {
     table.row(
-        rate, who.name, seconds(timing.first), seconds(timing.scheduled), seconds(timing.observed), seconds(timing.cpu));
+        rate,
+        who.name,
+        seconds(timing.first),
+        seconds(timing.scheduled),
+        seconds(timing.observed),
+        seconds(timing.cpu));
   }
 
   private static String seconds(double value) {
@@ -144,7 +151,8 @@ final class Live implements Callable<Integer> {
               new Timing(
                   scheduler.secondsUntil(progress, () -> progress.scheduled() > 0),
                   scheduler.secondsUntil(progress, () -> progress.scheduled() == all),
-                  scheduler.secondsUntil(progress, () -> progress.observed() == all), scheduler.cpuSeconds());
+                  scheduler.secondsUntil(progress, () -> progress.observed() == all),
+                  scheduler.cpuSeconds());
         }
         if (successor != null) {
           successions.add(handOver(who, successor, stage, progress));

@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,12 +53,8 @@ public final class ControlPlane implements AutoCloseable {
     this.config = config;
     // A watch has to know an error, such as its own expiry, from an object.
     serialization.registerKubernetesResource(io.fabric8.kubernetes.api.model.Status.class);
-    whole = builder().build();
-    metadataOnly =
-        builder()
-            .withHttpClientBuilderConsumer(
-                http -> http.addOrReplaceInterceptor("metadata", new MetadataOnly()))
-            .build();
+    whole = client(null);
+    metadataOnly = client(new MetadataOnly());
   }
 
   /**
@@ -82,11 +79,20 @@ public final class ControlPlane implements AutoCloseable {
     return mapper;
   }
 
-  private KubernetesClientBuilder builder() {
+  private KubernetesClient client(@Nullable Interceptor metadata) {
     return new KubernetesClientBuilder()
         .withConfig(config)
         .withKubernetesSerialization(serialization)
-        .withHttpClientFactory(new JdkHttpClientFactory());
+        .withHttpClientFactory(new JdkHttpClientFactory())
+        .withHttpClientBuilderConsumer(
+            http -> {
+              http.addOrReplaceInterceptor("metadata", metadata);
+              if (Kubeconfig.byCertificateAlone(config)) {
+                // In search of a token, it would parse the kubeconfig again for every request.
+                http.addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, null);
+              }
+            })
+        .build();
   }
 
   /** Has the server leave out all but the metadata, so that a Secret's data never arrives. */

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 
 /** Reads the one kubeconfig that was named. No other file or variable can redirect Berth. */
 final class Kubeconfig {
@@ -43,6 +44,13 @@ final class Kubeconfig {
     // Java 17's client fails the requests in flight when a server ends an HTTP/2 connection.
     config.setHttp2Disable(true);
     return config;
+  }
+
+  static boolean byCertificateAlone(Config config) {
+    return config.getOauthTokenProvider() == null
+        && config.getAuthProvider() == null
+        && Stream.of(config.getOauthToken(), config.getAutoOAuthToken(), config.getUsername())
+            .allMatch(each -> each == null || each.isEmpty());
   }
 
   private static boolean isAddress(String url) {
