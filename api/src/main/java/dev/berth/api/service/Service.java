@@ -84,7 +84,10 @@ public final class Service implements AutoCloseable {
       LOG.warn("-f is ignored, because the store already has objects");
     }
     Futures.await(loaded);
-    warmUp();
+    // On a control plane it would only take the processor from the first batch.
+    if (store.mode() == ServedStore.Mode.STANDALONE) {
+      warmUp();
+    }
     rules.start();
     ready = true;
   }

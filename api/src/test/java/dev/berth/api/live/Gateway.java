@@ -152,7 +152,7 @@ final class Gateway implements AutoCloseable {
   }
 
   void cutWatches() throws IOException {
-    for (Socket each : watches) {
+    for (Socket each : List.copyOf(watches)) {
       watches.remove(each);
       each.close();
     }
