@@ -29,6 +29,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -127,8 +128,19 @@ public final class Review {
 
   /** The plan's waves, without the moves that are over. */
   public List<Wave> remaining() {
+    return waves(move -> !over(move));
+  }
+
+  /** Only the moves under way, if any needs a second write. Even a stale plan owes them that. */
+  public List<Wave> unfinished() {
+    return moves(plan.waves()).anyMatch(move -> stage(move) == Stage.HELD)
+        ? waves(move -> stage(move) != Stage.AHEAD && !over(move))
+        : List.of();
+  }
+
+  private List<Wave> waves(Predicate<Move> wanted) {
     return plan.waves().stream()
-        .map(wave -> new Wave(wave.moves().stream().filter(move -> !over(move)).toList()))
+        .map(wave -> new Wave(wave.moves().stream().filter(wanted).toList()))
         .toList();
   }
 

@@ -70,9 +70,9 @@ public final class Rollout {
   }
 
   /** Fails before the first write if a later one would be forbidden. */
-  public void checkPermissions() {
+  public void checkPermissions(List<Wave> waves) {
     Set<String> namespaces = new HashSet<>();
-    review.remaining().stream()
+    waves.stream()
         .flatMap(each -> each.moves().stream())
         .map(Move::workload)
         .filter(id -> namespaces.add(id.namespace()))
@@ -89,9 +89,8 @@ public final class Rollout {
    *
    * @throws HaltException if it stops before that
    */
-  public void run(BooleanSupplier stop) {
+  public void run(List<Wave> waves, BooleanSupplier stop) {
     stopRequested = stop;
-    List<Wave> waves = review.remaining();
     for (int i = 0; i < waves.size(); i++) {
       if (!waves.get(i).moves().isEmpty()) {
         wave = "wave " + (i + 1) + " of " + waves.size();

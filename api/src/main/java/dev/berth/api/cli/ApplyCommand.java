@@ -113,12 +113,19 @@ public final class ApplyCommand implements Callable<Integer> {
       }
       Review review = new Review(plan, export, book.get(), schedulerName);
       List<String> objections = review.objections();
-      if (!objections.isEmpty()) {
-        list(objections);
+      if (objections.isEmpty()) {
+        return apply(review, review.remaining(), plane, "Applied.");
+      }
+      list(objections);
+      List<Wave> unfinished = review.unfinished();
+      if (unfinished.isEmpty()) {
         terminal.note("Nothing was changed. Make a new plan.");
         return ExitCode.CHECK_FAILED;
       }
-      return apply(review, plane);
+      terminal.note("Only the moves that were begun can be completed.");
+      return Math.max(
+          ExitCode.CHECK_FAILED,
+          apply(review, unfinished, plane, "Those are complete. Make a new plan for the rest."));
     }
   }
 
@@ -130,8 +137,7 @@ public final class ApplyCommand implements Callable<Integer> {
     return SavedPlan.read(path.toString(), Files.newInputStream(path));
   }
 
-  private int apply(Review review, ControlPlane plane) throws IOException {
-    List<Wave> left = review.remaining();
+  private int apply(Review review, List<Wave> left, ControlPlane plane, String success) throws IOException {
     long moves = left.stream().mapToLong(wave -> wave.moves().size()).sum();
     if (moves == 0) {
       return say("Nothing is left to do.");
@@ -148,7 +154,7 @@ public final class ApplyCommand implements Callable<Integer> {
     OperationTable.writeWaves(left, page, everything);
     terminal.print(page);
     Rollout rollout = new Rollout(plane, review, timeout, !noSurge, terminal::note);
-    rollout.checkPermissions();
+    rollout.checkPermissions(left);
     if (dryRun) {
       return ExitCode.DONE;
     }
@@ -160,7 +166,7 @@ public final class ApplyCommand implements Callable<Integer> {
     WholeFile.write(undo, review.undo(warning -> terminal.note("warning: " + warning))::write);
     terminal.note("saved the undo plan as " + undo);
     try (Interrupt interrupt = Interrupt.catchOne()) {
-      rollout.run(interrupt::caught);
+      rollout.run(left, interrupt::caught);
     } catch (HaltException halt) {
       terminal.note("error: " + halt.getMessage());
       list(halt.reasons());
@@ -172,7 +178,7 @@ public final class ApplyCommand implements Callable<Integer> {
       terminal.note("Run the same command to resume, or apply " + undo + " to go back.");
       return halt.fault() ? ExitCode.FAULT : ExitCode.CHECK_FAILED;
     }
-    return say("Applied.");
+    return say(success);
   }
 
   /** An undo plan may replace an earlier one, and nothing else. */

@@ -222,6 +222,24 @@ class ApplyIT {
   }
 
   @Test
+  void aPlanThatWentStaleLeavesNothingSuspended() {
+    Bound web = running("web", 4, BY_ROOM, "[{name: a, replicas: 4}]");
+    save("migrate", "--from", "a", "--to", "b", "--step", "50%");
+    controllers.sick.add("b");
+    halts();
+    web.spec("replicas: 5");
+    controllers.sick.clear();
+
+    Cli run = berth("yes\n", "apply", plan);
+
+    assertThat(run.exitCode()).isEqualTo(1);
+    assertThat(run.err()).contains("moves/web is stale");
+    assertThat(clusters(web.get())).isEqualTo("a:2 b:2");
+    assertThat(web.get().get("spec").has("suspension")).isFalse();
+    assertThat(Bound.isScheduled(web.get())).as("the fifth replica is yet to be placed").isFalse();
+  }
+
+  @Test
   void inARingOneStopsFirstAndStartsLast() {
     plane.reportUse("a", 8);
     plane.reportUse("b", 8);
