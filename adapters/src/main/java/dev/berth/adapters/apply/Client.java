@@ -30,16 +30,21 @@ record Client(ControlPlane plane) {
     }
   }
 
-  /** Empty if it does not exist. A list of one needs no permission beyond a snapshot's. */
-  @SuppressWarnings("unchecked")
+  /** Empty if it does not exist. */
   Optional<KubeObject> get(ObjectKey key) {
-    ApiResource kind =
-        switch (key.role()) {
-          case BINDING ->
-              key.namespace().isEmpty() ? ApiResource.CLUSTER_BINDINGS : ApiResource.BINDINGS;
-          case CLUSTER -> ApiResource.CLUSTERS;
-          default -> QUOTAS;
-        };
+    if (key.role() != ObjectKey.Role.BINDING) {
+      return listed(key.role() == ObjectKey.Role.CLUSTER ? ApiResource.CLUSTERS : QUOTAS, key);
+    }
+    Reply reply = plane.get(ApiResource.pathOf(key.id()));
+    // A server that is starting answers 404 for a whole kind, and then names no object.
+    return reply.notFound() && reply.at("details.name").present()
+        ? Optional.empty()
+        : Optional.of(checked(reply).object());
+  }
+
+  /** A list of one is slower than a get, but needs no permission beyond a snapshot's. */
+  @SuppressWarnings("unchecked")
+  private Optional<KubeObject> listed(ApiResource kind, ObjectKey key) {
     String selector = URLEncoder.encode("metadata.name=" + key.name(), StandardCharsets.UTF_8);
     return checked(plane.get(kind.path(key.namespace()) + "?fieldSelector=" + selector))
         .at("items")
@@ -79,9 +84,10 @@ record Client(ControlPlane plane) {
     return reply;
   }
 
-  /** Tries each kind of write on a binding, with no effect. */
+  /** Tries each kind of request on a binding, with no effect. */
   void rehearse(WorkloadId id) {
     String path = ApiResource.pathOf(id);
+    plane.get(path).orThrow("read " + id);
     plane.patch(path + "?dryRun=All", Map.of()).orThrow("change " + id);
     plane.patch(path + "/status?dryRun=All", Map.of()).orThrow("change the status of " + id);
   }

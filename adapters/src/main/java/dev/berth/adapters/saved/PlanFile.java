@@ -101,6 +101,9 @@ final class PlanFile {
     if (!(tree instanceof Map<?, ?> fields) || !FORMAT.equals(fields.get("format"))) {
       throw refused(name, "is not a saved plan; make one with --out");
     }
+    if (!(fields.get("version") instanceof Integer)) {
+      throw refused(name, "needs a version that is a whole number, with no quotes and no point");
+    }
     if (!Integer.valueOf(VERSION).equals(fields.get("version"))) {
       throw refused(
           name,

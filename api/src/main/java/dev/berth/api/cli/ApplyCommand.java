@@ -137,7 +137,8 @@ public final class ApplyCommand implements Callable<Integer> {
     return SavedPlan.read(path.toString(), Files.newInputStream(path));
   }
 
-  private int apply(Review review, List<Wave> left, ControlPlane plane, String success) throws IOException {
+  private int apply(Review review, List<Wave> left, ControlPlane plane, String success)
+      throws IOException {
     long moves = left.stream().mapToLong(wave -> wave.moves().size()).sum();
     if (moves == 0) {
       return say("Nothing is left to do.");

@@ -49,6 +49,7 @@ class ApplyCommandTest {
           [MOVE]                    | [MOVE]}, {'moves': [MOVE]     | waves[1].moves[0].from: is not where an earlier wave leaves ml/web
           'web', 'digest'           | 'api', 'digest'               | moves ml/web, which is not among the plan's objects
           'b', 'digest'             | 'c', 'digest'                 | to[0]: names b, which is not among the plan's objects
+          'version': 1              | 'version': '1'                | a version that is a whole number
           'Cluster'                 | 'Secret'                      | objects[0].kind: must be one of
           'policies': []            | 'policies': ['Policy ml/web'] | changes the weights of Policy ml/web
           'bindings': []            | 'bindings': [{'name': 'web'}] | bindings[0].evictions: is required
