@@ -45,7 +45,7 @@ final class Interpreter {
   /** Why a binding is not this scheduler's; empty if it is. */
   String foreign(KubeObject binding) {
     String scheduler = BindingFields.scheduler(binding);
-    if (options.write() && !scheduler.equals(options.schedulerName())) {
+    if (options.write() && !options.schedulerNames().contains(scheduler)) {
       return "it belongs to the scheduler " + scheduler;
     }
     return BindingFields.claimed(binding) ? "" : "no policy's label claims it";

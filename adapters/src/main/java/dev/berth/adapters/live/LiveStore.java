@@ -214,7 +214,7 @@ public final class LiveStore implements ServedStore {
       return Optional.empty();
     }
     KubeObject binding = row.object();
-    if (!BindingFields.scheduler(binding).equals(options.schedulerName())) {
+    if (!options.schedulerNames().contains(BindingFields.scheduler(binding))) {
       throw new ConflictException(
           id + " belongs to the scheduler " + BindingFields.scheduler(binding));
     }

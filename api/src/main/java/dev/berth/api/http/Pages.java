@@ -74,7 +74,6 @@ final class Pages {
                 writer.write(item, out);
               }
               out.writeEndArray();
-              more.writeTo(out);
               if (page.size() > limit) {
                 out.writeStringField(
                     "continue",

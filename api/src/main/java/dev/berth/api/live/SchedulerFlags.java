@@ -35,8 +35,9 @@ public final class SchedulerFlags {
   @Option(
       names = "--scheduler-name",
       paramLabel = "NAME",
+      split = ",",
       description = "Whose bindings --write schedules. Default: berth.")
-  private String schedulerName = "berth";
+  private List<String> schedulerNames = List.of("berth");
 
   @Option(
       names = "--ignore-templates",
@@ -201,27 +202,30 @@ public final class SchedulerFlags {
 
   public LiveOptions options() {
     require(!(shadow && write), "--shadow and --write exclude each other");
-    require(!schedulerName.isBlank(), "--scheduler-name is empty");
+    require(
+        !schedulerNames.isEmpty() && schedulerNames.stream().noneMatch(String::isBlank),
+        "--scheduler-name is empty");
     require(qps < 0 || qps >= 0.01, "--kube-api-qps must be at least 0.01, or -1 for no limit");
     require(
         qps < 0 || (burst > 0 && burst <= 1_000_000), "--kube-api-burst must be from 1 to 1000000");
+    List<String> names = schedulerNames.stream().map(String::strip).toList();
     return new LiveOptions(
         write,
-        schedulerName,
-        elect ? terms() : null,
+        names,
+        elect ? terms(names) : null,
         qps,
         burst,
         Set.copyOf(Objects.requireNonNullElse(ignoredTemplates, List.of("Secret"))));
   }
 
-  private Election.Terms terms() {
+  private Election.Terms terms(List<String> names) {
     require(
         retryPeriod.compareTo(renewDeadline) < 0
             && renewDeadline.compareTo(leaseDuration) < 0
             && leaseDuration.compareTo(LONGEST_LEASE) <= 0,
         "the Lease's retry period must be below its renew deadline, that below its duration, and that at most 1h");
     // To take karmada-scheduler's bindings is to take its Lease, or both would write.
-    String usual = schedulerName.equals(LiveOptions.KARMADA) ? "karmada-scheduler" : schedulerName;
+    String usual = names.contains(LiveOptions.KARMADA) ? "karmada-scheduler" : names.get(0);
     String name = lease.isEmpty() ? usual : lease;
     require(
         name.matches(NAME) && leaseNamespace.matches(NAME),

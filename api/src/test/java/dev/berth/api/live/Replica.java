@@ -2,6 +2,7 @@ package dev.berth.api.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.api.Berth;
 import java.io.IOException;
@@ -35,6 +36,7 @@ final class Replica implements AutoCloseable {
                         Path.of(System.getProperty("java.home"), "bin", "java"),
                         "-XX:TieredStopAtLevel=1",
                         "-XX:+UseSerialGC",
+                        "-Djava.util.concurrent.ForkJoinPool.common.parallelism=4",
                         "-Dberth.cache=" + System.getProperty("berth.cache"),
                         "-cp",
                         System.getProperty("java.class.path"),
@@ -76,7 +78,10 @@ final class Replica implements AutoCloseable {
     HttpResponse<String> response = send(method, ready() + route, body);
     assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
     try {
-      return Plane.JSON.readTree(response.body());
+      return Plane.JSON
+          .reader()
+          .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .readTree(response.body());
     } catch (IOException malformed) {
       throw new UncheckedIOException(malformed);
     }

@@ -50,9 +50,12 @@ class TakeoverIT {
 
     long offset = plane.auditOffset();
     Bound fresh = new Bound(plane, "old", "fresh").create(1, on("a") + EVEN, THEIRS);
-    try (Replica berth = new Replica(plane, "--write", "--scheduler-name=default-scheduler")) {
+    Bound optedIn = new Bound(plane, "old", "opted-in").create(1, on("a") + EVEN);
+    try (Replica berth =
+        new Replica(plane, "--write", "--scheduler-name=default-scheduler,berth")) {
       fresh.scheduled();
-      berth.awaitIdle(SETTLED + 1);
+      optedIn.scheduled();
+      berth.awaitIdle(SETTLED + 2);
       assertThat(
               plane
                   .get(Plane.LEASES.path("karmada-system", "karmada-scheduler"))
@@ -65,7 +68,7 @@ class TakeoverIT {
     assertThat(plane.requestsSince(offset))
         .filteredOn(each -> each.get("requestURI").asText().contains("/resourcebindings/"))
         .isNotEmpty()
-        .allMatch(each -> each.at("/objectRef/name").asText().equals("fresh"));
+        .allMatch(each -> each.at("/objectRef/name").asText().matches("fresh|opted-in"));
   }
 
   private static void shadow(Plane plane) throws IOException {
