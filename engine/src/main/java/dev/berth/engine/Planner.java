@@ -24,7 +24,6 @@ import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
 import java.util.List;
-import java.util.Objects;
 
 /** Turns a fleet, and what the rules said about it, into a verified plan. */
 public final class Planner {
@@ -100,22 +99,12 @@ public final class Planner {
   }
 
   private static Proposal proposal(Ledger ledger, Item item, Decision decision) {
-    Problem problem = ledger.problem();
     Layout layout = ledger.layout(item);
-    List<Proposal.Seating> seatings =
-        layout.seats().stream()
-            .map(
-                seat ->
-                    new Proposal.Seating(
-                        problem.geography().cluster(seat.cluster()).name(),
-                        Objects.requireNonNull(problem.supply().pool(seat.cluster()))
-                            .original(seat.node()),
-                        seat.part(),
-                        seat.count()))
-            .toList();
+
     // A dependency's clusters are its parents', and are checked there.
     List<Share> clusters =
         item.workload().hasPlacement() ? decision.clusters() : item.workload().clusters();
-    return new Proposal(item.workload(), clusters, layout.placed(), seatings);
+    return new Proposal(
+        item.workload(), clusters, layout.placed(), ledger.problem().seatingsOf(layout));
   }
 }

@@ -222,6 +222,37 @@ class ApplyIT {
   }
 
   @Test
+  void aQuotaRefusalHaltsTheRunAndWithoutSurgeNoReplicaCountsTwice() throws Exception {
+    plane.namespace("quota");
+    Bound big = new Bound(plane, "quota", "big").settled(4, BY_ROOM, "[{name: a, replicas: 4}]");
+    big.await(each -> !each.at("/status/aggregatedStatus").isEmpty());
+    save("migrate", "--from", "a", "--to", "b", "--step", "50%");
+    try (QuotaWebhook hook = new QuotaWebhook(plane)) {
+      hook.awaitRefusing(big);
+
+      assertThat(halts()).contains("quota/big", QuotaWebhook.MESSAGE, "--no-surge");
+
+      hook.refusing = false;
+      Cli run = berth("", "apply", plan, "--yes", "--no-surge");
+
+      assertThat(run.exitCode()).as(run.err()).isZero();
+      assertThat(layouts()).containsExactly("big a:2 b:2", "big b:4");
+    }
+  }
+
+  @Test
+  void aNewClusterIsFilledInTheDeclaredOrder() {
+    String onA = "[{name: a, replicas: 1}]";
+    running("agent", 1, COPIED, onA, "metadata: {annotations: {berth.dev/after: network}}");
+    running("network", 1, COPIED, onA);
+    save("onboard", "--cluster", "b");
+
+    applies(plan);
+
+    assertThat(layouts()).containsExactly("network a:1 b:1", "agent a:1 b:1");
+  }
+
+  @Test
   void aPlanThatWentStaleLeavesNothingSuspended() {
     Bound web = running("web", 4, BY_ROOM, "[{name: a, replicas: 4}]");
     save("migrate", "--from", "a", "--to", "b", "--step", "50%");

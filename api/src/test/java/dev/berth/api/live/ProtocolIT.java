@@ -407,13 +407,7 @@ class ProtocolIT {
           new Bound(plane, "quota", "big")
               .create(6, on("tight") + BY_ROOM, "spec: {schedulePriority: {priority: 10}}");
       big.failed("NoClusterFit");
-      Plane.await(
-          "the webhook",
-          () ->
-              !plane
-                  .admin
-                  .patch(big.path() + "?dryRun=All", Plane.tree("spec: {clusters: [{name: a}]}"))
-                  .ok());
+      hook.awaitRefusing(big);
       Bound little = new Bound(plane, "quota", "little").create(2, on("tight") + BY_ROOM);
       little.failed("NoClusterFit");
       // Both wake in one batch, and the room is the larger one's.

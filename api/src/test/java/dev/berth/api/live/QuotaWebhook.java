@@ -71,13 +71,26 @@ final class QuotaWebhook implements AutoCloseable {
                 Base64.getEncoder().encodeToString(Files.readAllBytes(pki.resolve("ca.crt")))));
   }
 
+  /** The API server takes a moment to load a webhook. */
+  void awaitRefusing(Bound big) {
+    Plane.await(
+        "the webhook",
+        () ->
+            !plane
+                .admin
+                .patch(big.path() + "?dryRun=All", Plane.tree("spec: {clusters: [{name: a}]}"))
+                .ok());
+  }
+
   private void review(HttpExchange exchange) throws IOException {
     try (exchange) {
       JsonNode request = Plane.JSON.readTree(exchange.getRequestBody()).get("request");
       boolean refused =
           refusing
               && request.get("name").asText().equals("big")
-              && request.at("/object/spec").has("clusters");
+              && !request
+                  .at("/object/spec/clusters")
+                  .equals(request.at("/oldObject/spec/clusters"));
       byte[] answer =
           Plane.node(
                   """

@@ -9,6 +9,7 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.verify.Proposal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -214,5 +215,18 @@ public final class Problem {
   /** Whether any rule prefers one valid plan to another. */
   public boolean hasWishes() {
     return hasWishes;
+  }
+
+  /** The nodes that a layout takes, in the verifier's terms. */
+  public List<Proposal.Seating> seatingsOf(Layout layout) {
+    return layout.seats().stream()
+        .map(
+            seat ->
+                new Proposal.Seating(
+                    geography().cluster(seat.cluster()).name(),
+                    Objects.requireNonNull(supply().pool(seat.cluster())).original(seat.node()),
+                    seat.part(),
+                    seat.count()))
+        .toList();
   }
 }

@@ -58,18 +58,12 @@ final class Itinerary {
   }
 
   static Proposal proposal(Problem problem, Item item, Layout layout) {
-    List<Proposal.Seating> seatings =
-        layout.seats().stream()
-            .map(
-                seat ->
-                    new Proposal.Seating(
-                        problem.geography().cluster(seat.cluster()).name(),
-                        Objects.requireNonNull(problem.supply().pool(seat.cluster()))
-                            .original(seat.node()),
-                        seat.part(),
-                        seat.count()))
-            .toList();
-    return new Proposal(item.workload(), shares(problem, item, layout), layout.placed(), seatings);
+
+    return new Proposal(
+        item.workload(),
+        shares(problem, item, layout),
+        layout.placed(),
+        problem.seatingsOf(layout));
   }
 
   /**
