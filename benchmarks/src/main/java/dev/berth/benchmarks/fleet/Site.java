@@ -42,7 +42,7 @@ final class Site {
   String json(double fill) {
     return json(
         new Pods(
-            2 * planted.count(),
+            (long) Math.ceil(planted.count() / Math.min(fill, 0.5)),
             (long) Math.ceil(planted.milliCpu() / fill),
             (long) Math.ceil(planted.mebibytes() / fill),
             (long) (planted.gpus() / fill)));
