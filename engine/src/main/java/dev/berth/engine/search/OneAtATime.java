@@ -22,7 +22,6 @@ final class OneAtATime {
   private final LayoutFinder finder;
   private final int effort;
   private final @Nullable Departure[] departures;
-  private boolean mended;
 
   OneAtATime(Ledger ledger) {
     this.ledger = ledger;
@@ -39,17 +38,22 @@ final class OneAtATime {
         Math.min(Aim.THOROUGH, 100 * Aim.THOROUGH / Math.max(1, problem.movable().size())));
   }
 
-  /**
-   * With {@code mend}, a binding for which Karmada has no valid answer gets the nearest that is.
-   */
-  void run(boolean mend) {
+  /** A binding for which Karmada has no valid answer waits. */
+  void runStrictly() {
+    run(null);
+  }
+
+  /** With {@code onMend}, such a binding gets the nearest valid layout, and the caller is told. */
+  void run(@Nullable Runnable onMend) {
     for (Item item : ledger.problem().movable()) {
       Layout before = ledger.lift(item);
       Layout layout =
           item.role() == Item.Role.OPEN ? askKarmada(item) : finder.natural(item, effort);
-      if (layout == null && mend && item.role() == Item.Role.OPEN) {
+      if (layout == null && onMend != null && item.role() == Item.Role.OPEN) {
         layout = finder.natural(item, effort);
-        mended |= layout != null;
+        if (layout != null) {
+          onMend.run();
+        }
       }
       ledger.land(item, layout == null ? before : layout);
     }
@@ -65,11 +69,6 @@ final class OneAtATime {
             : null;
     departures[item.rank()] = new Departure(answer, objection);
     return valid;
-  }
-
-  /** Whether any binding got a layout that is not Karmada's. */
-  boolean mended() {
-    return mended;
   }
 
   @Nullable Departure departure(Item item) {

@@ -14,6 +14,8 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,7 @@ public final class Search {
   private final OneAtATime start;
   private int[] oneAtATime;
   private int[] bounds;
+  private @Nullable CompletableFuture<Ledger> strictRun;
 
   private Search(Problem problem, PlanOptions options) {
     this.problem = problem;
@@ -82,15 +85,29 @@ public final class Search {
    * Mending one answer can cost several later ones, so Karmada's valid answers alone are tried too.
    */
   private void startOneAtATime() {
-    start.run(true);
+    start.run(this::beginStrictRun);
     oneAtATime = ledger.placed().clone();
-    if (start.mended()) {
-      Ledger strict = new Ledger(problem);
-      new OneAtATime(strict).run(false);
+    if (strictRun != null) {
+      Ledger strict = strictRun.join();
       oneAtATime = strict.placed();
       if (Arrays.compare(oneAtATime, ledger.placed()) > 0) {
         ledger.restore(strict.snapshot());
       }
+    }
+  }
+
+  private void beginStrictRun() {
+    if (strictRun == null) {
+      Supplier<Ledger> work =
+          () -> {
+            Ledger strict = new Ledger(problem);
+            new OneAtATime(strict).runStrictly();
+            return strict;
+          };
+      strictRun =
+          problem.movable().size() >= PREPARE_FROM
+              ? Background.supply("strict-start", work)
+              : CompletableFuture.completedFuture(work.get());
     }
   }
 

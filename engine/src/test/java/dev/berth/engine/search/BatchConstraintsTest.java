@@ -68,7 +68,7 @@ class BatchConstraintsTest {
     Ledger ledger = new Ledger(problem);
     Ledger unbooked = new Ledger(problem);
     OneAtATime start = new OneAtATime(ledger);
-    start.run(true);
+    start.run(() -> {});
     Reference reference = new Reference(problem, ledger.snapshot(), start::departure);
     Round round =
         new Round(
