@@ -4,18 +4,25 @@ import static dev.berth.adapters.store.Desk.binding;
 import static dev.berth.adapters.store.Desk.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.adapters.input.Source;
+import dev.berth.adapters.loop.Store;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rules.RuleBook;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -59,6 +66,39 @@ class LoopTest {
       assertThat(meanwhile.stream().map(each -> each.decisions().join().get(0).status()))
           .as("one at a time, the large one would have taken the room of two")
           .containsExactly(Status.PENDING, Status.PLACED, Status.PLACED);
+    }
+  }
+
+  @Test
+  void afterARestartFreshWorkGoesBeforeTheReviewOfSettledBindings() {
+    try (Desk desk = new Desk(data)) {
+      desk.apply(
+          cluster(1000, -1)
+              + IntStream.range(0, 350)
+                  .mapToObj(i -> binding("old-" + i, 1, "1"))
+                  .collect(Collectors.joining()));
+    }
+    List<Integer> batches = new CopyOnWriteArrayList<>();
+    Function<ObjectStore, Store> sendingDuringTheFirstBatch =
+        store ->
+            commit -> {
+              if (batches.isEmpty() && !commit.plan().isEmpty()) {
+                Source fresh =
+                    Source.of(
+                        "fresh",
+                        new ByteArrayInputStream(
+                            binding("fresh", 1, "1").getBytes(StandardCharsets.UTF_8)));
+                store.apply(store.parse(List.of(fresh)).objects(), false);
+              }
+              if (!commit.plan().isEmpty()) {
+                batches.add(commit.plan().size());
+              }
+              return store.commit(commit);
+            };
+    try (Desk desk = new Desk(data, RULES, 100, sendingDuringTheFirstBatch)) {
+      desk.settled("old-0");
+      assertThat(desk.settled("fresh").running()).isTrue();
+      assertThat(batches).startsWith(100, 1, 100, 100);
     }
   }
 
