@@ -8,15 +8,12 @@ import dev.berth.adapters.kube.Reply;
 import dev.berth.engine.model.WorkloadId;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
 /** The requests of a run. Each write is on condition that the binding is as it was just read. */
 record Client(ControlPlane plane) {
-  private static final ApiResource QUOTAS =
-      ApiResource.policy("FederatedResourceQuota", "federatedresourcequotas");
 
   /** A request that failed. The step that made it can be begun again from its first read. */
   static final class RequestException extends RuntimeException {
@@ -33,7 +30,8 @@ record Client(ControlPlane plane) {
   /** Empty if it does not exist. */
   Optional<KubeObject> get(ObjectKey key) {
     if (key.role() != ObjectKey.Role.BINDING) {
-      return listed(key.role() == ObjectKey.Role.CLUSTER ? ApiResource.CLUSTERS : QUOTAS, key);
+      return listed(
+          key.role() == ObjectKey.Role.CLUSTER ? ApiResource.CLUSTERS : ApiResource.QUOTAS, key);
     }
     Reply reply = plane.get(ApiResource.pathOf(key.id()));
     // A server that is starting answers 404 for a whole kind, and then names no object.
@@ -65,16 +63,8 @@ record Client(ControlPlane plane) {
   }
 
   private LiveBinding send(LiveBinding live, String part, Map<String, Object> patch) {
-    Map<Object, Object> metadata = new HashMap<>();
-    if (patch.get("metadata") instanceof Map<?, ?> given) {
-      metadata.putAll(given);
-    }
-    metadata.put("resourceVersion", live.object().at("metadata.resourceVersion").text());
-    Map<String, Object> conditional = new HashMap<>(patch);
-    conditional.put("metadata", metadata);
-    return new LiveBinding(
-        checked(plane.patch(ApiResource.pathOf(live.object().key().id()) + part, conditional))
-            .object());
+    String path = ApiResource.pathOf(live.object().key().id()) + part;
+    return new LiveBinding(checked(plane.patchIfStill(live.object(), path, patch)).object());
   }
 
   private static Reply checked(Reply reply) {

@@ -2,6 +2,7 @@ package dev.berth.adapters.apply;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.live.BindingFields;
 import dev.berth.adapters.live.Handover;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.needs.Field;
@@ -32,9 +33,7 @@ record LiveBinding(KubeObject object) {
   }
 
   List<Share> clusters() {
-    return object.at("spec.clusters").items().stream()
-        .map(each -> new Share(each.key("name").text(), each.key("replicas").count(0)))
-        .toList();
+    return BindingFields.clusters(object);
   }
 
   List<Field> tasks() {
@@ -72,13 +71,12 @@ record LiveBinding(KubeObject object) {
   }
 
   String term() {
-    return object.at("status.schedulerObservingAffinityName").text();
+    return object.at("status").key(BindingFields.TERM).text();
   }
 
   /** Whether the scheduler's status is behind the spec, which keeps an eviction from ending. */
   boolean unobserved() {
-    return object.at("status.schedulerObservedGeneration").whole(0, Long.MAX_VALUE, 0)
-        != object.at("metadata.generation").whole(0, Long.MAX_VALUE, 0);
+    return !BindingFields.observed(object);
   }
 
   Optional<Field> report(String cluster) {

@@ -2,6 +2,7 @@ package dev.berth.adapters.apply;
 
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.KubeObjects;
+import dev.berth.adapters.live.BindingFields;
 import dev.berth.adapters.live.Handover;
 import dev.berth.adapters.saved.Particulars;
 import dev.berth.engine.jsonpath.JsonPath;
@@ -66,10 +67,10 @@ record MovePatches(Move move, Workload workload, Particulars particulars) {
     spec.put(TASKS, tasks.isEmpty() ? null : tasks);
     suspension(live, suspend, spec);
     Map<String, @Nullable Object> annotations = new HashMap<>();
-    String applied = "policy.karmada.io/applied-placement";
-    Field placement = written.at("metadata.annotations").key(applied);
+
+    Field placement = written.at("metadata.annotations").key(BindingFields.APPLIED);
     if (placement.present()) {
-      annotations.put(applied, placement.value());
+      annotations.put(BindingFields.APPLIED, placement.value());
     }
     annotations.put(LiveBinding.MARK, LiveBinding.mark(Shift.of(move), suspend || keep));
     return Map.of("metadata", Map.of("annotations", annotations), "spec", spec);
@@ -109,7 +110,7 @@ record MovePatches(Move move, Workload workload, Particulars particulars) {
   Map<String, Object> term() {
     Map<String, @Nullable Object> status = new HashMap<>();
     String term = particulars.toTerm();
-    status.put("schedulerObservingAffinityName", term.isEmpty() ? null : term);
+    status.put(BindingFields.TERM, term.isEmpty() ? null : term);
     status.put("lastScheduledTime", now().toString());
     return Map.of("status", status);
   }

@@ -5,6 +5,7 @@ import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
+import dev.berth.adapters.live.BindingFields;
 import dev.berth.adapters.live.Export;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.adapters.saved.ObjectVersion;
@@ -82,9 +83,8 @@ public final class Review {
             () -> RuleLoader.load(List.of(), List.of()),
             id ->
                 binding(id)
-                    .map(live -> live.object().at("spec.schedulerName").text())
-                    .filter(
-                        name -> schedulerName.equals(name.isEmpty() ? "default-scheduler" : name))
+                    .map(live -> BindingFields.scheduler(live.object()))
+                    .filter(schedulerName::equals)
                     .isEmpty());
   }
 

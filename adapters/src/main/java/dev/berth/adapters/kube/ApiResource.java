@@ -21,10 +21,13 @@ public record ApiResource(String apiVersion, String kind, String plural) {
   /** What a scheduler cannot do without. */
   public static final List<ApiResource> ESSENTIAL = List.of(CLUSTERS, BINDINGS, CLUSTER_BINDINGS);
 
+  public static final ApiResource QUOTAS =
+      policy("FederatedResourceQuota", "federatedresourcequotas");
+
   /** What Berth reads besides, where it is served. */
   public static final List<ApiResource> CONTEXT =
       List.of(
-          policy("FederatedResourceQuota", "federatedresourcequotas"),
+          QUOTAS,
           policy("PropagationPolicy", "propagationpolicies"),
           policy("ClusterPropagationPolicy", "clusterpropagationpolicies"),
           new ApiResource("scheduling.k8s.io/v1", "PriorityClass", "priorityclasses"));

@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -125,6 +126,18 @@ public final class ControlPlane implements AutoCloseable {
   /** A JSON merge patch, in which a null removes a field. */
   public Reply patch(String path, Map<String, ?> patch) {
     return send("PATCH", path, patch, TIMEOUT);
+  }
+
+  /** The same, on condition that the object is still at the version that was read. */
+  public Reply patchIfStill(KubeObject read, String path, Map<String, ?> patch) {
+    Map<Object, Object> metadata = new HashMap<>();
+    if (patch.get("metadata") instanceof Map<?, ?> given) {
+      metadata.putAll(given);
+    }
+    metadata.put("resourceVersion", read.at("metadata.resourceVersion").text());
+    Map<String, Object> guarded = new HashMap<>(patch);
+    guarded.put("metadata", metadata);
+    return patch(path, guarded);
   }
 
   public Reply create(String path, Map<String, ?> object) {

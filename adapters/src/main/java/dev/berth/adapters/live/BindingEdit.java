@@ -70,7 +70,7 @@ final class BindingEdit {
       if (!limit.acquire() || !mayWrite.getAsBoolean()) {
         return Result.CUT_OFF;
       }
-      Reply reply = plane.patch(target, Patches.conditional(patch, base));
+      Reply reply = plane.patchIfStill(base, target, patch);
       if (reply.ok()) {
         binding = reply.object();
         written = true;

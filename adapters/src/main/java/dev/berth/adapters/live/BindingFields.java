@@ -11,11 +11,11 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The fields of a binding that a scheduler looks at, and that a workload does not carry. */
-final class BindingFields {
-  static final String APPLIED = "policy.karmada.io/applied-placement";
+public final class BindingFields {
+  public static final String APPLIED = "policy.karmada.io/applied-placement";
 
   /** Unlike its neighbour, it says "observing". */
-  static final String TERM = "schedulerObservingAffinityName";
+  public static final String TERM = "schedulerObservingAffinityName";
 
   private static final List<String> CLAIMS =
       List.of(
@@ -25,7 +25,7 @@ final class BindingFields {
 
   private BindingFields() {}
 
-  static String scheduler(KubeObject binding) {
+  public static String scheduler(KubeObject binding) {
     String name = binding.at("spec.schedulerName").text();
     return name.isEmpty() ? LiveOptions.KARMADA : name;
   }
@@ -41,7 +41,7 @@ final class BindingFields {
   }
 
   /** Whether a scheduler has dealt with the spec as it is. */
-  static boolean observed(KubeObject binding) {
+  public static boolean observed(KubeObject binding) {
     return binding.at("status.schedulerObservedGeneration").whole(0, Long.MAX_VALUE, 0)
         == generation(binding);
   }
@@ -54,7 +54,7 @@ final class BindingFields {
         .orElse(Field.root(null, fault -> {}));
   }
 
-  static List<Share> clusters(KubeObject binding) {
+  public static List<Share> clusters(KubeObject binding) {
     return binding.at("spec.clusters").items().stream()
         .map(each -> new Share(each.key("name").text(), each.key("replicas").count(0)))
         .toList();

@@ -146,16 +146,4 @@ final class Patches {
     }
     status.put("conditions", all);
   }
-
-  /** The patch, on condition that the binding is still at this version. */
-  static Map<String, Object> conditional(Map<String, Object> patch, KubeObject binding) {
-    Map<Object, Object> metadata = new HashMap<>();
-    if (patch.get("metadata") instanceof Map<?, ?> given) {
-      metadata.putAll(given);
-    }
-    metadata.put("resourceVersion", binding.at("metadata.resourceVersion").text());
-    Map<String, Object> guarded = new HashMap<>(patch);
-    guarded.put("metadata", metadata);
-    return guarded;
-  }
 }
