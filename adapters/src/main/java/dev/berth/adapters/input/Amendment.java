@@ -52,6 +52,7 @@ public record Amendment(Snapshot snapshot, List<Workload> workloads, List<String
             clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)),
             findings,
             rules);
+    after.requireTemplates(rules);
     Set<ObjectKey> sent =
         parsed.objects().stream().map(KubeObject::key).collect(Collectors.toSet());
     Set<Workload> unchanged = new HashSet<>(before.fleet().workloads());

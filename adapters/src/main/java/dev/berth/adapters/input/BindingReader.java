@@ -88,9 +88,10 @@ final class BindingReader {
                 textMaps.read(template.key("labels"), templateFaults),
                 textMaps.read(own.key("labels"), faults)))
         .annotations(
-            TemplateMetadata.overlay(
-                textMaps.read(template.key("annotations"), templateFaults),
-                textMaps.read(own.key("annotations"), faults)));
+            TemplateMetadata.descriptive(
+                TemplateMetadata.overlay(
+                    textMaps.read(template.key("annotations"), templateFaults),
+                    textMaps.read(own.key("annotations"), faults))));
   }
 
   private void suspend(Field suspension, Workload.Builder workload) {

@@ -111,10 +111,10 @@ public final class BindingsWriter {
     Map<String, Object> spec = Trees.edit(tree, "spec");
     Map<String, Object> status = Trees.copy(tree.get("status"));
     Trees.setUnlessEmpty(metadata, "namespace", workload.namespace());
-    if (binding.template() != null) {
-      Trees.setUnlessEmpty(
-          notes, TemplateMetadata.ANNOTATION, TemplateMetadata.noteFor(binding.template()));
-    }
+    notes
+        .entrySet()
+        .removeIf(each -> ManifestCopies.isCopy(each.getKey(), String.valueOf(each.getValue())));
+    Trees.setUnlessEmpty(notes, TemplateMetadata.ANNOTATION, TemplateMetadata.noteFor(binding));
     if (!workload.requiredBy().isEmpty()) {
       spec.put("requiredBy", parents(binding));
     }

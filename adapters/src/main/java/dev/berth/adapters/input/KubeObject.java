@@ -67,6 +67,13 @@ public final class KubeObject {
         note.isEmpty() ? null : note, "metadata", "annotations", TemplateMetadata.ANNOTATION);
   }
 
+  /** For a binding: a copy which says that its template is known not to exist. */
+  public KubeObject withoutTemplate() {
+    return manifest.annotation(TemplateMetadata.ANNOTATION).isEmpty()
+        ? withTemplateNote(TemplateMetadata.BLANK_NOTE)
+        : this;
+  }
+
   public ObjectKey key() {
     return new ObjectKey(manifest.kind(), manifest.group(), manifest.namespace(), manifest.name());
   }

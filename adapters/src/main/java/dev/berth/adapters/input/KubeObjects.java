@@ -13,9 +13,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Reads and updates objects a few at a time, for a caller that keeps the others. */
 public final class KubeObjects {
@@ -111,10 +113,29 @@ public final class KubeObjects {
   /** With the note, the binding alone gives the same workload. */
   private static KubeObject noted(Binding binding) {
     KubeObject object = new KubeObject(binding.object());
-    if (binding.template() == null) {
-      return object;
+    return binding.template() == null
+        ? object
+        : object.withTemplateNote(TemplateMetadata.noteFor(binding));
+  }
+
+  /**
+   * Refuses exported bindings among those that were sent, if the rules read what only their missing
+   * templates could say.
+   *
+   * @throws BadInputException that names the templates
+   */
+  public static void requireTemplates(
+      List<KubeObject> sent, Reading reading, Supplier<RuleBook> rules) {
+    Set<ObjectKey> keys = sent.stream().map(KubeObject::key).collect(Collectors.toSet());
+    Map<WorkloadId, Binding> bindings = new HashMap<>();
+    List<Workload> workloads = new ArrayList<>();
+    for (Bound each : reading.bindings()) {
+      if (keys.contains(each.binding().key())) {
+        bindings.put(each.workload().id(), Binding.exported(each.binding().manifest));
+        workloads.add(each.workload());
+      }
     }
-    return object.withTemplateNote(TemplateMetadata.noteFor(binding.template()));
+    MissingTemplates.refuseIfRead(workloads, id -> Objects.requireNonNull(bindings.get(id)), rules);
   }
 
   /** A decision's clusters as {@code spec.clusters} has them. */

@@ -5,12 +5,14 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.rules.RuleBook;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What the input says: a fleet to plan, and the objects that it was read from. Immutable. */
@@ -81,6 +83,26 @@ public final class Snapshot {
         Stream.concat(warnings.stream(), findings.warnings().stream()).toList(),
         all,
         inventory);
+  }
+
+  /** Whether a binding was made or updated from a manifest, which the rules then had to read. */
+  public boolean hasTemplates() {
+    return bindings.values().stream().anyMatch(binding -> binding.template() != null);
+  }
+
+  /** The exported bindings whose templates' labels and annotations are unknown. */
+  public List<Workload> withoutTemplates() {
+    return MissingTemplates.among(fleet.workloads(), this::source);
+  }
+
+  /**
+   * The snapshot, if it has the templates of which the rules read labels or annotations.
+   *
+   * @throws BadInputException that names those that it lacks
+   */
+  public Snapshot requireTemplates(Supplier<RuleBook> rules) {
+    MissingTemplates.refuseIfRead(fleet.workloads(), this::source, rules);
+    return this;
   }
 
   Inventory inventory() {

@@ -18,7 +18,8 @@ public final class SnapshotReader {
   /**
    * Reads the sources as one input.
    *
-   * @param rules asked for only if a policy selects a manifest, and only once parsing is over
+   * @param rules asked for only if a policy selects a manifest or an export lacks one, and only
+   *     once parsing is over
    * @throws BadInputException with every problem that was found
    */
   public static Snapshot read(List<Source> sources, Supplier<RuleBook> rules) {
@@ -34,11 +35,12 @@ public final class SnapshotReader {
         nodes.attachTo(inventory.all(Kinds.CLUSTER).stream().map(clusterReader::read).toList());
     clusters.forEach(clusterReader::warnOfGaps);
     return interpret(
-        inventory,
-        clusters,
-        clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)),
-        findings,
-        rules);
+            inventory,
+            clusters,
+            clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)),
+            findings,
+            rules)
+        .requireTemplates(rules);
   }
 
   /** Reads all but the clusters. {@code names} may hold more clusters than are given. */
@@ -57,7 +59,11 @@ public final class SnapshotReader {
     Bindings bindings = new Bindings(inventory.all(Kinds.BINDING, Kinds.CLUSTER_BINDING));
     new Propagation(inventory, bindings, findings).run(rules);
     BindingReader bindingReader = new BindingReader(placements, inventory, findings);
-    List<Workload> workloads = bindings.byId().values().stream().map(bindingReader::read).toList();
+    Definitions definitions = new Definitions(inventory);
+    List<Workload> workloads =
+        bindings.byId().values().stream()
+            .map(each -> definitions.describe(bindingReader.read(each), each))
+            .toList();
     findings.throwIfRejected();
     if (names.isEmpty() && !workloads.isEmpty()) {
       findings.warn("the input has no Cluster, so nothing can be placed");

@@ -13,8 +13,8 @@ final class TemplateMetadata {
   static final String ANNOTATION = "berth.dev/template-metadata";
   private static final int VERSION = 1;
 
-  /** A whole second copy of the object, of no use to a rule. */
-  private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+  /** The note of a template that has neither labels nor annotations, or does not exist. */
+  static final String BLANK_NOTE = "{\"version\":" + VERSION + "}";
 
   private TemplateMetadata() {}
 
@@ -33,26 +33,68 @@ final class TemplateMetadata {
     return metadata;
   }
 
+  /** Whether the binding has a template somewhere, of which the input says nothing. */
+  static boolean unknown(Binding binding) {
+    return binding.template() == null
+        && exported(binding.object())
+        && binding.object().annotation(ANNOTATION).isEmpty();
+  }
+
+  /** A binding that is written by hand has no template, and carries its own labels. */
+  private static boolean exported(Manifest binding) {
+    Field metadata = binding.at("metadata");
+    return metadata.key("resourceVersion").present()
+        || metadata.key("ownerReferences").present()
+        || (metadata.key("labels").present()
+            && binding.labels().keySet().stream()
+                .anyMatch(key -> key.endsWith("karmada.io/permanent-id")));
+  }
+
   /** The template's entries under the binding's. */
   static Map<String, String> overlay(Map<String, String> template, Map<String, String> binding) {
-    if (template.isEmpty()
-        && !binding.containsKey(ANNOTATION)
-        && !binding.containsKey(LAST_APPLIED)) {
+    if (template.isEmpty()) {
       return binding;
     }
     Map<String, String> both = new TreeMap<>(template);
     both.putAll(binding);
-    both.remove(ANNOTATION);
-    both.remove(LAST_APPLIED);
     return Collections.unmodifiableMap(both);
+  }
+
+  /**
+   * The annotations that say something of a workload: all but the note, and copies of manifests.
+   */
+  static Map<String, String> descriptive(Map<String, String> annotations) {
+    Map<String, String> kept = new TreeMap<>(annotations);
+    kept.entrySet()
+        .removeIf(
+            each ->
+                each.getKey().equals(ANNOTATION)
+                    || ManifestCopies.isCopy(each.getKey(), each.getValue()));
+    return kept.size() == annotations.size() ? annotations : Collections.unmodifiableMap(kept);
   }
 
   /** Empty if the template has neither labels nor annotations. */
   static String noteFor(Manifest template) {
+    return noteOf(template.at("metadata"));
+  }
+
+  /**
+   * The note to write on a binding; empty for none. An earlier note is made again, since it may
+   * hold a copy of the manifest.
+   */
+  static String noteFor(Binding binding) {
+    Field metadata = of(binding, binding.object().at("metadata.annotations"));
+    if (!metadata.present()) {
+      return binding.object().annotation(ANNOTATION);
+    }
+    String note = noteOf(metadata);
+    return note.isEmpty() && exported(binding.object()) ? BLANK_NOTE : note;
+  }
+
+  private static String noteOf(Field metadata) {
     Map<String, Object> note = new TreeMap<>();
-    Trees.setUnlessEmpty(note, "labels", template.labels());
-    Trees.setUnlessEmpty(
-        note, "annotations", overlay(template.at("metadata.annotations").textMap(), Map.of()));
+    Trees.setUnlessEmpty(note, "labels", metadata.key("labels").textMap());
+    Trees.setUnlessEmpty(note, "annotations", descriptive(metadata.key("annotations").textMap()));
     if (note.isEmpty()) {
       return "";
     }

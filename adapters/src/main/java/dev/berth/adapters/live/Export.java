@@ -72,27 +72,42 @@ public final class Export {
                 wanted
                     .computeIfAbsent(BindingFields.templateType(binding), first -> new HashSet<>())
                     .add(binding.resource()));
+    Set<ObjectKey> gone = new HashSet<>();
     wanted.forEach(
         (type, keys) -> {
           boolean secret = type.kind().equalsIgnoreCase("Secret");
-          ifAllowed(
-              () ->
-                  plane.list(plane.discover(type), !secret).stream()
-                      .filter(each -> keys.contains(each.key()))
-                      .forEach(each -> add(secret ? each.withoutData() : each)));
+          boolean allowed =
+              ifAllowed(
+                  () ->
+                      plane.list(plane.discover(type), !secret).stream()
+                          .filter(each -> keys.contains(each.key()))
+                          .forEach(each -> add(secret ? each.withoutData() : each)));
+          if (allowed) {
+            keys.stream().filter(key -> !objects.containsKey(key)).forEach(gone::add);
+          }
         });
+    // So that a reader can tell a template that does not exist from one that was left out.
+    objects.replaceAll(
+        (key, object) ->
+            key.role() == ObjectKey.Role.BINDING && gone.contains(object.resource())
+                ? object.withoutTemplate()
+                : object);
   }
 
-  private void ifAllowed(Runnable reading) {
+  /** False if the reading was forbidden. */
+  private boolean ifAllowed(Runnable reading) {
     try {
       reading.run();
     } catch (ControlPlaneException failed) {
       if (failed.forbidden()) {
         warnings.accept("left out, since Berth " + failed.getMessage());
-      } else if (!failed.notServed()) {
+        return false;
+      }
+      if (!failed.notServed()) {
         throw failed;
       }
     }
+    return true;
   }
 
   public int size() {

@@ -3,7 +3,7 @@ package dev.berth.adapters.report;
 import java.util.List;
 
 /** Lines of text for a terminal. All that it is given is escaped, so only it can emit colour. */
-public final class Page {
+public sealed class Page permits MarkdownPage {
   /** How a line or a cell stands out when colour is on. */
   public enum Tone {
     PLAIN(""),

@@ -47,6 +47,13 @@ public final class Text {
     return number(count) + " " + noun + (count == 1 ? "" : "s");
   }
 
+  /** The first {@code most} characters, and three dots if there are more. */
+  public static String shortened(String text, int most) {
+    return text.codePointCount(0, text.length()) <= most
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, most)) + "...";
+  }
+
   /** The first {@code most} items, and how many more there are. */
   public static String some(List<?> items, int most) {
     String shown =

@@ -1,6 +1,7 @@
 package dev.berth.adapters.rules;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.adapters.report.MarkdownPage;
 import dev.berth.adapters.report.Names;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Page.Cell;
@@ -72,7 +73,7 @@ public final class DiffReport {
             kind -> page.line("- **" + Text.number(diff.of(kind).size()) + "** " + kind.words));
     for (Kind kind : kindsFound()) {
       page.gap();
-      page.line("#### " + escaped(title(kind)));
+      page.line("#### " + MarkdownPage.escaped(title(kind)));
       page.gap();
       page.line(markdownRow(COLUMNS));
       page.line("|" + "---|".repeat(COLUMNS.size()));
@@ -205,19 +206,10 @@ public final class DiffReport {
   }
 
   private String brief(String reason) {
-    return everything || reason.codePointCount(0, reason.length()) <= LONGEST_REASON
-        ? reason
-        : reason.substring(0, reason.offsetByCodePoints(0, LONGEST_REASON)) + "...";
+    return everything ? reason : Text.shortened(reason, LONGEST_REASON);
   }
 
   private static String markdownRow(List<String> cells) {
-    return cells.stream().map(DiffReport::escaped).collect(Collectors.joining(" | ", "| ", " |"));
-  }
-
-  /** Names and reasons are users' text, and must not become markup, links or mentions. */
-  private static String escaped(String text) {
-    return text.replaceAll("[\\\\`*_\\[\\]<>|~#&$!]", "\\\\$0")
-        .replace("://", "\\://")
-        .replace("@", "@&#8203;");
+    return cells.stream().map(MarkdownPage::escaped).collect(Collectors.joining(" | ", "| ", " |"));
   }
 }

@@ -34,7 +34,7 @@ public final class RuleCheck {
     Problems warnings = new Problems();
     RuleSources sources = RuleSources.readToTry(dirs, errors);
     RuleSet inForce = sources.files().switchOn(library);
-    warnings.addAll(inForce.warnings());
+
     RuleCache cache = DiskCache.standard();
     if (sources.own().isEmpty() && library.isEmpty() && errors.list().isEmpty()) {
       errors.add(dirs.get(0), 0, "has no rules: a rule file's name ends in .drl");

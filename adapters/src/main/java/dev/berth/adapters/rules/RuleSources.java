@@ -54,6 +54,7 @@ record RuleSources(RuleSet files, List<RuleFile> own, DataTables tables, List<Pa
     List<String> names = new ArrayList<>(library);
     files.libraryNames().stream()
         .filter(name -> own.stream().anyMatch(file -> file.name().equals(name + ".drl")))
+        .filter(name -> files.files().stream().noneMatch(file -> file.name().equals(name + ".drl")))
         .forEach(names::add);
     return files.switchOn(names);
   }

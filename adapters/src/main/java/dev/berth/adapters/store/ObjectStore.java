@@ -214,6 +214,10 @@ public final class ObjectStore implements ServedStore {
         .filter(key -> key.role() == ObjectKey.Role.POLICY && catalog.row(key) != null)
         .forEach(key -> outgoing.add(object(key)));
     KubeObjects.Reading reading = read(catalog.context(arriving, outgoing));
+    KubeObjects.requireTemplates(
+        arriving.stream().filter(each -> catalog.row(each.key()) == null).toList(),
+        reading,
+        loop()::rules);
     Edit edit = new Edit(catalog, arriving, gone, reading, version);
     Applied preview =
         new Applied(

@@ -52,7 +52,7 @@ class RuleLoaderTest {
   @Test
   void aFileSavedAsUtf16IsRead() throws IOException {
     Files.writeString(
-        folder.resolve("priority.drl"),
+        folder.resolve("ranks.drl"),
         "\uFEFFrule \"r\" when $w : Workload() then verdicts.hold($w, \"Zürich\"); end",
         StandardCharsets.UTF_16LE);
 
@@ -71,7 +71,7 @@ class RuleLoaderTest {
       {}                | ''
       """)
   void dataKeepsItsText(String yaml, String facts) throws IOException {
-    write("priority.drl", ECHO);
+    write("ranks.drl", ECHO);
     write("teams.data.yaml", yaml);
 
     assertThat(String.join(" ", reasons())).isEqualTo(facts);

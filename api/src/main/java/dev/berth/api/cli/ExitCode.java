@@ -14,5 +14,8 @@ public final class ExitCode {
   /** Anything else. */
   public static final int FAULT = 3;
 
+  /** Done, and there are moves. Only with {@code --detailed-exit-code}. */
+  public static final int MOVES = 4;
+
   private ExitCode() {}
 }

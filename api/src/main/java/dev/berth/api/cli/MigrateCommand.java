@@ -67,6 +67,8 @@ public final class MigrateCommand implements Callable<Integer> {
   @Mixin private final OperationOutput output;
   @Mixin private final SaveOption save = new SaveOption();
 
+  @Mixin private final DetailedExitCode detailed = new DetailedExitCode();
+
   public MigrateCommand(Terminal terminal) {
     this.terminal = terminal;
     this.input = new InputOptions(terminal);
@@ -83,7 +85,7 @@ public final class MigrateCommand implements Callable<Integer> {
     checkFolder();
     save.check();
     Supplier<RuleBook> book = rules.loadInBackground();
-    Snapshot snapshot = input.read(book);
+    Snapshot snapshot = input.readWithClusters(book);
     Migration migration;
     try (SearchWatch watch = new SearchWatch(terminal)) {
       migration = Migrator.migrate(snapshot.fleet(), book.get()::evaluate, from, to, step, watch);
@@ -111,7 +113,7 @@ public final class MigrateCommand implements Callable<Integer> {
     } else if (folder != null) {
       terminal.note("no weights change, so there is no patch to write");
     }
-    return ExitCode.DONE;
+    return detailed.of(operation);
   }
 
   /** Patches of an earlier run, left among the new ones, would be applied by mistake. */

@@ -26,7 +26,8 @@ public final class OperationOutput {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
-      description = "table (the default), json, yaml, html, or bindings for Karmada's own objects.")
+      description =
+          "table (the default), markdown, json, yaml, html, or bindings for Karmada's own objects.")
   private PlanCommand.Output output = PlanCommand.Output.TABLE;
 
   @Option(names = "--all", description = "List every cluster, move and warning in the table.")
@@ -57,6 +58,9 @@ public final class OperationOutput {
         OperationTable.write(operation, page, everything);
         terminal.print(page);
       }
+      case MARKDOWN ->
+          terminal.printMarkdown(
+              page -> OperationTable.write(operation, page, everything), everything);
       case JSON -> document(operation, Syntax.JSON, more);
       case YAML -> document(operation, Syntax.YAML, more);
       case HTML ->

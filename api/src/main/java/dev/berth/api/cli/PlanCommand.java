@@ -23,6 +23,7 @@ import picocli.CommandLine.Option;
 public final class PlanCommand implements Callable<Integer> {
   enum Output {
     TABLE,
+    MARKDOWN,
     JSON,
     YAML,
     BINDINGS,
@@ -39,7 +40,8 @@ public final class PlanCommand implements Callable<Integer> {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
-      description = "table (the default), json, yaml, html, or bindings for Karmada's own objects.")
+      description =
+          "table (the default), markdown, json, yaml, html, or bindings for Karmada's own objects.")
   private Output output = Output.TABLE;
 
   @Option(names = "--all", description = "List every cluster, binding and warning in the table.")
@@ -78,6 +80,8 @@ public final class PlanCommand implements Callable<Integer> {
         PlanTable.write(plan, page, everything);
         terminal.print(page);
       }
+      case MARKDOWN ->
+          terminal.printMarkdown(page -> PlanTable.write(plan, page, everything), everything);
       case JSON -> PlanDocument.write(plan, Syntax.JSON, terminal.out());
       case YAML -> PlanDocument.write(plan, Syntax.YAML, terminal.out());
       case HTML ->

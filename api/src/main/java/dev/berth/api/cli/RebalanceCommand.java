@@ -77,6 +77,8 @@ public final class RebalanceCommand implements Callable<Integer> {
   @Mixin private final OperationOutput output;
   @Mixin private final SaveOption save = new SaveOption();
 
+  @Mixin private final DetailedExitCode detailed = new DetailedExitCode();
+
   public RebalanceCommand(Terminal terminal) {
     this.terminal = terminal;
     this.input = new InputOptions(terminal);
@@ -103,7 +105,7 @@ public final class RebalanceCommand implements Callable<Integer> {
     PlanOptions options = solver.options();
     save.check();
     Supplier<RuleBook> book = rules.loadInBackground();
-    Snapshot snapshot = input.read(book).withRebalancers();
+    Snapshot snapshot = input.readWithClusters(book).withRebalancers();
     Rulings rulings = book.get().evaluate(snapshot.fleet());
     Operation operation;
     try (SearchWatch watch = new SearchWatch(terminal)) {
@@ -113,6 +115,6 @@ public final class RebalanceCommand implements Callable<Integer> {
     }
     save.write("rebalance", operation, snapshot, book.get().hash());
     output.write(operation, snapshot);
-    return ExitCode.DONE;
+    return detailed.of(operation);
   }
 }

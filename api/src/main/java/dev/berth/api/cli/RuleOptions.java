@@ -1,25 +1,21 @@
 package dev.berth.api.cli;
 
-import dev.berth.adapters.report.Text;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.engine.rules.RuleBook;
-import dev.berth.engine.rules.RuleProblem;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** The {@code --rules} and {@code --library} options. */
 public final class RuleOptions {
   @Option(
       names = "--rules",
       paramLabel = "DIR",
-      description = "A folder of your own rules. A file named like a built-in one replaces it.")
+      description = "A folder of your own rules. An edited copy of a built-in file replaces it.")
   private List<Path> folders = new ArrayList<>();
 
   @Option(
@@ -28,10 +24,6 @@ public final class RuleOptions {
       paramLabel = "NAME",
       description = "Ready-made policies to switch on.")
   private List<String> library = new ArrayList<>();
-
-  @Spec(Spec.Target.MIXEE)
-  @SuppressWarnings("NullAway.Init")
-  private CommandSpec command;
 
   public List<Path> folders() {
     return List.copyOf(folders);
@@ -54,11 +46,7 @@ public final class RuleOptions {
   }
 
   public RuleBook load() {
-    RuleBook book = RuleLoader.load(folders, library);
-    for (RuleProblem warning : book.warnings()) {
-      command.commandLine().getErr().println(Text.printable("warning: " + warning));
-    }
-    return book;
+    return RuleLoader.load(folders, library);
   }
 
   /** Starts loading on another thread, so that the caller can read its input meanwhile. */

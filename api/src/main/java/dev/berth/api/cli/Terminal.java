@@ -1,5 +1,6 @@
 package dev.berth.api.cli;
 
+import dev.berth.adapters.report.MarkdownPage;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Text;
 import java.io.BufferedOutputStream;
@@ -12,6 +13,7 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * A command's streams. Results go to {@code out} and all else to {@code err}.
@@ -45,6 +47,15 @@ public record Terminal(
   public void print(Page page) throws IOException {
     out.write(page.toString().getBytes(StandardCharsets.UTF_8));
     out.flush();
+  }
+
+  /**
+   * Prints what a table would show as Markdown, whose length is bounded unless all is asked for.
+   */
+  public void printMarkdown(Consumer<Page> content, boolean everything) throws IOException {
+    Page page = new MarkdownPage(everything);
+    content.accept(page);
+    print(page);
   }
 
   public PrintWriter outWriter() {

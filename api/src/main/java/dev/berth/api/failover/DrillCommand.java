@@ -34,6 +34,7 @@ import picocli.CommandLine.Option;
 public final class DrillCommand implements Callable<Integer> {
   enum Output {
     TABLE,
+    MARKDOWN,
     JSON,
     YAML,
     HTML,
@@ -64,7 +65,7 @@ public final class DrillCommand implements Callable<Integer> {
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
       description =
-          "table (the default), json, yaml, html, or quotas for the recommended ones as manifests.")
+          "table (the default), markdown, json, yaml, html, or quotas for the recommended ones as manifests.")
   private Output output = Output.TABLE;
 
   @Option(names = "--all", description = "List every move of every loss in the table.")
@@ -82,11 +83,9 @@ public final class DrillCommand implements Callable<Integer> {
     }
     PlanOptions options = solver.options();
     Supplier<RuleBook> book = rules.loadInBackground();
-    Snapshot snapshot = input.read(book);
+    Snapshot snapshot = input.readWithClusters(book);
     Fleet fleet = snapshot.fleet();
-    if (fleet.clusters().isEmpty()) {
-      throw new CommandException(ExitCode.BAD_INPUT, "the input has no Cluster to lose");
-    }
+
     List<Loss> losses = Loss.parse(lose, fleet);
     DrillReport report;
     try (SearchWatch watch = new SearchWatch(terminal, "losses tried")) {
@@ -97,6 +96,8 @@ public final class DrillCommand implements Callable<Integer> {
     terminal.warn(report.warnings(), everything);
     switch (output) {
       case TABLE -> Answer.table(terminal, page -> DrillTable.write(report, page, everything));
+      case MARKDOWN ->
+          terminal.printMarkdown(page -> DrillTable.write(report, page, everything), everything);
       case JSON -> DrillDocument.write(report, Syntax.JSON, terminal.out());
       case YAML -> DrillDocument.write(report, Syntax.YAML, terminal.out());
       case HTML ->

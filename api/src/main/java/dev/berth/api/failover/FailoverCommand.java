@@ -7,6 +7,7 @@ import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.api.cli.CommandException;
+import dev.berth.api.cli.DetailedExitCode;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.InputOptions;
 import dev.berth.api.cli.RuleOptions;
@@ -37,6 +38,7 @@ import picocli.CommandLine.Option;
 public final class FailoverCommand implements Callable<Integer> {
   enum Output {
     TABLE,
+    MARKDOWN,
     JSON,
     YAML,
     BINDINGS
@@ -67,13 +69,16 @@ public final class FailoverCommand implements Callable<Integer> {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
-      description = "table (the default), json, yaml, or bindings with their eviction tasks.")
+      description =
+          "table (the default), markdown, json, yaml, or bindings with their eviction tasks.")
   private Output output = Output.TABLE;
 
   @Option(names = "--all", description = "List every move and warning in the table.")
   private boolean everything;
 
   @Mixin private final SaveOption save = new SaveOption();
+
+  @Mixin private final DetailedExitCode detailed = new DetailedExitCode();
 
   public FailoverCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -89,7 +94,7 @@ public final class FailoverCommand implements Callable<Integer> {
     PlanOptions options = solver.options();
     save.check();
     Supplier<RuleBook> book = rules.loadInBackground();
-    Snapshot snapshot = input.read(book);
+    Snapshot snapshot = input.readWithClusters(book);
     SituationReader.Read read = SituationReader.read(snapshot, now, since);
     FailoverPlan failover;
     try (SearchWatch watch = new SearchWatch(terminal)) {
@@ -106,6 +111,9 @@ public final class FailoverCommand implements Callable<Integer> {
     switch (output) {
       case TABLE ->
           Answer.table(terminal, page -> FailoverReport.write(failover, page, everything));
+      case MARKDOWN ->
+          terminal.printMarkdown(
+              page -> FailoverReport.write(failover, page, everything), everything);
       case JSON, YAML ->
           Answer.document(
               terminal,
@@ -117,6 +125,6 @@ public final class FailoverCommand implements Callable<Integer> {
       }
     }
     terminal.out().flush();
-    return ExitCode.DONE;
+    return detailed.of(failover.operation());
   }
 }

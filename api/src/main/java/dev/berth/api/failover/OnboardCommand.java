@@ -5,8 +5,11 @@ import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.report.Syntax;
+import dev.berth.adapters.report.Text;
 import dev.berth.api.cli.CommandException;
+import dev.berth.api.cli.DetailedExitCode;
 import dev.berth.api.cli.ExitCode;
+import dev.berth.api.cli.FleetChecks;
 import dev.berth.api.cli.InputOptions;
 import dev.berth.api.cli.RuleOptions;
 import dev.berth.api.cli.SaveOption;
@@ -35,6 +38,7 @@ import picocli.CommandLine.Option;
 public final class OnboardCommand implements Callable<Integer> {
   enum Output {
     TABLE,
+    MARKDOWN,
     JSON,
     YAML
   }
@@ -56,13 +60,15 @@ public final class OnboardCommand implements Callable<Integer> {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
-      description = "table (the default), json or yaml.")
+      description = "table (the default), markdown, json or yaml.")
   private Output output = Output.TABLE;
 
   @Option(names = "--all", description = "List every object and warning in the table.")
   private boolean everything;
 
   @Mixin private final SaveOption save = new SaveOption();
+
+  @Mixin private final DetailedExitCode detailed = new DetailedExitCode();
 
   public OnboardCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -87,6 +93,15 @@ public final class OnboardCommand implements Callable<Integer> {
           ExitCode.BAD_INPUT, "--cluster \"" + cluster + "\" has no Cluster in it");
     }
     Snapshot snapshot = input.read(book, file);
+    // The first cluster of a fleet may be onboarded, but then the input has work for it.
+    if (!file.isEmpty()
+        && snapshot.fleet().workloads().isEmpty()
+        && snapshot.fleet().clusters().size() == names.size()) {
+      throw new CommandException(
+          ExitCode.BAD_INPUT,
+          "the input has no Cluster and no binding; check that it is not empty or cut short");
+    }
+    FleetChecks.requireCluster(snapshot.fleet());
     if (snapshot.fleet().clusters().stream().map(Cluster::name).noneMatch(names::contains)) {
       throw new CommandException(
           ExitCode.BAD_INPUT,
@@ -96,16 +111,32 @@ public final class OnboardCommand implements Callable<Integer> {
     try (SearchWatch watch = new SearchWatch(terminal)) {
       plan =
           Onboarding.plan(snapshot.fleet(), book.get(), names, options.withProgress(watch))
+              .warning(unknownOrder(snapshot))
               .warning(snapshot.warnings());
     }
     Answer.warn(terminal, plan.operation().plan(), everything);
     save.write("onboard", plan.operation(), snapshot, book.get().hash());
-    if (output == Output.TABLE) {
-      Answer.table(terminal, page -> OnboardingReport.write(plan, page, everything));
-    } else {
-      Answer.document(
-          terminal, Syntax.valueOf(output.name()), out -> OnboardingReport.writeFields(plan, out));
+    switch (output) {
+      case TABLE -> Answer.table(terminal, page -> OnboardingReport.write(plan, page, everything));
+      case MARKDOWN ->
+          terminal.printMarkdown(
+              page -> OnboardingReport.write(plan, page, everything), everything);
+      case JSON, YAML ->
+          Answer.document(
+              terminal,
+              Syntax.valueOf(output.name()),
+              out -> OnboardingReport.writeFields(plan, out));
     }
-    return ExitCode.DONE;
+    return detailed.of(plan.operation());
+  }
+
+  private static List<String> unknownOrder(Snapshot snapshot) {
+    List<?> lacking = snapshot.withoutTemplates();
+    return lacking.isEmpty()
+        ? List.of()
+        : List.of(
+            "the input lacks the templates of "
+                + Text.some(lacking, 3)
+                + ", so any order that their annotations give is not known; export with `berth snapshot`");
   }
 }

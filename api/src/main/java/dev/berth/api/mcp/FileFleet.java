@@ -6,6 +6,7 @@ import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.PlanTable;
+import dev.berth.api.cli.FleetChecks;
 import dev.berth.api.cli.Planning;
 import dev.berth.api.service.Futures;
 import dev.berth.api.service.Json;
@@ -22,7 +23,6 @@ import dev.berth.engine.plan.Explanation;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Status;
-import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.RebalanceOptions;
 import dev.berth.engine.rebalance.Rebalancer;
@@ -116,10 +116,7 @@ final class FileFleet implements FleetView {
 
   @Override
   public Document drill(List<String> lose, boolean adviseQuotas) {
-    Fleet fleet = snapshot.fleet();
-    if (fleet.clusters().isEmpty()) {
-      throw new BadOperationException("the input has no Cluster to lose");
-    }
+    Fleet fleet = FleetChecks.requireCluster(snapshot.fleet());
     List<Loss> losses = Loss.parse(lose, fleet);
     return remembered(
         List.of(losses, adviseQuotas),
@@ -133,6 +130,7 @@ final class FileFleet implements FleetView {
 
   @Override
   public Document rebalance(RebalanceOptions wanted) {
+    FleetChecks.requireCluster(snapshot.fleet());
     return remembered(
         wanted,
         () -> {

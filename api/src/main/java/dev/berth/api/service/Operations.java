@@ -7,6 +7,7 @@ import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.store.ConflictException;
 import dev.berth.adapters.store.ServedStore;
+import dev.berth.api.cli.FleetChecks;
 import dev.berth.engine.failover.Drill;
 import dev.berth.engine.failover.DrillReport;
 import dev.berth.engine.failover.Loss;
@@ -53,7 +54,7 @@ public final class Operations {
     return jobs.start(
         "rebalance",
         progress -> {
-          Fleet fleet = Futures.await(loop.fleet());
+          Fleet fleet = FleetChecks.requireCluster(Futures.await(loop.fleet()));
           RuleBook rules = loop.rules();
           return new Rebalanced(
               Rebalancer.rebalance(
@@ -70,10 +71,7 @@ public final class Operations {
     return jobs.start(
         "drill",
         progress -> {
-          Fleet fleet = whoeverSchedules(Futures.await(loop.fleet()));
-          if (fleet.clusters().isEmpty()) {
-            throw new BadOperationException("there is no Cluster to lose");
-          }
+          Fleet fleet = whoeverSchedules(FleetChecks.requireCluster(Futures.await(loop.fleet())));
           DrillReport report =
               Drill.run(
                   fleet,

@@ -38,7 +38,10 @@ public final class CheckCommand implements Callable<Integer> {
         RuleCheck.run(
             rules.folders(),
             rules.library(),
-            input.given() ? book -> input.read(() -> book).fleet() : null);
+            input.given()
+                ? book ->
+                    (strict ? input.readWithClusters(() -> book) : input.read(() -> book)).fleet()
+                : null);
     Page page = terminal.page();
     report.errors().forEach(error -> page.line(Tone.BAD, "error: " + error));
     report.warnings().forEach(warning -> page.line(Tone.NOTICE, "warning: " + warning));

@@ -26,7 +26,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -105,15 +104,11 @@ public final class DiffCommand implements Callable<Integer> {
         RuleLoader.load(
             to.isEmpty() && !added.isEmpty() ? from : to,
             Stream.concat(library.stream(), added.stream()).toList());
-    AtomicBoolean interpreted = new AtomicBoolean();
-    Snapshot old =
-        input.read(
-            () -> {
-              interpreted.set(true);
-              return before;
-            });
+    Snapshot old = input.readWithClusters(() -> before);
     Snapshot now =
-        interpreted.get() && !before.readsManifestsAs(after) ? input.read(() -> after) : old;
+        old.hasTemplates() && !before.readsManifestsAs(after)
+            ? input.read(() -> after)
+            : old.requireTemplates(() -> after);
     refuseIf(
         !plannedIn(old).equals(plannedIn(now)),
         "the rules read manifests differently, so the input is read twice: give -f files, not a pipe");

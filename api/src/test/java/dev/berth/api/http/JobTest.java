@@ -51,6 +51,16 @@ class JobTest {
   }
 
   @Test
+  void aFleetWithNoClusterFailsEveryJob() throws InterruptedException {
+    ok(berth.delete("/v1/objects/Cluster/-/big"));
+    ok(berth.delete("/v1/objects/Cluster/-/little"));
+
+    for (String kind : List.of("rebalance", "drill")) {
+      assertThat(berth.get(finished(kind, "{}", "failed")).body()).contains("has no Cluster");
+    }
+  }
+
+  @Test
   void aPlanIsAppliedOnlyWhileItHoldsAndOnlyOnce() throws InterruptedException {
     String job = finished("rebalance", "{maxMoves: 1}", "done");
     assertThat(clusterOf("small")).isEqualTo("big");

@@ -25,20 +25,49 @@ class CheckCommandTest {
     assertThat(result.exitCode()).as(result.out()).isZero();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "rule \"mine\" when Cluster() then end",
+        "package ours; rule 'mine' when Cluster() then end",
+        "// rule \"node-capacity\"\nrule mine when Cluster() then end"
+      })
+  void aFileThatOnlySharesABuiltInFilesNameIsRefused(String rules) throws IOException {
+    Files.writeString(folder.resolve("capacity.drl"), rules);
+
+    Cli check = Cli.run("rules", "check", folder);
+    Cli plan = Cli.run("plan", "--rules", folder, "-f", FLEET);
+
+    assertThat(check.exitCode()).isEqualTo(1);
+    assertThat(plan.exitCode()).isEqualTo(2);
+    assertThat(plan.out()).isEmpty();
+    assertThat(List.of(check.out(), plan.err()))
+        .allSatisfy(
+            said ->
+                assertThat(said)
+                    .contains(
+                        "rules/core/capacity.drl",
+                        "would switch off cluster-capacity, node-capacity",
+                        "Rename"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "// Off.", "rule \"node-capacity\" when Cluster() then end"})
+  void anEmptyFileOrAnEditedCopyReplacesABuiltInOne(String rules) throws IOException {
+    Files.writeString(folder.resolve("capacity.drl"), rules);
+
+    assertThat(Cli.run("plan", "--rules", folder, "-f", FLEET).exitCode()).isZero();
+  }
+
   @Test
-  void aFileThatOnlySharesABuiltInFilesNameIsWarnedOf() throws IOException {
-    Path file = folder.resolve("capacity.drl");
-    String warning =
-        "capacity.drl: replaces the built-in file of that name, which switches off cluster-capacity, node-capacity";
-    Files.writeString(file, "rule \"mine\" when Cluster() then end");
+  void aNamesakeOfALibraryFileIsRefusedOnlyWhereThatPolicyIsAskedFor() throws IOException {
+    Files.writeString(folder.resolve("pack.drl"), "rule \"mine\" when Cluster() then end");
 
-    assertThat(Cli.run("rules", "check", folder).out()).contains(warning);
-    assertThat(Cli.run("plan", "--rules", folder, "-f", FLEET).err()).contains(warning);
-
-    for (String deliberate : List.of("", "rule \"node-capacity\" when Cluster() then end")) {
-      Files.writeString(file, deliberate);
-      assertThat(Cli.run("plan", "--rules", folder, "-f", FLEET).err()).doesNotContain("replaces");
-    }
+    assertThat(Cli.run("rules", "check", folder).exitCode()).isZero();
+    assertThat(Cli.run("plan", "--rules", folder, "-f", FLEET).exitCode()).isZero();
+    Cli both = Cli.run("plan", "--rules", folder, "--library", "pack", "-f", FLEET);
+    assertThat(both.exitCode()).isEqualTo(2);
+    assertThat(both.err()).contains("rules/library/pack.drl");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.berth.engine.failover;
 
 import dev.berth.engine.Planner;
+import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
@@ -15,6 +16,7 @@ import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.Rebalancer;
 import dev.berth.engine.rebalance.Wave;
 import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -35,6 +38,7 @@ import java.util.stream.Stream;
 public final class Onboarding {
   private final Standing standing;
   private final List<String> clusters;
+  private final List<Cluster> joining;
   private final RolloutOrder order;
   private final Set<WorkloadId> held = new HashSet<>();
   private final NavigableMap<WorkloadId, String> leftOut = new TreeMap<>();
@@ -42,6 +46,10 @@ public final class Onboarding {
   private Onboarding(Standing standing, List<String> clusters) {
     this.standing = standing;
     this.clusters = clusters;
+    joining =
+        standing.fleet().clusters().stream()
+            .filter(each -> clusters.contains(each.name()))
+            .toList();
     order = new RolloutOrder(standing.fleet(), standing.rulings());
   }
 
@@ -62,13 +70,17 @@ public final class Onboarding {
   }
 
   private OnboardingPlan run(PlanOptions options) {
-    Fleet fleet = standing.fleet();
+    OnboardingApis apis = new OnboardingApis(standing.fleet(), clusters, order);
     while (true) {
+      Fleet fleet = apis.fleet();
       Rulings rulings = standing.book().evaluate(fleet);
       Scope.holdOthers(fleet, rulings, workload -> !held.contains(workload.id()));
       Plan plan = Planner.plan(fleet, rulings, options);
+      if (apis.retract(plan)) {
+        continue;
+      }
       int before = held.size();
-      plan.decisions().forEach(this::review);
+      plan.decisions().forEach(decision -> review(decision, rulings));
       holdThoseThatWaitInVain();
       if (held.size() > before) {
         continue;
@@ -91,7 +103,7 @@ public final class Onboarding {
     }
   }
 
-  private void review(Decision decision) {
+  private void review(Decision decision, Rulings rulings) {
     Workload workload = decision.workload();
     if (!workload.hasPlacement() || !landing(decision).isEmpty()) {
       return;
@@ -99,16 +111,54 @@ public final class Onboarding {
     if (!Collections.disjoint(decision.skipped(), clusters)
         || (decision.status() == Status.PENDING && meantForNew(workload))) {
       leaveOut(workload.id(), decision.reason());
+      return;
+    }
+    Optional<String> obstacle = obstacle(decision, rulings.binding(workload));
+    if (obstacle.isPresent()) {
+      leaveOut(workload.id(), obstacle.get());
     } else if (decision.changed()) {
       held.add(workload.id());
     }
   }
 
+  /**
+   * Why a duplicate that its policy sends to a new cluster does not go there, if a rule says why.
+   */
+  private Optional<String> obstacle(Decision decision, List<Verdict> verdicts) {
+    Workload workload = decision.workload();
+    if (!Standing.fansOut(workload, verdicts)) {
+      return Optional.empty();
+    }
+    List<Verdict> ofItsTerm =
+        verdicts.stream()
+            .filter(
+                each ->
+                    !(each instanceof Verdict.Alternative term)
+                        || decision.term().isEmpty()
+                        || term.name().equals(decision.term()))
+            .toList();
+    Reason anchor = standing.anchor(workload);
+    return joining.stream()
+        .filter(cluster -> !workload.runsOn(cluster) && Selection.selects(ofItsTerm, cluster))
+        .flatMap(
+            cluster ->
+                Stream.concat(
+                    verdicts.stream()
+                        .flatMap(each -> denial(each, cluster))
+                        .map(reason -> cluster + ": " + reason.text()),
+                    Stream.ofNullable(anchor).map(Reason::text)))
+        .findFirst();
+  }
+
+  private static Stream<Reason> denial(Verdict verdict, Cluster cluster) {
+    return verdict instanceof Verdict.Bar bar && bar.cluster().matches(cluster)
+        ? Stream.of(bar.reason())
+        : Stream.empty();
+  }
+
   private boolean meantForNew(Workload workload) {
     List<Verdict> verdicts = standing.rulings().binding(workload);
-    return standing.fleet().clusters().stream()
-        .anyMatch(
-            cluster -> clusters.contains(cluster.name()) && Selection.selects(verdicts, cluster));
+    return joining.stream().anyMatch(cluster -> Selection.selects(verdicts, cluster));
   }
 
   private void holdThoseThatWaitInVain() {

@@ -1,8 +1,6 @@
 package dev.berth.engine.jsonpath;
 
 import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +13,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** How values compare and print once Go has read them from JSON, where every number is a float. */
+/** How values print, and how they compare in Go, where every number of JSON is a float. */
 final class Values {
   /** JSON's null, so that a list of results holds no Java null. */
   enum Null {
@@ -25,7 +23,7 @@ final class Values {
   /** An integer in a template, which Go does not compare with a float. */
   record Whole(long value) {}
 
-  private static final int MOST_DIGITS = 17;
+  private static final int LONGEST_LABEL = 63;
 
   private Values() {}
 
@@ -95,7 +93,7 @@ final class Values {
     if (value instanceof Whole whole) {
       return Long.toString(whole.value());
     }
-    return value instanceof Number number ? decimal(number.doubleValue(), -4, 6, 2) : json(value);
+    return json(value);
   }
 
   private static String json(Object value) {
@@ -108,30 +106,25 @@ final class Values {
       return children(value).stream().map(Values::json).collect(Collectors.joining(",", "[", "]"));
     }
     if (value instanceof Number number) {
-      return decimal(number.doubleValue(), -6, 21, 1);
+      return digits(number);
     }
     return value instanceof String text
         ? quoted(text)
         : value == Null.NULL ? "null" : value.toString();
   }
 
-  /** The shortest digits that give the same float, plain between two powers of ten. */
-  private static String decimal(double value, int plainFrom, int plainBelow, int exponentDigits) {
-    if (!Double.isFinite(value)) {
-      return value > 0 ? "+Inf" : value < 0 ? "-Inf" : "NaN";
+  /**
+   * A number with all of its digits. Go prints 1234567 as 1.234567e+06 and rounds above 2^53, which
+   * would spoil an ID or an offset.
+   */
+  private static String digits(Number number) {
+    if (number instanceof Double floating && !Double.isFinite(floating)) {
+      return floating.toString();
     }
-    BigDecimal exact = new BigDecimal(value);
-    BigDecimal shortest = exact;
-    for (int digits = MOST_DIGITS; digits >= 1; digits--) {
-      BigDecimal rounded = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
-      shortest = rounded.doubleValue() == value ? rounded.stripTrailingZeros() : shortest;
-    }
-    int exponent = shortest.precision() - shortest.scale() - 1;
-    if (exponent >= plainFrom && exponent < plainBelow) {
-      return shortest.toPlainString();
-    }
-    return shortest.scaleByPowerOfTen(-exponent).toPlainString()
-        + String.format(Locale.ROOT, "e%+0" + (exponentDigits + 1) + "d", exponent);
+    BigDecimal exact = new BigDecimal(number.toString()).stripTrailingZeros();
+    return Math.abs((long) exact.scale()) <= LONGEST_LABEL
+        ? exact.toPlainString()
+        : exact.toString();
   }
 
   private static String quoted(String text) {

@@ -90,6 +90,9 @@ public abstract class Workload implements Subject {
   /** The bindings that this one follows as a dependency. */
   public abstract List<WorkloadId> requiredBy();
 
+  /** For a CustomResourceDefinition, the types that a cluster serves once it has it. */
+  public abstract List<ResourceType> defines();
+
   public abstract FailoverPolicy failover();
 
   /** What its clusters say about their copies. */
@@ -212,6 +215,7 @@ public abstract class Workload implements Subject {
         .dispatchSuspendedOn(List.of())
         .affinityGroup("")
         .antiAffinityGroup("")
+        .defines(List.of())
         .failover(FailoverPolicy.NONE)
         .reports(List.of())
         .requiredBy(List.of());
@@ -269,6 +273,8 @@ public abstract class Workload implements Subject {
     public abstract Builder antiAffinityGroup(String value);
 
     public abstract Builder requiredBy(List<WorkloadId> value);
+
+    public abstract Builder defines(List<ResourceType> value);
 
     public abstract Builder failover(FailoverPolicy value);
 

@@ -5,18 +5,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Tells a file that was meant to replace a built-in one from one that only shares its name. */
+/** Tells a file that was meant to replace another from one that only shares its name. */
 final class Namesakes {
   private static final Pattern RULE =
-      Pattern.compile("(?m)^\\s*rule\\s+(?:\"([^\"\\n]*)\"|(\\S+))");
+      Pattern.compile("(?<![\\w$.])rule\\b\\s*(?:\"([^\"\\n]*)\"|'([^'\\n]*)'|(\\w+))");
 
   private Namesakes() {}
 
   /** An edited copy keeps some rule's name, and a file that only switches off has no rules. */
-  static Optional<RuleProblem> warning(RuleFile own, RuleFile builtIn) {
+  static Optional<RuleProblem> clash(RuleFile own, RuleFile replaced) {
     List<String> added = ruleNames(own);
-    List<String> lost = ruleNames(builtIn);
-    if (added.isEmpty() || !Collections.disjoint(added, lost)) {
+    List<String> lost = ruleNames(replaced);
+    if (added.isEmpty() || lost.isEmpty() || !Collections.disjoint(added, lost)) {
       return Optional.empty();
     }
     return Optional.of(
@@ -24,15 +24,23 @@ final class Namesakes {
             own.path(),
             0,
             "",
-            "replaces the built-in file of that name, which switches off "
+            "has the name of "
+                + replaced.path()
+                + " and none of its rules, so it would switch off "
                 + String.join(", ", lost)
-                + ". To keep them, rename your file"));
+                + ". Rename your file. To switch those off as well, leave an empty "
+                + own.name()
+                + " beside it"));
   }
 
   private static List<String> ruleNames(RuleFile file) {
-    return RULE.matcher(RuleText.withoutComments(file.text()))
+    return RULE.matcher(RuleText.code(file.text()))
         .results()
-        .map(found -> found.group(found.start(1) >= 0 ? 1 : 2))
+        .map(
+            found -> {
+              int group = found.start(1) >= 0 ? 1 : found.start(2) >= 0 ? 2 : 3;
+              return file.text().substring(found.start(group), found.end(group));
+            })
         .toList();
   }
 }

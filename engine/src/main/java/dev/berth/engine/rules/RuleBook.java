@@ -59,6 +59,10 @@ public final class RuleBook {
 
   /** Compiles what the cache lacks. The built-in workload rules wait until they are needed. */
   public static RuleBook compile(RuleSet files, RuleCache cache) {
+    List<RuleProblem> clashes = files.clashes();
+    if (!clashes.isEmpty()) {
+      throw new RuleException(clashes);
+    }
     return new RuleBook(
         files,
         Program.of(files.units(EnumSet.of(Role.CORE, Role.LIBRARY, Role.USER)), cache),
@@ -136,9 +140,9 @@ public final class RuleBook {
     return Reach.wholeFleet(forFleets, removed);
   }
 
-  /** What its author should know, although the rules run. */
-  public List<RuleProblem> warnings() {
-    return files.warnings();
+  /** Where rules beyond the built-in ones read workloads' labels or annotations. */
+  public List<MetadataRead> metadataReads() {
+    return files.metadataReads();
   }
 
   public List<String> ruleNames() {

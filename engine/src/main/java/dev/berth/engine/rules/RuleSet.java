@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The files that make up a policy: the shipped ones, the user's, and the data beside them. */
 public final class RuleSet {
@@ -23,9 +24,19 @@ public final class RuleSet {
     USER
   }
 
-  private record Entry(Role role, RuleFile file, RuleFile original) {
+  /** {@code replaced} are the files whose place it has taken, the earliest first. */
+  private record Entry(Role role, RuleFile file, List<RuleFile> replaced) {
     Entry(Role role, RuleFile file) {
-      this(role, file, file);
+      this(role, file, List.of());
+    }
+
+    Entry replacedBy(Role newRole, RuleFile newFile) {
+      return new Entry(
+          newRole, newFile, Stream.concat(replaced.stream(), Stream.of(file)).toList());
+    }
+
+    Stream<RuleProblem> clashes() {
+      return replaced.stream().flatMap(each -> Namesakes.clash(file, each).stream()).limit(1);
     }
   }
 
@@ -85,10 +96,10 @@ public final class RuleSet {
       }
       Role inherited = merged.get(replaced).role();
       if (inherited == Role.LIBRARY && role == Role.USER) {
-        merged.set(replaced, new Entry(Role.USER, file));
+        merged.set(replaced, merged.get(replaced).replacedBy(Role.USER, file));
         on.add(libraryName(file));
       } else {
-        merged.set(replaced, new Entry(inherited, file, merged.get(replaced).original()));
+        merged.set(replaced, merged.get(replaced).replacedBy(inherited, file));
       }
     }
     return new RuleSet(merged, on, data);
@@ -106,12 +117,31 @@ public final class RuleSet {
     return -1;
   }
 
-  /** The user's files that seem to have displaced a built-in one by accident. */
-  public List<RuleProblem> warnings() {
+  /** The user's files that would switch off built-in rules by having their file's name. */
+  List<RuleProblem> clashes() {
     return entries.stream()
-        .filter(entry -> entry.role() != Role.LIBRARY && !entry.file().equals(entry.original()))
-        .flatMap(entry -> Namesakes.warning(entry.file(), entry.original()).stream())
+        .filter(entry -> entry.role() == Role.CORE || entry.role() == Role.WORKLOADS)
+        .flatMap(Entry::clashes)
         .toList();
+  }
+
+  /**
+   * Where the files in force read workloads' labels or annotations. What the shipped core rules
+   * read is left out: those marks are optional, and a workload without them is judged safely.
+   */
+  List<MetadataRead> metadataReads() {
+    List<MetadataRead> reads = new ArrayList<>();
+    for (Entry entry : entries) {
+      if (entry.role() == Role.CORE && !entry.replaced().isEmpty()) {
+        List<MetadataRead> shipped = MetadataRead.in(entry.replaced().get(0));
+        MetadataRead.in(entry.file()).stream()
+            .filter(read -> shipped.stream().noneMatch(read::sameEntry))
+            .forEach(reads::add);
+      } else if (entry.role() != Role.CORE && inForce(entry)) {
+        reads.addAll(MetadataRead.in(entry.file()));
+      }
+    }
+    return reads;
   }
 
   /** The names that {@link #switchOn} knows, in order. */
@@ -126,7 +156,7 @@ public final class RuleSet {
   /**
    * Switches on library files by their names without {@code .drl}.
    *
-   * @throws RuleException if the library has no such file
+   * @throws RuleException if the library has no such file, or an unrelated file has taken its place
    */
   public RuleSet switchOn(Collection<String> names) {
     List<String> known = libraryNames();
@@ -138,6 +168,10 @@ public final class RuleSet {
         problems.add(new RuleProblem("", 0, "", message + Spelling.hint(name, known)));
       }
     }
+    entries.stream()
+        .filter(entry -> entry.role() == Role.USER && names.contains(libraryName(entry.file())))
+        .flatMap(Entry::clashes)
+        .forEach(problems::add);
     if (!problems.isEmpty()) {
       throw new RuleException(problems);
     }

@@ -57,11 +57,11 @@ class JsonPathTest {
       {.job['id']}                               | a1b2
       {['job.id']}                               | a1b2
       {.a\\.b}                                   | dotted
-      {.job.started}                             | 1.7e+12
-      {.note.count}                              | 1e+06
+      {.job.started}                             | 1700000000000
+      {.note.count}                              | 1000000
       {.job.ratio}                               | 0.5
       {.nothing}                                 | null
-      {.note}                                    | {"big":1e+21,"count":1000000,"z":"\\u003cx\\u003e"}
+      {.note}                                    | {"big":1000000000000000000000,"count":1000000,"z":"\\u003cx\\u003e"}
       {.slots}                                   | [10,20,30,40]
       {.slots[*]}                                | 10 20 30 40
       {.slots[-1]}                               | 40
@@ -79,7 +79,7 @@ class JsonPathTest {
       ({.points[?(@.kind=="none")].path})        | ()
       {range .points[*]}{.kind}{"\\x3d"}{.size};{end}. | full=3;delta=8;.
       """)
-  void givesTheTextThatKubernetesGives(String template, String expected) throws JsonPathException {
+  void givesTheTextOfWhatItSelects(String template, String expected) throws JsonPathException {
     assertThat(JsonPath.parse(template).evaluate(STATUS)).isEqualTo(expected);
   }
 
@@ -198,5 +198,16 @@ class JsonPathTest {
     } catch (JsonPathException refused) {
       return "error: " + refused.getMessage();
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "9007199254740993, 9007199254740993",
+    "4.2E+7, 42000000",
+    "0.00001, 0.00001",
+    "1E+999999, 1E+999999"
+  })
+  void aNumberKeepsEveryDigit(BigDecimal offset, String printed) throws JsonPathException {
+    assertThat(JsonPath.parse("{.offset}").evaluate(Map.of("offset", offset))).isEqualTo(printed);
   }
 }
