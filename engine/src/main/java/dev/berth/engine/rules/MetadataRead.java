@@ -93,9 +93,10 @@ public record MetadataRead(String file, int line, boolean label, String key) {
     return label == other.label && key.equals(other.key);
   }
 
-  /** Whether the workload has the entry that is read. */
+  /** Whether the binding alone answers the read: it has the entry, or that is one of Karmada's. */
   public boolean answeredBy(Workload workload) {
-    return (label ? workload.labels() : workload.annotations()).containsKey(key);
+    return key.contains("karmada.io/")
+        || (label ? workload.labels() : workload.annotations()).containsKey(key);
   }
 
   @Override
