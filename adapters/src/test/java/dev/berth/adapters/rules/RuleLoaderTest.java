@@ -51,6 +51,7 @@ class RuleLoaderTest {
 
   @Test
   void aFileSavedAsUtf16IsRead() throws IOException {
+    write("priority.drl", "");
     Files.writeString(
         folder.resolve("ranks.drl"),
         "\uFEFFrule \"r\" when $w : Workload() then verdicts.hold($w, \"Zürich\"); end",
@@ -71,6 +72,7 @@ class RuleLoaderTest {
       {}                | ''
       """)
   void dataKeepsItsText(String yaml, String facts) throws IOException {
+    write("priority.drl", "");
     write("ranks.drl", ECHO);
     write("teams.data.yaml", yaml);
 
