@@ -5,6 +5,7 @@ import dev.berth.engine.model.Component;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Share;
+import dev.berth.engine.model.TemplateFacts;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Fault;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class BindingReader {
   private final Findings findings;
   private final PreemptionPolicies preemption;
+  private final Autoscalers autoscalers;
+  private final DisruptionBudgets budgets;
   private final PlacementReader placementReader;
   private final Memo<PlacementReader.Read> placements;
   private final Memo<Map<String, String>> textMaps = new Memo<>(Field::textMap);
@@ -30,7 +33,14 @@ final class BindingReader {
   private final AppliedPlacements applied = new AppliedPlacements();
   private final Map<ResourceType, ResourceType> types = new HashMap<>();
 
-  BindingReader(PlacementReader placementReader, Inventory inventory, Findings findings) {
+  BindingReader(
+      PlacementReader placementReader,
+      Inventory inventory,
+      Autoscalers autoscalers,
+      DisruptionBudgets budgets,
+      Findings findings) {
+    this.autoscalers = autoscalers;
+    this.budgets = budgets;
     this.preemption = new PreemptionPolicies(inventory, findings);
     this.findings = findings;
     this.placementReader = placementReader;
@@ -60,6 +70,8 @@ final class BindingReader {
             .reports(FailoverReader.reports(status))
             .runningNeeds(shares.isEmpty() ? null : runningNeeds(binding, wanted))
             .clusters(shares)
+            .lastMoved(scheduled)
+            .template(facts(binding, root.at("metadata.annotations"), shares, wanted))
             .currentTerm(status.key("schedulerObservingAffinityName").text())
             .rescheduleRequested(
                 triggered != null && scheduled != null && triggered.isAfter(scheduled))
@@ -92,6 +104,30 @@ final class BindingReader {
                 TemplateMetadata.overlay(
                     textMaps.read(template.key("annotations"), templateFaults),
                     textMaps.read(own.key("annotations"), faults))));
+  }
+
+  private TemplateFacts facts(
+      Binding binding, Field annotations, List<Share> shares, Needs wanted) {
+    TemplateFacts own =
+        binding.template() == null
+            ? TemplateFactsNote.read(annotations.key(TemplateFactsNote.ANNOTATION))
+            : TemplateFactsReader.read(binding.template());
+    if (!own.known()) {
+      return own;
+    }
+    int fewest =
+        wanted.wholeSet()
+            ? wanted.components().stream().mapToInt(Component::replicas).sum()
+            : shares.stream().mapToInt(Share::replicas).min().orElse(wanted.replicas());
+    String autoscaler = autoscalers.of(binding.resource());
+    String budget = budgets.forbidding(binding.id().namespace(), own.podLabels(), fewest);
+    return new TemplateFacts(
+        true,
+        own.podLabels(),
+        own.podSelector(),
+        own.volumeClaims(),
+        autoscaler.isEmpty() ? own.autoscaler() : autoscaler,
+        budget.isEmpty() ? own.disruptionBudget() : budget);
   }
 
   private void suspend(Field suspension, Workload.Builder workload) {

@@ -115,6 +115,12 @@ public final class BindingsWriter {
         .entrySet()
         .removeIf(each -> ManifestCopies.isCopy(each.getKey(), String.valueOf(each.getValue())));
     Trees.setUnlessEmpty(notes, TemplateMetadata.ANNOTATION, TemplateMetadata.noteFor(binding));
+    if (binding.template() != null) {
+      Trees.setUnlessEmpty(
+          notes,
+          TemplateFactsNote.ANNOTATION,
+          TemplateFactsNote.of(workload.template(), workload.kind()));
+    }
     if (!workload.requiredBy().isEmpty()) {
       spec.put("requiredBy", parents(binding));
     }

@@ -56,6 +56,10 @@ final class ClusterReader {
         .annotations(root.at("metadata.annotations").textMap())
         .terminating(Times.read(root.at("metadata.deletionTimestamp")) != null)
         .ready(ready(object.at("status.conditions")))
+        .reported(
+            !held(object)
+                || Stream.of("conditions", "apiEnablements", "resourceSummary")
+                    .anyMatch(key -> object.at("status").key(key).present()))
         .provider(spec.key("provider").text())
         .region(spec.key("region").text())
         .zones(zones(spec))
@@ -72,6 +76,10 @@ final class ClusterReader {
 
   /** Warns of what is assumed where a cluster does not say. */
   void warnOfGaps(Cluster cluster) {
+    if (!cluster.reported()) {
+      findings.warn("Cluster", cluster.name(), "has never reported, so it gets nothing new");
+      return;
+    }
     if (!cluster.apisKnown()) {
       findings.warn(
           "Cluster", cluster.name(), "no status.apiEnablements, so it is taken to serve every API");
@@ -100,6 +108,11 @@ final class ClusterReader {
                     each.key("effect").text(),
                     Times.read(each.key("timeAdded"))))
         .toList();
+  }
+
+  /** Only an API server gives an object a UID. */
+  private static boolean held(Manifest object) {
+    return object.at("metadata.uid").present() || !object.annotation(LIVE).isEmpty();
   }
 
   private static boolean ready(Field conditions) {

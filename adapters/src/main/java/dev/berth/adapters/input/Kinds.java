@@ -25,6 +25,7 @@ final class Kinds {
   static final ResourceType DEFINITION =
       new ResourceType("apiextensions.k8s.io/v1", "CustomResourceDefinition");
   static final ResourceType NAMESPACE = new ResourceType("v1", "Namespace");
+  static final ResourceType SERVICE = new ResourceType("v1", "Service");
   static final ResourceType NODE = new ResourceType("v1", "Node");
   static final ResourceType POD = new ResourceType("v1", "Pod");
 

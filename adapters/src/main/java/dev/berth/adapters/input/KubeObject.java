@@ -2,6 +2,7 @@ package dev.berth.adapters.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.TemplateFacts;
 import dev.berth.engine.needs.Field;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -65,6 +66,12 @@ public final class KubeObject {
   public KubeObject withTemplateNote(String note) {
     return with(
         note.isEmpty() ? null : note, "metadata", "annotations", TemplateMetadata.ANNOTATION);
+  }
+
+  KubeObject withTemplateFacts(TemplateFacts facts, String kind) {
+    String note = TemplateFactsNote.of(facts, kind);
+    return with(
+        note.isEmpty() ? null : note, "metadata", "annotations", TemplateFactsNote.ANNOTATION);
   }
 
   /** For a binding: a copy which says that its template is known not to exist. */

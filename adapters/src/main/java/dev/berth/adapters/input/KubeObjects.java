@@ -100,7 +100,7 @@ public final class KubeObjects {
         SnapshotReader.interpret(inventory, List.of(), clusterNames, findings, rules);
     List<Bound> bindings =
         snapshot.fleet().workloads().stream()
-            .map(each -> new Bound(noted(snapshot.source(each.id())), each))
+            .map(each -> new Bound(noted(snapshot.source(each.id()), each), each))
             .toList();
     // Of a part of the objects, it cannot be said that a policy selects none.
     List<String> warnings =
@@ -111,11 +111,13 @@ public final class KubeObjects {
   }
 
   /** With the note, the binding alone gives the same workload. */
-  private static KubeObject noted(Binding binding) {
+  private static KubeObject noted(Binding binding, Workload workload) {
     KubeObject object = new KubeObject(binding.object());
     return binding.template() == null
         ? object
-        : object.withTemplateNote(TemplateMetadata.noteFor(binding));
+        : object
+            .withTemplateNote(TemplateMetadata.noteFor(binding))
+            .withTemplateFacts(workload.template(), workload.kind());
   }
 
   /**

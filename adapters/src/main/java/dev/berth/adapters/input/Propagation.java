@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Makes and updates bindings from policies and the manifests that they select. */
 final class Propagation {
@@ -24,9 +25,11 @@ final class Propagation {
   private final Findings findings;
   private final Ownership ownership;
   private final PolicyFields fields;
+  private final Autoscalers autoscalers;
   private final List<Manifest> unselected = new ArrayList<>();
 
-  Propagation(Inventory inventory, Bindings bindings, Findings findings) {
+  Propagation(Inventory inventory, Bindings bindings, Autoscalers autoscalers, Findings findings) {
+    this.autoscalers = autoscalers;
     this.inventory = inventory;
     this.bindings = bindings;
     this.findings = findings;
@@ -106,7 +109,9 @@ final class Propagation {
     Map<Template, Binding> facts = new LinkedHashMap<>();
     for (Binding binding : bindings.byId().values()) {
       if (binding.template() != null && binding.object().at("spec.placement").present()) {
-        facts.put(factFor(binding.template()), binding);
+        Manifest template = binding.template();
+        facts.put(
+            factFor(template, autoscalers.impliedReplicas(template, binding.exported())), binding);
       }
     }
     if (facts.isEmpty()) {
@@ -136,12 +141,16 @@ final class Propagation {
     dependencies.attach();
   }
 
-  private static Template factFor(Manifest template) {
-    if (template.at("metadata.namespace").text().equals(template.namespace())) {
+  private static Template factFor(Manifest template, @Nullable Integer impliedReplicas) {
+    if (impliedReplicas == null
+        && template.at("metadata.namespace").text().equals(template.namespace())) {
       return new Template(template.tree());
     }
     Map<String, Object> tree = Trees.copy(template.tree());
     Trees.setUnlessEmpty(Trees.edit(tree, "metadata"), "namespace", template.namespace());
+    if (impliedReplicas != null) {
+      Trees.edit(tree, "spec").put("replicas", impliedReplicas);
+    }
     return new Template(tree);
   }
 }

@@ -57,8 +57,15 @@ public final class SnapshotReader {
             .toList();
 
     Bindings bindings = new Bindings(inventory.all(Kinds.BINDING, Kinds.CLUSTER_BINDING));
-    new Propagation(inventory, bindings, findings).run(rules);
-    BindingReader bindingReader = new BindingReader(placements, inventory, findings);
+    Autoscalers autoscalers = new Autoscalers(inventory);
+    new Propagation(inventory, bindings, autoscalers, findings).run(rules);
+    BindingReader bindingReader =
+        new BindingReader(
+            placements,
+            inventory,
+            autoscalers,
+            new DisruptionBudgets(inventory, bindings, findings),
+            findings);
     Definitions definitions = new Definitions(inventory);
     List<Workload> workloads =
         bindings.byId().values().stream()

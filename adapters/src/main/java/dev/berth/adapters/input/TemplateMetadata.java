@@ -69,6 +69,7 @@ final class TemplateMetadata {
         .removeIf(
             each ->
                 each.getKey().equals(ANNOTATION)
+                    || each.getKey().equals(TemplateFactsNote.ANNOTATION)
                     || ManifestCopies.isCopy(each.getKey(), each.getValue()));
     return kept.size() == annotations.size() ? annotations : Collections.unmodifiableMap(kept);
   }

@@ -5,6 +5,7 @@ import dev.berth.adapters.report.Page.Tone;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Status;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -87,6 +88,10 @@ final class BindingSection {
     if (!decision.skipped().isEmpty()) {
       notes.add("skips " + Text.some(decision.skipped(), mostClusters));
     }
+    if (decision.status() == Status.KEPT && !decision.reason().isEmpty()) {
+      notes.add(decision.reason());
+    }
+    decision.consequences().forEach(notes::add);
     if (!decision.drift().isEmpty()) {
       notes.add("drifts");
     }

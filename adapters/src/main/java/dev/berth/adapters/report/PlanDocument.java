@@ -80,6 +80,7 @@ public final class PlanDocument {
     unlessEmpty("difference", decision.difference(), out);
     unlessEmpty("skipped", decision.skipped(), out);
     unlessEmpty("follows", decision.follows(), out);
+    unlessEmpty("consequences", decision.consequences(), out);
     if (workload.dispatchSuspended()) {
       out.writeBooleanField("dispatchSuspended", true);
     }

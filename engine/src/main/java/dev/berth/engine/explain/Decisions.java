@@ -82,7 +82,7 @@ public final class Decisions {
         layout.placed()
             ? withShortfall(item, layout)
             : item.role() == Item.Role.OPEN ? pending(item) : fixed(item);
-    if (!layout.placed() && item.workload().running()) {
+    if (!layout.placed() && item.workload().running() && !item.finished()) {
       decision.drift(Drift.of(ledger, item));
     }
     ledger.land(item, layout);
@@ -100,12 +100,30 @@ public final class Decisions {
         item.workload().running()
             && problem.sharesOf(item, layout).equals(item.workload().clusters());
     return start(item, layout, same ? Status.KEPT : Status.PLACED)
-        .term(item.profile().terms().get(layout.term()).name());
+        .term(item.profile().terms().get(layout.term()).name())
+        .consequences(
+            same && item.workload().evictedFrom().isEmpty()
+                ? List.of()
+                : Consequences.of(
+                    item.workload(),
+                    problem.rulings().binding(item.workload()),
+                    problem.sharesOf(item, layout)));
   }
 
   private Decision.Builder fixed(Item item) {
     Verdict.Hold hold =
         Prevailing.first(problem.rulings().binding(item.workload()), Verdict.Hold.class);
+    if (item.finished() && hold != null) {
+      Reason why =
+          Objects.requireNonNull(
+                  Prevailing.first(
+                      problem.rulings().binding(item.workload()), Verdict.Finished.class))
+              .reason();
+      return start(item, item.current(), Status.KEPT)
+          .rule(why.rule())
+          .reason(why.text())
+          .cause("finished");
+    }
     return hold == null || (item.workload().running() && !item.workload().offLimits().isEmpty())
         ? start(item, item.current(), Status.KEPT)
         : start(item, item.current(), Status.SUSPENDED)
@@ -190,6 +208,8 @@ public final class Decisions {
         String name = supply.resources().get(resource);
         int row = supply.row(cluster, resource);
         long more = supply.free(row) - ledger.free(row) + supply.drift(row);
+        // A cluster may have reported before the work started that now leaves it.
+        more = Math.max(more, supply.free(row) + supply.drift(row) - supply.allocatable(row));
         if (more != 0) {
           added.put(name, Quantity.ofUnits(name, more));
         }

@@ -62,6 +62,28 @@ final class Diagnosis {
   }
 
   Finding finding() {
+    Finding finding = unmetCondition();
+    Obstacle retained =
+        RetentionObstacles.blocking(
+            ledger.problem(), item, other -> finder.natural(other, Aim.QUICK) != null);
+    if (retained == null) {
+      return finding;
+    }
+    // More room or quota is the better cure, so that stays the cause.
+    return finding.curable()
+        ? new Finding(
+            finding.rule(),
+            finding.cause(),
+            finding.text() + "; " + retained.text() + " (" + retained.rule() + ")",
+            true)
+        : new Finding(
+            retained.rule(),
+            "its running copies must stay",
+            "every other layout changes what runs: " + retained.text(),
+            false);
+  }
+
+  private Finding unmetCondition() {
     if (geography.size() == 0) {
       return new Finding("", "no clusters", "there is no cluster to run on", false);
     }
@@ -198,7 +220,7 @@ final class Diagnosis {
             .limit(6)
             .collect(Collectors.joining("; "));
     String subject =
-        item.scalesUp()
+        item.workload().scalesUp()
             ? "no layout that keeps its running replicas"
             : "no layout over its " + eligible.length + " eligible clusters";
     return new Finding(
@@ -245,7 +267,7 @@ final class Diagnosis {
     for (Limit limit : item.limits().all()) {
       long units =
           everywhere
-              ? (Arrays.stream(eligible).allMatch(limit::covers) ? item.minUnits() : 0)
+              ? (Arrays.stream(eligible).allMatch(limit::covers) ? leastUnits() : 0)
               : limit.unitsOf(layout);
       for (int resource : item.demand().resources()) {
         long needed = Amounts.times(item.demand().amountOf(resource), units);
@@ -260,6 +282,12 @@ final class Diagnosis {
       }
     }
     return null;
+  }
+
+  /** A duplicate that scales up does so on all its clusters. */
+  private long leastUnits() {
+    boolean everyCopy = !item.divided() && item.retention() != null && item.workload().scalesUp();
+    return (long) item.minUnits() * (everyCopy ? Math.max(1, item.current().size()) : 1);
   }
 
   private Finding shortOfCapacity(Layout wanted) {
@@ -306,7 +334,7 @@ final class Diagnosis {
                       + ")"),
           true);
     }
-    for (int i = 0; (item.rigid() || item.scalesUp()) && i < wanted.size(); i++) {
+    for (int i = 0; (item.rigid() || item.workload().scalesUp()) && i < wanted.size(); i++) {
       int cluster = wanted.clusters()[i];
       if (unitsThatFit(cluster) < wanted.units()[i] && (item.rigid() || !item.divided())) {
         return new Finding(

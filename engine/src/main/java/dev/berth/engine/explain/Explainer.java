@@ -111,6 +111,8 @@ public final class Explainer {
     Verdict.Replan replan = Prevailing.replan(problem.rulings().binding(item.workload()));
     if (decision.status() == Status.SUSPENDED) {
       why.add("It is held: " + decision.reason() + " (" + decision.rule() + ").");
+    } else if (item.finished()) {
+      why.add("It stays: " + decision.reason() + " (" + decision.rule() + ").");
     } else if (item.role() != Item.Role.OPEN) {
       why.add("It is settled: no rule asks for it to be planned again, so it keeps its clusters.");
     } else if (replan != null && item.workload().running()) {
@@ -141,6 +143,13 @@ public final class Explainer {
             Verdict.Partial.class,
             Verdict.Waive.class,
             Verdict.Pin.class,
+            Verdict.Stay.class,
+            Verdict.Keep.class,
+            Verdict.FixedCount.class,
+            Verdict.GrowOnly.class,
+            Verdict.ShedFirst.class,
+            Verdict.Restart.class,
+            Verdict.NoDip.class,
             Verdict.After.class)
         .flatMap(kind -> obstacles.verdicts(kind).stream())
         .map(this::effect)
@@ -195,6 +204,20 @@ public final class Explainer {
               + member.group();
     } else if (verdict instanceof Verdict.Partial partial) {
       effect = "It may run with as few as " + partial.minReplicas() + " replicas";
+    } else if (verdict instanceof Verdict.Stay) {
+      effect = "No voluntary move takes it off its clusters";
+    } else if (verdict instanceof Verdict.Keep keep) {
+      effect = "Its copy on " + keep.cluster() + " is never removed";
+    } else if (verdict instanceof Verdict.FixedCount) {
+      effect = "No move resizes a running copy";
+    } else if (verdict instanceof Verdict.GrowOnly) {
+      effect = "No cluster gets fewer replicas";
+    } else if (verdict instanceof Verdict.ShedFirst first) {
+      effect = first.replicas() + " replicas on " + first.cluster() + " go first";
+    } else if (verdict instanceof Verdict.Restart) {
+      effect = "It is moved only as a last resort";
+    } else if (verdict instanceof Verdict.NoDip) {
+      effect = "No voluntary move may dip it";
     } else if (verdict instanceof Verdict.After after) {
       effect = "In a roll-out it starts after " + after.first();
     } else {

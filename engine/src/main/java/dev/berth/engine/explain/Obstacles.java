@@ -217,6 +217,7 @@ public final class Obstacles {
                 false));
       }
     }
+    found.addAll(RetentionObstacles.against(problem, item, layout));
     IntPredicate open = ledger.groups().openTo(item);
     if (Breaches.bounds(item, layout) > 0) {
       boundBreaches(layout, found);

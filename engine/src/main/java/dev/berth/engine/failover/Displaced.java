@@ -11,9 +11,9 @@ import java.util.TreeMap;
 /**
  * What becomes of a workload that has to leave some of its clusters.
  *
- * @param evictions none if an earlier eviction only awaits its replacement
+ * @param evictions none if an earlier eviction only awaits its replacement, or it follows its pods
  * @param decision pending, with the reason and the clusters that it had, if it is stranded
- * @param warnings why its state will not arrive, a sentence each
+ * @param warnings what stays behind, and why its state will not arrive, a sentence each
  */
 public record Displaced(List<Eviction> evictions, Decision decision, List<String> warnings) {
   public Displaced {

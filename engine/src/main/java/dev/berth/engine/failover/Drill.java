@@ -71,7 +71,12 @@ public final class Drill {
     List<String> warnings = new ArrayList<>(StatePreservation.doubts(fleet));
     long idle =
         fleet.workloads().stream()
-            .filter(each -> each.hasPlacement() && !each.running() && !each.needs().scaledToZero())
+            .filter(
+                each ->
+                    each.hasPlacement()
+                        && !each.running()
+                        && !each.finished()
+                        && !each.needs().scaledToZero())
             .count();
     if (idle > 0) {
       warnings.add("the drill leaves out the bindings that run nowhere yet (" + idle + ")");

@@ -77,7 +77,7 @@ final class Evacuation {
     Map<WorkloadId, Decision> refusals = new HashMap<>();
     for (Leaver leaver : List.copyOf(leaving.values())) {
       Decision.Builder refusal = Decision.builder(leaver.workload(), Status.PENDING);
-      Reason anchor = standing.anchor(leaver.workload());
+      Reason anchor = standing.anchor(leaver.workload(), leaver.evictions());
       if (anchor != null) {
         refusals.put(
             leaver.id(),
@@ -296,7 +296,10 @@ final class Evacuation {
             new Displaced(
                 leaver.evictions(),
                 decision.toBuilder().status(status).build(),
-                StatePreservation.warnings(leaver.evictions(), decision)));
+                Stream.concat(
+                        decision.consequences().stream(),
+                        StatePreservation.warnings(leaver.evictions(), decision).stream())
+                    .toList()));
       }
     }
     return new Result(

@@ -1,5 +1,6 @@
 package dev.berth.engine.failover;
 
+import dev.berth.engine.follow.Services;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.PurgeMode;
@@ -14,6 +15,7 @@ import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rebalance.Move;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.Rebalancer;
+import dev.berth.engine.rebalance.ServiceMoves;
 import dev.berth.engine.rebalance.Wave;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Rulings;
@@ -27,6 +29,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Works out who is evicted, and places them all jointly. Nothing else changes. */
 public final class Failover {
@@ -41,10 +44,10 @@ public final class Failover {
       Fleet given, RuleBook book, Situation situation, PlanOptions options) {
     requireVerified(options);
     Fleet fleet = situation.tainted(given);
-    Standing standing = new Standing(fleet, book);
+    Standing standing = new Standing(fleet, book.at(situation.now()));
     Timetable timetable = new Timetable(standing, situation);
     Evacuation.Result result = Evacuation.run(standing, timetable.leavers(), Set.of(), options);
-    Map<WorkloadId, Displaced> displaced = new HashMap<>();
+    Map<WorkloadId, Displaced> displaced = new TreeMap<>();
     result.displaced().forEach(each -> displaced.put(each.workload().id(), each));
     List<Decision> decisions = new ArrayList<>();
     for (int i = 0; i < fleet.workloads().size(); i++) {
@@ -56,9 +59,18 @@ public final class Failover {
               : Scope.released(
                   result.plan().decisions().get(i).toBuilder().workload(workload).build()));
     }
+    List<Wave> waves = waves(standing, result, displaced);
+    Services services = followPods(standing, result, decisions);
+    services
+        .corrections()
+        .forEach(
+            each ->
+                displaced.compute(
+                    each.decision().workload().id(),
+                    (id, known) -> displaced(each.decision(), known)));
     Plan plan =
         result.plan().toBuilder()
-            .decisions(decisions)
+            .decisions(services.decisions())
             .clusters(ClusterUses.after(fleet, result))
             .tiers(tiers(result))
             .ending(result.ending())
@@ -66,9 +78,28 @@ public final class Failover {
             .build();
     return new FailoverPlan(
         situation.now(),
-        result.displaced(),
+        List.copyOf(displaced.values()),
         timetable.upcoming(),
-        new Operation(plan, waves(standing, result, displaced), taintNotes(given, fleet)));
+        new Operation(
+            plan, ServiceMoves.among(waves, services.corrections()), taintNotes(given, fleet)));
+  }
+
+  /** A Service is judged as its own evictions leave it, so that it does not go back. */
+  private static Services followPods(
+      Standing standing, Evacuation.Result result, List<Decision> decisions) {
+    Map<WorkloadId, Workload> evicted = new HashMap<>();
+    result.leavers().stream()
+        .filter(leaver -> !leaver.workload().template().podSelector().isEmpty())
+        .forEach(leaver -> evicted.put(leaver.id(), leaver.evicted()));
+    Fleet fleet = Attempt.replaced(standing.fleet(), standing.fleet().clusters(), evicted);
+    return new Services(
+        fleet, evicted.isEmpty() ? standing.rulings() : standing.book().evaluate(fleet), decisions);
+  }
+
+  private static @Nullable Displaced displaced(Decision service, @Nullable Displaced known) {
+    return service.changed()
+        ? new Displaced(known == null ? List.of() : known.evictions(), service, List.of())
+        : known;
   }
 
   static void requireVerified(PlanOptions options) {

@@ -20,7 +20,11 @@ final class Footprints {
   static Resources of(Workload workload, List<Share> shares) {
     Needs running = workload.runningNeeds();
     Needs needs = running == null ? workload.needs() : running;
-    long units = shares.stream().mapToLong(share -> needs.unitsOf(share.replicas())).sum();
+    long units =
+        shares.stream()
+            .filter(share -> !workload.finishedOn().contains(share.cluster()))
+            .mapToLong(share -> needs.unitsOf(share.replicas()))
+            .sum();
     return units == 0
         ? Resources.NONE
         : (running == null ? workload.requests() : running.unitFootprint()).times(units);

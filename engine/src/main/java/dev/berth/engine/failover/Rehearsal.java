@@ -5,6 +5,7 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.verdict.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,31 +36,38 @@ final class Rehearsal {
     lost = Set.copyOf(loss.clusters());
     for (Workload workload : standing.fleet().workloads()) {
       List<Eviction> evictions = new ArrayList<>(0);
-      for (Share share : workload.clusters()) {
-        if (lost.contains(share.cluster())) {
+      for (Share share : standing.finished(workload) ? List.<Share>of() : workload.clusters()) {
+        Verdict.Evict orphaned = standing.orphaned(workload, share.cluster());
+        if (orphaned != null) {
           evictions.add(
               new Eviction(
                   workload,
                   share,
                   Eviction.Cause.CLUSTER,
-                  "",
-                  share.cluster() + " is lost",
+                  orphaned.reason().rule(),
+                  orphaned.reason().text(),
                   null,
                   Map.of()));
+        } else if (lost.contains(share.cluster())
+            && !workload.finishedOn().contains(share.cluster())) {
+          evictions.add(lost(workload, share));
         }
       }
-      if (!evictions.isEmpty()
-          && workload.hasPlacement()
-          && !carriesOn(workload, evictions.size())) {
+      if (!evictions.isEmpty() && workload.hasPlacement() && !carriesOn(workload, evictions)) {
         leavers.add(new Leaver(workload, evictions));
       }
     }
   }
 
+  private static Eviction lost(Workload workload, Share share) {
+    return new Eviction(
+        workload, share, Eviction.Cause.CLUSTER, "", share.cluster() + " is lost", null, Map.of());
+  }
+
   /** A fan-out that is held in place needs no move while it has another copy. */
-  private boolean carriesOn(Workload workload, int copiesLost) {
-    return copiesLost < workload.clusters().size()
-        && standing.anchor(workload) != null
+  private boolean carriesOn(Workload workload, List<Eviction> evictions) {
+    return evictions.size() < workload.clusters().size()
+        && standing.anchor(workload, evictions) != null
         && Standing.fansOut(workload, standing.rulings().binding(workload));
   }
 

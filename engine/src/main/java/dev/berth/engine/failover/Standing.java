@@ -104,6 +104,41 @@ final class Standing {
     return hold != null ? hold.reason() : pin != null ? pin.reason() : null;
   }
 
+  /** The same, or else a rule that keeps one of the copies that are to be evicted. */
+  @Nullable Reason anchor(Workload workload, List<Eviction> evictions) {
+    Reason whole = anchor(workload);
+    return whole != null
+        ? whole
+        : rulings.binding(workload).stream()
+            .filter(
+                verdict ->
+                    verdict instanceof Verdict.Keep keep
+                        && evictions.stream()
+                            .anyMatch(each -> each.cluster().equals(keep.cluster().name())))
+            .map(Verdict::reason)
+            .min(Comparator.comparing(Reason::rule))
+            .orElse(null);
+  }
+
+  /** Whether a rule says that the workload has ended, so that there is nothing to fail over. */
+  boolean finished(Workload workload) {
+    return Prevailing.first(rulings.binding(workload), Verdict.Finished.class) != null;
+  }
+
+  /** The verdict that evicts a workload from a cluster that the fleet no longer has, if any. */
+  Verdict.@Nullable Evict orphaned(Workload workload, String cluster) {
+    return clusters.containsKey(cluster)
+        ? null
+        : Prevailing.first(
+            rulings.binding(workload).stream()
+                .filter(
+                    verdict ->
+                        verdict instanceof Verdict.Evict evict
+                            && evict.cluster().name().equals(cluster))
+                .toList(),
+            Verdict.Evict.class);
+  }
+
   /** Whether it is a duplicate that wants no particular number of copies. */
   static boolean fansOut(Workload workload, List<Verdict> verdicts) {
     Verdict.Divide division = Prevailing.division(verdicts);

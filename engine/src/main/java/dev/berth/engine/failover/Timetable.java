@@ -42,7 +42,8 @@ final class Timetable {
             .ifPresent(
                 first -> (isDue(first) ? due : upcoming).add(eviction(workload, share, first)));
       }
-      if (!due.isEmpty() || awaitsReplacement(standing, workload)) {
+      if (!standing.finished(workload)
+          && (!due.isEmpty() || awaitsReplacement(standing, workload))) {
         leavers.add(new Leaver(workload, due));
       }
     }

@@ -2,6 +2,8 @@ package dev.berth.engine.layout;
 
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Retention;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -47,6 +49,13 @@ final class Divider {
         return split;
       }
     }
+    Retention retention = item.retention();
+    List<Integer> all = IntStream.range(0, counts.length).boxed().toList();
+    for (Layout lasting : retention == null ? List.<Layout>of() : retention.survivors()) {
+      ToIntFunction<Candidate> serving =
+          each -> Math.min(lasting.unitsOn(each.cluster()), each.cap());
+      remaining -= share(chosen, all, counts, remaining, serving::applyAsInt, serving);
+    }
     if (!natural) {
       for (int i = 0; i < counts.length; i++) {
         int added = (int) Math.min(remaining, caps[i] - counts[i]);
@@ -55,8 +64,7 @@ final class Divider {
       }
       return counts;
     }
-    for (List<Integer> tier :
-        runs(chosen, IntStream.range(0, counts.length).boxed().toList(), Candidate::tier)) {
+    for (List<Integer> tier : runs(chosen, all, Candidate::tier)) {
       remaining -= keepRunning(chosen, tier, counts, remaining);
       for (List<Integer> equallyLiked : runs(chosen, tier, Candidate::cost)) {
         remaining -= fill(chosen, equallyLiked, counts, remaining);

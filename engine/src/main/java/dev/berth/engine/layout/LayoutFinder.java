@@ -1,5 +1,6 @@
 package dev.berth.engine.layout;
 
+import dev.berth.engine.problem.Breaches;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -101,9 +102,23 @@ public final class LayoutFinder {
 
   public @Nullable Layout under(Item item, int term, Aim aim) {
     if (item.workload().needs().scaledToZero()) {
-      return ledger.admit(item, Layout.NOWHERE.under(term));
+      Layout empty = Breaches.atZero(item, term);
+      return Breaches.retention(item, empty) == 0 ? ledger.admit(item, empty) : null;
     }
-    TermSearch search = new TermSearch(ledger, item, term, aim, item.scalesUp() && !item.rigid());
+    // What replaces evicted replicas leaves the others alone if it can.
+    boolean replaces =
+        !item.workload().evictedFrom().isEmpty()
+            && item.current().size() > 0
+            && item.divided()
+            && !item.rigid()
+            && !item.fresh()
+            && item.current().total() < item.units();
+    Layout layout = search(item, term, aim, replaces);
+    return layout == null && replaces ? search(item, term, aim, false) : layout;
+  }
+
+  private @Nullable Layout search(Item item, int term, Aim aim, boolean keepRunning) {
+    TermSearch search = new TermSearch(ledger, item, term, aim, keepRunning);
     Layout layout = search.find();
     retries += Math.max(0, search.tried() - 1);
     return layout;

@@ -7,6 +7,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Limit;
+import dev.berth.engine.problem.Retention;
 import dev.berth.engine.problem.Spread;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -63,6 +64,11 @@ final class TermSearch {
             item, aim.natural(), item.divided() && Webster.lastNameWins(item.workload().uid()));
     gather(keepRunning);
     candidates.sort(aim.natural() ? NATURAL_ORDER : CHEAPEST_FIRST);
+    Retention retention = item.retention();
+    if (retention != null && !retention.survivors().isEmpty()) {
+      Layout serving = retention.survivors().get(0);
+      candidates.sort(Comparator.comparingInt(each -> -serving.unitsOn(each.cluster())));
+    }
   }
 
   boolean cutShort() {
@@ -82,13 +88,21 @@ final class TermSearch {
             && Arrays.stream(eligible)
                 .noneMatch(cluster -> item.profile().weight(cluster) > 0 && open.test(cluster));
     byte[] tiers = item.profile().terms().get(term).tiers();
+    Retention retention = item.retention();
+    Layout floors = retention == null ? Layout.NOWHERE : retention.floors(term);
+    impossible = retention != null && !retention.allows(term);
+    cutShort = retention != null && retention.hasAlternatives(term);
     for (int cluster : eligible) {
       long weight = !weighs ? 0 : even ? 1 : item.profile().weight(cluster);
       int held = item.current().unitsOn(cluster);
-      int floor = Math.max(item.floor(cluster), keepRunning ? held : 0);
+      int floor = Math.max(item.floor(cluster), keepRunning ? held : floors.unitsOn(cluster));
       boolean usable = open.test(cluster) && (weight > 0 || !item.rigid());
       long room = usable ? aim.room().applyAsLong(cluster) : 0;
       int cap = (int) Math.min(room, Math.min(item.units(), item.ceiling(cluster)));
+      if (retention != null && retention.fixed(cluster)) {
+        cap = cap >= held ? held : 0;
+        floor = Math.max(floor, cap);
+      }
       if (usable && (item.divided() ? cap >= Math.max(1, floor) : cap == item.units())) {
         candidates.add(
             new Candidate(

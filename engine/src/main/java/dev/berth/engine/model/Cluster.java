@@ -29,8 +29,16 @@ public abstract class Cluster implements ClusterSet {
   /** Whether it has a deletion timestamp. */
   public abstract boolean terminating();
 
-  /** False if it has a Ready condition that is not true. Only taints keep work off it. */
+  /** False if it has a Ready condition that is not true. */
   public abstract boolean ready();
+
+  /** False if a control plane holds it, and it has never reported. */
+  public abstract boolean reported();
+
+  /** Whether it is Ready and has reported, and Karmada has not tainted it as out of reach. */
+  public final boolean healthy() {
+    return ready() && reported() && taints().stream().noneMatch(Taint::marksOutage);
+  }
 
   /** False without {@code apiEnablements}: the cluster is then taken to serve every API. */
   public abstract boolean apisKnown();
@@ -138,6 +146,7 @@ public abstract class Cluster implements ClusterSet {
         .taints(List.of())
         .terminating(false)
         .ready(true)
+        .reported(true)
         .apisKnown(false)
         .apis(Set.of())
         .capacityKnown(false)
@@ -168,6 +177,8 @@ public abstract class Cluster implements ClusterSet {
     public abstract Builder terminating(boolean value);
 
     public abstract Builder ready(boolean value);
+
+    public abstract Builder reported(boolean value);
 
     public abstract Builder apisKnown(boolean value);
 

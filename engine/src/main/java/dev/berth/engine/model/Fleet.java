@@ -3,10 +3,12 @@ package dev.berth.engine.model;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot of clusters, bindings and quotas, each in name order whatever order they came in. */
@@ -68,6 +70,14 @@ public final class Fleet {
     return types;
   }
 
+  /** The clusters that its workloads run on and that it does not have. */
+  public List<MissingCluster> missingClusters() {
+    Set<String> names = new HashSet<>();
+    workloads.forEach(workload -> workload.clusters().forEach(share -> names.add(share.cluster())));
+    clusters.forEach(cluster -> names.remove(cluster.name()));
+    return names.stream().sorted().map(MissingCluster::new).toList();
+  }
+
   private static <T> List<T> sorted(Collection<T> objects, Comparator<T> order) {
     List<T> sorted = objects.stream().sorted(order).toList();
     for (int i = 1; i < sorted.size(); i++) {
@@ -85,7 +95,7 @@ public final class Fleet {
         .forEach(cluster -> unitsByCluster.put(cluster.name(), new LinkedHashMap<>()));
     for (Workload workload : workloads) {
       Needs running = Objects.requireNonNullElse(workload.runningNeeds(), workload.needs());
-      for (Share share : workload.clusters()) {
+      for (Share share : workload.activeClusters()) {
         Map<Needs, Long> units = unitsByCluster.get(share.cluster());
         if (units != null) {
           units.merge(running, (long) running.unitsOf(share.replicas()), Long::sum);

@@ -1,5 +1,7 @@
 package dev.berth.engine.model;
 
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,4 +12,23 @@ import org.jspecify.annotations.Nullable;
  * @param status the copy's own status, as maps, lists and scalars; null if it has none
  */
 public record Report(
-    String cluster, boolean applied, String message, String health, @Nullable Object status) {}
+    String cluster, boolean applied, String message, String health, @Nullable Object status) {
+  /** How many of the copy's replicas are ready. With no counts, all are unless it is unhealthy. */
+  int ready(int replicas) {
+    if (field(List.of("readyReplicas")) instanceof Number ready) {
+      return Math.max(0, Math.min(replicas, ready.intValue()));
+    }
+    // Kubernetes leaves out a count of zero.
+    boolean none =
+        field(List.of("replicas")) != null ? !health.equals("Healthy") : health.equals("Unhealthy");
+    return none ? 0 : replicas;
+  }
+
+  @Nullable Object field(List<String> path) {
+    Object value = status;
+    for (String key : path) {
+      value = value instanceof Map<?, ?> fields ? fields.get(key) : null;
+    }
+    return value;
+  }
+}

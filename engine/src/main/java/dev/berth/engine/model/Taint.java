@@ -23,6 +23,11 @@ public record Taint(String key, String value, String effect, @Nullable Instant t
     return true;
   }
 
+  boolean marksOutage() {
+    return key.equals("cluster.karmada.io/not-ready")
+        || key.equals("cluster.karmada.io/unreachable");
+  }
+
   /** The first of the tolerations that covers it; null if none does. */
   public @Nullable Toleration firstCovering(List<Toleration> tolerations) {
     return tolerations.stream().filter(each -> each.covers(this)).findFirst().orElse(null);

@@ -76,10 +76,69 @@ public abstract class Workload implements Subject {
   /** Why it is not this scheduler's to change, as when it is another's; empty if it is. */
   public abstract String offLimits();
 
-  /** Whether dispatch to every cluster is suspended. It has no effect on placement. */
+  /** Whether dispatch to every cluster is suspended. */
   public abstract boolean dispatchSuspended();
 
   public abstract List<String> dispatchSuspendedOn();
+
+  public final boolean suspendsDispatch() {
+    return dispatchSuspended() || !dispatchSuspendedOn().isEmpty();
+  }
+
+  public final boolean suspendsDispatchTo(Cluster cluster) {
+    return dispatchSuspended() || dispatchSuspendedOn().contains(cluster.name());
+  }
+
+  /** When a scheduler last placed it; null if its binding does not say. */
+  public abstract @Nullable Instant lastMoved();
+
+  public abstract TemplateFacts template();
+
+  /**
+   * Whether it has a volume claim or is one. A StatefulSet is assumed to until its manifest says.
+   */
+  public final boolean holdsData() {
+    return !template().volumeClaims().isEmpty()
+        || kind().equals("PersistentVolumeClaim")
+        || kind().equals("PersistentVolume")
+        || (kind().equals("StatefulSet") && !template().known());
+  }
+
+  /** Whether each member owns the count of its copy, so that Karmada never resizes one. */
+  public final boolean retainsReplicas() {
+    return "true".equals(labels().get("resourcetemplate.karmada.io/retain-replicas"));
+  }
+
+  /** The clusters on which its copy has completed, or failed for good. */
+  @Memoized
+  public List<String> finishedOn() {
+    return reports().isEmpty() || !type().runsToCompletion()
+        ? List.of()
+        : reports().stream().filter(Completion::isShownBy).map(Report::cluster).toList();
+  }
+
+  /** Whether every copy has finished. That of a cluster that it was evicted from still counts. */
+  public final boolean finished() {
+    return !finishedOn().isEmpty()
+        && (running() ? activeClusters().isEmpty() : finishedOn().size() == reports().size());
+  }
+
+  /** Its clusters, less those on which it has finished and so takes no room. */
+  public final List<Share> activeClusters() {
+    return finishedOn().isEmpty()
+        ? clusters()
+        : clusters().stream().filter(share -> !finishedOn().contains(share.cluster())).toList();
+  }
+
+  /** How many of its replicas on the cluster are not reported to be unready. */
+  public final int readyOn(Cluster cluster) {
+    int replicas = replicasOn(cluster);
+    return reports().stream()
+        .filter(report -> report.cluster().equals(cluster.name()))
+        .mapToInt(report -> report.ready(replicas))
+        .findFirst()
+        .orElse(replicas);
+  }
 
   /** {@code key=value}, or empty for no group. */
   public abstract String affinityGroup();
@@ -174,6 +233,25 @@ public abstract class Workload implements Subject {
     return placement().strategy() != Strategy.DUPLICATED && replicas() > 0 && !needs().wholeSet();
   }
 
+  /** Whether it runs and wants more replicas than it has, with nothing else changed. */
+  public final boolean scalesUp() {
+    if (!running() || placementChanged() || rescheduleRequested() || !evictedFrom().isEmpty()) {
+      return false;
+    }
+    return divided()
+        ? placedReplicas() < replicas()
+        : !needs().wholeSet()
+            && clusters().stream().anyMatch(share -> share.replicas() < replicas());
+  }
+
+  /**
+   * Whether its owner has changed the number of its divided replicas. An eviction is no such
+   * change.
+   */
+  public final boolean resized() {
+    return evictedFrom().isEmpty() && placedReplicas() != replicas();
+  }
+
   public final String labelOrUnset(String key) {
     return labels().getOrDefault(key, "unset");
   }
@@ -216,6 +294,7 @@ public abstract class Workload implements Subject {
         .affinityGroup("")
         .antiAffinityGroup("")
         .defines(List.of())
+        .template(TemplateFacts.UNKNOWN)
         .failover(FailoverPolicy.NONE)
         .reports(List.of())
         .requiredBy(List.of());
@@ -277,6 +356,10 @@ public abstract class Workload implements Subject {
     public abstract Builder defines(List<ResourceType> value);
 
     public abstract Builder failover(FailoverPolicy value);
+
+    public abstract Builder lastMoved(@Nullable Instant value);
+
+    public abstract Builder template(TemplateFacts value);
 
     public abstract Builder reports(List<Report> value);
 

@@ -24,7 +24,7 @@ public abstract class Decision {
   /** The name of the affinity term in use after the plan; empty if it has none. */
   public abstract String term();
 
-  /** Why it is pending, partial or suspended, with numbers; else empty. */
+  /** Why it is pending, partial, suspended or finished, with numbers; else empty. */
   public abstract String reason();
 
   /** The rule that {@link #reason} comes from; empty if no rule is behind it. */
@@ -44,6 +44,9 @@ public abstract class Decision {
 
   /** The clusters that its parents take it to, as a dependency, in name order. */
   public abstract List<String> follows();
+
+  /** What it loses by its change, such as data that stays behind, a sentence each. */
+  public abstract List<String> consequences();
 
   /** Whether the plan gives it other clusters or counts than it has. */
   public final boolean changed() {
@@ -68,7 +71,8 @@ public abstract class Decision {
         .skipped(List.of())
         .drift(List.of())
         .difference("")
-        .follows(List.of());
+        .follows(List.of())
+        .consequences(List.of());
   }
 
   /** Takes its lists as they are: do not change them afterwards. */
@@ -97,6 +101,8 @@ public abstract class Decision {
     public abstract Builder difference(String value);
 
     public abstract Builder follows(List<String> value);
+
+    public abstract Builder consequences(List<String> value);
 
     public abstract Decision build();
   }

@@ -18,6 +18,7 @@ public final class Breaches {
         && replicas(item, layout) == 0
         && spread(item, layout) == 0
         && bounds(item, layout) == 0
+        && retention(item, layout) == 0
         && skew(item, layout, open) == 0
         && Apportionment.misplaced(item, layout, open) == 0;
   }
@@ -42,10 +43,24 @@ public final class Breaches {
     return gained;
   }
 
+  /** Running copies and replicas that it takes away and must not. */
+  public static long retention(Item item, Layout layout) {
+    Retention retention = item.retention();
+    return retention == null ? 0 : retention.breach(layout);
+  }
+
+  /** The clusters that a workload with no replica keeps. */
+  public static Layout atZero(Item item, int term) {
+    Retention retention = item.retention();
+    return Layout.duplicated(retention == null ? new int[0] : retention.atZero(term), 0, term);
+  }
+
   /** Units missing or in excess. */
   public static long replicas(Item item, Layout layout) {
     if (item.workload().needs().scaledToZero()) {
-      return layout.size();
+      Layout kept = atZero(item, layout.term());
+      return layout.total()
+          + Arrays.stream(layout.clusters()).filter(cluster -> !kept.has(cluster)).count();
     }
     if (item.divided()) {
       long total = layout.total();

@@ -6,7 +6,6 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +37,11 @@ public final class Item {
   private final int maxClusters;
   private final boolean fitsOneCluster;
 
+  private final @Nullable Retention retention;
+  private final boolean stays;
+  private final boolean finished;
+  private final boolean restarts;
+  private final boolean neverDips;
   private final List<Group> groups = new ArrayList<>(0);
   private LimitSet limits = LimitSet.NONE;
   private Role role;
@@ -50,7 +54,8 @@ public final class Item {
       List<Verdict> verdicts,
       Profile profile,
       Demand demand,
-      Layout current) {
+      Layout current,
+      Geography geography) {
     this.index = index;
     this.workload = workload;
     this.profile = profile;
@@ -86,6 +91,11 @@ public final class Item {
             && !contoured()
             && (divided ? !rigid : most == 1);
     role = role(verdicts, replan);
+    stays = Prevailing.first(verdicts, Verdict.Stay.class) != null;
+    finished = Prevailing.first(verdicts, Verdict.Finished.class) != null;
+    restarts = Prevailing.first(verdicts, Verdict.Restart.class) != null;
+    neverDips = Prevailing.first(verdicts, Verdict.NoDip.class) != null;
+    retention = Retention.of(this, verdicts, geography);
   }
 
   private static int firstTerm(Profile profile, Verdict.@Nullable Resume resume) {
@@ -231,14 +241,27 @@ public final class Item {
     return pinned;
   }
 
-  /** Whether nothing but a higher replica count brought it here, so that no count should fall. */
-  public boolean scalesUp() {
-    if (!workload.running() || workload.placementChanged() || fresh) {
-      return false;
-    }
-    return divided
-        ? workload.placedReplicas() < units
-        : Arrays.stream(current.units()).anyMatch(held -> held < units);
+  /** Null if a new layout owes nothing to the copies that run. */
+  public @Nullable Retention retention() {
+    return retention;
+  }
+
+  /** Whether no voluntary move may take anything off its clusters. */
+  public boolean stays() {
+    return stays;
+  }
+
+  public boolean finished() {
+    return finished;
+  }
+
+  /** Whether a move loses its progress. */
+  public boolean restarts() {
+    return restarts;
+  }
+
+  public boolean neverDips() {
+    return neverDips;
   }
 
   /** The fewest domains that the spread accepts when {@code total} units are placed. */

@@ -69,7 +69,8 @@ public final class Problem {
               verdicts,
               profile,
               demands.of(workload.needs()),
-              layoutOf(workload, workload.clusters()));
+              layoutOf(workload, workload.clusters()),
+              geography);
       items.add(item);
       join(item, verdicts, groupsByKey);
       if (item.role() == Item.Role.GROWING && !canGrow(item)) {
@@ -169,7 +170,8 @@ public final class Problem {
       Item item, Workload workload, List<Verdict> verdicts, Predicate<Reason> applies) {
     Profile profile = new Profile(verdicts, workload.needs().runsPods(), geography);
     Item variant =
-        new Item(item.index(), workload, verdicts, profile, item.demand(), item.current());
+        new Item(
+            item.index(), workload, verdicts, profile, item.demand(), item.current(), geography);
     variant.bind(item.limits().only(limit -> applies.test(limit.reason())));
     item.groups().stream()
         .filter(group -> applies.test(group.verdict().reason()))

@@ -46,7 +46,13 @@ public final class Profile {
 
   /** Whether a profile depends on verdicts of this kind. */
   static boolean reads(Verdict verdict) {
-    return !(verdict instanceof Verdict.Member
+    return !(Retention.reads(verdict)
+        || verdict instanceof Verdict.Finished
+        || verdict instanceof Verdict.Restart
+        || verdict instanceof Verdict.NoDip
+        || verdict instanceof Verdict.BoundByDependencies
+        || verdict instanceof Verdict.FollowPods
+        || verdict instanceof Verdict.Member
         || verdict instanceof Verdict.Priority
         || verdict instanceof Verdict.Replan
         || verdict instanceof Verdict.Resume

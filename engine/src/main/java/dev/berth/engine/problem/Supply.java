@@ -99,8 +99,8 @@ public final class Supply {
   private void countChangedNeeds(List<Item> items, Demands demands) {
     for (Item item : items) {
       Needs running = item.workload().runningNeeds();
-      for (int i = 0; running != null && i < item.workload().clusters().size(); i++) {
-        Share share = item.workload().clusters().get(i);
+      for (int i = 0; running != null && i < item.workload().activeClusters().size(); i++) {
+        Share share = item.workload().activeClusters().get(i);
         int cluster = geography.indexOf(share.cluster());
         for (int r = 0; cluster >= 0 && r < resources.size(); r++) {
           long was =
@@ -249,7 +249,10 @@ public final class Supply {
     for (Item item : members) {
       Layout current = item.current();
       for (int i = 0; i < current.size(); i++) {
-        if (covered.get(current.clusters()[i])) {
+        if (covered.get(current.clusters()[i])
+            && !item.workload()
+                .finishedOn()
+                .contains(geography.cluster(current.clusters()[i]).name())) {
           used =
               Amounts.plus(
                   used, Amounts.times(item.demand().amountOf(resource), current.units()[i]));

@@ -89,7 +89,8 @@ public final class Rebalancer {
     }
     Problem problem = new Problem(fleet, rulings);
     Board board = new Board(problem, new BitSet(), Budget.UNLIMITED);
-    for (Item item : problem.movable()) {
+    // Not only the movable: a settled Service changes if its pods do.
+    for (Item item : problem.items()) {
       Decision decision = plan.decisions().get(item.index());
       if (decision.changed()) {
         Verdict.Replan replan = Prevailing.replan(rulings.binding(item.workload()));
@@ -97,7 +98,11 @@ public final class Rebalancer {
         board.land(
             item,
             problem.layoutOf(item.workload(), decision.clusters()).under(0),
-            replan == null ? Stage.PENDING : replan.reason().text());
+            replan == null
+                    || (replan.mode() == Verdict.Mode.EXTEND
+                        && !item.workload().template().podSelector().isEmpty())
+                ? "follows its pods"
+                : replan.reason().text());
       }
     }
     return new Operation(plan, Itinerary.of(board), List.of());

@@ -1,6 +1,8 @@
 package dev.berth.engine.rules;
 
+import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdicts;
@@ -37,7 +39,44 @@ final class FleetRules {
     slicedRules = (int) program.shapes().stream().filter(inForce.and(bySlice)).count();
   }
 
-  Rulings evaluate(Fleet fleet, List<Data> data, Limits limits, Consumer<String> observer) {
+  Rulings evaluate(Fleet fleet, List<?> context, Limits limits, Consumer<String> observer) {
+    List<Object> surroundings = new ArrayList<>(fleet.quotas());
+    surroundings.addAll(context);
+    // A fleet with no cluster at all is a part of one, or an input that forgot them.
+    surroundings.addAll(fleet.clusters().isEmpty() ? List.of() : fleet.missingClusters());
+    List<Object> subjects = new ArrayList<>(fleet.placements());
+    fleet.workloads().stream().filter(Workload::hasPlacement).forEach(subjects::add);
+    Rulings rulings =
+        fire(fleet.clusters(), List.of(fleet.types(), surroundings), subjects, limits, observer);
+
+    DependencyVerdicts dependencies = new DependencyVerdicts(fleet, rulings);
+    List<Workload> views = dependencies.views();
+    if (!views.isEmpty()) {
+      List<ResourceType> types = views.stream().map(Workload::type).distinct().toList();
+      dependencies.inherit(
+          fire(
+              fleet.clusters(),
+              List.of(types, surroundings),
+              views,
+              Limits.of(views.size(), fleet),
+              observer));
+    }
+
+    // Whose a binding is, is no policy, so no rule can lift this.
+    rulings.firing("", true);
+    Verdicts verdicts = new Verdicts(rulings);
+    fleet.workloads().stream()
+        .filter(each -> !each.offLimits().isEmpty())
+        .forEach(each -> verdicts.hold(each, "%s", each.offLimits()));
+    return rulings;
+  }
+
+  private Rulings fire(
+      List<Cluster> clusters,
+      List<List<?>> others,
+      List<?> subjects,
+      Limits limits,
+      Consumer<String> observer) {
     Rulings rulings = new Rulings();
     Verdicts verdicts = new Verdicts(rulings);
     Consumer<String> beforeFiring =
@@ -45,17 +84,14 @@ final class FleetRules {
           rulings.firing(rule, Objects.requireNonNull(program.rules().get(rule)).builtIn());
           observer.accept(rule);
         };
-    List<Object> surroundings = new ArrayList<>(fleet.clusters());
-    surroundings.addAll(fleet.quotas());
-    surroundings.addAll(fleet.types());
-    surroundings.addAll(data);
-    List<Object> subjects = new ArrayList<>(fleet.placements());
-    fleet.workloads().stream().filter(Workload::hasPlacement).forEach(subjects::add);
+    List<Object> surroundings = new ArrayList<>(clusters);
+    others.forEach(surroundings::addAll);
+
     // Each slice inserts the surroundings again, so it is never much smaller than they are.
     int slice =
         Math.max(
-            1 + (surroundings.size() - fleet.clusters().size()) / 4,
-            MATCHES_PER_SLICE / (1 + slicedRules * (fleet.clusters().size() + 1)));
+            1 + (surroundings.size() - clusters.size()) / 4,
+            MATCHES_PER_SLICE / (1 + slicedRules * (clusters.size() + 1)));
     program.run(
         limits,
         () -> {
@@ -67,7 +103,7 @@ final class FleetRules {
                       List.of(surroundings, subjects),
                       beforeFiring));
           for (int from = 0; sliced.isPresent() && from < subjects.size(); from += slice) {
-            List<Object> some = subjects.subList(from, Math.min(subjects.size(), from + slice));
+            List<?> some = subjects.subList(from, Math.min(subjects.size(), from + slice));
             sliced
                 .get()
                 .fire(
@@ -79,11 +115,6 @@ final class FleetRules {
             RuleThread.current().endSlice();
           }
         });
-    // Whose a binding is, is no policy, so no rule can lift this.
-    rulings.firing("", true);
-    fleet.workloads().stream()
-        .filter(each -> !each.offLimits().isEmpty())
-        .forEach(each -> verdicts.hold(each, "%s", each.offLimits()));
     return rulings;
   }
 }

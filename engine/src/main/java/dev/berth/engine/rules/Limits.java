@@ -1,5 +1,6 @@
 package dev.berth.engine.rules;
 
+import dev.berth.engine.model.Fleet;
 import java.time.Duration;
 
 /**
@@ -26,5 +27,10 @@ record Limits(Duration total, Duration step, long stepBytes, long matches) {
         Duration.ofSeconds(3),
         1L << 29,
         Math.min(2_000_000 + pairs, Runtime.getRuntime().maxMemory() / HEAP_PER_MATCH));
+  }
+
+  /** For that many workloads on the fleet's clusters. */
+  static Limits of(int workloads, Fleet fleet) {
+    return forPairs((long) workloads * Math.max(10, fleet.clusters().size()));
   }
 }

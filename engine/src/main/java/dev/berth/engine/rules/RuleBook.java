@@ -1,9 +1,13 @@
 package dev.berth.engine.rules;
 
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Now;
 import dev.berth.engine.needs.NeedsVerdicts;
 import dev.berth.engine.rules.RuleSet.Role;
 import dev.berth.engine.verdict.Rulings;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
@@ -28,6 +32,7 @@ public final class RuleBook {
   private final FleetRules fleetRules;
   private final Lazy<Optional<Network>> templateRules;
   private final Consumer<String> observer;
+  private final InstantSource clock;
 
   private RuleBook(RuleSet files, Program forFleets, Lazy<Program> all, Set<String> removed) {
     this.files = files;
@@ -40,9 +45,10 @@ public final class RuleBook {
             () ->
                 all.get().network(rule -> !rule.givesVerdicts() && !removed.contains(rule.name())));
     this.observer = rule -> {};
+    this.clock = InstantSource.system();
   }
 
-  private RuleBook(RuleBook book, RuleSet files, Consumer<String> observer) {
+  private RuleBook(RuleBook book, RuleSet files, Consumer<String> observer, InstantSource clock) {
     this.files = files;
     this.forFleets = book.forFleets;
     this.all = book.all;
@@ -50,6 +56,7 @@ public final class RuleBook {
     this.fleetRules = book.fleetRules;
     this.templateRules = book.templateRules;
     this.observer = observer;
+    this.clock = clock;
   }
 
   /** The packaged core and workload rules, compiled once for the JVM. */
@@ -72,13 +79,13 @@ public final class RuleBook {
 
   /** What the rules say about a fleet. */
   public Rulings evaluate(Fleet fleet) {
-    return evaluate(
-        fleet,
-        Limits.forPairs((long) fleet.workloads().size() * Math.max(10, fleet.clusters().size())));
+    return evaluate(fleet, Limits.of(fleet.workloads().size(), fleet));
   }
 
   Rulings evaluate(Fleet fleet, Limits limits) {
-    return fleetRules.evaluate(fleet, files.data(), limits, observer);
+    List<Object> context = new ArrayList<>(files.data());
+    context.add(new Now(clock.instant()));
+    return fleetRules.evaluate(fleet, context, limits, observer);
   }
 
   /** Has the rules say, into {@code needs}, what each {@link Template} runs. */
@@ -115,17 +122,22 @@ public final class RuleBook {
     }
     Set<String> fewer = new TreeSet<>(removed);
     fewer.add(ruleName);
-    return new RuleBook(new RuleBook(files, forFleets, all, fewer), files, observer);
+    return new RuleBook(new RuleBook(files, forFleets, all, fewer), files, observer, clock);
   }
 
   /** The same rules with these data facts instead. */
   public RuleBook withData(List<Data> data) {
-    return new RuleBook(this, files.withData(data), observer);
+    return new RuleBook(this, files.withData(data), observer, clock);
+  }
+
+  /** The same rules, for which it is always this time. */
+  public RuleBook at(Instant now) {
+    return new RuleBook(this, files, observer, InstantSource.fixed(now));
   }
 
   /** The same book, which gives the observer a rule's name, on another thread, at each firing. */
   public RuleBook observedBy(Consumer<String> observer) {
-    return new RuleBook(this, files, observer);
+    return new RuleBook(this, files, observer, clock);
   }
 
   /** Every rule, file by file, the workload rules among them. */

@@ -65,6 +65,7 @@ final class Vocabulary {
           "Quota",
           "ResourceType",
           "Data",
+          "Now",
           "Template",
           "Taint",
           "Share",

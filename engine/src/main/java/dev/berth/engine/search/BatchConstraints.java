@@ -54,6 +54,7 @@ public final class BatchConstraints implements ConstraintProvider {
       weigh(factory),
       spread(factory),
       bound(factory),
+      retain(factory),
       skew(factory),
       capacity(factory),
       nodes(factory),
@@ -110,6 +111,14 @@ public final class BatchConstraints implements ConstraintProvider {
   Constraint bound(ConstraintFactory factory) {
     return penalize(
         placed(factory), "bound", HARD, choice -> Breaches.bounds(choice.item(), choice.layout()));
+  }
+
+  Constraint retain(ConstraintFactory factory) {
+    return penalize(
+        placed(factory),
+        "retain",
+        HARD,
+        choice -> Breaches.retention(choice.item(), choice.layout()));
   }
 
   Constraint skew(ConstraintFactory factory) {

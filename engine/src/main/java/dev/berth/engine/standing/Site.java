@@ -60,7 +60,9 @@ final class Site {
   /** Counts a workload's share in, or with a sign of -1 out. */
   void count(Workload workload, Share share, int sign) {
     Needs running = Objects.requireNonNullElse(workload.runningNeeds(), workload.needs());
-    load.add(running.unitFootprint(), (long) sign * running.unitsOf(share.replicas()));
+    if (!workload.finishedOn().contains(name)) {
+      load.add(running.unitFootprint(), (long) sign * running.unitsOf(share.replicas()));
+    }
     if (sign > 0) {
       residents.add(workload.id());
     } else {

@@ -134,7 +134,7 @@ final class Usage {
 
   private static void count(
       Workload workload, Resources unit, int sign, Map<String, Sum> byCluster) {
-    for (Share share : workload.clusters()) {
+    for (Share share : workload.activeClusters()) {
       byCluster
           .computeIfAbsent(share.cluster(), first -> new Sum())
           .add(unit, (long) sign * workload.needs().unitsOf(share.replicas()));

@@ -59,6 +59,11 @@ public final class Rulings {
     return copy;
   }
 
+  /** Gives a workload a verdict that a rule gave one of its dependencies. */
+  public void inherit(Workload workload, Verdict verdict) {
+    add(workload, verdict);
+  }
+
   /** The verdicts given on exactly this subject. A rule that fired twice may repeat one. */
   public List<Verdict> on(Subject subject) {
     List<Verdict> verdicts = bySubject.get(subject);

@@ -85,6 +85,36 @@ public sealed interface Verdict {
   /** What runs of the subject does not move. */
   record Pin(Reason reason) implements Verdict {}
 
+  /** The subject leaves a cluster only in a failover, or where its owner's change requires it. */
+  record Stay(Reason reason) implements Verdict {}
+
+  /** The subject's copy on the cluster is never removed. */
+  record Keep(Cluster cluster, Reason reason) implements Verdict {}
+
+  /** A copy on one of the clusters keeps its count, or goes whole. */
+  record FixedCount(ClusterSet clusters, Reason reason) implements Verdict {}
+
+  /** No cluster that the subject may still use gets fewer replicas than it has. */
+  record GrowOnly(Reason reason) implements Verdict {}
+
+  /** A scale-down takes these replicas before any others, those of a lower rank first. */
+  record ShedFirst(Cluster cluster, int replicas, int rank, Reason reason) implements Verdict {}
+
+  /** The subject has ended for good. It comes with a {@link Hold}. */
+  record Finished(Reason reason) implements Verdict {}
+
+  /** A move loses the subject's progress. */
+  record Restart(Reason reason) implements Verdict {}
+
+  /** No voluntary move may stop the subject before its new copy runs. */
+  record NoDip(Reason reason) implements Verdict {}
+
+  /** What keeps a dependency off a cluster, or on one, does the same to the subject. */
+  record BoundByDependencies(Reason reason) implements Verdict {}
+
+  /** The subject is wherever the pods are that it selects, among those of its placement. */
+  record FollowPods(Reason reason) implements Verdict {}
+
   /** When the subject moves, it stops before it starts again. */
   record StopFirst(Reason reason) implements Verdict {}
 

@@ -222,6 +222,66 @@ public final class Verdicts {
     rulings.add(subject, new Verdict.Pin(rulings.reason(reason, values)));
   }
 
+  /** The subject leaves a cluster only in a failover, or where its owner's change requires it. */
+  public void stay(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Stay(rulings.reason(reason, values)));
+  }
+
+  /** Nothing removes the subject's copy from the cluster, not even a failover. */
+  public void keep(Subject subject, Cluster cluster, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Keep(cluster, rulings.reason(reason, values)));
+  }
+
+  /**
+   * A share of divided replicas that runs on one of the clusters keeps its count, or goes whole.
+   */
+  public void fixCount(Subject subject, ClusterSet clusters, String reason, Object... values) {
+    rulings.add(subject, new Verdict.FixedCount(clusters, rulings.reason(reason, values)));
+  }
+
+  /** No cluster that the subject may still use gets fewer replicas, unless fixed weights say so. */
+  public void growOnly(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.GrowOnly(rulings.reason(reason, values)));
+  }
+
+  /** A scale-down takes that many replicas on the cluster before any others, lower ranks first. */
+  public void shedFirst(
+      Subject subject, Cluster cluster, int replicas, int rank, String reason, Object... values) {
+    require(replicas >= 0, "a number of replicas cannot be negative");
+    rulings.add(
+        subject, new Verdict.ShedFirst(cluster, replicas, rank, rulings.reason(reason, values)));
+  }
+
+  /**
+   * The subject has ended for good: nothing moves, evicts or starts it, and no goal waits for it.
+   */
+  public void finished(Subject subject, String reason, Object... values) {
+    hold(subject, reason, values);
+    rulings.add(subject, new Verdict.Finished(rulings.reason(reason, values)));
+  }
+
+  /** A move loses the subject's progress, so it is a last resort, and is marked. */
+  public void restartsWhenMoved(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Restart(rulings.reason(reason, values)));
+  }
+
+  /** No voluntary move stops the subject before its new copy runs, and nothing preempts it. */
+  public void neverDip(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.NoDip(rulings.reason(reason, values)));
+  }
+
+  /**
+   * What keeps one of the subject's dependencies off a cluster, or on one, binds the subject too.
+   */
+  public void boundByDependencies(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.BoundByDependencies(rulings.reason(reason, values)));
+  }
+
+  /** The subject, a Service, goes where the pods go that it selects and shares a placement with. */
+  public void followPods(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.FollowPods(rulings.reason(reason, values)));
+  }
+
   /** When the subject moves, it stops on its old clusters before it starts on the new ones. */
   public void stopFirst(Subject subject, String reason, Object... values) {
     rulings.add(subject, new Verdict.StopFirst(rulings.reason(reason, values)));

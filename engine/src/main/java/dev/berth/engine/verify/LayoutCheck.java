@@ -41,7 +41,10 @@ final class LayoutCheck {
   /** Empty if the layout is valid under one of the workload's alternatives. */
   List<String> violations() {
     if (each.workload.needs().scaledToZero()) {
-      return each.after.isEmpty() ? List.of() : List.of("has clusters but wants no replica");
+      return terms().stream()
+          .map(this::retention)
+          .min(Comparator.comparingInt(List::size))
+          .orElseThrow();
     }
     if (chosen.isEmpty() || chosen.size() != each.proposal.clusters().size()) {
       return List.of("has no cluster, an unknown one or one twice");
@@ -152,8 +155,25 @@ final class LayoutCheck {
     return !arrives || !each.pinned();
   }
 
-  private List<String> underTerm(Predicate<Cluster> term, long total) {
+  private List<String> retention(Predicate<Cluster> term) {
     List<String> violations = new ArrayList<>();
+    if (!each.before.isEmpty() || each.workload.needs().scaledToZero()) {
+      int most = terms().stream().mapToInt(other -> residents(other).size()).max().orElse(0);
+      new RetentionCheck(each, residents(term), violations::add).check(most, clusters);
+    }
+    return violations;
+  }
+
+  private List<String> residents(Predicate<Cluster> term) {
+    return each.before.keySet().stream()
+        .map(clusters::get)
+        .filter(cluster -> cluster != null && term.test(cluster) && admits(cluster))
+        .map(Cluster::name)
+        .toList();
+  }
+
+  private List<String> underTerm(Predicate<Cluster> term, long total) {
+    List<String> violations = retention(term);
     Supplier<List<Cluster>> open =
         () -> {
           Predicate<Cluster> leftOpen =

@@ -164,7 +164,7 @@ final class RoomCheck {
         (name, amounts) -> add(rooms.getOrDefault(name, new TreeMap<>()), roundedDown(amounts), 1));
     for (Subjected each : plan) {
       Needs running = each.workload.runningNeeds();
-      for (Share share : running == null ? List.<Share>of() : each.workload.clusters()) {
+      for (Share share : running == null ? List.<Share>of() : each.workload.activeClusters()) {
         Map<String, BigInteger> room = rooms.getOrDefault(share.cluster(), new TreeMap<>());
         add(room, unit(Objects.requireNonNull(running)), running.unitsOf(share.replicas()));
         add(room, unit(each.workload.needs()), -each.workload.needs().unitsOf(share.replicas()));
@@ -250,7 +250,12 @@ final class RoomCheck {
       if (!each.before.isEmpty() && workloads.contains(each.workload)) {
         each.before.forEach(
             (cluster, units) ->
-                add(use, unit(each.workload.needs()), covers.test(cluster) ? units : 0));
+                add(
+                    use,
+                    unit(each.workload.needs()),
+                    covers.test(cluster) && !each.workload.finishedOn().contains(cluster)
+                        ? units
+                        : 0));
       }
     }
     return use;

@@ -63,6 +63,7 @@ public final class Verifier {
       }
       if (PreemptionCheck.stopped(each)) {
         preemption.check(each, violation);
+        RetentionCheck.checkPreempted(each, violation);
       } else if (changed || each.proposal.placed()) {
         int copy = each.workload.needs().unitsOf(each.workload.replicas());
         new LayoutCheck(

@@ -1,0 +1,73 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.model.TemplateFacts;
+import dev.berth.engine.needs.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Reads what a manifest says of its pods and its data, whatever its kind. */
+final class TemplateFactsReader {
+  private final List<Map<String, String>> podLabels = new ArrayList<>(1);
+  private final Set<String> claims = new TreeSet<>();
+
+  private TemplateFactsReader() {}
+
+  /** The facts that the manifest holds by itself. */
+  static TemplateFacts read(Manifest template) {
+    TemplateFactsReader reader = new TemplateFactsReader();
+    reader.visit(Trees.quietly(template.tree()));
+    Map<String, String> selector =
+        template.type().equals(Kinds.SERVICE) ? template.at("spec.selector").textMap() : Map.of();
+    return new TemplateFacts(
+        true,
+        reader.podLabels.stream().distinct().toList(),
+        selector,
+        List.copyOf(reader.claims),
+        "",
+        "");
+  }
+
+  /** Operators embed pod templates and claims at any depth, under Kubernetes' own field names. */
+  private void visit(Field field) {
+    if (field.value() instanceof List) {
+      field.items().forEach(this::visit);
+    } else if (field.value() instanceof Map) {
+      if (field.at("spec.containers").present() && field.at("metadata.labels").present()) {
+        podLabels.add(field.at("metadata.labels").textMap());
+      }
+      field.entries().forEach(this::visitEntry);
+    }
+  }
+
+  private void visitEntry(Field entry) {
+    switch (entry.name()) {
+      case "volumeClaimTemplates" -> entry.items().forEach(each -> claims.add(nameOf(each)));
+      case "volumeClaimTemplate" -> {
+        if (entry.present()) {
+          claims.add(nameOf(entry));
+        }
+      }
+      case "persistentVolumeClaim" -> {
+        if (entry.present()) {
+          claims.add(entry.key("claimName").text(nameOf(entry)));
+        }
+      }
+      // An ephemeral volume ends with its pod, and a schema only describes claims.
+      case "ephemeral",
+          "openAPIV3Schema",
+          "metadata",
+          "status",
+          "containers",
+          "initContainers",
+          "data" -> {}
+      default -> visit(entry);
+    }
+  }
+
+  private static String nameOf(Field claim) {
+    return claim.at("metadata.name").text("of its claim template");
+  }
+}

@@ -1,0 +1,53 @@
+package dev.berth.engine.explain;
+
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a workload loses by a change that is forced on it, a sentence each. */
+final class Consequences {
+  private Consequences() {}
+
+  static List<String> of(Workload workload, List<Verdict> verdicts, List<Share> after) {
+    if (!workload.running() && workload.evictedFrom().isEmpty()) {
+      return List.of();
+    }
+    Map<String, Integer> counts = new HashMap<>();
+    after.forEach(share -> counts.put(share.cluster(), share.replicas()));
+    String left =
+        Stream.concat(
+                workload.evictedFrom().stream(), workload.clusters().stream().map(Share::cluster))
+            .filter(cluster -> !counts.containsKey(cluster))
+            .distinct()
+            .sorted()
+            .collect(Collectors.joining(", "));
+    List<String> sentences = new ArrayList<>(0);
+    Verdict.Stay stay = Prevailing.first(verdicts, Verdict.Stay.class);
+    if (stay != null && !left.isEmpty()) {
+      sentences.add("its data stays behind on " + left + ": " + stay.reason().text());
+    }
+    if (Prevailing.first(verdicts, Verdict.Restart.class) != null
+        && !left.isEmpty()
+        && !after.isEmpty()) {
+      sentences.add("what ran on " + left + " starts again from the beginning");
+    }
+    for (Share share : workload.retainsReplicas() ? workload.clusters() : List.<Share>of()) {
+      int more = counts.getOrDefault(share.cluster(), 0) - share.replicas();
+      if (more > 0 && !left.isEmpty()) {
+        sentences.add(
+            more
+                + " of its replicas will not start on "
+                + share.cluster()
+                + ", which owns the count of its copy");
+      }
+    }
+    return sentences;
+  }
+}

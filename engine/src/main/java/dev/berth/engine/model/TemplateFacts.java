@@ -1,0 +1,31 @@
+package dev.berth.engine.model;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a workload's manifest, and the objects that refer to it, say beyond its binding.
+ *
+ * @param known false if the input has only the binding
+ * @param podLabels the labels of each of its pod templates
+ * @param podSelector for a Service, the labels of the pods that it sends traffic to
+ * @param volumeClaims the claims that its pods mount, and those that it makes from templates
+ * @param autoscaler the kind and name of what scales it; empty if nothing does
+ * @param disruptionBudget a PodDisruptionBudget that allows it no disruption; empty if none does
+ */
+public record TemplateFacts(
+    boolean known,
+    List<Map<String, String>> podLabels,
+    Map<String, String> podSelector,
+    List<String> volumeClaims,
+    String autoscaler,
+    String disruptionBudget) {
+  public static final TemplateFacts UNKNOWN =
+      new TemplateFacts(false, List.of(), Map.of(), List.of(), "", "");
+
+  public TemplateFacts {
+    podLabels = List.copyOf(podLabels);
+    podSelector = Sorted.copyOf(podSelector);
+    volumeClaims = List.copyOf(volumeClaims);
+  }
+}
