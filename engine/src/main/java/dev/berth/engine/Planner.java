@@ -64,7 +64,7 @@ public final class Planner {
     Decisions reader = new Decisions(search.ledger());
     List<Decision> decisions = reader.ofPlan(search::departure);
     List<String> violations =
-        Verifier.violations(
+        Verifier.ofBatch(
             fleet,
             rulings,
             problem.items().stream()

@@ -7,10 +7,12 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * What the loop looks at next: urgent work, then waiting work that may now fit, then settled work.
@@ -28,7 +30,8 @@ final class Agenda {
   /**
    * A waiting binding. Of equals, the one that was tried longest ago goes first, so all get a turn.
    */
-  private record Waiter(WorkloadId id, int priority, long tried, Instant created) {}
+  private record Waiter(
+      WorkloadId id, int priority, long tried, Instant created, boolean running) {}
 
   private static final Comparator<Waiter> TURN =
       Comparator.comparingInt(Waiter::priority)
@@ -41,6 +44,10 @@ final class Agenda {
   private final Map<WorkloadId, Waiter> waiting = new HashMap<>();
   private final TreeSet<Waiter> woken = new TreeSet<>(TURN);
   private final TreeSet<WorkloadId> review = new TreeSet<>();
+
+  /** The duplicates under review, which may gain a cluster, by their priority. */
+  private final Map<WorkloadId, Integer> fanOuts = new HashMap<>();
+
   private boolean wake;
   private long turns;
 
@@ -55,6 +62,30 @@ final class Agenda {
     review.add(id);
   }
 
+  /** Has it reviewed before any lower priority is given room. */
+  void reviewFanOut(WorkloadId id, int priority) {
+    review(id);
+    fanOuts.put(id, priority);
+  }
+
+  /** The running bindings above a priority that may gain room, and have not had their turn. */
+  List<WorkloadId> outranking(int priority) {
+    return Stream.concat(
+            woken.stream()
+                .takeWhile(each -> each.priority > priority)
+                .filter(Waiter::running)
+                .map(Waiter::id),
+            fanOuts.entrySet().stream()
+                .filter(each -> each.getValue() > priority)
+                .map(Map.Entry::getKey))
+        .toList();
+  }
+
+  /** Notes that a decision on it stands. */
+  void decided(WorkloadId id) {
+    fanOuts.remove(id);
+  }
+
   void await(Workload workload, int priority) {
     settle(workload.id());
     waiting.put(
@@ -63,7 +94,8 @@ final class Agenda {
             workload.id(),
             priority,
             turns,
-            Objects.requireNonNullElse(workload.created(), Instant.MAX)));
+            Objects.requireNonNullElse(workload.created(), Instant.MAX),
+            workload.running()));
   }
 
   void settle(WorkloadId id) {
@@ -77,6 +109,7 @@ final class Agenda {
     settle(id);
     urgent.remove(id);
     review.remove(id);
+    fanOuts.remove(id);
   }
 
   /** Something has changed that may let waiting work in. */

@@ -10,6 +10,7 @@ import dev.berth.engine.plan.Status;
 import dev.berth.engine.rules.RuleException;
 import dev.berth.engine.standing.Excerpt;
 import dev.berth.engine.standing.Reservations;
+import dev.berth.engine.verdict.Prevailing;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -49,14 +50,7 @@ final class Batches {
    * Gives the sink each decision that now stands. The others had a conflict, and are urgent again.
    */
   void run(Agenda.Turn turn, Consumer<Decision> sink) {
-    Set<WorkloadId> ids = new TreeSet<>(turn.all());
-    turn.all().forEach(id -> ids.addAll(books.standing.dependents(id)));
-    List<Workload> batch =
-        ids.stream()
-            .map(books::entry)
-            .filter(each -> each != null)
-            .map(FleetState.Entry::workload)
-            .toList();
+    List<Workload> batch = withDependents(turn.all());
     failuresLeft = MOST_FAILURES;
     if (batch.isEmpty()) {
       commit(List.of(), List.of(), Set.of(), Duration.ZERO, false, sink);
@@ -65,14 +59,42 @@ final class Batches {
     }
   }
 
+  private List<Workload> withDependents(Set<WorkloadId> chosen) {
+    Set<WorkloadId> ids = new TreeSet<>(chosen);
+    chosen.forEach(id -> ids.addAll(books.standing.dependents(id)));
+    return ids.stream()
+        .map(books::entry)
+        .filter(each -> each != null)
+        .map(FleetState.Entry::workload)
+        .toList();
+  }
+
+  /** The batch, and the partial bindings and duplicates that outrank some of it under the rules. */
+  private Excerpt withOutranking(Excerpt excerpt) {
+    int lowest =
+        excerpt.fleet().workloads().stream()
+            .filter(each -> excerpt.batch().contains(each.id()) && each.needs().runsPods())
+            .mapToInt(each -> Prevailing.priority(excerpt.rulings().binding(each)))
+            .min()
+            .orElse(Integer.MAX_VALUE);
+    Set<WorkloadId> ids = new HashSet<>(excerpt.batch());
+    return ids.addAll(books.outranking(lowest))
+        ? books.standing.excerpt(withDependents(ids), starvation.setAside())
+        : excerpt;
+  }
+
   private void decide(List<Workload> batch, Set<WorkloadId> asked, Consumer<Decision> sink) {
     long start = System.nanoTime();
     List<Decision> all;
     List<Decision> own;
     try {
       Excerpt excerpt = books.standing.excerpt(batch, starvation.setAside());
+      // After a failure the batch is only cut down, so that the binding to blame is found.
+      excerpt = failuresLeft == MOST_FAILURES ? withOutranking(excerpt) : excerpt;
       long ruled = System.nanoTime();
-      Plan plan = Planner.plan(excerpt.fleet(), excerpt.rulings(), options.forBatch(batch.size()));
+      Plan plan =
+          Planner.plan(
+              excerpt.fleet(), excerpt.rulings(), options.forBatch(excerpt.batch().size()));
       observer.planned(
           Duration.ofNanos(ruled - start), Duration.ofNanos(System.nanoTime() - ruled));
       all = plan.decisions();

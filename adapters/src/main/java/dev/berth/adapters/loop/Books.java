@@ -105,7 +105,36 @@ final class Books {
       agenda.await(workload, workload.priority());
       agenda.wake();
     } else {
-      agenda.review(id);
+      review(Objects.requireNonNull(entry(id)));
+    }
+  }
+
+  private void review(FleetState.Entry entry) {
+    Workload workload = entry.workload();
+    Decision last = entry.decision();
+    if (workload.hasPlacement()
+        && workload.running()
+        && !workload.divided()
+        && workload.placement().spreadConstraints().isEmpty()
+        && workload.needs().runsPods()) {
+      agenda.reviewFanOut(workload.id(), last == null ? workload.priority() : last.priority());
+    } else {
+      agenda.review(workload.id());
+    }
+  }
+
+  /** The bindings that would be left partial if work of this priority took room before them. */
+  List<WorkloadId> outranking(int priority) {
+    reviewIfUpset();
+    return agenda.outranking(priority);
+  }
+
+  private void reviewIfUpset() {
+    if (reviewAll) {
+      reviewAll = false;
+      state.bindings().values().stream()
+          .filter(entry -> entry.waitingSince() == null)
+          .forEach(this::review);
     }
   }
 
@@ -219,6 +248,7 @@ final class Books {
     boolean waits = decision.status() == Status.PENDING || decision.status() == Status.PARTIAL;
     Instant since = waits ? Objects.requireNonNullElse(old.waitingSince(), now) : null;
     state.put(new FleetState.Entry(stored, decision, since));
+    agenda.decided(id);
     if (waits && decision.workload().hasPlacement()) {
       agenda.await(decision.workload(), decision.priority());
     } else {
@@ -242,6 +272,7 @@ final class Books {
         new FleetState.Entry(
             old.stored(), pending, Objects.requireNonNullElse(old.waitingSince(), now)));
     agenda.settle(decision.workload().id());
+    agenda.decided(decision.workload().id());
     if (decision.changed()) {
       agenda.wake();
     }
@@ -250,17 +281,7 @@ final class Books {
 
   /** Brings the agenda and the readers' view up to date. */
   void publish() {
-    if (reviewAll) {
-      reviewAll = false;
-      state
-          .bindings()
-          .forEach(
-              (id, entry) -> {
-                if (entry.waitingSince() == null) {
-                  agenda.review(id);
-                }
-              });
-    }
+    reviewIfUpset();
     Map<String, Resources> reserved = new HashMap<>();
     state.clusters = standing.clusters();
     state.clusters.forEach(

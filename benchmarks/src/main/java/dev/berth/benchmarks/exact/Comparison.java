@@ -27,11 +27,12 @@ public final class Comparison {
   public Comparison(SmallInstance instance, PlanOptions options) {
     this.instance = instance;
     model = new ExactModel(instance.fleet(), instance.rulings());
+    plan = Planner.plan(instance.fleet(), instance.rulings(), options);
+    model.keepAsComplete(plan);
     best = model.solve(PATIENCE, 1, placed -> {});
     if (!best.proved()) {
       throw new IllegalStateException("CP-SAT proved no optimum in " + PATIENCE.toSeconds() + " s");
     }
-    plan = Planner.plan(instance.fleet(), instance.rulings(), options);
   }
 
   private List<Integer> byPriority(ToIntFunction<Tier> figure) {
@@ -45,8 +46,9 @@ public final class Comparison {
         .toList();
   }
 
+  /** Whether it places the most, and leaves nothing partial for a lower priority. */
   public boolean matches() {
-    return byPriority(Tier::placed).equals(best.placed());
+    return byPriority(Tier::placed).equals(best.placed()) && !model.couldComplete(plan, PATIENCE);
   }
 
   public boolean oneAtATimeMatches() {
@@ -62,7 +64,7 @@ public final class Comparison {
     return model.accepts(plan, PATIENCE);
   }
 
-  /** Whether no valid plan beats a bound while placing as many as Berth of each higher priority. */
+  /** Whether no valid plan beats a bound while serving each higher priority as well as Berth. */
   public boolean boundsHold() {
     List<Integer> bounds = byPriority(Tier::bound);
     for (int tier = 0; tier < bounds.size(); tier++) {

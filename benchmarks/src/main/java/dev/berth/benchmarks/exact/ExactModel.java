@@ -110,6 +110,63 @@ public final class ExactModel {
         layouts(solver));
   }
 
+  /**
+   * From now on, no binding above the lowest priority lacks more than it does in the plan, so that
+   * no count is bought by making a higher priority partial. {@link #couldComplete} checks the other
+   * half.
+   */
+  public void keepAsComplete(Plan plan) {
+    for (int at : outranking()) {
+      Tenant tenant = tenants.get(at);
+      List<Share> layout = plan.decisions().get(at).clusters();
+      if (tenant.terms.mayExtend()) {
+        logic.model.addGreaterOrEqual(
+            Logic.sum(tenant.slots.stream().map(Tenant.Slot::present)), layout.size());
+      } else {
+        boolean pending = plan.decisions().get(at).status() == Status.PENDING;
+        logic.order(
+            tenant.lacking(),
+            LinearExpr.constant(pending ? 0 : tenant.lacking(layout)),
+            tenant.placed);
+      }
+    }
+  }
+
+  /** Whether a partial binding could have more at the expense of lower priorities alone. */
+  public boolean couldComplete(Plan plan, Duration limit) {
+    for (int at : outranking()) {
+      Tenant tenant = tenants.get(at);
+      Decision decision = plan.decisions().get(at);
+      // An earlier alternative is better even if it is the less complete.
+      if (decision.status() == Status.PARTIAL && tenant.terms.alternatives().size() == 1) {
+        CpModel model = logic.model.getClone();
+        for (int other = 0; other < tenants.size(); other++) {
+          Terms terms = tenants.get(other).terms;
+          if (other == at
+              || (terms.needsDecision()
+                  && terms.priority >= tenant.terms.priority
+                  && plan.decisions().get(other).status() != Status.PENDING)) {
+            model.addEquality(tenants.get(other).placed, 1);
+          }
+        }
+        model.addLessThan(tenant.lacking(), tenant.lacking(decision.clusters()));
+        if (feasible(model, limit)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** The positions of the tenants that may be partial, and have a lower priority to decide. */
+  private int[] outranking() {
+    int lowest = priorities().stream().min(Integer::compare).orElse(Integer.MAX_VALUE);
+    return IntStream.range(0, tenants.size())
+        .filter(
+            at -> tenants.get(at).terms.mayBePartial() && tenants.get(at).terms.priority > lowest)
+        .toArray();
+  }
+
   /** Whether some valid plan places at least this many of each of the first priorities. */
   public boolean reaches(List<Integer> counts, Duration limit) {
     CpModel model = logic.model.getClone();

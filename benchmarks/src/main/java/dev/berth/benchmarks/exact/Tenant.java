@@ -2,8 +2,10 @@ package dev.berth.benchmarks.exact;
 
 import com.google.ortools.sat.IntVar;
 import com.google.ortools.sat.LinearExpr;
+import com.google.ortools.sat.LinearExprBuilder;
 import com.google.ortools.sat.Literal;
 import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Topology;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -116,7 +118,7 @@ final class Tenant {
     }
   }
 
-  /** A fan-out need not fill every cluster here: it can always do so last, and harm nobody. */
+  /** A fan-out need not fill every cluster here; {@link ExactModel#keepAsComplete} sees to that. */
   private void requireReplicas() {
     LinearExpr clusters = Logic.sum(slots.stream().map(Slot::present));
     if (terms.workload.needs().scaledToZero()) {
@@ -135,6 +137,32 @@ final class Tenant {
 
   LinearExpr total() {
     return Logic.sum(slots.stream().map(Slot::units));
+  }
+
+  /** Once placed, the replicas that it leaves out, or the clusters that it skips as a fan-out. */
+  LinearExpr lacking() {
+    if (terms.divided) {
+      return LinearExpr.affine(total(), -1, terms.units);
+    }
+    LinearExprBuilder skipped = LinearExpr.newBuilder();
+    slots.forEach(slot -> skipped.add(slot.eligible()).addTerm(slot.present(), -1));
+    return skipped.build();
+  }
+
+  /** The same figure for a layout, under the alternative that makes it least. */
+  long lacking(List<Share> layout) {
+    if (terms.divided) {
+      return terms.units - layout.stream().mapToLong(Share::replicas).sum();
+    }
+    List<String> names = layout.stream().map(Share::cluster).toList();
+    return terms.alternatives().stream()
+        .map(
+            alternative ->
+                slots.stream().map(Slot::cluster).filter(alternative).map(Cluster::name).toList())
+        .filter(eligible -> eligible.containsAll(names))
+        .mapToLong(eligible -> eligible.size() - names.size())
+        .min()
+        .orElse(slots.size());
   }
 
   /** Whether it is in each domain. Clusters without the field share the domain with no name. */

@@ -67,6 +67,12 @@ final class Terms {
         && !has(Verdict.Spread.class);
   }
 
+  boolean mayBePartial() {
+    return (needsDecision() || mayExtend())
+        && !workload.needs().scaledToZero()
+        && (divided ? fewestUnits < units : !has(Verdict.Spread.class));
+  }
+
   int unitsNow(Cluster cluster) {
     return workload.runsOn(cluster) ? workload.needs().unitsOf(workload.replicasOn(cluster)) : 0;
   }

@@ -62,6 +62,7 @@ public final class BatchConstraints implements ConstraintProvider {
       together(factory),
       apart(factory),
       prioritize(factory),
+      complete(factory),
       guide(factory),
       age(factory),
       partial(factory),
@@ -155,6 +156,27 @@ public final class BatchConstraints implements ConstraintProvider {
         .filter(Choice::pending)
         .penalizeBigDecimal(PLACED, choice -> choice.round().tierWeight(choice.item()))
         .asConstraint("prioritize");
+  }
+
+  /**
+   * While refining, an older equal comes first, and {@link Completeness#refines} holds the line.
+   */
+  Constraint complete(ConstraintFactory factory) {
+    return factory
+        .forEach(Choice.class)
+        .filter(choice -> choice.round().goal() != Round.Goal.REFINE && missing(choice) > 0)
+        .penalizeBigDecimal(
+            PLACED,
+            choice ->
+                choice
+                    .round()
+                    .missingWeight(choice.item())
+                    .multiply(BigDecimal.valueOf(missing(choice))))
+        .asConstraint("complete");
+  }
+
+  private static long missing(Choice choice) {
+    return choice.round().completeness().missing(choice.item(), choice.layout());
   }
 
   Constraint guide(ConstraintFactory factory) {

@@ -26,7 +26,7 @@ final class Ceilings {
   private final BitSet placeable = new BitSet();
   private final int[] candidates;
   private final int[] crowdedOut;
-  private final Map<List<Integer>, Relaxation> solved = new HashMap<>();
+  private final Map<List<Long>, Relaxation> solved = new HashMap<>();
   private final BitSet tiersSolved = new BitSet();
   private long budget = TOTAL_BUDGET;
 
@@ -90,31 +90,30 @@ final class Ceilings {
     return candidates;
   }
 
-  /** Each tier's bound, given that the higher ones have at least their {@code placed}. */
-  int[] bounds(int[] placed) {
+  /** Each tier's bound, given that the higher ones are served at least as well as in the score. */
+  int[] bounds(TierScore score) {
     int[] bounds = new int[candidates.length];
-    Arrays.setAll(bounds, tier -> bound(tier, placed));
+    Arrays.setAll(bounds, tier -> bound(tier, score));
     return bounds;
   }
 
-  int bound(int tier, int[] placed) {
+  int bound(int tier, TierScore score) {
     int most = candidates[tier] - crowdedOut[tier];
-    Relaxation relaxation = placed[tier] < most ? relaxation(tier, placed) : null;
+    Relaxation relaxation = score.placed()[tier] < most ? relaxation(tier, score) : null;
     return relaxation == null ? most : Math.min(most, relaxation.bound());
   }
 
   /** Null once the budget is spent. */
-  @Nullable Relaxation relaxation(int tier, int[] placed) {
+  @Nullable Relaxation relaxation(int tier, TierScore score) {
     if ((budget <= 0 || stop.getAsBoolean()) && !tiersSolved.get(tier)) {
       return null;
     }
     tiersSolved.set(tier);
-    int[] higher = Arrays.copyOf(placed, tier);
-    List<Integer> key = Arrays.stream(higher).boxed().toList();
+    List<Long> key = score.above(tier);
     if (!solved.containsKey(key) && budget > 0 && !stop.getAsBoolean()) {
-      Relaxation relaxation = new Relaxation(problem, prospects, tier, higher, this::placeable);
+      Relaxation relaxation = new Relaxation(problem, prospects, tier, score, this::placeable);
       budget -=
-          relaxation.solve(placed[tier], Math.min(BUDGET, budget), stop)
+          relaxation.solve(score.placed()[tier], Math.min(BUDGET, budget), stop)
               + 200L * problem.movable().size()
               + 100L * tier;
       solved.put(key, relaxation);

@@ -36,6 +36,7 @@ final class Fitter {
   private final LayoutFinder finder;
   private Manner manner = Manner.ANY;
   private boolean atBest;
+  private int servedTier;
 
   Fitter(Round round) {
     this.round = round;
@@ -56,6 +57,11 @@ final class Fitter {
             ? Manner.CHEAPEST
             : MANNERS[random.nextInt(MANNERS.length)];
     atBest = round.goal() == Round.Goal.REFINE && random.nextInt(4) > 0;
+  }
+
+  /** Says whom the next move is for. Nothing above its priority is made partial on purpose. */
+  void serve(Item item) {
+    servedTier = item.tier() + (round.goal() == Round.Goal.COMPLETE ? 1 : 0);
   }
 
   /** A layout that can be booked now. */
@@ -147,7 +153,9 @@ final class Fitter {
 
   private @Nullable Layout find(
       Item item, IntToLongFunction room, IntToDoubleFunction cost, Aim.Check check) {
-    boolean frugal = !item.divided() || item.minUnits() < item.units();
+    boolean frugal =
+        (!item.divided() || item.minUnits() < item.units())
+            && !(item.tier() < servedTier && Completeness.elastic(item));
     Aim aim = new Aim(room, cost, false, frugal && random.nextInt(4) > 0, check, Aim.QUICK);
     return finder.find(item, aim, random.nextInt(item.profile().terms().size()));
   }

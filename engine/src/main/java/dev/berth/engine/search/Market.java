@@ -44,8 +44,12 @@ final class Market {
   private final List<Bundle> bundles = new ArrayList<>();
   private final List<Item> loose = new ArrayList<>();
   private final double nudge;
+  private final int tier;
 
-  Market(Ledger ledger, Prospects prospects, List<Item> admitted, SplittableRandom random) {
+  /** It is run for the sake of one {@code tier}, so nothing above that becomes less complete. */
+  Market(
+      Ledger ledger, Prospects prospects, List<Item> admitted, int tier, SplittableRandom random) {
+    this.tier = tier;
     this.ledger = ledger;
     this.prospects = prospects;
     this.random = random;
@@ -258,9 +262,14 @@ final class Market {
     }
     ledger.land(
         item,
-        found != null && (!before.placed() || cost(item, found) < 0.999 * cost(item, before))
-            ? found
-            : before);
+        found != null && (!before.placed() || improves(item, found, before)) ? found : before);
+  }
+
+  private boolean improves(Item item, Layout found, Layout before) {
+    Completeness completeness = prospects.completeness();
+    return cost(item, found) < 0.999 * cost(item, before)
+        && (item.tier() >= tier
+            || completeness.missing(item, found) <= completeness.missing(item, before));
   }
 
   /** Whether any row that the booked layout uses has a price. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Tries changes on the ledger, which mirrors Timefold's working solution, and hands on those that
- * are valid and place no fewer. Timefold scores them and decides.
+ * are valid and serve the priorities no worse. Timefold scores them and decides.
  */
 final class MoveStream implements Iterator<Move<Batch>> {
   /** A small round has few different moves, so it gets fewer attempts than the effort allows. */
@@ -34,6 +34,7 @@ final class MoveStream implements Iterator<Move<Batch>> {
   private final Draft draft;
   private final Tactics tactics;
   private final long mostToil;
+  private List<Item> incomplete = List.of();
   private int attemptsLeft;
   private @Nullable Move<Batch> next;
 
@@ -66,40 +67,53 @@ final class MoveStream implements Iterator<Move<Batch>> {
         roster.note(choice.item());
       }
     }
+    if (round.goal() == Round.Goal.COMPLETE) {
+      incomplete = round.completeness().incomplete(ledger).stream().filter(roster::has).toList();
+    }
     return this;
   }
 
   @Override
   public boolean hasNext() {
-    boolean refining = round.goal() == Round.Goal.REFINE;
+
     while (next == null
         && attemptsLeft > 0
         && toil() < mostToil
         && !round.setting().stop().getAsBoolean()
-        && (refining || Arrays.compare(ledger.placed(), round.bounds()) < 0)) {
+        && mayGain()) {
       attemptsLeft--;
-      int[] before = ledger.placed().clone();
 
-      if (tactics.attempt()) {
-        next = propose(Arrays.compare(ledger.placed(), before));
+      if (tactics.attempt(incomplete)) {
+        next = propose(draft.originals());
       }
       draft.undo(0);
     }
     return next != null;
   }
 
+  private boolean mayGain() {
+    return switch (round.goal()) {
+      case REFINE -> true;
+      case COMPLETE -> !incomplete.isEmpty();
+      case SQUEEZE, TRADE, WANDER -> Arrays.compare(ledger.placed(), round.bounds()) < 0;
+    };
+  }
+
   private long toil() {
     return draft.lifts() + tactics.retries();
   }
 
-  private @Nullable Move<Batch> propose(int gain) {
-    if (gain < 0) {
+  private @Nullable Move<Batch> propose(Map<Item, Layout> originals) {
+    int gain = round.completeness().gain(ledger, originals);
+    if (round.goal() == Round.Goal.REFINE
+        ? !round.completeness().refines(ledger, originals)
+        : gain < 0) {
       return null;
     }
     List<Choice> changed = new ArrayList<>();
     List<Layout> layouts = new ArrayList<>();
     long guide = 0;
-    for (Map.Entry<Item, Layout> original : draft.originals().entrySet()) {
+    for (Map.Entry<Item, Layout> original : originals.entrySet()) {
       Item item = original.getKey();
       Layout layout = ledger.layout(item);
       if (!layout.sameAs(original.getValue())

@@ -57,6 +57,8 @@ final class OneAtATime {
       }
       ledger.land(item, layout == null ? before : layout);
     }
+    // Room that a later binding frees goes to a partial one before it goes to a lower priority.
+    new Completion(ledger).reclaim();
   }
 
   private @Nullable Layout askKarmada(Item item) {

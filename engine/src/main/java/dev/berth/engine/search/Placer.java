@@ -48,13 +48,24 @@ final class Placer {
   private final PlanOptions options;
   private final Deadline deadline;
   private final double[] noPrices;
+  private final Completeness completeness;
+  private final int[] floor;
   private final Set<Relaxation> marketed = new HashSet<>();
   private @Nullable Runner twin;
   private Layout[] best;
+  private TierScore score;
   private int[] most;
   private int patience = 1;
 
-  Placer(Round.Setting setting, Ceilings ceilings, PlanOptions options, Deadline deadline) {
+  /** No plan is kept that places fewer than {@code floor}, comparing the highest priority first. */
+  Placer(
+      Round.Setting setting,
+      Ceilings ceilings,
+      PlanOptions options,
+      Deadline deadline,
+      int[] floor) {
+    this.floor = floor;
+    completeness = setting.prospects().completeness();
     this.setting = setting;
     this.ceilings = ceilings;
     this.options = options;
@@ -65,18 +76,21 @@ final class Placer {
     candidates = ceilings.candidates();
     noPrices = new double[problem.supply().rows()];
     best = ledger.snapshot();
-    most = ledger.placed().clone();
+    score = completeness.score(ledger);
+    most = score.placed();
   }
 
-  /** Leaves the ledger as it was unless a plan that places more is found. */
+  /** Leaves the ledger as it was unless a plan with a better {@link TierScore} is found. */
   void run() {
+    complete();
+    TierScore completed = score;
     placeWhatMayAllFit();
     for (int rounds = 0, strain = 0;
         !finished() && strain < patience && rounds < ROUNDS_PER_PATIENCE * patience;
         rounds++) {
       int[] gaps =
           IntStream.range(0, most.length)
-              .filter(tier -> most[tier] < ceilings.bound(tier, most))
+              .filter(tier -> most[tier] < ceilings.bound(tier, score))
               .limit(rounds < 2 ? 1 : 3)
               .toArray();
       if (gaps.length == 0) {
@@ -85,6 +99,17 @@ final class Placer {
       strain = pursue(gaps[rounds / 2 % gaps.length], rounds, strain);
     }
     ledger.restore(best);
+    if (score.compareTo(completed) > 0) {
+      complete();
+    }
+  }
+
+  /** Moves others out of the way of partial bindings, at whatever cost to lower priorities. */
+  private void complete() {
+    if (!score.complete() && !deadline.getAsBoolean()) {
+      round(Round.Goal.COMPLETE, noPrices, candidates, most.length, false);
+      ledger.restore(best);
+    }
   }
 
   /**
@@ -97,7 +122,8 @@ final class Placer {
       market(
           problem.movable().stream()
               .filter(item -> item.tier() < tiers && ceilings.placeable(item))
-              .toList());
+              .toList(),
+          Arrays.mismatch(most, candidates));
     }
     if (!finished()
         && tiers == most.length
@@ -109,14 +135,14 @@ final class Placer {
 
   /** Tries once to place more of a tier, and gives the strain on its patience after that. */
   private int pursue(int tier, int rounds, int strain) {
-    Relaxation relaxation = ceilings.relaxation(tier, most);
+    Relaxation relaxation = ceilings.relaxation(tier, score);
     double[] prices = relaxation == null ? noPrices : relaxation.prices();
     int[] before = most;
     int[] bounds = new int[most.length];
-    Arrays.setAll(bounds, each -> each <= tier ? ceilings.bound(each, most) : candidates[each]);
+    Arrays.setAll(bounds, each -> each <= tier ? ceilings.bound(each, score) : candidates[each]);
     int gap = bounds[tier] - most[tier];
     if (relaxation != null && (gap > 1 || rounds > 1) && marketed.add(relaxation)) {
-      market(relaxation.admitted());
+      market(relaxation.admitted(), tier);
       return Arrays.equals(before, most) ? strain : 0;
     }
     boolean scarce = bounds[tier] < candidates[tier];
@@ -176,12 +202,12 @@ final class Placer {
         .toList();
   }
 
-  private void market(List<Item> admitted) {
+  private void market(List<Item> admitted, int tier) {
     Layout[] before = ledger.snapshot();
-    int[] placed = ledger.placed().clone();
-    new Market(ledger, setting.prospects(), admitted, setting.random()).run(deadline);
+    TierScore was = completeness.score(ledger);
+    new Market(ledger, setting.prospects(), admitted, tier, setting.random()).run(deadline);
     setting.polish().placePending(ceilings::placeable);
-    if (Arrays.compare(ledger.placed(), placed) <= 0) {
+    if (completeness.score(ledger).compareTo(was) <= 0) {
       ledger.restore(before);
     }
     keepIfBetter();
@@ -209,16 +235,21 @@ final class Placer {
               });
     }
     patience = Math.max(1, runner.run(goal, prices, bounds, tiers).patience());
-    if (beside != null && Arrays.compare(beside.join().placed(), ledger.placed()) > 0) {
+    if (beside != null
+        && completeness.score(beside.join()).compareTo(completeness.score(ledger)) > 0) {
       ledger.restore(beside.join().snapshot());
     }
     keepIfBetter();
   }
 
   private void keepIfBetter() {
-    if (Arrays.compare(ledger.placed(), most) > 0) {
+    TierScore now = completeness.score(ledger);
+    if (Arrays.compare(now.placed(), floor) < 0) {
+      ledger.restore(best);
+    } else if (now.compareTo(score) > 0) {
       best = ledger.snapshot();
-      most = ledger.placed().clone();
+      score = now;
+      most = now.placed();
       Search.report(ledger, options.progress());
     }
   }

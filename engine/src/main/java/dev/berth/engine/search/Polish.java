@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +31,7 @@ final class Polish {
   private final KarmadaScheduler karmada;
   private final Wishes wishes;
   private final int effort;
+  private final Completion completion;
 
   Polish(Ledger ledger, Reference reference) {
     this.ledger = ledger;
@@ -40,15 +40,29 @@ final class Polish {
     finder = new LayoutFinder(ledger);
     karmada = new KarmadaScheduler(ledger, false);
     wishes = new Wishes(ledger);
+    completion = new Completion(ledger);
     effort = OneAtATime.effortFor(problem);
+  }
+
+  Completion completion() {
+    return completion;
   }
 
   long retries() {
     return finder.retries();
   }
 
-  /** Places whatever fits as things stand. */
+  /** Places whatever fits as things stand, in room that no higher priority lacks. */
   void placePending(Predicate<Item> worthTrying) {
+    completion.reclaim();
+    placeWhatFits(worthTrying);
+    if (completion.reclaim()) {
+      placeWhatFits(worthTrying);
+      completion.reclaim();
+    }
+  }
+
+  private void placeWhatFits(Predicate<Item> worthTrying) {
     for (boolean changed = true; changed; ) {
       changed = false;
       Set<List<Object>> refused = new HashSet<>();
@@ -69,44 +83,6 @@ final class Polish {
         changed |= found != null && (item.workload().running() || !item.groups().isEmpty());
       }
     }
-  }
-
-  /** Takes each fan-out to every cluster that has room left. */
-  void extendFanOuts() {
-    for (boolean changed = true; changed; ) {
-      changed = false;
-      for (Item item : problem.movable()) {
-        changed |=
-            item.fanOut()
-                && ledger.layout(item).placed()
-                && extend(item)
-                && !item.groups().isEmpty();
-      }
-    }
-  }
-
-  private boolean extend(Item item) {
-    int[] eligible = item.eligible(ledger.layout(item).term());
-    if (eligible.length == ledger.layout(item).size()) {
-      return false;
-    }
-    Layout before = ledger.lift(item);
-    Layout layout = before;
-    IntPredicate open = ledger.groups().openTo(item);
-    for (int cluster : eligible) {
-      if (!layout.has(cluster)
-          && open.test(cluster)
-          && ledger.room(item, cluster, true) >= item.units()) {
-        int[] wider = Arrays.copyOf(layout.clusters(), layout.size() + 1);
-        wider[layout.size()] = cluster;
-        layout =
-            Objects.requireNonNullElse(
-                ledger.validate(item, Layout.duplicated(wider, item.units(), layout.term())),
-                layout);
-      }
-    }
-    ledger.land(item, layout);
-    return layout.size() > before.size();
   }
 
   /** Gives each placed binding the best layout that is open to it, again while many change. */

@@ -31,6 +31,7 @@ final class Prospects {
   private final Problem problem;
   private final Ledger empty;
   private final LayoutFinder finder;
+  private final Completeness completeness;
   private final double[] scale;
   private final int[] resourceOfRow;
   private final long[] unseatable;
@@ -44,6 +45,7 @@ final class Prospects {
     empty = new Ledger(problem);
     problem.movable().forEach(empty::lift);
     finder = new LayoutFinder(empty);
+    completeness = new Completeness(problem, finder);
     Supply supply = problem.supply();
     int width = supply.resources().size();
     scale = new double[width];
@@ -104,6 +106,10 @@ final class Prospects {
 
   private int[] list(BitSet clusters) {
     return clusterLists.computeIfAbsent(clusters, key -> key.stream().toArray());
+  }
+
+  Completeness completeness() {
+    return completeness;
   }
 
   Prospect of(Item item) {

@@ -19,12 +19,13 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /**
- * A bound on how many of one tier can be placed while each higher tier keeps its count.
+ * A bound on how many of one tier can be placed while each higher tier keeps its count, and is no
+ * less complete.
  *
  * <p>Put any non-negative price on each row. No valid plan then places more than the worth of all
  * rows, plus what each binding would gain by buying its cheapest layout for a reward of 1. That
  * holds for all prices, so the search for good ones, on a smoothed form, cannot make the bound
- * unsound.
+ * unsound. A higher tier's count is priced by a reward of its own, and its completeness by a fine.
  */
 final class Relaxation {
   private static final double[] TEMPERATURES = {0.1, 0.02, 0.004, 0.0008, 0.00016};
@@ -41,12 +42,14 @@ final class Relaxation {
     final long need;
     final int tier;
     final boolean placeable;
+    final boolean fined;
     final Layout current;
     final int[] limitRows;
     final double[] limitAmounts;
     double admitted;
 
-    Kind(Item item, long need, boolean placeable) {
+    Kind(Item item, long need, boolean placeable, boolean fined) {
+      this.fined = fined;
       this.need = need;
       tier = item.tier();
       current = item.current();
@@ -72,6 +75,7 @@ final class Relaxation {
   private final Prospects prospects;
   private final Supply supply;
   private final int tier;
+  private final TierScore score;
   private final int[] higherCounts;
   private final int[] candidates;
   private final Map<Lane, List<Kind>> lanes = new LinkedHashMap<>();
@@ -86,14 +90,11 @@ final class Relaxation {
   private long work;
 
   Relaxation(
-      Problem problem,
-      Prospects prospects,
-      int tier,
-      int[] higherCounts,
-      Predicate<Item> placeable) {
+      Problem problem, Prospects prospects, int tier, TierScore score, Predicate<Item> placeable) {
     this.prospects = prospects;
     this.tier = tier;
-    this.higherCounts = higherCounts;
+    this.score = score;
+    higherCounts = score.placed();
     supply = problem.supply();
     rows = supply.rows();
     candidates = new int[tier + 1];
@@ -104,6 +105,11 @@ final class Relaxation {
       boolean open = item.role() == Item.Role.OPEN && placeable.test(item);
       if (item.workload().running() || (open && item.tier() <= tier)) {
         Prospects.Prospect prospect = prospects.of(item);
+        boolean fined =
+            item.tier() < tier
+                && (open || item.role() == Item.Role.GROWING)
+                && prospects.completeness().counts(item)
+                && prospect.reachable().length > 0;
         Lane lane =
             new Lane(
                 prospect.reachable(),
@@ -117,9 +123,11 @@ final class Relaxation {
                     item.limits(),
                     prospect.need(),
                     item.tier(),
-                    item.workload().running() ? item : ""),
+                    item.workload().running() ? item : "",
+                    fined ? List.of(item.likeness(), item.groups()) : ""),
                 key -> {
-                  Kind kind = new Kind(item, prospect.need(), open);
+                  Kind kind = new Kind(item, prospect.need(), open, fined);
+                  work += fined && item.fanOut() ? 20L * lane.clusters.length : 0;
                   lanes.computeIfAbsent(lane, first -> new ArrayList<>()).add(kind);
                   return kind;
                 })
@@ -151,7 +159,10 @@ final class Relaxation {
                 1,
                 demanded[prospects.resourceOf(row)]
                     / Math.max(1, demanders[prospects.resourceOf(row)])));
-    point = new double[rows + tier];
+    // The prices of the rows, the higher tiers' rewards, and then their fines if any can be
+    // partial.
+    point =
+        new double[rows + (kinds.values().stream().anyMatch(kind -> kind.fined) ? 2 : 1) * tier];
     Arrays.fill(point, rows, point.length, 1);
     prices = new double[rows];
     use = new double[rows];
@@ -250,6 +261,11 @@ final class Relaxation {
         gradient[rows + higher] = -higherCounts[higher];
       }
     }
+    for (int fine = rows + tier; fine < at.length; fine++) {
+      double missing = (double) score.missing(fine - rows - tier);
+      add(values, at[fine] * missing, at[fine] * missing);
+      gradient[fine] = missing;
+    }
     lanes.forEach((lane, kinds) -> shop(lane, kinds, at, gradient, values));
     for (int row = 0; row < rows; row++) {
       gradient[row] =
@@ -326,26 +342,33 @@ final class Relaxation {
     }
     double cost = kind.need == 0 ? 0 : (unitCost + toll) * kind.need;
     double smoothCost = kind.need == 0 ? 0 : (smoothUnitCost + toll) * kind.need;
+    double band = 4 * temperature;
+    ElasticOffer offer = null;
+    if (kind.fined) {
+      offer =
+          offer(
+              lane, kind.items.get(0), unitCost, smoothUnitCost, toll, at[rows + tier + kind.tier]);
+      cost = offer.cost;
+      smoothCost = offer.smoothCost;
+    }
     Layout current = kind.current;
     double staying = 0;
     for (int i = 0; i < current.size(); i++) {
       staying -= (cost(lane, current.clusters()[i]) + toll) * current.units()[i];
     }
     int count = kind.items.size();
-    if (!kind.placeable || cost == Double.POSITIVE_INFINITY) {
+    if (!(kind.placeable || kind.fined) || cost == Double.POSITIVE_INFINITY) {
       kind.admitted = 0;
       add(values, count * staying, count * staying);
-    } else if (compulsory(kind.tier)) {
+    } else if (!kind.placeable || compulsory(kind.tier)) {
       kind.admitted = 1;
       add(values, -count * smoothCost, -count * cost);
     } else {
       double reward = kind.tier < tier ? at[rows + kind.tier] : kind.tier == tier ? 1 : 0;
-      // The share that is admitted rises evenly from none to all within a band around breaking
-      // even.
-      double band = 4 * temperature;
+
       double margin = reward - smoothCost - staying;
-      kind.admitted = margin <= -band / 2 ? 0 : margin >= band / 2 ? 1 : 0.5 + margin / band;
-      double gain = kind.admitted * margin + band / 2 * kind.admitted * (1 - kind.admitted);
+      kind.admitted = ElasticOffer.share(margin, band);
+      double gain = ElasticOffer.gain(margin, band);
       add(
           values,
           count * (staying + gain),
@@ -354,8 +377,15 @@ final class Relaxation {
         gradient[rows + kind.tier] += count * kind.admitted;
       }
     }
-    double bought = kind.admitted * count * kind.need;
+    double bought = kind.admitted * count * (offer == null ? (double) kind.need : offer.units);
     double units = bought;
+    if (offer != null) {
+      gradient[rows + tier + kind.tier] -= kind.admitted * count * offer.lacking;
+      for (int i = 0; i < offer.unitsOn.length; i++) {
+        take(lane, lane.clusters[i], kind.admitted * count * offer.unitsOn[i]);
+      }
+      bought = offer.unitsOn.length > 0 ? 0 : bought;
+    }
     for (int i = 0; i < current.size(); i++) {
       take(lane, current.clusters()[i], (1 - kind.admitted) * current.units()[i]);
       units += (1 - kind.admitted) * current.units()[i];
@@ -364,6 +394,18 @@ final class Relaxation {
       use[kind.limitRows[i]] += units * kind.limitAmounts[i];
     }
     return bought;
+  }
+
+  private ElasticOffer offer(
+      Lane lane, Item item, double unitCost, double smoothUnitCost, double toll, double fine) {
+    long excused = prospects.completeness().unavoidable(item);
+    if (!item.fanOut()) {
+      return ElasticOffer.divided(
+          item, excused, unitCost + toll, smoothUnitCost + toll, fine, 4 * temperature);
+    }
+    double[] unitCosts =
+        Arrays.stream(lane.clusters).mapToDouble(cluster -> cost(lane, cluster) + toll).toArray();
+    return ElasticOffer.fanOut(item, excused, lane.clusters, unitCosts, fine, 4 * temperature);
   }
 
   private double cost(Lane lane, int cluster) {

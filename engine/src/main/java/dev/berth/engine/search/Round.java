@@ -18,6 +18,8 @@ final class Round {
     TRADE,
     /** Nothing: any plan that places as many is as good. */
     WANDER,
+    /** Nothing, but it starts from partial bindings and goes on until they are complete. */
+    COMPLETE,
     /** The older bindings, and then everything else that makes one plan better than another. */
     REFINE
   }
@@ -39,6 +41,7 @@ final class Round {
   private final double[] prices;
   private final int[] bounds;
   private final BigDecimal[] tierWeights;
+  private final BigDecimal[] missingWeights;
   private final Backdrop backdrop;
   private Effort effort = new Effort(0, 0, 0);
 
@@ -54,9 +57,22 @@ final class Round {
     backdrop = new Backdrop(setting.ledger, items);
     tierWeights = new BigDecimal[bounds.length];
     int[] counts = new int[bounds.length];
-    items.forEach(item -> counts[item.tier()]++);
+    long[] mostMissing = new long[bounds.length];
+    missingWeights = new BigDecimal[bounds.length];
+    int clusters = setting.ledger.problem().geography().size();
+    for (Item item : items) {
+      counts[item.tier()]++;
+      if (completeness().counts(item)) {
+        mostMissing[item.tier()] += item.fanOut() ? clusters : item.units();
+      }
+    }
     BigDecimal weight = BigDecimal.ONE;
     for (int tier = bounds.length - 1; tier >= 0; tier--) {
+      missingWeights[tier] = weight;
+      weight =
+          mostMissing[tier] == 0
+              ? weight
+              : weight.multiply(BigDecimal.valueOf(mostMissing[tier] + 1));
       tierWeights[tier] = weight;
       weight = counts[tier] == 0 ? weight : weight.multiply(BigDecimal.valueOf(counts[tier] + 1L));
     }
@@ -95,7 +111,16 @@ final class Round {
     effort = configured;
   }
 
-  /** More than that of all of the round's lower-priority bindings together. */
+  Completeness completeness() {
+    return setting.prospects.completeness();
+  }
+
+  /** For a missing copy or replica: more than all of the round's lower-priority bindings. */
+  BigDecimal missingWeight(Item item) {
+    return missingWeights[item.tier()];
+  }
+
+  /** More than all that its tier can miss and all lower-priority bindings together. */
   BigDecimal tierWeight(Item item) {
     return tierWeights[item.tier()];
   }
@@ -106,7 +131,7 @@ final class Round {
         switch (goal) {
           case SQUEEZE -> layout.placed() ? 0 : setting.prospects.of(item).size();
           case TRADE -> Rows.price(setting.ledger.problem().supply(), item, layout, prices);
-          case WANDER, REFINE -> 0;
+          case WANDER, COMPLETE, REFINE -> 0;
         };
     return (long) Math.min(1e15, cost * GUIDE_PRECISION);
   }

@@ -55,11 +55,12 @@ final class Runner {
 
   /**
    * Runs Timefold on the first {@code tiers} tiers, with the new bindings of any others set aside.
-   * The ledger ends with no fewer placed than it began with.
+   * The ledger ends with no worse a {@link TierScore} than it began with.
    */
   Effort run(Round.Goal goal, double[] prices, int[] bounds, int tiers) {
     Layout[] before = ledger.snapshot();
-    int[] placed = ledger.placed().clone();
+    Completeness completeness = setting.prospects().completeness();
+    TierScore was = completeness.score(ledger);
     Predicate<Item> takesPart =
         item -> (item.tier() < tiers || item.workload().running()) && ceilings.placeable(item);
     for (Item item : problem.movable()) {
@@ -74,7 +75,12 @@ final class Runner {
         new Round(
             setting,
             goal,
-            Contest.pick(setting, wanting(prices, goals, takesPart), takesPart),
+            Contest.pick(
+                setting,
+                goal == Round.Goal.COMPLETE
+                    ? completeness.incomplete(ledger)
+                    : wanting(prices, goals, takesPart),
+                takesPart),
             prices,
             goals);
     Timefold.of(solver).solve(round, deadline.left());
@@ -86,7 +92,7 @@ final class Runner {
       }
     }
     setting.polish().placePending(ceilings::placeable);
-    if (Arrays.compare(ledger.placed(), placed) < 0) {
+    if (completeness.score(ledger).compareTo(was) < 0) {
       ledger.restore(before);
     }
     return round.effort();

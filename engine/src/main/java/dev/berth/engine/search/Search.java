@@ -68,7 +68,9 @@ public final class Search {
                         first[item.rank()].placed()
                             && (problem.movable().size() == 1
                                 || !polish.regrets(item, first[item.rank()])));
-    if (!flawless) {
+    if (flawless) {
+      polish.completion().finish();
+    } else {
       improve(
           new Round.Setting(
               ledger,
@@ -78,7 +80,6 @@ public final class Search {
               new SplittableRandom(options.seed()),
               deadline));
     }
-    polish.extendFanOuts();
   }
 
   /**
@@ -114,13 +115,24 @@ public final class Search {
   private void improve(Round.Setting setting) {
     Ceilings ceilings = new Ceilings(ledger, setting.prospects(), deadline);
     Polish polish = setting.polish();
+    Layout[] first = ledger.snapshot();
     polish.placePending(ceilings::placeable);
-    new Placer(setting, ceilings, options, deadline).run();
+    if (Arrays.compare(ledger.placed(), oneAtATime) < 0) {
+      ledger.restore(first);
+    }
+    new Placer(setting, ceilings, options, deadline, oneAtATime).run();
+    Layout[] unrefined = ledger.snapshot();
     polish.favourOlder();
     polish.sweep(deadline);
     refine(setting, ceilings);
     polish.placePending(item -> item.role() == Item.Role.GROWING || ceilings.placeable(item));
-    bounds = ceilings.bounds(ledger.placed());
+    polish.completion().finish();
+    // Completing a higher priority can cost a lower its place, but never below one at a time.
+    if (Arrays.compare(ledger.placed(), oneAtATime) < 0) {
+      ledger.restore(unrefined);
+      polish.completion().finish();
+    }
+    bounds = ceilings.bounds(setting.prospects().completeness().score(ledger));
   }
 
   /**

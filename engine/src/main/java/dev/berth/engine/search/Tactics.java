@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -55,15 +56,61 @@ final class Tactics {
     return fitter.retries();
   }
 
-  /** Drafts one move. If this is true, every item is booked and the plan is valid. */
-  boolean attempt() {
+  /**
+   * Drafts one move, for one of the {@code incomplete} if there are any. If this is true, every
+   * item is booked and the plan is valid.
+   */
+  boolean attempt(List<Item> incomplete) {
     fitter.vary();
-    Item item = round.goal() == Round.Goal.REFINE && random.nextInt(3) > 0 ? null : pickPending();
+    Item item =
+        !incomplete.isEmpty()
+            ? incomplete.get(random.nextInt(1 + random.nextInt(incomplete.size())))
+            : round.goal() == Round.Goal.REFINE && random.nextInt(3) > 0 ? null : pickPending();
     if (item == null) {
       item = round.items().get(random.nextInt(round.items().size()));
     }
+    fitter.serve(item);
     // In a small round much of the plan can be rebuilt at once, and that finds what chains do not.
-    return random.nextInt(round.items().size() < 50 ? 2 : 5) == 0 ? rebuild(item) : eject(item);
+    boolean valid =
+        random.nextInt(round.items().size() < 50 ? 2 : 5) == 0 ? rebuild(item) : eject(item);
+    if (valid) {
+      widenTouched();
+    }
+    return valid;
+  }
+
+  /** A binding that was laid out frugally takes what is left, or the move would count as a loss. */
+  private void widenTouched() {
+    List<Item> touched =
+        draft.originals().keySet().stream()
+            .filter(item -> round.completeness().missing(item, ledger.layout(item)) > 0)
+            .sorted(Comparator.comparingInt(Item::rank))
+            .toList();
+    for (Item item : touched) {
+      Layout layout = draft.lift(item);
+      draft.land(
+          item,
+          Objects.requireNonNullElse(
+              round.setting().polish().completion().wider(item, layout), layout));
+    }
+  }
+
+  /** The layout with a copy or some replicas more, for which others may have to make way. */
+  private @Nullable Layout grown(Item item, Layout layout) {
+    int term = Completeness.term(item, layout);
+    int[] clusters =
+        Arrays.stream(prospects.of(item).reachable())
+            .filter(
+                cluster -> item.eligible(term, cluster) && (item.divided() || !layout.has(cluster)))
+            .toArray();
+    if (clusters.length == 0) {
+      return null;
+    }
+    int units =
+        item.divided()
+            ? 1 + random.nextInt((int) Completeness.lacking(item, layout))
+            : item.units();
+    return Completion.plus(layout, clusters[random.nextInt(clusters.length)], units, term);
   }
 
   /**
@@ -88,6 +135,9 @@ final class Tactics {
 
   private boolean eject(Item item) {
     Layout before = draft.lift(item);
+    if (round.goal() == Round.Goal.COMPLETE && random.nextInt(4) > 0) {
+      return force(item, grown(item, before), random.nextInt(4));
+    }
     if (!before.placed()) {
       Layout direct = fitter.fit(item);
       if (direct != null) {

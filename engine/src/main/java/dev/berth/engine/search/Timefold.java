@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /** Timefold under one solver configuration. It takes a while to set up, so it is kept. */
 public final class Timefold {
@@ -91,6 +92,8 @@ public final class Timefold {
         .items()
         .forEach(item -> start.add(new Choice(round, item, start.size(), ledger.layout(item))));
     List<Layout> before = start.stream().map(Choice::layout).toList();
+    Map<Item, Layout> originals =
+        start.stream().collect(Collectors.toMap(Choice::item, Choice::layout));
     TerminationConfig either =
         new TerminationConfig()
             .withSpentLimit(Duration.ofMillis(Math.max(1, timeLeft.toMillis() + 1)));
@@ -102,8 +105,9 @@ public final class Timefold {
             .buildSolver(new SolverConfigOverride<Batch>().withTerminationConfig(either))
             .solve(new Batch(start));
     if (!best.feasible()
-        || !adopt(
-            ledger, round.items(), best.choices().stream().map(Choice::layout).toList(), true)) {
+        || !adopt(ledger, round.items(), best.choices().stream().map(Choice::layout).toList(), true)
+        || (round.goal() == Round.Goal.REFINE
+            && !round.completeness().refines(ledger, originals))) {
       adopt(ledger, round.items(), before, false);
     }
   }

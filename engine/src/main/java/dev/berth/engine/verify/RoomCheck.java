@@ -78,11 +78,15 @@ final class RoomCheck {
                   left,
                   false));
     }
-    for (Subjected each : plan) {
-      for (String cluster : each.touched()) {
-        accounts(each, cluster)
-            .forEach(account -> charge(account, unit(each.workload.needs()), each.added(cluster)));
-      }
+    plan.forEach(each -> book(each, 1));
+  }
+
+  /** Charges what the plan changes for the workload, or with a sign of -1 takes that back. */
+  void book(Subjected each, int sign) {
+    for (String cluster : each.touched()) {
+      accounts(each, cluster)
+          .forEach(
+              account -> charge(account, unit(each.workload.needs()), sign * each.added(cluster)));
     }
   }
 

@@ -20,6 +20,14 @@ public final class Verifier {
     return violations(fleet, rulings, proposals, true);
   }
 
+  /** As {@link #violations}, for a batch whose bindings all contend for room by priority. */
+  public static List<String> ofBatch(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
+    List<String> violations = violations(fleet, rulings, proposals);
+    return violations.isEmpty()
+        ? new PriorityCheck(fleet, rulings, proposals).violations()
+        : violations;
+  }
+
   /**
    * The violations of a plan of which only some waves have run. Room, and clusters that a group
    * leaves open, may then be waiting for a later wave, so nobody is blamed for not using them.

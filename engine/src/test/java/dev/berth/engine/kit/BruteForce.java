@@ -1,5 +1,6 @@
 package dev.berth.engine.kit;
 
+import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
@@ -10,7 +11,10 @@ import dev.berth.engine.verify.Verifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -21,6 +25,7 @@ public final class BruteForce {
   private final Scenario scenario;
   private final List<Workload> workloads;
   private final List<Item> open;
+  private final Map<List<Item>, Optional<long[]>> least = new HashMap<>();
 
   public BruteForce(Scenario scenario) {
     this.scenario = scenario;
@@ -28,22 +33,66 @@ public final class BruteForce {
     open = new Problem(scenario.fleet(), scenario.rulings()).movable();
   }
 
-  /** The bindings placed by the best valid plan: the most by priority, and then the oldest. */
+  /**
+   * The bindings placed by the best valid plan: the most by priority, and then the oldest. A plan
+   * is out if some priority would be more complete with other bindings, or none, placed below it.
+   */
   public Set<WorkloadId> bestPlaced() {
-    List<Item> deciding = open.stream().filter(item -> item.role() == Item.Role.OPEN).toList();
-    return IntStream.range(0, 1 << deciding.size())
-        .mapToObj(
-            mask ->
-                deciding.stream()
-                    .filter(item -> (mask >> deciding.indexOf(item) & 1) == 1)
-                    .toList())
-        .sorted(Comparator.comparing(this::merit, Arrays::compare).reversed())
-        .filter(placed -> completes(placed, 0, unchanged()))
+    return best().stream().map(item -> item.workload().id()).collect(Collectors.toSet());
+  }
+
+  /** How many those are, for each priority that has bindings to decide. */
+  public List<Integer> bestCounts() {
+    int[] merit = merit(best());
+    return deciding().stream().map(Item::tier).distinct().map(tier -> merit[tier]).toList();
+  }
+
+  private List<Item> deciding() {
+    return open.stream().filter(item -> item.role() == Item.Role.OPEN).toList();
+  }
+
+  private List<Item> best() {
+    List<Item> deciding = deciding();
+    List<List<Item>> choices =
+        IntStream.range(0, 1 << deciding.size())
+            .mapToObj(
+                mask ->
+                    deciding.stream()
+                        .filter(item -> (mask >> deciding.indexOf(item) & 1) == 1)
+                        .toList())
+            .sorted(Comparator.comparing(this::merit, Arrays::compare).reversed())
+            .toList();
+    return choices.stream()
+        .filter(placed -> leastLacking(placed).isPresent())
+        .filter(placed -> choices.stream().noneMatch(other -> moreComplete(other, placed)))
         .findFirst()
-        .orElseThrow()
-        .stream()
-        .map(item -> item.workload().id())
-        .collect(Collectors.toSet());
+        .orElseThrow();
+  }
+
+  /** Whether it is more complete in the tiers in which both place the same bindings. */
+  private boolean moreComplete(List<Item> other, List<Item> placed) {
+    int same =
+        deciding().stream()
+            .filter(item -> other.contains(item) != placed.contains(item))
+            .mapToInt(Item::tier)
+            .min()
+            .orElse(0);
+    long[] own = leastLacking(placed).orElseThrow();
+    return Arrays.stream(own, 0, same).sum() > 0
+        && leastLacking(other)
+            .filter(theirs -> Arrays.compare(theirs, 0, same, own, 0, same) < 0)
+            .isPresent();
+  }
+
+  /**
+   * The copies and replicas left out, by tier, in the most complete valid plan that places these.
+   */
+  private Optional<long[]> leastLacking(List<Item> placed) {
+    if (!least.containsKey(placed)) {
+      least.put(placed, Optional.empty());
+      explore(placed, 0, unchanged(), new long[open.size()]);
+    }
+    return least.getOrDefault(placed, Optional.empty());
   }
 
   private int[] merit(List<Item> placed) {
@@ -62,25 +111,46 @@ public final class BruteForce {
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
-  private boolean completes(List<Item> placed, int next, List<Proposal> plan) {
+  private void explore(List<Item> placed, int next, List<Proposal> plan, long[] lacking) {
+    if (leastLacking(placed).filter(best -> Arrays.compare(lacking, best) >= 0).isPresent()) {
+      return;
+    }
     if (next == open.size()) {
-      return Verifier.violations(scenario.fleet(), scenario.rulings(), plan).isEmpty();
+      if (Verifier.ofBatch(scenario.fleet(), scenario.rulings(), plan).isEmpty()) {
+        least.put(placed, Optional.of(lacking));
+      }
+      return;
     }
     Item item = open.get(next);
     plan.set(item.index(), unchanged().get(item.index()));
     if (item.role() == Item.Role.OPEN && !placed.contains(item)) {
-      return completes(placed, next + 1, plan);
+      explore(placed, next + 1, plan, lacking);
+      return;
     }
     for (List<Share> layout : layouts(item, 0)) {
       long total = layout.stream().mapToLong(Share::replicas).sum();
-      if (!item.divided() || (total >= item.minUnits() && total <= item.units())) {
+      if (!layout.isEmpty()
+          && (!item.divided() || (total >= item.minUnits() && total <= item.units()))) {
         plan.set(item.index(), new Proposal(item.workload(), layout, true, List.of()));
-        if (!layout.isEmpty() && completes(placed, next + 1, plan)) {
-          return true;
+        long[] more = lacking.clone();
+        if (item.tier() < open.get(open.size() - 1).tier()) {
+          more[item.tier()] += item.divided() ? item.units() - total : skipped(item, layout);
         }
+        explore(placed, next + 1, plan, more);
       }
     }
-    return false;
+  }
+
+  private long skipped(Item item, List<Share> layout) {
+    List<String> names = scenario.fleet().clusters().stream().map(Cluster::name).toList();
+    return IntStream.range(0, item.fanOut() ? item.profile().terms().size() : 0)
+        .filter(
+            term ->
+                layout.stream()
+                    .allMatch(share -> item.eligible(term, names.indexOf(share.cluster()))))
+        .map(term -> item.eligible(term).length - layout.size())
+        .min()
+        .orElse(0);
   }
 
   private List<List<Share>> layouts(Item item, int from) {

@@ -224,6 +224,19 @@ class BatchConstraintsTest {
   }
 
   @Test
+  void aMissingReplicaOutweighsAllLowerPriorities() {
+    goal = Round.Goal.WANDER;
+    given(
+        BatchConstraints::complete,
+        web(dynamic()).priority(5),
+        job(),
+        workload("other", 1, "cpu=1", dynamic()));
+    scenario.rule("some").allowPartial(scenario.workload("web"), 1, "some will do");
+    costs(3, "a:3", "a:1", "a:1");
+    costs(0, "a:4", "", "");
+  }
+
+  @Test
   void theGuideWeighsTheBulkThatIsPending() {
     goal = Round.Goal.SQUEEZE;
     given(BatchConstraints::guide, job(), web(dynamic()));

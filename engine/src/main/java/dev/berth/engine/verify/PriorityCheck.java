@@ -1,0 +1,131 @@
+package dev.berth.engine.verify;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Checks that no workload is partial for lack of room that the plan gives to a lower priority. It
+ * objects only where that is certain, so it leaves out groups, and clusters whose nodes are known.
+ */
+final class PriorityCheck {
+  private final Map<String, Cluster> clusters = new LinkedHashMap<>();
+  private final List<Subjected> plan;
+  private final Rulings rulings;
+  private final SortedMap<Integer, List<Subjected>> byPriority;
+  private final GroupCheck noGroups;
+  private final NodeCheck nodes;
+
+  PriorityCheck(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
+    fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
+    // With one priority there is nothing to check, and a large fleet is not read a second time.
+    boolean mixed =
+        proposals.stream()
+                .filter(each -> each.placed() || each.changed())
+                .map(each -> Prevailing.priority(rulings.binding(each.workload())))
+                .distinct()
+                .count()
+            > 1;
+    plan =
+        mixed ? proposals.stream().map(each -> new Subjected(each, rulings)).toList() : List.of();
+    this.rulings = rulings;
+    byPriority =
+        plan.stream()
+            .filter(each -> each.proposal.placed() || each.proposal.changed())
+            .filter(each -> each.all(Verdict.Member.class).isEmpty())
+            .collect(
+                Collectors.groupingBy(
+                    each -> Prevailing.priority(each.verdicts), TreeMap::new, Collectors.toList()));
+    noGroups = new GroupCheck(List.of(), clusters);
+    nodes = new NodeCheck(rulings);
+  }
+
+  /** For a plan that is valid in every other way. */
+  List<String> violations() {
+    if (byPriority.size() < 2
+        || byPriority.tailMap(byPriority.firstKey() + 1).values().stream()
+            .flatMap(List::stream)
+            .noneMatch(this::mayBePartial)) {
+      return List.of();
+    }
+    RoomCheck asPlanned = new RoomCheck(plan, clusters, rulings);
+    List<String> violations = undoing(PriorityCheck::onlyGrows, asPlanned);
+    return violations.isEmpty() && !plan.stream().allMatch(PriorityCheck::onlyGrows)
+        ? undoing(each -> true, asPlanned)
+        : violations;
+  }
+
+  /** From the lowest priority up, sees what each could gain if the chosen below it had waited. */
+  private List<String> undoing(Predicate<Subjected> chosen, RoomCheck asPlanned) {
+    List<String> violations = new ArrayList<>();
+    RoomCheck without = new RoomCheck(plan, clusters, rulings);
+    for (List<Subjected> tier : byPriority.values()) {
+      List<Subjected> partial = tier.stream().filter(this::mayBePartial).toList();
+      if (!partial.isEmpty() && !overdrawn(without)) {
+        for (Subjected each : partial) {
+          int more = each.divided ? 1 : each.workload.needs().unitsOf(each.workload.replicas());
+          Predicate<Cluster> freed =
+              cluster ->
+                  !nodes.covers(cluster.name())
+                      && !asPlanned.hasRoom(each, cluster.name(), more)
+                      && without.hasRoom(each, cluster.name(), more);
+          if (each.divided ? couldGainReplica(each, freed) : !valid(each, freed)) {
+            violations.add(each.workload + " is partial, and a lower priority takes its room");
+          }
+        }
+      }
+      tier.stream().filter(chosen).forEach(each -> without.book(each, -1));
+    }
+    return violations;
+  }
+
+  /** A workload that leaves a cluster cannot have waited if others take its room there. */
+  private static boolean overdrawn(RoomCheck room) {
+    List<String> overdrafts = new ArrayList<>();
+    room.check(overdrafts::add);
+    return !overdrafts.isEmpty();
+  }
+
+  private static boolean onlyGrows(Subjected each) {
+    return each.before.keySet().stream()
+        .allMatch(cluster -> each.after.containsKey(cluster) && each.added(cluster) >= 0);
+  }
+
+  private boolean mayBePartial(Subjected each) {
+    return !each.after.isEmpty()
+        && (each.divided
+            ? each.after.values().stream().mapToLong(Integer::longValue).sum()
+                < each.workload.replicas()
+            : !each.has(Verdict.Spread.class) && each.after.size() < clusters.size());
+  }
+
+  private boolean couldGainReplica(Subjected each, Predicate<Cluster> freed) {
+    return clusters.values().stream()
+        .filter(freed)
+        .anyMatch(
+            cluster -> {
+              Map<String, Integer> replicas = new TreeMap<>(each.after);
+              replicas.merge(cluster.name(), 1, Integer::sum);
+              List<Share> shares = new ArrayList<>();
+              replicas.forEach((name, count) -> shares.add(new Share(name, count)));
+              return valid(
+                  new Subjected(new Proposal(each.workload, shares, true, List.of()), rulings),
+                  other -> false);
+            });
+  }
+
+  private boolean valid(Subjected each, Predicate<Cluster> hasRoom) {
+    return new LayoutCheck(each, clusters, noGroups, true, hasRoom).violations().isEmpty();
+  }
+}
