@@ -25,7 +25,7 @@ final class Dependencies {
   private final Bindings bindings;
   private final Findings findings;
 
-  /** The bindings whose manifests are in the input, so that their dependencies are known afresh. */
+  /** The bindings whose dependencies are known afresh, from their manifests. */
   private final Set<WorkloadId> declared = new HashSet<>();
 
   private final Map<WorkloadId, SortedSet<WorkloadId>> parents = new HashMap<>();
@@ -38,10 +38,13 @@ final class Dependencies {
     this.findings = findings;
   }
 
-  void declare(Binding parent, List<Dependency> dependencies) {
+  /** Unless they are {@code known}, what an export says follows the parent still does. */
+  void declare(Binding parent, List<Dependency> dependencies, boolean known) {
     boolean propagates =
         parent.object().at("spec.propagateDeps").flag() && !parent.id().namespace().isEmpty();
-    declared.add(parent.id());
+    if (known || !propagates) {
+      declared.add(parent.id());
+    }
     if (propagates) {
       dependencies.forEach(dependency -> links.add(() -> link(parent.id(), dependency)));
     }

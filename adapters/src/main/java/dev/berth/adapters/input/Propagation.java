@@ -135,7 +135,8 @@ final class Propagation {
                     + template.type()
                     + " needs, so it is placed as taking no room");
           }
-          dependencies.declare(binding, verdicts.dependenciesOf(fact));
+          dependencies.declare(
+              binding, verdicts.dependenciesOf(fact), verdicts.knowsDependencies(fact));
           fact.faults().forEach(findings.against(template));
         });
     dependencies.attach();

@@ -38,6 +38,37 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ExportTest {
   private static final String DIVIDED = "replicaScheduling: {replicaSchedulingType: Divided}";
 
+  @ParameterizedTest
+  @CsvSource({
+    "example.com/v1, Cache, true, 1",
+    "flink.apache.org/v1beta1, FlinkDeployment, true, 1",
+    "example.com/v1, Cache, false, 0",
+    "apps/v1, Deployment, true, 0"
+  })
+  void anExportedDependencyStaysUnlessRulesKnowBetter(
+      String apiVersion, String kind, boolean propagates, int parents) {
+    String binding = "work.karmada.io/v1alpha2";
+    Snapshot snapshot =
+        read(
+            object(
+                apiVersion,
+                kind,
+                "app, namespace: shop",
+                "spec: {template: {spec: {" + Inputs.APP + "}}}"),
+            object(
+                binding,
+                "ResourceBinding",
+                "app, namespace: shop",
+                "spec: {resource: {apiVersion: %s, kind: %s, namespace: shop, name: app}, propagateDeps: %s, placement: {}}"
+                    .formatted(apiVersion, kind, propagates)),
+            object(
+                binding,
+                "ResourceBinding",
+                "login, namespace: shop",
+                "spec: {resource: {apiVersion: v1, kind: Secret, namespace: shop, name: login}, requiredBy: [{namespace: shop, name: app}]}"));
+    assertThat(Inputs.workload(snapshot, "login").requiredBy()).hasSize(parents);
+  }
+
   @Test
   void readsEveryFieldOfABinding() {
     Workload web =

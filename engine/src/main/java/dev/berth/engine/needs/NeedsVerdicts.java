@@ -47,6 +47,7 @@ public final class NeedsVerdicts {
    * The named object follows the template under {@code propagateDeps}. An empty name is ignored.
    */
   public void dependsOn(Template template, String apiVersion, String kind, String name) {
+    dependencies.computeIfAbsent(template, first -> new LinkedHashSet<>());
     if (!name.isEmpty()) {
       dependsOn(
           template, new Dependency(new ResourceType(apiVersion, kind), name, LabelSelector.ANY));
@@ -60,12 +61,19 @@ public final class NeedsVerdicts {
 
   /** Everything that a pod spec names follows the template. */
   public void dependsOnReferences(Template template, Field podSpec) {
-    Pod.references(podSpec).forEach(each -> dependsOn(template, each));
+    dependencies
+        .computeIfAbsent(template, first -> new LinkedHashSet<>())
+        .addAll(Pod.references(podSpec));
   }
 
   /** Whether any rule said what it runs. */
   public boolean knows(Template template) {
     return said.containsKey(template);
+  }
+
+  /** Whether any rule said what follows it, even if that is nothing. */
+  public boolean knowsDependencies(Template template) {
+    return dependencies.containsKey(template);
   }
 
   /** Every object of the kind that has the label follows the template. */
