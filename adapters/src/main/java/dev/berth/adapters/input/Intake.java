@@ -18,6 +18,24 @@ final class Intake {
   private static final Pattern RULE_TEST_OR_DATA =
       Pattern.compile("(?s).*[.](test|data)[.](ya?ml|json)");
 
+  private static final List<String> REWRITING_FIELDS =
+      List.of(
+          "patches",
+          "patchesStrategicMerge",
+          "patchesJson6902",
+          "replicas",
+          "replacements",
+          "transformers",
+          "components",
+          "helmCharts",
+          "generators",
+          "namespace",
+          "namePrefix",
+          "nameSuffix",
+          "labels",
+          "commonLabels",
+          "commonAnnotations");
+
   private final List<Manifest> objects = new ArrayList<>();
   private final Map<ResourceType, ResourceType> types = new HashMap<>();
   private final Map<ResourceType, Optional<ResourceType>> meant = new HashMap<>();
@@ -43,10 +61,7 @@ final class Intake {
     String kind = root.key("kind").text();
     if (apiVersion.startsWith("kustomize.config.k8s.io/")
         || (kind.isEmpty() && file.matches("(?is).*kustomization\\.ya?ml"))) {
-      findings.warn(
-          "file",
-          file,
-          "is not applied; to plan what it builds, run `kustomize build DIR | berth plan -f -`");
+      passOverKustomization(file, root);
       return;
     }
     boolean looksLikeObject =
@@ -68,6 +83,18 @@ final class Intake {
     } else if (!object.type().equals(Kinds.POD) || !nodes.claimPod(object)) {
       objects.add(object);
     }
+  }
+
+  /** One that rewrites its manifests is refused, since a plan of them as written would be wrong. */
+  private void passOverKustomization(String file, Field root) {
+    String advice =
+        "is not applied; to plan what it builds, run `kustomize build DIR | berth plan -f -`";
+    REWRITING_FIELDS.stream()
+        .filter(key -> root.key(key).present())
+        .findFirst()
+        .ifPresentOrElse(
+            key -> findings.reject(new Problem(file, "Kustomization", key, advice)),
+            () -> findings.warn("file", file, advice));
   }
 
   /** Everything but Nodes and their Pods, each in its namespace and each only once. */

@@ -35,6 +35,18 @@ class FilesTest {
       "apiVersion: cluster.karmada.io/v1alpha1\nkind: Cluster\nmetadata:\n  name: paris\n";
   private static final String SECRET = "hunter2";
 
+  @ParameterizedTest
+  @ValueSource(strings = {"replicas", "patches", "namespace"})
+  void refusesAKustomizationThatRewritesItsManifests(String field) {
+    assertThat(
+            problems(
+                file("prod/kustomization.yaml", "{resources: [a], " + field + ": x}"),
+                file("prod/a.yaml", cluster("paris"))))
+        .singleElement()
+        .asString()
+        .contains("prod/kustomization.yaml", field, "kustomize build");
+  }
+
   @Test
   void walksFoldersAndPassesOverWhatIsNoManifest(@TempDir Path folder) throws IOException {
     write(folder.resolve("a/b/paris.YML"), cluster("paris"));
