@@ -32,6 +32,12 @@ public record ApiResource(String apiVersion, String kind, String plural) {
           policy("ClusterPropagationPolicy", "clusterpropagationpolicies"),
           new ApiResource("scheduling.k8s.io/v1", "PriorityClass", "priorityclasses"));
 
+  /** Whether Berth may go on without it after this failure. Unread quotas would not be kept. */
+  public boolean dispensable(ControlPlaneException failed) {
+    return !ESSENTIAL.contains(this)
+        && (failed.notServed() || (failed.forbidden() && !equals(QUOTAS)));
+  }
+
   public static ApiResource policy(String kind, String plural) {
     return new ApiResource("policy.karmada.io/v1alpha1", kind, plural);
   }

@@ -45,15 +45,26 @@ public final class Export {
    * Reads clusters, bindings, quotas and policies, and the templates that the bindings name.
    *
    * @param warnings is told of each kind that may not be read
-   * @throws ControlPlaneException if the clusters or the bindings cannot be read
+   * @throws ControlPlaneException if the clusters, the bindings or the quotas cannot be read
    */
   public static Export of(ControlPlane plane, Consumer<String> warnings) {
     Export export = new Export(plane, warnings);
-    ApiResource.ESSENTIAL.forEach(each -> plane.list(each, true).forEach(export::add));
-    Stream.concat(ApiResource.CONTEXT.stream(), OPERATIONS.stream())
-        .forEach(each -> export.ifAllowed(() -> plane.list(each, true).forEach(export::add)));
+    Stream.of(ApiResource.ESSENTIAL, ApiResource.CONTEXT, OPERATIONS)
+        .flatMap(List::stream)
+        .forEach(export::addAll);
     export.addTemplates();
     return export;
+  }
+
+  private void addAll(ApiResource resource) {
+    try {
+      plane.list(resource, true).forEach(this::add);
+    } catch (ControlPlaneException failed) {
+      if (!resource.dispensable(failed)) {
+        throw failed;
+      }
+      leaveOut(failed);
+    }
   }
 
   private void add(KubeObject object) {
@@ -99,15 +110,18 @@ public final class Export {
     try {
       reading.run();
     } catch (ControlPlaneException failed) {
-      if (failed.forbidden()) {
-        warnings.accept("left out, since Berth " + failed.getMessage());
-        return false;
-      }
-      if (!failed.notServed()) {
-        throw failed;
-      }
+      leaveOut(failed);
+      return !failed.forbidden();
     }
     return true;
+  }
+
+  private void leaveOut(ControlPlaneException failed) {
+    if (failed.forbidden()) {
+      warnings.accept("left out, since Berth " + failed.getMessage());
+    } else if (!failed.notServed()) {
+      throw failed;
+    }
   }
 
   public int size() {

@@ -216,8 +216,7 @@ final class Intake implements AutoCloseable {
       watch.restart();
       missed.remove(watch.resource());
     } catch (ControlPlaneException failed) {
-      if (ApiResource.ESSENTIAL.contains(watch.resource())
-          || !(failed.forbidden() || failed.notServed())) {
+      if (!watch.resource().dispensable(failed)) {
         throw failed;
       }
       if (missed.add(watch.resource())) {

@@ -123,16 +123,32 @@ final class Interpreter {
     };
   }
 
-  /** One that cannot be read gets nothing new. */
   Cluster cluster(KubeObject object) {
+    return cluster(object, rules);
+  }
+
+  /**
+   * One that cannot be read gets nothing new. It keeps its spec if that can be read, since without
+   * its region or zones the work that runs there would be moved away.
+   */
+  static Cluster cluster(KubeObject object, Supplier<RuleBook> rules) {
     try {
-      return read(List.of(object.asLiveCluster()), new TreeSet<>()).clusters().get(0);
+      return readCluster(object, rules);
     } catch (BadInputException | IllegalArgumentException bad) {
       LOG.warn("{} gets nothing new: {}", object, complaint(bad));
-      KubeObject bare =
-          object.with(null, "status").with(null, "spec").with(null, "metadata", "annotations");
-      return read(List.of(bare.asLiveCluster()), new TreeSet<>()).clusters().get(0);
     }
+    KubeObject closed = object.with(null, "status").with(null, "metadata", "annotations");
+    try {
+      return readCluster(closed, rules);
+    } catch (BadInputException | IllegalArgumentException badSpec) {
+      return readCluster(closed.with(null, "spec"), rules);
+    }
+  }
+
+  private static Cluster readCluster(KubeObject object, Supplier<RuleBook> rules) {
+    return KubeObjects.read(List.of(object.asLiveCluster()), new TreeSet<>(), rules)
+        .clusters()
+        .get(0);
   }
 
   Optional<Quota> quota(KubeObject object, SortedSet<String> clusters) {
