@@ -50,6 +50,7 @@ public record Amendment(Snapshot snapshot, List<Workload> workloads, List<String
             inventory,
             clusters,
             clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)),
+            false,
             findings,
             rules);
     after.requireTemplates(rules);

@@ -97,7 +97,7 @@ public final class KubeObjects {
         nodes.attachTo(inventory.all(Kinds.CLUSTER).stream().map(reader::read).toList());
     clusters.forEach(reader::warnOfGaps);
     Snapshot snapshot =
-        SnapshotReader.interpret(inventory, List.of(), clusterNames, findings, rules);
+        SnapshotReader.interpret(inventory, List.of(), clusterNames, true, findings, rules);
     List<Bound> bindings =
         snapshot.fleet().workloads().stream()
             .map(each -> new Bound(noted(snapshot.source(each.id()), each), each))

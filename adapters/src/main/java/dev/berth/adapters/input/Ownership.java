@@ -2,9 +2,11 @@ package dev.berth.adapters.input;
 
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.needs.Field;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which policy owns an object. A claim holds while its policy still selects the object. */
@@ -15,15 +17,20 @@ final class Ownership {
 
   private final Map<Manifest.Identity, Policy> policies = new LinkedHashMap<>();
   private final PolicyIndex index;
+  private final boolean everyPolicy;
+  private final Set<Manifest.Identity> deleted = new HashSet<>();
   private final Findings findings;
 
-  Ownership(Inventory inventory, Findings findings) {
+  Ownership(Inventory inventory, boolean everyPolicy, Findings findings) {
+    this.everyPolicy = everyPolicy;
     this.findings = findings;
     Admission admission = new Admission(findings);
     for (Manifest object : inventory.all(Kinds.POLICY, Kinds.CLUSTER_POLICY)) {
       Policy policy = admission.admit(object);
       if (!object.at("metadata.deletionTimestamp").present()) {
         policies.put(object.identity(), policy);
+      } else {
+        deleted.add(object.identity());
       }
     }
     this.index = new PolicyIndex(List.copyOf(policies.values()));
@@ -33,7 +40,7 @@ final class Ownership {
     return !policies.isEmpty();
   }
 
-  /** Null where no policy of the input selects the template. */
+  /** Null where no policy of the input owns the template. */
   @Nullable Policy of(Manifest template, @Nullable Binding binding) {
     Map<String, String> labels = findings.read(template).at("metadata.labels").textMap();
     Policy best = index.best(template, labels);
@@ -52,6 +59,16 @@ final class Ownership {
           template,
           "its policy no longer selects it, so its binding keeps the placement that it has");
     } else if (claim != null && claimant == null && best != null) {
+      // Files may hold only some of the policies, and a broad one must not move others' work.
+      if (binding != null
+          && !everyPolicy
+          && !deleted.contains(claim)
+          && index.naming(template.type(), template.namespace(), template.name()).isEmpty()) {
+        findings.warn(
+            template,
+            "is claimed by a policy that is not in the input, so its binding keeps the placement that it has");
+        return null;
+      }
       findings.warn(
           template,
           "is claimed by a policy that is not in the input; that one is taken to be deleted");

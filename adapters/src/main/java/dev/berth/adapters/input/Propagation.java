@@ -28,12 +28,17 @@ final class Propagation {
   private final Autoscalers autoscalers;
   private final List<Manifest> unselected = new ArrayList<>();
 
-  Propagation(Inventory inventory, Bindings bindings, Autoscalers autoscalers, Findings findings) {
+  Propagation(
+      Inventory inventory,
+      boolean everyPolicy,
+      Bindings bindings,
+      Autoscalers autoscalers,
+      Findings findings) {
     this.autoscalers = autoscalers;
     this.inventory = inventory;
     this.bindings = bindings;
     this.findings = findings;
-    this.ownership = new Ownership(inventory, findings);
+    this.ownership = new Ownership(inventory, everyPolicy, findings);
     this.fields = new PolicyFields(inventory, findings);
   }
 

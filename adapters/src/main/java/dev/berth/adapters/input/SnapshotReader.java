@@ -38,16 +38,21 @@ public final class SnapshotReader {
             inventory,
             clusters,
             clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)),
+            false,
             findings,
             rules)
         .requireTemplates(rules);
   }
 
-  /** Reads all but the clusters. {@code names} may hold more clusters than are given. */
+  /**
+   * Reads all but the clusters. {@code names} may hold more clusters than are given. With {@code
+   * everyPolicy}, a policy that is absent has been deleted.
+   */
   static Snapshot interpret(
       Inventory inventory,
       List<Cluster> clusters,
       SortedSet<String> names,
+      boolean everyPolicy,
       Findings findings,
       Supplier<RuleBook> rules) {
     PlacementReader placements = new PlacementReader(names);
@@ -58,7 +63,7 @@ public final class SnapshotReader {
 
     Bindings bindings = new Bindings(inventory.all(Kinds.BINDING, Kinds.CLUSTER_BINDING));
     Autoscalers autoscalers = new Autoscalers(inventory);
-    new Propagation(inventory, bindings, autoscalers, findings).run(rules);
+    new Propagation(inventory, everyPolicy, bindings, autoscalers, findings).run(rules);
     BindingReader bindingReader =
         new BindingReader(
             placements,

@@ -93,6 +93,14 @@ class PropagationTest {
   }
 
   @Test
+  void aPolicyThatIsAbsentLosesItsWorkOnlyToOneThatNamesIt() {
+    String elsewhere = "placement: {clusterAffinity: {clusterNames: [b]}}";
+    assertThat(only(RUNNING, WEB, policy("broad", "", elsewhere)).placementChanged()).isFalse();
+    assertThat(only(RUNNING, WEB, policy("renamed", "name: web", elsewhere)).placementChanged())
+        .isTrue();
+  }
+
+  @Test
   void anUnchangedManifestChangesNothing() {
     Workload web = only(RUNNING, WEB, policy("old", "", ""));
 
