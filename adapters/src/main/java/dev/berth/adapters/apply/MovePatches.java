@@ -13,6 +13,7 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.rebalance.CarriedState;
 import dev.berth.engine.rebalance.Move;
 import java.time.Duration;
 import java.time.Instant;
@@ -137,7 +138,7 @@ record MovePatches(Move move, Workload workload, Particulars particulars) {
         .build();
   }
 
-  /** Adds a failover's tasks, but none for a cluster that Karmada has evicted it from itself. */
+  /** Adds the planned tasks, but none for a cluster that Karmada has evicted it from itself. */
   private KubeObject withEvictions(LiveBinding live) {
     List<@Nullable Object> tasks = new ArrayList<>();
     live.tasks().forEach(each -> tasks.add(each.value()));
@@ -163,9 +164,11 @@ record MovePatches(Move move, Workload workload, Particulars particulars) {
         task.key("reason").text().equals("ApplicationFailure")
             ? workload.failover().application()
             : workload.failover().cluster();
+    List<FailoverPolicy.StateRule> rules =
+        ours(task) ? CarriedState.rules(workload) : handling == null ? List.of() : handling.state();
     Object status = live.report(cluster).map(report -> report.key("status").value()).orElse(null);
-    if (handling != null && status != null) {
-      for (FailoverPolicy.StateRule rule : handling.state()) {
+    if (status != null) {
+      for (FailoverPolicy.StateRule rule : rules) {
         try {
           state.put(rule.aliasLabelName(), JsonPath.parse(rule.jsonPath()).evaluate(status));
         } catch (JsonPathException noLongerReported) {

@@ -45,6 +45,23 @@ public final class BindingsWriter {
     write(plan, new BindingsWriter(snapshot::source, plan.decisions())::after, out);
   }
 
+  /** Like {@link #write}, and the bindings that have an entry gain its eviction tasks. */
+  public static void write(
+      Snapshot snapshot,
+      Plan plan,
+      Map<WorkloadId, List<Map<String, Object>>> tasks,
+      OutputStream out)
+      throws IOException {
+    BindingsWriter writer = new BindingsWriter(snapshot::source, plan.decisions());
+    write(
+        plan,
+        decision -> {
+          List<Map<String, Object>> own = tasks.get(decision.workload().id());
+          return own == null ? writer.after(decision) : writer.afterEviction(decision, own);
+        },
+        out);
+  }
+
   /** Like {@link #write}, but only the bindings that have an entry change, and gain its tasks. */
   public static void writeEvictions(
       Snapshot snapshot,

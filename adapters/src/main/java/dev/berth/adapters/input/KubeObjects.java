@@ -7,6 +7,8 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rules.RuleBook;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -138,6 +140,15 @@ public final class KubeObjects {
       }
     }
     MissingTemplates.refuseIfRead(workloads, id -> Objects.requireNonNull(bindings.get(id)), rules);
+  }
+
+  /** The binding with that time of scheduling, by which a cooldown knows when it moved. */
+  public static KubeObject scheduledAt(KubeObject binding, Instant time) {
+    Instant last = Times.read(binding.at("status.lastScheduledTime"));
+    return last != null && last.isAfter(time)
+        ? binding
+        : binding.with(
+            time.truncatedTo(ChronoUnit.SECONDS).toString(), "status", "lastScheduledTime");
   }
 
   /** A decision's clusters as {@code spec.clusters} has them. */

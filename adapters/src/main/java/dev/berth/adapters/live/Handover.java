@@ -2,8 +2,11 @@ package dev.berth.adapters.live;
 
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.engine.model.Share;
+import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.plan.Decision;
+import dev.berth.engine.rebalance.CarriedState;
+import dev.berth.engine.rebalance.Wave;
 import dev.berth.engine.standing.Reservation;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,7 +57,13 @@ public final class Handover {
     }
     for (Share share : decision.workload().clusters()) {
       if (named.add(share.cluster())) {
-        tasks.add(task(share, stopFirst || decision.clusters().isEmpty(), now));
+        Map<String, Object> task =
+            task(
+                share,
+                stopFirst || decision.clusters().isEmpty(),
+                stopFirst ? CarriedState.of(decision.workload(), decision.clusters()) : Map.of());
+        task.put("creationTimestamp", now.toString());
+        tasks.add(task);
       }
     }
     Map<Object, @Nullable Object> spec = new HashMap<>();
@@ -71,18 +80,33 @@ public final class Handover {
     return Patches.success(binding, decision, now);
   }
 
-  private static Map<String, Object> task(Share from, boolean stopFirst, Instant now) {
+  /** The tasks of the moves that carry state. Whoever writes one to a control plane dates it. */
+  public static Map<WorkloadId, List<Map<String, Object>>> carryingState(List<Wave> waves) {
+    Map<WorkloadId, List<Map<String, Object>>> tasks = new HashMap<>();
+    waves.stream()
+        .flatMap(wave -> wave.moves().stream())
+        .filter(move -> !move.state().isEmpty())
+        .forEach(
+            move ->
+                tasks.put(move.workload(), List.of(task(move.from().get(0), true, move.state()))));
+    return tasks;
+  }
+
+  private static Map<String, Object> task(
+      Share from, boolean stopFirst, Map<String, String> state) {
     Map<String, Object> task = new TreeMap<>();
     task.put("fromCluster", from.cluster());
     task.put("producer", "berth");
     task.put("reason", REASON);
-    task.put("creationTimestamp", now.toString());
     task.put("purgeMode", stopFirst ? "Directly" : "Gracefully");
     if (!stopFirst) {
       task.put("gracePeriodSeconds", GRACE_SECONDS);
     }
     if (from.replicas() > 0) {
       task.put("replicas", from.replicas());
+    }
+    if (!state.isEmpty()) {
+      task.put("preservedLabelState", state);
     }
     return task;
   }

@@ -1,6 +1,7 @@
 package dev.berth.adapters.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rebalance.Move;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.Outcome;
@@ -8,6 +9,7 @@ import dev.berth.engine.rebalance.Wave;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 
 /** An operation for programs to read: a plan's fields, and the goals, notes and waves. */
 public final class OperationDocument {
@@ -29,6 +31,7 @@ public final class OperationDocument {
     PlanDocument.writeFields(operation.plan(), out);
     out.writeNumberField("moves", operation.moves());
     out.writeNumberField("dips", operation.dips());
+    out.writeNumberField("restarts", operation.restarts());
     out.writeArrayFieldStart("goals");
     for (Outcome outcome : operation.outcomes()) {
       out.writeStartObject();
@@ -37,6 +40,16 @@ public final class OperationDocument {
       figure("before", outcome.before(), out);
       figure("after", outcome.after(), out);
       figure("unbudgeted", outcome.unbudgeted(), out);
+      out.writeBooleanField("met", outcome.met());
+      out.writeArrayFieldStart("staying");
+      for (Outcome.Staying each : outcome.staying()) {
+        out.writeStartObject();
+        binding(each.workload(), out);
+        out.writeStringField("rule", each.rule());
+        out.writeStringField("reason", each.reason());
+        out.writeEndObject();
+      }
+      out.writeEndArray();
       out.writeEndObject();
     }
     out.writeEndArray();
@@ -56,19 +69,31 @@ public final class OperationDocument {
       out.writeArrayFieldStart("moves");
       for (Move move : wave.moves()) {
         out.writeStartObject();
-        out.writeStringField("kind", move.workload().bindingKind());
-        out.writeStringField("namespace", move.workload().namespace());
-        out.writeStringField("name", move.workload().name());
+        binding(move.workload(), out);
         PlanDocument.shares("from", move.from(), out);
         PlanDocument.shares("to", move.to(), out);
         out.writeBooleanField("dip", move.dip());
+        out.writeBooleanField("restarts", move.restarts());
         out.writeStringField("reason", move.reason());
+        if (!move.state().isEmpty()) {
+          out.writeObjectFieldStart("state");
+          for (Map.Entry<String, String> label : move.state().entrySet()) {
+            out.writeStringField(label.getKey(), label.getValue());
+          }
+          out.writeEndObject();
+        }
         out.writeEndObject();
       }
       out.writeEndArray();
       out.writeEndObject();
     }
     out.writeEndArray();
+  }
+
+  private static void binding(WorkloadId id, JsonGenerator out) throws IOException {
+    out.writeStringField("kind", id.bindingKind());
+    out.writeStringField("namespace", id.namespace());
+    out.writeStringField("name", id.name());
   }
 
   private static void figure(String field, double value, JsonGenerator out) throws IOException {

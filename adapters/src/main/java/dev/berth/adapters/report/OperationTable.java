@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** An operation for a person to read: goals, notes, clusters, waves, then what is left and why. */
 public final class OperationTable {
@@ -27,9 +29,10 @@ public final class OperationTable {
     if (!operation.outcomes().isEmpty()) {
       page.gap();
       page.table(
-          List.of("GOAL", "MEASURE", "BEFORE", "AFTER"),
+          List.of("GOAL", "MEASURE", "BEFORE", "AFTER", "MET"),
           operation.outcomes().stream().map(OperationTable::row).toList());
     }
+    operation.unmet().forEach(outcome -> writeStaying(outcome, page, everything));
     ClusterSection.write(operation.plan().clusters(), page, everything);
     writeWaves(operation.waves(), page, everything);
     CauseSection.write(operation.plan().decisions(), page, everything);
@@ -51,10 +54,40 @@ public final class OperationTable {
         + Text.count(operation.waves().size(), "wave")
         + ", with "
         + (operation.dips() == 0 ? "no dip" : Text.count(operation.dips(), "dip"))
+        + (operation.restarts() == 0 ? "" : " and " + Text.count(operation.restarts(), "restart"))
         + ".";
   }
 
-  /** Lists each wave's moves, with those that dip first. A wave without any is left out. */
+  /** What is pending is left to the section on causes. */
+  private static void writeStaying(Outcome outcome, Page page, boolean everything) {
+    List<Outcome.Staying> staying = outcome.staying();
+    if (staying.isEmpty() || outcome.goal().equals("place-pending")) {
+      return;
+    }
+    int shown = everything ? staying.size() : Math.min(staying.size(), MOST_MOVES);
+    page.gap();
+    page.table(
+        List.of("STAYS (" + outcome.goal() + ")", "RULE", "WHY"),
+        staying.subList(0, shown).stream()
+            .map(
+                each ->
+                    List.of(
+                        Cell.of(each.workload().toString()),
+                        Cell.of(each.rule().isEmpty() ? "-" : each.rule()),
+                        Cell.of(each.reason())))
+            .toList());
+    writeOmitted(staying.size() - shown, page);
+  }
+
+  private static void writeOmitted(int count, Page page) {
+    if (count > 0) {
+      page.line(Tone.FAINT, "and " + Text.number(count) + " more; --all lists them");
+    }
+  }
+
+  /**
+   * Lists each wave's moves, with those that restart or dip first. A wave without any is left out.
+   */
   public static void writeWaves(List<Wave> waves, Page page, boolean everything) {
     for (int i = 0; i < waves.size(); i++) {
       List<Move> moves = new ArrayList<>(waves.get(i).moves());
@@ -62,16 +95,15 @@ public final class OperationTable {
         continue;
       }
       moves.sort(
-          Comparator.comparing((Move move) -> !move.dip()).thenComparing(move -> !move.disturbs()));
+          Comparator.comparing((Move move) -> !move.restarts())
+              .thenComparing(move -> !move.dip())
+              .thenComparing(move -> !move.disturbs()));
       int shown = everything ? moves.size() : Math.min(moves.size(), MOST_MOVES);
       page.gap();
       page.table(
           List.of("WAVE " + (i + 1), "FROM", "TO", "WHY", ""),
           moves.subList(0, shown).stream().map(move -> row(move, everything)).toList());
-      if (shown < moves.size()) {
-        page.line(
-            Tone.FAINT, "and " + Text.number(moves.size() - shown) + " more; --all lists them");
-      }
+      writeOmitted(moves.size() - shown, page);
     }
   }
 
@@ -81,7 +113,16 @@ public final class OperationTable {
         Cell.of(shares(move.from(), everything)),
         Cell.of(shares(move.to(), everything)),
         Cell.of(move.reason()),
-        new Cell(move.dip() ? "dip" : "", Tone.BAD));
+        new Cell(marks(move), Tone.BAD));
+  }
+
+  private static String marks(Move move) {
+    return Stream.of(
+            move.dip() ? "dip" : "",
+            move.restarts() ? "restarts" : "",
+            move.state().isEmpty() ? "" : "carries state")
+        .filter(mark -> !mark.isEmpty())
+        .collect(Collectors.joining(", "));
   }
 
   private static String shares(List<Share> shares, boolean everything) {
@@ -94,7 +135,8 @@ public final class OperationTable {
         Cell.of(outcome.measure()),
         Cell.of(figure(outcome.before())),
         new Cell(
-            figure(outcome.after()), outcome.after() < outcome.before() ? Tone.GOOD : Tone.PLAIN));
+            figure(outcome.after()), outcome.after() < outcome.before() ? Tone.GOOD : Tone.PLAIN),
+        outcome.met() ? Cell.of("yes") : new Cell("no", Tone.BAD));
   }
 
   private static String figure(double value) {

@@ -7,7 +7,8 @@ import java.util.Map;
  * What changes on a binding besides its clusters.
  *
  * @param fromTerm the {@code clusterAffinities} term in use before the plan; empty for none
- * @param evictions the entries of {@code gracefulEvictionTasks} that a failover gives it
+ * @param evictions the entries of {@code gracefulEvictionTasks} that a failover gives it, or that
+ *     carry its state
  */
 public record Particulars(String fromTerm, String toTerm, List<Map<String, Object>> evictions) {
   static final Particulars NONE = new Particulars("", "", List.of());

@@ -260,7 +260,9 @@ final class PlanFile {
         shares(field.key("from")),
         shares(field.key("to")),
         field.key("dip").flag(),
-        field.key("reason").text());
+        field.key("reason").text(),
+        field.key("restarts").flag(),
+        field.key("state").textMap());
   }
 
   private static List<Share> shares(Field field) {

@@ -2,6 +2,7 @@ package dev.berth.adapters.saved;
 
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.live.Handover;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;
@@ -54,8 +55,13 @@ public record SavedPlan(
     }
     Set<WorkloadId> moved = moved(operation.waves());
     Map<WorkloadId, Particulars> particulars = new HashMap<>();
+    Map<WorkloadId, List<Map<String, Object>>> tasks = Handover.carryingState(operation.waves());
     for (Decision each : plan.decisions()) {
-      Particulars own = new Particulars(each.workload().currentTerm(), each.term(), List.of());
+      Particulars own =
+          new Particulars(
+              each.workload().currentTerm(),
+              each.term(),
+              tasks.getOrDefault(each.workload().id(), List.of()));
       if (moved.contains(each.workload().id()) && !own.equals(Particulars.NONE)) {
         particulars.put(each.workload().id(), own);
       }

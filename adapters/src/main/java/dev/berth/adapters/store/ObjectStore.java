@@ -275,6 +275,9 @@ public final class ObjectStore implements ServedStore {
     for (Write write : writes) {
       Row old = Objects.requireNonNull(catalog.row(ObjectKey.of(write.decision().workload().id())));
       KubeObject binding = decide.apply(old.object(), write.decision());
+      if (commit.reviewed() && write.decision().changed()) {
+        binding = KubeObjects.scheduledAt(binding, loop().options().clock().instant());
+      }
       byte[] json = binding.json();
       after.add(binding);
       if (!Arrays.equals(json, old.json())) {

@@ -11,6 +11,14 @@ public final class Durations implements ITypeConverter<Duration> {
   private static final Pattern PART = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?)(ms|s|m|h)");
   private static final Duration LONGEST = Duration.ofDays(365);
 
+  /** Also takes {@code 0}, with a unit or without. */
+  static final class OrZero implements ITypeConverter<Duration> {
+    @Override
+    public Duration convert(String text) {
+      return text.matches("0(ms|s|m|h)?") ? Duration.ZERO : new Durations().convert(text);
+    }
+  }
+
   @Override
   public Duration convert(String text) {
     Matcher part = PART.matcher(text);

@@ -2,6 +2,7 @@ package dev.berth.api.cli;
 
 import dev.berth.adapters.input.BindingsWriter;
 import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.live.Handover;
 import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.OperationTable;
 import dev.berth.adapters.report.Page;
@@ -71,7 +72,8 @@ public final class OperationOutput {
               terminal.out());
       case BINDINGS -> {
         operation.notes().forEach(note -> terminal.note("note: " + note));
-        BindingsWriter.write(snapshot, operation.plan(), terminal.out());
+        BindingsWriter.write(
+            snapshot, operation.plan(), Handover.carryingState(operation.waves()), terminal.out());
       }
     }
     terminal.out().flush();

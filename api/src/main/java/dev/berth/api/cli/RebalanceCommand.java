@@ -1,19 +1,26 @@
 package dev.berth.api.cli;
 
 import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.report.Text;
+import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rebalance.Budget;
+import dev.berth.engine.rebalance.Cooldown;
 import dev.berth.engine.rebalance.Goal;
 import dev.berth.engine.rebalance.Operation;
+import dev.berth.engine.rebalance.Outcome;
 import dev.berth.engine.rebalance.RebalanceOptions;
 import dev.berth.engine.rebalance.Rebalancer;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Rulings;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,6 +30,8 @@ import picocli.CommandLine.Option;
     name = "rebalance",
     description = "Show few, safe moves of running work that reach a goal. Changes nothing.")
 public final class RebalanceCommand implements Callable<Integer> {
+  private static final int MOST_NAMED = 10;
+
   private final Terminal terminal;
 
   @Mixin private final InputOptions input;
@@ -39,8 +48,9 @@ public final class RebalanceCommand implements Callable<Integer> {
   @Option(
       names = "--max-moves",
       paramLabel = "N",
-      description = "Change at most this many running bindings.")
-  private int moves = Budget.ANY;
+      description =
+          "Change at most this many running bindings. Without it, level, consolidate and survive change a tenth of them, or 10 if that is more.")
+  private @Nullable Integer moves;
 
   @Option(
       names = "--max-replicas-per-workload",
@@ -67,6 +77,25 @@ public final class RebalanceCommand implements Callable<Integer> {
   private boolean noDowntime;
 
   @Option(
+      names = "--cooldown",
+      paramLabel = "DURATION",
+      converter = Durations.OrZero.class,
+      description =
+          "Have level, consolidate and survive leave alone what was scheduled this recently. Default: 1h; 0 for none.")
+  private Duration cooldown = Cooldown.DEFAULT.length();
+
+  @Option(
+      names = "--now",
+      paramLabel = "TIME",
+      converter = Moment.class,
+      description =
+          "The time that the rules and the cooldown go by, such as 2026-03-01T09:30:00Z. Default: the present.")
+  private @Nullable Instant now;
+
+  @Option(names = "--fail-on-unmet", description = "Exit with 1 if a goal is not met.")
+  private boolean failOnUnmet;
+
+  @Option(
       names = "--preempt",
       description =
           "Let place-pending stop work of a lower priority. Short for --library preemption.")
@@ -90,7 +119,8 @@ public final class RebalanceCommand implements Callable<Integer> {
     RebalanceOptions wanted =
         new RebalanceOptions(
             goals.stream().map(Goal::parse).toList(),
-            new Budget(moves, replicasPerWorkload, movesPerCluster, minGain, noDowntime));
+            new Budget(moves, replicasPerWorkload, movesPerCluster, minGain, noDowntime),
+            new Cooldown(cooldown, now));
     if (preempt
         && (noDowntime || !wanted.goals().contains(new Goal(Goal.Kind.PLACE_PENDING, "")))) {
       throw new CommandException(
@@ -106,7 +136,7 @@ public final class RebalanceCommand implements Callable<Integer> {
     save.check();
     Supplier<RuleBook> book = rules.loadInBackground();
     Snapshot snapshot = input.readWithClusters(book).withRebalancers();
-    Rulings rulings = book.get().evaluate(snapshot.fleet());
+    Rulings rulings = (now == null ? book.get() : book.get().at(now)).evaluate(snapshot.fleet());
     Operation operation;
     try (SearchWatch watch = new SearchWatch(terminal)) {
       operation =
@@ -115,6 +145,17 @@ public final class RebalanceCommand implements Callable<Integer> {
     }
     save.write("rebalance", operation, snapshot, book.get().hash());
     output.write(operation, snapshot);
+    if (failOnUnmet && !operation.unmet().isEmpty()) {
+      operation.unmet().forEach(outcome -> terminal.note(unmet(outcome)));
+      return ExitCode.CHECK_FAILED;
+    }
     return detailed.of(operation);
+  }
+
+  private static String unmet(Outcome outcome) {
+    List<WorkloadId> staying = outcome.staying().stream().map(Outcome.Staying::workload).toList();
+    return outcome.goal()
+        + " is not met"
+        + (staying.isEmpty() ? "" : ": " + Text.some(staying, MOST_NAMED));
   }
 }

@@ -10,6 +10,7 @@ import dev.berth.api.cli.CommandException;
 import dev.berth.api.cli.DetailedExitCode;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.InputOptions;
+import dev.berth.api.cli.Moment;
 import dev.berth.api.cli.RuleOptions;
 import dev.berth.api.cli.SaveOption;
 import dev.berth.api.cli.SearchWatch;

@@ -9,10 +9,12 @@ import dev.berth.api.service.Operations;
 import dev.berth.engine.needs.Fault;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.rebalance.Budget;
+import dev.berth.engine.rebalance.Cooldown;
 import dev.berth.engine.rebalance.Goal;
 import dev.berth.engine.rebalance.RebalanceOptions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,18 +51,22 @@ final class JobOrder {
   static Job rebalance(byte[] body, Operations operations) {
     JobOrder order = new JobOrder(body);
     List<String> goals = order.field("goals").texts();
-    int moves = order.field("maxMoves").count(Budget.ANY);
+    Field maxMoves = order.field("maxMoves");
+    Integer moves = maxMoves.present() ? maxMoves.count(0) : null;
     int replicas = order.field("maxReplicasPerWorkload").count(Budget.ANY);
     int movesPerCluster = order.field("maxMovesPerCluster").count(Budget.ANY);
     double gain = order.field("minGainPercent").number(0);
     boolean noDowntime = order.field("noDowntime").flag();
+    int cooldown =
+        order.field("cooldownSeconds").count((int) Cooldown.DEFAULT.length().toSeconds());
     order.check();
     return operations.rebalance(
         new RebalanceOptions(
             goals.isEmpty()
                 ? List.of(new Goal(Goal.Kind.PLACE_PENDING, ""))
                 : goals.stream().map(Goal::parse).toList(),
-            new Budget(moves, replicas, movesPerCluster, gain, noDowntime)));
+            new Budget(moves, replicas, movesPerCluster, gain, noDowntime),
+            new Cooldown(Duration.ofSeconds(cooldown), null)));
   }
 
   static Job drill(byte[] body, Operations operations) {

@@ -17,12 +17,14 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rebalance.Budget;
+import dev.berth.engine.rebalance.Cooldown;
 import dev.berth.engine.rebalance.Goal;
 import dev.berth.engine.rebalance.RebalanceOptions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,6 +38,7 @@ import java.util.stream.Stream;
 /** What each tool of {@code tools.yaml} answers. The arguments have passed its schema. */
 final class Questions {
   private static final ObjectMapper JSON = new ObjectMapper();
+  private static final int MOST_STAYING = 20;
 
   private final FleetView fleet;
 
@@ -221,14 +224,27 @@ final class Questions {
             new RebalanceOptions(
                 goals.isEmpty() ? List.of(new Goal(Goal.Kind.PLACE_PENDING, "")) : goals,
                 new Budget(
-                    arguments.path("maxMoves").asInt(Budget.ANY),
+                    arguments.hasNonNull("maxMoves") ? arguments.path("maxMoves").asInt() : null,
                     arguments.path("maxReplicasPerWorkload").asInt(Budget.ANY),
                     arguments.path("maxMovesPerCluster").asInt(Budget.ANY),
                     arguments.path("minGainPercent").asDouble(),
-                    arguments.path("noDowntime").asBoolean())));
+                    arguments.path("noDowntime").asBoolean()),
+                new Cooldown(
+                    Duration.ofSeconds(
+                        arguments
+                            .path("cooldownSeconds")
+                            .asLong(Cooldown.DEFAULT.length().toSeconds())),
+                    null)));
     ObjectNode body = tree(rebalance.content());
     JsonNode waves = body.path("waves");
-    body.retain("ending", "summary", "warnings", "moves", "dips", "goals", "notes");
+    body.retain("ending", "summary", "warnings", "moves", "dips", "restarts", "goals", "notes");
+    for (JsonNode goal : body.path("goals")) {
+      List<JsonNode> staying = goal.path("staying").valueStream().toList();
+      ((ObjectNode) goal)
+          .put("stayingInAll", staying.size())
+          .putArray("staying")
+          .addAll(staying.subList(0, Math.min(staying.size(), MOST_STAYING)));
+    }
     body.put("waves", waves.size()).put("wholePlan", rebalance.whole());
     ArrayNode steps = body.putArray("steps");
     for (int wave = 0; wave < waves.size(); wave++) {

@@ -167,6 +167,7 @@ components:
         maxMovesPerCluster: {type: integer, minimum: 0}
         minGainPercent: {type: number, minimum: 0, maximum: 100}
         noDowntime: {type: boolean}
+        cooldownSeconds: {type: integer, minimum: 0, default: 3600}
     DrillOrder:
       type: object
       additionalProperties: false

@@ -147,11 +147,12 @@ tools:
           description: >-
             The most important first, from place-pending (the default), fix-drift, drain=CLUSTER, failback, level,
             level=RESOURCE, consolidate, survive=cluster, survive=zone and survive=region.
-        maxMoves: {type: integer, minimum: 0, maximum: 2147483647, description: The most running bindings to change.}
+        maxMoves: {type: integer, minimum: 0, maximum: 2147483647, description: "The most running bindings to change. Without it, level, consolidate and survive change a tenth of them, or 10 if that is more."}
         maxReplicasPerWorkload: {type: integer, minimum: 0, maximum: 2147483647, description: The most replicas of one binding that leave their cluster.}
         maxMovesPerCluster: {type: integer, minimum: 0, maximum: 2147483647, description: The most moves to or from one cluster.}
         minGainPercent: {type: number, minimum: 0, maximum: 100, description: A goal that would gain less moves nothing.}
         noDowntime: {type: boolean, default: false, description: "Forbid dips, which stop replicas before their replacements start."}
+        cooldownSeconds: {type: integer, minimum: 0, maximum: 2147483647, default: 3600, description: "Level, consolidate and survive leave alone what was scheduled this recently."}
     output:
       required: [moves, goals, steps]
       properties:
@@ -160,8 +161,9 @@ tools:
         warnings: {type: array, items: {type: string}}
         moves: {type: integer, description: Running bindings changed. Starting a pending one is a step but no move.}
         dips: {type: integer}
+        restarts: {type: integer, description: Bindings that lose their progress.}
         waves: {type: integer}
-        goals: {type: array, items: {type: object}, description: "Each goal's measure before, after, and with no budget."}
+        goals: {type: array, items: {type: object}, description: "Each goal's measure before, after, and with no budget; whether it is met; and the first 20 bindings that stay, with why."}
         notes: {type: array, items: {type: string}}
         wholePlan: {type: string, description: Where to get every placement and each cluster's use too.}
         steps: {type: array, items: {type: object}, description: "In order, each with its wave, binding, from, to and reason."}

@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -126,6 +127,92 @@ class RebalanceCommandTest {
     assertThat(bindings.at("/0/status/conditions/0/message").asText())
         .isEqualTo("preempted by ml/urgent-deployment");
     assertThat(bindings.at("/1/spec/clusters/0/replicas").asInt()).isEqualTo(8);
+  }
+
+  @Test
+  void anUnmetGoalIsNamedAndFailsOnlyWhenAsked() throws IOException {
+    Path input =
+        file(
+            "in.yaml",
+            cluster("a", 16) + cluster("b", 9) + binding("first", 1, 8) + binding("second", 0, 8));
+    Cli table = Cli.run("rebalance", "-f", input, "--goal", "drain=a");
+    assertThat(table.exitCode()).isZero();
+    assertThat(table.out()).containsPattern("STAYS \\(drain=a\\).*\nml/second-deployment .*cpu");
+
+    Cli json =
+        Cli.run("rebalance", "-f", input, "--goal", "drain=a", "--fail-on-unmet", "-o", "json");
+    assertThat(json.exitCode()).isEqualTo(1);
+    assertThat(json.err()).contains("drain=a is not met: ml/second-deployment");
+    assertThat(json.out()).contains("\"met\": false");
+    assertThat(Cli.run("rebalance", "-f", input, "--goal", "drain=b", "--fail-on-unmet").exitCode())
+        .isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2026-03-01T00:59:00Z, 1h, 0",
+    "2026-03-01T01:00:00Z, 1h, 1",
+    "2026-03-01T00:00:01Z, 0, 1"
+  })
+  void theCooldownRunsFromTheLastScheduling(String now, String cooldown, int moves)
+      throws IOException {
+    Path input = file("in.yaml", cluster("a", 8) + cluster("b", 8) + binding("web", 0, 8));
+    JsonNode result =
+        Cli.run(
+                "rebalance",
+                "-f",
+                input,
+                "--goal",
+                "level",
+                "--now",
+                now,
+                "--cooldown",
+                cooldown,
+                "-o",
+                "json")
+            .json();
+    assertThat(result.path("moves").asInt()).isEqualTo(moves);
+    assertThat(result.at("/goals/0/staying").findValuesAsText("rule"))
+        .isEqualTo(moves == 0 ? List.of("cooldown") : List.of());
+  }
+
+  @Test
+  void preservedStateReachesTheSavedPlanAndTheBindings() throws IOException {
+    String stream =
+        binding("stream", 0, 8)
+            .replace(
+                "status: {",
+                "  failover: {application: {decisionConditions: {tolerationSeconds: 60}, purgeMode: Directly, statePreservation: {rules: [{aliasLabelName: offset, jsonPath: '{.offset}'}]}}}\n"
+                    + "status: {aggregatedStatus: [{clusterName: a, applied: true, health: Healthy, status: {offset: p42}}], ");
+    Path input = file("in.yaml", cluster("a", 8) + cluster("b", 8) + stream);
+    Path out = folder.resolve("plan.json");
+    JsonNode task =
+        Cli.run("rebalance", "-f", input, "--goal", "drain=a", "--out", out, "-o", "bindings")
+            .json()
+            .at("/items/0/spec/gracefulEvictionTasks/0");
+    assertThat(task.path("fromCluster").asText()).isEqualTo("a");
+    assertThat(task.path("purgeMode").asText()).isEqualTo("Directly");
+    assertThat(task.at("/preservedLabelState/offset").asText()).isEqualTo("p42");
+
+    Path migration = folder.resolve("migration.json");
+    Cli.run("migrate", "-f", input, "--from", "a", "--to", "b", "--out", migration);
+    for (Path saved : List.of(out, migration)) {
+      SavedPlan plan = SavedPlan.read("plan.json", Files.newInputStream(saved));
+      assertThat(plan.particulars(new WorkloadId("ml", "stream-deployment")).evictions())
+          .extracting(each -> each.get("preservedLabelState"))
+          .containsExactly(Map.of("offset", "p42"));
+    }
+  }
+
+  @Test
+  void aSavedPlanWithoutTheLaterFieldsOpens() throws IOException {
+    Path input = file("in.yaml", cluster("a", 8) + cluster("b", 8) + binding("web", 0, 8));
+    Path out = folder.resolve("plan.json");
+    Cli.run("rebalance", "-f", input, "--goal", "drain=a", "--out", out);
+    String earlier = Files.readString(out).replace("\"restarts\": false,", "");
+    assertThat(earlier).doesNotContain("restarts");
+    assertThat(SavedPlan.read("earlier.json", Files.newInputStream(file("earlier.json", earlier))))
+        .isEqualTo(SavedPlan.read("plan.json", Files.newInputStream(out)));
   }
 
   @Test

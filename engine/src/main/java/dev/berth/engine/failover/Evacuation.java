@@ -9,6 +9,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.rebalance.CarriedState;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayDeque;
@@ -94,7 +95,7 @@ final class Evacuation {
           captured.add(StatePreservation.capture(eviction));
         }
         leaving.put(leaver.id(), new Leaver(leaver.workload(), captured, leaver.following()));
-      } catch (StatePreservation.UnreadableException unreadable) {
+      } catch (CarriedState.UnreadableException unreadable) {
         refusals.put(
             leaver.id(),
             refusal

@@ -5,11 +5,11 @@ import dev.berth.engine.jsonpath.JsonPathException;
 import dev.berth.engine.model.FailoverPolicy;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.PurgeMode;
-import dev.berth.engine.model.Report;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
+import dev.berth.engine.rebalance.CarriedState;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -18,57 +18,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads the state that an evicted workload takes along, and says where it will not arrive. */
 final class StatePreservation {
-  private static final Pattern LABEL_VALUE =
-      Pattern.compile("([A-Za-z0-9]([A-Za-z0-9._-]{0,61}[A-Za-z0-9])?)?");
-  private static final int MOST_QUOTED = 80;
-
-  /** State that cannot be read blocks the eviction, since the new copy would start without it. */
-  static final class UnreadableException extends Exception {
-    private static final long serialVersionUID = 1L;
-
-    UnreadableException(String message) {
-      super(message);
-    }
-  }
-
   private StatePreservation() {}
 
-  static Eviction capture(Eviction eviction) throws UnreadableException {
-    Map<String, String> state = new TreeMap<>();
-    for (FailoverPolicy.StateRule rule : eviction.handling().state()) {
-      try {
-        state.put(
-            rule.aliasLabelName(), JsonPath.parse(rule.jsonPath()).evaluate(status(eviction)));
-      } catch (JsonPathException failure) {
-        String hint = rule.jsonPath().startsWith("{.status.") ? "; paths start inside status" : "";
-        throw new UnreadableException(
-            "its state "
-                + rule.aliasLabelName()
-                + " cannot be read on "
-                + eviction.cluster()
-                + " with "
-                + brief(rule.jsonPath())
-                + ": "
-                + failure.getMessage()
-                + hint);
-      }
-    }
+  static Eviction capture(Eviction eviction) throws CarriedState.UnreadableException {
+    Map<String, String> state =
+        CarriedState.read(eviction.workload(), eviction.cluster(), eviction.handling().state());
     return state.isEmpty() ? eviction : eviction.with(state);
-  }
-
-  private static Object status(Eviction eviction) throws UnreadableException {
-    for (Report report : eviction.workload().reports()) {
-      if (report.cluster().equals(eviction.cluster()) && report.status() != null) {
-        return report.status();
-      }
-    }
-    throw new UnreadableException(
-        "its state cannot be read: " + eviction.cluster() + " has reported no status for it");
   }
 
   /** What is wrong with the policies, whether or not anything is evicted today. */
@@ -114,7 +73,9 @@ final class StatePreservation {
       try {
         if (JsonPath.parse(rule.jsonPath()).constant()) {
           doubt.accept(
-              named + " has no braces in its jsonPath, so it is always " + brief(rule.jsonPath()));
+              named
+                  + " has no braces in its jsonPath, so it is always "
+                  + CarriedState.brief(rule.jsonPath()));
         }
       } catch (JsonPathException malformed) {
         doubt.accept(
@@ -139,21 +100,7 @@ final class StatePreservation {
       if (!obstacle.isEmpty()) {
         warnings.add("its state from " + eviction.cluster() + " will not be injected: " + obstacle);
       }
-      eviction
-          .state()
-          .forEach(
-              (alias, value) -> {
-                if (!LABEL_VALUE.matcher(value).matches()) {
-                  warnings.add(
-                      "its state "
-                          + alias
-                          + " is "
-                          + brief(value)
-                          + ", which is no valid label value");
-                } else if (value.isEmpty()) {
-                  warnings.add("its state " + alias + " is empty");
-                }
-              });
+      warnings.addAll(CarriedState.flaws(eviction.state()));
     }
     return List.copyOf(warnings);
   }
@@ -174,11 +121,5 @@ final class StatePreservation {
     return eviction.cause() == Eviction.Cause.APPLICATION && ranThere
         ? "it ran on " + targets.get(0) + " already"
         : "";
-  }
-
-  private static String brief(String text) {
-    return '"'
-        + (text.length() > MOST_QUOTED ? text.substring(0, MOST_QUOTED) + "..." : text)
-        + '"';
   }
 }

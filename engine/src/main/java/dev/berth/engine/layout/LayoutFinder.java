@@ -117,7 +117,8 @@ public final class LayoutFinder {
     return layout == null && replaces ? search(item, term, aim, false) : layout;
   }
 
-  private @Nullable Layout search(Item item, int term, Aim aim, boolean keepRunning) {
+  /** With {@code keepRunning}, no cluster that it may still use gets fewer replicas. */
+  public @Nullable Layout search(Item item, int term, Aim aim, boolean keepRunning) {
     TermSearch search = new TermSearch(ledger, item, term, aim, keepRunning);
     Layout layout = search.find();
     retries += Math.max(0, search.tried() - 1);

@@ -1,6 +1,6 @@
 package dev.berth.engine.rebalance;
 
-import dev.berth.engine.problem.Item;
+import dev.berth.engine.model.WorkloadId;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -30,28 +30,45 @@ final class Advice {
               + " in all would bring "
               + String.join(", and ", gains)
               + ".");
+      if (wanted.budget().maxMoves() == null && wanted.goals().stream().anyMatch(Goal::improves)) {
+        notes.add(
+            "Unless a limit on moves is given, level, consolidate and survive make at most "
+                + Wording.count(wanted.budget().improvingMoves(board.limits().running()), "move")
+                + " in this fleet.");
+      }
     }
     if (board.refusedDowntime() && outcomes.stream().anyMatch(outcome -> outcome.after() > 0)) {
       notes.add("Some moves were left out because they need downtime.");
     }
     for (Goal goal : wanted.goals()) {
       if (goal.kind() == Goal.Kind.DRAIN) {
-        List<Item> staying =
-            board.on(board.problem().geography().indexOf(goal.argument())).stream()
-                .filter(item -> item.workload().hasPlacement() && !board.mobile(item))
+        List<WorkloadId> staying =
+            outcomes.stream()
+                .filter(outcome -> outcome.goal().equals(goal.toString()))
+                .flatMap(outcome -> outcome.staying().stream())
+                .map(Outcome.Staying::workload)
                 .toList();
         if (!staying.isEmpty()) {
-          notes.add(
-              "Pinned or suspended, and so still on "
-                  + goal.argument()
-                  + ": "
-                  + Wording.some(staying)
-                  + ".");
+          notes.add("Still on " + goal.argument() + ": " + Wording.some(staying) + ".");
         }
         notes.add(
             "Taint " + goal.argument() + " with NoSchedule first, or work will go back to it.");
       }
     }
     return notes;
+  }
+
+  /** Names what the waves make start over, if anything. */
+  static List<String> restarts(List<Wave> waves) {
+    List<WorkloadId> restarted =
+        waves.stream()
+            .flatMap(wave -> wave.moves().stream())
+            .filter(Move::restarts)
+            .map(Move::workload)
+            .distinct()
+            .toList();
+    return restarted.isEmpty()
+        ? List.of()
+        : List.of("Restarts, and loses its progress: " + Wording.some(restarted) + ".");
   }
 }

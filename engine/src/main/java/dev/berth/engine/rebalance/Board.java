@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.model.Workload;
 import dev.berth.engine.problem.Breaches;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -11,6 +12,9 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A ledger on which settled work moves too. It counts the cost, and can take changes back. */
@@ -20,8 +24,16 @@ final class Board {
     void count(Item item, Layout layout, int sign);
   }
 
-  /** Where an item is, and why if that is not where it ran. */
-  record Spot(Item item, Layout layout, String reason) {}
+  /**
+   * Where an item is, and why if that is not where it ran.
+   *
+   * @param improving whether it first moved for a goal that only improves
+   */
+  record Spot(Item item, Layout layout, String reason, boolean improving) {
+    Spot(Item item, Layout layout, String reason) {
+      this(item, layout, reason, false);
+    }
+  }
 
   private record Entry(Spot spot, boolean lifted) {}
 
@@ -29,32 +41,57 @@ final class Board {
   private final Ledger ledger;
   private final Budget budget;
   private final Spending spending;
+  private final MoveLimits limits;
+  private final Function<Item, Layout> planned;
+  private final Predicate<Workload> recent;
   private final @Nullable Party[] parties;
   private final BitSet undecided;
   private final BitSet[] residents;
   private final BitSet changed = new BitSet();
   private final BitSet shiftable = new BitSet();
   private final @Nullable Change[] changes;
-  private final String[] reasons;
+  private final Spot[] spots;
   private final List<Watcher> watchers = new ArrayList<>();
   private final List<Entry> log = new ArrayList<>();
+  private int forbidden;
+  private boolean improving;
+  private boolean sparingProgress;
   private boolean heldBack;
   private boolean refusedDowntime;
 
-  /** {@code undecided} has the items that {@code plan} would decide, by index. */
-  Board(Problem problem, BitSet undecided, Budget budget) {
+  /** For changes that are decided elsewhere. */
+  Board(Problem problem) {
+    this(problem, new BitSet(), Item::current, Budget.UNLIMITED, workload -> false);
+  }
+
+  /**
+   * @param undecided the items that {@code plan} would decide, by index
+   * @param planned the layouts that it would give them
+   * @param recent those that the cooldown covers
+   */
+  Board(
+      Problem problem,
+      BitSet undecided,
+      Function<Item, Layout> planned,
+      Budget budget,
+      Predicate<Workload> recent) {
     this.problem = problem;
+    this.planned = planned;
+    this.recent = recent;
     this.undecided = undecided;
     this.budget = budget;
     ledger = new Ledger(problem);
-    spending = new Spending(problem, budget);
+    limits = new MoveLimits(problem);
+    spending = new Spending(problem, limits, budget);
     parties = Party.all(problem);
     changes = new Change[parties.length];
-    reasons = new String[parties.length];
-    Arrays.fill(reasons, "");
+    spots =
+        problem.items().stream()
+            .map(item -> new Spot(item, item.current(), ""))
+            .toArray(Spot[]::new);
     residents = new BitSet[problem.geography().size()];
     Arrays.setAll(residents, cluster -> new BitSet());
-    problem.items().forEach(item -> count(item, item.current(), 1));
+    Arrays.stream(spots).forEach(spot -> count(spot, 1));
     problem.items().forEach(item -> shiftable.set(item.index(), mobile(item) && !item.fanOut()));
   }
 
@@ -75,6 +112,10 @@ final class Board {
     return spending;
   }
 
+  MoveLimits limits() {
+    return limits;
+  }
+
   void watch(Watcher watcher) {
     watchers.add(watcher);
     problem.items().forEach(item -> watcher.count(item, layout(item), 1));
@@ -85,21 +126,68 @@ final class Board {
   }
 
   Spot spot(Item item) {
-    return new Spot(item, layout(item), reasons[item.index()]);
+    return spots[item.index()];
   }
 
   Party party(Item item) {
     return Objects.requireNonNull(parties[item.index()], "a held item has no party");
   }
 
-  /** Whether the rules let it leave where it is. */
+  /** Whether the rules, and the cooldown where it applies, let it leave where it is. */
   boolean mobile(Item item) {
-    return item.role() != Item.Role.FIXED && !item.pinned();
+    return item.role() != Item.Role.FIXED
+        && !item.pinned()
+        && !limits.stays(item)
+        && !(improving && cooling(item));
+  }
+
+  /** Whether it moved too recently to move for an improvement alone. */
+  boolean cooling(Item item) {
+    return recent.test(item.workload()) && !changed(item);
   }
 
   /** Whether it can be asked to make way. A fan-out is already wherever it can be. */
   boolean yields(Item item) {
-    return shiftable.get(item.index()) && !pending(item);
+    return shiftable.get(item.index())
+        && !pending(item)
+        && !(improving && cooling(item))
+        && !(sparingProgress && costsARestart(item));
+  }
+
+  /** Whether moving it would lose progress that it still has. */
+  boolean costsARestart(Item item) {
+    return item.restarts() && !limits.restarts(item, item.current(), spot(item).layout);
+  }
+
+  /** Says whether the next changes are for a goal that only improves. */
+  void improving(boolean value) {
+    improving = value;
+  }
+
+  /** Makes the attempt while nothing yields that a move would restart. */
+  boolean withoutRestarts(BooleanSupplier attempt) {
+    boolean was = sparingProgress;
+    sparingProgress = true;
+    boolean done = attempt.getAsBoolean();
+    sparingProgress = was;
+    return done;
+  }
+
+  /** Whether an attempt that failed {@link #withoutRestarts} has more to choose from now. */
+  boolean mayRestart() {
+    return !sparingProgress && limits.anyRestartsWhenMoved();
+  }
+
+  /** The clusters to which the rules let any workload go. */
+  BitSet openClusters() {
+    BitSet open = new BitSet();
+    problem.items().stream()
+        .filter(item -> item.workload().hasPlacement())
+        .map(Item::profile)
+        .distinct()
+        .flatMap(profile -> profile.terms().stream())
+        .forEach(term -> Arrays.stream(term.arrivals()).forEach(open::set));
+    return open;
   }
 
   /** Whether it needs a decision, or was preempted, and has no layout yet. */
@@ -116,7 +204,7 @@ final class Board {
     return item.workload().running()
         && changed(item)
         && !undecided(item)
-        && (!layout(item).placed() || reasons[item.index()].equals(Ejector.MAKES_ROOM));
+        && (!layout(item).placed() || spot(item).reason.equals(Ejector.MAKES_ROOM));
   }
 
   boolean changed(Item item) {
@@ -164,29 +252,44 @@ final class Board {
 
   /** Books a lifted item, whether or not it fits. */
   void land(Item item, Layout layout, String reason) {
-    boolean home = !undecided.get(item.index()) && !Change.differs(item, layout);
-    Spot spot = new Spot(item, home ? item.current() : layout, reason);
+    Spot last = spot(item);
+    land(item, layout, reason, Change.differs(item, last.layout) ? last.improving : improving);
+  }
+
+  private void land(Item item, Layout layout, String reason, boolean onlyImproves) {
+    boolean differs = Change.differs(item, layout);
+    Spot spot =
+        new Spot(
+            item,
+            differs || undecided(item) ? layout : item.current(),
+            reason,
+            differs && onlyImproves);
     log.add(new Entry(spot, false));
     book(spot);
   }
 
   private void unbook(Item item) {
-    count(item, ledger.lift(item), -1);
+    ledger.lift(item);
+    count(spot(item), -1);
   }
 
   private void book(Spot spot) {
     ledger.land(spot.item, spot.layout);
-    reasons[spot.item.index()] = spot.reason;
-    count(spot.item, spot.layout, 1);
+    spots[spot.item.index()] = spot;
+    count(spot, 1);
   }
 
-  private void count(Item item, Layout layout, int sign) {
+  private void count(Spot spot, int sign) {
+    Item item = spot.item;
+    Layout layout = spot.layout;
     for (int cluster : layout.clusters()) {
       residents[cluster].set(item.index(), sign > 0);
     }
     if (Change.differs(item, layout)) {
       changed.set(item.index(), sign > 0);
-      spending.count(item, layout, sign);
+      spending.count(spot, sign);
+      forbidden +=
+          limits.allows(item, layout, undecided(item) ? planned.apply(item) : null) ? 0 : sign;
     }
     for (int i = 0; i < watchers.size(); i++) {
       watchers.get(i).count(item, layout, sign);
@@ -232,10 +335,10 @@ final class Board {
   }
 
   /** Puts items in spots that are known to go together. */
-  void apply(List<Spot> spots) {
-    for (Spot spot : spots) {
+  void apply(List<Spot> known) {
+    for (Spot spot : known) {
       lift(spot.item);
-      land(spot.item, spot.layout, spot.reason);
+      land(spot.item, spot.layout, spot.reason, spot.improving);
     }
   }
 
@@ -247,8 +350,19 @@ final class Board {
     apply(snapshot.stream().filter(spot -> !spot.equals(spot(spot.item))).toList());
   }
 
-  /** Whether the budget is kept. It is remembered if its counts are not. */
+  /** Whether every move is one that the verdicts allow. */
+  boolean permitted() {
+    return forbidden == 0;
+  }
+
+  /**
+   * Whether the moves are permitted and within the budget. It is remembered if its counts are not
+   * kept.
+   */
   boolean affordable() {
+    if (!permitted()) {
+      return false;
+    }
     heldBack |= !spending.affordable();
     boolean downtime = budget.noDowntime() && spending.dips() > 0;
     refusedDowntime |= downtime;
@@ -257,7 +371,7 @@ final class Board {
 
   /** Whether the budget has that many moves left. */
   boolean allowsMore(long moves) {
-    boolean allowed = spending.moves() + moves <= budget.moves();
+    boolean allowed = spending.allowsMore(moves, improving);
     heldBack |= !allowed;
     return allowed;
   }

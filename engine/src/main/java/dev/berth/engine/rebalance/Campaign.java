@@ -1,6 +1,8 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.model.Topology;
+import dev.berth.engine.plan.Ending;
+import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.problem.Domains;
 import dev.berth.engine.problem.Item;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Pursues the goals in turn on one board, again and again until none of them moves anything. */
@@ -28,12 +31,13 @@ final class Campaign {
   private final Set<Task> declined = new HashSet<>();
   private final List<String> notes = new ArrayList<>();
   private boolean stinted;
+  private boolean cutShort;
 
   Campaign(Stage stage, List<Goal> goals, Budget budget, PlanOptions options, Clock clock) {
     this.clock = clock;
     board = stage.board(budget);
     SplittableRandom random = new SplittableRandom(options.seed());
-    fitting = new Fitting(board, stage::planned, random);
+    fitting = new Fitting(board, stage, random);
     Placing placing = new Placing(board, fitting, stage::reason, random, options);
     for (Goal goal : goals) {
       pursuits(goal, placing, stage)
@@ -88,8 +92,10 @@ final class Campaign {
             round == 0);
       }
       trim();
+      // What a fan-out takes may leave the goals something more to do.
+      fillFanOuts();
     }
-    fillFanOuts();
+    cutShort = clock.ending() != Ending.COMPLETE;
     return this;
   }
 
@@ -131,11 +137,28 @@ final class Campaign {
   private void pursue(Task task, List<Pursuit> earlier) {
     fitting.renewEffort();
     Referee referee = new Referee(board, earlier, false, clock);
+    if (task.goal.improves()) {
+      improve(task.pursuit, referee);
+      return;
+    }
     task.pursuit.pursue(referee);
-    boolean worthADip = task.pursuit instanceof Placing || task.pursuit instanceof Mending;
-    if (referee.refusedDips() && worthADip && !board.budget().noDowntime()) {
+    if (referee.refusedDips() && !board.budget().noDowntime()) {
       task.pursuit.pursue(new Referee(board, earlier, true, clock));
     }
+  }
+
+  /** Work restarts for an improvement only when no harmless move is left. */
+  private void improve(Pursuit pursuit, Referee referee) {
+    board.improving(true);
+    board.withoutRestarts(
+        () -> {
+          pursuit.pursue(referee);
+          return true;
+        });
+    if (board.mayRestart()) {
+      pursuit.pursue(referee);
+    }
+    board.improving(false);
   }
 
   /** Takes back the moves that no goal needs any more, and swaps victims for smaller ones. */
@@ -152,21 +175,29 @@ final class Campaign {
           party.stream().allMatch(item -> board.madeRoom(item) && board.layout(item).placed());
       long[] before = harm();
       Referee.Trial trial = referee.begin();
+      // Whoever moves in its place counts towards the same budget.
+      board.improving(party.stream().anyMatch(item -> board.spot(item).improving()));
       boolean back =
           fitting.sendHome(party, madeRoom)
-              && fitting.ejector().makeRoomFor(party, new Ejector.Style(-0.05, 0, false));
+              && board.withoutRestarts(
+                  () -> fitting.ejector().makeRoomFor(party, new Ejector.Style(-0.05, 0, false)));
       referee.settle(trial, back && Arrays.compare(harm(), before) < 0);
+      board.improving(false);
     }
   }
 
   private long[] harm() {
     return new long[] {
-      board.spending().moves(), board.spending().dips(), board.spending().displaced()
+      board.spending().restarts(),
+      board.spending().moves(),
+      board.spending().dips(),
+      board.spending().displaced()
     };
   }
 
   /** A fan-out that got a new layout takes the room that later moves freed. */
   private void fillFanOuts() {
+    stinted = false;
     Referee referee = new Referee(board, List.of(), false, clock);
     for (boolean grew = true; grew; ) {
       grew = false;
@@ -210,20 +241,42 @@ final class Campaign {
   }
 
   /** {@code unbudgeted} is the same campaign with no budget, or this one. */
-  List<Outcome> outcomes(Campaign unbudgeted) {
-    double[] now = figures();
-    double[] free = unbudgeted.figures();
+  List<Outcome> outcomes(Campaign unbudgeted, Plan plan) {
     List<Task> asked = tasks.stream().filter(Task::asked).toList();
-    return IntStream.range(0, now.length)
-        .mapToObj(
-            i ->
-                new Outcome(
-                    asked.get(i).goal.toString(),
-                    asked.get(i).pursuit.measure(),
-                    asked.get(i).before,
-                    now[i],
-                    free[i]))
+    List<Task> free = unbudgeted.tasks.stream().filter(Task::asked).toList();
+    return IntStream.range(0, asked.size())
+        .mapToObj(i -> outcome(asked.get(i), free.get(i).pursuit, plan))
         .toList();
+  }
+
+  private Outcome outcome(Task task, Pursuit unbudgeted, Plan plan) {
+    Pursuit pursuit = task.pursuit;
+    double after = pursuit.figure();
+    double reachable = unbudgeted.figure();
+    boolean limited = reachable < after || cutShort || declined.contains(task);
+    board.improving(task.goal.improves());
+    List<Item> remaining = pursuit.remaining(limited);
+    board.improving(false);
+    Set<Item> remainingAnyway =
+        new HashSet<>(reachable < after ? unbudgeted.remaining(false) : remaining);
+    Hindrances hindrances = new Hindrances(board, plan, task.goal, pursuit);
+    Function<Item, Hindrances.Limit> limit =
+        item ->
+            declined.contains(task)
+                ? Hindrances.Limit.MIN_GAIN
+                : cutShort
+                    ? Hindrances.Limit.TIME
+                    : remainingAnyway.contains(item)
+                        ? Hindrances.Limit.NONE
+                        : Hindrances.Limit.BUDGET;
+    return new Outcome(
+        task.goal.toString(),
+        pursuit.measure(),
+        task.before,
+        after,
+        reachable,
+        remaining.isEmpty() && reachable >= after,
+        remaining.stream().map(item -> hindrances.of(item, limit.apply(item))).toList());
   }
 
   /** How far each goal is from being reached, the most important first. */

@@ -59,7 +59,8 @@ record Change(Item item, Layout to, int[] rows, long[] amounts, boolean dips) {
     return Prevailing.first(problem.rulings().binding(item.workload()), kind) != null;
   }
 
-  private static boolean leaves(Layout from, Layout to) {
+  /** Whether some cluster loses its copy or replicas. */
+  static boolean leaves(Layout from, Layout to) {
     for (int i = 0; i < from.size(); i++) {
       if (!to.has(from.clusters()[i]) || to.unitsOn(from.clusters()[i]) < from.units()[i]) {
         return true;

@@ -1,8 +1,10 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Supply;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -10,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The goal consolidate: empties whole clusters, the cheapest first, into those that stay in use.
@@ -28,9 +31,10 @@ final class Consolidation implements Pursuit, Board.Watcher {
     board.watch(this);
   }
 
-  /** What goes to every cluster, or runs no pods, keeps none in use. */
-  private static boolean occupies(Item item) {
+  /** What goes to every cluster, runs no pods or has finished keeps none in use. */
+  private boolean occupies(Item item) {
     return item.workload().hasPlacement()
+        && !item.finished()
         && item.workload().needs().runsPods()
         && !(item.fanOut()
             && (item.workload().clusters().size() > 1 || item.eligible(0).length > 1));
@@ -61,6 +65,51 @@ final class Consolidation implements Pursuit, Board.Watcher {
   }
 
   @Override
+  public List<Item> remaining(boolean limited) {
+    BitSet open = board.openClusters();
+    List<Item> held = new ArrayList<>();
+    List<Item> fewest = List.of();
+    for (int cluster = 0; cluster < tenants.length; cluster++) {
+      int from = cluster;
+      int[] others = open.stream().filter(other -> other != from && tenants[other] > 0).toArray();
+      List<Item> own = tenantsOf(from);
+      if (!own.isEmpty() && roomInAll(own, from, others)) {
+        List<Item> stuck = own.stream().filter(item -> !mayLeave(item, from, others)).toList();
+        held.addAll(stuck);
+        fewest = stuck.isEmpty() && (fewest.isEmpty() || own.size() < fewest.size()) ? own : fewest;
+      }
+    }
+    return Stream.concat(held.stream(), limited ? fewest.stream() : Stream.empty())
+        .distinct()
+        .toList();
+  }
+
+  private boolean mayLeave(Item item, int from, int[] others) {
+    return board.yields(item)
+        && !item.rigid()
+        && !board.limits().keeps(item, from)
+        && Arrays.stream(others).anyMatch(other -> Relocator.mayUse(item, other));
+  }
+
+  private boolean roomInAll(List<Item> items, int from, int[] others) {
+    Supply supply = board.problem().supply();
+    long[] load = new Openings(board, fitting.relocator()).load(items, from);
+    return others.length > 0
+        && IntStream.range(0, load.length)
+            .allMatch(
+                resource ->
+                    load[resource]
+                        <= Arrays.stream(others)
+                            .mapToLong(other -> board.ledger().left(supply.row(other, resource)))
+                            .reduce(0, Amounts::plus));
+  }
+
+  @Override
+  public String obstacle() {
+    return "its policy keeps it from the other clusters in use";
+  }
+
+  @Override
   public void pursue(Referee referee) {
     BitSet tried = new BitSet();
     BitSet closed = fitting.relocator().closed();
@@ -77,6 +126,10 @@ final class Consolidation implements Pursuit, Board.Watcher {
     }
   }
 
+  private List<Item> tenantsOf(int cluster) {
+    return board.on(cluster).stream().filter(this::occupies).toList();
+  }
+
   private int cheapest(BitSet tried) {
     return IntStream.range(0, tenants.length)
         .filter(cluster -> tenants[cluster] > 0 && !tried.get(cluster))
@@ -86,7 +139,7 @@ final class Consolidation implements Pursuit, Board.Watcher {
   }
 
   private boolean empty(int cluster, Referee referee) {
-    List<Item> leaving = board.on(cluster).stream().filter(Consolidation::occupies).toList();
+    List<Item> leaving = tenantsOf(cluster);
     if (!leaving.stream().allMatch(item -> board.yields(item) && !item.rigid())) {
       return false;
     }

@@ -107,9 +107,14 @@ final class Ejector {
     return best != null;
   }
 
-  /** Below 1: between as many moves, fewer dips and then fewer displaced replicas. */
+  /**
+   * Below 1: between as many moves, fewer restarts, fewer dips and then fewer displaced replicas.
+   */
   private double tieBreak(Style style) {
-    double harm = 1e6 * board.spending().dips() + (double) board.spending().displaced();
+    double harm =
+        1e9 * board.spending().restarts()
+            + 1e6 * board.spending().dips()
+            + (double) board.spending().displaced();
     return style.noise > 0 ? random.nextDouble() : harm / 1e12;
   }
 
@@ -204,8 +209,12 @@ final class Ejector {
         double cost = 0.1;
         for (Item mover : movers) {
           shortage.addRelief(mover, cluster, board.layout(mover).unitsOn(cluster), relief);
-          cost += !board.costsAMove(mover) ? 0 : board.spending().stopsFirst(mover) ? 1.2 : 1;
+          cost +=
+              !board.costsAMove(mover)
+                  ? 0
+                  : board.limits().stopsFirst(mover) || mover.restarts() ? 1.2 : 1;
         }
+
         double mended = Shortage.mended(relief);
         if (mended > 0) {
           victims.add(

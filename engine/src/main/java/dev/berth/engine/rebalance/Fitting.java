@@ -22,14 +22,16 @@ final class Fitting {
   private final Board board;
   private final Relocator relocator;
   private final Ejector ejector;
+
+  /** The layouts that the solver found without moving anything settled. */
   private final Function<Item, Layout> planned;
+
   private long workLimit = WORK;
 
-  /** {@code planned} gives the layouts that the solver found without moving anything settled. */
-  Fitting(Board board, Function<Item, Layout> planned, SplittableRandom random) {
+  Fitting(Board board, Stage stage, SplittableRandom random) {
     this.board = board;
-    this.planned = planned;
-    relocator = new Relocator(board);
+    planned = stage::planned;
+    relocator = new Relocator(board, stage::growsOnly);
     ejector = new Ejector(board, relocator, random);
   }
 
@@ -85,8 +87,19 @@ final class Fitting {
     return ejector.work() < workLimit && eject(items, latitude, reason, style, accepted);
   }
 
-  /** Makes room for the items beside the rest of their party or, failing that, for all of it. */
+  /** Makes room for the items, by restarting others only if no number of harmless moves will do. */
   boolean eject(
+      List<Item> items,
+      Relocator.Latitude latitude,
+      String reason,
+      Ejector.Style style,
+      BooleanSupplier accepted) {
+    BooleanSupplier attempt = () -> makeRoom(items, latitude, reason, style, accepted);
+    return board.withoutRestarts(attempt) || (board.mayRestart() && attempt.getAsBoolean());
+  }
+
+  /** Makes room for the items beside the rest of their party or, failing that, for all of it. */
+  private boolean makeRoom(
       List<Item> items,
       Relocator.Latitude latitude,
       String reason,

@@ -64,6 +64,11 @@ public record Goal(Kind kind, String argument) {
                 .collect(Collectors.joining(", ")));
   }
 
+  /** Whether it only improves a fleet in which nothing is wrong. */
+  boolean improves() {
+    return kind == Kind.LEVEL || kind == Kind.CONSOLIDATE || kind == Kind.SURVIVE;
+  }
+
   @Override
   public String toString() {
     return argument.isEmpty() ? kind.word : kind.word + "=" + argument;

@@ -38,17 +38,25 @@ final class Itinerary {
             change.preempted()
                 ? "preempted by " + order.preemptorOf(item)
                 : item.workload().running() ? board.spot(item).reason() : Stage.PENDING;
-        moves.add(
-            new Move(
-                item.workload().id(),
-                item.workload().clusters(),
-                shares(board.problem(), item, change.to()),
-                step.dips(i),
-                reason));
+        moves.add(move(board, item, item.current(), step.dips(i), reason));
       }
     }
     moves.sort(Comparator.comparing(Move::workload));
     return new Wave(moves);
+  }
+
+  /** The item's move from a layout to the one that it has on the board. */
+  static Move move(Board board, Item item, Layout from, boolean dip, String reason) {
+    Layout to = board.layout(item);
+    List<Share> after = shares(board.problem(), item, to);
+    return new Move(
+        item.workload().id(),
+        shares(board.problem(), item, from),
+        after,
+        dip,
+        reason,
+        board.limits().restarts(item, from, to),
+        dip ? CarriedState.of(item.workload(), after) : Map.of());
   }
 
   static List<Share> shares(Problem problem, Item item, Layout layout) {

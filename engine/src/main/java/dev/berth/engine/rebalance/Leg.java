@@ -12,10 +12,10 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Supply;
 import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,9 +63,8 @@ final class Leg {
                 .toList(),
             original.quotas());
     rulings = rules.apply(fleet);
-    board =
-        new Board(new Problem(fleet, Stage.loosen(fleet, rulings)), new BitSet(), Budget.UNLIMITED);
-    relocator = new Relocator(board);
+    board = new Board(new Problem(fleet, Stage.loosen(fleet, rulings)));
+    relocator = new Relocator(board, item -> false);
     from = board.problem().geography().indexOf(route.from().name());
     to = board.problem().geography().indexOf(route.to().name());
   }
@@ -101,24 +100,37 @@ final class Leg {
             .values());
   }
 
-  /** Why the party cannot make the whole journey however much room there is; empty if it can. */
-  String hindrance(List<Item> party) {
+  /** Why the item may not leave the old cluster; null if it may. */
+  @Nullable Reason restraint(Item item) {
+    return board.limits().restraint(item, board.problem().geography().cluster(from)::equals);
+  }
+
+  /** Why the party cannot make the whole journey however much room there is; null if it can. */
+  @Nullable Reason hindrance(List<Item> party) {
     for (Item item : party) {
       Verdict.Replan replan = Prevailing.replan(rulings.binding(item.workload()));
-      if (!board.mobile(item)) {
-        return "it is pinned";
+      Reason restraint = restraint(item);
+      if (restraint != null) {
+        return restraint;
       } else if (replan != null && replan.mode() != Verdict.Mode.EXTEND) {
-        return "it is waiting to be scheduled";
+        return because("it is waiting to be scheduled");
       } else if (item.fanOut()) {
-        return "it goes to every eligible cluster";
+        return because("it goes to every eligible cluster");
       } else if (!Relocator.mayUse(item, to)) {
-        return "its policy or a rule keeps it off "
-            + board.problem().geography().cluster(to).name();
+        return because(
+            "its policy or a rule keeps it off " + board.problem().geography().cluster(to).name());
+      } else if (weighted(item) && CarriedState.preserves(item.workload())) {
+        return because("its weights would split it, and only a lone cluster is given its state");
       }
     }
     return advance(party, 0) && party.stream().noneMatch(item -> board.layout(item).has(from))
-        ? ""
-        : "its spread, weights or group forbid it";
+        ? null
+        : because("its spread, weights or group forbid it");
+  }
+
+  /** A reason that no one rule gives. */
+  static Reason because(String text) {
+    return new Reason("", true, text, List.of());
   }
 
   /** Whether a share of its replicas can go ahead of the rest. */
@@ -128,7 +140,8 @@ final class Leg {
         || (party.size() == 1
             && item.divided()
             && item.profile().strategy() == Strategy.DYNAMIC
-            && !Change.said(board.problem(), item, Verdict.StopFirst.class)
+            && !board.limits().stopsFirst(item)
+            && !item.restarts()
             && (item.current().has(to) || item.current().size() < item.maxClusters()));
   }
 
@@ -160,7 +173,7 @@ final class Leg {
       unseated = seated == null && unseated == null ? item : unseated;
       board.land(item, seated == null ? layout : seated, "");
     }
-    if (!relocator.staysTogether(party)) {
+    if (!board.permitted() || !relocator.staysTogether(party)) {
       board.undo(mark);
       return false;
     }

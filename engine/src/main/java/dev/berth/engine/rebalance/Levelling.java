@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The goal level: evens out the share of each resource that clusters have in use. */
 final class Levelling implements Pursuit {
@@ -24,7 +25,14 @@ final class Levelling implements Pursuit {
   private static final int OFFERS_TRIED = 200;
 
   /** {@code units} is how many replicas of a lone item move, or 0 for all on the cluster. */
-  private record Offer(List<Item> movers, int to, int units, double worth) {}
+  private record Offer(List<Item> movers, int to, int units, double worth, long restarts) {}
+
+  /** Moving the share x of a load lowers the variance by 2 * slope * x - curve * x * x. */
+  private record Gain(double slope, double curve) {
+    double of(double share) {
+      return share * (2 * slope - curve * share);
+    }
+  }
 
   private final Board board;
   private final Supply supply;
@@ -137,7 +145,8 @@ final class Levelling implements Pursuit {
     }
     PriorityQueue<Offer> offers =
         new PriorityQueue<>(
-            Comparator.comparingDouble((Offer offer) -> -offer.worth)
+            Comparator.comparingLong(Offer::restarts)
+                .thenComparingDouble(offer -> -offer.worth)
                 .thenComparingInt(offer -> offer.movers.get(0).index())
                 .thenComparingInt(Offer::to));
     board.on(cluster).stream()
@@ -177,47 +186,86 @@ final class Levelling implements Pursuit {
     long[] load = openings.load(movers, from);
     Item first = movers.get(0);
     int units = board.layout(first).unitsOn(from);
-    boolean splits =
-        movers.size() == 1
-            && first.divided()
-            && first.maxClusters() > 1
-            && first.profile().strategy() != Strategy.AGGREGATED;
+    boolean splits = movers.size() == 1 && splits(first);
+    long restarts = movers.stream().filter(board::costsARestart).count();
     for (int to : cooler) {
-      // Moving the share x of the load lowers the variance by 2 * slope * x - curve * x * x.
-      double slope = 0;
-      double curve = 0;
-      boolean uneven = false;
-      for (int resource : resources) {
-        if (load[resource] > 0 && size(from, resource) > 0 && size(to, resource) > 0) {
-          double gap = gap(from, to, resource);
-          double amount = (double) load[resource];
-          uneven |= gap > TOLERANCE;
-          slope += gap * amount / totals[resource];
-          curve +=
-              amount
-                  * amount
-                  * (1 / size(from, resource) + 1 / size(to, resource))
-                  / totals[resource];
-        }
-      }
-      if (!uneven || slope <= 0 || !relocator.mayGo(movers, to)) {
+      Gain gain = gain(load, from, to);
+      if (gain == null || !relocator.mayGo(movers, to)) {
         continue;
       }
       double fits = 1 / openings.share(load, to);
-      if (fits >= 1 && 2 * slope - curve > LEAST_GAIN) {
-        offers.add(new Offer(movers, to, 0, (2 * slope - curve) / (moves + 0.5)));
+      if (fits >= 1 && gain.of(1) > LEAST_GAIN) {
+        offers.add(new Offer(movers, to, 0, gain.of(1) / (moves + 0.5), restarts));
       }
       long allowed = board.budget().replicasPerWorkload() - Merit.moved(first, board.layout(first));
       int part =
           (int)
               Math.min(
                   Math.min(units - 1, Math.max(1, allowed)),
-                  Math.min((long) (fits * units), Math.round(units * slope / curve)));
+                  Math.min((long) (fits * units), Math.round(units * gain.slope / gain.curve)));
       double share = (double) part / units;
-      if (splits && part > 0 && share * (2 * slope - curve * share) > LEAST_GAIN) {
-        offers.add(
-            new Offer(movers, to, part, share * (2 * slope - curve * share) / (moves + 0.5)));
+      if (splits && part > 0 && gain.of(share) > LEAST_GAIN) {
+        offers.add(new Offer(movers, to, part, gain.of(share) / (moves + 0.5), restarts));
       }
     }
+  }
+
+  private static boolean splits(Item item) {
+    return item.divided()
+        && item.maxClusters() > 1
+        && item.profile().strategy() != Strategy.AGGREGATED;
+  }
+
+  /** Null where the two clusters are level in all that the load takes, or no share of it helps. */
+  private @Nullable Gain gain(long[] load, int from, int to) {
+    double slope = 0;
+    double curve = 0;
+    boolean uneven = false;
+    for (int resource : resources) {
+      if (load[resource] > 0 && size(from, resource) > 0 && size(to, resource) > 0) {
+        double gap = gap(from, to, resource);
+        double amount = (double) load[resource];
+        uneven |= gap > TOLERANCE;
+        slope += gap * amount / totals[resource];
+        curve +=
+            amount
+                * amount
+                * (1 / size(from, resource) + 1 / size(to, resource))
+                / totals[resource];
+      }
+    }
+    return uneven && slope > 0 ? new Gain(slope, curve) : null;
+  }
+
+  /** Those whose move to a cluster with room would help, if only they could make it. */
+  @Override
+  public List<Item> remaining(boolean limited) {
+    BitSet open = board.openClusters();
+    return IntStream.range(0, clusters)
+        .boxed()
+        .flatMap(from -> board.on(from).stream().filter(item -> wouldHelp(item, from, open)))
+        .distinct()
+        .toList();
+  }
+
+  private boolean wouldHelp(Item item, int from, BitSet open) {
+    if (!item.workload().hasPlacement() || item.fanOut() || item.finished()) {
+      return false;
+    }
+    long[] load = openings.load(List.of(item), from);
+    double least = splits(item) ? 1.0 / Math.max(1, board.layout(item).unitsOn(from)) : 1;
+    return open.stream()
+        .anyMatch(
+            to -> {
+              Gain gain = gain(load, from, to);
+              return gain != null
+                  && gain.of(least) > LEAST_GAIN
+                  && least * openings.share(load, to) <= 1;
+            });
+  }
+
+  @Override
+  public String obstacle() {
+    return "its policy, its group or an earlier goal keeps it from the emptier clusters";
   }
 }

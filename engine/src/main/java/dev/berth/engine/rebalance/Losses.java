@@ -68,12 +68,19 @@ final class Losses {
 
   private void lose(BitSet lost, List<Stranded> stranded) {
     long[] left = new long[supply.capacityRows()];
-    Arrays.setAll(left, board.ledger()::left);
+    // What leaves an overfull cluster first pays off its excess.
+    Arrays.setAll(
+        left,
+        row ->
+            supply.room(row) == 0
+                ? Math.max(0, board.ledger().left(row) + Math.min(0, supply.free(row)))
+                : board.ledger().left(row));
     BitSet failed = new BitSet();
     for (int cluster : lost.stream().toArray()) {
       Map<Party, List<Item>> parties = new LinkedHashMap<>();
       for (Item item : board.on(cluster)) {
-        if (board.mobile(item) && !item.fanOut()) {
+        // What no voluntary move may take is still failed over.
+        if (item.role() != Item.Role.FIXED && !item.pinned() && !item.fanOut()) {
           parties.computeIfAbsent(board.party(item), party -> new ArrayList<>(1)).add(item);
         }
       }

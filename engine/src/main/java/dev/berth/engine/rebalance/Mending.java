@@ -1,6 +1,7 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.explain.Drift;
+import dev.berth.engine.model.Cluster;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import java.util.BitSet;
@@ -15,6 +16,7 @@ final class Mending implements Pursuit {
   private final Board board;
   private final Fitting fitting;
   private final String goal;
+  private final String drained;
   private final String measure;
   private final Relocator.Latitude latitude;
   private final Predicate<Item> faulty;
@@ -31,9 +33,10 @@ final class Mending implements Pursuit {
     this.board = board;
     this.fitting = fitting;
     this.goal = goal.toString();
+    drained = goal.argument();
     this.measure = measure;
     this.latitude = latitude;
-    this.faulty = faulty;
+    this.faulty = item -> !item.finished() && faulty.test(item);
     tally = Tally.on(board, cost);
   }
 
@@ -120,6 +123,21 @@ final class Mending implements Pursuit {
   @Override
   public double cost() {
     return (double) tally.sum();
+  }
+
+  @Override
+  public List<Item> remaining(boolean limited) {
+    return board.problem().items().stream().filter(faulty).toList();
+  }
+
+  @Override
+  public String obstacle() {
+    return "no cluster that it may go to has room for it, even if others move";
+  }
+
+  @Override
+  public boolean concerns(Cluster cluster) {
+    return drained.isEmpty() || drained.equals(cluster.name());
   }
 
   @Override

@@ -5,15 +5,14 @@ import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Progress;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
-import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
 import java.math.BigDecimal;
@@ -23,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -41,6 +41,7 @@ public final class Migrator {
   /** By the index of a travelling party's first item, the progress after which it moves whole. */
   private final Map<Integer, Integer> departures = new HashMap<>();
 
+  private final Map<WorkloadId, Reason> staying = new TreeMap<>();
   private final List<String> notes = new ArrayList<>();
   private final List<Wave> waves = new ArrayList<>();
   private final List<Migration.Milestone> stages = new ArrayList<>();
@@ -104,16 +105,39 @@ public final class Migrator {
             .seed(0)
             .ending(ending)
             .build();
-    String from = route.from().name();
-    double before = replicasOn(from, fleet.workloads().stream().map(Workload::clusters));
-    double after = replicasOn(from, plan.decisions().stream().map(Decision::clusters));
+    notes.addAll(Advice.restarts(waves));
     return new Migration(
-        new Operation(
-            plan,
-            waves,
-            List.of(new Outcome("migrate", "replicas on " + from, before, after, after)),
-            notes),
-        List.copyOf(stages));
+        new Operation(plan, waves, List.of(outcome(last.board())), notes), List.copyOf(stages));
+  }
+
+  private Outcome outcome(Board board) {
+    int from = board.problem().geography().indexOf(route.from().name());
+    List<Item> unfinished =
+        board.problem().items().stream().filter(item -> !item.finished()).toList();
+    double before =
+        replicasOn(
+            route.from().name(), unfinished.stream().map(item -> item.workload().clusters()));
+    double after =
+        replicasOn(
+            route.from().name(),
+            unfinished.stream()
+                .map(item -> Itinerary.shares(board.problem(), item, board.layout(item))));
+    Reason stopped = Leg.because("the migration stops before it has moved");
+    List<Outcome.Staying> left =
+        unfinished.stream()
+            .filter(item -> item.workload().hasPlacement() && board.layout(item).has(from))
+            .map(
+                item ->
+                    Outcome.Staying.of(item, staying.getOrDefault(item.workload().id(), stopped)))
+            .toList();
+    return new Outcome(
+        "migrate",
+        "replicas on " + route.from().name(),
+        before,
+        after,
+        after,
+        left.isEmpty(),
+        left);
   }
 
   private static String percent(int progress) {
@@ -137,14 +161,14 @@ public final class Migrator {
         .distinct()
         .filter(route::weighs)
         .forEach(reweighted::add);
-    Map<WorkloadId, String> staying = new TreeMap<>();
+
     for (boolean settled = false; !settled; ) {
       Leg end = new Leg(fleet, rules, route, Set.copyOf(reweighted), Route.WHOLE);
       Map<Placement, Item> blocked = new HashMap<>();
       List<List<Item>> going = new ArrayList<>();
       for (List<Item> party : end.travellers()) {
-        String hindrance = end.hindrance(party);
-        if (hindrance.isEmpty()) {
+        Reason hindrance = end.hindrance(party);
+        if (hindrance == null) {
           going.add(party);
         } else {
           party.forEach(item -> staying.putIfAbsent(item.workload().id(), hindrance));
@@ -154,11 +178,12 @@ public final class Migrator {
         }
       }
       for (Item item : end.board().problem().items()) {
-        if (item.role() == Item.Role.FIXED && item.workload().hasPlacement()) {
-          staying.putIfAbsent(item.workload().id(), "it is suspended");
-        } else if (blocked.containsKey(end.placement(item))) {
+        Reason held = item.role() == Item.Role.FIXED ? end.restraint(item) : null;
+        if (held != null && !item.finished()) {
+          staying.putIfAbsent(item.workload().id(), held);
+        } else if (held == null && blocked.containsKey(end.placement(item))) {
           staying.putIfAbsent(
-              item.workload().id(), "it shares its weights with one that has to stay");
+              item.workload().id(), Leg.because("it shares its weights with one that has to stay"));
         }
       }
       settled = !reweighted.removeAll(blocked.keySet());
@@ -171,7 +196,9 @@ public final class Migrator {
         .filter(each -> each.runsOn(route.from()) && staying.containsKey(each.id()))
         .collect(
             Collectors.groupingBy(
-                each -> staying.getOrDefault(each.id(), ""), TreeMap::new, Collectors.toList()))
+                each -> Objects.requireNonNull(staying.get(each.id())).text(),
+                TreeMap::new,
+                Collectors.toList()))
         .forEach(
             (why, workloads) ->
                 notes.add(
@@ -237,11 +264,11 @@ public final class Migrator {
       after.add(proposal);
       if (!was.equals(proposal.clusters())) {
         Move move =
-            new Move(
-                item.workload().id(),
-                was,
-                proposal.clusters(),
-                Change.said(problem, item, Verdict.StopFirst.class),
+            Itinerary.move(
+                board,
+                item,
+                before.get(item.index()),
+                board.limits().stopsFirst(item),
                 (leg.weighted(item) ? "weights at " : "migration at ") + percent(leg.progress()));
         moves.add(move);
         was = Itinerary.meanwhile(move);

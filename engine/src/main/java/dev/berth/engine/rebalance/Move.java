@@ -2,7 +2,10 @@ package dev.berth.engine.rebalance;
 
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.WorkloadId;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * One binding's change in one wave.
@@ -11,12 +14,25 @@ import java.util.List;
  * @param to its clusters after the wave; empty if it is preempted
  * @param dip whether it stops before it starts again, and so runs short for a while
  * @param reason why it changes, in a few words
+ * @param restarts whether it loses the progress that it has made
+ * @param state what its new copy is given of the old one's status, by label name
  */
 public record Move(
-    WorkloadId workload, List<Share> from, List<Share> to, boolean dip, String reason) {
+    WorkloadId workload,
+    List<Share> from,
+    List<Share> to,
+    boolean dip,
+    String reason,
+    boolean restarts,
+    Map<String, String> state) {
   public Move {
     from = List.copyOf(from);
     to = List.copyOf(to);
+    state = Collections.unmodifiableMap(new TreeMap<>(state));
+  }
+
+  public Move(WorkloadId workload, List<Share> from, List<Share> to, boolean dip, String reason) {
+    this(workload, from, to, dip, reason, false, Map.of());
   }
 
   /** Whether it changes a running binding, which is what a budget counts. */

@@ -123,6 +123,7 @@ final class Openings {
     for (int term = 0; term <= latitude.lastTerm(item, was); term++) {
       Layout layout = Layout.single(cluster, item.units(), term);
       if (mostRoom(item, cluster) >= item.units()
+          && relocator.keepsCopies(item, was, layout)
           && Breaches.none(item, layout, ledger.groups().openTo(item))
           && ledger.groups().accepts(item, layout)) {
         return layout;

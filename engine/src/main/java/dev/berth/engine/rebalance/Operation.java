@@ -33,6 +33,16 @@ public record Operation(Plan plan, List<Wave> waves, List<Outcome> outcomes, Lis
     return count(Move::dip);
   }
 
+  /** How many bindings lose their progress. */
+  public int restarts() {
+    return count(Move::restarts);
+  }
+
+  /** The outcomes of the goals that were not met. */
+  public List<Outcome> unmet() {
+    return outcomes.stream().filter(outcome -> !outcome.met()).toList();
+  }
+
   /** The same, with these warnings ahead of the plan's own. */
   public Operation warning(List<String> earlier) {
     List<String> warnings =

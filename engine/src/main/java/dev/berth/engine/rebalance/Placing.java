@@ -67,6 +67,21 @@ final class Placing implements Pursuit {
   }
 
   @Override
+  public List<Item> remaining(boolean limited) {
+    return pending().toList();
+  }
+
+  @Override
+  public String obstacle() {
+    return "no move makes room for it";
+  }
+
+  @Override
+  public boolean movesTheRemaining() {
+    return false;
+  }
+
+  @Override
   public void pursue(Referee referee) {
     Collection<List<Item>> tiers =
         board.problem().movable().stream()

@@ -44,6 +44,7 @@ final class Preemptor {
         long[] harm = {
           victims.stream().mapToLong(Item::priority).max().orElse(Long.MAX_VALUE),
           victims.size(),
+          board.spending().restarts(),
           victims.stream().mapToLong(Item::priority).sum(),
           board.spending().displaced()
         };
@@ -97,6 +98,7 @@ final class Preemptor {
   /** A group is stopped whole or not at all. */
   private boolean stoppable(Item item) {
     return board.mobile(item)
+        && board.limits().mayStop(item)
         && item.groups().stream()
             .filter(group -> group.hard() && group.together())
             .flatMap(group -> group.members().stream())
@@ -116,6 +118,7 @@ final class Preemptor {
               Comparator.comparingDouble(
                       (List<Item> each) -> Shortage.mended(relief(shortage, each)) / each.size())
                   .thenComparingLong(each -> -(long) priority(each))
+                  .thenComparingLong(each -> -each.stream().filter(board::costsARestart).count())
                   .thenComparingDouble(each -> -Shortage.surplus(relief(shortage, each)))
                   .thenComparingInt(each -> each.get(0).rank()));
       candidates.remove(party);

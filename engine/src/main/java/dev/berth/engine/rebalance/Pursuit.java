@@ -1,5 +1,9 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.problem.Item;
+import java.util.List;
+
 /** One goal's search on a board. */
 interface Pursuit {
   /** What {@link #figure} counts. */
@@ -13,6 +17,26 @@ interface Pursuit {
 
   /** Moves toward the goal, as far as the referee allows. */
   void pursue(Referee referee);
+
+  /**
+   * The items that keep the goal from being met.
+   *
+   * @param limited whether a budget or the time limit kept the search from doing better
+   */
+  List<Item> remaining(boolean limited);
+
+  /** Why one of those remains, where no verdict, budget or decision says. */
+  String obstacle();
+
+  /** Whether the goal needs those that remain to leave the cluster. */
+  default boolean concerns(Cluster cluster) {
+    return true;
+  }
+
+  /** Whether it is those that remain who would have to move, and not others for them. */
+  default boolean movesTheRemaining() {
+    return true;
+  }
 
   /** Does the part of the work that is due whatever the minimum gain. */
   default void routine(Referee referee) {}

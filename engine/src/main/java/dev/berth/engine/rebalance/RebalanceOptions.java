@@ -7,8 +7,12 @@ import java.util.List;
  *
  * @param goals most important first: no goal is served at the cost of an earlier one
  */
-public record RebalanceOptions(List<Goal> goals, Budget budget) {
+public record RebalanceOptions(List<Goal> goals, Budget budget, Cooldown cooldown) {
   public RebalanceOptions {
     goals = goals.stream().distinct().toList();
+  }
+
+  public RebalanceOptions(List<Goal> goals, Budget budget) {
+    this(goals, budget, Cooldown.NONE);
   }
 }

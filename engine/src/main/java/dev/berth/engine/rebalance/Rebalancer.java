@@ -14,7 +14,6 @@ import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 
 /** Finds few, safe moves that take a running fleet toward some goals. */
@@ -38,7 +37,7 @@ public final class Rebalancer {
       Timefold.of(options.solver());
     }
     Clock clock = new Clock(options);
-    Stage stage = new Stage(fleet, rulings, wanted.goals(), options);
+    Stage stage = new Stage(fleet, rulings, wanted, options);
     Budget budget = wanted.budget();
     Campaign campaign = new Campaign(stage, wanted.goals(), budget, options, clock).run();
     Campaign unbudgeted = campaign;
@@ -65,15 +64,16 @@ public final class Rebalancer {
             .seed(options.seed())
             .ending(ending)
             .build();
-    List<Outcome> outcomes = campaign.outcomes(unbudgeted);
+    List<Outcome> outcomes = campaign.outcomes(unbudgeted, plan);
     List<String> notes = new ArrayList<>(campaign.notes());
     notes.addAll(Advice.of(wanted, board, outcomes, unbudgeted.board()));
+    notes.addAll(Advice.restarts(waves));
     return new Operation(plan, waves, outcomes, notes);
   }
 
   private static boolean affordable(Board board, Budget budget) {
-    Spending spending = new Spending(board.problem(), budget);
-    board.changed().forEach(item -> spending.count(item, board.layout(item), 1));
+    Spending spending = new Spending(board.problem(), board.limits(), budget);
+    board.changed().forEach(item -> spending.count(board.spot(item), 1));
     return spending.affordable();
   }
 
@@ -88,7 +88,7 @@ public final class Rebalancer {
           "the karmada baseline's answer is unverified, so it cannot be saved or applied");
     }
     Problem problem = new Problem(fleet, rulings);
-    Board board = new Board(problem, new BitSet(), Budget.UNLIMITED);
+    Board board = new Board(problem);
     // Not only the movable: a settled Service changes if its pods do.
     for (Item item : problem.items()) {
       Decision decision = plan.decisions().get(item.index());
@@ -105,6 +105,7 @@ public final class Rebalancer {
                 : replan.reason().text());
       }
     }
-    return new Operation(plan, Itinerary.of(board), List.of());
+    List<Wave> waves = Itinerary.of(board);
+    return new Operation(plan, waves, Advice.restarts(waves));
   }
 }

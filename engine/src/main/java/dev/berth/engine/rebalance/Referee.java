@@ -96,7 +96,7 @@ final class Referee {
       refusedDips = true;
       board.refuseDowntime();
     }
-    return order.sound() && !dipsMore ? order.forcedDips() : -1;
+    return order.sound() && !dipsMore && !order.dipsTheProtected() ? order.forcedDips() : -1;
   }
 
   /** Fixed weights split over the clusters that a group leaves open, which a move can change. */

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Takes items to room that is free now. Where a method fails, the board is as it was. */
@@ -43,9 +44,11 @@ final class Relocator {
   private final Ledger ledger;
   private final LayoutFinder finder;
   private final Wishes wishes;
+  private final Predicate<Item> growsOnly;
   private final BitSet closed = new BitSet();
 
-  Relocator(Board board) {
+  Relocator(Board board, Predicate<Item> growsOnly) {
+    this.growsOnly = growsOnly;
     this.board = board;
     ledger = board.ledger();
     finder = new LayoutFinder(ledger);
@@ -75,12 +78,26 @@ final class Relocator {
   /** The first layout of a lifted item that the aim finds within the latitude. */
   @Nullable Layout find(Item item, Layout was, Latitude latitude, Aim aim) {
     for (int term = 0; term <= latitude.lastTerm(item, was); term++) {
-      Layout layout = finder.under(item, term, aim);
-      if (layout != null && latitude.accepts(item, was, layout)) {
+      Layout layout =
+          scalesUp(item, was)
+              ? finder.search(item, term, aim, true)
+              : finder.under(item, term, aim);
+      if (layout != null && latitude.accepts(item, was, layout) && keepsCopies(item, was, layout)) {
         return layout;
       }
     }
     return null;
+  }
+
+  private boolean scalesUp(Item item, Layout was) {
+    return !was.placed() && growsOnly.test(item);
+  }
+
+  /** False if it is a scale-up's first layout, and leaves a cluster that it may still use. */
+  boolean keepsCopies(Item item, Layout was, Layout layout) {
+    return !scalesUp(item, was)
+        || Arrays.stream(was.clusters())
+            .allMatch(cluster -> layout.has(cluster) || !mayUse(item, cluster));
   }
 
   /** Lays the items out afresh, each as near to what it runs as the room allows. */
@@ -110,13 +127,14 @@ final class Relocator {
   List<Item> movers(Party party, int cluster) {
     if (party.members().size() == 1) {
       Item only = party.members().get(0);
-      return !ledger.lifted(only) && board.layout(only).has(cluster) && board.yields(only)
+      return !ledger.lifted(only) && board.layout(only).has(cluster) && yields(only, cluster)
           ? party.members()
           : List.of();
     }
     List<Item> movers = new ArrayList<>(party.members().size());
     for (Item member : party.members()) {
-      if (ledger.lifted(member) || (board.layout(member).has(cluster) && !board.yields(member))) {
+      if (ledger.lifted(member)
+          || (board.layout(member).has(cluster) && !yields(member, cluster))) {
         return List.of();
       }
       if (board.layout(member).has(cluster)) {
@@ -124,6 +142,10 @@ final class Relocator {
       }
     }
     return movers;
+  }
+
+  private boolean yields(Item item, int cluster) {
+    return board.yields(item) && !board.limits().keeps(item, cluster);
   }
 
   /** Whether the rules might let all of the items go there. It saves trying where they do not. */

@@ -29,6 +29,9 @@ final class Repacking {
   private static final int MOST_RECALLED = 100;
   private static final double UPHILL = 0.02;
 
+  /** Where a score has its count of moves. */
+  private static final int MOVES = 4;
+
   private final Board board;
   private final Fitting fitting;
   private final SplittableRandom random;
@@ -89,7 +92,7 @@ final class Repacking {
       boolean done = random.nextInt(4) == 0 ? exchange() : ruinAndRepair(open);
       long[] next = score(open, referee.forcedDips());
       long[] tolerated = now.clone();
-      tolerated[3] += now[3] == least[3] && random.nextDouble() < UPHILL ? 1 : 0;
+      tolerated[MOVES] += now[MOVES] == least[MOVES] && random.nextDouble() < UPHILL ? 1 : 0;
       if (referee.settle(trial, done && Arrays.compare(next, tolerated) <= 0)) {
         now = score(open, referee.forcedDips());
         if (Arrays.compare(now, least) < 0) {
@@ -107,6 +110,7 @@ final class Repacking {
     return new long[] {
       open.stream().filter(board::pending).count(),
       board.spending().preempted(),
+      board.spending().restarts(),
       forcedDips,
       board.spending().moves()
     };
@@ -114,7 +118,9 @@ final class Repacking {
 
   /** The parties that moved only to make room. */
   private List<List<Item>> movers() {
-    return fitting.byParty(board.changed().stream().filter(board::madeRoom));
+    return fitting.byParty(
+        board.changed().stream()
+            .filter(item -> board.madeRoom(item) && !board.spot(item).improving()));
   }
 
   private Ejector.Style style() {

@@ -37,7 +37,7 @@ final class Scattering implements Pursuit {
                 && item.profile().strategy() != Strategy.AGGREGATED
                 && item.maxClusters() > 1
             : layout.size() > 1 && !item.fanOut();
-    if (!couldScatter) {
+    if (!couldScatter || item.finished()) {
       return false;
     }
     for (int domain : domains.named(layout.clusters()[0])) {
@@ -62,6 +62,18 @@ final class Scattering implements Pursuit {
   @Override
   public double cost() {
     return figure();
+  }
+
+  @Override
+  public List<Item> remaining(boolean limited) {
+    return board.problem().items().stream()
+        .filter(item -> exposed(item, board.layout(item)))
+        .toList();
+  }
+
+  @Override
+  public String obstacle() {
+    return "no cluster in another " + domains.topology() + " may take a part of it and has room";
   }
 
   @Override

@@ -35,6 +35,7 @@ final class Sequencer {
   private static final int RING_STARTS = 16;
 
   private final Problem problem;
+
   private final long[] left;
   private final BitSet yetToMove = new BitSet();
   private final List<List<Step>> waves = new ArrayList<>();
@@ -44,6 +45,7 @@ final class Sequencer {
 
   Sequencer(Problem problem, @Nullable Party[] parties, List<Change> changes) {
     this.problem = problem;
+
     left = new long[problem.supply().rows()];
     Arrays.setAll(left, problem.supply()::room);
     changes.forEach(change -> yetToMove.set(change.item().index()));
@@ -64,7 +66,15 @@ final class Sequencer {
   }
 
   int forcedDips() {
-    return waves.stream().flatMap(List::stream).mapToInt(Step::forcedDips).sum();
+    return (int) waves.stream().flatMap(List::stream).flatMap(Step::forcedToDip).count();
+  }
+
+  /** Whether a ring stops one that must not dip. */
+  boolean dipsTheProtected() {
+    return waves.stream()
+        .flatMap(List::stream)
+        .flatMap(Step::forcedToDip)
+        .anyMatch(Item::neverDips);
   }
 
   Item preemptorOf(Item victim) {
@@ -213,6 +223,7 @@ final class Sequencer {
         .filter(at -> !joint.changes().get(at).dips())
         .sorted(
             Comparator.comparing((Integer at) -> !joint.changes().get(at).frees())
+                .thenComparing(at -> !joint.changes().get(at).item().neverDips())
                 .thenComparingLong(at -> -(long) joint.changes().get(at).item().priority())
                 .thenComparingLong(at -> -joint.changes().get(at).to().total()))
         .forEach(

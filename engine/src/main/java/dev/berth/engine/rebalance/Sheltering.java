@@ -53,6 +53,23 @@ final class Sheltering implements Pursuit {
   }
 
   @Override
+  public List<Item> remaining(boolean limited) {
+    return losses.estimate().stream().flatMap(each -> each.items().stream()).distinct().toList();
+  }
+
+  @Override
+  public String obstacle() {
+    return "it would find no room if its "
+        + domains.topology()
+        + " were lost, and no move makes enough";
+  }
+
+  @Override
+  public boolean movesTheRemaining() {
+    return false;
+  }
+
+  @Override
   public void pursue(Referee referee) {
     Set<List<Item>> tried = new HashSet<>();
     while (estimatesLeft-- > 0 && !referee.stop()) {

@@ -17,6 +17,7 @@ import dev.berth.engine.verdict.Verdicts;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What every search of one rebalance starts from: the problem, and the solver's plan for it. */
@@ -29,8 +30,11 @@ final class Stage {
   private final BitSet undecided = new BitSet();
   private final BitSet drained = new BitSet();
   private final Rulings rulings;
+  private final Predicate<Workload> recent;
 
-  Stage(Fleet fleet, Rulings rulings, List<Goal> goals, PlanOptions options) {
+  Stage(Fleet fleet, Rulings rulings, RebalanceOptions wanted, PlanOptions options) {
+    List<Goal> goals = wanted.goals();
+    recent = wanted.cooldown().recent();
     this.rulings = rulings;
     Rulings draining = rulings.copy();
     List<String> unknown = new ArrayList<>();
@@ -78,13 +82,21 @@ final class Stage {
         + NearMiss.nearest(name, names).map(meant -> "; did you mean " + meant + "?").orElse("");
   }
 
+  /** What may not leave the cluster is not asked to, and only gets no more there. */
   private static void drain(Fleet fleet, Cluster cluster, Rulings rulings) {
     rulings.firing("drain", true);
     Verdicts verdicts = new Verdicts(rulings);
-    fleet.types().forEach(type -> verdicts.deny(type, cluster, "the cluster is being drained"));
-    fleet.workloads().stream()
-        .filter(workload -> workload.runsOn(cluster))
-        .forEach(workload -> verdicts.replan(workload, "%s is being drained", cluster));
+    for (Workload workload : fleet.workloads()) {
+      boolean there = workload.runsOn(cluster);
+      if (there && MoveLimits.against(workload, rulings.binding(workload), cluster) != null) {
+        verdicts.freeze(workload, cluster, "the cluster is being drained");
+      } else {
+        verdicts.deny(workload, cluster, "the cluster is being drained");
+        if (there) {
+          verdicts.replan(workload, "%s is being drained", cluster);
+        }
+      }
+    }
   }
 
   /** The rulings under which a settled binding may change. What rules hold or pin still stays. */
@@ -95,6 +107,19 @@ final class Stage {
     fleet.workloads().stream()
         .filter(Workload::running)
         .forEach(workload -> verdicts.replan(workload, "an operation may move it"));
+    // These say how a binding scales. Once it has, a goal may move it, as the next run would.
+    fleet.workloads().stream()
+        .filter(workload -> Prevailing.first(rulings.binding(workload), Verdict.Stay.class) == null)
+        .forEach(
+            workload ->
+                loosened.withdraw(
+                    workload,
+                    each -> each instanceof Verdict.GrowOnly || each instanceof Verdict.ShedFirst));
+    // Karmada injects state only where the old copy goes first.
+    loosened.firing(MoveLimits.STATE_RULE, true);
+    fleet.workloads().stream()
+        .filter(workload -> workload.running() && !CarriedState.rules(workload).isEmpty())
+        .forEach(workload -> verdicts.stopFirst(workload, "it hands over its state"));
     return loosened;
   }
 
@@ -112,7 +137,7 @@ final class Stage {
   }
 
   Board board(Budget budget) {
-    return new Board(loosened, undecided, budget);
+    return new Board(loosened, undecided, this::planned, budget, recent);
   }
 
   /** The problem as {@code plan} sees it, with drained clusters denied. */
@@ -122,6 +147,14 @@ final class Stage {
 
   Search search() {
     return search;
+  }
+
+  /** Whether {@code plan} would lower none of the item's clusters, to scale it up. */
+  boolean growsOnly(Item item) {
+    return undecided.get(item.index())
+        && !item.fresh()
+        && !item.rigid()
+        && Prevailing.first(rulings.binding(item.workload()), Verdict.GrowOnly.class) != null;
   }
 
   /** The solver's layout for an item that it had to decide; otherwise one that is not placed. */

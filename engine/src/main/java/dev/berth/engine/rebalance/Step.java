@@ -1,10 +1,12 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.Item;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Changes that go in one wave, and which of them stop first. */
@@ -40,9 +42,12 @@ final class Step {
     reckon();
   }
 
-  /** How many stop first only because nothing else could make way. */
-  int forcedDips() {
-    return (int) dipping.stream().filter(position -> !changes.get(position).dips()).count();
+  /** Those that stop first only because nothing else could make way. */
+  Stream<Item> forcedToDip() {
+    return dipping.stream()
+        .mapToObj(changes::get)
+        .filter(change -> !change.dips())
+        .map(Change::item);
   }
 
   boolean frees() {

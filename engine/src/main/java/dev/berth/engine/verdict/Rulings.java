@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Everything that the rules said about one fleet. A verdict given twice is held once. */
@@ -57,6 +58,14 @@ public final class Rulings {
         (subject, verdicts) -> copy.bySubject.put(subject, new ArrayList<>(verdicts)));
     copy.fleetWide.addAll(fleetWide);
     return copy;
+  }
+
+  /** Takes back some of the verdicts on a workload itself, for an operation that outranks them. */
+  public void withdraw(Workload workload, Predicate<Verdict> which) {
+    List<Verdict> own = bySubject.get(workload);
+    if (own != null) {
+      own.removeIf(which);
+    }
   }
 
   /** Gives a workload a verdict that a rule gave one of its dependencies. */

@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import static dev.berth.engine.rebalance.Runs.moves;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.kit.Fleets;
@@ -168,13 +169,6 @@ class RebalancePropertiesTest {
 
   private static int cap(SplittableRandom random, int below) {
     return random.nextInt(3) == 0 ? random.nextInt(below) : Budget.ANY;
-  }
-
-  private static List<Move> moves(Operation operation) {
-    return operation.waves().stream()
-        .flatMap(wave -> wave.moves().stream())
-        .filter(Move::disturbs)
-        .toList();
   }
 
   private static void keeps(Budget budget, Operation operation) {

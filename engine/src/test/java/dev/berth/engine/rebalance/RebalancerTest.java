@@ -5,16 +5,18 @@ import static dev.berth.engine.kit.Fleets.oneCluster;
 import static dev.berth.engine.kit.Fleets.only;
 import static dev.berth.engine.kit.Fleets.shares;
 import static dev.berth.engine.kit.Fleets.workload;
+import static dev.berth.engine.rebalance.Runs.cluster;
+import static dev.berth.engine.rebalance.Runs.job;
+import static dev.berth.engine.rebalance.Runs.on;
+import static dev.berth.engine.rebalance.Runs.run;
+import static dev.berth.engine.rebalance.Runs.waves;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.kit.Fleets;
 import dev.berth.engine.kit.Scenario;
-import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
-import dev.berth.engine.model.Share;
-import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.PlanOptions;
@@ -24,57 +26,9 @@ import dev.berth.engine.verdict.Verdicts;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RebalancerTest {
-  private static Cluster.Builder cluster(String name, int cpu) {
-    return Fleets.cluster(name, "cpu=" + cpu).useKnown(false);
-  }
-
-  private static Workload.Builder job(String name, int cpu, String... allowed) {
-    return workload(name, 1, "cpu=" + cpu, oneCluster().affinity(only(allowed)));
-  }
-
-  private static Workload.Builder on(String shares, Workload.Builder workload) {
-    return workload.clusters(shares(shares)).placementChanged(false);
-  }
-
-  private static Operation run(Scenario scenario, Budget budget, String... goals) {
-    List<Goal> parsed = Stream.of(goals).map(Goal::parse).toList();
-    Operation operation =
-        Rebalancer.rebalance(
-            scenario.fleet(),
-            scenario.rulings(),
-            new RebalanceOptions(parsed, budget),
-            PlanOptions.defaults());
-    Replay.check(scenario, operation, parsed);
-    return operation;
-  }
-
-  private static String waves(Scenario scenario, String... goals) {
-    return waves(run(scenario, Budget.UNLIMITED, goals));
-  }
-
-  /** As in {@code "x>b:1 y>! | z>a:1"}, with a mark on each dip. */
-  private static String waves(Operation operation) {
-    return operation.waves().stream()
-        .map(
-            wave ->
-                wave.moves().stream()
-                    .map(
-                        move ->
-                            move.workload().name()
-                                + ">"
-                                + move.to().stream()
-                                    .map(Share::toString)
-                                    .collect(Collectors.joining(","))
-                                + (move.dip() ? "!" : ""))
-                    .collect(Collectors.joining(" ")))
-        .collect(Collectors.joining(" | "));
-  }
-
   private static Scenario fragmented() {
     return Scenario.of(
         cluster("a", 10),
@@ -110,7 +64,7 @@ class RebalancerTest {
     scenario.rule("hold").hold(scenario.workload("s1"), "queued");
     assertThat(waves(scenario, "place-pending")).isEmpty();
     assertThat(run(scenario, Budget.UNLIMITED, "drain=a").notes())
-        .contains("Pinned or suspended, and so still on a: test/big, test/s1.");
+        .contains("Still on a: test/big, test/s1.");
   }
 
   @Test
@@ -151,7 +105,19 @@ class RebalancerTest {
             job("n2", 4, "a"));
     Operation operation = run(scenario, Budget.UNLIMITED.withMoves(1), "place-pending");
     assertThat(operation.outcomes())
-        .containsExactly(new Outcome("place-pending", "bindings pending", 2, 1, 0));
+        .containsExactly(
+            new Outcome(
+                "place-pending",
+                "bindings pending",
+                2,
+                1,
+                0,
+                false,
+                List.of(
+                    new Outcome.Staying(
+                        new WorkloadId("test", "n2"),
+                        "budget",
+                        "the budget does not cover the moves that it needs"))));
     assertThat(operation.notes())
         .containsExactly(
             "With no budget, 2 moves in all would bring bindings pending from 1 to 0.");

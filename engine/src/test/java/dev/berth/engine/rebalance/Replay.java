@@ -10,6 +10,7 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.verdict.Verdicts;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
@@ -50,6 +51,16 @@ final class Replay {
   void run(Wave wave, Fleet judged, Rulings given) {
     Rulings rulings = given.copy();
     judged.workloads().forEach(each -> new Verdicts(rulings).replan(each, "may move"));
+    // A goal may move a binding that scales.
+    judged
+        .workloads()
+        .forEach(
+            each ->
+                rulings.withdraw(
+                    each,
+                    verdict ->
+                        verdict instanceof Verdict.GrowOnly
+                            || verdict instanceof Verdict.ShedFirst));
     Map<WorkloadId, List<Share>> meanwhile = new HashMap<>(running);
     for (Move move : wave.moves()) {
       assertThat(move.from())

@@ -19,20 +19,32 @@ export function rebalanceHeadline({ moves, waves }) {
 }
 
 export function rebalanceResult(operation) {
-  const { goals, moves, dips, waves, notes } = operation;
+  const { goals, moves, dips, restarts, waves, notes } = operation;
   return [
     tiles(
-      ...goals.map(({ goal, measure, before, after }) =>
-        ({ label: goal, value: `${decimal(before)} → ${decimal(after)}`, note: measure, tone: after < before && 'good' })),
+      ...goals.map(({ goal, measure, before, after, met }) =>
+        ({ label: goal, value: `${decimal(before)} → ${decimal(after)}`, note: met ? measure : `${measure}; not met`, tone: met ? after < before && 'good' : 'warn' })),
       { label: 'Moves', value: moves, note: 'running bindings that change' },
       { label: 'Waves', value: waves.length, note: 'each verified' },
-      { label: 'Dips', value: dips, tone: 'warn', note: 'stop before they start again' }),
+      { label: 'Dips', value: dips, tone: 'warn', note: 'stop before they start again' },
+      ...(restarts > 0 ? [{ label: 'Restarts', value: restarts, tone: 'warn', note: 'lose their progress' }] : [])),
     caveats(operation),
     notes.length > 0 && callout('info', 'Notes', list(notes)),
     waves.length > 0 ? wavesCard(waves) : card('Moves', null, empty('Nothing to move', 'No move within the budget brings a goal nearer.')),
+    stayingCard(goals),
     useCard(operation.clusters),
     causesCard(operation.placements),
   ];
+}
+
+function stayingCard(goals) {
+  const rows = goals.filter(({ goal }) => goal !== 'place-pending').flatMap(({ goal, staying }) => staying.map((each) => ({ ...each, goal })));
+  return rows.length > 0 && card('What stays', null, pagedTable('stay', [
+    ['Binding', workloadLink],
+    ['Goal', (row) => row.goal],
+    ['Rule', (row) => row.rule],
+    ['Why', (row) => h('p', row.reason), 'wide'],
+  ], rows, { text: (row) => [fullName(row), row.rule, row.reason].join(' ') }));
 }
 
 function wavesCard(waves) {
@@ -48,7 +60,7 @@ function wavesCard(waves) {
         ['Binding', workloadLink],
         ['Wave', (move) => number(move.wave)],
         ['Change', (move) => change(move.from, move.to)],
-        ['Why', (move) => h('p', move.dip && [badge('Dips', 'warn'), ' '], move.reason), 'wide'],
+        ['Why', (move) => h('p', move.dip && [badge('Dips', 'warn'), ' '], move.restarts && [badge('Restarts', 'warn'), ' '], move.reason), 'wide'],
       ], moves, { text: (move) => [fullName(move), move.reason, ...[...move.from, ...move.to].map((each) => each.name)].join(' ') }));
   });
 }

@@ -1,4 +1,4 @@
-package dev.berth.api.failover;
+package dev.berth.api.cli;
 
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -7,7 +7,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads an option's RFC 3339 time. */
-final class Moment implements ITypeConverter<Instant> {
+public final class Moment implements ITypeConverter<Instant> {
   private static final int LAST_YEAR = 9999;
 
   @Override

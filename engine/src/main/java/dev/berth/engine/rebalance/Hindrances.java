@@ -1,0 +1,80 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Obstacle;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.problem.Group;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.verdict.Reason;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Says why an item that a goal would need to change does not. */
+record Hindrances(Board board, Plan plan, Goal goal, Pursuit pursuit) {
+  /** What ended the search before it came to an item. */
+  enum Limit {
+    NONE("", ""),
+    BUDGET("budget", "the budget does not cover the moves that it needs"),
+    MIN_GAIN("min-gain", "the goal would gain less than the minimum"),
+    TIME("time-limit", "the search was stopped early");
+
+    private final String rule;
+    private final String reason;
+
+    Limit(String rule, String reason) {
+      this.rule = rule;
+      this.reason = reason;
+    }
+  }
+
+  Outcome.Staying of(Item item, Limit limit) {
+    Reason restraint = pursuit.movesTheRemaining() ? restraint(item) : null;
+    if (restraint != null) {
+      return Outcome.Staying.of(item, restraint);
+    }
+    WorkloadId id = item.workload().id();
+    Decision decision = plan.decisions().get(item.index());
+    if (limit != Limit.NONE) {
+      return new Outcome.Staying(id, limit.rule, limit.reason);
+    }
+    if (decision.status() == Status.PENDING && !goal.improves()) {
+      return new Outcome.Staying(id, decision.rule(), decision.reason());
+    }
+    if (goal.kind() == Goal.Kind.FIX_DRIFT && !decision.drift().isEmpty()) {
+      Obstacle drift = decision.drift().get(0);
+      return new Outcome.Staying(id, drift.rule(), drift.text() + "; " + pursuit.obstacle());
+    }
+    return new Outcome.Staying(id, "", pursuit.obstacle());
+  }
+
+  /** Its own, or else that of a peer without which it cannot go. */
+  private @Nullable Reason restraint(Item item) {
+    Reason own = ownRestraint(item);
+    if (own != null) {
+      return own;
+    }
+    for (Group group : item.groups()) {
+      for (Item peer : group.hard() && group.together() ? group.members() : List.<Item>of()) {
+        Reason theirs = peer.workload().running() ? ownRestraint(peer) : null;
+        if (theirs != null) {
+          return new Reason(
+              theirs.rule(),
+              theirs.builtIn(),
+              "it goes only with %s: %s",
+              List.of(peer, theirs.text()));
+        }
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Reason ownRestraint(Item item) {
+    Reason reason = board.limits().restraint(item, pursuit::concerns);
+    if (reason == null && goal.improves() && board.cooling(item)) {
+      return new Reason("cooldown", true, "it was scheduled too recently", List.of());
+    }
+    return reason;
+  }
+}

@@ -1,0 +1,169 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.Verdict;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What the verdicts forbid a voluntary move of each item, and what one would cost it. */
+final class MoveLimits {
+  static final String STATE_RULE = "state-preservation";
+
+  private final Problem problem;
+  private final BitSet staying = new BitSet();
+  private final BitSet keeping = new BitSet();
+
+  private final BitSet stoppingFirst = new BitSet();
+
+  private final BitSet carryingState = new BitSet();
+  private boolean anyRestarts;
+  private int running;
+
+  MoveLimits(Problem problem) {
+    this.problem = problem;
+    for (Item item : problem.items()) {
+      Workload workload = item.workload();
+      if (workload.running() && workload.hasPlacement()) {
+        List<Verdict> verdicts = problem.rulings().binding(workload);
+        staying.set(item.index(), against(workload, verdicts) != null);
+        keeping.set(item.index(), has(verdicts, Verdict.Keep.class));
+
+        stoppingFirst.set(item.index(), has(verdicts, Verdict.StopFirst.class));
+        anyRestarts |= item.restarts() && !item.finished();
+        carryingState.set(item.index(), CarriedState.preserves(workload));
+        running += item.finished() ? 0 : 1;
+      }
+    }
+  }
+
+  private static boolean has(List<Verdict> verdicts, Class<? extends Verdict> kind) {
+    return Prevailing.first(verdicts, kind) != null;
+  }
+
+  /** Why no voluntary move takes anything off any of its clusters; null if one may. */
+  private static @Nullable Reason against(Workload workload, List<Verdict> verdicts) {
+    Verdict verdict = Prevailing.first(verdicts, Verdict.Finished.class);
+    verdict = verdict == null ? Prevailing.first(verdicts, Verdict.Stay.class) : verdict;
+    if (verdict != null) {
+      return verdict.reason();
+    }
+    Verdict.NoDip noDip = Prevailing.first(verdicts, Verdict.NoDip.class);
+    if (noDip != null
+        && (has(verdicts, Verdict.StopFirst.class) || CarriedState.preserves(workload))) {
+      return new Reason(
+          noDip.reason().rule(),
+          noDip.reason().builtIn(),
+          "it has to stop before it moves, but %s",
+          List.of(noDip.reason().text()));
+    }
+    String obstacle = CarriedState.obstacle(workload);
+    return obstacle.isEmpty() ? null : new Reason(STATE_RULE, true, obstacle, List.of());
+  }
+
+  /** The same, for what it has on one cluster. */
+  static @Nullable Reason against(Workload workload, List<Verdict> verdicts, Cluster cluster) {
+    Reason reason = against(workload, verdicts);
+    return reason == null ? kept(verdicts, cluster::equals) : reason;
+  }
+
+  private static @Nullable Reason kept(List<Verdict> verdicts, Predicate<Cluster> among) {
+    return verdicts.stream()
+        .filter(each -> each instanceof Verdict.Keep keep && among.test(keep.cluster()))
+        .map(Verdict::reason)
+        .min(Comparator.comparing(Reason::rule))
+        .orElse(null);
+  }
+
+  /** Why the item cannot be taken off these clusters, with holds and pins; null if it can. */
+  @Nullable Reason restraint(Item item, Predicate<Cluster> among) {
+    List<Verdict> verdicts = problem.rulings().binding(item.workload());
+    Verdict fixed = Prevailing.first(verdicts, Verdict.Hold.class);
+    Reason reason = fixed == null ? against(item.workload(), verdicts) : fixed.reason();
+    Verdict pin = item.pinned() ? Prevailing.first(verdicts, Verdict.Pin.class) : null;
+    reason = reason == null && pin != null ? pin.reason() : reason;
+    return reason == null ? kept(verdicts, among) : reason;
+  }
+
+  boolean stays(Item item) {
+    return staying.get(item.index());
+  }
+
+  boolean keeps(Item item, int cluster) {
+    return keeping.get(item.index())
+        && kept(
+                problem.rulings().binding(item.workload()),
+                problem.geography().cluster(cluster)::equals)
+            != null;
+  }
+
+  boolean stopsFirst(Item item) {
+    return stoppingFirst.get(item.index());
+  }
+
+  boolean anyRestartsWhenMoved() {
+    return anyRestarts;
+  }
+
+  /** Whether the change loses the item's progress. Scaling where it runs does not. */
+  boolean restarts(Item item, Layout from, Layout to) {
+    return item.restarts()
+        && Change.leaves(from, to)
+        && (Change.leaves(to, from) || to.size() < from.size());
+  }
+
+  /** Whether nothing forbids stopping it for the sake of another. */
+  boolean mayStop(Item item) {
+    return !(stays(item)
+        || item.neverDips()
+        || keeping.get(item.index())
+        || carryingState.get(item.index()));
+  }
+
+  /** How many bindings run and have not finished. */
+  int running() {
+    return running;
+  }
+
+  /**
+   * Whether the item may go from what it runs to the layout.
+   *
+   * @param due what its owner's change gives it, placed or not; null if it is settled
+   */
+  boolean allows(Item item, Layout to, @Nullable Layout due) {
+    if (mayStop(item)) {
+      return true;
+    }
+    Layout from = item.current();
+    boolean voluntary = false;
+    for (int cluster : from.clusters()) {
+      int left = unitsOrAbsent(to, cluster);
+
+      boolean required =
+          due != null
+              && (!Relocator.mayUse(item, cluster)
+                  || (due.placed() && unitsOrAbsent(due, cluster) <= left));
+      boolean lowered = left < from.unitsOn(cluster) && !required;
+      if (lowered && keeps(item, cluster)) {
+        return false;
+      }
+      voluntary |= lowered;
+    }
+    boolean losesState =
+        carryingState.get(item.index()) && (to.size() != 1 || from.has(to.clusters()[0]));
+    boolean dips = item.neverDips() && Change.dips(item, to, stopsFirst(item));
+    return !voluntary || !(stays(item) || losesState || dips);
+  }
+
+  private static int unitsOrAbsent(Layout layout, int cluster) {
+    return layout.has(cluster) ? layout.unitsOn(cluster) : -1;
+  }
+}
