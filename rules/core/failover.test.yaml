@@ -63,3 +63,15 @@ cases:
       shop/web: {evicted: {healthy: 60}}
       shop/bare: {evicted: {}}
       shop/no-policy: {evicted: {}}
+
+  - name: work is evicted from a cluster that has left the fleet, and a finished Job from none
+    workloads:
+      shop/web: {running: {retired: 1, healthy: 1}}
+      shop/done:
+        apiVersion: batch/v1
+        kind: Job
+        running: {down: 1}
+        status: {aggregatedStatus: [{clusterName: down, status: {conditions: [{type: Complete, status: "True"}]}}]}
+    expect:
+      shop/web:  {evicted: {retired: 0}, status: Kept}
+      shop/done: {evicted: {}}

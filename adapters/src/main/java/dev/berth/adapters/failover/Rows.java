@@ -97,7 +97,10 @@ final class Rows {
   private static String why(Displaced displaced, boolean withReasons) {
     Stream<String> reasons =
         displaced.evictions().isEmpty()
-            ? Stream.of("was evicted from " + String.join(", ", displaced.workload().evictedFrom()))
+            ? Stream.of(
+                displaced.workload().evictedFrom().isEmpty()
+                    ? "follows its pods"
+                    : "was evicted from " + String.join(", ", displaced.workload().evictedFrom()))
             : displaced.evictions().stream()
                 .filter(each -> withReasons || each.cause() == Eviction.Cause.GROUP)
                 .map(Eviction::reason);

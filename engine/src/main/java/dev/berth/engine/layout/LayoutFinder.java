@@ -7,6 +7,7 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Limit;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.problem.Retention;
 import dev.berth.engine.verdict.Verdict;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
@@ -183,6 +184,9 @@ public final class LayoutFinder {
               ? Math.min(total, ledger.allowance(item, limit))
               : total;
     }
-    return eligible.length == 0 || total < item.minUnits();
+    Retention retention = item.retention();
+    long copies =
+        retention == null || item.divided() ? 1 : Math.max(1, retention.floors(term).size());
+    return eligible.length == 0 || total < item.minUnits() * copies;
   }
 }
