@@ -27,6 +27,7 @@ import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.List;
+import dev.berth.engine.plan.Progress;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
