@@ -57,3 +57,20 @@ cases:
       app/site-deployment: {clusters: [abroad]}
       app/www-service:     {clusters: [abroad]}
       app/beta-service:    {clusters: [home]}
+
+  - name: a drain leaves the Service of a database that stays
+    rebalance: drain=home
+    objects:
+      - apiVersion: apps/v1
+        kind: StatefulSet
+        metadata: {namespace: app, name: db}
+        spec:
+          volumeClaimTemplates: [{metadata: {name: rows}}]
+          template: {metadata: {labels: {app: db}}, spec: {containers: [{name: main}]}}
+      - {apiVersion: v1, kind: Service, metadata: {namespace: app, name: sql}, spec: {selector: {app: db}}}
+    workloads:
+      app/db:  {kind: StatefulSet, running: {home: 1, abroad: 1}}
+      app/sql: {apiVersion: v1, kind: Service, replicas: 0, running: {home: 0, abroad: 0}}
+    expect:
+      app/db:  {clusters: [abroad, home]}
+      app/sql: {clusters: [abroad, home]}

@@ -104,6 +104,7 @@ class ExportTest {
                 .antiAffinityGroup("app=web")
                 .requiredBy(List.of(new WorkloadId("shop", "parent")))
                 .rescheduleRequested(true)
+                .lastMoved(Instant.parse("2026-03-02T00:00:00Z"))
                 .currentTerm("backup")
                 .build());
   }

@@ -15,7 +15,6 @@ import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Rulings;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -84,14 +83,6 @@ public final class RebalanceCommand implements Callable<Integer> {
           "Have level, consolidate and survive leave alone what was scheduled this recently. Default: 1h; 0 for none.")
   private Duration cooldown = Cooldown.DEFAULT.length();
 
-  @Option(
-      names = "--now",
-      paramLabel = "TIME",
-      converter = Moment.class,
-      description =
-          "The time that the rules and the cooldown go by, such as 2026-03-01T09:30:00Z. Default: the present.")
-  private @Nullable Instant now;
-
   @Option(names = "--fail-on-unmet", description = "Exit with 1 if a goal is not met.")
   private boolean failOnUnmet;
 
@@ -120,7 +111,7 @@ public final class RebalanceCommand implements Callable<Integer> {
         new RebalanceOptions(
             goals.stream().map(Goal::parse).toList(),
             new Budget(moves, replicasPerWorkload, movesPerCluster, minGain, noDowntime),
-            new Cooldown(cooldown, now));
+            new Cooldown(cooldown, rules.now()));
     if (preempt
         && (noDowntime || !wanted.goals().contains(new Goal(Goal.Kind.PLACE_PENDING, "")))) {
       throw new CommandException(
@@ -136,7 +127,7 @@ public final class RebalanceCommand implements Callable<Integer> {
     save.check();
     Supplier<RuleBook> book = rules.loadInBackground();
     Snapshot snapshot = input.readWithClusters(book).withRebalancers();
-    Rulings rulings = (now == null ? book.get() : book.get().at(now)).evaluate(snapshot.fleet());
+    Rulings rulings = book.get().evaluate(snapshot.fleet());
     Operation operation;
     try (SearchWatch watch = new SearchWatch(terminal)) {
       operation =

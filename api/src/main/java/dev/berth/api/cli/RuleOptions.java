@@ -3,11 +3,13 @@ package dev.berth.api.cli;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.engine.rules.RuleBook;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The {@code --rules} and {@code --library} options. */
@@ -24,6 +26,18 @@ public final class RuleOptions {
       paramLabel = "NAME",
       description = "Ready-made policies to switch on.")
   private List<String> library = new ArrayList<>();
+
+  @Option(
+      names = "--now",
+      paramLabel = "TIME",
+      converter = Moment.class,
+      description = "The time to judge by, such as 2026-03-01T09:30:00Z. Default: the present.")
+  private @Nullable Instant now;
+
+  /** Null unless the time is fixed. */
+  public @Nullable Instant now() {
+    return now;
+  }
 
   public List<Path> folders() {
     return List.copyOf(folders);
@@ -46,7 +60,8 @@ public final class RuleOptions {
   }
 
   public RuleBook load() {
-    return RuleLoader.load(folders, library);
+    RuleBook book = RuleLoader.load(folders, library);
+    return now == null ? book : book.at(now);
   }
 
   /** Starts loading on another thread, so that the caller can read its input meanwhile. */

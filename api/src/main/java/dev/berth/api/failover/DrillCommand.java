@@ -16,6 +16,7 @@ import dev.berth.engine.failover.Drill;
 import dev.berth.engine.failover.DrillReport;
 import dev.berth.engine.failover.Loss;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
@@ -87,6 +88,11 @@ public final class DrillCommand implements Callable<Integer> {
     Fleet fleet = snapshot.fleet();
 
     List<Loss> losses = Loss.parse(lose, fleet);
+    if (gate && fleet.workloads().stream().noneMatch(Workload::running)) {
+      throw new CommandException(
+          ExitCode.BAD_INPUT,
+          "nothing in the input runs, so every loss would pass; drill an export, or the output of `berth plan -o bindings`");
+    }
     DrillReport report;
     try (SearchWatch watch = new SearchWatch(terminal, "losses tried")) {
       report =

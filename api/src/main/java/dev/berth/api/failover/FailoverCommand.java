@@ -50,13 +50,6 @@ public final class FailoverCommand implements Callable<Integer> {
   @Mixin private final InputOptions input;
 
   @Option(
-      names = "--now",
-      paramLabel = "TIME",
-      converter = Moment.class,
-      description = "The time to judge by, such as 2026-03-01T09:30:00Z. Default: the present.")
-  private Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
-
-  @Option(
       names = "--unhealthy-since",
       paramLabel = "TIME",
       converter = Moment.class,
@@ -88,6 +81,8 @@ public final class FailoverCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    Instant now =
+        Objects.requireNonNullElse(rules.now(), Instant.now().truncatedTo(ChronoUnit.SECONDS));
     Instant since = Objects.requireNonNullElse(unhealthySince, now);
     if (since.isAfter(now)) {
       throw new CommandException(ExitCode.BAD_INPUT, "--unhealthy-since is later than now, " + now);

@@ -61,6 +61,10 @@ public final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
+    if (rules.now() != null) {
+      throw new CommandException(
+          ExitCode.BAD_INPUT, "--now does not go with serve, which follows the clock");
+    }
     // Before any thread starts, since what is logged meanwhile would be replayed with a warning.
     LoggerFactory.getILoggerFactory();
     LoopOptions options =

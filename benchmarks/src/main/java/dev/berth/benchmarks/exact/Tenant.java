@@ -38,7 +38,7 @@ final class Tenant {
     this.logic = logic;
     boolean mayChange = terms.needsDecision() || terms.mayExtend();
     placed = mayChange ? logic.choice() : logic.no;
-    List<Predicate<Cluster>> alternatives = mayChange ? terms.alternatives() : List.of();
+    List<Predicate<Cluster>> alternatives = mayChange ? terms.usable(clusters) : List.of();
     List<Literal> chosen = chooseOne(alternatives.size());
     for (Cluster cluster : clusters) {
       Literal eligible =

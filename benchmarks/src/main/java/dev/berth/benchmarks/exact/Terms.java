@@ -10,6 +10,7 @@ import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** What the verdicts ask of one workload, as plain values. */
@@ -153,18 +154,22 @@ final class Terms {
     return weighted() || (divided && (has(Verdict.Skew.class) || has(Verdict.DomainWeight.class)));
   }
 
-  /** Whether only a higher replica count brought it here, so that no cluster's count may fall. */
+  /** Whether no cluster's count may fall. */
   boolean onlyScalesUp() {
-    boolean tooFew =
-        divided
-            ? workload.placedReplicas() < units
-            : workload.clusters().stream()
-                .anyMatch(share -> workload.needs().unitsOf(share.replicas()) < units);
-    return workload.running()
-        && tooFew
-        && !weighted()
-        && !workload.placementChanged()
+    return growsOnly() && !weighted();
+  }
+
+  private boolean growsOnly() {
+    return has(Verdict.GrowOnly.class)
         && all(Verdict.Replan.class).noneMatch(replan -> replan.mode() == Verdict.Mode.FRESH);
+  }
+
+  /** The alternatives that it may use. A scale-up keeps to those with the most of its clusters. */
+  List<Predicate<Cluster>> usable(List<Cluster> clusters) {
+    ToLongFunction<Predicate<Cluster>> residents =
+        term -> clusters.stream().filter(workload::runsOn).filter(term).count();
+    long most = growsOnly() ? alternatives().stream().mapToLong(residents).max().orElse(0) : 0;
+    return alternatives().stream().filter(term -> residents.applyAsLong(term) >= most).toList();
   }
 
   boolean onOneCluster() {

@@ -197,6 +197,22 @@ class ExactModelTest {
     for (int seed = 1; seed <= 200; seed++) {
       new SmallInstance(seed).verdicts().forEach(verdict -> kinds.add(verdict.getClass()));
     }
-    assertThat(kinds).containsExactlyInAnyOrder(Verdict.class.getPermittedSubclasses());
+    // The exact model counts what a batch places, and its instances have no data, jobs or Services.
+    List<Class<?>> onRunningWork =
+        List.of(
+            Verdict.Stay.class,
+            Verdict.Keep.class,
+            Verdict.FixedCount.class,
+            Verdict.ShedFirst.class,
+            Verdict.Finished.class,
+            Verdict.Restart.class,
+            Verdict.NoDip.class,
+            Verdict.BoundByDependencies.class,
+            Verdict.FollowPods.class);
+    assertThat(kinds)
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of(Verdict.class.getPermittedSubclasses())
+                .filter(kind -> !onRunningWork.contains(kind))
+                .toList());
   }
 }

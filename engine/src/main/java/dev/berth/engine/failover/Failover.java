@@ -62,7 +62,7 @@ public final class Failover {
     List<Wave> waves = waves(standing, result, displaced);
     Services services = followPods(standing, result, decisions);
     services
-        .corrections()
+        .followers()
         .forEach(
             each ->
                 displaced.compute(
@@ -81,7 +81,7 @@ public final class Failover {
         List.copyOf(displaced.values()),
         timetable.upcoming(),
         new Operation(
-            plan, ServiceMoves.among(waves, services.corrections()), taintNotes(given, fleet)));
+            plan, ServiceMoves.among(waves, services.followers()), taintNotes(given, fleet)));
   }
 
   /** A Service is judged as its own evictions leave it, so that it does not go back. */
@@ -97,7 +97,7 @@ public final class Failover {
   }
 
   private static @Nullable Displaced displaced(Decision service, @Nullable Displaced known) {
-    return service.changed()
+    return service.changed() && (known == null || !known.decision().equals(service))
         ? new Displaced(known == null ? List.of() : known.evictions(), service, List.of())
         : known;
   }

@@ -40,21 +40,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Services {
   /**
-   * A Service that is brought to its pods.
+   * A Service that changes, or that was kept from changing.
    *
    * @param pods the workloads that it selects
    */
-  public record Correction(Decision decision, Reason reason, List<WorkloadId> pods) {}
+  public record Follower(Decision decision, Reason reason, List<WorkloadId> pods) {}
 
   private final Fleet fleet;
   private final Rulings rulings;
   private final Map<WorkloadId, Decision> decisions = new LinkedHashMap<>();
-  private final Map<WorkloadId, Correction> corrections = new TreeMap<>();
+  private final Map<WorkloadId, Follower> followers = new TreeMap<>();
 
   /**
    * Corrects a plan's decisions.
    *
-   * @throws InvalidPlanException if the verifier refuses a correction
+   * @throws InvalidPlanException if the verifier refuses a new layout
    */
   public Services(Fleet fleet, Rulings rulings, List<Decision> planned) {
     this.fleet = fleet;
@@ -74,8 +74,8 @@ public final class Services {
     return List.copyOf(decisions.values());
   }
 
-  public Collection<Correction> corrections() {
-    return corrections.values();
+  public Collection<Follower> followers() {
+    return followers.values();
   }
 
   /** Null for one that no rule sends after its pods, or that is not free to go. */
@@ -93,6 +93,9 @@ public final class Services {
     List<Workload> apart = new ArrayList<>();
     for (Workload service : services) {
       List<Workload> pods = index.selectedBy(service);
+      if (decision(service).changed() && !pods.isEmpty()) {
+        remember(service, pods);
+      }
       if (!lacking(service, pods).isEmpty()) {
         if (decision(service).changed()
             || pods.stream().anyMatch(each -> decision(each).changed())) {
@@ -146,9 +149,7 @@ public final class Services {
                         : "")
                 .build();
         decisions.put(service.id(), decision);
-        corrections.put(
-            service.id(),
-            new Correction(decision, reason, pods.stream().map(Workload::id).toList()));
+        remember(service, pods);
       } else {
         report(service, pods);
       }
@@ -157,6 +158,15 @@ public final class Services {
     if (!violations.isEmpty()) {
       throw new InvalidPlanException(violations);
     }
+  }
+
+  private void remember(Workload service, List<Workload> pods) {
+    followers.put(
+        service.id(),
+        new Follower(
+            decision(service),
+            Objects.requireNonNull(following(service)),
+            pods.stream().map(Workload::id).toList()));
   }
 
   /** Where a settled Service is apart from its pods, or no valid layout has all of them. */

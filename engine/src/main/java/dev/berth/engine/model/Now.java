@@ -8,6 +8,6 @@ import org.jspecify.annotations.Nullable;
 public record Now(Instant time) {
   /** Whether that many seconds have passed since a time. With no time, they start now. */
   public boolean hasPassed(@Nullable Instant since, long seconds) {
-    return since == null ? seconds <= 0 : Duration.between(since, time).getSeconds() >= seconds;
+    return since == null ? seconds <= 0 : Duration.between(since, time).toSeconds() >= seconds;
   }
 }

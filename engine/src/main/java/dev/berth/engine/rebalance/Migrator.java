@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.follow.Services;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Share;
@@ -106,8 +107,14 @@ public final class Migrator {
             .ending(ending)
             .build();
     notes.addAll(Advice.restarts(waves));
+    Services services = new Services(fleet, rules.apply(fleet), plan.decisions());
     return new Migration(
-        new Operation(plan, waves, List.of(outcome(last.board())), notes), List.copyOf(stages));
+        new Operation(
+            plan.toBuilder().decisions(services.decisions()).build(),
+            ServiceMoves.timed(waves, services.followers()),
+            List.of(outcome(last.board())),
+            notes),
+        List.copyOf(stages));
   }
 
   private Outcome outcome(Board board) {

@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.follow.Services;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Ending;
@@ -37,6 +38,25 @@ public final class Rebalancer {
       Timefold.of(options.solver());
     }
     Clock clock = new Clock(options);
+    Operation operation = pursue(fleet, rulings, wanted, options, clock);
+    // Services follow their pods after the search, and their moves count too.
+    for (int allowed = wanted.budget().moves();
+        operation.moves() > wanted.budget().moves() && allowed > 0; ) {
+      allowed = Math.max(0, allowed - (operation.moves() - wanted.budget().moves()));
+      operation =
+          pursue(
+              fleet,
+              rulings,
+              new RebalanceOptions(
+                  wanted.goals(), wanted.budget().withMoves(allowed), wanted.cooldown()),
+              options,
+              clock);
+    }
+    return operation;
+  }
+
+  private static Operation pursue(
+      Fleet fleet, Rulings rulings, RebalanceOptions wanted, PlanOptions options, Clock clock) {
     Stage stage = new Stage(fleet, rulings, wanted, options);
     Budget budget = wanted.budget();
     Campaign campaign = new Campaign(stage, wanted.goals(), budget, options, clock).run();
@@ -68,7 +88,12 @@ public final class Rebalancer {
     List<String> notes = new ArrayList<>(campaign.notes());
     notes.addAll(Advice.of(wanted, board, outcomes, unbudgeted.board()));
     notes.addAll(Advice.restarts(waves));
-    return new Operation(plan, waves, outcomes, notes);
+    Services services = new Services(fleet, rulings, plan.decisions());
+    return new Operation(
+        plan.toBuilder().decisions(services.decisions()).build(),
+        ServiceMoves.among(waves, services.followers()),
+        outcomes,
+        notes);
   }
 
   private static boolean affordable(Board board, Budget budget) {
@@ -98,14 +123,17 @@ public final class Rebalancer {
         board.land(
             item,
             problem.layoutOf(item.workload(), decision.clusters()).under(0),
-            replan == null
-                    || (replan.mode() == Verdict.Mode.EXTEND
-                        && !item.workload().template().podSelector().isEmpty())
+            followsPods(item, decision) || replan == null
                 ? "follows its pods"
                 : replan.reason().text());
       }
     }
     List<Wave> waves = Itinerary.of(board);
     return new Operation(plan, waves, Advice.restarts(waves));
+  }
+
+  private static boolean followsPods(Item item, Decision decision) {
+    return item.role() != Item.Role.OPEN
+        && !decision.clusters().containsAll(item.workload().clusters());
   }
 }

@@ -1,6 +1,7 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.follow.Services;
+import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import java.util.ArrayList;
@@ -9,57 +10,68 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** Puts the moves of Services that follow their pods among an operation's waves. */
+/** Times the moves of Services by those of their pods. */
 public final class ServiceMoves {
   private ServiceMoves() {}
 
-  /** Each moves with the first of its pods, in place of any move that it had. */
-  public static List<Wave> among(List<Wave> waves, Collection<Services.Correction> corrections) {
-    if (corrections.isEmpty()) {
+  /**
+   * As many waves as before, of which some may now be empty. A Service that gains a cluster moves
+   * with the first of its pods, and one that only loses some with the last.
+   */
+  static List<Wave> timed(List<Wave> waves, Collection<Services.Follower> followers) {
+    if (followers.isEmpty()) {
       return waves;
     }
-    Set<WorkloadId> corrected =
-        corrections.stream()
-            .map(each -> each.decision().workload().id())
-            .collect(Collectors.toSet());
-    Map<WorkloadId, Integer> positions = new HashMap<>();
-    SortedMap<Integer, List<Move>> moves = new TreeMap<>();
-    for (int position = 0; position < waves.size(); position++) {
-      for (Move move : waves.get(position).moves()) {
-        positions.putIfAbsent(move.workload(), position);
-        if (!corrected.contains(move.workload())) {
-          moves.computeIfAbsent(position, first -> new ArrayList<>()).add(move);
-        }
+    Set<WorkloadId> services =
+        followers.stream().map(each -> each.decision().workload().id()).collect(Collectors.toSet());
+    Map<WorkloadId, List<Integer>> positions = new HashMap<>();
+    Map<WorkloadId, Move> planned = new HashMap<>();
+    List<List<Move>> moves = new ArrayList<>();
+    for (Wave wave : waves.isEmpty() ? List.of(new Wave(List.of())) : waves) {
+      for (Move move : wave.moves()) {
+        positions.computeIfAbsent(move.workload(), first -> new ArrayList<>()).add(moves.size());
+        planned.put(move.workload(), move);
       }
+      moves.add(
+          new ArrayList<>(
+              wave.moves().stream().filter(move -> !services.contains(move.workload())).toList()));
     }
-    for (Services.Correction each : corrections) {
+    for (Services.Follower each : followers) {
       Decision decision = each.decision();
+      Workload service = decision.workload();
       if (decision.changed()) {
-        int position =
+        IntStream ofPods =
             each.pods().stream()
-                .map(positions::get)
-                .filter(Objects::nonNull)
-                .min(Integer::compare)
-                .orElse(0);
+                .flatMap(id -> positions.getOrDefault(id, List.of()).stream())
+                .mapToInt(Integer::intValue);
+        int position =
+            (service.clusters().containsAll(decision.clusters()) ? ofPods.max() : ofPods.min())
+                .orElse(positions.getOrDefault(service.id(), List.of(0)).get(0));
+        Move own = planned.get(service.id());
         moves
-            .computeIfAbsent(position, first -> new ArrayList<>())
+            .get(position)
             .add(
-                new Move(
-                    decision.workload().id(),
-                    decision.workload().clusters(),
-                    decision.clusters(),
-                    false,
-                    each.reason().text()));
+                own != null && own.to().equals(decision.clusters())
+                    ? own
+                    : new Move(
+                        service.id(),
+                        service.clusters(),
+                        decision.clusters(),
+                        false,
+                        each.reason().text()));
       }
     }
-    return moves.values().stream()
+    return moves.stream()
         .map(own -> new Wave(own.stream().sorted(Comparator.comparing(Move::workload)).toList()))
         .toList();
+  }
+
+  /** The same, less the empty waves. */
+  public static List<Wave> among(List<Wave> waves, Collection<Services.Follower> followers) {
+    return timed(waves, followers).stream().filter(wave -> !wave.moves().isEmpty()).toList();
   }
 }

@@ -72,6 +72,13 @@ final class Stage {
           item.role() == Item.Role.OPEN && (!item.workload().running() || trigger(item) != null));
     }
     search = Search.run(asPlanned, options.withTimeLimit(options.timeLimit().dividedBy(2)));
+    // A duplicate that gains a cluster must get that room before any lower priority does.
+    asPlanned.movable().stream()
+        .filter(
+            item ->
+                item.role() == Item.Role.GROWING && item.tier() < asPlanned.priorities().size() - 1)
+        .filter(item -> search.ledger().layout(item).size() > item.current().size())
+        .forEach(item -> undecided.set(item.index()));
   }
 
   static String unknownCluster(String name, Fleet fleet) {
@@ -131,6 +138,9 @@ final class Stage {
   /** Why the item gets a layout for its own sake. */
   String reason(Item item) {
     Reason trigger = trigger(item);
+    if (trigger == null && undecided.get(item.index()) && item.workload().running()) {
+      return "a duplicate goes to every eligible cluster";
+    }
     return !item.workload().running()
         ? PENDING
         : trigger == null ? Ejector.MAKES_ROOM : trigger.text();
@@ -160,7 +170,9 @@ final class Stage {
   /** The solver's layout for an item that it had to decide; otherwise one that is not placed. */
   Layout planned(Item item) {
     Item theirs = asPlanned.items().get(item.index());
-    return theirs.role() == Item.Role.OPEN ? search.ledger().layout(theirs) : item.current();
+    return theirs.role() == Item.Role.OPEN || undecided.get(item.index())
+        ? search.ledger().layout(theirs)
+        : item.current();
   }
 
   BitSet drained() {
