@@ -39,7 +39,7 @@ cases:
       lab/flow: {status: Kept, clusters: [cork]}
 
   - name: a share that has finished stays while the other moves
-    rebalance: drain=bath
+    rebalance: [drain=bath, drain=cork]
     workloads:
       lab/sweep:
         apiVersion: batch/v1

@@ -340,4 +340,8 @@ final class Expectation {
   private static String listed(Collection<?> items) {
     return items.isEmpty() ? "no cluster" : Text.some(List.copyOf(items), Integer.MAX_VALUE);
   }
+
+  boolean evictsFrom(String cluster) {
+    return operations.evictsFrom(cluster);
+  }
 }

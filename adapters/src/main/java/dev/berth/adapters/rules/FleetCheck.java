@@ -5,6 +5,7 @@ import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.input.Source;
 import dev.berth.engine.Planner;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.MissingCluster;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rebalance.Budget;
@@ -36,8 +37,17 @@ record FleetCheck(List<Source> sources, List<Goal> goals, List<Expectation> expe
   public List<String> failures(RuleBook book) {
     Snapshot snapshot = SnapshotReader.read(sources, () -> book);
     List<String> failures = new ArrayList<>();
+    // A case may run work on a cluster that it does not have, to see it evicted from there.
+    List<String> retired =
+        snapshot.fleet().missingClusters().stream()
+            .map(MissingCluster::name)
+            .filter(name -> expected.stream().anyMatch(each -> each.evictsFrom(name)))
+            .toList();
     snapshot.warnings().stream()
         .filter(warning -> SLIP.matcher(warning).find())
+        .filter(
+            warning ->
+                retired.stream().noneMatch(name -> warning.contains("the cluster " + name + ",")))
         .forEach(failures::add);
     Outcome outcome = outcome(snapshot.fleet(), book);
     expected.forEach(each -> failures.addAll(each.failures(outcome)));

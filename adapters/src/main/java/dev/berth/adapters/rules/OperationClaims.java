@@ -61,4 +61,8 @@ final class OperationClaims {
     }
     return failures;
   }
+
+  boolean evictsFrom(String cluster) {
+    return evicted != null && evicted.containsKey(cluster);
+  }
 }
