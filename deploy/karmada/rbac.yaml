@@ -18,11 +18,17 @@ rules:
   - apiGroups: [policy.karmada.io]
     resources: [federatedresourcequotas, propagationpolicies, clusterpropagationpolicies]
     verbs: [list, watch]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [list, watch]
+  - apiGroups: [autoscaling, autoscaling.karmada.io, keda.sh]
+    resources: [horizontalpodautoscalers, federatedhpas, cronfederatedhpas, scaledobjects]
+    verbs: [list, watch]
   - apiGroups: [""]
     resources: [events]
     verbs: [create, patch]
 ---
-# Rules see the labels and annotations of what is placed. Add the API groups of your own kinds.
+# Rules see the labels, pods and volume claims of what is placed. Add the API groups of your own kinds.
 # Secrets are left out on purpose.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

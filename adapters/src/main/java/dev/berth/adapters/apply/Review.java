@@ -44,6 +44,7 @@ public final class Review {
 
   private final Export export;
   private final Forecast forecast;
+  private final Restraints restraints;
   private final Map<WorkloadId, Journey> journeys = new HashMap<>();
   private final Map<WorkloadId, Workload> workloads = new HashMap<>();
 
@@ -57,6 +58,7 @@ public final class Review {
     Snapshot snapshot = SnapshotReader.read(List.of(export.source()), () -> rules);
     Fleet fleet = snapshot.fleet();
     room = new Room(fleet, rules);
+    restraints = new Restraints(fleet.clusters(), rules, plan.command().equals("rebalance"));
     fleet.workloads().forEach(each -> workloads.put(each.id(), each));
     moves(plan.waves())
         .collect(Collectors.groupingBy(Move::workload))
@@ -234,7 +236,15 @@ public final class Review {
         .filter(live.failedOverFrom()::contains)
         .findFirst()
         .map(cluster -> "it is being evicted from " + cluster)
-        .or(() -> change(live.object()));
+        .or(() -> change(live.object()))
+        .or(
+            () ->
+                restraints.against(
+                    move,
+                    workload(move.workload()).toBuilder()
+                        .clusters(live.clusters())
+                        .reports(live.object().reports())
+                        .build()));
   }
 
   static String name(WorkloadId id) {

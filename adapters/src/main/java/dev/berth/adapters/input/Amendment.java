@@ -48,6 +48,7 @@ public record Amendment(Snapshot snapshot, List<Workload> workloads, List<String
     Snapshot after =
         SnapshotReader.interpret(
             inventory,
+            inventory,
             clusters,
             clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)),
             false,

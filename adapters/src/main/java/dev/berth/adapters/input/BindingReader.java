@@ -112,17 +112,17 @@ final class BindingReader {
         binding.template() == null
             ? TemplateFactsNote.read(annotations.key(TemplateFactsNote.ANNOTATION))
             : TemplateFactsReader.read(binding.template());
-    if (!own.known()) {
+    String autoscaler = autoscalers.of(binding.resource());
+    if (!own.known() && autoscaler.isEmpty()) {
       return own;
     }
     int fewest =
         wanted.wholeSet()
             ? wanted.components().stream().mapToInt(Component::replicas).sum()
             : shares.stream().mapToInt(Share::replicas).min().orElse(wanted.replicas());
-    String autoscaler = autoscalers.of(binding.resource());
     String budget = budgets.forbidding(binding.id().namespace(), own.podLabels(), fewest);
     return new TemplateFacts(
-        true,
+        own.known(),
         own.podLabels(),
         own.podSelector(),
         own.volumeClaims(),

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the PodDisruptionBudget that allows a workload no disruption. */
@@ -39,18 +38,23 @@ final class DisruptionBudgets {
     return group.equals("policy") && kind.equals("PodDisruptionBudget");
   }
 
+  static boolean sparesNone(Field status) {
+    return status.key("disruptionsAllowed").count(1) == 0;
+  }
+
+  /** The template's status is a sum over the members, which hides one that has nothing to spare. */
+  static boolean memberSparesNone(Manifest binding) {
+    return binding.at("status.aggregatedStatus").items().stream()
+        .anyMatch(each -> sparesNone(each.key("status")));
+  }
+
   private static Budget read(Manifest budget, @Nullable Binding binding, Findings findings) {
     Field spec = findings.read(budget).key("spec");
-    // The template's status is a sum over the members, which hides one that has nothing to spare.
-    Stream<Field> members =
-        binding == null
-            ? Stream.empty()
-            : binding.object().at("status.aggregatedStatus").items().stream()
-                .map(each -> each.key("status"));
+
     boolean exhausted =
         Set.of("0", "0%").contains(spec.key("maxUnavailable").text())
-            || Stream.concat(Stream.of(budget.at("status")), members)
-                .anyMatch(status -> status.key("disruptionsAllowed").count(1) == 0);
+            || sparesNone(budget.at("status"))
+            || (binding != null && memberSparesNone(binding.object()));
     return new Budget(
         budget.name(),
         Selectors.labels(spec.key("selector")),

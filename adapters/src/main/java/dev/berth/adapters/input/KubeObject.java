@@ -1,8 +1,11 @@
 package dev.berth.adapters.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.adapters.input.failover.FailoverReader;
+import dev.berth.engine.model.Report;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.TemplateFacts;
+import dev.berth.engine.model.Workload;
 import dev.berth.engine.needs.Field;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -57,19 +60,36 @@ public final class KubeObject {
     return new KubeObject(manifest.with(Secrets.withoutData(Trees.quietly(manifest.tree()))));
   }
 
-  /** For a template: its labels and annotations, for {@link #withTemplateNote}. */
-  public String templateNote() {
-    return TemplateMetadata.noteFor(manifest);
+  /** For a binding: what its clusters say about their copies. */
+  public List<Report> reports() {
+    return FailoverReader.reports(at("status"));
+  }
+
+  /** For a binding: the clusters on which its copy has finished. */
+  public List<String> finishedOn() {
+    ResourceType type =
+        new ResourceType(at("spec.resource.apiVersion").text(), at("spec.resource.kind").text());
+    return Workload.builder(key().id(), type).reports(reports()).build().finishedOn();
   }
 
   /** For a binding: a copy that gives rules its template's labels and annotations. */
-  public KubeObject withTemplateNote(String note) {
+  KubeObject withTemplateNote(String note) {
     return with(
         note.isEmpty() ? null : note, "metadata", "annotations", TemplateMetadata.ANNOTATION);
   }
 
+  /** What other objects say of the template is left out, since it would outlast them. */
   KubeObject withTemplateFacts(TemplateFacts facts, String kind) {
-    String note = TemplateFactsNote.of(facts, kind);
+    String note =
+        TemplateFactsNote.of(
+            new TemplateFacts(
+                facts.known(),
+                facts.podLabels(),
+                facts.podSelector(),
+                facts.volumeClaims(),
+                "",
+                ""),
+            kind);
     return with(
         note.isEmpty() ? null : note, "metadata", "annotations", TemplateFactsNote.ANNOTATION);
   }
@@ -147,9 +167,16 @@ public final class KubeObject {
     return kept;
   }
 
-  /** This binding as it replaces an earlier one: also as suspended, unless it says otherwise. */
+  /**
+   * This binding as it replaces an earlier one: also as suspended and as reported, unless it says
+   * otherwise.
+   */
   public KubeObject inPlaceOf(KubeObject earlier) {
     KubeObject merged = scheduledAs(earlier);
+    if (!at("status.aggregatedStatus").present()) {
+      merged =
+          merged.with(earlier.at("status.aggregatedStatus").value(), "status", "aggregatedStatus");
+    }
     return at("spec.suspension.scheduling").present()
         ? merged
         : merged.with(

@@ -20,6 +20,7 @@ import java.util.SortedSet;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads and updates objects a few at a time, for a caller that keeps the others. */
 public final class KubeObjects {
@@ -86,6 +87,18 @@ public final class KubeObjects {
    */
   public static Reading read(
       Collection<KubeObject> objects, SortedSet<String> clusterNames, Supplier<RuleBook> rules) {
+    return read(objects, List.of(), clusterNames, rules);
+  }
+
+  /** The same, beside {@link Referrers} that only give facts, and are not placed themselves. */
+  public static Reading read(
+      Collection<KubeObject> objects,
+      List<KubeObject> referrers,
+      SortedSet<String> clusterNames,
+      Supplier<RuleBook> rules) {
+    Inventory referring = new Inventory();
+    Stream.concat(objects.stream().filter(each -> Referrers.isOne(each.key())), referrers.stream())
+        .forEach(each -> referring.add(each.manifest));
     Findings findings = new Findings();
     MemberNodes nodes = new MemberNodes(findings);
     Inventory inventory = new Inventory();
@@ -99,7 +112,8 @@ public final class KubeObjects {
         nodes.attachTo(inventory.all(Kinds.CLUSTER).stream().map(reader::read).toList());
     clusters.forEach(reader::warnOfGaps);
     Snapshot snapshot =
-        SnapshotReader.interpret(inventory, List.of(), clusterNames, true, findings, rules);
+        SnapshotReader.interpret(
+            inventory, referring, List.of(), clusterNames, true, findings, rules);
     List<Bound> bindings =
         snapshot.fleet().workloads().stream()
             .map(each -> new Bound(noted(snapshot.source(each.id()), each), each))
@@ -112,7 +126,7 @@ public final class KubeObjects {
     return new Reading(clusters, snapshot.fleet().quotas(), bindings, warnings);
   }
 
-  /** With the note, the binding alone gives the same workload. */
+  /** With the notes, the binding and its {@link Referrers} give the same workload. */
   private static KubeObject noted(Binding binding, Workload workload) {
     KubeObject object = new KubeObject(binding.object());
     return binding.template() == null

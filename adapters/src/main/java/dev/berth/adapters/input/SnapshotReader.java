@@ -36,6 +36,7 @@ public final class SnapshotReader {
     clusters.forEach(clusterReader::warnOfGaps);
     return interpret(
             inventory,
+            inventory,
             clusters,
             clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)),
             false,
@@ -47,9 +48,12 @@ public final class SnapshotReader {
   /**
    * Reads all but the clusters. {@code names} may hold more clusters than are given. With {@code
    * everyPolicy}, a policy that is absent has been deleted.
+   *
+   * @param referrers has the autoscalers and disruption budgets
    */
   static Snapshot interpret(
       Inventory inventory,
+      Inventory referrers,
       List<Cluster> clusters,
       SortedSet<String> names,
       boolean everyPolicy,
@@ -62,14 +66,14 @@ public final class SnapshotReader {
             .toList();
 
     Bindings bindings = new Bindings(inventory.all(Kinds.BINDING, Kinds.CLUSTER_BINDING));
-    Autoscalers autoscalers = new Autoscalers(inventory);
+    Autoscalers autoscalers = new Autoscalers(referrers);
     new Propagation(inventory, everyPolicy, bindings, autoscalers, findings).run(rules);
     BindingReader bindingReader =
         new BindingReader(
             placements,
             inventory,
             autoscalers,
-            new DisruptionBudgets(inventory, bindings, findings),
+            new DisruptionBudgets(referrers, bindings, findings),
             findings);
     Definitions definitions = new Definitions(inventory);
     List<Workload> workloads =

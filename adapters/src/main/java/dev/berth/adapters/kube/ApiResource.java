@@ -24,6 +24,19 @@ public record ApiResource(String apiVersion, String kind, String plural) {
   public static final ApiResource QUOTAS =
       policy("FederatedResourceQuota", "federatedresourcequotas");
 
+  public static final ApiResource BUDGETS =
+      new ApiResource("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets");
+
+  /** What limits a workload's disruption, or owns its replica count. */
+  public static final List<ApiResource> REFERRERS =
+      List.of(
+          BUDGETS,
+          new ApiResource("autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers"),
+          new ApiResource("autoscaling.karmada.io/v1alpha1", "FederatedHPA", "federatedhpas"),
+          new ApiResource(
+              "autoscaling.karmada.io/v1alpha1", "CronFederatedHPA", "cronfederatedhpas"),
+          new ApiResource("keda.sh/v1alpha1", "ScaledObject", "scaledobjects"));
+
   /** What Berth reads besides, where it is served. */
   public static final List<ApiResource> CONTEXT =
       List.of(
@@ -32,10 +45,13 @@ public record ApiResource(String apiVersion, String kind, String plural) {
           policy("ClusterPropagationPolicy", "clusterpropagationpolicies"),
           new ApiResource("scheduling.k8s.io/v1", "PriorityClass", "priorityclasses"));
 
-  /** Whether Berth may go on without it after this failure. Unread quotas would not be kept. */
+  /**
+   * Whether Berth may go on without it after this failure. Unread quotas and disruption budgets
+   * would not be kept.
+   */
   public boolean dispensable(ControlPlaneException failed) {
     return !ESSENTIAL.contains(this)
-        && (failed.notServed() || (failed.forbidden() && !equals(QUOTAS)));
+        && (failed.notServed() || (failed.forbidden() && !equals(QUOTAS) && !equals(BUDGETS)));
   }
 
   public static ApiResource policy(String kind, String plural) {

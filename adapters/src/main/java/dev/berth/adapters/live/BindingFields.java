@@ -75,7 +75,10 @@ public final class BindingFields {
         binding.at("spec.resource.apiVersion").text(), binding.at("spec.resource.kind").text());
   }
 
-  /** Whether what holds for one version holds for the other: only others' status differs. */
+  /**
+   * Whether what holds for one version holds for the other: only others' status differs, and no
+   * work has ended.
+   */
   static boolean sameRequest(KubeObject one, KubeObject other) {
     return Stream.of(
                 "metadata.uid",
@@ -85,6 +88,7 @@ public final class BindingFields {
                 "status.lastScheduledTime",
                 "status." + TERM)
             .allMatch(path -> Objects.equals(one.at(path).value(), other.at(path).value()))
-        && generation(one) == generation(other);
+        && generation(one) == generation(other)
+        && one.finishedOn().equals(other.finishedOn());
   }
 }

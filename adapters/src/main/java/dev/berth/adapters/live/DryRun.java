@@ -52,7 +52,9 @@ final class DryRun {
         context.computeIfAbsent(key, absent -> row.object());
       }
     }
-    KubeObjects.Reading reading = KubeObjects.read(context.values(), mirror.clusterNames(), rules);
+    KubeObjects.Reading reading =
+        KubeObjects.read(
+            context.values(), mirror.referrersOf(context.values()), mirror.clusterNames(), rules);
     return new Applied(
         outcomes,
         reading.bindings().stream().map(KubeObjects.Bound::workload).toList(),

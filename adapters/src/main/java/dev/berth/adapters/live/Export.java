@@ -2,6 +2,7 @@ package dev.berth.adapters.live;
 
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.input.Referrers;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.kube.ApiResource;
 import dev.berth.adapters.kube.ControlPlane;
@@ -42,23 +43,28 @@ public final class Export {
   }
 
   /**
-   * Reads clusters, bindings, quotas and policies, and the templates that the bindings name.
+   * Reads clusters, bindings, quotas, policies, disruption budgets and autoscalers, and the
+   * templates that the bindings name.
    *
    * @param warnings is told of each kind that may not be read
-   * @throws ControlPlaneException if the clusters, the bindings or the quotas cannot be read
+   * @throws ControlPlaneException if the clusters, bindings, quotas or disruption budgets cannot be
+   *     read
    */
   public static Export of(ControlPlane plane, Consumer<String> warnings) {
     Export export = new Export(plane, warnings);
-    Stream.of(ApiResource.ESSENTIAL, ApiResource.CONTEXT, OPERATIONS)
+    Stream.of(ApiResource.ESSENTIAL, ApiResource.CONTEXT, ApiResource.REFERRERS, OPERATIONS)
         .flatMap(List::stream)
         .forEach(export::addAll);
+
     export.addTemplates();
     return export;
   }
 
   private void addAll(ApiResource resource) {
     try {
-      plane.list(resource, true).forEach(this::add);
+      plane.list(resource, true).stream()
+          .map(each -> Referrers.isOne(each.key()) ? Referrers.essentials(each) : each)
+          .forEach(this::add);
     } catch (ControlPlaneException failed) {
       if (!resource.dispensable(failed)) {
         throw failed;

@@ -90,7 +90,8 @@ final class Intake implements AutoCloseable {
         new Templates(plane, limit, options.ignoredTemplates(), this::outdate, this::outdateAll);
     interpreter = new Interpreter(options, templates, loop::rules);
     mirror = new Mirror(loop, interpreter, meters, shadow);
-    Stream.concat(ApiResource.ESSENTIAL.stream(), ApiResource.CONTEXT.stream())
+    Stream.of(ApiResource.ESSENTIAL, ApiResource.CONTEXT, ApiResource.REFERRERS)
+        .flatMap(List::stream)
         .forEach(resource -> watches.add(plane.watch(resource, true, sightings::add)));
     thread.setDaemon(true);
   }
@@ -219,7 +220,9 @@ final class Intake implements AutoCloseable {
       if (!watch.resource().dispensable(failed)) {
         throw failed;
       }
-      if (missed.add(watch.resource())) {
+      // Few control planes have every kind of autoscaler.
+      boolean usual = failed.notServed() && ApiResource.REFERRERS.contains(watch.resource());
+      if (missed.add(watch.resource()) && !usual) {
         LOG.warn("goes on without them, but {}", failed.getMessage());
       }
     }

@@ -3,6 +3,7 @@ package dev.berth.adapters.live;
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.KubeObjects;
+import dev.berth.adapters.input.Referrers;
 import dev.berth.adapters.report.Text;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Quota;
@@ -51,13 +52,23 @@ final class Interpreter {
     return BindingFields.claimed(binding) ? "" : "no policy's label claims it";
   }
 
+  /** A copy of the binding with the notes of its template. It is for reading, never for writing. */
+  KubeObject described(KubeObject binding) {
+    return templates.described(binding);
+  }
+
+  /** Takes bindings that are {@link #described}. */
   Map<WorkloadId, View> views(
-      List<KubeObject> bindings, SortedSet<String> clusters, List<KubeObject> priorityClasses) {
+      List<KubeObject> bindings,
+      SortedSet<String> clusters,
+      List<KubeObject> priorityClasses,
+      Referrers referrers) {
     Map<WorkloadId, View> views = new HashMap<>();
     read(
-        bindings.stream().map(each -> PlacementNote.completed(templates.described(each))).toList(),
+        bindings.stream().map(PlacementNote::completed).toList(),
         clusters,
         priorityClasses,
+        referrers,
         views);
     return views;
   }
@@ -66,18 +77,25 @@ final class Interpreter {
       List<KubeObject> bindings,
       SortedSet<String> clusters,
       List<KubeObject> classes,
+      Referrers referrers,
       Map<WorkloadId, View> views) {
     try {
+      List<KubeObject> objects = Stream.concat(bindings.stream(), classes.stream()).toList();
       for (KubeObjects.Bound bound :
-          read(Stream.concat(bindings.stream(), classes.stream()).toList(), clusters).bindings()) {
+          KubeObjects.read(objects, referrers.of(bindings), clusters, rules).bindings()) {
         Workload workload = bound.workload();
         views.put(
             workload.id(), view(bound.binding(), workload, templates.faultOf(workload.type())));
       }
     } catch (BadInputException | IllegalArgumentException bad) {
       if (bindings.size() > 1) {
-        read(bindings.subList(0, bindings.size() / 2), clusters, classes, views);
-        read(bindings.subList(bindings.size() / 2, bindings.size()), clusters, classes, views);
+        read(bindings.subList(0, bindings.size() / 2), clusters, classes, referrers, views);
+        read(
+            bindings.subList(bindings.size() / 2, bindings.size()),
+            clusters,
+            classes,
+            referrers,
+            views);
       } else if (bindings.size() == 1) {
         KubeObject binding = bindings.get(0);
         views.put(binding.key().id(), view(binding, load(binding, clusters), complaint(bad)));

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param write false for a shadow, which looks at every scheduler's bindings
  * @param schedulerNames several, because Karmada does not let a policy change its scheduler
  * @param election null to write without a Lease
- * @param ignoredTemplates the kinds whose labels and annotations are not read
+ * @param ignoredTemplates the kinds whose templates are not read
  */
 public record LiveOptions(
     boolean write,

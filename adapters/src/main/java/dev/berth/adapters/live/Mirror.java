@@ -2,6 +2,7 @@ package dev.berth.adapters.live;
 
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.input.Referrers;
 import dev.berth.adapters.kube.ApiResource;
 import dev.berth.adapters.kube.Sighting;
 import dev.berth.adapters.loop.Change;
@@ -73,6 +74,7 @@ final class Mirror {
   private final TreeMap<String, Cluster> clusters = new TreeMap<>();
   private final Map<ObjectKey, KubeObject> priorityClasses = new TreeMap<>();
   private final Set<WorkloadId> outdated = new HashSet<>();
+  private final Referrers referrers = new Referrers();
   private final SchedulingLoop loop;
   private final Interpreter interpreter;
   private final Meters meters;
@@ -115,7 +117,8 @@ final class Mirror {
         Sighting other = tracked.waiting;
         tracked.waiting = other != null && other.version() > sighting.version() ? other : sighting;
       } else {
-        KubeObject object = content.get();
+        KubeObject object =
+            Referrers.isOne(key) ? Referrers.essentials(content.get()) : content.get();
         rows.put(key, new Row(key, sighting.version(), object.json()));
         switch (key.role()) {
           case BINDING -> changed.put(key.id(), object);
@@ -125,7 +128,8 @@ final class Mirror {
                   .quota(object, clusters.navigableKeySet())
                   .ifPresent(quota -> changes.add(new Change.QuotaSet(quota)));
           case PRIORITY_CLASS -> priorityClasses.put(key, object);
-          case POLICY, DEFINITION, TEMPLATE -> {}
+          case TEMPLATE -> index(object, true);
+          case POLICY, DEFINITION -> {}
         }
       }
     }
@@ -149,10 +153,25 @@ final class Mirror {
   }
 
   private Map<WorkloadId, Interpreter.View> views(List<KubeObject> objects) {
+    List<KubeObject> described = objects.stream().map(interpreter::described).toList();
+    described.forEach(each -> index(each, true));
     return objects.isEmpty()
         ? Map.of()
         : interpreter.views(
-            objects, clusters.navigableKeySet(), List.copyOf(priorityClasses.values()));
+            described,
+            clusters.navigableKeySet(),
+            List.copyOf(priorityClasses.values()),
+            referrers);
+  }
+
+  private void index(KubeObject object, boolean present) {
+    referrers.affectedBy(object, present).forEach(this::outdate);
+    referrers.set(object, present);
+  }
+
+  /** The disruption budgets and autoscalers that may refer to these objects. */
+  synchronized List<KubeObject> referrersOf(Collection<KubeObject> objects) {
+    return referrers.of(objects);
   }
 
   private Change report(KubeObject object) {
@@ -177,7 +196,7 @@ final class Mirror {
   }
 
   private void remove(ObjectKey key, List<Change> changes) {
-    rows.remove(key);
+    index(Objects.requireNonNull(rows.remove(key)).object(), false);
     switch (key.role()) {
       case BINDING -> {
         Tracked gone = Objects.requireNonNull(bindings.remove(key.id()));
@@ -210,12 +229,7 @@ final class Mirror {
       return;
     }
     boolean matters =
-        old == null
-            || old.generation != generation
-            || !old.view.workload().toBuilder()
-                .reports(workload.reports())
-                .build()
-                .equals(workload);
+        old == null || old.generation != generation || !plannedAlike(old.view.workload(), workload);
     Tracked tracked = old == null ? new Tracked(view, object.resource()) : old;
     bindings.put(workload.id(), tracked);
     byTemplate.remove(tracked.template, workload.id());
@@ -241,6 +255,15 @@ final class Mirror {
             new Stored(workload, tracked.version),
             urgent ? Change.Urgency.NOW : Change.Urgency.BACKGROUND,
             old == null ? PlacementNote.rebuilt(object, workload, clusters, overdue) : null));
+  }
+
+  /** Reports change all the time. Only the end of work, and readiness in a scale-down, count. */
+  private boolean plannedAlike(Workload was, Workload now) {
+    boolean shrinks = now.divided() && now.placedReplicas() > now.replicas();
+    return was.toBuilder().reports(now.reports()).build().equals(now)
+        && was.finishedOn().equals(now.finishedOn())
+        && (!shrinks
+            || clusters.values().stream().allMatch(each -> was.readyOn(each) == now.readyOn(each)));
   }
 
   /** Whether someone waits for it, as opposed to its being settled, or long known not to fit. */

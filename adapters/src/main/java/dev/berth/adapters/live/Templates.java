@@ -2,6 +2,7 @@ package dev.berth.adapters.live;
 
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.input.TemplateSummary;
 import dev.berth.adapters.kube.ControlPlane;
 import dev.berth.adapters.kube.ControlPlaneException;
 import dev.berth.adapters.kube.RateLimit;
@@ -20,14 +21,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The labels and annotations of the objects that bindings place. A kind is watched, for its
- * metadata alone, from the first binding that names it. One thread at a time may prepare or retry.
+ * A summary of each object that bindings place. A kind is watched from the first binding that names
+ * it. One thread at a time may prepare or retry.
  */
 final class Templates implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Templates.class);
   private static final Duration RETRY = Duration.ofSeconds(15);
 
-  private record Known(long version, String note) {}
+  private record Known(long version, TemplateSummary summary) {}
 
   /** A kind that is not watched. With no reason, it is not served, and so has no objects. */
   private record Trouble(String reason, long retryAt) {}
@@ -44,7 +45,7 @@ final class Templates implements AutoCloseable {
   /**
    * Makes one that watches nothing yet.
    *
-   * @param changed is told of a template whose labels or annotations changed
+   * @param changed is told of a template whose summary changed
    * @param recovered is told which templates can be read at last
    */
   Templates(
@@ -67,7 +68,8 @@ final class Templates implements AutoCloseable {
    */
   void prepare(KubeObject binding, boolean due) {
     ResourceType type = BindingFields.templateType(binding);
-    if (ignored.contains(type.kind()) || !binding.at("spec.placement").present()) {
+    if (ignored.contains(type.kind())
+        || !(binding.at("spec.placement").present() || binding.at("spec.requiredBy").present())) {
       return;
     }
     if (!watches.containsKey(type) && !troubles.containsKey(type)) {
@@ -78,18 +80,24 @@ final class Templates implements AutoCloseable {
     long wanted = Sighting.version(binding.at("spec.resource.resourceVersion").text());
     if (due
         && watch != null
-        && known.getOrDefault(key, new Known(0, "")).version < wanted
+        && known.getOrDefault(key, new Known(0, TemplateSummary.BLANK)).version < wanted
         && limit.acquire()) {
-      Reply reply = plane.getMetadata(watch.resource().path(key.namespace(), key.name()));
+      String path = watch.resource().path(key.namespace(), key.name());
+      Reply reply = onlyData(type) ? plane.getMetadata(path) : plane.get(path);
       if (reply.ok()) {
         take(Sighting.of(watch.resource().object(reply.body())));
       }
     }
   }
 
+  /** Their content says nothing of placement, and a Secret's must never arrive. */
+  private static boolean onlyData(ResourceType type) {
+    return type.kind().equalsIgnoreCase("Secret") || type.kind().equals("ConfigMap");
+  }
+
   private void open(ResourceType type) {
     try {
-      Watch watch = plane.watch(plane.discover(type), false, this::take);
+      Watch watch = plane.watch(plane.discover(type), !onlyData(type), this::take);
       watch.restart();
       watches.put(type, watch);
       troubles.remove(type);
@@ -99,7 +107,7 @@ final class Templates implements AutoCloseable {
       String reason =
           failed.notServed()
               ? ""
-              : "rules need its template's labels, but Berth " + failed.getMessage() + advice;
+              : "rules need its template, but Berth " + failed.getMessage() + advice;
       Trouble before = troubles.put(type, new Trouble(reason, System.nanoTime() + RETRY.toNanos()));
       if (!reason.isEmpty() && (before == null || !before.reason.equals(reason))) {
         LOG.warn("no binding of {} is placed: {}", type, reason);
@@ -128,11 +136,11 @@ final class Templates implements AutoCloseable {
       known.remove(sighting.key());
     } else if (old == null || old.version < sighting.version() || sighting.listed()) {
       KubeObject template = content.get();
-      String note =
-          (sighting.key().kind().equals("Secret") ? template.withoutData() : template)
-              .templateNote();
-      known.put(sighting.key(), new Known(sighting.version(), note));
-      if (!note.equals(old == null ? "" : old.note)) {
+      TemplateSummary summary =
+          TemplateSummary.of(
+              sighting.key().kind().equals("Secret") ? template.withoutData() : template);
+      known.put(sighting.key(), new Known(sighting.version(), summary));
+      if (!summary.equals(old == null ? TemplateSummary.BLANK : old.summary)) {
         changed.accept(sighting.key());
       }
     }
@@ -141,7 +149,7 @@ final class Templates implements AutoCloseable {
   /** The binding as rules are to see it. */
   KubeObject described(KubeObject binding) {
     Known template = known.get(binding.resource());
-    return template == null ? binding : binding.withTemplateNote(template.note);
+    return template == null ? binding : template.summary.describe(binding);
   }
 
   /** Why templates of a type cannot be read; empty if they can. */

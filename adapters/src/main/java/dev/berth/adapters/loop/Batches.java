@@ -61,7 +61,8 @@ final class Batches {
 
   private List<Workload> withDependents(Set<WorkloadId> chosen) {
     Set<WorkloadId> ids = new TreeSet<>(chosen);
-    chosen.forEach(id -> ids.addAll(books.standing.dependents(id)));
+    chosen.forEach(id -> ids.addAll(books.standing.services(id)));
+    List.copyOf(ids).forEach(id -> ids.addAll(books.standing.dependents(id)));
     return ids.stream()
         .map(books::entry)
         .filter(each -> each != null)

@@ -16,7 +16,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,6 +91,10 @@ final class Books {
       List<Reservation> held =
           set.reservations() != null ? set.reservations() : carriedOver(old, workload);
       standing.put(workload, held);
+      if (!standing.reservations(id).equals(held)) {
+        credited.put(id, standing.reservations(id));
+      }
+      reviewParents(old == null ? null : old.workload(), workload);
       state.put(
           new FleetState.Entry(
               new Stored(workload, set.binding().version()),
@@ -138,6 +144,21 @@ final class Books {
     }
   }
 
+  /** What the rules say of a dependency binds the workloads that it follows. */
+  private void reviewParents(@Nullable Workload was, @Nullable Workload now) {
+    Set<WorkloadId> before = was == null ? Set.of() : Set.copyOf(was.requiredBy());
+    Set<WorkloadId> after = now == null ? Set.of() : Set.copyOf(now.requiredBy());
+    boolean alike =
+        was != null
+            && now != null
+            && was.labels().equals(now.labels())
+            && was.annotations().equals(now.annotations())
+            && was.template().equals(now.template());
+    Stream.concat(before.stream(), after.stream())
+        .filter(id -> entry(id) != null && !(alike && before.contains(id) && after.contains(id)))
+        .forEach(agenda::review);
+  }
+
   /** The workload as it would be booked. */
   Workload asArriving(Workload workload) {
     return continuing(entry(workload.id()), workload);
@@ -176,6 +197,7 @@ final class Books {
   private static boolean frees(Workload was, Workload now) {
     return was.running()
         && !(was.clusters().equals(now.clusters())
+            && was.finishedOn().equals(now.finishedOn())
             && was.requests().equals(now.requests())
             && was.labels().equals(now.labels())
             && was.affinityGroup().equals(now.affinityGroup())
@@ -187,6 +209,7 @@ final class Books {
     standing.remove(id);
     agenda.drop(id);
     credited.remove(id);
+    reviewParents(old == null ? null : old.workload(), null);
     if (rulesSeeAll || (old != null && old.workload().running())) {
       agenda.wake();
     }
@@ -254,7 +277,9 @@ final class Books {
     } else {
       agenda.settle(id);
     }
-    if (decision.changed() && (rulesSeeAll || decision.workload().running())) {
+    // A write can bring back a status that no change has told of.
+    boolean ended = !stored.workload().finishedOn().equals(old.workload().finishedOn());
+    if (ended || (decision.changed() && (rulesSeeAll || decision.workload().running()))) {
       agenda.wake();
     }
   }

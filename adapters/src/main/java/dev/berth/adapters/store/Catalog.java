@@ -2,6 +2,7 @@ package dev.berth.adapters.store;
 
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.input.Referrers;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
 import java.util.Collection;
@@ -29,6 +30,8 @@ final class Catalog {
   private record Scope(String namespace, String name) {}
 
   final ConcurrentSkipListMap<ObjectKey, Row> rows = new ConcurrentSkipListMap<>();
+
+  final Referrers referrers = new Referrers();
 
   /** The same rows, to look up quickly. */
   private final Map<ObjectKey, Row> byKey = new HashMap<>();
@@ -93,6 +96,7 @@ final class Catalog {
 
   private void index(KubeObject object, boolean present) {
     ObjectKey key = object.key();
+    referrers.set(object, present);
     switch (key.role()) {
       case CLUSTER -> set(clusterNames, key.name(), present);
       case PRIORITY_CLASS -> priorityClasses.compute(key, (same, old) -> present ? object : null);
@@ -159,13 +163,21 @@ final class Catalog {
         : policy.key().namespace();
   }
 
+  /** The templates whose autoscaler or disruption budget these objects may change. */
+  Set<ObjectKey> affectedBy(Collection<KubeObject> arriving, Collection<KubeObject> gone) {
+    Set<ObjectKey> affected = new TreeSet<>();
+    arriving.forEach(each -> affected.addAll(referrers.affectedBy(each, true)));
+    gone.forEach(each -> affected.addAll(referrers.affectedBy(each, false)));
+    return affected;
+  }
+
   /**
    * The objects, and the stored ones that they bear on or that bear on those.
    *
    * @param gone objects that are being replaced or deleted
    */
   Collection<KubeObject> context(Collection<KubeObject> arriving, Collection<KubeObject> gone) {
-    Set<ObjectKey> resources = new TreeSet<>();
+    Set<ObjectKey> resources = affectedBy(arriving, gone);
     Set<String> whole = new TreeSet<>();
     Set<ObjectKey> needed = new TreeSet<>();
     for (KubeObject object : Stream.concat(arriving.stream(), gone.stream()).toList()) {

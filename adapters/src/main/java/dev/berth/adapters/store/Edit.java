@@ -25,6 +25,7 @@ final class Edit {
   private final Map<ObjectKey, KubeObject> objects = new TreeMap<>();
   private final Map<ObjectKey, Row> rows = new TreeMap<>();
   private final Set<ObjectKey> sent = new TreeSet<>();
+  private final Set<ObjectKey> affected;
   private final List<Applied.Outcome> outcomes = new ArrayList<>();
   private final List<KubeObjects.Bound> asked;
   private long version;
@@ -39,6 +40,7 @@ final class Edit {
     this.gone = gone;
     this.reading = reading;
     this.version = version;
+    affected = catalog.affectedBy(arriving, gone);
     arriving.forEach(each -> objects.put(each.key(), each));
     sent.addAll(objects.keySet());
     reading.bindings().forEach(each -> objects.put(each.binding().key(), each.binding()));
@@ -59,7 +61,8 @@ final class Edit {
     byte[] json = object.json();
     boolean same =
         old != null && (Arrays.equals(json, old.json()) || sameButForParents(object, old));
-    if (!same) {
+    // The loop takes new facts only with a new version.
+    if (!same || (key.role() == ObjectKey.Role.BINDING && affected.contains(object.resource()))) {
       rows.put(key, new Row(key, ++version, json));
     }
     if (sent.contains(key)) {

@@ -4,6 +4,7 @@ import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Source;
+import dev.berth.adapters.input.TemplateSummary;
 import dev.berth.adapters.loop.Change;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.Stored;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -71,23 +73,23 @@ public final class ObjectStore implements ServedStore {
     loop = target;
     version = tables.version();
     Map<WorkloadId, List<Reservation>> reservations = tables.reservations();
-    List<Row> rows = tables.objects();
+    // Bindings last, since they may need their templates.
+    tables.objects().stream()
+        .sorted(Comparator.comparing(row -> row.key().role() == ObjectKey.Role.BINDING))
+        .forEach(this::load);
+    Set<ObjectKey.Role> planned =
+        EnumSet.of(ObjectKey.Role.CLUSTER, ObjectKey.Role.QUOTA, ObjectKey.Role.BINDING);
+    List<Row> rows =
+        catalog.rows.values().stream().filter(row -> planned.contains(row.key().role())).toList();
     List<Change> changes = new ArrayList<>();
-    rows.stream()
-        .filter(row -> row.key().role() == ObjectKey.Role.CLUSTER)
-        .forEach(row -> catalog.put(row, row.object()));
     // In slices, so that no more than one is ever held as trees.
     for (int from = 0; from < rows.size(); from += 2000) {
-      List<KubeObject> planned = new ArrayList<>();
-      for (Row row : rows.subList(from, Math.min(rows.size(), from + 2000))) {
-        KubeObject object = row.object();
-        catalog.put(row, object);
-        if (EnumSet.of(ObjectKey.Role.CLUSTER, ObjectKey.Role.QUOTA, ObjectKey.Role.BINDING)
-            .contains(row.key().role())) {
-          planned.add(object);
-        }
-      }
-      KubeObjects.Reading reading = read(planned);
+      KubeObjects.Reading reading =
+          read(
+              rows.subList(from, Math.min(rows.size(), from + 2000)).stream()
+                  .map(Row::object)
+                  .toList(),
+              List.of());
       reading
           .bindings()
           .forEach(
@@ -105,6 +107,23 @@ public final class ObjectStore implements ServedStore {
     // A report may have been stored that no reservation has been credited with yet.
     changes.sort(Comparator.comparing(each -> each instanceof Change.ClusterReported));
     return target.submit(changes);
+  }
+
+  /** An earlier release noted no facts on a binding, so they are taken from its template. */
+  private void load(Row row) {
+    KubeObject object = row.object();
+    Row template =
+        row.key().role() == ObjectKey.Role.BINDING && !TemplateSummary.hasFacts(object)
+            ? catalog.row(object.resource())
+            : null;
+    TemplateSummary summary =
+        template == null ? TemplateSummary.BLANK : TemplateSummary.of(template.object());
+    if (summary.facts().isEmpty()) {
+      catalog.put(row, object);
+    } else {
+      KubeObject described = summary.describe(object);
+      catalog.put(new Row(row.key(), row.version(), described.json()), described);
+    }
   }
 
   @Override
@@ -213,7 +232,7 @@ public final class ObjectStore implements ServedStore {
         .map(KubeObject::key)
         .filter(key -> key.role() == ObjectKey.Role.POLICY && catalog.row(key) != null)
         .forEach(key -> outgoing.add(object(key)));
-    KubeObjects.Reading reading = read(catalog.context(arriving, outgoing));
+    KubeObjects.Reading reading = read(catalog.context(arriving, outgoing), gone);
     KubeObjects.requireTemplates(
         arriving.stream().filter(each -> catalog.row(each.key()) == null).toList(),
         reading,
@@ -242,7 +261,7 @@ public final class ObjectStore implements ServedStore {
         loop().submit(edit.changes(loop().options().clock().instant())));
   }
 
-  private KubeObjects.Reading read(Collection<KubeObject> objects) {
+  private KubeObjects.Reading read(Collection<KubeObject> objects, List<KubeObject> gone) {
     List<String> arriving =
         objects.stream()
             .map(KubeObject::key)
@@ -254,7 +273,9 @@ public final class ObjectStore implements ServedStore {
       names = new TreeSet<>(names);
       names.addAll(arriving);
     }
-    return KubeObjects.read(objects, names, loop()::rules);
+    List<KubeObject> referrers = new ArrayList<>(catalog.referrers.of(objects));
+    gone.forEach(each -> referrers.removeIf(referrer -> referrer.key().equals(each.key())));
+    return KubeObjects.read(objects, referrers, names, loop()::rules);
   }
 
   @Override
@@ -284,7 +305,8 @@ public final class ObjectStore implements ServedStore {
         changed.put(new Row(old.key(), version + changed.size() + 1, json), write);
       }
     }
-    List<KubeObjects.Bound> bindings = after.isEmpty() ? List.of() : read(after).bindings();
+    List<KubeObjects.Bound> bindings =
+        after.isEmpty() ? List.of() : read(after, List.of()).bindings();
     Map<WorkloadId, List<Reservation>> reservations = new TreeMap<>(commit.credited());
     reservations.keySet().removeIf(id -> catalog.row(ObjectKey.of(id)) == null);
     writes.stream()

@@ -43,7 +43,7 @@ public final class SchedulerFlags {
       names = "--ignore-templates",
       paramLabel = "KIND",
       split = ",",
-      description = "Kinds whose labels and annotations are not read. Default: Secret.")
+      description = "Kinds whose templates are not read. Default: Secret.")
   private @Nullable List<String> ignoredTemplates;
 
   @Option(names = "--master", paramLabel = "URL", description = "Replaces the kubeconfig's server.")

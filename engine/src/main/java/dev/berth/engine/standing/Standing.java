@@ -5,6 +5,7 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
+import dev.berth.engine.model.TemplateFacts;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rules.RuleBook;
@@ -43,6 +44,7 @@ public final class Standing {
   private final Map<WorkloadId, Set<WorkloadId>> dependents = new HashMap<>();
   private final Usage usage = new Usage(workloads);
   private final Ties ties = new Ties();
+  private final PodSelections<WorkloadId> services = new PodSelections<>();
   private Set<WorkloadId> unsurveyed = new HashSet<>();
   private final Set<WorkloadId> resized = new TreeSet<>();
   private final Set<WorkloadId> failing = new HashSet<>();
@@ -85,6 +87,10 @@ public final class Standing {
     workloads.put(id, workload);
     count(workload, 1);
     unsurveyed.add(id);
+    TemplateFacts facts = workload.template();
+    services.setPods(id, id.namespace(), facts.podLabels());
+    services.setSelector(
+        id, id.namespace(), facts.podSelector().isEmpty() ? null : facts.podSelector());
     if (workload.runningNeeds() != null) {
       resized.add(id);
     }
@@ -98,13 +104,23 @@ public final class Standing {
     reserve(id, List.of());
     forget(id);
     ties.set(id, List.of());
+    services.setPods(id, id.namespace(), List.of());
+    services.setSelector(id, id.namespace(), null);
   }
 
-  /** Replaces the reservations of a workload. Those of one that is unknown are dropped. */
-  public void reserve(WorkloadId id, List<Reservation> held) {
+  /**
+   * Replaces the reservations of a workload. It holds none if it is unknown, nor where it has
+   * finished.
+   */
+  public void reserve(WorkloadId id, List<Reservation> wanted) {
     Workload workload = workloads.get(id);
+    if (workload == null) {
+      return;
+    }
     List<Reservation> old = reservations(id);
-    if (workload == null || old.equals(held)) {
+    List<Reservation> held =
+        wanted.stream().filter(each -> !workload.finishedOn().contains(each.cluster())).toList();
+    if (old.equals(held)) {
       return;
     }
     for (Reservation each : old) {
@@ -186,6 +202,19 @@ public final class Standing {
     return Collections.unmodifiableSet(dependents.getOrDefault(parent, Set.of()));
   }
 
+  /** The Services that select this workload's pods. */
+  public List<WorkloadId> services(WorkloadId id) {
+    Workload workload = workloads.get(id);
+    return workload == null
+        ? List.of()
+        : services.selecting(id.namespace(), workload.template().podLabels()).toList();
+  }
+
+  private Stream<WorkloadId> podsOf(Workload service) {
+    Map<String, String> selector = service.template().podSelector();
+    return selector.isEmpty() ? Stream.empty() : services.selectedBy(service.namespace(), selector);
+  }
+
   /** One token for each group that the rules put it in. Members of a group get equal ones. */
   public List<Object> groups(WorkloadId id) {
     return ties.groupsOf(id);
@@ -245,6 +274,8 @@ public final class Standing {
             ties.peers(own).filter(id -> Objects.requireNonNull(workloads.get(id)).running()),
             ties.witnesses(ids),
             resized.stream(),
+            ids.stream().flatMap(id -> dependents(id).stream()),
+            batch.stream().flatMap(this::podsOf),
             batch.stream().flatMap(each -> each.requiredBy().stream()))
         .flatMap(some -> some);
   }

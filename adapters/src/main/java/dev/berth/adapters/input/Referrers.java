@@ -1,0 +1,194 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.model.TemplateFacts;
+import dev.berth.engine.standing.PodSelections;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The PodDisruptionBudgets and autoscalers, by the workloads that they refer to, for a caller that
+ * reads objects a few at a time. One thread at a time may use it.
+ */
+public final class Referrers {
+  private static final List<String> READ_OF_SPEC =
+      List.of(
+          "selector",
+          "minAvailable",
+          "maxUnavailable",
+          "scaleTargetRef",
+          "minReplicas",
+          "minReplicaCount");
+
+  private final Map<ObjectKey, KubeObject> known = new HashMap<>();
+  private final Map<ObjectKey, Set<ObjectKey>> autoscalersByTarget = new HashMap<>();
+  private final PodSelections<ObjectKey> budgets = new PodSelections<>();
+
+  /** The budgets whose binding reports a member with nothing to spare. */
+  private final Set<ObjectKey> exhausted = new HashSet<>();
+
+  public static boolean isOne(ObjectKey key) {
+    return isBudget(key) || Autoscalers.isOne(key.group(), key.kind());
+  }
+
+  private static boolean isBudget(ObjectKey key) {
+    return DisruptionBudgets.isOne(key.group(), key.kind());
+  }
+
+  /** Only what Berth reads of one. A KEDA trigger, for one, may hold a password. */
+  public static KubeObject essentials(KubeObject referrer) {
+    Map<String, Object> spec = Trees.copy(referrer.at("spec").value());
+    spec.keySet().retainAll(READ_OF_SPEC);
+    Map<String, String> annotations =
+        TemplateMetadata.descriptive(referrer.at("metadata.annotations").textMap());
+    KubeObject kept =
+        referrer
+            .with(spec, "spec")
+            .with(null, "status")
+            .with(annotations.isEmpty() ? null : annotations, "metadata", "annotations");
+    return DisruptionBudgets.sparesNone(referrer.at("status")) ? sparingNone(kept) : kept;
+  }
+
+  private static KubeObject sparingNone(KubeObject budget) {
+    return budget.with(0, "status", "disruptionsAllowed");
+  }
+
+  /** The templates whose facts may change if an object of any kind arrives, or goes. */
+  public Set<ObjectKey> affectedBy(KubeObject object, boolean present) {
+    ObjectKey key = object.key();
+    if (key.role() == ObjectKey.Role.BINDING) {
+      ObjectKey resource = object.resource();
+      boolean flips =
+          isBudget(resource) && exhausted.contains(resource) != (present && exhausts(object));
+      return flips ? referredBy(Stream.ofNullable(known.get(resource))) : Set.of();
+    }
+    if (!isOne(key)) {
+      return Set.of();
+    }
+    KubeObject old = known.get(key);
+    KubeObject now = present ? essentials(object) : null;
+    return Objects.equals(meaning(old), meaning(now))
+        ? Set.of()
+        : referredBy(Stream.concat(Stream.ofNullable(old), Stream.ofNullable(now)));
+  }
+
+  private static @Nullable Object meaning(@Nullable KubeObject referrer) {
+    return referrer == null ? null : referrer.with(null, "metadata").node();
+  }
+
+  private static boolean exhausts(KubeObject binding) {
+    return DisruptionBudgets.memberSparesNone(binding.manifest);
+  }
+
+  private Set<ObjectKey> referredBy(Stream<KubeObject> referrers) {
+    return referrers
+        .flatMap(
+            each ->
+                isBudget(each.key())
+                    ? budgets.selectedBy(each.key().namespace(), requiredLabels(each))
+                    : Stream.of(target(each)))
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Expressions only narrow a selector, and are left to the reader. */
+  private static Map<String, String> requiredLabels(KubeObject budget) {
+    return budget.at("spec.selector.matchLabels").textMap();
+  }
+
+  private static ObjectKey target(KubeObject autoscaler) {
+    Manifest.Identity target = Autoscalers.target(autoscaler.manifest);
+    return new ObjectKey(target.kind(), target.group(), target.namespace(), target.name());
+  }
+
+  /** Notes that an object of any kind has arrived, or has gone. A binding needs its notes. */
+  public void set(KubeObject object, boolean present) {
+    ObjectKey key = object.key();
+    if (key.role() == ObjectKey.Role.BINDING) {
+      ObjectKey resource = object.resource();
+      budgets.setPods(resource, key.namespace(), present ? podLabels(object) : List.of());
+      exhausted.remove(resource);
+      if (present && isBudget(resource) && exhausts(object)) {
+        exhausted.add(resource);
+      }
+    } else if (isOne(key)) {
+      forget(key);
+      if (present) {
+        remember(essentials(object));
+      }
+    }
+  }
+
+  private void forget(ObjectKey key) {
+    KubeObject old = known.remove(key);
+    if (isBudget(key)) {
+      budgets.setSelector(key, key.namespace(), null);
+    } else if (old != null) {
+      autoscalersByTarget.computeIfPresent(
+          target(old), (same, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
+    }
+  }
+
+  private void remember(KubeObject referrer) {
+    ObjectKey key = referrer.key();
+    known.put(key, referrer);
+    if (!isBudget(key)) {
+      autoscalersByTarget.computeIfAbsent(target(referrer), first -> new HashSet<>()).add(key);
+    } else if (readable(referrer)) {
+      budgets.setSelector(key, key.namespace(), requiredLabels(referrer));
+    }
+  }
+
+  /** An earlier release stored budgets unread. A malformed one must not stop its workloads. */
+  private static boolean readable(KubeObject budget) {
+    Inventory alone = new Inventory();
+    alone.add(budget.manifest);
+    Findings findings = new Findings();
+    try {
+      var unused = new DisruptionBudgets(alone, new Bindings(List.of()), findings);
+      findings.throwIfRejected();
+      return true;
+    } catch (BadInputException malformed) {
+      return false;
+    }
+  }
+
+  /** Those that may refer to these templates, or to what these bindings place. */
+  public List<KubeObject> of(Collection<KubeObject> objects) {
+    Map<ObjectKey, KubeObject> found = new TreeMap<>();
+    for (KubeObject object : known.isEmpty() ? List.<KubeObject>of() : objects) {
+      ObjectKey key = object.key();
+      ObjectKey resource = key.role() == ObjectKey.Role.BINDING ? object.resource() : key;
+      Stream.concat(
+              autoscalersByTarget.getOrDefault(resource, Set.of()).stream(),
+              budgets.selecting(key.namespace(), podLabels(object)))
+          .forEach(each -> found.computeIfAbsent(each, this::withMembers));
+    }
+    return List.copyOf(found.values());
+  }
+
+  private KubeObject withMembers(ObjectKey key) {
+    KubeObject referrer = Objects.requireNonNull(known.get(key));
+    return exhausted.contains(key) ? sparingNone(referrer) : referrer;
+  }
+
+  private static List<Map<String, String>> podLabels(KubeObject object) {
+    TemplateFacts facts =
+        switch (object.key().role()) {
+          case BINDING ->
+              TemplateFactsNote.read(
+                  object.at("metadata.annotations").key(TemplateFactsNote.ANNOTATION));
+          case TEMPLATE -> TemplateFactsReader.read(object.manifest);
+          default -> TemplateFacts.UNKNOWN;
+        };
+    return facts.podLabels();
+  }
+}
