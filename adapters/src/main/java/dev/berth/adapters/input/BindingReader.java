@@ -67,7 +67,7 @@ final class BindingReader {
             .created(Times.read(root.at("metadata.creationTimestamp")))
             .needs(wanted)
             .failover(FailoverReader.policy(spec))
-            .reports(FailoverReader.reports(status))
+            .reports(FailoverReader.reports(Endings.statusOf(binding, status)))
             .runningNeeds(shares.isEmpty() ? null : runningNeeds(binding, wanted))
             .clusters(shares)
             .lastMoved(scheduled)

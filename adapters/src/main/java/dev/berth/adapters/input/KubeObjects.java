@@ -131,7 +131,7 @@ public final class KubeObjects {
     KubeObject object = new KubeObject(binding.object());
     return binding.template() == null
         ? object
-        : object
+        : Endings.noted(object, Endings.of(binding.template()))
             .withTemplateNote(TemplateMetadata.noteFor(binding))
             .withTemplateFacts(workload.template(), workload.kind());
   }

@@ -118,7 +118,7 @@ public final class ObjectStore implements ServedStore {
             : null;
     TemplateSummary summary =
         template == null ? TemplateSummary.BLANK : TemplateSummary.of(template.object());
-    if (summary.facts().isEmpty()) {
+    if (summary.facts().isEmpty() && summary.ending().isEmpty()) {
       catalog.put(row, object);
     } else {
       KubeObject described = summary.describe(object);

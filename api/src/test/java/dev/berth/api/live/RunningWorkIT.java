@@ -21,6 +21,7 @@ class RunningWorkIT {
   private static final String SCALERS =
       "/apis/autoscaling/v2/namespaces/running/horizontalpodautoscalers";
   private static final String MAPS = "/api/v1/namespaces/running/configmaps";
+  private static final String JOBS = "/apis/batch/v1/namespaces/running/jobs";
   private static final String JOB = "spec: {resource: {apiVersion: batch/v1, kind: Job}}";
   private static final String COMPLETE =
       "aggregatedStatus: [{clusterName: a, applied: true, health: Healthy, status: {conditions: [{type: Complete, status: 'True'}]}}]";
@@ -48,7 +49,7 @@ class RunningWorkIT {
 
   @AfterEach
   void tidy() {
-    List.of(DEPLOYMENTS, BUDGETS, SCALERS, MAPS).forEach(plane::delete);
+    List.of(DEPLOYMENTS, BUDGETS, SCALERS, MAPS, JOBS).forEach(plane::delete);
   }
 
   private Bound binding(String name) {
@@ -75,15 +76,16 @@ class RunningWorkIT {
   @Test
   void dataAndFinishedWorkStayAndAreAnswered() throws IOException {
     deploymentWithClaim("db");
-    Bound db = binding("db").settled(2, BY_ROOM, ON_A);
-    Bound job = binding("job").settled(2, BY_ROOM, ON_A, JOB).status(COMPLETE);
+    Bound db = binding("db").settled(1, BY_ROOM, "[{name: a, replicas: 1}]");
+    Bound job =
+        binding("job").settled(1, BY_ROOM, "[{name: a, replicas: 1}]", JOB).status(COMPLETE);
     plane.reportUse("a", 9);
     try (Replica berth = new Replica(plane, "--write", "--leader-elect=false")) {
       berth.awaitIdle(2);
 
       for (Bound each : List.of(db, job)) {
         JsonNode answered = each.spec("rescheduleTriggeredAt: '2021-01-01T00:00:00Z'").scheduled();
-        assertThat(clusters(answered)).isEqualTo("a:2");
+        assertThat(clusters(answered)).isEqualTo("a:1");
         assertThat(answered.at("/status/lastScheduledTime").asText()).isGreaterThan("2021-01-02");
       }
       JsonNode stopped = db.spec("replicas: 0").scheduled();
@@ -141,6 +143,28 @@ class RunningWorkIT {
     }
     Cli snapshot = Cli.run("snapshot", "--kubeconfig", plane.berthConfig);
     assertThat(snapshot.out()).contains("PodDisruptionBudget", "HorizontalPodAutoscaler");
+  }
+
+  @Test
+  void aFinishedJobThatWasEvictedIsNotRunAgain() throws IOException {
+    plane.create(
+        JOBS,
+        "{metadata: {name: job}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: job, image: job}]}}}}");
+    plane.patch(
+        JOBS + "/job/status",
+        """
+        status:
+          startTime: "2020-01-01T00:00:00Z"
+          conditions: [{type: FailureTarget, status: "True"}, {type: Failed, status: "True"}]
+        """);
+    Bound job = binding("job").settled(1, BY_ROOM, ON_A, JOB).spec("clusters: null");
+
+    Cli plan = Cli.run("plan", "-o", "json", "--kubeconfig", plane.berthConfig);
+    assertThat(plan.json().at("/placements/0/status").asText()).isEqualTo("Kept");
+    try (Replica berth = new Replica(plane, "--write", "--leader-elect=false")) {
+      berth.awaitIdle(1);
+      assertThat(clusters(job.scheduled())).isEmpty();
+    }
   }
 
   @Test
