@@ -18,7 +18,9 @@ import dev.berth.engine.rebalance.Rebalancer;
 import dev.berth.engine.rebalance.ServiceMoves;
 import dev.berth.engine.rebalance.Wave;
 import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -137,7 +139,7 @@ public final class Failover {
     List<Move> moves =
         result.displaced().stream()
             .filter(each -> !each.stranded() && !listed.contains(each.workload().id()))
-            .map(each -> move(each, false))
+            .map(each -> move(each, false, standing.rulings()))
             .collect(Collectors.toCollection(ArrayList::new));
     List<Wave> waves = new ArrayList<>();
     for (Wave wave : ordered) {
@@ -145,14 +147,17 @@ public final class Failover {
           .forEach(
               move ->
                   moves.add(
-                      move(Objects.requireNonNull(displaced.get(move.workload())), move.dip())));
+                      move(
+                          Objects.requireNonNull(displaced.get(move.workload())),
+                          move.dip(),
+                          standing.rulings())));
       waves.add(new Wave(moves));
       moves.clear();
     }
     return moves.isEmpty() ? waves : List.of(new Wave(moves));
   }
 
-  private static Move move(Displaced displaced, boolean dip) {
+  private static Move move(Displaced displaced, boolean dip, Rulings rulings) {
     boolean stopsFirst =
         displaced.evictions().stream()
             .anyMatch(each -> each.handling().purgeMode() == PurgeMode.DIRECTLY);
@@ -161,7 +166,9 @@ public final class Failover {
         displaced.workload().clusters(),
         displaced.decision().clusters(),
         dip || stopsFirst,
-        displaced.evictions().stream().map(Eviction::reason).findFirst().orElse("was evicted"));
+        displaced.evictions().stream().map(Eviction::reason).findFirst().orElse("was evicted"),
+        Prevailing.first(rulings.binding(displaced.workload()), Verdict.Restart.class) != null,
+        Map.of());
   }
 
   /** The last attempt leaves out the stranded, which count among those that needed a decision. */

@@ -42,6 +42,7 @@ final class Board {
   private final Budget budget;
   private final Spending spending;
   private final MoveLimits limits;
+  private final ServiceLinks services;
   private final Function<Item, Layout> planned;
   private final Predicate<Workload> recent;
   private final @Nullable Party[] parties;
@@ -82,7 +83,8 @@ final class Board {
     this.budget = budget;
     ledger = new Ledger(problem);
     limits = new MoveLimits(problem);
-    spending = new Spending(problem, limits, budget);
+    services = new ServiceLinks(problem);
+    spending = new Spending(problem, limits, services, budget);
     parties = Party.all(problem);
     changes = new Change[parties.length];
     spots =
@@ -114,6 +116,18 @@ final class Board {
 
   MoveLimits limits() {
     return limits;
+  }
+
+  ServiceLinks services() {
+    return services;
+  }
+
+  /** Whether the item's change parts pods from their Service, where that is not forced. */
+  boolean partsServiceAndPods(Item item) {
+    return !undecided(item)
+        && changed(item)
+        && (services.desertsPods(item, this::layout)
+            || (improving && !services.canFollow(item, this::layout)));
   }
 
   void watch(Watcher watcher) {

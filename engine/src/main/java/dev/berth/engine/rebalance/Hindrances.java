@@ -7,7 +7,9 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.Verdict;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,10 @@ record Hindrances(Board board, Plan plan, Goal goal, Pursuit pursuit) {
     }
     WorkloadId id = item.workload().id();
     Decision decision = plan.decisions().get(item.index());
+    Item pods = podsLeft(item);
+    if (pods != null) {
+      return new Outcome.Staying(id, "", "its pods stay: " + pods);
+    }
     if (limit != Limit.NONE) {
       return new Outcome.Staying(id, limit.rule, limit.reason);
     }
@@ -46,7 +52,23 @@ record Hindrances(Board board, Plan plan, Goal goal, Pursuit pursuit) {
       Obstacle drift = decision.drift().get(0);
       return new Outcome.Staying(id, drift.rule(), drift.text() + "; " + pursuit.obstacle());
     }
-    return new Outcome.Staying(id, "", pursuit.obstacle());
+    Verdict fixed =
+        Prevailing.first(
+            board.problem().rulings().binding(item.workload()), Verdict.FixedCount.class);
+    return fixed != null && item.divided() && pursuit.movesTheRemaining()
+        ? Outcome.Staying.of(item, fixed.reason())
+        : new Outcome.Staying(id, "", pursuit.obstacle());
+  }
+
+  /** For a Service, pods that are on a cluster which it would have to leave. */
+  private @Nullable Item podsLeft(Item service) {
+    return board.services().podsOf(service).stream()
+        .filter(
+            pods ->
+                goal.kind() == Goal.Kind.DRAIN
+                    && board.layout(pods).has(board.problem().geography().indexOf(goal.argument())))
+        .findFirst()
+        .orElse(null);
   }
 
   /** Its own, or else that of a peer without which it cannot go. */

@@ -44,7 +44,12 @@ final class Mending implements Pursuit {
   static Mending drain(Board board, Fitting fitting, Goal goal) {
     int cluster = board.problem().geography().indexOf(goal.argument());
     Tally.Cost cost =
-        (item, layout) -> item.workload().hasPlacement() && layout.has(cluster) ? 1 : 0;
+        (item, layout) ->
+            item.workload().hasPlacement()
+                    && layout.has(cluster)
+                    && !board.limits().finishedOn(item, cluster)
+                ? 1
+                : 0;
     return new Mending(
         board,
         fitting,

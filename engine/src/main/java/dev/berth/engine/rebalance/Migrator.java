@@ -195,6 +195,7 @@ public final class Migrator {
       }
       settled = !reweighted.removeAll(blocked.keySet());
       if (settled) {
+        keepServicesWithPods(end, going);
         schedule(end, going);
         going.forEach(party -> party.forEach(item -> staying.remove(item.workload().id())));
       }
@@ -216,6 +217,21 @@ public final class Migrator {
                         + ": "
                         + Wording.some(workloads)
                         + "."));
+  }
+
+  /** A Service does not go while any of its pods stay. */
+  private void keepServicesWithPods(Leg end, List<List<Item>> going) {
+    Set<Item> leaving = going.stream().flatMap(List::stream).collect(Collectors.toSet());
+    for (Item service : leaving) {
+      end.board().services().podsOf(service).stream()
+          .filter(pods -> pods.workload().runsOn(route.from()) && !leaving.contains(pods))
+          .findFirst()
+          .ifPresent(
+              pods -> {
+                staying.put(service.workload().id(), Leg.because("its pods stay"));
+                going.remove(List.of(service));
+              });
+    }
   }
 
   /** Those that move all at once are dealt over the waves, so that each carries its share. */

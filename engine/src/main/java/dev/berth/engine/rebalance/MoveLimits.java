@@ -105,6 +105,13 @@ final class MoveLimits {
             != null;
   }
 
+  /** Whether it has finished, or its share on the cluster has and is kept for that. */
+  boolean finishedOn(Item item, int cluster) {
+    return item.finished()
+        || (keeps(item, cluster)
+            && item.workload().finishedOn().contains(problem.geography().cluster(cluster).name()));
+  }
+
   boolean stopsFirst(Item item) {
     return stoppingFirst.get(item.index());
   }

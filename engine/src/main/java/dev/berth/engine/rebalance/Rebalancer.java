@@ -39,7 +39,8 @@ public final class Rebalancer {
     }
     Clock clock = new Clock(options);
     Operation operation = pursue(fleet, rulings, wanted, options, clock);
-    // Services follow their pods after the search, and their moves count too.
+    // The search counts the Services that its moves take along, but not one that was astray
+    // already.
     for (int allowed = wanted.budget().moves();
         operation.moves() > wanted.budget().moves() && allowed > 0; ) {
       allowed = Math.max(0, allowed - (operation.moves() - wanted.budget().moves()));
@@ -78,26 +79,26 @@ public final class Rebalancer {
     List<Wave> waves = Itinerary.of(board);
     Itinerary.verify(board, waves, !campaign.stinted());
     Ending ending = clock.ending() == Ending.COMPLETE ? stage.search().ending() : clock.ending();
-    Plan plan =
+    Plan.Builder plan =
         Aftermath.of(stage, board, waves)
             .solver(options.solver().name())
             .seed(options.seed())
-            .ending(ending)
-            .build();
-    List<Outcome> outcomes = campaign.outcomes(unbudgeted, plan);
+            .ending(ending);
+    Plan unfollowed = plan.build();
+    Services services = new Services(fleet, stage.forServices(board), unfollowed.decisions());
+    List<Outcome> outcomes = campaign.outcomes(unbudgeted, unfollowed);
     List<String> notes = new ArrayList<>(campaign.notes());
     notes.addAll(Advice.of(wanted, board, outcomes, unbudgeted.board()));
     notes.addAll(Advice.restarts(waves));
-    Services services = new Services(fleet, rulings, plan.decisions());
     return new Operation(
-        plan.toBuilder().decisions(services.decisions()).build(),
+        plan.decisions(services.decisions()).build(),
         ServiceMoves.among(waves, services.followers()),
         outcomes,
         notes);
   }
 
   private static boolean affordable(Board board, Budget budget) {
-    Spending spending = new Spending(board.problem(), board.limits(), budget);
+    Spending spending = new Spending(board.problem(), board.limits(), board.services(), budget);
     board.changed().forEach(item -> spending.count(board.spot(item), 1));
     return spending.affordable();
   }

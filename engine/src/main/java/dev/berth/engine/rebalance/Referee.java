@@ -84,7 +84,9 @@ final class Referee {
       }
     }
     List<Board.Spot> touched = board.since(trial.mark);
-    if (!touched.stream().allMatch(spot -> keepsPeersSplit(spot.item()))) {
+    if (!touched.stream()
+        .allMatch(
+            spot -> keepsPeersSplit(spot.item()) && !board.partsServiceAndPods(spot.item()))) {
       return -1;
     }
     if (forcedDips == 0 && board.spending().preempted() == 0 && board.appendable(trial.mark)) {

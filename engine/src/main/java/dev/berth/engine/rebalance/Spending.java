@@ -4,10 +4,18 @@ import dev.berth.engine.layout.Merit;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 
 /** How much of a budget a set of layouts uses. */
 final class Spending {
   private final MoveLimits limits;
+  private final ServiceLinks services;
+
+  /** For each Service, how many changes make it move, and how many of those only improve. */
+  private final Map<Item, int[]> causes = new HashMap<>();
+
   private final int[] movesOn;
   private int moves;
   private int improving;
@@ -18,7 +26,8 @@ final class Spending {
   private int oversteps;
   private final Budget budget;
 
-  Spending(Problem problem, MoveLimits limits, Budget budget) {
+  Spending(Problem problem, MoveLimits limits, ServiceLinks services, Budget budget) {
+    this.services = services;
     this.limits = limits;
     this.budget = budget;
     movesOn = new int[problem.geography().size()];
@@ -28,21 +37,45 @@ final class Spending {
   void count(Board.Spot spot, int sign) {
     Item item = spot.item();
     Layout layout = spot.layout();
+    for (Item service : services.servicesOf(item)) {
+      if (Arrays.stream(layout.clusters()).anyMatch(cluster -> !service.current().has(cluster))) {
+        countService(service, spot.improving(), sign);
+        touchDiffering(service.current(), layout, false, sign);
+      }
+    }
     if (!item.workload().running()) {
       return;
     }
     long leaving = Merit.moved(item, layout);
-    moves += sign;
-    improving += spot.improving() ? sign : 0;
+    if (services.podsOf(item).isEmpty()) {
+      moves += sign;
+      improving += spot.improving() ? sign : 0;
+    } else {
+      countService(item, spot.improving(), sign);
+    }
     restarts += limits.restarts(item, item.current(), layout) ? sign : 0;
     displaced += sign * leaving;
     preempted += layout.placed() ? 0 : sign;
     dips += Change.dips(item, layout, limits.stopsFirst(item)) ? sign : 0;
     oversteps += leaving > budget.replicasPerWorkload() ? sign : 0;
-    Layout current = item.current();
+    touchDiffering(item.current(), layout, true, sign);
+  }
+
+  /** A Service that has to follow its pods is one move, however many of them go. */
+  private void countService(Item service, boolean onlyImproves, int sign) {
+    int[] own = causes.computeIfAbsent(service, first -> new int[2]);
+    moves -= Integer.signum(own[0]);
+    improving -= Integer.signum(own[1]);
+    own[0] += sign;
+    own[1] += onlyImproves ? sign : 0;
+    moves += Integer.signum(own[0]);
+    improving += Integer.signum(own[1]);
+  }
+
+  private void touchDiffering(Layout current, Layout layout, boolean byCount, int sign) {
     for (int i = 0; i < current.size(); i++) {
       int cluster = current.clusters()[i];
-      if (!layout.has(cluster) || layout.unitsOn(cluster) != current.units()[i]) {
+      if (!layout.has(cluster) || (byCount && layout.unitsOn(cluster) != current.units()[i])) {
         touch(cluster, sign);
       }
     }

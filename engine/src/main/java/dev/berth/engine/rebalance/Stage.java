@@ -150,6 +150,19 @@ final class Stage {
     return new Board(loosened, undecided, this::planned, budget, recent);
   }
 
+  /** The rulings under which Services follow: a drain spares those whose pods it leaves. */
+  Rulings forServices(Board board) {
+    Rulings following = asPlanned.rulings().copy();
+    for (Item service : loosened.items()) {
+      if (board.services().podsOf(service).stream()
+          .anyMatch(pods -> drained.stream().anyMatch(board.layout(pods)::has))) {
+        following.withdraw(
+            service.workload(), verdict -> !rulings.on(service.workload()).contains(verdict));
+      }
+    }
+    return following;
+  }
+
   /** The problem as {@code plan} sees it, with drained clusters denied. */
   Problem asPlanned() {
     return asPlanned;

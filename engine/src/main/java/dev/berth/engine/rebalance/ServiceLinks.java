@@ -1,0 +1,85 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.follow.PodIndex;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Which running Services follow which items' pods. */
+final class ServiceLinks {
+  private final Map<Item, List<Item>> podsByService = new HashMap<>();
+  private final Map<Item, List<Item>> servicesByPods = new HashMap<>();
+
+  ServiceLinks(Problem problem) {
+    List<Item> services =
+        problem.movable().stream().filter(item -> follows(item, problem)).toList();
+    if (services.isEmpty()) {
+      return;
+    }
+    PodIndex index = new PodIndex(problem.fleet().workloads());
+    Map<WorkloadId, Item> items = new HashMap<>();
+    problem.items().forEach(item -> items.put(item.workload().id(), item));
+    for (Item service : services) {
+      List<Item> pods =
+          index.selectedBy(service.workload()).stream()
+              .map(each -> Objects.requireNonNull(items.get(each.id())))
+              .toList();
+      podsByService.put(service, pods);
+      pods.forEach(
+          each -> servicesByPods.computeIfAbsent(each, first -> new ArrayList<>()).add(service));
+    }
+  }
+
+  private static boolean follows(Item item, Problem problem) {
+    return item.workload().running()
+        && !item.workload().template().podSelector().isEmpty()
+        && item.groups().isEmpty()
+        && Change.said(problem, item, Verdict.FollowPods.class);
+  }
+
+  /** Empty for anything but a Service. */
+  List<Item> podsOf(Item service) {
+    return podsByService.getOrDefault(service, List.of());
+  }
+
+  List<Item> servicesOf(Item pods) {
+    return servicesByPods.getOrDefault(pods, List.of());
+  }
+
+  /** Whether it is a Service that has left a cluster on which its pods are. */
+  boolean desertsPods(Item service, Function<Item, Layout> layouts) {
+    return podsOf(service).stream()
+        .flatMapToInt(pods -> Arrays.stream(layouts.apply(pods).clusters()))
+        .anyMatch(
+            cluster -> service.current().has(cluster) && !layouts.apply(service).has(cluster));
+  }
+
+  /** Whether each of the item's Services could be on all the clusters that its pods are on. */
+  boolean canFollow(Item pods, Function<Item, Layout> layouts) {
+    for (Item service : servicesOf(pods)) {
+      int[] wanted =
+          podsOf(service).stream()
+              .flatMapToInt(each -> Arrays.stream(layouts.apply(each).clusters()))
+              .distinct()
+              .toArray();
+      if (wanted.length > service.maxClusters()
+          || IntStream.range(0, service.profile().terms().size())
+              .noneMatch(
+                  term ->
+                      Arrays.stream(wanted).allMatch(cluster -> service.eligible(term, cluster)))) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.berth.engine.rebalance;
+
+import static dev.berth.engine.rebalance.Runs.cluster;
+import static dev.berth.engine.rebalance.Runs.job;
+import static dev.berth.engine.rebalance.Runs.on;
+import static dev.berth.engine.rebalance.Runs.run;
+import static dev.berth.engine.rebalance.Runs.staying;
+import static dev.berth.engine.rebalance.Runs.waves;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.engine.kit.Scenario;
+import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.TemplateFacts;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.plan.Progress;
+import dev.berth.engine.rules.RuleBook;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ServiceLinksTest {
+  private static final Map<String, String> APP = Map.of("app", "shop");
+
+  private static Workload.Builder pods(String name, int cpu) {
+    return on("a:1", job(name, cpu))
+        .template(new TemplateFacts(true, List.of(APP), Map.of(), List.of(), "", ""));
+  }
+
+  /** It shares the pods' placement, which allows one cluster. */
+  private static Workload.Builder service() {
+    return on("a", job("svc", 0))
+        .type(new ResourceType("v1", "Service"))
+        .needs(Needs.NOTHING)
+        .template(new TemplateFacts(true, List.of(), APP, List.of(), "", ""));
+  }
+
+  @Test
+  void aServiceFollowsItsPodsAndCountsAsAMove() {
+    Scenario scenario =
+        Scenario.of(cluster("a", 4), cluster("b", 4), cluster("c", 40), pods("web", 4), service());
+    assertThat(waves(scenario, "level")).isEqualTo("svc>c web>c:1");
+    assertThat(waves(scenario, "drain=a")).isEqualTo("svc>c web>c:1");
+    assertThat(run(scenario, Budget.DEFAULT.withMoves(2), "drain=a").moves()).isEqualTo(2);
+    assertThat(run(scenario, Budget.DEFAULT.withMoves(1), "level").waves()).isEmpty();
+  }
+
+  @Test
+  void anImprovementDoesNotPartPodsThatOneClusterServes() {
+    Scenario scenario =
+        Scenario.of(cluster("a", 8), cluster("b", 8), pods("blue", 4), pods("green", 4), service());
+    assertThat(waves(scenario, "level")).isEmpty();
+  }
+
+  @Test
+  void aServiceStaysWithPodsThatStay() {
+    Workload.Builder database =
+        pods("db", 1)
+            .template(new TemplateFacts(true, List.of(APP), Map.of(), List.of("disk"), "", ""));
+    Scenario scenario = Scenario.of(cluster("a", 8), cluster("b", 8), database, service());
+    Operation migration =
+        Migrator.migrate(
+                scenario.fleet(), RuleBook.builtIn()::evaluate, "a", "b", 50, Progress.NONE)
+            .operation();
+    for (Operation operation : List.of(run(scenario, Budget.DEFAULT, "drain=a"), migration)) {
+      assertThat(operation.waves()).isEmpty();
+      assertThat(staying(operation)).containsExactly("db (data-stays)", "svc ()");
+    }
+  }
+
+  @Test
+  void aMigrationTakesAServiceInTheWaveOfItsPods() {
+    Scenario scenario =
+        Scenario.of(
+            cluster("a", 8),
+            cluster("b", 8),
+            pods("app", 1),
+            on("a:1", job("other", 1)),
+            service());
+    assertThat(
+            waves(
+                Migrator.migrate(
+                        scenario.fleet(), RuleBook.builtIn()::evaluate, "a", "b", 25, Progress.NONE)
+                    .operation()))
+        .isEqualTo("app>b:1 svc>b | other>b:1");
+  }
+}
