@@ -39,8 +39,7 @@ final class Board {
 
   private final Problem problem;
   private final Ledger ledger;
-  private final Budget budget;
-  private final Spending spending;
+
   private final MoveLimits limits;
   private final ServiceLinks services;
   private final Function<Item, Layout> planned;
@@ -54,6 +53,8 @@ final class Board {
   private final Spot[] spots;
   private final List<Watcher> watchers = new ArrayList<>();
   private final List<Entry> log = new ArrayList<>();
+  private Budget budget;
+  private Spending spending;
   private int forbidden;
   private boolean improving;
   private boolean sparingProgress;
@@ -362,6 +363,17 @@ final class Board {
 
   void restore(List<Spot> snapshot) {
     apply(snapshot.stream().filter(spot -> !spot.equals(spot(spot.item))).toList());
+  }
+
+  /** Keeps to that budget from now on, if the moves so far do. */
+  boolean limitTo(Budget other) {
+    Spending recounted = new Spending(problem, limits, services, other);
+    changed().forEach(item -> recounted.count(spot(item), 1));
+    if (recounted.affordable()) {
+      budget = other;
+      spending = recounted;
+    }
+    return recounted.affordable();
   }
 
   /** Whether every move is one that the verdicts allow. */

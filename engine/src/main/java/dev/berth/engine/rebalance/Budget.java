@@ -46,6 +46,11 @@ public record Budget(
         : ANY;
   }
 
+  /** The same without its counts. */
+  Budget unlimited() {
+    return new Budget(ANY, ANY, ANY, minGainPercent, noDowntime);
+  }
+
   public Budget withMoves(int value) {
     return new Budget(value, replicasPerWorkload, movesPerCluster, minGainPercent, noDowntime);
   }

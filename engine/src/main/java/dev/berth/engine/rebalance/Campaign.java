@@ -279,6 +279,11 @@ final class Campaign {
         remaining.stream().map(item -> hindrances.of(item, limit.apply(item))).toList());
   }
 
+  /** Whether no goal has anything left to gain. */
+  boolean atZero() {
+    return Arrays.stream(figures()).allMatch(figure -> figure == 0);
+  }
+
   /** How far each goal is from being reached, the most important first. */
   double[] figures() {
     return tasks.stream().filter(Task::asked).mapToDouble(task -> task.pursuit.figure()).toArray();

@@ -24,6 +24,11 @@ final class Clock {
     return ending != Ending.COMPLETE;
   }
 
+  Duration left() {
+    Duration left = options.timeLimit().minusNanos(System.nanoTime() - start);
+    return left.isNegative() ? Duration.ZERO : left;
+  }
+
   Ending ending() {
     return ending;
   }

@@ -62,18 +62,16 @@ public final class Rebalancer {
     Budget budget = wanted.budget();
     Campaign campaign = new Campaign(stage, wanted.goals(), budget, options, clock).run();
     Campaign unbudgeted = campaign;
-    if (campaign.board().heldBack()
-        && Arrays.stream(campaign.figures()).anyMatch(figure -> figure > 0)
-        && !clock.expired()) {
-      Budget open =
-          Budget.UNLIMITED
-              .withNoDowntime(budget.noDowntime())
-              .withMinGainPercent(budget.minGainPercent());
-      Campaign free = new Campaign(stage, wanted.goals(), open, options, clock).run();
+    if (campaign.board().heldBack() && !campaign.atZero() && !clock.expired()) {
+
+      Campaign free = new Campaign(stage, wanted.goals(), budget.unlimited(), options, clock).run();
       if (Arrays.compare(free.figures(), campaign.figures()) < 0) {
         unbudgeted = free;
-        campaign = affordable(free.board(), budget) ? free : campaign;
+        campaign = free.board().limitTo(budget) ? free : campaign;
       }
+    }
+    if (unbudgeted.equals(campaign)) {
+      Rerun.untilNothingMoves(campaign, stage, wanted, options, clock);
     }
     Board board = campaign.board();
     List<Wave> waves = Itinerary.of(board);
@@ -95,12 +93,6 @@ public final class Rebalancer {
         ServiceMoves.among(waves, services.followers()),
         outcomes,
         notes);
-  }
-
-  private static boolean affordable(Board board, Budget budget) {
-    Spending spending = new Spending(board.problem(), board.limits(), board.services(), budget);
-    board.changed().forEach(item -> spending.count(board.spot(item), 1));
-    return spending.affordable();
   }
 
   /**

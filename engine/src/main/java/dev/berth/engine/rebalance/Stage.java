@@ -168,6 +168,11 @@ final class Stage {
     return asPlanned;
   }
 
+  /** As the rules gave them. */
+  Rulings rulings() {
+    return rulings;
+  }
+
   Search search() {
     return search;
   }

@@ -14,14 +14,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.kit.Fleets;
 import dev.berth.engine.kit.Scenario;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Strategy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What lets a rebalance run again and again: its budget, its cooldown, its end and its outcome. */
@@ -58,7 +63,8 @@ class RepeatedRunTest {
 
   @Test
   void theDefaultDoesNotLimitAGoalThatMends() {
-    for (List<String> goals : List.of(List.of("drain=a", "level"), List.of("survive=cluster", "drain=a"))) {
+    for (List<String> goals :
+        List.of(List.of("drain=a", "level"), List.of("survive=cluster", "drain=a"))) {
       Operation operation = run(piled(30), Budget.DEFAULT, goals.toArray(String[]::new));
       assertThat(operation.moves()).isEqualTo(30);
     }
@@ -114,6 +120,74 @@ class RepeatedRunTest {
             cluster("a", 10), cluster("b", 40),
             on("a:1", workload("web", 4, "cpu=2", oneCluster())), on("b:1", job("fixed", 2, "b")));
     assertThat(waves(scenario, goal)).isEqualTo("web>b:4");
+  }
+
+  /** Running work, piled towards the first of a few clusters until little more fits. */
+  private static Fleet tight(long seed) {
+    Random random = new Random(new SplittableRandom(seed).nextLong());
+    int count = 3 + random.nextInt(4);
+    List<Object> objects = new ArrayList<>();
+    int[] cpu = new int[count];
+    int[] memory = new int[count];
+    for (int at = 0; at < count; at++) {
+      cpu[at] = 12 + random.nextInt(30);
+      memory[at] = 12 + random.nextInt(60);
+      objects.add(
+          Fleets.cluster("c" + at, "cpu=" + cpu[at] + ", memory=" + memory[at] + "Gi")
+              .useKnown(false)
+              .zones(List.of("z" + at % 3)));
+    }
+    for (int index = 0, most = 8 + random.nextInt(25); index < most; index++) {
+      int at = Math.min(random.nextInt(count), random.nextInt(count));
+      int replicas = 1 + random.nextInt(4);
+      int cores = 1 + random.nextInt(3);
+      int gibibytes = 1 + random.nextInt(6);
+      if (cpu[at] >= replicas * cores && memory[at] >= replicas * gibibytes) {
+        cpu[at] -= replicas * cores;
+        memory[at] -= replicas * gibibytes;
+        Placement.Builder placement = random.nextInt(3) == 0 ? dynamic() : oneCluster();
+        if (random.nextInt(3) == 0) {
+          placement.affinity(
+              Fleets.only("c" + at, "c" + random.nextInt(count), "c" + random.nextInt(count)));
+        }
+        objects.add(
+            on(
+                "c" + at + ":" + replicas,
+                workload(
+                    "w" + index,
+                    replicas,
+                    "cpu=" + cores + ", memory=" + gibibytes + "Gi",
+                    placement)));
+      }
+    }
+    return Fleets.fleet(objects.toArray());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"72, drain=c1", "25, survive=zone consolidate"})
+  void whatTheSearchFindsOnlyFromItsResultMovesInTheFirstRun(long seed, String goals) {
+    Scenario first = new Scenario(tight(seed));
+    Operation operation = run(first, Budget.UNLIMITED, goals.split(" ", -1));
+    assertThat(operation.waves()).isNotEmpty();
+    assertThat(
+            waves(
+                new Scenario(Fleets.after(first.fleet(), operation.plan())), goals.split(" ", -1)))
+        .isEmpty();
+  }
+
+  @Test
+  void roomOnAnOverfullClusterSheltersNobody() {
+    Scenario first =
+        Scenario.of(
+            cluster("a", 4),
+            cluster("b", 4),
+            cluster("c", 8),
+            on("a:1", job("large", 4, "a")),
+            on("a:1", job("extra", 4, "a", "c")),
+            on("b:1", job("web", 4, "a", "b")));
+    Operation operation = run(first, Budget.DEFAULT, "survive=cluster");
+    assertThat(operation.waves()).isEmpty();
+    assertThat(staying(operation)).contains("web ()");
   }
 
   @Test
