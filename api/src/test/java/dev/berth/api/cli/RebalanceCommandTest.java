@@ -5,14 +5,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.adapters.input.BadInputException;
+import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.input.Source;
+import dev.berth.adapters.live.Handover;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.api.Cli;
 import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Status;
 import dev.berth.engine.rebalance.Move;
 import dev.berth.engine.rebalance.Wave;
 import dev.berth.engine.rules.RuleBook;
@@ -21,6 +26,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -193,6 +199,22 @@ class RebalanceCommandTest {
     assertThat(task.path("fromCluster").asText()).isEqualTo("a");
     assertThat(task.path("purgeMode").asText()).isEqualTo("Directly");
     assertThat(task.at("/preservedLabelState/offset").asText()).isEqualTo("p42");
+
+    // The service, and the undo of a plan, have no saved task to go by.
+    Workload workload = snapshot(Files.readString(input)).fleet().workloads().get(0);
+    KubeObject stored =
+        KubeObject.served(
+            Map.of(
+                "apiVersion",
+                "work.karmada.io/v1alpha2",
+                "kind",
+                "ResourceBinding",
+                "metadata",
+                Map.of("namespace", "ml", "name", "stream-deployment")));
+    Decision moved =
+        Decision.builder(workload, Status.PLACED).clusters(List.of(new Share("b", 8))).build();
+    assertThat(Handover.patch(stored, moved, List.of(), true, Instant.EPOCH).toString())
+        .contains("preservedLabelState={offset=p42}");
 
     Path migration = folder.resolve("migration.json");
     Cli.run("migrate", "-f", input, "--from", "a", "--to", "b", "--out", migration);

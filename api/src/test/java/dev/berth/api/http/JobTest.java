@@ -81,6 +81,19 @@ class JobTest {
   }
 
   @Test
+  void whatTheServiceHasMovedCoolsDown() throws InterruptedException {
+    ok(berth.post(finished("rebalance", "{}", "done") + "/apply", ""));
+    ok(berth.delete("/v1/objects/ResourceBinding/ns/large"));
+    ok(berth.post("/v1/objects", cluster("huge", 64, 0) + cluster("little", 4, 4)));
+
+    String cooling = finished("rebalance", "{goals: [level]}", "done");
+    assertThat(ok(berth.get(cooling)).at("/result/goals/0/staying/0/rule").asText())
+        .isEqualTo("cooldown");
+    String eager = finished("rebalance", "{goals: [level], cooldownSeconds: 0}", "done");
+    assertThat(ok(berth.get(eager)).at("/result/moves").asInt()).isEqualTo(1);
+  }
+
+  @Test
   void jobsReportFailAndCanBeCancelled() throws InterruptedException {
     String drill = finished("drill", "lose: [big]", "done");
     assertThat(ok(berth.get(drill)).get("result").toString()).contains("small", "little");
