@@ -250,6 +250,15 @@ public final class Migrator {
           (int) Math.min(Route.WHOLE - 1, (double) ahead * Route.WHOLE / (double) total));
       ahead += size.applyAsLong(party);
     }
+    // A Service goes with the first of its pods, and needs no wave of its own.
+    for (List<Item> party : going) {
+      leg.board().services().podsOf(party.get(0)).stream()
+          .filter(pods -> pods.role() != Item.Role.FIXED)
+          .map(pods -> departures.get(leg.board().party(pods).members().get(0).index()))
+          .filter(Objects::nonNull)
+          .min(Integer::compare)
+          .ifPresent(first -> departures.put(party.get(0).index(), first));
+    }
   }
 
   /** Adds the wave that leads from one leg to the next, or says what stands in its way. */
