@@ -58,6 +58,7 @@ final class Board {
   private int forbidden;
   private boolean improving;
   private boolean sparingProgress;
+  private boolean ignoringRestarts;
   private boolean heldBack;
   private boolean refusedDowntime;
 
@@ -191,6 +192,20 @@ final class Board {
   /** Whether an attempt that failed {@link #withoutRestarts} has more to choose from now. */
   boolean mayRestart() {
     return !sparingProgress && limits.anyRestartsWhenMoved();
+  }
+
+  /** From now on, room is made with the fewest moves, whatever they restart. */
+  void ignoreRestarts() {
+    ignoringRestarts = true;
+  }
+
+  boolean ignoresRestarts() {
+    return ignoringRestarts && !improving;
+  }
+
+  /** The restarts that the search minds. */
+  int restarts() {
+    return ignoresRestarts() ? 0 : spending.restarts();
   }
 
   /** The clusters to which the rules let any workload go. */

@@ -15,11 +15,15 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** Pursues the goals in turn on one board, again and again until none of them moves anything. */
 final class Campaign {
   private static final int MOST_ROUNDS = 12;
+
+  /** What a move that restarts counts for, between two plans that both restart something. */
+  private static final int MOVES_PER_RESTART = 3;
 
   /** A pursuit, and whether it was asked for or only does what {@code plan} would. */
   private record Task(Goal goal, Pursuit pursuit, boolean asked, double before) {}
@@ -47,6 +51,32 @@ final class Campaign {
       int drains = (int) goals.stream().takeWhile(goal -> goal.kind() == Goal.Kind.DRAIN).count();
       tasks.add(drains, new Task(new Goal(Goal.Kind.PLACE_PENDING, ""), placing, false, 0));
     }
+  }
+
+  /**
+   * Avoids restarts with any number of moves. Where pending work needs some all the same, that can
+   * double the moves to spare a few, so the plan with the fewest moves is set against it.
+   */
+  static Campaign best(
+      Stage stage, List<Goal> goals, Budget budget, PlanOptions options, Clock clock) {
+    Campaign sparing = new Campaign(stage, goals, budget, options, clock).run();
+    if (sparing.board.restarts() == 0
+        || goals.stream().noneMatch(goal -> goal.kind() == Goal.Kind.PLACE_PENDING)
+        || clock.expired()) {
+      return sparing;
+    }
+    Campaign direct = new Campaign(stage, goals, budget, options, clock);
+    direct.board.ignoreRestarts();
+    return Arrays.compare(direct.run().result(), sparing.result()) < 0 ? direct : sparing;
+  }
+
+  private double[] result() {
+    Spending spent = board.spending();
+    return DoubleStream.concat(
+            Arrays.stream(figures()),
+            DoubleStream.of(
+                spent.preempted(), spent.moves() + (MOVES_PER_RESTART - 1.0) * spent.restarts()))
+        .toArray();
   }
 
   private List<Pursuit> pursuits(Goal goal, Placing placing, Stage stage) {
@@ -188,7 +218,7 @@ final class Campaign {
 
   private long[] harm() {
     return new long[] {
-      board.spending().restarts(),
+      board.restarts(),
       board.spending().moves(),
       board.spending().dips(),
       board.spending().displaced()

@@ -112,7 +112,7 @@ final class Ejector {
    */
   private double tieBreak(Style style) {
     double harm =
-        1e9 * board.spending().restarts()
+        1e9 * board.restarts()
             + 1e6 * board.spending().dips()
             + (double) board.spending().displaced();
     return style.noise > 0 ? random.nextDouble() : harm / 1e12;
@@ -212,7 +212,10 @@ final class Ejector {
           cost +=
               !board.costsAMove(mover)
                   ? 0
-                  : board.limits().stopsFirst(mover) || mover.restarts() ? 1.2 : 1;
+                  : board.limits().stopsFirst(mover)
+                          || (mover.restarts() && !board.ignoresRestarts())
+                      ? 1.2
+                      : 1;
         }
 
         double mended = Shortage.mended(relief);

@@ -95,7 +95,9 @@ final class Fitting {
       Ejector.Style style,
       BooleanSupplier accepted) {
     BooleanSupplier attempt = () -> makeRoom(items, latitude, reason, style, accepted);
-    return board.withoutRestarts(attempt) || (board.mayRestart() && attempt.getAsBoolean());
+    return board.ignoresRestarts()
+        ? attempt.getAsBoolean()
+        : board.withoutRestarts(attempt) || (board.mayRestart() && attempt.getAsBoolean());
   }
 
   /** Makes room for the items beside the rest of their party or, failing that, for all of it. */

@@ -60,11 +60,11 @@ public final class Rebalancer {
       Fleet fleet, Rulings rulings, RebalanceOptions wanted, PlanOptions options, Clock clock) {
     Stage stage = new Stage(fleet, rulings, wanted, options);
     Budget budget = wanted.budget();
-    Campaign campaign = new Campaign(stage, wanted.goals(), budget, options, clock).run();
+    Campaign campaign = Campaign.best(stage, wanted.goals(), budget, options, clock);
     Campaign unbudgeted = campaign;
     if (campaign.board().heldBack() && !campaign.atZero() && !clock.expired()) {
 
-      Campaign free = new Campaign(stage, wanted.goals(), budget.unlimited(), options, clock).run();
+      Campaign free = Campaign.best(stage, wanted.goals(), budget.unlimited(), options, clock);
       if (Arrays.compare(free.figures(), campaign.figures()) < 0) {
         unbudgeted = free;
         campaign = free.board().limitTo(budget) ? free : campaign;

@@ -110,7 +110,7 @@ final class Repacking {
     return new long[] {
       open.stream().filter(board::pending).count(),
       board.spending().preempted(),
-      board.spending().restarts(),
+      board.restarts(),
       forcedDips,
       board.spending().moves()
     };

@@ -20,12 +20,16 @@ import dev.berth.engine.model.Report;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Progress;
 import dev.berth.engine.verdict.Rulings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each goal, preemption and a migration do under the verdicts on running work. */
@@ -194,6 +198,33 @@ class MoveLimitsTest {
     assertThat(waves(forced)).isEqualTo("big>b:1 | new>a:1");
     assertThat(moves(forced)).allMatch(Move::restarts);
     assertThat(forced.notes()).contains("Restarts, and loses its progress: test/big.");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, 1", "6, 2"})
+  void whereOneRestartIsUnavoidableAnotherCountsAsThreeMoves(int services, int restarts) {
+    List<Object> objects =
+        new ArrayList<>(
+            List.of(
+                cluster("a", 12),
+                cluster("b", 6),
+                cluster("spare", 24),
+                on("a:1", job("train", 6)),
+                on("b:1", job("tune", 6)),
+                job("for-a", 6, "a"),
+                job("for-b", 6, "b")));
+    IntStream.range(0, services)
+        .forEach(at -> objects.add(on("a:1", job("web" + at, 6 / services))));
+    Scenario scenario = Scenario.of(objects.toArray());
+    Stream.of("train", "tune")
+        .forEach(
+            name ->
+                scenario
+                    .rule("batch")
+                    .restartsWhenMoved(scenario.workload(name), "it starts over"));
+    Operation operation = run(scenario, OPEN, "place-pending");
+    assertThat(operation.unmet()).isEmpty();
+    assertThat(operation.restarts()).isEqualTo(restarts);
   }
 
   @Test
