@@ -41,9 +41,10 @@ cases:
     workloads:
       db/afresh:
         kind: StatefulSet
+        replicas: 3
         requests: {cpu: 1}
-        strategy: aggregated
-        running: {metz: 1}
+        strategy: dynamic
+        running: {metz: 3}
         spec: {rescheduleTriggeredAt: "2026-02-02T00:00:00Z"}
         status: {lastScheduledTime: "2026-02-01T00:00:00Z"}
       db/shrunk:  {kind: StatefulSet, replicas: 2, requests: {cpu: 1}, strategy: aggregated, running: {metz: 1, gent: 5}}
@@ -56,7 +57,7 @@ cases:
         placementChanged: true
         running: {metz: 1}
     expect:
-      db/afresh:  {clusters: {metz: 1}}
+      db/afresh:  {clusters: {metz: 3}}
       db/shrunk:  {clusters: {metz: 1, gent: 1}}
       db/stopped: {clusters: {metz: 0}}
       db/resumed: {clusters: {metz: 1}}

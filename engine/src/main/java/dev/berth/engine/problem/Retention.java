@@ -27,9 +27,11 @@ public final class Retention {
     this.item = item;
     current = item.current();
     stays = Prevailing.first(verdicts, Verdict.Stay.class) != null;
+    // A reschedule that nothing forces would leave some replicas' volumes behind.
+    boolean unforced =
+        stays && !item.workload().placementChanged() && item.workload().evictedFrom().isEmpty();
     growsOnly =
-        Prevailing.first(verdicts, Verdict.GrowOnly.class) != null
-            && !item.fresh()
+        (unforced || (Prevailing.first(verdicts, Verdict.GrowOnly.class) != null && !item.fresh()))
             && !(item.divided() && item.workload().placedReplicas() > item.units());
     List<Verdict.ShedFirst> shed = new ArrayList<>(0);
     for (Verdict verdict : verdicts) {

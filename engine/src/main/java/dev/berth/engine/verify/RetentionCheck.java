@@ -68,7 +68,7 @@ final class RetentionCheck {
         violation.accept("resizes its copy on " + cluster + ", whose count is fixed");
       }
       if (growsOnly() && !each.splitByFixedWeights() && lowered(cluster)) {
-        violation.accept("scales up, but has fewer replicas on " + cluster);
+        violation.accept("may only grow, but has fewer replicas on " + cluster);
       }
     }
     each.all(Verdict.ShedFirst.class).stream()
@@ -79,8 +79,11 @@ final class RetentionCheck {
 
   private boolean growsOnly() {
     Verdict.Replan replan = Prevailing.replan(each.verdicts);
-    return each.has(Verdict.GrowOnly.class)
-        && (replan == null || replan.mode() != Verdict.Mode.FRESH)
+    boolean told =
+        each.has(Verdict.GrowOnly.class) && (replan == null || replan.mode() != Verdict.Mode.FRESH);
+    boolean unforced =
+        each.has(Verdict.Stay.class) && !each.workload.placementChanged() && !failsOver;
+    return (told || unforced)
         && !(each.divided && each.workload.placedReplicas() > each.workload.replicas());
   }
 
