@@ -61,6 +61,9 @@ public final class SmallInstance {
       ruleOnPlaces(workload);
       ruleOnSplit(workload);
       ruleOnStanding(workload);
+      if (workload.scalesUp()) {
+        verdicts.growOnly(workload, "scales up");
+      }
     }
     ruleOnGroups();
     ruleOnFleet();

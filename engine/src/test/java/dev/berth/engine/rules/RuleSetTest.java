@@ -43,11 +43,16 @@ class RuleSetTest {
   void aFileOfTheSameNameTakesTheBuiltInOnesPlace() {
     RuleBook book =
         RuleBook.compile(
-            SHIPPED.plus(List.of(file("mine/b.drl", "my-b"), file("mine/c.drl", "my-c"))), cache);
+            SHIPPED.plus(
+                List.of(
+                    new RuleFile(
+                        "mine/b.drl", "rule \"core-b\" when then end rule \"my-b\" when then end"),
+                    file("mine/c.drl", "my-c"))),
+            cache);
 
     assertThat(book.rules())
         .extracting(rule -> rule.name() + " " + rule.builtIn())
-        .containsExactly("core-a true", "my-b true", "kinds true", "my-c false");
+        .containsExactly("core-a true", "core-b true", "my-b true", "kinds true", "my-c false");
   }
 
   @Test
@@ -76,8 +81,8 @@ class RuleSetTest {
     RuleSet files = SHIPPED.plus(List.of(file("mine/extra.drl", "my-extra")));
 
     assertThat(RuleBook.compile(files, cache).ruleNames()).contains("my-extra");
-    assertThat(RuleBook.compile(files.switchOn(List.of("extra")), cache).ruleNames())
-        .doesNotContain("extra");
+    assertThatThrownBy(() -> RuleBook.compile(files.switchOn(List.of("extra")), cache))
+        .hasMessageContaining("would switch off extra");
   }
 
   @Test
