@@ -20,3 +20,25 @@ cases:
       spec: {job: {parallelism: 5}, taskManager: {replicas: 2}}
     expect:
       components: {jobmanager: {replicas: 1}, taskmanager: {replicas: 2}}
+
+  - name: pod templates merge, resources outrank resource, and the configuration fills the gaps
+    manifest:
+      apiVersion: flink.apache.org/v1beta1
+      kind: FlinkDeployment
+      spec:
+        serviceAccount: flink
+        flinkConfiguration: {parallelism.default: 6, taskmanager: {numberOfTaskSlots: 3, memory: {process: {size: 6g}}}}
+        podTemplate: {spec: {containers: [{name: logs, resources: {requests: {cpu: 250m}}}]}}
+        jobManager: {resource: {cpu: 9}, resources: {limits: {cpu: 2, memory: 1Gi}}}
+        taskManager:
+          podTemplate: {spec: {containers: [{name: flink-main-container, resources: {limits: {amd.com/gpu: 2}}}]}}
+    expect:
+      components:
+        jobmanager:  {replicas: 1, requests: {cpu: 2250m, memory: 1Gi}}
+        taskmanager: {replicas: 2, requests: {cpu: 3250m, memory: 6Gi, amd.com/gpu: 2}}
+      dependencies: [ServiceAccount/flink]
+
+  - name: a suspended job has no pods
+    manifest: {apiVersion: flink.apache.org/v1beta1, kind: FlinkDeployment, spec: {job: {state: suspended}}}
+    expect:
+      components: {jobmanager: {replicas: 0}, taskmanager: {replicas: 0}}

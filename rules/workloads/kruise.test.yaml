@@ -27,3 +27,11 @@ cases:
       kind: SidecarSet
       spec: {containers: [{name: proxy, envFrom: [{secretRef: {name: mesh}}]}]}
     expect: {dependencies: [Secret/mesh]}
+
+  - name: a percentage counts as one pod
+    manifest: {apiVersion: apps.kruise.io/v1beta1, kind: BroadcastJob, spec: {parallelism: 20%, template: *pods}}
+    expect: {replicas: 1, requests: {cpu: 1}}
+
+  - name: each kind is read in both API versions
+    manifest: {apiVersion: apps.kruise.io/v1beta1, kind: CloneSet, spec: {replicas: 3, template: *pods}}
+    expect: {replicas: 3, requests: {cpu: 1}, dependencies: [ConfigMap/settings]}

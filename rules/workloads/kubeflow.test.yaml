@@ -22,3 +22,20 @@ cases:
       spec: {mpiReplicaSpecs: {Launcher: {template: *gpu}, Worker: {template: *gpu}}}
     expect:
       components: {Launcher: {replicas: 1}, Worker: {replicas: 0}}
+
+  - name: an XGBoostJob has roles too
+    manifest: {apiVersion: kubeflow.org/v1, kind: XGBoostJob, spec: {xgbReplicaSpecs: {Worker: {replicas: 3, template: *gpu}}}}
+    expect:
+      components: {worker: {replicas: 3, requests: {nvidia.com/gpu: 1}}}
+
+  - name: a stopped Notebook requests nothing
+    manifest: {apiVersion: kubeflow.org/v1, kind: Notebook, metadata: {annotations: {kubeflow-resource-stopped: ""}}, spec: {template: *gpu}}
+    expect: {requests: {}}
+
+  - name: a TrainJob has its nodes
+    manifest:
+      apiVersion: trainer.kubeflow.org/v1alpha1
+      kind: TrainJob
+      spec: {runtimeRef: {name: jax}, trainer: {numNodes: 5, resourcesPerNode: {requests: {cpu: 6}}}}
+    expect:
+      components: {node: {replicas: 5, requests: {cpu: 6}}}

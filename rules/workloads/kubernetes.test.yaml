@@ -29,3 +29,11 @@ cases:
       kind: Pod
       spec: {containers: [{name: app, resources: {limits: {cpu: 2}}}]}
     expect: {replicas: 1, requests: {cpu: 2}}
+
+  - name: a ReplicationController runs whole
+    manifest: {apiVersion: v1, kind: ReplicationController, spec: {replicas: 2, template: {spec: {containers: [{name: app}]}}}}
+    expect: {components: {pods: {replicas: 2}}}
+
+  - name: a DaemonSet holds no room
+    manifest: {apiVersion: apps/v1, kind: DaemonSet, spec: {template: {spec: {containers: [{name: app, resources: {limits: {cpu: 2}}}]}}}}
+    expect: {replicas: 0, requests: {}}

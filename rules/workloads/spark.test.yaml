@@ -22,3 +22,20 @@ cases:
         executor: {memory: 10g}
     expect:
       components: {driver: {replicas: 1}, executor: {replicas: 3, requests: {cpu: 1, memory: 14Gi}}}
+
+  - name: sparkConf fills the gaps, coreRequest outranks cores, and sidecars add up
+    manifest:
+      apiVersion: sparkoperator.k8s.io/v1beta2
+      kind: SparkApplication
+      spec:
+        type: Java
+        imagePullSecrets: [pull]
+        sparkConf:
+          {spark.executor.instances: "12", spark.executor.cores: "3", spark.executor.memory: 10g,
+           spark.memory.offHeap.enabled: "true", spark.memory.offHeap.size: 2g}
+        driver: {cores: 4, coreRequest: 500m, serviceAccount: spark, sidecars: [{name: proxy, resources: {requests: {cpu: 100m}}}]}
+    expect:
+      components:
+        driver:   {replicas: 1, requests: {cpu: 600m, memory: 1408Mi}}
+        executor: {replicas: 12, requests: {cpu: 3, memory: 13Gi}}
+      dependencies: [Secret/pull, ServiceAccount/spark]

@@ -1,5 +1,5 @@
 cases:
-  - name: a task counts with the pods that its gang needs to start
+  - name: a task counts with all of its pods, however few may start its gang
     manifest:
       apiVersion: batch.volcano.sh/v1alpha1
       kind: Job
@@ -8,6 +8,7 @@ cases:
           - name: worker
             replicas: 8
             minAvailable: 6
-            template: {spec: {containers: [{name: main, resources: {requests: {cpu: 2}}}]}}
+            template: {spec: {serviceAccountName: gang, containers: [{name: main, resources: {requests: {cpu: 2}}}]}}
     expect:
-      components: {worker: {replicas: 6, requests: {cpu: 2}}}
+      components: {worker: {replicas: 8, requests: {cpu: 2}}}
+      dependencies: [ServiceAccount/gang]

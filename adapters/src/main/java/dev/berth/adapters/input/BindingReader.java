@@ -127,7 +127,8 @@ final class BindingReader {
         own.podSelector(),
         own.volumeClaims(),
         autoscaler.isEmpty() ? own.autoscaler() : autoscaler,
-        budget.isEmpty() ? own.disruptionBudget() : budget);
+        budget.isEmpty() ? own.disruptionBudget() : budget,
+        own.pods());
   }
 
   private void suspend(Field suspension, Workload.Builder workload) {
@@ -176,7 +177,9 @@ final class BindingReader {
       return null;
     }
     Needs running = needs.read(findings.read(exported).key("spec"), findings.against(exported));
-    return load(running).equals(load(wanted)) ? null : running;
+    // A binding that carries no needs already runs all that its template says.
+    boolean unstated = !running.runsPods() && wanted.wholeSet();
+    return unstated || load(running).equals(load(wanted)) ? null : running;
   }
 
   /** What needs ask of a cluster, whatever their order and priority class. */

@@ -88,7 +88,8 @@ public final class KubeObject {
                 facts.podSelector(),
                 facts.volumeClaims(),
                 "",
-                ""),
+                "",
+                facts.pods()),
             kind);
     return with(
         note.isEmpty() ? null : note, "metadata", "annotations", TemplateFactsNote.ANNOTATION);

@@ -52,7 +52,7 @@ final class NeedsReader {
     return List.copyOf(components);
   }
 
-  private static Requirements requirements(Field written) {
+  static Requirements requirements(Field written) {
     Field field = Shapes.REQUIREMENTS.checked(written, Shape.Unknown.IGNORED);
     Field claim = field.key("nodeClaim");
     return new Requirements(

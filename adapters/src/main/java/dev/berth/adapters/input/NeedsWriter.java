@@ -40,7 +40,7 @@ final class NeedsWriter {
     return fields;
   }
 
-  private static Map<String, Object> requirements(Requirements requirements) {
+  static Map<String, Object> requirements(Requirements requirements) {
     Map<String, Object> requests = new TreeMap<>();
     requirements
         .requests()

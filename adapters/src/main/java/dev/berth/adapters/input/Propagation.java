@@ -1,5 +1,6 @@
 package dev.berth.adapters.input;
 
+import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.needs.NeedsVerdicts;
 import dev.berth.engine.needs.Template;
@@ -124,21 +125,17 @@ final class Propagation {
     }
     NeedsVerdicts verdicts = new NeedsVerdicts();
     rules.get().interpret(facts.keySet(), verdicts);
+    Interpretation interpretation = new Interpretation(verdicts, inventory, findings);
     NeedsWriter writer = new NeedsWriter();
     Dependencies dependencies = new Dependencies(inventory, bindings, findings);
     facts.forEach(
         (fact, binding) -> {
           Manifest template = Objects.requireNonNull(binding.template());
-          if (verdicts.knows(fact)) {
+          Needs needs = interpretation.of(fact, binding);
+          if (needs != null) {
             Map<String, Object> tree = Trees.copy(binding.object().tree());
-            writer.write(verdicts.of(fact), Trees.edit(tree, "spec"));
+            writer.write(needs, Trees.edit(tree, "spec"));
             bindings.put(binding.with(tree));
-          } else if (binding.exported() == null && template.at("spec.replicas").present()) {
-            findings.warn(
-                template,
-                "has spec.replicas, but no rule says what "
-                    + template.type()
-                    + " needs, so it is placed as taking no room");
           }
           dependencies.declare(
               binding, verdicts.dependenciesOf(fact), verdicts.knowsDependencies(fact));
@@ -147,16 +144,22 @@ final class Propagation {
     dependencies.attach();
   }
 
-  private static Template factFor(Manifest template, @Nullable Integer impliedReplicas) {
+  private Template factFor(Manifest template, @Nullable Integer impliedReplicas) {
+    Template.Others others =
+        (type, name) -> {
+          Manifest beside = inventory.find(type, template.namespace(), name);
+          Manifest found = beside != null ? beside : inventory.find(type, "", name);
+          return found == null ? null : found.tree();
+        };
     if (impliedReplicas == null
         && template.at("metadata.namespace").text().equals(template.namespace())) {
-      return new Template(template.tree());
+      return new Template(template.tree(), others);
     }
     Map<String, Object> tree = Trees.copy(template.tree());
     Trees.setUnlessEmpty(Trees.edit(tree, "metadata"), "namespace", template.namespace());
     if (impliedReplicas != null) {
       Trees.edit(tree, "spec").put("replicas", impliedReplicas);
     }
-    return new Template(tree);
+    return new Template(tree, others);
   }
 }

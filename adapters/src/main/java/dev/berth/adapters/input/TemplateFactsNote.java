@@ -23,6 +23,8 @@ final class TemplateFactsNote {
     Trees.setUnlessEmpty(note, "volumeClaims", facts.volumeClaims());
     Trees.setUnlessEmpty(note, "autoscaler", facts.autoscaler());
     Trees.setUnlessEmpty(note, "disruptionBudget", facts.disruptionBudget());
+    Trees.setUnlessEmpty(
+        note, "pods", facts.pods().stream().map(NeedsWriter::requirements).toList());
     // That a StatefulSet has no claim is worth knowing.
     if (!facts.known() || (note.isEmpty() && !kind.equals("StatefulSet"))) {
       return "";
@@ -46,6 +48,7 @@ final class TemplateFactsNote {
         note.key("podSelector").textMap(),
         note.key("volumeClaims").texts(),
         note.key("autoscaler").text(),
-        note.key("disruptionBudget").text());
+        note.key("disruptionBudget").text(),
+        note.key("pods").items().stream().map(NeedsReader::requirements).toList());
   }
 }

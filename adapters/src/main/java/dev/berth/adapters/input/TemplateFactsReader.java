@@ -1,6 +1,9 @@
 package dev.berth.adapters.input;
 
+import dev.berth.engine.model.Component;
+import dev.berth.engine.model.Requirements;
 import dev.berth.engine.model.TemplateFacts;
+import dev.berth.engine.needs.EmbeddedPods;
 import dev.berth.engine.needs.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +30,20 @@ final class TemplateFactsReader {
         selector,
         List.copyOf(reader.claims),
         "",
-        "");
+        "",
+        laterPods(template));
+  }
+
+  /** Any other kind's pods are among its needs. */
+  private static List<Requirements> laterPods(Manifest template) {
+    return template.kind().endsWith("CronJob") || template.kind().endsWith("DaemonSet")
+        ? EmbeddedPods.in(template.at("spec")).components().stream()
+            .filter(part -> part.replicas() > 0)
+            .map(Component::requirements)
+            .filter(pod -> !pod.equals(Requirements.NONE))
+            .distinct()
+            .toList()
+        : List.of();
   }
 
   /** Operators embed pod templates and claims at any depth, under Kubernetes' own field names. */

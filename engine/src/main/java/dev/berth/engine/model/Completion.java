@@ -14,15 +14,23 @@ final class Completion {
   private static final Set<String> LAST_CONDITIONS =
       Set.of("Complete", "Completed", "Succeeded", "Failed");
   private static final Set<String> LAST_PHASES =
-      Set.of("succeeded", "complete", "completed", "failed", "error", "terminated");
+      Set.of(
+          "succeeded",
+          "complete",
+          "completed",
+          "failed",
+          "error",
+          "terminated",
+          "validationfailed");
 
-  /** Where a Pod or Workflow, Volcano, Spark and Ray keep their phase. */
+  /** Where a Pod or Workflow, Volcano, Spark, Ray and a JobSet keep their phase. */
   private static final List<List<String>> PHASES =
       List.of(
           List.of("phase"),
           List.of("state", "phase"),
           List.of("applicationState", "state"),
-          List.of("jobDeploymentStatus"));
+          List.of("jobDeploymentStatus"),
+          List.of("terminalState"));
 
   private Completion() {}
 

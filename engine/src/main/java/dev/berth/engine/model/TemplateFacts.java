@@ -12,6 +12,7 @@ import java.util.Map;
  * @param volumeClaims the claims that its pods mount, and those that it makes from templates
  * @param autoscaler the kind and name of what scales it; empty if nothing does
  * @param disruptionBudget a PodDisruptionBudget that allows it no disruption; empty if none does
+ * @param pods for a kind of CronJob or DaemonSet, the pods that it will start
  */
 public record TemplateFacts(
     boolean known,
@@ -19,13 +20,15 @@ public record TemplateFacts(
     Map<String, String> podSelector,
     List<String> volumeClaims,
     String autoscaler,
-    String disruptionBudget) {
+    String disruptionBudget,
+    List<Requirements> pods) {
   public static final TemplateFacts UNKNOWN =
-      new TemplateFacts(false, List.of(), Map.of(), List.of(), "", "");
+      new TemplateFacts(false, List.of(), Map.of(), List.of(), "", "", List.of());
 
   public TemplateFacts {
     podLabels = List.copyOf(podLabels);
     podSelector = Sorted.copyOf(podSelector);
+    pods = List.copyOf(pods);
     volumeClaims = List.copyOf(volumeClaims);
   }
 }

@@ -63,6 +63,17 @@ public final class Field {
     return new Field(value == null ? null : map().get(key), this, key, -1, faults);
   }
 
+  /** A setting that may be written as one key with dots, or as nested maps. */
+  public Field setting(String key) {
+    Field flat = key(key);
+    return flat.present() ? flat : flat.holding(quietly().at(key).value);
+  }
+
+  /** The same field, whose faults go unreported. */
+  Field quietly() {
+    return new Field(value, parent, name, index, ignored -> {});
+  }
+
   /** The same place with another value, such as this one with its defaults filled in. */
   public Field holding(@Nullable Object other) {
     return new Field(other, parent, name, index, faults);

@@ -5,9 +5,11 @@ import dev.berth.engine.model.LabelSelector;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Requirements;
 import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.Resources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,10 +21,13 @@ import java.util.TreeMap;
  * of the user's rules says what a template runs, the built-in rules' word on that is dropped.
  */
 public final class NeedsVerdicts {
-  private record Said(String rule, boolean builtIn, Needs needs) {}
+  private record Said(String rule, boolean builtIn, Needs needs, boolean nothing) {}
 
   private final Map<Template, List<Said>> said = new HashMap<>();
   private final Map<Template, Set<Dependency>> dependencies = new HashMap<>();
+  private final Map<Template, Boolean> idleByUser = new HashMap<>();
+  private final Map<Template, List<Field>> unread = new HashMap<>();
+  private final Set<Template> embedding = new HashSet<>();
   private String rule = "";
   private boolean builtIn;
 
@@ -41,6 +46,53 @@ public final class NeedsVerdicts {
   /** The template has this component. Each of its clusters runs all of its components. */
   public void component(Template template, String name, int replicas, Pod pod) {
     say(template, new Needs(0, null, List.of(new Component(name, replicas, pod.requirements()))));
+  }
+
+  /** The template runs nothing beyond the replicas or components that a rule gives it. */
+  public void nothing(Template template) {
+    said.computeIfAbsent(template, first -> new ArrayList<>(1))
+        .add(new Said(rule, builtIn, Needs.NOTHING, true));
+  }
+
+  /** The template is suspended. Its replicas request nothing, and its components have no pods. */
+  public void idle(Template template) {
+    idleByUser.merge(template, !builtIn, Boolean::logicalOr);
+  }
+
+  /** Part of what the template runs is behind this field, where the rule cannot read it. */
+  public void unread(Template template, Field field) {
+    unread.computeIfAbsent(template, first -> new ArrayList<>(1)).add(field);
+  }
+
+  /** If no rule says what the template runs, it counts with the pod specs that it holds. */
+  public void otherwiseEmbeddedPods(Template template) {
+    embedding.add(template);
+  }
+
+  public boolean countsEmbeddedPods(Template template) {
+    return embedding.contains(template);
+  }
+
+  /** Whether a binding that states its needs knows better than the rules. */
+  public boolean yieldsToBinding(Template template) {
+    return !taught(template)
+        && (unread.containsKey(template)
+            || said.getOrDefault(template, List.of()).stream().allMatch(Said::nothing));
+  }
+
+  /** Whether one of the user's rules said what it runs. */
+  public boolean taught(Template template) {
+    return said.getOrDefault(template, List.of()).stream().anyMatch(each -> !each.builtIn());
+  }
+
+  /** The ConfigMaps and Secrets in a container's environment follow the template. */
+  public void dependsOnContainer(Template template, Field container) {
+    PodReferences.ofContainer(container).forEach(each -> dependsOn(template, each));
+  }
+
+  /** The named ServiceAccount follows the template, unless it is the default one. */
+  public void dependsOnAccount(Template template, Field name) {
+    PodReferences.ofAccount(name).forEach(each -> dependsOn(template, each));
   }
 
   /**
@@ -85,9 +137,38 @@ public final class NeedsVerdicts {
 
   /** What the rules said it runs, components in name order. A contradiction becomes its fault. */
   public Needs of(Template template) {
-    List<Said> all = said.getOrDefault(template, List.of());
-    boolean overridden = all.stream().anyMatch(each -> !each.builtIn());
-    List<Said> counted = all.stream().filter(each -> each.builtIn() != overridden).toList();
+    boolean taught = taught(template);
+    if (!taught) {
+      unread
+          .getOrDefault(template, List.of())
+          .forEach(
+              field ->
+                  field.doubt(
+                      "leaves Berth without all that the pods need, so they may take more room than is counted"));
+    }
+    Needs needs = running(template, taught);
+    Boolean byUser = idleByUser.get(template);
+    return byUser != null && (byUser || !taught) ? atRest(needs) : needs;
+  }
+
+  /** The count of replicas stays, since it is what Karmada divides among the clusters. */
+  private static Needs atRest(Needs needs) {
+    Requirements each = needs.requirements();
+    return new Needs(
+        needs.replicas(),
+        each == null
+            ? null
+            : new Requirements(Resources.NONE, each.nodeClaim(), each.priorityClassName()),
+        needs.components().stream()
+            .map(part -> new Component(part.name(), 0, part.requirements()))
+            .toList());
+  }
+
+  private Needs running(Template template, boolean taught) {
+    List<Said> counted =
+        said.getOrDefault(template, List.of()).stream()
+            .filter(each -> each.builtIn() != taught && !each.nothing())
+            .toList();
     if (counted.size() <= 1) {
       return counted.isEmpty() ? Needs.NOTHING : counted.get(0).needs();
     }
@@ -119,6 +200,7 @@ public final class NeedsVerdicts {
   }
 
   private void say(Template template, Needs needs) {
-    said.computeIfAbsent(template, first -> new ArrayList<>(1)).add(new Said(rule, builtIn, needs));
+    said.computeIfAbsent(template, first -> new ArrayList<>(1))
+        .add(new Said(rule, builtIn, needs, false));
   }
 }

@@ -70,6 +70,11 @@ public final class Pod {
     return new Pod(changed, claim, priorityClassName);
   }
 
+  /** Raises each of its requests to the other pod's, where that is larger. */
+  public Pod atLeast(Pod other) {
+    return atLeast(other, other.requests.keySet().toArray(String[]::new));
+  }
+
   /** Raises its request for each named resource to the other pod's, where that is larger. */
   public Pod atLeast(Pod other, String... resources) {
     Pod raised = this;

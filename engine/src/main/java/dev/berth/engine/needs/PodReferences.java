@@ -31,10 +31,7 @@ final class PodReferences {
 
   static List<Dependency> of(Field podSpec) {
     PodReferences references = new PodReferences();
-    Field account = podSpec.key("serviceAccountName").or(podSpec.key("serviceAccount"));
-    if (!account.text().equals("default")) {
-      references.add(ACCOUNT, account);
-    }
+    references.account(podSpec.key("serviceAccountName").or(podSpec.key("serviceAccount")));
     podSpec
         .key("imagePullSecrets")
         .items()
@@ -44,6 +41,24 @@ final class PodReferences {
     }
     podSpec.key("volumes").items().forEach(references::volume);
     return List.copyOf(references.found);
+  }
+
+  static List<Dependency> ofContainer(Field container) {
+    PodReferences references = new PodReferences();
+    references.container(container);
+    return List.copyOf(references.found);
+  }
+
+  static List<Dependency> ofAccount(Field name) {
+    PodReferences references = new PodReferences();
+    references.account(name);
+    return List.copyOf(references.found);
+  }
+
+  private void account(Field name) {
+    if (!name.text().equals("default")) {
+      add(ACCOUNT, name);
+    }
   }
 
   private void container(Field container) {

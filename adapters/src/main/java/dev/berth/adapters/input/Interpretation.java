@@ -1,0 +1,111 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.model.Component;
+import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.Requirements;
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.needs.EmbeddedPods;
+import dev.berth.engine.needs.NeedsVerdicts;
+import dev.berth.engine.needs.Template;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which needs a binding gets from its template, and names what could not be read. */
+final class Interpretation {
+  private static final ResourceType CUSTOMIZATION =
+      new ResourceType("config.karmada.io/v1alpha1", "ResourceInterpreterCustomization");
+  private static final String TEACH =
+      "; teach Berth the kind with a rule in --rules (docs/workloads.md)";
+
+  private final NeedsVerdicts verdicts;
+  private final Findings findings;
+  private final Map<ResourceType, Manifest> customizations = new HashMap<>();
+
+  Interpretation(NeedsVerdicts verdicts, Inventory inventory, Findings findings) {
+    this.verdicts = verdicts;
+    this.findings = findings;
+    for (Manifest each : inventory.all(CUSTOMIZATION)) {
+      if (Stream.of("replicaResource", "componentResource", "dependencyInterpretation")
+          .anyMatch(script -> each.at("spec.customizations").key(script).present())) {
+        customizations.put(
+            new ResourceType(
+                each.at("spec.target.apiVersion").text(), each.at("spec.target.kind").text()),
+            each);
+      }
+    }
+  }
+
+  /** Null if the binding keeps what it says. */
+  @Nullable Needs of(Template fact, Binding binding) {
+    Manifest template = Objects.requireNonNull(binding.template());
+    Manifest exported = binding.exported();
+    boolean stated = exported != null && statesNeeds(exported);
+    Manifest customization = customizations.get(template.type());
+    if (customization != null && !verdicts.taught(fact)) {
+      findings.warn(
+          customization,
+          "its Lua is not run, so Berth may read " + template.type() + " otherwise" + TEACH);
+    }
+    if (!verdicts.knows(fact)) {
+      return unknown(fact, template, stated, customization != null);
+    }
+    Needs needs = verdicts.of(fact);
+    if (stated && verdicts.yieldsToBinding(fact)) {
+      return null;
+    }
+    if (exported == null || !exported.at("spec.clusters").present()) {
+      return needs;
+    }
+    if (stated) {
+      boolean recounted = exported.at("spec.replicas").count(0) != needs.replicas();
+      return recounted && unchanged(template, exported) ? null : needs;
+    }
+    // Karmada has no count for this custom kind, so each cluster runs the whole manifest.
+    boolean custom = Kinds.group(template.type().apiVersion()).contains(".");
+    return custom && customization == null && needs.replicas() > 0 ? whole(needs) : needs;
+  }
+
+  private @Nullable Needs unknown(
+      Template fact, Manifest template, boolean stated, boolean customized) {
+    EmbeddedPods pods = EmbeddedPods.in(fact.spec());
+    if (!pods.suspected() && !stated) {
+      return null;
+    }
+    List<Component> found = verdicts.countsEmbeddedPods(fact) ? pods.components() : List.of();
+    String outcome =
+        stated
+            ? "its binding's needs stand, whatever the manifest says"
+            : found.isEmpty()
+                ? "it is placed as taking no room"
+                : "it is counted by the pod specs that it holds";
+    findings.warn(
+        template, "no rule says what " + template.type() + " needs, so " + outcome + TEACH);
+    if (stated || found.isEmpty()) {
+      return null;
+    }
+    // Only with an interpreter can Karmada give each cluster a share.
+    return customized && found.size() == 1 && template.at("spec.replicas").present()
+        ? new Needs(found.get(0).replicas(), found.get(0).requirements(), List.of())
+        : new Needs(0, null, found);
+  }
+
+  private static boolean statesNeeds(Manifest binding) {
+    return binding.at("spec.replicas").count(0) > 0
+        || binding.at("spec.replicaRequirements").present()
+        || !binding.at("spec.components").items().isEmpty();
+  }
+
+  private static boolean unchanged(Manifest template, Manifest binding) {
+    String version = template.at("metadata.resourceVersion").text();
+    return !version.isEmpty() && version.equals(binding.at("spec.resource.resourceVersion").text());
+  }
+
+  private static Needs whole(Needs needs) {
+    Requirements each = Objects.requireNonNullElse(needs.requirements(), Requirements.NONE);
+    return new Needs(0, null, List.of(new Component("pods", needs.replicas(), each)));
+  }
+}
