@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class Interpretation {
   private static final ResourceType CUSTOMIZATION =
       new ResourceType("config.karmada.io/v1alpha1", "ResourceInterpreterCustomization");
+  private static final Pattern WORKLOAD_NAME =
+      Pattern.compile(".*(Job|Deployment|InferenceService)");
   private static final String TEACH =
       "; teach Berth the kind with a rule in --rules (docs/workloads.md)";
 
@@ -61,7 +64,8 @@ final class Interpretation {
       return needs;
     }
     if (stated) {
-      boolean recounted = exported.at("spec.replicas").count(0) != needs.replicas();
+      // Components would take away the counts that Karmada gave its clusters.
+      boolean recounted = exported.at("spec.replicas").count(0) > 0 && needs.wholeSet();
       return recounted && unchanged(template, exported) ? null : needs;
     }
     // Karmada has no count for this custom kind, so each cluster runs the whole manifest.
@@ -72,7 +76,7 @@ final class Interpretation {
   private @Nullable Needs unknown(
       Template fact, Manifest template, boolean stated, boolean customized) {
     EmbeddedPods pods = EmbeddedPods.in(fact.spec());
-    if (!pods.suspected() && !stated) {
+    if (!pods.suspected() && !stated && !WORKLOAD_NAME.matcher(template.kind()).matches()) {
       return null;
     }
     List<Component> found = verdicts.countsEmbeddedPods(fact) ? pods.components() : List.of();

@@ -110,17 +110,18 @@ class InterpretationTest {
   }
 
   @Test
-  void onlyAChangedTemplateChangesABindingsCount() {
+  void anUnchangedTemplateDoesNotTurnABindingsReplicasIntoComponents() {
+    String flink = "flink.apache.org/v1beta1";
+    String kind = "FlinkDeployment";
     String placed = "replicas: 2, clusters: [{name: a, replicas: 2}]";
 
-    assertThat(
-            workload(snapshot(ARGO, "Rollout", PODS, exported(ARGO, "Rollout", "7", placed)))
-                .replicas())
+    assertThat(workload(snapshot(flink, kind, "", exported(flink, kind, "7", placed))).replicas())
         .isEqualTo(2);
     assertThat(
-            workload(snapshot(ARGO, "Rollout", PODS, exported(ARGO, "Rollout", "6", placed)))
-                .replicas())
-        .isEqualTo(5);
+            workload(snapshot(flink, kind, "", exported(flink, kind, "6", placed)))
+                .needs()
+                .components())
+        .hasSize(2);
   }
 
   @Test

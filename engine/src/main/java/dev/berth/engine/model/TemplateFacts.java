@@ -31,4 +31,15 @@ public record TemplateFacts(
     pods = List.copyOf(pods);
     volumeClaims = List.copyOf(volumeClaims);
   }
+
+  /** For a kind whose pods are all among its needs. */
+  public TemplateFacts(
+      boolean known,
+      List<Map<String, String>> podLabels,
+      Map<String, String> podSelector,
+      List<String> volumeClaims,
+      String autoscaler,
+      String disruptionBudget) {
+    this(known, podLabels, podSelector, volumeClaims, autoscaler, disruptionBudget, List.of());
+  }
 }
