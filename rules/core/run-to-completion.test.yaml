@@ -24,6 +24,29 @@ cases:
       lab/crashed: Kept
       lab/retry: {clusters: {cork: 1}}
 
+  - name: a JobSet and a RayJob say in their own words that they are over
+    rebalance: drain=cork
+    workloads:
+      lab/set:
+        apiVersion: jobset.x-k8s.io/v1alpha2
+        kind: JobSet
+        strategy: aggregated
+        placement: {clusterAffinity: {clusterNames: [bath]}}
+        placementChanged: true
+        running: {cork: 1}
+        status: {aggregatedStatus: [{clusterName: cork, status: {terminalState: Completed}}]}
+      lab/ray:
+        apiVersion: ray.io/v1
+        kind: RayJob
+        strategy: aggregated
+        placement: {clusterAffinity: {clusterNames: [bath]}}
+        placementChanged: true
+        running: {cork: 1}
+        status: {aggregatedStatus: [{clusterName: cork, status: {jobDeploymentStatus: ValidationFailed}}]}
+    expect:
+      lab/set: {status: Kept, clusters: [cork]}
+      lab/ray: {status: Kept, clusters: [cork]}
+
   - name: neither a drain nor a new placement runs it again
     rebalance: drain=cork
     workloads:

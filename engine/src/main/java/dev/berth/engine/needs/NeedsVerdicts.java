@@ -28,6 +28,7 @@ public final class NeedsVerdicts {
   private final Map<Template, Boolean> idleByUser = new HashMap<>();
   private final Map<Template, List<Field>> unread = new HashMap<>();
   private final Set<Template> embedding = new HashSet<>();
+  private final Set<Template> openEnded = new HashSet<>();
   private String rule = "";
   private boolean builtIn;
 
@@ -123,9 +124,15 @@ public final class NeedsVerdicts {
     return said.containsKey(template);
   }
 
-  /** Whether any rule said what follows it, even if that is nothing. */
+  /** What an export says follows the template still does, beside what the rules name. */
+  public void mayDependOnMore(Template template) {
+    openEnded.add(template);
+  }
+
+  /** Whether the rules said all that follows it, even if that is nothing. */
   public boolean knowsDependencies(Template template) {
-    return dependencies.containsKey(template);
+    return dependencies.containsKey(template)
+        && (!openEnded.contains(template) || taught(template));
   }
 
   /** Every object of the kind that has the label follows the template. */
