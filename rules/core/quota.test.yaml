@@ -23,3 +23,15 @@ cases:
       shop/web: {replicas: 3, requests: {cpu: 1}, placement: {clusterAffinity: {clusterNames: [paris]}}}
     expect:
       shop/web: {status: Pending, blockedBy: cluster-quota}
+
+  - name: a member's own quota leaves what it does not report as used
+    objects:
+      - apiVersion: v1
+        kind: ResourceQuota
+        metadata: {namespace: blog, name: own, labels: {berth.dev/cluster: dublin}}
+        spec: {hard: {requests.cpu: "10"}}
+        status: {used: {requests.cpu: "8"}}
+    workloads:
+      blog/web: {replicas: 3, requests: {cpu: 1}, placement: {clusterAffinity: {clusterNames: [dublin]}}}
+    expect:
+      blog/web: {status: Pending, blockedBy: member-quota}

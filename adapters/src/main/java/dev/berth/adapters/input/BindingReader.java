@@ -128,7 +128,8 @@ final class BindingReader {
         own.volumeClaims(),
         autoscaler.isEmpty() ? own.autoscaler() : autoscaler,
         budget.isEmpty() ? own.disruptionBudget() : budget,
-        own.pods());
+        own.pods(),
+        own.sizes());
   }
 
   private void suspend(Field suspension, Workload.Builder workload) {
@@ -173,13 +174,37 @@ final class BindingReader {
   @SuppressWarnings("ReferenceEquality")
   private @Nullable Needs runningNeeds(Binding binding, Needs wanted) {
     Manifest exported = binding.exported();
-    if (exported == null || exported == binding.object()) {
+    if (exported == null || (exported == binding.object() && !wanted.wholeSet())) {
       return null;
     }
-    Needs running = needs.read(findings.read(exported).key("spec"), findings.against(exported));
+    Needs running =
+        asScheduled(
+            needs.read(findings.read(exported).key("spec"), findings.against(exported)),
+            exported.at("spec.clusters"));
     // A binding that carries no needs already runs all that its template says.
     boolean unstated = !running.runsPods() && wanted.wholeSet();
     return unstated || load(running).equals(load(wanted)) ? null : running;
+  }
+
+  /** Each cluster's entry has the counts of the components as they were when it was chosen. */
+  private static Needs asScheduled(Needs needs, Field clusters) {
+    Map<String, Integer> counts = new HashMap<>();
+    clusters.items().stream()
+        .flatMap(cluster -> cluster.key("components").items().stream())
+        .forEach(
+            each ->
+                counts.merge(each.key("name").text(), each.key("replicas").count(0), Math::min));
+    return counts.isEmpty()
+        ? needs
+        : new Needs(
+            needs.replicas(),
+            needs.requirements(),
+            needs.components().stream()
+                .map(
+                    part ->
+                        new Component(
+                            part.name(), counts.getOrDefault(part.name(), 0), part.requirements()))
+                .toList());
   }
 
   /** What needs ask of a cluster, whatever their order and priority class. */

@@ -52,6 +52,7 @@ final class ClusterReader {
     Field summary = status.key("resourceSummary");
     checkHeadroom(root.at("metadata.annotations"));
     return Cluster.builder(object.name())
+        .quotas(MemberQuotas.read(findings.read(object).at("metadata.annotations")))
         .labels(root.at("metadata.labels").textMap())
         .annotations(root.at("metadata.annotations").textMap())
         .terminating(Times.read(root.at("metadata.deletionTimestamp")) != null)

@@ -71,6 +71,11 @@ final class Findings {
     return Field.root(object.tree(), against(object));
   }
 
+  /** The same, for an object that only describes others: its faults must not stop them. */
+  Field readLeniently(Manifest object) {
+    return Field.root(object.tree(), fault -> warn(object, fault.field() + " " + fault.message()));
+  }
+
   void throwIfRejected() {
     if (!problems.isEmpty()) {
       List<Problem> all = new ArrayList<>(problems);

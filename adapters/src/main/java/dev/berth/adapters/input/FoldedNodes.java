@@ -2,7 +2,6 @@ package dev.berth.adapters.input;
 
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Node;
-import dev.berth.engine.model.Resources;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,9 +21,9 @@ final class FoldedNodes {
       return folded;
     }
     return folded
-        .with(tree(cluster.allocatable()), "status", "resourceSummary", "allocatable")
+        .with(Trees.of(cluster.allocatable()), "status", "resourceSummary", "allocatable")
         .with(
-            cluster.useKnown() ? tree(cluster.used()) : null,
+            cluster.useKnown() ? Trees.of(cluster.used()) : null,
             "status",
             "resourceSummary",
             "allocated");
@@ -44,12 +43,6 @@ final class FoldedNodes {
         "kind", Kinds.NODE.kind(),
         "metadata", metadata,
         "spec", Map.of("taints", taints),
-        "status", Map.of("allocatable", tree(node.free())));
-  }
-
-  private static Map<String, String> tree(Resources resources) {
-    Map<String, String> tree = new TreeMap<>();
-    resources.asMap().forEach((name, amount) -> tree.put(name, amount.toString()));
-    return tree;
+        "status", Map.of("allocatable", Trees.of(node.free())));
   }
 }

@@ -100,6 +100,7 @@ final class Intake {
   /** Everything but Nodes and their Pods, each in its namespace and each only once. */
   Inventory finish() {
     objects.removeIf(object -> object.type().equals(Kinds.POD) && nodes.claimBoundPod(object));
+    MemberQuotas.fold(objects, findings);
     Scopes scopes = new Scopes(objects);
     Inventory inventory = new Inventory();
     // The control plane's come last, and so give way to a file's version of the same object.

@@ -26,6 +26,8 @@ final class Kinds {
       new ResourceType("apiextensions.k8s.io/v1", "CustomResourceDefinition");
   static final ResourceType NAMESPACE = new ResourceType("v1", "Namespace");
   static final ResourceType SERVICE = new ResourceType("v1", "Service");
+  static final ResourceType LIMIT_RANGE = new ResourceType("v1", "LimitRange");
+  static final ResourceType MEMBER_QUOTA = new ResourceType("v1", "ResourceQuota");
   static final ResourceType NODE = new ResourceType("v1", "Node");
   static final ResourceType POD = new ResourceType("v1", "Pod");
 

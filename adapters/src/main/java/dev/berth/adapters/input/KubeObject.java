@@ -89,7 +89,8 @@ public final class KubeObject {
                 facts.volumeClaims(),
                 "",
                 "",
-                facts.pods()),
+                facts.pods(),
+                facts.sizes()),
             kind);
     return with(
         note.isEmpty() ? null : note, "metadata", "annotations", TemplateFactsNote.ANNOTATION);

@@ -19,12 +19,12 @@ final class QuotaReader {
           "pods",
           "requests.cpu",
           "requests.memory",
-          "requests.ephemeral-storage");
-  private static final Set<String> NOT_COUNTED =
-      Set.of(
+          "requests.ephemeral-storage",
           "limits.cpu",
           "limits.memory",
-          "limits.ephemeral-storage",
+          "limits.ephemeral-storage");
+  private static final Set<String> NOT_COUNTED =
+      Set.of(
           "requests.storage",
           "services",
           "services.nodeports",
@@ -80,10 +80,8 @@ final class QuotaReader {
   private static void checkCap(Field cap) {
     String name = cap.name();
     boolean extended = name.contains("/") && Selectors.isLabelKey(name);
-    if (NOT_COUNTED.contains(name)
-        || name.startsWith("count/")
-        || (extended && name.startsWith("limits."))) {
-      cap.doubt("is not enforced: only requests and pods are counted");
+    if (NOT_COUNTED.contains(name) || name.startsWith("count/")) {
+      cap.doubt("is not enforced: only requests, limits and pods are counted");
     } else if (!extended
         && !COUNTED.contains(name)
         && !name.matches("(requests\\.)?hugepages-.+")) {

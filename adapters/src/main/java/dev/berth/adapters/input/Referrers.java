@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The PodDisruptionBudgets and autoscalers, by the workloads that they refer to, for a caller that
- * reads objects a few at a time. One thread at a time may use it.
+ * The PodDisruptionBudgets, autoscalers, LimitRanges and override policies, by the workloads that
+ * they refer to, for a caller that reads objects a few at a time. One thread at a time may use it.
  */
 public final class Referrers {
   private static final List<String> READ_OF_SPEC =
@@ -27,17 +27,23 @@ public final class Referrers {
           "maxUnavailable",
           "scaleTargetRef",
           "minReplicas",
-          "minReplicaCount");
+          "minReplicaCount",
+          "limits");
 
   private final Map<ObjectKey, KubeObject> known = new HashMap<>();
   private final Map<ObjectKey, Set<ObjectKey>> autoscalersByTarget = new HashMap<>();
   private final PodSelections<ObjectKey> budgets = new PodSelections<>();
 
+  /** What sizes pods, and what bindings place, by namespace. The empty one stands for all. */
+  private final Map<String, Set<ObjectKey>> sizers = new HashMap<>();
+
+  private final Map<String, Set<ObjectKey>> placed = new HashMap<>();
+
   /** The budgets whose binding reports a member with nothing to spare. */
   private final Set<ObjectKey> exhausted = new HashSet<>();
 
   public static boolean isOne(ObjectKey key) {
-    return isBudget(key) || Autoscalers.isOne(key.group(), key.kind());
+    return isBudget(key) || PodSizes.isSizer(key) || Autoscalers.isOne(key.group(), key.kind());
   }
 
   private static boolean isBudget(ObjectKey key) {
@@ -48,6 +54,9 @@ public final class Referrers {
   public static KubeObject essentials(KubeObject referrer) {
     Map<String, Object> spec = Trees.copy(referrer.at("spec").value());
     spec.keySet().retainAll(READ_OF_SPEC);
+    if (referrer.key().kind().endsWith(Kinds.OVERRIDE.kind())) {
+      spec.putAll(OverridePolicies.essentials(referrer.at("spec")));
+    }
     Map<String, String> annotations =
         TemplateMetadata.descriptive(referrer.at("metadata.annotations").textMap());
     KubeObject kept =
@@ -95,8 +104,28 @@ public final class Referrers {
             each ->
                 isBudget(each.key())
                     ? budgets.selectedBy(each.key().namespace(), requiredLabels(each))
-                    : Stream.of(target(each)))
+                    : PodSizes.isSizer(each.key()) ? sizedBy(each) : Stream.of(target(each)))
         .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  private Stream<ObjectKey> sizedBy(KubeObject sizer) {
+    String namespace = sizer.key().namespace();
+    if (sizer.at("spec").entries().isEmpty()) {
+      return Stream.empty();
+    }
+    return namespace.isEmpty()
+        ? placed.values().stream().flatMap(Set::stream)
+        : placed.getOrDefault(namespace, Set.of()).stream();
+  }
+
+  private static void file(
+      Map<String, Set<ObjectKey>> byNamespace, ObjectKey key, boolean present) {
+    if (present) {
+      byNamespace.computeIfAbsent(key.namespace(), first -> new HashSet<>()).add(key);
+    } else {
+      byNamespace.computeIfPresent(
+          key.namespace(), (same, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
+    }
   }
 
   /** Expressions only narrow a selector, and are left to the reader. */
@@ -115,10 +144,15 @@ public final class Referrers {
     if (key.role() == ObjectKey.Role.BINDING) {
       ObjectKey resource = object.resource();
       budgets.setPods(resource, key.namespace(), present ? podLabels(object) : List.of());
+      file(placed, resource, present);
       exhausted.remove(resource);
       if (present && isBudget(resource) && exhausts(object)) {
         exhausted.add(resource);
       }
+    } else if (PodSizes.isSizer(key)) {
+      KubeObject kept = present ? essentials(object) : null;
+      known.compute(key, (same, old) -> kept);
+      file(sizers, key, kept != null && !kept.at("spec").entries().isEmpty());
     } else if (isOne(key)) {
       forget(key);
       if (present) {
@@ -171,6 +205,9 @@ public final class Referrers {
               autoscalersByTarget.getOrDefault(resource, Set.of()).stream(),
               budgets.selecting(key.namespace(), podLabels(object)))
           .forEach(each -> found.computeIfAbsent(each, this::withMembers));
+      Stream.of("", key.namespace())
+          .flatMap(namespace -> sizers.getOrDefault(namespace, Set.of()).stream())
+          .forEach(each -> found.computeIfAbsent(each, known::get));
     }
     return List.copyOf(found.values());
   }

@@ -49,7 +49,7 @@ public final class SnapshotReader {
    * Reads all but the clusters. {@code names} may hold more clusters than are given. With {@code
    * everyPolicy}, a policy that is absent has been deleted.
    *
-   * @param referrers has the autoscalers and disruption budgets
+   * @param referrers has the autoscalers, disruption budgets, LimitRanges and override policies
    */
   static Snapshot interpret(
       Inventory inventory,
@@ -76,9 +76,10 @@ public final class SnapshotReader {
             new DisruptionBudgets(referrers, bindings, findings),
             findings);
     Definitions definitions = new Definitions(inventory);
+    PodSizes sizes = new PodSizes(referrers, findings);
     List<Workload> workloads =
         bindings.byId().values().stream()
-            .map(each -> definitions.describe(bindingReader.read(each), each))
+            .map(each -> definitions.describe(sizes.size(bindingReader.read(each)), each))
             .toList();
     findings.throwIfRejected();
     if (names.isEmpty() && !workloads.isEmpty()) {

@@ -25,6 +25,7 @@ final class TemplateFactsNote {
     Trees.setUnlessEmpty(note, "disruptionBudget", facts.disruptionBudget());
     Trees.setUnlessEmpty(
         note, "pods", facts.pods().stream().map(NeedsWriter::requirements).toList());
+    Trees.setUnlessEmpty(note, "sizes", facts.sizes());
     // That a StatefulSet has no claim is worth knowing.
     if (!facts.known() || (note.isEmpty() && !kind.equals("StatefulSet"))) {
       return "";
@@ -49,6 +50,7 @@ final class TemplateFactsNote {
         note.key("volumeClaims").texts(),
         note.key("autoscaler").text(),
         note.key("disruptionBudget").text(),
-        note.key("pods").items().stream().map(NeedsReader::requirements).toList());
+        note.key("pods").items().stream().map(NeedsReader::requirements).toList(),
+        Trees.copy(note.key("sizes").value()));
   }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.berth.engine.model.Resources;
 import dev.berth.engine.needs.Field;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -59,6 +60,12 @@ final class Trees {
             || (value instanceof Map<?, ?> entries && entries.isEmpty())
             || (value instanceof List<?> items && items.isEmpty());
     set(map, key, empty ? null : value);
+  }
+
+  static Map<String, String> of(Resources resources) {
+    Map<String, String> tree = new TreeMap<>();
+    resources.asMap().forEach((name, amount) -> tree.put(name, amount.toString()));
+    return tree;
   }
 
   static boolean zero(@Nullable Object value) {

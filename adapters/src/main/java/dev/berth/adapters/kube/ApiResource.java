@@ -27,7 +27,7 @@ public record ApiResource(String apiVersion, String kind, String plural) {
   public static final ApiResource BUDGETS =
       new ApiResource("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets");
 
-  /** What limits a workload's disruption, or owns its replica count. */
+  /** What limits a workload's disruption, owns its replica count or changes its size. */
   public static final List<ApiResource> REFERRERS =
       List.of(
           BUDGETS,
@@ -35,7 +35,10 @@ public record ApiResource(String apiVersion, String kind, String plural) {
           new ApiResource("autoscaling.karmada.io/v1alpha1", "FederatedHPA", "federatedhpas"),
           new ApiResource(
               "autoscaling.karmada.io/v1alpha1", "CronFederatedHPA", "cronfederatedhpas"),
-          new ApiResource("keda.sh/v1alpha1", "ScaledObject", "scaledobjects"));
+          new ApiResource("keda.sh/v1alpha1", "ScaledObject", "scaledobjects"),
+          new ApiResource("v1", "LimitRange", "limitranges"),
+          policy("OverridePolicy", "overridepolicies"),
+          policy("ClusterOverridePolicy", "clusteroverridepolicies"));
 
   /** What Berth reads besides, where it is served. */
   public static final List<ApiResource> CONTEXT =

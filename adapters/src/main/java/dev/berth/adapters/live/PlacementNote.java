@@ -148,7 +148,11 @@ record PlacementNote(Instant time, String term, List<Reservation> reservations) 
           && !reports(workload, share.cluster(), each -> each.health().equals("Healthy"))) {
         held.add(
             new Reservation(
-                share.cluster(), workload.requests().times(units), units, cluster.used(), since));
+                share.cluster(),
+                workload.sizeOn(cluster).footprint(share.replicas()),
+                workload.sizeOn(cluster).unitsRun(units),
+                cluster.used(),
+                since));
       }
     }
     return held;

@@ -171,13 +171,14 @@ final class Books {
   private static Workload continuing(FleetState.@Nullable Entry old, Workload now) {
     Needs was =
         old == null
-            ? now.needs()
+            ? Objects.requireNonNullElse(
+                now.needs().wholeSet() ? now.runningNeeds() : null, now.needs())
             : Objects.requireNonNullElse(old.workload().runningNeeds(), old.workload().needs());
     boolean resized =
-        old != null
-            && old.workload().running()
+        (old == null || old.workload().running())
             && now.running()
-            && !was.unitFootprint().equals(now.requests());
+            && (!was.unitFootprint().equals(now.requests())
+                || now.needs().claimsOtherNodesThan(was));
     return !resized && now.runningNeeds() == null
         ? now
         : now.toBuilder().runningNeeds(resized ? was : null).build();
@@ -199,6 +200,8 @@ final class Books {
         && !(was.clusters().equals(now.clusters())
             && was.finishedOn().equals(now.finishedOn())
             && was.requests().equals(now.requests())
+            && was.limits().equals(now.limits())
+            && Objects.equals(was.overrides(), now.overrides())
             && was.labels().equals(now.labels())
             && was.affinityGroup().equals(now.affinityGroup())
             && was.antiAffinityGroup().equals(now.antiAffinityGroup()));

@@ -210,13 +210,13 @@ public final class Decisions {
         long more = supply.free(row) - ledger.free(row) + supply.drift(row);
         // A cluster may have reported before the work started that now leaves it.
         more = Math.max(more, supply.free(row) + supply.drift(row) - supply.allocatable(row));
-        if (more != 0) {
+        if (more != 0 && supply.takesRoom(resource)) {
           added.put(name, Quantity.ofUnits(name, more));
         }
         long grown =
             Math.max(
                 supply.headroom(row) - ledger.left(row), nodes == null ? 0 : nodes.grown(resource));
-        if (grown > 0) {
+        if (grown > 0 && supply.takesRoom(resource)) {
           growth.put(name, Quantity.ofUnits(name, grown));
         }
       }

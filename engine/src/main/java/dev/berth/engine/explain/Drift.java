@@ -1,10 +1,7 @@
 package dev.berth.engine.explain;
 
-import dev.berth.engine.model.Quantity;
-import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.plan.Obstacle;
-import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Breaches;
 import dev.berth.engine.problem.Gathering;
 import dev.berth.engine.problem.Group;
@@ -13,13 +10,10 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Presence;
 import dev.berth.engine.problem.Problem;
-import dev.berth.engine.problem.Supply;
-import dev.berth.engine.verdict.Reason;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -61,36 +55,8 @@ public final class Drift {
       }
     }
     if (item.workload().runningNeeds() != null) {
-      Arrays.stream(current.clusters()).forEach(cluster -> outgrown(ledger, item, cluster, found));
+      found.addAll(new Growth(ledger, item).obstacles());
     }
     return found;
-  }
-
-  /**
-   * A manifest that raises a running binding's requests triggers no scheduling, so it can overfill.
-   */
-  private static void outgrown(Ledger ledger, Item item, int cluster, List<Obstacle> found) {
-    Supply supply = ledger.problem().supply();
-    Reason capacity = supply.capacityReason(cluster);
-    Resources was = Objects.requireNonNull(item.workload().runningNeeds()).unitFootprint();
-    for (int resource : item.demand().resources()) {
-      String name = supply.resources().get(resource);
-      long after =
-          ledger.free(supply.row(cluster, resource))
-              - Amounts.times(item.demand().amountOf(resource), item.current().unitsOn(cluster));
-      if (capacity != null
-          && after < 0
-          && item.demand().amountOf(resource) > was.quantity(name).units(name)) {
-        found.add(
-            new Obstacle(
-                ledger.problem().geography().cluster(cluster).name(),
-                capacity.rule(),
-                "its new requests leave the cluster short of "
-                    + Quantity.ofUnits(name, -after)
-                    + " "
-                    + name,
-                true));
-      }
-    }
   }
 }

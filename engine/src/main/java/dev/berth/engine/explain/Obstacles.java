@@ -7,7 +7,6 @@ import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Apportionment;
 import dev.berth.engine.problem.Breaches;
-import dev.berth.engine.problem.Demand;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -147,10 +146,8 @@ public final class Obstacles {
     List<Obstacle> found = new ArrayList<>();
     String name = problem.geography().cluster(cluster).name();
     Reason capacity = supply.capacityReason(cluster);
-    Demand demand = item.demand();
-    for (int k = 0; k < demand.resources().length; k++) {
-      int resource = demand.resources()[k];
-      long needed = Amounts.times(demand.amounts()[k], units);
+    for (int resource : item.resources()) {
+      long needed = item.amountOn(cluster, resource, units);
       long left = ledger.left(supply.row(cluster, resource));
       if (capacity != null && !item.profile().waived() && needed > left) {
         found.add(
@@ -161,8 +158,9 @@ public final class Obstacles {
                 true));
       }
       for (Limit limit : item.limits().on(cluster)) {
-        if (limit.row(resource) >= 0 && needed > ledger.left(limit.row(resource))) {
-          found.add(overLimit(name, limit, resource, needed));
+        long counted = limit.amountOf(item, resource, units);
+        if (limit.row(resource) >= 0 && counted > ledger.left(limit.row(resource))) {
+          found.add(overLimit(name, limit, resource, counted));
         }
       }
     }

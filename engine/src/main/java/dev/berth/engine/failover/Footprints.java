@@ -32,12 +32,19 @@ final class Footprints {
 
   /** The clusters once these workloads have stopped. What their nodes gain is not known. */
   static List<Cluster> without(List<Cluster> clusters, Collection<Workload> stopped) {
+    Map<String, Cluster> byName = new HashMap<>();
+    clusters.forEach(cluster -> byName.put(cluster.name(), cluster));
     Map<String, Resources> freed = new HashMap<>();
     for (Workload workload : stopped) {
-      workload
-          .clusters()
-          .forEach(
-              share -> freed.merge(share.cluster(), of(workload, List.of(share)), Resources::plus));
+      for (Share share : workload.activeClusters()) {
+        Cluster cluster = byName.get(share.cluster());
+        if (cluster != null) {
+          freed.merge(
+              share.cluster(),
+              workload.runningSizeOn(cluster).footprint(share.replicas()),
+              Resources::plus);
+        }
+      }
     }
     return clusters.stream().map(cluster -> less(cluster, freed.get(cluster.name()))).toList();
   }

@@ -113,7 +113,9 @@ public final class Baseline {
   /** Karmada's quota counts requests under their literal names, and never pods. */
   private static Resources requested(Item item) {
     Resources sum = Resources.NONE;
-    for (Component part : item.workload().needs().unitParts()) {
+    for (Component part :
+        Objects.requireNonNullElse(item.workload().statedNeeds(), item.workload().needs())
+            .unitParts()) {
       sum = sum.plus(part.requirements().requests().times(part.replicas()));
     }
     return sum;

@@ -11,6 +11,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.NodeBook;
 import dev.berth.engine.problem.Supply;
+import java.util.Objects;
 
 /** How many more replicas, or sets of components, Karmada thinks that a cluster can take. */
 final class Estimator {
@@ -33,7 +34,8 @@ final class Estimator {
   }
 
   int free(Item item, int cluster, boolean sets) {
-    Needs needs = item.workload().needs();
+    Needs needs =
+        Objects.requireNonNullElse(item.workload().statedNeeds(), item.workload().needs());
     if (needs.replicas() == 0 && needs.components().isEmpty()) {
       return Integer.MAX_VALUE;
     }
@@ -52,7 +54,7 @@ final class Estimator {
   }
 
   private long bySize(Item item, int cluster) {
-    Demand demand = item.demand();
+    Demand demand = item.statedDemand();
     NodeBook nodes = ledger.nodes(cluster);
     boolean modelled = nodes != null && nodes.pool().modelled();
     boolean sets = item.workload().needs().wholeSet();
@@ -89,7 +91,7 @@ final class Estimator {
 
   /** For sets, Karmada reads a binary quantity in whole units and any other in thousandths. */
   private long bySpelling(Item item, int cluster, int k, long left) {
-    String name = supply.resources().get(item.demand().resources()[k]);
+    String name = supply.resources().get(item.statedDemand().resources()[k]);
     boolean offeredBinary = geography.cluster(cluster).allocatable().quantity(name).binary();
     long wanted = 0;
     for (Component part : item.workload().needs().components()) {
@@ -100,7 +102,7 @@ final class Estimator {
               Amounts.times(request.units(request.binary() ? name : "cpu"), part.replicas()));
     }
     if (name.equals("cpu") || name.equals(Resources.PODS) || wanted == 0) {
-      return left / item.demand().amounts()[k];
+      return left / item.statedDemand().amounts()[k];
     }
     return Amounts.times(left, offeredBinary ? 1 : 1000) / wanted;
   }
@@ -119,6 +121,6 @@ final class Estimator {
   private long left(Item item, int cluster, int resource) {
     long free = ledger.free(supply.row(cluster, resource));
     int held = item.current().unitsOn(cluster);
-    return held == 0 ? free : free - Amounts.times(item.demand().amountOf(resource), held);
+    return held == 0 ? free : free - item.amountOn(cluster, resource, held);
   }
 }

@@ -62,6 +62,9 @@ public abstract class Cluster implements ClusterSet {
   /** Its nodes in name order, where the input has them. */
   public abstract List<Node> nodes();
 
+  /** Its own ResourceQuotas, where the input has them. */
+  public abstract List<MemberQuota> quotas();
+
   /** Negative for a resource of which more is used than is allocatable. */
   @Memoized
   public Resources free() {
@@ -153,6 +156,7 @@ public abstract class Cluster implements ClusterSet {
         .allocatable(Resources.NONE)
         .useKnown(false)
         .used(Resources.NONE)
+        .quotas(List.of())
         .grades(List.of())
         .nodes(List.of());
   }
@@ -195,6 +199,8 @@ public abstract class Cluster implements ClusterSet {
     public abstract Builder grades(List<NodeGrade> value);
 
     public abstract Builder nodes(List<Node> value);
+
+    public abstract Builder quotas(List<MemberQuota> value);
 
     public abstract Cluster build();
   }

@@ -93,12 +93,19 @@ public final class Fleet {
     clusters.stream()
         .filter(cluster -> !cluster.useKnown())
         .forEach(cluster -> unitsByCluster.put(cluster.name(), new LinkedHashMap<>()));
+    Map<String, Cluster> byName = new HashMap<>();
+    clusters.forEach(cluster -> byName.put(cluster.name(), cluster));
     for (Workload workload : workloads) {
-      Needs running = Objects.requireNonNullElse(workload.runningNeeds(), workload.needs());
+
       for (Share share : workload.activeClusters()) {
         Map<Needs, Long> units = unitsByCluster.get(share.cluster());
         if (units != null) {
-          units.merge(running, (long) running.unitsOf(share.replicas()), Long::sum);
+          LocalSize running =
+              workload.runningSizeOn(Objects.requireNonNull(byName.get(share.cluster())));
+          units.merge(
+              running.needs(),
+              (long) running.unitsRun(running.needs().unitsOf(share.replicas())),
+              Long::sum);
         }
       }
     }

@@ -55,4 +55,19 @@ public record Needs(int replicas, @Nullable Requirements requirements, List<Comp
   public int unitsOf(int assigned) {
     return wholeSet() ? 1 : assigned;
   }
+
+  /** Whether some pod of both has another node selector, node affinity or tolerations there. */
+  public boolean claimsOtherNodesThan(Needs other) {
+    return unitParts().stream()
+        .anyMatch(
+            part ->
+                other.unitParts().stream()
+                    .anyMatch(
+                        theirs ->
+                            theirs.name().equals(part.name())
+                                && !theirs
+                                    .requirements()
+                                    .nodeClaim()
+                                    .equals(part.requirements().nodeClaim())));
+  }
 }

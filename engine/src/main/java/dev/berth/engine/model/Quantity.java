@@ -102,7 +102,7 @@ public final class Quantity implements Comparable<Quantity> {
   }
 
   private static int scaleOf(String resource) {
-    return resource.equals("cpu") ? 3 : 0;
+    return resource.equals("cpu") || resource.equals("limits.cpu") ? 3 : 0;
   }
 
   public Quantity plus(Quantity other) {

@@ -10,6 +10,9 @@ public record Quota(
   /** The part of a quota that one cluster may use. */
   public record Assignment(String cluster, Resources hard) {}
 
+  /** Begins the name of a cap on limits, as opposed to requests. */
+  public static final String LIMITS = "limits.";
+
   public Quota {
     staticAssignments = List.copyOf(staticAssignments);
   }

@@ -14,4 +14,8 @@ public record Requirements(Resources requests, NodeClaim nodeClaim, String prior
   public Resources footprint() {
     return requests.plus(ONE_POD);
   }
+
+  public Requirements withRequests(Resources other) {
+    return new Requirements(other, nodeClaim, priorityClassName);
+  }
 }

@@ -85,6 +85,22 @@ public final class Resources {
     return new Resources(sum);
   }
 
+  /** The larger amount of each resource. */
+  public Resources max(Resources other) {
+    SortedMap<String, Quantity> most = new TreeMap<>(quantities);
+    other.quantities.forEach(
+        (name, quantity) ->
+            most.merge(name, quantity, (one, two) -> one.compareTo(two) >= 0 ? one : two));
+    return new Resources(most);
+  }
+
+  /** By how much it exceeds the other, in the resources in which it does. */
+  public Resources above(Resources other) {
+    SortedMap<String, Quantity> excess = new TreeMap<>(minus(other).quantities);
+    excess.values().removeIf(quantity -> quantity.value().signum() <= 0);
+    return new Resources(excess);
+  }
+
   public Resources minus(Resources other) {
     return plus(other.times(-1));
   }

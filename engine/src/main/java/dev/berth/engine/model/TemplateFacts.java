@@ -13,6 +13,7 @@ import java.util.Map;
  * @param autoscaler the kind and name of what scales it; empty if nothing does
  * @param disruptionBudget a PodDisruptionBudget that allows it no disruption; empty if none does
  * @param pods for a kind of CronJob or DaemonSet, the pods that it will start
+ * @param sizes the fields of the manifest that say how large its pods are, in their places
  */
 public record TemplateFacts(
     boolean known,
@@ -21,9 +22,9 @@ public record TemplateFacts(
     List<String> volumeClaims,
     String autoscaler,
     String disruptionBudget,
-    List<Requirements> pods) {
+    List<Requirements> pods, Map<String, Object> sizes) {
   public static final TemplateFacts UNKNOWN =
-      new TemplateFacts(false, List.of(), Map.of(), List.of(), "", "", List.of());
+      new TemplateFacts(false, List.of(), Map.of(), List.of(), "", "", List.of(), Map.of());
 
   public TemplateFacts {
     podLabels = List.copyOf(podLabels);

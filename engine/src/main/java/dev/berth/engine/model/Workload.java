@@ -31,7 +31,43 @@ public abstract class Workload implements Subject {
   /** When the binding was created. One without a time counts as the newest. */
   public abstract @Nullable Instant created();
 
+  /** What it runs, with the default requests of its namespace. */
   public abstract Needs needs();
+
+  /** What its binding states, where defaults make that differ from {@link #needs}. */
+  public abstract @Nullable Needs statedNeeds();
+
+  /** The limits of one replica, or of one set of components; none if its template is unknown. */
+  public abstract Resources limits();
+
+  /** Null if it has one size on every cluster. */
+  public abstract @Nullable Overrides overrides();
+
+  /** Its size where no override applies. */
+  public final LocalSize size() {
+    return new LocalSize(needs(), limits(), LocalSize.ASSIGNED);
+  }
+
+  public final LocalSize sizeOn(Cluster cluster) {
+    Overrides overrides = overrides();
+    LocalSize local = overrides == null ? null : overrides.on(cluster);
+    return local == null ? size() : local;
+  }
+
+  /** The size of what runs now. Pods that an override sizes do not change with their template. */
+  public final LocalSize runningSizeOn(Cluster cluster) {
+    LocalSize local = sizeOn(cluster);
+    Needs running = runningNeeds();
+    return running == null || !local.needs().equals(needs())
+        ? local
+        : new LocalSize(running, Resources.NONE, local.replicas());
+  }
+
+  /** Whether its pods are to run on other nodes than they do. */
+  public final boolean changesNodes() {
+    Needs running = runningNeeds();
+    return running != null && needs().claimsOtherNodesThan(running);
+  }
 
   /** What runs now, where a manifest changes the needs of a binding that is already placed. */
   public abstract @Nullable Needs runningNeeds();
@@ -235,7 +271,11 @@ public abstract class Workload implements Subject {
 
   /** Whether it runs and wants more replicas than it has, with nothing else changed. */
   public final boolean scalesUp() {
-    if (!running() || placementChanged() || rescheduleRequested() || !evictedFrom().isEmpty()) {
+    if (!running()
+        || placementChanged()
+        || rescheduleRequested()
+        || !evictedFrom().isEmpty()
+        || changesNodes()) {
       return false;
     }
     return divided()
@@ -278,6 +318,7 @@ public abstract class Workload implements Subject {
         .labels(Collections.emptyMap())
         .annotations(Collections.emptyMap())
         .needs(Needs.NOTHING)
+        .limits(Resources.NONE)
         .placement(Placement.builder().build())
         .hasPlacement(true)
         .placementChanged(true)
@@ -318,6 +359,12 @@ public abstract class Workload implements Subject {
     public abstract Builder created(@Nullable Instant value);
 
     public abstract Builder needs(Needs value);
+
+    public abstract Builder statedNeeds(@Nullable Needs value);
+
+    public abstract Builder limits(Resources value);
+
+    public abstract Builder overrides(@Nullable Overrides value);
 
     public abstract Builder runningNeeds(@Nullable Needs value);
 

@@ -1,11 +1,16 @@
 package dev.berth.engine.problem;
 
 import dev.berth.engine.model.Component;
+import dev.berth.engine.model.LocalSize;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.NodeClaim;
+import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Requirements;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -15,6 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Numbers the resources that a fleet's workloads request, and makes one {@link Demand} for equal
@@ -24,16 +30,31 @@ final class Demands {
   private final List<String> resources;
   private final Map<String, Integer> indexes = new HashMap<>();
   private final Map<Requirements, PodShape> shapes = new HashMap<>();
-  private final Map<List<Component>, Demand> byParts = new HashMap<>();
-  private final Map<Needs, Demand> byNeeds = new HashMap<>();
+  private final Map<Unit, Demand> byUnit = new HashMap<>();
+  private final Map<Needs, Sizing> plain = new HashMap<>();
+  private final Geography geography;
 
-  Demands(List<Workload> workloads) {
+  /** The names such as {@code limits.cpu} that some rule caps. No others are counted. */
+  private final Set<String> cappedLimits = new TreeSet<>();
+
+  private record Unit(List<Component> parts, Resources limits) {}
+
+  Demands(List<Workload> workloads, Geography geography, Rulings rulings) {
+    this.geography = geography;
+    rulings.fleetWide(Verdict.Limit.class).stream()
+        .flatMap(limit -> limit.caps().names().stream())
+        .filter(name -> name.startsWith(Quota.LIMITS))
+        .forEach(cappedLimits::add);
     Set<Needs> distinct = new LinkedHashSet<>();
     for (Workload workload : workloads) {
       distinct.add(workload.needs());
       distinct.add(Objects.requireNonNullElse(workload.runningNeeds(), workload.needs()));
+      for (int cluster = 0; workload.overrides() != null && cluster < geography.size(); cluster++) {
+        distinct.add(workload.sizeOn(geography.cluster(cluster)).needs());
+      }
     }
-    Set<String> names = new TreeSet<>(Set.of(Resources.PODS));
+    Set<String> names = new TreeSet<>(cappedLimits);
+    names.add(Resources.PODS);
     distinct.forEach(
         needs ->
             needs
@@ -42,23 +63,70 @@ final class Demands {
     resources = List.copyOf(names);
     resources.forEach(name -> indexes.put(name, indexes.size()));
     distinct.forEach(
-        needs -> byNeeds.put(needs, byParts.computeIfAbsent(needs.unitParts(), this::demand)));
+        needs -> {
+          Demand demand = requested(needs);
+          plain.put(needs, sizing(demand, demand, List.of()));
+        });
   }
 
   List<String> resources() {
     return resources;
   }
 
-  Demand of(Needs needs) {
-    return Objects.requireNonNull(byNeeds.get(needs));
+  Sizing of(Workload workload) {
+    if (workload.overrides() == null && workload.statedNeeds() == null && cappedLimits.isEmpty()) {
+      return Objects.requireNonNull(plain.get(workload.needs()));
+    }
+    List<Sizing.Local> overridden = new ArrayList<>();
+    Map<LocalSize, Sizing.Local> known = new HashMap<>();
+    for (int cluster = 0; workload.overrides() != null && cluster < geography.size(); cluster++) {
+      overridden.add(
+          known.computeIfAbsent(
+              workload.sizeOn(geography.cluster(cluster)),
+              size -> new Sizing.Local(of(size), size.replicas())));
+    }
+    return sizing(
+        of(workload.size()),
+        requested(Objects.requireNonNullElse(workload.statedNeeds(), workload.needs())),
+        overridden);
+  }
+
+  Demand of(LocalSize size) {
+    return byUnit.computeIfAbsent(
+        new Unit(
+            size.needs().unitParts(), cappedLimits.isEmpty() ? Resources.NONE : size.quotaLimits()),
+        this::demand);
+  }
+
+  private Demand requested(Needs needs) {
+    return byUnit.computeIfAbsent(new Unit(needs.unitParts(), Resources.NONE), this::demand);
+  }
+
+  private static Sizing sizing(Demand usual, Demand stated, List<Sizing.Local> overridden) {
+    return new Sizing(
+        usual,
+        stated,
+        overridden,
+        Stream.concat(Stream.of(usual), overridden.stream().map(Sizing.Local::demand))
+            .distinct()
+            .flatMapToInt(demand -> Arrays.stream(demand.resources()))
+            .distinct()
+            .sorted()
+            .boxed()
+            .toList());
   }
 
   List<NodeClaim> claims() {
     return shapes.values().stream().map(PodShape::claim).distinct().toList();
   }
 
-  private Demand demand(List<Component> parts) {
+  private Demand demand(Unit unit) {
+    List<Component> parts = unit.parts();
     long[] total = new long[resources.size()];
+    cappedLimits.forEach(
+        name ->
+            total[Objects.requireNonNull(indexes.get(name))] =
+                unit.limits().quantity(name).units(name));
     PodShape[] pods = new PodShape[parts.size()];
     int[] counts = new int[parts.size()];
     for (int p = 0; p < pods.length; p++) {

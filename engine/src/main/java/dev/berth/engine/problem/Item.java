@@ -1,6 +1,8 @@
 package dev.berth.engine.problem;
 
+import dev.berth.engine.model.LocalSize;
 import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.Replacement;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.verdict.Prevailing;
@@ -26,6 +28,9 @@ public final class Item {
   private final Workload workload;
   private final Profile profile;
   private final Demand demand;
+  private final Sizing sizing;
+  private final boolean overridden;
+  private final Geography geography;
   private final Layout current;
   private final int priority;
   private final int firstTerm;
@@ -53,13 +58,16 @@ public final class Item {
       Workload workload,
       List<Verdict> verdicts,
       Profile profile,
-      Demand demand,
+      Sizing sizing,
       Layout current,
       Geography geography) {
     this.index = index;
     this.workload = workload;
     this.profile = profile;
-    this.demand = demand;
+    this.sizing = sizing;
+    this.geography = geography;
+    demand = sizing.usual();
+    overridden = !sizing.overridden().isEmpty();
     this.current = current;
     Verdict.Replan replan = Prevailing.replan(verdicts);
     Needs needs = workload.needs();
@@ -158,8 +166,65 @@ public final class Item {
     return profile;
   }
 
+  /** One unit where no override applies. What is booked is {@link #demandOn}. */
   public Demand demand() {
     return demand;
+  }
+
+  Sizing sizing() {
+    return sizing;
+  }
+
+  /** One unit as Karmada counts it. */
+  public Demand statedDemand() {
+    return sizing.stated();
+  }
+
+  /** No more than one unit takes of any cluster, so that a bound may rest on it. */
+  public Demand leastDemand() {
+    return overridden ? Demand.NOTHING : demand;
+  }
+
+  public Demand demandOn(int cluster) {
+    return overridden ? sizing.overridden().get(cluster).demand() : demand;
+  }
+
+  /** The resources of which it takes some on any cluster. */
+  public List<Integer> resources() {
+    return sizing.resources();
+  }
+
+  /** How many units run on the cluster when a layout gives it that many. */
+  public int unitsRun(int cluster, int assigned) {
+    int fixed = fixedCount(cluster);
+    return assigned == 0 || fixed == LocalSize.ASSIGNED ? assigned : fixed;
+  }
+
+  /** How many units a layout may give a cluster that has room to run that many. */
+  long assignable(int cluster, long room) {
+    int fixed = fixedCount(cluster);
+    return fixed == LocalSize.ASSIGNED ? room : room >= fixed ? Amounts.UNLIMITED : 0;
+  }
+
+  private int fixedCount(int cluster) {
+    return overridden ? sizing.overridden().get(cluster).replicas() : LocalSize.ASSIGNED;
+  }
+
+  /** What it takes of a resource when a layout gives the cluster that many units. */
+  public long amountOn(int cluster, int resource, int assigned) {
+    return Amounts.times(demandOn(cluster).amountOf(resource), unitsRun(cluster, assigned));
+  }
+
+  /** How many of the units that run on the cluster need no other node under its present needs. */
+  public int unitsInPlace(int cluster) {
+    return workload.runningNeeds() == null
+        ? unitsRun(cluster, current.unitsOn(cluster))
+        : Replacement.inPlace(workload, geography.cluster(cluster));
+  }
+
+  /** How many of the units that run on the cluster a new layout need not find nodes for. */
+  int unitsSeated(int cluster) {
+    return role == Role.OPEN ? unitsInPlace(cluster) : unitsRun(cluster, current.unitsOn(cluster));
   }
 
   /** What it runs before the plan, on clusters that exist. It keeps this while it is pending. */
@@ -309,7 +374,7 @@ public final class Item {
 
   /** Equal for items that have the same layouts open to them, but for their groups. */
   public List<Object> likeness() {
-    return workload.running()
+    return workload.running() || overridden
         ? List.of(this)
         : List.of(profile, demand, units, divided, limits, workload.needs().scaledToZero());
   }

@@ -110,13 +110,14 @@ public final class Ledger {
   }
 
   private void post(Item item, Layout layout, int sign) {
-    int[] resources = item.demand().resources();
-    long[] amounts = item.demand().amounts();
     boolean counted = !item.profile().waived();
     for (int i = 0; i < layout.size(); i++) {
+      int[] resources = item.demandOn(layout.clusters()[i]).resources();
+      long[] amounts = item.demandOn(layout.clusters()[i]).amounts();
+      int units = item.unitsRun(layout.clusters()[i], layout.units()[i]);
       for (int k = 0; k < resources.length; k++) {
         int row = layout.clusters()[i] * width + resources[k];
-        long amount = sign * Amounts.times(amounts[k], layout.units()[i]);
+        long amount = sign * Amounts.times(amounts[k], units);
         free[row] = Amounts.plus(free[row], -amount);
         if (counted && left[row] != Amounts.UNLIMITED) {
           left[row] = Amounts.plus(left[row], -amount);
@@ -124,7 +125,9 @@ public final class Ledger {
       }
     }
     for (Limit limit : item.limits().touching(layout)) {
-      long units = limit.unitsOf(layout);
+      int[] resources = limit.demandOf(item).resources();
+      long[] amounts = limit.demandOf(item).amounts();
+      long units = limit.unitsRun(item, limit.unitsOf(layout));
       for (int k = 0; units > 0 && k < resources.length; k++) {
         int row = limit.row(resources[k]);
         if (row >= 0) {
@@ -135,7 +138,8 @@ public final class Ledger {
     for (int s = 0; s < layout.seats().size(); s++) {
       Seat seat = layout.seats().get(s);
       Objects.requireNonNull(nodes[seat.cluster()])
-          .book(seat.node(), item.demand().parts()[seat.part()], sign * seat.count());
+          .book(
+              seat.node(), item.demandOn(seat.cluster()).parts()[seat.part()], sign * seat.count());
     }
     if (layout.placed() && item.role() == Item.Role.OPEN) {
       placed[item.tier()] += sign;
@@ -145,30 +149,31 @@ public final class Ledger {
   /** How many of the item's units the cluster's totals have room for. */
   public long totalsRoom(Item item, int cluster, boolean mayGrow) {
     long room = Amounts.UNLIMITED;
-    int[] resources = item.demand().resources();
-    long[] amounts = item.demand().amounts();
+    int[] resources = item.demandOn(cluster).resources();
+    long[] amounts = item.demandOn(cluster).amounts();
     for (int k = 0; k < resources.length && !item.profile().waived(); k++) {
       int row = cluster * width + resources[k];
       if (left[row] != Amounts.UNLIMITED) {
         long usable = mayGrow ? left[row] : left[row] - supply.headroom(row);
         if (usable < amounts[k]) {
-          return 0;
+          return item.assignable(cluster, 0);
         }
         room = Math.min(room, usable / amounts[k]);
       }
     }
-    return room;
+    return item.assignable(cluster, room);
   }
 
   /**
    * Whether the cluster's totals have room for that many of the item's units. It is quick to ask.
    */
   public boolean totalsHold(Item item, int cluster, int units) {
-    int[] resources = item.demand().resources();
-    long[] amounts = item.demand().amounts();
+    int[] resources = item.demandOn(cluster).resources();
+    long[] amounts = item.demandOn(cluster).amounts();
     for (int k = 0; k < resources.length; k++) {
-      if (Amounts.times(amounts[k], units) > left[cluster * width + resources[k]]) {
-        return item.profile().waived() || units == 0;
+      if (Amounts.times(amounts[k], item.unitsRun(cluster, units))
+          > left[cluster * width + resources[k]]) {
+        return item.profile().waived() || item.unitsRun(cluster, units) == 0;
       }
     }
     return true;
@@ -178,20 +183,29 @@ public final class Ledger {
    * How many of the item's units the cluster's nodes have room for, those it runs there included.
    */
   public long nodeRoom(Item item, int cluster, boolean mayGrow) {
+    long spare = spareSeats(item, cluster, mayGrow);
+    return spare == Amounts.UNLIMITED
+        ? spare
+        : item.assignable(cluster, item.unitsSeated(cluster) + spare);
+  }
+
+  /** How many more of the item's units fit the free room of the cluster's nodes. */
+  public long spareSeats(Item item, int cluster, boolean mayGrow) {
     NodeBook book = nodes[cluster];
     return book == null || item.profile().waived()
         ? Amounts.UNLIMITED
-        : item.current().unitsOn(cluster) + book.room(item.demand(), mayGrow);
+        : book.room(item.demandOn(cluster), mayGrow);
   }
 
   /** How many of the item's units the limit has room for. */
   public long allowance(Item item, Limit limit) {
     long room = Amounts.UNLIMITED;
-    for (int k = 0; k < item.demand().resources().length; k++) {
-      int row = limit.row(item.demand().resources()[k]);
-      room = row < 0 ? room : Math.min(room, Math.max(0, left[row]) / item.demand().amounts()[k]);
+    Demand demand = limit.demandOf(item);
+    for (int k = 0; k < demand.resources().length; k++) {
+      int row = limit.row(demand.resources()[k]);
+      room = row < 0 ? room : Math.min(room, Math.max(0, left[row]) / demand.amounts()[k]);
     }
-    return room;
+    return limit.assignable(item, room);
   }
 
   /** How many of the item's units fit the cluster by its totals and by each limit taken alone. */
@@ -212,18 +226,21 @@ public final class Ledger {
 
   /** The first row that the layout would overdraw, or -1. */
   public int overdrawnRow(Item item, Layout layout) {
-    int[] resources = item.demand().resources();
-    long[] amounts = item.demand().amounts();
     for (int i = 0; i < layout.size() && !item.profile().waived(); i++) {
-      for (int k = 0; layout.units()[i] > 0 && k < resources.length; k++) {
+      int[] resources = item.demandOn(layout.clusters()[i]).resources();
+      long[] amounts = item.demandOn(layout.clusters()[i]).amounts();
+      int units = item.unitsRun(layout.clusters()[i], layout.units()[i]);
+      for (int k = 0; units > 0 && k < resources.length; k++) {
         int row = layout.clusters()[i] * width + resources[k];
-        if (Amounts.times(amounts[k], layout.units()[i]) > left[row]) {
+        if (Amounts.times(amounts[k], units) > left[row]) {
           return row;
         }
       }
     }
     for (Limit limit : item.limits().touching(layout)) {
-      long units = limit.unitsOf(layout);
+      int[] resources = limit.demandOf(item).resources();
+      long[] amounts = limit.demandOf(item).amounts();
+      long units = limit.unitsRun(item, limit.unitsOf(layout));
       for (int k = 0; units > 0 && k < resources.length; k++) {
         int row = limit.row(resources[k]);
         if (row >= 0 && Amounts.times(amounts[k], units) > left[row]) {
@@ -241,12 +258,13 @@ public final class Ledger {
     }
     List<Seat> seats = new ArrayList<>();
     for (int i = 0; i < layout.size(); i++) {
-      NodeBook book = nodes[layout.clusters()[i]];
-      int added = layout.units()[i] - item.current().unitsOn(layout.clusters()[i]);
+      int cluster = layout.clusters()[i];
+      NodeBook book = nodes[cluster];
+      int added = item.unitsRun(cluster, layout.units()[i]) - item.unitsSeated(cluster);
       if (book != null
           && added > 0
-          && !book.seat(item.demand(), added, false, seats)
-          && !(book.pool().canGrow() && book.seat(item.demand(), added, true, seats))) {
+          && !book.seat(item.demandOn(cluster), added, false, seats)
+          && !(book.pool().canGrow() && book.seat(item.demandOn(cluster), added, true, seats))) {
         return null;
       }
     }
@@ -275,7 +293,7 @@ public final class Ledger {
   public boolean seatsAreFree(Item item, Layout layout) {
     for (int cluster : layout.clusters()) {
       NodeBook book = nodes[cluster];
-      if (book != null && !book.holds(item.demand(), layout.seats())) {
+      if (book != null && !book.holds(item.demandOn(cluster), layout.seats())) {
         return false;
       }
     }

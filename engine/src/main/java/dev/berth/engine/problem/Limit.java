@@ -2,6 +2,7 @@ package dev.berth.engine.problem;
 
 import dev.berth.engine.verdict.Reason;
 import java.util.BitSet;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** A cap over some workloads and clusters. It has one ledger row for each resource that it caps. */
@@ -12,11 +13,15 @@ public final class Limit {
   private final boolean wide;
   private final int[] rows;
 
+  /** The one cluster that it covers, or -1. Only such a limit counts overrides. */
+  private final int sole;
+
   Limit(Reason reason, BitSet clusters, boolean everywhere, int[] rows) {
     this.everywhere = everywhere;
     this.reason = reason;
     this.clusters = clusters;
     this.rows = rows;
+    sole = clusters.cardinality() == 1 ? clusters.nextSetBit(0) : -1;
     wide = everywhere || clusters.cardinality() > 1;
   }
 
@@ -46,6 +51,25 @@ public final class Limit {
     return units;
   }
 
+  /** One of the item's units, as it counts them. */
+  public Demand demandOf(Item item) {
+    return sole < 0 ? item.demand() : item.demandOn(sole);
+  }
+
+  /** How many units of {@link #demandOf} count against it when that many are assigned. */
+  public long unitsRun(Item item, long assigned) {
+    return sole < 0 ? assigned : item.unitsRun(sole, (int) assigned);
+  }
+
+  /** What that many of the item's units count against its cap on the resource. */
+  public long amountOf(Item item, int resource, long assigned) {
+    return Amounts.times(demandOf(item).amountOf(resource), unitsRun(item, assigned));
+  }
+
+  long assignable(Item item, long room) {
+    return sole < 0 ? room : item.assignable(sole, room);
+  }
+
   boolean wide() {
     return wide;
   }
@@ -54,8 +78,8 @@ public final class Limit {
     return clusters.stream();
   }
 
-  boolean concerns(Demand demand) {
-    for (int resource : demand.resources()) {
+  boolean concerns(List<Integer> resources) {
+    for (int resource : resources) {
       if (rows[resource] >= 0) {
         return true;
       }

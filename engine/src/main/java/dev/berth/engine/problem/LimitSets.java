@@ -1,7 +1,6 @@
 package dev.berth.engine.problem;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -45,15 +44,15 @@ final class LimitSets {
         (item, own) ->
             item.bind(
                 sets.computeIfAbsent(
-                    new Key(own, Arrays.stream(item.demand().resources()).boxed().toList()),
-                    key -> setOf(own, item.demand(), clusters))));
+                    new Key(own, item.resources()),
+                    key -> setOf(own, item.resources(), clusters))));
   }
 
-  private static LimitSet setOf(List<Bundle> own, Demand demand, int clusters) {
+  private static LimitSet setOf(List<Bundle> own, List<Integer> resources, int clusters) {
     List<Limit> limits =
         own.stream()
             .flatMap(bundle -> bundle.limits.stream())
-            .filter(limit -> limit.concerns(demand))
+            .filter(limit -> limit.concerns(resources))
             .toList();
     return limits.isEmpty() ? LimitSet.NONE : new LimitSet(limits, clusters);
   }

@@ -47,7 +47,7 @@ public final class Problem {
     this.fleet = fleet;
     this.rulings = rulings;
     geography = new Geography(fleet.clusters());
-    Demands demands = new Demands(fleet.workloads());
+    Demands demands = new Demands(fleet.workloads(), geography, rulings);
     Map<ProfileKey, Profile> profiles = new HashMap<>();
     Map<GroupKey, Group> groupsByKey = new HashMap<>();
     Profile unruled = new Profile(List.of(), false, geography);
@@ -68,7 +68,7 @@ public final class Problem {
               workload,
               verdicts,
               profile,
-              demands.of(workload.needs()),
+              demands.of(workload),
               layoutOf(workload, workload.clusters()),
               geography);
       items.add(item);
@@ -171,7 +171,7 @@ public final class Problem {
     Profile profile = new Profile(verdicts, workload.needs().runsPods(), geography);
     Item variant =
         new Item(
-            item.index(), workload, verdicts, profile, item.demand(), item.current(), geography);
+            item.index(), workload, verdicts, profile, item.sizing(), item.current(), geography);
     variant.bind(item.limits().only(limit -> applies.test(limit.reason())));
     item.groups().stream()
         .filter(group -> applies.test(group.verdict().reason()))

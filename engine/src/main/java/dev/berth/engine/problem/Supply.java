@@ -2,11 +2,13 @@ package dev.berth.engine.problem;
 
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.ClusterSet;
-import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.LocalSize;
 import dev.berth.engine.model.NodeClaim;
 import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Unlisted;
@@ -98,15 +100,22 @@ public final class Supply {
   /** A manifest that changes the requests of what runs changes them wherever it runs. */
   private void countChangedNeeds(List<Item> items, Demands demands) {
     for (Item item : items) {
-      Needs running = item.workload().runningNeeds();
-      for (int i = 0; running != null && i < item.workload().activeClusters().size(); i++) {
-        Share share = item.workload().activeClusters().get(i);
+      Workload workload = item.workload();
+      for (int i = 0;
+          workload.runningNeeds() != null && i < workload.activeClusters().size();
+          i++) {
+        Share share = workload.activeClusters().get(i);
         int cluster = geography.indexOf(share.cluster());
-        for (int r = 0; cluster >= 0 && r < resources.size(); r++) {
+        if (cluster < 0) {
+          continue;
+        }
+        LocalSize running = workload.runningSizeOn(geography.cluster(cluster));
+        Demand unit = demands.of(running);
+        for (int r = 0; r < resources.size(); r++) {
           long was =
-              Amounts.times(demands.of(running).amountOf(r), running.unitsOf(share.replicas()));
-          long grown =
-              Amounts.times(item.demand().amountOf(r), item.current().unitsOn(cluster)) - was;
+              Amounts.times(
+                  unit.amountOf(r), running.unitsRun(running.needs().unitsOf(share.replicas())));
+          long grown = item.amountOn(cluster, r, item.current().unitsOn(cluster)) - was;
           drift[row(cluster, r)] = Amounts.plus(drift[row(cluster, r)], grown);
           free[row(cluster, r)] = Amounts.plus(free[row(cluster, r)], -grown);
         }
@@ -139,7 +148,7 @@ public final class Supply {
       String name = resources.get(row % resources.size());
       long grown =
           Math.min(Quantity.MAX_UNITS / 4, headroom[cluster].quantity(name).unitsRoundedDown(name));
-      boolean limited = capacityReasons[cluster] != null;
+      boolean limited = capacityReasons[cluster] != null && takesRoom(row % resources.size());
       realRoom[row] = limited ? Math.max(0, free[row] + extra[row]) : Amounts.UNLIMITED;
       capacityRoom[row] = limited ? Math.max(0, free[row] + extra[row] + grown) : Amounts.UNLIMITED;
     }
@@ -158,8 +167,9 @@ public final class Supply {
           r -> {
             String name = resources.get(r);
             return verdict.caps().quantity(name).unitsRoundedDown(name)
-                - used(members, verdict.clusters(), r)
-                - unlisted.units(verdict, name);
+                - Math.max(
+                    verdict.reported().quantity(name).units(name),
+                    used(members, verdict.clusters(), r) + unlisted.units(verdict, name));
           });
     }
     Map<Cluster, List<Verdict.Reserve>> reserves = new LinkedHashMap<>();
@@ -235,7 +245,7 @@ public final class Supply {
     for (int r = 0; r < rows.length; r++) {
       rows[r] = capped.names().contains(resources.get(r)) ? rows() : -1;
       if (rows[r] >= 0) {
-        limitRoom.add(Math.max(0, room.applyAsLong(r)));
+        limitRoom.add(room.applyAsLong(r));
         limitResources.add(r);
       }
     }
@@ -245,6 +255,7 @@ public final class Supply {
 
   private long used(List<Item> members, ClusterSet clusters, int resource) {
     BitSet covered = geography.members(clusters);
+    boolean sole = covered.cardinality() == 1;
     long used = 0;
     for (Item item : members) {
       Layout current = item.current();
@@ -255,7 +266,10 @@ public final class Supply {
                 .contains(geography.cluster(current.clusters()[i]).name())) {
           used =
               Amounts.plus(
-                  used, Amounts.times(item.demand().amountOf(resource), current.units()[i]));
+                  used,
+                  sole
+                      ? item.amountOn(current.clusters()[i], resource, current.units()[i])
+                      : Amounts.times(item.demand().amountOf(resource), current.units()[i]));
         }
       }
     }
@@ -303,7 +317,17 @@ public final class Supply {
 
   /** What a plan may add to the row; {@link Amounts#UNLIMITED} if no rule limits it. */
   public long room(int row) {
-    return row < free.length ? capacityRoom[row] : limitRoom.get(row - free.length);
+    return row < free.length ? capacityRoom[row] : Math.max(0, limitRoom.get(row - free.length));
+  }
+
+  /** By how much what runs is over a limit's row already. */
+  public long excess(int row) {
+    return Math.max(0, -limitRoom.get(row - free.length));
+  }
+
+  /** False for the sum of containers' limits, which only a quota counts. */
+  public boolean takesRoom(int resource) {
+    return !resources.get(resource).startsWith(Quota.LIMITS);
   }
 
   /** The part of a capacity row's room that is yet to be autoscaled. */

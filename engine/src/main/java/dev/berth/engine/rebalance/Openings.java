@@ -3,6 +3,7 @@ package dev.berth.engine.rebalance;
 import dev.berth.engine.layout.Aim;
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Breaches;
+import dev.berth.engine.problem.Demand;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -164,10 +165,11 @@ final class Openings {
       return 0;
     }
     long room = ledger.nodeRoom(item, cluster, true);
-    for (int k = 0; k < item.demand().resources().length && !item.profile().waived(); k++) {
-      int row = supply.row(cluster, item.demand().resources()[k]);
+    Demand demand = item.leastDemand();
+    for (int k = 0; k < demand.resources().length && !item.profile().waived(); k++) {
+      int row = supply.row(cluster, demand.resources()[k]);
       long used = Math.max(0, supply.allocatable(row) - supply.free(row));
-      room = Math.min(room, Amounts.plus(supply.room(row), used) / item.demand().amounts()[k]);
+      room = Math.min(room, Amounts.plus(supply.room(row), used) / demand.amounts()[k]);
     }
     return room;
   }

@@ -178,7 +178,7 @@ final class Placing implements Pursuit {
     return items.stream()
         .<Object>map(
             item ->
-                item.workload().running()
+                item.workload().running() || item.workload().overrides() != null
                     ? item
                     : List.of(
                         item.profile(), item.demand(), item.units(), item.limits(), item.groups()))

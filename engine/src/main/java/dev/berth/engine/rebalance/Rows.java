@@ -22,16 +22,14 @@ final class Rows {
   }
 
   static void forEach(Supply supply, Item item, int cluster, int units, Visitor visitor) {
-    int[] resources = item.demand().resources();
-    for (int k = 0; k < resources.length; k++) {
-      long amount = Amounts.times(item.demand().amounts()[k], units);
-      int row = supply.row(cluster, resources[k]);
+    for (int resource : item.resources()) {
+      int row = supply.row(cluster, resource);
       if (!item.profile().waived() && supply.room(row) != Amounts.UNLIMITED) {
-        visitor.visit(row, amount);
+        visitor.visit(row, item.amountOn(cluster, resource, units));
       }
       for (Limit limit : item.limits().on(cluster)) {
-        if (limit.row(resources[k]) >= 0) {
-          visitor.visit(limit.row(resources[k]), amount);
+        if (limit.row(resource) >= 0) {
+          visitor.visit(limit.row(resource), limit.amountOf(item, resource, units));
         }
       }
     }

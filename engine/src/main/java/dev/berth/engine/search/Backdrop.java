@@ -1,7 +1,6 @@
 package dev.berth.engine.search;
 
 import dev.berth.engine.problem.Amounts;
-import dev.berth.engine.problem.Demand;
 import dev.berth.engine.problem.Gathering;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
@@ -100,11 +99,10 @@ final class Backdrop {
 
   List<Charge> charges(Item item, Layout layout) {
     List<Charge> charges = new ArrayList<>();
-    Demand demand = item.demand();
-    for (int k = 0; k < demand.resources().length && layout.size() > 0; k++) {
-      int resource = demand.resources()[k];
+    for (int k = 0; k < item.resources().size() && layout.size() > 0; k++) {
+      int resource = item.resources().get(k);
       for (int i = 0; i < layout.size(); i++) {
-        long amount = Amounts.times(demand.amounts()[k], layout.units()[i]);
+        long amount = item.amountOn(layout.clusters()[i], resource, layout.units()[i]);
         Account account = accounts[supply.row(layout.clusters()[i], resource)];
         charges.add(
             new Charge(
@@ -117,13 +115,13 @@ final class Backdrop {
           charges.add(
               new Charge(
                   accounts[limit.row(resource)],
-                  Amounts.times(demand.amounts()[k], limit.unitsOf(layout)),
+                  limit.amountOf(item, resource, limit.unitsOf(layout)),
                   0));
         }
       }
     }
     for (Seat seat : layout.seats()) {
-      PodShape shape = demand.parts()[seat.part()];
+      PodShape shape = item.demandOn(seat.cluster()).parts()[seat.part()];
       for (int k = 0; k < shape.resources().length; k++) {
         int at = seat.node() * supply.resources().size() + shape.resources()[k];
         Account account =

@@ -178,7 +178,7 @@ final class Placer {
           (double) setting.prospects().room(row);
     }
     for (Item item : problem.movable()) {
-      Demand demand = item.demand();
+      Demand demand = item.leastDemand();
       for (int k = 0;
           ceilings.placeable(item) && !item.profile().waived() && k < demand.resources().length;
           k++) {

@@ -54,7 +54,7 @@ final class Relaxation {
       tier = item.tier();
       current = item.current();
       List<Limit> limits = Arrays.stream(item.limits().wide()).filter(Limit::everywhere).toList();
-      int[] resources = item.demand().resources();
+      int[] resources = item.leastDemand().resources();
       limitRows =
           limits.stream()
               .flatMapToInt(limit -> Arrays.stream(resources).map(limit::row))
@@ -66,7 +66,7 @@ final class Relaxation {
                   limit ->
                       Arrays.stream(resources)
                           .filter(resource -> limit.row(resource) >= 0)
-                          .mapToDouble(resource -> (double) item.demand().amountOf(resource)))
+                          .mapToDouble(resource -> (double) item.leastDemand().amountOf(resource)))
               .toArray();
       this.placeable = placeable;
     }
@@ -113,7 +113,7 @@ final class Relaxation {
         Lane lane =
             new Lane(
                 prospect.reachable(),
-                item.demand(),
+                item.leastDemand(),
                 item.limits().regional(),
                 item.profile().waived());
         kinds
@@ -136,10 +136,10 @@ final class Relaxation {
         if (open && item.tier() <= tier) {
           candidates[item.tier()]++;
         }
-        for (int k = 0; k < item.demand().resources().length; k++) {
-          demanded[item.demand().resources()[k]] +=
-              (double) item.demand().amounts()[k] * prospect.need();
-          demanders[item.demand().resources()[k]]++;
+        for (int k = 0; k < item.leastDemand().resources().length; k++) {
+          demanded[item.leastDemand().resources()[k]] +=
+              (double) item.leastDemand().amounts()[k] * prospect.need();
+          demanders[item.leastDemand().resources()[k]]++;
         }
       }
     }

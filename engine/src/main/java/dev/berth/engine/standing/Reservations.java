@@ -1,7 +1,7 @@
 package dev.berth.engine.standing;
 
 import dev.berth.engine.model.Cluster;
-import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.LocalSize;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 
 /** When a reservation begins, and when a cluster's report ends it. */
@@ -25,18 +24,23 @@ public final class Reservations {
    */
   public static List<Reservation> after(
       Standing standing, Workload workload, List<Share> after, Instant now) {
-    Needs was = Objects.requireNonNullElse(workload.runningNeeds(), workload.needs());
+
     List<Reservation> result = new ArrayList<>();
     for (Share share : after) {
       Cluster cluster = standing.reported(share.cluster());
       if (cluster == null || !(cluster.useKnown() || NodeRoom.known(cluster))) {
         continue;
       }
-      int units = workload.needs().unitsOf(share.replicas());
-      int before = workload.runsOn(cluster) ? was.unitsOf(workload.replicasOn(cluster)) : 0;
+      LocalSize size = workload.sizeOn(cluster);
+      LocalSize was = workload.runningSizeOn(cluster);
+      int units = size.unitsRun(size.needs().unitsOf(share.replicas()));
+      int before =
+          workload.runsOn(cluster)
+              ? was.unitsRun(was.needs().unitsOf(workload.replicasOn(cluster)))
+              : 0;
       Sum amounts = new Sum();
-      amounts.add(workload.needs().unitFootprint(), units);
-      amounts.add(was.unitFootprint(), -before);
+      amounts.add(size.needs().unitFootprint(), units);
+      amounts.add(was.needs().unitFootprint(), -before);
       boolean grows = !amounts.positive().isEmpty();
       Reservation old =
           standing.reservations(workload.id()).stream()

@@ -1,12 +1,15 @@
 package dev.berth.engine.standing;
 
 import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.MemberQuota;
 import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,13 +25,17 @@ final class Site {
   private final String name;
   private final Set<WorkloadId> residents = new HashSet<>();
   private final Sum load = new Sum();
+
+  /** Those whose load depends on the cluster's labels, and so is not in the sum. */
+  private final Map<WorkloadId, Workload> overridden = new HashMap<>();
+
   private final Sum reserved = new Sum();
   private final Map<WorkloadId, Held> held = new LinkedHashMap<>();
   private @Nullable Cluster reported;
   private @Nullable Cluster seated;
   private @Nullable Cluster effective;
 
-  private record Held(Reservation reservation, Needs needs) {}
+  private record Held(Reservation reservation, Workload workload) {}
 
   Site(String name) {
     this.name = name;
@@ -60,7 +67,10 @@ final class Site {
   /** Counts a workload's share in, or with a sign of -1 out. */
   void count(Workload workload, Share share, int sign) {
     Needs running = Objects.requireNonNullElse(workload.runningNeeds(), workload.needs());
-    if (!workload.finishedOn().contains(name)) {
+    boolean active = !workload.finishedOn().contains(name);
+    if (active && workload.overrides() != null) {
+      overridden.compute(workload.id(), (id, old) -> sign > 0 ? workload : null);
+    } else if (active) {
       load.add(running.unitFootprint(), (long) sign * running.unitsOf(share.replicas()));
     }
     if (sign > 0) {
@@ -72,9 +82,12 @@ final class Site {
   }
 
   void reserve(Workload workload, Reservation reservation) {
-    held.put(workload.id(), new Held(reservation, workload.needs()));
+    held.put(workload.id(), new Held(reservation, workload));
     reserved.add(reservation.amounts(), 1);
-    seated = seated == null ? null : NodeRoom.less(seated, workload.needs(), reservation.units());
+    seated =
+        seated == null
+            ? null
+            : NodeRoom.less(seated, workload.sizeOn(seated).needs(), reservation.units());
     effective = null;
   }
 
@@ -103,10 +116,33 @@ final class Site {
   Cluster effective() {
     Cluster report = Objects.requireNonNull(reported, name);
     if (effective == null) {
-      Resources more = report.useKnown() ? reserved.positive() : load.positive();
-      effective = seated(report).toBuilder().used(report.used().plus(more)).useKnown(true).build();
+      Resources more = report.useKnown() ? reserved.positive() : load(report);
+      effective =
+          seated(report).toBuilder()
+              .used(report.used().plus(more))
+              .quotas(report.quotas().stream().map(quota -> withHeld(quota, report)).toList())
+              .useKnown(true)
+              .build();
     }
     return effective;
+  }
+
+  private Resources load(Cluster report) {
+    return overridden.values().stream()
+        .map(each -> each.runningSizeOn(report).footprint(each.replicasOn(report)))
+        .reduce(load.positive(), Resources::plus);
+  }
+
+  private MemberQuota withHeld(MemberQuota quota, Cluster report) {
+    Resources used = Quota.asRequested(quota.used());
+    for (Held each : held.values()) {
+      if (each.workload.namespace().equals(quota.namespace())) {
+        used =
+            used.plus(each.reservation.amounts())
+                .plus(each.workload.sizeOn(report).quotaLimits().times(each.reservation.units()));
+      }
+    }
+    return new MemberQuota(quota.namespace(), quota.name(), quota.hard(), used);
   }
 
   private Cluster seated(Cluster report) {
@@ -116,7 +152,7 @@ final class Site {
     if (seated == null) {
       Cluster left = report;
       for (Held each : held.values()) {
-        left = NodeRoom.less(left, each.needs, each.reservation.units());
+        left = NodeRoom.less(left, each.workload.sizeOn(report).needs(), each.reservation.units());
       }
       seated = left;
     }

@@ -3,6 +3,8 @@ package dev.berth.engine.standing;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Component;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.LocalSize;
+import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
@@ -29,6 +31,7 @@ final class Usage {
       new HashMap<>();
   private final Sum requested = new Sum();
   private final Map<String, Integer> requesters = new HashMap<>();
+  private final Map<WorkloadId, Workload> overridden = new HashMap<>();
   private int sets;
 
   /** Takes a live view of all workloads. */
@@ -38,8 +41,10 @@ final class Usage {
 
   /** Counts a workload in, or with a sign of -1 out. */
   void count(Workload workload, int sign) {
-    Resources unit = unit(workload);
-    countRequests(unit, sign, requested, requesters);
+    countRequests(unit(workload.needs()), sign, requested, requesters);
+    if (workload.overrides() != null) {
+      overridden.compute(workload.id(), (id, old) -> sign > 0 ? workload : null);
+    }
     for (Optional<String> namespace :
         List.of(Optional.<String>empty(), Optional.of(workload.namespace()))) {
       byNamespace
@@ -47,7 +52,7 @@ final class Usage {
           .forEach(
               (set, byCluster) -> {
                 if (workload.running() && set.contains(workload)) {
-                  count(workload, unit, sign, byCluster);
+                  count(workload, sign, byCluster);
                 }
               });
     }
@@ -85,7 +90,7 @@ final class Usage {
     Sum others = new Sum();
     others.add(requested);
     Map<String, Integer> otherRequesters = new HashMap<>(requesters);
-    listed.forEach(each -> countRequests(unit(each), -1, others, otherRequesters));
+    listed.forEach(each -> countRequests(unit(each.needs()), -1, others, otherRequesters));
     return new Unlisted(use, others.positive(), otherRequesters);
   }
 
@@ -93,7 +98,7 @@ final class Usage {
     Map<String, Sum> ofListed = new HashMap<>();
     listed.stream()
         .filter(each -> each.running() && set.contains(each))
-        .forEach(each -> count(each, unit(each), -1, ofListed));
+        .forEach(each -> count(each, -1, ofListed));
     Sum sum = new Sum();
     for (Map<String, Sum> byCluster : List.of(tally(set), ofListed)) {
       clusters.stream()
@@ -101,7 +106,29 @@ final class Usage {
           .filter(Objects::nonNull)
           .forEach(sum::add);
     }
+    if (clusters.size() == 1) {
+      addOverrides(set, clusters.get(0), listed, sum);
+    }
     return sum.positive();
+  }
+
+  /** A limit on one cluster counts what overrides add there, or take away. */
+  private void addOverrides(Workloads set, Cluster cluster, List<Workload> listed, Sum sum) {
+    for (Workload each : overridden.values()) {
+      if (each.runsOn(cluster)
+          && set.contains(each)
+          && !each.finishedOn().contains(cluster.name())
+          && !listed.contains(each)) {
+        int units = each.needs().unitsOf(each.replicasOn(cluster));
+        LocalSize local = each.sizeOn(cluster);
+        sum.add(unit(local), local.unitsRun(units));
+        sum.add(unit(each.size()), -units);
+      }
+    }
+  }
+
+  private static Resources unit(LocalSize size) {
+    return unit(size.needs()).plus(size.quotaLimits());
   }
 
   /** A set is counted over the whole fleet only when a rule first names it. */
@@ -128,12 +155,12 @@ final class Usage {
     Map<String, Sum> byCluster = new HashMap<>();
     among.stream()
         .filter(each -> each.running() && set.contains(each))
-        .forEach(each -> count(each, unit(each), 1, byCluster));
+        .forEach(each -> count(each, 1, byCluster));
     return byCluster;
   }
 
-  private static void count(
-      Workload workload, Resources unit, int sign, Map<String, Sum> byCluster) {
+  private static void count(Workload workload, int sign, Map<String, Sum> byCluster) {
+    Resources unit = unit(workload.size());
     for (Share share : workload.activeClusters()) {
       byCluster
           .computeIfAbsent(share.cluster(), first -> new Sum())
@@ -148,9 +175,9 @@ final class Usage {
   }
 
   /** One unit as a limit counts it: each pod's requests rounded up. */
-  private static Resources unit(Workload workload) {
+  private static Resources unit(Needs needs) {
     Map<String, Quantity> unit = new HashMap<>();
-    for (Component part : workload.needs().unitParts()) {
+    for (Component part : needs.unitParts()) {
       part.requirements()
           .footprint()
           .asMap()

@@ -150,7 +150,8 @@ public sealed interface Verdict {
   record FitNodes(Cluster cluster, Reason reason) implements Verdict {}
 
   /** A cap on what some workloads use of some clusters, all together. */
-  record Limit(Workloads workloads, ClusterSet clusters, Resources caps, Reason reason)
+  record Limit(
+      Workloads workloads, ClusterSet clusters, Resources caps, Resources reported, Reason reason)
       implements Verdict {}
 
   /** Capacity kept back from all but its owners, if it has any. */

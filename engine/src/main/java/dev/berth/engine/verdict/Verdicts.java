@@ -376,7 +376,20 @@ public final class Verdicts {
   /** Caps what the workloads use of the clusters in all. Use that is already over may not grow. */
   public void limit(
       Workloads workloads, ClusterSet clusters, Resources caps, String reason, Object... values) {
-    rulings.add(new Verdict.Limit(workloads, clusters, caps, rulings.reason(reason, values)));
+    limitReported(workloads, clusters, caps, Resources.NONE, reason, values);
+  }
+
+  /**
+   * The same, where at least {@code used} is known to be taken, by these workloads or by others.
+   */
+  public void limitReported(
+      Workloads workloads,
+      ClusterSet clusters,
+      Resources caps,
+      Resources used,
+      String reason,
+      Object... values) {
+    rulings.add(new Verdict.Limit(workloads, clusters, caps, used, rulings.reason(reason, values)));
   }
 
   /** The same, with caps written as {@code "cpu=20, nvidia.com/gpu=8"}. */

@@ -41,10 +41,10 @@ final class NodeCheck {
   void seat(Subjected each, Consumer<String> violation) {
     for (String name : each.after.keySet()) {
       Cluster cluster = checked.get(name);
-      if (cluster == null || each.waived || each.added(name) <= 0) {
+      if (cluster == null || each.waived || each.unseated(cluster) <= 0) {
         continue;
       }
-      List<Component> parts = each.workload.needs().unitParts();
+      List<Component> parts = each.workload.sizeOn(cluster).needs().unitParts();
       long[] seated = new long[parts.size()];
       for (Proposal.Seating seating : each.proposal.seatings()) {
         if (seating.cluster().equals(name)) {
@@ -62,7 +62,7 @@ final class NodeCheck {
         }
       }
       for (int part = 0; part < seated.length; part++) {
-        if (seated[part] < each.added(name) * parts.get(part).replicas()) {
+        if (seated[part] < each.unseated(cluster) * parts.get(part).replicas()) {
           violation.accept("has pods without a node on " + name);
         }
       }

@@ -2,8 +2,9 @@ package dev.berth.engine.verify;
 
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Component;
-import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.LocalSize;
 import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.verdict.Rulings;
@@ -33,12 +34,14 @@ final class RoomCheck {
       Predicate<Subjected> charges,
       Predicate<String> covers,
       Map<String, BigInteger> left,
-      boolean everyResource) {}
+      boolean everyResource,
+      boolean oneCluster) {}
 
   private final Map<String, Cluster> clusters;
   private final List<Subjected> plan;
   private final Unlisted unlisted;
-  private final Map<Needs, Map<String, BigInteger>> unitByNeeds = new HashMap<>();
+  private final Map<LocalSize, Map<String, BigInteger>> unitBySize = new HashMap<>();
+  private final boolean capsLimits;
   private final Map<String, List<Account>> byCluster = new TreeMap<>();
   private final Map<String, List<Account>> byNamespace = new TreeMap<>();
   private final List<Account> fleetWide = new ArrayList<>();
@@ -47,6 +50,10 @@ final class RoomCheck {
     this.plan = plan;
     unlisted = rulings.unlisted();
     this.clusters = clusters;
+    capsLimits =
+        rulings.fleetWide(Verdict.Limit.class).stream()
+            .flatMap(limit -> limit.caps().names().stream())
+            .anyMatch(name -> name.startsWith(Quota.LIMITS));
     openCapacity(rulings);
     Map<String, List<Subjected>> running =
         plan.stream()
@@ -56,15 +63,22 @@ final class RoomCheck {
       Optional<String> namespace = limit.workloads().namespace();
       Predicate<String> covers =
           name -> clusters.containsKey(name) && limit.clusters().matches(clusters.get(name));
-      Map<String, BigInteger> left = roundedDown(limit.caps());
-      add(
-          left,
+      boolean oneCluster = clusters.keySet().stream().filter(covers).limit(2).count() == 1;
+      Map<String, BigInteger> used =
           use(
               namespace.map(name -> running.getOrDefault(name, List.of())).orElse(plan),
               limit.workloads(),
-              covers),
-          -1);
-      add(left, roundedDown(unlisted.use(limit)), -1);
+              covers,
+              oneCluster);
+      add(used, roundedDown(unlisted.use(limit)), 1);
+      limit
+          .reported()
+          .asMap()
+          .forEach(
+              (name, amount) ->
+                  used.merge(name, BigInteger.valueOf(amount.units(name)), BigInteger::max));
+      Map<String, BigInteger> left = roundedDown(limit.caps());
+      add(left, used, -1);
       left.keySet().retainAll(limit.caps().names());
       left.replaceAll((name, amount) -> amount.max(BigInteger.ZERO));
       namespace
@@ -76,7 +90,8 @@ final class RoomCheck {
                   each -> limit.workloads().contains(each.workload),
                   covers,
                   left,
-                  false));
+                  false,
+                  oneCluster));
     }
     plan.forEach(each -> book(each, 1));
   }
@@ -84,9 +99,13 @@ final class RoomCheck {
   /** Charges what the plan changes for the workload, or with a sign of -1 takes that back. */
   void book(Subjected each, int sign) {
     for (String cluster : each.touched()) {
-      accounts(each, cluster)
-          .forEach(
-              account -> charge(account, unit(each.workload.needs()), sign * each.added(cluster)));
+      for (Account account : accounts(each, cluster)) {
+        LocalSize size = size(each, cluster, account.oneCluster);
+        long added =
+            (long) size.unitsRun(each.after.getOrDefault(cluster, 0))
+                - size.unitsRun(each.before.getOrDefault(cluster, 0));
+        charge(account, unit(size), sign * added);
+      }
     }
   }
 
@@ -121,19 +140,39 @@ final class RoomCheck {
 
   /** Whether that many more of the workload's units would fit the cluster after the plan. */
   boolean hasRoom(Subjected each, String cluster, int units) {
-    return accounts(each, cluster).stream()
-        .allMatch(
-            account ->
-                unit(each.workload.needs()).entrySet().stream()
-                    .filter(
-                        need -> account.everyResource || account.left.containsKey(need.getKey()))
-                    .allMatch(
-                        need ->
-                            need.getValue()
-                                    .multiply(BigInteger.valueOf(units))
-                                    .compareTo(
-                                        account.left.getOrDefault(need.getKey(), BigInteger.ZERO))
-                                <= 0));
+    int has = each.after.getOrDefault(cluster, 0);
+    for (Account account : accounts(each, cluster)) {
+      LocalSize size = size(each, cluster, account.oneCluster);
+      BigInteger more =
+          BigInteger.valueOf(
+              size.replicas() == LocalSize.ASSIGNED
+                  ? units
+                  : size.unitsRun(Math.max(has, units)) - size.unitsRun(has));
+      for (Map.Entry<String, BigInteger> need : unit(size).entrySet()) {
+        if (counts(account, need.getKey())
+            && need.getValue()
+                    .multiply(more)
+                    .compareTo(account.left.getOrDefault(need.getKey(), BigInteger.ZERO))
+                > 0) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private static boolean counts(Account account, String resource) {
+    return account.everyResource
+        ? !resource.startsWith(Quota.LIMITS)
+        : account.left.containsKey(resource);
+  }
+
+  /**
+   * An account of several clusters counts a workload without its overrides, as Karmada's quotas do.
+   */
+  private LocalSize size(Subjected each, String name, boolean withOverrides) {
+    Cluster cluster = clusters.get(name);
+    return withOverrides && cluster != null ? each.workload.sizeOn(cluster) : each.workload.size();
   }
 
   private void openCapacity(Rulings rulings) {
@@ -167,11 +206,18 @@ final class RoomCheck {
     headroom.forEach(
         (name, amounts) -> add(rooms.getOrDefault(name, new TreeMap<>()), roundedDown(amounts), 1));
     for (Subjected each : plan) {
-      Needs running = each.workload.runningNeeds();
-      for (Share share : running == null ? List.<Share>of() : each.workload.activeClusters()) {
-        Map<String, BigInteger> room = rooms.getOrDefault(share.cluster(), new TreeMap<>());
-        add(room, unit(Objects.requireNonNull(running)), running.unitsOf(share.replicas()));
-        add(room, unit(each.workload.needs()), -each.workload.needs().unitsOf(share.replicas()));
+      for (Share share :
+          each.workload.runningNeeds() == null
+              ? List.<Share>of()
+              : each.workload.activeClusters()) {
+        Map<String, BigInteger> room = rooms.get(share.cluster());
+        Cluster cluster = clusters.get(share.cluster());
+        if (room != null && cluster != null) {
+          LocalSize was = each.workload.runningSizeOn(cluster);
+          LocalSize now = each.workload.sizeOn(cluster);
+          add(room, unit(was), was.unitsRun(was.needs().unitsOf(share.replicas())));
+          add(room, unit(now), -now.unitsRun(now.needs().unitsOf(share.replicas())));
+        }
       }
     }
     rooms.forEach(
@@ -186,6 +232,7 @@ final class RoomCheck {
                           each -> !each.waived,
                           name::equals,
                           new TreeMap<>(room),
+                          true,
                           true))));
         });
     rulings.fleetWide(Verdict.Reserve.class).stream()
@@ -209,7 +256,9 @@ final class RoomCheck {
       Map<String, BigInteger> left = new TreeMap<>();
       for (Verdict.Reserve reserve : kept) {
         Map<String, BigInteger> taken =
-            reserve.owners() == null ? Map.of() : use(plan, reserve.owners(), cluster::equals);
+            reserve.owners() == null
+                ? Map.of()
+                : use(plan, reserve.owners(), cluster::equals, true);
         reserve
             .amounts()
             .asMap()
@@ -235,7 +284,9 @@ final class RoomCheck {
                           reserve ->
                               reserve.owners() != null && reserve.owners().contains(each.workload));
       Objects.requireNonNull(byCluster.get(cluster))
-          .add(new Account(cluster + "'s unreserved room", outsider, cluster::equals, left, false));
+          .add(
+              new Account(
+                  cluster + "'s unreserved room", outsider, cluster::equals, left, false, true));
     }
   }
 
@@ -248,29 +299,33 @@ final class RoomCheck {
   }
 
   private Map<String, BigInteger> use(
-      List<Subjected> among, Workloads workloads, Predicate<String> covers) {
+      List<Subjected> among, Workloads workloads, Predicate<String> covers, boolean oneCluster) {
     Map<String, BigInteger> use = new TreeMap<>();
     for (Subjected each : among) {
       if (!each.before.isEmpty() && workloads.contains(each.workload)) {
         each.before.forEach(
-            (cluster, units) ->
-                add(
-                    use,
-                    unit(each.workload.needs()),
-                    covers.test(cluster) && !each.workload.finishedOn().contains(cluster)
-                        ? units
-                        : 0));
+            (cluster, units) -> {
+              if (covers.test(cluster) && !each.workload.finishedOn().contains(cluster)) {
+                LocalSize size = size(each, cluster, oneCluster);
+                add(use, unit(size), size.unitsRun(units));
+              }
+            });
       }
     }
     return use;
   }
 
-  private Map<String, BigInteger> unit(Needs needs) {
-    return unitByNeeds.computeIfAbsent(
-        needs,
+  private Map<String, BigInteger> unit(LocalSize size) {
+    return unitBySize.computeIfAbsent(
+        size,
         key -> {
           Map<String, BigInteger> unit = new TreeMap<>();
-          for (Component part : key.unitParts()) {
+          if (capsLimits) {
+            key.quotaLimits()
+                .asMap()
+                .forEach((name, amount) -> unit.put(name, BigInteger.valueOf(amount.units(name))));
+          }
+          for (Component part : key.needs().unitParts()) {
             part.requirements()
                 .footprint()
                 .asMap()
@@ -288,7 +343,7 @@ final class RoomCheck {
   private static void charge(Account account, Map<String, BigInteger> unit, long units) {
     unit.forEach(
         (name, amount) -> {
-          if (units != 0 && (account.everyResource || account.left.containsKey(name))) {
+          if (units != 0 && counts(account, name)) {
             account.left.merge(name, amount.multiply(BigInteger.valueOf(-units)), BigInteger::add);
           }
         });

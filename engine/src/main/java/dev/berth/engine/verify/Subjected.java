@@ -1,6 +1,8 @@
 package dev.berth.engine.verify;
 
 import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.LocalSize;
+import dev.berth.engine.model.Replacement;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
@@ -76,6 +78,20 @@ final class Subjected {
   /** The units that the plan adds to the cluster; negative if it removes some. */
   long added(String cluster) {
     return (long) after.getOrDefault(cluster, 0) - before.getOrDefault(cluster, 0);
+  }
+
+  /**
+   * The units that need a node: those added, and where it is planned again those that must leave
+   * theirs.
+   */
+  long unseated(Cluster cluster) {
+    LocalSize size = workload.sizeOn(cluster);
+    Verdict.Replan replan = workload.runningNeeds() == null ? null : Prevailing.replan(verdicts);
+    long seated =
+        replan == null || replan.mode() == Verdict.Mode.EXTEND
+            ? size.unitsRun(before.getOrDefault(cluster.name(), 0))
+            : Replacement.inPlace(workload, cluster);
+    return size.unitsRun(after.getOrDefault(cluster.name(), 0)) - seated;
   }
 
   Set<String> touched() {

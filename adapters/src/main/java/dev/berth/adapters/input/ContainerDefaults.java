@@ -1,0 +1,89 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.needs.Field;
+import dev.berth.engine.needs.Pod;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What a namespace's LimitRanges give a container that states no request, or no limit. */
+record ContainerDefaults(Resources requests, Resources limits) {
+  static final ContainerDefaults NONE = new ContainerDefaults(Resources.NONE, Resources.NONE);
+
+  /** By namespace. Kubernetes may apply any of several, so the largest counts. */
+  static Map<String, ContainerDefaults> of(Inventory inventory, Findings findings) {
+    Map<String, ContainerDefaults> byNamespace = new HashMap<>();
+    for (Manifest range : inventory.all(Kinds.LIMIT_RANGE)) {
+      for (Field each : findings.readLeniently(range).at("spec.limits").items()) {
+        if (each.key("type").text().equals("Container")) {
+          // The API server fills these in from one another.
+          Resources limits = over(each.key("max").resources(), each.key("default").resources());
+          Resources requests =
+              over(
+                  over(each.key("min").resources(), limits),
+                  each.key("defaultRequest").resources());
+          byNamespace.merge(
+              range.namespace(),
+              new ContainerDefaults(requests, limits),
+              (one, other) ->
+                  new ContainerDefaults(
+                      one.requests.max(other.requests), one.limits.max(other.limits)));
+        }
+      }
+    }
+    return byNamespace;
+  }
+
+  /** The requests of a pod once it is admitted. */
+  Resources requestsOf(Field pod) {
+    return sum(
+        pod,
+        pod.key("resources").value(),
+        own ->
+            over(over(requests, own.key("limits").resources()), own.key("requests").resources()));
+  }
+
+  /** The limits of a pod once it is admitted. A container with none counts with its request. */
+  Resources limitsOf(Field pod) {
+    return sum(
+        pod,
+        Map.of("requests", Trees.copy(pod.at("resources.limits").value())),
+        own ->
+            over(
+                over(over(requests, own.key("requests").resources()), limits),
+                own.key("limits").resources()));
+  }
+
+  /** Limits add up over containers as requests do. */
+  private static Resources sum(
+      Field pod, @Nullable Object podLevel, Function<Field, Resources> amounts) {
+    Map<String, Object> spec = Trees.copy(pod.value());
+    Trees.set(spec, "resources", podLevel);
+    for (String list : List.of("containers", "initContainers")) {
+      spec.put(
+          list,
+          pod.key(list).items().stream()
+              .map(
+                  container -> {
+                    Map<String, Object> copy = Trees.copy(container.value());
+                    copy.put(
+                        "resources",
+                        Map.of("requests", Trees.of(amounts.apply(container.key("resources")))));
+                    return copy;
+                  })
+              .toList());
+    }
+    return Pod.of(Trees.quietly(spec)).requirements().requests();
+  }
+
+  private static Resources over(Resources under, Resources top) {
+    Map<String, Quantity> both = new TreeMap<>(under.asMap());
+    both.putAll(top.asMap());
+    return Resources.of(both);
+  }
+}

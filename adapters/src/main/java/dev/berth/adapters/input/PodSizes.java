@@ -1,0 +1,110 @@
+package dev.berth.adapters.input;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.LocalSize;
+import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.Overrides;
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.Workload;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives workloads the size that their pods have on a member: with defaults, limits and overrides.
+ */
+final class PodSizes {
+  private final Map<String, ContainerDefaults> defaults;
+  private final OverridePolicies overrides;
+  private final Map<Resizer, LocalSize> known = new HashMap<>();
+
+  /**
+   * Clusters come and go and change their labels, so the rules are matched when one is asked about.
+   */
+  private static final class ByCluster implements Overrides {
+    private final Resizer resizer;
+    private final List<OverridePolicies.Rule> rules;
+    private final Map<List<SizePatch>, LocalSize> known = new ConcurrentHashMap<>();
+
+    ByCluster(Resizer resizer, List<OverridePolicies.Rule> rules) {
+      this.resizer = resizer;
+      this.rules = rules;
+    }
+
+    @Override
+    public @Nullable LocalSize on(Cluster cluster) {
+      List<SizePatch> patches =
+          rules.stream()
+              .filter(rule -> rule.target().matches(cluster))
+              .flatMap(rule -> rule.patches().stream())
+              .toList();
+      return patches.isEmpty() ? null : known.computeIfAbsent(patches, resizer::with);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof ByCluster that
+          && resizer.equals(that.resizer)
+          && rules.equals(that.rules);
+    }
+
+    @Override
+    public int hashCode() {
+      return Objects.hash(resizer, rules);
+    }
+  }
+
+  PodSizes(Inventory referrers, Findings findings) {
+    defaults = ContainerDefaults.of(referrers, findings);
+    overrides = new OverridePolicies(referrers, findings);
+  }
+
+  /** Whether objects of the kind may change the size of pods. */
+  static boolean isSizer(ObjectKey key) {
+    return Stream.of(Kinds.LIMIT_RANGE, Kinds.OVERRIDE, Kinds.CLUSTER_OVERRIDE)
+        .anyMatch(
+            type ->
+                type.kind().equals(key.kind())
+                    && Kinds.group(type.apiVersion()).equals(key.group()));
+  }
+
+  Workload size(Workload workload) {
+    Needs stated = workload.needs();
+    if (!stated.runsPods()) {
+      return workload;
+    }
+    Resizer resizer = resizer(workload, stated);
+    List<OverridePolicies.Rule> rules = overrides.of(workload, resizer::understands);
+    if (resizer.sizes().isEmpty() && rules.isEmpty()) {
+      return workload;
+    }
+    LocalSize usual = usual(resizer);
+    Needs running = workload.runningNeeds();
+    return workload.toBuilder()
+        .needs(usual.needs())
+        .statedNeeds(usual.needs().equals(stated) ? null : stated)
+        .runningNeeds(
+            running == null || resizer.defaults().equals(ContainerDefaults.NONE)
+                ? running
+                : usual(resizer(workload, running)).needs())
+        .limits(usual.limits())
+        .overrides(rules.isEmpty() ? null : new ByCluster(resizer, rules))
+        .build();
+  }
+
+  private LocalSize usual(Resizer resizer) {
+    return known.computeIfAbsent(resizer, first -> first.with(List.of()));
+  }
+
+  private Resizer resizer(Workload workload, Needs needs) {
+    return new Resizer(
+        needs,
+        workload.template().sizes(),
+        workload.type().equals(new ResourceType("batch/v1", "Job")) ? "parallelism" : "replicas",
+        defaults.getOrDefault(workload.namespace(), ContainerDefaults.NONE));
+  }
+}
