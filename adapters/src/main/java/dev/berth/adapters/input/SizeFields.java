@@ -1,5 +1,6 @@
 package dev.berth.adapters.input;
 
+import dev.berth.engine.model.Quantity;
 import dev.berth.engine.needs.Field;
 import java.util.List;
 import java.util.Locale;
@@ -76,11 +77,14 @@ final class SizeFields {
           ? kept
           : null;
     }
+    Field field = Trees.quietly(value);
+    if (value != null && AMOUNTS.contains(parent) && !parent.equals("resources")) {
+      // One spelling, so that equal amounts are equal facts.
+      return Quantity.ofUnits(key, field.quantity().units(key)).toString();
+    }
     boolean matters =
-        (AMOUNTS.contains(parent) && !parent.equals("resources"))
-            || (key.equals("restartPolicy") && "Always".equals(value))
-            || (counts && isCount(key));
-    return matters && value != null ? Trees.quietly(value).text() : null;
+        (key.equals("restartPolicy") && "Always".equals(value)) || (counts && isCount(key));
+    return matters && value != null ? field.text() : null;
   }
 
   /** The pod specs among the fields, by their path in lower case. */

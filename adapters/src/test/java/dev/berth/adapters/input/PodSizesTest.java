@@ -359,6 +359,16 @@ class PodSizesTest {
   }
 
   @Test
+  void fewerButLargerPodsThatDoNotFitAreDrift() {
+    Decision web =
+        decide(site("east", 5), fourOnEast(), deployment("web", 3, APP.replace("1", "2")));
+
+    assertThat(web.drift())
+        .extracting(Obstacle::text)
+        .containsExactly("its new requests leave the cluster short of 1 cpu");
+  }
+
+  @Test
   void growthPastAQuotaIsDriftAndWithinItIsNot() {
     String grown = deployment("web", 4, APP.replace("1", "2"));
 

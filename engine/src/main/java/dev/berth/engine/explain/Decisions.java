@@ -73,17 +73,23 @@ public final class Decisions {
   private Decision decide(Item item, @Nullable Departure departure) {
     Layout layout = ledger.layout(item);
     String difference = departure == null ? "" : departure.describe(problem, item, layout);
-    boolean needsWords = !layout.placed() || item.fanOut() || layout.total() < item.units();
+    boolean changedNeeds = item.workload().runningNeeds() != null;
+    boolean needsWords =
+        changedNeeds || !layout.placed() || item.fanOut() || layout.total() < item.units();
     if (!needsWords || !item.workload().hasPlacement()) {
       return (layout.placed() ? placed(item, layout) : fixed(item)).difference(difference).build();
     }
     ledger.lift(item);
     Decision.Builder decision =
         layout.placed()
-            ? withShortfall(item, layout)
+            ? (item.fanOut() || layout.total() < item.units()
+                ? withShortfall(item, layout)
+                : placed(item, layout))
             : item.role() == Item.Role.OPEN ? pending(item) : fixed(item);
     if (!layout.placed() && item.workload().running() && !item.finished()) {
       decision.drift(Drift.of(ledger, item));
+    } else if (layout.placed() && changedNeeds) {
+      decision.drift(new Growth(ledger, item, layout).obstacles());
     }
     ledger.land(item, layout);
     return decision.difference(difference).build();

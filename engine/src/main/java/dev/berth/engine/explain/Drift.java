@@ -55,7 +55,7 @@ public final class Drift {
       }
     }
     if (item.workload().runningNeeds() != null) {
-      found.addAll(new Growth(ledger, item).obstacles());
+      found.addAll(new Growth(ledger, item, current).obstacles());
     }
     return found;
   }

@@ -7,6 +7,7 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Limit;
 import dev.berth.engine.problem.Supply;
@@ -19,17 +20,19 @@ final class Growth {
   private final Ledger ledger;
   private final Supply supply;
   private final Item item;
+  private final Layout layout;
   private final List<Obstacle> found = new ArrayList<>();
 
   /** The item is lifted. */
-  Growth(Ledger ledger, Item item) {
+  Growth(Ledger ledger, Item item, Layout layout) {
+    this.layout = layout;
     this.ledger = ledger;
     this.item = item;
     supply = ledger.problem().supply();
   }
 
   List<Obstacle> obstacles() {
-    for (int index : item.current().clusters()) {
+    for (int index : layout.clusters()) {
       Cluster cluster = ledger.problem().geography().cluster(index);
       Resources grown =
           item.workload()
@@ -39,21 +42,29 @@ final class Growth {
               .above(item.workload().runningSizeOn(cluster).needs().unitFootprint());
       for (int resource : item.resources()) {
         String name = supply.resources().get(resource);
-        if (grown.has(supply.takesRoom(resource) ? name : name.substring(Quota.LIMITS.length()))) {
+        if (item.current().has(index)
+            && grown.has(
+                supply.takesRoom(resource) ? name : name.substring(Quota.LIMITS.length()))) {
           pastCapacity(cluster.name(), index, resource);
           pastLimits(cluster.name(), index, resource);
         }
       }
-      pastNodes(cluster.name(), index);
+      if (!layout.placed()) {
+        pastNodes(cluster.name(), index);
+      }
     }
     return found.stream().distinct().toList();
   }
 
   private void pastCapacity(String name, int cluster, int resource) {
     Reason capacity = supply.capacityReason(cluster);
-    long after =
-        ledger.free(supply.row(cluster, resource))
-            - item.amountOn(cluster, resource, item.current().unitsOn(cluster));
+    int row = supply.row(cluster, resource);
+    long after = ledger.free(row) - item.amountOn(cluster, resource, layout.unitsOn(cluster));
+    // Room that is left to the plan comes from overcommit or an autoscaler, and covers what it
+    // books.
+    if (layout.placed() && (item.profile().waived() || supply.room(row) > 0)) {
+      return;
+    }
     if (capacity != null && supply.takesRoom(resource) && after < 0) {
       found.add(
           new Obstacle(
@@ -72,7 +83,7 @@ final class Growth {
               ? 0
               : Amounts.plus(
                   supply.excess(row) - ledger.left(row),
-                  limit.amountOf(item, resource, limit.unitsOf(item.current())));
+                  limit.amountOf(item, resource, limit.unitsOf(layout)));
       if (over > 0) {
         found.add(
             new Obstacle(
@@ -89,7 +100,7 @@ final class Growth {
 
   private void pastNodes(String name, int cluster) {
     Reason nodes = supply.nodeReason(cluster);
-    int units = item.unitsRun(cluster, item.current().unitsOn(cluster));
+    int units = item.unitsRun(cluster, layout.unitsOn(cluster));
     long lacking =
         nodes == null
             ? 0
