@@ -31,7 +31,8 @@ final class TemplateFactsReader {
         List.copyOf(reader.claims),
         "",
         "",
-        laterPods(template), SizeFields.of(template));
+        laterPods(template),
+        SizeFields.of(template));
   }
 
   /** Any other kind's pods are among its needs. */

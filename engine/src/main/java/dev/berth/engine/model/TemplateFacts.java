@@ -22,7 +22,8 @@ public record TemplateFacts(
     List<String> volumeClaims,
     String autoscaler,
     String disruptionBudget,
-    List<Requirements> pods, Map<String, Object> sizes) {
+    List<Requirements> pods,
+    Map<String, Object> sizes) {
   public static final TemplateFacts UNKNOWN =
       new TemplateFacts(false, List.of(), Map.of(), List.of(), "", "", List.of(), Map.of());
 
@@ -41,6 +42,14 @@ public record TemplateFacts(
       List<String> volumeClaims,
       String autoscaler,
       String disruptionBudget) {
-    this(known, podLabels, podSelector, volumeClaims, autoscaler, disruptionBudget, List.of());
+    this(
+        known,
+        podLabels,
+        podSelector,
+        volumeClaims,
+        autoscaler,
+        disruptionBudget,
+        List.of(),
+        Map.of());
   }
 }

@@ -153,14 +153,12 @@ class RunningWorkFailoverTest {
                 .placement(terms)
                 .failover(new FailoverPolicy(atOnce, atOnce, true))
                 .reports(List.of(RunningFleets.ready("down", 0)))
-                .template(
-                    new TemplateFacts(
-                        true, List.of(labels), Map.of(), List.of(), "", "", Map.of())),
+                .template(new TemplateFacts(true, List.of(labels), Map.of(), List.of(), "", "")),
             running("www", 0, "down")
                 .placement(terms)
                 .type(new ResourceType("v1", "Service"))
                 .needs(Needs.NOTHING)
-                .template(new TemplateFacts(true, List.of(), labels, List.of(), "", "", Map.of())));
+                .template(new TemplateFacts(true, List.of(), labels, List.of(), "", "")));
 
     assertThat(Scenario.layouts(plan.operation().plan())).isEqualTo("web=spare:2, www=spare");
     assertThat(plan.operation().waves())

@@ -24,7 +24,7 @@ class ServiceLinksTest {
 
   private static Workload.Builder pods(String name, int cpu) {
     return on("a:1", job(name, cpu))
-        .template(new TemplateFacts(true, List.of(APP), Map.of(), List.of(), "", "", Map.of()));
+        .template(new TemplateFacts(true, List.of(APP), Map.of(), List.of(), "", ""));
   }
 
   /** It shares the pods' placement, which allows one cluster. */
@@ -32,7 +32,7 @@ class ServiceLinksTest {
     return on("a", job("svc", 0))
         .type(new ResourceType("v1", "Service"))
         .needs(Needs.NOTHING)
-        .template(new TemplateFacts(true, List.of(), APP, List.of(), "", "", Map.of()));
+        .template(new TemplateFacts(true, List.of(), APP, List.of(), "", ""));
   }
 
   @Test
@@ -56,8 +56,7 @@ class ServiceLinksTest {
   void aServiceStaysWithPodsThatStay() {
     Workload.Builder database =
         pods("db", 1)
-            .template(
-                new TemplateFacts(true, List.of(APP), Map.of(), List.of("disk"), "", "", Map.of()));
+            .template(new TemplateFacts(true, List.of(APP), Map.of(), List.of("disk"), "", ""));
     Scenario scenario = Scenario.of(cluster("a", 8), cluster("b", 8), database, service());
     Operation migration =
         Migrator.migrate(
