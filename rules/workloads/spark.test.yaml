@@ -39,3 +39,8 @@ cases:
         driver:   {replicas: 1, requests: {cpu: 600m, memory: 1408Mi}}
         executor: {replicas: 12, requests: {cpu: 3, memory: 13Gi}}
       dependencies: [Secret/pull, ServiceAccount/spark]
+
+  - name: an overhead is not rounded
+    manifest: {apiVersion: sparkoperator.k8s.io/v1beta2, kind: SparkApplication, spec: {type: R, driver: {memory: 2g}}}
+    expect:
+      components: {driver: {requests: {cpu: 1, memory: 2867.2Mi}}, executor: {replicas: 1}}
