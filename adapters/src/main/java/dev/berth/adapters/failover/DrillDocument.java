@@ -7,6 +7,7 @@ import dev.berth.engine.failover.Aftermath;
 import dev.berth.engine.failover.DrillReport;
 import dev.berth.engine.failover.QuotaAdvice;
 import dev.berth.engine.model.Quota;
+import dev.berth.engine.model.Resources;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -97,6 +98,11 @@ public final class DrillDocument {
     out.writeNumberField("stranded", stranded);
     out.writeBooleanField("joint", aftermath.joint());
     Json.texts("short", aftermath.shortfall().asMap(), out);
+    out.writeObjectFieldStart("add");
+    for (Map.Entry<String, Resources> addition : aftermath.additions().entrySet()) {
+      Json.texts(addition.getKey(), addition.getValue().asMap(), out);
+    }
+    out.writeEndObject();
     Json.objects(
         "workloads",
         aftermath.displaced(),

@@ -58,6 +58,12 @@ public final class DrillTable {
                 + aftermath.loss().name()
                 + (all ? "" : ", the worst (--lose NAME or --all shows the others)"));
         Rows.displaced(page, aftermath.displaced(), false, everything);
+        Rows.table(
+            page,
+            List.of("ADD TO", "CAPACITY"),
+            List.copyOf(aftermath.additions().entrySet()),
+            everything,
+            addition -> Rows.of(addition.getKey(), addition.getValue()));
       }
     }
     advice(report, page, everything);
@@ -112,7 +118,7 @@ public final class DrillTable {
           List.of("NAMESPACE", "QUOTA", "USED TODAY"),
           advice.caps(),
           everything,
-          cap -> Rows.of(cap.quota().namespace(), cap.quota().overall(), cap.used()));
+          cap -> Rows.of(cap.quota().namespace(), cap.quota().overall(), cap.used().roundedUp()));
       page.gap();
       page.line(
           "That was checked with "

@@ -70,6 +70,7 @@ final class ClusterReader {
         .capacityKnown(summary.present())
         .allocatable(summary.key("allocatable").resources())
         .useKnown(summary.key("allocated").present())
+        .unscheduled(summary.key("allocating").resources())
         .used(summary.key("allocated").resources().plus(summary.key("allocating").resources()))
         .grades(grades(spec.key("resourceModels"), summary.key("allocatableModelings")))
         .build();

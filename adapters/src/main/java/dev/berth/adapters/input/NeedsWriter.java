@@ -45,7 +45,7 @@ final class NeedsWriter {
     requirements
         .requests()
         .asMap()
-        .forEach((name, quantity) -> requests.put(name, quantity.toString()));
+        .forEach((name, quantity) -> requests.put(name, quantity.canonical()));
     Map<String, Object> fields = new TreeMap<>();
     Trees.setUnlessEmpty(fields, "resourceRequest", requests);
     Trees.setUnlessEmpty(fields, "nodeClaim", claim(requirements.nodeClaim()));

@@ -64,7 +64,7 @@ final class Trees {
 
   static Map<String, String> of(Resources resources) {
     Map<String, String> tree = new TreeMap<>();
-    resources.asMap().forEach((name, amount) -> tree.put(name, amount.toString()));
+    resources.asMap().forEach((name, amount) -> tree.put(name, amount.canonical()));
     return tree;
   }
 

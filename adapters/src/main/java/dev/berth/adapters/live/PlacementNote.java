@@ -53,8 +53,8 @@ record PlacementNote(Instant time, String term, List<Reservation> reservations) 
       for (String resource : each.amounts().names()) {
         entry
             .withObjectProperty("amounts")
-            .put(resource, each.amounts().quantity(resource).toString());
-        entry.withObjectProperty("used").put(resource, each.mark().quantity(resource).toString());
+            .put(resource, each.amounts().quantity(resource).canonical());
+        entry.withObjectProperty("used").put(resource, each.mark().quantity(resource).canonical());
       }
     }
     return note.toString();

@@ -118,7 +118,7 @@ final class ClusterSection {
   private static String amounts(Resources resources) {
     return resources.names().stream()
         .filter(resources::has)
-        .map(name -> amount(resources.quantity(name)) + " " + name)
+        .map(name -> resources.quantity(name).roundedUp() + " " + name)
         .collect(Collectors.joining(", "));
   }
 

@@ -107,7 +107,9 @@ final class Tables {
     return amounts.asMap().entrySet().stream()
         .map(
             each ->
-                URLEncoder.encode(each.getKey(), StandardCharsets.UTF_8) + "=" + each.getValue())
+                URLEncoder.encode(each.getKey(), StandardCharsets.UTF_8)
+                    + "="
+                    + each.getValue().canonical())
         .collect(Collectors.joining("&"));
   }
 

@@ -74,13 +74,17 @@ class ShippedRulesTest {
             && forOperations(check, book).equals(forOperations(check, book.without(rule))));
   }
 
-  /** The verdicts that only a failover or an onboarding acts on. */
+  /** The verdicts that only a failover, an onboarding or unstick acts on. */
   private static Set<Verdict> forOperations(FleetCheck check, RuleBook book) {
     Fleet fleet = SnapshotReader.read(check.sources(), () -> book).fleet();
     Rulings rulings = book.evaluate(fleet);
     return fleet.workloads().stream()
         .flatMap(workload -> rulings.binding(workload).stream())
-        .filter(verdict -> verdict instanceof Verdict.Evict || verdict instanceof Verdict.After)
+        .filter(
+            verdict ->
+                verdict instanceof Verdict.Evict
+                    || verdict instanceof Verdict.After
+                    || verdict instanceof Verdict.Stuck)
         .collect(Collectors.toSet());
   }
 

@@ -41,7 +41,7 @@ public final class RebalanceCommand implements Callable<Integer> {
       split = ",",
       paramLabel = "GOAL",
       description =
-          "place-pending, fix-drift, level[=RESOURCE], consolidate, drain=CLUSTER, failback or survive=cluster|zone|region. The most important first.")
+          "place-pending, fix-drift, unstick, level[=RESOURCE], consolidate, drain=CLUSTER, failback or survive=cluster|zone|region. The most important first.")
   private List<String> goals = new ArrayList<>();
 
   @Option(

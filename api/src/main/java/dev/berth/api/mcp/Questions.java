@@ -90,7 +90,8 @@ final class Questions {
     return clusters.stream()
         .filter(Cluster::capacityKnown)
         .map(part)
-        .reduce(Resources.NONE, Resources::plus);
+        .reduce(Resources.NONE, Resources::plus)
+        .roundedUp();
   }
 
   private static ObjectNode cluster(Cluster cluster) {
@@ -101,9 +102,9 @@ final class Questions {
           Json.strings("zones", cluster.zones(), out);
           Json.strings("taints", cluster.taints().stream().map(Object::toString).toList(), out);
           if (cluster.capacityKnown()) {
-            Json.resources("allocatable", cluster.allocatable(), out);
+            Json.resources("allocatable", cluster.allocatable().roundedUp(), out);
           }
-          Json.resources("used", cluster.used(), out);
+          Json.resources("used", cluster.used().roundedUp(), out);
         });
   }
 

@@ -145,7 +145,7 @@ tools:
           items: {type: string}
           maxItems: 500
           description: >-
-            The most important first, from place-pending (the default), fix-drift, drain=CLUSTER, failback, level,
+            The most important first, from place-pending (the default), fix-drift, unstick, drain=CLUSTER, failback, level,
             level=RESOURCE, consolidate, survive=cluster, survive=zone and survive=region.
         maxMoves: {type: integer, minimum: 0, maximum: 2147483647, description: "The most running bindings to change. Without it, level, consolidate and survive change a tenth of them, or 10 if that is more."}
         maxReplicasPerWorkload: {type: integer, minimum: 0, maximum: 2147483647, description: The most replicas of one binding that leave their cluster.}

@@ -204,6 +204,7 @@ class ExactModelTest {
             Verdict.Keep.class,
             Verdict.FixedCount.class,
             Verdict.ShedFirst.class,
+            Verdict.Stuck.class,
             Verdict.Finished.class,
             Verdict.Restart.class,
             Verdict.NoDip.class,

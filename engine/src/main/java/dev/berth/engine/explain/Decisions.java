@@ -14,6 +14,7 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.NodeBook;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.problem.StuckReplicas;
 import dev.berth.engine.problem.Supply;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
@@ -45,7 +46,9 @@ public final class Decisions {
   /** {@code departures} gives what Karmada made of an item, where that is known. */
   public List<Decision> ofPlan(Function<Item, @Nullable Departure> departures) {
     return Dependencies.follow(
-        problem.items().stream().map(item -> decide(item, departures.apply(item))).toList());
+        problem.items().stream()
+            .map(item -> withStuckReplicas(item, decide(item, departures.apply(item))))
+            .toList());
   }
 
   public List<Decision> ofBaseline(Baseline baseline) {
@@ -93,6 +96,26 @@ public final class Decisions {
     }
     ledger.land(item, layout);
     return decision.difference(difference).build();
+  }
+
+  private Decision withStuckReplicas(Item item, Decision decision) {
+    List<Obstacle> drift = new ArrayList<>(decision.drift());
+    for (StuckReplicas stuck : StuckReplicas.of(problem, item)) {
+      int left = stuck.under(ledger.layout(item));
+      if (left > 0) {
+        drift.add(
+            new Obstacle(
+                problem.geography().cluster(stuck.cluster()).name(),
+                stuck.reason().rule(),
+                left < stuck.count()
+                    ? left + " of its replicas still cannot start"
+                    : stuck.reason().text(),
+                true));
+      }
+    }
+    return drift.size() == decision.drift().size()
+        ? decision
+        : decision.toBuilder().drift(drift).build();
   }
 
   private Decision.Builder start(Item item, Layout layout, Status status) {

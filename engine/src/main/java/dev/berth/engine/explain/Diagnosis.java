@@ -2,6 +2,7 @@ package dev.berth.engine.explain;
 
 import dev.berth.engine.layout.Aim;
 import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.model.Quantity;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Geography;
@@ -100,6 +101,10 @@ final class Diagnosis {
             : layout(cluster -> Integer.MAX_VALUE, Aim.Check.GROUPS);
     if (withPeers == null) {
       return closedByGroup();
+    }
+    Finding oversize = Oversize.of(ledger, item, eligible);
+    if (oversize != null) {
+      return oversize;
     }
     Finding quota = shortOfLimit(withPeers, true);
     if (quota != null) {
@@ -308,6 +313,7 @@ final class Diagnosis {
     int chunk = item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
     int scarce = scarcest(roomiest);
     String cause = "not enough " + supply.resources().get(scarce);
+    long whole = Amounts.times(item.demand().amountOf(scarce), item.minUnits());
     if (unitsThatFit(roomiest) < chunk) {
       int most =
           Arrays.stream(usable)
@@ -320,7 +326,12 @@ final class Diagnosis {
           rule,
           cause,
           "needs "
-              + obstacles.amount(scarce, needed)
+              + obstacles.amount(scarce, whole)
+              + (chunk < item.minUnits()
+                  ? ", "
+                      + Quantity.ofUnits(supply.resources().get(scarce), needed).roundedUp()
+                      + " for each replica"
+                  : "")
               + (free < needed
                   ? "; the most free on an eligible cluster is "
                       + obstacles.quantity(scarce, free)
@@ -365,12 +376,12 @@ final class Diagnosis {
         rule,
         cause,
         item.divided() && fits < item.minUnits()
-            ? "needs room for "
-                + each
-                + "; the clusters that it may use together have room for "
+            ? "needs "
+                + obstacles.amount(scarce, whole)
+                + " for "
+                + item.minUnits()
+                + " replicas; the clusters that it may use together have room for "
                 + fits
-                + ", limited by "
-                + supply.resources().get(scarce)
             : Arrays.stream(rooms).filter(room -> room >= chunk).count()
                 + " of "
                 + usable.length

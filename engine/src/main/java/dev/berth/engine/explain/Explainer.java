@@ -255,7 +255,14 @@ public final class Explainer {
     List<Obstacle> found = new ArrayList<>(obstacles.policy(cluster, wanted));
     if (!chosen) {
       found.addAll(obstacles.groups(cluster));
-      found.addAll(obstacles.room(cluster, wanted));
+      String subject = wanted < item.minUnits() ? "each of its " + item.units() + " replicas " : "";
+      obstacles
+          .room(cluster, wanted)
+          .forEach(
+              each ->
+                  found.add(
+                      new Obstacle(
+                          each.cluster(), each.rule(), subject + each.text(), each.curable())));
     }
     Cluster own = problem.geography().cluster(cluster);
     List<String> notes = new ArrayList<>();

@@ -123,6 +123,6 @@ final class Growth {
 
   private String amount(int resource, long units) {
     String name = supply.resources().get(resource);
-    return Quantity.ofUnits(name, units) + " " + name;
+    return Quantity.ofUnits(name, units).roundedUp() + " " + name;
   }
 }

@@ -173,7 +173,7 @@ public final class Obstacles {
               : "needs nodes for "
                   + units
                   + " x ("
-                  + item.workload().needs().unitParts().get(0).requirements().requests()
+                  + item.workload().needs().unitParts().get(0).requirements().requests().roundedUp()
                   + "), and those that it may use fit "
                   + seats;
       found.add(new Obstacle(name, nodes.rule(), wanted, true));
@@ -352,12 +352,15 @@ public final class Obstacles {
     return bounds + (spread.limited() && spread.max() == 1 ? " group" : " groups");
   }
 
+  /** What is needed, never understated. */
   String amount(int resource, long units) {
-    return quantity(resource, units) + " " + supply.resources().get(resource);
+    String name = supply.resources().get(resource);
+    return Quantity.ofUnits(name, Math.max(0, units)).roundedUp() + " " + name;
   }
 
+  /** What there is, never overstated. */
   Quantity quantity(int resource, long units) {
-    return Quantity.ofUnits(supply.resources().get(resource), Math.max(0, units));
+    return Quantity.ofUnits(supply.resources().get(resource), Math.max(0, units)).roundedDown();
   }
 
   private static Obstacle firm(Cluster cluster, Reason reason, String text) {

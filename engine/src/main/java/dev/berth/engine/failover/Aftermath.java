@@ -5,7 +5,9 @@ import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Ending;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
@@ -13,6 +15,7 @@ import java.util.TreeSet;
  *
  * @param displaced everything that has to move, by name
  * @param beyondRoom those of the stranded that would be so even with all other work stopped
+ * @param additions the least capacity found to add, by cluster, for nothing to lack room
  * @param joint false if the loss is large and far from survivable, and was only planned one at a
  *     time
  */
@@ -20,10 +23,12 @@ public record Aftermath(
     Loss loss,
     List<Displaced> displaced,
     Set<WorkloadId> beyondRoom,
+    Map<String, Resources> additions,
     boolean joint,
     Ending ending) {
   public Aftermath {
     displaced = List.copyOf(displaced);
+    additions = Collections.unmodifiableMap(new TreeMap<>(additions));
     beyondRoom = Collections.unmodifiableSet(new TreeSet<>(beyondRoom));
   }
 
@@ -38,8 +43,8 @@ public record Aftermath(
         .toList();
   }
 
-  /** What is short: all that those {@link #crowdedOut} had on the lost clusters. */
+  /** The sum of the {@link #additions}. */
   public Resources shortfall() {
-    return crowdedOut().stream().map(Displaced::displaces).reduce(Resources.NONE, Resources::plus);
+    return additions.values().stream().reduce(Resources.NONE, Resources::plus).roundedUp();
   }
 }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /** One plan for a set of leavers. */
 final class Attempt {
@@ -34,6 +35,19 @@ final class Attempt {
    */
   static Attempt of(
       Standing standing, Collection<Leaver> leavers, Set<String> lost, PlanOptions options) {
+    return posed(
+        standing,
+        leavers,
+        lost,
+        (fleet, rulings) -> new Attempt(Planner.plan(fleet, rulings, options)));
+  }
+
+  /** Gives a solver the fleet and the rulings under which the leavers are planned. */
+  static <T> T posed(
+      Standing standing,
+      Collection<Leaver> leavers,
+      Set<String> lost,
+      BiFunction<Fleet, Rulings, T> solver) {
     Map<WorkloadId, Workload> planned = new HashMap<>();
     leavers.forEach(leaver -> planned.put(leaver.id(), leaver.planned()));
     List<Cluster> clusters =
@@ -43,11 +57,11 @@ final class Attempt {
                 .toList(),
             leavers.stream().filter(Leaver::following).map(Leaver::evicted).toList());
     Fleet fleet = replaced(standing.fleet(), clusters, planned);
-    Rulings rulings = standing.book().evaluate(fleet);
+    Rulings rulings = standing.evaluate(fleet);
     if (!lost.isEmpty()) {
       fleet = Scope.narrowed(fleet, rulings, planned.keySet(), standing.peers(planned.keySet()));
     }
-    return new Attempt(Planner.plan(fleet, scoped(fleet, rulings, planned), options));
+    return solver.apply(fleet, scoped(fleet, rulings, planned));
   }
 
   static Fleet replaced(Fleet fleet, List<Cluster> clusters, Map<WorkloadId, Workload> changed) {

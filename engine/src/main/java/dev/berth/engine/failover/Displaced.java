@@ -1,6 +1,5 @@
 package dev.berth.engine.failover;
 
-import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
@@ -35,10 +34,5 @@ public record Displaced(List<Eviction> evictions, Decision decision, List<String
     Map<String, String> state = new TreeMap<>();
     evictions.forEach(eviction -> state.putAll(eviction.state()));
     return state;
-  }
-
-  /** What it takes of the clusters that it has to leave. */
-  public Resources displaces() {
-    return Footprints.of(workload(), evictions.stream().map(Eviction::share).toList());
   }
 }

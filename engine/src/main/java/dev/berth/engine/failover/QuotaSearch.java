@@ -175,7 +175,7 @@ final class QuotaSearch {
                         new Quota(
                             namespace,
                             NAME,
-                            used.minus(freed.getOrDefault(namespace, Resources.NONE)),
+                            used.minus(freed.getOrDefault(namespace, Resources.NONE)).roundedUp(),
                             List.of()),
                         used)));
     return new QuotaAdvice(caps, excess.stream().map(Workload::id).sorted().toList());

@@ -1,5 +1,6 @@
 package dev.berth.engine.failover;
 
+import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
@@ -86,12 +87,30 @@ final class Rehearsal {
       Evacuation.Result quick = oneAtATime();
       Set<WorkloadId> stranded = stranded(quick);
       if (stranded.size() > FEW_STRANDED || overloads()) {
-        return new Aftermath(loss, quick.displaced(), beyondRoom(stranded), false, Ending.COMPLETE);
+        return new Aftermath(
+            loss,
+            quick.displaced(),
+            beyondRoom(stranded),
+            additions(quick),
+            false,
+            Ending.COMPLETE);
       }
     }
     Evacuation.Result result = Evacuation.run(standing, leavers, lost, options);
     return new Aftermath(
-        loss, result.displaced(), beyondRoom(stranded(result)), true, result.ending());
+        loss,
+        result.displaced(),
+        beyondRoom(stranded(result)),
+        additions(result),
+        true,
+        result.ending());
+  }
+
+  private Map<String, Resources> additions(Evacuation.Result result) {
+    boolean small = leavers.size() <= FEW_DISPLACED;
+    return new Shortfall(
+            standing, leavers, lost, small ? options : options.withTimeLimit(Duration.ZERO))
+        .additions(result, small);
   }
 
   /** Who is stranded by a quick plan. It is verified like any other, but a search may do better. */

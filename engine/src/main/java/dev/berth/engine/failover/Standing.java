@@ -3,6 +3,7 @@ package dev.berth.engine.failover;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Quota;
+import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
@@ -12,6 +13,7 @@ import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.verdict.Verdicts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -38,14 +40,20 @@ final class Standing {
   private final Fleet fleet;
   private final RuleBook book;
   private final Rulings rulings;
+  private final Map<String, Resources> added;
   private final Map<String, Cluster> clusters = new HashMap<>();
   private final Map<GroupKey, List<Workload>> groups = new HashMap<>();
   private final Map<WorkloadId, List<Verdict.Member>> memberships = new HashMap<>();
 
   Standing(Fleet fleet, RuleBook book) {
+    this(fleet, book, book.evaluate(fleet), Map.of());
+  }
+
+  private Standing(Fleet fleet, RuleBook book, Rulings given, Map<String, Resources> added) {
+    this.added = added;
     this.fleet = fleet;
     this.book = book;
-    rulings = book.evaluate(fleet);
+    rulings = given;
     fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
     for (Workload workload : fleet.workloads()) {
       for (Verdict verdict : rulings.binding(workload)) {
@@ -67,6 +75,24 @@ final class Standing {
 
   Rulings rulings() {
     return rulings;
+  }
+
+  /** The same fleet, if its clusters could grow by these amounts. */
+  Standing enlarged(Map<String, Resources> amounts) {
+    return new Standing(fleet, book, rulings, amounts);
+  }
+
+  /** What the rules say about a later state of the fleet. */
+  Rulings evaluate(Fleet later) {
+    Rulings said = book.evaluate(later);
+    said.firing("drill", true);
+    for (Cluster cluster : later.clusters()) {
+      Resources more = added.get(cluster.name());
+      if (more != null) {
+        new Verdicts(said).headroom(cluster, more.toString(), "added capacity");
+      }
+    }
+    return said;
   }
 
   /** The same fleet with some workloads stopped, and with further quotas. */

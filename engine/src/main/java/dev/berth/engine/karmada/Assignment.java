@@ -29,7 +29,7 @@ final class Assignment {
     this.geography = geography;
     this.item = item;
     this.term = term;
-    lastNameWins = item.divided() && Webster.lastNameWins(item.workload().uid());
+    lastNameWins = item.divided() && Webster.lastNameWins(item.workload());
   }
 
   Answer over(List<Feasible> selected, boolean tiered) {

@@ -60,8 +60,7 @@ final class TermSearch {
     limits = aim.check() == Aim.Check.LEDGER ? item.limits().wide() : new Limit[0];
     open = aim.check() == Aim.Check.NOTHING ? cluster -> true : ledger.groups().openTo(item);
     divider =
-        new Divider(
-            item, aim.natural(), item.divided() && Webster.lastNameWins(item.workload().uid()));
+        new Divider(item, aim.natural(), item.divided() && Webster.lastNameWins(item.workload()));
     gather(keepRunning);
     candidates.sort(aim.natural() ? NATURAL_ORDER : CHEAPEST_FIRST);
     Retention retention = item.retention();

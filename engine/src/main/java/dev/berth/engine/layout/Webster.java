@@ -1,9 +1,11 @@
 package dev.berth.engine.layout;
 
+import dev.berth.engine.model.Workload;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,18 @@ public final class Webster {
     this.caps = caps;
     this.lastNameWins = lastNameWins;
     this.seats = floors.clone();
+  }
+
+  /**
+   * A manifest gets its UID only when it is applied. Its name stands in for that, or every
+   * remainder would go to the same cluster.
+   */
+  public static boolean lastNameWins(Workload workload) {
+    return lastNameWins(
+        workload.uid().isEmpty() && workload.template().known()
+            ? UUID.nameUUIDFromBytes(workload.id().toString().getBytes(StandardCharsets.UTF_8))
+                .toString()
+            : workload.uid());
   }
 
   /** Karmada lets the parity of the UID's FNV-1a hash decide whether the last name wins a tie. */

@@ -56,6 +56,9 @@ public abstract class Cluster implements ClusterSet {
   /** Allocated plus allocating. */
   public abstract Resources used();
 
+  /** What its pods that have no node ask for: {@code allocating}, as reported. */
+  public abstract Resources unscheduled();
+
   /** The resource models that apply, lowest grade first, those with no node included. */
   public abstract List<NodeGrade> grades();
 
@@ -157,6 +160,7 @@ public abstract class Cluster implements ClusterSet {
         .useKnown(false)
         .used(Resources.NONE)
         .quotas(List.of())
+        .unscheduled(Resources.NONE)
         .grades(List.of())
         .nodes(List.of());
   }
@@ -195,6 +199,8 @@ public abstract class Cluster implements ClusterSet {
     public abstract Builder useKnown(boolean value);
 
     public abstract Builder used(Resources value);
+
+    public abstract Builder unscheduled(Resources value);
 
     public abstract Builder grades(List<NodeGrade> value);
 

@@ -15,6 +15,8 @@ public final class Quantity implements Comparable<Quantity> {
       Pattern.compile(
           "([+-]?(?:\\d+(?:\\.\\d*)?|\\.\\d+))(?:([KMGTPE]i)|([numkMGTPE])|[eE]([+-]?\\d{1,3}))?");
   private static final int MAX_LENGTH = 64;
+  private static final int SHORT_TEXT = 6;
+  private static final long MEBI = 1L << 20;
   private static final String BINARY_PREFIXES = "KMGTPE";
   private static final String DECIMAL_PREFIXES = "num kMGTPE";
   private static final BigDecimal LARGEST = BigDecimal.valueOf(Long.MAX_VALUE);
@@ -128,9 +130,66 @@ public final class Quantity implements Comparable<Quantity> {
     return value.hashCode();
   }
 
-  /** Kubernetes' canonical text: a whole mantissa and the largest suffix that loses nothing. */
+  /**
+   * At least this, in few digits: for what is needed. Only amounts of a mebibyte or more change.
+   */
+  public Quantity roundedUp() {
+    return rounded(RoundingMode.CEILING);
+  }
+
+  /** At most this, in few digits: for what is free. */
+  public Quantity roundedDown() {
+    return rounded(RoundingMode.FLOOR);
+  }
+
+  /** The steps are whole bytes, since Kubernetes warns of any fraction of one. */
+  private Quantity rounded(RoundingMode rounding) {
+    long size = value.abs().longValue();
+    if (size < MEBI || toString().length() <= SHORT_TEXT) {
+      return this;
+    }
+    long unit = 1L << (10 * binaryPower(size));
+    BigDecimal step =
+        BigDecimal.valueOf(size / unit >= 100 ? unit : size / unit >= 10 ? unit / 4 : unit / 1024);
+    return new Quantity(value.divide(step, 0, rounding).multiply(step), true);
+  }
+
+  private static int binaryPower(long size) {
+    return (63 - Long.numberOfLeadingZeros(size)) / 10;
+  }
+
+  /**
+   * Exact and valid in Kubernetes, as people write it: {@code 126.75}, {@code 500m}, {@code 1.5Gi}.
+   */
   @Override
   public String toString() {
+    long size = value.abs().longValue();
+    if (size == 0) {
+      return canonical();
+    }
+    boolean bytes = binary || (size >= MEBI && size % MEBI == 0 && value.scale() > -6);
+    if (bytes && size >= 1024) {
+      int power = binaryPower(size);
+      BigDecimal number = value.divide(BigDecimal.valueOf(1L << (10 * power))).stripTrailingZeros();
+      if (number.scale() <= 2) {
+        return number.toPlainString() + BINARY_PREFIXES.charAt(power - 1) + "i";
+      }
+    }
+    int power = (Long.toString(size).length() - 1) / 3;
+    BigDecimal number = value.scaleByPowerOfTen(-3 * power);
+    if (power >= 2 && number.scale() <= 2) {
+      return number.toPlainString() + DECIMAL_PREFIXES.charAt(power + 3);
+    }
+    return value.scale() <= 0 && (bytes || power >= 2)
+        ? new Quantity(value, bytes && size % 1024 == 0 && value.scale() > -6).canonical()
+        : value.toPlainString();
+  }
+
+  /**
+   * Kubernetes' canonical text: a whole mantissa and the largest suffix that loses nothing. Stored
+   * objects have this, and the digests of saved plans depend on it.
+   */
+  public String canonical() {
     if (value.signum() == 0) {
       return "0";
     }

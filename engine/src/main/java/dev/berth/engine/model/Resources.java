@@ -101,6 +101,13 @@ public final class Resources {
     return new Resources(excess);
   }
 
+  /** Each amount {@linkplain Quantity#roundedUp rounded up}. */
+  public Resources roundedUp() {
+    SortedMap<String, Quantity> rounded = new TreeMap<>(quantities);
+    rounded.replaceAll((name, quantity) -> quantity.roundedUp());
+    return new Resources(rounded);
+  }
+
   public Resources minus(Resources other) {
     return plus(other.times(-1));
   }

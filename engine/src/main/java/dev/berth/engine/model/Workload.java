@@ -176,6 +176,11 @@ public abstract class Workload implements Subject {
         .orElse(replicas);
   }
 
+  /** How many of its replicas on the cluster wait for a node, outside of any rollout. */
+  public final int unscheduledOn(Cluster cluster) {
+    return UnscheduledReplicas.of(this, cluster);
+  }
+
   /** {@code key=value}, or empty for no group. */
   public abstract String affinityGroup();
 

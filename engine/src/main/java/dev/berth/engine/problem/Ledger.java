@@ -109,6 +109,18 @@ public final class Ledger {
     }
   }
 
+  /** Keeps back room that the item's units gave up but never had. A negative count returns it. */
+  public void withhold(Item item, int cluster, int units) {
+    for (int resource : item.resources()) {
+      int row = cluster * width + resource;
+      if (!item.profile().waived() && left[row] != Amounts.UNLIMITED) {
+        left[row] -=
+            Integer.signum(units)
+                * Amounts.times(item.demandOn(cluster).amountOf(resource), Math.abs(units));
+      }
+    }
+  }
+
   private void post(Item item, Layout layout, int sign) {
     boolean counted = !item.profile().waived();
     for (int i = 0; i < layout.size(); i++) {

@@ -170,7 +170,7 @@ public final class NodePool {
     return canGrow;
   }
 
-  long headroom(int resource) {
+  public long headroom(int resource) {
     return free[size * resources + resource];
   }
 

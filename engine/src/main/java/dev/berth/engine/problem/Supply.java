@@ -40,6 +40,10 @@ public final class Supply {
   private final long[] realRoom;
   private final long[] capacityRoom;
   private final long[] drift;
+
+  /** What overcommit and headroom add to each capacity row. */
+  private final long[] stretch;
+
   private final double[] balance;
   private final List<Long> limitRoom = new ArrayList<>();
   private final List<Integer> limitResources = new ArrayList<>();
@@ -56,6 +60,7 @@ public final class Supply {
     allocatable = perRow(cluster -> cluster.allocatable());
     free = perRow(Cluster::free);
     drift = new long[rows];
+    stretch = new long[rows];
     realRoom = new long[rows];
     capacityRoom = new long[rows];
     balance = new double[rows];
@@ -148,6 +153,7 @@ public final class Supply {
       String name = resources.get(row % resources.size());
       long grown =
           Math.min(Quantity.MAX_UNITS / 4, headroom[cluster].quantity(name).unitsRoundedDown(name));
+      stretch[row] = extra[row] + grown;
       boolean limited = capacityReasons[cluster] != null && takesRoom(row % resources.size());
       realRoom[row] = limited ? Math.max(0, free[row] + extra[row]) : Amounts.UNLIMITED;
       capacityRoom[row] = limited ? Math.max(0, free[row] + extra[row] + grown) : Amounts.UNLIMITED;
@@ -320,11 +326,6 @@ public final class Supply {
     return row < free.length ? capacityRoom[row] : Math.max(0, limitRoom.get(row - free.length));
   }
 
-  /** By how much what runs is over a limit's row already. */
-  public long excess(int row) {
-    return Math.max(0, -limitRoom.get(row - free.length));
-  }
-
   /** False for the sum of containers' limits, which only a quota counts. */
   public boolean takesRoom(int resource) {
     return !resources.get(resource).startsWith(Quota.LIMITS);
@@ -346,6 +347,19 @@ public final class Supply {
   /** What the cluster reports as free, whatever the rules make of it. It may be negative. */
   public long free(int row) {
     return free[row];
+  }
+
+  /** What a capacity row would have room for if nothing ran. */
+  public long size(int row) {
+    return capacityRoom[row] == Amounts.UNLIMITED
+        ? Amounts.UNLIMITED
+        : allocatable[row] + stretch[row];
+  }
+
+  /** By how much the row is over already, which {@link #room} does not show. */
+  public long excess(int row) {
+    return Math.max(
+        0, row < free.length ? -(free[row] + stretch[row]) : -limitRoom.get(row - free.length));
   }
 
   public long allocatable(int row) {

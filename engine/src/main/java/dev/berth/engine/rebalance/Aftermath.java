@@ -54,6 +54,9 @@ final class Aftermath {
       if (layout.placed() || Change.differs(item, layout)) {
         ledger.lift(item);
         ledger.land(item, layout);
+        board
+            .stuck(item)
+            .forEach(stuck -> ledger.withhold(item, stuck.cluster(), stuck.takenBy(layout)));
       }
     }
     return ledger;

@@ -6,6 +6,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.problem.StuckReplicas;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -51,11 +52,13 @@ final class Board {
   private final BitSet shiftable = new BitSet();
   private final @Nullable Change[] changes;
   private final Spot[] spots;
+  private final List<List<StuckReplicas>> stuck;
   private final List<Watcher> watchers = new ArrayList<>();
   private final List<Entry> log = new ArrayList<>();
   private Budget budget;
   private Spending spending;
   private int forbidden;
+  private int withheld;
   private boolean improving;
   private boolean sparingProgress;
   private boolean ignoringRestarts;
@@ -84,6 +87,7 @@ final class Board {
     this.undecided = undecided;
     this.budget = budget;
     ledger = new Ledger(problem);
+    stuck = problem.items().stream().map(item -> StuckReplicas.of(problem, item)).toList();
     limits = new MoveLimits(problem);
     services = new ServiceLinks(problem);
     spending = new Spending(problem, limits, services, budget);
@@ -114,6 +118,15 @@ final class Board {
 
   Spending spending() {
     return spending;
+  }
+
+  List<StuckReplicas> stuck(Item item) {
+    return stuck.get(item.index());
+  }
+
+  /** Whether replicas that could not start have moved, which leaves nobody any room. */
+  boolean withholdsRoom() {
+    return withheld > 0;
   }
 
   MoveLimits limits() {
@@ -318,6 +331,10 @@ final class Board {
     if (Change.differs(item, layout)) {
       changed.set(item.index(), sign > 0);
       spending.count(spot, sign);
+      for (StuckReplicas replicas : stuck(item)) {
+        ledger.withhold(item, replicas.cluster(), sign * replicas.takenBy(layout));
+        withheld += sign * replicas.takenBy(layout);
+      }
       forbidden +=
           limits.allows(item, layout, undecided(item) ? planned.apply(item) : null) ? 0 : sign;
     }

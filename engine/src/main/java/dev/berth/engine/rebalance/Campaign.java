@@ -83,6 +83,7 @@ final class Campaign {
     return switch (goal.kind()) {
       case PLACE_PENDING -> List.of(placing);
       case FIX_DRIFT -> List.of(Mending.drift(board, fitting, goal));
+      case UNSTICK -> List.of(new Unsticking(board, fitting.relocator(), goal));
       case DRAIN -> List.of(Mending.drain(board, fitting, goal));
       case FAILBACK -> List.of(Mending.failback(board, fitting, goal));
       case LEVEL -> List.of(new Levelling(board, fitting, goal, stage.drained()));

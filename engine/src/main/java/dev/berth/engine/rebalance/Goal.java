@@ -14,6 +14,7 @@ public record Goal(Kind kind, String argument) {
   public enum Kind {
     PLACE_PENDING("place-pending", ""),
     FIX_DRIFT("fix-drift", ""),
+    UNSTICK("unstick", ""),
     LEVEL("level", "[=RESOURCE]"),
     CONSOLIDATE("consolidate", ""),
     DRAIN("drain", "=CLUSTER"),
@@ -35,7 +36,7 @@ public record Goal(Kind kind, String argument) {
           case LEVEL -> true;
           case DRAIN -> !argument.isEmpty();
           case SURVIVE -> List.of("cluster", "zone", "region").contains(argument);
-          case PLACE_PENDING, FIX_DRIFT, CONSOLIDATE, FAILBACK -> argument.isEmpty();
+          case PLACE_PENDING, FIX_DRIFT, UNSTICK, CONSOLIDATE, FAILBACK -> argument.isEmpty();
         };
     if (!fits) {
       throw new BadOperationException(

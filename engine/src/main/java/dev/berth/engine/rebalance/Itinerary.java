@@ -103,7 +103,7 @@ final class Itinerary {
     List<Proposal> end =
         problem.items().stream().map(item -> proposal(problem, item, board.layout(item))).toList();
     refuse(
-        complete
+        complete && !board.withholdsRoom()
             ? Verifier.violations(problem.fleet(), problem.rulings(), end)
             : Verifier.betweenWaves(problem.fleet(), problem.rulings(), end));
   }

@@ -207,7 +207,7 @@ final class Leg {
       lacks.add(
           board.problem().geography().cluster(shortage.rows()[i] / supply.resources().size()).name()
               + " is short of "
-              + Quantity.ofUnits(resource, shortage.amounts()[i])
+              + Quantity.ofUnits(resource, shortage.amounts()[i]).roundedUp()
               + " "
               + resource);
     }

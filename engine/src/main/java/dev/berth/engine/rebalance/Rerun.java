@@ -7,6 +7,7 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.StuckReplicas;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.Comparator;
@@ -78,7 +79,17 @@ final class Rerun {
         stage.rulings().on(item.workload()).forEach(verdict -> rulings.inherit(after, verdict));
       }
       if (decided(board, item)) {
-        rulings.withdraw(after, verdict -> verdict instanceof Verdict.Replan);
+        rulings.withdraw(
+            after,
+            verdict -> verdict instanceof Verdict.Replan || verdict instanceof Verdict.Stuck);
+        for (StuckReplicas stuck : board.stuck(item)) {
+          rulings.inherit(
+              after,
+              new Verdict.Stuck(
+                  board.problem().geography().cluster(stuck.cluster()),
+                  stuck.under(board.layout(item)),
+                  stuck.reason()));
+        }
       }
     }
     return rulings;

@@ -100,6 +100,9 @@ public sealed interface Verdict {
   /** A scale-down takes these replicas before any others, those of a lower rank first. */
   record ShedFirst(Cluster cluster, int replicas, int rank, Reason reason) implements Verdict {}
 
+  /** That many of the subject's replicas cannot start on the cluster. */
+  record Stuck(Cluster cluster, int replicas, Reason reason) implements Verdict {}
+
   /** The subject has ended for good. It comes with a {@link Hold}. */
   record Finished(Reason reason) implements Verdict {}
 

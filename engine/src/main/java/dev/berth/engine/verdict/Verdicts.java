@@ -253,6 +253,15 @@ public final class Verdicts {
   }
 
   /**
+   * That many replicas cannot start on the cluster. A plan reports them, and unstick moves them.
+   */
+  public void cannotStart(
+      Subject subject, Cluster cluster, int replicas, String reason, Object... values) {
+    require(replicas >= 0, "a number of replicas cannot be negative");
+    rulings.add(subject, new Verdict.Stuck(cluster, replicas, rulings.reason(reason, values)));
+  }
+
+  /**
    * The subject has ended for good: nothing moves, evicts or starts it, and no goal waits for it.
    */
   public void finished(Subject subject, String reason, Object... values) {

@@ -25,6 +25,7 @@ import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.plan.Status;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -49,8 +50,33 @@ class ExplainerTest {
         .extracting(Decision::rule, Decision::cause, Decision::reason)
         .containsExactly(
             "cluster-capacity",
+            "larger than any eligible cluster",
+            "needs 8 cpu; the largest eligible cluster has 6 in all (a)");
+  }
+
+  @Test
+  void workThatOnlyWaitsForRoomGivesItsWholeSize() {
+    Scenario scenario =
+        Scenario.of(
+            cluster("a", "cpu=40").used(Resources.parse("cpu=39.25")),
+            workload("job", 5, "cpu=1500m", dynamic()));
+    assertThat(scenario.decision("job"))
+        .extracting(Decision::cause, Decision::reason)
+        .containsExactly(
             "not enough cpu",
-            "needs 8 cpu; the most free on an eligible cluster is 6 (a)");
+            "needs 7.5 cpu, 1.5 for each replica; the most free on an eligible cluster is 750m (a)");
+    assertThat(scenario.explain("job").remedies()).containsExactly("free 6.75 cpu on a");
+  }
+
+  @Test
+  void aClusterThatCanGrowIsNotTooSmall() {
+    Scenario scenario =
+        Scenario.of(
+            cluster("a", "cpu=4")
+                .used(Resources.parse("cpu=4"))
+                .annotations(Map.of("berth.dev/headroom", "cpu=4")),
+            workload("job", 1, "cpu=7", oneCluster()));
+    assertThat(scenario.decision("job").cause()).isEqualTo("not enough cpu");
   }
 
   @Test
@@ -69,9 +95,9 @@ class ExplainerTest {
 
     assertThat(explanation.remedies())
         .containsExactly(
-            "free 2 cpu on a",
+            "add 2 cpu to a",
             "run 6 replicas instead of 8",
-            "exempt it from the rule untolerated-taint, and it goes to a:6, b:2");
+            "have its policy tolerate the clusters' taints, and it goes to a:6, b:2");
     assertThat(explanation.conflicts()).isEmpty();
   }
 

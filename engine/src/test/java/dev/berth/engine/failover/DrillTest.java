@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.engine.kit.Fleets;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Node;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Strategy;
@@ -22,7 +23,9 @@ import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rules.RuleBook;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,9 +44,41 @@ class DrillTest {
     assertThat(report.aftermaths())
         .map(each -> outcomes(each.displaced()))
         .containsExactly(List.of("big stranded"), List.of("small [a:1]"));
-    assertThat(report.aftermaths().get(0).shortfall()).isEqualTo(Resources.parse("cpu=6, pods=1"));
+    assertThat(report.aftermaths().get(0).shortfall()).isEqualTo(Resources.parse("cpu=1"));
     assertThat(report.survived()).isEqualTo(1);
     assertThat(report.survives()).isFalse();
+  }
+
+  @Test
+  void theShortfallCoversWorkLargerThanAnyCluster() {
+    Fleet fleet =
+        fleet(
+            site("a", 30), site("b", 8), site("c", 3), job("huge", 20, "a"), job("small", 3, "a"));
+    assertThat(drill(fleet, "a").aftermaths().get(0).additions())
+        .isEqualTo(Map.of("b", Resources.parse("cpu=12")));
+  }
+
+  @Test
+  void theShortfallUsesWhatEachClusterHasLeft() {
+    Fleet fleet =
+        fleet(
+            site("a", 10),
+            site("b", 4),
+            site("c", 4),
+            settled(Fleets.workload("web", 2, "cpu=5", Fleets.dynamic()), "a:2"));
+    assertThat(drill(fleet, "a").aftermaths().get(0).additions())
+        .isEqualTo(Map.of("b", Resources.parse("cpu=1"), "c", Resources.parse("cpu=1")));
+  }
+
+  @Test
+  void aPodThatFitsNoNodeNeedsANewOne() {
+    List<Node> nodes =
+        Stream.of("n1", "n2")
+            .map(name -> new Node(name, Map.of(), List.of(), Resources.parse("cpu=4, pods=9")))
+            .toList();
+    Fleet fleet = fleet(site("a", 6), site("b", 8).nodes(nodes), job("big", 6, "a"));
+    assertThat(drill(fleet, "a").aftermaths().get(0).shortfall())
+        .isEqualTo(Resources.parse("cpu=6, pods=1"));
   }
 
   @Test

@@ -2,8 +2,14 @@ package dev.berth.engine.layout;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.kit.Fleets;
+import dev.berth.engine.kit.Scenario;
+import dev.berth.engine.model.Strategy;
+import dev.berth.engine.model.TemplateFacts;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -61,5 +67,19 @@ class WebsterTest {
   @CsvSource({"'', false", "a, false", "b, true"})
   void theUidsHashBreaksTies(String uid, boolean lastNameWins) {
     assertThat(Webster.lastNameWins(uid)).isEqualTo(lastNameWins);
+  }
+
+  @Test
+  void manifestsWithNoUidShareOutTheirRemainders() {
+    List<Object> objects =
+        new ArrayList<>(List.of(Fleets.cluster("a", "cpu=999"), Fleets.cluster("b", "cpu=999")));
+    TemplateFacts manifest = new TemplateFacts(true, List.of(), Map.of(), List.of(), "", "");
+    for (int i = 0; i < 100; i++) {
+      objects.add(
+          Fleets.workload("shard-" + 2 * i, 1, "cpu=1", Fleets.placement(Strategy.WEIGHTED))
+              .template(manifest));
+    }
+    assertThat(Scenario.of(objects.toArray()).plan().clusters().get(0).after().amount("cpu"))
+        .isBetween(40.0, 60.0);
   }
 }

@@ -53,12 +53,15 @@ function lossesCard(losses, current, redraw) {
     paged('losses', losses, (page) => h('div.two', bars(page.map(bar), most)), { text: (loss) => loss.name, size: 12 }));
 }
 
-function lossCard({ name, clusters, workloads, short }) {
-  const lacking = resourcesText(short);
+function lossCard({ name, clusters, workloads, short, add }) {
+  // As the drill gives them, since a shortfall must not be rounded down.
+  const exact = (amounts) => Object.entries(amounts).map(([resource, amount]) => `${amount} ${resource}`).join(', ');
+  const lacking = exact(short);
+  const additions = Object.entries(add).map(([cluster, amounts]) => `${exact(amounts)} to ${cluster}`).join('; ');
   // A stranded binding still names the lost clusters, but nothing runs there.
   const after = workloads.map((each) => ({ ...each, clusters: each.clusters.filter((share) => !clusters.includes(share.name)) }));
   return card(`Losing ${name}`, clusters.length > 1 && some(clusters, 4),
-    lacking && callout('bad', 'The rest of the fleet is short', `It lacks ${lacking}.`),
+    lacking && callout('bad', 'The rest of the fleet is short', `It lacks ${lacking}. Add ${additions}.`),
     workloads.length === 0
       ? empty('Nothing would have to move')
       : [flow(after.map((each) => ({ from: each.before, to: each.clusters }))), placementTable('displaced', after)]);

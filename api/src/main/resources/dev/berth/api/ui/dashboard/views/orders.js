@@ -8,6 +8,7 @@ import { get, post } from '../api.js';
 const GOALS = [
   ['place-pending', 'Make room for pending work'],
   ['fix-drift', 'End breaches of rules'],
+  ['unstick', 'Move replicas that cannot start'],
   ['failback', 'Return to preferred clusters'],
   ['level', 'Even out use'],
   ['consolidate', 'Empty whole clusters'],

@@ -1,0 +1,77 @@
+package dev.berth.engine.explain;
+
+import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Supply;
+import dev.berth.engine.verdict.Reason;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Proves that an item would not fit its eligible clusters even if nothing else ran there. */
+final class Oversize {
+  static final String CAUSE = "larger than any eligible cluster";
+
+  private Oversize() {}
+
+  /** Null if the clusters are large enough. */
+  static Diagnosis.@Nullable Finding of(Ledger ledger, Item item, int[] eligible) {
+    if (item.profile().waived() || item.leastDemand().resources().length == 0) {
+      return null;
+    }
+    Supply supply = ledger.problem().supply();
+    List<Integer> largest =
+        Arrays.stream(eligible)
+            .boxed()
+            .sorted(
+                Comparator.comparingDouble(
+                    cluster -> -holds(supply, item, cluster, scarcest(supply, item, cluster))))
+            .limit(item.divided() ? item.maxClusters() : 1)
+            .toList();
+    double fits =
+        largest.stream()
+            .mapToDouble(
+                cluster ->
+                    Math.floor(holds(supply, item, cluster, scarcest(supply, item, cluster))))
+            .sum();
+    int first = largest.get(0);
+    Reason capacity = supply.capacityReason(first);
+    if (fits >= item.minUnits() || capacity == null) {
+      return null;
+    }
+    int scarce = scarcest(supply, item, first);
+    Obstacles words = new Obstacles(ledger, item);
+    return new Diagnosis.Finding(
+        capacity.rule(),
+        CAUSE,
+        "needs "
+            + words.amount(scarce, Amounts.times(item.demand().amountOf(scarce), item.minUnits()))
+            + "; the largest eligible cluster has "
+            + words.quantity(scarce, supply.size(supply.row(first, scarce)))
+            + " in all ("
+            + ledger.problem().geography().cluster(first)
+            + ")"
+            + (largest.size() == 1
+                ? ""
+                : ", and even when empty those that it may use together hold "
+                    + (long) fits
+                    + " of its "
+                    + item.units()
+                    + " replicas"),
+        true);
+  }
+
+  private static int scarcest(Supply supply, Item item, int cluster) {
+    return Arrays.stream(item.demand().resources())
+        .boxed()
+        .min(Comparator.comparingDouble(resource -> holds(supply, item, cluster, resource)))
+        .orElseThrow();
+  }
+
+  private static double holds(Supply supply, Item item, int cluster, int resource) {
+    return (double) supply.size(supply.row(cluster, resource))
+        / Math.max(1, item.demand().amountOf(resource));
+  }
+}
