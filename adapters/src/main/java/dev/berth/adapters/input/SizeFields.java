@@ -80,7 +80,7 @@ final class SizeFields {
     Field field = Trees.quietly(value);
     if (value != null && AMOUNTS.contains(parent) && !parent.equals("resources")) {
       // One spelling, so that equal amounts are equal facts.
-      return Quantity.ofUnits(key, field.quantity().units(key)).toString();
+      return Quantity.ofUnits(key, field.quantity().units(key)).canonical();
     }
     boolean matters =
         (key.equals("restartPolicy") && "Always".equals(value)) || (counts && isCount(key));
