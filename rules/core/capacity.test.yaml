@@ -53,3 +53,37 @@ cases:
     expect:
       shop/fits:   {clusters: {elastic: 8}}
       shop/beyond: Pending
+
+  - name: nodes that are not ready give no room
+    clusters:
+      ailing: {capacity: {cpu: 40}, status: {nodeSummary: {totalNum: 5, readyNum: 1}}}
+    workloads:
+      shop/fits:   {replicas: 8, requests: {cpu: 1}, strategy: dynamic}
+      shop/beyond: {replicas: 9, requests: {cpu: 1}, strategy: dynamic}
+    expect:
+      shop/fits:   {clusters: {ailing: 8}}
+      shop/beyond: {status: Pending, blockedBy: nodes-not-ready}
+
+  - name: a control plane's cluster that reports no room takes only what is not divided by room
+    clusters:
+      silent:
+        annotations: {berth.dev/live: "true"}
+        status: {apiEnablements: [{groupVersion: apps/v1, resources: [{kind: Deployment}]}]}
+    workloads:
+      shop/fixed:   {replicas: 2, requests: {cpu: 1}, strategy: weighted}
+      shop/by-room: {replicas: 2, requests: {cpu: 1}, strategy: dynamic}
+    expect:
+      shop/fixed:   {clusters: {silent: 2}}
+      shop/by-room: {status: Pending, blockedBy: room-not-reported}
+
+  - name: pods that cannot share a node go where there are enough nodes
+    clusters:
+      few:  {capacity: {cpu: 64}, status: {nodeSummary: {totalNum: 2, readyNum: 2}}}
+      many: {capacity: {cpu: 16}, status: {nodeSummary: {totalNum: 4, readyNum: 4}}}
+    workloads:
+      shop/edge:
+        replicas: 3
+        requests: {cpu: 1}
+        annotations: {berth.dev/template-facts: '{"version": 1, "exclusiveParts": [""]}'}
+    expect:
+      shop/edge: {clusters: {many: 3}, denied: {few: one-replica-per-node}}

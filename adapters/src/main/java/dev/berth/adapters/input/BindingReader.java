@@ -129,7 +129,8 @@ final class BindingReader {
         autoscaler.isEmpty() ? own.autoscaler() : autoscaler,
         budget.isEmpty() ? own.disruptionBudget() : budget,
         own.pods(),
-        own.sizes());
+        own.sizes(),
+        own.exclusiveParts());
   }
 
   private void suspend(Field suspension, Workload.Builder workload) {

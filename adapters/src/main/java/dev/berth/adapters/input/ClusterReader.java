@@ -1,20 +1,16 @@
 package dev.berth.adapters.input;
 
 import dev.berth.engine.model.Cluster;
-import dev.berth.engine.model.NodeGrade;
-import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.NodeSummary;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Taint;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.needs.NearMiss;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Turns a Cluster object into a cluster. */
@@ -30,27 +26,16 @@ final class ClusterReader {
   }
 
   Cluster read(Manifest object) {
-    Cluster cluster = asWritten(object);
-    boolean silent = !cluster.apisKnown() || !cluster.capacityKnown();
-    return silent && cluster.annotations().containsKey(LIVE) ? closed(cluster) : cluster;
-  }
-
-  /** With no API and no room, it keeps what it runs and gets nothing new. */
-  private static Cluster closed(Cluster cluster) {
-    return cluster.toBuilder()
-        .apisKnown(true)
-        .apis(Set.of())
-        .capacityKnown(true)
-        .allocatable(cluster.used())
-        .build();
-  }
-
-  private Cluster asWritten(Manifest object) {
     Field root = findings.read(object);
     Field spec = Shapes.CLUSTER_SPEC.checked(root.key("spec"), Shape.Unknown.IGNORED);
     Field status = Shapes.CLUSTER_STATUS.checked(root.key("status"), Shape.Unknown.IGNORED);
     Field summary = status.key("resourceSummary");
-    checkHeadroom(root.at("metadata.annotations"));
+    Resources headroom = headroom(root.at("metadata.annotations"));
+    Resources allocatable = summary.key("allocatable").resources();
+    Resources allocated = summary.key("allocated").resources();
+    Resources allocating = summary.key("allocating").resources();
+    Resources unstartable = PendingPods.unstartable(allocating, allocatable.plus(headroom));
+    NodeSummary nodes = nodeSummary(status.key("nodeSummary"));
     return Cluster.builder(object.name())
         .quotas(MemberQuotas.read(findings.read(object).at("metadata.annotations")))
         .labels(root.at("metadata.labels").textMap())
@@ -65,14 +50,23 @@ final class ClusterReader {
         .region(spec.key("region").text())
         .zones(zones(spec))
         .taints(taints(spec.key("taints")))
-        .apisKnown(!status.key("apiEnablements").items().isEmpty())
+        .registered(held(object))
+        .nodeSummary(nodes)
+        .apisKnown(
+            !status.key("apiEnablements").items().isEmpty() || !object.annotation(LIVE).isEmpty())
         .apis(apis.read(status.key("apiEnablements"), findings.against(object)))
         .capacityKnown(summary.present())
-        .allocatable(summary.key("allocatable").resources())
+        .allocatable(allocatable)
         .useKnown(summary.key("allocated").present())
-        .unscheduled(summary.key("allocating").resources())
-        .used(summary.key("allocated").resources().plus(summary.key("allocating").resources()))
-        .grades(grades(spec.key("resourceModels"), summary.key("allocatableModelings")))
+        .unscheduled(allocating)
+        .used(allocated.plus(allocating).minus(unstartable))
+        .unstartable(unstartable)
+        .grades(
+            ResourceModels.read(
+                spec.key("resourceModels"),
+                summary.key("allocatableModelings"),
+                nodes,
+                allocatable.minus(allocated)))
         .build();
   }
 
@@ -86,12 +80,23 @@ final class ClusterReader {
       findings.warn(
           "Cluster", cluster.name(), "no status.apiEnablements, so it is taken to serve every API");
     }
-    if (!cluster.capacityKnown()) {
+    if (!cluster.unstartable().isEmpty()) {
       findings.warn(
-          "Cluster", cluster.name(), "no status.resourceSummary, so it is taken to have room");
-    } else if (cluster.apisKnown() && cluster.apis().isEmpty()) {
+          "Cluster",
+          cluster.name(),
+          "has pending pods that are larger than it is, so "
+              + cluster.unstartable()
+              + " of status.resourceSummary.allocating is not counted as used");
+    }
+    if (cluster.apisKnown() && cluster.apis().isEmpty()) {
+      findings.warn("Cluster", cluster.name(), "reports no APIs, so it gets nothing new");
+    } else if (!cluster.capacityKnown()) {
       findings.warn(
-          "Cluster", cluster.name(), "reports no APIs or no room, so it gets nothing new");
+          "Cluster",
+          cluster.name(),
+          cluster.registered()
+              ? "no status.resourceSummary, so it gets only work that is not divided by free room"
+              : "no status.resourceSummary, so it is taken to have room");
     } else if (!cluster.allocatable().names().contains(Resources.PODS)) {
       findings.warn(
           "Cluster",
@@ -117,18 +122,19 @@ final class ClusterReader {
     return object.at("metadata.uid").present() || !object.annotation(LIVE).isEmpty();
   }
 
-  private static boolean ready(Field conditions) {
+  static boolean ready(Field conditions) {
     return conditions.items().stream()
         .filter(each -> each.key("type").text().equals("Ready"))
         // YAML reads an unquoted True as a boolean.
         .allMatch(each -> "true".equalsIgnoreCase(String.valueOf(each.key("status").value())));
   }
 
-  private static void checkHeadroom(Field annotations) {
+  private static Resources headroom(Field annotations) {
+    Resources headroom = Resources.NONE;
     for (Field annotation : annotations.entries()) {
       if (annotation.name().equals(HEADROOM)) {
         try {
-          Resources.parse(annotation.text());
+          headroom = Resources.parse(annotation.text());
         } catch (IllegalArgumentException malformed) {
           annotation.reject(String.valueOf(malformed.getMessage()));
         }
@@ -136,6 +142,7 @@ final class ClusterReader {
         annotation.doubt("is ignored; did you mean " + HEADROOM + "?");
       }
     }
+    return headroom;
   }
 
   private static List<String> zones(Field spec) {
@@ -158,35 +165,8 @@ final class ClusterReader {
     return Collections.unmodifiableSet(apis);
   }
 
-  private static List<NodeGrade> grades(Field models, Field modelings) {
-    Map<Integer, Long> counts = new HashMap<>();
-    for (Field each : modelings.items()) {
-      long count = each.key("count").whole(Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
-      if (count < 0) {
-        each.key("count").doubt("is negative, so the resource models are not used");
-        return List.of();
-      }
-      counts.merge(each.key("grade").count(0), count, Long::sum);
-    }
-    if (counts.isEmpty()) {
-      return List.of();
-    }
-    if (models.items().isEmpty()) {
-      modelings.doubt("is not used without spec.resourceModels");
-    }
-    Map<Integer, NodeGrade> grades = new TreeMap<>();
-    for (Field model : models.items()) {
-      int grade = model.key("grade").count(0);
-      Map<String, Quantity> offer = new TreeMap<>();
-      model
-          .key("ranges")
-          .items()
-          .forEach(range -> offer.put(range.key("name").text(), range.key("min").quantity()));
-      int count = (int) Math.min(counts.getOrDefault(grade, 0L), Integer.MAX_VALUE);
-      if (grades.put(grade, new NodeGrade(grade, Resources.of(offer), count)) != null) {
-        model.key("grade").reject("is listed twice");
-      }
-    }
-    return List.copyOf(grades.values());
+  private static NodeSummary nodeSummary(Field summary) {
+    // Karmada leaves out a count of zero.
+    return new NodeSummary(summary.key("totalNum").count(0), summary.key("readyNum").count(0));
   }
 }

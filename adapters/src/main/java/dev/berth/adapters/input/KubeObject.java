@@ -90,7 +90,8 @@ public final class KubeObject {
                 "",
                 "",
                 facts.pods(),
-                facts.sizes()),
+                facts.sizes(),
+                facts.exclusiveParts()),
             kind);
     return with(
         note.isEmpty() ? null : note, "metadata", "annotations", TemplateFactsNote.ANNOTATION);

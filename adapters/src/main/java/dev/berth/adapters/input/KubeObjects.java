@@ -105,7 +105,7 @@ public final class KubeObjects {
     for (KubeObject object : objects) {
       List<KubeObject> manifests = object.manifests();
       inventory.add(manifests.get(0).manifest);
-      manifests.stream().skip(1).forEach(node -> nodes.addNode(node.manifest));
+      manifests.stream().skip(1).forEach(node -> nodes.addFoldedNode(node.manifest));
     }
     ClusterReader reader = new ClusterReader(findings);
     List<Cluster> clusters =

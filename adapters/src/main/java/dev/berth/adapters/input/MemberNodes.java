@@ -26,6 +26,8 @@ import java.util.TreeMap;
 final class MemberNodes {
   private static final Taint CORDON =
       new Taint("node.kubernetes.io/unschedulable", "", "NoSchedule");
+  private static final Taint NOT_READY =
+      new Taint("node.kubernetes.io/not-ready", "", "NoSchedule");
   private static final Set<String> FINISHED = Set.of("Succeeded", "Failed");
 
   private record ReadNode(String file, String declared, Node node) {}
@@ -53,6 +55,8 @@ final class MemberNodes {
   private final Memo<Resources> allocatable = new Memo<>(Field::resources);
   private final Map<Resources, Resources> footprints = new HashMap<>();
 
+  private boolean folded;
+
   MemberNodes(Findings findings) {
     this.findings = findings;
   }
@@ -65,6 +69,14 @@ final class MemberNodes {
         && taints.stream().noneMatch(taint -> taint.key().equals(CORDON.key()))) {
       taints.add(CORDON);
     }
+    if (!ClusterReader.ready(object.at("status.conditions"))
+        && taints.stream()
+            .noneMatch(
+                taint ->
+                    taint.key().equals(NOT_READY.key())
+                        && taint.effect().equals(NOT_READY.effect()))) {
+      taints.add(NOT_READY);
+    }
     Field room = root.at("status.allocatable").spellChecked().or(root.at("status.capacity"));
     Resources offered = allocatable.read(room, findings.against(object));
     if (!offered.names().contains(Resources.PODS)) {
@@ -76,6 +88,12 @@ final class MemberNodes {
             object.file(),
             ClusterTies.declared(object),
             new Node(object.name(), root.at("metadata.labels").textMap(), taints, offered)));
+  }
+
+  /** Takes a Node that a cluster's object keeps, from which the cluster's use is already taken. */
+  void addFoldedNode(Manifest object) {
+    folded = true;
+    addNode(object);
   }
 
   /** Takes a Pod that plainly comes from a member cluster. A control plane runs no pods itself. */
@@ -206,11 +224,14 @@ final class MemberNodes {
                   less(node.free(), sum(host.footprints))));
     }
     Cluster.Builder builder = cluster.toBuilder().nodes(List.copyOf(free));
-    if (uses.isEmpty() && cluster.used().has(Resources.PODS)) {
+    if (uses.isEmpty() && !folded && cluster.capacityKnown()) {
+      builder.nodes(ReportedUse.takenFrom(free, cluster));
+    }
+    if (uses.isEmpty() && !folded && cluster.used().has(Resources.PODS)) {
       findings.warn(
           "Cluster",
           cluster.name(),
-          "the input has its Nodes but none of its Pods, so each node is taken to be empty");
+          "the input has its Nodes but none of its Pods, so its use is taken to be spread over them");
     }
     if (!cluster.capacityKnown()) {
       builder

@@ -26,6 +26,7 @@ final class TemplateFactsNote {
     Trees.setUnlessEmpty(
         note, "pods", facts.pods().stream().map(NeedsWriter::requirements).toList());
     Trees.setUnlessEmpty(note, "sizes", facts.sizes());
+    Trees.setUnlessEmpty(note, "exclusiveParts", facts.exclusiveParts());
     // That a StatefulSet has no claim is worth knowing.
     if (!facts.known() || (note.isEmpty() && !kind.equals("StatefulSet"))) {
       return "";
@@ -51,6 +52,7 @@ final class TemplateFactsNote {
         note.key("autoscaler").text(),
         note.key("disruptionBudget").text(),
         note.key("pods").items().stream().map(NeedsReader::requirements).toList(),
-        Trees.copy(note.key("sizes").value()));
+        Trees.copy(note.key("sizes").value()),
+        note.key("exclusiveParts").texts());
   }
 }

@@ -32,7 +32,8 @@ final class TemplateFactsReader {
         "",
         "",
         laterPods(template),
-        SizeFields.of(template));
+        SizeFields.of(template),
+        ExclusivePods.of(template));
   }
 
   /** Any other kind's pods are among its needs. */

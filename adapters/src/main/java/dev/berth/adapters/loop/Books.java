@@ -244,6 +244,7 @@ final class Books {
     return cluster.toBuilder()
         .allocatable(Resources.NONE)
         .used(Resources.NONE)
+        .unstartable(Resources.NONE)
         .grades(List.of())
         .nodes(List.of())
         .build();

@@ -260,7 +260,7 @@ class ExportTest {
     assertThat(paris.grades())
         .containsExactly(
             new NodeGrade(0, Resources.parse("cpu=0"), 0),
-            new NodeGrade(1, Resources.parse("cpu=4"), 3));
+            new NodeGrade(1, Resources.parse("cpu=4"), 3, Resources.parse("cpu=666m")));
   }
 
   @Test

@@ -97,4 +97,56 @@ class ReservationTest {
       assertThat(desk.apply(binding("d", 2, "2")).get(0).status()).isEqualTo(Status.PLACED);
     }
   }
+
+  @Test
+  void roomBeyondAGradesMinimumIsPromisedOnce() {
+    String models =
+        cluster(10, 0).replace("}}}\n", "}, allocatableModelings: [{grade: 1, count: 2}]}}\n")
+            + "spec: {resourceModels: [{grade: 1, ranges: [{name: cpu, min: 1, max: 9}]}]}\n";
+    try (Desk desk = new Desk(data)) {
+      desk.apply(models);
+      assertThat(
+              Stream.of("a", "b", "c")
+                  .map(name -> desk.apply(binding(name, 1, "3")).get(0).status()))
+          .containsExactly(Status.PLACED, Status.PLACED, Status.PENDING);
+    }
+  }
+
+  @Test
+  void useThatIsSpreadOverNodesIsTakenOnceHoweverOftenTheyAreRead() {
+    String node =
+        "---\n{apiVersion: v1, kind: Node, metadata: {name: %s}, status: {allocatable: {cpu: 10, pods: 110}}}\n";
+    try (Desk desk = new Desk(data)) {
+      desk.apply(cluster(20, 8) + node.formatted("n1") + node.formatted("n2"));
+    }
+    try (Desk desk = new Desk(data)) {
+      assertThat(desk.apply(binding("a", 1, "7")).get(0).rule()).isEqualTo("node-capacity");
+      assertThat(desk.apply(binding("b", 2, "6")).get(0).status()).isEqualTo(Status.PLACED);
+    }
+  }
+
+  @Test
+  void aStoredWorkloadWithAHostPortStillNeedsANodeForEachReplica() {
+    String nodes =
+        cluster(10, 0)
+            .replace("status: {", "status: {nodeSummary: {totalNum: %d, readyNum: %<d}, ");
+    try (Desk desk = new Desk(data)) {
+      desk.apply(
+          nodes.formatted(2)
+              + """
+    ---
+    {apiVersion: apps/v1, kind: Deployment, metadata: {namespace: ns, name: edge},
+     spec: {replicas: 3, template: {spec: {containers: [{name: a, ports: [{hostPort: 443}]}]}}}}
+    ---
+    {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {namespace: ns, name: all},
+     spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment}], placement: {}}}
+    """);
+    }
+    try (Desk desk = new Desk(data)) {
+      desk.apply(nodes.formatted(2).replace("cpu: 10", "cpu: 11"));
+      assertThat(desk.loop.state().reserved("paris")).isEqualTo(Resources.NONE);
+      desk.apply(nodes.formatted(3));
+      assertThat(desk.loop.state().reserved("paris").amount(Resources.PODS)).isEqualTo(3);
+    }
+  }
 }

@@ -88,6 +88,9 @@ public final class FleetOverview {
     out.writeNumberField("nodes", cluster.nodes().size());
     out.writeArrayFieldStart("grades");
     for (NodeGrade grade : cluster.grades()) {
+      if (grade.grade() == NodeGrade.UNCOUNTED) {
+        continue;
+      }
       out.writeStartObject();
       out.writeNumberField("grade", grade.grade());
       out.writeNumberField("nodes", grade.count());

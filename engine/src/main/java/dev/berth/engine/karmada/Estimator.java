@@ -1,5 +1,6 @@
 package dev.berth.engine.karmada;
 
+import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Component;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Quantity;
@@ -10,6 +11,7 @@ import dev.berth.engine.problem.Geography;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.NodeBook;
+import dev.berth.engine.problem.PodShape;
 import dev.berth.engine.problem.Supply;
 import java.util.Objects;
 
@@ -23,14 +25,27 @@ final class Estimator {
   private final Geography geography;
   private final int pods;
   private final boolean literal;
+  private final boolean asReported;
 
-  /** A {@code literal} estimator also has the faults that Berth's own reading of input mends. */
-  Estimator(Ledger ledger, boolean literal) {
+  /**
+   * @param literal whether it also has the faults that Berth's own reading of input mends
+   * @param asReported whether it takes a cluster's status at its word: minimums for the room of
+   *     nodes, every node as ready and every pending pod as use
+   */
+  Estimator(Ledger ledger, boolean literal, boolean asReported) {
+    this.asReported = asReported;
     this.ledger = ledger;
     this.literal = literal;
     supply = ledger.problem().supply();
     geography = ledger.problem().geography();
     pods = supply.resources().indexOf(Resources.PODS);
+  }
+
+  /** Whether Karmada takes the cluster to have other room than it has. */
+  static boolean misleading(Cluster cluster) {
+    return !cluster.unstartable().isEmpty()
+        || !cluster.unreadyRoom().isEmpty()
+        || cluster.grades().stream().anyMatch(grade -> !grade.spare().isEmpty());
   }
 
   int free(Item item, int cluster, boolean sets) {
@@ -40,7 +55,7 @@ final class Estimator {
       return Integer.MAX_VALUE;
     }
     if (!geography.cluster(cluster).capacityKnown()) {
-      return item.units();
+      return geography.cluster(cluster).registered() ? 0 : item.units();
     }
     long podSlots = left(item, cluster, pods);
     if (podSlots <= 0) {
@@ -65,7 +80,7 @@ final class Estimator {
       if (modelled && !onModels && literal) {
         return 0;
       }
-      if (!onModels || sets) {
+      if (!onModels || sets || !asReported) {
         long left = Math.max(0, left(item, cluster, resource));
         estimate =
             Math.min(
@@ -78,7 +93,9 @@ final class Estimator {
     }
     for (int part = 0; part < demand.parts().length; part++) {
       if (demand.partCounts()[part] > 0) {
-        estimate = Math.min(estimate, nodes.fits(demand.parts()[part]) / demand.partCounts()[part]);
+        PodShape shape = demand.parts()[part];
+        long fits = modelled && asReported ? nodes.fitsFloors(shape) : nodes.fits(shape);
+        estimate = Math.min(estimate, fits / demand.partCounts()[part]);
       }
     }
     boolean pack =
@@ -86,7 +103,7 @@ final class Estimator {
             && modelled
             && demand.resources().length > 0
             && ledger.problem().movable().size() <= MOST_BINDINGS_TO_PACK_SETS;
-    return pack ? nodes.sets(demand, estimate) : estimate;
+    return pack ? nodes.sets(demand, estimate, asReported) : estimate;
   }
 
   /** For sets, Karmada reads a binary quantity in whole units and any other in thousandths. */
@@ -119,7 +136,12 @@ final class Estimator {
 
   /** The item is lifted, but the cluster still reports what it runs there as used. */
   private long left(Item item, int cluster, int resource) {
-    long free = ledger.free(supply.row(cluster, resource));
+    Cluster report = geography.cluster(cluster);
+    Resources lost = asReported ? report.unstartable() : report.unreadyRoom();
+    String name = supply.resources().get(resource);
+    long free =
+        ledger.free(supply.row(cluster, resource))
+            - (lost.isEmpty() ? 0 : lost.quantity(name).units(name));
     int held = item.current().unitsOn(cluster);
     return held == 0 ? free : free - item.amountOn(cluster, resource, held);
   }

@@ -5,6 +5,7 @@ import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.problem.Geography;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Spread;
 import dev.berth.engine.verdict.Clusters;
@@ -20,17 +21,39 @@ public final class KarmadaScheduler {
   private final Ledger ledger;
   private final Geography geography;
   private final Estimator estimator;
+  private final @Nullable KarmadaScheduler corrected;
 
   /** A {@code literal} scheduler also has the faults of Karmada's estimates. */
   public KarmadaScheduler(Ledger ledger, boolean literal) {
+    this(ledger, literal, true);
+  }
+
+  private KarmadaScheduler(Ledger ledger, boolean literal, boolean asReported) {
     this.ledger = ledger;
 
     geography = ledger.problem().geography();
-    estimator = new Estimator(ledger, literal);
+    estimator = new Estimator(ledger, literal, asReported);
+    corrected =
+        asReported
+                && !literal
+                && ledger.problem().fleet().clusters().stream().anyMatch(Estimator::misleading)
+            ? new KarmadaScheduler(ledger, false, false)
+            : null;
+  }
+
+  /**
+   * Karmada's answer. Where a misleading status spoils it, the one that it would give to the truth.
+   */
+  public Answer schedule(Item item) {
+    Answer answer = firstToSucceed(item);
+    Layout layout = answer.layout();
+    return corrected == null || (layout != null && ledger.admit(item, layout) != null)
+        ? answer
+        : corrected.schedule(item);
   }
 
   /** The first term to succeed, from the current one on; else the failure of the first tried. */
-  public Answer schedule(Item asked) {
+  private Answer firstToSucceed(Item asked) {
     Item item = asKarmadaFilters(asked);
     Answer first = attempt(item, item.firstTerm());
     for (int term = item.firstTerm() + 1;

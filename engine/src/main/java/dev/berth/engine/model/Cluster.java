@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** A member cluster. An absent provider or region is empty. */
 @AutoValue
@@ -35,6 +36,9 @@ public abstract class Cluster implements ClusterSet {
   /** False if a control plane holds it, and it has never reported. */
   public abstract boolean reported();
 
+  /** Whether it comes from a control plane, and not from a file written by hand. */
+  public abstract boolean registered();
+
   /** Whether it is Ready and has reported, and Karmada has not tainted it as out of reach. */
   public final boolean healthy() {
     return ready() && reported() && taints().stream().noneMatch(Taint::marksOutage);
@@ -53,11 +57,52 @@ public abstract class Cluster implements ClusterSet {
   /** False without {@code allocated}: a {@link Fleet} then adds its bindings to {@link #used}. */
   public abstract boolean useKnown();
 
-  /** Allocated plus allocating. */
+  /** Allocated plus allocating, but for what is {@link #unstartable}. */
   public abstract Resources used();
 
   /** What its pods that have no node ask for: {@code allocating}, as reported. */
   public abstract Resources unscheduled();
+
+  /** The part of {@code allocating} that is for pods larger than the whole cluster. */
+  public abstract Resources unstartable();
+
+  public abstract NodeSummary nodeSummary();
+
+  /** The share of {@link #allocatable} of the nodes that are not ready, were all nodes alike. */
+  @Memoized
+  public Resources unreadyRoom() {
+    if (nodeSummary().unready() == 0 || !nodes().isEmpty()) {
+      return Resources.NONE;
+    }
+    Map<String, Quantity> room = new TreeMap<>(allocatable().asMap());
+    room.replaceAll(
+        (name, all) -> {
+          long units = Math.max(0, all.unitsRoundedDown(name));
+          int total = nodeSummary().total();
+          int unready = nodeSummary().unready();
+          return Quantity.ofUnits(name, units / total * unready + units % total * unready / total);
+        });
+    return Resources.of(room);
+  }
+
+  /**
+   * The most replicas, or sets of components, that it has nodes for if the workload's pods may not
+   * share one. Without a count of nodes there is no limit.
+   */
+  public final int nodesFor(Workload workload) {
+    long most = Integer.MAX_VALUE;
+    for (Component part : workload.needs().unitParts()) {
+      if (part.replicas() > 0 && workload.template().onePerNode(part)) {
+        if (!nodes().isEmpty()) {
+          long accepted = nodes().stream().filter(part.requirements().nodeClaim()::accepts).count();
+          most = Math.min(most, accepted / part.replicas());
+        } else if (nodeSummary().known()) {
+          most = Math.min(most, nodeSummary().ready() / part.replicas());
+        }
+      }
+    }
+    return (int) most;
+  }
 
   /** The resource models that apply, lowest grade first, those with no node included. */
   public abstract List<NodeGrade> grades();
@@ -153,6 +198,9 @@ public abstract class Cluster implements ClusterSet {
         .terminating(false)
         .ready(true)
         .reported(true)
+        .registered(false)
+        .unstartable(Resources.NONE)
+        .nodeSummary(NodeSummary.UNKNOWN)
         .apisKnown(false)
         .apis(Set.of())
         .capacityKnown(false)
@@ -187,6 +235,12 @@ public abstract class Cluster implements ClusterSet {
     public abstract Builder ready(boolean value);
 
     public abstract Builder reported(boolean value);
+
+    public abstract Builder registered(boolean value);
+
+    public abstract Builder unstartable(Resources value);
+
+    public abstract Builder nodeSummary(NodeSummary value);
 
     public abstract Builder apisKnown(boolean value);
 

@@ -1,6 +1,7 @@
 package dev.berth.engine.model;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -14,6 +15,8 @@ import java.util.Map;
  * @param disruptionBudget a PodDisruptionBudget that allows it no disruption; empty if none does
  * @param pods for a kind of CronJob or DaemonSet, the pods that it will start
  * @param sizes the fields of the manifest that say how large its pods are, in their places
+ * @param exclusiveParts in lower case, the components whose pods may not share a node; the empty
+ *     name stands for all
  */
 public record TemplateFacts(
     boolean known,
@@ -23,18 +26,20 @@ public record TemplateFacts(
     String autoscaler,
     String disruptionBudget,
     List<Requirements> pods,
-    Map<String, Object> sizes) {
+    Map<String, Object> sizes,
+    List<String> exclusiveParts) {
   public static final TemplateFacts UNKNOWN =
-      new TemplateFacts(false, List.of(), Map.of(), List.of(), "", "", List.of(), Map.of());
+      new TemplateFacts(false, List.of(), Map.of(), List.of(), "", "");
 
   public TemplateFacts {
     podLabels = List.copyOf(podLabels);
     podSelector = Sorted.copyOf(podSelector);
     pods = List.copyOf(pods);
     volumeClaims = List.copyOf(volumeClaims);
+    exclusiveParts = List.copyOf(exclusiveParts);
   }
 
-  /** For a kind whose pods are all among its needs. */
+  /** For a workload whose pods are all among its needs, and may share nodes. */
   public TemplateFacts(
       boolean known,
       List<Map<String, String>> podLabels,
@@ -50,6 +55,13 @@ public record TemplateFacts(
         autoscaler,
         disruptionBudget,
         List.of(),
-        Map.of());
+        Map.of(),
+        List.of());
+  }
+
+  /** Whether a host port or a required anti-affinity keeps the part's pods on different nodes. */
+  public boolean onePerNode(Component part) {
+    return exclusiveParts.contains("")
+        || exclusiveParts.contains(part.name().toLowerCase(Locale.ROOT));
   }
 }

@@ -26,7 +26,8 @@ final class UnscheduledReplicas {
     // cluster could not have taken these either.
     Resources others = cluster.unscheduled().minus(each.times(waiting));
     boolean own = each.names().stream().noneMatch(others::has);
-    boolean full = count(each, cluster.free().plus(cluster.unscheduled())) == 0;
+    boolean full =
+        count(each, cluster.free().plus(cluster.unscheduled()).minus(cluster.unstartable())) == 0;
     return own || (full && waiting == unready) ? waiting : 0;
   }
 

@@ -27,20 +27,27 @@ import java.util.stream.Stream;
  * needs.
  */
 final class Demands {
+  private record ShapeKey(Requirements requirements, boolean exclusive, boolean insistent) {}
+
   private final List<String> resources;
   private final Map<String, Integer> indexes = new HashMap<>();
-  private final Map<Requirements, PodShape> shapes = new HashMap<>();
+  private final Map<ShapeKey, PodShape> shapes = new HashMap<>();
   private final Map<Unit, Demand> byUnit = new HashMap<>();
   private final Map<Needs, Sizing> plain = new HashMap<>();
   private final Geography geography;
+  private final boolean anyModels;
 
   /** The names such as {@code limits.cpu} that some rule caps. No others are counted. */
   private final Set<String> cappedLimits = new TreeSet<>();
 
-  private record Unit(List<Component> parts, Resources limits) {}
+  private record Unit(
+      List<Component> parts, Resources limits, List<Component> exclusive, boolean insistent) {}
 
   Demands(List<Workload> workloads, Geography geography, Rulings rulings) {
     this.geography = geography;
+    anyModels =
+        IntStream.range(0, geography.size())
+            .anyMatch(cluster -> !geography.cluster(cluster).grades().isEmpty());
     rulings.fleetWide(Verdict.Limit.class).stream()
         .flatMap(limit -> limit.caps().names().stream())
         .filter(name -> name.startsWith(Quota.LIMITS))
@@ -74,7 +81,11 @@ final class Demands {
   }
 
   Sizing of(Workload workload) {
-    if (workload.overrides() == null && workload.statedNeeds() == null && cappedLimits.isEmpty()) {
+    if (workload.overrides() == null
+        && workload.statedNeeds() == null
+        && cappedLimits.isEmpty()
+        && !insistent(workload)
+        && workload.template().exclusiveParts().isEmpty()) {
       return Objects.requireNonNull(plain.get(workload.needs()));
     }
     List<Sizing.Local> overridden = new ArrayList<>();
@@ -83,23 +94,33 @@ final class Demands {
       overridden.add(
           known.computeIfAbsent(
               workload.sizeOn(geography.cluster(cluster)),
-              size -> new Sizing.Local(of(size), size.replicas())));
+              size -> new Sizing.Local(of(size, workload), size.replicas())));
     }
     return sizing(
-        of(workload.size()),
+        of(workload.size(), workload),
         requested(Objects.requireNonNullElse(workload.statedNeeds(), workload.needs())),
         overridden);
   }
 
-  Demand of(LocalSize size) {
+  /** One unit of this size, with how the workload's pods take to nodes. */
+  Demand of(LocalSize size, Workload workload) {
+    List<Component> parts = size.needs().unitParts();
     return byUnit.computeIfAbsent(
         new Unit(
-            size.needs().unitParts(), cappedLimits.isEmpty() ? Resources.NONE : size.quotaLimits()),
+            parts,
+            cappedLimits.isEmpty() ? Resources.NONE : size.quotaLimits(),
+            parts.stream().filter(workload.template()::onePerNode).toList(),
+            insistent(workload)),
         this::demand);
   }
 
+  private boolean insistent(Workload workload) {
+    return anyModels && !workload.placement().followsRoom();
+  }
+
   private Demand requested(Needs needs) {
-    return byUnit.computeIfAbsent(new Unit(needs.unitParts(), Resources.NONE), this::demand);
+    return byUnit.computeIfAbsent(
+        new Unit(needs.unitParts(), Resources.NONE, List.of(), false), this::demand);
   }
 
   private static Sizing sizing(Demand usual, Demand stated, List<Sizing.Local> overridden) {
@@ -130,7 +151,13 @@ final class Demands {
     PodShape[] pods = new PodShape[parts.size()];
     int[] counts = new int[parts.size()];
     for (int p = 0; p < pods.length; p++) {
-      pods[p] = shapes.computeIfAbsent(parts.get(p).requirements(), this::shape);
+      pods[p] =
+          shapes.computeIfAbsent(
+              new ShapeKey(
+                  parts.get(p).requirements(),
+                  unit.exclusive().contains(parts.get(p)),
+                  unit.insistent()),
+              this::shape);
       counts[p] = parts.get(p).replicas();
       for (int k = 0; k < pods[p].resources().length; k++) {
         int resource = pods[p].resources()[k];
@@ -141,7 +168,8 @@ final class Demands {
     return new Demand(positiveIndexes(total), positive(total), pods, counts);
   }
 
-  private PodShape shape(Requirements requirements) {
+  private PodShape shape(ShapeKey key) {
+    Requirements requirements = key.requirements();
     long[] amounts = new long[resources.size()];
     requirements
         .footprint()
@@ -150,7 +178,12 @@ final class Demands {
             (name, quantity) ->
                 amounts[Objects.requireNonNull(indexes.get(name))] = quantity.units(name));
     return new PodShape(
-        shapes.size(), positiveIndexes(amounts), positive(amounts), requirements.nodeClaim());
+        shapes.size(),
+        positiveIndexes(amounts),
+        positive(amounts),
+        requirements.nodeClaim(),
+        key.exclusive(),
+        key.insistent());
   }
 
   private static int[] positiveIndexes(long[] amounts) {

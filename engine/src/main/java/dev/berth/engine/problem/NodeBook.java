@@ -17,11 +17,13 @@ public final class NodeBook {
   /** What is known about one pod shape, as of a journal position. */
   private static final class Tally {
     final boolean[] accepted;
+    final long ceiling;
     long fits;
     long seen = -JOURNAL - 1L;
     int firstFit;
 
-    Tally(boolean[] accepted) {
+    Tally(boolean[] accepted, long ceiling) {
+      this.ceiling = ceiling;
       this.accepted = accepted;
     }
   }
@@ -61,23 +63,48 @@ public final class NodeBook {
 
   /** How many more pods of the shape fit the real nodes. */
   public long fits(PodShape shape) {
-    return tally(shape).fits;
+    Tally tally = tally(shape);
+    return Math.min(tally.fits, tally.ceiling);
+  }
+
+  /** How many more pods Karmada would find room for in the minimums of the resource models. */
+  public long fitsFloors(PodShape shape) {
+    Tally tally = tally(shape);
+    long left = tally.fits;
+    if (shape.insistent() && pool.models().open()) {
+      left -= fit(shape, pool.size() - 1);
+    }
+    long taken = pool.models().fitEstimates(shape) - left;
+    return Math.max(0, pool.models().fitFloors(shape) - taken);
   }
 
   /** How many more units fit. For a set of components the answer is 0 or 1. */
   long room(Demand demand, boolean mayGrow) {
     if (demand.parts().length == 1 && demand.partCounts()[0] == 1) {
       PodShape shape = demand.parts()[0];
-      return fits(shape) + (mayGrow && pool.canGrow() ? fit(shape, free, pool.size() * width) : 0);
+      return fits(shape) + (mayGrow && pool.canGrow() ? fit(shape, pool.size()) : 0);
     }
     return seat(demand, 1, mayGrow, new ArrayList<>()) ? 1 : 0;
   }
 
   /**
    * How many sets fit one after another, each component in turn on the first nodes, up to a limit.
+   *
+   * @param onFloors whether a modelled node has only its grade's minimum
    */
-  public long sets(Demand demand, long limit) {
+  public long sets(Demand demand, long limit, boolean onFloors) {
     long[] left = free.clone();
+    List<long[]> floors = onFloors ? pool.models().floors() : List.of();
+    long[] initial = pool.copyOfFree();
+    for (int at = 0; at < pool.size() * width; at++) {
+      int node = at / width;
+      if (pool.collective(node)) {
+        left[at] = 0;
+      } else if (onFloors) {
+        left[at] =
+            Math.max(0, floors.get(pool.original(node))[at % width] - (initial[at] - free[at]));
+      }
+    }
     int[] cursors = new int[demand.parts().length];
     for (long sets = 0; sets < limit; sets++) {
       for (int part = 0; part < cursors.length; part++) {
@@ -86,7 +113,7 @@ public final class NodeBook {
           if (cursors[part] == pool.size()) {
             return sets;
           }
-          long taken = Math.min(wanted, fit(shape, left, cursors[part] * width));
+          long taken = Math.min(wanted, shape.shared().fit(left, cursors[part] * width));
           take(left, cursors[part], shape, taken);
           wanted -= taken;
           cursors[part] += wanted > 0 ? 1 : 0;
@@ -124,13 +151,14 @@ public final class NodeBook {
       Demand demand, int part, long count, Tally tally, boolean mayGrow, List<Seat> seats) {
     PodShape shape = demand.parts()[part];
     boolean grows = mayGrow && pool.canGrow();
-    if (tally.fits < count && !grows) {
+    if (Math.min(tally.fits, tally.ceiling) < count && !grows) {
       return false;
     }
     long wanted = count;
     for (int node = tally.firstFit; wanted > 0 && node < pool.size() + (grows ? 1 : 0); node++) {
       if (node == pool.size() || tally.accepted[pool.kindOf(node)]) {
-        int taken = (int) Math.min(wanted, fit(shape, free, node * width));
+        long allowed = node == pool.size() ? wanted : tally.ceiling - (count - wanted);
+        int taken = (int) Math.min(Math.min(wanted, allowed), fit(shape, node));
         if (taken > 0) {
           take(free, node, shape, taken);
           seats.add(new Seat(cluster, node, part, taken));
@@ -146,7 +174,7 @@ public final class NodeBook {
     boolean all = true;
     for (Seat seat : seats) {
       if (seat.cluster() == cluster) {
-        all &= fit(demand.parts()[seat.part()], free, seat.node() * width) >= seat.count();
+        all &= fit(demand.parts()[seat.part()], seat.node()) >= seat.count();
         take(free, seat.node(), demand.parts()[seat.part()], seat.count());
       }
     }
@@ -178,19 +206,21 @@ public final class NodeBook {
 
   private Tally tally(PodShape shape) {
     Tally tally =
-        tallies.computeIfAbsent(shape.id(), id -> new Tally(pool.acceptedKinds(shape.claim())));
+        tallies.computeIfAbsent(
+            shape.id(), id -> new Tally(pool.acceptedKinds(shape), pool.models().ceiling(shape)));
     if (changes - tally.seen > Math.min(JOURNAL, pool.size())) {
       tally.fits = 0;
       tally.firstFit = 0;
       for (int node = 0; node < pool.size(); node++) {
-        tally.fits += tally.accepted[pool.kindOf(node)] ? fit(shape, free, node * width) : 0;
+        tally.fits += tally.accepted[pool.kindOf(node)] ? fit(shape, node) : 0;
       }
     } else {
       for (long change = tally.seen; change < changes; change++) {
         int slot = (int) (change % JOURNAL);
         int node = changedNode[slot];
         if (node < pool.size() && tally.accepted[pool.kindOf(node)]) {
-          long gained = fit(shape, after, slot * width) - fit(shape, before, slot * width);
+          long gained =
+              fit(shape, node, after, slot * width) - fit(shape, node, before, slot * width);
           tally.fits += gained;
           tally.firstFit = gained > 0 ? Math.min(tally.firstFit, node) : tally.firstFit;
         }
@@ -198,22 +228,17 @@ public final class NodeBook {
     }
     tally.seen = changes;
     while (tally.firstFit < pool.size()
-        && (!tally.accepted[pool.kindOf(tally.firstFit)]
-            || fit(shape, free, tally.firstFit * width) == 0)) {
+        && (!tally.accepted[pool.kindOf(tally.firstFit)] || fit(shape, tally.firstFit) == 0)) {
       tally.firstFit++;
     }
     return tally;
   }
 
-  private static long fit(PodShape shape, long[] offers, int offset) {
-    long fit = Integer.MAX_VALUE;
-    for (int k = 0; k < shape.resources().length; k++) {
-      long offer = offers[offset + shape.resources()[k]];
-      if (offer < shape.amounts()[k]) {
-        return 0;
-      }
-      fit = Math.min(fit, offer / shape.amounts()[k]);
-    }
-    return fit;
+  private long fit(PodShape shape, int node, long[] offers, int offset) {
+    return (pool.collective(node) ? shape.shared() : shape).fit(offers, offset);
+  }
+
+  private long fit(PodShape shape, int node) {
+    return fit(shape, node, free, node * width);
   }
 }

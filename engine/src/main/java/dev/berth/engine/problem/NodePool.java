@@ -3,10 +3,8 @@ package dev.berth.engine.problem;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Node;
 import dev.berth.engine.model.NodeClaim;
-import dev.berth.engine.model.NodeGrade;
 import dev.berth.engine.model.Resources;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -19,7 +17,9 @@ import java.util.stream.IntStream;
 
 /**
  * A cluster's nodes before the plan: its Nodes, or the ones that its resource models stand for.
- * Nodes come smallest first, so that taking the first that fits keeps the large ones whole.
+ * Nodes come smallest first, so that taking the first that fits keeps the large ones whole. Where
+ * models leave the nodes' room open, one more node of no size limit takes the insistent pods that
+ * fit no estimate.
  */
 public final class NodePool {
   private final int resources;
@@ -29,6 +29,8 @@ public final class NodePool {
   private final int[] kindOfNode;
   private final List<Node> kinds = new ArrayList<>();
   private final boolean modelled;
+  private final ModelledNodes models;
+  private final int unsized;
   private final boolean canGrow;
   private final IdentityHashMap<NodeClaim, boolean[]> accepted = new IdentityHashMap<>();
 
@@ -37,7 +39,12 @@ public final class NodePool {
     resources = names.size();
     modelled = cluster.nodes().isEmpty();
     canGrow = !headroom.isEmpty();
-    List<long[]> offers = modelled ? modelledOffers(cluster, names) : nodeOffers(cluster, names);
+    models = new ModelledNodes(modelled ? cluster.grades() : List.of(), names);
+    List<long[]> offers = modelled ? models.estimates() : nodeOffers(cluster, names);
+    unsized = models.open() ? offers.size() : -1;
+    if (unsized >= 0) {
+      offers.add(names.stream().mapToLong(name -> Amounts.UNLIMITED).toArray());
+    }
     size = offers.size();
     original =
         IntStream.range(0, size)
@@ -53,6 +60,9 @@ public final class NodePool {
       free[size * resources + r] = listedOrUnlimited(headroom, names.get(r));
     }
     kindOfNode = modelled ? new int[size] : groupAlike(cluster, claims);
+    if (unsized >= 0) {
+      kindOfNode[unsized] = 1;
+    }
   }
 
   private static List<long[]> nodeOffers(Cluster cluster, List<String> names) {
@@ -70,23 +80,7 @@ public final class NodePool {
         .toList();
   }
 
-  private static List<long[]> modelledOffers(Cluster cluster, List<String> names) {
-    List<long[]> offers = new ArrayList<>();
-    for (NodeGrade grade : cluster.grades()) {
-      long[] offer =
-          names.stream()
-              .mapToLong(
-                  name ->
-                      name.equals(Resources.PODS)
-                          ? NodeGrade.PODS_PER_NODE
-                          : listedOrUnlimited(grade.offer(), name))
-              .toArray();
-      offers.addAll(Collections.nCopies(grade.count(), offer));
-    }
-    return offers;
-  }
-
-  private static long listedOrUnlimited(Resources offer, String name) {
+  static long listedOrUnlimited(Resources offer, String name) {
     return offer.names().contains(name)
         ? offer.quantity(name).unitsRoundedDown(name)
         : Amounts.UNLIMITED;
@@ -166,6 +160,15 @@ public final class NodePool {
     return total;
   }
 
+  ModelledNodes models() {
+    return models;
+  }
+
+  /** Whether the node stands for any number of nodes. */
+  boolean collective(int node) {
+    return node == size || node == unsized;
+  }
+
   boolean canGrow() {
     return canGrow;
   }
@@ -186,14 +189,17 @@ public final class NodePool {
     return kindOfNode[node];
   }
 
-  /** For each kind of node, whether the claim accepts it. Models know no labels, so all do. */
-  synchronized boolean[] acceptedKinds(NodeClaim claim) {
+  /** For each kind of node, whether the pod accepts it. Models know no labels. */
+  synchronized boolean[] acceptedKinds(PodShape shape) {
+    if (modelled) {
+      return new boolean[] {true, shape.insistent()};
+    }
     return accepted.computeIfAbsent(
-        claim,
+        shape.claim(),
         key -> {
           boolean[] result = new boolean[Math.max(1, kinds.size())];
           for (int kind = 0; kind < result.length; kind++) {
-            result[kind] = modelled || key.accepts(kinds.get(kind));
+            result[kind] = key.accepts(kinds.get(kind));
           }
           return result;
         });

@@ -115,7 +115,7 @@ public final class Supply {
           continue;
         }
         LocalSize running = workload.runningSizeOn(geography.cluster(cluster));
-        Demand unit = demands.of(running);
+        Demand unit = demands.of(running, item.workload());
         for (int r = 0; r < resources.size(); r++) {
           long was =
               Amounts.times(

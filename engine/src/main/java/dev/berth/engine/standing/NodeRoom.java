@@ -2,12 +2,12 @@ package dev.berth.engine.standing;
 
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Component;
-import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Node;
 import dev.berth.engine.model.NodeGrade;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Requirements;
 import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -27,21 +27,22 @@ final class NodeRoom {
     return !cluster.nodes().isEmpty() || !cluster.grades().isEmpty();
   }
 
-  static Cluster less(Cluster cluster, Needs needs, int units) {
+  static Cluster less(Cluster cluster, Workload workload, int units) {
     List<Node> nodes = new ArrayList<>(cluster.nodes());
     List<NodeGrade> grades = new ArrayList<>(cluster.grades());
-    for (Component part : needs.unitParts()) {
+    for (Component part : workload.sizeOn(cluster).needs().unitParts()) {
       long pods = (long) units * part.replicas();
+      long most = workload.template().onePerNode(part) ? 1 : pods;
       if (nodes.isEmpty()) {
-        takeFromGrades(grades, part.requirements().requests(), pods);
+        takeFromGrades(grades, part.requirements().requests(), pods, most);
       } else {
-        takeFromNodes(nodes, part.requirements(), pods);
+        takeFromNodes(nodes, part.requirements(), pods, most);
       }
     }
     return cluster.toBuilder().nodes(List.copyOf(nodes)).grades(List.copyOf(grades)).build();
   }
 
-  private static void takeFromNodes(List<Node> nodes, Requirements pod, long pods) {
+  private static void takeFromNodes(List<Node> nodes, Requirements pod, long pods, long most) {
     Resources footprint = pod.footprint();
     List<Integer> order =
         IntStream.range(0, nodes.size())
@@ -52,7 +53,7 @@ final class NodeRoom {
     long left = pods;
     for (int i = 0; left > 0 && i < order.size(); i++) {
       Node node = nodes.get(order.get(i));
-      long taken = Math.min(left, fits(footprint, node.free(), footprint.names()));
+      long taken = Math.min(Math.min(left, most), fits(footprint, node.free(), footprint.names()));
       if (taken > 0) {
         nodes.set(
             order.get(i),
@@ -67,7 +68,8 @@ final class NodeRoom {
   }
 
   /** A node that is partly used becomes a grade of its own, just below the one that it was in. */
-  private static void takeFromGrades(List<NodeGrade> grades, Resources requests, long pods) {
+  private static void takeFromGrades(
+      List<NodeGrade> grades, Resources requests, long pods, long most) {
     long left = pods;
     for (int at = 0; left > 0 && at < grades.size(); at++) {
       NodeGrade grade = grades.get(at);
@@ -76,18 +78,29 @@ final class NodeRoom {
       Resources counted = Resources.of(modelled);
       long each =
           Math.min(
-              Math.min(left, NodeGrade.PODS_PER_NODE),
-              fits(counted, grade.offer(), counted.names()));
+              Math.min(Math.min(left, most), NodeGrade.PODS_PER_NODE),
+              fits(counted, grade.estimate(), counted.names()));
       if (each > 0 && grade.count() > 0) {
         int used = (int) Math.min(grade.count(), left / each);
-        grades.set(
-            at, new NodeGrade(grade.grade(), grade.offer().minus(counted.times(each)), used));
+        grades.set(at, less(grade, counted.times(each), used));
         if (used < grade.count()) {
-          grades.add(at + 1, new NodeGrade(grade.grade(), grade.offer(), grade.count() - used));
+          grades.add(
+              at + 1,
+              new NodeGrade(grade.grade(), grade.offer(), grade.count() - used, grade.spare()));
         }
         left -= each * used;
       }
     }
+  }
+
+  /** What the minimum cannot give comes out of the spare room. */
+  private static NodeGrade less(NodeGrade grade, Resources taken, int count) {
+    Map<String, Quantity> floor = new TreeMap<>(grade.offer().minus(taken).asMap());
+    floor.replaceAll((name, amount) -> amount.value().signum() < 0 ? Quantity.ZERO : amount);
+    Resources offer = Resources.of(floor);
+    Resources spare =
+        grade.spare().isEmpty() ? Resources.NONE : grade.estimate().minus(taken).minus(offer);
+    return new NodeGrade(grade.grade(), offer, count, spare);
   }
 
   private static long fits(Resources pod, Resources offer, Set<String> names) {

@@ -84,10 +84,7 @@ final class Site {
   void reserve(Workload workload, Reservation reservation) {
     held.put(workload.id(), new Held(reservation, workload));
     reserved.add(reservation.amounts(), 1);
-    seated =
-        seated == null
-            ? null
-            : NodeRoom.less(seated, workload.sizeOn(seated).needs(), reservation.units());
+    seated = seated == null ? null : NodeRoom.less(seated, workload, reservation.units());
     effective = null;
   }
 
@@ -152,7 +149,7 @@ final class Site {
     if (seated == null) {
       Cluster left = report;
       for (Held each : held.values()) {
-        left = NodeRoom.less(left, each.workload.sizeOn(report).needs(), each.reservation.units());
+        left = NodeRoom.less(left, each.workload, each.reservation.units());
       }
       seated = left;
     }

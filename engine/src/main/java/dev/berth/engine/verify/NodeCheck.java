@@ -46,10 +46,29 @@ final class NodeCheck {
       }
       List<Component> parts = each.workload.sizeOn(cluster).needs().unitParts();
       long[] seated = new long[parts.size()];
+      long[] onModels = new long[parts.size()];
+      Map<List<Integer>, Integer> together = new HashMap<>();
       for (Proposal.Seating seating : each.proposal.seatings()) {
         if (seating.cluster().equals(name)) {
           Requirements pod = parts.get(seating.part()).requirements();
           seated[seating.part()] += seating.count();
+          onModels[seating.part()] +=
+              seating.node() >= 0 && cluster.nodes().isEmpty() ? seating.count() : 0;
+          if (beyondEstimates(cluster, seating.node())) {
+            if (each.workload.placement().followsRoom()) {
+              violation.accept(
+                  "relies on room that the resource models of " + name + " do not show");
+            }
+            continue;
+          }
+          int sharing =
+              together.merge(
+                  List.of(seating.node(), seating.part()), seating.count(), Integer::sum);
+          if (sharing > 1
+              && seating.node() >= 0
+              && each.workload.template().onePerNode(parts.get(seating.part()))) {
+            violation.accept("has pods that may not share a node on one node of " + name);
+          }
           load.merge(
               new Place(name, seating.node()),
               pod.footprint().times(seating.count()),
@@ -65,8 +84,41 @@ final class NodeCheck {
         if (seated[part] < each.unseated(cluster) * parts.get(part).replicas()) {
           violation.accept("has pods without a node on " + name);
         }
+        if (onModels[part] > 0
+            && onModels[part] > couldFit(cluster, parts.get(part).requirements().requests())) {
+          violation.accept("has more pods than the resource models of " + name + " could hold");
+        }
       }
     }
+  }
+
+  /** The place after the last modelled node is for pods of which only the totals are checked. */
+  private static boolean beyondEstimates(Cluster cluster, int node) {
+    return cluster.nodes().isEmpty()
+        && cluster.grades().stream().anyMatch(grade -> !grade.spare().isEmpty())
+        && node == cluster.grades().stream().mapToLong(NodeGrade::count).sum();
+  }
+
+  /** How many such pods would fit if each node had all of the spare room to itself. */
+  private static long couldFit(Cluster cluster, Resources requests) {
+    Resources spare = Resources.NONE;
+    for (NodeGrade grade : cluster.grades()) {
+      spare = spare.plus(grade.spare().times(grade.count()));
+    }
+    long pods = 0;
+    for (NodeGrade grade : cluster.grades()) {
+      Resources most = grade.offer().plus(spare);
+      pods +=
+          grade.count()
+              * most.names().stream()
+                  .filter(requests::has)
+                  .mapToLong(
+                      name ->
+                          most.quantity(name).unitsRoundedDown(name)
+                              / requests.quantity(name).units(name))
+                  .reduce(Integer.MAX_VALUE, Math::min);
+    }
+    return pods;
   }
 
   void check(Consumer<String> violation) {
@@ -100,7 +152,7 @@ final class NodeCheck {
     for (NodeGrade grade : cluster.grades()) {
       passed += grade.count();
       if (node < passed) {
-        Map<String, Quantity> offer = new TreeMap<>(grade.offer().asMap());
+        Map<String, Quantity> offer = new TreeMap<>(grade.estimate().asMap());
         offer.put(Resources.PODS, Quantity.ofUnits(Resources.PODS, NodeGrade.PODS_PER_NODE));
         return Resources.of(offer);
       }
