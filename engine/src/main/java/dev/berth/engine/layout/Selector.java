@@ -75,28 +75,24 @@ final class Selector {
       return;
     }
     Spread spread = spreads.get(index);
-    int[] domains =
-        spread.domains().singly() || !spread.limited()
-            ? new int[0]
-            : pool.stream()
-                .flatMapToInt(each -> Arrays.stream(spread.domains().named(each.cluster())))
-                .distinct()
-                .toArray();
-    if (domains.length <= spread.max()) {
+    if (spread.domains().singly()
+        || !spread.limited()
+        || spread.domains().reachedBy(Candidate.clusters(pool)) <= spread.max()) {
       keepToDomains(pool, index + 1);
     } else {
-      combine(pool, index, domains, 0, new BitSet());
+      combine(pool, index, new DomainChoice(spread.domains(), pool, cap), 0, new BitSet());
     }
   }
 
-  private void combine(List<Candidate> pool, int index, int[] domains, int from, BitSet kept) {
+  private void combine(
+      List<Candidate> pool, int index, DomainChoice domains, int from, BitSet kept) {
     Spread spread = spreads.get(index);
     int missing = spread.max() - kept.cardinality();
-    if (missing == 0) {
+    if (missing == 0 && !lacksRoom(domains, kept, from, 0)) {
       List<Candidate> inside = new ArrayList<>();
       for (Candidate each : pool) {
         int[] own = spread.domains().named(each.cluster());
-        if (own.length == 0 || Arrays.stream(own).anyMatch(kept::get)) {
+        if (own.length == 0 || anyOf(own, kept)) {
           inside.add(each);
         } else if (each.floor() > 0) {
           steps++;
@@ -106,11 +102,32 @@ final class Selector {
       keepToDomains(inside, index + 1);
       return;
     }
-    for (int i = from; i + missing <= domains.length && !done(pool.size()); i++) {
-      kept.set(domains[i]);
+    for (int i = from;
+        missing > 0
+            && i + missing <= domains.size()
+            && !done(pool.size())
+            && !lacksRoom(domains, kept, i, missing);
+        i++) {
+      kept.set(domains.at(i));
       combine(pool, index, domains, i + 1, kept);
-      kept.clear(domains[i]);
+      kept.clear(domains.at(i));
     }
+  }
+
+  /** Rules out, in one step, every way of adding so many domains from a position on. */
+  private boolean lacksRoom(DomainChoice domains, BitSet kept, int from, int more) {
+    boolean lacks = item.divided() && domains.mostRoom(kept, from, more) < total;
+    steps += lacks ? 1 : 0;
+    return lacks;
+  }
+
+  private static boolean anyOf(int[] domains, BitSet kept) {
+    for (int domain : domains) {
+      if (kept.get(domain)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean promising(List<Candidate> pool) {
@@ -120,7 +137,9 @@ final class Selector {
         return false;
       }
     }
-    return !pool.isEmpty() && (!item.divided() || Reach.of(item, total, pool) >= total);
+    return !pool.isEmpty()
+        && (!item.divided() || Reach.of(item, total, pool) >= total)
+        && (pool.size() <= mostClusters || completable(pool, 0, List.of(), mostClusters));
   }
 
   private void chooseClusters(List<Candidate> pool) {

@@ -269,6 +269,7 @@ final class TermSearch {
     if (counts != null
         && !eachGetsOne
         && Breaches.spread(item, Layout.divided(clusters, counts, term)) > 0) {
+      cutShort = cutShort || Breaches.spreadInDoubt(item, Layout.divided(clusters, counts, term));
       counts = divide(withSpreadFloors(chosen, counts, total), total);
     }
     return counts == null ? null : accept(Layout.divided(clusters, counts, term));
@@ -352,6 +353,7 @@ final class TermSearch {
 
   private @Nullable Layout accept(Layout layout) {
     if (!Breaches.none(item, layout, open)) {
+      cutShort = cutShort || Breaches.spreadInDoubt(item, layout);
       return null;
     }
     return switch (aim.check()) {

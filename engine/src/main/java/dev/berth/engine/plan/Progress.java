@@ -13,4 +13,12 @@ public interface Progress {
   default boolean stopRequested() {
     return false;
   }
+
+  /**
+   * Once this is true, nobody wants even that plan, and planning may end with a {@link
+   * java.util.concurrent.CancellationException}.
+   */
+  default boolean abandoned() {
+    return false;
+  }
 }

@@ -1,7 +1,6 @@
 package dev.berth.engine.problem;
 
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.function.IntPredicate;
 
 /**
@@ -82,33 +81,20 @@ public final class Breaches {
     for (Spread spread : item.profile().spreads()) {
       int reached = spread.domains().reachedBy(layout.clusters());
       off += Math.max(0, item.least(spread, layout.total()) - reached);
-      if (reached > spread.max() && !coverable(spread, layout.clusters(), new BitSet())) {
+      if (reached > spread.max()
+          && DomainCover.of(spread, layout.clusters()) != DomainCover.Answer.YES) {
         off += reached - spread.max();
       }
     }
     return off;
   }
 
-  /** Whether adding domains to {@code cover}, up to the maximum, can give each cluster one. */
-  private static boolean coverable(Spread spread, int[] clusters, BitSet cover) {
-    int[] narrowest = null;
-    for (int cluster : clusters) {
-      int[] domains = spread.domains().named(cluster);
-      if (domains.length > 0
-          && Arrays.stream(domains).noneMatch(cover::get)
-          && (narrowest == null || domains.length < narrowest.length)) {
-        narrowest = domains;
-      }
-    }
-    if (narrowest == null) {
-      return true;
-    }
-    for (int i = 0; i < narrowest.length && cover.cardinality() < spread.max(); i++) {
-      cover.set(narrowest[i]);
-      if (coverable(spread, clusters, cover)) {
+  /** Whether a spread's maximum counts as broken only because no proof was found that it holds. */
+  public static boolean spreadInDoubt(Item item, Layout layout) {
+    for (Spread spread : item.profile().spreads()) {
+      if (DomainCover.of(spread, layout.clusters()) == DomainCover.Answer.UNKNOWN) {
         return true;
       }
-      cover.clear(narrowest[i]);
     }
     return false;
   }

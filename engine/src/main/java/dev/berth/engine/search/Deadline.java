@@ -1,9 +1,12 @@
 package dev.berth.engine.search;
 
+import dev.berth.engine.layout.Aim;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Progress;
+import dev.berth.engine.problem.Item;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 
 /** Tells the search when to stop early, and remembers why it did. */
@@ -23,12 +26,31 @@ final class Deadline implements BooleanSupplier {
 
   @Override
   public boolean getAsBoolean() {
-    if (ending == Ending.COMPLETE && progress.stopRequested()) {
+    if (ending == Ending.COMPLETE && (progress.stopRequested() || progress.abandoned())) {
       ending = Ending.INTERRUPTED;
     } else if (ending == Ending.COMPLETE && System.nanoTime() - start >= limit.toNanos()) {
       ending = Ending.TIME_LIMIT;
     }
     return ending != Ending.COMPLETE;
+  }
+
+  /**
+   * The effort for a step that every binding gets, however late it is. A limit of zero asks for
+   * those steps alone, and so does not hurry them.
+   */
+  int effortFor(Item item, int usual) {
+    boolean hurried =
+        usual > Aim.QUICK
+            && !item.profile().spreads().isEmpty()
+            && (!limit.isZero() || progress.stopRequested())
+            && getAsBoolean();
+    return hurried ? Aim.QUICK : usual;
+  }
+
+  void throwIfAbandoned() {
+    if (progress.abandoned()) {
+      throw new CancellationException("nobody waits for the plan");
+    }
   }
 
   Duration left() {

@@ -21,9 +21,11 @@ final class OneAtATime {
   private final KarmadaScheduler karmada;
   private final LayoutFinder finder;
   private final int effort;
+  private final Deadline deadline;
   private final @Nullable Departure[] departures;
 
-  OneAtATime(Ledger ledger) {
+  OneAtATime(Ledger ledger, Deadline deadline) {
+    this.deadline = deadline;
     this.ledger = ledger;
     karmada = new KarmadaScheduler(ledger, false);
     finder = new LayoutFinder(ledger);
@@ -46,11 +48,14 @@ final class OneAtATime {
   /** With {@code onMend}, such a binding gets the nearest valid layout, and the caller is told. */
   void run(@Nullable Runnable onMend) {
     for (Item item : ledger.problem().movable()) {
+      deadline.throwIfAbandoned();
       Layout before = ledger.lift(item);
       Layout layout =
-          item.role() == Item.Role.OPEN ? askKarmada(item) : finder.natural(item, effort);
+          item.role() == Item.Role.OPEN
+              ? askKarmada(item)
+              : finder.natural(item, deadline.effortFor(item, effort));
       if (layout == null && onMend != null && item.role() == Item.Role.OPEN) {
-        layout = finder.natural(item, effort);
+        layout = finder.natural(item, deadline.effortFor(item, effort));
         if (layout != null) {
           onMend.run();
         }

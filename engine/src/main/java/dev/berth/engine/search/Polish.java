@@ -31,9 +31,11 @@ final class Polish {
   private final KarmadaScheduler karmada;
   private final Wishes wishes;
   private final int effort;
+  private final Deadline deadline;
   private final Completion completion;
 
-  Polish(Ledger ledger, Reference reference) {
+  Polish(Ledger ledger, Reference reference, Deadline deadline) {
+    this.deadline = deadline;
     this.ledger = ledger;
     this.reference = reference;
     problem = ledger.problem();
@@ -42,6 +44,11 @@ final class Polish {
     wishes = new Wishes(ledger);
     completion = new Completion(ledger);
     effort = OneAtATime.effortFor(problem);
+  }
+
+  /** The same for a copy of the ledger. */
+  Polish on(Ledger copy) {
+    return new Polish(copy, reference, deadline);
   }
 
   Completion completion() {
@@ -116,16 +123,17 @@ final class Polish {
 
   /** The best layout that a lifted item can have now, {@code incumbent} unless another beats it. */
   @Nullable Layout best(Item item, @Nullable Layout incumbent) {
+    deadline.throwIfAbandoned();
     Layout original = reference.layout(item);
     Layout best =
         better(item, incumbent, original.placed() ? ledger.validate(item, original) : null);
     if (best == null) {
-      best = finder.natural(item, effort);
+      best = finder.natural(item, deadline.effortFor(item, effort));
       Layout theirs =
           best == null || item.role() != Item.Role.OPEN ? null : karmada.schedule(item).layout();
       best = better(item, theirs == null ? null : ledger.validate(item, theirs), best);
     } else if (mayGain(item, best)) {
-      best = better(item, best, finder.natural(item, effort));
+      best = better(item, best, finder.natural(item, deadline.effortFor(item, effort)));
     }
     return best;
   }

@@ -41,7 +41,7 @@ final class Runner {
             own,
             setting.prospects(),
             setting.reference(),
-            new Polish(own, setting.reference()),
+            setting.polish().on(own),
             setting.random().split(),
             deadline),
         ceilings,

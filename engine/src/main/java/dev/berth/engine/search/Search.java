@@ -40,7 +40,7 @@ public final class Search {
     this.options = options;
     deadline = new Deadline(options);
     ledger = new Ledger(problem);
-    start = new OneAtATime(ledger);
+    start = new OneAtATime(ledger, deadline);
     oneAtATime = ledger.placed();
     bounds = ledger.placed();
   }
@@ -48,6 +48,7 @@ public final class Search {
   public static Search run(Problem problem, PlanOptions options) {
     Search search = new Search(problem, options);
     search.run();
+    search.deadline.throwIfAbandoned();
     return search;
   }
 
@@ -59,7 +60,7 @@ public final class Search {
     report(ledger, options.progress());
     Layout[] first = ledger.snapshot();
     Reference reference = new Reference(problem, first, start::departure);
-    Polish polish = new Polish(ledger, reference);
+    Polish polish = new Polish(ledger, reference, deadline);
     boolean flawless =
         !problem.hasWishes()
             && problem.movable().stream()
@@ -102,7 +103,7 @@ public final class Search {
       Supplier<Ledger> work =
           () -> {
             Ledger strict = new Ledger(problem);
-            new OneAtATime(strict).runStrictly();
+            new OneAtATime(strict, deadline).runStrictly();
             return strict;
           };
       strictRun =

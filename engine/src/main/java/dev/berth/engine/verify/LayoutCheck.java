@@ -3,7 +3,6 @@ package dev.berth.engine.verify;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -111,21 +110,9 @@ final class LayoutCheck {
     if (reached < (each.divided ? Math.min(spread.min(), total) : spread.min())) {
       violation.accept("reaches too few groups by " + spread.topology());
     }
-    if (spread.max() > 0 && reached > spread.max() && !coveredBy(spread.max(), domains)) {
+    if (spread.max() > 0 && reached > spread.max() && !CoverCheck.confirms(spread.max(), domains)) {
       violation.accept("reaches too many groups by " + spread.topology());
     }
-  }
-
-  /** Whether that many domains are enough to give each cluster one of its own. */
-  private static boolean coveredBy(int count, List<List<String>> uncovered) {
-    if (uncovered.isEmpty() || count == 0) {
-      return uncovered.isEmpty();
-    }
-    return Collections.min(uncovered, Comparator.comparingInt(List::size)).stream()
-        .anyMatch(
-            domain ->
-                coveredBy(
-                    count - 1, uncovered.stream().filter(own -> !own.contains(domain)).toList()));
   }
 
   private List<Predicate<Cluster>> terms() {

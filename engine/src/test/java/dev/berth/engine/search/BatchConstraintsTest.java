@@ -21,6 +21,7 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
@@ -67,7 +68,8 @@ class BatchConstraintsTest {
     Problem problem = new Problem(scenario.fleet(), scenario.rulings());
     Ledger ledger = new Ledger(problem);
     Ledger unbooked = new Ledger(problem);
-    OneAtATime start = new OneAtATime(ledger);
+    Deadline deadline = new Deadline(PlanOptions.defaults());
+    OneAtATime start = new OneAtATime(ledger, deadline);
     start.run(() -> {});
     Reference reference = new Reference(problem, ledger.snapshot(), start::departure);
     Round round =
@@ -76,7 +78,7 @@ class BatchConstraintsTest {
                 ledger,
                 new Prospects(problem),
                 reference,
-                new Polish(ledger, reference),
+                new Polish(ledger, reference, deadline),
                 new SplittableRandom(0),
                 () -> false),
             goal,
