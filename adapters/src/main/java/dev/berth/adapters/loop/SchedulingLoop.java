@@ -21,6 +21,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,11 +37,25 @@ public final class SchedulingLoop implements AutoCloseable {
       SortedMap<WorkloadId, Decision> decided,
       CompletableFuture<List<Decision>> answer) {}
 
-  private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
+  /** Work for the loop's thread, and where its failure goes. */
+  private record Task(CompletableFuture<?> result, Runnable work) {
+    void run() {
+      try {
+        work.run();
+      } catch (RuntimeException failure) {
+        result.completeExceptionally(failure);
+      }
+    }
+  }
+
+  private final BlockingQueue<Task> inbox = new LinkedBlockingQueue<>();
   private final List<Observer> observers = new CopyOnWriteArrayList<>();
   private final Observer observer = new Everyone();
   private final List<Waiter> waiters = new ArrayList<>();
   private final Set<WorkloadId> stalled = new TreeSet<>();
+  private final List<Task> arrived = new ArrayList<>();
+  private final Backoff retry = new Backoff();
+  private final CompletableFuture<Throwable> death = new CompletableFuture<>();
   private final LoopOptions options;
   private final Books books;
   private final Starvation starvation;
@@ -76,6 +91,11 @@ public final class SchedulingLoop implements AutoCloseable {
     return thread.isAlive();
   }
 
+  /** Completes with the cause if the loop ends without having been closed. */
+  public CompletableFuture<Throwable> death() {
+    return death.copy();
+  }
+
   /** How long it has been at its present batch. */
   public Duration busyFor() {
     Long since = busySince;
@@ -108,11 +128,7 @@ public final class SchedulingLoop implements AutoCloseable {
     post(
         waiter.answer,
         () -> {
-          stalled.stream()
-              .map(books::entry)
-              .filter(Objects::nonNull)
-              .forEach(entry -> books.agenda.urge(entry.workload()));
-          stalled.clear();
+          urgeStalled();
           for (Change change : changes) {
             take(change);
             if (change instanceof Change.BindingSet set && set.urgency() == Change.Urgency.NOW) {
@@ -122,6 +138,15 @@ public final class SchedulingLoop implements AutoCloseable {
           waiters.add(waiter);
         });
     return waiter.answer;
+  }
+
+  private void urgeStalled() {
+    stalled.stream()
+        .map(books::entry)
+        .filter(Objects::nonNull)
+        .forEach(entry -> books.agenda.urge(entry.workload()));
+    stalled.clear();
+    retry.begin();
   }
 
   private void take(Change change) {
@@ -208,44 +233,51 @@ public final class SchedulingLoop implements AutoCloseable {
       result.completeExceptionally(new StoreException("the scheduler is shutting down", null));
       return;
     }
-    inbox.add(
-        () -> {
-          try {
-            work.run();
-          } catch (RuntimeException failure) {
-            result.completeExceptionally(failure);
-          }
-        });
+    inbox.add(new Task(result, work));
   }
 
   private void run() {
     try {
-      while (!stopping || (books.agenda.hasUrgent() && !books.paused)) {
-        List<Runnable> arrived = new ArrayList<>();
-        if (books.paused || (books.agenda.idle() && waiters.isEmpty())) {
-          // Now, so that the next request need not wait for it.
-          books.standing.survey();
-          arrived.add(inbox.take());
-        }
-        inbox.drainTo(arrived);
-        busySince = System.nanoTime();
-        arrived.forEach(Runnable::run);
-        if (books.paused) {
-          books.publish();
-          fail(new StoreException("this server is not scheduling at the moment", null));
-        } else {
-          turn();
-        }
-        busySince = null;
-      }
-    } catch (InterruptedException ended) {
-      Thread.currentThread().interrupt();
-    } finally {
+      work();
+      inbox.forEach(Task::run);
+      fail(new StoreException("the scheduler has stopped", null));
+    } catch (InterruptedException | RuntimeException | Error fatal) {
+      // The books may be half changed, so nothing more is decided from them.
+      death.complete(fatal);
       synchronized (this) {
         closed = true;
       }
-      inbox.forEach(Runnable::run);
-      fail(new StoreException("the scheduler has stopped", null));
+      StoreException stopped = new StoreException("the scheduler has failed", null);
+      inbox.drainTo(arrived);
+      arrived.forEach(task -> task.result.completeExceptionally(stopped));
+      fail(stopped);
+    }
+  }
+
+  private void work() throws InterruptedException {
+    while (!stopping || (books.agenda.hasUrgent() && !books.paused)) {
+      if (books.paused || (books.agenda.idle() && waiters.isEmpty())) {
+        // Now, so that the next request need not wait for it.
+        books.standing.survey();
+        Task next = inbox.poll(retry.nanosLeft(), TimeUnit.NANOSECONDS);
+        if (next != null) {
+          arrived.add(next);
+        }
+      }
+      inbox.drainTo(arrived);
+      busySince = System.nanoTime();
+      arrived.forEach(Task::run);
+      arrived.clear();
+      if (retry.nanosLeft() <= 0) {
+        urgeStalled();
+      }
+      if (books.paused) {
+        books.publish();
+        fail(new StoreException("this server is not scheduling at the moment", null));
+      } else {
+        turn();
+      }
+      busySince = null;
     }
   }
 
@@ -256,8 +288,10 @@ public final class SchedulingLoop implements AutoCloseable {
       batches.run(turn, decision -> decided.put(decision.workload().id(), decision));
       books.publish();
       answer(decided);
+      retry.succeeded();
     } catch (RuntimeException failure) {
       stalled.addAll(turn.all());
+      retry.failed();
       books.publish();
       observer.failed(failure);
       fail(failure);
@@ -287,7 +321,7 @@ public final class SchedulingLoop implements AutoCloseable {
   public void close() {
     synchronized (this) {
       closed = true;
-      inbox.add(() -> stopping = true);
+      inbox.add(new Task(new CompletableFuture<>(), () -> stopping = true));
     }
     try {
       thread.join();

@@ -7,6 +7,9 @@ import dev.berth.engine.rules.RuleException;
 import dev.berth.engine.rules.RuleInfo;
 import dev.berth.engine.rules.RuleProblem;
 import dev.berth.engine.rules.RuleSet;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -16,6 +19,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 
 /** Runs the YAML cases that lie beside some rules. */
 public final class RuleTests {
@@ -98,10 +103,19 @@ public final class RuleTests {
     try {
       return dirs.stream()
           .flatMap(dir -> RuleFolder.list(dir).files().stream())
-          .map(file -> file + " " + file.toFile().lastModified() + " " + file.toFile().length())
+          .map(file -> file + " " + file.toFile().lastModified() + " " + checksum(file))
           .collect(Collectors.joining("\n"));
     } catch (RuleException unlisted) {
       return String.valueOf(unlisted.getMessage());
+    }
+  }
+
+  /** A copy or an image build can keep a file's size and time. */
+  private static String checksum(Path file) {
+    try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
+      return in.transferTo(OutputStream.nullOutputStream()) + " " + in.getChecksum().getValue();
+    } catch (IOException unreadable) {
+      return "unreadable";
     }
   }
 

@@ -3,9 +3,12 @@ package dev.berth.adapters.store;
 import static dev.berth.adapters.store.Desk.binding;
 import static dev.berth.adapters.store.Desk.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.adapters.input.Source;
+import dev.berth.adapters.loop.Observer;
 import dev.berth.adapters.loop.Store;
+import dev.berth.adapters.loop.StoreException;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.plan.Decision;
@@ -16,11 +19,14 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -195,6 +201,56 @@ class LoopTest {
           .containsExactly("PLACED", "PENDINGpicky", "PLACED");
       desk.loop.use(RULES).join();
       assertThat(desk.settled("odd").running()).isTrue();
+    }
+  }
+
+  @Test
+  void aFailedBatchIsTriedAgainWithNoFurtherRequest() {
+    try (Desk desk = interrupted()) {
+      desk.apply(cluster(5, -1));
+      CompletableFuture<List<Decision>> committed = new CompletableFuture<>();
+      desk.loop.observe(
+          new Observer() {
+            @Override
+            public void committed(List<Decision> news, int batch, Duration plan, Duration write) {
+              committed.complete(news);
+            }
+          });
+      Runnable full =
+          () -> {
+            throw new StoreException("the disk is full", null);
+          };
+      beforeCommit.addAll(List.of(full, full));
+
+      assertThatThrownBy(() -> desk.schedule("a", 1)).hasCauseInstanceOf(StoreException.class);
+
+      assertThat(committed.orTimeout(2, TimeUnit.MINUTES).join())
+          .extracting(Decision::status)
+          .containsExactly(Status.PLACED);
+    }
+  }
+
+  @Test
+  void aLoopThatDiesSaysWhyAndLeavesNobodyWaiting() {
+    try (Desk desk = interrupted()) {
+      Error fatal = new OutOfMemoryError("on purpose");
+      List<CompletableFuture<?>> calls = new CopyOnWriteArrayList<>();
+      beforeCommit.add(
+          () -> {
+            calls.add(
+                desk.loop.enact(
+                    (fleet, rules) -> {
+                      throw fatal;
+                    }));
+            calls.add(desk.loop.fleet());
+          });
+      desk.apply(cluster(5, -1) + binding("a", 1, "1"));
+
+      assertThat(desk.loop.death().join()).isSameAs(fatal);
+      calls.add(desk.loop.fleet());
+      for (CompletableFuture<?> call : calls) {
+        assertThatThrownBy(call::join).hasCauseInstanceOf(StoreException.class);
+      }
     }
   }
 

@@ -13,6 +13,9 @@ final class Admission {
   /** The bodies in hand may add up to this many of the largest. */
   private static final int LARGEST_BODIES = 2;
 
+  /** So much of a body is never refused, so that large uploads cannot shut out small requests. */
+  private static final int SMALL_BODY = 16 << 10;
+
   private final Settings settings;
   private final Service service;
   private int requests;
@@ -23,26 +26,47 @@ final class Admission {
     this.service = service;
   }
 
-  synchronized void enter(long length) {
+  /** A declared length is only checked. What counts is the bytes that arrive. */
+  synchronized Ticket enter(long length) {
     if (!service.ready()) {
       throw new Refusal(HttpStatus.SERVICE_UNAVAILABLE, "the server is starting or stopping");
     }
     if (length > settings.largestBody()) {
       throw Requests.tooLarge(settings);
     }
-    if (requests >= settings.longestQueue()
-        || bytes + length > (long) LARGEST_BODIES * settings.largestBody()) {
+    if (requests >= settings.longestQueue()) {
       throw new BusyException("the queue of requests is full");
     }
     requests++;
-    bytes += length;
+    return new Ticket();
   }
 
-  synchronized void leave(long length) {
-    requests--;
-    bytes -= length;
-    if (requests == 0) {
-      notifyAll();
+  /** One request in hand. */
+  final class Ticket {
+    private long held;
+    private boolean left;
+
+    void hold(int more) {
+      synchronized (Admission.this) {
+        if (left
+            || (held + more > SMALL_BODY
+                && bytes + more > (long) LARGEST_BODIES * settings.largestBody())) {
+          throw new BusyException("the bodies in hand take all the memory that is kept for them");
+        }
+        held += more;
+        bytes += more;
+      }
+    }
+
+    void leave() {
+      synchronized (Admission.this) {
+        left = true;
+        requests--;
+        bytes -= held;
+        if (requests == 0) {
+          Admission.this.notifyAll();
+        }
+      }
     }
   }
 

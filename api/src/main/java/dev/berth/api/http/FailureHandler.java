@@ -57,6 +57,8 @@ final class FailureHandler {
     MutableHttpResponse<?> response = HttpResponse.status(status);
     if (status == HttpStatus.UNAUTHORIZED) {
       response.header("WWW-Authenticate", "Bearer");
+    } else if (status == HttpStatus.REQUEST_TIMEOUT) {
+      response.header("Connection", "close");
     } else if (status == HttpStatus.TOO_MANY_REQUESTS || status == HttpStatus.SERVICE_UNAVAILABLE) {
       response.header("Retry-After", "1");
     }

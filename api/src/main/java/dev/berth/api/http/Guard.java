@@ -59,25 +59,21 @@ final class Guard {
         RouteAttributes.getRouteInfo(request)
             .map(route -> known.computeIfAbsent(route, Guard::termsOf))
             .orElse(NO_ROUTE);
-    boolean counted = terms.access != Access.OPEN;
-    long length = Math.max(0, request.getContentLength());
+    if (terms.access == Access.OPEN) {
+      return Mono.from(next.proceed()).map(response -> answered(response, terms, start));
+    }
+    Admission.Ticket ticket;
     try {
-      if (counted) {
-        checkCaller(request, terms);
-        checkQuery(request, terms);
-        admission.enter(length);
-      }
+      checkCaller(request, terms);
+      checkQuery(request, terms);
+      ticket = admission.enter(request.getContentLength());
     } catch (RuntimeException refused) {
       return Mono.just(answered(FailureHandler.answer(refused), terms, start));
     }
+    request.setAttribute(Upload.TICKET, ticket);
     return Mono.from(next.proceed())
         .<HttpResponse<?>>map(response -> answered(response, terms, start))
-        .doFinally(
-            ending -> {
-              if (counted) {
-                admission.leave(length);
-              }
-            });
+        .doFinally(ending -> ticket.leave());
   }
 
   private HttpResponse<?> answered(MutableHttpResponse<?> response, Terms terms, long start) {

@@ -14,6 +14,7 @@ import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.rules.RuleBook;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
+import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
@@ -44,16 +45,30 @@ final class PlanController {
   @Consumes(MediaType.ALL)
   CompletableFuture<HttpResponse<byte[]>> plan(HttpRequest<?> request) {
     String solver = Parameter.SOLVER.in(request);
-    PlanOptions defaults = service.loop().options().plan();
+    PlanOptions defaults =
+        service.loop().options().plan().withProgress(Requests.whileConnected(request));
     PlanOptions options =
         solver.isEmpty() ? defaults : defaults.withSolver(SolverChoice.named(solver));
     boolean bindings = Parameter.OUTPUT.in(request).equals("bindings");
     return requests.withBody(
         request,
-        requests.planners(),
+        requests.bodyPlanners(),
         body ->
-            HttpResponse.ok(plan(body, options, bindings))
+            HttpResponse.ok(planIfWanted(body, options, bindings))
                 .contentType(MediaType.APPLICATION_JSON_TYPE));
+  }
+
+  private byte[] planIfWanted(byte[] body, PlanOptions options, boolean bindings) {
+    try {
+      if (!options.progress().abandoned()) {
+        return plan(body, options, bindings);
+      }
+    } catch (RuntimeException failure) {
+      if (!options.progress().abandoned()) {
+        throw failure;
+      }
+    }
+    throw new Refusal(HttpStatus.REQUEST_TIMEOUT, "the client has gone");
   }
 
   private byte[] plan(byte[] body, PlanOptions options, boolean bindings) {

@@ -11,18 +11,16 @@ import dev.berth.api.service.Futures;
 import dev.berth.api.service.Json;
 import dev.berth.api.service.Service;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Progress;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.MutableHttpResponse;
-import io.micronaut.http.ServerHttpRequest;
-import io.micronaut.http.body.CloseableAvailableByteBody;
+import io.micronaut.http.server.netty.NettyHttpRequest;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +32,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.zip.GZIPInputStream;
 
 /** What the routes share: reading a body, the threads that may block, and answering with JSON. */
 @Singleton
@@ -50,23 +47,33 @@ final class Requests {
   private final Service service;
   private final ExecutorService workers;
   private final ExecutorService planners;
+  private final ExecutorService bodyPlanners;
 
   Requests(Settings settings, Service service) {
     this.settings = settings;
     this.service = service;
     int threads = Math.max(2, Runtime.getRuntime().availableProcessors());
     workers = Executors.newFixedThreadPool(threads, Futures.daemons("request"));
-    planners =
-        new ThreadPoolExecutor(
-            threads,
-            threads,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(MOST_PLANS_WAITING),
-            Futures.daemons("plan"),
-            (work, pool) -> {
-              throw new BusyException("too many plans and explanations are waiting for the solver");
-            });
+    planners = solverPool("plan", threads);
+    bodyPlanners = solverPool("body-plan", threads);
+  }
+
+  private static ExecutorService solverPool(String name, int threads) {
+    return new ThreadPoolExecutor(
+        threads,
+        threads,
+        0,
+        TimeUnit.SECONDS,
+        new LinkedBlockingQueue<>(MOST_PLANS_WAITING),
+        Futures.daemons(name),
+        (work, pool) -> {
+          throw new BusyException("too many plans and explanations are waiting for the solver");
+        });
+  }
+
+  /** For plans of a whole body, which may take all of the time limit and so queue apart. */
+  Executor bodyPlanners() {
+    return bodyPlanners;
   }
 
   /** For short work that may wait for the store. */
@@ -85,52 +92,34 @@ final class Requests {
    */
   <T> CompletableFuture<T> withBody(
       HttpRequest<?> request, Executor executor, Function<byte[], T> work) {
-    return body(request).thenApplyAsync(body -> work.apply(unzipped(body)), executor);
+    return Upload.of(request, settings)
+        .thenApplyAsync(body -> work.apply(body.unzipped()), executor);
   }
 
   /** Gives the body to a worker, for work that goes on in the loop. */
   <T> CompletableFuture<T> submitBody(
       HttpRequest<?> request, Function<byte[], CompletableFuture<T>> work) {
-    return body(request).thenComposeAsync(body -> work.apply(unzipped(body)), workers);
+    return Upload.of(request, settings)
+        .thenComposeAsync(body -> work.apply(body.unzipped()), workers);
   }
 
-  private static CompletableFuture<byte[]> body(HttpRequest<?> request) {
-    return ((ServerHttpRequest<?>) request).byteBody().buffer().thenApply(Requests::bytes);
-  }
-
-  private static byte[] bytes(CloseableAvailableByteBody body) {
-    try (body) {
-      return body.toByteArray();
-    }
-  }
-
-  /** The limit is on what a body holds, however well that packs. */
-  private byte[] unzipped(byte[] body) {
-    if (!zipped(body)) {
-      return body;
-    }
-    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(body))) {
-      byte[] plain = in.readNBytes(settings.largestBody() + 1);
-      if (plain.length > settings.largestBody()) {
-        throw tooLarge(settings);
+  /** Abandons a plan once the client that asked for it has closed its connection. */
+  static Progress whileConnected(HttpRequest<?> request) {
+    var channel = ((NettyHttpRequest<?>) request).getChannelHandlerContext().channel();
+    return new Progress() {
+      @Override
+      public boolean abandoned() {
+        return !channel.isOpen();
       }
-      if (zipped(plain)) {
-        throw bad("is gzipped twice");
-      }
-      return plain;
-    } catch (IOException damaged) {
-      throw bad("is damaged or unfinished gzip");
-    }
-  }
-
-  private static boolean zipped(byte[] body) {
-    return body.length > 1 && body[0] == 0x1f && body[1] == (byte) 0x8b;
+    };
   }
 
   static Refusal tooLarge(Settings settings) {
     return new Refusal(
         HttpStatus.REQUEST_ENTITY_TOO_LARGE,
-        "a body may have at most " + settings.largestBody() + " bytes");
+        "a body may have at most "
+            + settings.largestBody()
+            + " bytes: the lesser of --max-body and an eighth of the heap");
   }
 
   static BadInputException bad(String why) {
@@ -173,5 +162,6 @@ final class Requests {
   void close() {
     workers.shutdown();
     planners.shutdown();
+    bodyPlanners.shutdown();
   }
 }

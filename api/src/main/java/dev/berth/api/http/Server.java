@@ -93,6 +93,10 @@ public final class Server implements AutoCloseable {
     return properties;
   }
 
+  <T> T bean(Class<T> type) {
+    return context.getBean(type);
+  }
+
   public URI uri() {
     return uri;
   }
@@ -105,7 +109,7 @@ public final class Server implements AutoCloseable {
     if (context.isRunning()) {
       service.drain();
       try {
-        context.getBean(Admission.class).awaitEmpty(PATIENCE);
+        bean(Admission.class).awaitEmpty(PATIENCE);
       } catch (InterruptedException impatient) {
         Thread.currentThread().interrupt();
       }

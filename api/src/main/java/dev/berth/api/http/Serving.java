@@ -2,6 +2,8 @@ package dev.berth.api.http;
 
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.store.ServedStore;
+import dev.berth.api.cli.CommandException;
+import dev.berth.api.cli.ExitCode;
 import dev.berth.api.service.Futures;
 import dev.berth.api.service.Service;
 import java.util.List;
@@ -37,7 +39,9 @@ final class Serving {
       boolean live = service.store().mode() != ServedStore.Mode.STANDALONE;
       // A control plane may never answer, whereas a seed is soon stored.
       CompletableFuture<?> awaited = live ? CompletableFuture.anyOf(started, told) : started;
-      Futures.await(awaited);
+      CompletableFuture<Throwable> death = service.loop().death();
+      Futures.await(CompletableFuture.anyOf(death, awaited));
+      failIfDead(death);
       if (told.isDone()) {
         return;
       }
@@ -46,10 +50,19 @@ final class Serving {
             "tokens cross the network in the clear; give --tls-cert and --tls-key, or put a TLS proxy in front");
       }
       LOG.info("listening on {}", server.uri());
-      Futures.await(told);
+      Futures.await(CompletableFuture.anyOf(death, told));
+      failIfDead(death);
       LOG.info("stopping once the requests in hand are answered");
     } finally {
       closed.complete(true);
+    }
+  }
+
+  /** Without its loop a server is of no use, whereas a new process goes on from the store. */
+  private static void failIfDead(CompletableFuture<Throwable> death) {
+    if (death.isDone()) {
+      LOG.error("the scheduling loop has died", death.join());
+      throw new CommandException(ExitCode.FAULT, "the scheduling loop has died: " + death.join());
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.berth.api.service;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.adapters.loop.Backoff;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.rules.RuleTests;
 import dev.berth.adapters.store.ServedStore;
@@ -52,6 +53,7 @@ public final class RuleWatch {
       Executors.newSingleThreadScheduledExecutor(Futures.daemons("rule-watch"));
   private final AtomicInteger swaps = new AtomicInteger();
   private final AtomicInteger refusals = new AtomicInteger();
+  private final Backoff retry = new Backoff();
   private volatile List<String> problems = List.of();
   private String seen;
   private String judged;
@@ -100,6 +102,9 @@ public final class RuleWatch {
       reload(stamp);
     }
     seen = stamp;
+    if (retry.nanosLeft() <= 0) {
+      reinterpret();
+    }
   }
 
   private void reload(String stamp) {
@@ -135,11 +140,24 @@ public final class RuleWatch {
       return;
     }
     Futures.await(loop.use(firings.countIn(book)));
-
-    Futures.await(store.reinterpret().decisions());
     swaps.incrementAndGet();
     LOG.info("the rules {} are serving", book.hash());
     noteCost(book);
+    reinterpret();
+  }
+
+  /** The rules serve already, so a failure here is no refusal of them. */
+  private void reinterpret() {
+    retry.begin();
+    try {
+      // The loop tries their batch again by itself.
+      store.reinterpret();
+      retry.succeeded();
+    } catch (RuntimeException failure) {
+      retry.failed();
+      LOG.error(
+          "the stored workloads are yet to be read under the new rules: {}", failure.getMessage());
+    }
   }
 
   private static void noteCost(RuleBook book) {

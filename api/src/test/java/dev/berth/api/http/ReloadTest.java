@@ -6,14 +6,28 @@ import static dev.berth.api.http.TestServer.eventually;
 import static dev.berth.api.http.TestServer.ok;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.adapters.loop.LoopOptions;
+import dev.berth.adapters.loop.StoreException;
+import dev.berth.adapters.rules.RuleLoader;
+import dev.berth.adapters.store.ObjectStore;
+import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.Fleets;
+import dev.berth.api.service.RuleWatch;
+import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens;
+import dev.berth.engine.plan.PlanOptions;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -89,6 +103,67 @@ class ReloadTest {
       assertThat(ok(berth.get("/v1/decisions?namespace=ns&name=waits")).findValuesAsText("rules"))
           .hasSize(2)
           .doesNotHaveDuplicates();
+    }
+  }
+
+  @Test
+  void aFileThatKeepsItsSizeAndTimeIsReloaded() throws IOException, InterruptedException {
+    Path file = Files.writeString(rules.resolve("own.drl"), Fleets.DENY_PARIS);
+    try (TestServer berth = new TestServer(data, Settings.loopback(Tokens.NONE), List.of(rules))) {
+      ok(berth.post("/v1/objects", cluster("paris", 9, 0) + binding("ns", "waits", 1, "")));
+      Path twin =
+          Files.writeString(data.resolve("twin"), Fleets.DENY_PARIS.replace("paris", "milan"));
+      Files.setLastModifiedTime(twin, Files.getLastModifiedTime(file));
+      Files.move(twin, file, StandardCopyOption.ATOMIC_MOVE);
+
+      eventually(() -> berth.get("/v1/bindings/ns/waits").body().contains("Placed"));
+    }
+  }
+
+  @Test
+  void anEditWhileTheDiskIsFullServesAndItsWorkIsDoneLater()
+      throws IOException, InterruptedException {
+    mount(Fleets.DENY_PARIS);
+    AtomicBoolean full = new AtomicBoolean();
+    Queue<String> refused = new ConcurrentLinkedQueue<>();
+    Queue<String> done = new ConcurrentLinkedQueue<>();
+    ObjectStore disk = ObjectStore.open(data);
+    InvocationHandler fillable =
+        (proxy, method, arguments) -> {
+          if (full.get() && List.of("commit", "reinterpret").contains(method.getName())) {
+            refused.add(method.getName());
+            throw new StoreException("the disk is full", null);
+          }
+          done.add(method.getName());
+          return method.invoke(disk, arguments);
+        };
+    try (Service service =
+        new Service(
+            (ServedStore)
+                Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {ServedStore.class}, fillable),
+            RuleLoader.load(List.of(rules), List.of()),
+            RuleWatch.Sources.of(List.of(rules), List.of()),
+            LoopOptions.of(PlanOptions.defaults()))) {
+      service.start(
+          Requests.sources(
+              (cluster("paris", 9, 0) + binding("ns", "waits", 1, ""))
+                  .getBytes(StandardCharsets.UTF_8)));
+      String before = service.loop().rules().hash();
+      full.set(true);
+      mount(Fleets.DENY_PARIS.replace("paris", "oslo"));
+      eventually(
+          () -> refused.contains("commit") && Collections.frequency(refused, "reinterpret") > 1);
+
+      assertThat(service.loop().rules().hash()).isNotEqualTo(before);
+      assertThat(service.rules().problems()).isEmpty();
+
+      full.set(false);
+      eventually(() -> done.contains("reinterpret"));
+      eventually(
+          () ->
+              service.loop().state().bindings().values().stream()
+                  .allMatch(each -> each.workload().running()));
     }
   }
 
