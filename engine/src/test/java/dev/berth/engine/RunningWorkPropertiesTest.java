@@ -17,6 +17,7 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Progress;
 import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.rebalance.Budget;
 import dev.berth.engine.rebalance.Goal;
@@ -27,7 +28,6 @@ import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.List;
-import dev.berth.engine.plan.Progress;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
