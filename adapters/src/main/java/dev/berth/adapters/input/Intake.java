@@ -1,6 +1,8 @@
 package dev.berth.adapters.input;
 
 import dev.berth.adapters.input.document.Document;
+import dev.berth.adapters.input.document.Limits;
+import dev.berth.adapters.input.document.UnreadableException;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.needs.Fault;
 import dev.berth.engine.needs.Field;
@@ -83,6 +85,11 @@ final class Intake {
     } else if (!object.type().equals(Kinds.POD) || !nodes.claimPod(object)) {
       objects.add(object);
     }
+    if (objects.size() > Limits.OBJECTS) {
+      String limit = UnreadableException.tooManyObjects().getMessage();
+      findings.reject(new Problem(file, "", "", "with this file, the input " + limit));
+      findings.throwIfRejected();
+    }
   }
 
   /** One that rewrites its manifests is refused, since a plan of them as written would be wrong. */
@@ -105,8 +112,21 @@ final class Intake {
     Inventory inventory = new Inventory();
     // The control plane's come last, and so give way to a file's version of the same object.
     objects.sort(Comparator.comparing(Intake::isLive));
+    List<Manifest> unnamed = new ArrayList<>();
     for (Manifest written : objects) {
       Manifest object = scopes.settle(written);
+      if (object.unnamed()) {
+        unnamed.add(object);
+        continue;
+      }
+      if (!isLive(object)) {
+        ObjectNames.problems(object)
+            .forEach(
+                each ->
+                    findings.warn(
+                        object,
+                        each.field() + " " + each.message() + ", or Kubernetes refuses it"));
+      }
       Manifest first = inventory.add(object);
       if (first != null && !isLive(object) && !harmlessCopy(first, object)) {
         findings.reject(
@@ -118,7 +138,20 @@ final class Intake {
                 + object.place());
       }
     }
+    addNumbered(unnamed, inventory);
     return inventory;
+  }
+
+  /** Each object with only a {@code generateName} is a new one: train, train-2 and so on. */
+  private static void addNumbered(List<Manifest> unnamed, Inventory inventory) {
+    Map<Manifest.Identity, Integer> counts = new HashMap<>();
+    for (Manifest object : unnamed) {
+      Manifest numbered;
+      do {
+        int number = counts.merge(object.identity(), 1, Integer::sum);
+        numbered = number == 1 ? object : object.as(object.name() + "-" + number);
+      } while (inventory.add(numbered) != null);
+    }
   }
 
   private static boolean isLive(Manifest object) {

@@ -24,15 +24,20 @@ public final class KubeObject {
     this.manifest = manifest;
   }
 
-  /** Reads what {@link #json} wrote. */
+  /**
+   * Reads what {@link #json} wrote.
+   *
+   * @throws BadInputException if it is no JSON object of that kind
+   */
   public static KubeObject of(ObjectKey key, byte[] json) {
     Map<String, Object> tree =
-        Trees.copy(
-            Trees.fromJson(new String(json, StandardCharsets.UTF_8))
-                .orElseThrow(
-                    () ->
-                        new BadInputException(
-                            List.of(new Problem("the store", key.toString(), "", "is damaged")))));
+        Trees.copy(Trees.fromJson(new String(json, StandardCharsets.UTF_8)).orElse(null));
+    if (!key.kind().equals(String.valueOf(tree.get("kind")))
+        || !key.group().equals(Kinds.group(String.valueOf(tree.get("apiVersion"))))) {
+      throw new BadInputException(
+          List.of(
+              new Problem("the store", key.toString(), "", "is not the JSON of such an object")));
+    }
     ResourceType type = new ResourceType(String.valueOf(tree.get("apiVersion")), key.kind());
     return new KubeObject(new Manifest("the store", 0, type, key.namespace(), key.name(), tree));
   }
@@ -102,6 +107,15 @@ public final class KubeObject {
     return manifest.annotation(TemplateMetadata.ANNOTATION).isEmpty()
         ? withTemplateNote(TemplateMetadata.BLANK_NOTE)
         : this;
+  }
+
+  /** Whether it was written with only a {@code generateName}. */
+  public boolean unnamed() {
+    return manifest.unnamed();
+  }
+
+  public KubeObject named(String name) {
+    return new KubeObject(manifest.as(name)).with(name, "metadata", "name");
   }
 
   public ObjectKey key() {

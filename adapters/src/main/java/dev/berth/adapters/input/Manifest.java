@@ -57,6 +57,15 @@ record Manifest(
     return new Manifest(file, line, type, namespace, name, changed);
   }
 
+  /** Whether it was written with only a {@code generateName}, from which its name here is made. */
+  boolean unnamed() {
+    return at("metadata.name").text().isEmpty();
+  }
+
+  Manifest as(String otherName) {
+    return new Manifest(file, line, type, namespace, otherName, tree);
+  }
+
   Manifest in(String otherNamespace) {
     return new Manifest(file, line, type, otherNamespace, name, tree);
   }

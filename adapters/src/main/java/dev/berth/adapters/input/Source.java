@@ -1,6 +1,7 @@
 package dev.berth.adapters.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.adapters.input.document.Limits;
 import java.io.InputStream;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +14,15 @@ public final class Source {
   final @Nullable Path path;
   final @Nullable InputStream stream;
   final @Nullable JsonNode parsed;
+  final long limit;
 
   private Source(
-      String name, @Nullable Path path, @Nullable InputStream stream, @Nullable JsonNode parsed) {
+      String name,
+      @Nullable Path path,
+      @Nullable InputStream stream,
+      @Nullable JsonNode parsed,
+      long limit) {
+    this.limit = limit;
     this.name = name;
     this.path = path;
     this.stream = stream;
@@ -24,12 +31,17 @@ public final class Source {
 
   /** A file, or a folder with all the JSON and YAML files below it. */
   public static Source of(Path path) {
-    return new Source(path.toString(), path, null, null);
+    return new Source(path.toString(), path, null, null, Limits.FILE_SIZE);
   }
 
   /** A stream, which reading closes. Problems in it are reported under the name. */
   public static Source of(String name, InputStream stream) {
-    return new Source(name, null, stream, null);
+    return of(name, stream, Limits.FILE_SIZE);
+  }
+
+  /** The same, where aliases may expand it to no more than so many bytes. */
+  public static Source of(String name, InputStream stream, long limit) {
+    return new Source(name, null, stream, null, limit);
   }
 
   /** A live control plane's objects, which those of other sources replace. */
@@ -39,7 +51,7 @@ public final class Source {
 
   /** An object, a List or an array of objects that is parsed already. */
   public static Source of(String name, JsonNode parsed) {
-    return new Source(name, null, null, parsed);
+    return new Source(name, null, null, parsed, Limits.FILE_SIZE);
   }
 
   @Override

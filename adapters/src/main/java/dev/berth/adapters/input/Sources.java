@@ -55,7 +55,10 @@ final class Sources {
         read(source.path, false);
       } else if (source.stream != null) {
         reader.read(
-            source.name, source.stream, document -> intake.accept(source.name, document, false));
+            source.name,
+            source.stream,
+            source.limit,
+            document -> intake.accept(source.name, document, false));
       } else if (source.parsed != null) {
         reader.read(source.parsed, document -> intake.accept(source.name, document, false));
       }
@@ -130,5 +133,8 @@ final class Sources {
                   : failed.getMessage());
     }
     findings.reject(new Problem(file, "", "", message));
+    if (failed instanceof UnreadableException unreadable && unreadable.endsReading()) {
+      findings.throwIfRejected();
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.berth.adapters.input;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.berth.engine.model.Resources;
@@ -20,7 +21,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Edits and prints trees of maps and lists. Trees are shared, so an edit makes a copy. */
 final class Trees {
-  static final JsonFactory JSON = new JsonFactory();
+  /** It reads whatever it wrote: sizes are limited where input is first read. */
+  static final JsonFactory JSON =
+      JsonFactory.builder()
+          .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxStringLength(Integer.MAX_VALUE)
+                  .maxNameLength(Integer.MAX_VALUE)
+                  // A number that was read may be written with a longer exponent.
+                  .maxNumberLength(2 * StreamReadConstraints.DEFAULT_MAX_NUM_LEN)
+                  .build())
+          .build();
 
   private Trees() {}
 
@@ -114,7 +126,7 @@ final class Trees {
       return in.nextToken() == null
           ? Optional.of(tree == null ? Map.of() : tree)
           : Optional.empty();
-    } catch (IOException malformed) {
+    } catch (IOException | NumberFormatException malformed) {
       return Optional.empty();
     }
   }
@@ -138,7 +150,9 @@ final class Trees {
     return switch (in.currentToken()) {
       case VALUE_NULL -> null;
       case VALUE_TRUE, VALUE_FALSE -> in.getBooleanValue();
-      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> in.getNumberValue();
+      case VALUE_NUMBER_INT -> in.getNumberValue();
+      // As a double, the label 1.10 would come back as 1.1.
+      case VALUE_NUMBER_FLOAT -> in.getDecimalValue();
       default -> in.getText();
     };
   }
@@ -153,6 +167,6 @@ final class Trees {
 
   /** Loaded only when needed: a plan from the command line never is. */
   private static final class Mapper {
-    static final ObjectMapper INSTANCE = new ObjectMapper();
+    static final ObjectMapper INSTANCE = new ObjectMapper(JSON.copy());
   }
 }

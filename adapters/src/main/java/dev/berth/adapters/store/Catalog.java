@@ -205,12 +205,7 @@ final class Catalog {
       needed.add(resource);
       needed.add(bindingByResource.getOrDefault(resource, resource));
       // Another object's binding may have the name that this one's would get.
-      needed.add(
-          ObjectKey.of(
-              new WorkloadId(
-                  resource.namespace(),
-                  (resource.name().replace(':', '.') + "-" + resource.kind())
-                      .toLowerCase(Locale.ROOT))));
+      needed.add(bindingKeyFor(resource));
       for (String namespace : List.of(resource.namespace(), ANY)) {
         for (String name : List.of(resource.name(), ANY)) {
           context.putAll(policies.getOrDefault(new Scope(namespace, name), Map.of()));
@@ -229,6 +224,14 @@ final class Catalog {
     gone.forEach(each -> context.remove(each.key()));
     arriving.forEach(each -> context.put(each.key(), each));
     return context.values();
+  }
+
+  /** The key that a binding gets when it is made for this object. */
+  static ObjectKey bindingKeyFor(ObjectKey resource) {
+    return ObjectKey.of(
+        new WorkloadId(
+            resource.namespace(),
+            (resource.name().replace(':', '.') + "-" + resource.kind()).toLowerCase(Locale.ROOT)));
   }
 
   private static void reach(KubeObject policy, Set<ObjectKey> resources, Set<String> whole) {

@@ -1,6 +1,8 @@
 package dev.berth.adapters.store;
 
 import dev.berth.adapters.loop.StoreException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -11,12 +13,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 
 /** The SQLite file. It stays locked while it is open. One thread at a time may use it. */
 final class Database implements AutoCloseable {
   static final String FILE = "berth.db";
+  private static final Logger LOG = LoggerFactory.getLogger(Database.class);
 
   /** Work on the database. */
   interface Work {
@@ -35,6 +42,8 @@ final class Database implements AutoCloseable {
 
   static Database open(Path folder, List<List<String>> steps) {
     Path file = folder.resolve(FILE).toAbsolutePath();
+    StoreFiles.check(file, steps);
+    boolean fresh = Files.notExists(file);
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(0);
     config.setLockingMode(SQLiteConfig.LockingMode.EXCLUSIVE);
@@ -47,6 +56,8 @@ final class Database implements AutoCloseable {
     }
     try (Statement sql = database.connection.createStatement()) {
       Schema.check(sql, file, steps);
+      StoreFiles.keepPrivate(file);
+      StoreFiles.keepPrivate(StoreFiles.log(file));
       sql.execute("PRAGMA journal_mode = WAL");
       // On macOS a plain fsync leaves the data in the drive's cache.
       sql.execute("PRAGMA fullfsync = ON");
@@ -55,9 +66,14 @@ final class Database implements AutoCloseable {
       Schema.migrate(sql, steps);
       sql.execute("COMMIT");
       sql.execute("PRAGMA synchronous = NORMAL");
+      StoreFiles.discard(StoreFiles.scratch(file));
       return database;
     } catch (SQLException | StoreException refused) {
       database.close();
+      // Left empty by a full disk, it would next be taken for a store that was lost.
+      if (fresh && file.toFile().length() == 0) {
+        StoreFiles.discard(file);
+      }
       throw refused instanceof SQLException sql ? failure(file, sql) : (StoreException) refused;
     }
   }
@@ -73,6 +89,31 @@ final class Database implements AutoCloseable {
           default -> "cannot be used: " + cause.getMessage();
         };
     return new StoreException(file + " " + why, cause);
+  }
+
+  /** Copies all that is committed, by SQLite's own backup, to a file that goes once it is read. */
+  Backup backup() {
+    Path copy = StoreFiles.scratch(file);
+    try {
+      StoreFiles.keepPrivate(Files.createFile(copy));
+      int result =
+          connection
+              .unwrap(SQLiteConnection.class)
+              .getDatabase()
+              .backup("main", copy.toString(), null);
+      if (result != SQLiteErrorCode.SQLITE_OK.code) {
+        throw new SQLException(SQLiteErrorCode.getErrorCode(result).message, null, result);
+      }
+      long size = Files.size(copy);
+      return new Backup(Files.newInputStream(copy), size);
+    } catch (SQLException failed) {
+      throw failure(copy, failed);
+    } catch (IOException failed) {
+      throw new StoreException(copy + " cannot be written", failed);
+    } finally {
+      // The open stream keeps the bytes.
+      StoreFiles.discard(copy);
+    }
   }
 
   /** Whether something has been written that a power cut could still lose. */
@@ -150,6 +191,24 @@ final class Database implements AutoCloseable {
       throw failure(file, failed);
     }
     return all;
+  }
+
+  /** The same, but a row whose values make no sense is logged and left out. */
+  <T> List<T> queryReadable(Reader<T> reader, String sql, Object... values) {
+    Reader<Optional<T>> tolerant =
+        row -> {
+          try {
+            return Optional.of(reader.read(row));
+          } catch (RuntimeException damaged) {
+            LOG.error(
+                "a damaged row of {} is left out; it begins with {}, {}",
+                row.getMetaData().getTableName(1),
+                row.getString(1),
+                row.getString(2));
+            return Optional.empty();
+          }
+        };
+    return query(tolerant, sql, values).stream().flatMap(Optional::stream).toList();
   }
 
   private PreparedStatement bound(String sql, Object... values) throws SQLException {

@@ -1,8 +1,11 @@
 package dev.berth.adapters.store;
 
+import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.input.Problem;
+import dev.berth.adapters.input.document.Limits;
 import dev.berth.adapters.loop.Change;
 import dev.berth.adapters.loop.Stored;
 import dev.berth.engine.model.Workload;
@@ -16,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The rows that one request changes, and what the loop must hear of that. */
 final class Edit {
@@ -62,6 +66,14 @@ final class Edit {
     boolean same =
         old != null && (Arrays.equals(json, old.json()) || sameButForParents(object, old));
     // The loop takes new facts only with a new version.
+    // An export must be readable. It lists a Cluster's Nodes apart.
+    if (json.length > Limits.OBJECT_SIZE
+        && key.role() != ObjectKey.Role.CLUSTER
+        && (old == null || old.json().length <= Limits.OBJECT_SIZE)) {
+      String why =
+          "would be stored larger than the limit of " + (Limits.OBJECT_SIZE >> 20) + " MiB";
+      throw new BadInputException(List.of(new Problem("", key.toString(), "", why)));
+    }
     if (!same || (key.role() == ObjectKey.Role.BINDING && affected.contains(object.resource()))) {
       rows.put(key, new Row(key, ++version, json));
     }
@@ -92,6 +104,11 @@ final class Edit {
 
   boolean isEmpty() {
     return rows.isEmpty() && gone.isEmpty();
+  }
+
+  /** Of the rows that it writes or deletes. */
+  List<ObjectKey> keys() {
+    return Stream.concat(rows.keySet().stream(), gone.stream().map(KubeObject::key)).toList();
   }
 
   long version() {

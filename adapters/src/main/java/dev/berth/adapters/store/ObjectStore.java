@@ -49,6 +49,9 @@ public final class ObjectStore implements ServedStore {
   final Database database;
   private final Tables tables;
   private final Catalog catalog = new Catalog();
+  private final DamagedRows damaged = new DamagedRows(catalog);
+  private final Naming naming =
+      new Naming(key -> catalog.rows.containsKey(key) || damaged.all().containsKey(key));
   private final int history;
   private @Nullable SchedulingLoop loop;
   private long version;
@@ -76,7 +79,7 @@ public final class ObjectStore implements ServedStore {
     // Bindings last, since they may need their templates.
     tables.objects().stream()
         .sorted(Comparator.comparing(row -> row.key().role() == ObjectKey.Role.BINDING))
-        .forEach(this::load);
+        .forEach(row -> damaged.load(row, this::load));
     Set<ObjectKey.Role> planned =
         EnumSet.of(ObjectKey.Role.CLUSTER, ObjectKey.Role.QUOTA, ObjectKey.Role.BINDING);
     List<Row> rows =
@@ -85,11 +88,9 @@ public final class ObjectStore implements ServedStore {
     // In slices, so that no more than one is ever held as trees.
     for (int from = 0; from < rows.size(); from += 2000) {
       KubeObjects.Reading reading =
-          read(
-              rows.subList(from, Math.min(rows.size(), from + 2000)).stream()
-                  .map(Row::object)
-                  .toList(),
-              List.of());
+          damaged.read(
+              rows.subList(from, Math.min(rows.size(), from + 2000)),
+              objects -> read(objects, List.of()));
       reading
           .bindings()
           .forEach(
@@ -109,9 +110,13 @@ public final class ObjectStore implements ServedStore {
     return target.submit(changes);
   }
 
-  /** An earlier release noted no facts on a binding, so they are taken from its template. */
+  /**
+   * An earlier release noted no facts on a binding, so they are taken from its template. It also
+   * kept the name that it made of a {@code generateName} only in the key.
+   */
   private void load(Row row) {
-    KubeObject object = row.object();
+    KubeObject stored = row.object();
+    KubeObject object = stored.unnamed() ? stored.named(row.key().name()) : stored;
     Row template =
         row.key().role() == ObjectKey.Role.BINDING && !TemplateSummary.hasFacts(object)
             ? catalog.row(object.resource())
@@ -119,7 +124,8 @@ public final class ObjectStore implements ServedStore {
     TemplateSummary summary =
         template == null ? TemplateSummary.BLANK : TemplateSummary.of(template.object());
     if (summary.facts().isEmpty() && summary.ending().isEmpty()) {
-      catalog.put(row, object);
+      catalog.put(
+          stored.unnamed() ? new Row(row.key(), row.version(), object.json()) : row, object);
     } else {
       KubeObject described = summary.describe(object);
       catalog.put(new Row(row.key(), row.version(), described.json()), described);
@@ -129,6 +135,16 @@ public final class ObjectStore implements ServedStore {
   @Override
   public NavigableMap<ObjectKey, Row> objects() {
     return Collections.unmodifiableNavigableMap(catalog.rows);
+  }
+
+  @Override
+  public NavigableMap<ObjectKey, Damage> damaged() {
+    return damaged.all();
+  }
+
+  @Override
+  public synchronized Backup backup() {
+    return database.backup();
   }
 
   @Override
@@ -144,7 +160,7 @@ public final class ObjectStore implements ServedStore {
 
   @Override
   public KubeObjects.Parsed parse(List<Source> sources) {
-    return KubeObjects.parse(sources, catalog.definitions());
+    return naming.named(KubeObjects.parse(sources, catalog.definitions()));
   }
 
   @Override
@@ -193,7 +209,7 @@ public final class ObjectStore implements ServedStore {
 
   @Override
   public synchronized Applied delete(ObjectKey key, String resourceVersion) {
-    Row row = catalog.row(key);
+    Row row = damaged.all().containsKey(key) ? damaged.standIn(key) : catalog.row(key);
     if (row != null
         && !resourceVersion.isEmpty()
         && !resourceVersion.equals(Long.toString(row.version()))) {
@@ -250,9 +266,16 @@ public final class ObjectStore implements ServedStore {
     }
     if (!edit.isEmpty()) {
       // The loop's commit makes this durable, and nobody is answered before that.
-      database.transact(false, edit.version(), () -> edit.write(tables));
+      database.transact(
+          false,
+          edit.version(),
+          () -> {
+            damaged.delete(edit.keys(), tables);
+            edit.write(tables);
+          });
       version = edit.version();
       edit.book();
+      damaged.forget(edit.keys());
     }
     return new Applied(
         preview.objects(),

@@ -47,12 +47,27 @@ public interface ServedStore extends Store, AutoCloseable {
   /** A live view, by kind, group, namespace and name. */
   NavigableMap<ObjectKey, Row> objects();
 
+  /** A live view of the stored objects that cannot be read, which {@link #objects} leaves out. */
+  default NavigableMap<ObjectKey, Damage> damaged() {
+    return Collections.emptyNavigableMap();
+  }
+
+  /** All that is stored, as it was at one moment. */
+  default Backup backup() {
+    throw new ConflictException("the objects are the control plane's; back that up instead");
+  }
+
   /** Every object as it was at one moment. */
   List<Row> export();
 
   /** Decisions from before a sequence number, newest first; of one binding, or of all for null. */
   List<PastDecision> history(@Nullable WorkloadId binding, long before, int limit);
 
+  /**
+   * Identifies the objects that a client sent, and names those that ask for a name.
+   *
+   * @throws BadInputException if something is no object, or has a name that may not be stored
+   */
   KubeObjects.Parsed parse(List<Source> sources);
 
   /**

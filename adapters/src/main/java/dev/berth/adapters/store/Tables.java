@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ final class Tables {
                     row.getString(3).intern(),
                     row.getString(4)),
                 row.getLong(5),
-                row.getBytes(6)),
+                Objects.requireNonNullElse(row.getBytes(6), new byte[0])),
         "SELECT kind, api_group, namespace, name, version, json FROM objects");
   }
 
@@ -70,7 +71,7 @@ final class Tables {
 
   Map<WorkloadId, List<Reservation>> reservations() {
     return database
-        .query(
+        .queryReadable(
             row ->
                 Map.entry(
                     new WorkloadId(row.getString(1), row.getString(2)),
@@ -154,8 +155,8 @@ final class Tables {
                 row.getString(6));
     String page = " sequence < ? ORDER BY sequence DESC LIMIT ?";
     return binding == null
-        ? database.query(reader, "SELECT * FROM history WHERE" + page, before, limit)
-        : database.query(
+        ? database.queryReadable(reader, "SELECT * FROM history WHERE" + page, before, limit)
+        : database.queryReadable(
             reader,
             "SELECT * FROM history" + BY_BINDING + " AND" + page,
             binding.namespace(),

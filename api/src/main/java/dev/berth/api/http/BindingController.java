@@ -58,7 +58,7 @@ final class BindingController {
 
   private CompletableFuture<HttpResponse<byte[]>> schedule(
       ServedStore store, byte[] body, boolean dryRun) {
-    List<KubeObject> objects = store.parse(Requests.sources(body)).objects();
+    List<KubeObject> objects = store.parse(requests.sources(body)).objects();
     if (objects.size() != 1) {
       throw Requests.bad(
           "has "

@@ -3,6 +3,8 @@ package dev.berth.api.http;
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.store.Applied;
+import dev.berth.adapters.store.ConflictException;
+import dev.berth.adapters.store.Damage;
 import dev.berth.adapters.store.Row;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.service.Json;
@@ -22,8 +24,11 @@ import io.micronaut.http.annotation.Post;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -55,7 +60,7 @@ final class ObjectController {
     return requests.submitBody(
         request,
         body -> {
-          KubeObjects.Parsed parsed = store.parse(Requests.sources(body));
+          KubeObjects.Parsed parsed = store.parse(requests.sources(body));
           if (parsed.objects().isEmpty()) {
             throw Requests.bad(
                 "has no object to store"
@@ -142,7 +147,14 @@ final class ObjectController {
       answer = "Object")
   @Get(ONE)
   HttpResponse<byte[]> get(String kind, String namespace, String name) {
-    Row row = find(kind, namespace, name);
+    ObjectKey key = find(kind, namespace, name);
+    Row row = requests.store().objects().get(key);
+    if (row == null) {
+      Damage damage = requests.store().damaged().get(key);
+      throw damage == null
+          ? Refusal.notFound(key.toString())
+          : new ConflictException(damage.toString());
+    }
     return Requests.json(out -> Json.raw(row.versioned().json(), out));
   }
 
@@ -155,37 +167,50 @@ final class ObjectController {
   @Consumes(MediaType.ALL)
   CompletableFuture<HttpResponse<byte[]>> delete(
       HttpRequest<?> request, String kind, String namespace, String name) {
+    return remove(() -> find(kind, namespace, name), Parameter.RESOURCE_VERSION.in(request));
+  }
+
+  @Api(
+      value = "Deletes the object that has this resourceVersion, for a name that no path can hold.",
+      access = Access.WRITE,
+      answer = "Applied")
+  @Delete("/versions/{resourceVersion}")
+  @Consumes(MediaType.ALL)
+  CompletableFuture<HttpResponse<byte[]>> deleteVersion(String resourceVersion) {
+    return remove(() -> withVersion(resourceVersion), resourceVersion);
+  }
+
+  private ObjectKey withVersion(String version) {
+    ServedStore store = requests.store();
+    return Stream.concat(
+            store.objects().values().stream().map(each -> Map.entry(each.key(), each.version())),
+            store.damaged().values().stream().map(each -> Map.entry(each.key(), each.version())))
+        .filter(each -> each.getValue().toString().equals(version))
+        .findFirst()
+        .orElseThrow(() -> Refusal.notFound("object at resourceVersion " + version))
+        .getKey();
+  }
+
+  private CompletableFuture<HttpResponse<byte[]>> remove(Supplier<ObjectKey> key, String version) {
     ServedStore store = requests.storeToChange();
-    ObjectKey key = find(kind, namespace, name).key();
-    return CompletableFuture.supplyAsync(
-            () -> store.delete(key, Parameter.RESOURCE_VERSION.in(request)), requests.workers())
+    return CompletableFuture.supplyAsync(() -> store.delete(key.get(), version), requests.workers())
         .thenCompose(
             applied ->
                 applied.decisions().thenApply(decided -> answer(applied, List.of(), decided)));
   }
 
-  /** Looks under each stored kind that the name can mean. */
-  private Row find(String kind, String namespace, String name) {
-    NavigableMap<ObjectKey, Row> rows = requests.store().objects();
-    List<Row> found = new ArrayList<>();
-    for (ObjectKey first = rows.ceilingKey(new ObjectKey("", "", "", ""));
-        first != null;
-        first = rows.ceilingKey(new ObjectKey(first.kind(), first.group() + '\0', "", ""))) {
-      Row row =
-          isOf(kind, first)
-              ? rows.get(
-                  new ObjectKey(first.kind(), first.group(), Requests.namespace(namespace), name))
-              : null;
-      if (row != null) {
-        found.add(row);
-      }
+  private ObjectKey find(String kind, String namespace, String name) {
+    List<ObjectKey> found = matches(kind, Requests.namespace(namespace), name);
+    if (found.isEmpty()) {
+      // An earlier release stored objects in a namespace that is called "-".
+      found = matches(kind, namespace, name);
     }
     if (found.size() > 1) {
       throw new Refusal(
           HttpStatus.BAD_REQUEST,
           "say which kind: "
               + found.stream()
-                  .map(row -> row.key().kind() + "." + row.key().group())
+                  .map(key -> key.kind() + "." + key.group())
                   .collect(Collectors.joining(" or ")));
     }
     return found.stream()
@@ -193,6 +218,24 @@ final class ObjectController {
         .orElseThrow(
             () ->
                 Refusal.notFound(kind + " " + new WorkloadId(Requests.namespace(namespace), name)));
+  }
+
+  /** Looks under each stored kind that the name can mean. */
+  private List<ObjectKey> matches(String kind, String namespace, String name) {
+    ServedStore store = requests.store();
+    List<ObjectKey> found = new ArrayList<>();
+    for (NavigableSet<ObjectKey> keys :
+        List.of(store.objects().navigableKeySet(), store.damaged().navigableKeySet())) {
+      for (ObjectKey first = keys.ceiling(new ObjectKey("", "", "", ""));
+          first != null;
+          first = keys.ceiling(new ObjectKey(first.kind(), first.group() + '\0', "", ""))) {
+        ObjectKey key = new ObjectKey(first.kind(), first.group(), namespace, name);
+        if (isOf(kind, key) && keys.contains(key)) {
+          found.add(key);
+        }
+      }
+    }
+    return found;
   }
 
   @Api(

@@ -73,7 +73,7 @@ final class PlanController {
 
   private byte[] plan(byte[] body, PlanOptions options, boolean bindings) {
     RuleBook rules = service.loop().rules();
-    Snapshot snapshot = SnapshotReader.read(Requests.sources(body), () -> rules);
+    Snapshot snapshot = SnapshotReader.read(requests.sources(body), () -> rules);
     Plan plan =
         Planning.of(snapshot, rules, service.rules().sources().customised(), options.solver())
             .plan(options);

@@ -126,8 +126,8 @@ final class Requests {
     return new BadInputException(List.of(new Problem(BODY, "", "", why)));
   }
 
-  static List<Source> sources(byte[] body) {
-    return List.of(Source.of(BODY, new ByteArrayInputStream(body)));
+  List<Source> sources(byte[] body) {
+    return List.of(Source.of(BODY, new ByteArrayInputStream(body), settings.largestBody()));
   }
 
   /** The store, for a request that will wait for the loop. */

@@ -74,6 +74,8 @@ public final class Server implements AutoCloseable {
     properties.put("micronaut.server.max-request-buffer-size", settings.largestBody());
     // The guard judges origins, and more strictly.
     properties.put("micronaut.server.cors.localhost-pass-through", true);
+    // Kubernetes sets no length for the name of a Role, and a page's token holds a name.
+    properties.put("micronaut.server.netty.max-initial-line-length", 1 << 15);
     properties.put("micronaut.server.netty.compression-threshold", Integer.MAX_VALUE);
     properties.put(
         "micronaut.netty.event-loops.default.num-threads",

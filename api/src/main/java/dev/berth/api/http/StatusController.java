@@ -1,6 +1,8 @@
 package dev.berth.api.http;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.adapters.loop.FleetState;
+import dev.berth.adapters.store.Damage;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.service.Json;
 import dev.berth.api.service.Service;
@@ -13,6 +15,7 @@ import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
+import java.io.IOException;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -58,6 +61,9 @@ final class StatusController {
                   if (!service.rules().problems().isEmpty()) {
                     out.writeStringField("rules", "stale");
                   }
+                  if (!service.store().damaged().isEmpty()) {
+                    out.writeStringField("store", "damaged");
+                  }
                 }))
         .status(up ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE);
   }
@@ -93,6 +99,7 @@ final class StatusController {
               if (aside.isPresent()) {
                 out.writeStringField("setAsideFor", aside.get().owner().toString());
               }
+              writeDamage(out);
               out.writeArrayFieldStart("clusters");
               for (Cluster cluster : state.clusters()) {
                 out.writeStartObject();
@@ -108,5 +115,19 @@ final class StatusController {
               }
               out.writeEndArray();
             }));
+  }
+
+  private void writeDamage(JsonGenerator out) throws IOException {
+    out.writeArrayFieldStart("damaged");
+    for (Damage damage : service.store().damaged().values()) {
+      out.writeStartObject();
+      out.writeStringField("kind", damage.key().kind());
+      out.writeStringField("namespace", damage.key().namespace());
+      out.writeStringField("name", damage.key().name());
+      out.writeStringField("resourceVersion", Long.toString(damage.version()));
+      out.writeStringField("reason", damage.reason());
+      out.writeEndObject();
+    }
+    out.writeEndArray();
   }
 }

@@ -135,6 +135,13 @@ components:
       properties:
         mode: {enum: [standalone, shadow, write]}
         leader: {type: boolean, description: "On a live control plane, whether this replica is the one that writes."}
+        damaged:
+          type: array
+          description: The stored objects that cannot be read.
+          items:
+            type: object
+            additionalProperties: {type: string}
+            required: [kind, namespace, name, resourceVersion, reason]
         rules:
           type: object
           required: [hash, wholeFleet, problems]
@@ -342,6 +349,7 @@ components:
       properties:
         status: {enum: [UP, DOWN]}
         rules: {enum: [stale], description: Present while the last edit of the rules is refused.}
+        store: {enum: [damaged], description: Present while a stored object cannot be read.}
     Problem:
       type: object
       required: [type, title, status]

@@ -98,7 +98,7 @@ class AccessTest {
     }
     problem(send(request(route, "")), 401);
     problem(send(request(route, WRITE + "x")), 401);
-    if (route.startsWith("GET") || HARMLESS.contains(route)) {
+    if ((route.startsWith("GET") && !route.equals("GET /v1/backup")) || HARMLESS.contains(route)) {
       assertThat(status(route, READ)).isIn(200, 202, 400, 404);
     } else {
       problem(send(request(route, READ)), 403);

@@ -3,7 +3,6 @@ package dev.berth.api.http;
 import static dev.berth.api.http.TestServer.ok;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.adapters.input.Source;
 import dev.berth.api.service.Tokens;
 import dev.berth.api.ui.Browser;
 import dev.berth.api.ui.Scene;
@@ -60,7 +59,7 @@ class DashboardBrowserIT {
   private void serve(Tokens tokens, Path rules) {
     berth = new TestServer(data, Settings.loopback(tokens), List.of(rules));
     var store = berth.service.store();
-    store.apply(store.parse(List.of(Source.of(Scene.FLEET))).objects(), false).decisions().join();
+    TestServer.storeUnchecked(store, Scene.FLEET);
   }
 
   private Browser open(String view) {

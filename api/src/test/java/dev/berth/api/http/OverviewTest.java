@@ -28,7 +28,7 @@ class OverviewTest {
   @BeforeAll
   static void start(@TempDir Path data) throws IOException {
     berth = new TestServer(data, Settings.loopback(Tokens.NONE), List.of(Scene.RULES));
-    ok(berth.post("/v1/objects", Files.readString(Scene.FLEET)));
+    TestServer.storeUnchecked(berth.service.store(), Scene.FLEET);
   }
 
   @AfterAll

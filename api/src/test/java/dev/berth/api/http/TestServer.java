@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.berth.adapters.input.KubeObjects;
+import dev.berth.adapters.input.Source;
 import dev.berth.adapters.loop.LoopOptions;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.adapters.store.ObjectStore;
+import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.service.RuleWatch;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens;
@@ -53,6 +56,14 @@ final class TestServer implements AutoCloseable {
         rules.isEmpty() ? BUILT_IN : RuleLoader.load(rules, List.of()),
         sources,
         LoopOptions.of(PlanOptions.defaults()));
+  }
+
+  /** Stores objects whatever their names, as a store from an earlier release may hold them. */
+  static void storeUnchecked(ServedStore store, Path file) {
+    store
+        .apply(KubeObjects.parse(List.of(Source.of(file)), List.of()).objects(), false)
+        .decisions()
+        .join();
   }
 
   HttpRequest.Builder to(String target) {

@@ -19,13 +19,19 @@ public final class DocumentReader {
    * @param name the file's name; one that ends in {@code .json} is never tried as YAML
    */
   public void read(String name, InputStream bytes, Consumer<Document> sink) throws IOException {
+    read(name, bytes, Limits.FILE_SIZE, sink);
+  }
+
+  /** The same, where aliases may expand it to no more than so many bytes. */
+  public void read(String name, InputStream bytes, long limit, Consumer<Document> sink)
+      throws IOException {
     try (bytes;
         Text text = Text.of(bytes)) {
       String opening = text.opening(OPENING);
       boolean json =
           JsonTokens.begins(opening, opening.length() < OPENING) || namedJson(name, opening);
       Tokens tokens = json ? JsonTokens.of(text) : new YamlTokens(new YamlText(text));
-      new ObjectStream(tokens, sharing, sink, text::objectEnded).run();
+      new ObjectStream(tokens, sharing, limit, sink, text::objectEnded).run();
     } catch (UncheckedIOException failed) {
       throw Objects.requireNonNull(failed.getCause());
     }
@@ -34,7 +40,8 @@ public final class DocumentReader {
   /** Reads an object, a List or an array of objects that is parsed already. */
   public void read(JsonNode parsed, Consumer<Document> sink) throws IOException {
     if (!parsed.isMissingNode()) {
-      new ObjectStream(new JsonTokens(parsed.traverse()), sharing, sink, () -> {}).run();
+      new ObjectStream(new JsonTokens(parsed.traverse()), sharing, Limits.FILE_SIZE, sink, () -> {})
+          .run();
     }
   }
 

@@ -24,7 +24,10 @@ final class JsonTokens implements Tokens {
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
           .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
           .streamReadConstraints(
-              StreamReadConstraints.builder().maxStringLength(Limits.OBJECT_SIZE).build())
+              StreamReadConstraints.builder()
+                  .maxStringLength(Limits.OBJECT_SIZE)
+                  .maxNameLength(Limits.OBJECT_SIZE)
+                  .build())
           .build();
 
   private final JsonParser parser;

@@ -1,18 +1,24 @@
 package dev.berth.adapters.input.document;
 
-/** What one file may hold. Input past a limit is refused as soon as the limit is reached. */
-final class Limits {
-  /** Characters after decompression. */
-  static final long FILE_SIZE = 4L << 30;
+/**
+ * What input may hold, wherever it comes from. It is refused as soon as a limit is reached. Sizes
+ * count both for the text as written and for its values as compact JSON with aliases expanded,
+ * which is what a store keeps.
+ */
+public final class Limits {
+  /** Bytes of one file, after decompression. */
+  public static final long FILE_SIZE = 4L << 30;
 
-  /** Characters from the end of one object to the end of the next. Kubernetes takes 3 MiB. */
-  static final int OBJECT_SIZE = 32 << 20;
+  /** Bytes of one object, and so of any key or string. Kubernetes takes 3 MiB. */
+  public static final int OBJECT_SIZE = 32 << 20;
 
-  static final int OBJECTS = 5_000_000;
+  /** In one file, and among all files but for Nodes and their Pods. */
+  public static final int OBJECTS = 1_000_000;
+
   static final int DEPTH = 400;
 
-  /** Aliases may add this many values, and {@link #ALIAS_RATIO} more for each value written. */
-  static final long ALIAS_VALUES = 1_000_000;
+  /** Aliases may add this many bytes, and {@link #ALIAS_RATIO} more for each byte written. */
+  static final long ALIAS_SIZE = 8 << 20;
 
   static final int ALIAS_RATIO = 100;
 

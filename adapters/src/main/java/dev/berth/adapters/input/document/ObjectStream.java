@@ -16,6 +16,7 @@ final class ObjectStream {
   private final TreeBuilder builder;
   private final Consumer<Document> sink;
   private final Runnable objectEnded;
+  private final ExpandedSize size;
 
   /** Items with no kind of their own, which wait for that of a list such as NodeList. */
   private final List<Document> untyped = new ArrayList<>();
@@ -23,9 +24,11 @@ final class ObjectStream {
   private boolean streamed;
   private int objects;
 
-  ObjectStream(Tokens tokens, Sharing sharing, Consumer<Document> sink, Runnable objectEnded) {
+  ObjectStream(
+      Tokens tokens, Sharing sharing, long limit, Consumer<Document> sink, Runnable objectEnded) {
     this.tokens = tokens;
-    this.builder = new TreeBuilder(tokens, sharing);
+    this.size = new ExpandedSize(tokens, limit);
+    this.builder = new TreeBuilder(tokens, sharing, size);
     this.sink = sink;
     this.objectEnded = objectEnded;
   }
@@ -147,8 +150,9 @@ final class ObjectStream {
 
   private void count() throws UnreadableException {
     objectEnded.run();
+    size.objectEnded();
     if (++objects > Limits.OBJECTS) {
-      throw new UnreadableException("has more than the limit of " + Limits.OBJECTS + " objects");
+      throw UnreadableException.tooManyObjects();
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.berth.adapters.input.document;
 import dev.berth.adapters.input.document.Tokens.Token;
 import dev.berth.engine.needs.Fault;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -32,12 +33,12 @@ final class TreeBuilder {
 
   private final List<Fault> faults = new ArrayList<>();
   private final EntryReader plainly = (key, first, before) -> below(key, first);
-  private long written;
-  private long aliased;
+  private final ExpandedSize size;
   private int deepest;
   private int openMaps;
 
-  TreeBuilder(Tokens tokens, Sharing sharing) {
+  TreeBuilder(Tokens tokens, Sharing sharing, ExpandedSize size) {
+    this.size = size;
     this.tokens = tokens;
     this.sharing = sharing;
   }
@@ -64,17 +65,18 @@ final class TreeBuilder {
     if (anchor == null) {
       return literal(first);
     }
-    long sizeBefore = written + aliased;
+    long sizeBefore = size.total();
     int deepestBefore = deepest;
     deepest = path.size();
     Object value = literal(first);
-    anchors.put(anchor, new Anchored(value, written + aliased - sizeBefore, deepest - path.size()));
+    anchors.put(anchor, new Anchored(value, size.total() - sizeBefore, deepest - path.size()));
     deepest = Math.max(deepest, deepestBefore);
     return value;
   }
 
   /** The value under a key or at a position of the value being read. */
   @Nullable Object below(Object step, Token first) throws IOException {
+    size.addWritten(step instanceof Integer ? 1 : 2);
     path.add(step);
     reach(path.size());
     Object value = value(first);
@@ -114,11 +116,12 @@ final class TreeBuilder {
   }
 
   private @Nullable Object literal(Token first) throws IOException {
-    written++;
     if (first == Token.MAP) {
+      size.addWritten(2);
       return map(plainly);
     }
     if (first == Token.LIST) {
+      size.addWritten(2);
       List<@Nullable Object> items = new ArrayList<>();
       for (Token token = tokens.next(); token != Token.END; token = tokens.next()) {
         items.add(below(items.size(), token));
@@ -126,12 +129,27 @@ final class TreeBuilder {
       return sharing.list(items.toArray());
     }
     Object scalar = tokens.scalar();
-    return scalar instanceof String text ? sharing.text(text) : scalar;
+    if (scalar instanceof String text) {
+      return sharing.text(measured(text));
+    }
+    size.addWritten(String.valueOf(scalar).length());
+    return scalar;
+  }
+
+  /** UTF-8 cannot hold half of a surrogate pair, so such text would be stored as another. */
+  private String measured(String text) throws UnreadableException {
+    long bytes = ExpandedSize.of(text);
+    size.addWritten(Math.max(bytes, text.length()));
+    if (bytes >= 0) {
+      return text;
+    }
+    faults.add(new Fault(field(), "is not Unicode text: it has half of a surrogate pair", true));
+    return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8);
   }
 
   private String key(Token token) throws IOException {
     if (token == Token.SCALAR && tokens.anchor() == null) {
-      return tokens.key();
+      return measured(tokens.key());
     }
     Object key = token == Token.SCALAR || token == Token.ALIAS ? value(token) : null;
     if (key == null || key instanceof Map || key instanceof List) {
@@ -149,16 +167,7 @@ final class TreeBuilder {
           tokens.line(), "an alias (*) has no anchor (&) before it in this document");
     }
     reach(path.size() + anchored.height());
-    aliased += anchored.size();
-    if (aliased > Limits.ALIAS_VALUES + Limits.ALIAS_RATIO * written) {
-      throw new UnreadableException(
-          tokens.line(),
-          "aliases expand past the limit of "
-              + Limits.ALIAS_VALUES
-              + " values, plus "
-              + Limits.ALIAS_RATIO
-              + " for each one written");
-    }
+    size.addAliased(anchored.size());
     return anchored.value();
   }
 
@@ -182,12 +191,17 @@ final class TreeBuilder {
     return sources;
   }
 
-  private void repeat(String key) {
+  private String field() {
     StringBuilder field = new StringBuilder();
     for (Object step : path) {
       field.append(
           step instanceof Integer ? "[" + step + "]" : (field.isEmpty() ? "" : ".") + step);
     }
+    return field.toString();
+  }
+
+  private void repeat(String key) {
+    String field = field();
     String advice = path.isEmpty() ? "; is a --- missing between two objects?" : "";
     faults.add(
         new Fault(

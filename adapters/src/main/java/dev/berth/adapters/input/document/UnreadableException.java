@@ -6,6 +6,18 @@ import java.io.IOException;
 public final class UnreadableException extends IOException {
   private static final long serialVersionUID = 1L;
 
+  private static final String TOO_MANY =
+      "has more than the limit of " + Limits.OBJECTS + " objects";
+
+  public static UnreadableException tooManyObjects() {
+    return new UnreadableException(TOO_MANY);
+  }
+
+  /** Whether so much has been read that looking for further problems would take long. */
+  public boolean endsReading() {
+    return TOO_MANY.equals(getMessage());
+  }
+
   UnreadableException(String message) {
     super(message);
   }
