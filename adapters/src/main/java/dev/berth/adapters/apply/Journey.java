@@ -1,10 +1,14 @@
 package dev.berth.adapters.apply;
 
 import dev.berth.engine.model.Share;
+import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rebalance.Move;
+import dev.berth.engine.rebalance.Wave;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** One binding's moves, in the order of their waves. Only a migration has several. */
@@ -17,6 +21,14 @@ record Journey(List<Move> moves) {
     MADE,
     /** Nothing is left to write or to wait for. */
     BEHIND
+  }
+
+  static Map<WorkloadId, Journey> of(List<Wave> waves) {
+    return waves.stream()
+        .flatMap(wave -> wave.moves().stream())
+        .collect(
+            Collectors.groupingBy(
+                Move::workload, Collectors.collectingAndThen(Collectors.toList(), Journey::new)));
   }
 
   /** Where a binding stands with one of the moves; empty if it is nowhere on this journey. */

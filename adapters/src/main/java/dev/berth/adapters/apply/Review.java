@@ -9,7 +9,6 @@ import dev.berth.adapters.live.BindingFields;
 import dev.berth.adapters.live.Export;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.adapters.saved.ObjectVersion;
-import dev.berth.adapters.saved.Particulars;
 import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Share;
@@ -26,8 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -48,21 +46,30 @@ public final class Review {
   private final Map<WorkloadId, Journey> journeys = new HashMap<>();
   private final Map<WorkloadId, Workload> workloads = new HashMap<>();
 
+  private final Set<WorkloadId> deleted = new TreeSet<>();
+
   /** What each object has to be, as the server gives it. */
   private final Map<ObjectKey, String> digests = new HashMap<>();
 
   /** Bindings of another scheduler than {@code schedulerName} count as karmada-scheduler's. */
-  public Review(SavedPlan plan, Export export, RuleBook rules, String schedulerName) {
-    this.plan = plan;
+  public Review(SavedPlan saved, Export export, RuleBook rules, String schedulerName) {
     this.export = export;
+    journeys.putAll(Journey.of(saved.waves()));
+    // A binding that is gone has nothing left to move, or to take back.
+    if (saved.command().equals(UNDO)
+        || moves(saved.waves()).anyMatch(move -> stage(move) != Stage.AHEAD)) {
+      saved.objects().stream()
+          .map(ObjectVersion::object)
+          .filter(key -> key.role() == ObjectKey.Role.BINDING && export.get(key).isEmpty())
+          .forEach(key -> deleted.add(key.id()));
+    }
+    journeys.keySet().removeAll(deleted);
+    plan = saved.without(deleted);
     Snapshot snapshot = SnapshotReader.read(List.of(export.source()), () -> rules);
     Fleet fleet = snapshot.fleet();
     room = new Room(fleet, rules);
     restraints = new Restraints(fleet.clusters(), rules, plan.command().equals("rebalance"));
     fleet.workloads().forEach(each -> workloads.put(each.id(), each));
-    moves(plan.waves())
-        .collect(Collectors.groupingBy(Move::workload))
-        .forEach((id, moves) -> journeys.put(id, new Journey(moves)));
     // A plan has seen a binding as it is stored or, given its template, as its policy makes it.
     Set<ObjectVersion> differing = new HashSet<>(plan.stale(snapshot));
     for (ObjectVersion each : plan.objects()) {
@@ -126,6 +133,11 @@ public final class Review {
   /** Whether the object is as it was planned with, but for what a move changes. */
   boolean unchanged(KubeObject object) {
     return version(object).digest().equals(digests.get(object.key()));
+  }
+
+  /** The bindings that are left out because they no longer exist. */
+  public List<WorkloadId> deleted() {
+    return List.copyOf(deleted);
   }
 
   /** The plan's waves, without the moves that are over. */
@@ -257,36 +269,6 @@ public final class Review {
    * @param warnings is told of each binding that it leaves out
    */
   public SavedPlan undo(Consumer<String> warnings) {
-    Map<WorkloadId, Shift> shifts = new HashMap<>();
-    journeys.forEach((id, journey) -> shifts.put(id, journey.whole().reversed()));
-    SortedMap<WorkloadId, String> lost =
-        forecast.reversals(shifts, id -> plan.particulars(id).fromTerm());
-    lost.forEach((id, why) -> warnings.accept("the undo plan leaves out " + id + ": " + why));
-    List<Wave> waves = new ArrayList<>();
-    Map<WorkloadId, Particulars> particulars = new TreeMap<>();
-    for (Wave wave : plan.waves()) {
-      List<Move> back = new ArrayList<>();
-      for (Move move : wave.moves()) {
-        if (!lost.containsKey(move.workload())) {
-          boolean dip = move.dip() || move.from().isEmpty();
-          back.add(new Move(move.workload(), move.to(), move.from(), dip, UNDO));
-          Particulars own = plan.particulars(move.workload());
-          if (!(own.fromTerm() + own.toTerm()).isEmpty()) {
-            particulars.put(
-                move.workload(), new Particulars(own.toTerm(), own.fromTerm(), List.of()));
-          }
-        }
-      }
-      if (!back.isEmpty()) {
-        waves.add(0, new Wave(back));
-      }
-    }
-    List<ObjectVersion> objects =
-        plan.objects().stream()
-            .filter(each -> !(moves(each.object()) && lost.containsKey(each.object().id())))
-            .map(each -> export.get(each.object()).map(this::version).orElse(each))
-            .toList();
-    return new SavedPlan(
-        UNDO, plan.rules(), plan.solver(), plan.seed(), objects, waves, particulars, List.of());
+    return UndoPlan.of(plan, forecast, export::get, warnings);
   }
 }

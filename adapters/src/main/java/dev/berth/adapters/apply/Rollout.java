@@ -1,342 +1,104 @@
 package dev.berth.adapters.apply;
 
-import dev.berth.adapters.apply.Client.RequestException;
-import dev.berth.adapters.apply.Journey.Stage;
-import dev.berth.adapters.input.KubeObject;
-import dev.berth.adapters.input.ObjectKey;
-import dev.berth.adapters.kube.ControlPlane;
-import dev.berth.adapters.kube.Reply;
-import dev.berth.adapters.report.Text;
-import dev.berth.engine.model.Share;
-import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.rebalance.Move;
 import dev.berth.engine.rebalance.Wave;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
-import java.util.function.BiFunction;
-import java.util.function.BooleanSupplier;
+import java.util.Locale;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
- * Runs what is left of a plan, wave by wave. Every step reads its binding and does only what is
- * still to do, so a step, or a whole run, can be repeated.
+ * A plan's waves, and how far they have been approved and carried out.
+ *
+ * @param approved how many waves may run, from the first
+ * @param done how many have
+ * @param reasons what the next wave waits for, or why it is stale
  */
-public final class Rollout {
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(25);
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
-  private static final Duration QUIET = Duration.ofSeconds(15);
+public record Rollout(List<Wave> waves, int approved, int done, State state, List<String> reasons) {
+  /** Where a rollout stands. */
+  public enum State {
+    AWAITING_APPROVAL,
+    RUNNING,
+    WAITING,
+    PAUSED,
+    STALE,
+    CANCELLED,
+    DONE;
 
-  /** Gives why the binding has to be looked at again, if it has. */
-  private interface Step extends BiFunction<Move, LiveBinding, Optional<String>> {}
+    public String word() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+  }
 
-  private final Client client;
-  private final Review review;
-  private final Duration timeout;
-  private final boolean surge;
-  private final Consumer<String> progress;
-  private final SortedSet<WorkloadId> suspended = new TreeSet<>();
-  private BooleanSupplier stopRequested = () -> false;
-  private String wave = "";
+  public Rollout {
+    waves = List.copyOf(waves);
+    reasons = List.copyOf(reasons);
+    if (done < 0 || done > approved || approved > waves.size()) {
+      throw new IllegalArgumentException(
+          "of " + waves.size() + " waves, " + approved + " are approved and " + done + " done");
+    }
+  }
+
+  /** One of which nothing is approved. */
+  public static Rollout of(List<Wave> waves) {
+    return new Rollout(waves, 0, 0, State.AWAITING_APPROVAL, List.of());
+  }
+
+  /** Approves the waves up to this one, from 1. It also ends a pause, and retries a stale wave. */
+  public Rollout approve(int last) {
+    return at(Math.max(approved, last), done);
+  }
+
+  /** The same, with every wave up to this one carried out. */
+  public Rollout completed(int last) {
+    return at(Math.max(approved, last), last);
+  }
+
+  private Rollout at(int nowApproved, int nowDone) {
+    State next =
+        nowDone == waves.size()
+            ? State.DONE
+            : nowDone == nowApproved ? State.AWAITING_APPROVAL : State.RUNNING;
+    return new Rollout(waves, nowApproved, nowDone, next, List.of());
+  }
+
+  public Rollout in(State next, List<String> why) {
+    return new Rollout(waves, approved, done, next, why);
+  }
+
+  public boolean over() {
+    return state == State.DONE || state == State.CANCELLED;
+  }
+
+  /** Whether an approved wave is to be tried. */
+  public boolean due() {
+    return state == State.RUNNING || state == State.WAITING;
+  }
+
+  /** Whether it has been approved and can go on, so that its room is held. */
+  public boolean underWay() {
+    return approved > 0 && !over() && state != State.STALE;
+  }
+
+  public List<Wave> remaining() {
+    return waves.subList(done, waves.size());
+  }
 
   /**
-   * @param timeout for each step of a wave
-   * @param surge whether a copy is scaled down only once the replicas that replace it are healthy
-   */
-  public Rollout(
-      ControlPlane plane,
-      Review review,
-      Duration timeout,
-      boolean surge,
-      Consumer<String> progress) {
-    this.client = new Client(plane);
-    this.review = review;
-    this.timeout = timeout;
-    this.surge = surge;
-    this.progress = progress;
-  }
-
-  /** Fails before the first write if a later one would be forbidden. */
-  public void checkPermissions(List<Wave> waves) {
-    Set<String> namespaces = new HashSet<>();
-    waves.stream()
-        .flatMap(each -> each.moves().stream())
-        .map(Move::workload)
-        .filter(id -> namespaces.add(id.namespace()))
-        .forEachOrdered(client::rehearse);
-  }
-
-  /** The bindings that no scheduler touches until their move is completed or undone. */
-  public List<WorkloadId> suspended() {
-    return List.copyOf(suspended);
-  }
-
-  /**
-   * Returns once the last wave is healthy and its old copies are evicted.
+   * Carries out the approved waves in order, until one has to wait.
    *
-   * @throws HaltException if it stops before that
+   * @param progress is given each new state, before the next wave begins
+   * @throws HaltException if the target does
    */
-  public void run(List<Wave> waves, BooleanSupplier stop) {
-    stopRequested = stop;
-    for (int i = 0; i < waves.size(); i++) {
-      if (!waves.get(i).moves().isEmpty()) {
-        wave = "wave " + (i + 1) + " of " + waves.size();
-        run(waves.get(i));
-        progress.accept(wave + ": done");
+  public void advance(WaveTarget target, Consumer<Rollout> progress) {
+    Rollout now = this;
+    while (now.due()) {
+      Wave wave = waves.get(now.done);
+      List<String> waits = wave.moves().isEmpty() ? List.of() : target.carryOut(now.done + 1, wave);
+      if (!waits.isEmpty()) {
+        progress.accept(now.in(State.WAITING, waits));
+        return;
       }
+      now = now.completed(now.done + 1);
+      progress.accept(now);
     }
-  }
-
-  private void run(Wave next) {
-    // What shrinks goes first, since a quota counts each write as it comes.
-    List<Move> moves =
-        next.moves().stream()
-            .sorted(
-                Comparator.comparing((Move move) -> !move.dip())
-                    .thenComparingLong(move -> Shift.of(move).replicasAdded()))
-            .toList();
-    Set<String> freedLate =
-        moves.stream()
-            .filter(move -> !move.dip())
-            .flatMap(move -> Shift.of(move).losing().stream())
-            .collect(Collectors.toSet());
-    // A dip has to wait only where it needs the room of a copy that stops last.
-    Set<Move> last =
-        moves.stream()
-            .filter(
-                move -> move.dip() && !Collections.disjoint(Shift.of(move).gaining(), freedLate))
-            .collect(Collectors.toSet());
-    until(List.of(moves), all -> "room", this::unready);
-    progress.accept(wave + ": moving " + Text.count(moves.size(), "binding"));
-    each(moves, (move, live) -> begin(move, live, last.contains(move)));
-    settle(moves.stream().filter(move -> !last.contains(move)).toList());
-    List<Move> waiting = moves.stream().filter(last::contains).toList();
-    each(waiting, this::release);
-    settle(waiting);
-  }
-
-  private void settle(List<Move> moves) {
-    each(
-        moves,
-        (move, live) -> live.illness(Shift.of(move).gaining()).or(() -> release(move, live)));
-    each(moves, this::evicted);
-  }
-
-  /** Halts if the wave is stale. Its room may take a while to show in the clusters' reports. */
-  private Optional<String> unready(List<Move> moves) {
-    Map<ObjectKey, Optional<KubeObject>> seen = new HashMap<>();
-    Function<ObjectKey, Optional<KubeObject>> objects =
-        key -> {
-          checkStop();
-          return seen.computeIfAbsent(key, client::get);
-        };
-    Function<Move, Optional<LiveBinding>> bindings =
-        move -> objects.apply(ObjectKey.of(move.workload())).map(LiveBinding::new);
-    List<Move> ahead =
-        moves.stream()
-            .filter(
-                move ->
-                    bindings
-                        .apply(move)
-                        .map(live -> review.stage(move, live) == Stage.AHEAD)
-                        .orElse(true))
-            .toList();
-    List<String> stale = review.stale(ahead, objects);
-    if (!stale.isEmpty()) {
-      throw new HaltException("halted before " + wave, stale, false);
-    }
-    if (moves.stream().anyMatch(move -> underWay(move, bindings.apply(move)))) {
-      return Optional.empty();
-    }
-    Map<WorkloadId, Shift> meanwhile = new HashMap<>();
-    Map<WorkloadId, Shift> after = new HashMap<>();
-    for (Move move : ahead) {
-      Shift load = bindings.apply(move).orElseThrow().load(move.to());
-      after.put(move.workload(), load);
-      meanwhile.put(
-          move.workload(), new Shift(load.from(), move.dip() ? load.common() : load.overlapping()));
-    }
-    Room room =
-        review.room.reported(
-            seen.values().stream()
-                .flatMap(Optional::stream)
-                .filter(each -> each.key().role() == ObjectKey.Role.CLUSTER)
-                .toList());
-    return Stream.of(meanwhile, after).flatMap(shifts -> room.lacks(shifts).stream()).findFirst();
-  }
-
-  /** A wave that was begun has had its room, which only its own end can free again. */
-  private boolean underWay(Move move, Optional<LiveBinding> binding) {
-    return binding
-        .map(live -> review.stage(move, live))
-        .filter(stage -> stage == Stage.HELD || stage == Stage.MADE)
-        .isPresent();
-  }
-
-  private MovePatches patches(Move move) {
-    WorkloadId id = move.workload();
-    return new MovePatches(move, review.workload(id), review.plan.particulars(id));
-  }
-
-  private Optional<String> begin(Move move, LiveBinding found, boolean startsLast) {
-    LiveBinding live = found;
-    if (review.stage(move, live) == Stage.AHEAD) {
-      Optional<String> change = review.change(move, live);
-      if (change.isPresent()) {
-        throw halt(Review.name(move.workload()) + " is stale: " + change.get(), false);
-      }
-      Shift shift = new Shift(live.clusters(), move.to());
-      boolean surges = surge && !move.dip() && !shift.gaining().isEmpty();
-      List<Share> layout = startsLast ? shift.common() : surges ? shift.surged() : move.to();
-      live = client.patch(live, patches(move).begin(live, layout));
-    }
-    if (review.stage(move, live) != Stage.HELD) {
-      report(move, live);
-    } else if (patches(move).arrived(live)) {
-      return release(move, live);
-    } else if (live.suspended()) {
-      suspended.add(move.workload());
-    }
-    return Optional.empty();
-  }
-
-  private Optional<String> release(Move move, LiveBinding found) {
-    LiveBinding live = found;
-    if (review.stage(move, live) == Stage.HELD) {
-      live = client.patchStatus(live, patches(move).term());
-      live = client.patch(live, patches(move).release(live));
-    }
-    suspended.remove(move.workload());
-    report(move, live);
-    return Optional.empty();
-  }
-
-  /** Writes the scheduler's status, unless the binding asks for more than the plan has given it. */
-  private void report(Move move, LiveBinding live) {
-    if (live.unobserved()
-        && !move.to().isEmpty()
-        && !live.suspended()
-        && live.marked(Shift.of(move), false)
-        && new Shift(live.clusters(), move.to()).none()
-        && review.unchanged(live.object())) {
-      client.patchStatus(live, patches(move).scheduled(live));
-    }
-  }
-
-  private Optional<String> evicted(Move move, LiveBinding live) {
-    Shift shift = Shift.of(move);
-    if (!move.to().isEmpty()
-        && live.marked(shift, false)
-        && !Shift.without(live.clusters(), shift.left()).equals(live.clusters())) {
-      throw halt(
-          Review.name(move.workload())
-              + " has been put back: it is on "
-              + Shift.text(live.clusters()),
-          false);
-    }
-    Optional<String> lingering = live.lingering(shift);
-    if (lingering.isPresent()) {
-      report(move, live);
-    }
-    return lingering;
-  }
-
-  /** A binding that has been deleted has nothing left to wait for. */
-  private void each(List<Move> moves, Step step) {
-    until(
-        moves,
-        move -> Review.name(move.workload()),
-        move ->
-            client
-                .get(ObjectKey.of(move.workload()))
-                .flatMap(object -> step.apply(move, new LiveBinding(object))));
-  }
-
-  /**
-   * Takes the items in order, so a wait costs one request a second however many there are. Now and
-   * then the others get a try, so that one in trouble does not hold them all.
-   */
-  private <T> void until(
-      List<T> items, Function<T, String> name, Function<T, Optional<String>> step) {
-    long start = System.nanoTime();
-    long spoke = start;
-    Function<T, Optional<Wait>> attempt = item -> attempt(name.apply(item), () -> step.apply(item));
-    for (int i = 0; i < items.size(); i++) {
-      for (Duration pause = FIRST_PAUSE; ; pause = longer(pause)) {
-        Wait wait = attempt.apply(items.get(i)).orElse(null);
-        if (wait == null) {
-          break;
-        }
-        long now = System.nanoTime();
-        // Controllers write all the time, so a conflict gets some more tries even when it is late.
-        boolean late =
-            now - start > timeout.toNanos() && (!wait.conflict() || pause.equals(LONGEST_PAUSE));
-        if (late || now - spoke > QUIET.toNanos()) {
-          List<String> reasons = new ArrayList<>(List.of(wait.why()));
-          if (!wait.cutOff() && !wait.conflict()) {
-            items
-                .subList(i + 1, items.size())
-                .forEach(item -> attempt.apply(item).ifPresent(other -> reasons.add(other.why())));
-          }
-          if (late) {
-            throw new HaltException(
-                "halted in " + wave + ", at the timeout", reasons, wait.cutOff());
-          }
-          progress.accept(wave + ": waiting for " + Text.some(reasons, 1));
-          spoke = System.nanoTime();
-        }
-        ControlPlane.rest(pause);
-      }
-    }
-  }
-
-  private static Duration longer(Duration pause) {
-    return Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
-  }
-
-  /** {@code cutOff} is whether the server, and not the object, is what is waited for. */
-  private record Wait(String why, boolean cutOff, boolean conflict) {}
-
-  private void checkStop() {
-    if (stopRequested.getAsBoolean() || Thread.currentThread().isInterrupted()) {
-      throw new HaltException("interrupted in " + wave, List.of(), true);
-    }
-  }
-
-  private Optional<Wait> attempt(String name, Supplier<Optional<String>> step) {
-    checkStop();
-    try {
-      return step.get().map(why -> new Wait(name + ": " + why, false, false));
-    } catch (RequestException failed) {
-      Reply reply = failed.reply;
-      if (reply.conflict() || reply.notFound() || reply.outage() || reply.code() == 500) {
-        return Optional.of(
-            new Wait(name + ": " + reply.message(), !reply.conflict(), reply.conflict()));
-      }
-      boolean quota = reply.at("reason").text().equals("QuotaExceeded");
-      throw halt(
-          name
-              + ": "
-              + reply.message()
-              + (quota && surge ? " With --no-surge, no replica counts twice." : ""),
-          !quota);
-    }
-  }
-
-  private HaltException halt(String reason, boolean fault) {
-    return new HaltException("halted in " + wave, List.of(reason), fault);
   }
 }

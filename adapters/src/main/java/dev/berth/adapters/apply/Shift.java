@@ -83,6 +83,11 @@ record Shift(List<Share> from, List<Share> to) {
         .toList();
   }
 
+  /** The first half of the change, which for a dip only stops replicas. */
+  Shift midway(boolean dip) {
+    return new Shift(from, dip ? common() : overlapping());
+  }
+
   /** What runs both before and after. */
   List<Share> common() {
     return without(to, reversed().left()).stream()

@@ -8,6 +8,7 @@ import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.standing.HeldRoom;
 import dev.berth.engine.standing.Reservation;
 import dev.berth.engine.standing.Reservations;
 import dev.berth.engine.standing.Standing;
@@ -58,6 +59,13 @@ final class Books {
     rulesHash = rules.hash();
     rulesSeeAll = !rules.wholeFleetRules().isEmpty();
     upset();
+  }
+
+  void hold(HeldRoom room) {
+    standing.hold(room);
+    // Once the room is free, a settled duplicate may gain a cluster too.
+    reviewAll |= room.waves().isEmpty();
+    agenda.wake();
   }
 
   void take(Change change) {

@@ -6,6 +6,7 @@ import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.standing.Excerpt;
+import dev.berth.engine.standing.HeldRoom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -187,6 +188,16 @@ public final class SchedulingLoop implements AutoCloseable {
         });
   }
 
+  /** Keeps room for a rollout, in the place of any that was kept before. */
+  public CompletableFuture<?> hold(HeldRoom room) {
+    return call(
+        () -> {
+          books.hold(room);
+          starvation.circumstancesChanged();
+          return room;
+        });
+  }
+
   /** The whole fleet between two batches, with reservations counted as use. */
   public CompletableFuture<Fleet> fleet() {
     return call(books.standing::fleet);
@@ -217,6 +228,11 @@ public final class SchedulingLoop implements AutoCloseable {
           written.forEach(
               each ->
                   books.standing.dependents(each.workload().id()).forEach(books.agenda::review));
+          // A move does not say which clusters a duplicate skips, or where its parents take it.
+          written.stream()
+              .map(Decision::workload)
+              .filter(each -> !each.divided() || !each.requiredBy().isEmpty())
+              .forEach(each -> books.agenda.review(each.id()));
           books.publish();
           return written;
         });

@@ -16,7 +16,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,6 +54,28 @@ final class Reliance {
         key ->
             keys.contains(key)
                 || (key.kind().equals(QUOTA) && namespaces.contains(key.namespace())));
+  }
+
+  /** An object that is gone already gets a digest that none has. */
+  static List<ObjectVersion> ofStored(
+      List<Wave> waves, Function<ObjectKey, Optional<KubeObject>> objects) {
+    return waves.stream()
+        .flatMap(wave -> wave.moves().stream())
+        .flatMap(
+            move ->
+                Stream.concat(
+                    Stream.of(key(move.workload())),
+                    Stream.concat(move.from().stream(), move.to().stream())
+                        .map(share -> new ObjectVersion.Key(CLUSTER, "", share.cluster()))))
+        .distinct()
+        .map(key -> new ObjectVersion(key.kind(), key.namespace(), key.name(), "", "absent"))
+        .map(
+            absent ->
+                objects
+                    .apply(absent.object())
+                    .map(each -> version(each, !absent.kind().equals(CLUSTER)))
+                    .orElse(absent))
+        .toList();
   }
 
   private static Stream<List<String>> groups(Workload workload) {

@@ -1,6 +1,7 @@
 package dev.berth.adapters.saved;
 
 import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.live.Handover;
 import dev.berth.engine.model.WorkloadId;
@@ -17,8 +18,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -49,6 +52,20 @@ public record SavedPlan(
   /** Throws IllegalArgumentException for the baseline's answer, which must never be applied. */
   public static SavedPlan of(
       String command, Operation operation, Snapshot snapshot, String rulesHash) {
+    return of(command, operation, Reliance.of(operation.waves(), snapshot), rulesHash);
+  }
+
+  /** The same from stored objects, of which it records the moved bindings and their clusters. */
+  public static SavedPlan ofStored(
+      String command,
+      Operation operation,
+      Function<ObjectKey, Optional<KubeObject>> objects,
+      String rulesHash) {
+    return of(command, operation, Reliance.ofStored(operation.waves(), objects), rulesHash);
+  }
+
+  private static SavedPlan of(
+      String command, Operation operation, List<ObjectVersion> objects, String rulesHash) {
     Plan plan = operation.plan();
     if (!plan.verified()) {
       throw new IllegalArgumentException("an unverified plan cannot be saved");
@@ -71,7 +88,7 @@ public record SavedPlan(
         rulesHash,
         plan.solver(),
         plan.seed(),
-        Reliance.of(operation.waves(), snapshot),
+        objects,
         operation.waves(),
         particulars,
         List.of());
@@ -104,6 +121,34 @@ public record SavedPlan(
       }
     }
     return new SavedPlan(command, rules, solver, seed, objects, waves, all, policies);
+  }
+
+  /** The same without some bindings. Waves keep their numbers, so some may be empty. */
+  public SavedPlan without(Set<WorkloadId> bindings) {
+    Set<ObjectVersion.Key> keys = bindings.stream().map(Reliance::key).collect(Collectors.toSet());
+    Map<WorkloadId, Particulars> others = new HashMap<>(particulars);
+    others.keySet().removeAll(bindings);
+    return new SavedPlan(
+        command,
+        rules,
+        solver,
+        seed,
+        objects.stream().filter(each -> !keys.contains(each.key())).toList(),
+        waves.stream()
+            .map(
+                wave ->
+                    new Wave(
+                        wave.moves().stream()
+                            .filter(move -> !bindings.contains(move.workload()))
+                            .toList()))
+            .toList(),
+        others,
+        policies);
+  }
+
+  /** The same, as made under the rules with that hash. */
+  public SavedPlan under(String rulesHash) {
+    return new SavedPlan(command, rulesHash, solver, seed, objects, waves, particulars, policies);
   }
 
   public SavedPlan withPolicies(List<String> reweighted) {

@@ -8,6 +8,7 @@ import dev.berth.adapters.input.TemplateSummary;
 import dev.berth.adapters.loop.Change;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.Stored;
+import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.plan.Decision;
@@ -48,6 +49,7 @@ public final class ObjectStore implements ServedStore {
 
   final Database database;
   private final Tables tables;
+  private final Cordons cordons;
   private final Catalog catalog = new Catalog();
   private final DamagedRows damaged = new DamagedRows(catalog);
   private final Naming naming =
@@ -60,6 +62,7 @@ public final class ObjectStore implements ServedStore {
     this.history = history;
     database = Database.open(folder, Schema.STEPS);
     tables = new Tables(database);
+    cordons = new Cordons(database);
   }
 
   /**
@@ -173,7 +176,10 @@ public final class ObjectStore implements ServedStore {
       List<KubeObject> objects, boolean dryRun, Consumer<Applied> check) {
     Instant now = loop().options().clock().instant();
     return change(
-        objects.stream().map(each -> Merge.of(each, catalog.row(each.key()), now)).toList(),
+        objects.stream()
+            .map(cordons::keptOn)
+            .map(each -> Merge.of(each, catalog.row(each.key()), now))
+            .toList(),
         List.of(),
         dryRun,
         check);
@@ -184,6 +190,37 @@ public final class ObjectStore implements ServedStore {
     return Optional.ofNullable(catalog.row(ObjectKey.of(id)))
         .map(row -> row.object().with(suspended ? true : null, "spec", "suspension", "scheduling"))
         .map(binding -> change(List.of(binding), List.of(), false, any -> {}));
+  }
+
+  @Override
+  public synchronized Optional<CompletableFuture<?>> cordon(String name, boolean cordoned) {
+    Row old = catalog.row(ObjectKey.of("cluster.karmada.io/v1alpha1", "Cluster", "", name));
+    if (old == null) {
+      if (cordoned || !cordons.has(name)) {
+        return Optional.empty();
+      }
+      database.transact(true, version, () -> cordons.set(name, false));
+      return Optional.of(loop().submit(List.of()));
+    }
+    KubeObject cluster = Cordons.marked(old.object(), cordoned);
+    Row row = new Row(old.key(), version + 1, cluster.json());
+    Cluster read = read(List.of(cluster), List.of()).clusters().get(0);
+    database.transact(
+        true,
+        row.version(),
+        () -> {
+          tables.put(row);
+          cordons.set(name, cordoned);
+        });
+    version++;
+    catalog.replace(row);
+    // The cluster has not reported anything new, so no reservation may end on this.
+    return Optional.of(loop().submit(List.of(new Change.ClusterReported(read, Instant.EPOCH))));
+  }
+
+  @Override
+  public RolloutStore rollouts() {
+    return new RolloutTable(database, tables, this);
   }
 
   @Override

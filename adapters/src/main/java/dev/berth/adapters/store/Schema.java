@@ -23,7 +23,11 @@ final class Schema {
               "CREATE TABLE history (sequence INTEGER PRIMARY KEY, time TEXT NOT NULL, namespace TEXT NOT NULL,"
                   + " name TEXT NOT NULL, rules TEXT NOT NULL, placement TEXT NOT NULL)",
               "CREATE TABLE counter (version INTEGER NOT NULL, syncs INTEGER NOT NULL)",
-              "INSERT INTO counter VALUES (0, 0)"));
+              "INSERT INTO counter VALUES (0, 0)"),
+          List.of(
+              "CREATE TABLE rollouts (id TEXT PRIMARY KEY, progress BLOB NOT NULL)",
+              "CREATE TABLE rollout_plans (id TEXT PRIMARY KEY, plan BLOB NOT NULL, result BLOB NOT NULL)",
+              "CREATE TABLE cordons (cluster TEXT PRIMARY KEY) WITHOUT ROWID"));
 
   private Schema() {}
 

@@ -7,6 +7,7 @@ import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.Store;
+import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rules.RuleBook;
 import java.util.Collections;
@@ -88,6 +89,19 @@ public interface ServedStore extends Store, AutoCloseable {
 
   /** Sets or lifts a binding's {@code suspension.scheduling}; empty if there is no such binding. */
   Optional<Applied> suspend(WorkloadId id, boolean suspended);
+
+  /** Closes a cluster to new work, or opens it; empty if it knows no such cluster. */
+  default Optional<CompletableFuture<?>> cordon(String cluster, boolean cordoned) {
+    throw new ConflictException(
+        "Berth does not write a control plane's Clusters; set or remove the annotation "
+            + Cluster.CORDONED
+            + "=true there");
+  }
+
+  /** Where rollouts are kept. Ask only once. */
+  default RolloutStore rollouts() {
+    return new UnsavedRollouts();
+  }
 
   /** Throws unless so many waves of an operation may be committed at once. */
   default void checkMayMove(int waves) {}

@@ -1,8 +1,8 @@
 package dev.berth.api.cli;
 
+import dev.berth.adapters.apply.ControlPlaneWaves;
 import dev.berth.adapters.apply.HaltException;
 import dev.berth.adapters.apply.Review;
-import dev.berth.adapters.apply.Rollout;
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.kube.ControlPlane;
@@ -112,6 +112,9 @@ public final class ApplyCommand implements Callable<Integer> {
             "warning: the plan was made under other rules; give the same --rules and --library");
       }
       Review review = new Review(plan, export, book.get(), schedulerName);
+      review
+          .deleted()
+          .forEach(id -> terminal.note("warning: " + id + " has been deleted, and is left out"));
       List<String> objections = review.objections();
       if (objections.isEmpty()) {
         return apply(review, review.remaining(), plane, "Applied.");
@@ -154,7 +157,8 @@ public final class ApplyCommand implements Callable<Integer> {
             + ".");
     OperationTable.writeWaves(left, page, everything);
     terminal.print(page);
-    Rollout rollout = new Rollout(plane, review, timeout, !noSurge, terminal::note);
+    ControlPlaneWaves rollout =
+        new ControlPlaneWaves(plane, review, timeout, !noSurge, terminal::note);
     rollout.checkPermissions(left);
     if (dryRun) {
       return ExitCode.DONE;

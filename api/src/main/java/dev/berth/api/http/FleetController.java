@@ -1,6 +1,7 @@
 package dev.berth.api.http;
 
 import dev.berth.api.overview.FleetOverview;
+import dev.berth.api.service.Futures;
 import dev.berth.api.service.Json;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
@@ -8,8 +9,11 @@ import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Node;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.Post;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -59,6 +63,41 @@ final class FleetController {
                     .sorted(Comparator.comparing(Node::name)),
                 node -> List.of(node.name()),
                 FleetOverview::write),
+        requests.workers());
+  }
+
+  @Api(
+      value = "Closes a cluster to new work until it is uncordoned.",
+      access = Access.WRITE,
+      answer = "Cordon")
+  @Post("/{cluster}/cordon")
+  @Consumes(MediaType.ALL)
+  CompletableFuture<HttpResponse<byte[]>> cordon(String cluster) {
+    return setCordon(cluster, true);
+  }
+
+  @Api(value = "Opens a cordoned cluster to new work.", access = Access.WRITE, answer = "Cordon")
+  @Post("/{cluster}/uncordon")
+  @Consumes(MediaType.ALL)
+  CompletableFuture<HttpResponse<byte[]>> uncordon(String cluster) {
+    return setCordon(cluster, false);
+  }
+
+  private CompletableFuture<HttpResponse<byte[]>> setCordon(String cluster, boolean cordoned) {
+    return CompletableFuture.supplyAsync(
+        () -> {
+          Futures.await(
+              service
+                  .store()
+                  .cordon(cluster, cordoned)
+                  .orElseThrow(() -> Refusal.notFound("cluster " + cluster)));
+          return Requests.json(
+              Json.object(
+                  out -> {
+                    out.writeStringField("name", cluster);
+                    out.writeBooleanField("cordoned", cordoned);
+                  }));
+        },
         requests.workers());
   }
 }

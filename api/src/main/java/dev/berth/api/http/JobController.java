@@ -1,7 +1,10 @@
 package dev.berth.api.http;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.adapters.apply.Rollout;
 import dev.berth.api.service.Job;
 import dev.berth.api.service.Json;
+import dev.berth.api.service.Rollouts;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import io.micronaut.http.HttpRequest;
@@ -12,10 +15,11 @@ import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
 /** Long work on the whole fleet. */
 @Controller("/v1/jobs")
@@ -56,7 +60,7 @@ final class JobController {
         request, requests.workers(), body -> accepted(JobOrder.drill(body, service.operations())));
   }
 
-  private static HttpResponse<byte[]> accepted(Job job) {
+  static HttpResponse<byte[]> accepted(Job job) {
     return Requests.json(Json.object(job::writeFields))
         .status(HttpStatus.ACCEPTED)
         .header("Location", "/v1/jobs/" + job.id());
@@ -70,9 +74,9 @@ final class JobController {
   HttpResponse<byte[]> list(HttpRequest<?> request) {
     return Pages.of(
         request,
-        service.jobs().all().stream(),
+        service.operations().jobs().stream(),
         job -> List.of(job.id()),
-        (job, out) -> Json.object(job::writeFields).writeTo(out));
+        (job, out) -> Json.object(fields -> write(job, fields)).writeTo(out));
   }
 
   @Api(
@@ -87,7 +91,7 @@ final class JobController {
             Requests.json(
                 Json.object(
                     out -> {
-                      job.writeFields(out);
+                      write(job, out);
                       Optional<Job.Result> result = job.result();
                       if (result.isPresent()) {
                         out.writeFieldName("result");
@@ -107,24 +111,46 @@ final class JobController {
   }
 
   @Api(
-      value = "Commits the moves of a rebalance, if they still hold.",
+      value =
+          "Commits the moves of a rebalance, if they still hold. It answers 202 while a wave waits for room.",
       access = Access.WRITE,
       query = Parameter.WAVE,
       answer = "PlacementPage")
   @Post("/{id}/apply")
   @Consumes(MediaType.ALL)
   CompletableFuture<HttpResponse<byte[]>> apply(HttpRequest<?> request, String id) {
-    String wave = Parameter.WAVE.in(request);
-    return service
-        .operations()
-        .apply(
-            find(id), wave.isEmpty() ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(wave)))
-        .thenApply(
-            decisions ->
-                Requests.json(Json.object(out -> Json.placements("items", decisions, out))));
+    Rollouts.Reviewed reviewed =
+        service.operations().reviewed(id).orElseThrow(() -> Refusal.notFound("job " + id));
+    return CompletableFuture.supplyAsync(
+        () -> {
+          Rollouts.Outcome outcome = service.rollouts().apply(reviewed, Parameter.wave(request));
+          Rollout progress = outcome.rollout().progress();
+          return Requests.json(
+                  Json.object(
+                      out -> {
+                        Json.placements("items", outcome.decisions(), out);
+                        out.writeFieldName("rollout");
+                        Json.object(outcome.rollout()::writeFields).writeTo(out);
+                      }))
+              .status(
+                  progress.done() < Parameter.wave(request).orElse(progress.approved())
+                      ? HttpStatus.ACCEPTED
+                      : HttpStatus.OK);
+        },
+        requests.workers());
+  }
+
+  private void write(Job job, JsonGenerator out) throws IOException {
+    job.writeFields(out);
+    int done =
+        service.rollouts().register().find(job.id()).map(each -> each.progress().done()).orElse(0);
+    if (done > 0) {
+      out.writeFieldName("appliedWaves");
+      out.writeArray(IntStream.rangeClosed(1, done).toArray(), 0, done);
+    }
   }
 
   private Job find(String id) {
-    return service.jobs().find(id).orElseThrow(() -> Refusal.notFound("job " + id));
+    return service.operations().job(id).orElseThrow(() -> Refusal.notFound("job " + id));
   }
 }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -41,7 +42,7 @@ enum Parameter {
       "policy", "Only workloads of this policy, as namespace/name, or name for a cluster policy."),
   LIMIT("limit", "The most items on a page, from 1 to 5000. The default is 500."),
   CONTINUE("continue", "The field of this name from the page before."),
-  WAVE("wave", "Only this wave, from 1."),
+  WAVE("wave", "The wave, from 1. Without it, all that are left."),
   RESOURCE_VERSION("resourceVersion", "Refuse unless the object has this version.");
 
   private static final int DEFAULT_LIMIT = 500;
@@ -66,6 +67,12 @@ enum Parameter {
 
   static boolean dryRun(HttpRequest<?> request) {
     return DRY_RUN.in(request).equals("true");
+  }
+
+  static OptionalInt wave(HttpRequest<?> request) {
+    return WAVE.in(request).isEmpty()
+        ? OptionalInt.empty()
+        : OptionalInt.of(Integer.parseInt(WAVE.in(request)));
   }
 
   static int limit(HttpRequest<?> request) {

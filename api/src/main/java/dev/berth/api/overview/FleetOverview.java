@@ -82,6 +82,7 @@ public final class FleetOverview {
     Json.strings("zones", cluster.zones(), out);
     labels(cluster.labels(), out);
     out.writeBooleanField("ready", cluster.ready());
+    out.writeBooleanField("cordoned", cluster.cordoned());
     out.writeBooleanField("terminating", cluster.terminating());
     taints(cluster.taints(), out);
     out.writeNumberField("workloads", residents.getOrDefault(cluster.name(), 0));

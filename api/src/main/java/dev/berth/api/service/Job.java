@@ -6,10 +6,8 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentSkipListSet;
 import org.jspecify.annotations.Nullable;
 
 /** Long work on the whole fleet, such as a rebalance. It changes nothing by itself. */
@@ -29,11 +27,10 @@ public final class Job implements Progress {
     void writeTo(JsonGenerator out) throws IOException;
   }
 
-  private final String id = UUID.randomUUID().toString();
+  private final String id;
   private final String kind;
-  private final Instant created = Instant.now();
+  private final Instant created;
   private final CompletableFuture<State> ended = new CompletableFuture<>();
-  private final Set<Integer> appliedWaves = new ConcurrentSkipListSet<>();
   private volatile State state = State.QUEUED;
   private volatile boolean cancelled;
   private volatile int done;
@@ -42,7 +39,17 @@ public final class Job implements Progress {
   private volatile String error = "";
 
   Job(String kind) {
+    this(UUID.randomUUID().toString(), kind, Instant.now());
+  }
+
+  Job(String id, String kind, Instant created) {
+    this.id = id;
     this.kind = kind;
+    this.created = created;
+  }
+
+  Instant created() {
+    return created;
   }
 
   public String id() {
@@ -109,11 +116,6 @@ public final class Job implements Progress {
     state = cancelled ? State.CANCELLED : State.DONE;
   }
 
-  /** Notes that a wave, counted from 1, has been committed. */
-  void applied(int wave) {
-    appliedWaves.add(wave);
-  }
-
   void fail(String why) {
     error = why;
     state = State.FAILED;
@@ -129,11 +131,6 @@ public final class Job implements Progress {
     out.writeNumberField("done", done);
     out.writeNumberField("total", total);
     out.writeEndObject();
-    if (!appliedWaves.isEmpty()) {
-      int[] waves = appliedWaves.stream().mapToInt(Integer::intValue).toArray();
-      out.writeFieldName("appliedWaves");
-      out.writeArray(waves, 0, waves.length);
-    }
     if (!error.isEmpty()) {
       out.writeStringField("error", error);
     }

@@ -1,39 +1,36 @@
 package dev.berth.api.service;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.adapters.apply.Rollout;
 import dev.berth.adapters.failover.DrillDocument;
+import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.report.OperationDocument;
-import dev.berth.adapters.report.Text;
+import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.adapters.store.ConflictException;
+import dev.berth.adapters.store.Row;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.cli.FleetChecks;
 import dev.berth.engine.failover.Drill;
 import dev.berth.engine.failover.DrillReport;
 import dev.berth.engine.failover.Loss;
 import dev.berth.engine.model.Fleet;
-import dev.berth.engine.plan.Decision;
-import dev.berth.engine.rebalance.BadOperationException;
-import dev.berth.engine.rebalance.Enactment;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.RebalanceOptions;
 import dev.berth.engine.rebalance.Rebalancer;
-import dev.berth.engine.rebalance.Wave;
 import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.OptionalInt;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.Optional;
 
-/**
- * Rebalances and drills on the service's fleet, and carrying out a rebalance once it is reviewed.
- */
+/** Rebalances and drills on the service's fleet, as jobs. */
 public final class Operations {
-  private static final int OBJECTIONS_NAMED = 10;
-
-  private record Rebalanced(Operation operation, String rules) implements Job.Result {
+  private record Rebalanced(
+      Operation operation, SavedPlan plan, RebalanceOptions wanted, String replaces)
+      implements Job.Result {
     @Override
     public void writeTo(JsonGenerator out) throws IOException {
       Json.object(fields -> OperationDocument.writeFields(operation, fields)).writeTo(out);
@@ -43,26 +40,41 @@ public final class Operations {
   private final SchedulingLoop loop;
   private final ServedStore store;
   private final Jobs jobs;
+  private final Rollouts rollouts;
 
-  Operations(SchedulingLoop loop, ServedStore store, Jobs jobs) {
+  Operations(SchedulingLoop loop, ServedStore store, Jobs jobs, Rollouts rollouts) {
+    this.rollouts = rollouts;
     this.store = store;
     this.loop = loop;
     this.jobs = jobs;
   }
 
   public Job rebalance(RebalanceOptions wanted) {
+    return rebalance(wanted, "");
+  }
+
+  /** {@code replaces} is the rollout whose remainder it plans, or empty. */
+  public Job rebalance(RebalanceOptions wanted, String replaces) {
     return jobs.start(
         "rebalance",
         progress -> {
+          // Before the fleet, so that a binding which changes in between is found stale.
+          Map<ObjectKey, Row> rows = new HashMap<>(store.objects());
           Fleet fleet = FleetChecks.requireCluster(Futures.await(loop.fleet()));
           RuleBook rules = loop.rules();
-          return new Rebalanced(
+          Operation operation =
               Rebalancer.rebalance(
                   fleet,
                   rules.evaluate(fleet),
                   wanted,
-                  loop.options().plan().withProgress(progress)),
-              rules.hash());
+                  loop.options().plan().withProgress(progress));
+          SavedPlan plan =
+              SavedPlan.ofStored(
+                  "rebalance",
+                  operation,
+                  key -> Optional.ofNullable(rows.get(key)).map(Row::object),
+                  rules.hash());
+          return new Rebalanced(operation, plan, wanted, replaces);
         });
   }
 
@@ -93,45 +105,55 @@ public final class Operations {
         fleet.quotas());
   }
 
+  /** A job, or else the one that a stored rollout came from. */
+  public Optional<Job> job(String id) {
+    return jobs.find(id)
+        .or(() -> rollouts.register().find(id).filter(each -> !each.undoes()).map(this::jobOf));
+  }
+
+  /** The last few jobs, and those that stored rollouts came from, oldest first. */
+  public List<Job> jobs() {
+    Map<String, Job> all = new HashMap<>();
+    rollouts.register().all().stream()
+        .filter(each -> !each.undoes())
+        .forEach(each -> all.put(each.id(), jobOf(each)));
+    jobs.all().forEach(each -> all.put(each.id(), each));
+    return all.values().stream().sorted(Comparator.comparing(Job::created)).toList();
+  }
+
+  private Job jobOf(StoredRollout rollout) {
+    Job job = new Job(rollout.id(), rollout.plan().command(), rollout.created());
+    job.finish(out -> Json.raw(rollouts.stored(rollout).result().get(), out));
+    job.end();
+    return job;
+  }
+
   /**
-   * Commits the moves of a finished rebalance, after verifying them on the fleet as it is now.
+   * A stored rollout, or else the one that approving a job would begin.
    *
-   * @param wave from 1; empty for all
-   * @return the decisions, or a {@link ConflictException} if the plan is stale
+   * @throws ConflictException if the job has no plan
    */
-  public CompletableFuture<List<Decision>> apply(Job job, OptionalInt wave) {
-    if (!(job.result().orElse(null) instanceof Rebalanced reviewed)) {
+  public Optional<Rollouts.Reviewed> reviewed(String id) {
+    return rollouts
+        .register()
+        .find(id)
+        .map(rollouts::stored)
+        .or(() -> jobs.find(id).map(Operations::proposed));
+  }
+
+  private static Rollouts.Reviewed proposed(Job job) {
+    if (!(job.result().orElse(null) instanceof Rebalanced found)) {
       throw new ConflictException("only a rebalance that is done can be applied");
     }
-    List<Wave> all = reviewed.operation.waves();
-    if (wave.orElse(0) > all.size()) {
-      throw new BadOperationException("the plan has " + Text.count(all.size(), "wave"));
-    }
-    List<Wave> waves = wave.isPresent() ? List.of(all.get(wave.getAsInt() - 1)) : all;
-    store.checkMayMove(waves.size());
-    AtomicInteger due = new AtomicInteger();
-    return loop.enact(
-            (fleet, rules) -> {
-              if (!rules.hash().equals(reviewed.rules)) {
-                throw new ConflictException("the rules have changed since the plan was made");
-              }
-              Enactment enactment =
-                  Enactment.of(reviewed.operation, waves, fleet, rules.evaluate(fleet));
-              if (!enactment.objections().isEmpty()) {
-                throw new ConflictException(
-                    "the plan is stale: " + Text.some(enactment.objections(), OBJECTIONS_NAMED));
-              }
-              due.set(enactment.decisions().size());
-              return enactment.decisions();
-            })
-        .thenApply(
-            written -> {
-              if (written.size() < due.get()) {
-                throw new ConflictException(
-                    "a binding changed while the plan was applied, so not every move was made");
-              }
-              IntStream.rangeClosed(wave.orElse(1), wave.orElse(all.size())).forEach(job::applied);
-              return written;
-            });
+    return new Rollouts.Reviewed(
+        new StoredRollout(
+            job.id(),
+            job.created(),
+            found.plan,
+            found.wanted,
+            found.replaces,
+            List.of(),
+            Rollout.of(found.plan.waves())),
+        () -> Json.bytes(found::writeTo));
   }
 }

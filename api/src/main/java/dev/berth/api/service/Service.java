@@ -41,6 +41,8 @@ public final class Service implements AutoCloseable {
   private final Events events = new Events();
   private final Jobs jobs = new Jobs(events);
   private final Operations operations;
+  private final Rollouts rollouts;
+  private final RolloutWatch waves;
   private final RuleWatch rules;
   private final Metrics metrics;
   private volatile boolean ready;
@@ -48,7 +50,10 @@ public final class Service implements AutoCloseable {
   /** Takes over the store. Nothing runs before {@link #start}. */
   public Service(ServedStore store, RuleBook book, RuleWatch.Sources sources, LoopOptions options) {
     loop = new SchedulingLoop(store, firings.countIn(book), options);
-    operations = new Operations(loop, store, jobs);
+    rollouts = new Rollouts(loop, store, new RolloutRegister(store.rollouts(), loop, events));
+    waves = new RolloutWatch(rollouts);
+    loop.observe(waves);
+    operations = new Operations(loop, store, jobs, rollouts);
     this.store = store;
     rules = new RuleWatch(sources, loop, store, events, firings);
     metrics = new Metrics(loop, rules);
@@ -71,6 +76,7 @@ public final class Service implements AutoCloseable {
    * @throws BadInputException for a bad seed, of which nothing is then stored
    */
   public void start(List<Source> seed) {
+    rollouts.register().load();
     loop.start();
     CompletableFuture<?> loaded = store.feed(loop);
     if (!seed.isEmpty() && store.objects().isEmpty()) {
@@ -89,6 +95,7 @@ public final class Service implements AutoCloseable {
       warmUp();
     }
     rules.start();
+    waves.start();
     ready = true;
   }
 
@@ -124,6 +131,10 @@ public final class Service implements AutoCloseable {
 
   public Operations operations() {
     return operations;
+  }
+
+  public Rollouts rollouts() {
+    return rollouts;
   }
 
   public Events events() {
@@ -205,6 +216,7 @@ public final class Service implements AutoCloseable {
     drain();
     rules.close();
     jobs.close();
+    waves.close();
     store.stop();
     loop.close();
     metrics.close();

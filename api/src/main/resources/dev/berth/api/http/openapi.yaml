@@ -201,6 +201,30 @@ components:
       required: [items]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Job"}}
+    Rollout:
+      type: object
+      required: [id, kind, created, state, goals, waves, approved, done, reasons, cordoned]
+      properties:
+        id: {type: string}
+        kind: {enum: [rebalance, undo]}
+        created: {type: string, format: date-time}
+        state: {enum: [awaiting-approval, running, waiting, paused, stale, cancelled, done]}
+        goals: {type: array, items: {type: string}}
+        waves: {type: integer}
+        approved: {type: integer, description: How many waves may run.}
+        done: {type: integer, description: How many waves have been committed.}
+        reasons: {type: array, items: {type: string}, description: 'What the next wave waits for, or why it is stale or cancelled.'}
+        cordoned: {type: array, items: {type: string}, description: 'The clusters that it cordoned or, for an undo, uncordons.'}
+        replaces: {type: string, description: 'The rollout that it undoes, or whose remainder it is.'}
+        result: {type: object, description: The plan as it was reviewed.}
+    RolloutPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Rollout"}}
+    Cordon:
+      type: object
+      properties: {name: {type: string}, cordoned: {type: boolean}}
     States:
       type: object
       description: How many workloads are placed, adrift, partial, pending and suspended.
@@ -231,6 +255,7 @@ components:
               zones: {$ref: "#/components/schemas/Texts"}
               labels: {$ref: "#/components/schemas/Labels"}
               ready: {type: boolean}
+              cordoned: {type: boolean}
               terminating: {type: boolean}
               taints: {$ref: "#/components/schemas/Texts"}
               workloads: {type: integer}

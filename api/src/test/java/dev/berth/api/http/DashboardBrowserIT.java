@@ -244,7 +244,7 @@ class DashboardBrowserIT {
         .enter("input[type=password]", WRITE)
         .click("Sign in")
         .click("Approve all")
-        .sees("Apply 2 waves at once?")
+        .sees("Apply 2 waves in turn?")
         .click("Apply")
         .sees("Every wave of this plan has been committed");
   }

@@ -191,6 +191,26 @@ class ApplyIT {
   }
 
   @Test
+  void aDeletedBindingIsLeftOutOfAResumedRunAndOfItsUndo() {
+    running("web", 1, BY_ROOM, "[{name: a, replicas: 1}]");
+    Bound early = running("early", 1, BY_ROOM, "[{name: a, replicas: 1}]");
+    Bound late = running("late", 1, BY_ROOM, "[{name: a, replicas: 1}]");
+    save("rebalance", "--goal", "drain=a");
+    controllers.sick.add("b");
+    halts();
+    plane.delete(early.path());
+    controllers.sick.clear();
+
+    applies(plan);
+    plane.delete(late.path());
+    Cli back = berth("", "apply", undo, "--yes");
+
+    assertThat(back.exitCode()).as(back.err()).isZero();
+    assertThat(back.err()).contains("moves/late has been deleted, and is left out");
+    assertThat(layouts()).endsWith("web a:1");
+  }
+
+  @Test
   void anOldCopyOutlastsAHealthReportFromBeforeTheMove() {
     Bound web = running("web", 4, BY_ROOM, "[{name: a, replicas: 2}, {name: b, replicas: 2}]");
     save("rebalance", "--goal", "drain=a");

@@ -11,6 +11,9 @@ import java.util.TreeMap;
 /** A member cluster. An absent provider or region is empty. */
 @AutoValue
 public abstract class Cluster implements ClusterSet {
+  /** The annotation that, as "true", closes a cluster to new work. */
+  public static final String CORDONED = "berth.dev/cordoned";
+
   Cluster() {}
 
   public abstract String name();
@@ -29,6 +32,17 @@ public abstract class Cluster implements ClusterSet {
 
   /** Whether it has a deletion timestamp. */
   public abstract boolean terminating();
+
+  public final boolean cordoned() {
+    return "true".equals(annotations().get(CORDONED));
+  }
+
+  /** The same cluster with no cordon. */
+  public final Cluster uncordoned() {
+    Map<String, String> others = new TreeMap<>(annotations());
+    others.remove(CORDONED);
+    return toBuilder().annotations(others).build();
+  }
 
   /** False if it has a Ready condition that is not true. */
   public abstract boolean ready();

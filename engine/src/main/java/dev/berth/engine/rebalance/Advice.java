@@ -52,7 +52,9 @@ final class Advice {
           notes.add("Still on " + goal.argument() + ": " + Wording.some(staying) + ".");
         }
         notes.add(
-            "Taint " + goal.argument() + " with NoSchedule first, or work will go back to it.");
+            "Work goes back to "
+                + goal.argument()
+                + " unless it is cordoned or tainted. The standalone service cordons it when you approve.");
       }
     }
     return notes;

@@ -39,4 +39,9 @@ public record Move(
   public boolean disturbs() {
     return !from.isEmpty();
   }
+
+  /** What runs in the middle of it: both layouts or, if it dips, what they have in common. */
+  public List<Share> midway() {
+    return Itinerary.meanwhile(this);
+  }
 }

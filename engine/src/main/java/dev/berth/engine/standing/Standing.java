@@ -49,6 +49,7 @@ public final class Standing {
   private final Set<WorkloadId> resized = new TreeSet<>();
   private final Set<WorkloadId> failing = new HashSet<>();
   private RuleBook rules;
+  private HeldRoom heldRoom = HeldRoom.NONE;
   private boolean whole;
   private int failuresLeft;
 
@@ -70,6 +71,11 @@ public final class Standing {
   public void removeCluster(String name) {
     site(name).report(null);
     tidy(name);
+  }
+
+  /** Keeps room for a rollout, in the place of any that was kept before. */
+  public void hold(HeldRoom room) {
+    heldRoom = room;
   }
 
   public void put(Quota quota) {
@@ -256,6 +262,7 @@ public final class Standing {
     if (aside != null && waiting != null) {
       aside.impose(fleet, rulings, waiting, batch);
     }
+    heldRoom.impose(fleet, rulings, workloads, batch);
     rulings.beside(usage.outside(fleet, rulings, batch));
     return new Excerpt(fleet, rulings, ids);
   }

@@ -7,8 +7,8 @@ import { ruleLink } from './links.js';
 const TONES = new Map(Object.entries({
   placed: 'good', moved: 'good', ready: 'good', done: 'good', created: 'good',
   partial: 'warn', adrift: 'warn', skipped: 'warn', waiting: 'warn',
-  pending: 'bad', stranded: 'bad', failed: 'bad', unhealthy: 'bad',
-  suspended: 'info', running: 'info', updated: 'info',
+  pending: 'bad', stale: 'bad', stranded: 'bad', failed: 'bad', unhealthy: 'bad',
+  paused: 'info', suspended: 'info', running: 'info', updated: 'info',
 }));
 
 export const statusBadge = (status) => badge(capital(status), TONES.get(status.toLowerCase()));

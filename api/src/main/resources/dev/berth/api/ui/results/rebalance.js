@@ -37,6 +37,13 @@ export function rebalanceResult(operation) {
   ];
 }
 
+export function undoResult({ notes, waves }) {
+  return [
+    notes.length > 0 && callout('info', 'Notes', list(notes)),
+    waves.length > 0 ? wavesCard(waves) : card('Moves', null, empty('Nothing to take back')),
+  ];
+}
+
 function stayingCard(goals) {
   const rows = goals.filter(({ goal }) => goal !== 'place-pending').flatMap(({ goal, staying }) => staying.map((each) => ({ ...each, goal })));
   return rows.length > 0 && card('What stays', null, pagedTable('stay', [

@@ -1,30 +1,74 @@
 import { h } from '../../lib/dom.js';
-import { count, number } from '../../lib/format.js';
-import { callout } from '../../parts/layout.js';
+import { capital, count, number } from '../../lib/format.js';
+import { href } from '../../lib/location.js';
+import { callout, list } from '../../parts/layout.js';
+import { statusBadge } from '../../parts/placement.js';
 import { attempt, confirmed, writeButton } from '../actions.js';
 import { post } from '../api.js';
 import { session, whyReadOnly } from '../session.js';
 
-/** The buttons that commit a rebalance: its next wave, or all that are left. */
-export function approval({ id, appliedWaves = [] }, waves, outcome, applied) {
-  const left = d3.range(1, waves.length + 1).filter((wave) => !appliedWaves.includes(wave));
-  if (waves.length === 0) return null;
-  if (left.length === 0) return callout('good', 'Applied', 'Every wave of this plan has been committed.');
-  const approve = (chosen, params) => attempt(outcome, async () => {
-    const moves = chosen.flatMap((wave) => waves[wave - 1].moves);
+const ADVICE = {
+  'awaiting-approval': "Room is held for the waves that are left. Let each wave's work become healthy before the next.",
+  running: 'The approved waves are being committed.',
+  waiting: 'It goes on by itself once the clusters report the room, which is held for it.',
+  paused: 'No further wave starts. Its room stays held.',
+  stale: 'The fleet has changed, so no room is held for it any more.',
+  cancelled: 'What it has moved stays where it is.',
+  done: 'Every wave of this plan has been committed.',
+};
+
+export const rolloutBadge = ({ state }) => statusBadge(state.replace('-', ' '));
+
+/** Where a plan's rollout stands, and what can be done with it. `rollout` is missing until a job is approved. */
+export function approval(id, { waves, goals = [] }, rollout, outcome, changed) {
+  const { state = 'awaiting-approval', approved = 0, done = 0, reasons = [], cordoned = [], kind } = rollout ?? {};
+  const drained = goals.filter(({ goal }) => goal.startsWith('drain=')).map(({ goal }) => goal.slice('drain='.length));
+  const standalone = session.mode === 'standalone';
+  const [verb, clusters] = kind === 'undo' ? ['uncordons', cordoned] : ['cordons', standalone ? drained : []];
+  if (waves.length === 0 && clusters.length === 0 && !rollout) return null;
+
+  const act = (action, question) => attempt(outcome, async () => {
+    if (question && !await confirmed(...question)) return;
+    const answer = await post(['rollouts', id, action]);
+    if (answer.id === id) changed();
+    else window.location.hash = href(['operations', answer.id]);
+  });
+  const approve = (last) => attempt(outcome, async () => {
+    const moves = waves.slice(approved, last).flatMap((wave) => wave.moves);
     const dips = moves.filter((move) => move.dip).length;
     const text = `This changes ${count(moves.length, 'binding')}${dips > 0 ? `, and ${number(dips)} of them will dip` : ''}. `
-      + 'The moves are verified again first, and nothing changes if they no longer hold.';
-    if (await confirmed(chosen.length > 1 ? `Apply ${chosen.length} waves at once?` : `Apply wave ${chosen[0]}?`, text, 'Apply')) {
-      await post(['jobs', id, 'apply'], params);
-      applied();
+      + (approved === 0 && clusters.length > 0 ? `It ${verb} ${clusters.join(', ')}. ` : '')
+      + 'Each wave waits for its room and is verified again first.';
+    const title = last === 0 ? 'Apply the plan?' : last - approved > 1 ? `Apply ${last - approved} waves in turn?` : `Apply wave ${last}?`;
+    if (await confirmed(title, text, 'Apply')) {
+      await post(['rollouts', id, 'approve'], last > 0 ? { wave: last } : {}).finally(changed);
     }
   });
-  const advice = left.length > 1 ? "Let each wave's work become healthy before the next." : 'Review the moves below first.';
-  return h('section.card.approval',
-    h('div', h('h2', `${number(waves.length - left.length)} of ${count(waves.length, 'wave')} applied`), h('p.muted', whyReadOnly() || advice)),
-    h('div.actions',
-      // On a control plane, each wave has to be healthy before the next.
-      left.length > 1 && session.mode === 'standalone' && writeButton('all', 'Approve all', approve(left, {})),
-      writeButton('next', `Approve wave ${left[0]}`, approve([left[0]], { wave: left[0] }), { style: 'primary' })));
+
+  const open = state !== 'done' && state !== 'cancelled';
+  const halted = state === 'paused' || state === 'stale';
+  const approvable = open && !halted && (approved < waves.length || waves.length === 0);
+  const replannable = kind === 'rebalance' && ['waiting', 'paused', 'stale', 'cancelled'].includes(state);
+  return [
+    h('section.card.approval',
+      h('div',
+        h('h2', `${number(done)} of ${count(waves.length, 'wave')} applied `, rollout && rolloutBadge(rollout)),
+        h('p.muted', (open && whyReadOnly()) || (open && approved === 0 ? 'Review the moves below first.' : ADVICE[state])),
+        kind === 'rebalance' && cordoned.length > 0 && h('p.muted', 'It cordoned ',
+          cordoned.map((name, at) => [at > 0 && ', ', h('a', { href: href(['fleet', name]) }, name)]), '.')),
+      h('div.actions',
+        (done > 0 || (kind === 'rebalance' && cordoned.length > 0)) && writeButton('undo', 'Plan an undo', act('undo')),
+        rollout && open && writeButton('end', 'End the rollout',
+          act('cancel', ['End the rollout?', 'What has moved stays, and the room that is held goes to other work.', 'End it'])),
+        open && !halted && approved > 0 && writeButton('pause', 'Pause', act('pause')),
+        replannable && writeButton('replan', 'Plan the remainder again', act('replan'), { style: state === 'stale' ? 'primary' : '' }),
+        halted && writeButton('resume', state === 'stale' ? 'Try again' : 'Resume', act('resume'), { style: state === 'paused' ? 'primary' : '' }),
+        // On a control plane, each wave has to be healthy before the next.
+        approvable && standalone && waves.length - approved > 1 && writeButton('all', 'Approve all', approve(waves.length)),
+        approvable && (standalone || approved === done) && writeButton('next', waves.length === 0 ? 'Approve' : `Approve wave ${approved + 1}`,
+          approve(Math.min(approved + 1, waves.length)), { style: 'primary' }))),
+    state === 'waiting' && callout('warn', `Wave ${done + 1} waits for room`, list(reasons)),
+    state === 'stale' && callout('bad', `Wave ${done + 1} is stale`, list(reasons)),
+    state === 'cancelled' && callout('info', capital(reasons[0] ?? 'it was cancelled')),
+  ];
 }

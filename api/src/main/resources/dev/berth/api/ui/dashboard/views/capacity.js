@@ -6,11 +6,12 @@ import { amountOf, amountText, resourceNames } from '../../lib/resources.js';
 import { card, empty, legend } from '../../parts/layout.js';
 
 /** [text, tone] */
-export function health({ ready, terminating, taints }) {
+export function health({ ready, terminating, cordoned, taints }) {
   const tainted = (key) => taints.some((taint) => taint.startsWith(`cluster.karmada.io/${key}`));
   if (terminating) return ['Being deleted', 'bad'];
   if (tainted('unreachable')) return ['Unreachable', 'bad'];
   if (!ready || tainted('not-ready')) return ['Not ready', 'bad'];
+  if (cordoned) return ['Cordoned', 'warn'];
   return taints.length > 0 ? ['Tainted', 'warn'] : ['Healthy', 'good'];
 }
 

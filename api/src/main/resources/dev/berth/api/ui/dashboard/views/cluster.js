@@ -1,12 +1,14 @@
 import { h } from '../../lib/dom.js';
-import { count, number } from '../../lib/format.js';
+import { capital, count, number } from '../../lib/format.js';
 import { href, param } from '../../lib/location.js';
 import { resourcesText } from '../../lib/resources.js';
 import { badge, card, chips, columns, empty, facts, heading, labelChips } from '../../parts/layout.js';
 import { table } from '../../parts/table.js';
-import { get, Problem } from '../api.js';
+import { attempt, writeButton } from '../actions.js';
+import { get, post, Problem } from '../api.js';
 import { live } from '../live.js';
 import { serverPager } from '../paging.js';
+import { session } from '../session.js';
 import { capacityCard, health } from './capacity.js';
 
 export function clusterView(name) {
@@ -15,6 +17,8 @@ export function clusterView(name) {
     if (!cluster) throw new Problem(404, { detail: `there is no cluster ${name}` });
     return { cluster, nodes: cluster.nodes > 0 && await get(['fleet', name, 'nodes'], { limit: 50, continue: param('after') }) };
   }
+  const outcome = h('div');
+  const cordonButton = (action) => writeButton('cordon', capital(action), attempt(outcome, () => post(['fleet', name, action]).then(page.reload)));
   const page = live(load, ({ cluster, nodes }) => [
     heading([name, ' ', badge(...health(cluster))], {
       above: h('a', { href: href(['fleet']) }, 'Fleet'),
@@ -22,8 +26,10 @@ export function clusterView(name) {
         h('a.button', { href: href(['workloads'], { cluster: name }) }, count(cluster.workloads, 'workload')),
         h('a.button', { href: href(['operations'], { lose: name }) }, 'Drill its loss'),
         h('a.button', { href: href(['operations'], { goals: `drain=${name}` }) }, 'Plan a drain'),
+        session.mode === 'standalone' && cordonButton(cluster.cordoned ? 'uncordon' : 'cordon'),
       ],
     }),
+    outcome,
     columns(capacityCard([cluster]), card('About', null, facts(
       ['Provider', cluster.provider],
       ['Region', cluster.region],

@@ -1,9 +1,9 @@
 import { h } from '../../lib/dom.js';
-import { capital, moment, number } from '../../lib/format.js';
+import { capital, count, moment, number } from '../../lib/format.js';
 import { href } from '../../lib/location.js';
 import { callout, card, heading } from '../../parts/layout.js';
 import { drillHeadline, drillResult } from '../../results/drill.js';
-import { rebalanceHeadline, rebalanceResult } from '../../results/rebalance.js';
+import { rebalanceHeadline, rebalanceResult, undoResult } from '../../results/rebalance.js';
 import { attempt, writeButton } from '../actions.js';
 import { get, post, Problem } from '../api.js';
 import { live } from '../live.js';
@@ -12,6 +12,7 @@ import { approval } from './approval.js';
 
 const KINDS = {
   rebalance: { headline: rebalanceHeadline, body: rebalanceResult, unit: 'bindings placed' },
+  undo: { headline: ({ waves }) => `Undo in ${count(waves.length, 'wave')}`, body: undoResult },
   drill: { headline: drillHeadline, body: drillResult, unit: 'losses tried' },
 };
 
@@ -22,11 +23,14 @@ export function jobView(id) {
   // A result can be large and never changes, so it is fetched and drawn once. The list has all else.
   let [result, body] = [null, null];
   async function load() {
-    const job = (await get(['jobs'])).items.find((each) => each.id === id);
-    if (!job && !result) throw new Problem(404, { detail: 'the server keeps only its last eight jobs, and none across a restart' });
+    const [jobs, rollouts] = await Promise.all([get(['jobs']), get(['rollouts'])]);
+    const rollout = rollouts.items.find((each) => each.id === id);
+    // An undo is a rollout that no job has planned.
+    const job = jobs.items.find((each) => each.id === id) ?? (rollout && { ...rollout, state: 'done' });
+    if (!job && !result) throw new Problem(404, { detail: 'the server keeps only its last eight jobs, and across a restart only those that were approved' });
     if (!job) throw new Problem(410, { title: 'The server no longer has this job' });
-    if (job.state === 'done') result ??= (await get(['jobs', id])).result;
-    return job;
+    if (job.state === 'done') result ??= (await get([rollout ? 'rollouts' : 'jobs', id])).result;
+    return { ...job, rollout };
   }
   const page = live(load, (job) => {
     const kind = KINDS[job.kind];
@@ -39,7 +43,7 @@ export function jobView(id) {
       underWay(job) && progress(job, kind.unit, cancel),
       job.state === 'failed' && callout('bad', 'The job failed', h('p', capital(job.error ?? ''))),
       job.state === 'cancelled' && callout('info', 'The job was cancelled'),
-      result?.waves && approval(job, result.waves, outcome, page.reload),
+      result?.waves && approval(id, result, job.rollout, outcome, page.reload),
       body,
     ];
   }, { pace: 300, polls: underWay });

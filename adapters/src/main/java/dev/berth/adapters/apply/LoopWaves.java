@@ -1,0 +1,246 @@
+package dev.berth.adapters.apply;
+
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.loop.SchedulingLoop;
+import dev.berth.adapters.saved.ObjectVersion;
+import dev.berth.adapters.saved.SavedPlan;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.rebalance.Enactment;
+import dev.berth.engine.rebalance.Move;
+import dev.berth.engine.rebalance.Wave;
+import dev.berth.engine.rules.RuleBook;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Carries out a plan's waves through a scheduling loop, each as one verified commit. */
+public final class LoopWaves implements WaveTarget {
+  /** The decisions that are due, or else the room that they lack. */
+  private record Check(List<Decision> decisions, List<String> lacks) {}
+
+  private final SchedulingLoop loop;
+  private final Function<ObjectKey, Optional<KubeObject>> objects;
+  private final SavedPlan plan;
+  private final Set<String> drained;
+  private final Map<ObjectKey, String> digests = new HashMap<>();
+  private final List<Decision> written = new ArrayList<>();
+
+  /**
+   * @param objects those of the loop's store
+   * @param drained the clusters that the plan empties
+   */
+  public LoopWaves(
+      SchedulingLoop loop,
+      Function<ObjectKey, Optional<KubeObject>> objects,
+      SavedPlan plan,
+      Set<String> drained) {
+    this.loop = loop;
+    this.objects = objects;
+    this.plan = plan;
+    this.drained = drained;
+    for (ObjectVersion each : plan.objects()) {
+      digests.put(each.object(), each.digest());
+    }
+  }
+
+  /** All that it has committed. */
+  public List<Decision> written() {
+    return List.copyOf(written);
+  }
+
+  @Override
+  public List<String> carryOut(int number, Wave wave) {
+    // Away from the loop first, since a wave may wait through many reports.
+    List<String> lacks = lacks(number, List.of(wave), Set.of());
+    return lacks.isEmpty() ? commit(number, List.of(wave)) : lacks;
+  }
+
+  /**
+   * The room that waves lack, if they were made together. It changes nothing.
+   *
+   * @param number of the first of them, from 1
+   * @param uncordoned clusters to take as open
+   * @throws HaltException if they are stale
+   */
+  public List<String> lacks(int number, List<Wave> waves, Set<String> uncordoned) {
+    return check(number, waves, fleet(uncordoned), loop.rules()).lacks;
+  }
+
+  /**
+   * Makes the moves of waves in one commit, or gives what they wait for.
+   *
+   * @throws HaltException if they are stale
+   */
+  public List<String> commit(int number, List<Wave> waves) {
+    AtomicReference<Check> found = new AtomicReference<>(new Check(List.of(), List.of()));
+    List<Decision> made =
+        await(
+            loop.enact(
+                (fleet, rules) -> {
+                  found.set(check(number, waves, fleet, rules));
+                  return found.get().decisions;
+                }));
+    written.addAll(made);
+    return made.size() < found.get().decisions.size()
+        ? List.of("a binding that changed while it was written")
+        : found.get().lacks;
+  }
+
+  private Check check(int number, List<Wave> waves, Fleet fleet, RuleBook rules) {
+    if (!rules.hash().equals(plan.rules())) {
+      throw stale(number, List.of("the rules have changed since the plan was made"));
+    }
+    List<Move> ahead = ahead(number, waves, fleet);
+    if (ahead.isEmpty()) {
+      return new Check(List.of(), List.of());
+    }
+    Enactment enactment = enactment(ahead, fleet, rules);
+    if (!enactment.objections().isEmpty()) {
+      List<String> whateverTheRoom = enactment(ahead, unused(fleet), rules).objections();
+      if (!whateverTheRoom.isEmpty()) {
+        throw stale(number, whateverTheRoom);
+      }
+      return new Check(List.of(), enactment.objections());
+    }
+    Map<WorkloadId, Shift> meanwhile = new HashMap<>();
+    ahead.forEach(move -> meanwhile.put(move.workload(), Shift.of(move).midway(move.dip())));
+    List<String> lacks = waves.size() == 1 ? new Room(fleet, rules).lacks(meanwhile) : List.of();
+    return new Check(lacks.isEmpty() ? enactment.decisions() : List.of(), lacks);
+  }
+
+  private Enactment enactment(List<Move> moves, Fleet fleet, RuleBook rules) {
+    return Enactment.of(
+        moves, id -> plan.particulars(id).toTerm(), drained, undoes(), fleet, rules);
+  }
+
+  private boolean undoes() {
+    return plan.command().equals(Review.UNDO);
+  }
+
+  /** The moves that are still to be made. Once a plan has begun, a deleted binding is no fault. */
+  private List<Move> ahead(int number, List<Wave> waves, Fleet fleet) {
+    Map<WorkloadId, Workload> workloads = byId(fleet);
+    List<Move> ahead = new ArrayList<>();
+    List<String> stale = new ArrayList<>();
+    for (Wave wave : waves) {
+      for (Move move : wave.moves()) {
+        Workload now = workloads.get(move.workload());
+        if (now == null) {
+          if (number == 1 && !undoes()) {
+            stale.add(move.workload() + " has been deleted");
+          }
+        } else if (!made(move, now)) {
+          if (new Shift(now.clusters(), move.from()).none() && unchanged(now.id())) {
+            ahead.add(move);
+          } else {
+            stale.add(now + " has changed");
+          }
+        }
+      }
+    }
+    if (!stale.isEmpty()) {
+      throw stale(number, stale);
+    }
+    return ahead;
+  }
+
+  /** What was pending may have been placed before its room was held. */
+  private static boolean made(Move move, Workload now) {
+    return new Shift(now.clusters(), move.to()).none() || (move.from().isEmpty() && now.running());
+  }
+
+  private boolean unchanged(WorkloadId id) {
+    ObjectKey key = ObjectKey.of(id);
+    return objects
+        .apply(key)
+        .filter(now -> SavedPlan.version(now, true).digest().equals(digests.get(key)))
+        .isPresent();
+  }
+
+  /**
+   * The way back from the moves that have been made, and that still stand.
+   *
+   * @param done how many waves have been carried out
+   * @param uncordoned the clusters that going back opens again
+   * @param warnings is told of each binding that it leaves out
+   */
+  public SavedPlan undo(int done, Set<String> uncordoned, Consumer<String> warnings) {
+    Fleet fleet = fleet(uncordoned);
+    RuleBook rules = loop.rules();
+    Map<WorkloadId, Workload> workloads = byId(fleet);
+    Set<WorkloadId> leftOut = new HashSet<>(plan.moved());
+    for (Wave wave : plan.waves().subList(0, done)) {
+      for (Move move : wave.moves()) {
+        Workload now = workloads.get(move.workload());
+        if (now == null) {
+          warnings.accept(UndoPlan.leftOut(move.workload(), "it has been deleted"));
+        } else if (now.finished()) {
+          warnings.accept(UndoPlan.leftOut(now.id(), "it has finished"));
+        } else if (new Shift(now.clusters(), move.to()).none() && unchanged(now.id())) {
+          leftOut.remove(now.id());
+        } else if (!new Shift(now.clusters(), move.from()).none()) {
+          warnings.accept(UndoPlan.leftOut(now.id(), "it has changed since it moved"));
+        }
+      }
+    }
+    SavedPlan made = plan.without(leftOut);
+    Forecast forecast = new Forecast(fleet, made.moved(), rules, () -> rules, id -> false);
+    return UndoPlan.of(made, forecast, objects, warnings).under(rules.hash());
+  }
+
+  private Fleet fleet(Set<String> uncordoned) {
+    Fleet fleet = await(loop.fleet());
+    return withClusters(fleet, each -> uncordoned.contains(each.name()) ? each.uncordoned() : each);
+  }
+
+  /** The fleet as if all its room were free, so that only what no report can mend is found. */
+  private static Fleet unused(Fleet fleet) {
+    return withClusters(
+        fleet,
+        each ->
+            each.toBuilder()
+                .used(Resources.NONE)
+                .nodes(List.of())
+                .grades(List.of())
+                .quotas(List.of())
+                .build());
+  }
+
+  private static Fleet withClusters(Fleet fleet, Function<Cluster, Cluster> change) {
+    return Fleet.of(
+        fleet.clusters().stream().map(change).toList(), fleet.workloads(), fleet.quotas());
+  }
+
+  private static Map<WorkloadId, Workload> byId(Fleet fleet) {
+    Map<WorkloadId, Workload> workloads = new HashMap<>();
+    fleet.workloads().forEach(each -> workloads.put(each.id(), each));
+    return workloads;
+  }
+
+  private static HaltException stale(int number, List<String> reasons) {
+    return new HaltException("wave " + number + " is stale", reasons, false);
+  }
+
+  private static <T> T await(CompletableFuture<T> future) {
+    try {
+      return future.join();
+    } catch (CompletionException failed) {
+      throw failed.getCause() instanceof RuntimeException cause ? cause : failed;
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package dev.berth.api.http;
+
+import dev.berth.api.service.Json;
+import dev.berth.api.service.Rollouts;
+import dev.berth.api.service.Service;
+import dev.berth.api.service.StoredRollout;
+import dev.berth.api.service.Tokens.Access;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.HttpStatus;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.MutableHttpResponse;
+import io.micronaut.http.annotation.Consumes;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.Post;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Approved plans, and how far they have come. */
+@Controller("/v1/rollouts")
+final class RolloutController {
+  private final Service service;
+  private final Rollouts rollouts;
+  private final Requests requests;
+
+  RolloutController(Service service, Requests requests) {
+    this.service = service;
+    this.rollouts = service.rollouts();
+    this.requests = requests;
+  }
+
+  @Api(
+      value = "Lists the rollouts, oldest first, without their plans.",
+      access = Access.READ,
+      answer = "RolloutPage")
+  @Get
+  HttpResponse<byte[]> list(HttpRequest<?> request) {
+    return Pages.of(
+        request,
+        rollouts.register().all().stream(),
+        rollout -> List.of(rollout.id()),
+        (rollout, out) -> Json.object(rollout::writeFields).writeTo(out));
+  }
+
+  @Api(
+      value = "Gives a rollout's progress, what it waits for, and its plan.",
+      access = Access.READ,
+      answer = "Rollout")
+  @Get("/{id}")
+  CompletableFuture<HttpResponse<byte[]>> get(String id) {
+    return with(
+        id,
+        rollout ->
+            Requests.json(
+                Json.object(
+                    out -> {
+                      rollout.writeFields(out);
+                      out.writeFieldName("result");
+                      Json.raw(rollouts.stored(rollout).result().get(), out);
+                    })));
+  }
+
+  @Api(
+      value = "Approves the waves of a rebalance job or a rollout: up to one, or all.",
+      access = Access.WRITE,
+      query = Parameter.WAVE,
+      answer = "Rollout")
+  @Post("/{id}/approve")
+  @Consumes(MediaType.ALL)
+  CompletableFuture<HttpResponse<byte[]>> approve(HttpRequest<?> request, String id) {
+    Rollouts.Reviewed reviewed =
+        service
+            .operations()
+            .reviewed(id)
+            .orElseThrow(() -> Refusal.notFound("job or rollout " + id));
+    return CompletableFuture.supplyAsync(
+        () -> answer(rollouts.approve(reviewed, Parameter.wave(request)).rollout()),
+        requests.workers());
+  }
+
+  @Api(
+      value = "Starts no further wave, and keeps the room held.",
+      access = Access.WRITE,
+      answer = "Rollout")
+  @Post("/{id}/pause")
+  @Consumes(MediaType.ALL)
+  CompletableFuture<HttpResponse<byte[]>> pause(String id) {
+    return with(id, rollout -> answer(rollouts.pause(rollout)));
+  }
+
+  @Api(
+      value = "Goes on with the waves that are approved.",
+      access = Access.WRITE,
+      answer = "Rollout")
+  @Post("/{id}/resume")
+  @Consumes(MediaType.ALL)
+  CompletableFuture<HttpResponse<byte[]>> resume(String id) {
+    return with(id, rollout -> answer(rollouts.resume(rollout).rollout()));
+  }
+
+  @Api(
+      value = "Ends a rollout where it is, and frees its room.",
+      access = Access.WRITE,
+      answer = "Rollout")
+  @Post("/{id}/cancel")
+  @Consumes(MediaType.ALL)
+  CompletableFuture<HttpResponse<byte[]>> cancel(String id) {
+    return with(id, rollout -> answer(rollouts.cancel(rollout)));
+  }
+
+  @Api(
+      value = "Pauses a rollout, and proposes another that takes its moves back.",
+      access = Access.WRITE,
+      answer = "Rollout",
+      status = 201)
+  @Post("/{id}/undo")
+  @Consumes(MediaType.ALL)
+  CompletableFuture<HttpResponse<byte[]>> undo(String id) {
+    return with(
+        id,
+        rollout -> {
+          StoredRollout undo = rollouts.undo(rollout);
+          return answer(undo)
+              .status(HttpStatus.CREATED)
+              .header("Location", "/v1/rollouts/" + undo.id());
+        });
+  }
+
+  @Api(
+      value = "Pauses a rollout, and starts a job that plans its remainder again.",
+      access = Access.WRITE,
+      answer = "Job",
+      status = 202)
+  @Post("/{id}/replan")
+  @Consumes(MediaType.ALL)
+  CompletableFuture<HttpResponse<byte[]>> replan(String id) {
+    return with(
+        id,
+        rollout ->
+            JobController.accepted(
+                service.operations().rebalance(rollouts.remainder(rollout), id)));
+  }
+
+  private CompletableFuture<HttpResponse<byte[]>> with(
+      String id, Function<StoredRollout, HttpResponse<byte[]>> work) {
+    StoredRollout rollout =
+        rollouts.register().find(id).orElseThrow(() -> Refusal.notFound("rollout " + id));
+    return CompletableFuture.supplyAsync(() -> work.apply(rollout), requests.workers());
+  }
+
+  private static MutableHttpResponse<byte[]> answer(StoredRollout rollout) {
+    return Requests.json(Json.object(rollout::writeFields));
+  }
+}
