@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,6 +32,7 @@ public final class RolloutRegister {
   private final SchedulingLoop loop;
   private final Events events;
   private HeldRoom held = HeldRoom.NONE;
+  private boolean changingOver;
 
   RolloutRegister(RolloutStore store, SchedulingLoop loop, Events events) {
     this.store = store;
@@ -98,9 +100,22 @@ public final class RolloutRegister {
     events.publish("rollout", out -> Json.raw(fields, out));
   }
 
-  /** Holds the room of the rollout that is under way, and no other. */
-  void holdRoom() {
-    hold(underWay().map(RolloutRegister::room).orElse(HeldRoom.NONE));
+  /** Holds a rollout's room throughout the writes that put it in another's place. */
+  StoredRollout changeOverTo(StoredRollout next, Supplier<StoredRollout> writes) {
+    hold(room(next));
+    changingOver = true;
+    try {
+      return writes.get();
+    } finally {
+      changingOver = false;
+      holdRoom();
+    }
+  }
+
+  private void holdRoom() {
+    if (!changingOver) {
+      hold(underWay().map(RolloutRegister::room).orElse(HeldRoom.NONE));
+    }
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The loop takes its calls in order.

@@ -105,30 +105,36 @@ public final class Rollouts {
     }
     store.checkMayMove(last - before.done());
     LoopWaves target = target(rollout);
-    if (!before.underWay()) {
-      checkStart(rollout, target, atOnce);
-      register
-          .underWay()
-          .ifPresent(other -> end(other, "rollout " + reviewed.rollout().id() + " took its place"));
-      register
-          .find(rollout.replaces())
-          .filter(each -> !each.progress().over())
-          .ifPresent(other -> end(other, "rollout " + reviewed.rollout().id() + " took its place"));
-    }
-    StoredRollout approved = rollout.with(before.approve(last));
-    if (before.approved() == 0) {
-      approved = setCordons(approved);
-    }
-    if (register.find(rollout.id()).isEmpty()) {
-      register.add(approved, reviewed.result().get());
+    StoredRollout wanted = rollout.with(before.approve(last));
+    StoredRollout approved;
+    if (before.underWay()) {
+      approved = register.update(wanted);
     } else {
-      register.update(approved);
+      checkStart(rollout, target, atOnce);
+      approved =
+          register.changeOverTo(
+              wanted, () -> start(wanted, before.approved() == 0, reviewed.result()));
     }
     StoredRollout after = advance(approved, target, atOnce);
     if (after.progress().state() == State.STALE && target.written().isEmpty()) {
       throw stale(after.progress().reasons());
     }
     return new Outcome(after, target.written());
+  }
+
+  private StoredRollout start(StoredRollout wanted, boolean first, Supplier<byte[]> result) {
+    register.all().stream()
+        .filter(
+            other ->
+                other.progress().underWay()
+                    || (other.id().equals(wanted.replaces()) && !other.progress().over()))
+        .forEach(other -> end(other, "rollout " + wanted.id() + " took its place"));
+    StoredRollout rollout = first ? setCordons(wanted) : wanted;
+    if (register.find(rollout.id()).isPresent()) {
+      return register.update(rollout);
+    }
+    register.add(rollout, result.get());
+    return rollout;
   }
 
   /** A plan that cannot begin is refused with nothing changed. Only an undo may wait to begin. */
@@ -211,10 +217,9 @@ public final class Rollouts {
     if (progress.over() || progress.approved() == 0) {
       throw conflict(rollout);
     }
-    if (progress.approved() > progress.done()) {
-      return approve(stored(rollout), OptionalInt.of(progress.approved()));
-    }
-    return new Outcome(register.update(rollout.with(progress.approve(0))), List.of());
+    return progress.approved() > progress.done()
+        ? approve(stored(rollout), OptionalInt.of(progress.approved()))
+        : new Outcome(register.update(rollout.with(progress.approve(0))), List.of());
   }
 
   /** Ends it where it is, and frees its room. What has moved stays, and so does a cordon. */
