@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -205,7 +206,13 @@ public final class LoopWaves implements WaveTarget {
 
   private Fleet fleet(Set<String> uncordoned) {
     Fleet fleet = await(loop.fleet());
-    return withClusters(fleet, each -> uncordoned.contains(each.name()) ? each.uncordoned() : each);
+    return withClusters(fleet, each -> uncordoned.contains(each.name()) ? opened(each) : each);
+  }
+
+  private static Cluster opened(Cluster cluster) {
+    Map<String, String> others = new TreeMap<>(cluster.annotations());
+    others.remove(Cluster.CORDONED);
+    return cluster.toBuilder().annotations(others).build();
   }
 
   /** The fleet as if all its room were free, so that only what no report can mend is found. */

@@ -37,13 +37,6 @@ public abstract class Cluster implements ClusterSet {
     return "true".equals(annotations().get(CORDONED));
   }
 
-  /** The same cluster with no cordon. */
-  public final Cluster uncordoned() {
-    Map<String, String> others = new TreeMap<>(annotations());
-    others.remove(CORDONED);
-    return toBuilder().annotations(others).build();
-  }
-
   /** False if it has a Ready condition that is not true. */
   public abstract boolean ready();
 
