@@ -6,6 +6,7 @@ import static dev.berth.api.http.TestServer.eventually;
 import static dev.berth.api.http.TestServer.ok;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.adapters.input.Source;
 import dev.berth.adapters.loop.LoopOptions;
 import dev.berth.adapters.loop.StoreException;
 import dev.berth.adapters.rules.RuleLoader;
@@ -16,6 +17,7 @@ import dev.berth.api.service.RuleWatch;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens;
 import dev.berth.engine.plan.PlanOptions;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
@@ -146,9 +148,12 @@ class ReloadTest {
             RuleWatch.Sources.of(List.of(rules), List.of()),
             LoopOptions.of(PlanOptions.defaults()))) {
       service.start(
-          Requests.sources(
-              (cluster("paris", 9, 0) + binding("ns", "waits", 1, ""))
-                  .getBytes(StandardCharsets.UTF_8)));
+          List.of(
+              Source.of(
+                  Requests.BODY,
+                  new ByteArrayInputStream(
+                      (cluster("paris", 9, 0) + binding("ns", "waits", 1, ""))
+                          .getBytes(StandardCharsets.UTF_8)))));
       String before = service.loop().rules().hash();
       full.set(true);
       mount(Fleets.DENY_PARIS.replace("paris", "oslo"));
