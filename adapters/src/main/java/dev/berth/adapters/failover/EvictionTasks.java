@@ -14,6 +14,7 @@ import dev.berth.engine.plan.ClusterUse;
 import dev.berth.engine.plan.Plan;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +25,11 @@ import java.util.stream.Collectors;
 
 /** Writes a failover as bindings, with the eviction tasks that Karmada's controllers act on. */
 public final class EvictionTasks {
+  /** How long a task that sets no time waits for the new copy to be healthy, as in Karmada. */
+  public static final Duration GRACE = Duration.ofMinutes(10);
+
+  public static final String PRODUCER = "berth";
+
   private EvictionTasks() {}
 
   /** Every binding of the input is written; those that do not move are as they were. */
@@ -64,7 +70,7 @@ public final class EvictionTasks {
     Map<String, Object> task = new TreeMap<>();
     task.put("fromCluster", eviction.cluster());
     task.put("purgeMode", Words.of(handling.purgeMode()));
-    task.put("producer", "berth");
+    task.put("producer", PRODUCER);
     task.put("message", eviction.reason());
     task.put("creationTimestamp", now.toString());
     task.put(

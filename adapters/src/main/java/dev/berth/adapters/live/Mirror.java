@@ -181,7 +181,8 @@ final class Mirror {
         && !(old.labels().equals(cluster.labels()) && old.taints().equals(cluster.taints()))) {
       meters.queued("ClusterChanged");
     }
-    return new Change.ClusterReported(cluster, reportTime(object));
+    return new Change.ClusterReported(
+        cluster, reportTime(object), old != null && old.used().equals(cluster.used()));
   }
 
   /** The status of a cluster that is not ready is an old one. */

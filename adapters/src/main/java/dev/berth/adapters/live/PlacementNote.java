@@ -10,6 +10,7 @@ import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.standing.Reservation;
+import dev.berth.engine.standing.Reservations;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
@@ -130,6 +131,11 @@ record PlacementNote(Instant time, String term, List<Reservation> reservations) 
               each ->
                   each.since().isAfter(overdue)
                       || !reports(workload, each.cluster(), Report::applied))
+          .map(
+              each ->
+                  Reservations.runs(workload, each.cluster(), clusters.get(each.cluster()))
+                      ? each.runningSince(Reservation.UNDATED)
+                      : each)
           .toList();
     }
     Instant scheduled = BindingFields.time(binding, "status.lastScheduledTime");

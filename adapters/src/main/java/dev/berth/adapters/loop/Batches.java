@@ -35,6 +35,7 @@ final class Batches {
   private final LoopOptions options;
   private final Observer observer;
   private final Starvation starvation;
+  private final Failovers failovers;
 
   private int failuresLeft;
 
@@ -44,6 +45,7 @@ final class Batches {
     this.options = options;
     this.observer = observer;
     this.starvation = starvation;
+    failovers = new Failovers(books, options);
   }
 
   /**
@@ -55,7 +57,7 @@ final class Batches {
     if (batch.isEmpty()) {
       commit(List.of(), List.of(), Set.of(), Duration.ZERO, false, sink);
     } else {
-      decide(batch, turn.asked(), sink);
+      decide(batch, turn.asked(), null, sink);
     }
   }
 
@@ -84,14 +86,30 @@ final class Batches {
         : excerpt;
   }
 
-  private void decide(List<Workload> batch, Set<WorkloadId> asked, Consumer<Decision> sink) {
+  /**
+   * Decides a batch. Evictions that are due go first, in a commit of their own.
+   *
+   * @param stranded what could not be evicted; null until that has been tried
+   */
+  private void decide(
+      List<Workload> batch,
+      Set<WorkloadId> asked,
+      @Nullable Map<WorkloadId, Decision> stranded,
+      Consumer<Decision> sink) {
     long start = System.nanoTime();
     List<Decision> all;
     List<Decision> own;
     try {
       Excerpt excerpt = books.standing.excerpt(batch, starvation.setAside());
       // After a failure the batch is only cut down, so that the binding to blame is found.
-      excerpt = failuresLeft == MOST_FAILURES ? withOutranking(excerpt) : excerpt;
+      excerpt =
+          failuresLeft == MOST_FAILURES && stranded == null ? withOutranking(excerpt) : excerpt;
+      Set<WorkloadId> due =
+          stranded == null && store.failsOver() ? failovers.due(excerpt) : Set.of();
+      if (!due.isEmpty()) {
+        failOver(due, excerpt.batch(), asked, sink);
+        return;
+      }
       long ruled = System.nanoTime();
       Plan plan =
           Planner.plan(
@@ -99,7 +117,9 @@ final class Batches {
       observer.planned(
           Duration.ofNanos(ruled - start), Duration.ofNanos(System.nanoTime() - ruled));
       all = plan.decisions();
-      own = excerpt.decisions(plan);
+      own = excerpt.decisions(plan).stream().map(each -> orStranded(each, stranded)).toList();
+    } catch (StoreException unwritten) {
+      throw unwritten;
     } catch (RuntimeException failure) {
       if (failuresLeft == MOST_FAILURES) {
         observer.failed(failure);
@@ -107,14 +127,57 @@ final class Batches {
       }
       // One binding that a rule trips over must not keep the others waiting.
       if (--failuresLeft > 0 && batch.size() > 1) {
-        decide(batch.subList(0, batch.size() / 2), asked, sink);
-        decide(batch.subList(batch.size() / 2, batch.size()), asked, sink);
+        decide(current(batch.subList(0, batch.size() / 2)), asked, stranded, sink);
+        decide(current(batch.subList(batch.size() / 2, batch.size())), asked, stranded, sink);
         return;
       }
-      own = batch.stream().map(each -> undecided(each, failure)).toList();
+      own = current(batch).stream().map(each -> undecided(each, failure)).toList();
       all = own;
     }
     commit(own, all, asked, Duration.ofNanos(System.nanoTime() - start), false, sink);
+  }
+
+  /** A failover in an earlier part of the batch may have taken some of them along. */
+  private List<Workload> current(List<Workload> some) {
+    return some.stream()
+        .map(each -> Objects.requireNonNull(books.entry(each.id())).workload())
+        .toList();
+  }
+
+  private void failOver(
+      Set<WorkloadId> due, Set<WorkloadId> batch, Set<WorkloadId> asked, Consumer<Decision> sink) {
+    long start = System.nanoTime();
+    Failovers.Outcome outcome =
+        failovers.plan(withDependents(books.standing.withPeers(due)), starvation.setAside());
+    Set<WorkloadId> rest = new TreeSet<>(batch);
+    List<Decision> moves = outcome.moves();
+    if (!moves.isEmpty()) {
+      commit(
+          moves,
+          moves,
+          asked,
+          Duration.ofNanos(System.nanoTime() - start),
+          false,
+          outcome.tasks(),
+          sink);
+      moves.forEach(each -> rest.addAll(books.standing.dependents(each.workload().id())));
+      moves.forEach(each -> rest.remove(each.workload().id()));
+    }
+    if (!rest.isEmpty()) {
+      decide(
+          rest.stream().map(id -> Objects.requireNonNull(books.entry(id)).workload()).toList(),
+          asked,
+          outcome.stranded(),
+          sink);
+    }
+  }
+
+  /** Its owner's change may still go through, though its eviction cannot. */
+  private static Decision orStranded(
+      Decision decision, @Nullable Map<WorkloadId, Decision> stranded) {
+    return stranded == null || decision.changed() || decision.status() == Status.SUSPENDED
+        ? decision
+        : stranded.getOrDefault(decision.workload().id(), decision);
   }
 
   private static Decision undecided(Workload workload, RuntimeException failure) {
@@ -134,6 +197,17 @@ final class Batches {
       Duration planning,
       boolean reviewed,
       Consumer<Decision> sink) {
+    commit(own, all, asked, planning, reviewed, Map.of(), sink);
+  }
+
+  private void commit(
+      List<Decision> own,
+      List<Decision> all,
+      Set<WorkloadId> asked,
+      Duration planning,
+      boolean reviewed,
+      Map<WorkloadId, List<Map<String, Object>>> evictions,
+      Consumer<Decision> sink) {
     long start = System.nanoTime();
     Instant now = options.clock().instant();
     Map<WorkloadId, Store.Write> writes = new LinkedHashMap<>();
@@ -146,7 +220,8 @@ final class Batches {
       }
       if (asked.contains(workload.id())
           || newsworthy.contains(workload.id())
-          || leavesTraces(workload)) {
+          || leavesTraces(workload)
+          || (store.failsOver() && !workload.evictedFrom().isEmpty())) {
         List<Share> after = decision.changed() ? decision.clusters() : workload.clusters();
         writes.put(
             workload.id(),
@@ -154,7 +229,8 @@ final class Batches {
                 decision,
                 entry.stored().version(),
                 Reservations.after(books.standing, workload, after, now),
-                books.standing.groups(workload.id())));
+                books.standing.groups(workload.id()),
+                evictions.getOrDefault(workload.id(), List.of())));
       }
     }
     Map<WorkloadId, Stored> written =
@@ -162,12 +238,12 @@ final class Batches {
             new Store.Commit(
                 List.copyOf(writes.values()),
                 all,
-                new TreeMap<>(books.credited),
+                new TreeMap<>(books.account.unsaved),
                 books.rulesHash,
                 now,
                 books.standing.clusters(),
                 reviewed));
-    books.credited.clear();
+    books.account.unsaved.clear();
     List<Decision> news = new ArrayList<>();
     for (Decision decision : own) {
       WorkloadId id = decision.workload().id();
@@ -186,6 +262,9 @@ final class Batches {
       }
       books.record(decision, stored, write == null ? List.of() : write.reservations(), now);
       starvation.decided(decision);
+      if (stored != null && store.failsOver()) {
+        failovers.written(decision, stored.workload(), now);
+      }
       sink.accept(decision);
       if (newsworthy.contains(id)) {
         news.add(decision);

@@ -10,15 +10,16 @@ import dev.berth.engine.plan.Status;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.standing.HeldRoom;
 import dev.berth.engine.standing.Reservation;
-import dev.berth.engine.standing.Reservations;
 import dev.berth.engine.standing.Standing;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +31,8 @@ final class Books {
   final Standing standing;
   final Agenda agenda = new Agenda();
   final FleetState state = new FleetState();
-
-  /** Reservations that changed without a decision, and that the store has not been told of. */
-  final Map<WorkloadId, List<Reservation>> credited = new TreeMap<>();
+  final Account account;
+  final Deadlines deadlines = new Deadlines();
 
   String rulesHash;
 
@@ -46,6 +46,7 @@ final class Books {
   Books(RuleBook rules, LoopOptions options) {
     this.options = options;
     standing = new Standing(rules);
+    account = new Account(standing, options);
     rulesHash = rules.hash();
     rulesSeeAll = !rules.wholeFleetRules().isEmpty();
   }
@@ -74,7 +75,12 @@ final class Books {
     } else if (change instanceof Change.BindingRemoved removed) {
       remove(removed.id());
     } else if (change instanceof Change.ClusterReported report) {
-      report(report.cluster(), report.at());
+      report(report);
+    } else if (change instanceof Change.StatusRepeated repeated) {
+      FleetState.Entry entry = entry(repeated.id());
+      if (entry != null) {
+        account.statusRepeated(entry.workload());
+      }
     } else if (change instanceof Change.ClusterRemoved removed) {
       standing.removeCluster(removed.name());
       urgeResidents(removed.name());
@@ -96,12 +102,7 @@ final class Books {
 
     if (old == null || set.binding().version() > old.stored().version()) {
       Workload workload = continuing(old, set.binding().workload());
-      List<Reservation> held =
-          set.reservations() != null ? set.reservations() : carriedOver(old, workload);
-      standing.put(workload, held);
-      if (!standing.reservations(id).equals(held)) {
-        credited.put(id, standing.reservations(id));
-      }
+      account.changed(old == null ? null : old.workload(), workload, set.reservations());
       reviewParents(old == null ? null : old.workload(), workload);
       state.put(
           new FleetState.Entry(
@@ -192,17 +193,6 @@ final class Books {
         : now.toBuilder().runningNeeds(resized ? was : null).build();
   }
 
-  /** Someone else may have moved it, and what they added is not in any report either. */
-  private List<Reservation> carriedOver(FleetState.@Nullable Entry old, Workload now) {
-    if (old == null || old.workload().clusters().equals(now.clusters())) {
-      return standing.reservations(now.id());
-    }
-    List<Reservation> held =
-        Reservations.after(standing, old.workload(), now.clusters(), options.clock().instant());
-    credited.put(now.id(), held);
-    return held;
-  }
-
   private static boolean frees(Workload was, Workload now) {
     return was.running()
         && !(was.clusters().equals(now.clusters())
@@ -219,23 +209,35 @@ final class Books {
     FleetState.Entry old = state.remove(id);
     standing.remove(id);
     agenda.drop(id);
-    credited.remove(id);
+    account.unsaved.remove(id);
+    deadlines.forget(id);
     reviewParents(old == null ? null : old.workload(), null);
     if (rulesSeeAll || (old != null && old.workload().running())) {
       agenda.wake();
     }
   }
 
-  private void report(Cluster cluster, Instant at) {
+  /** Takes in what time alone has brought about. */
+  void tick() {
+    Instant now = options.clock().instant();
+    if (account.sweep(now)) {
+      agenda.wake();
+    }
+    deadlines.takeDue(now).forEach(id -> agenda.urge(Objects.requireNonNull(entry(id)).workload()));
+  }
+
+  /** How long until {@link #tick} has something to do. */
+  Optional<Duration> untilDue() {
+    return Stream.concat(account.nextSweep().stream(), deadlines.next().stream())
+        .filter(each -> !paused)
+        .min(Comparator.naturalOrder())
+        .map(due -> Duration.between(options.clock().instant(), due));
+  }
+
+  private void report(Change.ClusterReported report) {
+    Cluster cluster = report.cluster();
     Cluster old = standing.reported(cluster.name());
-    Map<WorkloadId, List<Reservation>> changed =
-        Reservations.afterReport(standing, cluster, at.minus(options.reportWithin()));
-    changed.forEach(
-        (id, held) -> {
-          standing.reserve(id, held);
-          credited.put(id, held);
-        });
-    if (!changed.isEmpty() || !cluster.equals(old)) {
+    if (account.reported(report) || !cluster.equals(old)) {
       standing.put(cluster);
       agenda.wake();
     }
@@ -278,7 +280,7 @@ final class Books {
     FleetState.Entry old = Objects.requireNonNull(entry(id));
     Stored stored = written == null ? old.stored() : written;
     if (written != null) {
-      standing.put(written.workload(), held);
+      account.written(old.workload(), written.workload(), held);
     }
     boolean waits = decision.status() == Status.PENDING || decision.status() == Status.PARTIAL;
     Instant since = waits ? Objects.requireNonNullElse(old.waitingSince(), now) : null;

@@ -18,8 +18,19 @@ public sealed interface Change {
     BACKGROUND
   }
 
-  /** A cluster as it reported itself at that time. */
-  record ClusterReported(Cluster cluster, Instant at) implements Change {}
+  /**
+   * A cluster as it reported itself at that time.
+   *
+   * @param repeated whether its use is only taken to be the same, as it has told of no other
+   */
+  record ClusterReported(Cluster cluster, Instant at, boolean repeated) implements Change {
+    public ClusterReported(Cluster cluster, Instant at) {
+      this(cluster, at, false);
+    }
+  }
+
+  /** A binding's status has been sent again as it was, and so is true of today. */
+  record StatusRepeated(WorkloadId id) implements Change {}
 
   /** A cluster is gone. What ran on it keeps its entry. */
   record ClusterRemoved(String name) implements Change {}

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -154,7 +155,7 @@ public final class SchedulingLoop implements AutoCloseable {
     books.take(change);
     if (change instanceof Change.BindingRemoved removed) {
       starvation.forget(removed.id());
-    } else if (!(change instanceof Change.BindingSet)) {
+    } else if (!(change instanceof Change.BindingSet || change instanceof Change.StatusRepeated)) {
       starvation.circumstancesChanged();
     }
     observer.changed(change);
@@ -275,7 +276,8 @@ public final class SchedulingLoop implements AutoCloseable {
       if (books.paused || (books.agenda.idle() && waiters.isEmpty())) {
         // Now, so that the next request need not wait for it.
         books.standing.survey();
-        Task next = inbox.poll(retry.nanosLeft(), TimeUnit.NANOSECONDS);
+        long due = books.untilDue().map(TimeUnit.NANOSECONDS::convert).orElse(Long.MAX_VALUE);
+        Task next = inbox.poll(Math.min(due, retry.nanosLeft()), TimeUnit.NANOSECONDS);
         if (next != null) {
           arrived.add(next);
         }
@@ -298,6 +300,7 @@ public final class SchedulingLoop implements AutoCloseable {
   }
 
   private void turn() {
+    books.tick();
     Agenda.Turn turn = books.agenda.next();
     Map<WorkloadId, Decision> decided = new HashMap<>();
     try {

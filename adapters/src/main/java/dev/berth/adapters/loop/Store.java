@@ -18,9 +18,14 @@ public interface Store {
    *
    * @param reservations all that the binding holds once this is written
    * @param groups equal for the members of a group
+   * @param evictions the eviction tasks that it gains
    */
   record Write(
-      Decision decision, long version, List<Reservation> reservations, List<Object> groups) {}
+      Decision decision,
+      long version,
+      List<Reservation> reservations,
+      List<Object> groups,
+      List<Map<String, Object>> evictions) {}
 
   /**
    * A verified batch. It may be empty, and then only asks that earlier changes be durable.
@@ -50,4 +55,9 @@ public interface Store {
    *     submission
    */
   Map<WorkloadId, Stored> commit(Commit commit);
+
+  /** Whether the loop is to evict work itself. On a control plane, Karmada's controllers do. */
+  default boolean failsOver() {
+    return false;
+  }
 }

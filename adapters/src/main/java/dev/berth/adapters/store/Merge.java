@@ -28,11 +28,14 @@ final class Merge {
               : old.at("metadata.creationTimestamp").value();
       merged = merged.with(created, "metadata", "creationTimestamp");
     }
+    if (sent.key().role() == ObjectKey.Role.CLUSTER) {
+      merged = Evictions.withDatedTaints(merged, old, now);
+    }
     if (stored == null || old == null || version.equals(Long.toString(stored.version()))) {
       return merged;
     }
     if (sent.key().role() == ObjectKey.Role.BINDING) {
-      merged = merged.inPlaceOf(old);
+      merged = Evictions.withTasksOf(old, merged.inPlaceOf(old));
     }
     if (!version.isEmpty() && !Arrays.equals(merged.json(), stored.json())) {
       throw stale(stored, version);

@@ -175,14 +175,38 @@ public final class ObjectStore implements ServedStore {
   public synchronized Applied apply(
       List<KubeObject> objects, boolean dryRun, Consumer<Applied> check) {
     Instant now = loop().options().clock().instant();
-    return change(
-        objects.stream()
-            .map(cordons::keptOn)
-            .map(each -> Merge.of(each, catalog.row(each.key()), now))
-            .toList(),
-        List.of(),
-        dryRun,
-        check);
+    Applied applied =
+        change(
+            objects.stream().map(cordons::keptOn).map(each -> Merge.of(each, catalog.row(each.key()), now)).toList(),
+            List.of(),
+            dryRun,
+            check);
+    if (!dryRun) {
+      repeatStatuses(objects, applied);
+    }
+    return applied;
+  }
+
+  /** After a quick rescale, the status that shows a binding running is the one that it had. */
+  private void repeatStatuses(List<KubeObject> sent, Applied applied) {
+    Set<Applied.Outcome> outcomes = Set.copyOf(applied.objects());
+    List<Change.StatusRepeated> repeated =
+        sent.stream()
+            .filter(
+                each ->
+                    outcomes.contains(new Applied.Outcome(each.key(), Applied.Result.UNCHANGED)))
+            .filter(
+                each -> each.key().role() == ObjectKey.Role.BINDING && !each.reports().isEmpty())
+            .map(each -> new Change.StatusRepeated(each.key().id()))
+            .toList();
+    if (!repeated.isEmpty()) {
+      var unused = loop().submit(repeated);
+    }
+  }
+
+  @Override
+  public boolean failsOver() {
+    return true;
   }
 
   @Override
@@ -355,7 +379,9 @@ public final class ObjectStore implements ServedStore {
     Map<Row, Write> changed = new LinkedHashMap<>();
     for (Write write : writes) {
       Row old = Objects.requireNonNull(catalog.row(ObjectKey.of(write.decision().workload().id())));
-      KubeObject binding = decide.apply(old.object(), write.decision());
+      KubeObject binding =
+          Evictions.advanced(
+              decide.apply(old.object(), write.decision()), write.evictions(), commit.time());
       if (commit.reviewed() && write.decision().changed()) {
         binding = KubeObjects.scheduledAt(binding, loop().options().clock().instant());
       }

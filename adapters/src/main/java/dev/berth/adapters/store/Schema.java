@@ -27,7 +27,8 @@ final class Schema {
           List.of(
               "CREATE TABLE rollouts (id TEXT PRIMARY KEY, progress BLOB NOT NULL)",
               "CREATE TABLE rollout_plans (id TEXT PRIMARY KEY, plan BLOB NOT NULL, result BLOB NOT NULL)",
-              "CREATE TABLE cordons (cluster TEXT PRIMARY KEY) WITHOUT ROWID"));
+              "CREATE TABLE cordons (cluster TEXT PRIMARY KEY) WITHOUT ROWID"),
+          List.of("ALTER TABLE reservations ADD COLUMN running TEXT"));
 
   private Schema() {}
 

@@ -80,8 +80,9 @@ final class Tables {
                         decode(row.getString(4)),
                         row.getInt(5),
                         decode(row.getString(6)),
-                        Instant.parse(row.getString(7)))),
-            "SELECT namespace, name, cluster, amounts, units, mark, since FROM reservations")
+                        Instant.parse(row.getString(7)),
+                        row.getString(8) == null ? null : Instant.parse(row.getString(8)))),
+            "SELECT namespace, name, cluster, amounts, units, mark, since, running FROM reservations")
         .stream()
         .collect(
             Collectors.groupingBy(
@@ -92,14 +93,15 @@ final class Tables {
     database.update("DELETE FROM reservations" + BY_BINDING, id.namespace(), id.name());
     for (Reservation each : held) {
       database.update(
-          "INSERT INTO reservations VALUES (?, ?, ?, ?, ?, ?, ?)",
+          "INSERT INTO reservations VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, ''))",
           id.namespace(),
           id.name(),
           each.cluster(),
           encode(each.amounts()),
           each.units(),
           encode(each.mark()),
-          each.since().toString());
+          each.since().toString(),
+          Objects.toString(each.running(), ""));
     }
   }
 

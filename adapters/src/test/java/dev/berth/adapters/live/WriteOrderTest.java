@@ -37,7 +37,8 @@ class WriteOrderTest {
         Decision.builder(workload, Status.PLACED).clusters(shares(after)).build(),
         1,
         List.of(),
-        List.of(groups));
+        List.of(groups),
+        List.of());
   }
 
   private static int[] on(int... counts) {

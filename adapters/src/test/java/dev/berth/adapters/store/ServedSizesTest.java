@@ -74,6 +74,27 @@ class ServedSizesTest {
   }
 
   @Test
+  void anOverrideThatEnlargesARunningCopyIsReservedToo() {
+    try (Desk desk = new Desk(data)) {
+      desk.apply(Desk.cluster(10, 0) + RANGE + WEB);
+      desk.apply(OVERRIDE);
+      assertThat(desk.report(0)).isEqualTo(8);
+    }
+  }
+
+  @Test
+  void roomIsSetAsideAtTheOverriddenSize() {
+    try (Desk desk = new Desk(data)) {
+      desk.apply(Desk.cluster(10, 6) + RANGE + OVERRIDE + WEB);
+      desk.passMinutes(6);
+      assertThat(desk.schedule("small", 1)).isEqualTo(Status.PENDING);
+      assertThat(desk.loop.state().setAside().orElseThrow().amounts().values())
+          .extracting(each -> each.amount("cpu"))
+          .containsExactly(8.0);
+    }
+  }
+
+  @Test
   void limitsOfEarlierBatchesCountAgainstAQuota() {
     try (Desk desk = new Desk(data)) {
       desk.apply(

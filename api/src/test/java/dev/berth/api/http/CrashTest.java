@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.rules.RuleLoader;
-import dev.berth.api.Berth;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Share;
@@ -18,7 +17,6 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
-import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -75,9 +73,9 @@ class CrashTest {
     Path seed = Files.writeString(data.resolve("clusters.yaml"), CLUSTERS);
     ExecutorService clients = Executors.newFixedThreadPool(CLIENTS);
     for (int life = 0; life <= KILLS; life++) {
-      Process server = start(seed);
+      Process server = ServerProcess.start(data, seed);
       try {
-        URI uri = awaitReady(server);
+        URI uri = ServerProcess.awaitReady(server);
         check(uri);
         if (life < KILLS) {
           CountDownLatch enough = new CountDownLatch(40 + moments.nextInt(60));
@@ -98,40 +96,6 @@ class CrashTest {
     clients.shutdown();
     assertThat(promised).isNotEmpty();
     assertThat(deleted).isNotEmpty();
-  }
-
-  private Process start(Path seed) throws IOException {
-    return new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-Dberth.cache=" + System.getProperty("berth.cache"),
-            "-Dorg.sqlite.tmpdir=" + data,
-            "-cp",
-            System.getProperty("java.class.path"),
-            Berth.class.getName(),
-            "serve",
-            "--port",
-            "0",
-            "--solver",
-            "fast",
-            "--data",
-            data.toString(),
-            "-f",
-            seed.toString())
-        .redirectErrorStream(true)
-        .start();
-  }
-
-  private static URI awaitReady(Process server) throws IOException {
-    BufferedReader log = server.inputReader(StandardCharsets.UTF_8);
-    for (String line = log.readLine(); line != null; line = log.readLine()) {
-      String message = line.startsWith("{") ? TestServer.json(line).get("message").asText() : "";
-      if (message.startsWith("listening on ")) {
-        return URI.create(message.substring("listening on ".length()));
-      }
-    }
-    throw new AssertionError("the server ended before it was ready");
   }
 
   /** Schedules, and deletes once much is there, until the server is gone. */

@@ -30,6 +30,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +45,15 @@ public final class Failover {
    */
   public static FailoverPlan plan(
       Fleet given, RuleBook book, Situation situation, PlanOptions options) {
+    return planUnder(given, book.at(situation.now())::evaluate, situation, options);
+  }
+
+  /** The same, for a caller that adds to what the rules say about each state of the fleet. */
+  public static FailoverPlan planUnder(
+      Fleet given, Function<Fleet, Rulings> rules, Situation situation, PlanOptions options) {
     requireVerified(options);
     Fleet fleet = situation.tainted(given);
-    Standing standing = new Standing(fleet, book.at(situation.now()));
+    Standing standing = new Standing(fleet, rules);
     Timetable timetable = new Timetable(standing, situation);
     Evacuation.Result result = Evacuation.run(standing, timetable.leavers(), Set.of(), options);
     Map<WorkloadId, Displaced> displaced = new TreeMap<>();
@@ -95,7 +102,7 @@ public final class Failover {
         .forEach(leaver -> evicted.put(leaver.id(), leaver.evicted()));
     Fleet fleet = Attempt.replaced(standing.fleet(), standing.fleet().clusters(), evicted);
     return new Services(
-        fleet, evicted.isEmpty() ? standing.rulings() : standing.book().evaluate(fleet), decisions);
+        fleet, evicted.isEmpty() ? standing.rulings() : standing.evaluate(fleet), decisions);
   }
 
   private static @Nullable Displaced displaced(Decision service, @Nullable Displaced known) {
@@ -125,7 +132,7 @@ public final class Failover {
                         .workload(evicted.getOrDefault(each.workload().id(), each.workload()))
                         .build())
             .toList();
-    Rulings rulings = Attempt.scoped(fleet, standing.book().evaluate(fleet), evicted);
+    Rulings rulings = Attempt.scoped(fleet, standing.evaluate(fleet), evicted);
     List<Wave> ordered =
         Rebalancer.inWaves(fleet, rulings, result.plan().toBuilder().decisions(decisions).build())
             .waves();

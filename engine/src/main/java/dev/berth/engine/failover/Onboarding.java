@@ -73,7 +73,7 @@ public final class Onboarding {
     OnboardingApis apis = new OnboardingApis(standing.fleet(), clusters, order);
     while (true) {
       Fleet fleet = apis.fleet();
-      Rulings rulings = standing.book().evaluate(fleet);
+      Rulings rulings = standing.evaluate(fleet);
       Scope.holdOthers(fleet, rulings, workload -> !held.contains(workload.id()));
       Plan plan = Planner.plan(fleet, rulings, options);
       if (apis.retract(plan)) {

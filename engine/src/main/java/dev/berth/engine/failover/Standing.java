@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,7 +39,7 @@ final class Standing {
   }
 
   private final Fleet fleet;
-  private final RuleBook book;
+  private final Function<Fleet, Rulings> book;
   private final Rulings rulings;
   private final Map<String, Resources> added;
   private final Map<String, Cluster> clusters = new HashMap<>();
@@ -46,10 +47,15 @@ final class Standing {
   private final Map<WorkloadId, List<Verdict.Member>> memberships = new HashMap<>();
 
   Standing(Fleet fleet, RuleBook book) {
-    this(fleet, book, book.evaluate(fleet), Map.of());
+    this(fleet, book::evaluate);
   }
 
-  private Standing(Fleet fleet, RuleBook book, Rulings given, Map<String, Resources> added) {
+  Standing(Fleet fleet, Function<Fleet, Rulings> book) {
+    this(fleet, book, book.apply(fleet), Map.of());
+  }
+
+  private Standing(
+      Fleet fleet, Function<Fleet, Rulings> book, Rulings given, Map<String, Resources> added) {
     this.added = added;
     this.fleet = fleet;
     this.book = book;
@@ -69,10 +75,6 @@ final class Standing {
     return fleet;
   }
 
-  RuleBook book() {
-    return book;
-  }
-
   Rulings rulings() {
     return rulings;
   }
@@ -84,7 +86,7 @@ final class Standing {
 
   /** What the rules say about a later state of the fleet. */
   Rulings evaluate(Fleet later) {
-    Rulings said = book.evaluate(later);
+    Rulings said = book.apply(later);
     said.firing("drill", true);
     for (Cluster cluster : later.clusters()) {
       Resources more = added.get(cluster.name());

@@ -4,19 +4,14 @@ import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Verdict;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** Reads the rules' verdicts against the clock: who has to leave now, and who will later. */
 final class Timetable {
-  /** A longer wait is as good as for ever, and would overflow a time. */
-  private static final long LONGEST_SECONDS = Duration.ofDays(365_000).toSeconds();
-
   private final Situation situation;
   private final List<Leaver> leavers = new ArrayList<>();
   private final List<Eviction> upcoming = new ArrayList<>();
@@ -78,8 +73,7 @@ final class Timetable {
 
   private Instant deadline(Verdict.Evict verdict) {
     Instant unrecorded = verdict.unhealthy() ? situation.unhealthySince() : situation.now();
-    return Objects.requireNonNullElse(verdict.since(), unrecorded)
-        .plusSeconds(Math.max(0, Math.min(LONGEST_SECONDS, verdict.seconds())));
+    return verdict.deadline(unrecorded);
   }
 
   /** With no time to wait, an unhealthy copy has been so for long enough once it is seen. */

@@ -24,6 +24,24 @@ public record Report(
     return none ? 0 : replicas;
   }
 
+  /** Whether the copy has that many replicas running, all of its latest spec. */
+  public boolean runs(int replicas) {
+    if (!message.isEmpty()
+        || count("observedGeneration", Long.MAX_VALUE) < count("generation", 0)) {
+      return false;
+    }
+    if (count("active", -1) >= 0) {
+      return count("active", 0) + count("succeeded", 0) >= replicas;
+    }
+    long ready =
+        count("readyReplicas", health.equals("Healthy") ? count("replicas", replicas) : -1);
+    return Math.min(ready, count("updatedReplicas", ready)) >= replicas;
+  }
+
+  private long count(String key, long otherwise) {
+    return field(List.of(key)) instanceof Number number ? number.longValue() : otherwise;
+  }
+
   @Nullable Object field(List<String> path) {
     Object value = status;
     for (String key : path) {

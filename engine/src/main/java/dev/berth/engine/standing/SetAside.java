@@ -5,6 +5,7 @@ import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
@@ -47,13 +48,12 @@ public record SetAside(WorkloadId owner, int priority, SortedMap<String, Resourc
           trial.decisions(Planner.plan(trial.fleet(), trial.rulings(), options)).get(0);
       if (decision.status() != Status.PENDING) {
         SortedMap<String, Resources> amounts = new TreeMap<>();
-        decision
-            .clusters()
-            .forEach(
-                each ->
-                    amounts.put(
-                        each.cluster(),
-                        workload.requests().times(workload.needs().unitsOf(each.replicas()))));
+        for (Share each : decision.clusters()) {
+          Cluster cluster = standing.reported(each.cluster());
+          if (cluster != null) {
+            amounts.put(cluster.name(), workload.sizeOn(cluster).footprint(each.replicas()));
+          }
+        }
         return step == STEPS
             ? Optional.empty()
             : Optional.of(new SetAside(workload.id(), decision.priority(), amounts));

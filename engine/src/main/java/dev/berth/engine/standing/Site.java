@@ -8,6 +8,7 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,7 +51,12 @@ final class Site {
   }
 
   Resources reserved() {
-    return reserved.positive();
+    boolean summed = reported != null && !reported.useKnown() && !NodeRoom.known(reported);
+    return summed ? Resources.NONE : reserved.positive();
+  }
+
+  boolean promisedSince(Instant time) {
+    return held.values().stream().anyMatch(each -> !each.reservation.since().isBefore(time));
   }
 
   /** Whether it is a name that nothing mentions any more. */

@@ -12,6 +12,7 @@ import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleException;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdicts;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -198,6 +200,12 @@ public final class Standing {
     return site == null ? Map.of() : site.reservations();
   }
 
+  /** Whether the cluster has a reservation that is no older than this. */
+  public boolean promisedSince(String cluster, Instant time) {
+    Site site = sites.get(cluster);
+    return site != null && site.promisedSince(time);
+  }
+
   public Set<WorkloadId> residents(String cluster) {
     Site site = sites.get(cluster);
     return site == null ? Set.of() : Collections.unmodifiableSet(site.residents());
@@ -226,6 +234,25 @@ public final class Standing {
     return ties.groupsOf(id);
   }
 
+  /** These workloads, and the running ones that any chain of groups ties to them. */
+  public Set<WorkloadId> withPeers(Set<WorkloadId> ids) {
+    survey();
+    Set<WorkloadId> all = new HashSet<>(ids);
+    Set<Object> walked = new HashSet<>();
+    for (Collection<WorkloadId> last = ids; !last.isEmpty(); ) {
+      Set<Object> groups =
+          last.stream()
+              .flatMap(id -> groups(id).stream())
+              .filter(walked::add)
+              .collect(Collectors.toSet());
+      last =
+          ties.peers(groups)
+              .filter(id -> Objects.requireNonNull(workloads.get(id)).running() && all.add(id))
+              .toList();
+    }
+    return all;
+  }
+
   /** Everything, for work that needs everything. */
   public Fleet fleet() {
     return Fleet.of(clusters(), workloads.values(), quotas.values());
@@ -252,7 +279,23 @@ public final class Standing {
         .forEach(each -> listed.putIfAbsent(each.id(), each));
     Fleet fleet =
         Fleet.of(clusters().stream().map(asIf).toList(), listed.values(), quotas.values());
-    Rulings rulings = rules.evaluate(fleet);
+    return new Excerpt(fleet, judge(rules, fleet, batch, ids, aside), ids);
+  }
+
+  /** What the rules say at a given time about an excerpt's fleet, or a later state of it. */
+  public Function<Fleet, Rulings> judging(
+      Collection<Workload> batch, @Nullable SetAside aside, Instant now) {
+    Set<WorkloadId> ids = batch.stream().map(Workload::id).collect(Collectors.toSet());
+    return fleet -> judge(rules.at(now), fleet, batch, ids, aside);
+  }
+
+  private Rulings judge(
+      RuleBook book,
+      Fleet fleet,
+      Collection<Workload> batch,
+      Set<WorkloadId> ids,
+      @Nullable SetAside aside) {
+    Rulings rulings = book.evaluate(fleet);
     rulings.firing("", true);
     Verdicts verdicts = new Verdicts(rulings);
     fleet.workloads().stream()
@@ -264,7 +307,7 @@ public final class Standing {
     }
     heldRoom.impose(fleet, rulings, workloads, batch);
     rulings.beside(usage.outside(fleet, rulings, batch));
-    return new Excerpt(fleet, rulings, ids);
+    return rulings;
   }
 
   @SuppressWarnings("ReferenceEquality")

@@ -6,6 +6,7 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.WorkloadId;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -144,7 +145,16 @@ public sealed interface Verdict {
    */
   record Evict(
       Cluster cluster, boolean unhealthy, @Nullable Instant since, long seconds, Reason reason)
-      implements Verdict {}
+      implements Verdict {
+    /** A longer wait is as good as for ever, and would overflow a time. */
+    private static final long LONGEST_SECONDS = Duration.ofDays(365_000).toSeconds();
+
+    /** When its seconds are over, if they run from {@code unrecorded} for want of a time. */
+    public Instant deadline(Instant unrecorded) {
+      return (since == null ? unrecorded : since)
+          .plusSeconds(Math.max(0, Math.min(LONGEST_SECONDS, seconds)));
+    }
+  }
 
   /** What a plan adds to the cluster fits what is free there. */
   record Capacity(Cluster cluster, Reason reason) implements Verdict {}

@@ -1,0 +1,111 @@
+package dev.berth.adapters.loop;
+
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** When the rules' evictions fall due, and so when each binding has to be looked at again. */
+final class Deadlines {
+  private record Alarm(Instant time, WorkloadId id) {}
+
+  /** An eviction, whatever the words of its reason. */
+  private record Cause(String cluster, String rule) {
+    Cause(Verdict.Evict verdict) {
+      this(verdict.cluster().name(), verdict.reason().rule());
+    }
+  }
+
+  private final TreeSet<Alarm> alarms =
+      new TreeSet<>(Comparator.comparing(Alarm::time).thenComparing(Alarm::id));
+  private final Map<WorkloadId, Alarm> byBinding = new HashMap<>();
+
+  /** No binding records when a copy turned unhealthy, so its time runs from when that was seen. */
+  private final Map<WorkloadId, Map<Cause, Instant>> firstSeen = new HashMap<>();
+
+  /** Notes what the rules say of a workload, and says whether it has to leave somewhere now. */
+  boolean note(Workload workload, Rulings rulings, Instant now) {
+    WorkloadId id = workload.id();
+    Map<Cause, Instant> earlier = firstSeen.getOrDefault(id, Map.of());
+    Map<Cause, Instant> seen = new HashMap<>();
+    boolean due = false;
+    for (Verdict.Evict verdict : evictions(workload, rulings)) {
+      Cause cause = new Cause(verdict);
+      Instant since = earlier.getOrDefault(cause, now);
+      seen.put(cause, since);
+      Instant deadline = verdict.deadline(since);
+      due |= !now.isBefore(deadline);
+      if (now.isBefore(deadline) || (verdict.seconds() > 0 && now.equals(deadline))) {
+        remind(id, deadline.plusMillis(1));
+      }
+    }
+    firstSeen.compute(id, (same, old) -> seen.isEmpty() ? null : seen);
+    return due;
+  }
+
+  /** Gives the evictions that have no time of their own the one at which they were first seen. */
+  void date(Workload workload, Rulings rulings) {
+    Map<Cause, Instant> seen = firstSeen.getOrDefault(workload.id(), Map.of());
+    for (Verdict.Evict each : evictions(workload, rulings)) {
+      Instant since = seen.get(new Cause(each));
+      if (each.since() == null && since != null) {
+        rulings.inherit(
+            workload,
+            new Verdict.Evict(
+                each.cluster(), each.unhealthy(), since, each.seconds(), each.reason()));
+      }
+    }
+  }
+
+  private static List<Verdict.Evict> evictions(Workload workload, Rulings rulings) {
+    return !workload.running()
+        ? List.of()
+        : rulings.binding(workload).stream()
+            .filter(Verdict.Evict.class::isInstance)
+            .map(Verdict.Evict.class::cast)
+            .filter(each -> workload.runsOn(each.cluster()))
+            .toList();
+  }
+
+  /** The earliest time counts. A look at the binding sets the next. */
+  void remind(WorkloadId id, Instant time) {
+    Alarm old = byBinding.get(id);
+    if (old == null || time.isBefore(old.time)) {
+      cancel(id);
+      Alarm alarm = new Alarm(time, id);
+      byBinding.put(id, alarm);
+      alarms.add(alarm);
+    }
+  }
+
+  private void cancel(WorkloadId id) {
+    Optional.ofNullable(byBinding.remove(id)).ifPresent(alarms::remove);
+  }
+
+  void forget(WorkloadId id) {
+    cancel(id);
+    firstSeen.remove(id);
+  }
+
+  Optional<Instant> next() {
+    return alarms.isEmpty() ? Optional.empty() : Optional.of(alarms.first().time);
+  }
+
+  List<WorkloadId> takeDue(Instant now) {
+    List<WorkloadId> due = new ArrayList<>();
+    while (!alarms.isEmpty() && !now.isBefore(alarms.first().time)) {
+      WorkloadId id = alarms.first().id;
+      cancel(id);
+      due.add(id);
+    }
+    return due;
+  }
+}

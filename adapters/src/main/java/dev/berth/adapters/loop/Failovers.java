@@ -1,0 +1,113 @@
+package dev.berth.adapters.loop;
+
+import dev.berth.adapters.failover.EvictionTasks;
+import dev.berth.engine.failover.Displaced;
+import dev.berth.engine.failover.Failover;
+import dev.berth.engine.failover.FailoverPlan;
+import dev.berth.engine.failover.Situation;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.standing.Excerpt;
+import dev.berth.engine.standing.SetAside;
+import dev.berth.engine.verdict.Rulings;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Plans the evictions that are due, as {@code berth failover} does, where no Karmada evicts. */
+final class Failovers {
+  /**
+   * @param tasks the eviction tasks that each of those that move gains
+   * @param stranded the decisions on those that have nowhere to go, and stay
+   */
+  record Outcome(
+      List<Decision> moves,
+      Map<WorkloadId, List<Map<String, Object>>> tasks,
+      Map<WorkloadId, Decision> stranded) {}
+
+  private final Books books;
+  private final LoopOptions options;
+
+  Failovers(Books books, LoopOptions options) {
+    this.books = books;
+    this.options = options;
+  }
+
+  /** Those of the batch that have to leave a cluster now. The loop is woken for the others. */
+  Set<WorkloadId> due(Excerpt excerpt) {
+    Instant now = options.clock().instant();
+    Set<WorkloadId> due = new HashSet<>();
+    for (Workload each : excerpt.fleet().workloads()) {
+      if (excerpt.batch().contains(each.id())
+          && books.deadlines.note(each, excerpt.rulings(), now)) {
+        due.add(each.id());
+      }
+    }
+    return due;
+  }
+
+  /**
+   * @param party those that are due, and all that may have to go along
+   */
+  Outcome plan(List<Workload> party, @Nullable SetAside aside) {
+    Instant now = options.clock().instant();
+    Excerpt excerpt = books.standing.excerpt(party, aside);
+    Function<Fleet, Rulings> rules = books.standing.judging(party, aside, now);
+    FailoverPlan plan =
+        Failover.planUnder(
+            excerpt.fleet(),
+            fleet -> {
+              Rulings rulings = rules.apply(fleet);
+              fleet.workloads().forEach(each -> books.deadlines.date(each, rulings));
+              return rulings;
+            },
+            Situation.at(now),
+            options.forBatch(party.size()));
+    List<Displaced> own =
+        plan.displaced().stream()
+            .filter(each -> excerpt.batch().contains(each.workload().id()))
+            .toList();
+    return new Outcome(
+        own.stream().filter(each -> !each.stranded()).map(Displaced::decision).toList(),
+        EvictionTasks.of(plan),
+        own.stream()
+            .filter(each -> each.stranded() && !each.evictions().isEmpty())
+            .collect(Collectors.toMap(each -> each.workload().id(), Failovers::stranded)));
+  }
+
+  private static Decision stranded(Displaced displaced) {
+    Decision decision = displaced.decision();
+    String leaves =
+        displaced.evictions().stream()
+            .map(each -> each.cluster() + " (" + each.reason() + ")")
+            .collect(Collectors.joining(" and "));
+    return decision.toBuilder()
+        .reason("it has to leave " + leaves + ", but cannot: " + decision.reason())
+        .build();
+  }
+
+  /** Has a binding looked at again if what was written may bring about an eviction, or end one. */
+  void written(Decision decision, Workload stored, Instant now) {
+    if (!stored.evictedFrom().isEmpty()) {
+      books.deadlines.remind(stored.id(), now.plus(EvictionTasks.GRACE));
+    }
+    if (!stored.evictedFrom().containsAll(decision.workload().evictedFrom())
+        || (decision.changed() && stored.clusters().stream().anyMatch(this::doubtful))) {
+      books.agenda.review(stored.id());
+    }
+  }
+
+  private boolean doubtful(Share share) {
+    Cluster cluster = books.standing.reported(share.cluster());
+    return cluster == null || !cluster.taints().isEmpty();
+  }
+}
