@@ -211,6 +211,7 @@ class ServiceFailoverTest {
   }
 
   @Test
+  @SuppressWarnings("UnnecessaryMethodReference") // It leaves the store only its commit.
   void nothingIsEvictedForAStoreThatDoesNotAsk() {
     try (Desk desk = new Desk(data, RULES, 9, store -> store::commit)) {
       start(desk, work("a"));
