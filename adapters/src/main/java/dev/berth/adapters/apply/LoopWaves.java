@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -93,13 +94,15 @@ public final class LoopWaves implements WaveTarget {
         await(
             loop.enact(
                 (fleet, rules) -> {
-                  found.set(check(number, waves, fleet, rules));
-                  return found.get().decisions;
+                  Check check = check(number, waves, fleet, rules);
+                  found.set(check);
+                  return check.decisions;
                 }));
     written.addAll(made);
-    return made.size() < found.get().decisions.size()
+    Check check = Objects.requireNonNull(found.get());
+    return made.size() < check.decisions.size()
         ? List.of("a binding that changed while it was written")
-        : found.get().lacks;
+        : check.lacks;
   }
 
   private Check check(int number, List<Wave> waves, Fleet fleet, RuleBook rules) {
