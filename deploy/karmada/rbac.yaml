@@ -19,7 +19,10 @@ rules:
     resources: [federatedresourcequotas, propagationpolicies, clusterpropagationpolicies]
     verbs: [list, watch]
   - apiGroups: [policy.karmada.io]
-    resources: [overridepolicies, clusteroverridepolicies]
+    resources: [overridepolicies, clusteroverridepolicies, clustertaintpolicies]
+    verbs: [list, watch]
+  - apiGroups: [apps.karmada.io]
+    resources: [workloadrebalancers]
     verbs: [list, watch]
   - apiGroups: [""]
     resources: [limitranges]
@@ -44,6 +47,7 @@ rules:
     resources:
       - configmaps
       - limitranges
+      - namespaces
       - persistentvolumeclaims
       - persistentvolumes
       - pods
@@ -61,6 +65,7 @@ rules:
       - discovery.k8s.io
       - gateway.networking.k8s.io
       - networking.k8s.io
+      - node.k8s.io
       - policy
       - rbac.authorization.k8s.io
       - scheduling.k8s.io
@@ -71,11 +76,19 @@ rules:
       - batch.volcano.sh
       - flink.apache.org
       - helm.toolkit.fluxcd.io
+      - jobset.x-k8s.io
+      - keda.sh
       - kubeflow.org
       - kustomize.toolkit.fluxcd.io
+      - leaderworkerset.x-k8s.io
+      - monitoring.coreos.com
+      - multicluster.x-k8s.io
       - ray.io
+      - serving.knative.dev
+      - serving.kserve.io
       - source.toolkit.fluxcd.io
       - sparkoperator.k8s.io
+      - trainer.kubeflow.org
     resources: ["*"]
     verbs: [get, list, watch]
 ---
