@@ -5,6 +5,7 @@ import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.kube.ApiResource;
 import dev.berth.adapters.kube.ControlPlane;
 import dev.berth.adapters.kube.Reply;
+import dev.berth.adapters.live.PurgeModes;
 import dev.berth.engine.model.WorkloadId;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -64,7 +65,25 @@ record Client(ControlPlane plane) {
 
   private LiveBinding send(LiveBinding live, String part, Map<String, Object> patch) {
     String path = ApiResource.pathOf(live.object().key().id()) + part;
-    return new LiveBinding(checked(plane.patchIfStill(live.object(), path, patch)).object());
+    return new LiveBinding(
+        checked(PurgeModes.send(patch, each -> plane.patchIfStill(live.object(), path, each)))
+            .object());
+  }
+
+  /** What the server, with its schema and its webhooks, says to a patch. Nothing is stored. */
+  Reply tryOut(WorkloadId id, String part, Map<String, Object> patch) {
+    String path = ApiResource.pathOf(id) + part + "?dryRun=All";
+    return PurgeModes.send(patch, each -> plane.patch(path, each));
+  }
+
+  static boolean overQuota(Reply reply) {
+    return reply.at("reason").text().equals("QuotaExceeded");
+  }
+
+  /** The server's words, and the way round a quota if there is one. */
+  static String refusal(Reply reply, boolean surge) {
+    return reply.message()
+        + (overQuota(reply) && surge ? " With --no-surge, no replica counts twice." : "");
   }
 
   private static Reply checked(Reply reply) {
@@ -72,13 +91,5 @@ record Client(ControlPlane plane) {
       throw new RequestException(reply);
     }
     return reply;
-  }
-
-  /** Tries each kind of request on a binding, with no effect. */
-  void rehearse(WorkloadId id) {
-    String path = ApiResource.pathOf(id);
-    plane.get(path).orThrow("read " + id);
-    plane.patch(path + "?dryRun=All", Map.of()).orThrow("change " + id);
-    plane.patch(path + "/status?dryRun=All", Map.of()).orThrow("change the status of " + id);
   }
 }

@@ -2,12 +2,12 @@ package dev.berth.adapters.apply;
 
 import dev.berth.adapters.apply.Client.RequestException;
 import dev.berth.adapters.apply.Journey.Stage;
+import dev.berth.adapters.apply.Pinning.Use;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.kube.ControlPlane;
 import dev.berth.adapters.kube.Reply;
 import dev.berth.adapters.report.Text;
-import dev.berth.engine.model.Share;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rebalance.Move;
 import dev.berth.engine.rebalance.Wave;
@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,6 +44,7 @@ public final class ControlPlaneWaves implements WaveTarget {
 
   private final Client client;
   private final Review review;
+  private final PinSteps pins;
   private final Duration timeout;
   private final boolean surge;
   private final Consumer<String> progress;
@@ -65,19 +65,10 @@ public final class ControlPlaneWaves implements WaveTarget {
       Consumer<String> progress) {
     this.client = new Client(plane);
     this.review = review;
+    this.pins = new PinSteps(client, review.pinning);
     this.timeout = timeout;
     this.surge = surge;
     this.progress = progress;
-  }
-
-  /** Fails before the first write if a later one would be forbidden. */
-  public void checkPermissions(List<Wave> waves) {
-    Set<String> namespaces = new HashSet<>();
-    waves.stream()
-        .flatMap(each -> each.moves().stream())
-        .map(Move::workload)
-        .filter(id -> namespaces.add(id.namespace()))
-        .forEachOrdered(client::rehearse);
   }
 
   /** The bindings that no scheduler touches until their move is completed or undone. */
@@ -85,8 +76,14 @@ public final class ControlPlaneWaves implements WaveTarget {
     return List.copyOf(suspended);
   }
 
+  /** The dependencies that stay on clusters only for a copy that has yet to start or to go. */
+  public List<WorkloadId> pinned() {
+    return List.copyOf(pins.pinned());
+  }
+
   /**
-   * Returns once the last wave is healthy and its old copies are evicted.
+   * Returns once the last wave is healthy, its old copies are evicted, and their dependencies are
+   * let go.
    *
    * @throws HaltException if it stops before that
    */
@@ -94,6 +91,15 @@ public final class ControlPlaneWaves implements WaveTarget {
     stopRequested = stop;
     waveCount = waves.size();
     Rollout.of(waves).approve(waveCount).advance(this, keptOnTheBindings -> {});
+    wave = "the removal of pins";
+    until(
+        review.pinning.all(),
+        Use::toString,
+        use -> {
+          // What a copy still needs is not waited for: its own wave has done that.
+          pins.unpin(use);
+          return Optional.empty();
+        });
   }
 
   /** Does its own waiting, up to the timeout. */
@@ -126,11 +132,24 @@ public final class ControlPlaneWaves implements WaveTarget {
             .collect(Collectors.toSet());
     until(List.of(moves), all -> "room", this::unready);
     progress.accept(wave + ": moving " + Text.count(moves.size(), "binding"));
+    List<Move> users =
+        moves.stream().filter(move -> !review.pinning.around(move).isEmpty()).toList();
+    each(users, ifAhead(pins::pin));
+    each(users, ifAhead((move, live) -> pins.arrival(move)));
     each(moves, (move, live) -> begin(move, live, last.contains(move)));
     settle(moves.stream().filter(move -> !last.contains(move)).toList());
     List<Move> waiting = moves.stream().filter(last::contains).toList();
     each(waiting, this::release);
     settle(waiting);
+    until(
+        users.stream().flatMap(move -> review.pinning.by(move).stream()).toList(),
+        Use::toString,
+        pins::unpin);
+  }
+
+  private Step ifAhead(Step step) {
+    return (move, live) ->
+        review.stage(move, live) == Stage.AHEAD ? step.apply(move, live) : Optional.empty();
   }
 
   private void settle(List<Move> moves) {
@@ -190,11 +209,6 @@ public final class ControlPlaneWaves implements WaveTarget {
         .isPresent();
   }
 
-  private MovePatches patches(Move move) {
-    WorkloadId id = move.workload();
-    return new MovePatches(move, review.workload(id), review.plan.particulars(id));
-  }
-
   private Optional<String> begin(Move move, LiveBinding found, boolean startsLast) {
     LiveBinding live = found;
     if (review.stage(move, live) == Stage.AHEAD) {
@@ -202,14 +216,11 @@ public final class ControlPlaneWaves implements WaveTarget {
       if (change.isPresent()) {
         throw halt(Review.name(move.workload()) + " is stale: " + change.get(), false);
       }
-      Shift shift = new Shift(live.clusters(), move.to());
-      boolean surges = surge && !move.dip() && !shift.gaining().isEmpty();
-      List<Share> layout = startsLast ? shift.common() : surges ? shift.surged() : move.to();
-      live = client.patch(live, patches(move).begin(live, layout));
+      live = client.patch(live, review.patches(move).begin(live, surge, startsLast));
     }
     if (review.stage(move, live) != Stage.HELD) {
       report(move, live);
-    } else if (patches(move).arrived(live)) {
+    } else if (review.patches(move).arrived(live)) {
       return release(move, live);
     } else if (live.suspended()) {
       suspended.add(move.workload());
@@ -220,8 +231,8 @@ public final class ControlPlaneWaves implements WaveTarget {
   private Optional<String> release(Move move, LiveBinding found) {
     LiveBinding live = found;
     if (review.stage(move, live) == Stage.HELD) {
-      live = client.patchStatus(live, patches(move).term());
-      live = client.patch(live, patches(move).release(live));
+      live = client.patchStatus(live, review.patches(move).term());
+      live = client.patch(live, review.patches(move).release(live));
     }
     suspended.remove(move.workload());
     report(move, live);
@@ -236,7 +247,7 @@ public final class ControlPlaneWaves implements WaveTarget {
         && live.marked(Shift.of(move), false)
         && new Shift(live.clusters(), move.to()).none()
         && review.unchanged(live.object())) {
-      client.patchStatus(live, patches(move).scheduled(live));
+      client.patchStatus(live, review.patches(move).scheduled(live));
     }
   }
 
@@ -330,13 +341,7 @@ public final class ControlPlaneWaves implements WaveTarget {
         return Optional.of(
             new Wait(name + ": " + reply.message(), !reply.conflict(), reply.conflict()));
       }
-      boolean quota = reply.at("reason").text().equals("QuotaExceeded");
-      throw halt(
-          name
-              + ": "
-              + reply.message()
-              + (quota && surge ? " With --no-surge, no replica counts twice." : ""),
-          !quota);
+      throw halt(name + ": " + Client.refusal(reply, surge), !Client.overQuota(reply));
     }
   }
 

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.live.BindingFields;
 import dev.berth.adapters.live.Handover;
+import dev.berth.adapters.live.PurgeModes;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.needs.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A binding as the control plane has it, and what that says about a move. */
 record LiveBinding(KubeObject object) {
@@ -57,13 +59,34 @@ record LiveBinding(KubeObject object) {
     List<Share> running = new ArrayList<>(clusters());
     for (Field task : tasks()) {
       String cluster = task.key("fromCluster").text();
-      if (!task.key("purgeMode").text().equals("Directly")
+      if (!PurgeModes.direct(task)
           && Shift.count(target, cluster) >= 0
           && Shift.count(running, cluster) < 0) {
         running.add(new Share(cluster, task.key("replicas").count(0)));
       }
     }
     return new Shift(running, target);
+  }
+
+  boolean scheduledOn(String cluster) {
+    return Shift.count(clusters(), cluster) >= 0;
+  }
+
+  /** Its clusters, and those on which an eviction has left it running. */
+  List<String> copies() {
+    return Stream.concat(
+            clusters().stream().map(Share::cluster),
+            tasks().stream()
+                .filter(task -> !PurgeModes.direct(task))
+                .map(task -> task.key("fromCluster").text()))
+        .toList();
+  }
+
+  /** Whether its old copy there stays until someone deletes it. */
+  boolean keptByPolicyOn(String cluster) {
+    return tasks().stream()
+        .filter(task -> task.key("fromCluster").text().equals(cluster))
+        .anyMatch(task -> task.key("suppressDeletion").flag());
   }
 
   boolean suspended() {
@@ -93,8 +116,8 @@ record LiveBinding(KubeObject object) {
         .findFirst();
   }
 
-  private Optional<String> illness(Share share) {
-    String cluster = share.cluster();
+  /** Why it is not known to exist on the cluster. */
+  Optional<String> unapplied(String cluster) {
     Field report = report(cluster).orElse(null);
     if (report == null) {
       return Optional.of(cluster + " has not reported it");
@@ -106,6 +129,16 @@ record LiveBinding(KubeObject object) {
               + ": "
               + report.key("appliedMessage").text("no reason is given"));
     }
+    return Optional.empty();
+  }
+
+  private Optional<String> illness(Share share) {
+    String cluster = share.cluster();
+    Optional<String> unapplied = unapplied(cluster);
+    if (unapplied.isPresent()) {
+      return unapplied;
+    }
+    Field report = report(cluster).orElseThrow();
     String health = report.key("health").text("Unknown");
     if (!health.equals("Healthy")) {
       return Optional.of("its health on " + cluster + " is " + health);

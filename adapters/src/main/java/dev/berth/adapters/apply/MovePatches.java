@@ -39,8 +39,10 @@ record MovePatches(Move move, Workload workload, Particulars particulars) {
   private static final long HOLD_SECONDS = Duration.ofDays(7).toSeconds();
 
   /** The first write, which gives the binding the target layout, or one on the way there. */
-  Map<String, Object> begin(LiveBinding live, List<Share> layout) {
+  Map<String, Object> begin(LiveBinding live, boolean surge, boolean startsLast) {
     Shift shift = new Shift(live.clusters(), move.to());
+    boolean surges = surge && !move.dip() && !shift.gaining().isEmpty();
+    List<Share> layout = startsLast ? shift.common() : surges ? shift.surged() : move.to();
     boolean partway = !new Shift(layout, move.to()).none();
     // A scheduler would mend a layout that does not add up, and would judge any by the old status.
     boolean suspend =
@@ -54,7 +56,7 @@ record MovePatches(Move move, Workload workload, Particulars particulars) {
     Field written = Field.root(patch, fault -> {});
     List<Map<String, @Nullable Object>> tasks = new ArrayList<>();
     for (Field each : written.key("spec").key(TASKS).items()) {
-      Map<String, @Nullable Object> task = copy(each);
+      Map<String, @Nullable Object> task = BindingFields.copy(each);
       if (shift.left().contains(each.key("fromCluster").text())) {
         if (keep && ours(each)) {
           task.put(SUPPRESS, true);
@@ -64,7 +66,7 @@ record MovePatches(Move move, Workload workload, Particulars particulars) {
       }
       tasks.add(task);
     }
-    Map<String, @Nullable Object> spec = copy(written.key("spec"));
+    Map<String, @Nullable Object> spec = BindingFields.copy(written.key("spec"));
     spec.put(TASKS, tasks.isEmpty() ? null : tasks);
     suspension(live, suspend, spec);
     Map<String, @Nullable Object> annotations = new HashMap<>();
@@ -92,7 +94,7 @@ record MovePatches(Move move, Workload workload, Particulars particulars) {
     }
     List<Map<String, @Nullable Object>> tasks = new ArrayList<>();
     for (Field each : live.tasks()) {
-      Map<String, @Nullable Object> task = copy(each);
+      Map<String, @Nullable Object> task = BindingFields.copy(each);
       if (ours(each)) {
         task.remove(SUPPRESS);
       }
@@ -181,14 +183,6 @@ record MovePatches(Move move, Workload workload, Particulars particulars) {
 
   private static boolean ours(Field task) {
     return task.key("reason").text().equals(Handover.REASON);
-  }
-
-  private static Map<String, @Nullable Object> copy(Field map) {
-    Map<String, @Nullable Object> copy = new HashMap<>();
-    if (map.value() instanceof Map<?, ?> entries) {
-      entries.forEach((key, value) -> copy.put(String.valueOf(key), value));
-    }
-    return copy;
   }
 
   private static Instant now() {

@@ -1,6 +1,7 @@
 package dev.berth.adapters.apply;
 
 import dev.berth.adapters.apply.Journey.Stage;
+import dev.berth.adapters.apply.Pinning.Use;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Snapshot;
@@ -10,6 +11,7 @@ import dev.berth.adapters.live.Export;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.adapters.saved.ObjectVersion;
 import dev.berth.adapters.saved.SavedPlan;
+import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -39,8 +42,10 @@ public final class Review {
 
   final SavedPlan plan;
   final Room room;
+  final Pinning pinning;
 
   private final Export export;
+  private final List<Cluster> clusters;
   private final Forecast forecast;
   private final Restraints restraints;
   private final Map<WorkloadId, Journey> journeys = new HashMap<>();
@@ -68,6 +73,8 @@ public final class Review {
     Snapshot snapshot = SnapshotReader.read(List.of(export.source()), () -> rules);
     Fleet fleet = snapshot.fleet();
     room = new Room(fleet, rules);
+    clusters = fleet.clusters();
+    pinning = new Pinning(fleet, journeys, this::binding);
     restraints = new Restraints(fleet.clusters(), rules, plan.command().equals("rebalance"));
     fleet.workloads().forEach(each -> workloads.put(each.id(), each));
     // A plan has seen a binding as it is stored or, given its template, as its policy makes it.
@@ -109,8 +116,12 @@ public final class Review {
     return SavedPlan.version(object, moves(object.key()));
   }
 
-  private Optional<LiveBinding> binding(WorkloadId id) {
+  Optional<LiveBinding> binding(WorkloadId id) {
     return export.get(ObjectKey.of(id)).map(LiveBinding::new);
+  }
+
+  Optional<LiveDependency> dependency(Use use) {
+    return binding(use.dependency()).map(LiveDependency::new);
   }
 
   private Journey journey(WorkloadId id) {
@@ -126,7 +137,7 @@ public final class Review {
     return journey(move.workload()).stage(move, live).orElse(Stage.AHEAD);
   }
 
-  private Stage stage(Move move) {
+  Stage stage(Move move) {
     return binding(move.workload()).map(live -> stage(move, live)).orElse(Stage.AHEAD);
   }
 
@@ -145,9 +156,14 @@ public final class Review {
     return waves(move -> !over(move));
   }
 
-  /** Only the moves under way, if any needs a second write. Even a stale plan owes them that. */
+  /**
+   * Only the moves under way, if any needs a second write or has pins. Even a stale plan owes them
+   * that.
+   */
   public List<Wave> unfinished() {
-    return moves(plan.waves()).anyMatch(move -> stage(move) == Stage.HELD)
+    return moves(plan.waves())
+            .anyMatch(
+                move -> stage(move) == Stage.HELD || (stage(move) == Stage.MADE && pinned(move)))
         ? waves(move -> stage(move) != Stage.AHEAD && !over(move))
         : List.of();
   }
@@ -163,11 +179,53 @@ public final class Review {
     return switch (stage(move)) {
       case AHEAD, HELD -> false;
       case MADE ->
-          binding(move.workload())
-              .flatMap(live -> live.illness(shift.gaining()).or(() -> live.lingering(shift)))
-              .isEmpty();
+          !pinned(move)
+              && binding(move.workload())
+                  .flatMap(live -> live.illness(shift.gaining()).or(() -> live.lingering(shift)))
+                  .isEmpty();
       case BEHIND -> true;
     };
+  }
+
+  /** Whether a pin for the moved binding is yet to be removed. */
+  private boolean pinned(Move move) {
+    return pinning.by(move).stream()
+        .anyMatch(
+            use ->
+                needless(use)
+                    || dependency(use)
+                        .flatMap(each -> pinning.awaited(use, binding(use.user()), each))
+                        .isPresent());
+  }
+
+  private boolean needless(Use use) {
+    Optional<LiveBinding> user = binding(use.user());
+    return (user.isEmpty() || pinning.moves(use.user()))
+        && dependency(use)
+            .filter(each -> !pinning.needed(use, user, each).equals(each.pinnedFor(use.user())))
+            .isPresent();
+  }
+
+  /** Whether an earlier run has left pins that nothing needs, even if no move is left. */
+  public boolean hasNeedlessPins() {
+    return pinning.all().stream().anyMatch(this::needless);
+  }
+
+  /** A line for each claim that these waves make anew on a cluster, without its data. */
+  public List<String> emptyClaims(List<Wave> waves) {
+    Set<String> lines = new TreeSet<>();
+    for (Move move : moves(waves).toList()) {
+      for (Use use : pinning.by(move)) {
+        dependency(use)
+            .filter(LiveDependency::isClaim)
+            .ifPresent(
+                claim ->
+                    Pinning.arrivals(move, use).stream()
+                        .filter(cluster -> !claim.clusters().contains(cluster))
+                        .forEach(cluster -> lines.add(use + ", starts empty on " + cluster)));
+      }
+    }
+    return List.copyOf(lines);
   }
 
   /** Why the plan must not run, a line for each object; empty if it may. */
@@ -179,7 +237,13 @@ public final class Review {
     }
     Map<WorkloadId, Shift> shifts = new HashMap<>();
     ahead.forEach(move -> shifts.put(move.workload(), journey(move.workload()).whole()));
-    List<String> objections = new ArrayList<>();
+    List<String> objections = new ArrayList<>(outsidePlacement(shifts));
+    // Any other plan does what a failure or an owner has asked for.
+    if (plan.command().equals("rebalance") || plan.command().equals("migrate")) {
+      pinning.all().stream()
+          .filter(use -> shifts.containsKey(use.user()) || shifts.containsKey(use.dependency()))
+          .forEach(use -> harm(use).ifPresent(objections::add));
+    }
     forecast
         .reversals(shifts, id -> plan.particulars(id).toTerm())
         .forEach((id, why) -> objections.add(name(id) + " would not stay: " + why));
@@ -191,13 +255,32 @@ public final class Review {
     return objections;
   }
 
+  private Optional<String> harm(Use use) {
+    return binding(use.user())
+        .flatMap(user -> dependency(use).flatMap(each -> pinning.harm(use, user, each)));
+  }
+
+  /** An undo only puts back what was there. */
+  private List<String> outsidePlacement(Map<WorkloadId, Shift> shifts) {
+    List<String> lines = new ArrayList<>();
+    if (!plan.command().equals(UNDO)) {
+      new TreeMap<>(shifts)
+          .forEach(
+              (id, shift) ->
+                  binding(id)
+                      .flatMap(live -> StoredPlacement.against(shift, live, clusters))
+                      .ifPresent(why -> lines.add(name(id) + " cannot move: " + why)));
+    }
+    return lines;
+  }
+
   /** What has changed of all that these moves rely on. */
   List<String> stale(List<Move> ahead, Function<ObjectKey, Optional<KubeObject>> objects) {
     Map<WorkloadId, Move> own = new HashMap<>();
     ahead.forEach(move -> own.putIfAbsent(move.workload(), move));
     Set<String> namespaces =
         own.keySet().stream().map(WorkloadId::namespace).collect(Collectors.toSet());
-    Set<String> clusters =
+    Set<String> touched =
         ahead.stream()
             .flatMap(move -> Stream.concat(move.from().stream(), move.to().stream()))
             .map(Share::cluster)
@@ -208,7 +291,7 @@ public final class Review {
       Move move = moves(key) ? own.get(key.id()) : null;
       boolean reliedOn =
           key.role() == ObjectKey.Role.CLUSTER
-              ? clusters.contains(key.name())
+              ? touched.contains(key.name())
               : move != null || (!moves(key) && namespaces.contains(key.namespace()));
       if (reliedOn) {
         KubeObject now = objects.apply(key).orElse(null);
@@ -257,6 +340,11 @@ public final class Review {
                         .clusters(live.clusters())
                         .reports(live.object().reports())
                         .build()));
+  }
+
+  MovePatches patches(Move move) {
+    WorkloadId id = move.workload();
+    return new MovePatches(move, workload(id), plan.particulars(id));
   }
 
   static String name(WorkloadId id) {

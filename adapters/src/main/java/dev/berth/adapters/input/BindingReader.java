@@ -81,7 +81,7 @@ final class BindingReader {
                 (int)
                     spec.at("schedulePriority.priority")
                         .whole(Integer.MIN_VALUE, Integer.MAX_VALUE, 0))
-            .requiredBy(parents(spec.key("requiredBy"), binding.id().namespace()));
+            .requiredBy(parents(spec.key("requiredBy"), binding.id()));
     describe(binding, root.key("metadata"), faults, workload);
     suspend(spec.key("suspension"), workload);
     group(spec.key("workloadAffinityGroups"), binding, workload);
@@ -130,7 +130,8 @@ final class BindingReader {
         budget.isEmpty() ? own.disruptionBudget() : budget,
         own.pods(),
         own.sizes(),
-        own.exclusiveParts());
+        own.exclusiveParts(),
+        own.references());
   }
 
   private void suspend(Field suspension, Workload.Builder workload) {
@@ -248,12 +249,15 @@ final class BindingReader {
         : List.of();
   }
 
-  private static List<WorkloadId> parents(Field list, String namespace) {
+  /** An entry that names the binding itself only pins it while its workload moves. */
+  private static List<WorkloadId> parents(Field list, WorkloadId own) {
     return list.present()
         ? list.items().stream()
             .map(
                 each ->
-                    new WorkloadId(each.key("namespace").text(namespace), each.key("name").text()))
+                    new WorkloadId(
+                        each.key("namespace").text(own.namespace()), each.key("name").text()))
+            .filter(each -> !each.equals(own))
             .distinct()
             .toList()
         : List.of();

@@ -2,6 +2,7 @@ package dev.berth.adapters.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.adapters.input.failover.FailoverReader;
+import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Report;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.TemplateFacts;
@@ -11,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One Kubernetes object, for keeping. Immutable. */
@@ -83,6 +85,11 @@ public final class KubeObject {
         note.isEmpty() ? null : note, "metadata", "annotations", TemplateMetadata.ANNOTATION);
   }
 
+  /** A binding's {@code spec.placement}, as it is stored. */
+  public Placement placement() {
+    return new PlacementReader(Set.of()).read(at("spec.placement")).placement();
+  }
+
   /** What other objects say of the template is left out, since it would outlast them. */
   KubeObject withTemplateFacts(TemplateFacts facts, String kind) {
     String note =
@@ -96,7 +103,8 @@ public final class KubeObject {
                 "",
                 facts.pods(),
                 facts.sizes(),
-                facts.exclusiveParts()),
+                facts.exclusiveParts(),
+                facts.references()),
             kind);
     return with(
         note.isEmpty() ? null : note, "metadata", "annotations", TemplateFactsNote.ANNOTATION);

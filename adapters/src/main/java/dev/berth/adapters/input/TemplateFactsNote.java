@@ -27,6 +27,7 @@ final class TemplateFactsNote {
         note, "pods", facts.pods().stream().map(NeedsWriter::requirements).toList());
     Trees.setUnlessEmpty(note, "sizes", facts.sizes());
     Trees.setUnlessEmpty(note, "exclusiveParts", facts.exclusiveParts());
+    Trees.setUnlessEmpty(note, "references", facts.references());
     // That a StatefulSet has no claim is worth knowing.
     if (!facts.known() || (note.isEmpty() && !kind.equals("StatefulSet"))) {
       return "";
@@ -53,6 +54,7 @@ final class TemplateFactsNote {
         note.key("disruptionBudget").text(),
         note.key("pods").items().stream().map(NeedsReader::requirements).toList(),
         Trees.copy(note.key("sizes").value()),
-        note.key("exclusiveParts").texts());
+        note.key("exclusiveParts").texts(),
+        note.key("references").texts());
   }
 }

@@ -5,6 +5,7 @@ import dev.berth.engine.model.Requirements;
 import dev.berth.engine.model.TemplateFacts;
 import dev.berth.engine.needs.EmbeddedPods;
 import dev.berth.engine.needs.Field;
+import dev.berth.engine.needs.PodReferences;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.TreeSet;
 final class TemplateFactsReader {
   private final List<Map<String, String>> podLabels = new ArrayList<>(1);
   private final Set<String> claims = new TreeSet<>();
+  private final Set<String> references = new TreeSet<>();
 
   private TemplateFactsReader() {}
 
@@ -33,7 +35,8 @@ final class TemplateFactsReader {
         "",
         laterPods(template),
         SizeFields.of(template),
-        ExclusivePods.of(template));
+        ExclusivePods.of(template),
+        List.copyOf(reader.references));
   }
 
   /** Any other kind's pods are among its needs. */
@@ -55,6 +58,11 @@ final class TemplateFactsReader {
     } else if (field.value() instanceof Map) {
       if (field.at("spec.containers").present() && field.at("metadata.labels").present()) {
         podLabels.add(field.at("metadata.labels").textMap());
+      }
+      if (field.key("containers").present()) {
+        PodReferences.of(field)
+            .forEach(
+                each -> references.add(TemplateFacts.reference(each.type().kind(), each.name())));
       }
       field.entries().forEach(this::visitEntry);
     }

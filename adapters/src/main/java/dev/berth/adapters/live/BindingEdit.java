@@ -70,7 +70,8 @@ final class BindingEdit {
       if (!limit.acquire() || !mayWrite.getAsBoolean()) {
         return Result.CUT_OFF;
       }
-      Reply reply = plane.patchIfStill(base, target, patch);
+      KubeObject read = base;
+      Reply reply = PurgeModes.send(patch, each -> plane.patchIfStill(read, target, each));
       if (reply.ok()) {
         binding = reply.object();
         written = true;

@@ -6,9 +6,12 @@ import dev.berth.engine.model.Share;
 import dev.berth.engine.needs.Field;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of a binding that a scheduler looks at, and that a workload does not carry. */
 public final class BindingFields {
@@ -58,6 +61,15 @@ public final class BindingFields {
     return binding.at("spec.clusters").items().stream()
         .map(each -> new Share(each.key("name").text(), each.key("replicas").count(0)))
         .toList();
+  }
+
+  /** A mapping's entries, to be changed and sent back. */
+  public static Map<String, @Nullable Object> copy(Field map) {
+    Map<String, @Nullable Object> copy = new HashMap<>();
+    if (map.value() instanceof Map<?, ?> entries) {
+      entries.forEach((key, value) -> copy.put(String.valueOf(key), value));
+    }
+    return copy;
   }
 
   /** The epoch where there is none. */

@@ -2,6 +2,7 @@ package dev.berth.api.cli;
 
 import dev.berth.adapters.apply.ControlPlaneWaves;
 import dev.berth.adapters.apply.HaltException;
+import dev.berth.adapters.apply.Rehearsal;
 import dev.berth.adapters.apply.Review;
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.Problem;
@@ -54,7 +55,9 @@ public final class ApplyCommand implements Callable<Integer> {
       description = "Do not ask first.")
   private boolean confirmed;
 
-  @Option(names = "--dry-run", description = "Check the plan and show what is left of it, only.")
+  @Option(
+      names = "--dry-run",
+      description = "Check the plan, and have the server try its writes without storing them.")
   private boolean dryRun;
 
   @Option(
@@ -143,7 +146,7 @@ public final class ApplyCommand implements Callable<Integer> {
   private int apply(Review review, List<Wave> left, ControlPlane plane, String success)
       throws IOException {
     long moves = left.stream().mapToLong(wave -> wave.moves().size()).sum();
-    if (moves == 0) {
+    if (moves == 0 && !review.hasNeedlessPins()) {
       return say("Nothing is left to do.");
     }
     Page page = terminal.page();
@@ -159,7 +162,13 @@ public final class ApplyCommand implements Callable<Integer> {
     terminal.print(page);
     ControlPlaneWaves rollout =
         new ControlPlaneWaves(plane, review, timeout, !noSurge, terminal::note);
-    rollout.checkPermissions(left);
+    review.emptyClaims(left).forEach(line -> terminal.note("warning: " + line));
+    List<String> refusals = new Rehearsal(plane, review, !noSurge).refusals(left, dryRun);
+    if (!refusals.isEmpty()) {
+      list(refusals);
+      terminal.note("Nothing was changed.");
+      return ExitCode.CHECK_FAILED;
+    }
     if (dryRun) {
       return ExitCode.DONE;
     }
@@ -180,10 +189,19 @@ public final class ApplyCommand implements Callable<Integer> {
             "warning: scheduling stays suspended until you resume or undo, for "
                 + Text.some(rollout.suspended(), MOST_REASONS));
       }
+      notePins(rollout, "until you resume or undo");
       terminal.note("Run the same command to resume, or apply " + undo + " to go back.");
       return halt.fault() ? ExitCode.FAULT : ExitCode.CHECK_FAILED;
     }
+    notePins(rollout, "for copies that still run");
     return say(success);
+  }
+
+  private void notePins(ControlPlaneWaves rollout, String why) {
+    if (!rollout.pinned().isEmpty()) {
+      terminal.note(
+          "dependencies stay pinned " + why + ": " + Text.some(rollout.pinned(), MOST_REASONS));
+    }
   }
 
   /** An undo plan may replace an earlier one, and nothing else. */

@@ -6,12 +6,14 @@ import static dev.berth.api.live.Bound.EVEN;
 import static dev.berth.api.live.Bound.clusters;
 import static dev.berth.api.live.Bound.on;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.api.Cli;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -177,7 +179,8 @@ class ApplyIT {
     assertThat(halts()).contains("wave 1 of 2", "moves/web: its health on c is Unhealthy");
 
     assertThat(web.get().at(TASKS + "/0/fromCluster").asText()).isEqualTo("a");
-    assertThat(web.get().at(TASKS + "/0/purgeMode").asText()).isEqualTo("Gracefully");
+    assertThat(web.get().at(TASKS + "/0/purgeMode").asText())
+        .isEqualTo(plane.bindingsKnow("Gracefully") ? "Gracefully" : "Graciously");
     assertThat(layouts()).containsExactly("web c:6");
 
     controllers.sick.clear();
@@ -250,6 +253,9 @@ class ApplyIT {
     try (QuotaWebhook hook = new QuotaWebhook(plane)) {
       hook.awaitRefusing(big);
 
+      Cli rehearsed = berth("", "apply", plan, "--dry-run");
+      assertThat(rehearsed.exitCode()).isEqualTo(1);
+      assertThat(rehearsed.err()).contains(QuotaWebhook.MESSAGE);
       assertThat(halts()).contains("quota/big", QuotaWebhook.MESSAGE, "--no-surge");
 
       hook.refusing = false;
@@ -306,6 +312,7 @@ class ApplyIT {
 
   @Test
   void aFailoverLeavesKarmadasEvictionsAsTheyAreAndTakesFreshState() {
+    assumeTrue(plane.bindingsKnow("Directly"), "these CRDs have no failover.cluster");
     controllers.silent.add("a");
     String failover =
         "spec: {failover: {cluster: {purgeMode: Directly, statePreservation: {rules: [{aliasLabelName: job, jsonPath: '{.job}'}]}}}}";
@@ -348,6 +355,146 @@ class ApplyIT {
     applies(plan);
 
     assertThat(clusters(agent.get())).isEqualTo("b:1");
+  }
+
+  /** The binding of an object with no pods. */
+  private static String object(String kind) {
+    return "spec: {replicas: null, replicaRequirements: null, resource: {apiVersion: v1, kind: %s}}"
+        .formatted(kind);
+  }
+
+  private Bound follower(String name, String kind, String... parents) {
+    String entries =
+        Stream.of(parents)
+            .map("{namespace: moves, name: %s, clusters: [{name: a, replicas: 1}]}"::formatted)
+            .collect(Collectors.joining(", "));
+    Bound bound =
+        binding(name)
+            .create(0, "", object(kind), "spec: {placement: null, requiredBy: [" + entries + "]}");
+    bound.await(each -> !each.at("/status/aggregatedStatus").isEmpty());
+    return bound;
+  }
+
+  private Bound parent(String name) {
+    return running(
+        name,
+        1,
+        BY_ROOM,
+        "[{name: a, replicas: 1}]",
+        "spec: {propagateDeps: true}",
+        "metadata: {annotations: {berth.dev/movable: 'true'}}");
+  }
+
+  private void endsOn(Bound dependency, String cluster) {
+    JsonNode last =
+        dependency.await(
+            each ->
+                each.at("/status/aggregatedStatus")
+                    .findValuesAsText("clusterName")
+                    .equals(List.of(cluster)));
+    assertThat(last.at("/metadata/annotations").has("berth.dev/pinned-for")).isFalse();
+    assertThat(last.at("/spec/requiredBy").findValuesAsText("name"))
+        .doesNotContain(dependency.name());
+  }
+
+  @Test
+  void dependenciesComeBeforeTheNewCopyAndGoAfterTheOld() {
+    parent("ledger");
+    parent("audit");
+    Bound disk = follower("disk", "PersistentVolumeClaim", "ledger");
+    Bound token = follower("token", "Secret", "ledger", "audit");
+    save("rebalance", "--goal", "drain=a");
+    controllers.sick.add("b");
+
+    assertThat(halts()).contains("moves/disk, which moves/ledger needs, starts empty on b");
+    assertThat(halts()).contains("stay pinned until you resume or undo", "moves/token");
+    assertThat(controllers.history).noneMatch(each -> each.startsWith("-"));
+
+    controllers.sick.clear();
+    applies(plan);
+
+    endsOn(disk, "b");
+    endsOn(token, "b");
+    assertThat(controllers.history)
+        .containsSubsequence("+disk b", "+ledger b", "-ledger a", "-disk a")
+        .containsSubsequence("+token b", "+ledger b", "-ledger a", "-token a")
+        .containsSubsequence("+token b", "+audit b", "-audit a", "-token a")
+        .doesNotHaveDuplicates();
+    assertThat(berth("", "apply", plan).out()).isEqualTo("Nothing is left to do.\n");
+  }
+
+  @Test
+  void aHaltAndItsUndoNeverTakeAClaimOffTheOldCluster() {
+    Bound ledger = parent("ledger");
+    Bound disk = follower("disk", "PersistentVolumeClaim", "ledger");
+    save("rebalance", "--goal", "drain=a");
+    controllers.sick.add("b");
+    Plane.eventually(() -> assertThat(halts()).contains("its health on b"));
+    disk.await(each -> Bound.shares(each.at("/spec/requiredBy/0/clusters")).equals("b:1"));
+
+    applies(undo);
+
+    assertThat(clusters(ledger.get())).isEqualTo("a:1");
+    endsOn(disk, "a");
+    assertThat(controllers.history)
+        .containsSubsequence("-ledger b", "-disk b")
+        .doesNotContain("-disk a", "-ledger a");
+  }
+
+  @Test
+  void pinsGoWhenTheirWorkloadIsDeleted() {
+    Bound ledger = parent("ledger");
+    Bound token = follower("token", "Secret", "ledger");
+    save("rebalance", "--goal", "drain=a");
+    controllers.sick.add("b");
+    halts();
+    plane.delete(ledger.path());
+
+    applies(undo);
+
+    assertThat(token.get().at("/spec/requiredBy").findValuesAsText("name")).doesNotContain("token");
+  }
+
+  @Test
+  void anObjectWithItsOwnPolicyStaysUntilTheOldCopyIsGone() {
+    plane.create(
+        Plane.DEPLOYMENTS.path("moves"),
+        """
+        metadata: {name: reader}
+        spec:
+          selector: {matchLabels: {app: reader}}
+          template:
+            metadata: {labels: {app: reader}}
+            spec: {containers: [{name: main, image: reader, resources: {requests: {cpu: 1}}, envFrom: [{configMapRef: {name: settings}}]}]}
+        """);
+    try {
+      running("reader", 1, BY_ROOM, "[{name: a, replicas: 1}]");
+      Bound settings = running("settings", 0, ONE_CLUSTER, "[{name: a}]", object("ConfigMap"));
+      save("rebalance", "--goal", "drain=a");
+      controllers.silent.add("a");
+      Plane.eventually(() -> assertThat(halts()).contains("the old copy is not gone from a"));
+      assertThat(Bound.shares(settings.get().at("/spec/requiredBy/0/clusters"))).isEqualTo("a");
+
+      controllers.silent.clear();
+      applies(plan);
+
+      endsOn(settings, "b");
+      assertThat(controllers.history)
+          .containsSubsequence("+settings b", "+reader b", "-reader a", "-settings a");
+    } finally {
+      plane.delete(Plane.DEPLOYMENTS.path("moves", "reader"));
+    }
+  }
+
+  @Test
+  void aLayoutOutsideTheStoredPlacementIsRefused() {
+    plane.cluster("c", 10, "");
+    running("web", 2, on("a, b") + BY_ROOM, "[{name: a, replicas: 2}]");
+    save("rebalance", "--goal", "drain=a");
+    Plane.write(plan, Plane.read(plan).replaceAll("(?s)(\"to\".*?)\"b\"", "$1\"c\""));
+
+    assertThat(halts()).contains("moves/web cannot move: its stored placement does not allow c");
+    assertThat(writes()).isEmpty();
   }
 
   @Test

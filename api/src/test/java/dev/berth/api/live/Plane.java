@@ -56,6 +56,10 @@ final class Plane {
     adminConfig = folder.resolve("kubeconfig");
     berthConfig = folder.resolve("berth.kubeconfig");
     admin = ControlPlane.of(adminConfig, "");
+    String crds = System.getProperty("berth.crds", "");
+    if (!crds.isEmpty()) {
+      kubectl("replace", "-f", crds);
+    }
     kubectl("apply", "-k", Cli.PROJECT.resolve("deploy/karmada"));
     write(folder.resolve("token"), kubectl("create", "token", "berth", "-n", "karmada-system"));
     write(
@@ -69,6 +73,14 @@ final class Plane {
         users: [{name: berth, user: {tokenFile: token}}]
         """
             .formatted(admin.server()));
+  }
+
+  /** Whether the binding CRD has this word: {@code -Dberth.crds=FOLDER} installs older ones. */
+  boolean bindingsKnow(String word) {
+    return get("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/resourcebindings.work.karmada.io")
+        .get("spec")
+        .toString()
+        .contains('"' + word + '"');
   }
 
   /** The control plane, with no cluster, binding or Lease in it. */
@@ -186,7 +198,7 @@ final class Plane {
         status:
           apiEnablements:
             - {groupVersion: apps/v1, resources: [{name: deployments, kind: Deployment}]}
-            - {groupVersion: v1, resources: [{name: secrets, kind: Secret}, {name: endpoints, kind: Endpoints}]}
+            - {groupVersion: v1, resources: [{name: secrets, kind: Secret}, {name: configmaps, kind: ConfigMap}, {name: endpoints, kind: Endpoints}]}
             - {groupVersion: rbac.authorization.k8s.io/v1, resources: [{name: clusterroles, kind: ClusterRole}]}
             - {groupVersion: flink.apache.org/v1beta1, resources: [{name: flinkdeployments, kind: FlinkDeployment}]}
           resourceSummary:

@@ -9,6 +9,7 @@ import static dev.berth.api.live.Bound.condition;
 import static dev.berth.api.live.Bound.on;
 import static dev.berth.api.live.Plane.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.adapters.kube.ApiResource;
@@ -311,6 +312,7 @@ class ProtocolIT {
             "spec: {schedulerName: null, clusters: [{name: shared, replicas: 3}]}");
 
     binding("too-many").create(2, on("shared") + BY_ROOM).failed("Unschedulable");
+    assumeTrue(plane.bindingsKnow("workloadAffinityGroups"), "these CRDs have no groups");
     binding("peer").create(1, on("shared") + BY_ROOM, apart).failed("NoClusterFit");
   }
 
@@ -374,6 +376,7 @@ class ProtocolIT {
 
   @Test
   void componentsGoAsOneSetAndAreNotRewrittenWhenScaled() {
+    assumeTrue(plane.bindingsKnow("components"), "these CRDs have no components");
     Bound flink =
         binding("flink")
             .create(

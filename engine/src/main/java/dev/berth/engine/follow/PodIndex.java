@@ -16,7 +16,11 @@ public final class PodIndex {
 
   private final Map<Key, Set<Workload>> byLabel = new HashMap<>();
 
-  public PodIndex(Collection<Workload> workloads) {
+  private final ReferenceIndex references;
+
+  /** With {@code byName}, an object that pods name counts as selecting them. */
+  public PodIndex(Collection<Workload> workloads, boolean byName) {
+    references = new ReferenceIndex(byName ? workloads : List.of());
     for (Workload workload : workloads) {
       if (workload.hasPlacement() && !workload.finished()) {
         workload.template().podLabels().stream()
@@ -32,6 +36,9 @@ public final class PodIndex {
 
   public List<Workload> selectedBy(Workload service) {
     Set<Map.Entry<String, String>> selector = service.template().podSelector().entrySet();
+    if (selector.isEmpty()) {
+      return references.servedBy(service);
+    }
     return selector.stream()
         .map(label -> byLabel.getOrDefault(key(service, label), Set.of()))
         .min(Comparator.comparingInt(Set::size))

@@ -57,15 +57,25 @@ public final class Services {
    * @throws InvalidPlanException if the verifier refuses a new layout
    */
   public Services(Fleet fleet, Rulings rulings, List<Decision> planned) {
+    this(fleet, rulings, planned, false);
+  }
+
+  /** For moves that Berth chooses: the objects that pods name go along as well. */
+  public static Services withDependencies(Fleet fleet, Rulings rulings, List<Decision> planned) {
+    return new Services(fleet, rulings, planned, true);
+  }
+
+  private Services(Fleet fleet, Rulings rulings, List<Decision> planned, boolean byName) {
     this.fleet = fleet;
     this.rulings = rulings;
     planned.forEach(each -> decisions.put(each.workload().id(), each));
     List<Workload> services =
         fleet.workloads().stream()
-            .filter(each -> !each.template().podSelector().isEmpty() && following(each) != null)
+            .filter(each -> byName ? each.hasPlacement() : !each.template().podSelector().isEmpty())
+            .filter(each -> following(each) != null)
             .toList();
     if (!services.isEmpty()) {
-      correct(services, new PodIndex(fleet.workloads()));
+      correct(services, new PodIndex(fleet.workloads(), byName));
     }
   }
 

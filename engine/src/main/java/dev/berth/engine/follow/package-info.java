@@ -1,4 +1,4 @@
-/** Keeps Services on the clusters of their pods. */
+/** Keeps Services, and the objects that pods name, on the clusters of those pods. */
 @NullMarked
 package dev.berth.engine.follow;
 

@@ -17,6 +17,7 @@ import java.util.Map;
  * @param sizes the fields of the manifest that say how large its pods are, in their places
  * @param exclusiveParts in lower case, the components whose pods may not share a node; the empty
  *     name stands for all
+ * @param references the objects that its pods name, such as {@code Secret/login}
  */
 public record TemplateFacts(
     boolean known,
@@ -27,7 +28,8 @@ public record TemplateFacts(
     String disruptionBudget,
     List<Requirements> pods,
     Map<String, Object> sizes,
-    List<String> exclusiveParts) {
+    List<String> exclusiveParts,
+    List<String> references) {
   public static final TemplateFacts UNKNOWN =
       new TemplateFacts(false, List.of(), Map.of(), List.of(), "", "");
 
@@ -37,6 +39,12 @@ public record TemplateFacts(
     pods = List.copyOf(pods);
     volumeClaims = List.copyOf(volumeClaims);
     exclusiveParts = List.copyOf(exclusiveParts);
+    references = List.copyOf(references);
+  }
+
+  /** An entry of {@link #references}. */
+  public static String reference(String kind, String name) {
+    return kind + "/" + name;
   }
 
   /** For a workload whose pods are all among its needs, and may share nodes. */
@@ -56,6 +64,7 @@ public record TemplateFacts(
         disruptionBudget,
         List.of(),
         Map.of(),
+        List.of(),
         List.of());
   }
 

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Finds the objects that a pod spec names. */
-final class PodReferences {
+public final class PodReferences {
   private static final ResourceType CONFIG_MAP = new ResourceType("v1", "ConfigMap");
   private static final ResourceType SECRET = new ResourceType("v1", "Secret");
   private static final ResourceType ACCOUNT = new ResourceType("v1", "ServiceAccount");
@@ -29,7 +29,7 @@ final class PodReferences {
 
   private PodReferences() {}
 
-  static List<Dependency> of(Field podSpec) {
+  public static List<Dependency> of(Field podSpec) {
     PodReferences references = new PodReferences();
     references.account(podSpec.key("serviceAccountName").or(podSpec.key("serviceAccount")));
     podSpec

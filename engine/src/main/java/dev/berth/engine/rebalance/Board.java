@@ -142,6 +142,7 @@ final class Board {
     return !undecided(item)
         && changed(item)
         && (services.desertsPods(item, this::layout)
+            || services.outrunsDependency(item, layout(item))
             || (improving && !services.canFollow(item, this::layout)));
   }
 

@@ -107,7 +107,7 @@ public final class Migrator {
             .ending(ending)
             .build();
     notes.addAll(Advice.restarts(waves));
-    Services services = new Services(fleet, rules.apply(fleet), plan.decisions());
+    Services services = Services.withDependencies(fleet, rules.apply(fleet), plan.decisions());
     return new Migration(
         new Operation(
             plan.toBuilder().decisions(services.decisions()).build(),

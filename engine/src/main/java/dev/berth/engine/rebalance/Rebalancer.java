@@ -83,7 +83,8 @@ public final class Rebalancer {
             .seed(options.seed())
             .ending(ending);
     Plan unfollowed = plan.build();
-    Services services = new Services(fleet, stage.forServices(board), unfollowed.decisions());
+    Services services =
+        Services.withDependencies(fleet, stage.forServices(board), unfollowed.decisions());
     List<Outcome> outcomes = campaign.outcomes(unbudgeted, unfollowed);
     List<String> notes = new ArrayList<>(campaign.notes());
     notes.addAll(Advice.of(wanted, board, outcomes, unbudgeted.board()));

@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Which running Services follow which items' pods. */
+/** Which running Services, and objects that pods name, follow which items' pods. */
 final class ServiceLinks {
   private final Map<Item, List<Item>> podsByService = new HashMap<>();
   private final Map<Item, List<Item>> servicesByPods = new HashMap<>();
@@ -26,7 +26,7 @@ final class ServiceLinks {
     if (services.isEmpty()) {
       return;
     }
-    PodIndex index = new PodIndex(problem.fleet().workloads());
+    PodIndex index = new PodIndex(problem.fleet().workloads(), true);
     Map<WorkloadId, Item> items = new HashMap<>();
     problem.items().forEach(item -> items.put(item.workload().id(), item));
     for (Item service : services) {
@@ -42,12 +42,11 @@ final class ServiceLinks {
 
   private static boolean follows(Item item, Problem problem) {
     return item.workload().running()
-        && !item.workload().template().podSelector().isEmpty()
         && item.groups().isEmpty()
         && Change.said(problem, item, Verdict.FollowPods.class);
   }
 
-  /** Empty for anything but a Service. */
+  /** Empty for anything but a Service, or an object that pods name. */
   List<Item> podsOf(Item service) {
     return podsByService.getOrDefault(service, List.of());
   }
@@ -62,6 +61,23 @@ final class ServiceLinks {
         .flatMapToInt(pods -> Arrays.stream(layouts.apply(pods).clusters()))
         .anyMatch(
             cluster -> service.current().has(cluster) && !layouts.apply(service).has(cluster));
+  }
+
+  /** Whether the item has gone where an object that its pods name cannot be. */
+  boolean outrunsDependency(Item pods, Layout layout) {
+    return servicesOf(pods).stream()
+        .filter(each -> each.workload().template().podSelector().isEmpty())
+        .anyMatch(
+            dependency ->
+                Arrays.stream(layout.clusters())
+                    .filter(cluster -> !pods.current().has(cluster))
+                    .anyMatch(cluster -> !canBeOn(dependency, cluster)));
+  }
+
+  private static boolean canBeOn(Item item, int cluster) {
+    return item.current().has(cluster)
+        || IntStream.range(0, item.profile().terms().size())
+            .anyMatch(term -> item.eligible(term, cluster));
   }
 
   /** Whether each of the item's Services could be on all the clusters that its pods are on. */

@@ -20,7 +20,8 @@ public final class ServiceMoves {
 
   /**
    * As many waves as before, of which some may now be empty. A Service that gains a cluster moves
-   * with the first of its pods, and one that only loses some with the last.
+   * with the first of its pods, and one that only loses some with the last. An object that pods
+   * name waits one wave more, if there is one, since their old copies still read it.
    */
   static List<Wave> timed(List<Wave> waves, Collection<Services.Follower> followers) {
     if (followers.isEmpty()) {
@@ -48,8 +49,11 @@ public final class ServiceMoves {
             each.pods().stream()
                 .flatMap(id -> positions.getOrDefault(id, List.of()).stream())
                 .mapToInt(Integer::intValue);
+        int later = service.template().podSelector().isEmpty() ? 1 : 0;
         int position =
-            (service.clusters().containsAll(decision.clusters()) ? ofPods.max() : ofPods.min())
+            (service.clusters().containsAll(decision.clusters())
+                    ? ofPods.map(wave -> Math.min(wave + later, moves.size() - 1)).max()
+                    : ofPods.min())
                 .orElse(positions.getOrDefault(service.id(), List.of(0)).get(0));
         Move own = planned.get(service.id());
         moves
@@ -72,6 +76,8 @@ public final class ServiceMoves {
 
   /** The same, less the empty waves. */
   public static List<Wave> among(List<Wave> waves, Collection<Services.Follower> followers) {
-    return timed(waves, followers).stream().filter(wave -> !wave.moves().isEmpty()).toList();
+    List<Wave> spare = new ArrayList<>(waves);
+    spare.add(new Wave(List.of()));
+    return timed(spare, followers).stream().filter(wave -> !wave.moves().isEmpty()).toList();
   }
 }

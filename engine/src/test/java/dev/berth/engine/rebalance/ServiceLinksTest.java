@@ -9,8 +9,11 @@ import static dev.berth.engine.rebalance.Runs.waves;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.kit.Scenario;
+import dev.berth.engine.model.ClusterAffinity;
 import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.Share;
 import dev.berth.engine.model.TemplateFacts;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Progress;
@@ -66,6 +69,69 @@ class ServiceLinksTest {
       assertThat(operation.waves()).isEmpty();
       assertThat(staying(operation)).containsExactly("db (data-stays)", "svc ()");
     }
+  }
+
+  private static Workload.Builder reader(String name, List<String> claims) {
+    return on("a:1", job(name, 1))
+        .template(
+            new TemplateFacts(
+                true,
+                List.of(),
+                Map.of(),
+                claims,
+                "",
+                "",
+                List.of(),
+                Map.of(),
+                List.of(),
+                List.of("Secret/key")));
+  }
+
+  private static Workload.Builder secret(String clusters) {
+    return on(clusters, job("key", 0)).type(new ResourceType("v1", "Secret")).needs(Needs.NOTHING);
+  }
+
+  @Test
+  void aSecretStaysWithWorkThatStays() {
+    Scenario scenario =
+        Scenario.of(cluster("a", 8), cluster("b", 8), reader("db", List.of("disk")), secret("a"));
+    assertThat(waves(scenario, "drain=a")).isEmpty();
+  }
+
+  @Test
+  void aSecretGoesWhereItsReaderGoes() {
+    Scenario scenario =
+        Scenario.of(
+            cluster("a", 4),
+            cluster("b", 0),
+            cluster("c", 40),
+            reader("web", List.of()),
+            secret("a"));
+    assertThat(waves(scenario, "drain=a")).isEqualTo("key>c web>c:1");
+  }
+
+  @Test
+  void aSecretThatOnlyLeavesGoesAfterItsReader() {
+    Workload.Builder everywhere =
+        secret("a")
+            .placement(Placement.builder().build())
+            .clusters(List.of(new Share("a", 0), new Share("b", 0)));
+    Scenario scenario =
+        Scenario.of(cluster("a", 4), cluster("b", 4), reader("web", List.of()), everywhere);
+    assertThat(waves(scenario, "drain=a")).isEqualTo("web>b:1 | key>b");
+  }
+
+  @Test
+  void workDoesNotGoWhereItsSecretCannot() {
+    Workload.Builder confined =
+        secret("a")
+            .placement(
+                Placement.builder().affinity(ClusterAffinity.named(List.of("a", "b"))).build())
+            .clusters(List.of(new Share("a", 0), new Share("b", 0)));
+    Scenario scenario =
+        Scenario.of(
+            cluster("a", 4), cluster("b", 4), cluster("c", 40), reader("web", List.of()), confined);
+    assertThat(waves(scenario, "drain=a")).isEqualTo("web>b:1 | key>b");
   }
 
   @Test

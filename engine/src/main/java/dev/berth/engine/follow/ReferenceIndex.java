@@ -1,0 +1,52 @@
+package dev.berth.engine.follow;
+
+import dev.berth.engine.model.TemplateFacts;
+import dev.berth.engine.model.Workload;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the workloads whose pods name a Secret, a ConfigMap, an account or a claim. */
+public final class ReferenceIndex {
+  private record Key(String namespace, String reference) {}
+
+  private final Map<Key, List<Workload>> users = new HashMap<>();
+
+  public ReferenceIndex(Collection<Workload> workloads) {
+    for (Workload workload : workloads) {
+      if (workload.hasPlacement() && !workload.finished()) {
+        for (String reference : workload.template().references()) {
+          users
+              .computeIfAbsent(new Key(workload.namespace(), reference), first -> new ArrayList<>())
+              .add(workload);
+        }
+      }
+    }
+  }
+
+  /** Those that depend on the object's own policy, since it does not follow them. */
+  public List<Workload> referringTo(Workload object) {
+    if (users.isEmpty() || !object.hasPlacement() || !object.type().apiVersion().equals("v1")) {
+      return List.of();
+    }
+    Key key = new Key(object.namespace(), TemplateFacts.reference(object.kind(), object.name()));
+    return users.getOrDefault(key, List.of()).stream()
+        .filter(user -> !object.requiredBy().contains(user.id()))
+        .toList();
+  }
+
+  /** Those of them that get it from there now. Any other has done without, or has its own. */
+  public List<Workload> servedBy(Workload object) {
+    return referringTo(object).stream()
+        .filter(
+            user ->
+                user.clusters().stream()
+                    .anyMatch(
+                        share ->
+                            object.clusters().stream()
+                                .anyMatch(own -> own.cluster().equals(share.cluster()))))
+        .toList();
+  }
+}
