@@ -66,6 +66,7 @@ public final class ControlPlaneWaves implements WaveTarget {
     this.client = new Client(plane);
     this.review = review;
     this.pins = new PinSteps(client, review.pinning);
+    review.pinning.all().forEach(use -> review.dependency(use).ifPresent(pins::note));
     this.timeout = timeout;
     this.surge = surge;
     this.progress = progress;

@@ -82,7 +82,7 @@ final class PinSteps {
     return found;
   }
 
-  private void note(LiveDependency dependency) {
+  void note(LiveDependency dependency) {
     if (dependency.pins().isEmpty()) {
       pinned.remove(dependency.id());
     } else {

@@ -489,9 +489,10 @@ class ApplyIT {
   @Test
   void aLayoutOutsideTheStoredPlacementIsRefused() {
     plane.cluster("c", 10, "");
+    running("api", 2, on("a, c") + BY_ROOM, "[{name: a, replicas: 2}]");
     running("web", 2, on("a, b") + BY_ROOM, "[{name: a, replicas: 2}]");
     save("rebalance", "--goal", "drain=a");
-    Plane.write(plan, Plane.read(plan).replaceAll("(?s)(\"to\".*?)\"b\"", "$1\"c\""));
+    Plane.write(plan, Plane.read(plan).replaceFirst("(?s)(\"to\".*?)\"b\"", "$1\"c\""));
 
     assertThat(halts()).contains("moves/web cannot move: its stored placement does not allow c");
     assertThat(writes()).isEmpty();
