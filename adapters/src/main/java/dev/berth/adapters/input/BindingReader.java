@@ -56,8 +56,14 @@ final class BindingReader {
     Field resource = spec.key("resource");
     ResourceType type =
         new ResourceType(resource.key("apiVersion").text(), resource.key("kind").text());
-    Needs wanted = needs.read(spec, faults);
+    Needs stored = needs.read(spec, faults);
+    TemplateReading reading =
+        TemplateReading.read(
+            root.at("metadata.annotations").key(TemplateReading.ANNOTATION), needs);
+    Needs counted = reading.correcting(type, stored);
+    Needs wanted = Objects.requireNonNullElse(counted, stored);
     List<Share> shares = shares(spec.key("clusters"));
+    Needs running = shares.isEmpty() ? null : runningNeeds(binding, stored);
     Instant triggered = Times.read(spec.key("rescheduleTriggeredAt"));
     Instant scheduled = Times.read(status.key("lastScheduledTime"));
     Workload.Builder workload =
@@ -66,9 +72,14 @@ final class BindingReader {
             .uid(resource.key("uid").text())
             .created(Times.read(root.at("metadata.creationTimestamp")))
             .needs(wanted)
+            .storedNeeds(counted == null ? null : stored)
+            .references(reading.references())
             .failover(FailoverReader.policy(spec))
             .reports(FailoverReader.reports(Endings.statusOf(binding, status)))
-            .runningNeeds(shares.isEmpty() ? null : runningNeeds(binding, wanted))
+            .runningNeeds(
+                running == null || counted == null
+                    ? running
+                    : CountedNeeds.sizedAs(counted, running))
             .clusters(shares)
             .lastMoved(scheduled)
             .template(facts(binding, root.at("metadata.annotations"), shares, wanted))

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
+import dev.berth.engine.model.Component;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Topology;
@@ -182,8 +183,10 @@ public final class BindingsWriter {
 
   static List<Map<String, Object>> targets(Decision decision) {
     Workload workload = decision.workload();
+    List<Component> components =
+        Objects.requireNonNullElse(workload.storedNeeds(), workload.needs()).components();
     boolean oneWholeSet =
-        workload.needs().components().size() > 1
+        components.size() > 1
             && workload
                 .placement()
                 .spreadConstraints()
@@ -195,7 +198,7 @@ public final class BindingsWriter {
       if (oneWholeSet) {
         target.put(
             "components",
-            workload.needs().components().stream()
+            components.stream()
                 .map(each -> Map.of("name", each.name(), "replicas", each.replicas()))
                 .toList());
       }

@@ -38,10 +38,13 @@ final class Dependencies {
     this.findings = findings;
   }
 
+  static boolean propagates(Manifest binding) {
+    return binding.at("spec.propagateDeps").flag() && !binding.namespace().isEmpty();
+  }
+
   /** Unless they are {@code known}, what an export says follows the parent still does. */
   void declare(Binding parent, List<Dependency> dependencies, boolean known) {
-    boolean propagates =
-        parent.object().at("spec.propagateDeps").flag() && !parent.id().namespace().isEmpty();
+    boolean propagates = propagates(parent.object());
     if (known || !propagates) {
       declared.add(parent.id());
     }

@@ -2,7 +2,6 @@ package dev.berth.adapters.input;
 
 import dev.berth.engine.model.Component;
 import dev.berth.engine.model.Needs;
-import dev.berth.engine.model.Requirements;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.needs.EmbeddedPods;
 import dev.berth.engine.needs.NeedsVerdicts;
@@ -65,12 +64,42 @@ final class Interpretation {
     }
     if (stated) {
       // Components would take away the counts that Karmada gave its clusters.
-      boolean recounted = exported.at("spec.replicas").count(0) > 0 && needs.wholeSet();
-      return recounted && unchanged(template, exported) ? null : needs;
+      return recounts(needs, exported) && TemplateMetadata.exported(exported) && pods(needs) > 0
+          ? CountedNeeds.inReplicas(needs, pods(needs))
+          : needs;
     }
     // Karmada has no count for this custom kind, so each cluster runs the whole manifest.
     boolean custom = Kinds.group(template.type().apiVersion()).contains(".");
-    return custom && customization == null && needs.replicas() > 0 ? whole(needs) : needs;
+    return custom && customization == null && needs.replicas() > 0
+        ? CountedNeeds.whole(needs)
+        : needs;
+  }
+
+  /** Whether Karmada counts as replicas the very pods that the rules read as components. */
+  boolean onlyRecounts(Template fact, Binding binding) {
+    Manifest exported = binding.exported();
+    if (exported == null || !exported.at("spec.clusters").present() || !verdicts.knows(fact)) {
+      return false;
+    }
+    Needs needs = verdicts.of(fact);
+    if (!recounts(needs, exported)) {
+      return false;
+    }
+    int replicas = exported.at("spec.replicas").count(0);
+    // Karmada misreads other sizes, so only the CPU tells whether the pods have grown.
+    long cpu = exported.at("spec.replicaRequirements.resourceRequest.cpu").quantity().units("cpu");
+    return unchanged(Objects.requireNonNull(binding.template()), exported)
+        || (TemplateMetadata.exported(exported)
+            && (pods(needs) == 0 || pods(needs) == replicas)
+            && needs.unitFootprint().quantity("cpu").units("cpu") <= cpu * replicas);
+  }
+
+  private static boolean recounts(Needs needs, Manifest binding) {
+    return needs.wholeSet() && binding.at("spec.replicas").count(0) > 0;
+  }
+
+  private static int pods(Needs needs) {
+    return needs.components().stream().mapToInt(Component::replicas).sum();
   }
 
   private @Nullable Needs unknown(
@@ -106,10 +135,5 @@ final class Interpretation {
   private static boolean unchanged(Manifest template, Manifest binding) {
     String version = template.at("metadata.resourceVersion").text();
     return !version.isEmpty() && version.equals(binding.at("spec.resource.resourceVersion").text());
-  }
-
-  private static Needs whole(Needs needs) {
-    Requirements each = Objects.requireNonNullElse(needs.requirements(), Requirements.NONE);
-    return new Needs(0, null, List.of(new Component("pods", needs.replicas(), each)));
   }
 }

@@ -57,6 +57,11 @@ public final class KubeObject {
             tree));
   }
 
+  /** The same object, known to be one that a control plane holds. */
+  public KubeObject asServed() {
+    return served(manifest.tree());
+  }
+
   /** For a Cluster: marks it as a real one, of which what is not reported cannot be assumed. */
   public KubeObject asLiveCluster() {
     return with("true", "metadata", "annotations", ClusterReader.LIVE);

@@ -113,7 +113,14 @@ public final class KubeObjects {
     clusters.forEach(reader::warnOfGaps);
     Snapshot snapshot =
         SnapshotReader.interpret(
-            inventory, referring, List.of(), clusterNames, true, findings, rules);
+            inventory,
+            referring,
+            List.of(),
+            clusterNames,
+            true,
+            Provenance.NO_SNAPSHOT,
+            findings,
+            rules);
     List<Bound> bindings =
         snapshot.fleet().workloads().stream()
             .map(each -> new Bound(noted(snapshot.source(each.id()), each), each))

@@ -22,7 +22,7 @@ final class NeedsWriter {
     spec.putAll(known.computeIfAbsent(needs, NeedsWriter::fields));
   }
 
-  private static Map<String, Object> fields(Needs needs) {
+  static Map<String, Object> fields(Needs needs) {
     Map<String, Object> fields = new TreeMap<>();
     Trees.setUnlessEmpty(fields, "replicas", needs.replicas());
     if (needs.requirements() != null) {

@@ -18,15 +18,21 @@ final class Ownership {
   private final Map<Manifest.Identity, Policy> policies = new LinkedHashMap<>();
   private final PolicyIndex index;
   private final boolean everyPolicy;
+  private final Provenance provenance;
+  private final Set<Manifest.Identity> proposed = new HashSet<>();
   private final Set<Manifest.Identity> deleted = new HashSet<>();
   private final Findings findings;
 
-  Ownership(Inventory inventory, boolean everyPolicy, Findings findings) {
+  Ownership(Inventory inventory, boolean everyPolicy, Provenance provenance, Findings findings) {
+    this.provenance = provenance;
     this.everyPolicy = everyPolicy;
     this.findings = findings;
     Admission admission = new Admission(findings);
     for (Manifest object : inventory.all(Kinds.POLICY, Kinds.CLUSTER_POLICY)) {
       Policy policy = admission.admit(object);
+      if (!provenance.stored(object)) {
+        proposed.add(object.identity());
+      }
       if (!object.at("metadata.deletionTimestamp").present()) {
         policies.put(object.identity(), policy);
       } else {
@@ -38,6 +44,17 @@ final class Ownership {
 
   boolean hasPolicies() {
     return !policies.isEmpty();
+  }
+
+  /** Whether any policy is the user's, and not the control plane's. */
+  boolean hasProposals() {
+    return !proposed.isEmpty();
+  }
+
+  /** Whether the owner is a proposal, or takes over because of one. */
+  boolean byProposal(Policy owner, @Nullable Binding binding) {
+    return proposed.contains(owner.object().identity())
+        || (binding != null && proposed.contains(claimOn(binding.object())));
   }
 
   /** Null where no policy of the input owns the template. */
@@ -96,7 +113,7 @@ final class Ownership {
 
   void warnOfIdlePolicies() {
     for (Policy policy : policies.values()) {
-      if (!index.hasMatched(policy)) {
+      if (!index.hasMatched(policy) && !provenance.stored(policy.object())) {
         findings.warn(
             policy.object(),
             "selects nothing in the input; apiVersion, kind, namespace and name or labels must all match");
@@ -121,8 +138,10 @@ final class Ownership {
     Trees.setUnlessEmpty(metadata, "labels", labels);
   }
 
-  private static Policy unlessPreempted(Policy claimant, List<Policy> naming) {
+  /** A stored challenger that could preempt has done so. */
+  private Policy unlessPreempted(Policy claimant, List<Policy> naming) {
     return naming.stream()
+        .filter(challenger -> !provenance.stored(challenger.object()))
         .filter(challenger -> challenger.preempts(claimant))
         .findFirst()
         .orElse(claimant);

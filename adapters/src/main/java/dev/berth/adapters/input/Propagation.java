@@ -2,6 +2,7 @@ package dev.berth.adapters.input;
 
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.needs.Dependency;
 import dev.berth.engine.needs.NeedsVerdicts;
 import dev.berth.engine.needs.Template;
 import dev.berth.engine.rules.RuleBook;
@@ -22,6 +23,7 @@ final class Propagation {
       Set.of(Kinds.NAMESPACE, Kinds.PRIORITY_CLASS, Kinds.DEFINITION);
 
   private final Inventory inventory;
+  private final Provenance provenance;
   private final Bindings bindings;
   private final Findings findings;
   private final Ownership ownership;
@@ -32,14 +34,16 @@ final class Propagation {
   Propagation(
       Inventory inventory,
       boolean everyPolicy,
+      Provenance provenance,
       Bindings bindings,
       Autoscalers autoscalers,
       Findings findings) {
     this.autoscalers = autoscalers;
     this.inventory = inventory;
+    this.provenance = provenance;
     this.bindings = bindings;
     this.findings = findings;
-    this.ownership = new Ownership(inventory, everyPolicy, findings);
+    this.ownership = new Ownership(inventory, everyPolicy, provenance, findings);
     this.fields = new PolicyFields(inventory, findings);
   }
 
@@ -75,7 +79,14 @@ final class Propagation {
 
   private void bind(Manifest template) {
     Binding known = bindings.of(template.identity());
-    Policy policy = ownership.of(template, known);
+    boolean stored = provenance.stored(template);
+    Policy policy = stored && !ownership.hasProposals() ? null : ownership.of(template, known);
+    if (stored && (policy == null || !ownership.byProposal(policy, known))) {
+      if (known != null) {
+        bindings.put(new Binding(known.object(), known.exported(), template, null));
+      }
+      return;
+    }
     if (!Unselectable.reason(template).isEmpty() || (policy == null && known == null)) {
       unselected.add(template);
       return;
@@ -101,7 +112,12 @@ final class Propagation {
   /** A change to a policy alone reaches the exported bindings that it owns. */
   private void refresh(Binding binding) {
     Policy policy = ownership.of(binding);
-    Binding refreshed = policy == null || policy.lazy() ? null : fields.apply(policy, binding);
+    if (policy == null
+        || policy.lazy()
+        || (provenance.stored(binding.object()) && !ownership.byProposal(policy, binding))) {
+      return;
+    }
+    Binding refreshed = fields.apply(policy, binding);
     if (refreshed != null) {
       bindings.put(fields.group(refreshed));
     }
@@ -116,8 +132,9 @@ final class Propagation {
     for (Binding binding : bindings.byId().values()) {
       if (binding.template() != null && binding.object().at("spec.placement").present()) {
         Manifest template = binding.template();
-        facts.put(
-            factFor(template, autoscalers.impliedReplicas(template, binding.exported())), binding);
+        Integer implied =
+            asStored(binding) ? null : autoscalers.impliedReplicas(template, binding.exported());
+        facts.put(factFor(template, implied), binding);
       }
     }
     if (facts.isEmpty()) {
@@ -132,16 +149,61 @@ final class Propagation {
         (fact, binding) -> {
           Manifest template = Objects.requireNonNull(binding.template());
           Needs needs = interpretation.of(fact, binding);
-          if (needs != null) {
-            Map<String, Object> tree = Trees.copy(binding.object().tree());
+          if (asStored(binding) || interpretation.onlyRecounts(fact, binding)) {
+            bindings.put(noted(binding, TemplateReading.of(fact, verdicts), rules.get()));
+          } else if (needs != null) {
+            Map<String, Object> tree =
+                Trees.copy(noted(binding, TemplateReading.BLANK, rules.get()).object().tree());
             writer.write(needs, Trees.edit(tree, "spec"));
             bindings.put(binding.with(tree));
           }
-          dependencies.declare(
-              binding, verdicts.dependenciesOf(fact), verdicts.knowsDependencies(fact));
+          if (!asStored(binding) || binding.policy() != null) {
+            dependencies.declare(
+                binding, verdicts.dependenciesOf(fact), verdicts.knowsDependencies(fact));
+          } else if (Dependencies.propagates(binding.object())) {
+            dependencies.declare(binding, proposed(verdicts.dependenciesOf(fact), binding), false);
+          }
           fact.faults().forEach(findings.against(template));
         });
     dependencies.attach();
+  }
+
+  /** Whether Karmada has made the binding from this very template. */
+  private boolean asStored(Binding binding) {
+    return binding.exported() != null
+        && provenance.stored(Objects.requireNonNull(binding.template()));
+  }
+
+  /** The dependencies of a stored binding that the user's own files bring. */
+  private List<Dependency> proposed(List<Dependency> dependencies, Binding parent) {
+    return dependencies.stream()
+        .filter(
+            each -> {
+              Manifest found = inventory.find(each.type(), parent.id().namespace(), each.name());
+              return found != null && !provenance.stored(found);
+            })
+        .toList();
+  }
+
+  private Binding noted(Binding binding, TemplateReading reading, RuleBook rules) {
+    String namespace = binding.id().namespace();
+    KubeObject described =
+        reading.describe(
+            new KubeObject(binding.object()),
+            reference -> {
+              Manifest found = inventory.find(reference.type(), namespace, reference.name());
+              if (found != null) {
+                return TemplateSummary.of(new KubeObject(found));
+              }
+              if (!rules.metadataReads().isEmpty()) {
+                findings.warn(
+                    reference.type().kind(),
+                    namespace + "/" + reference.name(),
+                    "a workload depends on it, but it is not in the input, so rules see none of its labels");
+              }
+              return TemplateSummary.BLANK;
+            });
+    return binding.with(described.manifest.tree());
   }
 
   private Template factFor(Manifest template, @Nullable Integer impliedReplicas) {

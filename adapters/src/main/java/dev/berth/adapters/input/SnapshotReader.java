@@ -40,6 +40,7 @@ public final class SnapshotReader {
             clusters,
             clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)),
             false,
+            Provenance.of(inventory),
             findings,
             rules)
         .requireTemplates(rules);
@@ -57,6 +58,7 @@ public final class SnapshotReader {
       List<Cluster> clusters,
       SortedSet<String> names,
       boolean everyPolicy,
+      Provenance provenance,
       Findings findings,
       Supplier<RuleBook> rules) {
     PlacementReader placements = new PlacementReader(names);
@@ -67,7 +69,7 @@ public final class SnapshotReader {
 
     Bindings bindings = new Bindings(inventory.all(Kinds.BINDING, Kinds.CLUSTER_BINDING));
     Autoscalers autoscalers = new Autoscalers(referrers);
-    new Propagation(inventory, everyPolicy, bindings, autoscalers, findings).run(rules);
+    new Propagation(inventory, everyPolicy, provenance, bindings, autoscalers, findings).run(rules);
     BindingReader bindingReader =
         new BindingReader(
             placements,

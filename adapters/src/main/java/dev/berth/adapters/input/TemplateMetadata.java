@@ -41,7 +41,7 @@ final class TemplateMetadata {
   }
 
   /** A binding that is written by hand has no template, and carries its own labels. */
-  private static boolean exported(Manifest binding) {
+  static boolean exported(Manifest binding) {
     Field metadata = binding.at("metadata");
     return metadata.key("resourceVersion").present()
         || metadata.key("ownerReferences").present()
@@ -70,6 +70,7 @@ final class TemplateMetadata {
             each ->
                 each.getKey().equals(ANNOTATION)
                     || each.getKey().equals(TemplateFactsNote.ANNOTATION)
+                    || each.getKey().equals(TemplateReading.ANNOTATION)
                     || ManifestCopies.isCopy(each.getKey(), each.getValue()));
     return kept.size() == annotations.size() ? annotations : Collections.unmodifiableMap(kept);
   }

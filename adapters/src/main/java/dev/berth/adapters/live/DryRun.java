@@ -46,10 +46,10 @@ final class DryRun {
       boolean near = key.namespace().isEmpty() || namespaces.contains(key.namespace());
       if ((near && key.role() == ObjectKey.Role.POLICY)
           || key.role() == ObjectKey.Role.PRIORITY_CLASS) {
-        context.computeIfAbsent(key, absent -> row.object());
+        context.computeIfAbsent(key, absent -> row.object().asServed());
       } else if (key.role() == ObjectKey.Role.BINDING
           && sent.stream().anyMatch(each -> owns(each.key(), row))) {
-        context.computeIfAbsent(key, absent -> row.object());
+        context.computeIfAbsent(key, absent -> row.object().asServed());
       }
     }
     KubeObjects.Reading reading =

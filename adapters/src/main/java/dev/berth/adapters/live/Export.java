@@ -8,6 +8,7 @@ import dev.berth.adapters.kube.ApiResource;
 import dev.berth.adapters.kube.ControlPlane;
 import dev.berth.adapters.kube.ControlPlaneException;
 import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.needs.Field;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,13 @@ public final class Export {
       List.of(
           ApiResource.policy("ClusterTaintPolicy", "clustertaintpolicies"),
           new ApiResource("apps.karmada.io/v1alpha1", "WorkloadRebalancer", "workloadrebalancers"));
+
+  private static final List<ApiResource> DEPENDENCIES =
+      List.of(
+          new ApiResource("v1", "ConfigMap", "configmaps"),
+          new ApiResource("v1", "Secret", "secrets"),
+          new ApiResource("v1", "ServiceAccount", "serviceaccounts"),
+          new ApiResource("v1", "PersistentVolumeClaim", "persistentvolumeclaims"));
 
   private final ControlPlane plane;
   private final Consumer<String> warnings;
@@ -57,6 +66,7 @@ public final class Export {
         .forEach(export::addAll);
 
     export.addTemplates();
+    export.addUnboundDependencies();
     return export;
   }
 
@@ -109,6 +119,44 @@ public final class Export {
             key.role() == ObjectKey.Role.BINDING && gone.contains(object.resource())
                 ? object.withoutTemplate()
                 : object);
+  }
+
+  /**
+   * Karmada binds a dependency only once its workload is placed. An export has no rules to say what
+   * a template depends on, so it takes the metadata of whatever a waiting one mentions by name.
+   */
+  private void addUnboundDependencies() {
+    Map<String, Set<String>> mentioned = new HashMap<>();
+    for (KubeObject binding : objects.values()) {
+      if (binding.key().role() == ObjectKey.Role.BINDING
+          && binding.at("spec.propagateDeps").flag()
+          && !binding.at("spec.clusters").present()) {
+        Set<String> names =
+            mentioned.computeIfAbsent(binding.key().namespace(), first -> new HashSet<>());
+        get(binding.resource()).ifPresent(template -> addTexts(template.at("spec"), names));
+      }
+    }
+    for (ApiResource kind : mentioned.isEmpty() ? List.<ApiResource>of() : DEPENDENCIES) {
+      ifAllowed(
+          () ->
+              plane.list(kind, false).stream()
+                  .filter(
+                      each ->
+                          mentioned
+                              .getOrDefault(each.key().namespace(), Set.of())
+                              .contains(each.key().name()))
+                  .forEach(each -> add(kind.kind().equals("Secret") ? each.withoutData() : each)));
+    }
+  }
+
+  private static void addTexts(Field field, Set<String> texts) {
+    if (field.value() instanceof Map) {
+      field.entries().forEach(entry -> addTexts(entry, texts));
+    } else if (field.value() instanceof List) {
+      field.items().forEach(item -> addTexts(item, texts));
+    } else {
+      texts.add(field.text());
+    }
   }
 
   /** False if the reading was forbidden. */

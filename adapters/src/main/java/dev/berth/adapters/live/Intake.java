@@ -87,7 +87,8 @@ final class Intake implements AutoCloseable {
     this.meters = meters;
     shadowing = shadow != null;
     templates =
-        new Templates(plane, limit, options.ignoredTemplates(), this::outdate, this::outdateAll);
+        new Templates(
+            plane, limit, options.ignoredTemplates(), loop::rules, this::outdate, this::outdateAll);
     interpreter = new Interpreter(options, templates, loop::rules);
     mirror = new Mirror(loop, interpreter, meters, shadow);
     Stream.of(ApiResource.ESSENTIAL, ApiResource.CONTEXT, ApiResource.REFERRERS)

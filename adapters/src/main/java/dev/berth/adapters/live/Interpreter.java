@@ -85,7 +85,8 @@ final class Interpreter {
           KubeObjects.read(objects, referrers.of(bindings), clusters, rules).bindings()) {
         Workload workload = bound.workload();
         views.put(
-            workload.id(), view(bound.binding(), workload, templates.faultOf(workload.type())));
+            workload.id(),
+            view(bound.binding(), workload, templates.faultOf(bound.binding(), workload)));
       }
     } catch (BadInputException | IllegalArgumentException bad) {
       if (bindings.size() > 1) {

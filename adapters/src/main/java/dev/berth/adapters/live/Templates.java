@@ -2,6 +2,7 @@ package dev.berth.adapters.live;
 
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.input.TemplateReading;
 import dev.berth.adapters.input.TemplateSummary;
 import dev.berth.adapters.kube.ControlPlane;
 import dev.berth.adapters.kube.ControlPlaneException;
@@ -9,14 +10,23 @@ import dev.berth.adapters.kube.RateLimit;
 import dev.berth.adapters.kube.Reply;
 import dev.berth.adapters.kube.Sighting;
 import dev.berth.adapters.kube.Watch;
+import dev.berth.engine.model.Reference;
 import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.rules.MetadataRead;
+import dev.berth.engine.rules.RuleBook;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,7 +38,12 @@ final class Templates implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Templates.class);
   private static final Duration RETRY = Duration.ofSeconds(15);
 
-  private record Known(long version, TemplateSummary summary) {}
+  /** A template's status changes often, and the rules read it again only for a new revision. */
+  private record Known(
+      long version, String revision, TemplateSummary summary, TemplateReading reading) {}
+
+  private static final Known UNKNOWN =
+      new Known(0, "", TemplateSummary.BLANK, TemplateReading.BLANK);
 
   /** A kind that is not watched. With no reason, it is not served, and so has no objects. */
   private record Trouble(String reason, long retryAt) {}
@@ -42,6 +57,16 @@ final class Templates implements AutoCloseable {
   private final Map<ResourceType, Trouble> troubles = new ConcurrentHashMap<>();
   private final Map<ObjectKey, Known> known = new ConcurrentHashMap<>();
 
+  /** For each object, the templates that name it. */
+  private final Map<ObjectKey, Set<ObjectKey>> namedBy = new HashMap<>();
+
+  /** The kinds that are watched only once a rule reads labels or annotations. */
+  private final Set<ResourceType> optional = new HashSet<>();
+
+  private final Supplier<RuleBook> currentRules;
+  private volatile RuleBook rules;
+  private volatile List<MetadataRead> reads;
+
   /**
    * Makes one that watches nothing yet.
    *
@@ -52,11 +77,15 @@ final class Templates implements AutoCloseable {
       ControlPlane plane,
       RateLimit limit,
       Set<String> ignored,
+      Supplier<RuleBook> currentRules,
       Consumer<ObjectKey> changed,
       Consumer<Predicate<ObjectKey>> recovered) {
     this.plane = plane;
     this.limit = limit;
     this.ignored = ignored;
+    this.currentRules = currentRules;
+    this.rules = currentRules.get();
+    this.reads = rules.metadataReads();
     this.changed = changed;
     this.recovered = recovered;
   }
@@ -67,21 +96,42 @@ final class Templates implements AutoCloseable {
    * @param due whether it is about to be decided, so that the watch must not be behind it
    */
   void prepare(KubeObject binding, boolean due) {
-    ResourceType type = BindingFields.templateType(binding);
-    if (ignored.contains(type.kind())
-        || !(binding.at("spec.placement").present() || binding.at("spec.requiredBy").present())) {
+    if (!(binding.at("spec.placement").present() || binding.at("spec.requiredBy").present())) {
       return;
     }
-    if (!watches.containsKey(type) && !troubles.containsKey(type)) {
-      open(type);
-    }
-    Watch watch = watches.get(type);
-    ObjectKey key = binding.resource();
+    ResourceType type = BindingFields.templateType(binding);
     long wanted = Sighting.version(binding.at("spec.resource.resourceVersion").text());
-    if (due
-        && watch != null
-        && known.getOrDefault(key, new Known(0, TemplateSummary.BLANK)).version < wanted
-        && limit.acquire()) {
+    follow(type, !isSecret(type));
+    catchUp(type, binding.resource(), due ? wanted : 0);
+    for (Reference each : of(binding.resource()).reading.following(binding)) {
+      follow(each.type(), false);
+      catchUp(each.type(), keyOf(each, binding.key()), due && !reads.isEmpty() ? 1 : 0);
+    }
+  }
+
+  private Known of(ObjectKey key) {
+    return known.getOrDefault(key, UNKNOWN);
+  }
+
+  private static ObjectKey keyOf(Reference reference, ObjectKey beside) {
+    ResourceType type = reference.type();
+    return ObjectKey.of(type.apiVersion(), type.kind(), beside.namespace(), reference.name());
+  }
+
+  private void follow(ResourceType type, boolean always) {
+    if (ignored.contains(type.kind()) || watches.containsKey(type) || troubles.containsKey(type)) {
+      return;
+    }
+    if (always || !reads.isEmpty()) {
+      open(type);
+    } else {
+      optional.add(type);
+    }
+  }
+
+  private void catchUp(ResourceType type, ObjectKey key, long version) {
+    Watch watch = watches.get(type);
+    if (watch != null && of(key).version < version && limit.acquire()) {
       String path = watch.resource().path(key.namespace(), key.name());
       Reply reply = onlyData(type) ? plane.getMetadata(path) : plane.get(path);
       if (reply.ok()) {
@@ -92,7 +142,11 @@ final class Templates implements AutoCloseable {
 
   /** Their content says nothing of placement, and a Secret's must never arrive. */
   private static boolean onlyData(ResourceType type) {
-    return type.kind().equalsIgnoreCase("Secret") || type.kind().equals("ConfigMap");
+    return isSecret(type) || type.kind().equals("ConfigMap");
+  }
+
+  private static boolean isSecret(ResourceType type) {
+    return type.kind().equalsIgnoreCase("Secret");
   }
 
   private void open(ResourceType type) {
@@ -116,44 +170,120 @@ final class Templates implements AutoCloseable {
   }
 
   /** Tries the kinds that failed again, once their time has come. */
+  @SuppressWarnings("ReferenceEquality")
   void retry() {
+    RuleBook current = currentRules.get();
+    if (current != rules) {
+      adopt(current);
+    }
     Map.copyOf(troubles)
         .forEach(
             (type, trouble) -> {
               if (System.nanoTime() - trouble.retryAt > 0) {
                 open(type);
                 if (!faultOf(type).equals(trouble.reason)) {
-                  recovered.accept(key -> key.kind().equals(type.kind()));
+                  // Bindings of any kind may depend on this one.
+                  recovered.accept(key -> true);
                 }
               }
             });
   }
 
-  private synchronized void take(Sighting sighting) {
-    Supplier<KubeObject> content = sighting.content();
-    Known old = known.get(sighting.key());
-    if (content == null) {
-      known.remove(sighting.key());
-    } else if (old == null || old.version < sighting.version() || sighting.listed()) {
-      KubeObject template = content.get();
-      TemplateSummary summary =
-          TemplateSummary.of(
-              sighting.key().kind().equals("Secret") ? template.withoutData() : template);
-      known.put(sighting.key(), new Known(sighting.version(), summary));
-      if (!summary.equals(old == null ? TemplateSummary.BLANK : old.summary)) {
-        changed.accept(sighting.key());
+  /** Other rules may read templates otherwise, or read labels that these did not. */
+  private void adopt(RuleBook others) {
+    boolean readAlike = others.readsManifestsAs(rules);
+    rules = others;
+    reads = others.metadataReads();
+    if (reads.isEmpty()) {
+      troubles.keySet().stream().filter(Templates::isSecret).forEach(optional::add);
+      troubles.keySet().removeIf(Templates::isSecret);
+    }
+    if (!readAlike) {
+      for (ResourceType type : List.copyOf(watches.keySet())) {
+        Objects.requireNonNull(watches.remove(type)).close();
+        open(type);
       }
     }
+    List.copyOf(optional).forEach(type -> follow(type, false));
+    recovered.accept(key -> true);
+  }
+
+  private synchronized void take(Sighting sighting) {
+    Supplier<KubeObject> content = sighting.content();
+    ObjectKey key = sighting.key();
+    Known old = of(key);
+    if (content != null && old.version >= sighting.version() && !sighting.listed()) {
+      return;
+    }
+    Known now = content == null ? UNKNOWN : read(content.get(), sighting, old);
+    known.compute(key, (same, before) -> content == null ? null : now);
+    for (Reference each : old.reading.references()) {
+      namedBy.computeIfPresent(
+          keyOf(each, key), (same, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
+    }
+    for (Reference each : now.reading.references()) {
+      namedBy.computeIfAbsent(keyOf(each, key), first -> new HashSet<>()).add(key);
+    }
+    if (content != null && !(now.summary.equals(old.summary) && now.reading.equals(old.reading))) {
+      changed.accept(key);
+    }
+    if (!now.summary.metadata().equals(old.summary.metadata())) {
+      namedBy.getOrDefault(key, Set.of()).forEach(changed);
+    }
+  }
+
+  private Known read(KubeObject template, Sighting sighting, Known old) {
+    ResourceType type = new ResourceType(template.at("apiVersion").text(), template.key().kind());
+    TemplateSummary summary =
+        TemplateSummary.of(isSecret(type) ? template.withoutData() : template);
+    String generation = template.at("metadata.generation").text();
+    String revision = generation.isEmpty() ? "" : template.at("metadata.uid").text() + generation;
+    boolean same =
+        !revision.isEmpty()
+            && revision.equals(old.revision)
+            && summary.equals(old.summary)
+            && !sighting.listed();
+    TemplateReading reading =
+        same || onlyData(type) ? old.reading : TemplateReading.of(template, rules);
+    return new Known(sighting.version(), revision, summary, reading);
   }
 
   /** The binding as rules are to see it. */
   KubeObject described(KubeObject binding) {
     Known template = known.get(binding.resource());
-    return template == null ? binding : template.summary.describe(binding);
+    return template == null
+        ? binding
+        : template.reading.describe(
+            template.summary.describe(binding), each -> of(keyOf(each, binding.key())).summary);
   }
 
-  /** Why templates of a type cannot be read; empty if they can. */
-  String faultOf(ResourceType type) {
+  /** Why the rules cannot judge a binding for want of a template; empty if they can. */
+  String faultOf(KubeObject binding, Workload workload) {
+    Stream<String> ofDependencies =
+        reads.stream()
+            .filter(read -> !read.answeredBy(workload))
+            .limit(1)
+            .flatMap(
+                read ->
+                    workload.references().stream()
+                        .filter(each -> !faultOf(each.type()).isEmpty())
+                        .map(
+                            each ->
+                                "%s, also of its %s %s: %s"
+                                    .formatted(
+                                        read,
+                                        each.type().kind(),
+                                        each.name(),
+                                        faultOf(each.type()))));
+    return Stream.concat(
+            Stream.of(faultOf(workload.type()), of(binding.resource()).reading.fault()),
+            ofDependencies)
+        .filter(fault -> !fault.isEmpty())
+        .findFirst()
+        .orElse("");
+  }
+
+  private String faultOf(ResourceType type) {
     Trouble trouble = troubles.get(type);
     return trouble == null ? "" : trouble.reason;
   }

@@ -43,7 +43,7 @@ public final class SchedulerFlags {
       names = "--ignore-templates",
       paramLabel = "KIND",
       split = ",",
-      description = "Kinds whose templates are not read. Default: Secret.")
+      description = "Kinds whose templates are not read.")
   private @Nullable List<String> ignoredTemplates;
 
   @Option(names = "--master", paramLabel = "URL", description = "Replaces the kubeconfig's server.")
@@ -215,7 +215,7 @@ public final class SchedulerFlags {
         elect ? terms(names) : null,
         qps,
         burst,
-        Set.copyOf(Objects.requireNonNullElse(ignoredTemplates, List.of("Secret"))));
+        Set.copyOf(Objects.requireNonNullElse(ignoredTemplates, List.<String>of())));
   }
 
   private Election.Terms terms(List<String> names) {

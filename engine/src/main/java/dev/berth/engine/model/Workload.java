@@ -37,6 +37,9 @@ public abstract class Workload implements Subject {
   /** What its binding states, where defaults make that differ from {@link #needs}. */
   public abstract @Nullable Needs statedNeeds();
 
+  /** What Karmada stored in its binding, where its template's needs are counted instead. */
+  public abstract @Nullable Needs storedNeeds();
+
   /** The limits of one replica, or of one set of components; none if its template is unknown. */
   public abstract Resources limits();
 
@@ -189,6 +192,9 @@ public abstract class Workload implements Subject {
 
   /** The bindings that this one follows as a dependency. */
   public abstract List<WorkloadId> requiredBy();
+
+  /** What follows it on a control plane, which binds a dependency only once this is placed. */
+  public abstract List<Reference> references();
 
   /** For a CustomResourceDefinition, the types that a cluster serves once it has it. */
   public abstract List<ResourceType> defines();
@@ -343,6 +349,7 @@ public abstract class Workload implements Subject {
         .template(TemplateFacts.UNKNOWN)
         .failover(FailoverPolicy.NONE)
         .reports(List.of())
+        .references(List.of())
         .requiredBy(List.of());
   }
 
@@ -366,6 +373,10 @@ public abstract class Workload implements Subject {
     public abstract Builder needs(Needs value);
 
     public abstract Builder statedNeeds(@Nullable Needs value);
+
+    public abstract Builder storedNeeds(@Nullable Needs value);
+
+    public abstract Builder references(List<Reference> value);
 
     public abstract Builder limits(Resources value);
 

@@ -1,6 +1,8 @@
 package dev.berth.engine.rules;
 
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Reference;
+import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.verdict.Prevailing;
@@ -33,7 +35,8 @@ final class DependencyVerdicts {
     this.rulings = rulings;
     List<Workload> dependencies =
         fleet.workloads().stream().filter(each -> !each.requiredBy().isEmpty()).toList();
-    if (dependencies.isEmpty()) {
+    if (dependencies.isEmpty()
+        && fleet.workloads().stream().allMatch(each -> each.references().isEmpty())) {
       return;
     }
     fleet.workloads().stream()
@@ -46,6 +49,28 @@ final class DependencyVerdicts {
           .map(parents::get)
           .filter(Objects::nonNull)
           .forEach(parent -> views.add(view(dependency, parent)));
+    }
+    addUnbound(fleet);
+  }
+
+  /** Adds the dependencies that no binding ties to their workload yet. */
+  private void addUnbound(Fleet fleet) {
+    record Tie(WorkloadId parent, ResourceType type, String name) {}
+    Set<Tie> bound = new HashSet<>();
+    views.forEach(view -> bound.add(new Tie(view.id(), view.type(), view.name())));
+    for (Workload parent : fleet.workloads()) {
+      for (Reference each : parent.references()) {
+        if (parents.containsKey(parent.id())
+            && bound.add(new Tie(parent.id(), each.type(), each.name()))) {
+          Workload dependency =
+              Workload.builder(parent.id(), each.type())
+                  .name(each.name())
+                  .labels(each.labels())
+                  .annotations(each.annotations())
+                  .build();
+          views.add(view(dependency, parent));
+        }
+      }
     }
   }
 

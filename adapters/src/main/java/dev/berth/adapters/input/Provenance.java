@@ -1,0 +1,28 @@
+package dev.berth.adapters.input;
+
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Tells what a control plane holds from what a user proposes. Karmada's detector has had its say on
+ * the former, under gates that Berth cannot see, so only a proposal changes a binding.
+ *
+ * @param snapshots the files that were exported from a control plane
+ */
+record Provenance(Set<String> snapshots) {
+  static final Provenance NO_SNAPSHOT = new Provenance(Set.of());
+
+  /** An export marks its clusters. */
+  static Provenance of(Inventory inventory) {
+    return new Provenance(
+        inventory.all(Kinds.CLUSTER).stream()
+            .filter(cluster -> !cluster.annotation(ClusterReader.LIVE).isEmpty())
+            .map(Manifest::file)
+            .collect(Collectors.toSet()));
+  }
+
+  boolean stored(Manifest object) {
+    return object.file().equals(Source.CONTROL_PLANE)
+        || (snapshots.contains(object.file()) && object.at("metadata.resourceVersion").present());
+  }
+}
