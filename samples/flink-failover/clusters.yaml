@@ -17,7 +17,8 @@ metadata:
   name: paris
 status:
   conditions:
-    - {type: Ready, status: "False", lastTransitionTime: "2026-03-01T09:50:00Z"}
+    - {type: Ready, status: "True", lastTransitionTime: "2026-01-05T08:00:00Z"}
+    - {type: StorageHealthy, status: "False", lastTransitionTime: "2026-03-01T09:50:00Z"}
   apiEnablements:
     - groupVersion: flink.apache.org/v1beta1
       resources: [{name: flinkdeployments, kind: FlinkDeployment}]
@@ -27,11 +28,11 @@ status:
 apiVersion: policy.karmada.io/v1alpha1
 kind: ClusterTaintPolicy
 metadata:
-  name: evacuate-when-down
+  name: evacuate-when-storage-fails
 spec:
   addOnConditions:
-    - {conditionType: Ready, operator: NotIn, statusValues: ["True"]}
+    - {conditionType: StorageHealthy, operator: NotIn, statusValues: ["True"]}
   removeOnConditions:
-    - {conditionType: Ready, operator: In, statusValues: ["True"]}
+    - {conditionType: StorageHealthy, operator: In, statusValues: ["True"]}
   taints:
     - {key: example.com/down, effect: NoExecute}

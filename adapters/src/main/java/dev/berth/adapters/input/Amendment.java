@@ -52,6 +52,7 @@ public record Amendment(Snapshot snapshot, List<Workload> workloads, List<String
             clusters,
             clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)),
             false,
+            Provenance.of(before.inventory()),
             findings,
             rules);
     after.requireTemplates(rules);

@@ -49,6 +49,7 @@ public final class Drill {
               done -> progress.improved(done, losses.size()));
       boolean crowded = aftermaths.stream().anyMatch(each -> !each.crowdedOut().isEmpty());
       List<String> warnings = new ArrayList<>(warnings(fleet));
+      warnings.addAll(Prerequisites.ofDrill(fleet, book.now()));
       QuotaAdvice advice =
           adviseQuotas && crowded && !progress.stopRequested()
               ? QuotaSearch.run(standing, aftermaths, crew, quiet)

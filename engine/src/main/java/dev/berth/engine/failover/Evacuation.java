@@ -264,7 +264,7 @@ final class Evacuation {
               .toList();
       // One that was only to go along with its group is fine where it is.
       if (!evictions.isEmpty() || !member.evictedFrom().isEmpty()) {
-        stranded.put(member.id(), new Displaced(evictions, decision, List.of()));
+        stranded.put(member.id(), new Displaced(evictions, decision, Map.of(), List.of()));
       }
       leaving.remove(member.id());
       staying.add(member.id());
@@ -287,23 +287,30 @@ final class Evacuation {
 
   private Result result(Attempt attempt) {
     SortedMap<WorkloadId, Displaced> all = new TreeMap<>(stranded);
+    Set<String> cutOff = new HashSet<>(lost);
+    standing.fleet().clusters().stream()
+        .filter(CarriedState::holdsUp)
+        .forEach(cluster -> cutOff.add(cluster.name()));
     for (Leaver leaver : leaving.values()) {
       Decision found = attempt.decision(leaver.workload());
       Decision decision = found.toBuilder().workload(leaver.workload()).build();
       if (decision.changed()) {
         Status status = found.status() == Status.KEPT ? Status.PLACED : found.status();
-        all.put(
-            leaver.id(),
-            new Displaced(
-                leaver.evictions(),
-                decision.toBuilder().status(status).build(),
-                Stream.concat(
-                        decision.consequences().stream(),
-                        StatePreservation.warnings(leaver.evictions(), decision).stream())
-                    .toList()));
+        all.put(leaver.id(), moved(leaver, decision.toBuilder().status(status).build(), cutOff));
       }
     }
     return new Result(
         List.copyOf(all.values()), List.copyOf(leaving.values()), attempt.plan(), ending);
+  }
+
+  private Displaced moved(Leaver leaver, Decision decision, Set<String> cutOff) {
+    List<Eviction> evictions = leaver.evictions();
+    List<String> warnings = new ArrayList<>(decision.consequences());
+    if (!lost.isEmpty() && Prerequisites.toleratesAll(leaver.workload())) {
+      warnings.add("it tolerates every taint for good, so Karmada will not evict it");
+    }
+    warnings.addAll(StatePreservation.warnings(evictions, decision, cutOff));
+    return new Displaced(
+        evictions, decision, StatePreservation.injected(evictions, decision, cutOff), warnings);
   }
 }

@@ -32,6 +32,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out who is evicted, and places them all jointly. Nothing else changes. */
@@ -83,7 +84,12 @@ public final class Failover {
             .clusters(ClusterUses.after(fleet, result))
             .tiers(tiers(result))
             .ending(result.ending())
-            .warnings(StatePreservation.doubts(fleet))
+            .warnings(
+                Stream.concat(
+                        StatePreservation.doubts(fleet).stream(),
+                        Prerequisites.ofFailover(given, fleet, result.displaced(), situation.now())
+                            .stream())
+                    .toList())
             .build();
     return new FailoverPlan(
         situation.now(),
@@ -107,7 +113,7 @@ public final class Failover {
 
   private static @Nullable Displaced displaced(Decision service, @Nullable Displaced known) {
     return service.changed() && (known == null || !known.decision().equals(service))
-        ? new Displaced(known == null ? List.of() : known.evictions(), service, List.of())
+        ? new Displaced(known == null ? List.of() : known.evictions(), service, Map.of(), List.of())
         : known;
   }
 

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -84,19 +85,38 @@ final class StatePreservation {
     }
   }
 
-  /** Why the state of these evictions will not reach the copy that the decision starts. */
-  static List<String> warnings(List<Eviction> evictions, Decision decision) {
+  /**
+   * The state that reaches the copy that the decision starts.
+   *
+   * @param cutOff the clusters on which Karmada cannot delete a copy
+   */
+  static Map<String, String> injected(
+      List<Eviction> evictions, Decision decision, Set<String> cutOff) {
+    return evictions.stream()
+        .filter(each -> !each.state().isEmpty())
+        .filter(each -> obstacle(each, evictions, decision, cutOff).isEmpty())
+        .map(Eviction::state)
+        .findFirst()
+        .orElse(Map.of());
+  }
+
+  /** Why that copy will start late, or without the state of these evictions. */
+  static List<String> warnings(List<Eviction> evictions, Decision decision, Set<String> cutOff) {
     Set<String> warnings = new LinkedHashSet<>();
-    List<String> targets =
-        Stream.concat(decision.clusters().stream().map(Share::cluster), decision.follows().stream())
-            .distinct()
-            .toList();
-    for (int i = 0; i < evictions.size(); i++) {
-      Eviction eviction = evictions.get(i);
+    if (!decision.workload().clusters().containsAll(decision.clusters())) {
+      awaited(evictions, cutOff)
+          .ifPresent(
+              cluster ->
+                  warnings.add(
+                      "it starts only after Karmada's eviction time-out, 10 minutes by default: purgeMode: Directly waits for the copy on "
+                          + cluster
+                          + " to be deleted"));
+    }
+    for (Eviction eviction : evictions) {
       if (eviction.state().isEmpty()) {
         continue;
       }
-      String obstacle = obstacle(eviction, i == evictions.size() - 1, targets);
+      String obstacle = obstacle(eviction, evictions, decision, cutOff);
       if (!obstacle.isEmpty()) {
         warnings.add("its state from " + eviction.cluster() + " will not be injected: " + obstacle);
       }
@@ -105,14 +125,31 @@ final class StatePreservation {
     return List.copyOf(warnings);
   }
 
-  private static String obstacle(Eviction eviction, boolean last, List<String> targets) {
+  /** A cluster whose copy has to go before any other starts, and cannot. */
+  private static Optional<String> awaited(List<Eviction> evictions, Set<String> cutOff) {
+    return evictions.stream()
+        .filter(each -> each.handling().purgeMode() == PurgeMode.DIRECTLY)
+        .map(Eviction::cluster)
+        .filter(cutOff::contains)
+        .findFirst();
+  }
+
+  private static String obstacle(
+      Eviction eviction, List<Eviction> all, Decision decision, Set<String> cutOff) {
+    List<String> targets =
+        Stream.concat(decision.clusters().stream().map(Share::cluster), decision.follows().stream())
+            .distinct()
+            .toList();
     if (eviction.handling().purgeMode() != PurgeMode.DIRECTLY) {
       return "that takes purgeMode: Directly";
     }
     if (targets.size() != 1) {
       return "it goes to " + targets.size() + " clusters, and only a lone one is given state";
     }
-    if (!last) {
+    if (awaited(all, cutOff).isPresent()) {
+      return "the eviction task that holds it has ended by the time that the new copy starts";
+    }
+    if (!eviction.equals(all.get(all.size() - 1))) {
       return "only the last eviction task's is";
     }
     boolean ranThere =

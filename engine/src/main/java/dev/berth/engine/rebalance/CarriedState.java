@@ -2,6 +2,7 @@ package dev.berth.engine.rebalance;
 
 import dev.berth.engine.jsonpath.JsonPath;
 import dev.berth.engine.jsonpath.JsonPathException;
+import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.FailoverPolicy;
 import dev.berth.engine.model.PurgeMode;
 import dev.berth.engine.model.Report;
@@ -104,13 +105,21 @@ public final class CarriedState {
         Stream.of(workload.failover().cluster()));
   }
 
+  /**
+   * Whether Karmada cannot delete a copy there. What is purged directly waits for that, and so
+   * starts only once its eviction task, which holds the state, has timed out.
+   */
+  public static boolean holdsUp(Cluster cluster) {
+    return !cluster.ready() && !cluster.terminating();
+  }
+
   /** Whether it runs, and its policy preserves any state. */
   static boolean preserves(Workload workload) {
     return workload.running() && blocks(workload).anyMatch(block -> !block.state().isEmpty());
   }
 
   /** Why no move could take its state along; empty if one could, or if it has none. */
-  static String obstacle(Workload workload) {
+  static String obstacle(Workload workload, List<Cluster> clusters) {
     if (!preserves(workload)) {
       return "";
     }
@@ -119,6 +128,9 @@ public final class CarriedState {
     }
     if (workload.clusters().size() > 1) {
       return "its state would not be injected: it runs on several clusters";
+    }
+    if (clusters.stream().anyMatch(each -> workload.runsOn(each) && holdsUp(each))) {
+      return "its state would not be injected: its cluster is not Ready";
     }
     try {
       return String.join(

@@ -34,7 +34,7 @@ final class MoveLimits {
       Workload workload = item.workload();
       if (workload.running() && workload.hasPlacement()) {
         List<Verdict> verdicts = problem.rulings().binding(workload);
-        staying.set(item.index(), against(workload, verdicts) != null);
+        staying.set(item.index(), against(workload, verdicts, problem.fleet().clusters()) != null);
         keeping.set(item.index(), has(verdicts, Verdict.Keep.class));
 
         stoppingFirst.set(item.index(), has(verdicts, Verdict.StopFirst.class));
@@ -50,7 +50,8 @@ final class MoveLimits {
   }
 
   /** Why no voluntary move takes anything off any of its clusters; null if one may. */
-  private static @Nullable Reason against(Workload workload, List<Verdict> verdicts) {
+  private static @Nullable Reason against(
+      Workload workload, List<Verdict> verdicts, List<Cluster> clusters) {
     Verdict verdict = Prevailing.first(verdicts, Verdict.Finished.class);
     verdict = verdict == null ? Prevailing.first(verdicts, Verdict.Stay.class) : verdict;
     if (verdict != null) {
@@ -65,13 +66,13 @@ final class MoveLimits {
           "it has to stop before it moves, but %s",
           List.of(noDip.reason().text()));
     }
-    String obstacle = CarriedState.obstacle(workload);
+    String obstacle = CarriedState.obstacle(workload, clusters);
     return obstacle.isEmpty() ? null : new Reason(STATE_RULE, true, obstacle, List.of());
   }
 
   /** The same, for what it has on one cluster. */
   static @Nullable Reason against(Workload workload, List<Verdict> verdicts, Cluster cluster) {
-    Reason reason = against(workload, verdicts);
+    Reason reason = against(workload, verdicts, List.of(cluster));
     return reason == null ? kept(verdicts, cluster::equals) : reason;
   }
 
@@ -87,7 +88,10 @@ final class MoveLimits {
   @Nullable Reason restraint(Item item, Predicate<Cluster> among) {
     List<Verdict> verdicts = problem.rulings().binding(item.workload());
     Verdict fixed = Prevailing.first(verdicts, Verdict.Hold.class);
-    Reason reason = fixed == null ? against(item.workload(), verdicts) : fixed.reason();
+    Reason reason =
+        fixed == null
+            ? against(item.workload(), verdicts, problem.fleet().clusters())
+            : fixed.reason();
     Verdict pin = item.pinned() ? Prevailing.first(verdicts, Verdict.Pin.class) : null;
     reason = reason == null && pin != null ? pin.reason() : reason;
     return reason == null ? kept(verdicts, among) : reason;

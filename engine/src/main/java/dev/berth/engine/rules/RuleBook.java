@@ -130,6 +130,11 @@ public final class RuleBook {
     return new RuleBook(this, files.withData(data), observer, clock);
   }
 
+  /** The time that the rules are told. */
+  public Instant now() {
+    return clock.instant();
+  }
+
   /** The same rules, for which it is always this time. */
   public RuleBook at(Instant now) {
     return new RuleBook(this, files, observer, InstantSource.fixed(now));

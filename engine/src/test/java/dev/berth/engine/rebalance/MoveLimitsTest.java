@@ -321,6 +321,18 @@ class MoveLimitsTest {
   }
 
   @Test
+  void noMoveCarriesStateFromAClusterThatIsNotReady() {
+    Scenario scenario =
+        Scenario.of(
+            cluster("a", 8).ready(false),
+            cluster("b", 8),
+            stream("good", PurgeMode.DIRECTLY, "p7"));
+
+    assertThat(staying(run(scenario, OPEN, "drain=a")))
+        .containsExactly("good (state-preservation)");
+  }
+
+  @Test
   void preservedStateGoesAlongOrItsWorkloadStays() {
     Scenario scenario =
         Scenario.of(
