@@ -67,7 +67,7 @@ class StoredBindingTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {Source.CONTROL_PLANE, "snapshot.json"})
+  @ValueSource(strings = {Source.CONTROL_PLANE, "snapshot.yaml"})
   void noStoredPolicyOrTemplateChangesABinding(String source) {
     String rival = policy("second" + SERVED, "name: web", TAKES_OVER);
     String lazy = policy("first" + SERVED, "name: web", "activationPreference: Lazy, " + to("b"));
