@@ -74,7 +74,7 @@ class TemplatesIT {
       assertThat(placed.toString()).doesNotContain("template-needs", "components");
 
       Bound second = training("second");
-      assertThat(condition(second.failed("Unschedulable")).toString()).contains("nvidia.com/gpu");
+      assertThat(condition(second.failed("SchedulerError")).toString()).contains("nvidia.com/gpu");
       plane.patch(TRAINING + "/second", "spec: {tfReplicaSpecs: {Worker: {replicas: 1}}}");
       assertThat(clusters(second.scheduled())).isEqualTo("b");
       assertThat(berth.log()).doesNotContain("no binding of");
