@@ -83,9 +83,14 @@ final class Plane {
         .contains('"' + word + '"');
   }
 
+  static Plane current() {
+    shared = shared == null ? new Plane() : shared;
+    return shared;
+  }
+
   /** The control plane, with no cluster, binding or Lease in it. */
   static Plane empty() {
-    shared = shared == null ? new Plane() : shared;
+    current();
     for (ApiResource kind :
         List.of(ApiResource.BINDINGS, ApiResource.CLUSTER_BINDINGS, ApiResource.CLUSTERS, QUOTAS)) {
       inParallel(
