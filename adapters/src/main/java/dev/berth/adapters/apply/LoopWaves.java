@@ -29,6 +29,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out a plan's waves through a scheduling loop, each as one verified commit. */
 public final class LoopWaves implements WaveTarget {
@@ -39,22 +40,26 @@ public final class LoopWaves implements WaveTarget {
   private final Function<ObjectKey, Optional<KubeObject>> objects;
   private final SavedPlan plan;
   private final Set<String> drained;
+  private final @Nullable RolloutPins pins;
   private final Map<ObjectKey, String> digests = new HashMap<>();
   private final List<Decision> written = new ArrayList<>();
 
   /**
    * @param objects those of the loop's store
    * @param drained the clusters that the plan empties
+   * @param pins null where no Karmada acts on the bindings
    */
   public LoopWaves(
       SchedulingLoop loop,
       Function<ObjectKey, Optional<KubeObject>> objects,
       SavedPlan plan,
-      Set<String> drained) {
+      Set<String> drained,
+      @Nullable RolloutPins pins) {
     this.loop = loop;
     this.objects = objects;
     this.plan = plan;
     this.drained = drained;
+    this.pins = pins;
     for (ObjectVersion each : plan.objects()) {
       digests.put(each.object(), each.digest());
     }
@@ -89,6 +94,19 @@ public final class LoopWaves implements WaveTarget {
    * @throws HaltException if they are stale
    */
   public List<String> commit(int number, List<Wave> waves) {
+    if (pins == null) {
+      return enact(number, waves);
+    }
+    Fleet fleet = fleet(Set.of());
+    List<String> waits = pins.prepare(plan, ahead(number, waves, fleet), fleet);
+    waits = waits.isEmpty() ? enact(number, waves) : waits;
+    if (waits.isEmpty()) {
+      pins.endWave();
+    }
+    return waits;
+  }
+
+  private List<String> enact(int number, List<Wave> waves) {
     AtomicReference<Check> found = new AtomicReference<>(new Check(List.of(), List.of()));
     List<Decision> made =
         await(

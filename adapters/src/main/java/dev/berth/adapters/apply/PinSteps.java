@@ -90,7 +90,7 @@ final class PinSteps {
     }
   }
 
-  private Optional<LiveBinding> read(WorkloadId id) {
+  Optional<LiveBinding> read(WorkloadId id) {
     return client.get(ObjectKey.of(id)).map(LiveBinding::new);
   }
 }

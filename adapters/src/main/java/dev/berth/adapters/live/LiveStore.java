@@ -166,6 +166,10 @@ public final class LiveStore implements ServedStore {
     return stored;
   }
 
+  public ControlPlane plane() {
+    return plane;
+  }
+
   @Override
   public NavigableMap<ObjectKey, Row> objects() {
     return Collections.unmodifiableNavigableMap(running().intake.mirror.rows);

@@ -4,6 +4,10 @@ import dev.berth.adapters.apply.HaltException;
 import dev.berth.adapters.apply.LoopWaves;
 import dev.berth.adapters.apply.Rollout;
 import dev.berth.adapters.apply.Rollout.State;
+import dev.berth.adapters.apply.RolloutPins;
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.live.LiveStore;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.Text;
@@ -26,6 +30,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What an operator can do to a rollout. Calls block until their outcome is durable. */
 public final class Rollouts {
@@ -40,11 +45,13 @@ public final class Rollouts {
   private final SchedulingLoop loop;
   private final ServedStore store;
   private final RolloutRegister register;
+  private final @Nullable RolloutPins pins;
 
   Rollouts(SchedulingLoop loop, ServedStore store, RolloutRegister register) {
     this.loop = loop;
     this.store = store;
     this.register = register;
+    pins = store instanceof LiveStore live ? new RolloutPins(live.plane(), this::object) : null;
   }
 
   public RolloutRegister register() {
@@ -175,8 +182,14 @@ public final class Rollouts {
     return rollout.withCordoned(List.copyOf(own));
   }
 
-  /** Tries the wave that is due, if there is one. */
+  /** Lets go of earlier waves' dependencies, and tries the wave that is due, if there is one. */
   synchronized void advance() {
+    if (pins != null) {
+      if (register.underWay().isEmpty()) {
+        pins.endWave();
+      }
+      pins.release();
+    }
     register
         .underWay()
         .filter(each -> each.progress().due())
@@ -304,10 +317,10 @@ public final class Rollouts {
   }
 
   private LoopWaves target(StoredRollout rollout) {
-    return new LoopWaves(
-        loop,
-        key -> Optional.ofNullable(store.objects().get(key)).map(Row::object),
-        rollout.plan(),
-        rollout.drained());
+    return new LoopWaves(loop, this::object, rollout.plan(), rollout.drained(), pins);
+  }
+
+  private Optional<KubeObject> object(ObjectKey key) {
+    return Optional.ofNullable(store.objects().get(key)).map(Row::object);
   }
 }

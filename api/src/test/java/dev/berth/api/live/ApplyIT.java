@@ -442,6 +442,29 @@ class ApplyIT {
   }
 
   @Test
+  void aWaveOfTheSchedulerKeepsDependenciesToo() throws IOException {
+    Bound ledger = parent("ledger");
+    Bound keys = follower("keys", "ConfigMap", "ledger");
+    controllers.sick.add("b");
+    try (Replica scheduler = new Replica(plane, "--write", "--leader-elect=false")) {
+      scheduler.awaitIdle(2);
+      JsonNode job = new Views(plane, scheduler).job("rebalance", "{\"goals\": [\"drain=a\"]}");
+      controllers.pause();
+      scheduler.call("POST", "/v1/jobs/" + job.get("id").asText() + "/apply?wave=1", "", 202);
+      assertThat(clusters(ledger.get())).isEqualTo("a:1");
+      controllers.resume();
+
+      keys.await(each -> Bound.shares(each.at("/spec/requiredBy/0/clusters")).equals("b:1"));
+      assertThat(ledger.get().at(TASKS)).hasSize(1);
+      controllers.sick.clear();
+
+      endsOn(keys, "b");
+      assertThat(controllers.history)
+          .containsSubsequence("+keys b", "+ledger b", "-ledger a", "-keys a");
+    }
+  }
+
+  @Test
   void pinsGoWhenTheirWorkloadIsDeleted() {
     Bound ledger = parent("ledger");
     Bound token = follower("token", "Secret", "ledger");

@@ -32,15 +32,24 @@ final class Controllers implements AutoCloseable {
   private final Plane plane;
   private final CompletableFuture<?> running;
   private volatile boolean closed;
+  private volatile boolean paused;
 
   Controllers(Plane plane) {
     this.plane = plane;
     running = CompletableFuture.runAsync(this::run, task -> new Thread(task).start());
   }
 
+  void pause() {
+    paused = true;
+  }
+
+  void resume() {
+    paused = false;
+  }
+
   private void run() {
     while (!closed && ControlPlane.rest(Duration.ofMillis(40))) {
-      List<JsonNode> bindings = plane.bindings();
+      List<JsonNode> bindings = paused ? List.of() : plane.bindings();
       for (JsonNode binding : bindings) {
         if (!distribute(binding, bindings)) {
           reconcile(binding);
