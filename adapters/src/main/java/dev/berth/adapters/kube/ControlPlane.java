@@ -1,5 +1,8 @@
 package dev.berth.adapters.kube;
 
+import java.util.function.Function;
+import java.util.concurrent.TimeoutException;
+import java.net.http.HttpTimeoutException;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.type.TypeReference;
@@ -40,74 +43,48 @@ public final class ControlPlane implements AutoCloseable {
   static final long PAGE = 500;
 
   private static final Duration TIMEOUT = Duration.ofSeconds(35);
-  private static final String METADATA =
-      "application/json;g=meta.k8s.io;v=v1;as=PartialObjectMetadata";
 
-  private final Config config;
-  private final KubernetesSerialization serialization =
-      new KubernetesSerialization(forWatches(), false) {};
-  private final KubernetesClient whole;
-  private final KubernetesClient metadataOnly;
+  /** The clients for all but watches. */
+  private record Pool(KubernetesClient whole, KubernetesClient metadataOnly) {}
+
+  private final String server;
+  private final Clients clients;
+  private final Duration watchTerm;
+  private volatile Pool pool;
   private volatile BiConsumer<String, Integer> meter = (method, code) -> {};
 
-  private ControlPlane(Config config) {
-    this.config = config;
-    // A watch has to know an error, such as its own expiry, from an object.
-    serialization.registerKubernetesResource(io.fabric8.kubernetes.api.model.Status.class);
-    whole = client(null);
-    metadataOnly = client(new MetadataOnly());
+  ControlPlane(Kubeconfig kubeconfig, Duration watchTerm) {
+    this.watchTerm = watchTerm;
+    server = kubeconfig.server();
+    clients = new Clients(kubeconfig);
+    pool = newPool();
   }
 
   /**
-   * Sends nothing yet.
+   * Sends nothing yet, but runs the kubeconfig's exec plugin if it has one.
    *
    * @param server replaces the kubeconfig's, unless it is empty
    */
   public static ControlPlane of(Path kubeconfig, String server) {
-    Config config = Kubeconfig.read(kubeconfig, server);
-    try {
-      return new ControlPlane(config);
-    } catch (RuntimeException unusable) {
-      throw Kubeconfig.refused(
-          kubeconfig, "", "has a certificate or a key that cannot be used: " + cause(unusable));
-    }
+    return new ControlPlane(Kubeconfig.read(kubeconfig, server), Watch.TERM);
   }
 
-  /** An empty list of metadata has null for its items. */
-  private static ObjectMapper forWatches() {
-    ObjectMapper mapper = new ObjectMapper();
-    mapper.configOverride(List.class).setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY));
-    return mapper;
+  private Pool newPool() {
+    return new Pool(clients.open(), clients.open(new Clients.MetadataOnly()));
   }
 
-  private KubernetesClient client(@Nullable Interceptor metadata) {
-    return new KubernetesClientBuilder()
-        .withConfig(config)
-        .withKubernetesSerialization(serialization)
-        .withHttpClientFactory(new JdkHttpClientFactory())
-        .withHttpClientBuilderConsumer(
-            http -> {
-              http.addOrReplaceInterceptor("metadata", metadata);
-              if (Kubeconfig.byCertificateAlone(config)) {
-                // In search of a token, it would parse the kubeconfig again for every request.
-                http.addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, null);
-              }
-            })
-        .build();
-  }
-
-  /** Has the server leave out all but the metadata, so that a Secret's data never arrives. */
-  private static final class MetadataOnly implements Interceptor {
-    @Override
-    public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
-      String query = String.valueOf(request.uri().getQuery());
-      boolean list = query.contains("limit=") && !query.contains("watch=true");
-      builder.setHeader("Accept", METADATA + (list ? "List" : ""));
+  /**
+   * Where one connection has died in silence or has an old certificate, the idle ones are no
+   * better. Requests in flight end on theirs, and Java closes them once nothing refers to them.
+   */
+  private synchronized void abandon(Pool suspect) {
+    if (pool.equals(suspect)) {
+      pool = newPool();
     }
   }
 
   public String server() {
-    return config.getMasterUrl().replaceAll("/$", "");
+    return server;
   }
 
   /** Tells the meter the method and the code of each request but those of watches. */
@@ -120,7 +97,7 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   public Reply getMetadata(String path) {
-    return send(metadataOnly, "GET", path, null, TIMEOUT);
+    return send(Pool::metadataOnly, "GET", path, null, TIMEOUT);
   }
 
   /** A JSON merge patch, in which a null removes a field. */
@@ -145,15 +122,17 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   public Reply send(String method, String path, @Nullable Map<String, ?> body, Duration timeout) {
-    return send(whole, method, path, body, timeout);
+    return send(Pool::whole, method, path, body, timeout);
   }
 
   private Reply send(
-      KubernetesClient client,
+      Function<Pool, KubernetesClient> which,
       String method,
       String path,
       @Nullable Map<String, ?> body,
       Duration timeout) {
+    Pool used = pool;
+    KubernetesClient client = which.apply(used);
     Reply reply;
     try {
       HttpRequest.Builder request =
@@ -166,15 +145,23 @@ public final class ControlPlane implements AutoCloseable {
         String type = method.equals("PATCH") ? "application/merge-patch+json" : "application/json";
         request.method(method, type, JSON.writeValueAsString(body == null ? Map.of() : body));
       }
-      reply = reply(client.getHttpClient().sendAsync(request.build(), byte[].class).get());
+      reply = reply(client.getHttpClient().sendAsync(request.build(), byte[].class)
+ // The request's own time-out ends with the headers.
+.get(2 * timeout.toMillis(), TimeUnit.MILLISECONDS));
+ if (reply.code() == 401) { abandon(used); }
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
       reply = Reply.none("interrupted");
-    } catch (ExecutionException | IOException | RuntimeException failed) {
+    } catch (ExecutionException | IOException | TimeoutException | RuntimeException failed) {
+ if (timedOut(failed)) { abandon(used); }
       reply = Reply.none("no answer from " + server() + ": " + cause(failed));
     }
     meter.accept(method, reply.code());
     return reply;
+  }
+
+  private static boolean timedOut(@Nullable Throwable failure) {
+    return failure instanceof TimeoutException || failure instanceof HttpTimeoutException || (failure != null && timedOut(failure.getCause()));
   }
 
   private Reply reply(HttpResponse<byte[]> response) {
@@ -248,12 +235,12 @@ public final class ControlPlane implements AutoCloseable {
 
   /** Makes a watch, which has yet to be started. */
   public Watch watch(ApiResource resource, boolean withContent, Consumer<Sighting> listener) {
-    return new Watch(withContent ? whole : metadataOnly, resource, listener);
+    return new Watch(pulse -> withContent ? clients.open(pulse) : clients.open(pulse, new Clients.MetadataOnly()), resource, listener, watchTerm, () -> abandon(pool));
   }
 
   @Override
   public void close() {
-    whole.close();
-    metadataOnly.close();
+    pool.whole.close();
+    pool.metadataOnly.close();
   }
 }

@@ -1,61 +1,41 @@
 package dev.berth.adapters.kube;
 
-import dev.berth.adapters.input.KubeObject;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Leader election by Lease, in step with client-go's, so that the Lease can be shared with
- * karmada-scheduler. Unlike fabric8's elector it compares no two machines' clocks, and a leader
- * that was frozen knows on waking that its time is up.
+ * Leader election. Berth's own Lease picks the leader, whichever bindings it is to schedule. A
+ * leader that is to replace karmada-scheduler takes that one's Lease as well.
  */
 public final class Election implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Election.class);
-  private static final ApiResource LEASES =
-      new ApiResource("coordination.k8s.io/v1", "Lease", "leases");
-  private static final DateTimeFormatter MICROS =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
-          .withZone(ZoneOffset.UTC);
+  public static final String KARMADAS_LEASE = "karmada-scheduler";
 
   /**
    * Which Lease, and its timing.
    *
+   * @param withKarmadas whether karmada-scheduler's Lease is wanted beside the named one
    * @param duration how long others wait for a silent leader
    * @param renewDeadline how long a leader goes on without a renewal
    */
   public record Terms(
       String namespace,
       String name,
+      boolean withKarmadas,
       String identity,
       Duration duration,
       Duration renewDeadline,
       Duration retryPeriod) {}
 
-  /** An unbroken time of leading, and when it ends unless it is renewed. */
-  private record Tenure(long number, long until) {}
-
-  private final ControlPlane plane;
-  private final Terms terms;
+  private final Duration retryPeriod;
+  private final Lease own;
+  private final @Nullable Lease karmadas;
   private final Thread thread = new Thread(this::run, "berth-election");
-  private volatile Tenure tenure = new Tenure(0, System.nanoTime());
   private volatile boolean closed;
-  private @Nullable KubeObject own;
-  private String seen = "";
-  private long seenAt;
-  private String lastWords = "";
 
   public Election(ControlPlane plane, Terms terms) {
-    this.plane = plane;
-    this.terms = terms;
+    retryPeriod = terms.retryPeriod;
+    own = new Lease(plane, terms, terms.name);
+    karmadas = terms.withKarmadas ? new Lease(plane, terms, KARMADAS_LEASE) : null;
     thread.setDaemon(true);
   }
 
@@ -65,122 +45,47 @@ public final class Election implements AutoCloseable {
     thread.start();
   }
 
-  /** 0 unless it leads. After a lapse the number is a new one, as another may have led. */
+  /** 0 unless it leads. The number changes whenever a Lease is gained, lost or has lapsed. */
   public long tenure() {
-    Tenure current = tenure;
-    return !closed && current.until - System.nanoTime() > 0 ? current.number : 0;
+    long number = closed ? 0 : own.tenure();
+    if (number == 0 || karmadas == null) {
+      return number;
+    }
+    long second = karmadas.tenure();
+    if (second != 0) {
+      return number << Integer.SIZE | second;
+    }
+    // An earlier Berth leads for all of its names on karmada-scheduler's Lease alone.
+    return karmadas.foreign() ? -number : 0;
+  }
+
+  /** Whether karmada-scheduler still has its own bindings during a tenure. */
+  public static boolean besideKarmada(long tenure) {
+    return tenure < 0;
   }
 
   private void run() {
-    while (!closed && ControlPlane.rest(terms.retryPeriod)) {
+    while (!closed && ControlPlane.rest(retryPeriod)) {
       attempt();
     }
   }
 
   private synchronized void attempt() {
-    if (closed) {
-      return;
-    }
-    long start = System.nanoTime();
-    KubeObject last = own;
-    Reply reply = last == null ? null : update(last, terms.identity);
-    boolean unbroken = reply != null && reply.ok();
-    if (reply == null || reply.conflict() || reply.notFound()) {
-      own = null;
-      reply = claim(start);
-    }
-    if (reply != null && reply.ok()) {
-      own = reply.object();
-      long number = tenure.number + (unbroken && tenure() != 0 ? 0 : 1);
-      tenure = new Tenure(number, start + terms.renewDeadline.toNanos());
-      say("holds the Lease " + this + " as " + terms.identity);
-    } else if (reply != null && !reply.conflict()) {
-      say("cannot take or renew the Lease " + this + ": " + reply.message());
+    if (!closed) {
+      own.attempt(true);
+      if (karmadas != null) {
+        karmadas.attempt(own.tenure() != 0);
+      }
     }
   }
 
-  /** Null while another holds it. */
-  private @Nullable Reply claim(long now) {
-    Reply found = send("GET", LEASES.path(terms.namespace, terms.name), null);
-    if (found.notFound()) {
-      return send(
-          "POST",
-          LEASES.path(terms.namespace),
-          Map.of(
-              "apiVersion", LEASES.apiVersion(),
-              "kind", LEASES.kind(),
-              "metadata", Map.of("name", terms.name),
-              "spec", spec(terms.identity, null)));
-    }
-    if (!found.ok()) {
-      return found;
-    }
-    String version = found.at("metadata.resourceVersion").text();
-    if (!version.equals(seen)) {
-      seen = version;
-      seenAt = System.nanoTime();
-    }
-    String holder = found.at("spec.holderIdentity").text();
-    long term = TimeUnit.SECONDS.toNanos(found.at("spec.leaseDurationSeconds").count(0));
-    if (holder.isEmpty() || holder.equals(terms.identity) || now - seenAt > term) {
-      return update(found.object(), terms.identity);
-    }
-    tenure = new Tenure(tenure.number, now);
-    say("stands by, since " + holder + " holds the Lease " + this);
-    return null;
-  }
-
-  private Reply update(KubeObject lease, String holder) {
-    return send(
-        "PUT",
-        LEASES.path(terms.namespace, terms.name),
-        Map.of(
-            "apiVersion", LEASES.apiVersion(),
-            "kind", LEASES.kind(),
-            "metadata", Objects.requireNonNull(lease.at("metadata").value()),
-            "spec", spec(holder, lease)));
-  }
-
-  private Map<String, Object> spec(String holder, @Nullable KubeObject old) {
-    String now = MICROS.format(Instant.now());
-    boolean same = old != null && old.at("spec.holderIdentity").text().equals(terms.identity);
-    return Map.of(
-        "holderIdentity",
-        holder,
-        "leaseDurationSeconds",
-        holder.isEmpty() ? 1 : (terms.duration.toMillis() + 999) / 1000,
-        "acquireTime",
-        old != null && same ? old.at("spec.acquireTime").text(now) : now,
-        "renewTime",
-        now,
-        "leaseTransitions",
-        old == null ? 0 : old.at("spec.leaseTransitions").count(0) + (same ? 0 : 1));
-  }
-
-  private Reply send(String method, String path, @Nullable Map<String, ?> body) {
-    return plane.send(method, path, body, terms.renewDeadline.dividedBy(2));
-  }
-
-  private void say(String words) {
-    if (!words.equals(lastWords)) {
-      lastWords = words;
-      LOG.info("{}", words);
-    }
-  }
-
-  /** Releases the Lease, so call it only once nothing more is written. */
+  /** Releases the Leases, so call it only once nothing more is written. */
   @Override
   public synchronized void close() {
     closed = true;
-    KubeObject last = own;
-    own = null;
-    if (last != null && update(last, "").ok()) {
-      say("has released the Lease " + this);
+    if (karmadas != null) {
+      karmadas.release();
     }
-  }
-
-  @Override
-  public String toString() {
-    return terms.namespace + "/" + terms.name;
+    own.release();
   }
 }

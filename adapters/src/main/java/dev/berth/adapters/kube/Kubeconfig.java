@@ -1,103 +1,156 @@
 package dev.berth.adapters.kube;
 
-import dev.berth.adapters.input.BadInputException;
-import dev.berth.adapters.input.Problem;
-import io.fabric8.kubernetes.api.model.NamedAuthInfo;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
-import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
+import java.util.Map;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
-/** Reads the one kubeconfig that was named. No other file or variable can redirect Berth. */
-final class Kubeconfig {
-  private static final int TIMEOUT_MILLIS = 60_000;
+/**
+ * The current context of the one kubeconfig that was named. Each field means what it does to
+ * kubectl, or is refused. No other file or variable can redirect Berth.
+ *
+ * @param server with no slash at its end
+ * @param impersonation the headers that say whom to act as
+ */
+record Kubeconfig(
+    String server,
+    @Nullable InetSocketAddress proxy,
+    SSLContext tls,
+    Credentials credentials,
+    List<Map.Entry<String, String>> impersonation) {
+  private static final String LOOPBACK = "localhost|127(\\.\\d+){3}|\\[::1]";
 
-  private Kubeconfig() {}
-
-  /** {@code server} replaces the file's, unless it is empty. */
-  static Config read(Path file, String server) {
-    Config config = parse(file);
-    if (config.getCurrentContext() == null) {
-      throw refused(file, "current-context", "names no context of the file");
+  /** {@code override} replaces the file's server, unless it is empty. */
+  static Kubeconfig read(Path file, String override) {
+    KubeconfigSection root = KubeconfigSection.read(file);
+    KubeconfigSection context = root.named("context", root.text("current-context"));
+    if (context == null) {
+      throw root.refused("current-context", "names no context of the file");
     }
-    String url = server.isEmpty() ? config.getMasterUrl() : server;
-    if (url == null || url.equals(Config.empty().getMasterUrl())) {
-      throw refused(file, "current-context", "has no cluster with a server");
+    context.knowing("cluster", "user", "namespace", "extensions");
+    KubeconfigSection cluster = root.named("cluster", context.text("cluster"));
+    if (cluster == null || (override.isEmpty() && !cluster.has("server"))) {
+      throw root.refused("current-context", "has no cluster with a server");
     }
-    url = url.contains("://") ? url : "https://" + url;
-    if (!isAddress(url)) {
-      throw refused(file, "server", "\"" + url + "\" is no HTTP address");
-    }
-    config.setMasterUrl(url.endsWith("/") ? url : url + "/");
-    readTokenFile(file, config);
-    config.setUserAgent("berth");
-    config.setRequestTimeout(TIMEOUT_MILLIS);
-    // A write that the client repeats by itself could outlive the Lease.
-    config.setRequestRetryBackoffLimit(0);
-    // Java 17's client fails the requests in flight when a server ends an HTTP/2 connection.
-    config.setHttp2Disable(true);
-    return config;
+    cluster.knowing(
+        "server",
+        "tls-server-name",
+        "insecure-skip-tls-verify",
+        "certificate-authority",
+        "certificate-authority-data",
+        "proxy-url",
+        "disable-compression",
+        "extensions");
+    URI server = address(cluster, "server", override.isEmpty() ? cluster.text("server") : override);
+    InetSocketAddress proxy = cluster.has("proxy-url") ? proxy(cluster) : null;
+    KubeconfigSection user = user(root, context.text("user"));
+    context.refuseIf(
+        context.has("user") && root.named("user", context.text("user")) == null,
+        "user",
+        "names no user of the file");
+    List<Map.Entry<String, String>> impersonation = impersonation(user);
+    Credentials credentials =
+        new Credentials(
+            user,
+            () -> user(KubeconfigSection.read(file), context.text("user")),
+            user.has("exec") ? new ExecPlugin(user.section("exec"), cluster, server) : null);
+    cluster.refuseIf(
+        server.getScheme().equals("http")
+            && !credentials.current().authorization().isEmpty()
+            && !(server.getHost().matches(LOOPBACK)
+                && (proxy == null || proxy.getHostString().matches(LOOPBACK))),
+        "server",
+        "must be https, or the user's credentials would cross the network unencrypted");
+    return new Kubeconfig(
+        server.toString().replaceAll("/$", ""),
+        proxy,
+        ClientTls.of(cluster, user, credentials),
+        credentials,
+        impersonation);
   }
 
-  static boolean byCertificateAlone(Config config) {
-    return config.getOauthTokenProvider() == null
-        && config.getAuthProvider() == null
-        && Stream.of(config.getOauthToken(), config.getAutoOAuthToken(), config.getUsername())
-            .allMatch(each -> each == null || each.isEmpty());
+  private static KubeconfigSection user(KubeconfigSection root, String name) {
+    KubeconfigSection user = root.named("user", name);
+    if (user == null) {
+      return root.section("user");
+    }
+    user.refuseIf(
+        user.has("auth-provider"),
+        "auth-provider",
+        "is not supported; use an exec plugin, such as kubelogin for OIDC");
+    return user.knowing(
+        "client-certificate",
+        "client-certificate-data",
+        "client-key",
+        "client-key-data",
+        "token",
+        "tokenFile",
+        "username",
+        "password",
+        "auth-provider",
+        "exec",
+        "as",
+        "as-uid",
+        "as-groups",
+        "as-user-extra",
+        "extensions");
   }
 
-  private static boolean isAddress(String url) {
+  private static URI address(KubeconfigSection cluster, String key, String text) {
+    URI address;
     try {
-      return url.matches("https?://.*") && new URI(url).getHost() != null;
+      address = new URI(text.contains("://") ? text : "https://" + text);
     } catch (URISyntaxException malformed) {
-      return false;
+      throw cluster.refused(key, "is no HTTP address");
     }
+    cluster.refuseIf(
+        address.getHost() == null
+            || address.getPort() > 65_535
+            || !List.of("http", "https").contains(String.valueOf(address.getScheme())),
+        key,
+        "is no HTTP address");
+    cluster.refuseIf(
+        address.getUserInfo() != null, key, "has a user and password, which is not supported");
+    return address;
   }
 
-  private static Config parse(Path file) {
-    if (!Files.isReadable(file) || Files.isDirectory(file)) {
-      throw refused(file, "", "is no file that can be read");
-    }
-    try {
-      return Config.fromKubeconfig(file.toFile());
-    } catch (RuntimeException malformed) {
-      // The parser's message quotes the file, which holds credentials.
-      throw refused(file, "", "is empty, or is not a kubeconfig");
-    }
+  /** Java's client speaks neither TLS nor SOCKS to a proxy. */
+  private static InetSocketAddress proxy(KubeconfigSection cluster) {
+    String text = cluster.text("proxy-url");
+    cluster.refuseIf(
+        !text.startsWith("http://"), "proxy-url", "only an http:// proxy is supported");
+    URI proxy = address(cluster, "proxy-url", text);
+    return InetSocketAddress.createUnresolved(
+        proxy.getHost(), proxy.getPort() < 0 ? 80 : proxy.getPort());
   }
 
-  /** fabric8 passes over {@code tokenFile}, which is how a pod gets a token that rotates. */
-  private static void readTokenFile(Path file, Config config) {
-    String user = config.getCurrentContext().getContext().getUser();
-    for (NamedAuthInfo each : KubeConfigUtils.parseConfig(file.toFile()).getUsers()) {
-      String name = each.getUser() == null ? null : each.getUser().getTokenFile();
-      if (name != null && Objects.equals(each.getName(), user)) {
-        Path tokenFile = file.toAbsolutePath().resolveSibling(name);
-        AtomicReference<String> last = new AtomicReference<>("");
-        config.setOauthTokenProvider(
-            () -> {
-              try {
-                last.set(Files.readString(tokenFile).strip());
-              } catch (IOException beingReplaced) {
-                // The last one is still good.
-              }
-              return last.get();
-            });
-        if (config.getOauthTokenProvider().getToken().isEmpty()) {
-          throw refused(file, "tokenFile", tokenFile + " is empty, or cannot be read");
-        }
-      }
+  private static List<Map.Entry<String, String>> impersonation(KubeconfigSection user) {
+    List<Map.Entry<String, String>> headers = new ArrayList<>();
+    if (user.has("as")) {
+      headers.add(header(user, "as", "User", user.text("as")));
     }
+    if (user.has("as-uid")) {
+      headers.add(header(user, "as-uid", "Uid", user.text("as-uid")));
+    }
+    user.texts("as-groups").forEach(each -> headers.add(header(user, "as-groups", "Group", each)));
+    KubeconfigSection extra = user.section("as-user-extra");
+    for (String key : extra.keys()) {
+      String name = "Extra-" + ApiResource.escaped(key);
+      extra.texts(key).forEach(each -> headers.add(header(user, "as-user-extra", name, each)));
+    }
+    return headers;
   }
 
-  static BadInputException refused(Path file, String field, String why) {
-    return new BadInputException(List.of(new Problem(file.toString(), "", field, why)));
+  /** A blank or garbled value would leave Berth acting as someone else. */
+  private static Map.Entry<String, String> header(
+      KubeconfigSection user, String key, String name, String value) {
+    user.refuseIf(!user.has("as"), key, "needs as, the user to act as");
+    user.refuseIf(value.isBlank() || !value.matches("[ -~]+"), key, "must be printable ASCII");
+    return Map.entry("Impersonate-" + name, value);
   }
 }

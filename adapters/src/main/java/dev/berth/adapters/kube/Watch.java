@@ -1,5 +1,14 @@
 package dev.berth.adapters.kube;
 
+import java.net.URI;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.Interceptor;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -24,19 +33,28 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An informer that keeps only names, and hands each object to a listener. Once started, it outlasts
- * outages and expired versions by itself.
+ * outages, expired versions and connections that die in silence by itself.
  */
 public final class Watch implements AutoCloseable {
   private static final Duration LONGEST_LIST = Duration.ofMinutes(5);
 
-  private final KubernetesClient client;
+  private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
+
+  /** The server ends each watch after this. One that is silent for half as long again is dead. */
+  static final Duration TERM = Duration.ofSeconds(20);
+
+  private final Function<Interceptor, KubernetesClient> clients;
+  private final Duration term;
+  private final Runnable onSilence;
   private final ApiResource resource;
   private final Consumer<Sighting> listener;
   private final Set<String> known = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Run run;
 
-  Watch(KubernetesClient client, ApiResource resource, Consumer<Sighting> listener) {
-    this.client = client;
+  Watch(Function<Interceptor, KubernetesClient> clients, ApiResource resource, Consumer<Sighting> listener, Duration term, Runnable onSilence) {
+    this.clients = clients;
+    this.term = term;
+    this.onSilence = onSilence;
     this.resource = resource;
     this.listener = listener;
   }
@@ -53,17 +71,45 @@ public final class Watch implements AutoCloseable {
    */
   public void restart() {
     close();
-    Run next = new Run();
+    Run next = new Run(true);
     run = next;
     try {
       next.informer.start().toCompletableFuture().get(LONGEST_LIST.toSeconds(), TimeUnit.SECONDS);
       next.listing = false;
+      checkLater(next);
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
       throw failure(stopped);
     } catch (ExecutionException | TimeoutException failed) {
       throw failure(failed);
     }
+  }
+
+  private void checkLater(Run checked) {
+    CompletableFuture.delayedExecutor(term.toMillis() / 20, TimeUnit.MILLISECONDS)
+        .execute(() -> check(checked));
+  }
+
+  private synchronized void check(Run checked) {
+    if (!checked.equals(run)) {
+      return;
+    }
+    if (System.nanoTime() - checked.pulse.last < term.toNanos() * 3 / 2) {
+      checkLater(checked);
+      return;
+    }
+    LOG.warn("the watch of {} has gone silent, so they are listed again", resource);
+    Run next = new Run(false);
+    run = next;
+    checkLater(next);
+    // Outside the lock, which the informers' own threads need.
+    ForkJoinPool.commonPool()
+        .execute(
+            () -> {
+              checked.stop();
+              onSilence.run();
+              var unused = next.informer.start();
+            });
   }
 
   private ControlPlaneException failure(Exception failed) {
@@ -98,16 +144,33 @@ public final class Watch implements AutoCloseable {
       run = null;
     }
     if (last != null) {
-      last.informer.stop();
+      last.stop();
+    }
+  }
+
+  /** Has the server end each watch soon, so that a live informer is seen to ask for the next. */
+  private final class Pulse implements Interceptor {
+    volatile long last = System.nanoTime();
+
+    @Override
+    public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
+      last = System.nanoTime();
+      String timeout = "timeoutSeconds=";
+      builder.uri(
+          URI.create(request.uri().toString().replaceFirst(timeout + "\\d+", timeout + term.toSeconds())));
     }
   }
 
   /** One informer's store. What a stopped informer still says is dropped. */
   private final class Run implements ItemStore<GenericKubernetesResource> {
-    volatile boolean listing = true;
+    volatile boolean listing;
+    final Pulse pulse = new Pulse();
+    final KubernetesClient client = clients.apply(pulse);
     final SharedIndexInformer<GenericKubernetesResource> informer;
 
-    Run() {
+    /** One that is awaited gives up if its first list fails. */
+    Run(boolean awaited) {
+      listing = awaited;
       informer =
           client
               .genericKubernetesResources(
@@ -122,8 +185,13 @@ public final class Watch implements AutoCloseable {
               .withLimit(ControlPlane.PAGE)
               .runnableInformer(0)
               .itemStore(this)
-              .exceptionHandler((started, failure) -> started)
+              .exceptionHandler((started, failure) -> started || !awaited)
               .removeNamespaceIndex();
+    }
+
+    void stop() {
+      informer.stop();
+      client.close();
     }
 
     @Override
@@ -149,6 +217,7 @@ public final class Watch implements AutoCloseable {
     }
 
     private void tell(String key, long version, @Nullable Supplier<KubeObject> content) {
+      pulse.last = System.nanoTime();
       synchronized (Watch.this) {
         if (equals(run)) {
           if (content == null) {

@@ -1,5 +1,6 @@
 package dev.berth.adapters.live;
 
+import dev.berth.adapters.kube.Election;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.kube.ApiResource;
@@ -155,7 +156,7 @@ final class Intake implements AutoCloseable {
       connectedAt = System.nanoTime();
     }
     if (trusted.get() != 0 && !trusted()) {
-      distrust("the Lease was not renewed in time");
+      distrust("a Lease has changed hands, or was not renewed in time");
     } else if (trusted.get() != 0 && since(connectedAt, LONGEST_SILENCE)) {
       distrust("a watch is cut off");
     }
@@ -198,6 +199,9 @@ final class Intake implements AutoCloseable {
       backOff();
     }
     loop.pause().join();
+    if (interpreter.besideKarmada(Election.besideKarmada(current))) {
+      mirror.outdateAll();
+    }
     watches.forEach(this::restart);
     takeIn(null);
     connectedAt = System.nanoTime();

@@ -36,6 +36,7 @@ final class Interpreter {
   private final LiveOptions options;
   private final Templates templates;
   private final Supplier<RuleBook> rules;
+  private volatile boolean besideKarmada;
 
   Interpreter(LiveOptions options, Templates templates, Supplier<RuleBook> rules) {
     this.options = options;
@@ -43,10 +44,17 @@ final class Interpreter {
     this.rules = rules;
   }
 
+  /** Sets whether karmada-scheduler keeps its bindings for now, and says whether that is new. */
+  boolean besideKarmada(boolean beside) {
+    boolean changed = beside != besideKarmada;
+    besideKarmada = beside;
+    return changed;
+  }
+
   /** Why a binding is not this scheduler's; empty if it is. */
   String foreign(KubeObject binding) {
     String scheduler = BindingFields.scheduler(binding);
-    if (options.write() && !options.schedulerNames().contains(scheduler)) {
+    if ((options.write() && !options.schedulerNames().contains(scheduler)) || (besideKarmada && scheduler.equals(LiveOptions.KARMADA))) {
       return "it belongs to the scheduler " + scheduler;
     }
     return BindingFields.claimed(binding) ? "" : "no policy's label claims it";

@@ -241,7 +241,7 @@ final class Mirror {
     tracked.generation = generation;
     tracked.version = ++versions;
     tracked.basis = matters ? tracked.version : tracked.basis;
-    boolean urgent = matters && view.own() && (old != null || isFresh(object, workload));
+    boolean urgent = matters && view.own() && ((old != null && old.view.own()) || isFresh(object, workload));
     if (urgent) {
       meters.queued(old == null ? "BindingAdd" : "BindingUpdate");
     }
@@ -278,6 +278,10 @@ final class Mirror {
   /** Has the binding of a template read again with the next sightings. */
   synchronized void outdate(ObjectKey template) {
     Optional.ofNullable(byTemplate.get(template)).ifPresent(outdated::add);
+  }
+
+  synchronized void outdateAll() {
+    outdated.addAll(bindings.keySet());
   }
 
   synchronized void outdateAll(Predicate<ObjectKey> templates) {
