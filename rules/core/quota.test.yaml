@@ -35,3 +35,9 @@ cases:
       blog/web: {replicas: 3, requests: {cpu: 1}, placement: {clusterAffinity: {clusterNames: [dublin]}}}
     expect:
       blog/web: {status: Pending, blockedBy: member-quota}
+
+  - name: a namespace that is over may shrink, and the plan says what the webhook will do
+    workloads:
+      shop/web: {replicas: 12, requests: {cpu: 1}, strategy: aggregated, running: {dublin: 15}}
+    expect:
+      shop/web: {clusters: {dublin: 12}}

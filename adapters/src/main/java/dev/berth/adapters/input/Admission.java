@@ -44,7 +44,7 @@ final class Admission {
             unknown, first -> new Memo<>(written -> placement(written, unknown)));
     stored.put("placement", admitted.read(root.at("spec.placement"), findings.against(object)));
     Field spec = root.key("spec").holding(stored);
-    if (spec.at("failover.application.purgeMode").text().equals("Gracefully")) {
+    if (graceful(spec.at("failover.application"))) {
       Trees.edit(Trees.edit(stored, "failover"), "application")
           .putIfAbsent("gracePeriodSeconds", GRACE_SECONDS);
     }
@@ -221,6 +221,11 @@ final class Admission {
         "must differ from affinity.groupByLabelKey");
   }
 
+  /** Karmada stores the older spelling up to v1.18. */
+  private static boolean graceful(Field application) {
+    return List.of("Gracefully", "Graciously").contains(application.key("purgeMode").text());
+  }
+
   private static void checkFailover(Field spec) {
     Field application = spec.at("failover.application");
     Field grace = application.key("gracePeriodSeconds");
@@ -228,10 +233,7 @@ final class Admission {
         application.present() && !spec.key("propagateDeps").flag(),
         spec.key("propagateDeps"),
         "must be true with failover.application");
-    refuseIf(
-        grace.present() && !application.key("purgeMode").text().equals("Gracefully"),
-        grace,
-        "is only for purgeMode: Gracefully");
+    refuseIf(grace.present() && !graceful(application), grace, "is only for purgeMode: Gracefully");
     for (Field kind : spec.key("failover").entries()) {
       kind.at("statePreservation.rules")
           .items()

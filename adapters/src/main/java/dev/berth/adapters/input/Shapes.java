@@ -92,7 +92,10 @@ final class Shapes {
               struct()
                   .required(
                       "decisionConditions", struct().defaulted("tolerationSeconds", COUNT, 300L))
-                  .defaulted("purgeMode", oneOf("Directly", "Gracefully", "Never"), "Gracefully")
+                  .defaulted(
+                      "purgeMode",
+                      oneOf("Directly", "Gracefully", "Never", "Immediately", "Graciously"),
+                      "Gracefully")
                   .nullable("gracePeriodSeconds", Shape.whole(1, Integer.MAX_VALUE))
                   .field("statePreservation", STATE))
           .field(

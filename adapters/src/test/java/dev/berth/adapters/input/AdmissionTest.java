@@ -56,6 +56,25 @@ class AdmissionTest {
         .contains(problem);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"Graciously, gracePeriodSeconds: 45", "Graciously", "Immediately"})
+  void readsThePurgeModesOfOlderVersions(String mode) {
+    String policy =
+        policy(
+            "p",
+            "",
+            "propagateDeps: true, failover: {application: {decisionConditions: {}, purgeMode: "
+                + mode
+                + "}}");
+
+    assertThat(problems(policy + "\n---\n" + policy("q", "", "placement: {where: eu}")))
+        .singleElement()
+        .asString()
+        .contains("shop/q");
+  }
+
   @Test
   void refusesAPolicyThatReachesIntoAnotherNamespace() {
     assertThat(problems(policy("p", "namespace: lab", "")))

@@ -91,6 +91,7 @@ class ShippedRulesTest {
   private static List<Object> outcomes(FleetCheck.Outcome outcome) {
     return List.of(
         outcome.plan().decisions().stream().map(ExplanationReport::outcome).toList(),
+        outcome.plan().decisions().stream().map(each -> each.consequences()).toList(),
         outcome.waves().stream()
             .flatMap(wave -> wave.moves().stream())
             .filter(move -> move.dip())

@@ -48,7 +48,7 @@ public final class RuleOptions {
   }
 
   /** Adds a policy of the library, as if it had been asked for by name. */
-  void switchOn(String name) {
+  public void switchOn(String name) {
     if (!library.contains(name)) {
       library.add(name);
     }

@@ -39,6 +39,9 @@ final class LiveServing {
     boolean taken = metrics.filter(each -> each.getPort() == usual).isPresent();
     Settings settings = listen.settings(taken ? usual + 1 : usual);
     flags.notes().forEach(LOG::warn);
+    if (flags.propagatesEmpty()) {
+      rules.switchOn("empty-workloads");
+    }
     RuleWatch.Sources sources = RuleWatch.Sources.of(rules.folders(), rules.library());
     Supplier<RuleBook> book = rules.loadInBackground();
     LiveStore store = new LiveStore(ControlPlane.of(kubeconfig, flags.master()), options);

@@ -72,7 +72,7 @@ public final class SchedulerFlags {
   @Option(
       names = "--leader-elect-resource-name",
       paramLabel = "NAME",
-      description = "Default: the scheduler's name, or karmada-scheduler for default-scheduler.")
+      description = "Default: the scheduler's name, and karmada-scheduler for default-scheduler.")
   private String lease = "";
 
   @Option(
@@ -114,6 +114,20 @@ public final class SchedulerFlags {
       description = "Serves /metrics with no token. Default: :8080 in a pod, else 0 for off.")
   private @Nullable String metricsAddress;
 
+  @Option(
+      names = "--enable-empty-workload-propagation",
+      arity = "0..1",
+      fallbackValue = "true",
+      paramLabel = "BOOL",
+      description = "The same as --library empty-workloads.")
+  private boolean propagatesEmpty;
+
+  @Option(hidden = true, names = "--feature-gates", split = ",")
+  private List<String> gates = new ArrayList<>();
+
+  @Option(hidden = true, names = "--plugins", split = ",")
+  private @Nullable List<String> plugins;
+
   /** Accepted so that a Deployment of karmada-scheduler can keep its arguments. */
   @Option(
       hidden = true,
@@ -129,9 +143,6 @@ public final class SchedulerFlags {
         "--scheduler-estimator-ca-file",
         "--scheduler-estimator-cert-file",
         "--scheduler-estimator-key-file",
-        "--enable-empty-workload-propagation",
-        "--feature-gates",
-        "--plugins",
         "--enable-pprof",
         "--profiling-bind-address",
         "--rate-limiter-base-delay",
@@ -176,9 +187,8 @@ public final class SchedulerFlags {
   /** A line for each flag that has no effect. */
   public List<String> notes() {
     return given().stream()
-        .filter(
-            flag ->
-                !meaningless.isEmpty() && Objects.requireNonNull(spec).findOption(flag).hidden())
+        .filter(flag -> !meaningless.isEmpty() || !gates.isEmpty() || plugins != null)
+        .filter(flag -> Objects.requireNonNull(spec).findOption(flag).hidden())
         .map(flag -> flag + " is ignored: " + whyIgnored(flag))
         .toList();
   }
@@ -188,12 +198,14 @@ public final class SchedulerFlags {
       return "Berth calls no estimator, and judges by each Cluster's summary and resource models";
     }
     return switch (flag) {
-      case "--enable-empty-workload-propagation" ->
-          "a divided workload that is scaled to 0 leaves its clusters";
       case "--feature-gates" -> "every gate is on";
       case "--plugins" -> "rules take the place of plugins";
       default -> "it has no meaning for Berth";
     };
+  }
+
+  public boolean propagatesEmpty() {
+    return propagatesEmpty;
   }
 
   public String master() {
@@ -208,6 +220,10 @@ public final class SchedulerFlags {
     require(qps < 0 || qps >= 0.01, "--kube-api-qps must be at least 0.01, or -1 for no limit");
     require(
         qps < 0 || (burst > 0 && burst <= 1_000_000), "--kube-api-burst must be from 1 to 1000000");
+    gates.forEach(KarmadaSwitches::checkGate);
+    if (plugins != null) {
+      KarmadaSwitches.checkPlugins(plugins);
+    }
     List<String> names = schedulerNames.stream().map(String::strip).toList();
     return new LiveOptions(
         write,
@@ -225,7 +241,11 @@ public final class SchedulerFlags {
             && leaseDuration.compareTo(LONGEST_LEASE) <= 0,
         "the Lease's retry period must be below its renew deadline, that below its duration, and that at most 1h");
     // To take karmada-scheduler's bindings is to take its Lease, or both would write.
-    String usual = names.contains(LiveOptions.KARMADA) ? "karmada-scheduler" : names.get(0);
+    String usual =
+        names.stream()
+            .filter(each -> !each.equals(LiveOptions.KARMADA))
+            .findFirst()
+            .orElse(Election.KARMADAS_LEASE);
     String name = lease.isEmpty() ? usual : lease;
     require(
         name.matches(NAME) && leaseNamespace.matches(NAME),
@@ -237,6 +257,9 @@ public final class SchedulerFlags {
     return new Election.Terms(
         leaseNamespace,
         name,
+        lease.isEmpty()
+            && names.contains(LiveOptions.KARMADA)
+            && !name.equals(Election.KARMADAS_LEASE),
         Objects.requireNonNullElse(System.getenv("HOSTNAME"), "berth") + "_" + UUID.randomUUID(),
         leaseDuration,
         renewDeadline,
@@ -274,7 +297,7 @@ public final class SchedulerFlags {
     return Optional.of(address);
   }
 
-  private static void require(boolean holds, String complaint) {
+  static void require(boolean holds, String complaint) {
     if (!holds) {
       throw new CommandException(ExitCode.BAD_INPUT, complaint);
     }

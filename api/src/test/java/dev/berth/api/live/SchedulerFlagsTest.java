@@ -37,6 +37,14 @@ class SchedulerFlagsTest {
           --scheduler-name=                      | --scheduler-name is empty
           --leader-elect-resource-namespace=     | is no name
           --leader-elect-resource-name=My_Lease  | is no name
+          --plugins=*,-TaintToleration           | --plugins *,-TaintToleration would change placement
+          --plugins=ClusterAffinity              | would change placement
+          --plugins=*,Ours                       | would change placement
+          --feature-gates=Failover=true,WorkloadAffinity=false | WorkloadAffinity=false would change placement
+          --feature-gates=AllBeta=false          | would change placement
+          --feature-gates=Novelty=true           | names no gate
+          --feature-gates=Failover               | is not GATE=true
+          --plugins=* --feature-gates=AllAlpha=true,Failover=false | is no file that can be read
           --v=4                                  | is no file that can be read
           """)
   void aBadFlagIsNamed(String flags, String complaint) {

@@ -45,10 +45,12 @@ public final class Decisions {
 
   /** {@code departures} gives what Karmada made of an item, where that is known. */
   public List<Decision> ofPlan(Function<Item, @Nullable Departure> departures) {
-    return Dependencies.follow(
-        problem.items().stream()
-            .map(item -> withStuckReplicas(item, decide(item, departures.apply(item))))
-            .toList());
+    return RefusedShrinks.noted(
+        Dependencies.follow(
+            problem.items().stream()
+                .map(item -> withStuckReplicas(item, decide(item, departures.apply(item))))
+                .toList()),
+        problem.rulings().fleetWide(Verdict.WriteCheck.class));
   }
 
   public List<Decision> ofBaseline(Baseline baseline) {

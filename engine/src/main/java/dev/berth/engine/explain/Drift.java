@@ -2,6 +2,7 @@ package dev.berth.engine.explain;
 
 import dev.berth.engine.model.Share;
 import dev.berth.engine.plan.Obstacle;
+import dev.berth.engine.problem.Apportionment;
 import dev.berth.engine.problem.Breaches;
 import dev.berth.engine.problem.Gathering;
 import dev.berth.engine.problem.Group;
@@ -35,7 +36,11 @@ public final class Drift {
     int terms = item.profile().terms().size();
     if (current.size() > 0
         && IntStream.range(0, terms)
-            .noneMatch(term -> Breaches.none(item, current.under(term), open))) {
+            .mapToObj(current::under)
+            .noneMatch(
+                layout ->
+                    Breaches.noneButSplit(item, layout, open)
+                        && Apportionment.adrift(item, layout, open) == 0)) {
       int nearest =
           IntStream.range(0, terms)
               .boxed()

@@ -237,7 +237,10 @@ public final class Obstacles {
                               + listed(totals(skew.topology(), layout)),
                           false)));
     }
-    if (Apportionment.misplaced(item, layout, open) > 0) {
+    boolean kept = layout.sameAs(item.current().under(layout.term()));
+    if (kept
+        ? Apportionment.adrift(item, layout, open) > 0
+        : Apportionment.misplaced(item, layout, open) > 0) {
       name(
           !item.rigid()
               ? Verdict.DomainWeight.class

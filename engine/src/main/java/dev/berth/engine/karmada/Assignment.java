@@ -41,7 +41,11 @@ final class Assignment {
     if (!item.divided()) {
       return Answer.of(
           Layout.duplicated(
-              item.workload().needs().scaledToZero() ? new int[0] : clusters, item.units(), term));
+              item.workload().needs().scaledToZero() && !item.propagatesEmpty()
+                  ? new int[0]
+                  : clusters,
+              item.units(),
+              term));
     }
     if (item.profile().strategy() == Strategy.WEIGHTED) {
       long[] weights = Arrays.stream(clusters).mapToLong(item.profile()::weight).toArray();

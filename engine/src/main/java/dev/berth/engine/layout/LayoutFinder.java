@@ -103,8 +103,13 @@ public final class LayoutFinder {
 
   public @Nullable Layout under(Item item, int term, Aim aim) {
     if (item.workload().needs().scaledToZero()) {
-      Layout empty = Breaches.atZero(item, term);
-      return Breaches.retention(item, empty) == 0 ? ledger.admit(item, empty) : null;
+      Layout empty =
+          item.propagatesEmpty()
+              ? Breaches.emptyCopies(item, term, ledger.groups().openTo(item))
+              : Breaches.atZero(item, term);
+      return Breaches.retention(item, empty) + Breaches.replicas(item, empty) == 0
+          ? ledger.admit(item, empty)
+          : null;
     }
     // What replaces evicted replicas leaves the others alone if it can.
     boolean replaces =

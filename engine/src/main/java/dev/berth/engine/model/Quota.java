@@ -33,6 +33,13 @@ public record Quota(
     return Resources.of(renamed);
   }
 
+  /** The caps that Karmada's webhook checks. It counts no pods, and renames nothing. */
+  public Resources enforced() {
+    Map<String, Quantity> caps = new TreeMap<>(overall.asMap());
+    caps.remove(Resources.PODS);
+    return Resources.of(caps);
+  }
+
   @Override
   public String toString() {
     return namespace + "/" + name;

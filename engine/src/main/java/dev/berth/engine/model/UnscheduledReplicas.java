@@ -31,6 +31,23 @@ final class UnscheduledReplicas {
     return own || (full && waiting == unready) ? waiting : 0;
   }
 
+  /** karmada-descheduler never cuts a ready replica, and leaves the total as it was. */
+  static int cut(Workload workload, Cluster cluster) {
+    int assigned = workload.replicasOn(cluster);
+    for (Report report : workload.runsOn(cluster) ? workload.reports() : List.<Report>of()) {
+      if (report.cluster().equals(cluster.name())) {
+        int created = (int) number(report, "replicas", 0);
+        int surplus = created - assigned;
+        return surplus > 0
+                && surplus <= unready(report, created)
+                && surplus <= workload.replicas() - workload.placedReplicas()
+            ? surplus
+            : 0;
+      }
+    }
+    return 0;
+  }
+
   /** None during a rollout, or if the copy gives no counts. */
   private static int unready(Report report, int replicas) {
     long created = number(report, "replicas", 0);

@@ -184,6 +184,11 @@ public abstract class Workload implements Subject {
     return UnscheduledReplicas.of(this, cluster);
   }
 
+  /** How many unready replicas the cluster still reports that its binding has just lost. */
+  public final int descheduledFrom(Cluster cluster) {
+    return UnscheduledReplicas.cut(this, cluster);
+  }
+
   /** {@code key=value}, or empty for no group. */
   public abstract String affinityGroup();
 

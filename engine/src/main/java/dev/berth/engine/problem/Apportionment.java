@@ -1,8 +1,10 @@
 package dev.berth.engine.problem;
 
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** Tells whether a layout is the split that fixed weights give, whichever way ties fall. */
 public final class Apportionment {
@@ -10,6 +12,18 @@ public final class Apportionment {
 
   /** How many clusters or domains have a replica that Webster's method gives to another. */
   public static long misplaced(Item item, Layout layout, IntPredicate open) {
+    return misplaced(item, layout, open, false);
+  }
+
+  /**
+   * The same for settled work, for which any rounding of the exact shares will do as well. Up to
+   * v1.15 Karmada gave the remainder to the heaviest clusters.
+   */
+  public static long adrift(Item item, Layout layout, IntPredicate open) {
+    return misplaced(item, layout, open, true);
+  }
+
+  private static long misplaced(Item item, Layout layout, IntPredicate open, boolean settled) {
     if (!item.followsOpenClusters()) {
       return 0;
     }
@@ -22,10 +36,12 @@ public final class Apportionment {
                         || open.test(cluster)
                         || (item.rigid() && item.current().has(cluster)))
             .toArray();
-    return item.rigid() ? byCluster(item, layout, clusters) : byLevel(item, layout, clusters, 0);
+    return item.rigid()
+        ? byCluster(item, layout, clusters, settled)
+        : byLevel(item, layout, clusters, 0);
   }
 
-  private static long byCluster(Item item, Layout layout, int[] open) {
+  private static long byCluster(Item item, Layout layout, int[] open, boolean settled) {
     Profile profile = item.profile();
     boolean even = Arrays.stream(open).allMatch(cluster -> profile.weight(cluster) == 0);
     boolean spread = !profile.spreads().isEmpty();
@@ -36,7 +52,24 @@ public final class Apportionment {
       weights[i] = even ? 1 : profile.weight(among[i]);
       seats[i] = layout.unitsOn(among[i]);
     }
-    return undeserved(weights, seats, spread ? 1 : 0);
+    return settled && rounded(weights, seats) ? 0 : undeserved(weights, seats, spread ? 1 : 0);
+  }
+
+  /** Whether each has less than one seat more or fewer than its exact share. */
+  private static boolean rounded(long[] weights, long[] seats) {
+    BigInteger whole =
+        Arrays.stream(weights)
+            .mapToObj(BigInteger::valueOf)
+            .reduce(BigInteger.ZERO, BigInteger::add);
+    BigInteger all = BigInteger.valueOf(Arrays.stream(seats).sum());
+    return IntStream.range(0, weights.length)
+        .allMatch(
+            i ->
+                all.multiply(BigInteger.valueOf(weights[i]))
+                        .subtract(whole.multiply(BigInteger.valueOf(seats[i])))
+                        .abs()
+                        .compareTo(whole)
+                    < 0);
   }
 
   private static long byLevel(Item item, Layout layout, int[] clusters, int level) {

@@ -2,6 +2,7 @@ package dev.berth.engine.problem;
 
 import java.util.Arrays;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /**
  * How far a layout is from what a workload's own verdicts ask, one measure for each kind. Zero
@@ -12,14 +13,18 @@ public final class Breaches {
 
   /** Whether every measure is zero, given the clusters that groups leave open. */
   public static boolean none(Item item, Layout layout, IntPredicate open) {
+    return noneButSplit(item, layout, open) && Apportionment.misplaced(item, layout, open) == 0;
+  }
+
+  /** The same, whatever its weights say. */
+  public static boolean noneButSplit(Item item, Layout layout, IntPredicate open) {
     return denied(item, layout) == 0
         && frozen(item, layout) == 0
         && replicas(item, layout) == 0
         && spread(item, layout) == 0
         && bounds(item, layout) == 0
         && retention(item, layout) == 0
-        && skew(item, layout, open) == 0
-        && Apportionment.misplaced(item, layout, open) == 0;
+        && skew(item, layout, open) == 0;
   }
 
   /** Clusters on which it may not be. */
@@ -54,8 +59,30 @@ public final class Breaches {
     return Layout.duplicated(retention == null ? new int[0] : retention.atZero(term), 0, term);
   }
 
+  /** Those, and as many open ones as its spreads allow. It keeps its own before it takes others. */
+  public static Layout emptyCopies(Item item, int term, IntPredicate open) {
+    int[] chosen = atZero(item, term).clusters();
+    int[] eligible = item.eligible(term);
+    for (int cluster :
+        IntStream.concat(
+                Arrays.stream(eligible).filter(item.current()::has), Arrays.stream(eligible))
+            .filter(open)
+            .toArray()) {
+      int[] more =
+          IntStream.concat(Arrays.stream(chosen), IntStream.of(cluster)).distinct().toArray();
+      if (item.profile().spreads().stream()
+          .allMatch(spread -> spread.domains().reachedBy(more) <= spread.max())) {
+        chosen = more;
+      }
+    }
+    return Layout.duplicated(chosen, 0, term);
+  }
+
   /** Units missing or in excess. */
   public static long replicas(Item item, Layout layout) {
+    if (item.propagatesEmpty()) {
+      return layout.size() == 0 ? 1 : layout.total();
+    }
     if (item.workload().needs().scaledToZero()) {
       Layout kept = atZero(item, layout.term());
       return layout.total()

@@ -44,6 +44,7 @@ public final class Item {
 
   private final @Nullable Retention retention;
   private final boolean stays;
+  private final boolean propagatesEmpty;
   private final boolean finished;
   private final boolean restarts;
   private final boolean neverDips;
@@ -100,6 +101,8 @@ public final class Item {
             && (divided ? !rigid : most == 1);
     role = role(verdicts, replan);
     stays = Prevailing.first(verdicts, Verdict.Stay.class) != null;
+    propagatesEmpty =
+        needs.scaledToZero() && Prevailing.first(verdicts, Verdict.PropagateEmpty.class) != null;
     finished = Prevailing.first(verdicts, Verdict.Finished.class) != null;
     restarts = Prevailing.first(verdicts, Verdict.Restart.class) != null;
     neverDips = Prevailing.first(verdicts, Verdict.NoDip.class) != null;
@@ -316,6 +319,11 @@ public final class Item {
     return stays;
   }
 
+  /** Whether it has no replica, and is to have clusters all the same. */
+  public boolean propagatesEmpty() {
+    return propagatesEmpty;
+  }
+
   public boolean finished() {
     return finished;
   }
@@ -374,7 +382,7 @@ public final class Item {
 
   /** Equal for items that have the same layouts open to them, but for their groups. */
   public List<Object> likeness() {
-    return workload.running() || overridden
+    return workload.running() || overridden || propagatesEmpty
         ? List.of(this)
         : List.of(profile, demand, units, divided, limits, workload.needs().scaledToZero());
   }

@@ -107,6 +107,12 @@ public sealed interface Verdict {
   /** The subject has ended for good. It comes with a {@link Hold}. */
   record Finished(Reason reason) implements Verdict {}
 
+  /** Scaled to zero, the subject is still on the clusters that its placement selects. */
+  record PropagateEmpty(Reason reason) implements Verdict {}
+
+  /** A control plane may refuse a change to the workloads' use that leaves it over the caps. */
+  record WriteCheck(Workloads workloads, Resources caps, Reason reason) implements Verdict {}
+
   /** A move loses the subject's progress. */
   record Restart(Reason reason) implements Verdict {}
 

@@ -269,6 +269,11 @@ public final class Verdicts {
     rulings.add(subject, new Verdict.Finished(rulings.reason(reason, values)));
   }
 
+  /** Scaled to zero, the subject is still on the clusters that its placement selects. */
+  public void propagateEmpty(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.PropagateEmpty(rulings.reason(reason, values)));
+  }
+
   /** A move loses the subject's progress, so it is a last resort, and is marked. */
   public void restartsWhenMoved(Subject subject, String reason, Object... values) {
     rulings.add(subject, new Verdict.Restart(rulings.reason(reason, values)));
@@ -405,6 +410,13 @@ public final class Verdicts {
   public void limit(
       Workloads workloads, ClusterSet clusters, String caps, String reason, Object... values) {
     limit(workloads, clusters, Resources.parse(caps), reason, values);
+  }
+
+  /**
+   * Changes no placement. A plan gives the reason for each resize that leaves use over the caps.
+   */
+  public void checkedOnWrite(Workloads workloads, Resources caps, String reason, Object... values) {
+    rulings.add(new Verdict.WriteCheck(workloads, caps, rulings.reason(reason, values)));
   }
 
   /** Keeps amounts such as {@code "cpu=8"} of the cluster free. */

@@ -146,7 +146,8 @@ final class LayoutCheck {
     List<String> violations = new ArrayList<>();
     if (!each.before.isEmpty() || each.workload.needs().scaledToZero()) {
       int most = terms().stream().mapToInt(other -> residents(other).size()).max().orElse(0);
-      new RetentionCheck(each, residents(term), violations::add).check(most, clusters);
+      new RetentionCheck(each, residents(term), violations::add)
+          .check(most, clusters, cluster -> term.test(cluster) && admits(cluster));
     }
     return violations;
   }

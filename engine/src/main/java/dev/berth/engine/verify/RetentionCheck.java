@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Checks what a changed workload leaves of the copies that it ran. */
 final class RetentionCheck {
@@ -37,7 +38,7 @@ final class RetentionCheck {
   }
 
   /** {@code mostResidents} is how many of its clusters the alternative has that has the most. */
-  void check(int mostResidents, Map<String, Cluster> clusters) {
+  void check(int mostResidents, Map<String, Cluster> clusters, Predicate<Cluster> usable) {
     boolean stays = each.has(Verdict.Stay.class);
     if ((stays || growsOnly()) && !failsOver && residents.size() < mostResidents) {
       violation.accept("leaves its clusters for another affinity term");
@@ -54,7 +55,7 @@ final class RetentionCheck {
       violation.accept("leaves a cluster that it has to stay on");
     }
     if (each.workload.needs().scaledToZero()) {
-      checkZero(stays);
+      checkZero(stays, name -> clusters.containsKey(name) && usable.test(clusters.get(name)));
       return;
     }
     for (String cluster : residents) {
@@ -123,14 +124,15 @@ final class RetentionCheck {
     return owed;
   }
 
-  private void checkZero(boolean stays) {
+  private void checkZero(boolean stays, Predicate<String> usable) {
     each.after.forEach(
         (cluster, replicas) -> {
           boolean kept =
               stays
                   || each.all(Verdict.Keep.class).stream()
                       .anyMatch(keep -> keep.cluster().name().equals(cluster));
-          if (replicas > 0 || !kept || !residents.contains(cluster)) {
+          boolean propagated = each.has(Verdict.PropagateEmpty.class) && usable.test(cluster);
+          if (replicas > 0 || !(propagated || (kept && residents.contains(cluster)))) {
             violation.accept("has " + cluster + " but wants no replica");
           }
         });
