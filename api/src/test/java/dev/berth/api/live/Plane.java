@@ -213,6 +213,22 @@ final class Plane {
             .formatted(cpu));
   }
 
+  /** The clusters a and b, each its own jurisdiction, serving Deployments and one more kind. */
+  void twoJurisdictions(String apiVersion, String plural, String kind) {
+    for (String name : List.of("a", "b")) {
+      cluster(name, 10, "berth.dev/jurisdiction: " + name);
+      patch(
+          clusterPath(name) + "/status",
+          """
+          status:
+            apiEnablements:
+              - {groupVersion: apps/v1, resources: [{name: deployments, kind: Deployment}]}
+              - {groupVersion: %s, resources: [{name: %s, kind: %s}]}
+          """
+              .formatted(apiVersion, plural, kind));
+    }
+  }
+
   void reportUse(String cluster, int cpu) {
     patch(
         clusterPath(cluster) + "/status",

@@ -57,6 +57,7 @@ class ProtocolIT {
     berth =
         new Replica(
             plane,
+            "--ignore-templates=Secret",
             "--write",
             "--library=data-residency",
             "--kube-api-qps=-1",

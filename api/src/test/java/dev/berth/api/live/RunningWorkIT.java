@@ -34,17 +34,7 @@ class RunningWorkIT {
   void twoClusters() {
     plane = Plane.empty();
     plane.namespace("running");
-    for (String name : List.of("a", "b")) {
-      plane.cluster(name, 10, "berth.dev/jurisdiction: " + name);
-      plane.patch(
-          Plane.clusterPath(name) + "/status",
-          """
-          status:
-            apiEnablements:
-              - {groupVersion: apps/v1, resources: [{name: deployments, kind: Deployment}]}
-              - {groupVersion: batch/v1, resources: [{name: jobs, kind: Job}]}
-          """);
-    }
+    plane.twoJurisdictions("batch/v1", "jobs", "Job");
   }
 
   @AfterEach

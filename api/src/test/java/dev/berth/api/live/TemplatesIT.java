@@ -27,17 +27,7 @@ class TemplatesIT {
   void twoClusters() {
     plane = Plane.empty();
     plane.namespace("read");
-    for (String name : List.of("a", "b")) {
-      plane.cluster(name, 10, "berth.dev/jurisdiction: " + name);
-      plane.patch(
-          Plane.clusterPath(name) + "/status",
-          """
-          status:
-            apiEnablements:
-              - {groupVersion: apps/v1, resources: [{name: deployments, kind: Deployment}]}
-              - {groupVersion: kubeflow.org/v1, resources: [{name: tfjobs, kind: TFJob}]}
-          """);
-    }
+    plane.twoJurisdictions("kubeflow.org/v1", "tfjobs", "TFJob");
   }
 
   @AfterEach
