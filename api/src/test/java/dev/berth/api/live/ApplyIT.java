@@ -258,7 +258,6 @@ class ApplyIT {
       assertThat(rehearsed.err()).contains(QuotaWebhook.MESSAGE);
       assertThat(halts()).contains("quota/big", QuotaWebhook.MESSAGE, "--no-surge");
 
-      hook.refusing = false;
       Cli run = berth("", "apply", plan, "--yes", "--no-surge");
 
       assertThat(run.exitCode()).as(run.err()).isZero();

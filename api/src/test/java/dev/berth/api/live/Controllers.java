@@ -111,13 +111,35 @@ final class Controllers implements AutoCloseable {
             && binding
                 .at("/spec/clusters")
                 .valueStream()
-                .allMatch(each -> !sick.contains(each.get("name").asText()));
+                .allMatch(each -> reportedHealthy(reports, each.get("name")));
     JsonNode tasks = binding.at("/spec/gracefulEvictionTasks");
     List<JsonNode> kept =
-        tasks.valueStream().filter(each -> each.path("suppressDeletion").asBoolean()).toList();
-    if (replaced && kept.size() < tasks.size()) {
+        tasks
+            .valueStream()
+            .filter(each -> each.path("suppressDeletion").asBoolean(!replaced))
+            .toList();
+    if (kept.size() < tasks.size()) {
       patch(binding, "", "spec", "gracefulEvictionTasks", Plane.JSON.valueToTree(kept));
     }
+  }
+
+  private static boolean reportedHealthy(JsonNode reports, JsonNode cluster) {
+    return reports
+        .valueStream()
+        .anyMatch(
+            each ->
+                each.get("clusterName").equals(cluster)
+                    && each.path("health").asText().equals("Healthy"));
+  }
+
+  /** Under {@code Directly}, Karmada starts no copy until the old one is gone. */
+  private static boolean awaitsPurge(JsonNode binding) {
+    List<String> present = binding.at("/status/aggregatedStatus").findValuesAsText("clusterName");
+    return binding
+        .at("/spec/gracefulEvictionTasks")
+        .valueStream()
+        .filter(task -> task.path("purgeMode").asText().equals("Directly"))
+        .anyMatch(task -> present.contains(task.get("fromCluster").asText()));
   }
 
   private ArrayNode reportsFor(JsonNode binding) {
@@ -135,6 +157,11 @@ final class Controllers implements AutoCloseable {
                       cluster,
                       sick.contains(cluster) ? "Unhealthy" : "Healthy",
                       target.path("replicas").asInt())));
+    }
+    if (awaitsPurge(binding)) {
+      reports
+          .keySet()
+          .retainAll(binding.at("/status/aggregatedStatus").findValuesAsText("clusterName"));
     }
     for (JsonNode old : binding.at("/status/aggregatedStatus")) {
       String cluster = old.get("clusterName").asText();

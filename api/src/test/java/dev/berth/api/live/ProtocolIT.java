@@ -422,7 +422,8 @@ class ProtocolIT {
       assertThat(clusters(refused)).isEmpty();
       assertThat(condition(refused).get("message").asText())
           .startsWith("admission webhook")
-          .endsWith(QuotaWebhook.MESSAGE);
+          .contains(QuotaWebhook.MESSAGE)
+          .endsWith("limit 4.");
       eventually(
           () ->
               assertThat(writes(big))
@@ -430,7 +431,7 @@ class ProtocolIT {
                       each ->
                           each.at("/responseStatus/code").asInt() == 403
                               && each.toString().contains("small")));
-      hook.refusing = false;
+      hook.limit = 8;
       assertThat(clusters(big.scheduled())).isEqualTo("small:6");
     }
   }

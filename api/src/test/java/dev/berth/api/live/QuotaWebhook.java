@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.berth.adapters.kube.ApiResource;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -16,15 +17,20 @@ import java.util.Base64;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
-/** An admission webhook that refuses to place the namespace quota's bindings called "big". */
+/**
+ * Stands in for Karmada's webhook in the namespace "quota". It judges only a write that changes a
+ * binding's use, and refuses one that leaves the sum over the limit, even a decrease.
+ */
 final class QuotaWebhook implements AutoCloseable {
   static final String MESSAGE =
-      "FederatedResourceQuota(quota/team) exceeded for resource cpu: requested sum 6, limit 4.";
+      "FederatedResourceQuota(quota/team) exceeded for resource cpu: requested sum ";
   private static final String HOOKS =
       "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
   private static final char[] PASSWORD = "loopback".toCharArray();
 
-  volatile boolean refusing = true;
+  /** In CPUs. */
+  volatile int limit = 4;
+
   private final Plane plane;
   private final HttpsServer server;
 
@@ -78,19 +84,26 @@ final class QuotaWebhook implements AutoCloseable {
         () ->
             !plane
                 .admin
-                .patch(big.path() + "?dryRun=All", Plane.tree("spec: {clusters: [{name: a}]}"))
+                .patch(
+                    big.path() + "?dryRun=All",
+                    Plane.tree("spec: {clusters: [{name: a, replicas: 99}]}"))
                 .ok());
   }
 
   private void review(HttpExchange exchange) throws IOException {
     try (exchange) {
       JsonNode request = Plane.JSON.readTree(exchange.getRequestBody()).get("request");
-      boolean refused =
-          refusing
-              && request.get("name").asText().equals("big")
-              && !request
-                  .at("/object/spec/clusters")
-                  .equals(request.at("/oldObject/spec/clusters"));
+      int change = use(request.get("object")) - use(request.get("oldObject"));
+      int sum =
+          change
+              + plane
+                  .get(ApiResource.BINDINGS.path("quota"))
+                  .get("items")
+                  .valueStream()
+                  .mapToInt(QuotaWebhook::use)
+                  .sum();
+      boolean refused = change != 0 && sum > limit;
+      String message = MESSAGE + sum + ", limit " + limit + ".";
       byte[] answer =
           Plane.node(
                   """
@@ -98,13 +111,22 @@ final class QuotaWebhook implements AutoCloseable {
                   kind: AdmissionReview
                   response: {uid: "%s", allowed: %s, status: {code: 403, reason: QuotaExceeded, message: "%s"}}
                   """
-                      .formatted(request.get("uid").asText(), !refused, MESSAGE))
+                      .formatted(request.get("uid").asText(), !refused, message))
               .toString()
               .getBytes(StandardCharsets.UTF_8);
       exchange.getResponseHeaders().set("Content-Type", "application/json");
       exchange.sendResponseHeaders(200, answer.length);
       exchange.getResponseBody().write(answer);
     }
+  }
+
+  private static int use(JsonNode binding) {
+    return binding.at("/spec/replicaRequirements/resourceRequest/cpu").asInt()
+        * binding
+            .at("/spec/clusters")
+            .valueStream()
+            .mapToInt(each -> each.path("replicas").asInt())
+            .sum();
   }
 
   @Override
