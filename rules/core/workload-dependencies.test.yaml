@@ -74,3 +74,20 @@ cases:
     expect:
       app/db:  {clusters: [abroad, home]}
       app/sql: {clusters: [abroad, home]}
+
+  - name: a drain leaves the ConfigMap, too, that its pods name
+    rebalance: drain=home
+    objects:
+      - apiVersion: apps/v1
+        kind: StatefulSet
+        metadata: {namespace: app, name: db}
+        spec:
+          volumeClaimTemplates: [{metadata: {name: rows}}]
+          template: {spec: {containers: [{name: main, envFrom: [{configMapRef: {name: tuning}}]}]}}
+    workloads:
+      app/db:     {kind: StatefulSet, running: {home: 1, abroad: 1}}
+      app/tuning: {apiVersion: v1, kind: ConfigMap, replicas: 0, running: {home: 0, abroad: 0}}
+      app/unused: {apiVersion: v1, kind: ConfigMap, replicas: 0, running: {home: 0, abroad: 0}}
+    expect:
+      app/tuning: {clusters: [abroad, home]}
+      app/unused: {clusters: [abroad]}
