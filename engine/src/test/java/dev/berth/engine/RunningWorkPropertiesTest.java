@@ -115,7 +115,7 @@ class RunningWorkPropertiesTest {
     Fleet fleet = RunningFleets.fleet(seed);
 
     for (var loss :
-        Drill.run(fleet, BOOK, Loss.parse(List.of(), fleet), false, FAST).aftermaths()) {
+        Drill.run(fleet, BOOK, Loss.parse(List.of(), fleet), false, FAST).lossOutcomes()) {
       assertThat(loss.displaced()).noneMatch(each -> each.workload().finished());
       loss.displaced().forEach(each -> addsNothingDead(fleet, each.decision()));
     }

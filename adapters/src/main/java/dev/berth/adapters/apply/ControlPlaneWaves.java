@@ -1,7 +1,7 @@
 package dev.berth.adapters.apply;
 
+import dev.berth.adapters.apply.BindingMoves.Stage;
 import dev.berth.adapters.apply.Client.RequestException;
-import dev.berth.adapters.apply.Journey.Stage;
 import dev.berth.adapters.apply.Pinning.Use;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
@@ -118,18 +118,20 @@ public final class ControlPlaneWaves implements WaveTarget {
         next.moves().stream()
             .sorted(
                 Comparator.comparing((Move move) -> !move.dip())
-                    .thenComparingLong(move -> Shift.of(move).replicasAdded()))
+                    .thenComparingLong(move -> LayoutDifference.of(move).replicasAdded()))
             .toList();
     Set<String> freedLate =
         moves.stream()
             .filter(move -> !move.dip())
-            .flatMap(move -> Shift.of(move).losing().stream())
+            .flatMap(move -> LayoutDifference.of(move).losing().stream())
             .collect(Collectors.toSet());
     // A dip has to wait only where it needs the room of a copy that stops last.
     Set<Move> last =
         moves.stream()
             .filter(
-                move -> move.dip() && !Collections.disjoint(Shift.of(move).gaining(), freedLate))
+                move ->
+                    move.dip()
+                        && !Collections.disjoint(LayoutDifference.of(move).gaining(), freedLate))
             .collect(Collectors.toSet());
     until(List.of(moves), all -> "room", this::unready);
     progress.accept(wave + ": moving " + Text.count(moves.size(), "binding"));
@@ -156,7 +158,8 @@ public final class ControlPlaneWaves implements WaveTarget {
   private void settle(List<Move> moves) {
     each(
         moves,
-        (move, live) -> live.illness(Shift.of(move).gaining()).or(() -> release(move, live)));
+        (move, live) ->
+            live.illness(LayoutDifference.of(move).gaining()).or(() -> release(move, live)));
     each(moves, this::evicted);
   }
 
@@ -186,10 +189,10 @@ public final class ControlPlaneWaves implements WaveTarget {
     if (moves.stream().anyMatch(move -> underWay(move, bindings.apply(move)))) {
       return Optional.empty();
     }
-    Map<WorkloadId, Shift> meanwhile = new HashMap<>();
-    Map<WorkloadId, Shift> after = new HashMap<>();
+    Map<WorkloadId, LayoutDifference> meanwhile = new HashMap<>();
+    Map<WorkloadId, LayoutDifference> after = new HashMap<>();
     for (Move move : ahead) {
-      Shift load = bindings.apply(move).orElseThrow().load(move.to());
+      LayoutDifference load = bindings.apply(move).orElseThrow().load(move.to());
       after.put(move.workload(), load);
       meanwhile.put(move.workload(), load.midway(move.dip()));
     }
@@ -245,22 +248,22 @@ public final class ControlPlaneWaves implements WaveTarget {
     if (live.unobserved()
         && !move.to().isEmpty()
         && !live.suspended()
-        && live.marked(Shift.of(move), false)
-        && new Shift(live.clusters(), move.to()).none()
+        && live.marked(LayoutDifference.of(move), false)
+        && new LayoutDifference(live.clusters(), move.to()).none()
         && review.unchanged(live.object())) {
       client.patchStatus(live, review.patches(move).scheduled(live));
     }
   }
 
   private Optional<String> evicted(Move move, LiveBinding live) {
-    Shift shift = Shift.of(move);
+    LayoutDifference shift = LayoutDifference.of(move);
     if (!move.to().isEmpty()
         && live.marked(shift, false)
-        && !Shift.without(live.clusters(), shift.left()).equals(live.clusters())) {
+        && !LayoutDifference.without(live.clusters(), shift.left()).equals(live.clusters())) {
       throw halt(
           Review.name(move.workload())
               + " has been put back: it is on "
-              + Shift.text(live.clusters()),
+              + LayoutDifference.text(live.clusters()),
           false);
     }
     Optional<String> lingering = live.lingering(shift);

@@ -36,7 +36,7 @@ record Forecast(
 
   /** Why each move that would not last would not. What is stopped is meant to be placed again. */
   SortedMap<WorkloadId, String> reversals(
-      Map<WorkloadId, Shift> shifts, Function<WorkloadId, String> terms) {
+      Map<WorkloadId, LayoutDifference> shifts, Function<WorkloadId, String> terms) {
     SortedMap<WorkloadId, String> reversals = new TreeMap<>();
     for (boolean karmada : List.of(false, true)) {
       Predicate<WorkloadId> judged = id -> shifts.containsKey(id) && karmadas.test(id) == karmada;
@@ -50,7 +50,7 @@ record Forecast(
               .withSolver(karmada ? SolverChoice.KARMADA : SolverChoice.named("fast"));
       for (Decision next : Planner.plan(after, rulings, options).decisions()) {
         WorkloadId id = next.workload().id();
-        Shift shift = shifts.get(id);
+        LayoutDifference shift = shifts.get(id);
         if (shift != null && judged.test(id)) {
           reasons(shift, next, rulings, karmada ? "karmada-scheduler" : "Berth")
               .findFirst()
@@ -63,7 +63,9 @@ record Forecast(
 
   /** Room is left out, since a lack of it holds a move in place only for a while. */
   private Fleet after(
-      Map<WorkloadId, Shift> shifts, Function<WorkloadId, String> terms, boolean karmada) {
+      Map<WorkloadId, LayoutDifference> shifts,
+      Function<WorkloadId, String> terms,
+      boolean karmada) {
     return Fleet.of(
         fleet.clusters().stream()
             .map(cluster -> cluster.toBuilder().used(Resources.NONE).build())
@@ -72,7 +74,7 @@ record Forecast(
             .filter(each -> involved.contains(each.id()))
             .map(
                 each -> {
-                  Shift shift = shifts.get(each.id());
+                  LayoutDifference shift = shifts.get(each.id());
                   return shift == null
                       ? each.toBuilder().suspended(true).build()
                       : moved(each, shift, terms.apply(each.id()), karmada);
@@ -82,7 +84,8 @@ record Forecast(
         List.of());
   }
 
-  private static Workload moved(Workload workload, Shift shift, String term, boolean karmada) {
+  private static Workload moved(
+      Workload workload, LayoutDifference shift, String term, boolean karmada) {
     return workload.toBuilder()
         .clusters(shift.to())
         .currentTerm(term)
@@ -98,8 +101,8 @@ record Forecast(
   }
 
   private static Stream<String> reasons(
-      Shift shift, Decision next, Rulings rulings, String scheduler) {
-    Shift pass = new Shift(shift.to(), next.clusters());
+      LayoutDifference shift, Decision next, Rulings rulings, String scheduler) {
+    LayoutDifference pass = new LayoutDifference(shift.to(), next.clusters());
     return Stream.of(
             pass.gaining().stream()
                 .filter(shift.losing()::contains)

@@ -20,17 +20,17 @@ record LiveBinding(KubeObject object) {
   private static final int MARK_VERSION = 1;
 
   /** {@code held} is whether a second write has yet to complete the move. */
-  static String mark(Shift shift, boolean held) {
+  static String mark(LayoutDifference shift, boolean held) {
     return JsonNodeFactory.instance
         .objectNode()
         .put("version", MARK_VERSION)
-        .put("from", Shift.text(shift.from()))
-        .put("to", Shift.text(shift.to()))
+        .put("from", LayoutDifference.text(shift.from()))
+        .put("to", LayoutDifference.text(shift.to()))
         .put("held", held)
         .toString();
   }
 
-  boolean marked(Shift shift, boolean held) {
+  boolean marked(LayoutDifference shift, boolean held) {
     return object.at("metadata.annotations").key(MARK).text().equals(mark(shift, held));
   }
 
@@ -55,21 +55,21 @@ record LiveBinding(KubeObject object) {
   }
 
   /** The change in what it takes of its clusters, where an old copy that is wanted back runs. */
-  Shift load(List<Share> target) {
+  LayoutDifference load(List<Share> target) {
     List<Share> running = new ArrayList<>(clusters());
     for (Field task : tasks()) {
       String cluster = task.key("fromCluster").text();
       if (!PurgeModes.direct(task)
-          && Shift.count(target, cluster) >= 0
-          && Shift.count(running, cluster) < 0) {
+          && LayoutDifference.count(target, cluster) >= 0
+          && LayoutDifference.count(running, cluster) < 0) {
         running.add(new Share(cluster, task.key("replicas").count(0)));
       }
     }
-    return new Shift(running, target);
+    return new LayoutDifference(running, target);
   }
 
   boolean scheduledOn(String cluster) {
-    return Shift.count(clusters(), cluster) >= 0;
+    return LayoutDifference.count(clusters(), cluster) >= 0;
   }
 
   /** Its clusters, and those on which an eviction has left it running. */
@@ -151,7 +151,7 @@ record LiveBinding(KubeObject object) {
   }
 
   /** Why the copies that a move leaves may still take room. One that a policy keeps is let be. */
-  Optional<String> lingering(Shift shift) {
+  Optional<String> lingering(LayoutDifference shift) {
     if (shift.to().isEmpty()) {
       // With nothing scheduled, only the timeout ends a task, though the copy goes at once.
       return stillReported(shift);
@@ -170,7 +170,7 @@ record LiveBinding(KubeObject object) {
                         .orElse(""));
   }
 
-  private Optional<String> stillReported(Shift shift) {
+  private Optional<String> stillReported(LayoutDifference shift) {
     return shift.left().stream()
         .filter(cluster -> report(cluster).isPresent() && evictedFrom().contains(cluster))
         .findFirst()

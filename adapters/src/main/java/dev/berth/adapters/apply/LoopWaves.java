@@ -11,8 +11,8 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
-import dev.berth.engine.rebalance.Enactment;
 import dev.berth.engine.rebalance.Move;
+import dev.berth.engine.rebalance.ReviewedMoves;
 import dev.berth.engine.rebalance.Wave;
 import dev.berth.engine.rules.RuleBook;
 import java.util.ArrayList;
@@ -131,7 +131,7 @@ public final class LoopWaves implements WaveTarget {
     if (ahead.isEmpty()) {
       return new Check(List.of(), List.of());
     }
-    Enactment enactment = enactment(ahead, fleet, rules);
+    ReviewedMoves enactment = enactment(ahead, fleet, rules);
     if (!enactment.objections().isEmpty()) {
       List<String> whateverTheRoom = enactment(ahead, unused(fleet), rules).objections();
       if (!whateverTheRoom.isEmpty()) {
@@ -139,14 +139,15 @@ public final class LoopWaves implements WaveTarget {
       }
       return new Check(List.of(), enactment.objections());
     }
-    Map<WorkloadId, Shift> meanwhile = new HashMap<>();
-    ahead.forEach(move -> meanwhile.put(move.workload(), Shift.of(move).midway(move.dip())));
+    Map<WorkloadId, LayoutDifference> meanwhile = new HashMap<>();
+    ahead.forEach(
+        move -> meanwhile.put(move.workload(), LayoutDifference.of(move).midway(move.dip())));
     List<String> lacks = waves.size() == 1 ? new Room(fleet, rules).lacks(meanwhile) : List.of();
     return new Check(lacks.isEmpty() ? enactment.decisions() : List.of(), lacks);
   }
 
-  private Enactment enactment(List<Move> moves, Fleet fleet, RuleBook rules) {
-    return Enactment.of(
+  private ReviewedMoves enactment(List<Move> moves, Fleet fleet, RuleBook rules) {
+    return ReviewedMoves.of(
         moves, id -> plan.particulars(id).toTerm(), drained, undoes(), fleet, rules);
   }
 
@@ -167,7 +168,7 @@ public final class LoopWaves implements WaveTarget {
             stale.add(move.workload() + " has been deleted");
           }
         } else if (!made(move, now)) {
-          if (new Shift(now.clusters(), move.from()).none() && unchanged(now.id())) {
+          if (new LayoutDifference(now.clusters(), move.from()).none() && unchanged(now.id())) {
             ahead.add(move);
           } else {
             stale.add(now + " has changed");
@@ -183,7 +184,8 @@ public final class LoopWaves implements WaveTarget {
 
   /** What was pending may have been placed before its room was held. */
   private static boolean made(Move move, Workload now) {
-    return new Shift(now.clusters(), move.to()).none() || (move.from().isEmpty() && now.running());
+    return new LayoutDifference(now.clusters(), move.to()).none()
+        || (move.from().isEmpty() && now.running());
   }
 
   private boolean unchanged(WorkloadId id) {
@@ -213,9 +215,9 @@ public final class LoopWaves implements WaveTarget {
           warnings.accept(UndoPlan.leftOut(move.workload(), "it has been deleted"));
         } else if (now.finished()) {
           warnings.accept(UndoPlan.leftOut(now.id(), "it has finished"));
-        } else if (new Shift(now.clusters(), move.to()).none() && unchanged(now.id())) {
+        } else if (new LayoutDifference(now.clusters(), move.to()).none() && unchanged(now.id())) {
           leftOut.remove(now.id());
-        } else if (!new Shift(now.clusters(), move.from()).none()) {
+        } else if (!new LayoutDifference(now.clusters(), move.from()).none()) {
           warnings.accept(UndoPlan.leftOut(now.id(), "it has changed since it moved"));
         }
       }

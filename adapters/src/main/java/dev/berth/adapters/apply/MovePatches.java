@@ -4,7 +4,7 @@ import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.live.BindingFields;
 import dev.berth.adapters.live.Handover;
-import dev.berth.adapters.saved.Particulars;
+import dev.berth.adapters.saved.BindingDetails;
 import dev.berth.engine.jsonpath.JsonPath;
 import dev.berth.engine.jsonpath.JsonPathException;
 import dev.berth.engine.model.FailoverPolicy;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * The merge patches of one move. Most moves are one write. One is <i>held</i>, for a second write,
  * where a scheduler or the eviction controller would act too soon on the first.
  */
-record MovePatches(Move move, Workload workload, Particulars particulars) {
+record MovePatches(Move move, Workload workload, BindingDetails particulars) {
   private static final String TASKS = "gracefulEvictionTasks";
   private static final String SUPPRESS = "suppressDeletion";
   private static final String STATE = "preservedLabelState";
@@ -40,10 +40,10 @@ record MovePatches(Move move, Workload workload, Particulars particulars) {
 
   /** The first write, which gives the binding the target layout, or one on the way there. */
   Map<String, Object> begin(LiveBinding live, boolean surge, boolean startsLast) {
-    Shift shift = new Shift(live.clusters(), move.to());
+    LayoutDifference shift = new LayoutDifference(live.clusters(), move.to());
     boolean surges = surge && !move.dip() && !shift.gaining().isEmpty();
     List<Share> layout = startsLast ? shift.common() : surges ? shift.surged() : move.to();
-    boolean partway = !new Shift(layout, move.to()).none();
+    boolean partway = !new LayoutDifference(layout, move.to()).none();
     // A scheduler would mend a layout that does not add up, and would judge any by the old status.
     boolean suspend =
         partway || !live.term().equals(particulars.toTerm()) || workload.rescheduleRequested();
@@ -75,20 +75,20 @@ record MovePatches(Move move, Workload workload, Particulars particulars) {
     if (placement.present()) {
       annotations.put(BindingFields.APPLIED, placement.value());
     }
-    annotations.put(LiveBinding.MARK, LiveBinding.mark(Shift.of(move), suspend || keep));
+    annotations.put(LiveBinding.MARK, LiveBinding.mark(LayoutDifference.of(move), suspend || keep));
     return Map.of("metadata", Map.of("annotations", annotations), "spec", spec);
   }
 
   /** Whether a held binding waits for nothing but its status. */
   boolean arrived(LiveBinding live) {
-    return new Shift(live.clusters(), move.to()).none()
+    return new LayoutDifference(live.clusters(), move.to()).none()
         && live.tasks().stream().noneMatch(task -> ours(task) && task.key(SUPPRESS).flag());
   }
 
   /** The second write. It is made whatever else has changed, which the scheduler then sees to. */
   Map<String, Object> release(LiveBinding live) {
     Map<String, @Nullable Object> spec = new HashMap<>();
-    Decision target = decision(live, Shift.without(move.to(), live.failedOverFrom()));
+    Decision target = decision(live, LayoutDifference.without(move.to(), live.failedOverFrom()));
     if (target.changed()) {
       spec.put("clusters", target.clusters().isEmpty() ? null : KubeObjects.targets(target));
     }
@@ -104,7 +104,9 @@ record MovePatches(Move move, Workload workload, Particulars particulars) {
     suspension(live, false, spec);
     return Map.of(
         "metadata",
-        Map.of("annotations", Map.of(LiveBinding.MARK, LiveBinding.mark(Shift.of(move), false))),
+        Map.of(
+            "annotations",
+            Map.of(LiveBinding.MARK, LiveBinding.mark(LayoutDifference.of(move), false))),
         "spec",
         spec);
   }
@@ -144,7 +146,7 @@ record MovePatches(Move move, Workload workload, Particulars particulars) {
   private KubeObject withEvictions(LiveBinding live) {
     List<@Nullable Object> tasks = new ArrayList<>();
     live.tasks().forEach(each -> tasks.add(each.value()));
-    List<String> leaving = new Shift(live.clusters(), move.to()).left();
+    List<String> leaving = new LayoutDifference(live.clusters(), move.to()).left();
     for (Map<String, Object> planned : particulars.evictions()) {
       String cluster = String.valueOf(planned.get("fromCluster"));
       if (leaving.contains(cluster) && !live.evictedFrom().contains(cluster)) {

@@ -28,7 +28,7 @@ final class Pinning {
     }
   }
 
-  private final Map<WorkloadId, Journey> journeys;
+  private final Map<WorkloadId, BindingMoves> movesByBinding;
   private final List<Use> uses = new ArrayList<>();
   private final Map<WorkloadId, List<Use>> byUser = new HashMap<>();
   private final Map<WorkloadId, List<Use>> byDependency = new HashMap<>();
@@ -36,16 +36,16 @@ final class Pinning {
 
   Pinning(
       Fleet fleet,
-      Map<WorkloadId, Journey> journeys,
+      Map<WorkloadId, BindingMoves> movesByBinding,
       Function<WorkloadId, Optional<LiveBinding>> bindings) {
-    this.journeys = journeys;
+    this.movesByBinding = movesByBinding;
     reachable =
         fleet.clusters().stream()
             .filter(Cluster::healthy)
             .map(Cluster::name)
             .collect(Collectors.toSet());
     Set<String> namespaces =
-        journeys.keySet().stream().map(WorkloadId::namespace).collect(Collectors.toSet());
+        movesByBinding.keySet().stream().map(WorkloadId::namespace).collect(Collectors.toSet());
     ReferenceIndex references = new ReferenceIndex(fleet.workloads());
     for (Workload each : fleet.workloads()) {
       LiveDependency stored = bindings.apply(each.id()).map(LiveDependency::new).orElse(null);
@@ -59,8 +59,8 @@ final class Pinning {
       }
       for (WorkloadId user : users) {
         // What was pinned for a workload that is gone is any run's to release.
-        if (journeys.containsKey(user)
-            || journeys.containsKey(each.id())
+        if (movesByBinding.containsKey(user)
+            || movesByBinding.containsKey(each.id())
             || (bindings.apply(user).isEmpty() && !stored.pinnedFor(user).isEmpty())) {
           add(new Use(user, each.id()));
         }
@@ -80,7 +80,7 @@ final class Pinning {
   }
 
   boolean moves(WorkloadId id) {
-    return journeys.containsKey(id);
+    return movesByBinding.containsKey(id);
   }
 
   /** What the moved binding needs. */
@@ -130,12 +130,15 @@ final class Pinning {
 
   /** The clusters on which the move starts a copy of the use's workload. */
   static List<String> arrivals(Move move, Use use) {
-    return move.workload().equals(use.user) ? Shift.of(move).reversed().left() : List.of();
+    return move.workload().equals(use.user)
+        ? LayoutDifference.of(move).reversed().left()
+        : List.of();
   }
 
   /** Where the plan leaves a binding; empty if it does not move it. */
   private Optional<Set<String>> end(WorkloadId id) {
-    return Optional.ofNullable(journeys.get(id)).map(journey -> names(journey.whole().to()));
+    return Optional.ofNullable(movesByBinding.get(id))
+        .map(bindingMoves -> names(bindingMoves.whole().to()));
   }
 
   private static Set<String> names(List<Share> layout) {

@@ -1,6 +1,6 @@
 package dev.berth.adapters.apply;
 
-import dev.berth.adapters.apply.Journey.Stage;
+import dev.berth.adapters.apply.BindingMoves.Stage;
 import dev.berth.adapters.apply.Pinning.Use;
 import dev.berth.adapters.kube.ApiResource;
 import dev.berth.adapters.kube.ControlPlane;
@@ -40,7 +40,7 @@ public final class Rehearsal {
     Set<String> tried = new HashSet<>();
     for (Wave wave : waves) {
       wave.moves().stream()
-          .filter(move -> move.dip() || Shift.of(move).replicasAdded() < 0)
+          .filter(move -> move.dip() || LayoutDifference.of(move).replicasAdded() < 0)
           .forEach(move -> freeing.add(move.workload().namespace()));
       for (Move move : wave.moves()) {
         WorkloadId id = move.workload();

@@ -36,7 +36,7 @@ record Restraints(List<Cluster> clusters, RuleBook rules, boolean voluntary) {
             List.of(workload),
             List.of());
     Rulings rulings = rules.evaluate(alone);
-    List<String> left = Shift.of(move).left();
+    List<String> left = LayoutDifference.of(move).left();
     for (Verdict verdict : rulings.binding(workload)) {
       boolean forbids =
           verdict instanceof Verdict.Finished

@@ -1,6 +1,6 @@
 package dev.berth.adapters.apply;
 
-import dev.berth.adapters.apply.Journey.Stage;
+import dev.berth.adapters.apply.BindingMoves.Stage;
 import dev.berth.adapters.apply.Pinning.Use;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
@@ -48,7 +48,7 @@ public final class Review {
   private final List<Cluster> clusters;
   private final Forecast forecast;
   private final Restraints restraints;
-  private final Map<WorkloadId, Journey> journeys = new HashMap<>();
+  private final Map<WorkloadId, BindingMoves> movesByBinding = new HashMap<>();
   private final Map<WorkloadId, Workload> workloads = new HashMap<>();
 
   private final Set<WorkloadId> deleted = new TreeSet<>();
@@ -59,7 +59,7 @@ public final class Review {
   /** Bindings of another scheduler than {@code schedulerName} count as karmada-scheduler's. */
   public Review(SavedPlan saved, Export export, RuleBook rules, String schedulerName) {
     this.export = export;
-    journeys.putAll(Journey.of(saved.waves()));
+    movesByBinding.putAll(BindingMoves.of(saved.waves()));
     // A binding that is gone has nothing left to move, or to take back.
     if (saved.command().equals(UNDO)
         || moves(saved.waves()).anyMatch(move -> stage(move) != Stage.AHEAD)) {
@@ -68,13 +68,13 @@ public final class Review {
           .filter(key -> key.role() == ObjectKey.Role.BINDING && export.get(key).isEmpty())
           .forEach(key -> deleted.add(key.id()));
     }
-    journeys.keySet().removeAll(deleted);
+    movesByBinding.keySet().removeAll(deleted);
     plan = saved.without(deleted);
     Snapshot snapshot = SnapshotReader.read(List.of(export.source()), () -> rules);
     Fleet fleet = snapshot.fleet();
     room = new Room(fleet, rules);
     clusters = fleet.clusters();
-    pinning = new Pinning(fleet, journeys, this::binding);
+    pinning = new Pinning(fleet, movesByBinding, this::binding);
     restraints = new Restraints(fleet.clusters(), rules, plan.command().equals("rebalance"));
     fleet.workloads().forEach(each -> workloads.put(each.id(), each));
     // A plan has seen a binding as it is stored or, given its template, as its policy makes it.
@@ -109,7 +109,7 @@ public final class Review {
   }
 
   private boolean moves(ObjectKey key) {
-    return key.role() == ObjectKey.Role.BINDING && journeys.containsKey(key.id());
+    return key.role() == ObjectKey.Role.BINDING && movesByBinding.containsKey(key.id());
   }
 
   private ObjectVersion version(KubeObject object) {
@@ -124,8 +124,8 @@ public final class Review {
     return binding(use.dependency()).map(LiveDependency::new);
   }
 
-  private Journey journey(WorkloadId id) {
-    return Objects.requireNonNull(journeys.get(id));
+  private BindingMoves bindingMoves(WorkloadId id) {
+    return Objects.requireNonNull(movesByBinding.get(id));
   }
 
   Workload workload(WorkloadId id) {
@@ -134,7 +134,7 @@ public final class Review {
 
   /** A binding that has strayed counts as ahead, where it is found to be stale. */
   Stage stage(Move move, LiveBinding live) {
-    return journey(move.workload()).stage(move, live).orElse(Stage.AHEAD);
+    return bindingMoves(move.workload()).stage(move, live).orElse(Stage.AHEAD);
   }
 
   Stage stage(Move move) {
@@ -175,7 +175,7 @@ public final class Review {
   }
 
   private boolean over(Move move) {
-    Shift shift = Shift.of(move);
+    LayoutDifference shift = LayoutDifference.of(move);
     return switch (stage(move)) {
       case AHEAD, HELD -> false;
       case MADE ->
@@ -235,8 +235,8 @@ public final class Review {
     if (ahead.isEmpty() || !stale.isEmpty()) {
       return stale;
     }
-    Map<WorkloadId, Shift> shifts = new HashMap<>();
-    ahead.forEach(move -> shifts.put(move.workload(), journey(move.workload()).whole()));
+    Map<WorkloadId, LayoutDifference> shifts = new HashMap<>();
+    ahead.forEach(move -> shifts.put(move.workload(), bindingMoves(move.workload()).whole()));
     List<String> objections = new ArrayList<>(outsidePlacement(shifts));
     // Any other plan does what a failure or an owner has asked for.
     if (plan.command().equals("rebalance") || plan.command().equals("migrate")) {
@@ -261,7 +261,7 @@ public final class Review {
   }
 
   /** An undo only puts back what was there. */
-  private List<String> outsidePlacement(Map<WorkloadId, Shift> shifts) {
+  private List<String> outsidePlacement(Map<WorkloadId, LayoutDifference> shifts) {
     List<String> lines = new ArrayList<>();
     if (!plan.command().equals(UNDO)) {
       new TreeMap<>(shifts)
@@ -312,16 +312,16 @@ public final class Review {
 
   /** Why a move that is ahead must not be begun. */
   Optional<String> change(Move move, LiveBinding live) {
-    if (journey(move.workload()).stage(move, live).isEmpty()) {
+    if (bindingMoves(move.workload()).stage(move, live).isEmpty()) {
       return Optional.of(
           "it is on "
-              + Shift.text(live.clusters())
+              + LayoutDifference.text(live.clusters())
               + ", and the plan expects "
-              + Shift.text(move.from()));
+              + LayoutDifference.text(move.from()));
     }
     boolean held =
-        journey(move.workload()).moves().stream()
-            .map(Shift::of)
+        bindingMoves(move.workload()).moves().stream()
+            .map(LayoutDifference::of)
             .anyMatch(shift -> live.marked(shift, true) || live.marked(shift.reversed(), true));
     if (live.suspended() && !held) {
       return Optional.of("its scheduling is suspended");

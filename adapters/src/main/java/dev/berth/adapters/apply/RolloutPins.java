@@ -38,7 +38,7 @@ public final class RolloutPins {
 
   /** Pins what the moves need, and gives what they still wait for. */
   List<String> prepare(SavedPlan plan, List<Move> moves, Fleet fleet) {
-    Pinning pinning = new Pinning(fleet, Journey.of(plan.waves()), this::binding);
+    Pinning pinning = new Pinning(fleet, BindingMoves.of(plan.waves()), this::binding);
     PinSteps steps = new PinSteps(client, pinning);
     List<String> waits = new ArrayList<>();
     starting.clear();

@@ -28,14 +28,14 @@ record Room(Fleet fleet, RuleBook rules) {
   }
 
   /** What these changes would overfill. */
-  List<String> lacks(Map<WorkloadId, Shift> shifts) {
+  List<String> lacks(Map<WorkloadId, LayoutDifference> shifts) {
     Fleet now =
         Fleet.of(
             fleet.clusters(),
             fleet.workloads().stream()
                 .map(
                     each -> {
-                      Shift shift = shifts.get(each.id());
+                      LayoutDifference shift = shifts.get(each.id());
                       return shift == null ? each : each.toBuilder().clusters(shift.from()).build();
                     })
                 .toList(),
@@ -46,7 +46,7 @@ record Room(Fleet fleet, RuleBook rules) {
         now.workloads().stream()
             .map(
                 each -> {
-                  Shift shift = shifts.get(each.id());
+                  LayoutDifference shift = shifts.get(each.id());
                   List<Share> after = shift == null ? each.clusters() : shift.to();
                   return new Proposal(each, after, false, List.of());
                 })

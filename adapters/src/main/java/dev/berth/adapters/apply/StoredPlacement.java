@@ -13,7 +13,8 @@ final class StoredPlacement {
   private StoredPlacement() {}
 
   /** Why a binding may not end where a plan takes it. What it keeps may have drifted. */
-  static Optional<String> against(Shift whole, LiveBinding live, List<Cluster> clusters) {
+  static Optional<String> against(
+      LayoutDifference whole, LiveBinding live, List<Cluster> clusters) {
     Placement placement = live.object().placement();
     List<Cluster> gaining =
         clusters.stream().filter(each -> whole.gaining().contains(each.name())).toList();
@@ -22,7 +23,9 @@ final class StoredPlacement {
             .filter(each -> affinities(placement).noneMatch(own -> own.matches(each)))
             // A copy that has drifted still scales with its template.
             .filter(
-                each -> Shift.count(whole.from(), each.name()) < 0 || whole.replicasAdded() <= 0)
+                each ->
+                    LayoutDifference.count(whole.from(), each.name()) < 0
+                        || whole.replicasAdded() <= 0)
             .toList();
     if (!outside.isEmpty()) {
       return Optional.of("its stored placement does not allow " + outside.get(0).name());

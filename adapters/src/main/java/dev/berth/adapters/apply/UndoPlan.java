@@ -2,8 +2,8 @@ package dev.berth.adapters.apply;
 
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.saved.BindingDetails;
 import dev.berth.adapters.saved.ObjectVersion;
-import dev.berth.adapters.saved.Particulars;
 import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rebalance.Move;
@@ -34,8 +34,9 @@ final class UndoPlan {
       Forecast forecast,
       Function<ObjectKey, Optional<KubeObject>> objects,
       Consumer<String> warnings) {
-    Map<WorkloadId, Shift> shifts = new HashMap<>();
-    Journey.of(whole.waves()).forEach((id, journey) -> shifts.put(id, journey.whole().reversed()));
+    Map<WorkloadId, LayoutDifference> shifts = new HashMap<>();
+    BindingMoves.of(whole.waves())
+        .forEach((id, bindingMoves) -> shifts.put(id, bindingMoves.whole().reversed()));
     SortedMap<WorkloadId, String> lost =
         forecast.reversals(shifts, id -> whole.particulars(id).fromTerm());
     lost.forEach((id, why) -> warnings.accept(leftOut(id, why)));
@@ -47,11 +48,11 @@ final class UndoPlan {
       }
     }
     Set<WorkloadId> moved = plan.moved();
-    Map<WorkloadId, Particulars> particulars = new TreeMap<>();
+    Map<WorkloadId, BindingDetails> particulars = new TreeMap<>();
     for (WorkloadId id : moved) {
-      Particulars own = plan.particulars(id);
+      BindingDetails own = plan.particulars(id);
       if (!(own.fromTerm() + own.toTerm()).isEmpty()) {
-        particulars.put(id, new Particulars(own.toTerm(), own.fromTerm(), List.of()));
+        particulars.put(id, new BindingDetails(own.toTerm(), own.fromTerm(), List.of()));
       }
     }
     List<ObjectVersion> versions = new ArrayList<>();

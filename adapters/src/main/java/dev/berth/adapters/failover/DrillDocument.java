@@ -3,8 +3,8 @@ package dev.berth.adapters.failover;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.adapters.report.Names;
 import dev.berth.adapters.report.Syntax;
-import dev.berth.engine.failover.Aftermath;
 import dev.berth.engine.failover.DrillReport;
+import dev.berth.engine.failover.LossOutcome;
 import dev.berth.engine.failover.QuotaAdvice;
 import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
@@ -38,7 +38,7 @@ public final class DrillDocument {
     out.writeBooleanField("survives", report.survives());
     out.writeObjectFieldStart("summary");
     out.writeNumberField("losses", report.losses());
-    out.writeNumberField("tried", report.aftermaths().size());
+    out.writeNumberField("tried", report.lossOutcomes().size());
     out.writeNumberField("survived", report.survived());
     out.writeEndObject();
     Json.strings("warnings", report.warnings(), out);
@@ -57,7 +57,7 @@ public final class DrillDocument {
       Json.strings("excess", advice.excess(), out);
       out.writeEndObject();
     }
-    Json.objects("losses", report.aftermaths(), out, aftermath -> loss(aftermath, out));
+    Json.objects("losses", report.lossOutcomes(), out, outcome -> loss(outcome, out));
   }
 
   /** The recommended quotas as a List of FederatedResourceQuotas, which is empty without any. */
@@ -90,28 +90,28 @@ public final class DrillDocument {
     out.writeEndObject();
   }
 
-  private static void loss(Aftermath aftermath, JsonGenerator out) throws IOException {
-    int stranded = aftermath.stranded().size();
-    out.writeStringField("name", aftermath.loss().name());
-    Json.strings("clusters", aftermath.loss().clusters(), out);
-    out.writeNumberField("moved", aftermath.displaced().size() - stranded);
+  private static void loss(LossOutcome outcome, JsonGenerator out) throws IOException {
+    int stranded = outcome.stranded().size();
+    out.writeStringField("name", outcome.loss().name());
+    Json.strings("clusters", outcome.loss().clusters(), out);
+    out.writeNumberField("moved", outcome.displaced().size() - stranded);
     out.writeNumberField("stranded", stranded);
-    out.writeBooleanField("joint", aftermath.joint());
-    Json.texts("short", aftermath.shortfall().asMap(), out);
+    out.writeBooleanField("joint", outcome.joint());
+    Json.texts("short", outcome.shortfall().asMap(), out);
     out.writeObjectFieldStart("add");
-    for (Map.Entry<String, Resources> addition : aftermath.additions().entrySet()) {
+    for (Map.Entry<String, Resources> addition : outcome.additions().entrySet()) {
       Json.texts(addition.getKey(), addition.getValue().asMap(), out);
     }
     out.writeEndObject();
     Json.objects(
         "workloads",
-        aftermath.displaced(),
+        outcome.displaced(),
         out,
         each -> {
           Json.displaced(each, out);
           if (each.stranded()) {
             out.writeBooleanField(
-                "crowdedOut", !aftermath.beyondRoom().contains(each.workload().id()));
+                "crowdedOut", !outcome.beyondRoom().contains(each.workload().id()));
           }
         });
   }

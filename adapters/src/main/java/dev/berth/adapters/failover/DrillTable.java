@@ -4,9 +4,9 @@ import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Page.Cell;
 import dev.berth.adapters.report.Page.Tone;
 import dev.berth.adapters.report.Text;
-import dev.berth.engine.failover.Aftermath;
 import dev.berth.engine.failover.Displaced;
 import dev.berth.engine.failover.DrillReport;
+import dev.berth.engine.failover.LossOutcome;
 import dev.berth.engine.failover.QuotaAdvice;
 import dev.berth.engine.model.WorkloadId;
 import java.util.Comparator;
@@ -30,38 +30,38 @@ public final class DrillTable {
     Rows.table(
         page,
         List.of("LOSS", "MOVED", "STRANDED", "SHORT OF", "CAUSES"),
-        report.aftermaths(),
+        report.lossOutcomes(),
         true,
         DrillTable::row);
-    long hasty = report.aftermaths().stream().filter(each -> !each.joint()).count();
+    long hasty = report.lossOutcomes().stream().filter(each -> !each.joint()).count();
     if (hasty > 0) {
       page.line(
           Tone.FAINT,
           Text.number(hasty)
               + " of these were only placed one at a time; --lose NAME places one jointly.");
     }
-    boolean all = everything || report.aftermaths().size() <= MOST_IN_DETAIL;
-    List<Aftermath> detailed =
+    boolean all = everything || report.lossOutcomes().size() <= MOST_IN_DETAIL;
+    List<LossOutcome> detailed =
         all
-            ? report.aftermaths()
-            : report.aftermaths().stream()
+            ? report.lossOutcomes()
+            : report.lossOutcomes().stream()
                 .filter(each -> !each.stranded().isEmpty())
                 .max(Comparator.comparingInt(each -> each.stranded().size()))
                 .stream()
                 .toList();
-    for (Aftermath aftermath : detailed) {
-      if (!aftermath.displaced().isEmpty()) {
+    for (LossOutcome outcome : detailed) {
+      if (!outcome.displaced().isEmpty()) {
         page.gap();
         page.line(
             Tone.STRONG,
             "Losing "
-                + aftermath.loss().name()
+                + outcome.loss().name()
                 + (all ? "" : ", the worst (--lose NAME or --all shows the others)"));
-        Rows.displaced(page, aftermath.displaced(), false, everything);
+        Rows.displaced(page, outcome.displaced(), false, everything);
         Rows.table(
             page,
             List.of("ADD TO", "CAPACITY"),
-            List.copyOf(aftermath.additions().entrySet()),
+            List.copyOf(outcome.additions().entrySet()),
             everything,
             addition -> Rows.of(addition.getKey(), addition.getValue()));
       }
@@ -75,7 +75,7 @@ public final class DrillTable {
         switch (report.ending()) {
           case COMPLETE -> "";
           case TIME_LIMIT -> " The time limit cut a search short, so fewer may be stranded.";
-          case INTERRUPTED -> " The drill was stopped after " + report.aftermaths().size() + ".";
+          case INTERRUPTED -> " The drill was stopped after " + report.lossOutcomes().size() + ".";
         };
     return "The fleet survives "
         + Text.number(report.survived())
@@ -85,8 +85,8 @@ public final class DrillTable {
         + cut;
   }
 
-  private static List<Cell> row(Aftermath aftermath) {
-    List<Displaced> stranded = aftermath.stranded();
+  private static List<Cell> row(LossOutcome outcome) {
+    List<Displaced> stranded = outcome.stranded();
     List<String> causes =
         stranded.stream()
             .collect(
@@ -98,10 +98,10 @@ public final class DrillTable {
             .map(cause -> cause.getKey() + " (" + cause.getValue() + ")")
             .toList();
     return Rows.of(
-        aftermath.loss().name(),
-        Text.number(aftermath.displaced().size() - stranded.size()),
+        outcome.loss().name(),
+        Text.number(outcome.displaced().size() - stranded.size()),
         new Cell(Text.number(stranded.size()), stranded.isEmpty() ? Tone.PLAIN : Tone.BAD),
-        aftermath.shortfall(),
+        outcome.shortfall(),
         Text.some(causes, MOST_CAUSES));
   }
 
@@ -128,7 +128,7 @@ public final class DrillTable {
               + ".");
     }
     List<WorkloadId> beyondRoom =
-        report.aftermaths().stream()
+        report.lossOutcomes().stream()
             .flatMap(each -> each.beyondRoom().stream())
             .distinct()
             .sorted()

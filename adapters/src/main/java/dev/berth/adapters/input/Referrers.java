@@ -1,7 +1,7 @@
 package dev.berth.adapters.input;
 
+import dev.berth.engine.incremental.PodSelections;
 import dev.berth.engine.model.TemplateFacts;
-import dev.berth.engine.standing.PodSelections;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -116,7 +116,8 @@ final class Clients {
 
   /** Has the server leave out all but the metadata, so that a Secret's data never arrives. */
   static final class MetadataOnly implements Interceptor {
-    private static final String TYPE = "application/json;g=meta.k8s.io;v=v1;as=PartialObjectMetadata";
+    private static final String TYPE =
+        "application/json;g=meta.k8s.io;v=v1;as=PartialObjectMetadata";
 
     @Override
     public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {

@@ -1,25 +1,14 @@
 package dev.berth.adapters.kube;
 
-import java.util.function.Function;
-import java.util.concurrent.TimeoutException;
-import java.net.http.HttpTimeoutException;
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.engine.model.ResourceType;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
-import io.fabric8.kubernetes.client.http.Interceptor;
-import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
 import java.io.IOException;
+import java.net.http.HttpTimeoutException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,8 +18,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -145,15 +136,23 @@ public final class ControlPlane implements AutoCloseable {
         String type = method.equals("PATCH") ? "application/merge-patch+json" : "application/json";
         request.method(method, type, JSON.writeValueAsString(body == null ? Map.of() : body));
       }
-      reply = reply(client.getHttpClient().sendAsync(request.build(), byte[].class)
- // The request's own time-out ends with the headers.
-.get(2 * timeout.toMillis(), TimeUnit.MILLISECONDS));
- if (reply.code() == 401) { abandon(used); }
+      reply =
+          reply(
+              client
+                  .getHttpClient()
+                  .sendAsync(request.build(), byte[].class)
+                  // The request's own time-out ends with the headers.
+                  .get(2 * timeout.toMillis(), TimeUnit.MILLISECONDS));
+      if (reply.code() == 401) {
+        abandon(used);
+      }
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
       reply = Reply.none("interrupted");
     } catch (ExecutionException | IOException | TimeoutException | RuntimeException failed) {
- if (timedOut(failed)) { abandon(used); }
+      if (timedOut(failed)) {
+        abandon(used);
+      }
       reply = Reply.none("no answer from " + server() + ": " + cause(failed));
     }
     meter.accept(method, reply.code());
@@ -161,7 +160,9 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   private static boolean timedOut(@Nullable Throwable failure) {
-    return failure instanceof TimeoutException || failure instanceof HttpTimeoutException || (failure != null && timedOut(failure.getCause()));
+    return failure instanceof TimeoutException
+        || failure instanceof HttpTimeoutException
+        || (failure != null && timedOut(failure.getCause()));
   }
 
   private Reply reply(HttpResponse<byte[]> response) {
@@ -234,8 +235,14 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   /** Makes a watch, which has yet to be started. */
-  public Watch watch(ApiResource resource, boolean withContent, Consumer<Sighting> listener) {
-    return new Watch(pulse -> withContent ? clients.open(pulse) : clients.open(pulse, new Clients.MetadataOnly()), resource, listener, watchTerm, () -> abandon(pool));
+  public Watch watch(ApiResource resource, boolean withContent, Consumer<WatchEvent> listener) {
+    return new Watch(
+        pulse ->
+            withContent ? clients.open(pulse) : clients.open(pulse, new Clients.MetadataOnly()),
+        resource,
+        listener,
+        watchTerm,
+        () -> abandon(pool));
   }
 
   @Override

@@ -135,7 +135,8 @@ final class ExecPlugin {
       process = program.start();
     } catch (IOException absent) {
       throw exec.refused(
-          "command", (exec.text("command") + " cannot be run. " + exec.text("installHint")).strip());
+          "command",
+          (exec.text("command") + " cannot be run. " + exec.text("installHint")).strip());
     }
     FutureTask<byte[]> reading = new FutureTask<>(() -> readToExit(process));
     Thread reader = new Thread(reading, "berth-exec-plugin");

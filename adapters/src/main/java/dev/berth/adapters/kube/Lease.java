@@ -1,7 +1,6 @@
 package dev.berth.adapters.kube;
 
 import dev.berth.adapters.input.KubeObject;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -80,14 +79,16 @@ final class Lease {
   private @Nullable Reply claim(long now, boolean wanted) {
     Reply found = send("GET", LEASES.path(terms.namespace(), name), null);
     if (found.notFound()) {
-      return !wanted ? null : send(
-          "POST",
-          LEASES.path(terms.namespace()),
-          Map.of(
-              "apiVersion", LEASES.apiVersion(),
-              "kind", LEASES.kind(),
-              "metadata", Map.of("name", name),
-              "spec", spec(terms.identity(), null)));
+      return !wanted
+          ? null
+          : send(
+              "POST",
+              LEASES.path(terms.namespace()),
+              Map.of(
+                  "apiVersion", LEASES.apiVersion(),
+                  "kind", LEASES.kind(),
+                  "metadata", Map.of("name", name),
+                  "spec", spec(terms.identity(), null)));
     }
     if (!found.ok()) {
       return found;

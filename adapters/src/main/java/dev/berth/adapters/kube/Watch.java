@@ -1,14 +1,5 @@
 package dev.berth.adapters.kube;
 
-import java.net.URI;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ForkJoinPool;
-import java.util.function.Function;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.fabric8.kubernetes.client.http.BasicBuilder;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.Interceptor;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -16,20 +7,29 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.fabric8.kubernetes.client.informers.cache.ItemStore;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * An informer that keeps only names, and hands each object to a listener. Once started, it outlasts
@@ -47,11 +47,16 @@ public final class Watch implements AutoCloseable {
   private final Duration term;
   private final Runnable onSilence;
   private final ApiResource resource;
-  private final Consumer<Sighting> listener;
+  private final Consumer<WatchEvent> listener;
   private final Set<String> known = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Run run;
 
-  Watch(Function<Interceptor, KubernetesClient> clients, ApiResource resource, Consumer<Sighting> listener, Duration term, Runnable onSilence) {
+  Watch(
+      Function<Interceptor, KubernetesClient> clients,
+      ApiResource resource,
+      Consumer<WatchEvent> listener,
+      Duration term,
+      Runnable onSilence) {
     this.clients = clients;
     this.term = term;
     this.onSilence = onSilence;
@@ -157,7 +162,8 @@ public final class Watch implements AutoCloseable {
       last = System.nanoTime();
       String timeout = "timeoutSeconds=";
       builder.uri(
-          URI.create(request.uri().toString().replaceFirst(timeout + "\\d+", timeout + term.toSeconds())));
+          URI.create(
+              request.uri().toString().replaceFirst(timeout + "\\d+", timeout + term.toSeconds())));
     }
   }
 
@@ -205,7 +211,7 @@ public final class Watch implements AutoCloseable {
       object.getMetadata().setManagedFields(List.of());
       tell(
           key,
-          Sighting.version(object.getMetadata().getResourceVersion()),
+          WatchEvent.version(object.getMetadata().getResourceVersion()),
           () -> resource.object(ControlPlane.JSON.convertValue(object, ControlPlane.TREE)));
       return null;
     }
@@ -227,7 +233,7 @@ public final class Watch implements AutoCloseable {
           }
           String[] parts = key.split("/", 2);
           listener.accept(
-              new Sighting(
+              new WatchEvent(
                   ObjectKey.of(resource.apiVersion(), resource.kind(), parts[0], parts[1]),
                   version,
                   content,

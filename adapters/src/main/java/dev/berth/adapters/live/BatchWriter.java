@@ -37,7 +37,7 @@ final class BatchWriter {
       ControlPlane plane,
       RateLimit limit,
       ExecutorService hands,
-      Mirror mirror,
+      ObjectCache objectCache,
       EventRecorder events,
       Retries retries,
       Meters meters,
@@ -79,7 +79,7 @@ final class BatchWriter {
   Map<WorkloadId, Stored> write() {
     List<Store.Write> due = new ArrayList<>();
     for (Store.Write write : commit.writes()) {
-      Interpreter.View view = desk.mirror.current(write);
+      Interpreter.View view = desk.objectCache.current(write);
       boolean held = write.decision().status() == Status.SUSPENDED;
       if (view != null
           && (!view.own() || view.workload().suspended() || (held && view.fault().isEmpty()))
@@ -99,7 +99,7 @@ final class BatchWriter {
       return stored();
     } finally {
       // What was written and is no outcome, such as half a move, counts as someone else's change.
-      desk.mirror.release(
+      desk.objectCache.release(
           edits.keySet(),
           edits.entrySet().stream()
               .flatMap(
@@ -120,7 +120,7 @@ final class BatchWriter {
 
   private Map<WorkloadId, Stored> stored() {
     Map<WorkloadId, Stored> written =
-        desk.mirror.wrote(
+        desk.objectCache.wrote(
             edits.entrySet().stream()
                 .filter(each -> each.getValue().written && outcomes.containsKey(each.getKey()))
                 .map(each -> each.getValue().binding)
@@ -156,7 +156,7 @@ final class BatchWriter {
   private boolean write(WriteOrder.Step step) {
     Decision decision = step.write().decision();
     WorkloadId id = decision.workload().id();
-    Mirror.Claim claim = desk.mirror.claim(step.write());
+    ObjectCache.Claim claim = desk.objectCache.claim(step.write());
     if (claim == null || outcomes.containsKey(id)) {
       return false;
     }

@@ -22,17 +22,18 @@ import java.util.stream.Collectors;
 final class DryRun {
   private DryRun() {}
 
-  static Applied of(List<KubeObject> sent, Mirror mirror, Supplier<RuleBook> rules) {
+  static Applied of(List<KubeObject> sent, ObjectCache objectCache, Supplier<RuleBook> rules) {
     Map<ObjectKey, KubeObject> context = new HashMap<>();
     List<Applied.Outcome> outcomes = new ArrayList<>();
     Set<ObjectKey> asked = new HashSet<>();
     boolean propagates = false;
     for (KubeObject object : sent) {
       ObjectKey key = object.key();
-      Row stored = mirror.rows.get(key);
+      Row stored = objectCache.rows.get(key);
       boolean binding = key.role() == ObjectKey.Role.BINDING;
       context.put(key, binding && stored != null ? object.scheduledAs(stored.object()) : object);
-      Optional<Row> bound = mirror.bindingOf(key).map(ObjectKey::of).map(mirror.rows::get);
+      Optional<Row> bound =
+          objectCache.bindingOf(key).map(ObjectKey::of).map(objectCache.rows::get);
       bound.ifPresent(row -> context.putIfAbsent(row.key(), row.object()));
       boolean known = stored != null || bound.isPresent();
       outcomes.add(
@@ -41,7 +42,7 @@ final class DryRun {
       propagates |= key.role() == ObjectKey.Role.TEMPLATE || key.role() == ObjectKey.Role.POLICY;
     }
     Set<String> namespaces = asked.stream().map(ObjectKey::namespace).collect(Collectors.toSet());
-    for (Row row : propagates ? mirror.rows.values() : List.<Row>of()) {
+    for (Row row : propagates ? objectCache.rows.values() : List.<Row>of()) {
       ObjectKey key = row.key();
       boolean near = key.namespace().isEmpty() || namespaces.contains(key.namespace());
       if ((near && key.role() == ObjectKey.Role.POLICY)
@@ -54,7 +55,10 @@ final class DryRun {
     }
     KubeObjects.Reading reading =
         KubeObjects.read(
-            context.values(), mirror.referrersOf(context.values()), mirror.clusterNames(), rules);
+            context.values(),
+            objectCache.referrersOf(context.values()),
+            objectCache.clusterNames(),
+            rules);
     return new Applied(
         outcomes,
         reading.bindings().stream().map(KubeObjects.Bound::workload).toList(),

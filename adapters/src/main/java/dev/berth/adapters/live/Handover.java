@@ -1,13 +1,13 @@
 package dev.berth.adapters.live;
 
 import dev.berth.adapters.input.KubeObject;
+import dev.berth.engine.incremental.Reservation;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rebalance.CarriedState;
 import dev.berth.engine.rebalance.Wave;
-import dev.berth.engine.standing.Reservation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

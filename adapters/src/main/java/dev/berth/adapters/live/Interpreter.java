@@ -54,7 +54,8 @@ final class Interpreter {
   /** Why a binding is not this scheduler's; empty if it is. */
   String foreign(KubeObject binding) {
     String scheduler = BindingFields.scheduler(binding);
-    if ((options.write() && !options.schedulerNames().contains(scheduler)) || (besideKarmada && scheduler.equals(LiveOptions.KARMADA))) {
+    if ((options.write() && !options.schedulerNames().contains(scheduler))
+        || (besideKarmada && scheduler.equals(LiveOptions.KARMADA))) {
       return "it belongs to the scheduler " + scheduler;
     }
     return BindingFields.claimed(binding) ? "" : "no policy's label claims it";

@@ -7,7 +7,7 @@ import dev.berth.adapters.input.Source;
 import dev.berth.adapters.kube.ControlPlane;
 import dev.berth.adapters.kube.Election;
 import dev.berth.adapters.kube.RateLimit;
-import dev.berth.adapters.kube.Sighting;
+import dev.berth.adapters.kube.WatchEvent;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.StoreException;
 import dev.berth.adapters.loop.Stored;
@@ -61,7 +61,7 @@ public final class LiveStore implements ServedStore {
   private volatile boolean stopping;
 
   private record Running(
-      SchedulingLoop loop, Intake intake, History history, BatchWriter.Desk desk) {}
+      SchedulingLoop loop, WatchConsumer intake, History history, BatchWriter.Desk desk) {}
 
   public LiveStore(ControlPlane plane, LiveOptions options) {
     this.plane = plane;
@@ -102,7 +102,8 @@ public final class LiveStore implements ServedStore {
   /** It is done once the objects are loaded, however long the control plane takes to answer. */
   @Override
   public CompletableFuture<?> feed(SchedulingLoop loop) {
-    Intake intake = new Intake(plane, limit, options, loop, this::tenure, meters, shadow);
+    WatchConsumer intake =
+        new WatchConsumer(plane, limit, options, loop, this::tenure, meters, shadow);
     History history = new History(loop);
     loop.observe(history);
     EventRecorder events =
@@ -117,7 +118,7 @@ public final class LiveStore implements ServedStore {
                 plane,
                 limit,
                 hands,
-                intake.mirror,
+                intake.objectCache,
                 events,
                 intake.retries,
                 meters,
@@ -140,7 +141,7 @@ public final class LiveStore implements ServedStore {
       return Map.of();
     }
     if (shadow != null) {
-      return shadow.pretend(commit, now.intake.mirror);
+      return shadow.pretend(commit, now.intake.objectCache);
     }
     Duration turn =
         Collections.max(List.of(TURN, now.loop.busyFor().multipliedBy(TURN_IN_PLANNINGS)));
@@ -172,12 +173,12 @@ public final class LiveStore implements ServedStore {
 
   @Override
   public NavigableMap<ObjectKey, Row> objects() {
-    return Collections.unmodifiableNavigableMap(running().intake.mirror.rows);
+    return Collections.unmodifiableNavigableMap(running().intake.objectCache.rows);
   }
 
   @Override
   public List<Row> export() {
-    return running().intake.mirror.export();
+    return running().intake.objectCache.export();
   }
 
   @Override
@@ -195,7 +196,7 @@ public final class LiveStore implements ServedStore {
     if (!dryRun) {
       throw notOurs("apply them there, or try them here with dryRun=true");
     }
-    Applied preview = DryRun.of(objects, running().intake.mirror, running().loop::rules);
+    Applied preview = DryRun.of(objects, running().intake.objectCache, running().loop::rules);
     check.accept(preview);
     return preview;
   }
@@ -212,8 +213,8 @@ public final class LiveStore implements ServedStore {
   @Override
   public Optional<Applied> suspend(WorkloadId id, boolean suspended) {
     checkWrites();
-    Intake intake = running().intake;
-    Row row = intake.mirror.rows.get(ObjectKey.of(id));
+    WatchConsumer intake = running().intake;
+    Row row = intake.objectCache.rows.get(ObjectKey.of(id));
     if (row == null) {
       return Optional.empty();
     }
@@ -233,8 +234,8 @@ public final class LiveStore implements ServedStore {
       case REFUSED -> throw new ConflictException(edit.failure.message());
       case CUT_OFF -> throw new StoreException(edit.failure.message(), null);
     }
-    var unused = intake.mirror.take(List.of(Sighting.of(edit.binding)));
-    return Optional.of(new Applied(List.of(), List.of(), List.of(), intake.mirror.urge(id)));
+    var unused = intake.objectCache.take(List.of(WatchEvent.of(edit.binding)));
+    return Optional.of(new Applied(List.of(), List.of(), List.of(), intake.objectCache.urge(id)));
   }
 
   @Override

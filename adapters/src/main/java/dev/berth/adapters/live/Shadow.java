@@ -109,11 +109,11 @@ final class Shadow {
    * Stands in for writing a batch. The loop goes on as if it had been, until the other scheduler
    * has its say, so that no two of its decisions count on the same room.
    */
-  Map<WorkloadId, Stored> pretend(Store.Commit commit, Mirror mirror) {
+  Map<WorkloadId, Stored> pretend(Store.Commit commit, ObjectCache objectCache) {
     Map<WorkloadId, Stored> stored = new HashMap<>();
-    synchronized (mirror) {
+    synchronized (objectCache) {
       for (Store.Write write : commit.writes()) {
-        Interpreter.View real = mirror.current(write);
+        Interpreter.View real = objectCache.current(write);
         Decision decision = write.decision();
         if (real == null) {
           continue;
@@ -132,11 +132,11 @@ final class Shadow {
         Workload workload = after.build();
         stored.put(
             workload.id(),
-            new Stored(workload, decision.changed() ? mirror.nextVersion() : write.version()));
+            new Stored(workload, decision.changed() ? objectCache.nextVersion() : write.version()));
       }
       // A settled binding needs no write, but may break a rule where it is.
       for (Decision kept : commit.plan()) {
-        Interpreter.View real = mirror.view(kept.workload().id());
+        Interpreter.View real = objectCache.view(kept.workload().id());
         if (kept.status() == Status.KEPT
             && !stored.containsKey(kept.workload().id())
             && real != null
@@ -145,7 +145,7 @@ final class Shadow {
           decided(kept, real.fault());
         }
       }
-      mirror.release(List.copyOf(stored.keySet()), List.of());
+      objectCache.release(List.copyOf(stored.keySet()), List.of());
     }
     return stored;
   }

@@ -8,8 +8,8 @@ import dev.berth.adapters.kube.ControlPlane;
 import dev.berth.adapters.kube.ControlPlaneException;
 import dev.berth.adapters.kube.RateLimit;
 import dev.berth.adapters.kube.Reply;
-import dev.berth.adapters.kube.Sighting;
 import dev.berth.adapters.kube.Watch;
+import dev.berth.adapters.kube.WatchEvent;
 import dev.berth.engine.model.Reference;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Workload;
@@ -100,7 +100,7 @@ final class Templates implements AutoCloseable {
       return;
     }
     ResourceType type = BindingFields.templateType(binding);
-    long wanted = Sighting.version(binding.at("spec.resource.resourceVersion").text());
+    long wanted = WatchEvent.version(binding.at("spec.resource.resourceVersion").text());
     follow(type, !isSecret(type));
     catchUp(type, binding.resource(), due ? wanted : 0);
     for (Reference each : of(binding.resource()).reading.following(binding)) {
@@ -135,7 +135,7 @@ final class Templates implements AutoCloseable {
       String path = watch.resource().path(key.namespace(), key.name());
       Reply reply = onlyData(type) ? plane.getMetadata(path) : plane.get(path);
       if (reply.ok()) {
-        take(Sighting.of(watch.resource().object(reply.body())));
+        take(WatchEvent.of(watch.resource().object(reply.body())));
       }
     }
   }
@@ -208,14 +208,14 @@ final class Templates implements AutoCloseable {
     recovered.accept(key -> true);
   }
 
-  private synchronized void take(Sighting sighting) {
-    Supplier<KubeObject> content = sighting.content();
-    ObjectKey key = sighting.key();
+  private synchronized void take(WatchEvent event) {
+    Supplier<KubeObject> content = event.content();
+    ObjectKey key = event.key();
     Known old = of(key);
-    if (content != null && old.version >= sighting.version() && !sighting.listed()) {
+    if (content != null && old.version >= event.version() && !event.listed()) {
       return;
     }
-    Known now = content == null ? UNKNOWN : read(content.get(), sighting, old);
+    Known now = content == null ? UNKNOWN : read(content.get(), event, old);
     known.compute(key, (same, before) -> content == null ? null : now);
     for (Reference each : old.reading.references()) {
       namedBy.computeIfPresent(
@@ -232,7 +232,7 @@ final class Templates implements AutoCloseable {
     }
   }
 
-  private Known read(KubeObject template, Sighting sighting, Known old) {
+  private Known read(KubeObject template, WatchEvent event, Known old) {
     ResourceType type = new ResourceType(template.at("apiVersion").text(), template.key().kind());
     TemplateSummary summary =
         TemplateSummary.of(isSecret(type) ? template.withoutData() : template);
@@ -242,10 +242,10 @@ final class Templates implements AutoCloseable {
         !revision.isEmpty()
             && revision.equals(old.revision)
             && summary.equals(old.summary)
-            && !sighting.listed();
+            && !event.listed();
     TemplateReading reading =
         same || onlyData(type) ? old.reading : TemplateReading.of(template, rules);
-    return new Known(sighting.version(), revision, summary, reading);
+    return new Known(event.version(), revision, summary, reading);
   }
 
   /** The binding as rules are to see it. */

@@ -1,13 +1,13 @@
 package dev.berth.adapters.loop;
 
+import dev.berth.engine.incremental.IncrementalFleet;
+import dev.berth.engine.incremental.Releases;
+import dev.berth.engine.incremental.Reservation;
+import dev.berth.engine.incremental.Reservations;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Report;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.standing.Releases;
-import dev.berth.engine.standing.Reservation;
-import dev.berth.engine.standing.Reservations;
-import dev.berth.engine.standing.Standing;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -32,7 +32,7 @@ final class Account {
   /** Reservations that changed without a decision, and that the store has not been told of. */
   final Map<WorkloadId, List<Reservation>> unsaved = new TreeMap<>();
 
-  private final Standing standing;
+  private final IncrementalFleet incremental;
   private final LoopOptions options;
 
   /** The clusters that may have a reservation which has yet to become overdue. */
@@ -40,8 +40,8 @@ final class Account {
 
   private @Nullable Instant nextSweep;
 
-  Account(Standing standing, LoopOptions options) {
-    this.standing = standing;
+  Account(IncrementalFleet incremental, LoopOptions options) {
+    this.incremental = incremental;
     this.options = options;
   }
 
@@ -51,14 +51,14 @@ final class Account {
    * @param stored its reservations, if the store knows them
    */
   void changed(@Nullable Workload was, Workload is, @Nullable List<Reservation> stored) {
-    List<Reservation> saved = stored == null ? standing.reservations(is.id()) : stored;
+    List<Reservation> saved = stored == null ? incremental.reservations(is.id()) : stored;
     List<Reservation> held = saved;
     if (stored == null && was != null) {
       if (!was.activeClusters().equals(is.activeClusters())
           || !Objects.equals(was.overrides(), is.overrides())) {
-        held = Reservations.afterChange(standing, was, is, now());
+        held = Reservations.afterChange(incremental, was, is, now());
       }
-      held = Reservations.afterStatus(standing, is, was.reports(), held, now());
+      held = Reservations.afterStatus(incremental, is, was.reports(), held, now());
     }
     book(is, held, saved);
   }
@@ -71,20 +71,20 @@ final class Account {
         was.clusters().equals(is.clusters()) && was.runningNeeds() == null
             ? was.reports()
             : is.reports();
-    book(is, Reservations.afterStatus(standing, is, earlier, held, now()), held);
+    book(is, Reservations.afterStatus(incremental, is, earlier, held, now()), held);
   }
 
   private void book(Workload workload, List<Reservation> held, List<Reservation> saved) {
-    standing.put(workload, held);
-    if (!standing.reservations(workload.id()).equals(saved)) {
-      unsaved.put(workload.id(), standing.reservations(workload.id()));
+    incremental.put(workload, held);
+    if (!incremental.reservations(workload.id()).equals(saved)) {
+      unsaved.put(workload.id(), incremental.reservations(workload.id()));
     }
     held.forEach(each -> watch(each.cluster()));
   }
 
   void statusRepeated(Workload workload) {
-    List<Reservation> old = standing.reservations(workload.id());
-    List<Reservation> held = Reservations.afterStatus(standing, workload, List.of(), old, now());
+    List<Reservation> old = incremental.reservations(workload.id());
+    List<Reservation> held = Reservations.afterStatus(incremental, workload, List.of(), old, now());
     if (!held.equals(old)) {
       replace(Map.of(workload.id(), held));
     }
@@ -97,7 +97,7 @@ final class Account {
     Instant shown = report.repeated() || at.equals(Instant.EPOCH) ? at.minus(UNREAD) : Instant.MAX;
     return replace(
         Releases.afterReport(
-            standing, report.cluster(), at, shown, at.minus(options.reportWithin())));
+            incremental, report.cluster(), at, shown, at.minus(options.reportWithin())));
   }
 
   private void watch(String cluster) {
@@ -122,9 +122,9 @@ final class Account {
     nextSweep = null;
     boolean any = false;
     for (String name : clusters) {
-      Cluster last = standing.reported(name);
-      any |= last != null && replace(Releases.afterSilence(standing, last, overdue));
-      if (standing.promisedSince(name, overdue)) {
+      Cluster last = incremental.reported(name);
+      any |= last != null && replace(Releases.afterSilence(incremental, last, overdue));
+      if (incremental.promisedSince(name, overdue)) {
         watch(name);
       }
     }
@@ -132,7 +132,7 @@ final class Account {
   }
 
   private boolean replace(Map<WorkloadId, List<Reservation>> changed) {
-    changed.forEach(standing::reserve);
+    changed.forEach(incremental::reserve);
     unsaved.putAll(changed);
     return !changed.isEmpty();
   }

@@ -1,6 +1,8 @@
 package dev.berth.adapters.loop;
 
 import dev.berth.engine.Planner;
+import dev.berth.engine.incremental.Excerpt;
+import dev.berth.engine.incremental.Reservations;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
@@ -8,8 +10,6 @@ import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rules.RuleException;
-import dev.berth.engine.standing.Excerpt;
-import dev.berth.engine.standing.Reservations;
 import dev.berth.engine.verdict.Prevailing;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,12 +25,12 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Plans one batch, commits it, and books the outcome. Only the loop's thread uses it. */
+/** Plans one batch, commits it, and loop's state the outcome. Only the loop's thread uses it. */
 final class Batches {
   /** How many failed plans a batch may spend on finding the bindings that are to blame. */
   private static final int MOST_FAILURES = 16;
 
-  private final Books books;
+  private final LoopState loopState;
   private final Store store;
   private final LoopOptions options;
   private final Observer observer;
@@ -39,19 +39,24 @@ final class Batches {
 
   private int failuresLeft;
 
-  Batches(Books books, Store store, LoopOptions options, Observer observer, Starvation starvation) {
-    this.books = books;
+  Batches(
+      LoopState loopState,
+      Store store,
+      LoopOptions options,
+      Observer observer,
+      Starvation starvation) {
+    this.loopState = loopState;
     this.store = store;
     this.options = options;
     this.observer = observer;
     this.starvation = starvation;
-    failovers = new Failovers(books, options);
+    failovers = new Failovers(loopState, options);
   }
 
   /**
    * Gives the sink each decision that now stands. The others had a conflict, and are urgent again.
    */
-  void run(Agenda.Turn turn, Consumer<Decision> sink) {
+  void run(WorkQueue.Turn turn, Consumer<Decision> sink) {
     List<Workload> batch = withDependents(turn.all());
     failuresLeft = MOST_FAILURES;
     if (batch.isEmpty()) {
@@ -63,10 +68,10 @@ final class Batches {
 
   private List<Workload> withDependents(Set<WorkloadId> chosen) {
     Set<WorkloadId> ids = new TreeSet<>(chosen);
-    chosen.forEach(id -> ids.addAll(books.standing.services(id)));
-    List.copyOf(ids).forEach(id -> ids.addAll(books.standing.dependents(id)));
+    chosen.forEach(id -> ids.addAll(loopState.incrementalFleet.services(id)));
+    List.copyOf(ids).forEach(id -> ids.addAll(loopState.incrementalFleet.dependents(id)));
     return ids.stream()
-        .map(books::entry)
+        .map(loopState::entry)
         .filter(each -> each != null)
         .map(FleetState.Entry::workload)
         .toList();
@@ -81,8 +86,8 @@ final class Batches {
             .min()
             .orElse(Integer.MAX_VALUE);
     Set<WorkloadId> ids = new HashSet<>(excerpt.batch());
-    return ids.addAll(books.outranking(lowest))
-        ? books.standing.excerpt(withDependents(ids), starvation.setAside())
+    return ids.addAll(loopState.outranking(lowest))
+        ? loopState.incrementalFleet.excerpt(withDependents(ids), starvation.setAside())
         : excerpt;
   }
 
@@ -100,7 +105,7 @@ final class Batches {
     List<Decision> all;
     List<Decision> own;
     try {
-      Excerpt excerpt = books.standing.excerpt(batch, starvation.setAside());
+      Excerpt excerpt = loopState.incrementalFleet.excerpt(batch, starvation.setAside());
       // After a failure the batch is only cut down, so that the binding to blame is found.
       excerpt =
           failuresLeft == MOST_FAILURES && stranded == null ? withOutranking(excerpt) : excerpt;
@@ -123,7 +128,7 @@ final class Batches {
     } catch (RuntimeException failure) {
       if (failuresLeft == MOST_FAILURES) {
         observer.failed(failure);
-        books.standing.screen(batch);
+        loopState.incrementalFleet.screen(batch);
       }
       // One binding that a rule trips over must not keep the others waiting.
       if (--failuresLeft > 0 && batch.size() > 1) {
@@ -140,7 +145,7 @@ final class Batches {
   /** A failover in an earlier part of the batch may have taken some of them along. */
   private List<Workload> current(List<Workload> some) {
     return some.stream()
-        .map(each -> Objects.requireNonNull(books.entry(each.id())).workload())
+        .map(each -> Objects.requireNonNull(loopState.entry(each.id())).workload())
         .toList();
   }
 
@@ -148,7 +153,8 @@ final class Batches {
       Set<WorkloadId> due, Set<WorkloadId> batch, Set<WorkloadId> asked, Consumer<Decision> sink) {
     long start = System.nanoTime();
     Failovers.Outcome outcome =
-        failovers.plan(withDependents(books.standing.withPeers(due)), starvation.setAside());
+        failovers.plan(
+            withDependents(loopState.incrementalFleet.withPeers(due)), starvation.setAside());
     Set<WorkloadId> rest = new TreeSet<>(batch);
     List<Decision> moves = outcome.moves();
     if (!moves.isEmpty()) {
@@ -160,12 +166,13 @@ final class Batches {
           false,
           outcome.tasks(),
           sink);
-      moves.forEach(each -> rest.addAll(books.standing.dependents(each.workload().id())));
+      moves.forEach(
+          each -> rest.addAll(loopState.incrementalFleet.dependents(each.workload().id())));
       moves.forEach(each -> rest.remove(each.workload().id()));
     }
     if (!rest.isEmpty()) {
       decide(
-          rest.stream().map(id -> Objects.requireNonNull(books.entry(id)).workload()).toList(),
+          rest.stream().map(id -> Objects.requireNonNull(loopState.entry(id)).workload()).toList(),
           asked,
           outcome.stranded(),
           sink);
@@ -214,7 +221,7 @@ final class Batches {
     Set<WorkloadId> newsworthy = new HashSet<>();
     for (Decision decision : own) {
       Workload workload = decision.workload();
-      FleetState.Entry entry = Objects.requireNonNull(books.entry(workload.id()));
+      FleetState.Entry entry = Objects.requireNonNull(loopState.entry(workload.id()));
       if (isNews(entry.decision(), decision)) {
         newsworthy.add(workload.id());
       }
@@ -228,8 +235,8 @@ final class Batches {
             new Store.Write(
                 decision,
                 entry.stored().version(),
-                Reservations.after(books.standing, workload, after, now),
-                books.standing.groups(workload.id()),
+                Reservations.after(loopState.incrementalFleet, workload, after, now),
+                loopState.incrementalFleet.groups(workload.id()),
                 evictions.getOrDefault(workload.id(), List.of())));
       }
     }
@@ -238,29 +245,29 @@ final class Batches {
             new Store.Commit(
                 List.copyOf(writes.values()),
                 all,
-                new TreeMap<>(books.account.unsaved),
-                books.rulesHash,
+                new TreeMap<>(loopState.account.unsaved),
+                loopState.rulesHash,
                 now,
-                books.standing.clusters(),
+                loopState.incrementalFleet.clusters(),
                 reviewed));
-    books.account.unsaved.clear();
+    loopState.account.unsaved.clear();
     List<Decision> news = new ArrayList<>();
     for (Decision decision : own) {
       WorkloadId id = decision.workload().id();
       Store.Write write = writes.get(id);
       if (write != null && !written.containsKey(id)) {
-        books.agenda.urge(decision.workload());
+        loopState.workQueue.urge(decision.workload());
         continue;
       }
       Stored stored = written.get(id);
       if (stored != null && !stored.refusal().isEmpty()) {
-        Decision refused = books.refused(decision, stored.refusal(), now);
+        Decision refused = loopState.refused(decision, stored.refusal(), now);
         starvation.forget(id);
         sink.accept(refused);
         news.add(refused);
         continue;
       }
-      books.record(decision, stored, write == null ? List.of() : write.reservations(), now);
+      loopState.record(decision, stored, write == null ? List.of() : write.reservations(), now);
       starvation.decided(decision);
       if (stored != null && store.failsOver()) {
         failovers.written(decision, stored.workload(), now);

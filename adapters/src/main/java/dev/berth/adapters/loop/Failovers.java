@@ -5,14 +5,14 @@ import dev.berth.engine.failover.Displaced;
 import dev.berth.engine.failover.Failover;
 import dev.berth.engine.failover.FailoverPlan;
 import dev.berth.engine.failover.Situation;
+import dev.berth.engine.incremental.Excerpt;
+import dev.berth.engine.incremental.SetAside;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
-import dev.berth.engine.standing.Excerpt;
-import dev.berth.engine.standing.SetAside;
 import dev.berth.engine.verdict.Rulings;
 import java.time.Instant;
 import java.util.HashSet;
@@ -34,11 +34,11 @@ final class Failovers {
       Map<WorkloadId, List<Map<String, Object>>> tasks,
       Map<WorkloadId, Decision> stranded) {}
 
-  private final Books books;
+  private final LoopState loopState;
   private final LoopOptions options;
 
-  Failovers(Books books, LoopOptions options) {
-    this.books = books;
+  Failovers(LoopState loopState, LoopOptions options) {
+    this.loopState = loopState;
     this.options = options;
   }
 
@@ -48,7 +48,7 @@ final class Failovers {
     Set<WorkloadId> due = new HashSet<>();
     for (Workload each : excerpt.fleet().workloads()) {
       if (excerpt.batch().contains(each.id())
-          && books.deadlines.note(each, excerpt.rulings(), now)) {
+          && loopState.deadlines.note(each, excerpt.rulings(), now)) {
         due.add(each.id());
       }
     }
@@ -60,14 +60,14 @@ final class Failovers {
    */
   Outcome plan(List<Workload> party, @Nullable SetAside aside) {
     Instant now = options.clock().instant();
-    Excerpt excerpt = books.standing.excerpt(party, aside);
-    Function<Fleet, Rulings> rules = books.standing.judging(party, aside, now);
+    Excerpt excerpt = loopState.incrementalFleet.excerpt(party, aside);
+    Function<Fleet, Rulings> rules = loopState.incrementalFleet.judging(party, aside, now);
     FailoverPlan plan =
         Failover.planUnder(
             excerpt.fleet(),
             fleet -> {
               Rulings rulings = rules.apply(fleet);
-              fleet.workloads().forEach(each -> books.deadlines.date(each, rulings));
+              fleet.workloads().forEach(each -> loopState.deadlines.date(each, rulings));
               return rulings;
             },
             Situation.at(now),
@@ -98,16 +98,16 @@ final class Failovers {
   /** Has a binding looked at again if what was written may bring about an eviction, or end one. */
   void written(Decision decision, Workload stored, Instant now) {
     if (!stored.evictedFrom().isEmpty()) {
-      books.deadlines.remind(stored.id(), now.plus(EvictionTasks.GRACE));
+      loopState.deadlines.remind(stored.id(), now.plus(EvictionTasks.GRACE));
     }
     if (!stored.evictedFrom().containsAll(decision.workload().evictedFrom())
         || (decision.changed() && stored.clusters().stream().anyMatch(this::doubtful))) {
-      books.agenda.review(stored.id());
+      loopState.workQueue.review(stored.id());
     }
   }
 
   private boolean doubtful(Share share) {
-    Cluster cluster = books.standing.reported(share.cluster());
+    Cluster cluster = loopState.incrementalFleet.reported(share.cluster());
     return cluster == null || !cluster.taints().isEmpty();
   }
 }

@@ -1,5 +1,6 @@
 package dev.berth.adapters.loop;
 
+import dev.berth.engine.incremental.SetAside;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
@@ -7,7 +8,6 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
-import dev.berth.engine.standing.SetAside;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;

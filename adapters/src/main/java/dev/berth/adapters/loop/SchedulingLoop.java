@@ -1,12 +1,12 @@
 package dev.berth.adapters.loop;
 
+import dev.berth.engine.incremental.Excerpt;
+import dev.berth.engine.incremental.HeldRoom;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rules.RuleBook;
-import dev.berth.engine.standing.Excerpt;
-import dev.berth.engine.standing.HeldRoom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -59,7 +58,7 @@ public final class SchedulingLoop implements AutoCloseable {
   private final Backoff retry = new Backoff();
   private final CompletableFuture<Throwable> death = new CompletableFuture<>();
   private final LoopOptions options;
-  private final Books books;
+  private final LoopState loopState;
   private final Starvation starvation;
   private final Batches batches;
   private final Thread thread = new Thread(this::run, "berth-loop");
@@ -79,9 +78,9 @@ public final class SchedulingLoop implements AutoCloseable {
     }
     this.rules = rules;
     this.options = options;
-    books = new Books(rules, options);
-    starvation = new Starvation(books, options);
-    batches = new Batches(books, store, options, observer, starvation);
+    loopState = new LoopState(rules, options);
+    starvation = new Starvation(loopState, options);
+    batches = new Batches(loopState, store, options, observer, starvation);
     thread.setDaemon(true);
   }
 
@@ -105,7 +104,7 @@ public final class SchedulingLoop implements AutoCloseable {
   }
 
   public FleetState state() {
-    return books.state;
+    return loopState.state;
   }
 
   public RuleBook rules() {
@@ -144,15 +143,15 @@ public final class SchedulingLoop implements AutoCloseable {
 
   private void urgeStalled() {
     stalled.stream()
-        .map(books::entry)
+        .map(loopState::entry)
         .filter(Objects::nonNull)
-        .forEach(entry -> books.agenda.urge(entry.workload()));
+        .forEach(entry -> loopState.workQueue.urge(entry.workload()));
     stalled.clear();
     retry.begin();
   }
 
   private void take(Change change) {
-    books.take(change);
+    loopState.take(change);
     if (change instanceof Change.BindingRemoved removed) {
       starvation.forget(removed.id());
     } else if (!(change instanceof Change.BindingSet || change instanceof Change.StatusRepeated)) {
@@ -166,11 +165,11 @@ public final class SchedulingLoop implements AutoCloseable {
    * for {@link #resume}.
    */
   public CompletableFuture<?> pause() {
-    return call(() -> books.paused = true);
+    return call(() -> loopState.paused = true);
   }
 
   public CompletableFuture<?> resume() {
-    return call(() -> books.paused = false);
+    return call(() -> loopState.paused = false);
   }
 
   /** Whether anything waits for the batch in hand to end. */
@@ -182,7 +181,7 @@ public final class SchedulingLoop implements AutoCloseable {
   public CompletableFuture<RuleBook> use(RuleBook others) {
     return call(
         () -> {
-          books.use(others);
+          loopState.use(others);
           starvation.circumstancesChanged();
           rules = others;
           return others;
@@ -193,7 +192,7 @@ public final class SchedulingLoop implements AutoCloseable {
   public CompletableFuture<?> hold(HeldRoom room) {
     return call(
         () -> {
-          books.hold(room);
+          loopState.hold(room);
           starvation.circumstancesChanged();
           return room;
         });
@@ -201,15 +200,15 @@ public final class SchedulingLoop implements AutoCloseable {
 
   /** The whole fleet between two batches, with reservations counted as use. */
   public CompletableFuture<Fleet> fleet() {
-    return call(books.standing::fleet);
+    return call(loopState.incrementalFleet::fleet);
   }
 
   /** What it takes to plan or explain these workloads as things stand. It changes nothing. */
   public CompletableFuture<Excerpt> excerpt(List<Workload> workloads) {
     return call(
         () ->
-            books.standing.excerpt(
-                workloads.stream().map(books::asArriving).toList(), starvation.setAside()));
+            loopState.incrementalFleet.excerpt(
+                workloads.stream().map(loopState::asArriving).toList(), starvation.setAside()));
   }
 
   /**
@@ -222,19 +221,22 @@ public final class SchedulingLoop implements AutoCloseable {
       BiFunction<Fleet, RuleBook, List<Decision>> verified) {
     return call(
         () -> {
-          List<Decision> decisions = verified.apply(books.standing.fleet(), rules);
+          List<Decision> decisions = verified.apply(loopState.incrementalFleet.fleet(), rules);
           List<Decision> written = new ArrayList<>();
           batches.commit(decisions, decisions, Set.of(), Duration.ZERO, true, written::add);
           written.removeIf(each -> !decisions.contains(each));
           written.forEach(
               each ->
-                  books.standing.dependents(each.workload().id()).forEach(books.agenda::review));
+                  loopState
+                      .incrementalFleet
+                      .dependents(each.workload().id())
+                      .forEach(loopState.workQueue::review));
           // A move does not say which clusters a duplicate skips, or where its parents take it.
           written.stream()
               .map(Decision::workload)
               .filter(each -> !each.divided() || !each.requiredBy().isEmpty())
-              .forEach(each -> books.agenda.review(each.id()));
-          books.publish();
+              .forEach(each -> loopState.workQueue.review(each.id()));
+          loopState.publish();
           return written;
         });
   }
@@ -259,7 +261,7 @@ public final class SchedulingLoop implements AutoCloseable {
       inbox.forEach(Task::run);
       fail(new StoreException("the scheduler has stopped", null));
     } catch (InterruptedException | RuntimeException | Error fatal) {
-      // The books may be half changed, so nothing more is decided from them.
+      // The loop's state may be half changed, so nothing more is decided from them.
       death.complete(fatal);
       synchronized (this) {
         closed = true;
@@ -272,11 +274,11 @@ public final class SchedulingLoop implements AutoCloseable {
   }
 
   private void work() throws InterruptedException {
-    while (!stopping || (books.agenda.hasUrgent() && !books.paused)) {
-      if (books.paused || (books.agenda.idle() && waiters.isEmpty())) {
+    while (!stopping || (loopState.workQueue.hasUrgent() && !loopState.paused)) {
+      if (loopState.paused || (loopState.workQueue.idle() && waiters.isEmpty())) {
         // Now, so that the next request need not wait for it.
-        books.standing.survey();
-        long due = books.untilDue().map(TimeUnit.NANOSECONDS::convert).orElse(Long.MAX_VALUE);
+        loopState.incrementalFleet.survey();
+        long due = loopState.untilDue().map(TimeUnit.NANOSECONDS::convert).orElse(Long.MAX_VALUE);
         Task next = inbox.poll(Math.min(due, retry.nanosLeft()), TimeUnit.NANOSECONDS);
         if (next != null) {
           arrived.add(next);
@@ -289,8 +291,8 @@ public final class SchedulingLoop implements AutoCloseable {
       if (retry.nanosLeft() <= 0) {
         urgeStalled();
       }
-      if (books.paused) {
-        books.publish();
+      if (loopState.paused) {
+        loopState.publish();
         fail(new StoreException("this server is not scheduling at the moment", null));
       } else {
         turn();
@@ -300,18 +302,18 @@ public final class SchedulingLoop implements AutoCloseable {
   }
 
   private void turn() {
-    books.tick();
-    Agenda.Turn turn = books.agenda.next();
+    loopState.tick();
+    WorkQueue.Turn turn = loopState.workQueue.next();
     Map<WorkloadId, Decision> decided = new HashMap<>();
     try {
       batches.run(turn, decision -> decided.put(decision.workload().id(), decision));
-      books.publish();
+      loopState.publish();
       answer(decided);
       retry.succeeded();
     } catch (RuntimeException failure) {
       stalled.addAll(turn.all());
       retry.failed();
-      books.publish();
+      loopState.publish();
       observer.failed(failure);
       fail(failure);
     }
@@ -322,7 +324,7 @@ public final class SchedulingLoop implements AutoCloseable {
       waiter.open.stream()
           .filter(decided::containsKey)
           .forEach(id -> waiter.decided.put(id, decided.get(id)));
-      waiter.open.removeIf(id -> decided.containsKey(id) || books.entry(id) == null);
+      waiter.open.removeIf(id -> decided.containsKey(id) || loopState.entry(id) == null);
       if (waiter.open.isEmpty()) {
         waiter.answer.complete(List.copyOf(waiter.decided.values()));
       }

@@ -1,11 +1,11 @@
 package dev.berth.adapters.loop;
 
+import dev.berth.engine.incremental.SetAside;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rules.RuleException;
-import dev.berth.engine.standing.SetAside;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.Objects;
@@ -18,7 +18,7 @@ final class Starvation {
   /** Finding room takes a few plans, so only this many bindings are tried before a batch. */
   private static final int TRIED_AT_ONCE = 2;
 
-  private final Books books;
+  private final LoopState loopState;
   private final LoopOptions options;
 
   /** Pending bindings that have not been tried, in the order in which they began to wait. */
@@ -30,8 +30,8 @@ final class Starvation {
   private Instant reconsidered = Instant.MIN;
   private boolean changed;
 
-  Starvation(Books books, LoopOptions options) {
-    this.books = books;
+  Starvation(LoopState loopState, LoopOptions options) {
+    this.loopState = loopState;
     this.options = options;
   }
 
@@ -59,8 +59,8 @@ final class Starvation {
 
   private void end() {
     current = null;
-    books.state.setAside = null;
-    books.agenda.wake();
+    loopState.state.setAside = null;
+    loopState.workQueue.wake();
   }
 
   @Nullable SetAside setAside() {
@@ -77,7 +77,8 @@ final class Starvation {
     for (int tried = 0;
         current == null && tried < TRIED_AT_ONCE && !candidates.isEmpty();
         tried++) {
-      FleetState.Entry longest = Objects.requireNonNull(books.entry(candidates.iterator().next()));
+      FleetState.Entry longest =
+          Objects.requireNonNull(loopState.entry(candidates.iterator().next()));
       if (now.isBefore(
           Objects.requireNonNullElse(longest.waitingSince(), now).plus(options.setAsideAfter()))) {
         break;
@@ -89,12 +90,12 @@ final class Starvation {
         hopeless.add(sized.id());
       }
     }
-    books.state.setAside = current;
+    loopState.state.setAside = current;
     return current;
   }
 
   private boolean sameAsk(WorkloadId id) {
-    Workload now = Objects.requireNonNull(books.entry(id)).workload();
+    Workload now = Objects.requireNonNull(loopState.entry(id)).workload();
     return sized != null
         && sized.needs().equals(now.needs())
         && sized.placement().equals(now.placement());
@@ -108,8 +109,8 @@ final class Starvation {
     try {
       return sameAsk(aside.owner())
           && aside.couldSuffice(
-              books.standing,
-              Objects.requireNonNull(books.entry(aside.owner())).workload(),
+              loopState.incrementalFleet,
+              Objects.requireNonNull(loopState.entry(aside.owner())).workload(),
               options.forBatch(1));
     } catch (RuleException failed) {
       return false;
@@ -118,7 +119,7 @@ final class Starvation {
 
   private Optional<SetAside> find(Workload workload) {
     try {
-      return SetAside.find(books.standing, workload, options.forBatch(1));
+      return SetAside.find(loopState.incrementalFleet, workload, options.forBatch(1));
     } catch (RuleException failed) {
       return Optional.empty();
     }

@@ -1,9 +1,9 @@
 package dev.berth.adapters.loop;
 
+import dev.berth.engine.incremental.Reservation;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
-import dev.berth.engine.standing.Reservation;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

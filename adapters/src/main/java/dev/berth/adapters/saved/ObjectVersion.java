@@ -17,8 +17,8 @@ public record ObjectVersion(
   public ObjectKey object() {
     String group =
         switch (kind) {
-          case Reliance.CLUSTER -> "cluster.karmada.io";
-          case Reliance.QUOTA -> "policy.karmada.io";
+          case Preconditions.CLUSTER -> "cluster.karmada.io";
+          case Preconditions.QUOTA -> "policy.karmada.io";
           default -> "work.karmada.io";
         };
     return new ObjectKey(kind, group, namespace, name);

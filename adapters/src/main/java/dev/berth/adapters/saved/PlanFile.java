@@ -41,7 +41,8 @@ final class PlanFile {
   private static final int MOST_PROBLEMS = 100;
 
   private static final List<String> KINDS =
-      List.of(Reliance.CLUSTER, Reliance.QUOTA, "ResourceBinding", "ClusterResourceBinding");
+      List.of(
+          Preconditions.CLUSTER, Preconditions.QUOTA, "ResourceBinding", "ClusterResourceBinding");
 
   private PlanFile() {}
 
@@ -70,7 +71,7 @@ final class PlanFile {
     out.writeEndArray();
     OperationDocument.writeWaves(plan.waves(), out);
     out.writeArrayFieldStart("bindings");
-    for (Map.Entry<WorkloadId, Particulars> each : plan.particulars().entrySet()) {
+    for (Map.Entry<WorkloadId, BindingDetails> each : plan.particulars().entrySet()) {
       out.writeStartObject();
       out.writeStringField("namespace", each.getKey().namespace());
       out.writeStringField("name", each.getKey().name());
@@ -155,7 +156,7 @@ final class PlanFile {
         Set<Share> earlier = reached.put(move.workload(), Set.copyOf(move.to()));
         if (!seen.add(move.workload())) {
           field.reject("moves " + move.workload() + " a second time in one wave");
-        } else if (!recorded.contains(Reliance.key(move.workload()))) {
+        } else if (!recorded.contains(Preconditions.key(move.workload()))) {
           field.reject("moves " + move.workload() + ", which is not among the plan's objects");
         } else if (earlier != null && !earlier.equals(Set.copyOf(move.from()))) {
           field.key("from").reject("is not where an earlier wave leaves " + move.workload());
@@ -164,7 +165,7 @@ final class PlanFile {
         checkClusters(
             field.key("to"),
             name ->
-                recorded.contains(new ObjectVersion.Key(Reliance.CLUSTER, "", name))
+                recorded.contains(new ObjectVersion.Key(Preconditions.CLUSTER, "", name))
                     || move.from().stream().anyMatch(share -> share.cluster().equals(name)));
       }
     }
@@ -222,8 +223,8 @@ final class PlanFile {
     return new WorkloadId(field.key("namespace").text(), field.key("name").required().text());
   }
 
-  private static Particulars particulars(Field field) {
-    return new Particulars(
+  private static BindingDetails particulars(Field field) {
+    return new BindingDetails(
         field.key("fromTerm").text(),
         field.key("toTerm").text(),
         list(field.key("evictions")).map(PlanFile::task).toList());

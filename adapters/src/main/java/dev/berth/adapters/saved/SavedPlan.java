@@ -40,7 +40,7 @@ public record SavedPlan(
     long seed,
     List<ObjectVersion> objects,
     List<Wave> waves,
-    Map<WorkloadId, Particulars> particulars,
+    Map<WorkloadId, BindingDetails> particulars,
     List<String> policies) {
   public SavedPlan {
     objects = List.copyOf(objects);
@@ -52,7 +52,7 @@ public record SavedPlan(
   /** Throws IllegalArgumentException for the baseline's answer, which must never be applied. */
   public static SavedPlan of(
       String command, Operation operation, Snapshot snapshot, String rulesHash) {
-    return of(command, operation, Reliance.of(operation.waves(), snapshot), rulesHash);
+    return of(command, operation, Preconditions.of(operation.waves(), snapshot), rulesHash);
   }
 
   /** The same from stored objects, of which it records the moved bindings and their clusters. */
@@ -61,7 +61,7 @@ public record SavedPlan(
       Operation operation,
       Function<ObjectKey, Optional<KubeObject>> objects,
       String rulesHash) {
-    return of(command, operation, Reliance.ofStored(operation.waves(), objects), rulesHash);
+    return of(command, operation, Preconditions.ofStored(operation.waves(), objects), rulesHash);
   }
 
   private static SavedPlan of(
@@ -71,15 +71,15 @@ public record SavedPlan(
       throw new IllegalArgumentException("an unverified plan cannot be saved");
     }
     Set<WorkloadId> moved = moved(operation.waves());
-    Map<WorkloadId, Particulars> particulars = new HashMap<>();
+    Map<WorkloadId, BindingDetails> particulars = new HashMap<>();
     Map<WorkloadId, List<Map<String, Object>>> tasks = Handover.carryingState(operation.waves());
     for (Decision each : plan.decisions()) {
-      Particulars own =
-          new Particulars(
+      BindingDetails own =
+          new BindingDetails(
               each.workload().currentTerm(),
               each.term(),
               tasks.getOrDefault(each.workload().id(), List.of()));
-      if (moved.contains(each.workload().id()) && !own.equals(Particulars.NONE)) {
+      if (moved.contains(each.workload().id()) && !own.equals(BindingDetails.NONE)) {
         particulars.put(each.workload().id(), own);
       }
     }
@@ -106,18 +106,18 @@ public record SavedPlan(
     return moved(waves);
   }
 
-  public Particulars particulars(WorkloadId binding) {
-    return particulars.getOrDefault(binding, Particulars.NONE);
+  public BindingDetails particulars(WorkloadId binding) {
+    return particulars.getOrDefault(binding, BindingDetails.NONE);
   }
 
   /** The same, with the eviction tasks that a failover gives its bindings. */
   public SavedPlan withEvictions(Map<WorkloadId, List<Map<String, Object>>> tasks) {
-    Map<WorkloadId, Particulars> all = new HashMap<>(particulars);
+    Map<WorkloadId, BindingDetails> all = new HashMap<>(particulars);
     for (WorkloadId id : moved()) {
-      Particulars own = particulars(id);
+      BindingDetails own = particulars(id);
       List<Map<String, Object>> evictions = tasks.getOrDefault(id, List.of());
       if (!evictions.isEmpty()) {
-        all.put(id, new Particulars(own.fromTerm(), own.toTerm(), evictions));
+        all.put(id, new BindingDetails(own.fromTerm(), own.toTerm(), evictions));
       }
     }
     return new SavedPlan(command, rules, solver, seed, objects, waves, all, policies);
@@ -125,8 +125,9 @@ public record SavedPlan(
 
   /** The same without some bindings. Waves keep their numbers, so some may be empty. */
   public SavedPlan without(Set<WorkloadId> bindings) {
-    Set<ObjectVersion.Key> keys = bindings.stream().map(Reliance::key).collect(Collectors.toSet());
-    Map<WorkloadId, Particulars> others = new HashMap<>(particulars);
+    Set<ObjectVersion.Key> keys =
+        bindings.stream().map(Preconditions::key).collect(Collectors.toSet());
+    Map<WorkloadId, BindingDetails> others = new HashMap<>(particulars);
     others.keySet().removeAll(bindings);
     return new SavedPlan(
         command,
@@ -161,7 +162,7 @@ public record SavedPlan(
    * @param moved whether it is a binding that the plan changes
    */
   public static ObjectVersion version(KubeObject object, boolean moved) {
-    return Reliance.version(object, moved);
+    return Preconditions.version(object, moved);
   }
 
   /**
@@ -183,7 +184,8 @@ public record SavedPlan(
     Set<List<String>> present = new HashSet<>();
     Set<ObjectVersion.Key> wanted =
         objects.stream().map(ObjectVersion::key).collect(Collectors.toSet());
-    Reliance.versions(now, moved(), wanted::contains).forEach(each -> present.add(each.content()));
+    Preconditions.versions(now, moved(), wanted::contains)
+        .forEach(each -> present.add(each.content()));
     return objects.stream().filter(each -> !present.contains(each.content())).toList();
   }
 }

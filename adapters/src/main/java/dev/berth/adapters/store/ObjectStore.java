@@ -8,12 +8,12 @@ import dev.berth.adapters.input.TemplateSummary;
 import dev.berth.adapters.loop.Change;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.Stored;
+import dev.berth.engine.incremental.Reservation;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rules.RuleBook;
-import dev.berth.engine.standing.Reservation;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -177,7 +177,10 @@ public final class ObjectStore implements ServedStore {
     Instant now = loop().options().clock().instant();
     Applied applied =
         change(
-            objects.stream().map(cordons::keptOn).map(each -> Merge.of(each, catalog.row(each.key()), now)).toList(),
+            objects.stream()
+                .map(cordons::keptOn)
+                .map(each -> Merge.of(each, catalog.row(each.key()), now))
+                .toList(),
             List.of(),
             dryRun,
             check);

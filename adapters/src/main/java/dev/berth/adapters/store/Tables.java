@@ -1,10 +1,10 @@
 package dev.berth.adapters.store;
 
 import dev.berth.adapters.input.ObjectKey;
+import dev.berth.engine.incremental.Reservation;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.standing.Reservation;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

@@ -11,10 +11,10 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** Watches on the real API server that {@code .ci/live} starts. */
@@ -22,16 +22,21 @@ class ConnectionIT {
   private static final ApiResource MAPS = new ApiResource("v1", "ConfigMap", "configmaps");
   private static final Duration TERM = Duration.ofSeconds(3);
 
-  private final Path admin = Path.of(Objects.requireNonNull(System.getProperty("berth.plane"), "run .ci/live"), "kubeconfig");
+  private final Path admin =
+      Path.of(
+          Objects.requireNonNull(System.getProperty("berth.plane"), "run .ci/live"), "kubeconfig");
   private final BlockingQueue<String> heard = new LinkedBlockingQueue<>();
 
   /** The administrator's kubeconfig, with one more field for its cluster or its user. */
   @SuppressWarnings("unchecked")
   private Path with(String kind, String field, String value) throws IOException {
     KubeconfigSection root = KubeconfigSection.read(admin);
-    ((Map<String, Object>) Objects.requireNonNull(root.sections(kind + "s").get(0).value(kind))).put(field, value);
+    ((Map<String, Object>) Objects.requireNonNull(root.sections(kind + "s").get(0).value(kind)))
+        .put(field, value);
     Path file = Files.createTempFile(admin.getParent(), "kubeconfig", ".json");
-    ControlPlane.JSON.writeValue(file.toFile(), root.keys().stream().filter(root::has).collect(Collectors.toMap(key -> key, root::value)));
+    ControlPlane.JSON.writeValue(
+        file.toFile(),
+        root.keys().stream().filter(root::has).collect(Collectors.toMap(key -> key, root::value)));
     return file;
   }
 
@@ -48,7 +53,11 @@ class ConnectionIT {
   void aWatchThatDiesInSilenceIsReplacedAndAQuietOneIsNot() throws Exception {
     try (ControlPlane direct = ControlPlane.of(admin, "");
         Relay proxy = new Relay(URI.create(direct.server()).getPort());
-        ControlPlane plane = new ControlPlane(Kubeconfig.read(with("cluster", "proxy-url", "http://127.0.0.1:" + proxy.port()), ""), TERM);
+        ControlPlane plane =
+            new ControlPlane(
+                Kubeconfig.read(
+                    with("cluster", "proxy-url", "http://127.0.0.1:" + proxy.port()), ""),
+                TERM);
         Watch watch = plane.watch(MAPS, false, each -> heard.add(each.key().name()))) {
       assertThat(plane.get("/version").ok()).isTrue();
       watch.restart();
@@ -58,7 +67,9 @@ class ConnectionIT {
       proxy.silence();
 
       awaitNew(direct);
-      assertThat(plane.get("/version").ok()).as("a request, whose idle connection died too").isTrue();
+      assertThat(plane.get("/version").ok())
+          .as("a request, whose idle connection died too")
+          .isTrue();
       awaitNew(direct);
     }
   }

@@ -77,7 +77,8 @@ class KubeconfigTest {
 
   @Test
   void everyKindOfRequestActsAsWhomItSays() throws IOException {
-    String user = "token: t, as: ada, as-uid: '7', as-groups: [dev, ops], as-user-extra: {acme.io/scope: [read]}";
+    String user =
+        "token: t, as: ada, as-uid: '7', as-groups: [dev, ops], as-user-extra: {acme.io/scope: [read]}";
     try (ControlPlane plane = ControlPlane.of(write(cluster(), user), "")) {
       plane.get("/a");
       plane.getMetadata("/b");
@@ -107,7 +108,8 @@ class KubeconfigTest {
 
   @Test
   void anUnknownAuthorityIsTrustedOnlyWhenAsked() throws IOException {
-    String bare = "server: 'https://127.0.0.1:" + server.port() + "', tls-server-name: karmada.test";
+    String bare =
+        "server: 'https://127.0.0.1:" + server.port() + "', tls-server-name: karmada.test";
 
     assertThat(get(1, bare, "")).containsExactly(0);
     assertThat(get(1, bare + ", insecure-skip-tls-verify: true", "")).containsExactly(200);
@@ -119,7 +121,11 @@ class KubeconfigTest {
       String proxied = cluster() + ", proxy-url: 'http://127.0.0.1:" + proxy.port() + "'";
 
       assertThat(get(1, proxied, "token: t")).containsExactly(200);
-      assertThat(proxy.tunnels).singleElement().asString().startsWith("CONNECT 127.0.0.1:" + server.port()).doesNotContain("Bearer");
+      assertThat(proxy.tunnels)
+          .singleElement()
+          .asString()
+          .startsWith("CONNECT 127.0.0.1:" + server.port())
+          .doesNotContain("Bearer");
     }
   }
 
@@ -145,11 +151,14 @@ class KubeconfigTest {
   @Test
   void aPluginIsToldOfTheClusterAndRunAgainOnlyWhenItsTokenIsRejected() throws IOException {
     server.rejected = "Bearer $a;b-eu-1";
-    String extended = cluster() + ", extensions: [{name: client.authentication.k8s.io/exec, extension: {audience: fleet}}]";
+    String extended =
+        cluster()
+            + ", extensions: [{name: client.authentication.k8s.io/exec, extension: {audience: fleet}}]";
 
     assertThat(get(2, extended, plugin(""))).containsExactly(200, 200);
 
-    assertThat(authorizations()).containsExactly("Bearer $a;b-eu-1", "Bearer $a;b-eu-2", "Bearer $a;b-eu-2");
+    assertThat(authorizations())
+        .containsExactly("Bearer $a;b-eu-1", "Bearer $a;b-eu-2", "Bearer $a;b-eu-2");
     JsonNode info = ControlPlane.JSON.readTree(folder.resolve("info").toFile());
     assertThat(info.at("/apiVersion").asText()).isEqualTo(VERSION);
     assertThat(info.at("/spec/cluster/tls-server-name").asText()).isEqualTo("karmada.test");
@@ -196,7 +205,8 @@ class KubeconfigTest {
           disable-compression: true | exec: {apiVersion: client.authentication.k8s.io/v1, command: "false"} | user.exec.command
           disable-compression: true | exec: {apiVersion: client.authentication.k8s.io/v1, command: echo, args: [hunter2]} | user.exec.command
           """)
-  void whatIsNotHonouredIsRefusedByName(String cluster, String user, String field) throws IOException {
+  void whatIsNotHonouredIsRefusedByName(String cluster, String user, String field)
+      throws IOException {
     Path file = write("server: 'https://127.0.0.1:1', " + cluster, user == null ? "" : user);
 
     assertThatThrownBy(() -> ControlPlane.of(file, ""))
@@ -213,6 +223,8 @@ class KubeconfigTest {
     Path file = write("server: 'http://karmada.invalid'", "token: t");
 
     assertThatThrownBy(() -> Kubeconfig.read(file, ""))
-        .isInstanceOfSatisfying(BadInputException.class, bad -> assertThat(bad.problems().get(0).message()).contains("must be https"));
+        .isInstanceOfSatisfying(
+            BadInputException.class,
+            bad -> assertThat(bad.problems().get(0).message()).contains("must be https"));
   }
 }

@@ -26,7 +26,7 @@ final class Relay implements AutoCloseable {
         () -> {
           while (true) {
             Socket client = listener.accept();
-openTunnel(client);
+            openTunnel(client);
             Socket server = new Socket(InetAddress.getLoopbackAddress(), target);
             sockets.addAll(List.of(client, server));
             inBackground(() -> copy(client, server));
@@ -50,7 +50,8 @@ openTunnel(client);
 
   private Socket copy(Socket from, Socket to) throws IOException {
     byte[] bytes = new byte[8192];
-    for (int count; (count = from.getInputStream().read(bytes)) >= 0 && !silenced.contains(from); ) {
+    for (int count;
+        (count = from.getInputStream().read(bytes)) >= 0 && !silenced.contains(from); ) {
       to.getOutputStream().write(bytes, 0, count);
     }
     if (!silenced.contains(from)) {

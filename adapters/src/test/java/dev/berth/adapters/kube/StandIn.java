@@ -33,8 +33,19 @@ final class StandIn implements AutoCloseable {
     char[] password = "password".toCharArray();
     new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-            "-genkeypair", "-keyalg", "EC", "-alias", "server", "-dname", "CN=server", "-ext", "san=dns:karmada.test",
-            "-storepass", new String(password), "-keystore", file.toString())
+            "-genkeypair",
+            "-keyalg",
+            "EC",
+            "-alias",
+            "server",
+            "-dname",
+            "CN=server",
+            "-ext",
+            "san=dns:karmada.test",
+            "-storepass",
+            new String(password),
+            "-keystore",
+            file.toString())
         .start()
         .waitFor();
     KeyStore store = KeyStore.getInstance(file.toFile(), password);
@@ -58,8 +69,11 @@ final class StandIn implements AutoCloseable {
     try (exchange) {
       Headers headers = exchange.getRequestHeaders();
       requests.add(headers);
-      askedFor = ((ExtendedSSLSession) ((HttpsExchange) exchange).getSSLSession()).getRequestedServerNames();
-      exchange.sendResponseHeaders(rejected.equals(headers.getFirst("Authorization")) ? 401 : 200, 2);
+      askedFor =
+          ((ExtendedSSLSession) ((HttpsExchange) exchange).getSSLSession())
+              .getRequestedServerNames();
+      exchange.sendResponseHeaders(
+          rejected.equals(headers.getFirst("Authorization")) ? 401 : 200, 2);
       exchange.getResponseBody().write("{}".getBytes(StandardCharsets.UTF_8));
     }
   }

@@ -101,7 +101,8 @@ public final class DrillCommand implements Callable<Integer> {
     }
     terminal.warn(report.warnings(), everything);
     switch (output) {
-      case TABLE -> Answer.table(terminal, page -> DrillTable.write(report, page, everything));
+      case TABLE ->
+          ResultWriter.table(terminal, page -> DrillTable.write(report, page, everything));
       case MARKDOWN ->
           terminal.printMarkdown(page -> DrillTable.write(report, page, everything), everything);
       case JSON -> DrillDocument.write(report, Syntax.JSON, terminal.out());

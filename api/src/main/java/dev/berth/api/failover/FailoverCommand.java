@@ -99,19 +99,19 @@ public final class FailoverCommand implements Callable<Integer> {
               .warning(read.warnings())
               .warning(snapshot.warnings());
     }
-    Answer.warn(terminal, failover.operation().plan(), everything);
+    ResultWriter.warn(terminal, failover.operation().plan(), everything);
     save.write(
         () ->
             SavedPlan.of("failover", failover.operation(), snapshot, book.get().hash())
                 .withEvictions(EvictionTasks.of(failover)));
     switch (output) {
       case TABLE ->
-          Answer.table(terminal, page -> FailoverReport.write(failover, page, everything));
+          ResultWriter.table(terminal, page -> FailoverReport.write(failover, page, everything));
       case MARKDOWN ->
           terminal.printMarkdown(
               page -> FailoverReport.write(failover, page, everything), everything);
       case JSON, YAML ->
-          Answer.document(
+          ResultWriter.document(
               terminal,
               Syntax.valueOf(output.name()),
               out -> FailoverReport.writeFields(failover, out));

@@ -114,15 +114,16 @@ public final class OnboardCommand implements Callable<Integer> {
               .warning(unknownOrder(snapshot))
               .warning(snapshot.warnings());
     }
-    Answer.warn(terminal, plan.operation().plan(), everything);
+    ResultWriter.warn(terminal, plan.operation().plan(), everything);
     save.write("onboard", plan.operation(), snapshot, book.get().hash());
     switch (output) {
-      case TABLE -> Answer.table(terminal, page -> OnboardingReport.write(plan, page, everything));
+      case TABLE ->
+          ResultWriter.table(terminal, page -> OnboardingReport.write(plan, page, everything));
       case MARKDOWN ->
           terminal.printMarkdown(
               page -> OnboardingReport.write(plan, page, everything), everything);
       case JSON, YAML ->
-          Answer.document(
+          ResultWriter.document(
               terminal,
               Syntax.valueOf(output.name()),
               out -> OnboardingReport.writeFields(plan, out));

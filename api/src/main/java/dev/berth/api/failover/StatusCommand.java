@@ -71,12 +71,12 @@ public final class StatusCommand implements Callable<Integer> {
       throw new BadOperationException(String.valueOf(unknown.getMessage()));
     }
     Plan plan = planning.plan(options);
-    Answer.warn(terminal, plan, everything);
+    ResultWriter.warn(terminal, plan, everything);
     WorkloadStatus status = WorkloadStatus.of(fleet, planning.rulings(), plan, workload);
     if (output == Output.TABLE) {
-      Answer.table(terminal, page -> StatusReport.write(status, page, everything));
+      ResultWriter.table(terminal, page -> StatusReport.write(status, page, everything));
     } else {
-      Answer.document(
+      ResultWriter.document(
           terminal, Syntax.valueOf(output.name()), out -> StatusReport.writeFields(status, out));
     }
     return ExitCode.DONE;

@@ -46,7 +46,7 @@ final class Questions {
     this.fleet = fleet;
   }
 
-  Function<JsonNode, Answer> named(String tool) {
+  Function<JsonNode, ToolResult> named(String tool) {
     return switch (tool) {
       case "summarise_fleet" -> arguments -> summary();
       case "list_pending" -> this::pending;
@@ -58,7 +58,7 @@ final class Questions {
     };
   }
 
-  private Answer summary() {
+  private ToolResult summary() {
     FleetView.Decided decided = fleet.decided();
     List<Cluster> clusters = fleet.clusters();
     ObjectNode body =
@@ -83,7 +83,7 @@ final class Questions {
             });
     body.set("causes", causes(waiting(decided).toList()));
     body.putArray("clusters").addAll(clusters.stream().map(Questions::cluster).toList());
-    return new Answer(body, "clusters", "list_pending has the bindings behind the causes.");
+    return new ToolResult(body, "clusters", "list_pending has the bindings behind the causes.");
   }
 
   private static Resources sum(List<Cluster> clusters, Function<Cluster, Resources> part) {
@@ -137,7 +137,7 @@ final class Questions {
     return causes;
   }
 
-  private Answer pending(JsonNode arguments) {
+  private ToolResult pending(JsonNode arguments) {
     List<Decision> waiting =
         waiting(fleet.decided())
             .filter(each -> passes(arguments.path("namespace"), each.workload().namespace()))
@@ -146,14 +146,14 @@ final class Questions {
             .toList();
     ObjectNode body = object(out -> Json.placements("placements", waiting, out));
     body.put("total", waiting.size()).set("causes", causes(waiting));
-    return new Answer(body, "placements", "namespace and rule narrow the list.");
+    return new ToolResult(body, "placements", "namespace and rule narrow the list.");
   }
 
   private static boolean passes(JsonNode filter, String value) {
     return filter.isMissingNode() || filter.asText().equals(value);
   }
 
-  private Answer explanation(JsonNode arguments) {
+  private ToolResult explanation(JsonNode arguments) {
     Workload workload = find(arguments.path("workload").asText());
     var explanation = fleet.explain(workload);
     ObjectNode body = tree(out -> ExplanationReport.writeTo(explanation, out));
@@ -164,7 +164,7 @@ final class Questions {
       throw new ToolException("the explanation has no cluster " + wanted);
     }
     sort(clusters, Questions::remoteness);
-    return new Answer(body, "clusters", "cluster asks about one cluster.");
+    return new ToolResult(body, "clusters", "cluster asks about one cluster.");
   }
 
   /** Its own clusters, then those with no obstacle or only passing ones, then the rest. */
@@ -185,7 +185,7 @@ final class Questions {
     }
   }
 
-  private Answer attempt(JsonNode arguments) {
+  private ToolResult attempt(JsonNode arguments) {
     byte[] manifest = arguments.path("manifest").asText().getBytes(StandardCharsets.UTF_8);
     FleetView.Decided decided =
         fleet.attempt(Source.of("manifest", new ByteArrayInputStream(manifest)));
@@ -199,10 +199,10 @@ final class Questions {
       body.withArrayProperty("warnings")
           .insert(0, "nothing to place: send a binding, or a workload that a policy selects");
     }
-    return new Answer(body, "placements", "Or try fewer objects at once.");
+    return new ToolResult(body, "placements", "Or try fewer objects at once.");
   }
 
-  private Answer drill(JsonNode arguments) {
+  private ToolResult drill(JsonNode arguments) {
     FleetView.Document drill =
         fleet.drill(texts(arguments.path("lose")).toList(), arguments.path("quotas").asBoolean());
     ObjectNode body = tree(drill.content());
@@ -212,13 +212,13 @@ final class Questions {
       // Only a stranded workload has this field.
       sort(loss.withArrayProperty("workloads"), each -> each.has("crowdedOut") ? 0 : 1);
     }
-    return new Answer(
+    return new ToolResult(
         body,
         "losses",
         "Name a single loss to see more of it. " + drill.whole() + " has everything.");
   }
 
-  private Answer rebalance(JsonNode arguments) {
+  private ToolResult rebalance(JsonNode arguments) {
     List<Goal> goals = texts(arguments.path("goals")).map(Goal::parse).toList();
     FleetView.Document rebalance =
         fleet.rebalance(
@@ -253,7 +253,7 @@ final class Questions {
         steps.addObject().put("wave", wave + 1).setAll((ObjectNode) move);
       }
     }
-    return new Answer(body, "steps", rebalance.whole() + " has everything.");
+    return new ToolResult(body, "steps", rebalance.whole() + " has everything.");
   }
 
   private static Stream<String> texts(JsonNode array) {

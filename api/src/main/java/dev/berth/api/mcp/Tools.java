@@ -61,7 +61,7 @@ final class Tools {
 
   private SyncToolSpecification specification(JsonNode entry) {
     String name = entry.path("name").asText();
-    Function<JsonNode, Answer> question = questions.named(name);
+    Function<JsonNode, ToolResult> question = questions.named(name);
     ObjectNode input = schema(entry, "input").put("additionalProperties", false);
     Tool tool =
         Tool.builder(name, JSON.convertValue(input, MAP))
@@ -87,7 +87,7 @@ final class Tools {
     return schema;
   }
 
-  private CallToolResult call(Function<JsonNode, Answer> question, CallToolRequest request) {
+  private CallToolResult call(Function<JsonNode, ToolResult> question, CallToolRequest request) {
     JsonNode arguments =
         JSON.valueToTree(Objects.requireNonNullElse(request.arguments(), Map.of()));
     try {
@@ -96,7 +96,7 @@ final class Tools {
               .apply(arguments)
               .page(
                   arguments.path("offset").asInt(),
-                  arguments.path("limit").asInt(Answer.DEFAULT_LIMIT));
+                  arguments.path("limit").asInt(ToolResult.DEFAULT_LIMIT));
       return CallToolResult.builder()
           .addTextContent(page.toString())
           .structuredContent(JSON.convertValue(page, MAP))
@@ -104,7 +104,7 @@ final class Tools {
           .build();
     } catch (RuntimeException | OutOfMemoryError failure) {
       return CallToolResult.builder()
-          .addTextContent(Answer.shortened(why(failure), Answer.MOST_CHARACTERS / 4))
+          .addTextContent(ToolResult.shortened(why(failure), ToolResult.MOST_CHARACTERS / 4))
           .isError(true)
           .build();
     }

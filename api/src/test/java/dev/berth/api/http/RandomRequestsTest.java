@@ -222,7 +222,9 @@ class RandomRequestsTest {
     }
   }
 
-  /** The fleet may have left the plan behind, and one that was never approved ends with its server. */
+  /**
+   * The fleet may have left the plan behind, and one that was never approved ends with its server.
+   */
   private int order(String route) {
     int status = send("POST", route, "").statusCode();
     assertThat(status).as("%s after %s", route, story).isIn(200, 202, 404, 409);
@@ -250,9 +252,7 @@ class RandomRequestsTest {
         (name, count) -> {
           Map<String, Integer> was = before.getOrDefault(name, Map.of());
           boolean settled =
-              total(was) == count
-                  && present.containsAll(was.keySet())
-                  && !mayMove.contains(name);
+              total(was) == count && present.containsAll(was.keySet()) && !mayMove.contains(name);
           if (settled || finished.contains(name)) {
             assertThat(shares(name)).as("%s after %s", name, story).isEqualTo(was);
           } else if (!shares(name).equals(was)) {

@@ -4,8 +4,8 @@ import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.kube.ApiResource;
 import dev.berth.adapters.kube.ControlPlane;
-import dev.berth.adapters.kube.Sighting;
 import dev.berth.adapters.kube.Watch;
+import dev.berth.adapters.kube.WatchEvent;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,8 +27,8 @@ public final class Progress implements AutoCloseable {
     watch.restart();
   }
 
-  private synchronized void take(Sighting sighting) {
-    Supplier<KubeObject> content = sighting.content();
+  private synchronized void take(WatchEvent event) {
+    Supplier<KubeObject> content = event.content();
     if (content == null) {
       return;
     }
@@ -42,10 +42,10 @@ public final class Progress implements AutoCloseable {
     boolean current =
         binding.at("status.schedulerObservedGeneration").count(0)
             == binding.at("metadata.generation").count(0);
-    mark(scheduled, sighting.key(), holds);
-    mark(observed, sighting.key(), holds && current);
+    mark(scheduled, event.key(), holds);
+    mark(observed, event.key(), holds && current);
     clusters.put(
-        sighting.key(),
+        event.key(),
         binding.at("spec.clusters").items().stream()
             .map(each -> each.key("name").text() + ":" + each.key("replicas").count(0))
             .toList());

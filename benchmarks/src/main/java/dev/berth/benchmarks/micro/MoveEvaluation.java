@@ -1,7 +1,7 @@
 package dev.berth.benchmarks.micro;
 
-import dev.berth.engine.layout.Aim;
 import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -32,7 +32,8 @@ public class MoveEvaluation {
     finder = new LayoutFinder(ledger);
     for (Item item : problem.movable()) {
       Layout nowhere = ledger.lift(item);
-      ledger.land(item, Objects.requireNonNullElse(finder.natural(item, Aim.QUICK), nowhere));
+      ledger.land(
+          item, Objects.requireNonNullElse(finder.natural(item, LayoutRequest.QUICK), nowhere));
     }
     placed = problem.movable().stream().filter(item -> ledger.layout(item).placed()).toList();
   }
@@ -57,7 +58,7 @@ public class MoveEvaluation {
   public @Nullable Layout relocate() {
     Item item = next();
     Layout own = ledger.lift(item);
-    Layout found = finder.natural(item, Aim.QUICK);
+    Layout found = finder.natural(item, LayoutRequest.QUICK);
     ledger.land(item, own);
     return found;
   }

@@ -12,7 +12,7 @@ import dev.berth.engine.plan.Status;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
-import dev.berth.engine.problem.NodeBook;
+import dev.berth.engine.problem.NodeLedger;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.StuckReplicas;
 import dev.berth.engine.problem.Supply;
@@ -107,7 +107,7 @@ public final class Decisions {
       if (left > 0) {
         drift.add(
             new Obstacle(
-                problem.geography().cluster(stuck.cluster()).name(),
+                problem.clusterIndex().cluster(stuck.cluster()).name(),
                 stuck.reason().rule(),
                 left < stuck.count()
                     ? left + " of its replicas still cannot start"
@@ -211,7 +211,7 @@ public final class Decisions {
     ledger.lift(item);
     List<String> names =
         Arrays.stream(skipped)
-            .mapToObj(cluster -> problem.geography().cluster(cluster).name())
+            .mapToObj(cluster -> problem.clusterIndex().cluster(cluster).name())
             .toList();
     String listed =
         String.join(", ", names.subList(0, Math.min(5, names.size())))
@@ -231,10 +231,10 @@ public final class Decisions {
   public List<ClusterUse> clusterUse() {
     Supply supply = problem.supply();
     List<ClusterUse> uses = new ArrayList<>();
-    for (int cluster = 0; cluster < problem.geography().size(); cluster++) {
+    for (int cluster = 0; cluster < problem.clusterIndex().size(); cluster++) {
       Map<String, Quantity> added = new TreeMap<>();
       Map<String, Quantity> growth = new TreeMap<>();
-      NodeBook nodes = ledger.nodes(cluster);
+      NodeLedger nodes = ledger.nodes(cluster);
       for (int resource = 0; resource < supply.resources().size(); resource++) {
         String name = supply.resources().get(resource);
         int row = supply.row(cluster, resource);
@@ -251,7 +251,7 @@ public final class Decisions {
           growth.put(name, Quantity.ofUnits(name, grown));
         }
       }
-      Cluster before = problem.geography().cluster(cluster);
+      Cluster before = problem.clusterIndex().cluster(cluster);
       uses.add(
           new ClusterUse(before, before.used().plus(Resources.of(added)), Resources.of(growth)));
     }

@@ -41,7 +41,7 @@ public record Departure(Answer answer, @Nullable Obstacle objection) {
       return choice + "; it waits so that more bindings, or more urgent or older ones, fit";
     }
     return choice
-        + (problem.hasWishes()
+        + (problem.hasAnyPreference()
             ? "; this follows the rules' preferences, or leaves room for other bindings"
             : "; this leaves room for other bindings");
   }

@@ -1,11 +1,11 @@
 package dev.berth.engine.explain;
 
-import dev.berth.engine.layout.Aim;
 import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Amounts;
-import dev.berth.engine.problem.Geography;
+import dev.berth.engine.problem.ClusterIndex;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -39,7 +39,7 @@ final class Diagnosis {
 
   private final Ledger ledger;
   private final Supply supply;
-  private final Geography geography;
+  private final ClusterIndex clusterIndex;
   private final Item item;
   private final Obstacles obstacles;
   private final LayoutFinder finder;
@@ -50,7 +50,7 @@ final class Diagnosis {
     this.finder = finder;
     this.item = item;
     supply = ledger.problem().supply();
-    geography = ledger.problem().geography();
+    clusterIndex = ledger.problem().clusterIndex();
     obstacles = new Obstacles(ledger, item);
     eligible =
         item.profile().terms().size() == 1
@@ -66,7 +66,7 @@ final class Diagnosis {
     Finding finding = unmetCondition();
     Obstacle retained =
         RetentionObstacles.blocking(
-            ledger.problem(), item, other -> finder.natural(other, Aim.QUICK) != null);
+            ledger.problem(), item, other -> finder.natural(other, LayoutRequest.QUICK) != null);
     if (retained == null) {
       return finding;
     }
@@ -85,20 +85,20 @@ final class Diagnosis {
   }
 
   private Finding unmetCondition() {
-    if (geography.size() == 0) {
+    if (clusterIndex.size() == 0) {
       return new Finding("", "no clusters", "there is no cluster to run on", false);
     }
     if (eligible.length == 0) {
       return noEligibleCluster();
     }
-    Layout unhindered = layout(cluster -> Integer.MAX_VALUE, Aim.Check.NOTHING);
+    Layout unhindered = layout(cluster -> Integer.MAX_VALUE, LayoutRequest.Check.NOTHING);
     if (unhindered == null) {
       return impossibleShape();
     }
     Layout withPeers =
         item.groups().isEmpty()
             ? unhindered
-            : layout(cluster -> Integer.MAX_VALUE, Aim.Check.GROUPS);
+            : layout(cluster -> Integer.MAX_VALUE, LayoutRequest.Check.GROUPS);
     if (withPeers == null) {
       return closedByGroup();
     }
@@ -110,7 +110,8 @@ final class Diagnosis {
     if (quota != null) {
       return quota;
     }
-    if (layout(cluster -> ledger.totalsRoom(item, cluster, true), Aim.Check.GROUPS) == null) {
+    if (layout(cluster -> ledger.totalsRoom(item, cluster, true), LayoutRequest.Check.GROUPS)
+        == null) {
       return shortOfCapacity(withPeers);
     }
     Layout onNodes =
@@ -118,7 +119,7 @@ final class Diagnosis {
             cluster ->
                 Math.min(
                     ledger.totalsRoom(item, cluster, true), ledger.nodeRoom(item, cluster, true)),
-            Aim.Check.GROUPS);
+            LayoutRequest.Check.GROUPS);
     if (onNodes == null) {
       return shortOfNodes();
     }
@@ -128,21 +129,21 @@ final class Diagnosis {
             "", "no layout found", "no valid layout was found within the search's effort", true));
   }
 
-  private @Nullable Layout layout(IntToLongFunction room, Aim.Check check) {
+  private @Nullable Layout layout(IntToLongFunction room, LayoutRequest.Check check) {
     return finder.find(
         item,
-        new Aim(
+        new LayoutRequest(
             room,
             cluster -> -(double) ledger.totalsRoom(item, cluster, true),
             false,
             check,
-            Aim.QUICK),
+            LayoutRequest.QUICK),
         0);
   }
 
   private Finding noEligibleCluster() {
     Map<String, List<Obstacle>> byRule = new TreeMap<>();
-    for (int cluster = 0; cluster < geography.size(); cluster++) {
+    for (int cluster = 0; cluster < clusterIndex.size(); cluster++) {
       obstacles.policy(cluster, 0).stream()
           .collect(Collectors.toMap(Obstacle::rule, each -> each, (first, next) -> first))
           .forEach(
@@ -159,7 +160,7 @@ final class Diagnosis {
                         + " rules out "
                         + each.size()
                         + " of "
-                        + geography.size()
+                        + clusterIndex.size()
                         + " ("
                         + each.get(0).cluster()
                         + ": "
@@ -336,12 +337,12 @@ final class Diagnosis {
                   ? "; the most free on an eligible cluster is "
                       + obstacles.quantity(scarce, free)
                       + " ("
-                      + geography.cluster(most)
+                      + clusterIndex.cluster(most)
                       + ")"
                   : "; the eligible cluster nearest to fitting has "
                       + obstacles.quantity(scarce, ledger.left(supply.row(roomiest, scarce)))
                       + " free ("
-                      + geography.cluster(roomiest)
+                      + clusterIndex.cluster(roomiest)
                       + ")"),
           true);
     }
@@ -354,7 +355,7 @@ final class Diagnosis {
             "its share of "
                 + wanted.units()[i]
                 + " on "
-                + geography.cluster(cluster)
+                + clusterIndex.cluster(cluster)
                 + " "
                 + obstacles.room(cluster, wanted.units()[i]).stream()
                     .findFirst()
@@ -405,7 +406,7 @@ final class Diagnosis {
         "no node has room",
         found.isEmpty()
             ? "too few nodes have room"
-            : found.get(found.size() - 1).text() + " (" + geography.cluster(roomiest) + ")",
+            : found.get(found.size() - 1).text() + " (" + clusterIndex.cluster(roomiest) + ")",
         true);
   }
 

@@ -4,12 +4,12 @@ import dev.berth.engine.model.Share;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Apportionment;
 import dev.berth.engine.problem.Breaches;
-import dev.berth.engine.problem.Gathering;
 import dev.berth.engine.problem.Group;
+import dev.berth.engine.problem.GroupOccupancy;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
-import dev.berth.engine.problem.Presence;
+import dev.berth.engine.problem.MemberDomains;
 import dev.berth.engine.problem.Problem;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,7 +28,7 @@ public final class Drift {
     Layout current = item.current();
     List<Obstacle> found = new ArrayList<>();
     for (Share share : item.workload().clusters()) {
-      if (problem.geography().indexOf(share.cluster()) < 0) {
+      if (problem.clusterIndex().indexOf(share.cluster()) < 0) {
         found.add(new Obstacle(share.cluster(), "", "the cluster is not in the input", false));
       }
     }
@@ -49,9 +49,9 @@ public final class Drift {
       found.addAll(new Obstacles(ledger, item).breaches(current.under(nearest)));
     }
     for (Group group : item.groups()) {
-      Presence presence = group.presence(item, current);
+      MemberDomains presence = group.presence(item, current);
       if (group.hard() && presence != null) {
-        Gathering peers = ledger.groups().gathering(group);
+        GroupOccupancy peers = ledger.groups().occupancy(group);
         Arrays.stream(current.clusters())
             .filter(cluster -> peers.strains(presence, cluster))
             .limit(1)

@@ -91,7 +91,7 @@ public final class Explainer {
           List.of());
     }
     List<Explanation.OnCluster> clusters =
-        IntStream.range(0, problem.geography().size()).mapToObj(this::onCluster).toList();
+        IntStream.range(0, problem.clusterIndex().size()).mapToObj(this::onCluster).toList();
     if (decision.status() != Status.PENDING) {
       return new Explanation(decision, grounds(), clusters, decision.drift(), List.of(), List.of());
     }
@@ -264,7 +264,7 @@ public final class Explainer {
                       new Obstacle(
                           each.cluster(), each.rule(), subject + each.text(), each.curable())));
     }
-    Cluster own = problem.geography().cluster(cluster);
+    Cluster own = problem.clusterIndex().cluster(cluster);
     List<String> notes = new ArrayList<>();
     obstacles.verdicts(Verdict.Prefer.class).stream()
         .filter(prefer -> prefer.cluster().matches(own))

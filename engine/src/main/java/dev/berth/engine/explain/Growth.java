@@ -33,7 +33,7 @@ final class Growth {
 
   List<Obstacle> obstacles() {
     for (int index : layout.clusters()) {
-      Cluster cluster = ledger.problem().geography().cluster(index);
+      Cluster cluster = ledger.problem().clusterIndex().cluster(index);
       Resources grown =
           item.workload()
               .sizeOn(cluster)

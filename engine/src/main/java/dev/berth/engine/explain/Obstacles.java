@@ -55,7 +55,7 @@ public final class Obstacles {
 
   /** The verdicts that keep it off the cluster, or from having that many units there. */
   List<Obstacle> policy(int index, int units) {
-    Cluster cluster = problem.geography().cluster(index);
+    Cluster cluster = problem.clusterIndex().cluster(index);
     boolean resident = item.current().has(index);
     List<Obstacle> found = new ArrayList<>();
     for (Verdict verdict : verdicts) {
@@ -130,7 +130,7 @@ public final class Obstacles {
             .orElse("a member");
     Reason reason = group.verdict().reason();
     return firm(
-        problem.geography().cluster(cluster),
+        problem.clusterIndex().cluster(cluster),
         reason,
         reason.text()
             + " "
@@ -144,7 +144,7 @@ public final class Obstacles {
   /** Each resource, limit or node size that keeps that many units off the cluster. */
   List<Obstacle> room(int cluster, int units) {
     List<Obstacle> found = new ArrayList<>();
-    String name = problem.geography().cluster(cluster).name();
+    String name = problem.clusterIndex().cluster(cluster).name();
     Reason capacity = supply.capacityReason(cluster);
     for (int resource : item.resources()) {
       long needed = item.amountOn(cluster, resource, units);
@@ -255,7 +255,7 @@ public final class Obstacles {
 
   private void boundBreaches(Layout layout, List<Obstacle> found) {
     for (Verdict.Bound bound : verdicts(Verdict.Bound.class)) {
-      int units = layout.unitsOn(problem.geography().indexOf(bound.cluster().name()));
+      int units = layout.unitsOn(problem.clusterIndex().indexOf(bound.cluster().name()));
       if (units < bound.floor()) {
         found.add(
             firm(
@@ -306,7 +306,7 @@ public final class Obstacles {
     Map<String, Long> totals = new TreeMap<>();
     for (int i = 0; i < layout.size(); i++) {
       String domain =
-          topology.domainsOf(problem.geography().cluster(layout.clusters()[i])).stream()
+          topology.domainsOf(problem.clusterIndex().cluster(layout.clusters()[i])).stream()
               .findFirst()
               .orElse("unset");
       totals.merge(domain, (long) layout.units()[i], Long::sum);

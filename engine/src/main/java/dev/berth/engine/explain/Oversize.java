@@ -51,7 +51,7 @@ final class Oversize {
             + "; the largest eligible cluster has "
             + words.quantity(scarce, supply.size(supply.row(first, scarce)))
             + " in all ("
-            + ledger.problem().geography().cluster(first)
+            + ledger.problem().clusterIndex().cluster(first)
             + ")"
             + (largest.size() == 1
                 ? ""

@@ -1,7 +1,7 @@
 package dev.berth.engine.explain;
 
-import dev.berth.engine.layout.Aim;
 import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.problem.Item;
@@ -50,7 +50,7 @@ final class Remedies {
     for (Reason reason : reasons()) {
       String exemption = Exemptions.from(reason);
       Item freed = without(Set.of(reason.rule()));
-      Layout layout = exemption == null ? null : finder.natural(freed, Aim.THOROUGH);
+      Layout layout = exemption == null ? null : finder.natural(freed, LayoutRequest.THOROUGH);
       if (layout != null) {
         remedies.add(
             exemption + ", and it goes to " + Obstacles.listed(problem.sharesOf(freed, layout)));
@@ -63,7 +63,7 @@ final class Remedies {
    * A set of rules that leaves no layout in an empty, boundless fleet, and from which none can go.
    */
   List<List<String>> conflicts() {
-    if (problem.geography().size() == 0 || possible(Set.of())) {
+    if (problem.clusterIndex().size() == 0 || possible(Set.of())) {
       return List.of();
     }
     Set<String> dropped = new HashSet<>();
@@ -82,8 +82,12 @@ final class Remedies {
   private boolean possible(Set<String> dropped) {
     return finder.find(
             without(dropped),
-            new Aim(
-                cluster -> Integer.MAX_VALUE, cluster -> 0, true, Aim.Check.GROUPS, Aim.THOROUGH),
+            new LayoutRequest(
+                cluster -> Integer.MAX_VALUE,
+                cluster -> 0,
+                true,
+                LayoutRequest.Check.GROUPS,
+                LayoutRequest.THOROUGH),
             0)
         != null;
   }
@@ -125,7 +129,8 @@ final class Remedies {
           item.workload().toBuilder()
               .needs(new Needs(middle, needs.requirements(), needs.components()))
               .build();
-      if (finder.natural(problem.variant(item, smaller, verdicts, reason -> true), Aim.THOROUGH)
+      if (finder.natural(
+              problem.variant(item, smaller, verdicts, reason -> true), LayoutRequest.THOROUGH)
           != null) {
         best = middle;
         low = middle + 1;

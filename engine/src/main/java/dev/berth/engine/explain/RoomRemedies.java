@@ -1,7 +1,7 @@
 package dev.berth.engine.explain;
 
-import dev.berth.engine.layout.Aim;
 import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -42,7 +42,7 @@ final class RoomRemedies {
    */
   List<String> remedies() {
     List<Layout> layouts = new ArrayList<>();
-    for (int index = 0; index < problem.geography().size(); index++) {
+    for (int index = 0; index < problem.clusterIndex().size(); index++) {
       int boundless = index;
       IntToLongFunction room =
           cluster ->
@@ -53,24 +53,24 @@ final class RoomRemedies {
       layouts.add(
           finder.find(
               item,
-              new Aim(
+              new LayoutRequest(
                   room,
                   cluster -> cluster == boundless ? 1 : 0,
                   false,
-                  Aim.Check.GROUPS,
-                  Aim.QUICK),
+                  LayoutRequest.Check.GROUPS,
+                  LayoutRequest.QUICK),
               0));
     }
     if (layouts.stream().allMatch(Objects::isNull)) {
       layouts.add(
           finder.find(
               item,
-              new Aim(
+              new LayoutRequest(
                   cluster -> Integer.MAX_VALUE,
                   cluster -> -(double) ledger.totalsRoom(item, cluster, true),
                   false,
-                  Aim.Check.GROUPS,
-                  Aim.THOROUGH),
+                  LayoutRequest.Check.GROUPS,
+                  LayoutRequest.THOROUGH),
               0));
     }
 
@@ -135,7 +135,7 @@ final class RoomRemedies {
     boolean enlarges = false;
     for (int i = 0; i < layout.size() && !item.profile().waived(); i++) {
       int cluster = layout.clusters()[i];
-      String name = problem.geography().cluster(cluster).name();
+      String name = problem.clusterIndex().cluster(cluster).name();
       StringJoiner freed = new StringJoiner(", ", "free ", " on " + name).setEmptyValue("");
       StringJoiner added = new StringJoiner(", ", "add ", " to " + name).setEmptyValue("");
       for (int resource : item.resources()) {
@@ -158,7 +158,7 @@ final class RoomRemedies {
       if (seatless > 0) {
         text.add(
             "make room on "
-                + problem.geography().cluster(cluster)
+                + problem.clusterIndex().cluster(cluster)
                 + "'s nodes for "
                 + (item.workload().needs().wholeSet()
                     ? "its components"

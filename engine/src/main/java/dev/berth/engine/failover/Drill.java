@@ -35,24 +35,25 @@ public final class Drill {
                 return progress.stopRequested();
               }
             });
-    Standing standing = new Standing(fleet, book);
+    FleetBeforeEviction baseline = new FleetBeforeEviction(fleet, book);
     progress.improved(0, losses.size());
     // Once the fleet is proved to fail the drill, no search can change the verdict.
     boolean hasty =
         losses.size() > FEW_LOSSES
-            && losses.stream().anyMatch(loss -> new Rehearsal(standing, loss, quiet).overloads());
-    try (Crew crew = new Crew(progress)) {
-      List<Aftermath> aftermaths =
-          crew.each(
+            && losses.stream()
+                .anyMatch(loss -> new LossSimulation(baseline, loss, quiet).overloads());
+    try (DrillExecutor executor = new DrillExecutor(progress)) {
+      List<LossOutcome> lossOutcomes =
+          executor.each(
               losses,
-              loss -> new Rehearsal(standing, loss, quiet).aftermath(hasty),
+              loss -> new LossSimulation(baseline, loss, quiet).lossOutcome(hasty),
               done -> progress.improved(done, losses.size()));
-      boolean crowded = aftermaths.stream().anyMatch(each -> !each.crowdedOut().isEmpty());
+      boolean crowded = lossOutcomes.stream().anyMatch(each -> !each.crowdedOut().isEmpty());
       List<String> warnings = new ArrayList<>(warnings(fleet));
       warnings.addAll(Prerequisites.ofDrill(fleet, book.now()));
       QuotaAdvice advice =
           adviseQuotas && crowded && !progress.stopRequested()
-              ? QuotaSearch.run(standing, aftermaths, crew, quiet)
+              ? QuotaSearch.run(baseline, lossOutcomes, executor, quiet)
               : null;
       if (adviseQuotas && crowded && advice == null && !progress.stopRequested()) {
         warnings.add(
@@ -61,10 +62,10 @@ public final class Drill {
       Ending ending =
           progress.stopRequested()
               ? Ending.INTERRUPTED
-              : aftermaths.stream().anyMatch(each -> each.ending() == Ending.TIME_LIMIT)
+              : lossOutcomes.stream().anyMatch(each -> each.ending() == Ending.TIME_LIMIT)
                   ? Ending.TIME_LIMIT
                   : Ending.COMPLETE;
-      return new DrillReport(losses.size(), aftermaths, advice, warnings, ending);
+      return new DrillReport(losses.size(), lossOutcomes, advice, warnings, ending);
     }
   }
 

@@ -9,23 +9,23 @@ import org.jspecify.annotations.Nullable;
  * The result of a drill.
  *
  * @param losses how many were asked for
- * @param aftermaths one for each loss in the order asked for; fewer if the drill was stopped
+ * @param lossOutcomes one for each loss in the order asked for; fewer if the drill was stopped
  * @param advice null if none was asked for or needed, or if the drill was stopped
  */
 public record DrillReport(
     int losses,
-    List<Aftermath> aftermaths,
+    List<LossOutcome> lossOutcomes,
     @Nullable QuotaAdvice advice,
     List<String> warnings,
     Ending ending) {
   public DrillReport {
-    aftermaths = List.copyOf(aftermaths);
+    lossOutcomes = List.copyOf(lossOutcomes);
     warnings = List.copyOf(warnings);
   }
 
   /** How many losses strand nothing. */
   public int survived() {
-    return (int) aftermaths.stream().filter(each -> each.stranded().isEmpty()).count();
+    return (int) lossOutcomes.stream().filter(each -> each.stranded().isEmpty()).count();
   }
 
   /** Whether every loss was tried, and none strands anything. */
@@ -37,7 +37,7 @@ public record DrillReport(
   public DrillReport warning(List<String> earlier) {
     return new DrillReport(
         losses,
-        aftermaths,
+        lossOutcomes,
         advice,
         Stream.concat(earlier.stream(), warnings.stream()).toList(),
         ending);

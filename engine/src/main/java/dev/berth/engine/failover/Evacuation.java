@@ -41,23 +41,24 @@ final class Evacuation {
   /** A search over more leavers than this takes seconds, and is repeated sparingly. */
   private static final int MANY_LEAVERS = 50;
 
-  private final Standing standing;
+  private final FleetBeforeEviction baseline;
   private final Set<String> lost;
   private final PlanOptions options;
-  private final SortedMap<WorkloadId, Leaver> leaving = new TreeMap<>();
+  private final SortedMap<WorkloadId, EvictedWorkload> leaving = new TreeMap<>();
   private final SortedMap<WorkloadId, Displaced> stranded = new TreeMap<>();
   private final Set<WorkloadId> staying = new HashSet<>();
-  private final Deque<List<Leaver>> givenUp = new ArrayDeque<>();
+  private final Deque<List<EvictedWorkload>> givenUp = new ArrayDeque<>();
   private Ending ending = Ending.COMPLETE;
 
   /**
    * @param leavers those that go, with the evictions that they need
    * @param plan covers the whole fleet unless clusters are lost
    */
-  record Result(List<Displaced> displaced, List<Leaver> leavers, Plan plan, Ending ending) {}
+  record Result(
+      List<Displaced> displaced, List<EvictedWorkload> leavers, Plan plan, Ending ending) {}
 
-  private Evacuation(Standing standing, Set<String> lost, PlanOptions options) {
-    this.standing = standing;
+  private Evacuation(FleetBeforeEviction baseline, Set<String> lost, PlanOptions options) {
+    this.baseline = baseline;
     this.lost = lost;
     this.options = options;
   }
@@ -66,19 +67,22 @@ final class Evacuation {
    * @param lost clusters that are gone, so that the stranded cannot stay either
    */
   static Result run(
-      Standing standing, List<Leaver> leavers, Set<String> lost, PlanOptions options) {
-    Evacuation evacuation = new Evacuation(standing, lost, options);
+      FleetBeforeEviction baseline,
+      List<EvictedWorkload> leavers,
+      Set<String> lost,
+      PlanOptions options) {
+    Evacuation evacuation = new Evacuation(baseline, lost, options);
     leavers.forEach(leaver -> evacuation.leaving.put(leaver.id(), leaver));
     evacuation.admit();
     return evacuation.result(evacuation.retry(evacuation.settle()));
   }
 
-  /** Reads each leaver's state, and strands the parties of those that may not go. */
+  /** Reads each leaver's state, and strands the components of those that may not go. */
   private void admit() {
     Map<WorkloadId, Decision> refusals = new HashMap<>();
-    for (Leaver leaver : List.copyOf(leaving.values())) {
+    for (EvictedWorkload leaver : List.copyOf(leaving.values())) {
       Decision.Builder refusal = Decision.builder(leaver.workload(), Status.PENDING);
-      Reason anchor = standing.anchor(leaver.workload(), leaver.evictions());
+      Reason anchor = baseline.anchor(leaver.workload(), leaver.evictions());
       if (anchor != null) {
         refusals.put(
             leaver.id(),
@@ -94,7 +98,8 @@ final class Evacuation {
         for (Eviction eviction : leaver.evictions()) {
           captured.add(StatePreservation.capture(eviction));
         }
-        leaving.put(leaver.id(), new Leaver(leaver.workload(), captured, leaver.following()));
+        leaving.put(
+            leaver.id(), new EvictedWorkload(leaver.workload(), captured, leaver.following()));
       } catch (CarriedState.UnreadableException unreadable) {
         refusals.put(
             leaver.id(),
@@ -105,15 +110,17 @@ final class Evacuation {
       }
     }
     if (!refusals.isEmpty()) {
-      parties().forEach(party -> strand(party, workload -> refusals.get(workload.id())));
+      components().forEach(component -> strand(component, workload -> refusals.get(workload.id())));
     }
   }
 
-  private Attempt settle() {
+  private EvacuationAttempt settle() {
     while (true) {
-      Attempt attempt = attempt(leaving.values(), options);
+      EvacuationAttempt attempt = attempt(leaving.values(), options);
       List<List<Workload>> failed =
-          parties().stream().filter(party -> party.stream().anyMatch(attempt::failed)).toList();
+          components().stream()
+              .filter(component -> component.stream().anyMatch(attempt::failed))
+              .toList();
       if (failed.isEmpty()) {
         return attempt;
       }
@@ -123,11 +130,13 @@ final class Evacuation {
       Function<Workload, @Nullable Decision> failure =
           workload -> attempt.failed(workload) ? attempt.decision(workload) : null;
       List<List<Workload>> torn =
-          failed.stream().filter(party -> !party.stream().allMatch(attempt::failed)).toList();
+          failed.stream()
+              .filter(component -> !component.stream().allMatch(attempt::failed))
+              .toList();
       if (!torn.isEmpty()) {
-        for (List<Workload> party : toGiveUp(torn, failed)) {
-          givenUp.push(party.stream().map(this::leaver).toList());
-          strand(party, failure);
+        for (List<Workload> component : toGiveUp(torn, failed)) {
+          givenUp.push(component.stream().map(this::leaver).toList());
+          strand(component, failure);
         }
         continue;
       }
@@ -135,7 +144,7 @@ final class Evacuation {
       boolean stands =
           !lost.isEmpty()
               && failed.stream().flatMap(List::stream).noneMatch(each -> leaver(each).following());
-      failed.forEach(party -> strand(party, failure));
+      failed.forEach(component -> strand(component, failure));
       if (stands) {
         return attempt;
       }
@@ -144,16 +153,16 @@ final class Evacuation {
 
   /** The last first. The room of one half-placed group may be all that another lacks. */
   private List<List<Workload>> toGiveUp(List<List<Workload>> torn, List<List<Workload>> failed) {
-    List<List<Workload>> parties = new ArrayList<>();
+    List<List<Workload>> components = new ArrayList<>();
     if (costly() && !givenUp.isEmpty()) {
       // Otherwise each search would half place some more of those that were left out.
-      failed.stream().filter(party -> party.size() > 1).forEach(parties::add);
+      failed.stream().filter(component -> component.size() > 1).forEach(components::add);
     } else {
       int spared = torn.size() > FEW_GROUPS ? torn.size() / 2 : torn.size() - 1;
-      parties.addAll(torn.subList(spared, torn.size()));
+      components.addAll(torn.subList(spared, torn.size()));
     }
-    Collections.reverse(parties);
-    return parties;
+    Collections.reverse(components);
+    return components;
   }
 
   private boolean costly() {
@@ -161,16 +170,17 @@ final class Evacuation {
   }
 
   /** A group may have been given up for another that could not go either. */
-  private Attempt retry(Attempt settled) {
-    Attempt best = settled;
+  private EvacuationAttempt retry(EvacuationAttempt settled) {
+    EvacuationAttempt best = settled;
     PlanOptions effort = costly() ? options.withSolver(SolverChoice.named("fast")) : options;
-    for (List<Leaver> party : givenUp.stream().skip(1).limit(FEW_GROUPS).toList()) {
-      List<Leaver> all = Stream.concat(leaving.values().stream(), party.stream()).toList();
-      Attempt attempt = attempt(all, effort);
-      if (all.stream().map(Leaver::workload).noneMatch(attempt::failed)) {
+    for (List<EvictedWorkload> component : givenUp.stream().skip(1).limit(FEW_GROUPS).toList()) {
+      List<EvictedWorkload> all =
+          Stream.concat(leaving.values().stream(), component.stream()).toList();
+      EvacuationAttempt attempt = attempt(all, effort);
+      if (all.stream().map(EvictedWorkload::workload).noneMatch(attempt::failed)) {
         best = attempt;
-        party.forEach(leaver -> leaving.put(leaver.id(), leaver));
-        party.forEach(leaver -> stranded.remove(leaver.id()));
+        component.forEach(leaver -> leaving.put(leaver.id(), leaver));
+        component.forEach(leaver -> stranded.remove(leaver.id()));
       }
     }
     return best;
@@ -181,13 +191,13 @@ final class Evacuation {
     boolean any = false;
     Set<List<Object>> done = new HashSet<>();
     for (Workload member : failed.stream().flatMap(List::stream).toList()) {
-      for (Verdict.Member tie : standing.ties(member)) {
+      for (Verdict.Member tie : baseline.ties(member)) {
         Set<String> domains =
             leaver(member).left().stream()
-                .flatMap(name -> standing.domains(tie.topology(), name).stream())
+                .flatMap(name -> baseline.domains(tie.topology(), name).stream())
                 .collect(Collectors.toSet());
         if (done.add(List.of(tie.group(), tie.topology(), domains))) {
-          for (Workload peer : standing.members(tie)) {
+          for (Workload peer : baseline.members(tie)) {
             any |=
                 !stranded.containsKey(peer.id())
                     && !staying.contains(peer.id())
@@ -204,10 +214,10 @@ final class Evacuation {
 
   private boolean bringAlong(
       Workload peer, Workload member, Verdict.Member tie, Set<String> domains) {
-    Leaver known = leaving.getOrDefault(peer.id(), new Leaver(peer, List.of()));
+    EvictedWorkload known = leaving.getOrDefault(peer.id(), new EvictedWorkload(peer, List.of()));
     List<Eviction> evictions = new ArrayList<>(known.evictions());
     for (Share share : known.evicted().clusters()) {
-      if (!Collections.disjoint(domains, standing.domains(tie.topology(), share.cluster()))) {
+      if (!Collections.disjoint(domains, baseline.domains(tie.topology(), share.cluster()))) {
         evictions.add(
             new Eviction(
                 peer,
@@ -222,35 +232,37 @@ final class Evacuation {
     if (evictions.size() == known.evictions().size()) {
       return false;
     }
-    leaving.put(peer.id(), new Leaver(peer, evictions, known.following()));
+    leaving.put(peer.id(), new EvictedWorkload(peer, evictions, known.following()));
     return true;
   }
 
   /** Members that all still run somewhere each wait for the others to add a cluster. One leads. */
   private boolean letGroupsFollow(List<List<Workload>> failed) {
     boolean any = false;
-    for (List<Workload> party : failed) {
-      List<Leaver> running =
-          party.stream().map(this::leaver).filter(each -> each.planned().running()).toList();
-      for (Leaver follower : running.stream().skip(1).toList()) {
-        leaving.put(follower.id(), new Leaver(follower.workload(), follower.evictions(), true));
+    for (List<Workload> component : failed) {
+      List<EvictedWorkload> running =
+          component.stream().map(this::leaver).filter(each -> each.planned().running()).toList();
+      for (EvictedWorkload follower : running.stream().skip(1).toList()) {
+        leaving.put(
+            follower.id(), new EvictedWorkload(follower.workload(), follower.evictions(), true));
         any = true;
       }
     }
     return any;
   }
 
-  /** Gives the party up if any member has a failure. */
-  private void strand(List<Workload> party, Function<Workload, @Nullable Decision> failures) {
-    Decision first = party.stream().map(failures).filter(Objects::nonNull).findFirst().orElse(null);
+  /** Gives the component up if any member has a failure. */
+  private void strand(List<Workload> component, Function<Workload, @Nullable Decision> failures) {
+    Decision first =
+        component.stream().map(failures).filter(Objects::nonNull).findFirst().orElse(null);
     if (first == null) {
       return;
     }
-    for (Workload member : party) {
+    for (Workload member : component) {
       Decision own = failures.apply(member);
       Decision decision =
           Decision.builder(member, Status.PENDING)
-              .priority(standing.priority(member))
+              .priority(baseline.priority(member))
               .rule((own == null ? first : own).rule())
               .cause(own == null ? "its group cannot move whole" : own.cause())
               .reason(
@@ -271,27 +283,27 @@ final class Evacuation {
     }
   }
 
-  private Attempt attempt(Collection<Leaver> leavers, PlanOptions effort) {
-    Attempt attempt = Attempt.of(standing, leavers, lost, effort);
+  private EvacuationAttempt attempt(Collection<EvictedWorkload> leavers, PlanOptions effort) {
+    EvacuationAttempt attempt = EvacuationAttempt.of(baseline, leavers, lost, effort);
     ending = ending == Ending.COMPLETE ? attempt.plan().ending() : ending;
     return attempt;
   }
 
-  private List<List<Workload>> parties() {
-    return standing.parties(leaving.values().stream().map(Leaver::workload).toList());
+  private List<List<Workload>> components() {
+    return baseline.components(leaving.values().stream().map(EvictedWorkload::workload).toList());
   }
 
-  private Leaver leaver(Workload workload) {
+  private EvictedWorkload leaver(Workload workload) {
     return Objects.requireNonNull(leaving.get(workload.id()));
   }
 
-  private Result result(Attempt attempt) {
+  private Result result(EvacuationAttempt attempt) {
     SortedMap<WorkloadId, Displaced> all = new TreeMap<>(stranded);
     Set<String> cutOff = new HashSet<>(lost);
-    standing.fleet().clusters().stream()
+    baseline.fleet().clusters().stream()
         .filter(CarriedState::holdsUp)
         .forEach(cluster -> cutOff.add(cluster.name()));
-    for (Leaver leaver : leaving.values()) {
+    for (EvictedWorkload leaver : leaving.values()) {
       Decision found = attempt.decision(leaver.workload());
       Decision decision = found.toBuilder().workload(leaver.workload()).build();
       if (decision.changed()) {
@@ -303,7 +315,7 @@ final class Evacuation {
         List.copyOf(all.values()), List.copyOf(leaving.values()), attempt.plan(), ending);
   }
 
-  private Displaced moved(Leaver leaver, Decision decision, Set<String> cutOff) {
+  private Displaced moved(EvictedWorkload leaver, Decision decision, Set<String> cutOff) {
     List<Eviction> evictions = leaver.evictions();
     List<String> warnings = new ArrayList<>(decision.consequences());
     if (!lost.isEmpty() && Prerequisites.toleratesAll(leaver.workload())) {

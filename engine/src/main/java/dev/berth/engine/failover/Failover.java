@@ -54,9 +54,9 @@ public final class Failover {
       Fleet given, Function<Fleet, Rulings> rules, Situation situation, PlanOptions options) {
     requireVerified(options);
     Fleet fleet = situation.tainted(given);
-    Standing standing = new Standing(fleet, rules);
-    Timetable timetable = new Timetable(standing, situation);
-    Evacuation.Result result = Evacuation.run(standing, timetable.leavers(), Set.of(), options);
+    FleetBeforeEviction fleetBefore = new FleetBeforeEviction(fleet, rules);
+    EvictionSchedule schedule = new EvictionSchedule(fleetBefore, situation);
+    Evacuation.Result result = Evacuation.run(fleetBefore, schedule.leavers(), Set.of(), options);
     Map<WorkloadId, Displaced> displaced = new TreeMap<>();
     result.displaced().forEach(each -> displaced.put(each.workload().id(), each));
     List<Decision> decisions = new ArrayList<>();
@@ -69,8 +69,8 @@ public final class Failover {
               : Scope.released(
                   result.plan().decisions().get(i).toBuilder().workload(workload).build()));
     }
-    List<Wave> waves = waves(standing, result, displaced);
-    Services services = followPods(standing, result, decisions);
+    List<Wave> waves = waves(fleetBefore, result, displaced);
+    Services services = followPods(fleetBefore, result, decisions);
     services
         .followers()
         .forEach(
@@ -94,21 +94,22 @@ public final class Failover {
     return new FailoverPlan(
         situation.now(),
         List.copyOf(displaced.values()),
-        timetable.upcoming(),
+        schedule.upcoming(),
         new Operation(
             plan, ServiceMoves.among(waves, services.followers()), taintNotes(given, fleet)));
   }
 
   /** A Service is judged as its own evictions leave it, so that it does not go back. */
   private static Services followPods(
-      Standing standing, Evacuation.Result result, List<Decision> decisions) {
+      FleetBeforeEviction fleetBefore, Evacuation.Result result, List<Decision> decisions) {
     Map<WorkloadId, Workload> evicted = new HashMap<>();
     result.leavers().stream()
         .filter(leaver -> !leaver.workload().template().podSelector().isEmpty())
         .forEach(leaver -> evicted.put(leaver.id(), leaver.evicted()));
-    Fleet fleet = Attempt.replaced(standing.fleet(), standing.fleet().clusters(), evicted);
+    Fleet fleet =
+        EvacuationAttempt.replaced(fleetBefore.fleet(), fleetBefore.fleet().clusters(), evicted);
     return new Services(
-        fleet, evicted.isEmpty() ? standing.rulings() : standing.evaluate(fleet), decisions);
+        fleet, evicted.isEmpty() ? fleetBefore.rulings() : fleetBefore.evaluate(fleet), decisions);
   }
 
   private static @Nullable Displaced displaced(Decision service, @Nullable Displaced known) {
@@ -126,10 +127,13 @@ public final class Failover {
 
   /** The order of the moves once the evictions are written, each told from where it runs today. */
   private static List<Wave> waves(
-      Standing standing, Evacuation.Result result, Map<WorkloadId, Displaced> displaced) {
+      FleetBeforeEviction fleetBefore,
+      Evacuation.Result result,
+      Map<WorkloadId, Displaced> displaced) {
     Map<WorkloadId, Workload> evicted = new HashMap<>();
     result.leavers().forEach(leaver -> evicted.put(leaver.id(), leaver.evicted()));
-    Fleet fleet = Attempt.replaced(standing.fleet(), standing.fleet().clusters(), evicted);
+    Fleet fleet =
+        EvacuationAttempt.replaced(fleetBefore.fleet(), fleetBefore.fleet().clusters(), evicted);
     List<Decision> decisions =
         result.plan().decisions().stream()
             .map(
@@ -138,7 +142,7 @@ public final class Failover {
                         .workload(evicted.getOrDefault(each.workload().id(), each.workload()))
                         .build())
             .toList();
-    Rulings rulings = Attempt.scoped(fleet, standing.evaluate(fleet), evicted);
+    Rulings rulings = EvacuationAttempt.scoped(fleet, fleetBefore.evaluate(fleet), evicted);
     List<Wave> ordered =
         Rebalancer.inWaves(fleet, rulings, result.plan().toBuilder().decisions(decisions).build())
             .waves();
@@ -152,7 +156,7 @@ public final class Failover {
     List<Move> moves =
         result.displaced().stream()
             .filter(each -> !each.stranded() && !listed.contains(each.workload().id()))
-            .map(each -> move(each, false, standing.rulings()))
+            .map(each -> move(each, false, fleetBefore.rulings()))
             .collect(Collectors.toCollection(ArrayList::new));
     List<Wave> waves = new ArrayList<>();
     for (Wave wave : ordered) {
@@ -163,7 +167,7 @@ public final class Failover {
                       move(
                           Objects.requireNonNull(displaced.get(move.workload())),
                           move.dip(),
-                          standing.rulings())));
+                          fleetBefore.rulings())));
       waves.add(new Wave(moves));
       moves.clear();
     }

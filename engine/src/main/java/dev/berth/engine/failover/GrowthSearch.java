@@ -1,7 +1,7 @@
 package dev.berth.engine.failover;
 
-import dev.berth.engine.layout.Aim;
 import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
@@ -36,7 +36,7 @@ final class GrowthSearch {
   private final Problem problem;
   private final Ledger ledger;
   private final LayoutFinder finder;
-  private final Enlargement growth;
+  private final HeadroomUse growth;
 
   /** The largest first. */
   private final List<Item> items;
@@ -46,7 +46,7 @@ final class GrowthSearch {
     this.problem = problem;
     ledger = new Ledger(problem);
     finder = new LayoutFinder(ledger);
-    growth = new Enlargement(ledger, ample);
+    growth = new HeadroomUse(ledger, ample);
     Map<WorkloadId, Decision> moved = moved(unhindered);
     items =
         problem.movable().stream()
@@ -114,7 +114,7 @@ final class GrowthSearch {
       Item first = some.get(0);
       boolean all =
           (random.nextBoolean()
-                  || land(first, growing(first, random.nextInt(problem.geography().size()))))
+                  || land(first, growing(first, random.nextInt(problem.clusterIndex().size()))))
               && some.stream().filter(ledger::lifted).allMatch(item -> land(item, cheapest(item)));
       if (all && size() <= size) {
         size = size();
@@ -138,7 +138,7 @@ final class GrowthSearch {
   }
 
   private IntStream clusters() {
-    return IntStream.range(0, problem.geography().size());
+    return IntStream.range(0, problem.clusterIndex().size());
   }
 
   private boolean land(Item item, @Nullable Layout layout) {
@@ -212,13 +212,13 @@ final class GrowthSearch {
   private @Nullable Layout find(Item item, IntToLongFunction room, IntToDoubleFunction cost) {
     return finder.find(
         item,
-        new Aim(
+        new LayoutRequest(
             cluster -> Math.min(room.applyAsLong(cluster), ledger.room(item, cluster, true)),
             cost,
             false,
             true,
-            Aim.Check.LEDGER,
-            Aim.QUICK),
+            LayoutRequest.Check.LEDGER,
+            LayoutRequest.QUICK),
         0);
   }
 }

@@ -36,21 +36,21 @@ import java.util.stream.Stream;
 
 /** Plans what lands on new clusters, in the order that the workloads declare. */
 public final class Onboarding {
-  private final Standing standing;
+  private final FleetBeforeEviction baseline;
   private final List<String> clusters;
   private final List<Cluster> joining;
   private final RolloutOrder order;
   private final Set<WorkloadId> held = new HashSet<>();
   private final NavigableMap<WorkloadId, String> leftOut = new TreeMap<>();
 
-  private Onboarding(Standing standing, List<String> clusters) {
-    this.standing = standing;
+  private Onboarding(FleetBeforeEviction baseline, List<String> clusters) {
+    this.baseline = baseline;
     this.clusters = clusters;
     joining =
-        standing.fleet().clusters().stream()
+        baseline.fleet().clusters().stream()
             .filter(each -> clusters.contains(each.name()))
             .toList();
-    order = new RolloutOrder(standing.fleet(), standing.rulings());
+    order = new RolloutOrder(baseline.fleet(), baseline.rulings());
   }
 
   /**
@@ -66,14 +66,14 @@ public final class Onboarding {
         throw new BadOperationException("the fleet has no cluster \"" + name + "\"");
       }
     }
-    return new Onboarding(new Standing(fleet, book), clusters).run(options);
+    return new Onboarding(new FleetBeforeEviction(fleet, book), clusters).run(options);
   }
 
   private OnboardingPlan run(PlanOptions options) {
-    OnboardingApis apis = new OnboardingApis(standing.fleet(), clusters, order);
+    OnboardingApis apis = new OnboardingApis(baseline.fleet(), clusters, order);
     while (true) {
       Fleet fleet = apis.fleet();
-      Rulings rulings = standing.evaluate(fleet);
+      Rulings rulings = baseline.evaluate(fleet);
       Scope.holdOthers(fleet, rulings, workload -> !held.contains(workload.id()));
       Plan plan = Planner.plan(fleet, rulings, options);
       if (apis.retract(plan)) {
@@ -126,7 +126,7 @@ public final class Onboarding {
    */
   private Optional<String> obstacle(Decision decision, List<Verdict> verdicts) {
     Workload workload = decision.workload();
-    if (!Standing.fansOut(workload, verdicts)) {
+    if (!FleetBeforeEviction.fansOut(workload, verdicts)) {
       return Optional.empty();
     }
     List<Verdict> ofItsTerm =
@@ -137,7 +137,7 @@ public final class Onboarding {
                         || decision.term().isEmpty()
                         || term.name().equals(decision.term()))
             .toList();
-    Reason anchor = standing.anchor(workload);
+    Reason anchor = baseline.anchor(workload);
     return joining.stream()
         .filter(cluster -> !workload.runsOn(cluster) && Selection.selects(ofItsTerm, cluster))
         .flatMap(
@@ -157,13 +157,13 @@ public final class Onboarding {
   }
 
   private boolean meantForNew(Workload workload) {
-    List<Verdict> verdicts = standing.rulings().binding(workload);
+    List<Verdict> verdicts = baseline.rulings().binding(workload);
     return joining.stream().anyMatch(cluster -> Selection.selects(verdicts, cluster));
   }
 
   private void holdThoseThatWaitInVain() {
     Set<WorkloadId> meant =
-        standing.fleet().workloads().stream()
+        baseline.fleet().workloads().stream()
             .filter(each -> !order.after(each.id()).isEmpty() && meantForNew(each))
             .map(Workload::id)
             .collect(Collectors.toSet());
@@ -269,14 +269,14 @@ public final class Onboarding {
     Map<WorkloadId, Integer> depths = new TreeMap<>();
     List<Workload> landing =
         plan.decisions().stream().filter(Decision::changed).map(Decision::workload).toList();
-    for (List<Workload> party : standing.parties(landing)) {
+    for (List<Workload> component : baseline.components(landing)) {
       int depth =
-          party.stream()
+          component.stream()
               .mapToInt(each -> order.depth(each.id()))
               .filter(each -> each < Integer.MAX_VALUE)
               .max()
               .orElse(Integer.MAX_VALUE);
-      party.forEach(member -> depths.put(member.id(), depth));
+      component.forEach(member -> depths.put(member.id(), depth));
     }
     depths.forEach(
         (id, depth) ->

@@ -31,36 +31,40 @@ final class QuotaSearch {
   /** The search tells apart this many amounts of work to stop. */
   private static final int STEPS = 100;
 
-  private final Standing standing;
+  private final FleetBeforeEviction baseline;
   private final PlanOptions options;
   private final Set<String> namespaces;
   private final List<Workload> expendable;
   private final int steps;
 
-  private QuotaSearch(Standing standing, List<Aftermath> aftermaths, PlanOptions options) {
-    this.standing = standing;
+  private QuotaSearch(
+      FleetBeforeEviction baseline, List<LossOutcome> lossOutcomes, PlanOptions options) {
+    this.baseline = baseline;
     this.options = options;
-    namespaces = rivals(standing, aftermaths);
+    namespaces = rivals(baseline, lossOutcomes);
     expendable = inOrderOfSacrifice();
     steps = Math.min(STEPS, expendable.size());
   }
 
   /** Null if no quota is enough, or if the search was stopped. */
   static @Nullable QuotaAdvice run(
-      Standing standing, List<Aftermath> aftermaths, Crew crew, PlanOptions options) {
-    QuotaSearch search = new QuotaSearch(standing, aftermaths, options);
-    List<Aftermath> worstFirst =
-        aftermaths.stream()
+      FleetBeforeEviction baseline,
+      List<LossOutcome> lossOutcomes,
+      DrillExecutor executor,
+      PlanOptions options) {
+    QuotaSearch search = new QuotaSearch(baseline, lossOutcomes, options);
+    List<LossOutcome> worstFirst =
+        lossOutcomes.stream()
             .sorted(Comparator.comparingInt(each -> -each.crowdedOut().size()))
             .toList();
-    List<Aftermath> failing = worstFirst;
+    List<LossOutcome> failing = worstFirst;
     int step = 0;
     while (!options.progress().stopRequested() && step < search.steps) {
       step = search.leastStep(failing.get(0), step);
-      Standing capped = search.capped(step);
-      failing = search.failing(capped, failing, crew);
+      FleetBeforeEviction capped = search.capped(step);
+      failing = search.failing(capped, failing, executor);
       if (failing.isEmpty() && step > 0) {
-        failing = search.failing(capped, worstFirst, crew);
+        failing = search.failing(capped, worstFirst, executor);
       }
       if (failing.isEmpty()) {
         return options.progress().stopRequested() ? null : search.advice(step);
@@ -70,24 +74,24 @@ final class QuotaSearch {
   }
 
   /** The namespaces that run something where a crowded-out workload is or could go. */
-  private static Set<String> rivals(Standing standing, List<Aftermath> aftermaths) {
+  private static Set<String> rivals(FleetBeforeEviction baseline, List<LossOutcome> lossOutcomes) {
     Set<WorkloadId> crowdedOut =
-        aftermaths.stream()
+        lossOutcomes.stream()
             .flatMap(each -> each.crowdedOut().stream())
             .map(each -> each.workload().id())
             .collect(Collectors.toSet());
-    Set<WorkloadId> peers = standing.peers(crowdedOut);
-    Problem problem = new Problem(standing.fleet(), standing.rulings());
+    Set<WorkloadId> peers = baseline.peers(crowdedOut);
+    Problem problem = new Problem(baseline.fleet(), baseline.rulings());
     Set<String> contested = new HashSet<>();
     for (Item item : problem.items()) {
       if (crowdedOut.contains(item.workload().id()) || peers.contains(item.workload().id())) {
         item.workload().clusters().forEach(share -> contested.add(share.cluster()));
         IntStream.range(0, item.profile().terms().size())
             .flatMap(term -> Arrays.stream(item.eligible(term)))
-            .forEach(cluster -> contested.add(problem.geography().cluster(cluster).name()));
+            .forEach(cluster -> contested.add(problem.clusterIndex().cluster(cluster).name()));
       }
     }
-    return standing.fleet().workloads().stream()
+    return baseline.fleet().workloads().stream()
         .filter(
             each ->
                 counts(each)
@@ -104,20 +108,20 @@ final class QuotaSearch {
   private List<Workload> inOrderOfSacrifice() {
     record Turn(Workload workload, int priority, double share) {}
     Map<List<Object>, List<Workload>> tiers = new LinkedHashMap<>();
-    standing.fleet().workloads().stream()
+    baseline.fleet().workloads().stream()
         .filter(each -> counts(each) && namespaces.contains(each.namespace()))
-        .sorted(standing.seniority().reversed())
+        .sorted(baseline.seniority().reversed())
         .forEach(
             each ->
                 tiers
                     .computeIfAbsent(
-                        List.of(each.namespace(), standing.priority(each)),
+                        List.of(each.namespace(), baseline.priority(each)),
                         first -> new ArrayList<>())
                     .add(each));
     List<Turn> turns = new ArrayList<>();
     for (List<Workload> tier : tiers.values()) {
       for (int i = 0; i < tier.size(); i++) {
-        turns.add(new Turn(tier.get(i), standing.priority(tier.get(i)), (i + 1.0) / tier.size()));
+        turns.add(new Turn(tier.get(i), baseline.priority(tier.get(i)), (i + 1.0) / tier.size()));
       }
     }
     return turns.stream()
@@ -127,12 +131,12 @@ final class QuotaSearch {
   }
 
   /** The first step after one that fails at which the loss is survived; else the last step. */
-  private int leastStep(Aftermath aftermath, int fails) {
+  private int leastStep(LossOutcome outcome, int fails) {
     int low = fails;
     int high = steps;
     while (high - low > 1 && !options.progress().stopRequested()) {
       int middle = (low + high) / 2;
-      if (survives(capped(middle), aftermath)) {
+      if (survives(capped(middle), outcome)) {
         high = middle;
       } else {
         low = middle;
@@ -141,24 +145,26 @@ final class QuotaSearch {
     return high;
   }
 
-  private List<Aftermath> failing(Standing capped, List<Aftermath> aftermaths, Crew crew) {
-    List<Boolean> survived = crew.each(aftermaths, each -> survives(capped, each), done -> {});
+  private List<LossOutcome> failing(
+      FleetBeforeEviction capped, List<LossOutcome> lossOutcomes, DrillExecutor executor) {
+    List<Boolean> survived =
+        executor.each(lossOutcomes, each -> survives(capped, each), done -> {});
     return IntStream.range(0, survived.size())
         .filter(i -> !survived.get(i))
-        .mapToObj(aftermaths::get)
+        .mapToObj(lossOutcomes::get)
         .toList();
   }
 
-  private boolean survives(Standing capped, Aftermath aftermath) {
-    return aftermath
+  private boolean survives(FleetBeforeEviction capped, LossOutcome outcome) {
+    return outcome
         .beyondRoom()
-        .containsAll(new Rehearsal(capped, aftermath.loss(), options).strandedAtMost());
+        .containsAll(new LossSimulation(capped, outcome.loss(), options).strandedAtMost());
   }
 
-  private Standing capped(int step) {
+  private FleetBeforeEviction capped(int step) {
     QuotaAdvice advice = advice(step);
     Set<WorkloadId> excess = new HashSet<>(advice.excess());
-    return standing.without(
+    return baseline.without(
         each -> excess.contains(each.id()),
         advice.caps().stream().map(QuotaAdvice.Cap::quota).toList());
   }

@@ -14,7 +14,11 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The capacity to add for a loss to strand nothing that more room would place. */
-record Shortfall(Standing standing, List<Leaver> leavers, Set<String> lost, PlanOptions options) {
+record Shortfall(
+    FleetBeforeEviction fleetBefore,
+    List<EvictedWorkload> leavers,
+    Set<String> lost,
+    PlanOptions options) {
   private static final int MOST_REPLAYS = 4;
 
   /**
@@ -30,20 +34,22 @@ record Shortfall(Standing standing, List<Leaver> leavers, Set<String> lost, Plan
     }
     Resources ample = ample();
     Map<String, Resources> everywhere = new HashMap<>();
-    standing.fleet().clusters().forEach(cluster -> everywhere.put(cluster.name(), ample));
-    Standing boundless = standing.enlarged(everywhere);
+    fleetBefore.fleet().clusters().forEach(cluster -> everywhere.put(cluster.name(), ample));
+    FleetBeforeEviction boundless = fleetBefore.enlarged(everywhere);
     Evacuation.Result unhindered = Evacuation.run(boundless, leavers, lost, options);
     if (strandedCount(unhindered) >= strandedCount(result)) {
       return Map.of();
     }
     GrowthSearch search =
         new GrowthSearch(
-            Attempt.posed(boundless, unhindered.leavers(), lost, Problem::new), ample, unhindered);
+            EvacuationAttempt.posed(boundless, unhindered.leavers(), lost, Problem::new),
+            ample,
+            unhindered);
     search.startFrom(result);
     search.improve(options.seed());
     for (int round = 0; replay && round < MOST_REPLAYS; round++) {
       Evacuation.Result again =
-          Evacuation.run(standing.enlarged(search.additions()), leavers, lost, options);
+          Evacuation.run(fleetBefore.enlarged(search.additions()), leavers, lost, options);
       if (strandedCount(again) <= strandedCount(unhindered)) {
         break;
       }
@@ -60,16 +66,16 @@ record Shortfall(Standing standing, List<Leaver> leavers, Set<String> lost, Plan
   /** Enough for one cluster to take all the leavers and their groups. */
   private Resources ample() {
     Set<WorkloadId> ids =
-        leavers.stream().map(Leaver::id).collect(Collectors.toCollection(HashSet::new));
-    ids.addAll(standing.peers(ids));
+        leavers.stream().map(EvictedWorkload::id).collect(Collectors.toCollection(HashSet::new));
+    ids.addAll(fleetBefore.peers(ids));
     Resources wanted =
-        standing.fleet().workloads().stream()
+        fleetBefore.fleet().workloads().stream()
             .filter(each -> ids.contains(each.id()))
             .map(each -> each.requests().times(each.needs().unitsOf(each.replicas())))
             .reduce(Resources.NONE, Resources::plus);
     // A cluster may be overfull, or keep room back, so the fleet's whole use and size come on top.
     Resources ample =
-        standing.fleet().clusters().stream()
+        fleetBefore.fleet().clusters().stream()
             .map(cluster -> cluster.used().plus(cluster.allocatable()))
             .reduce(wanted, Resources::plus);
     Map<String, Quantity> whole = new TreeMap<>();

@@ -45,7 +45,7 @@ public record WorkloadStatus(Decision decision, List<Copy> copies) {
   public static WorkloadStatus of(Fleet fleet, Rulings rulings, Plan plan, Workload workload) {
     Explanation explanation = Planner.explain(fleet, rulings, plan, workload.id());
     return new WorkloadStatus(
-        explanation.decision(), new Census(fleet, rulings, explanation).copies());
+        explanation.decision(), new CopyStates(fleet, rulings, explanation).copies());
   }
 
   public int count(State state) {

@@ -1,8 +1,8 @@
 package dev.berth.engine.follow;
 
 import dev.berth.engine.explain.Decisions;
-import dev.berth.engine.layout.Aim;
 import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Share;
@@ -137,7 +137,8 @@ public final class Services {
     LayoutFinder finder = new LayoutFinder(ledger);
     for (Item item : problem.movable()) {
       Layout before = ledger.lift(item);
-      ledger.land(item, Objects.requireNonNullElse(finder.natural(item, Aim.THOROUGH), before));
+      ledger.land(
+          item, Objects.requireNonNullElse(finder.natural(item, LayoutRequest.THOROUGH), before));
     }
     List<Decision> found = new Decisions(ledger).ofPlan(item -> null);
     List<Proposal> proposals = new ArrayList<>();

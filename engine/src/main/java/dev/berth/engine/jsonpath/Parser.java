@@ -27,7 +27,7 @@ final class Parser {
     this.text = text;
   }
 
-  List<Piece> template() throws JsonPathException {
+  List<TemplatePart> template() throws JsonPathException {
     if (text.length() > LONGEST) {
       throw new JsonPathException("it is longer than " + LONGEST + " characters");
     }
@@ -35,25 +35,26 @@ final class Parser {
   }
 
   /** Up to the end of the text or, within a range, to its {@code {end}}. */
-  private List<Piece> pieces(int depth) throws JsonPathException {
+  private List<TemplatePart> pieces(int depth) throws JsonPathException {
     if (depth > DEEPEST) {
       throw error("ranges are nested more than " + DEEPEST + " deep");
     }
-    List<Piece> pieces = new ArrayList<>();
+    List<TemplatePart> pieces = new ArrayList<>();
     while (at < text.length()) {
       if (!take("{")) {
         int brace = text.indexOf('{', at);
-        pieces.add(new Piece.Verbatim(text.substring(at, brace < 0 ? text.length() : brace)));
+        pieces.add(
+            new TemplatePart.Verbatim(text.substring(at, brace < 0 ? text.length() : brace)));
         at = brace < 0 ? text.length() : brace;
         continue;
       }
       Matcher keyword = take(KEYWORD);
-      List<Step> path = path(false);
+      List<PathSegment> path = path(false);
       expect("}");
       if (keyword == null) {
-        pieces.add(new Piece.Query(path));
+        pieces.add(new TemplatePart.Query(path));
       } else if (keyword.group(1).equals("range")) {
-        pieces.add(new Piece.Range(path, pieces(depth + 1)));
+        pieces.add(new TemplatePart.Range(path, pieces(depth + 1)));
       } else if (depth == 0) {
         throw error("{end} has no {range}");
       } else {
@@ -66,8 +67,8 @@ final class Parser {
     return pieces;
   }
 
-  private List<Step> path(boolean inFilter) throws JsonPathException {
-    List<Step> steps = new ArrayList<>();
+  private List<PathSegment> path(boolean inFilter) throws JsonPathException {
+    List<PathSegment> steps = new ArrayList<>();
     while (at < text.length() && !sees(inFilter ? ENDS_AN_OPERAND : "}")) {
       if (sees(" $@")) {
         at++;
@@ -78,38 +79,40 @@ final class Parser {
       } else if (sees(".")) {
         dotted(steps, inFilter ? ENDS_A_NAME + ENDS_AN_OPERAND : ENDS_A_NAME);
       } else {
-        steps.add(new Step.Literal(literal()));
+        steps.add(new PathSegment.Literal(literal()));
       }
     }
     return steps;
   }
 
-  private void dotted(List<Step> steps, String ends) throws JsonPathException {
+  private void dotted(List<PathSegment> steps, String ends) throws JsonPathException {
     if (!take("..")) {
       at++;
       steps.add(name(ends));
       return;
     }
-    if (!steps.isEmpty() && steps.get(steps.size() - 1) instanceof Step.Descent) {
+    if (!steps.isEmpty() && steps.get(steps.size() - 1) instanceof PathSegment.Descent) {
       throw error("one .. follows another");
     }
-    steps.add(new Step.Descent());
+    steps.add(new PathSegment.Descent());
     if (at < text.length() && (sees("_") || Character.isLetterOrDigit(text.charAt(at)))) {
       steps.add(name(ends));
     }
   }
 
-  private Step name(String ends) {
+  private PathSegment name(String ends) {
     int start = at;
     while (at < text.length() && !sees(ends)) {
       at = Math.min(text.length(), at + (sees("\\") ? 2 : 1));
     }
     String written = text.substring(start, at);
-    return written.equals("*") ? new Step.Children() : new Step.Key(written.replace("\\", ""));
+    return written.equals("*")
+        ? new PathSegment.Children()
+        : new PathSegment.Key(written.replace("\\", ""));
   }
 
-  private Step brackets() throws JsonPathException {
-    List<List<Step>> choices = new ArrayList<>();
+  private PathSegment brackets() throws JsonPathException {
+    List<List<PathSegment>> choices = new ArrayList<>();
     int start = at;
     boolean padded = false;
     do {
@@ -119,18 +122,18 @@ final class Parser {
     } while (take(","));
     expect("]");
     if (choices.size() > 1) {
-      return new Step.Union(choices);
+      return new PathSegment.Union(choices);
     }
     if (padded) {
       at = start;
       throw error("a lone index cannot have blanks around it");
     }
-    return choices.get(0).size() == 1 ? choices.get(0).get(0) : new Step.Union(choices);
+    return choices.get(0).size() == 1 ? choices.get(0).get(0) : new PathSegment.Union(choices);
   }
 
   /** As in Kubernetes, a dot between the quotes still separates keys unless it is escaped. */
-  private List<Step> quotedKey() throws JsonPathException {
-    List<Step> keys = new ArrayList<>();
+  private List<PathSegment> quotedKey() throws JsonPathException {
+    List<PathSegment> keys = new ArrayList<>();
     do {
       keys.add(name(ENDS_A_NAME + "'"));
     } while (take("."));
@@ -138,24 +141,24 @@ final class Parser {
     return keys;
   }
 
-  private Step slice() {
+  private PathSegment slice() {
     Matcher parts = take("*") ? null : take(SLICE);
     if (parts == null) {
-      return new Step.Slice(0, null, 1, false);
+      return new PathSegment.Slice(0, null, 1, false);
     }
-    return new Step.Slice(
+    return new PathSegment.Slice(
         parts.group(1) == null ? 0 : Long.parseLong(parts.group(1)),
         parts.group(3) == null ? null : Long.valueOf(parts.group(3)),
         parts.group(4) == null ? 1 : Long.parseLong(parts.group(4)),
         parts.group(2) == null);
   }
 
-  private Step filter() throws JsonPathException {
-    List<Step> left = path(true);
+  private PathSegment filter() throws JsonPathException {
+    List<PathSegment> left = path(true);
     Matcher operator = take(OPERATOR);
-    List<Step> right = operator == null ? List.of() : path(true);
+    List<PathSegment> right = operator == null ? List.of() : path(true);
     expect(")]");
-    return new Step.Filter(left, operator == null ? "" : operator.group(), right);
+    return new PathSegment.Filter(left, operator == null ? "" : operator.group(), right);
   }
 
   private Object literal() throws JsonPathException {

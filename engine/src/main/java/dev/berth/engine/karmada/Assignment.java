@@ -3,7 +3,7 @@ package dev.berth.engine.karmada;
 import dev.berth.engine.layout.Webster;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Strategy;
-import dev.berth.engine.problem.Geography;
+import dev.berth.engine.problem.ClusterIndex;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import java.util.ArrayList;
@@ -21,12 +21,12 @@ final class Assignment {
 
   private final Item item;
   private final int term;
-  private final Geography geography;
+  private final ClusterIndex clusterIndex;
   private final boolean lastNameWins;
   private final Map<Integer, Integer> replicas = new TreeMap<>();
 
-  Assignment(Item item, int term, Geography geography) {
-    this.geography = geography;
+  Assignment(Item item, int term, ClusterIndex clusterIndex) {
+    this.clusterIndex = clusterIndex;
     this.item = item;
     this.term = term;
     lastNameWins = item.divided() && Webster.lastNameWins(item.workload());
@@ -105,7 +105,7 @@ final class Assignment {
         .filter(Feasible::resident)
         .sorted(
             Comparator.comparingInt(
-                each -> stored.indexOf(geography.cluster(each.cluster()).name())))
+                each -> stored.indexOf(clusterIndex.cluster(each.cluster()).name())))
         .toList();
   }
 

@@ -6,11 +6,11 @@ import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.ClusterIndex;
 import dev.berth.engine.problem.Demand;
-import dev.berth.engine.problem.Geography;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Ledger;
-import dev.berth.engine.problem.NodeBook;
+import dev.berth.engine.problem.NodeLedger;
 import dev.berth.engine.problem.PodShape;
 import dev.berth.engine.problem.Supply;
 import java.util.Objects;
@@ -22,7 +22,7 @@ final class Estimator {
 
   private final Ledger ledger;
   private final Supply supply;
-  private final Geography geography;
+  private final ClusterIndex clusterIndex;
   private final int pods;
   private final boolean literal;
   private final boolean asReported;
@@ -37,7 +37,7 @@ final class Estimator {
     this.ledger = ledger;
     this.literal = literal;
     supply = ledger.problem().supply();
-    geography = ledger.problem().geography();
+    clusterIndex = ledger.problem().clusterIndex();
     pods = supply.resources().indexOf(Resources.PODS);
   }
 
@@ -54,8 +54,8 @@ final class Estimator {
     if (needs.replicas() == 0 && needs.components().isEmpty()) {
       return Integer.MAX_VALUE;
     }
-    if (!geography.cluster(cluster).capacityKnown()) {
-      return geography.cluster(cluster).registered() ? 0 : item.units();
+    if (!clusterIndex.cluster(cluster).capacityKnown()) {
+      return clusterIndex.cluster(cluster).registered() ? 0 : item.units();
     }
     long podSlots = left(item, cluster, pods);
     if (podSlots <= 0) {
@@ -64,13 +64,13 @@ final class Estimator {
     boolean sized = needs.wholeSet() ? sets : needs.requirements() != null;
     long estimate = sized ? Math.min(podSlots, bySize(item, cluster)) : podSlots;
     return estimate >= Integer.MAX_VALUE
-        ? Math.max(item.units(), literal ? 0 : Integer.MAX_VALUE / geography.size())
+        ? Math.max(item.units(), literal ? 0 : Integer.MAX_VALUE / clusterIndex.size())
         : (int) estimate;
   }
 
   private long bySize(Item item, int cluster) {
     Demand demand = item.statedDemand();
-    NodeBook nodes = ledger.nodes(cluster);
+    NodeLedger nodes = ledger.nodes(cluster);
     boolean modelled = nodes != null && nodes.pool().modelled();
     boolean sets = item.workload().needs().wholeSet();
     long estimate = Long.MAX_VALUE;
@@ -109,7 +109,7 @@ final class Estimator {
   /** For sets, Karmada reads a binary quantity in whole units and any other in thousandths. */
   private long bySpelling(Item item, int cluster, int k, long left) {
     String name = supply.resources().get(item.statedDemand().resources()[k]);
-    boolean offeredBinary = geography.cluster(cluster).allocatable().quantity(name).binary();
+    boolean offeredBinary = clusterIndex.cluster(cluster).allocatable().quantity(name).binary();
     long wanted = 0;
     for (Component part : item.workload().needs().components()) {
       Quantity request = part.requirements().requests().quantity(name);
@@ -125,7 +125,7 @@ final class Estimator {
   }
 
   private boolean listed(int cluster, int resource) {
-    return geography
+    return clusterIndex
         .cluster(cluster)
         .grades()
         .get(0)
@@ -136,7 +136,7 @@ final class Estimator {
 
   /** The item is lifted, but the cluster still reports what it runs there as used. */
   private long left(Item item, int cluster, int resource) {
-    Cluster report = geography.cluster(cluster);
+    Cluster report = clusterIndex.cluster(cluster);
     Resources lost = asReported ? report.unstartable() : report.unreadyRoom();
     String name = supply.resources().get(resource);
     long free =

@@ -3,7 +3,7 @@ package dev.berth.engine.karmada;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Topology;
-import dev.berth.engine.problem.Geography;
+import dev.berth.engine.problem.ClusterIndex;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Filters, estimates, selects and divides for one lifted item, as karmada-scheduler does. */
 public final class KarmadaScheduler {
   private final Ledger ledger;
-  private final Geography geography;
+  private final ClusterIndex clusterIndex;
   private final Estimator estimator;
   private final @Nullable KarmadaScheduler corrected;
 
@@ -31,7 +31,7 @@ public final class KarmadaScheduler {
   private KarmadaScheduler(Ledger ledger, boolean literal, boolean asReported) {
     this.ledger = ledger;
 
-    geography = ledger.problem().geography();
+    clusterIndex = ledger.problem().clusterIndex();
     estimator = new Estimator(ledger, literal, asReported);
     corrected =
         asReported
@@ -105,7 +105,7 @@ public final class KarmadaScheduler {
     if (feasible.isEmpty()) {
       return new Answer(null, "no cluster passes the filters", true);
     }
-    Assignment assignment = new Assignment(item, term, geography);
+    Assignment assignment = new Assignment(item, term, clusterIndex);
     List<Placement.Term> written = item.workload().placement().terms();
     boolean tiered = term < written.size() && !written.get(term).overflow().isEmpty();
     if (!constrained

@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 /** Finds a valid layout for one lifted item, given where all others are. */
 public final class LayoutFinder {
   private final Ledger ledger;
-  private final Wishes wishes;
+  private final PreferenceCost preferences;
   private final boolean canGrow;
   private long retries;
 
   public LayoutFinder(Ledger ledger) {
     this.ledger = ledger;
-    wishes = new Wishes(ledger);
+    preferences = new PreferenceCost(ledger);
     canGrow = !ledger.problem().rulings().fleetWide(Verdict.Headroom.class).isEmpty();
   }
 
@@ -31,7 +31,7 @@ public final class LayoutFinder {
   public @Nullable Layout natural(Item item, int effort) {
 
     Layout real = find(item, naturalAim(item, false, effort), 0);
-    if (!canGrow || (real != null && Merit.shortfall(item, real) == 0)) {
+    if (!canGrow || (real != null && LayoutCost.shortfall(item, real) == 0)) {
       return real;
     }
     Layout grown = find(item, naturalAim(item, true, effort), 0);
@@ -39,7 +39,8 @@ public final class LayoutFinder {
       grown = withLeastGrowth(item, grown, effort);
     }
     return real == null
-            || (grown != null && Merit.shortfall(item, grown) < Merit.shortfall(item, real))
+            || (grown != null
+                && LayoutCost.shortfall(item, grown) < LayoutCost.shortfall(item, real))
         ? grown
         : real;
   }
@@ -52,19 +53,19 @@ public final class LayoutFinder {
     Layout best = grown;
     for (int low = 1, high = item.units(); low < high; ) {
       int extra = (low + high) >>> 1;
-      Aim aim = naturalAim(item, true, effort);
+      LayoutRequest request = naturalAim(item, true, effort);
       Layout layout =
           under(
               item,
               grown.term(),
-              new Aim(
+              new LayoutRequest(
                   cluster ->
                       Math.min(
                           ledger.room(item, cluster, true),
                           ledger.room(item, cluster, false) + extra),
-                  aim.cost(),
+                  request.cost(),
                   true,
-                  aim.check(),
+                  request.check(),
                   effort));
       if (layout != null && layout.total() == grown.total()) {
         best = layout;
@@ -76,24 +77,24 @@ public final class LayoutFinder {
     return best;
   }
 
-  private Aim naturalAim(Item item, boolean mayGrow, int effort) {
-    boolean wishful = ledger.problem().hasWishes();
-    return new Aim(
+  private LayoutRequest naturalAim(Item item, boolean mayGrow, int effort) {
+    boolean wishful = ledger.problem().hasAnyPreference();
+    return new LayoutRequest(
         cluster -> ledger.room(item, cluster, mayGrow),
-        cluster -> wishful ? wishes.costOfUnit(item, cluster) : 0,
+        cluster -> wishful ? preferences.costOfUnit(item, cluster) : 0,
         true,
-        Aim.Check.LEDGER,
+        LayoutRequest.Check.LEDGER,
         effort);
   }
 
   /** The first layout found, trying the terms in turn from {@code firstTerm}. */
-  public @Nullable Layout find(Item item, Aim aim, int firstTerm) {
+  public @Nullable Layout find(Item item, LayoutRequest request, int firstTerm) {
     if (item.role() == Item.Role.GROWING) {
-      return under(item, Problem.termOfCurrent(item), aim);
+      return under(item, Problem.termOfCurrent(item), request);
     }
     int terms = item.profile().terms().size();
     for (int step = 0; step < terms; step++) {
-      Layout layout = under(item, (firstTerm + step) % terms, aim);
+      Layout layout = under(item, (firstTerm + step) % terms, request);
       if (layout != null) {
         return layout;
       }
@@ -101,7 +102,7 @@ public final class LayoutFinder {
     return null;
   }
 
-  public @Nullable Layout under(Item item, int term, Aim aim) {
+  public @Nullable Layout under(Item item, int term, LayoutRequest request) {
     if (item.workload().needs().scaledToZero()) {
       Layout empty =
           item.propagatesEmpty()
@@ -119,13 +120,13 @@ public final class LayoutFinder {
             && !item.rigid()
             && !item.fresh()
             && item.current().total() < item.units();
-    Layout layout = search(item, term, aim, replaces);
-    return layout == null && replaces ? search(item, term, aim, false) : layout;
+    Layout layout = search(item, term, request, replaces);
+    return layout == null && replaces ? search(item, term, request, false) : layout;
   }
 
   /** With {@code keepRunning}, no cluster that it may still use gets fewer replicas. */
-  public @Nullable Layout search(Item item, int term, Aim aim, boolean keepRunning) {
-    TermSearch search = new TermSearch(ledger, item, term, aim, keepRunning);
+  public @Nullable Layout search(Item item, int term, LayoutRequest request, boolean keepRunning) {
+    TermSearch search = new TermSearch(ledger, item, term, request, keepRunning);
     Layout layout = search.find();
     retries += Math.max(0, search.tried() - 1);
     return layout;
@@ -153,23 +154,26 @@ public final class LayoutFinder {
             onePart
                 ? ledger.room(item, cluster, true)
                 : ledger.roomIgnoringNodes(item, cluster, true);
-    Aim aim = new Aim(room, cluster -> 0, false, Aim.Check.NOTHING, Aim.QUICK * 10);
+    LayoutRequest request =
+        new LayoutRequest(
+            room, cluster -> 0, false, LayoutRequest.Check.NOTHING, LayoutRequest.QUICK * 10);
     IntPredicate open = ledger.groups().openTo(item);
-    Aim openOnly =
-        new Aim(
+    LayoutRequest openOnly =
+        new LayoutRequest(
             cluster -> open.test(cluster) ? room.applyAsLong(cluster) : 0,
-            aim.cost(),
+            request.cost(),
             false,
-            aim.check(),
-            aim.effort());
+            request.check(),
+            request.effort());
     for (int term = 0; term < item.profile().terms().size(); term++) {
       if (!tooLittleRoom(item, term, openOnly.room())) {
         TermSearch search = new TermSearch(ledger, item, term, openOnly, false);
-        // Division under contours is not exhaustive, so only its not being reached is a proof.
+        // Division under limits by domain is not exhaustive, so only its not being reached is a
+        // proof.
         if (unsettled
             || search.find() != null
             || search.cutShort()
-            || (item.contoured() && search.tried() > 0)) {
+            || (item.limitedByDomain() && search.tried() > 0)) {
           return false;
         }
       }

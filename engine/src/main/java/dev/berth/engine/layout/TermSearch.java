@@ -43,7 +43,7 @@ final class TermSearch {
   private final Ledger ledger;
   private final Item item;
   private final int term;
-  private final Aim aim;
+  private final LayoutRequest request;
   private final IntPredicate open;
   private final Limit[] limits;
   private final Divider divider;
@@ -52,17 +52,21 @@ final class TermSearch {
   private boolean cutShort;
   private int tried;
 
-  TermSearch(Ledger ledger, Item item, int term, Aim aim, boolean keepRunning) {
+  TermSearch(Ledger ledger, Item item, int term, LayoutRequest request, boolean keepRunning) {
     this.ledger = ledger;
     this.item = item;
     this.term = term;
-    this.aim = aim;
-    limits = aim.check() == Aim.Check.LEDGER ? item.limits().wide() : new Limit[0];
-    open = aim.check() == Aim.Check.NOTHING ? cluster -> true : ledger.groups().openTo(item);
+    this.request = request;
+    limits = request.check() == LayoutRequest.Check.LEDGER ? item.limits().wide() : new Limit[0];
+    open =
+        request.check() == LayoutRequest.Check.NOTHING
+            ? cluster -> true
+            : ledger.groups().openTo(item);
     divider =
-        new Divider(item, aim.natural(), item.divided() && Webster.lastNameWins(item.workload()));
+        new Divider(
+            item, request.natural(), item.divided() && Webster.lastNameWins(item.workload()));
     gather(keepRunning);
-    candidates.sort(aim.natural() ? NATURAL_ORDER : CHEAPEST_FIRST);
+    candidates.sort(request.natural() ? NATURAL_ORDER : CHEAPEST_FIRST);
     Retention retention = item.retention();
     if (retention != null && !retention.survivors().isEmpty()) {
       Layout serving = retention.survivors().get(0);
@@ -96,7 +100,7 @@ final class TermSearch {
       int held = item.current().unitsOn(cluster);
       int floor = Math.max(item.floor(cluster), keepRunning ? held : floors.unitsOn(cluster));
       boolean usable = open.test(cluster) && (weight > 0 || !item.rigid());
-      long room = usable ? aim.room().applyAsLong(cluster) : 0;
+      long room = usable ? request.room().applyAsLong(cluster) : 0;
       int cap = (int) Math.min(room, Math.min(item.units(), item.ceiling(cluster)));
       if (retention != null && retention.fixed(cluster)) {
         cap = cap >= held ? held : 0;
@@ -113,7 +117,7 @@ final class TermSearch {
                 floor,
                 cap,
                 weight,
-                aim.cost().applyAsDouble(cluster)));
+                request.cost().applyAsDouble(cluster)));
       } else {
         impossible |= floor > 0;
       }
@@ -127,7 +131,8 @@ final class TermSearch {
     if (item.fanOut()) {
       return fanOut();
     }
-    Layout least = aim.frugal() && item.minUnits() < item.units() ? place(item.minUnits()) : null;
+    Layout least =
+        request.frugal() && item.minUnits() < item.units() ? place(item.minUnits()) : null;
     Layout whole = least != null ? least : place(item.units());
     return whole != null || item.minUnits() == item.units() ? whole : largestPart();
   }
@@ -163,7 +168,7 @@ final class TermSearch {
     long[] allowances = allowances();
     for (Candidate each : ordered) {
       if (allowed(each.cluster(), allowances) >= item.units()
-          && (taken.isEmpty() || each.floor() > 0 || !aim.frugal())) {
+          && (taken.isEmpty() || each.floor() > 0 || !request.frugal())) {
         spend(each.cluster(), item.units(), allowances);
         taken.add(each);
       }
@@ -172,7 +177,7 @@ final class TermSearch {
   }
 
   private @Nullable Layout place(int total) {
-    if (item.divided() && Reach.of(item, total, candidates) < total) {
+    if (item.divided() && ReplicaBound.of(item, total, candidates) < total) {
       return null;
     }
     long mostUnits = Amounts.UNLIMITED;
@@ -194,26 +199,28 @@ final class TermSearch {
     }
     long affordable = item.divided() ? total : total == 0 ? Integer.MAX_VALUE : mostUnits / total;
     int mostClusters = (int) Math.min(item.maxClusters(), affordable);
-    if (aim.frugal() && !item.divided()) {
+    if (request.frugal() && !item.divided()) {
       int fewest = item.profile().spreads().stream().mapToInt(Spread::min).max().orElse(1);
       Layout few =
-          new Selector(
+          new ClusterSelector(
                   item,
                   total,
                   Math.min(fewest, mostClusters),
-                  aim.effort(),
+                  request.effort(),
                   chosen -> realise(chosen, total))
               .select(candidates);
       if (few != null) {
         return few;
       }
     }
-    Selector selector =
-        new Selector(item, total, mostClusters, aim.effort(), chosen -> realise(chosen, total));
+    ClusterSelector selector =
+        new ClusterSelector(
+            item, total, mostClusters, request.effort(), chosen -> realise(chosen, total));
     Layout layout = selector.select(acrossDomains(candidates));
     if (layout == null && selector.cutShort()) {
       selector =
-          new Selector(item, total, mostClusters, aim.effort(), chosen -> realise(chosen, total));
+          new ClusterSelector(
+              item, total, mostClusters, request.effort(), chosen -> realise(chosen, total));
       layout = selector.select(acrossDomains(candidates.stream().sorted(ROOMIEST_FIRST).toList()));
       cutShort |= selector.cutShort();
     }
@@ -235,15 +242,15 @@ final class TermSearch {
    * Where counts by domain matter, each domain's first cluster comes before any domain's second.
    */
   private List<Candidate> acrossDomains(List<Candidate> ordered) {
-    if (!item.contoured()) {
+    if (!item.limitedByDomain()) {
       return ordered;
     }
     Map<List<Integer>, Integer> seen = new HashMap<>();
     Map<Integer, Integer> turn = new HashMap<>();
     for (Candidate each : ordered) {
       List<Integer> domains =
-          item.profile().contours().stream()
-              .map(contour -> contour.domains().first(each.cluster()))
+          item.profile().domainLimits().stream()
+              .map(limitsByDomain -> limitsByDomain.domains().first(each.cluster()))
               .toList();
       turn.put(each.cluster(), seen.merge(domains, 1, Integer::sum));
     }
@@ -278,9 +285,9 @@ final class TermSearch {
   private int @Nullable [] divide(List<Candidate> chosen, int total) {
     List<Candidate> bounded = item.rigid() ? chosen : withinLimits(chosen, total);
     int[] counts = divider.divide(bounded, total);
-    return counts == null || !item.contoured()
+    return counts == null || !item.limitedByDomain()
         ? counts
-        : new ContourDivider(item, divider, bounded, total, term, open).divide(counts);
+        : new DomainDivider(item, divider, bounded, total, term, open).divide(counts);
   }
 
   /** Gives one replica to each cluster that brings a missing domain, those that had some first. */
@@ -356,7 +363,7 @@ final class TermSearch {
       cutShort = cutShort || Breaches.spreadInDoubt(item, layout);
       return null;
     }
-    return switch (aim.check()) {
+    return switch (request.check()) {
       case LEDGER -> ledger.admit(item, layout);
       case GROUPS -> ledger.groups().accepts(item, layout) ? layout : null;
       case NOTHING -> layout;

@@ -73,15 +73,15 @@ public final class Apportionment {
   }
 
   private static long byLevel(Item item, Layout layout, int[] clusters, int level) {
-    List<Contour> contours = item.profile().contours();
-    if (level == contours.size()) {
+    List<DomainReplicaLimits> domainLimits = item.profile().domainLimits();
+    if (level == domainLimits.size()) {
       return 0;
     }
-    Contour contour = contours.get(level);
-    if (!contour.weighted()) {
+    DomainReplicaLimits atLevel = domainLimits.get(level);
+    if (!atLevel.weighted()) {
       return byLevel(item, layout, clusters, level + 1);
     }
-    int[] domains = Arrays.stream(clusters).map(contour.domains()::first).distinct().toArray();
+    int[] domains = Arrays.stream(clusters).map(atLevel.domains()::first).distinct().toArray();
     long[] weights = new long[domains.length];
     long[] seats = new long[domains.length];
     long below = 0;
@@ -89,9 +89,9 @@ public final class Apportionment {
       int domain = domains[i];
       int[] inside =
           Arrays.stream(clusters)
-              .filter(cluster -> contour.domains().first(cluster) == domain)
+              .filter(cluster -> atLevel.domains().first(cluster) == domain)
               .toArray();
-      weights[i] = contour.weights()[domain];
+      weights[i] = atLevel.weights()[domain];
       seats[i] = Arrays.stream(inside).mapToLong(layout::unitsOn).sum();
       below += byLevel(item, layout, inside, level + 1);
     }

@@ -141,10 +141,10 @@ public final class Breaches {
                 + Math.max(0, units - item.boundCeiling(cluster));
       }
     }
-    if (item.contoured()) {
-      for (Contour contour : item.profile().contours()) {
-        int ceiling = contour.ceiling((int) Math.min(layout.total(), Integer.MAX_VALUE));
-        for (long total : totals(contour.domains(), layout)) {
+    if (item.limitedByDomain()) {
+      for (DomainReplicaLimits domainLimits : item.profile().domainLimits()) {
+        int ceiling = domainLimits.ceiling((int) Math.min(layout.total(), Integer.MAX_VALUE));
+        for (long total : totals(domainLimits.domains(), layout)) {
           off += Math.max(0, total - ceiling);
         }
       }
@@ -154,21 +154,21 @@ public final class Breaches {
 
   /** Replicas by which the fullest domain leads the emptiest, beyond what is allowed. */
   public static long skew(Item item, Layout layout, IntPredicate open) {
-    if (!item.contoured() || layout.size() == 0) {
+    if (!item.limitedByDomain() || layout.size() == 0) {
       return 0;
     }
     long off = 0;
-    for (Contour contour : item.profile().contours()) {
-      if (contour.skewed()) {
-        long[] totals = totals(contour.domains(), layout);
+    for (DomainReplicaLimits domainLimits : item.profile().domainLimits()) {
+      if (domainLimits.skewed()) {
+        long[] totals = totals(domainLimits.domains(), layout);
         long least = Long.MAX_VALUE;
         for (int cluster :
             skewCountsEmptyDomains(item) ? item.eligible(layout.term()) : layout.clusters()) {
           if (layout.has(cluster) || open.test(cluster)) {
-            least = Math.min(least, totals[contour.domains().first(cluster)]);
+            least = Math.min(least, totals[domainLimits.domains().first(cluster)]);
           }
         }
-        off += Math.max(0, Arrays.stream(totals).max().orElse(0) - least - contour.maxSkew());
+        off += Math.max(0, Arrays.stream(totals).max().orElse(0) - least - domainLimits.maxSkew());
       }
     }
     return off;

@@ -34,7 +34,7 @@ final class Demands {
   private final Map<ShapeKey, PodShape> shapes = new HashMap<>();
   private final Map<Unit, Demand> byUnit = new HashMap<>();
   private final Map<Needs, Sizing> plain = new HashMap<>();
-  private final Geography geography;
+  private final ClusterIndex clusterIndex;
   private final boolean anyModels;
 
   /** The names such as {@code limits.cpu} that some rule caps. No others are counted. */
@@ -43,11 +43,11 @@ final class Demands {
   private record Unit(
       List<Component> parts, Resources limits, List<Component> exclusive, boolean insistent) {}
 
-  Demands(List<Workload> workloads, Geography geography, Rulings rulings) {
-    this.geography = geography;
+  Demands(List<Workload> workloads, ClusterIndex clusterIndex, Rulings rulings) {
+    this.clusterIndex = clusterIndex;
     anyModels =
-        IntStream.range(0, geography.size())
-            .anyMatch(cluster -> !geography.cluster(cluster).grades().isEmpty());
+        IntStream.range(0, clusterIndex.size())
+            .anyMatch(cluster -> !clusterIndex.cluster(cluster).grades().isEmpty());
     rulings.fleetWide(Verdict.Limit.class).stream()
         .flatMap(limit -> limit.caps().names().stream())
         .filter(name -> name.startsWith(Quota.LIMITS))
@@ -56,8 +56,10 @@ final class Demands {
     for (Workload workload : workloads) {
       distinct.add(workload.needs());
       distinct.add(Objects.requireNonNullElse(workload.runningNeeds(), workload.needs()));
-      for (int cluster = 0; workload.overrides() != null && cluster < geography.size(); cluster++) {
-        distinct.add(workload.sizeOn(geography.cluster(cluster)).needs());
+      for (int cluster = 0;
+          workload.overrides() != null && cluster < clusterIndex.size();
+          cluster++) {
+        distinct.add(workload.sizeOn(clusterIndex.cluster(cluster)).needs());
       }
     }
     Set<String> names = new TreeSet<>(cappedLimits);
@@ -90,10 +92,12 @@ final class Demands {
     }
     List<Sizing.Local> overridden = new ArrayList<>();
     Map<LocalSize, Sizing.Local> known = new HashMap<>();
-    for (int cluster = 0; workload.overrides() != null && cluster < geography.size(); cluster++) {
+    for (int cluster = 0;
+        workload.overrides() != null && cluster < clusterIndex.size();
+        cluster++) {
       overridden.add(
           known.computeIfAbsent(
-              workload.sizeOn(geography.cluster(cluster)),
+              workload.sizeOn(clusterIndex.cluster(cluster)),
               size -> new Sizing.Local(of(size, workload), size.replicas())));
     }
     return sizing(

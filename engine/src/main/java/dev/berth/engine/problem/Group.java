@@ -44,7 +44,7 @@ public final class Group {
   }
 
   /** Where a member is under this layout; null if it is nowhere. */
-  public @Nullable Presence presence(Item member, Layout layout) {
+  public @Nullable MemberDomains presence(Item member, Layout layout) {
     if (layout.size() == 0) {
       return null;
     }
@@ -54,6 +54,7 @@ public final class Group {
       added = (BitSet) reached.clone();
       added.andNot(domains.covering(member.current().clusters()));
     }
-    return new Presence(reached, added, !member.workload().running(), member.followsOpenClusters());
+    return new MemberDomains(
+        reached, added, !member.workload().running(), member.followsOpenClusters());
   }
 }

@@ -30,7 +30,7 @@ public final class Item {
   private final Demand demand;
   private final Sizing sizing;
   private final boolean overridden;
-  private final Geography geography;
+  private final ClusterIndex clusterIndex;
   private final Layout current;
   private final int priority;
   private final int firstTerm;
@@ -61,12 +61,12 @@ public final class Item {
       Profile profile,
       Sizing sizing,
       Layout current,
-      Geography geography) {
+      ClusterIndex clusterIndex) {
     this.index = index;
     this.workload = workload;
     this.profile = profile;
     this.sizing = sizing;
-    this.geography = geography;
+    this.clusterIndex = clusterIndex;
     demand = sizing.usual();
     overridden = !sizing.overridden().isEmpty();
     this.current = current;
@@ -82,7 +82,7 @@ public final class Item {
     rigid =
         divided
             && profile.strategy() == Strategy.WEIGHTED
-            && profile.contours().isEmpty()
+            && profile.domainLimits().isEmpty()
             && !profile.bounded()
             && !pinned;
     int most = Integer.MAX_VALUE;
@@ -97,7 +97,7 @@ public final class Item {
             && !workload.running()
             && !needs.scaledToZero()
             && !profile.bounded()
-            && !contoured()
+            && !limitedByDomain()
             && (divided ? !rigid : most == 1);
     role = role(verdicts, replan);
     stays = Prevailing.first(verdicts, Verdict.Stay.class) != null;
@@ -106,7 +106,7 @@ public final class Item {
     finished = Prevailing.first(verdicts, Verdict.Finished.class) != null;
     restarts = Prevailing.first(verdicts, Verdict.Restart.class) != null;
     neverDips = Prevailing.first(verdicts, Verdict.NoDip.class) != null;
-    retention = Retention.of(this, verdicts, geography);
+    retention = Retention.of(this, verdicts, clusterIndex);
   }
 
   private static int firstTerm(Profile profile, Verdict.@Nullable Resume resume) {
@@ -222,7 +222,7 @@ public final class Item {
   public int unitsInPlace(int cluster) {
     return workload.runningNeeds() == null
         ? unitsRun(cluster, current.unitsOn(cluster))
-        : Replacement.inPlace(workload, geography.cluster(cluster));
+        : Replacement.inPlace(workload, clusterIndex.cluster(cluster));
   }
 
   /** How many of the units that run on the cluster a new layout need not find nodes for. */
@@ -285,15 +285,15 @@ public final class Item {
   }
 
   /** Whether there are rules on its replica counts by domain. */
-  public boolean contoured() {
-    return divided && !profile.contours().isEmpty();
+  public boolean limitedByDomain() {
+    return divided && !profile.domainLimits().isEmpty();
   }
 
   /** Whether a valid split depends on which clusters are open, and not only on those it uses. */
   public boolean followsOpenClusters() {
     return rigid
-        || (contoured()
-            && profile.contours().stream().anyMatch(each -> each.weighted() || each.skewed()));
+        || (limitedByDomain()
+            && profile.domainLimits().stream().anyMatch(each -> each.weighted() || each.skewed()));
   }
 
   /** Whether it is new and its own policy accepts all of it on any one eligible cluster. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param term the alternative that it uses, or {@link #UNPLACED} for what a workload merely keeps
  * @param seats the nodes of the units that it adds, on clusters whose nodes are known
  */
-public record Layout(int[] clusters, int[] units, int term, List<Seat> seats) {
+public record Layout(int[] clusters, int[] units, int term, List<NodeAssignment> seats) {
   public static final int UNPLACED = -1;
   public static final Layout NOWHERE = new Layout(new int[0], new int[0], UNPLACED, List.of());
 
@@ -92,7 +92,7 @@ public record Layout(int[] clusters, int[] units, int term, List<Seat> seats) {
     return new Layout(clusters, units, otherTerm, seats);
   }
 
-  public Layout seated(List<Seat> newSeats) {
+  public Layout seated(List<NodeAssignment> newSeats) {
     return new Layout(clusters, units, term, newSeats);
   }
 

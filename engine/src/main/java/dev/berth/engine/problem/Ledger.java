@@ -16,10 +16,10 @@ public final class Ledger {
   private final int width;
   private final long[] left;
   private final long[] free;
-  private final @Nullable NodeBook[] nodes;
+  private final @Nullable NodeLedger[] nodes;
   private final boolean hasNodes;
   private final @Nullable Layout[] layouts;
-  private final GroupBook groups;
+  private final GroupLedger groups;
   private final int[] placed;
 
   /** Starts with every item where it runs now. */
@@ -31,14 +31,14 @@ public final class Ledger {
     Arrays.setAll(left, supply::room);
     free = new long[supply.capacityRows()];
     Arrays.setAll(free, supply::free);
-    nodes = new NodeBook[problem.geography().size()];
+    nodes = new NodeLedger[problem.clusterIndex().size()];
     for (int cluster = 0; cluster < nodes.length; cluster++) {
       NodePool pool = supply.pool(cluster);
-      nodes[cluster] = pool == null ? null : new NodeBook(cluster, pool);
+      nodes[cluster] = pool == null ? null : new NodeLedger(cluster, pool);
     }
     hasNodes = Arrays.stream(nodes).anyMatch(Objects::nonNull);
     layouts = problem.items().stream().map(Item::current).toArray(Layout[]::new);
-    groups = new GroupBook(problem, layouts);
+    groups = new GroupLedger(problem, layouts);
     placed = new int[problem.priorities().size()];
   }
 
@@ -46,7 +46,7 @@ public final class Ledger {
     return problem;
   }
 
-  public GroupBook groups() {
+  public GroupLedger groups() {
     return groups;
   }
 
@@ -73,7 +73,7 @@ public final class Ledger {
     return free[row];
   }
 
-  public @Nullable NodeBook nodes(int cluster) {
+  public @Nullable NodeLedger nodes(int cluster) {
     return nodes[cluster];
   }
 
@@ -148,7 +148,7 @@ public final class Ledger {
       }
     }
     for (int s = 0; s < layout.seats().size(); s++) {
-      Seat seat = layout.seats().get(s);
+      NodeAssignment seat = layout.seats().get(s);
       Objects.requireNonNull(nodes[seat.cluster()])
           .book(
               seat.node(), item.demandOn(seat.cluster()).parts()[seat.part()], sign * seat.count());
@@ -203,7 +203,7 @@ public final class Ledger {
 
   /** How many more of the item's units fit the free room of the cluster's nodes. */
   public long spareSeats(Item item, int cluster, boolean mayGrow) {
-    NodeBook book = nodes[cluster];
+    NodeLedger book = nodes[cluster];
     return book == null || item.profile().waived()
         ? Amounts.UNLIMITED
         : book.room(item.demandOn(cluster), mayGrow);
@@ -268,10 +268,10 @@ public final class Ledger {
     if (!hasNodes || item.profile().waived()) {
       return layout;
     }
-    List<Seat> seats = new ArrayList<>();
+    List<NodeAssignment> seats = new ArrayList<>();
     for (int i = 0; i < layout.size(); i++) {
       int cluster = layout.clusters()[i];
-      NodeBook book = nodes[cluster];
+      NodeLedger book = nodes[cluster];
       int added = item.unitsRun(cluster, layout.units()[i]) - item.unitsSeated(cluster);
       if (book != null
           && added > 0
@@ -304,7 +304,7 @@ public final class Ledger {
   /** Whether the very nodes that the layout names have room for it. */
   public boolean seatsAreFree(Item item, Layout layout) {
     for (int cluster : layout.clusters()) {
-      NodeBook book = nodes[cluster];
+      NodeLedger book = nodes[cluster];
       if (book != null && !book.holds(item.demandOn(cluster), layout.seats())) {
         return false;
       }

@@ -35,7 +35,7 @@ public final class Problem {
 
   private final Fleet fleet;
   private final Rulings rulings;
-  private final Geography geography;
+  private final ClusterIndex clusterIndex;
   private final List<Item> items = new ArrayList<>();
   private final List<Group> groups = new ArrayList<>();
   private final List<Item> movable;
@@ -46,11 +46,11 @@ public final class Problem {
   public Problem(Fleet fleet, Rulings rulings) {
     this.fleet = fleet;
     this.rulings = rulings;
-    geography = new Geography(fleet.clusters());
-    Demands demands = new Demands(fleet.workloads(), geography, rulings);
+    clusterIndex = new ClusterIndex(fleet.clusters());
+    Demands demands = new Demands(fleet.workloads(), clusterIndex, rulings);
     Map<ProfileKey, Profile> profiles = new HashMap<>();
     Map<GroupKey, Group> groupsByKey = new HashMap<>();
-    Profile unruled = new Profile(List.of(), false, geography);
+    Profile unruled = new Profile(List.of(), false, clusterIndex);
     for (Workload workload : fleet.workloads()) {
       List<Verdict> verdicts = rulings.binding(workload);
       List<Verdict> own = new ArrayList<>(rulings.on(workload));
@@ -60,7 +60,7 @@ public final class Problem {
           workload.hasPlacement()
               ? profiles.computeIfAbsent(
                   new ProfileKey(workload.placement(), workload.type(), runsPods, own),
-                  key -> new Profile(verdicts, runsPods, geography))
+                  key -> new Profile(verdicts, runsPods, clusterIndex))
               : unruled;
       Item item =
           new Item(
@@ -70,7 +70,7 @@ public final class Problem {
               profile,
               demands.of(workload),
               layoutOf(workload, workload.clusters()),
-              geography);
+              clusterIndex);
       items.add(item);
       join(item, verdicts, groupsByKey);
       if (item.role() == Item.Role.GROWING && !canGrow(item)) {
@@ -86,7 +86,7 @@ public final class Problem {
       }
       item.enqueue(rank, priorities.size() - 1);
     }
-    supply = new Supply(geography, demands, items, rulings);
+    supply = new Supply(clusterIndex, demands, items, rulings);
     hasWishes =
         !rulings.fleetWide(Verdict.Balance.class).isEmpty()
             || !rulings.fleetWide(Verdict.Headroom.class).isEmpty()
@@ -102,7 +102,7 @@ public final class Problem {
                 new GroupKey(member.together(), member.group(), member.topology(), member.weight()),
                 key -> {
                   groups.add(
-                      new Group(groups.size(), member, geography.domains(member.topology())));
+                      new Group(groups.size(), member, clusterIndex.domains(member.topology())));
                   return groups.get(groups.size() - 1);
                 });
         if (!item.groups().contains(group)) {
@@ -143,7 +143,7 @@ public final class Problem {
     int[] clusters = new int[shares.size()];
     int[] units = new int[shares.size()];
     for (int i = 0; i < clusters.length; i++) {
-      clusters[i] = geography.indexOf(shares.get(i).cluster());
+      clusters[i] = clusterIndex.indexOf(shares.get(i).cluster());
       units[i] = clusters[i] < 0 ? -1 : workload.needs().unitsOf(shares.get(i).replicas());
     }
     return Layout.of(clusters, units, Layout.UNPLACED);
@@ -157,7 +157,7 @@ public final class Problem {
     List<Share> shares = new ArrayList<>(layout.size());
     for (int i = 0; i < layout.size(); i++) {
       int replicas = item.workload().needs().wholeSet() ? 0 : layout.units()[i];
-      shares.add(new Share(geography.cluster(layout.clusters()[i]).name(), replicas));
+      shares.add(new Share(clusterIndex.cluster(layout.clusters()[i]).name(), replicas));
     }
     List<Share> stored = item.workload().clusters();
     return stored.size() == shares.size() && new HashSet<>(stored).containsAll(shares)
@@ -168,10 +168,10 @@ public final class Problem {
   /** The item as it would be under other verdicts or needs, to ask a ledger "what if". */
   public Item variant(
       Item item, Workload workload, List<Verdict> verdicts, Predicate<Reason> applies) {
-    Profile profile = new Profile(verdicts, workload.needs().runsPods(), geography);
+    Profile profile = new Profile(verdicts, workload.needs().runsPods(), clusterIndex);
     Item variant =
         new Item(
-            item.index(), workload, verdicts, profile, item.sizing(), item.current(), geography);
+            item.index(), workload, verdicts, profile, item.sizing(), item.current(), clusterIndex);
     variant.bind(item.limits().only(limit -> applies.test(limit.reason())));
     item.groups().stream()
         .filter(group -> applies.test(group.verdict().reason()))
@@ -187,8 +187,8 @@ public final class Problem {
     return rulings;
   }
 
-  public Geography geography() {
-    return geography;
+  public ClusterIndex clusterIndex() {
+    return clusterIndex;
   }
 
   public Supply supply() {
@@ -215,7 +215,7 @@ public final class Problem {
   }
 
   /** Whether any rule prefers one valid plan to another. */
-  public boolean hasWishes() {
+  public boolean hasAnyPreference() {
     return hasWishes;
   }
 
@@ -225,7 +225,7 @@ public final class Problem {
         .map(
             seat ->
                 new Proposal.Seating(
-                    geography().cluster(seat.cluster()).name(),
+                    clusterIndex().cluster(seat.cluster()).name(),
                     Objects.requireNonNull(supply().pool(seat.cluster())).original(seat.node()),
                     seat.part(),
                     seat.count()))

@@ -22,7 +22,7 @@ public final class Profile {
   private final BitSet closed = new BitSet();
   private final BitSet frozen = new BitSet();
   private final List<Spread> spreads = new ArrayList<>();
-  private final List<Contour> contours;
+  private final List<DomainReplicaLimits> domainLimits;
   private final List<Term> terms;
   private final Strategy strategy;
   private long[] weights = NO_WEIGHTS;
@@ -33,15 +33,15 @@ public final class Profile {
   private boolean waived;
   private boolean pinned;
 
-  Profile(List<Verdict> verdicts, boolean mayOverflow, Geography geography) {
+  Profile(List<Verdict> verdicts, boolean mayOverflow, ClusterIndex clusterIndex) {
     Verdict.Divide division = Prevailing.division(verdicts);
     strategy = division == null ? Strategy.DUPLICATED : division.strategy();
     // A verdict that a rule gave twice must not weigh twice.
-    new LinkedHashSet<>(verdicts).forEach(verdict -> take(verdict, geography));
+    new LinkedHashSet<>(verdicts).forEach(verdict -> take(verdict, clusterIndex));
     long favourite = Arrays.stream(dislikes).min().orElse(0);
     Arrays.setAll(dislikes, cluster -> dislikes[cluster] - favourite);
-    terms = terms(verdicts, mayOverflow, geography);
-    contours = contours(verdicts, geography);
+    terms = terms(verdicts, mayOverflow, clusterIndex);
+    domainLimits = domainLimits(verdicts, clusterIndex);
   }
 
   /** Whether a profile depends on verdicts of this kind. */
@@ -63,36 +63,36 @@ public final class Profile {
         || verdict instanceof Verdict.After);
   }
 
-  private void take(Verdict verdict, Geography geography) {
-    int size = geography.size();
+  private void take(Verdict verdict, ClusterIndex clusterIndex) {
+    int size = clusterIndex.size();
     if (verdict instanceof Verdict.Bar bar) {
-      int cluster = geography.indexOf(bar.cluster().name());
+      int cluster = clusterIndex.indexOf(bar.cluster().name());
       closed.set(cluster);
       if (bar.closure() != Verdict.Closure.ARRIVAL) {
         (bar.closure() == Verdict.Closure.DENY ? denied : frozen).set(cluster);
       }
     } else if (verdict instanceof Verdict.Confine confine) {
-      BitSet outside = (BitSet) geography.members(confine.clusters()).clone();
+      BitSet outside = (BitSet) clusterIndex.members(confine.clusters()).clone();
       outside.flip(0, size);
       denied.or(outside);
     } else if (verdict instanceof Verdict.Prefer prefer) {
       dislikes = dislikes.length == 0 ? new long[size] : dislikes;
-      dislikes[geography.indexOf(prefer.cluster().name())] -= prefer.weight();
+      dislikes[clusterIndex.indexOf(prefer.cluster().name())] -= prefer.weight();
     } else if (verdict instanceof Verdict.Weight weight) {
       weights = weights.length == 0 ? new long[size] : weights;
-      geography.members(weight.clusters()).stream()
+      clusterIndex.members(weight.clusters()).stream()
           .forEach(cluster -> weights[cluster] = Math.max(weights[cluster], weight.weight()));
     } else if (verdict instanceof Verdict.Spread spread) {
       int max = spread.max() == 0 ? Integer.MAX_VALUE : spread.max();
       spreads.add(
-          new Spread(geography.domains(spread.topology()), spread.min(), max, spread.reason()));
+          new Spread(clusterIndex.domains(spread.topology()), spread.min(), max, spread.reason()));
     } else if (verdict instanceof Verdict.Bound bound) {
       if (floors.length == 0) {
         floors = new int[size];
         ceilings = new int[size];
         Arrays.fill(ceilings, Integer.MAX_VALUE);
       }
-      int cluster = geography.indexOf(bound.cluster().name());
+      int cluster = clusterIndex.indexOf(bound.cluster().name());
       floors[cluster] = Math.max(floors[cluster], bound.floor());
       ceilings[cluster] = Math.min(ceilings[cluster], bound.ceiling());
     } else if (verdict instanceof Verdict.Partial partial) {
@@ -102,7 +102,7 @@ public final class Profile {
     pinned |= verdict instanceof Verdict.Pin;
   }
 
-  private List<Term> terms(List<Verdict> verdicts, boolean mayOverflow, Geography geography) {
+  private List<Term> terms(List<Verdict> verdicts, boolean mayOverflow, ClusterIndex clusterIndex) {
     SortedMap<Integer, String> names = new TreeMap<>();
     for (Verdict verdict : verdicts) {
       if (verdict instanceof Verdict.Alternative alternative) {
@@ -113,20 +113,20 @@ public final class Profile {
       }
     }
     if (names.isEmpty()) {
-      return List.of(term("", new byte[geography.size()]));
+      return List.of(term("", new byte[clusterIndex.size()]));
     }
     List<Term> result = new ArrayList<>();
     names.forEach(
         (position, name) -> {
-          byte[] tiers = new byte[geography.size()];
+          byte[] tiers = new byte[clusterIndex.size()];
           Arrays.fill(tiers, (byte) -1);
           for (Verdict verdict : verdicts) {
             if (verdict instanceof Verdict.Alternative primary && primary.position() == position) {
-              offer(tiers, geography.members(primary.clusters()), 0);
+              offer(tiers, clusterIndex.members(primary.clusters()), 0);
             } else if (mayOverflow
                 && verdict instanceof Verdict.Overflow spill
                 && spill.position() == position) {
-              offer(tiers, geography.members(spill.clusters()), spill.tier());
+              offer(tiers, clusterIndex.members(spill.clusters()), spill.tier());
             }
           }
           result.add(term(name, tiers));
@@ -153,7 +153,8 @@ public final class Profile {
     return new Term(name, tiers, Arrays.copyOf(arrivals, count));
   }
 
-  private static List<Contour> contours(List<Verdict> verdicts, Geography geography) {
+  private static List<DomainReplicaLimits> domainLimits(
+      List<Verdict> verdicts, ClusterIndex clusterIndex) {
     SortedMap<Topology, List<Verdict>> byTopology =
         new TreeMap<>(Comparator.comparing(Topology::level).thenComparing(Topology::labelKey));
     for (Verdict verdict : verdicts) {
@@ -167,12 +168,13 @@ public final class Profile {
         byTopology.computeIfAbsent(topology, key -> new ArrayList<>()).add(verdict);
       }
     }
-    List<Contour> result = new ArrayList<>();
-    byTopology.forEach((topology, own) -> result.add(contour(geography.domains(topology), own)));
+    List<DomainReplicaLimits> result = new ArrayList<>();
+    byTopology.forEach(
+        (topology, own) -> result.add(limitsByDomain(clusterIndex.domains(topology), own)));
     return result;
   }
 
-  private static Contour contour(Domains domains, List<Verdict> verdicts) {
+  private static DomainReplicaLimits limitsByDomain(Domains domains, List<Verdict> verdicts) {
     int maxSkew = Integer.MAX_VALUE;
     List<Verdict.Ceiling> domainCeilings = new ArrayList<>();
     long[] domainWeights = NO_WEIGHTS;
@@ -188,7 +190,7 @@ public final class Profile {
         domainWeights[domain] = Math.max(domainWeights[domain], weight.weight());
       }
     }
-    return new Contour(domains, maxSkew, domainCeilings, domainWeights);
+    return new DomainReplicaLimits(domains, maxSkew, domainCeilings, domainWeights);
   }
 
   public List<Term> terms() {
@@ -204,8 +206,8 @@ public final class Profile {
   }
 
   /** From the coarsest topology to the finest. */
-  public List<Contour> contours() {
-    return contours;
+  public List<DomainReplicaLimits> domainLimits() {
+    return domainLimits;
   }
 
   /** Whether a workload that is not on the cluster yet is kept out. */

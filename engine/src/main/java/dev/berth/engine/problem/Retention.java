@@ -23,7 +23,7 @@ public final class Retention {
   /** Ever wider sets of its running replicas, each of which outlasts the rest in a scale-down. */
   private final List<Layout> survivors = new ArrayList<>(0);
 
-  private Retention(Item item, List<Verdict> verdicts, Geography geography) {
+  private Retention(Item item, List<Verdict> verdicts, ClusterIndex clusterIndex) {
     this.item = item;
     current = item.current();
     stays = Prevailing.first(verdicts, Verdict.Stay.class) != null;
@@ -36,13 +36,13 @@ public final class Retention {
     List<Verdict.ShedFirst> shed = new ArrayList<>(0);
     for (Verdict verdict : verdicts) {
       if (verdict instanceof Verdict.Keep keep) {
-        addResidents(keep.cluster(), geography, kept);
+        addResidents(keep.cluster(), clusterIndex, kept);
       } else if (verdict instanceof Verdict.FixedCount count && item.divided()) {
-        addResidents(count.clusters(), geography, fixed);
+        addResidents(count.clusters(), clusterIndex, fixed);
       } else if (verdict instanceof Verdict.ShedFirst first
           && item.divided()
           && !item.followsOpenClusters()
-          && !item.contoured()) {
+          && !item.limitedByDomain()) {
         shed.add(first);
       }
     }
@@ -50,13 +50,13 @@ public final class Retention {
         .map(Verdict.ShedFirst::rank)
         .distinct()
         .sorted(Comparator.reverseOrder())
-        .forEach(rank -> survivors.add(outlasting(rank, shed, geography)));
+        .forEach(rank -> survivors.add(outlasting(rank, shed, clusterIndex)));
   }
 
   /** Null if the item runs nowhere, or no verdict is about its copies. */
-  static @Nullable Retention of(Item item, List<Verdict> verdicts, Geography geography) {
+  static @Nullable Retention of(Item item, List<Verdict> verdicts, ClusterIndex clusterIndex) {
     return item.current().size() > 0 && verdicts.stream().anyMatch(Retention::reads)
-        ? new Retention(item, verdicts, geography)
+        ? new Retention(item, verdicts, clusterIndex)
         : null;
   }
 
@@ -69,17 +69,18 @@ public final class Retention {
         || verdict instanceof Verdict.ShedFirst;
   }
 
-  private void addResidents(ClusterSet clusters, Geography geography, BitSet into) {
+  private void addResidents(ClusterSet clusters, ClusterIndex clusterIndex, BitSet into) {
     Arrays.stream(current.clusters())
-        .filter(cluster -> clusters.matches(geography.cluster(cluster)))
+        .filter(cluster -> clusters.matches(clusterIndex.cluster(cluster)))
         .forEach(into::set);
   }
 
   /** What runs, less all that is shed at this rank or before. */
-  private Layout outlasting(int rank, List<Verdict.ShedFirst> shed, Geography geography) {
+  private Layout outlasting(int rank, List<Verdict.ShedFirst> shed, ClusterIndex clusterIndex) {
     int[] left = current.units().clone();
     for (Verdict.ShedFirst first : shed) {
-      int at = Arrays.binarySearch(current.clusters(), geography.indexOf(first.cluster().name()));
+      int at =
+          Arrays.binarySearch(current.clusters(), clusterIndex.indexOf(first.cluster().name()));
       if (at >= 0 && first.rank() <= rank) {
         left[at] = Math.max(0, Math.min(left[at], current.units()[at] - first.replicas()));
       }

@@ -16,7 +16,7 @@ public record StuckReplicas(int cluster, int count, int startable, Reason reason
             ? List.<Verdict>of()
             : problem.rulings().binding(item.workload())) {
       if (verdict instanceof Verdict.Stuck stuck) {
-        int cluster = problem.geography().indexOf(stuck.cluster().name());
+        int cluster = problem.clusterIndex().indexOf(stuck.cluster().name());
         int units = item.current().unitsOn(cluster);
         int count = Math.min(units, stuck.replicas());
         if (count > 0) {

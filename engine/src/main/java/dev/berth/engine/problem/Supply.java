@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * resource, then one for each resource of each {@link Limit}.
  */
 public final class Supply {
-  private final Geography geography;
+  private final ClusterIndex clusterIndex;
   private final Unlisted unlisted;
   private final List<String> resources;
   private final long[] allocatable;
@@ -52,11 +52,11 @@ public final class Supply {
   private final @Nullable Reason[] capacityReasons;
   private final @Nullable Reason[] nodeReasons;
 
-  Supply(Geography geography, Demands demands, List<Item> items, Rulings rulings) {
-    this.geography = geography;
+  Supply(ClusterIndex clusterIndex, Demands demands, List<Item> items, Rulings rulings) {
+    this.clusterIndex = clusterIndex;
     unlisted = rulings.unlisted();
     resources = demands.resources();
-    int rows = geography.size() * resources.size();
+    int rows = clusterIndex.size() * resources.size();
     allocatable = perRow(cluster -> cluster.allocatable());
     free = perRow(Cluster::free);
     drift = new long[rows];
@@ -64,20 +64,20 @@ public final class Supply {
     realRoom = new long[rows];
     capacityRoom = new long[rows];
     balance = new double[rows];
-    pools = new NodePool[geography.size()];
-    capacityReasons = new Reason[geography.size()];
-    nodeReasons = new Reason[geography.size()];
+    pools = new NodePool[clusterIndex.size()];
+    capacityReasons = new Reason[clusterIndex.size()];
+    nodeReasons = new Reason[clusterIndex.size()];
     countChangedNeeds(items, demands);
-    Resources[] headroom = new Resources[geography.size()];
+    Resources[] headroom = new Resources[clusterIndex.size()];
     Arrays.fill(headroom, Resources.NONE);
     for (Verdict.Headroom verdict : rulings.fleetWide(Verdict.Headroom.class)) {
-      int cluster = geography.indexOf(verdict.cluster().name());
+      int cluster = clusterIndex.indexOf(verdict.cluster().name());
       headroom[cluster] = headroom[cluster].plus(verdict.amounts());
     }
     limitClusters(rulings, headroom);
     List<NodeClaim> claims = demands.claims();
     for (Verdict.FitNodes verdict : rulings.fleetWide(Verdict.FitNodes.class)) {
-      int cluster = geography.indexOf(verdict.cluster().name());
+      int cluster = clusterIndex.indexOf(verdict.cluster().name());
       if (pools[cluster] == null
           && !(verdict.cluster().nodes().isEmpty() && verdict.cluster().grades().isEmpty())) {
         pools[cluster] = new NodePool(verdict.cluster(), headroom[cluster], resources, claims);
@@ -89,13 +89,13 @@ public final class Supply {
   }
 
   private long[] perRow(Function<Cluster, Resources> amounts) {
-    long[] rows = new long[geography.size() * resources.size()];
+    long[] rows = new long[clusterIndex.size() * resources.size()];
     Arrays.setAll(
         rows,
         row -> {
           String name = resources.get(row % resources.size());
           return amounts
-              .apply(geography.cluster(row / resources.size()))
+              .apply(clusterIndex.cluster(row / resources.size()))
               .quantity(name)
               .unitsRoundedDown(name);
         });
@@ -110,11 +110,11 @@ public final class Supply {
           workload.runningNeeds() != null && i < workload.activeClusters().size();
           i++) {
         Share share = workload.activeClusters().get(i);
-        int cluster = geography.indexOf(share.cluster());
+        int cluster = clusterIndex.indexOf(share.cluster());
         if (cluster < 0) {
           continue;
         }
-        LocalSize running = workload.runningSizeOn(geography.cluster(cluster));
+        LocalSize running = workload.runningSizeOn(clusterIndex.cluster(cluster));
         Demand unit = demands.of(running, item.workload());
         for (int r = 0; r < resources.size(); r++) {
           long was =
@@ -133,7 +133,7 @@ public final class Supply {
     for (Verdict.Overcommit verdict : rulings.fleetWide(Verdict.Overcommit.class)) {
       int resource = resources.indexOf(verdict.resource());
       if (resource >= 0) {
-        int row = row(geography.indexOf(verdict.cluster().name()), resource);
+        int row = row(clusterIndex.indexOf(verdict.cluster().name()), resource);
         BigDecimal gained =
             BigDecimal.valueOf(verdict.factor())
                 .subtract(BigDecimal.ONE)
@@ -147,7 +147,7 @@ public final class Supply {
         .fleetWide(Verdict.Capacity.class)
         .forEach(
             verdict ->
-                capacityReasons[geography.indexOf(verdict.cluster().name())] = verdict.reason());
+                capacityReasons[clusterIndex.indexOf(verdict.cluster().name())] = verdict.reason());
     for (int row = 0; row < free.length; row++) {
       int cluster = row / resources.size();
       String name = resources.get(row % resources.size());
@@ -161,10 +161,10 @@ public final class Supply {
   }
 
   private void addLimits(List<Item> items, Rulings rulings) {
-    Roll roll = new Roll(items);
+    WorkloadIndex roll = new WorkloadIndex(items);
     for (Verdict.Limit verdict : rulings.fleetWide(Verdict.Limit.class)) {
       List<Item> members = roll.in(verdict.workloads());
-      BitSet clusters = geography.members(verdict.clusters());
+      BitSet clusters = clusterIndex.members(verdict.clusters());
       addLimit(
           verdict.reason(),
           clusters,
@@ -180,12 +180,12 @@ public final class Supply {
     }
     Map<Cluster, List<Verdict.Reserve>> reserves = new LinkedHashMap<>();
     for (Verdict.Reserve verdict : rulings.fleetWide(Verdict.Reserve.class)) {
-      if (capacityReasons[geography.indexOf(verdict.cluster().name())] != null) {
+      if (capacityReasons[clusterIndex.indexOf(verdict.cluster().name())] != null) {
         reserves.computeIfAbsent(verdict.cluster(), key -> new ArrayList<>()).add(verdict);
       }
     }
     reserves.forEach((cluster, own) -> addReserves(cluster, own, roll));
-    limitSets.assign(geography.size());
+    limitSets.assign(clusterIndex.size());
   }
 
   /**
@@ -193,7 +193,7 @@ public final class Supply {
    * binds all others; and where there are several, those who own none must leave the sum of them
    * all.
    */
-  private void addReserves(Cluster cluster, List<Verdict.Reserve> reserves, Roll roll) {
+  private void addReserves(Cluster cluster, List<Verdict.Reserve> reserves, WorkloadIndex roll) {
     List<Verdict.Reserve> unowned =
         reserves.stream().filter(each -> each.owners() == null).toList();
     Set<List<Verdict.Reserve>> combinations = new LinkedHashSet<>();
@@ -208,7 +208,7 @@ public final class Supply {
                         .toList()));
     combinations.add(reserves);
     combinations.remove(List.<Verdict.Reserve>of());
-    int index = geography.indexOf(cluster.name());
+    int index = clusterIndex.indexOf(cluster.name());
     for (List<Verdict.Reserve> kept : combinations) {
       List<Item> outsiders =
           roll.outside(
@@ -217,7 +217,7 @@ public final class Supply {
           kept.stream().map(Verdict.Reserve::amounts).reduce(Resources.NONE, Resources::plus);
       addLimit(
           kept.get(kept.size() - 1).reason(),
-          geography.members(cluster),
+          clusterIndex.members(cluster),
           named,
           outsiders,
           r -> {
@@ -255,12 +255,12 @@ public final class Supply {
         limitResources.add(r);
       }
     }
-    Limit limit = new Limit(reason, clusters, clusters.cardinality() == geography.size(), rows);
+    Limit limit = new Limit(reason, clusters, clusters.cardinality() == clusterIndex.size(), rows);
     limitSets.add(limit, members);
   }
 
   private long used(List<Item> members, ClusterSet clusters, int resource) {
-    BitSet covered = geography.members(clusters);
+    BitSet covered = clusterIndex.members(clusters);
     boolean sole = covered.cardinality() == 1;
     long used = 0;
     for (Item item : members) {
@@ -269,7 +269,7 @@ public final class Supply {
         if (covered.get(current.clusters()[i])
             && !item.workload()
                 .finishedOn()
-                .contains(geography.cluster(current.clusters()[i]).name())) {
+                .contains(clusterIndex.cluster(current.clusters()[i]).name())) {
           used =
               Amounts.plus(
                   used,
@@ -294,7 +294,7 @@ public final class Supply {
                     .mapToLong(item -> item.demand().amountOf(resource))
                     .filter(amount -> amount > 0)
                     .summaryStatistics());
-    for (int cluster = 0; typical > 0 && cluster < geography.size(); cluster++) {
+    for (int cluster = 0; typical > 0 && cluster < clusterIndex.size(); cluster++) {
       int row = row(cluster, resource);
       balance[row] +=
           allocatable[row] > 0 ? verdict.weight() / (2 * typical * allocatable[row]) : 0;

@@ -8,9 +8,12 @@ import java.util.List;
 final class Advice {
   private Advice() {}
 
-  /** {@code unbudgeted} is the board that the same goals reach with no budget. */
+  /** {@code unbudgeted} is the working plan that the same goals reach with no budget. */
   static List<String> of(
-      RebalanceOptions wanted, Board board, List<Outcome> outcomes, Board unbudgeted) {
+      RebalanceOptions wanted,
+      WorkingPlan working,
+      List<Outcome> outcomes,
+      WorkingPlan unbudgeted) {
     List<String> notes = new ArrayList<>();
     List<String> gains =
         outcomes.stream()
@@ -26,18 +29,18 @@ final class Advice {
     if (!gains.isEmpty()) {
       notes.add(
           "With no budget, "
-              + Wording.count(unbudgeted.spending().moves(), "move")
+              + Wording.count(unbudgeted.budgetUse().moves(), "move")
               + " in all would bring "
               + String.join(", and ", gains)
               + ".");
       if (wanted.budget().maxMoves() == null && wanted.goals().stream().anyMatch(Goal::improves)) {
         notes.add(
             "Unless a limit on moves is given, level, consolidate and survive make at most "
-                + Wording.count(wanted.budget().improvingMoves(board.limits().running()), "move")
+                + Wording.count(wanted.budget().improvingMoves(working.limits().running()), "move")
                 + " in this fleet.");
       }
     }
-    if (board.refusedDowntime() && outcomes.stream().anyMatch(outcome -> outcome.after() > 0)) {
+    if (working.refusedDowntime() && outcomes.stream().anyMatch(outcome -> outcome.after() > 0)) {
       notes.add("Some moves were left out because they need downtime.");
     }
     for (Goal goal : wanted.goals()) {

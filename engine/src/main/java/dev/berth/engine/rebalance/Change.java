@@ -20,9 +20,9 @@ record Change(Item item, Layout to, int[] rows, long[] amounts, boolean dips) {
 
   static Change of(Problem problem, Item item, Layout to) {
     Map<Integer, Long> taken = new TreeMap<>();
-    Rows.forEach(
+    LayoutRows.forEach(
         problem.supply(), item, to, (row, amount) -> taken.merge(row, amount, Amounts::plus));
-    Rows.forEach(
+    LayoutRows.forEach(
         problem.supply(),
         item,
         item.current(),

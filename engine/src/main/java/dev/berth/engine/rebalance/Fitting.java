@@ -19,55 +19,56 @@ final class Fitting {
 
   private static final int RIVALS_TRIED = 8;
 
-  private final Board board;
+  private final WorkingPlan working;
   private final Relocator relocator;
-  private final Ejector ejector;
+  private final EjectionChains ejectionChains;
 
   /** The layouts that the solver found without moving anything settled. */
   private final Function<Item, Layout> planned;
 
   private long workLimit = WORK;
 
-  Fitting(Board board, Stage stage, SplittableRandom random) {
-    this.board = board;
-    planned = stage::planned;
-    relocator = new Relocator(board, stage::growsOnly);
-    ejector = new Ejector(board, relocator, random);
+  Fitting(WorkingPlan working, RebalanceStart rebalanceStart, SplittableRandom random) {
+    this.working = working;
+    planned = rebalanceStart::planned;
+    relocator = new Relocator(working, rebalanceStart::growsOnly);
+    ejectionChains = new EjectionChains(working, relocator, random);
   }
 
   Relocator relocator() {
     return relocator;
   }
 
-  Ejector ejector() {
-    return ejector;
+  EjectionChains ejectionChains() {
+    return ejectionChains;
   }
 
   void renewEffort() {
-    workLimit = ejector.work() + WORK;
+    workLimit = ejectionChains.work() + WORK;
   }
 
-  /** The items grouped by party, in the order of the queue. */
-  List<List<Item>> byParty(Stream<Item> items) {
+  /** The items grouped by component, in the order of the queue. */
+  List<List<Item>> byComponent(Stream<Item> items) {
     return new ArrayList<>(
         items
             .sorted(Comparator.comparingInt(Item::rank))
-            .collect(Collectors.groupingBy(board::party, LinkedHashMap::new, Collectors.toList()))
+            .collect(
+                Collectors.groupingBy(working::component, LinkedHashMap::new, Collectors.toList()))
             .values());
   }
 
   /** Gives the items the solver's layouts, where it found any and they still fit. */
   boolean adopt(List<Item> items, Function<Item, String> reason) {
     List<Item> solved = items.stream().filter(item -> planned.apply(item).placed()).toList();
-    int mark = board.mark();
-    solved.forEach(board::lift);
+    int mark = working.mark();
+    solved.forEach(working::lift);
     for (Item item : solved) {
-      Layout layout = board.ledger().admit(item, planned.apply(item));
+      Layout layout = working.ledger().admit(item, planned.apply(item));
       if (layout == null) {
-        board.undo(mark);
+        working.undo(mark);
         return false;
       }
-      board.land(item, layout, reason.apply(item));
+      working.land(item, layout, reason.apply(item));
     }
     return !solved.isEmpty();
   }
@@ -77,14 +78,14 @@ final class Fitting {
       List<Item> items,
       Relocator.Latitude latitude,
       String reason,
-      Ejector.Style style,
+      EjectionChains.Style style,
       BooleanSupplier accepted) {
-    int mark = board.mark();
+    int mark = working.mark();
     if (relocator.relay(items, latitude, reason) && accepted.getAsBoolean()) {
       return true;
     }
-    board.undo(mark);
-    return ejector.work() < workLimit && eject(items, latitude, reason, style, accepted);
+    working.undo(mark);
+    return ejectionChains.work() < workLimit && eject(items, latitude, reason, style, accepted);
   }
 
   /** Makes room for the items, by restarting others only if no number of harmless moves will do. */
@@ -92,34 +93,38 @@ final class Fitting {
       List<Item> items,
       Relocator.Latitude latitude,
       String reason,
-      Ejector.Style style,
+      EjectionChains.Style style,
       BooleanSupplier accepted) {
     BooleanSupplier attempt = () -> makeRoom(items, latitude, reason, style, accepted);
-    return board.ignoresRestarts()
+    return working.ignoresRestarts()
         ? attempt.getAsBoolean()
-        : board.withoutRestarts(attempt) || (board.mayRestart() && attempt.getAsBoolean());
+        : working.withoutRestarts(attempt) || (working.mayRestart() && attempt.getAsBoolean());
   }
 
-  /** Makes room for the items beside the rest of their party or, failing that, for all of it. */
+  /**
+   * Makes room for the items beside the rest of their component or, failing that, for all of it.
+   */
   private boolean makeRoom(
       List<Item> items,
       Relocator.Latitude latitude,
       String reason,
-      Ejector.Style style,
+      EjectionChains.Style style,
       BooleanSupplier accepted) {
-    if (ejector.fit(items, latitude, reason, style, accepted)) {
+    if (ejectionChains.fit(items, latitude, reason, style, accepted)) {
       return true;
     }
-    List<Item> party =
-        board.party(items.get(0)).members().stream()
+    List<Item> component =
+        working.component(items.get(0)).members().stream()
             .filter(
                 member ->
                     items.contains(member)
-                        || (board.mobile(member) && board.layout(member).size() > 0))
+                        || (working.mobile(member) && working.layout(member).size() > 0))
             .toList();
-    return (party.size() > items.size() && ejector.fit(party, latitude, reason, style, accepted))
+    return (component.size() > items.size()
+            && ejectionChains.fit(component, latitude, reason, style, accepted))
         || (style.chains()
-            && pastRivals(items, () -> ejector.fit(items, latitude, reason, style, accepted)));
+            && pastRivals(
+                items, () -> ejectionChains.fit(items, latitude, reason, style, accepted)));
   }
 
   /**
@@ -131,19 +136,19 @@ final class Fitting {
             .flatMap(item -> item.groups().stream())
             .filter(group -> group.hard() && !group.together())
             .flatMap(group -> group.members().stream())
-            .filter(peer -> !items.contains(peer) && board.yields(peer))
+            .filter(peer -> !items.contains(peer) && working.yields(peer))
             .distinct()
             .limit(RIVALS_TRIED)
             .toList();
     for (Item rival : rivals) {
-      for (int cluster : board.layout(rival).clusters()) {
-        int mark = board.mark();
+      for (int cluster : working.layout(rival).clusters()) {
+        int mark = working.mark();
         if (relocator.mayGo(items, cluster)
-            && ejector.oust(board.party(rival), cluster)
+            && ejectionChains.oust(working.component(rival), cluster)
             && attempt.getAsBoolean()) {
           return true;
         }
-        board.undo(mark);
+        working.undo(mark);
       }
     }
     return false;
@@ -156,19 +161,19 @@ final class Fitting {
     if (!force && items.stream().anyMatch(this::plainlyShutOut)) {
       return false;
     }
-    int mark = board.mark();
-    items.forEach(board::lift);
+    int mark = working.mark();
+    items.forEach(working::lift);
     for (Item item : items) {
-      if (!board.ledger().groups().accepts(item, item.current())
-          || (!force && board.ledger().overdrawnRow(item, item.current()) >= 0)) {
-        board.undo(mark);
+      if (!working.ledger().groups().accepts(item, item.current())
+          || (!force && working.ledger().overdrawnRow(item, item.current()) >= 0)) {
+        working.undo(mark);
         return false;
       }
-      board.land(item, item.current(), "");
+      working.land(item, item.current(), "");
     }
-    List<Item> party = board.party(items.get(0)).members();
-    if (party.size() > items.size() && !relocator.staysTogether(party)) {
-      board.undo(mark);
+    List<Item> component = working.component(items.get(0)).members();
+    if (component.size() > items.size() && !relocator.staysTogether(component)) {
+      working.undo(mark);
       return false;
     }
     return true;
@@ -177,7 +182,7 @@ final class Fitting {
   private boolean plainlyShutOut(Item item) {
     Layout home = item.current();
     return home.size() == 1
-        && board.ledger().totalsRoom(item, home.clusters()[0], true)
-            < home.units()[0] - board.layout(item).unitsOn(home.clusters()[0]);
+        && working.ledger().totalsRoom(item, home.clusters()[0], true)
+            < home.units()[0] - working.layout(item).unitsOn(home.clusters()[0]);
   }
 }

@@ -39,7 +39,9 @@ public final class Migrator {
   private final Route route;
   private final Set<Placement> reweighted = new LinkedHashSet<>();
 
-  /** By the index of a travelling party's first item, the progress after which it moves whole. */
+  /**
+   * By the index of a travelling component's first item, the progress after which it moves whole.
+   */
   private final Map<Integer, Integer> departures = new HashMap<>();
 
   private final Map<WorkloadId, Reason> staying = new TreeMap<>();
@@ -76,14 +78,15 @@ public final class Migrator {
 
   private Migration run(int step, Progress progress) {
     chooseTravellers();
-    Leg reached = null;
+    MigrationStep reached = null;
     Ending ending = Ending.COMPLETE;
     for (int done = 0; done < Route.WHOLE && !departures.isEmpty(); done += step) {
       if (progress.stopRequested()) {
         ending = Ending.INTERRUPTED;
         break;
       }
-      Leg leg = new Leg(fleet, rules, route, reweighted, Math.min(Route.WHOLE, done + step));
+      MigrationStep leg =
+          new MigrationStep(fleet, rules, route, reweighted, Math.min(Route.WHOLE, done + step));
       String obstacle = travel(reached, leg);
       if (!obstacle.isEmpty()) {
         notes.add(
@@ -99,9 +102,12 @@ public final class Migrator {
       }
       reached = leg;
     }
-    Leg last = reached == null ? new Leg(fleet, rules, route, Set.of(), 0) : reached;
+    MigrationStep last =
+        reached == null ? new MigrationStep(fleet, rules, route, Set.of(), 0) : reached;
     Plan plan =
-        Aftermath.of(new Problem(last.board().problem().fleet(), last.rulings()), last.board())
+        RebalanceDecisions.of(
+                new Problem(last.workingPlan().problem().fleet(), last.rulings()),
+                last.workingPlan())
             .solver("default")
             .seed(0)
             .ending(ending)
@@ -112,15 +118,15 @@ public final class Migrator {
         new Operation(
             plan.toBuilder().decisions(services.decisions()).build(),
             ServiceMoves.timed(waves, services.followers()),
-            List.of(outcome(last.board())),
+            List.of(outcome(last.workingPlan())),
             notes),
         List.copyOf(stages));
   }
 
-  private Outcome outcome(Board board) {
-    int from = board.problem().geography().indexOf(route.from().name());
+  private Outcome outcome(WorkingPlan working) {
+    int from = working.problem().clusterIndex().indexOf(route.from().name());
     List<Item> unfinished =
-        board.problem().items().stream().filter(item -> !item.finished()).toList();
+        working.problem().items().stream().filter(item -> !item.finished()).toList();
     double before =
         replicasOn(
             route.from().name(), unfinished.stream().map(item -> item.workload().clusters()));
@@ -128,11 +134,11 @@ public final class Migrator {
         replicasOn(
             route.from().name(),
             unfinished.stream()
-                .map(item -> Itinerary.shares(board.problem(), item, board.layout(item))));
-    Reason stopped = Leg.because("the migration stops before it has moved");
+                .map(item -> Waves.shares(working.problem(), item, working.layout(item))));
+    Reason stopped = MigrationStep.because("the migration stops before it has moved");
     List<Outcome.Staying> left =
         unfinished.stream()
-            .filter(item -> item.workload().hasPlacement() && board.layout(item).has(from))
+            .filter(item -> item.workload().hasPlacement() && working.layout(item).has(from))
             .map(
                 item ->
                     Outcome.Staying.of(item, staying.getOrDefault(item.workload().id(), stopped)))
@@ -170,34 +176,36 @@ public final class Migrator {
         .forEach(reweighted::add);
 
     for (boolean settled = false; !settled; ) {
-      Leg end = new Leg(fleet, rules, route, Set.copyOf(reweighted), Route.WHOLE);
+      MigrationStep end =
+          new MigrationStep(fleet, rules, route, Set.copyOf(reweighted), Route.WHOLE);
       Map<Placement, Item> blocked = new HashMap<>();
       List<List<Item>> going = new ArrayList<>();
-      for (List<Item> party : end.travellers()) {
-        Reason hindrance = end.hindrance(party);
+      for (List<Item> component : end.travellers()) {
+        Reason hindrance = end.hindrance(component);
         if (hindrance == null) {
-          going.add(party);
+          going.add(component);
         } else {
-          party.forEach(item -> staying.putIfAbsent(item.workload().id(), hindrance));
-          party.stream()
+          component.forEach(item -> staying.putIfAbsent(item.workload().id(), hindrance));
+          component.stream()
               .filter(end::weighted)
               .forEach(item -> blocked.putIfAbsent(end.placement(item), item));
         }
       }
-      for (Item item : end.board().problem().items()) {
+      for (Item item : end.workingPlan().problem().items()) {
         Reason held = item.role() == Item.Role.FIXED ? end.restraint(item) : null;
         if (held != null && !item.finished()) {
           staying.putIfAbsent(item.workload().id(), held);
         } else if (held == null && blocked.containsKey(end.placement(item))) {
           staying.putIfAbsent(
-              item.workload().id(), Leg.because("it shares its weights with one that has to stay"));
+              item.workload().id(),
+              MigrationStep.because("it shares its weights with one that has to stay"));
         }
       }
       settled = !reweighted.removeAll(blocked.keySet());
       if (settled) {
         keepServicesWithPods(end, going);
         schedule(end, going);
-        going.forEach(party -> party.forEach(item -> staying.remove(item.workload().id())));
+        going.forEach(component -> component.forEach(item -> staying.remove(item.workload().id())));
       }
     }
     fleet.workloads().stream()
@@ -220,67 +228,71 @@ public final class Migrator {
   }
 
   /** A Service does not go while any of its pods stay. */
-  private void keepServicesWithPods(Leg end, List<List<Item>> going) {
+  private void keepServicesWithPods(MigrationStep end, List<List<Item>> going) {
     Set<Item> leaving = going.stream().flatMap(List::stream).collect(Collectors.toSet());
     for (Item service : leaving) {
-      end.board().services().podsOf(service).stream()
+      end.workingPlan().services().podsOf(service).stream()
           .filter(pods -> pods.workload().runsOn(route.from()) && !leaving.contains(pods))
           .findFirst()
           .ifPresent(
               pods -> {
-                staying.put(service.workload().id(), Leg.because("its pods stay"));
+                staying.put(service.workload().id(), MigrationStep.because("its pods stay"));
                 going.remove(List.of(service));
               });
     }
   }
 
   /** Those that move all at once are dealt over the waves, so that each carries its share. */
-  private void schedule(Leg leg, List<List<Item>> going) {
-    int from = leg.board().problem().geography().indexOf(route.from().name());
+  private void schedule(MigrationStep leg, List<List<Item>> going) {
+    int from = leg.workingPlan().problem().clusterIndex().indexOf(route.from().name());
     ToLongFunction<List<Item>> size =
-        party ->
-            leg.gradual(party)
+        component ->
+            leg.gradual(component)
                 ? 0
-                : party.stream().mapToLong(item -> Math.max(1, item.current().unitsOn(from))).sum();
+                : component.stream()
+                    .mapToLong(item -> Math.max(1, item.current().unitsOn(from)))
+                    .sum();
     long total = Math.max(1, going.stream().mapToLong(size).sum());
     long ahead = 0;
-    for (List<Item> party : going) {
+    for (List<Item> component : going) {
       departures.put(
-          party.get(0).index(),
+          component.get(0).index(),
           (int) Math.min(Route.WHOLE - 1, (double) ahead * Route.WHOLE / (double) total));
-      ahead += size.applyAsLong(party);
+      ahead += size.applyAsLong(component);
     }
     // A Service goes with the first of its pods, and needs no wave of its own.
-    for (List<Item> party : going) {
-      leg.board().services().podsOf(party.get(0)).stream()
+    for (List<Item> component : going) {
+      leg.workingPlan().services().podsOf(component.get(0)).stream()
           .filter(pods -> pods.role() != Item.Role.FIXED)
-          .map(pods -> departures.get(leg.board().party(pods).members().get(0).index()))
+          .map(pods -> departures.get(leg.workingPlan().component(pods).members().get(0).index()))
           .filter(Objects::nonNull)
           .min(Integer::compare)
-          .ifPresent(first -> departures.put(party.get(0).index(), first));
+          .ifPresent(first -> departures.put(component.get(0).index(), first));
     }
   }
 
   /** Adds the wave that leads from one leg to the next, or says what stands in its way. */
-  private String travel(@Nullable Leg reached, Leg leg) {
-    Board board = leg.board();
-    Problem problem = board.problem();
+  private String travel(@Nullable MigrationStep reached, MigrationStep leg) {
+    WorkingPlan working = leg.workingPlan();
+    Problem problem = working.problem();
     if (reached != null) {
-      board.apply(
-          reached.board().changed().stream()
+      working.apply(
+          reached.workingPlan().changed().stream()
               .map(
                   item ->
-                      new Board.Spot(
-                          problem.items().get(item.index()), reached.board().layout(item), ""))
+                      new WorkingPlan.Spot(
+                          problem.items().get(item.index()),
+                          reached.workingPlan().layout(item),
+                          ""))
               .toList());
     }
-    List<Layout> before = problem.items().stream().map(board::layout).toList();
-    for (List<Item> party : leg.travellers()) {
-      Integer departure = departures.get(party.get(0).index());
+    List<Layout> before = problem.items().stream().map(working::layout).toList();
+    for (List<Item> component : leg.travellers()) {
+      Integer departure = departures.get(component.get(0).index());
       if (departure != null
-          && !leg.advance(party, departure)
-          && (leg.progress() == Route.WHOLE || party.stream().anyMatch(leg::weighted))) {
-        return party.get(0) + " has no valid layout";
+          && !leg.advance(component, departure)
+          && (leg.progress() == Route.WHOLE || component.stream().anyMatch(leg::weighted))) {
+        return component.get(0) + " has no valid layout";
       }
     }
     String lack = leg.lack();
@@ -291,19 +303,19 @@ public final class Migrator {
     List<Proposal> meanwhile = new ArrayList<>();
     List<Proposal> after = new ArrayList<>();
     for (Item item : problem.items()) {
-      Proposal proposal = Itinerary.proposal(problem, item, board.layout(item));
-      List<Share> was = Itinerary.shares(problem, item, before.get(item.index()));
+      Proposal proposal = Waves.proposal(problem, item, working.layout(item));
+      List<Share> was = Waves.shares(problem, item, before.get(item.index()));
       after.add(proposal);
       if (!was.equals(proposal.clusters())) {
         Move move =
-            Itinerary.move(
-                board,
+            Waves.move(
+                working,
                 item,
                 before.get(item.index()),
-                board.limits().stopsFirst(item),
+                working.limits().stopsFirst(item),
                 (leg.weighted(item) ? "weights at " : "migration at ") + percent(leg.progress()));
         moves.add(move);
-        was = Itinerary.meanwhile(move);
+        was = Waves.meanwhile(move);
       }
       meanwhile.add(new Proposal(item.workload(), was, false, List.of()));
     }
@@ -311,7 +323,7 @@ public final class Migrator {
     if (!crowded.isEmpty()) {
       return crowded.get(0) + " while old and new replicas both run";
     }
-    Itinerary.refuse(Verifier.violations(problem.fleet(), problem.rulings(), after));
+    Waves.refuse(Verifier.violations(problem.fleet(), problem.rulings(), after));
     if (!moves.isEmpty() || (leg.progress() == Route.WHOLE && !reweighted.isEmpty())) {
       waves.add(new Wave(moves));
       stages.add(

@@ -42,6 +42,6 @@ public record Move(
 
   /** What runs in the middle of it: both layouts or, if it dips, what they have in common. */
   public List<Share> midway() {
-    return Itinerary.meanwhile(this);
+    return Waves.meanwhile(this);
   }
 }

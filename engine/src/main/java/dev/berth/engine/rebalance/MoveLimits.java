@@ -105,7 +105,7 @@ final class MoveLimits {
     return keeping.get(item.index())
         && kept(
                 problem.rulings().binding(item.workload()),
-                problem.geography().cluster(cluster)::equals)
+                problem.clusterIndex().cluster(cluster)::equals)
             != null;
   }
 
@@ -113,7 +113,9 @@ final class MoveLimits {
   boolean finishedOn(Item item, int cluster) {
     return item.finished()
         || (keeps(item, cluster)
-            && item.workload().finishedOn().contains(problem.geography().cluster(cluster).name()));
+            && item.workload()
+                .finishedOn()
+                .contains(problem.clusterIndex().cluster(cluster).name()));
   }
 
   boolean stopsFirst(Item item) {

@@ -37,7 +37,7 @@ public final class Rebalancer {
     if (!SolverChoice.NAMES.contains(options.solver().name())) {
       Timefold.of(options.solver());
     }
-    Clock clock = new Clock(options);
+    RebalanceDeadline clock = new RebalanceDeadline(options);
     Operation operation = pursue(fleet, rulings, wanted, options, clock);
     // The search counts the Services that its moves take along, but not one that was astray
     // already.
@@ -57,37 +57,44 @@ public final class Rebalancer {
   }
 
   private static Operation pursue(
-      Fleet fleet, Rulings rulings, RebalanceOptions wanted, PlanOptions options, Clock clock) {
-    Stage stage = new Stage(fleet, rulings, wanted, options);
+      Fleet fleet,
+      Rulings rulings,
+      RebalanceOptions wanted,
+      PlanOptions options,
+      RebalanceDeadline clock) {
+    RebalanceStart rebalanceStart = new RebalanceStart(fleet, rulings, wanted, options);
     Budget budget = wanted.budget();
-    Campaign campaign = Campaign.best(stage, wanted.goals(), budget, options, clock);
-    Campaign unbudgeted = campaign;
-    if (campaign.board().heldBack() && !campaign.atZero() && !clock.expired()) {
+    GoalSearch goalSearch = GoalSearch.best(rebalanceStart, wanted.goals(), budget, options, clock);
+    GoalSearch unbudgeted = goalSearch;
+    if (goalSearch.workingPlan().heldBack() && !goalSearch.atZero() && !clock.expired()) {
 
-      Campaign free = Campaign.best(stage, wanted.goals(), budget.unlimited(), options, clock);
-      if (Arrays.compare(free.figures(), campaign.figures()) < 0) {
+      GoalSearch free =
+          GoalSearch.best(rebalanceStart, wanted.goals(), budget.unlimited(), options, clock);
+      if (Arrays.compare(free.figures(), goalSearch.figures()) < 0) {
         unbudgeted = free;
-        campaign = free.board().limitTo(budget) ? free : campaign;
+        goalSearch = free.workingPlan().limitTo(budget) ? free : goalSearch;
       }
     }
-    if (unbudgeted.equals(campaign)) {
-      Rerun.untilNothingMoves(campaign, stage, wanted, options, clock);
+    if (unbudgeted.equals(goalSearch)) {
+      Rerun.untilNothingMoves(goalSearch, rebalanceStart, wanted, options, clock);
     }
-    Board board = campaign.board();
-    List<Wave> waves = Itinerary.of(board);
-    Itinerary.verify(board, waves, !campaign.stinted());
-    Ending ending = clock.ending() == Ending.COMPLETE ? stage.search().ending() : clock.ending();
+    WorkingPlan working = goalSearch.workingPlan();
+    List<Wave> waves = Waves.of(working);
+    Waves.verify(working, waves, !goalSearch.budgetLimited());
+    Ending ending =
+        clock.ending() == Ending.COMPLETE ? rebalanceStart.search().ending() : clock.ending();
     Plan.Builder plan =
-        Aftermath.of(stage, board, waves)
+        RebalanceDecisions.of(rebalanceStart, working, waves)
             .solver(options.solver().name())
             .seed(options.seed())
             .ending(ending);
     Plan unfollowed = plan.build();
     Services services =
-        Services.withDependencies(fleet, stage.forServices(board), unfollowed.decisions());
-    List<Outcome> outcomes = campaign.outcomes(unbudgeted, unfollowed);
-    List<String> notes = new ArrayList<>(campaign.notes());
-    notes.addAll(Advice.of(wanted, board, outcomes, unbudgeted.board()));
+        Services.withDependencies(
+            fleet, rebalanceStart.forServices(working), unfollowed.decisions());
+    List<Outcome> outcomes = goalSearch.outcomes(unbudgeted, unfollowed);
+    List<String> notes = new ArrayList<>(goalSearch.notes());
+    notes.addAll(Advice.of(wanted, working, outcomes, unbudgeted.workingPlan()));
     notes.addAll(Advice.restarts(waves));
     return new Operation(
         plan.decisions(services.decisions()).build(),
@@ -107,14 +114,14 @@ public final class Rebalancer {
           "the karmada baseline's answer is unverified, so it cannot be saved or applied");
     }
     Problem problem = new Problem(fleet, rulings);
-    Board board = new Board(problem);
+    WorkingPlan working = new WorkingPlan(problem);
     // Not only the movable: a settled Service changes if its pods do.
     for (Item item : problem.items()) {
       Decision decision = plan.decisions().get(item.index());
       if (decision.changed()) {
         Verdict.Replan replan = Prevailing.replan(rulings.binding(item.workload()));
-        board.lift(item);
-        board.land(
+        working.lift(item);
+        working.land(
             item,
             problem.layoutOf(item.workload(), decision.clusters()).under(0),
             followsPods(item, decision) || replan == null
@@ -122,7 +129,7 @@ public final class Rebalancer {
                 : replan.reason().text());
       }
     }
-    List<Wave> waves = Itinerary.of(board);
+    List<Wave> waves = Waves.of(working);
     return new Operation(plan, waves, Advice.restarts(waves));
   }
 

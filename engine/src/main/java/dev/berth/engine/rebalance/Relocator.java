@@ -1,8 +1,8 @@
 package dev.berth.engine.rebalance;
 
-import dev.berth.engine.layout.Aim;
 import dev.berth.engine.layout.LayoutFinder;
-import dev.berth.engine.layout.Wishes;
+import dev.berth.engine.layout.LayoutRequest;
+import dev.berth.engine.layout.PreferenceCost;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -15,7 +15,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Takes items to room that is free now. Where a method fails, the board is as it was. */
+/** Takes items to room that is free now. Where a method fails, the working plan is as it was. */
 final class Relocator {
   /** How much worse than its present layout an item's next one may be. */
   enum Latitude {
@@ -29,7 +29,7 @@ final class Relocator {
     int lastTerm(Item item, Layout was) {
       return this == ANY || was.size() == 0
           ? item.profile().terms().size() - 1
-          : Board.term(item, was);
+          : WorkingPlan.term(item, was);
     }
 
     boolean accepts(Item item, Layout was, Layout layout) {
@@ -40,19 +40,19 @@ final class Relocator {
     }
   }
 
-  private final Board board;
+  private final WorkingPlan working;
   private final Ledger ledger;
   private final LayoutFinder finder;
-  private final Wishes wishes;
+  private final PreferenceCost preferences;
   private final Predicate<Item> growsOnly;
   private final BitSet closed = new BitSet();
 
-  Relocator(Board board, Predicate<Item> growsOnly) {
+  Relocator(WorkingPlan working, Predicate<Item> growsOnly) {
     this.growsOnly = growsOnly;
-    this.board = board;
-    ledger = board.ledger();
+    this.working = working;
+    ledger = working.ledger();
     finder = new LayoutFinder(ledger);
-    wishes = new Wishes(ledger);
+    preferences = new PreferenceCost(ledger);
   }
 
   /** The clusters that nothing may be taken to for now. The set is live. */
@@ -66,22 +66,22 @@ final class Relocator {
       return 0;
     }
     long room = ledger.room(item, cluster, true);
-    return !item.workload().running() || board.takesAMove(cluster)
+    return !item.workload().running() || working.takesAMove(cluster)
         ? room
         : Math.min(room, item.current().unitsOn(cluster));
   }
 
   double dislike(Item item, int cluster) {
-    return board.problem().hasWishes() ? wishes.costOfUnit(item, cluster) : 0;
+    return working.problem().hasAnyPreference() ? preferences.costOfUnit(item, cluster) : 0;
   }
 
-  /** The first layout of a lifted item that the aim finds within the latitude. */
-  @Nullable Layout find(Item item, Layout was, Latitude latitude, Aim aim) {
+  /** The first layout of a lifted item that the request finds within the latitude. */
+  @Nullable Layout find(Item item, Layout was, Latitude latitude, LayoutRequest request) {
     for (int term = 0; term <= latitude.lastTerm(item, was); term++) {
       Layout layout =
           scalesUp(item, was)
-              ? finder.search(item, term, aim, true)
-              : finder.under(item, term, aim);
+              ? finder.search(item, term, request, true)
+              : finder.under(item, term, request);
       if (layout != null && latitude.accepts(item, was, layout) && keepsCopies(item, was, layout)) {
         return layout;
       }
@@ -102,42 +102,42 @@ final class Relocator {
 
   /** Lays the items out afresh, each as near to what it runs as the room allows. */
   boolean relay(List<Item> items, Latitude latitude, String reason) {
-    int mark = board.mark();
-    List<Layout> before = items.stream().map(board::lift).toList();
+    int mark = working.mark();
+    List<Layout> before = items.stream().map(working::lift).toList();
     for (int i = 0; i < items.size(); i++) {
       Item item = items.get(i);
-      Aim aim =
-          new Aim(
+      LayoutRequest request =
+          new LayoutRequest(
               cluster -> room(item, cluster),
               cluster -> dislike(item, cluster),
               true,
-              Aim.Check.LEDGER,
-              Aim.QUICK);
-      Layout layout = find(item, before.get(i), latitude, aim);
+              LayoutRequest.Check.LEDGER,
+              LayoutRequest.QUICK);
+      Layout layout = find(item, before.get(i), latitude, request);
       if (layout == null) {
-        board.undo(mark);
+        working.undo(mark);
         return false;
       }
-      board.land(item, layout, reason);
+      working.land(item, layout, reason);
     }
     return keep(items, mark);
   }
 
-  /** The party's members on the cluster; empty unless all of them can make way. */
-  List<Item> movers(Party party, int cluster) {
-    if (party.members().size() == 1) {
-      Item only = party.members().get(0);
-      return !ledger.lifted(only) && board.layout(only).has(cluster) && yields(only, cluster)
-          ? party.members()
+  /** The component's members on the cluster; empty unless all of them can make way. */
+  List<Item> movers(AffinityComponent component, int cluster) {
+    if (component.members().size() == 1) {
+      Item only = component.members().get(0);
+      return !ledger.lifted(only) && working.layout(only).has(cluster) && yields(only, cluster)
+          ? component.members()
           : List.of();
     }
-    List<Item> movers = new ArrayList<>(party.members().size());
-    for (Item member : party.members()) {
+    List<Item> movers = new ArrayList<>(component.members().size());
+    for (Item member : component.members()) {
       if (ledger.lifted(member)
-          || (board.layout(member).has(cluster) && !yields(member, cluster))) {
+          || (working.layout(member).has(cluster) && !yields(member, cluster))) {
         return List.of();
       }
-      if (board.layout(member).has(cluster)) {
+      if (working.layout(member).has(cluster)) {
         movers.add(member);
       }
     }
@@ -145,7 +145,7 @@ final class Relocator {
   }
 
   private boolean yields(Item item, int cluster) {
-    return board.yields(item) && !board.limits().keeps(item, cluster);
+    return working.yields(item) && !working.limits().keeps(item, cluster);
   }
 
   /** Whether the rules might let all of the items go there. It saves trying where they do not. */
@@ -174,8 +174,8 @@ final class Relocator {
 
   /** {@code amount} says how many move of the units that an item has on the cluster. */
   boolean shift(List<Item> items, int from, int to, IntUnaryOperator amount, String reason) {
-    int mark = board.mark();
-    List<Layout> before = items.stream().map(board::lift).toList();
+    int mark = working.mark();
+    List<Layout> before = items.stream().map(working::lift).toList();
     for (int i = 0; i < items.size(); i++) {
       Item item = items.get(i);
       Layout was = before.get(i);
@@ -183,10 +183,10 @@ final class Relocator {
           validated(
               item, was, shifted(was, from, to, amount.applyAsInt(was.unitsOn(from))), from, to);
       if (layout == null) {
-        board.undo(mark);
+        working.undo(mark);
         return false;
       }
-      board.land(item, layout, reason);
+      working.land(item, layout, reason);
     }
     return keep(items, mark);
   }
@@ -195,7 +195,7 @@ final class Relocator {
     if (!item.divided() && was.has(to)) {
       return null;
     }
-    int last = Board.term(item, was);
+    int last = WorkingPlan.term(item, was);
     for (int term = 0; term <= last; term++) {
       byte[] tiers = item.profile().terms().get(term).tiers();
       Layout valid =
@@ -224,9 +224,9 @@ final class Relocator {
   }
 
   private boolean keep(List<Item> items, int mark) {
-    boolean kept = board.affordable() && staysTogether(items);
+    boolean kept = working.affordable() && staysTogether(items);
     if (!kept) {
-      board.undo(mark);
+      working.undo(mark);
     }
     return kept;
   }
@@ -235,14 +235,17 @@ final class Relocator {
   boolean staysTogether(List<Item> items) {
     for (Item item : items) {
       for (Group group : item.groups()) {
-        if (group.hard() && group.together() && item.workload().running() && board.changed(item)) {
-          BitSet own = group.domains().covering(board.layout(item).clusters());
+        if (group.hard()
+            && group.together()
+            && item.workload().running()
+            && working.changed(item)) {
+          BitSet own = group.domains().covering(working.layout(item).clusters());
           if (!group.members().stream()
               .allMatch(
                   peer ->
                       ledger.lifted(peer)
                           || nested(
-                              own, group.domains().covering(board.layout(peer).clusters())))) {
+                              own, group.domains().covering(working.layout(peer).clusters())))) {
             return false;
           }
         }

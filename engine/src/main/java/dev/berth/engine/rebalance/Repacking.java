@@ -22,7 +22,7 @@ final class Repacking {
   /** In the ejector's units of work. */
   private static final long EFFORT = 12_000_000;
 
-  /** It ends after this many rounds without gain, for each party that moved or waits. */
+  /** It ends after this many rounds without gain, for each component that moved or waits. */
   private static final int PATIENCE = 40;
 
   private static final int MOST_RUINED = 5;
@@ -32,13 +32,13 @@ final class Repacking {
   /** Where a score has its count of moves. */
   private static final int MOVES = 4;
 
-  private final Board board;
+  private final WorkingPlan working;
   private final Fitting fitting;
   private final SplittableRandom random;
   private final double thoroughness;
 
-  Repacking(Board board, Fitting fitting, SplittableRandom random, SolverChoice solver) {
-    this.board = board;
+  Repacking(WorkingPlan working, Fitting fitting, SplittableRandom random, SolverChoice solver) {
+    this.working = working;
     this.fitting = fitting;
     this.random = random;
     thoroughness = solver.name().equals("fast") ? 0.2 : solver.name().equals("thorough") ? 5 : 1;
@@ -46,14 +46,14 @@ final class Repacking {
 
   /** False where no moving could help: the items want more than the whole fleet or a quota has. */
   boolean conceivable(List<Item> items) {
-    Supply supply = board.problem().supply();
-    int clusters = board.problem().geography().size();
+    Supply supply = working.problem().supply();
+    int clusters = working.problem().clusterIndex().size();
     double[] spare = new double[supply.resources().size()];
     for (int row = 0; row < supply.capacityRows(); row++) {
-      spare[row % spare.length] += (double) board.ledger().left(row);
+      spare[row % spare.length] += (double) working.ledger().left(row);
     }
     for (Item item : items) {
-      long more = item.minUnits() - board.layout(item).total();
+      long more = item.minUnits() - working.layout(item).total();
       for (int k = 0; k < item.demand().resources().length && !item.profile().waived(); k++) {
         spare[item.demand().resources()[k]] -= (double) item.demand().amounts()[k] * (double) more;
       }
@@ -61,7 +61,7 @@ final class Repacking {
           || item.limits().all().stream()
               .anyMatch(
                   limit ->
-                      board.ledger().allowance(item, limit) < more
+                      working.ledger().allowance(item, limit) < more
                           && IntStream.range(0, clusters).allMatch(limit::covers))) {
         return false;
       }
@@ -69,75 +69,77 @@ final class Repacking {
     return Arrays.stream(spare).allMatch(amount -> amount >= 0);
   }
 
-  /** Leaves the board as it was unless it finds a better one. */
-  void run(List<Item> tier, Referee referee) {
+  /** Leaves the working plan as it was unless it finds a better one. */
+  void run(List<Item> tier, MoveAcceptor acceptor) {
     List<Item> open =
         tier.stream()
             .filter(
                 item ->
-                    board.pending(item)
-                        || (!item.workload().running() && board.layout(item).placed()))
+                    working.pending(item)
+                        || (!item.workload().running() && working.layout(item).placed()))
             .toList();
-    List<Board.Spot> best = board.snapshot();
-    long[] least = score(open, referee.forcedDips());
+    List<WorkingPlan.Spot> best = working.snapshot();
+    long[] least = score(open, acceptor.forcedDips());
     long[] now = least;
-    long end = fitting.ejector().work() + (long) (EFFORT * thoroughness);
+    long end = fitting.ejectionChains().work() + (long) (EFFORT * thoroughness);
     long patience = (long) (PATIENCE * thoroughness * (1 + least[0] + movers().size()));
     long overhead = 0;
     for (long idle = 0;
-        idle < patience && fitting.ejector().work() + overhead < end && !referee.stop();
+        idle < patience && fitting.ejectionChains().work() + overhead < end && !acceptor.stop();
         idle++) {
-      overhead += 200 + open.size() + 4L * board.spending().moves();
-      Referee.Trial trial = referee.begin();
+      overhead += 200 + open.size() + 4L * working.budgetUse().moves();
+      MoveAcceptor.Trial trial = acceptor.begin();
       boolean done = random.nextInt(4) == 0 ? exchange() : ruinAndRepair(open);
-      long[] next = score(open, referee.forcedDips());
+      long[] next = score(open, acceptor.forcedDips());
       long[] tolerated = now.clone();
       tolerated[MOVES] += now[MOVES] == least[MOVES] && random.nextDouble() < UPHILL ? 1 : 0;
-      if (referee.settle(trial, done && Arrays.compare(next, tolerated) <= 0)) {
-        now = score(open, referee.forcedDips());
+      if (acceptor.settle(trial, done && Arrays.compare(next, tolerated) <= 0)) {
+        now = score(open, acceptor.forcedDips());
         if (Arrays.compare(now, least) < 0) {
           least = now;
-          best = board.snapshot();
+          best = working.snapshot();
           idle = 0;
         }
       }
     }
-    board.restore(best);
-    referee.resume();
+    working.restore(best);
+    acceptor.resume();
   }
 
   private long[] score(List<Item> open, int forcedDips) {
     return new long[] {
-      open.stream().filter(board::pending).count(),
-      board.spending().preempted(),
-      board.restarts(),
+      open.stream().filter(working::pending).count(),
+      working.budgetUse().preempted(),
+      working.restarts(),
       forcedDips,
-      board.spending().moves()
+      working.budgetUse().moves()
     };
   }
 
-  /** The parties that moved only to make room. */
+  /** The components that moved only to make room. */
   private List<List<Item>> movers() {
-    return fitting.byParty(
-        board.changed().stream()
-            .filter(item -> board.madeRoom(item) && !board.spot(item).improving()));
+    return fitting.byComponent(
+        working.changed().stream()
+            .filter(item -> working.madeRoom(item) && !working.spot(item).improving()));
   }
 
-  private Ejector.Style style() {
-    return new Ejector.Style(
+  private EjectionChains.Style style() {
+    return new EjectionChains.Style(
         random.nextDouble(),
         0.05 + 0.5 * random.nextDouble() * random.nextDouble(),
         random.nextInt(8) == 0);
   }
 
-  /** Sends one party home, and moves others in its place. */
+  /** Sends one component home, and moves others in its place. */
   private boolean exchange() {
     List<List<Item>> movers = movers();
     if (movers.isEmpty()) {
       return false;
     }
-    List<Item> party = movers.remove(random.nextInt(movers.size()));
-    boolean done = fitting.sendHome(party, true) && fitting.ejector().makeRoomFor(party, style());
+    List<Item> component = movers.remove(random.nextInt(movers.size()));
+    boolean done =
+        fitting.sendHome(component, true)
+            && fitting.ejectionChains().makeRoomFor(component, style());
     if (done) {
       recall();
     }
@@ -147,49 +149,49 @@ final class Repacking {
   private boolean ruinAndRepair(List<Item> open) {
     List<Item> placed = new ArrayList<>();
     List<Item> pending = new ArrayList<>();
-    open.forEach(item -> (board.pending(item) ? pending : placed).add(item));
-    placed.removeIf(item -> item.workload().running() || board.layout(item).size() == 0);
-    Set<Party> chosen = new LinkedHashSet<>();
+    open.forEach(item -> (working.pending(item) ? pending : placed).add(item));
+    placed.removeIf(item -> item.workload().running() || working.layout(item).size() == 0);
+    Set<AffinityComponent> chosen = new LinkedHashSet<>();
     BitSet focus = new BitSet();
     for (int i = 1 + random.nextInt(3); i > 0 && !placed.isEmpty(); i--) {
-      focus.set(board.layout(placed.get(random.nextInt(placed.size()))).clusters()[0]);
+      focus.set(working.layout(placed.get(random.nextInt(placed.size()))).clusters()[0]);
     }
-    placed.removeIf(item -> Arrays.stream(board.layout(item).clusters()).noneMatch(focus::get));
+    placed.removeIf(item -> Arrays.stream(working.layout(item).clusters()).noneMatch(focus::get));
     draw(placed, 1 + random.nextInt(MOST_RUINED), chosen);
     Set<Item> members = new HashSet<>(open);
-    for (Party party : chosen) {
-      party.members().stream()
+    for (AffinityComponent component : chosen) {
+      component.members().stream()
           .filter(item -> members.contains(item) && !item.workload().running())
-          .forEach(item -> board.apply(List.of(new Board.Spot(item, item.current(), ""))));
+          .forEach(item -> working.apply(List.of(new WorkingPlan.Spot(item, item.current(), ""))));
     }
     draw(pending, random.nextInt(1, 4), chosen);
     recall();
-    List<Party> order = new ArrayList<>(chosen);
+    List<AffinityComponent> order = new ArrayList<>(chosen);
     shuffle(order);
-    Ejector.Style style = style();
-    for (Party party : order) {
+    EjectionChains.Style style = style();
+    for (AffinityComponent component : order) {
       List<Item> items =
-          party.members().stream()
-              .filter(item -> members.contains(item) && board.pending(item))
+          component.members().stream()
+              .filter(item -> members.contains(item) && working.pending(item))
               .toList();
       if (!items.isEmpty() && conceivable(items)) {
-        fitting.eject(items, Relocator.Latitude.ANY, Stage.PENDING, style, () -> true);
+        fitting.eject(items, Relocator.Latitude.ANY, RebalanceStart.PENDING, style, () -> true);
       }
     }
     recall();
     return true;
   }
 
-  private void draw(List<Item> items, int count, Set<Party> into) {
+  private void draw(List<Item> items, int count, Set<AffinityComponent> into) {
     for (int i = 0; i < count && !items.isEmpty(); i++) {
-      into.add(board.party(items.get(random.nextInt(items.size()))));
+      into.add(working.component(items.get(random.nextInt(items.size()))));
     }
   }
 
   private void recall() {
     List<List<Item>> movers = movers();
     shuffle(movers);
-    movers.stream().limit(MOST_RECALLED).forEach(party -> fitting.sendHome(party, false));
+    movers.stream().limit(MOST_RECALLED).forEach(component -> fitting.sendHome(component, false));
   }
 
   private <T> void shuffle(List<T> list) {

@@ -15,8 +15,8 @@ import java.util.List;
 
 /**
  * Makes the next run's moves in this one. The search is heuristic and starts from what runs, so
- * from its own result it may find more. That only proposes: the campaign's board judges each layout
- * again.
+ * from its own result it may find more. That only proposes: the search's working plan judges each
+ * layout again.
  */
 final class Rerun {
   private static final int MOST_RERUNS = 8;
@@ -24,70 +24,83 @@ final class Rerun {
   private Rerun() {}
 
   static void untilNothingMoves(
-      Campaign campaign, Stage stage, RebalanceOptions wanted, PlanOptions options, Clock clock) {
-    Board board = campaign.board();
+      GoalSearch goalSearch,
+      RebalanceStart rebalanceStart,
+      RebalanceOptions wanted,
+      PlanOptions options,
+      RebalanceDeadline clock) {
+    WorkingPlan working = goalSearch.workingPlan();
     for (int run = 0;
-        run < MOST_RERUNS && !board.changed().isEmpty() && !campaign.atZero() && !clock.expired();
+        run < MOST_RERUNS
+            && !working.changed().isEmpty()
+            && !goalSearch.atZero()
+            && !clock.expired();
         run++) {
-      Fleet result = result(stage, board);
-      Stage next =
-          new Stage(
-              result, rulings(stage, board, result), wanted, options.withTimeLimit(clock.left()));
-      Board proposed =
-          new Campaign(next, wanted.goals(), wanted.budget().unlimited(), options, clock)
+      Fleet result = result(rebalanceStart, working);
+      RebalanceStart next =
+          new RebalanceStart(
+              result,
+              rulings(rebalanceStart, working, result),
+              wanted,
+              options.withTimeLimit(clock.left()));
+      WorkingPlan proposed =
+          new GoalSearch(next, wanted.goals(), wanted.budget().unlimited(), options, clock)
               .run()
-              .board();
-      if (proposed.changed().isEmpty() || !adopt(proposed, board, clock)) {
+              .workingPlan();
+      if (proposed.changed().isEmpty() || !adopt(proposed, working, clock)) {
         return;
       }
-      campaign.run();
+      goalSearch.run();
     }
   }
 
-  private static Fleet result(Stage stage, Board board) {
+  private static Fleet result(RebalanceStart rebalanceStart, WorkingPlan working) {
     List<Cluster> clusters =
-        new Decisions(board.ledger())
+        new Decisions(working.ledger())
             .clusterUse().stream()
                 .map(use -> use.cluster().toBuilder().used(use.after()).build())
                 .toList();
     List<Workload> workloads =
-        board.problem().items().stream().map(item -> result(board, item)).toList();
-    return Fleet.of(clusters, workloads, stage.asPlanned().fleet().quotas());
+        working.problem().items().stream().map(item -> result(working, item)).toList();
+    return Fleet.of(clusters, workloads, rebalanceStart.asPlanned().fleet().quotas());
   }
 
-  private static Workload result(Board board, Item item) {
+  private static Workload result(WorkingPlan working, Item item) {
     Workload.Builder workload = item.workload().toBuilder().runningNeeds(null);
-    return decided(board, item)
+    return decided(working, item)
         ? workload
-            .clusters(Itinerary.shares(board.problem(), item, board.layout(item)))
+            .clusters(Waves.shares(working.problem(), item, working.layout(item)))
             .placementChanged(false)
             .rescheduleRequested(false)
             .build()
         : workload.build();
   }
 
-  private static boolean decided(Board board, Item item) {
-    return board.changed(item) || board.layout(item).placed();
+  private static boolean decided(WorkingPlan working, Item item) {
+    return working.changed(item) || working.layout(item).placed();
   }
 
   /** The same verdicts, less those that asked for the decisions that have now been made. */
-  private static Rulings rulings(Stage stage, Board board, Fleet result) {
-    Rulings rulings = stage.rulings().copy();
-    for (Item item : board.problem().items()) {
+  private static Rulings rulings(RebalanceStart rebalanceStart, WorkingPlan working, Fleet result) {
+    Rulings rulings = rebalanceStart.rulings().copy();
+    for (Item item : working.problem().items()) {
       Workload after = result.workloads().get(item.index());
       if (!after.equals(item.workload())) {
-        stage.rulings().on(item.workload()).forEach(verdict -> rulings.inherit(after, verdict));
+        rebalanceStart
+            .rulings()
+            .on(item.workload())
+            .forEach(verdict -> rulings.inherit(after, verdict));
       }
-      if (decided(board, item)) {
+      if (decided(working, item)) {
         rulings.withdraw(
             after,
             verdict -> verdict instanceof Verdict.Replan || verdict instanceof Verdict.Stuck);
-        for (StuckReplicas stuck : board.stuck(item)) {
+        for (StuckReplicas stuck : working.stuck(item)) {
           rulings.inherit(
               after,
               new Verdict.Stuck(
-                  board.problem().geography().cluster(stuck.cluster()),
-                  stuck.under(board.layout(item)),
+                  working.problem().clusterIndex().cluster(stuck.cluster()),
+                  stuck.under(working.layout(item)),
                   stuck.reason()));
         }
       }
@@ -96,31 +109,31 @@ final class Rerun {
   }
 
   /** Takes all of the proposed layouts, if each binding can go straight to its own. */
-  private static boolean adopt(Board proposed, Board board, Clock clock) {
-    Referee referee = new Referee(board, List.of(), false, clock);
-    Referee.Trial trial = referee.begin();
+  private static boolean adopt(WorkingPlan proposed, WorkingPlan working, RebalanceDeadline clock) {
+    MoveAcceptor acceptor = new MoveAcceptor(working, List.of(), false, clock);
+    MoveAcceptor.Trial trial = acceptor.begin();
     List<Item> items =
         proposed.changed().stream()
-            .map(theirs -> board.problem().items().get(theirs.index()))
+            .map(theirs -> working.problem().items().get(theirs.index()))
             .sorted(Comparator.comparingInt(Item::rank))
             .toList();
     if (items.stream().anyMatch(item -> item.role() == Item.Role.FIXED)) {
       return false;
     }
-    items.forEach(board::lift);
+    items.forEach(working::lift);
     for (Item item : items) {
-      Board.Spot spot = proposed.spot(item);
+      WorkingPlan.Spot spot = proposed.spot(item);
       Layout layout =
           spot.layout().placed()
-              ? board.ledger().validate(item, spot.layout().seated(List.of()))
+              ? working.ledger().validate(item, spot.layout().seated(List.of()))
               : spot.layout();
       if (layout == null) {
-        return referee.settle(trial, false);
+        return acceptor.settle(trial, false);
       }
-      board.improving(spot.improving());
-      board.land(item, layout, spot.reason());
-      board.improving(false);
+      working.improving(spot.improving());
+      working.land(item, layout, spot.reason());
+      working.improving(false);
     }
-    return referee.settle(trial, new Relocator(board, item -> false).staysTogether(items));
+    return acceptor.settle(trial, new Relocator(working, item -> false).staysTogether(items));
   }
 }

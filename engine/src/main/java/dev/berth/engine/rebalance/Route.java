@@ -28,7 +28,7 @@ record Route(Cluster from, Cluster to) {
         Stream.of(from, to)
             .distinct()
             .filter(name -> !byName.containsKey(name))
-            .map(name -> Stage.unknownCluster(name, fleet))
+            .map(name -> RebalanceStart.unknownCluster(name, fleet))
             .toList();
     if (!unknown.isEmpty() || from.equals(to)) {
       throw new BadOperationException(

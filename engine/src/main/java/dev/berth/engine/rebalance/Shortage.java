@@ -11,19 +11,19 @@ import java.util.stream.IntStream;
 /** The rows that some layouts overdraw, and by how much. */
 record Shortage(Supply supply, int[] rows, long[] amounts) {
 
-  static Shortage of(Board board, List<Item> items) {
-    Supply supply = board.problem().supply();
+  static Shortage of(WorkingPlan working, List<Item> items) {
+    Supply supply = working.problem().supply();
     BitSet overdrawn = new BitSet();
     for (Item item : items) {
-      Rows.forEach(
+      LayoutRows.forEach(
           supply,
           item,
-          board.layout(item),
-          (row, amount) -> overdrawn.set(row, board.ledger().left(row) < 0));
+          working.layout(item),
+          (row, amount) -> overdrawn.set(row, working.ledger().left(row) < 0));
     }
     int[] rows = overdrawn.stream().toArray();
     return new Shortage(
-        supply, rows, Arrays.stream(rows).mapToLong(row -> -board.ledger().left(row)).toArray());
+        supply, rows, Arrays.stream(rows).mapToLong(row -> -working.ledger().left(row)).toArray());
   }
 
   boolean none() {
@@ -40,7 +40,7 @@ record Shortage(Supply supply, int[] rows, long[] amounts) {
       }
       return;
     }
-    Rows.forEach(
+    LayoutRows.forEach(
         supply,
         item,
         cluster,

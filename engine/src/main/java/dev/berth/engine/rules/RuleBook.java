@@ -154,7 +154,7 @@ public final class RuleBook {
 
   /** The rules that may judge a part of a fleet otherwise than the whole, in file order. */
   public List<String> wholeFleetRules() {
-    return Reach.wholeFleet(forFleets, removed);
+    return WholeFleetRules.wholeFleet(forFleets, removed);
   }
 
   /** Where rules beyond the built-in ones read workloads' labels or annotations. */

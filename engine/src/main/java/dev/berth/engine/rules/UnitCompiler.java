@@ -26,7 +26,7 @@ final class UnitCompiler {
     }
     Translation translation = Translation.of(parsed.tree());
     if (!translation.errors().isEmpty()) {
-      throw new RuleException(Diagnosis.of(unit, parsed.rules(), translation.errors()));
+      throw new RuleException(CompilerMessages.of(unit, parsed.rules(), translation.errors()));
     }
     Map<String, String> owners = owners(translation);
     Map<String, byte[]> classes = new TreeMap<>();

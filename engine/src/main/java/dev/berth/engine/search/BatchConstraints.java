@@ -10,15 +10,15 @@ import ai.timefold.solver.core.api.score.stream.ConstraintProvider;
 import ai.timefold.solver.core.api.score.stream.bi.BiConstraintStream;
 import ai.timefold.solver.core.api.score.stream.uni.UniConstraintCollector;
 import ai.timefold.solver.core.api.score.stream.uni.UniConstraintStream;
-import dev.berth.engine.layout.Merit;
-import dev.berth.engine.layout.Wishes;
+import dev.berth.engine.layout.LayoutCost;
+import dev.berth.engine.layout.PreferenceCost;
 import dev.berth.engine.problem.Apportionment;
 import dev.berth.engine.problem.Breaches;
 import dev.berth.engine.problem.Group;
-import dev.berth.engine.search.Backdrop.Account;
-import dev.berth.engine.search.Backdrop.Attendance;
-import dev.berth.engine.search.Backdrop.Charge;
-import dev.berth.engine.search.Backdrop.Peers;
+import dev.berth.engine.search.ResidualCapacity.Account;
+import dev.berth.engine.search.ResidualCapacity.Attendance;
+import dev.berth.engine.search.ResidualCapacity.Charge;
+import dev.berth.engine.search.ResidualCapacity.Peers;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -131,15 +131,15 @@ public final class BatchConstraints implements ConstraintProvider {
   }
 
   Constraint capacity(ConstraintFactory factory) {
-    return overdraft(factory, "capacity", Backdrop.Kind.CAPACITY);
+    return overdraft(factory, "capacity", ResidualCapacity.Kind.CAPACITY);
   }
 
   Constraint nodes(ConstraintFactory factory) {
-    return overdraft(factory, "nodes", Backdrop.Kind.NODE);
+    return overdraft(factory, "nodes", ResidualCapacity.Kind.NODE);
   }
 
   Constraint limit(ConstraintFactory factory) {
-    return overdraft(factory, "limit", Backdrop.Kind.LIMIT);
+    return overdraft(factory, "limit", ResidualCapacity.Kind.LIMIT);
   }
 
   Constraint together(ConstraintFactory factory) {
@@ -217,8 +217,8 @@ public final class BatchConstraints implements ConstraintProvider {
             GROWTH,
             (account, sum) ->
                 BigDecimal.valueOf(
-                    Wishes.growth(account.room - sum, account.headroom)
-                        - Wishes.growth(account.room, account.headroom)))
+                    PreferenceCost.growth(account.room - sum, account.headroom)
+                        - PreferenceCost.growth(account.room, account.headroom)))
         .asConstraint("headroom");
   }
 
@@ -228,7 +228,7 @@ public final class BatchConstraints implements ConstraintProvider {
         "future nodes",
         GROWTH,
         choice ->
-            Merit.podsOnFutureNodes(
+            LayoutCost.podsOnFutureNodes(
                 choice.round().setting().ledger().problem().supply(), choice.layout()));
   }
 
@@ -253,16 +253,18 @@ public final class BatchConstraints implements ConstraintProvider {
         refining(factory),
         "prefer",
         PREFERENCE,
-        choice -> Merit.dislike(choice.item(), choice.layout()));
+        choice -> LayoutCost.dislike(choice.item(), choice.layout()));
   }
 
   Constraint preferGroup(ConstraintFactory factory) {
     return refining(factory)
-        .flattenLast(choice -> choice.round().backdrop().attendance(choice.item(), choice.layout()))
+        .flattenLast(
+            choice -> choice.round().residualCapacity().attendance(choice.item(), choice.layout()))
         .filter(each -> !each.peers().group().hard())
         .groupBy(Attendance::peers, toList())
         .penalizeBigDecimal(
-            PREFERENCE, (peers, members) -> BigDecimal.valueOf(Backdrop.friction(peers, members)))
+            PREFERENCE,
+            (peers, members) -> BigDecimal.valueOf(ResidualCapacity.friction(peers, members)))
         .asConstraint("prefer group");
   }
 
@@ -302,7 +304,7 @@ public final class BatchConstraints implements ConstraintProvider {
   private static BigDecimal imbalance(Account account, long added) {
     return BigDecimal.valueOf(
         Math.round(
-            Wishes.imbalance(
+            PreferenceCost.imbalance(
                 Math.abs(account.balance), Math.max(0, account.used), (double) added)));
   }
 
@@ -323,12 +325,12 @@ public final class BatchConstraints implements ConstraintProvider {
   private static UniConstraintStream<Charge> wishfulCharges(ConstraintFactory factory) {
     return charges(
         refining(factory)
-            .filter(choice -> choice.round().setting().ledger().problem().hasWishes()));
+            .filter(choice -> choice.round().setting().ledger().problem().hasAnyPreference()));
   }
 
   private static UniConstraintStream<Charge> charges(UniConstraintStream<Choice> choices) {
     return choices.flattenLast(
-        choice -> choice.round().backdrop().charges(choice.item(), choice.layout()));
+        choice -> choice.round().residualCapacity().charges(choice.item(), choice.layout()));
   }
 
   private static Constraint penalize(
@@ -342,7 +344,8 @@ public final class BatchConstraints implements ConstraintProvider {
         .asConstraint(name);
   }
 
-  private static Constraint overdraft(ConstraintFactory factory, String name, Backdrop.Kind kind) {
+  private static Constraint overdraft(
+      ConstraintFactory factory, String name, ResidualCapacity.Kind kind) {
     return totals(factory)
         .filter((account, sum) -> account.kind == kind && sum > account.room)
         .penalizeBigDecimal(HARD, (account, sum) -> BigDecimal.valueOf(sum - account.room))
@@ -366,12 +369,14 @@ public final class BatchConstraints implements ConstraintProvider {
             .forEach(Choice.class)
             .filter(choice -> !choice.item().groups().isEmpty())
             .flattenLast(
-                choice -> choice.round().backdrop().attendance(choice.item(), choice.layout()))
+                choice ->
+                    choice.round().residualCapacity().attendance(choice.item(), choice.layout()))
             .filter(each -> applies.test(each.peers().group()))
             .groupBy(Attendance::peers, toList());
     return groups
         .penalizeBigDecimal(
-            level, (peers, members) -> BigDecimal.valueOf(Backdrop.friction(peers, members)))
+            level,
+            (peers, members) -> BigDecimal.valueOf(ResidualCapacity.friction(peers, members)))
         .asConstraint(name);
   }
 }

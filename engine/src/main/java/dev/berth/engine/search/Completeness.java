@@ -1,7 +1,7 @@
 package dev.berth.engine.search;
 
-import dev.berth.engine.layout.Aim;
 import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -32,7 +32,7 @@ final class Completeness {
           byLikeness.computeIfAbsent(
               List.of(item.likeness(), item.groups()),
               key -> {
-                Layout best = alone.natural(item, Aim.QUICK);
+                Layout best = alone.natural(item, LayoutRequest.QUICK);
                 return best == null ? 0 : lacking(item, best);
               });
     }

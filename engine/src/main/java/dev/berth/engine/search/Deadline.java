@@ -1,6 +1,6 @@
 package dev.berth.engine.search;
 
-import dev.berth.engine.layout.Aim;
+import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Progress;
@@ -40,11 +40,11 @@ final class Deadline implements BooleanSupplier {
    */
   int effortFor(Item item, int usual) {
     boolean hurried =
-        usual > Aim.QUICK
+        usual > LayoutRequest.QUICK
             && !item.profile().spreads().isEmpty()
             && (!limit.isZero() || progress.stopRequested())
             && getAsBoolean();
-    return hurried ? Aim.QUICK : usual;
+    return hurried ? LayoutRequest.QUICK : usual;
   }
 
   void throwIfAbandoned() {

@@ -1,7 +1,7 @@
 package dev.berth.engine.search;
 
-import dev.berth.engine.layout.Aim;
 import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.problem.Demand;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
@@ -31,7 +31,7 @@ final class Fitter {
   private final Round round;
   private final Ledger ledger;
   private final Supply supply;
-  private final Prospects prospects;
+  private final LoneOptions loneOptions;
   private final SplittableRandom random;
   private final LayoutFinder finder;
   private Manner manner = Manner.ANY;
@@ -42,13 +42,13 @@ final class Fitter {
     this.round = round;
     ledger = round.setting().ledger();
     supply = ledger.problem().supply();
-    prospects = round.setting().prospects();
+    loneOptions = round.setting().loneOptions();
     random = round.setting().random();
     finder = new LayoutFinder(ledger);
   }
 
   long retries() {
-    return finder.retries() + round.setting().polish().retries();
+    return finder.retries() + round.setting().descent().retries();
   }
 
   void vary() {
@@ -70,7 +70,7 @@ final class Fitter {
       return null;
     }
     if (atBest) {
-      return round.setting().polish().best(item, null);
+      return round.setting().descent().best(item, null);
     }
     boolean divisible =
         item.divided() && (item.maxClusters() > 1 || item.minUnits() < item.units());
@@ -83,11 +83,15 @@ final class Fitter {
     IntToLongFunction room = cluster -> ledger.room(item, cluster, true);
     Layout layout =
         random.nextInt(3) == 0
-            ? find(item, trimmed(item, room), cluster -> cost(item, cluster, 1), Aim.Check.LEDGER)
+            ? find(
+                item,
+                trimmed(item, room),
+                cluster -> cost(item, cluster, 1),
+                LayoutRequest.Check.LEDGER)
             : null;
     return layout != null
         ? layout
-        : find(item, room, cluster -> cost(item, cluster, 1), Aim.Check.LEDGER);
+        : find(item, room, cluster -> cost(item, cluster, 1), LayoutRequest.Check.LEDGER);
   }
 
   /** A quick test that it passes whenever it has a layout. */
@@ -99,7 +103,7 @@ final class Fitter {
       }
     }
     int chunk = item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
-    int[] reachable = prospects.of(item).reachable();
+    int[] reachable = loneOptions.of(item).reachable();
     for (int i = 0; i < reachable.length && missing > 0; i++) {
       if (ledger.totalsHold(item, reachable[i], chunk)) {
         missing -= ledger.totalsRoom(item, reachable[i], true);
@@ -109,8 +113,8 @@ final class Fitter {
   }
 
   /** A layout that keeps the item's own verdicts, for which others may have to make way. */
-  @Nullable Layout covet(Item item) {
-    Prospects.Prospect prospect = prospects.of(item);
+  @Nullable Layout desiredLayout(Item item) {
+    LoneOptions.Prospect prospect = loneOptions.of(item);
     boolean divisible = item.divided() && item.maxClusters() > 1;
     if (prospect.whole().length > 0 && !(divisible && random.nextInt(3) == 0)) {
       int best = prospect.whole()[random.nextInt(prospect.whole().length)];
@@ -118,10 +122,12 @@ final class Fitter {
         int other = prospect.whole()[random.nextInt(prospect.whole().length)];
         best = shortage(item, other) < shortage(item, best) ? other : best;
       }
-      return Layout.single(best, item.units(), Prospects.termFor(item, best));
+      return Layout.single(best, item.units(), LoneOptions.termFor(item, best));
     }
-    Aim.Check check =
-        item.followsOpenClusters() || random.nextBoolean() ? Aim.Check.GROUPS : Aim.Check.NOTHING;
+    LayoutRequest.Check check =
+        item.followsOpenClusters() || random.nextBoolean()
+            ? LayoutRequest.Check.GROUPS
+            : LayoutRequest.Check.NOTHING;
     long extra = 1L + random.nextInt(Math.max(1, item.units()));
     IntToDoubleFunction cost = cluster -> shortage(item, cluster) * (0.5 + random.nextDouble());
     Layout layout =
@@ -131,12 +137,12 @@ final class Fitter {
                 item,
                 cluster ->
                     Math.min(
-                        prospects.room(item, cluster), ledger.room(item, cluster, true) + extra)),
+                        loneOptions.room(item, cluster), ledger.room(item, cluster, true) + extra)),
             cost,
             check);
     return layout != null
         ? layout
-        : find(item, cluster -> prospects.room(item, cluster), cost, check);
+        : find(item, cluster -> loneOptions.room(item, cluster), cost, check);
   }
 
   /**
@@ -152,12 +158,14 @@ final class Fitter {
   }
 
   private @Nullable Layout find(
-      Item item, IntToLongFunction room, IntToDoubleFunction cost, Aim.Check check) {
+      Item item, IntToLongFunction room, IntToDoubleFunction cost, LayoutRequest.Check check) {
     boolean frugal =
         (!item.divided() || item.minUnits() < item.units())
             && !(item.tier() < servedTier && Completeness.elastic(item));
-    Aim aim = new Aim(room, cost, false, frugal && random.nextInt(4) > 0, check, Aim.QUICK);
-    return finder.find(item, aim, random.nextInt(item.profile().terms().size()));
+    LayoutRequest request =
+        new LayoutRequest(
+            room, cost, false, frugal && random.nextInt(4) > 0, check, LayoutRequest.QUICK);
+    return finder.find(item, request, random.nextInt(item.profile().terms().size()));
   }
 
   private @Nullable Layout onOneCluster(Item item) {
@@ -165,7 +173,7 @@ final class Fitter {
     List<Item> companions = companions(item);
     int best = -1;
     double least = Double.POSITIVE_INFINITY;
-    for (int cluster : prospects.of(item).whole()) {
+    for (int cluster : loneOptions.of(item).whole()) {
       if (ledger.totalsHold(item, cluster, item.units())
           && ledger.room(item, cluster, true) >= item.units()
           && open.test(cluster)) {
@@ -178,7 +186,7 @@ final class Fitter {
     }
     return best < 0
         ? null
-        : ledger.admit(item, Layout.single(best, item.units(), Prospects.termFor(item, best)));
+        : ledger.admit(item, Layout.single(best, item.units(), LoneOptions.termFor(item, best)));
   }
 
   /** The lifted members of its groups that will have to follow it to its cluster. */
@@ -187,7 +195,7 @@ final class Fitter {
       if (group.hard()
           && group.together()
           && group.domains().singly()
-          && group.members().size() <= Tactics.LARGEST_GROUP) {
+          && group.members().size() <= MoveGenerator.LARGEST_GROUP) {
         return group.members().stream()
             .filter(member -> member.rank() != item.rank() && ledger.lifted(member))
             .toList();
@@ -208,7 +216,7 @@ final class Fitter {
     }
     return companions.stream()
         .allMatch(
-            companion -> Arrays.binarySearch(prospects.of(companion).reachable(), cluster) >= 0);
+            companion -> Arrays.binarySearch(loneOptions.of(companion).reachable(), cluster) >= 0);
   }
 
   private double cost(Item item, int cluster, int units) {
@@ -216,7 +224,8 @@ final class Fitter {
       return random.nextDouble();
     }
     if (manner == Manner.CHEAPEST) {
-      return Rows.price(supply, item, cluster, round.prices()) * units + 1e-3 * random.nextDouble();
+      return RowPrices.price(supply, item, cluster, round.prices()) * units
+          + 1e-3 * random.nextDouble();
     }
     double taken = 0;
     Demand demand = item.demand();

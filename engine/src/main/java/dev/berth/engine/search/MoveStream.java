@@ -30,9 +30,9 @@ final class MoveStream implements Iterator<Move<Batch>> {
   private final Choice[] choices;
   private final Layout[] mirrored;
   private final Map<Item, Choice> byItem = new HashMap<>();
-  private final Roster roster;
-  private final Draft draft;
-  private final Tactics tactics;
+  private final BindingSampler sampler;
+  private final LedgerTransaction transaction;
+  private final MoveGenerator generator;
   private final long mostToil;
   private List<Item> incomplete = List.of();
   private int attemptsLeft;
@@ -44,15 +44,15 @@ final class MoveStream implements Iterator<Move<Batch>> {
     mirrored = round.items().stream().map(round.setting().ledger()::layout).toArray(Layout[]::new);
     ledger = round.setting().ledger();
     choices.forEach(choice -> byItem.put(choice.item(), choice));
-    roster = new Roster(round);
-    draft = new Draft(ledger);
-    tactics = new Tactics(round, roster, draft);
+    sampler = new BindingSampler(round);
+    transaction = new LedgerTransaction(ledger);
+    generator = new MoveGenerator(round, sampler, transaction);
     int most =
         round.goal() == Round.Goal.REFINE
             ? round.effort().refinements()
             : round.effort().attempts();
     attemptsLeft = Math.min(most, ATTEMPTS_PER_BINDING * choices.size());
-    mostToil = toil() + (long) TOIL_PER_ATTEMPT * most;
+    mostToil = workDone() + (long) TOIL_PER_ATTEMPT * most;
   }
 
   /** Brings the ledger up to the step that Timefold has taken, whichever move that was. */
@@ -64,11 +64,11 @@ final class MoveStream implements Iterator<Move<Batch>> {
         mirrored[i] = choice.layout();
         ledger.lift(choice.item());
         ledger.land(choice.item(), choice.layout());
-        roster.note(choice.item());
+        sampler.note(choice.item());
       }
     }
     if (round.goal() == Round.Goal.COMPLETE) {
-      incomplete = round.completeness().incomplete(ledger).stream().filter(roster::has).toList();
+      incomplete = round.completeness().incomplete(ledger).stream().filter(sampler::has).toList();
     }
     return this;
   }
@@ -78,15 +78,15 @@ final class MoveStream implements Iterator<Move<Batch>> {
 
     while (next == null
         && attemptsLeft > 0
-        && toil() < mostToil
+        && workDone() < mostToil
         && !round.setting().stop().getAsBoolean()
         && mayGain()) {
       attemptsLeft--;
 
-      if (tactics.attempt(incomplete)) {
-        next = propose(draft.originals());
+      if (generator.attempt(incomplete)) {
+        next = propose(transaction.originals());
       }
-      draft.undo(0);
+      transaction.undo(0);
     }
     return next != null;
   }
@@ -99,8 +99,8 @@ final class MoveStream implements Iterator<Move<Batch>> {
     };
   }
 
-  private long toil() {
-    return draft.lifts() + tactics.retries();
+  private long workDone() {
+    return transaction.lifts() + generator.retries();
   }
 
   private @Nullable Move<Batch> propose(Map<Item, Layout> originals) {

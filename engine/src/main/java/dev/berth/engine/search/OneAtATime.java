@@ -4,8 +4,8 @@ import dev.berth.engine.explain.Departure;
 import dev.berth.engine.explain.Obstacles;
 import dev.berth.engine.karmada.Answer;
 import dev.berth.engine.karmada.KarmadaScheduler;
-import dev.berth.engine.layout.Aim;
 import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -36,8 +36,10 @@ final class OneAtATime {
   /** A small batch can afford to try every choice of clusters for each binding. */
   static int effortFor(Problem problem) {
     return Math.max(
-        Aim.QUICK,
-        Math.min(Aim.THOROUGH, 100 * Aim.THOROUGH / Math.max(1, problem.movable().size())));
+        LayoutRequest.QUICK,
+        Math.min(
+            LayoutRequest.THOROUGH,
+            100 * LayoutRequest.THOROUGH / Math.max(1, problem.movable().size())));
   }
 
   /** A binding for which Karmada has no valid answer waits. */
@@ -63,7 +65,7 @@ final class OneAtATime {
       ledger.land(item, layout == null ? before : layout);
     }
     // Room that a later binding frees goes to a partial one before it goes to a lower priority.
-    new Completion(ledger).reclaim();
+    new PartialCompletion(ledger).reclaim();
   }
 
   private @Nullable Layout askKarmada(Item item) {

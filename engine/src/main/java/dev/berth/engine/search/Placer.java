@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
  * gaining.
  */
 final class Placer {
-  /** With this few pending, ejection chains usually do, and they disturb less than the market. */
+  /**
+   * With this few pending, ejection chains usually do, and they disturb less than the price-guided
+   * start.
+   */
   private static final int FEW = 12;
 
   /** A gain restores the patience, but not without end. */
@@ -43,7 +46,7 @@ final class Placer {
   private final Runner runner;
   private final Ledger ledger;
   private final Problem problem;
-  private final Ceilings ceilings;
+  private final UpperBounds ceilings;
   private final int[] candidates;
   private final PlanOptions options;
   private final Deadline deadline;
@@ -60,12 +63,12 @@ final class Placer {
   /** No plan is kept that places fewer than {@code floor}, comparing the highest priority first. */
   Placer(
       Round.Setting setting,
-      Ceilings ceilings,
+      UpperBounds ceilings,
       PlanOptions options,
       Deadline deadline,
       int[] floor) {
     this.floor = floor;
-    completeness = setting.prospects().completeness();
+    completeness = setting.loneOptions().completeness();
     this.setting = setting;
     this.ceilings = ceilings;
     this.options = options;
@@ -175,14 +178,14 @@ final class Placer {
     int width = supply.resources().size();
     for (int row = 0; row < spare.length; row++) {
       spare[row < supply.capacityRows() ? row % width : row] +=
-          (double) setting.prospects().room(row);
+          (double) setting.loneOptions().room(row);
     }
     for (Item item : problem.movable()) {
       Demand demand = item.leastDemand();
       for (int k = 0;
           ceilings.placeable(item) && !item.profile().waived() && k < demand.resources().length;
           k++) {
-        double amount = (double) demand.amounts()[k] * setting.prospects().of(item).need();
+        double amount = (double) demand.amounts()[k] * setting.loneOptions().of(item).need();
         boolean over = (spare[demand.resources()[k]] -= amount) < 0;
         for (Limit limit : item.limits().wide()) {
           int row = limit.everywhere() ? limit.row(demand.resources()[k]) : -1;
@@ -205,8 +208,9 @@ final class Placer {
   private void market(List<Item> admitted, int tier) {
     Layout[] before = ledger.snapshot();
     TierScore was = completeness.score(ledger);
-    new Market(ledger, setting.prospects(), admitted, tier, setting.random()).run(deadline);
-    setting.polish().placePending(ceilings::placeable);
+    new PriceGuidedConstruction(ledger, setting.loneOptions(), admitted, tier, setting.random())
+        .run(deadline);
+    setting.descent().placePending(ceilings::placeable);
     if (completeness.score(ledger).compareTo(was) <= 0) {
       ledger.restore(before);
     }

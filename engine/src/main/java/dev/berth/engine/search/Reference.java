@@ -1,7 +1,7 @@
 package dev.berth.engine.search;
 
 import dev.berth.engine.explain.Departure;
-import dev.berth.engine.layout.Merit;
+import dev.berth.engine.layout.LayoutCost;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
@@ -32,19 +32,19 @@ final class Reference {
   }
 
   long shortfall(Item item, Layout layout) {
-    return beyond(item, layout, Merit::shortfall);
+    return beyond(item, layout, LayoutCost::shortfall);
   }
 
   long rank(Item item, Layout layout) {
-    return beyond(item, layout, Merit::rank);
+    return beyond(item, layout, LayoutCost::rank);
   }
 
   long moved(Item item, Layout layout) {
-    return beyond(item, layout, Merit::moved);
+    return beyond(item, layout, LayoutCost::moved);
   }
 
   long distance(Item item, Layout layout) {
-    return layout(item).placed() && layout.placed() ? Merit.distance(layout(item), layout) : 0;
+    return layout(item).placed() && layout.placed() ? LayoutCost.distance(layout(item), layout) : 0;
   }
 
   private long beyond(Item item, Layout layout, ToLongBiFunction<Item, Layout> measure) {

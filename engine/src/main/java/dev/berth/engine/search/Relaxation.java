@@ -72,7 +72,7 @@ final class Relaxation {
     }
   }
 
-  private final Prospects prospects;
+  private final LoneOptions loneOptions;
   private final Supply supply;
   private final int tier;
   private final TierScore score;
@@ -90,8 +90,12 @@ final class Relaxation {
   private long work;
 
   Relaxation(
-      Problem problem, Prospects prospects, int tier, TierScore score, Predicate<Item> placeable) {
-    this.prospects = prospects;
+      Problem problem,
+      LoneOptions loneOptions,
+      int tier,
+      TierScore score,
+      Predicate<Item> placeable) {
+    this.loneOptions = loneOptions;
     this.tier = tier;
     this.score = score;
     higherCounts = score.placed();
@@ -104,11 +108,11 @@ final class Relaxation {
     for (Item item : problem.movable()) {
       boolean open = item.role() == Item.Role.OPEN && placeable.test(item);
       if (item.workload().running() || (open && item.tier() <= tier)) {
-        Prospects.Prospect prospect = prospects.of(item);
+        LoneOptions.Prospect prospect = loneOptions.of(item);
         boolean fined =
             item.tier() < tier
                 && (open || item.role() == Item.Role.GROWING)
-                && prospects.completeness().counts(item)
+                && loneOptions.completeness().counts(item)
                 && prospect.reachable().length > 0;
         Lane lane =
             new Lane(
@@ -157,8 +161,8 @@ final class Relaxation {
         row ->
             Math.max(
                 1,
-                demanded[prospects.resourceOf(row)]
-                    / Math.max(1, demanders[prospects.resourceOf(row)])));
+                demanded[loneOptions.resourceOf(row)]
+                    / Math.max(1, demanders[loneOptions.resourceOf(row)])));
     // The prices of the rows, the higher tiers' rewards, and then their fines if any can be
     // partial.
     point =
@@ -166,7 +170,7 @@ final class Relaxation {
     Arrays.fill(point, rows, point.length, 1);
     prices = new double[rows];
     use = new double[rows];
-    costs = new double[problem.geography().size()];
+    costs = new double[problem.clusterIndex().size()];
     bound = candidates[tier];
   }
 
@@ -180,7 +184,7 @@ final class Relaxation {
         stage < TEMPERATURES.length && bound() > reached && !stop.getAsBoolean();
         stage++) {
       temperature = TEMPERATURES[stage];
-      Descent.minimise(
+      ProjectedLbfgs.minimise(
           this::evaluate,
           point,
           temperature,
@@ -249,8 +253,8 @@ final class Relaxation {
     Arrays.fill(gradient, 0);
     double[] values = new double[2];
     for (int row = 0; row < rows; row++) {
-      prices[row] = prospects.room(row) == Amounts.UNLIMITED ? 0 : at[row] / unit[row];
-      add(values, prices[row] * prospects.room(row), prices[row] * prospects.room(row));
+      prices[row] = loneOptions.room(row) == Amounts.UNLIMITED ? 0 : at[row] / unit[row];
+      add(values, prices[row] * loneOptions.room(row), prices[row] * loneOptions.room(row));
     }
     for (int higher = 0; higher < tier; higher++) {
       if (!compulsory(higher)) {
@@ -269,9 +273,9 @@ final class Relaxation {
     lanes.forEach((lane, kinds) -> shop(lane, kinds, at, gradient, values));
     for (int row = 0; row < rows; row++) {
       gradient[row] =
-          prospects.room(row) == Amounts.UNLIMITED
+          loneOptions.room(row) == Amounts.UNLIMITED
               ? 0
-              : (prospects.room(row) - use[row]) / unit[row];
+              : (loneOptions.room(row) - use[row]) / unit[row];
     }
     // At absurd prices the sum is a difference of huge numbers, and no longer to be trusted.
     if (Arrays.stream(at).max().orElse(0) < 1e6) {
@@ -398,7 +402,7 @@ final class Relaxation {
 
   private ElasticOffer offer(
       Lane lane, Item item, double unitCost, double smoothUnitCost, double toll, double fine) {
-    long excused = prospects.completeness().unavoidable(item);
+    long excused = loneOptions.completeness().unavoidable(item);
     if (!item.fanOut()) {
       return ElasticOffer.divided(
           item, excused, unitCost + toll, smoothUnitCost + toll, fine, 4 * temperature);
@@ -409,7 +413,7 @@ final class Relaxation {
   }
 
   private double cost(Lane lane, int cluster) {
-    return Rows.price(supply, lane.demand, lane.limits, lane.waived, cluster, prices);
+    return RowPrices.price(supply, lane.demand, lane.limits, lane.waived, cluster, prices);
   }
 
   private void take(Lane lane, int cluster, double units) {

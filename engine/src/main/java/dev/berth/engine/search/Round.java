@@ -27,9 +27,9 @@ final class Round {
   /** What every round of one search shares. */
   record Setting(
       Ledger ledger,
-      Prospects prospects,
+      LoneOptions loneOptions,
       Reference reference,
-      Polish polish,
+      SingleBindingDescent descent,
       SplittableRandom random,
       BooleanSupplier stop) {}
 
@@ -42,7 +42,7 @@ final class Round {
   private final int[] bounds;
   private final BigDecimal[] tierWeights;
   private final BigDecimal[] missingWeights;
-  private final Backdrop backdrop;
+  private final ResidualCapacity residual;
   private Effort effort = new Effort(0, 0, 0);
 
   /**
@@ -54,12 +54,12 @@ final class Round {
     this.items = items;
     this.prices = prices;
     this.bounds = bounds;
-    backdrop = new Backdrop(setting.ledger, items);
+    residual = new ResidualCapacity(setting.ledger, items);
     tierWeights = new BigDecimal[bounds.length];
     int[] counts = new int[bounds.length];
     long[] mostMissing = new long[bounds.length];
     missingWeights = new BigDecimal[bounds.length];
-    int clusters = setting.ledger.problem().geography().size();
+    int clusters = setting.ledger.problem().clusterIndex().size();
     for (Item item : items) {
       counts[item.tier()]++;
       if (completeness().counts(item)) {
@@ -98,8 +98,8 @@ final class Round {
     return bounds;
   }
 
-  Backdrop backdrop() {
-    return backdrop;
+  ResidualCapacity residualCapacity() {
+    return residual;
   }
 
   /** The solver configuration's effort, known once its moves have been set up. */
@@ -112,7 +112,7 @@ final class Round {
   }
 
   Completeness completeness() {
-    return setting.prospects.completeness();
+    return setting.loneOptions.completeness();
   }
 
   /** For a missing copy or replica: more than all of the round's lower-priority bindings. */
@@ -129,8 +129,8 @@ final class Round {
   long guide(Item item, Layout layout) {
     double cost =
         switch (goal) {
-          case SQUEEZE -> layout.placed() ? 0 : setting.prospects.of(item).size();
-          case TRADE -> Rows.price(setting.ledger.problem().supply(), item, layout, prices);
+          case SQUEEZE -> layout.placed() ? 0 : setting.loneOptions.of(item).size();
+          case TRADE -> RowPrices.price(setting.ledger.problem().supply(), item, layout, prices);
           case WANDER, COMPLETE, REFINE -> 0;
         };
     return (long) Math.min(1e15, cost * GUIDE_PRECISION);

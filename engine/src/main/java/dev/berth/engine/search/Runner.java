@@ -20,11 +20,11 @@ final class Runner {
   private final Round.Setting setting;
   private final Ledger ledger;
   private final Problem problem;
-  private final Ceilings ceilings;
+  private final UpperBounds ceilings;
   private final SolverChoice solver;
   private final Deadline deadline;
 
-  Runner(Round.Setting setting, Ceilings ceilings, SolverChoice solver, Deadline deadline) {
+  Runner(Round.Setting setting, UpperBounds ceilings, SolverChoice solver, Deadline deadline) {
     this.setting = setting;
     this.ceilings = ceilings;
     this.solver = solver;
@@ -39,9 +39,9 @@ final class Runner {
     return new Runner(
         new Round.Setting(
             own,
-            setting.prospects(),
+            setting.loneOptions(),
             setting.reference(),
-            setting.polish().on(own),
+            setting.descent().on(own),
             setting.random().split(),
             deadline),
         ceilings,
@@ -59,7 +59,7 @@ final class Runner {
    */
   Effort run(Round.Goal goal, double[] prices, int[] bounds, int tiers) {
     Layout[] before = ledger.snapshot();
-    Completeness completeness = setting.prospects().completeness();
+    Completeness completeness = setting.loneOptions().completeness();
     TierScore was = completeness.score(ledger);
     Predicate<Item> takesPart =
         item -> (item.tier() < tiers || item.workload().running()) && ceilings.placeable(item);
@@ -75,7 +75,7 @@ final class Runner {
         new Round(
             setting,
             goal,
-            Contest.pick(
+            SubproblemSelector.pick(
                 setting,
                 goal == Round.Goal.COMPLETE
                     ? completeness.incomplete(ledger)
@@ -91,7 +91,7 @@ final class Runner {
             item, Objects.requireNonNullElse(ledger.validate(item, before[item.rank()]), nothing));
       }
     }
-    setting.polish().placePending(ceilings::placeable);
+    setting.descent().placePending(ceilings::placeable);
     if (completeness.score(ledger).compareTo(was) < 0) {
       ledger.restore(before);
     }
@@ -106,10 +106,10 @@ final class Runner {
             .filter(item -> !ledger.layout(item).placed() && takesPart.test(item))
             .collect(Collectors.toCollection(ArrayList::new));
     for (Item item : wanting) {
-      Prospects.Prospect prospect = setting.prospects().of(item);
+      LoneOptions.Prospect prospect = setting.loneOptions().of(item);
       double price =
           Arrays.stream(prospect.reachable())
-              .mapToDouble(cluster -> Rows.price(problem.supply(), item, cluster, prices))
+              .mapToDouble(cluster -> RowPrices.price(problem.supply(), item, cluster, prices))
               .min()
               .orElse(0);
       costs.put(

@@ -1,7 +1,7 @@
 package dev.berth.engine.search;
 
 import dev.berth.engine.explain.Departure;
-import dev.berth.engine.layout.Wishes;
+import dev.berth.engine.layout.PreferenceCost;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Progress;
@@ -60,24 +60,24 @@ public final class Search {
     report(ledger, options.progress());
     Layout[] first = ledger.snapshot();
     Reference reference = new Reference(problem, first, start::departure);
-    Polish polish = new Polish(ledger, reference, deadline);
+    SingleBindingDescent descent = new SingleBindingDescent(ledger, reference, deadline);
     boolean flawless =
-        !problem.hasWishes()
+        !problem.hasAnyPreference()
             && problem.movable().stream()
                 .allMatch(
                     item ->
                         first[item.rank()].placed()
                             && (problem.movable().size() == 1
-                                || !polish.regrets(item, first[item.rank()])));
+                                || !descent.regrets(item, first[item.rank()])));
     if (flawless) {
-      polish.completion().finish();
+      descent.completion().finish();
     } else {
       improve(
           new Round.Setting(
               ledger,
-              new Prospects(problem),
+              new LoneOptions(problem),
               reference,
-              polish,
+              descent,
               new SplittableRandom(options.seed()),
               deadline));
     }
@@ -114,33 +114,33 @@ public final class Search {
   }
 
   private void improve(Round.Setting setting) {
-    Ceilings ceilings = new Ceilings(ledger, setting.prospects(), deadline);
-    Polish polish = setting.polish();
+    UpperBounds ceilings = new UpperBounds(ledger, setting.loneOptions(), deadline);
+    SingleBindingDescent descent = setting.descent();
     Layout[] first = ledger.snapshot();
-    polish.placePending(ceilings::placeable);
+    descent.placePending(ceilings::placeable);
     if (Arrays.compare(ledger.placed(), oneAtATime) < 0) {
       ledger.restore(first);
     }
     new Placer(setting, ceilings, options, deadline, oneAtATime).run();
     Layout[] unrefined = ledger.snapshot();
-    polish.favourOlder();
-    polish.sweep(deadline);
+    descent.favourOlder();
+    descent.sweep(deadline);
     refine(setting, ceilings);
-    polish.placePending(item -> item.role() == Item.Role.GROWING || ceilings.placeable(item));
-    polish.completion().finish();
+    descent.placePending(item -> item.role() == Item.Role.GROWING || ceilings.placeable(item));
+    descent.completion().finish();
     // Completing a higher priority can cost a lower its place, but never below one at a time.
     if (Arrays.compare(ledger.placed(), oneAtATime) < 0) {
       ledger.restore(unrefined);
-      polish.completion().finish();
+      descent.completion().finish();
     }
-    bounds = ceilings.bounds(setting.prospects().completeness().score(ledger));
+    bounds = ceilings.bounds(setting.loneOptions().completeness().score(ledger));
   }
 
   /**
    * Changes that need several bindings to move: an older for a younger, a preference, a way back.
    */
-  private void refine(Round.Setting setting, Ceilings ceilings) {
-    Wishes wishes = new Wishes(ledger);
+  private void refine(Round.Setting setting, UpperBounds ceilings) {
+    PreferenceCost preferences = new PreferenceCost(ledger);
     int[] youngestPlaced = new int[problem.priorities().size()];
     problem.movable().stream()
         .filter(item -> ledger.layout(item).placed())
@@ -152,8 +152,8 @@ public final class Search {
                   Layout layout = ledger.layout(item);
                   return !layout.placed()
                       ? ceilings.placeable(item) && item.rank() < youngestPlaced[item.tier()]
-                      : (problem.hasWishes() && wishes.unmet(item, layout))
-                          || setting.polish().regrets(item, layout)
+                      : (problem.hasAnyPreference() && preferences.unmet(item, layout))
+                          || setting.descent().regrets(item, layout)
                           || setting.reference().distance(item, layout) > 0;
                 })
             .sorted(Comparator.comparing(item -> ledger.layout(item).placed()))
@@ -161,7 +161,7 @@ public final class Search {
     if (wanting.isEmpty() || problem.movable().size() == 1 || deadline.getAsBoolean()) {
       return;
     }
-    List<Item> items = Contest.pick(setting, wanting, ceilings::placeable);
+    List<Item> items = SubproblemSelector.pick(setting, wanting, ceilings::placeable);
     if (!items.isEmpty()) {
       Timefold.of(options.solver())
           .solve(
@@ -172,7 +172,7 @@ public final class Search {
                   new double[problem.supply().rows()],
                   ceilings.candidates()),
               deadline.left());
-      setting.polish().sweep(deadline);
+      setting.descent().sweep(deadline);
     }
   }
 

@@ -24,9 +24,9 @@ final class GroupCheck {
   private final Map<Key, Map<Footprint, Integer>> groups = new HashMap<>();
   private final Set<Key> withDividedMember = new HashSet<>();
 
-  GroupCheck(List<Subjected> plan, Map<String, Cluster> clusters) {
+  GroupCheck(List<ProposalWithVerdicts> plan, Map<String, Cluster> clusters) {
     this.clusters = clusters;
-    for (Subjected member : plan) {
+    for (ProposalWithVerdicts member : plan) {
       for (Key key : keys(member)) {
         Footprint footprint = footprint(member, key);
         if (!footprint.domains.isEmpty()) {
@@ -39,7 +39,7 @@ final class GroupCheck {
     }
   }
 
-  void check(Subjected member, Consumer<String> violation) {
+  void check(ProposalWithVerdicts member, Consumer<String> violation) {
     for (Key key : keys(member)) {
       Footprint own = footprint(member, key);
       for (Footprint peer : peers(member, key)) {
@@ -53,7 +53,7 @@ final class GroupCheck {
     }
   }
 
-  Predicate<Cluster> openTo(Subjected member) {
+  Predicate<Cluster> openTo(ProposalWithVerdicts member) {
     Predicate<Cluster> open = cluster -> true;
     for (Key key : keys(member)) {
       Set<String> held = domains(member.before.keySet(), key);
@@ -61,7 +61,7 @@ final class GroupCheck {
       open =
           open.and(
               cluster ->
-                  Subjected.domains(key.topology, cluster).stream()
+                  ProposalWithVerdicts.domains(key.topology, cluster).stream()
                       .allMatch(
                           domain ->
                               peers.stream()
@@ -77,11 +77,11 @@ final class GroupCheck {
   }
 
   /** Whether gaining a cluster could change the right split of a peer that follows it. */
-  boolean leadsDividedPeer(Subjected member) {
+  boolean leadsDividedPeer(ProposalWithVerdicts member) {
     return keys(member).stream().anyMatch(key -> key.together && withDividedMember.contains(key));
   }
 
-  private List<Footprint> peers(Subjected member, Key key) {
+  private List<Footprint> peers(ProposalWithVerdicts member, Key key) {
     Footprint own = footprint(member, key);
     List<Footprint> peers = new ArrayList<>();
     groups
@@ -95,7 +95,7 @@ final class GroupCheck {
     return peers;
   }
 
-  private static Set<Key> keys(Subjected member) {
+  private static Set<Key> keys(ProposalWithVerdicts member) {
     Set<Key> keys = new LinkedHashSet<>();
     for (Verdict.Member verdict : member.all(Verdict.Member.class)) {
       if (verdict.weight() == 0) {
@@ -105,7 +105,7 @@ final class GroupCheck {
     return keys;
   }
 
-  private Footprint footprint(Subjected member, Key key) {
+  private Footprint footprint(ProposalWithVerdicts member, Key key) {
     Set<String> domains = domains(member.after.keySet(), key);
     Set<String> added = new HashSet<>(domains);
     added.removeAll(domains(member.before.keySet(), key));
@@ -117,7 +117,7 @@ final class GroupCheck {
     for (String name : names) {
       Cluster cluster = clusters.get(name);
       if (cluster != null) {
-        domains.addAll(Subjected.domains(key.topology, cluster));
+        domains.addAll(ProposalWithVerdicts.domains(key.topology, cluster));
       }
     }
     return domains;

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 
 /** Checks one placed workload against its own verdicts. */
 final class LayoutCheck {
-  private final Subjected each;
+  private final ProposalWithVerdicts each;
   private final Map<String, Cluster> clusters;
   private final GroupCheck groups;
   private final boolean peersArrived;
@@ -24,7 +24,7 @@ final class LayoutCheck {
 
   /** {@code hasRoom} says whether one more copy certainly fits a cluster. */
   LayoutCheck(
-      Subjected each,
+      ProposalWithVerdicts each,
       Map<String, Cluster> clusters,
       GroupCheck groups,
       boolean peersArrived,

@@ -38,7 +38,7 @@ final class NodeCheck {
     return checked.containsKey(cluster);
   }
 
-  void seat(Subjected each, Consumer<String> violation) {
+  void seat(ProposalWithVerdicts each, Consumer<String> violation) {
     for (String name : each.after.keySet()) {
       Cluster cluster = checked.get(name);
       if (cluster == null || each.waived || each.unseated(cluster) <= 0) {

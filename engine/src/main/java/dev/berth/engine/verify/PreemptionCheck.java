@@ -9,20 +9,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks that a workload loses all its clusters only to one that may take its place, and does. */
 final class PreemptionCheck {
-  private final List<Subjected> plan;
+  private final List<ProposalWithVerdicts> plan;
   private final List<Verdict.Limit> limits;
-  private @Nullable List<Subjected> preemptors;
+  private @Nullable List<ProposalWithVerdicts> preemptors;
 
-  PreemptionCheck(List<Subjected> plan, Rulings rulings) {
+  PreemptionCheck(List<ProposalWithVerdicts> plan, Rulings rulings) {
     this.plan = plan;
     limits = rulings.fleetWide(Verdict.Limit.class);
   }
 
-  static boolean stopped(Subjected each) {
+  static boolean stopped(ProposalWithVerdicts each) {
     return each.after.isEmpty() && !each.before.isEmpty() && !each.workload.needs().scaledToZero();
   }
 
-  void check(Subjected victim, Consumer<String> violation) {
+  void check(ProposalWithVerdicts victim, Consumer<String> violation) {
     if (victim.pinned()) {
       violation.accept("is pinned, but has no cluster");
     } else if (!displaced(victim, victim)
@@ -34,7 +34,7 @@ final class PreemptionCheck {
   }
 
   /** Whether something that outranks the victim takes room or quota that {@code freeing} had. */
-  private boolean displaced(Subjected victim, Subjected freeing) {
+  private boolean displaced(ProposalWithVerdicts victim, ProposalWithVerdicts freeing) {
     if (preemptors == null) {
       preemptors =
           plan.stream()
@@ -55,7 +55,7 @@ final class PreemptionCheck {
                                 under.contains(each.workload) && under.contains(freeing.workload)));
   }
 
-  private static boolean together(Subjected one, Subjected other) {
+  private static boolean together(ProposalWithVerdicts one, ProposalWithVerdicts other) {
     return one.all(Verdict.Member.class).stream()
         .filter(Verdict.Member::together)
         .anyMatch(

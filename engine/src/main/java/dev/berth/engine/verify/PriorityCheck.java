@@ -21,9 +21,9 @@ import java.util.stream.Collectors;
  */
 final class PriorityCheck {
   private final Map<String, Cluster> clusters = new LinkedHashMap<>();
-  private final List<Subjected> plan;
+  private final List<ProposalWithVerdicts> plan;
   private final Rulings rulings;
-  private final SortedMap<Integer, List<Subjected>> byPriority;
+  private final SortedMap<Integer, List<ProposalWithVerdicts>> byPriority;
   private final GroupCheck noGroups;
   private final NodeCheck nodes;
 
@@ -38,7 +38,9 @@ final class PriorityCheck {
                 .count()
             > 1;
     plan =
-        mixed ? proposals.stream().map(each -> new Subjected(each, rulings)).toList() : List.of();
+        mixed
+            ? proposals.stream().map(each -> new ProposalWithVerdicts(each, rulings)).toList()
+            : List.of();
     this.rulings = rulings;
     byPriority =
         plan.stream()
@@ -67,13 +69,13 @@ final class PriorityCheck {
   }
 
   /** From the lowest priority up, sees what each could gain if the chosen below it had waited. */
-  private List<String> undoing(Predicate<Subjected> chosen, RoomCheck asPlanned) {
+  private List<String> undoing(Predicate<ProposalWithVerdicts> chosen, RoomCheck asPlanned) {
     List<String> violations = new ArrayList<>();
     RoomCheck without = new RoomCheck(plan, clusters, rulings);
-    for (List<Subjected> tier : byPriority.values()) {
-      List<Subjected> partial = tier.stream().filter(this::mayBePartial).toList();
+    for (List<ProposalWithVerdicts> tier : byPriority.values()) {
+      List<ProposalWithVerdicts> partial = tier.stream().filter(this::mayBePartial).toList();
       if (!partial.isEmpty() && !overdrawn(without)) {
-        for (Subjected each : partial) {
+        for (ProposalWithVerdicts each : partial) {
           int more = each.divided ? 1 : each.workload.needs().unitsOf(each.workload.replicas());
           Predicate<Cluster> freed =
               cluster ->
@@ -97,12 +99,12 @@ final class PriorityCheck {
     return !overdrafts.isEmpty();
   }
 
-  private static boolean onlyGrows(Subjected each) {
+  private static boolean onlyGrows(ProposalWithVerdicts each) {
     return each.before.keySet().stream()
         .allMatch(cluster -> each.after.containsKey(cluster) && each.added(cluster) >= 0);
   }
 
-  private boolean mayBePartial(Subjected each) {
+  private boolean mayBePartial(ProposalWithVerdicts each) {
     return !each.after.isEmpty()
         && (each.divided
             ? each.after.values().stream().mapToLong(Integer::longValue).sum()
@@ -110,7 +112,7 @@ final class PriorityCheck {
             : !each.has(Verdict.Spread.class) && each.after.size() < clusters.size());
   }
 
-  private boolean couldGainReplica(Subjected each, Predicate<Cluster> freed) {
+  private boolean couldGainReplica(ProposalWithVerdicts each, Predicate<Cluster> freed) {
     return clusters.values().stream()
         .filter(freed)
         .anyMatch(
@@ -120,12 +122,13 @@ final class PriorityCheck {
               List<Share> shares = new ArrayList<>();
               replicas.forEach((name, count) -> shares.add(new Share(name, count)));
               return valid(
-                  new Subjected(new Proposal(each.workload, shares, true, List.of()), rulings),
+                  new ProposalWithVerdicts(
+                      new Proposal(each.workload, shares, true, List.of()), rulings),
                   other -> false);
             });
   }
 
-  private boolean valid(Subjected each, Predicate<Cluster> hasRoom) {
+  private boolean valid(ProposalWithVerdicts each, Predicate<Cluster> hasRoom) {
     return new LayoutCheck(each, clusters, noGroups, true, hasRoom).violations().isEmpty();
   }
 }

@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 
 /** Checks what a changed workload leaves of the copies that it ran. */
 final class RetentionCheck {
-  private final Subjected each;
+  private final ProposalWithVerdicts each;
   private final Consumer<String> violation;
 
   /** The clusters that it ran on and may still use, under the alternative that it has now. */
@@ -20,7 +20,7 @@ final class RetentionCheck {
 
   private final boolean failsOver;
 
-  RetentionCheck(Subjected each, List<String> residents, Consumer<String> violation) {
+  RetentionCheck(ProposalWithVerdicts each, List<String> residents, Consumer<String> violation) {
     this.each = each;
     this.residents = residents;
     this.violation = violation;
@@ -28,7 +28,7 @@ final class RetentionCheck {
   }
 
   /** Checks one that loses all its clusters to another's priority. */
-  static void checkPreempted(Subjected victim, Consumer<String> violation) {
+  static void checkPreempted(ProposalWithVerdicts victim, Consumer<String> violation) {
     if (victim.has(Verdict.Stay.class)
         || victim.has(Verdict.NoDip.class)
         || victim.all(Verdict.Keep.class).stream()
@@ -143,7 +143,7 @@ final class RetentionCheck {
     List<Verdict.Spread> spreads = each.all(Verdict.Spread.class);
     if (!each.divided
         || each.splitByFixedWeights()
-        || each.contoured()
+        || each.limitedByDomain()
         || each.has(Verdict.Bound.class)
         || each.has(Verdict.FixedCount.class)
         || (each.workload.placementChanged() && !spreads.isEmpty())) {

@@ -31,14 +31,14 @@ final class RoomCheck {
   /** What is left of some resources for some workloads on some clusters. */
   private record Account(
       String name,
-      Predicate<Subjected> charges,
+      Predicate<ProposalWithVerdicts> charges,
       Predicate<String> covers,
       Map<String, BigInteger> left,
       boolean everyResource,
       boolean oneCluster) {}
 
   private final Map<String, Cluster> clusters;
-  private final List<Subjected> plan;
+  private final List<ProposalWithVerdicts> plan;
   private final Unlisted unlisted;
   private final Map<LocalSize, Map<String, BigInteger>> unitBySize = new HashMap<>();
   private final boolean capsLimits;
@@ -46,7 +46,7 @@ final class RoomCheck {
   private final Map<String, List<Account>> byNamespace = new TreeMap<>();
   private final List<Account> fleetWide = new ArrayList<>();
 
-  RoomCheck(List<Subjected> plan, Map<String, Cluster> clusters, Rulings rulings) {
+  RoomCheck(List<ProposalWithVerdicts> plan, Map<String, Cluster> clusters, Rulings rulings) {
     this.plan = plan;
     unlisted = rulings.unlisted();
     this.clusters = clusters;
@@ -55,7 +55,7 @@ final class RoomCheck {
             .flatMap(limit -> limit.caps().names().stream())
             .anyMatch(name -> name.startsWith(Quota.LIMITS));
     openCapacity(rulings);
-    Map<String, List<Subjected>> running =
+    Map<String, List<ProposalWithVerdicts>> running =
         plan.stream()
             .filter(each -> each.workload.running())
             .collect(Collectors.groupingBy(each -> each.workload.namespace()));
@@ -97,7 +97,7 @@ final class RoomCheck {
   }
 
   /** Charges what the plan changes for the workload, or with a sign of -1 takes that back. */
-  void book(Subjected each, int sign) {
+  void book(ProposalWithVerdicts each, int sign) {
     for (String cluster : each.touched()) {
       for (Account account : accounts(each, cluster)) {
         LocalSize size = size(each, cluster, account.oneCluster);
@@ -139,7 +139,7 @@ final class RoomCheck {
   }
 
   /** Whether that many more of the workload's units would fit the cluster after the plan. */
-  boolean hasRoom(Subjected each, String cluster, int units) {
+  boolean hasRoom(ProposalWithVerdicts each, String cluster, int units) {
     int has = each.after.getOrDefault(cluster, 0);
     for (Account account : accounts(each, cluster)) {
       LocalSize size = size(each, cluster, account.oneCluster);
@@ -170,7 +170,7 @@ final class RoomCheck {
   /**
    * An account of several clusters counts a workload without its overrides, as Karmada's quotas do.
    */
-  private LocalSize size(Subjected each, String name, boolean withOverrides) {
+  private LocalSize size(ProposalWithVerdicts each, String name, boolean withOverrides) {
     Cluster cluster = clusters.get(name);
     return withOverrides && cluster != null ? each.workload.sizeOn(cluster) : each.workload.size();
   }
@@ -205,7 +205,7 @@ final class RoomCheck {
         .forEach(each -> headroom.merge(each.cluster().name(), each.amounts(), Resources::plus));
     headroom.forEach(
         (name, amounts) -> add(rooms.getOrDefault(name, new TreeMap<>()), roundedDown(amounts), 1));
-    for (Subjected each : plan) {
+    for (ProposalWithVerdicts each : plan) {
       for (Share share :
           each.workload.runningNeeds() == null
               ? List.<Share>of()
@@ -276,7 +276,7 @@ final class RoomCheck {
                           .max(BigInteger.ZERO));
                 });
       }
-      Predicate<Subjected> outsider =
+      Predicate<ProposalWithVerdicts> outsider =
           each ->
               !each.waived
                   && kept.stream()
@@ -290,7 +290,7 @@ final class RoomCheck {
     }
   }
 
-  private List<Account> accounts(Subjected each, String cluster) {
+  private List<Account> accounts(ProposalWithVerdicts each, String cluster) {
     List<Account> accounts = new ArrayList<>(byCluster.getOrDefault(cluster, List.of()));
     accounts.addAll(byNamespace.getOrDefault(each.workload.namespace(), List.of()));
     accounts.addAll(fleetWide);
@@ -299,9 +299,12 @@ final class RoomCheck {
   }
 
   private Map<String, BigInteger> use(
-      List<Subjected> among, Workloads workloads, Predicate<String> covers, boolean oneCluster) {
+      List<ProposalWithVerdicts> among,
+      Workloads workloads,
+      Predicate<String> covers,
+      boolean oneCluster) {
     Map<String, BigInteger> use = new TreeMap<>();
-    for (Subjected each : among) {
+    for (ProposalWithVerdicts each : among) {
       if (!each.before.isEmpty() && workloads.contains(each.workload)) {
         each.before.forEach(
             (cluster, units) -> {

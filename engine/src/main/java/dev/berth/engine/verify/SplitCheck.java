@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 
 /** Checks how a divided workload's replicas are shared between clusters and between domains. */
 final class SplitCheck {
-  private final Subjected each;
+  private final ProposalWithVerdicts each;
   private final List<Cluster> chosen;
   private final Supplier<List<Cluster>> open;
   private final Consumer<String> violation;
@@ -25,7 +25,7 @@ final class SplitCheck {
    * {@code open} gives the eligible clusters that its groups leave open, and those that it uses.
    */
   SplitCheck(
-      Subjected each,
+      ProposalWithVerdicts each,
       List<Cluster> chosen,
       Supplier<List<Cluster>> open,
       Consumer<String> violation) {
@@ -95,7 +95,7 @@ final class SplitCheck {
       among.stream()
           .collect(
               Collectors.groupingBy(
-                  cluster -> Subjected.domains(topology, cluster).get(0),
+                  cluster -> ProposalWithVerdicts.domains(topology, cluster).get(0),
                   TreeMap::new,
                   Collectors.toList()))
           .values()
@@ -133,7 +133,7 @@ final class SplitCheck {
     among.forEach(
         cluster ->
             totals.merge(
-                Subjected.domains(topology, cluster).get(0),
+                ProposalWithVerdicts.domains(topology, cluster).get(0),
                 (long) each.after.getOrDefault(cluster.name(), 0),
                 Long::sum));
     return totals;

@@ -40,8 +40,8 @@ public final class Verifier {
   public static List<String> duringWave(Fleet fleet, Rulings rulings, List<Proposal> running) {
     Map<String, Cluster> clusters = new LinkedHashMap<>();
     fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
-    List<Subjected> plan =
-        running.stream().map(proposal -> new Subjected(proposal, rulings)).toList();
+    List<ProposalWithVerdicts> plan =
+        running.stream().map(proposal -> new ProposalWithVerdicts(proposal, rulings)).toList();
     List<String> violations = new ArrayList<>();
     new RoomCheck(plan, clusters, rulings).checkClusters(violations::add);
     return violations;
@@ -54,14 +54,14 @@ public final class Verifier {
     }
     Map<String, Cluster> clusters = new LinkedHashMap<>();
     fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
-    List<Subjected> plan =
-        proposals.stream().map(proposal -> new Subjected(proposal, rulings)).toList();
+    List<ProposalWithVerdicts> plan =
+        proposals.stream().map(proposal -> new ProposalWithVerdicts(proposal, rulings)).toList();
     GroupCheck groups = new GroupCheck(plan, clusters);
     RoomCheck room = new RoomCheck(plan, clusters, rulings);
     NodeCheck nodes = new NodeCheck(rulings);
     PreemptionCheck preemption = new PreemptionCheck(plan, rulings);
     List<String> violations = new ArrayList<>();
-    for (Subjected each : plan) {
+    for (ProposalWithVerdicts each : plan) {
       Consumer<String> violation = text -> violations.add(each.workload + " " + text);
       boolean changed = each.proposal.changed();
       if (changed) {
@@ -92,7 +92,7 @@ public final class Verifier {
     return violations;
   }
 
-  private static void checkStability(Subjected each, Consumer<String> violation) {
+  private static void checkStability(ProposalWithVerdicts each, Consumer<String> violation) {
     Verdict.Replan replan = Prevailing.replan(each.verdicts);
     if (!each.workload.hasPlacement() || each.has(Verdict.Hold.class)) {
       violation.accept("is held, but changes");

@@ -27,11 +27,20 @@ class BesideKarmadaTest {
   void anyRoundingOfTheWeightsIsSettled(String running, int drift) {
     Placement.Builder weighted =
         placement(Strategy.WEIGHTED)
-            .staticWeights(List.of(new Placement.StaticWeight(only("a"), 6), new Placement.StaticWeight(only("b"), 3), new Placement.StaticWeight(only("c"), 1)));
+            .staticWeights(
+                List.of(
+                    new Placement.StaticWeight(only("a"), 6),
+                    new Placement.StaticWeight(only("b"), 3),
+                    new Placement.StaticWeight(only("c"), 1)));
 
     Decision decision =
-        Scenario.of(cluster("a", "cpu=50"), cluster("b", "cpu=50"), cluster("c", "cpu=50"),
-                workload("web", 7, "cpu=1", weighted).placementChanged(false).clusters(shares(running)))
+        Scenario.of(
+                cluster("a", "cpu=50"),
+                cluster("b", "cpu=50"),
+                cluster("c", "cpu=50"),
+                workload("web", 7, "cpu=1", weighted)
+                    .placementChanged(false)
+                    .clusters(shares(running)))
             .decision("web");
 
     assertThat(decision.status()).isEqualTo(Status.KEPT);
@@ -46,8 +55,12 @@ class BesideKarmadaTest {
         Scenario.of(
                 cluster("a", "cpu=50"),
                 new Quota("test", "team", Resources.parse("cpu=13,pods=1"), List.of()),
-                workload("web", web, "cpu=2", dynamic()).placementChanged(false).clusters(shares("a:5")),
-                workload("api", api, "cpu=2", dynamic()).placementChanged(false).clusters(shares("a:5")))
+                workload("web", web, "cpu=2", dynamic())
+                    .placementChanged(false)
+                    .clusters(shares("a:5")),
+                workload("api", api, "cpu=2", dynamic())
+                    .placementChanged(false)
+                    .clusters(shares("a:5")))
             .decision("web");
 
     assertThat(decision.clusters()).isEqualTo(shares("a:" + web));

@@ -60,7 +60,7 @@ class DrillAdvicePropertiesTest {
   @Property(tries = 40, seed = "13", shrinking = ShrinkingMode.OFF)
   void theLossIsSurvivedWithTheAddedCapacity(@ForAll long seed) {
     Fleet fleet = crowded(seed, false);
-    Map<String, Resources> additions = drill(fleet).aftermaths().get(0).additions();
+    Map<String, Resources> additions = drill(fleet).lossOutcomes().get(0).additions();
     List<Cluster> larger =
         fleet.clusters().stream()
             .map(
@@ -84,13 +84,13 @@ class DrillAdvicePropertiesTest {
     Fleet capped =
         advice == null
             ? fleet
-            : new Standing(fleet, RuleBook.builtIn())
+            : new FleetBeforeEviction(fleet, RuleBook.builtIn())
                 .without(
                     each -> advice.excess().contains(each.id()),
                     advice.caps().stream().map(QuotaAdvice.Cap::quota).toList())
                 .fleet();
-    assertThat(drill(capped).aftermaths().get(0).stranded())
-        .allMatch(each -> report.aftermaths().get(0).beyondRoom().contains(each.workload().id()));
+    assertThat(drill(capped).lossOutcomes().get(0).stranded())
+        .allMatch(each -> report.lossOutcomes().get(0).beyondRoom().contains(each.workload().id()));
   }
 
   @Property(tries = 30, seed = "15", shrinking = ShrinkingMode.OFF)
@@ -101,7 +101,7 @@ class DrillAdvicePropertiesTest {
             .filter(each -> !each.name().equals("c0"))
             .mapToDouble(each -> each.free().amount("cpu"))
             .toArray();
-    assertThat(drill(fleet).aftermaths().get(0).shortfall().amount("cpu"))
+    assertThat(drill(fleet).lossOutcomes().get(0).shortfall().amount("cpu"))
         .isEqualTo(least(fleet.workloads(), free));
   }
 

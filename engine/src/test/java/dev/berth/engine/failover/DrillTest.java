@@ -41,10 +41,10 @@ class DrillTest {
     DrillReport report =
         drill(fleet(site("a", 10), site("b", 7), job("big", 6, "a"), job("small", 2, "b")));
 
-    assertThat(report.aftermaths())
+    assertThat(report.lossOutcomes())
         .map(each -> outcomes(each.displaced()))
         .containsExactly(List.of("big stranded"), List.of("small [a:1]"));
-    assertThat(report.aftermaths().get(0).shortfall()).isEqualTo(Resources.parse("cpu=1"));
+    assertThat(report.lossOutcomes().get(0).shortfall()).isEqualTo(Resources.parse("cpu=1"));
     assertThat(report.survived()).isEqualTo(1);
     assertThat(report.survives()).isFalse();
   }
@@ -54,7 +54,7 @@ class DrillTest {
     Fleet fleet =
         fleet(
             site("a", 30), site("b", 8), site("c", 3), job("huge", 20, "a"), job("small", 3, "a"));
-    assertThat(drill(fleet, "a").aftermaths().get(0).additions())
+    assertThat(drill(fleet, "a").lossOutcomes().get(0).additions())
         .isEqualTo(Map.of("b", Resources.parse("cpu=12")));
   }
 
@@ -66,7 +66,7 @@ class DrillTest {
             site("b", 4),
             site("c", 4),
             settled(Fleets.workload("web", 2, "cpu=5", Fleets.dynamic()), "a:2"));
-    assertThat(drill(fleet, "a").aftermaths().get(0).additions())
+    assertThat(drill(fleet, "a").lossOutcomes().get(0).additions())
         .isEqualTo(Map.of("b", Resources.parse("cpu=1"), "c", Resources.parse("cpu=1")));
   }
 
@@ -77,7 +77,7 @@ class DrillTest {
             .map(name -> new Node(name, Map.of(), List.of(), Resources.parse("cpu=4, pods=9")))
             .toList();
     Fleet fleet = fleet(site("a", 6), site("b", 8).nodes(nodes), job("big", 6, "a"));
-    assertThat(drill(fleet, "a").aftermaths().get(0).shortfall())
+    assertThat(drill(fleet, "a").lossOutcomes().get(0).shortfall())
         .isEqualTo(Resources.parse("cpu=6, pods=1"));
   }
 
@@ -90,7 +90,7 @@ class DrillTest {
             site("c", 3).region("us"),
             job("web", 2, "a"));
 
-    assertThat(outcomes(drill(fleet, "region=eu").aftermaths().get(0).displaced()))
+    assertThat(outcomes(drill(fleet, "region=eu").lossOutcomes().get(0).displaced()))
         .containsExactly("web [c:1]");
     assertThat(Loss.parse(List.of("region"), fleet))
         .containsExactly(
@@ -121,7 +121,7 @@ class DrillTest {
                 Fleets.workload("new", 1, "cpu=4", Fleets.oneCluster()).priority(9)),
             "a");
 
-    assertThat(outcomes(report.aftermaths().get(0).displaced())).containsExactly("web [b:1]");
+    assertThat(outcomes(report.lossOutcomes().get(0).displaced())).containsExactly("web [b:1]");
     assertThat(report.warnings()).singleElement().asString().contains("run nowhere yet (1)");
   }
 
@@ -135,7 +135,7 @@ class DrillTest {
             job("two", 1, "b").antiAffinityGroup("twin=x"));
     DrillReport report = drill(fleet, "a");
 
-    assertThat(report.aftermaths().get(0).beyondRoom())
+    assertThat(report.lossOutcomes().get(0).beyondRoom())
         .containsExactly(new WorkloadId("test", "one"));
     assertThat(report.advice()).isNull();
   }

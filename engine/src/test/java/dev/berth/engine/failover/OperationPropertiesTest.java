@@ -82,9 +82,9 @@ class OperationPropertiesTest {
 
     DrillReport report = Drill.run(fleet, BOOK, losses, true, OPTIONS);
 
-    for (Aftermath aftermath : report.aftermaths()) {
+    for (LossOutcome outcome : report.lossOutcomes()) {
       List<Move> moves =
-          aftermath.displaced().stream()
+          outcome.displaced().stream()
               .filter(each -> !each.stranded())
               .map(
                   each ->
@@ -96,18 +96,17 @@ class OperationPropertiesTest {
                           ""))
               .toList();
       replay(
-          evicted(fleet, aftermath.displaced(), aftermath.loss().clusters()),
-          List.of(new Wave(moves)));
+          evicted(fleet, outcome.displaced(), outcome.loss().clusters()), List.of(new Wave(moves)));
     }
     QuotaAdvice advice = report.advice();
     if (advice != null) {
       Fleet capped =
-          new Standing(fleet, BOOK)
+          new FleetBeforeEviction(fleet, BOOK)
               .without(
                   each -> advice.excess().contains(each.id()),
                   advice.caps().stream().map(QuotaAdvice.Cap::quota).toList())
               .fleet();
-      assertThat(Drill.run(capped, BOOK, losses, false, OPTIONS).aftermaths())
+      assertThat(Drill.run(capped, BOOK, losses, false, OPTIONS).lossOutcomes())
           .allMatch(each -> each.crowdedOut().isEmpty());
     }
   }
@@ -174,8 +173,9 @@ class OperationPropertiesTest {
     displaced.forEach(
         each ->
             evicted.put(
-                each.workload().id(), new Leaver(each.workload(), each.evictions()).evicted()));
-    return Attempt.replaced(
+                each.workload().id(),
+                new EvictedWorkload(each.workload(), each.evictions()).evicted()));
+    return EvacuationAttempt.replaced(
         fleet,
         fleet.clusters().stream().filter(each -> !lost.contains(each.name())).toList(),
         evicted);

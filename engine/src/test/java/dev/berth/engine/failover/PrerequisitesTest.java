@@ -54,7 +54,7 @@ class PrerequisitesTest {
     for (Displaced moved :
         List.of(
             failover(fleet(down("a", 9).ready(false), stream())).displaced().get(0),
-            drill(fleet(site("a", 9), stream())).aftermaths().get(0).displaced().get(0))) {
+            drill(fleet(site("a", 9), stream())).lossOutcomes().get(0).displaced().get(0))) {
       assertThat(moved.stranded()).isFalse();
       assertThat(moved.state()).isEmpty();
       assertThat(moved.warnings())
@@ -98,7 +98,12 @@ class PrerequisitesTest {
         job("web", 1, "a").earlierTolerations(List.of(new Toleration("", "Exists", "", "", null)));
 
     assertThat(
-            drill(fleet(site("a", 9), stubborn)).aftermaths().get(0).displaced().get(0).warnings())
+            drill(fleet(site("a", 9), stubborn))
+                .lossOutcomes()
+                .get(0)
+                .displaced()
+                .get(0)
+                .warnings())
         .anyMatch(each -> each.contains("Karmada will not evict it"));
   }
 }

@@ -50,7 +50,7 @@ class RunningWorkFailoverTest {
   private static List<Displaced> stranded(String loss, Object... objects) {
     Fleet fleet = fleet(objects);
     return Drill.run(fleet, BOOK, Loss.parse(List.of(loss), fleet), false, PlanOptions.defaults())
-        .aftermaths()
+        .lossOutcomes()
         .get(0)
         .stranded();
   }

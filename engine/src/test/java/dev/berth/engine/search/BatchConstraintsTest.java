@@ -76,9 +76,9 @@ class BatchConstraintsTest {
         new Round(
             new Round.Setting(
                 ledger,
-                new Prospects(problem),
+                new LoneOptions(problem),
                 reference,
-                new Polish(ledger, reference, deadline),
+                new SingleBindingDescent(ledger, reference, deadline),
                 new SplittableRandom(0),
                 () -> false),
             goal,
@@ -97,7 +97,7 @@ class BatchConstraintsTest {
                           layout.size() == 0
                               ? Layout.UNPLACED
                               : item.profile().terms().size() > 1
-                                  ? Prospects.termFor(item, layout.clusters()[0])
+                                  ? LoneOptions.termFor(item, layout.clusters()[0])
                                   : 0;
                       return new Choice(
                           round,

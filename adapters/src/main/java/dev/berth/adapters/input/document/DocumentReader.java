@@ -26,7 +26,7 @@ public final class DocumentReader {
   public void read(String name, InputStream bytes, long limit, Consumer<Document> sink)
       throws IOException {
     try (bytes;
-        Text text = Text.of(bytes)) {
+        InputText text = InputText.of(bytes)) {
       String opening = text.opening(OPENING);
       boolean json =
           JsonTokens.begins(opening, opening.length() < OPENING) || namedJson(name, opening);

@@ -1,0 +1,335 @@
+package dev.berth.adapters.loop;
+
+import dev.berth.engine.incremental.HeldRoom;
+import dev.berth.engine.incremental.IncrementalFleet;
+import dev.berth.engine.incremental.Reservation;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.rules.RuleBook;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The loop's picture of the fleet, and what each change puts on its work queue. Only the loop's
+ * thread uses it.
+ */
+final class LoopState {
+  final IncrementalFleet incrementalFleet;
+  final WorkQueue workQueue = new WorkQueue();
+  final FleetState state = new FleetState();
+  final Account account;
+  final Deadlines deadlines = new Deadlines();
+
+  String rulesHash;
+
+  /** While nothing is decided, a changed binding loses its last decision, which would go stale. */
+  boolean paused;
+
+  private final LoopOptions options;
+  private boolean reviewAll;
+  private boolean rulesSeeAll;
+
+  LoopState(RuleBook rules, LoopOptions options) {
+    this.options = options;
+    incrementalFleet = new IncrementalFleet(rules);
+    account = new Account(incrementalFleet, options);
+    rulesHash = rules.hash();
+    rulesSeeAll = !rules.wholeFleetRules().isEmpty();
+  }
+
+  FleetState.@Nullable Entry entry(WorkloadId id) {
+    return state.get(id);
+  }
+
+  void use(RuleBook rules) {
+    incrementalFleet.use(rules);
+    rulesHash = rules.hash();
+    rulesSeeAll = !rules.wholeFleetRules().isEmpty();
+    upset();
+  }
+
+  void hold(HeldRoom room) {
+    incrementalFleet.hold(room);
+    // Once the room is free, a settled duplicate may gain a cluster too.
+    reviewAll |= room.waves().isEmpty();
+    workQueue.wake();
+  }
+
+  void take(Change change) {
+    if (change instanceof Change.BindingSet set) {
+      put(set);
+    } else if (change instanceof Change.BindingRemoved removed) {
+      remove(removed.id());
+    } else if (change instanceof Change.ClusterReported report) {
+      report(report);
+    } else if (change instanceof Change.StatusRepeated repeated) {
+      FleetState.Entry entry = entry(repeated.id());
+      if (entry != null) {
+        account.statusRepeated(entry.workload());
+      }
+    } else if (change instanceof Change.ClusterRemoved removed) {
+      incrementalFleet.removeCluster(removed.name());
+      urgeResidents(removed.name());
+      upset();
+    } else if (change instanceof Change.QuotaSet set) {
+      incrementalFleet.put(set.quota());
+      state.quotas.put(set.quota().toString(), set.quota());
+      workQueue.wake();
+    } else if (change instanceof Change.QuotaRemoved removed) {
+      incrementalFleet.removeQuota(removed.namespace(), removed.name());
+      state.quotas.remove(removed.namespace() + "/" + removed.name());
+      workQueue.wake();
+    }
+  }
+
+  private void put(Change.BindingSet set) {
+    WorkloadId id = set.binding().workload().id();
+    FleetState.Entry old = entry(id);
+
+    if (old == null || set.binding().version() > old.stored().version()) {
+      Workload workload = continuing(old, set.binding().workload());
+      account.changed(old == null ? null : old.workload(), workload, set.reservations());
+      reviewParents(old == null ? null : old.workload(), workload);
+      state.put(
+          new FleetState.Entry(
+              new Stored(workload, set.binding().version()),
+              old == null || paused ? null : old.decision(),
+              old == null || paused ? null : old.waitingSince()));
+      if (rulesSeeAll || (old != null && frees(old.workload(), workload))) {
+        workQueue.wake();
+      }
+    }
+    Workload workload = Objects.requireNonNull(entry(id)).workload();
+    if (set.urgency() == Change.Urgency.NOW) {
+      workQueue.urge(workload);
+    } else if (workload.hasPlacement() && !workload.running()) {
+      workQueue.await(workload, workload.priority());
+      workQueue.wake();
+    } else {
+      review(Objects.requireNonNull(entry(id)));
+    }
+  }
+
+  private void review(FleetState.Entry entry) {
+    Workload workload = entry.workload();
+    Decision last = entry.decision();
+    if (workload.hasPlacement()
+        && workload.running()
+        && !workload.divided()
+        && workload.placement().spreadConstraints().isEmpty()
+        && workload.needs().runsPods()) {
+      workQueue.reviewFanOut(workload.id(), last == null ? workload.priority() : last.priority());
+    } else {
+      workQueue.review(workload.id());
+    }
+  }
+
+  /** The bindings that would be left partial if work of this priority took room before them. */
+  List<WorkloadId> outranking(int priority) {
+    reviewIfUpset();
+    return workQueue.outranking(priority);
+  }
+
+  private void reviewIfUpset() {
+    if (reviewAll) {
+      reviewAll = false;
+      state.bindings().values().stream()
+          .filter(entry -> entry.waitingSince() == null)
+          .forEach(this::review);
+    }
+  }
+
+  /** What the rules say of a dependency binds the workloads that it follows. */
+  private void reviewParents(@Nullable Workload was, @Nullable Workload now) {
+    Set<WorkloadId> before = was == null ? Set.of() : Set.copyOf(was.requiredBy());
+    Set<WorkloadId> after = now == null ? Set.of() : Set.copyOf(now.requiredBy());
+    boolean alike =
+        was != null
+            && now != null
+            && was.labels().equals(now.labels())
+            && was.annotations().equals(now.annotations())
+            && was.template().equals(now.template());
+    Stream.concat(before.stream(), after.stream())
+        .filter(id -> entry(id) != null && !(alike && before.contains(id) && after.contains(id)))
+        .forEach(workQueue::review);
+  }
+
+  /** The workload as it would be booked. */
+  Workload asArriving(Workload workload) {
+    return continuing(entry(workload.id()), workload);
+  }
+
+  /**
+   * Requests that changed under a running binding stay known as such until the next commit reserves
+   * them.
+   */
+  private static Workload continuing(FleetState.@Nullable Entry old, Workload now) {
+    Needs was =
+        old == null
+            ? Objects.requireNonNullElse(
+                now.needs().wholeSet() ? now.runningNeeds() : null, now.needs())
+            : Objects.requireNonNullElse(old.workload().runningNeeds(), old.workload().needs());
+    boolean resized =
+        (old == null || old.workload().running())
+            && now.running()
+            && (!was.unitFootprint().equals(now.requests())
+                || now.needs().claimsOtherNodesThan(was));
+    return !resized && now.runningNeeds() == null
+        ? now
+        : now.toBuilder().runningNeeds(resized ? was : null).build();
+  }
+
+  private static boolean frees(Workload was, Workload now) {
+    return was.running()
+        && !(was.clusters().equals(now.clusters())
+            && was.finishedOn().equals(now.finishedOn())
+            && was.requests().equals(now.requests())
+            && was.limits().equals(now.limits())
+            && Objects.equals(was.overrides(), now.overrides())
+            && was.labels().equals(now.labels())
+            && was.affinityGroup().equals(now.affinityGroup())
+            && was.antiAffinityGroup().equals(now.antiAffinityGroup()));
+  }
+
+  private void remove(WorkloadId id) {
+    FleetState.Entry old = state.remove(id);
+    incrementalFleet.remove(id);
+    workQueue.drop(id);
+    account.unsaved.remove(id);
+    deadlines.forget(id);
+    reviewParents(old == null ? null : old.workload(), null);
+    if (rulesSeeAll || (old != null && old.workload().running())) {
+      workQueue.wake();
+    }
+  }
+
+  /** Takes in what time alone has brought about. */
+  void tick() {
+    Instant now = options.clock().instant();
+    if (account.sweep(now)) {
+      workQueue.wake();
+    }
+    deadlines
+        .takeDue(now)
+        .forEach(id -> workQueue.urge(Objects.requireNonNull(entry(id)).workload()));
+  }
+
+  /** How long until {@link #tick} has something to do. */
+  Optional<Duration> untilDue() {
+    return Stream.concat(account.nextSweep().stream(), deadlines.next().stream())
+        .filter(each -> !paused)
+        .min(Comparator.naturalOrder())
+        .map(due -> Duration.between(options.clock().instant(), due));
+  }
+
+  private void report(Change.ClusterReported report) {
+    Cluster cluster = report.cluster();
+    Cluster old = incrementalFleet.reported(cluster.name());
+    if (account.reported(report) || !cluster.equals(old)) {
+      incrementalFleet.put(cluster);
+      workQueue.wake();
+    }
+    if (old == null || !withoutUse(old).equals(withoutUse(cluster))) {
+      upset();
+    }
+    if (old != null
+        && (!old.taints().equals(cluster.taints()) || old.terminating() != cluster.terminating())) {
+      urgeResidents(cluster.name());
+    }
+  }
+
+  private static Cluster withoutUse(Cluster cluster) {
+    return cluster.toBuilder()
+        .allocatable(Resources.NONE)
+        .used(Resources.NONE)
+        .unstartable(Resources.NONE)
+        .grades(List.of())
+        .nodes(List.of())
+        .build();
+  }
+
+  private void urgeResidents(String cluster) {
+    incrementalFleet.residents(cluster).stream()
+        .sorted()
+        .map(this::entry)
+        .filter(each -> each != null)
+        .forEach(each -> workQueue.urge(each.workload()));
+  }
+
+  /** Any binding may be judged otherwise now. */
+  private void upset() {
+    reviewAll = true;
+    workQueue.wake();
+  }
+
+  /** Notes a decision, and what the store made of it if it was written. */
+  void record(Decision decision, @Nullable Stored written, List<Reservation> held, Instant now) {
+    WorkloadId id = decision.workload().id();
+    FleetState.Entry old = Objects.requireNonNull(entry(id));
+    Stored stored = written == null ? old.stored() : written;
+    if (written != null) {
+      account.written(old.workload(), written.workload(), held);
+    }
+    boolean waits = decision.status() == Status.PENDING || decision.status() == Status.PARTIAL;
+    Instant since = waits ? Objects.requireNonNullElse(old.waitingSince(), now) : null;
+    state.put(new FleetState.Entry(stored, decision, since));
+    workQueue.decided(id);
+    if (waits && decision.workload().hasPlacement()) {
+      workQueue.await(decision.workload(), decision.priority());
+    } else {
+      workQueue.settle(id);
+    }
+    // A write can bring back a status that no change has told of.
+    boolean ended = !stored.workload().finishedOn().equals(old.workload().finishedOn());
+    if (ended || (decision.changed() && (rulesSeeAll || decision.workload().running()))) {
+      workQueue.wake();
+    }
+  }
+
+  /** Notes a decision that the store would not take. Others may have the room that it was given. */
+  Decision refused(Decision decision, String why, Instant now) {
+    Decision pending =
+        Decision.builder(decision.workload(), Status.PENDING)
+            .priority(decision.priority())
+            .cause("refused by the control plane")
+            .reason(why)
+            .build();
+    FleetState.Entry old = Objects.requireNonNull(entry(decision.workload().id()));
+    state.put(
+        new FleetState.Entry(
+            old.stored(), pending, Objects.requireNonNullElse(old.waitingSince(), now)));
+    workQueue.settle(decision.workload().id());
+    workQueue.decided(decision.workload().id());
+    if (decision.changed()) {
+      workQueue.wake();
+    }
+    return pending;
+  }
+
+  /** Brings the work queue and the readers' view up to date. */
+  void publish() {
+    reviewIfUpset();
+    Map<String, Resources> reserved = new HashMap<>();
+    state.clusters = incrementalFleet.clusters();
+    state.clusters.forEach(
+        cluster -> reserved.put(cluster.name(), incrementalFleet.reserved(cluster.name())));
+    state.reserved = reserved;
+
+    state.waiting = workQueue.waiting();
+    state.backlog = workQueue.backlog();
+  }
+}

@@ -1,0 +1,231 @@
+package dev.berth.engine.failover;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Quota;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Strategy;
+import dev.berth.engine.model.Topology;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.verdict.Verdicts;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A fleet before anything leaves, with what the rules say about it and who is tied to whom. */
+final class FleetBeforeEviction {
+  private record GroupKey(boolean together, String name, Topology topology) {
+    GroupKey(Verdict.Member member) {
+      this(member.together(), member.group(), member.topology());
+    }
+  }
+
+  private final Fleet fleet;
+  private final Function<Fleet, Rulings> book;
+  private final Rulings rulings;
+  private final Map<String, Resources> added;
+  private final Map<String, Cluster> clusters = new HashMap<>();
+  private final Map<GroupKey, List<Workload>> groups = new HashMap<>();
+  private final Map<WorkloadId, List<Verdict.Member>> memberships = new HashMap<>();
+
+  FleetBeforeEviction(Fleet fleet, RuleBook book) {
+    this(fleet, book::evaluate);
+  }
+
+  FleetBeforeEviction(Fleet fleet, Function<Fleet, Rulings> book) {
+    this(fleet, book, book.apply(fleet), Map.of());
+  }
+
+  private FleetBeforeEviction(
+      Fleet fleet, Function<Fleet, Rulings> book, Rulings given, Map<String, Resources> added) {
+    this.added = added;
+    this.fleet = fleet;
+    this.book = book;
+    rulings = given;
+    fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
+    for (Workload workload : fleet.workloads()) {
+      for (Verdict verdict : rulings.binding(workload)) {
+        if (verdict instanceof Verdict.Member member) {
+          groups.computeIfAbsent(new GroupKey(member), first -> new ArrayList<>()).add(workload);
+          memberships.computeIfAbsent(workload.id(), first -> new ArrayList<>()).add(member);
+        }
+      }
+    }
+  }
+
+  Fleet fleet() {
+    return fleet;
+  }
+
+  Rulings rulings() {
+    return rulings;
+  }
+
+  /** The same fleet, if its clusters could grow by these amounts. */
+  FleetBeforeEviction enlarged(Map<String, Resources> amounts) {
+    return new FleetBeforeEviction(fleet, book, rulings, amounts);
+  }
+
+  /** What the rules say about a later state of the fleet. */
+  Rulings evaluate(Fleet later) {
+    Rulings said = book.apply(later);
+    said.firing("drill", true);
+    for (Cluster cluster : later.clusters()) {
+      Resources more = added.get(cluster.name());
+      if (more != null) {
+        new Verdicts(said).headroom(cluster, more.toString(), "added capacity");
+      }
+    }
+    return said;
+  }
+
+  /** The same fleet with some workloads stopped, and with further quotas. */
+  FleetBeforeEviction without(Predicate<Workload> stopped, List<Quota> more) {
+    Set<String> replaced = more.stream().map(Quota::toString).collect(Collectors.toSet());
+    return new FleetBeforeEviction(
+        Fleet.of(
+            Footprints.without(
+                fleet.clusters(), fleet.workloads().stream().filter(stopped).toList()),
+            fleet.workloads().stream().filter(stopped.negate()).toList(),
+            Stream.concat(
+                    fleet.quotas().stream().filter(quota -> !replaced.contains(quota.toString())),
+                    more.stream())
+                .toList()),
+        book);
+  }
+
+  int priority(Workload workload) {
+    return Prevailing.priority(rulings.binding(workload));
+  }
+
+  /** Highest priority first, and among equals the oldest. */
+  Comparator<Workload> seniority() {
+    return Comparator.comparingInt(this::priority)
+        .reversed()
+        .thenComparing(workload -> Objects.requireNonNullElse(workload.created(), Instant.MAX))
+        .thenComparing(Workload::id);
+  }
+
+  /** The rule that holds or pins the workload where it is; null if none does. */
+  @Nullable Reason anchor(Workload workload) {
+    List<Verdict> verdicts = rulings.binding(workload);
+    Verdict.Hold hold = Prevailing.first(verdicts, Verdict.Hold.class);
+    Verdict.Pin pin = workload.running() ? Prevailing.first(verdicts, Verdict.Pin.class) : null;
+    return hold != null ? hold.reason() : pin != null ? pin.reason() : null;
+  }
+
+  /** The same, or else a rule that keeps one of the copies that are to be evicted. */
+  @Nullable Reason anchor(Workload workload, List<Eviction> evictions) {
+    Reason whole = anchor(workload);
+    return whole != null
+        ? whole
+        : rulings.binding(workload).stream()
+            .filter(
+                verdict ->
+                    verdict instanceof Verdict.Keep keep
+                        && evictions.stream()
+                            .anyMatch(each -> each.cluster().equals(keep.cluster().name())))
+            .map(Verdict::reason)
+            .min(Comparator.comparing(Reason::rule))
+            .orElse(null);
+  }
+
+  /** Whether a rule says that the workload has ended, so that there is nothing to fail over. */
+  boolean finished(Workload workload) {
+    return Prevailing.first(rulings.binding(workload), Verdict.Finished.class) != null;
+  }
+
+  /** The verdict that evicts a workload from a cluster that the fleet no longer has, if any. */
+  Verdict.@Nullable Evict orphaned(Workload workload, String cluster) {
+    return clusters.containsKey(cluster)
+        ? null
+        : Prevailing.first(
+            rulings.binding(workload).stream()
+                .filter(
+                    verdict ->
+                        verdict instanceof Verdict.Evict evict
+                            && evict.cluster().name().equals(cluster))
+                .toList(),
+            Verdict.Evict.class);
+  }
+
+  /** Whether it is a duplicate that wants no particular number of copies. */
+  static boolean fansOut(Workload workload, List<Verdict> verdicts) {
+    Verdict.Divide division = Prevailing.division(verdicts);
+    boolean divided =
+        division != null
+            && division.strategy() != Strategy.DUPLICATED
+            && workload.replicas() > 0
+            && !workload.needs().wholeSet();
+    return !divided && Prevailing.first(verdicts, Verdict.Spread.class) == null;
+  }
+
+  /** The groups that the workload has to stay with. */
+  List<Verdict.Member> ties(Workload workload) {
+    return memberships.getOrDefault(workload.id(), List.of()).stream()
+        .filter(member -> member.together() && member.weight() == 0)
+        .toList();
+  }
+
+  List<Workload> members(Verdict.Member group) {
+    return groups.getOrDefault(new GroupKey(group), List.of());
+  }
+
+  /** Everyone who shares a group of any kind with one of these. */
+  Set<WorkloadId> peers(Collection<WorkloadId> workloads) {
+    return workloads.stream()
+        .flatMap(id -> memberships.getOrDefault(id, List.of()).stream())
+        .map(GroupKey::new)
+        .distinct()
+        .flatMap(key -> groups.getOrDefault(key, List.of()).stream())
+        .map(Workload::id)
+        .collect(Collectors.toSet());
+  }
+
+  /** Splits the workloads into components that go together or not at all, by seniority. */
+  List<List<Workload>> components(Collection<Workload> workloads) {
+    Set<WorkloadId> unseen =
+        workloads.stream().map(Workload::id).collect(Collectors.toCollection(HashSet::new));
+    Set<GroupKey> walked = new HashSet<>();
+    List<List<Workload>> components = new ArrayList<>();
+    for (Workload first : workloads.stream().sorted(seniority()).toList()) {
+      if (!unseen.remove(first.id())) {
+        continue;
+      }
+      List<Workload> component = new ArrayList<>(List.of(first));
+      for (int next = 0; next < component.size(); next++) {
+        for (Verdict.Member tie : ties(component.get(next))) {
+          if (walked.add(new GroupKey(tie))) {
+            members(tie).stream().filter(peer -> unseen.remove(peer.id())).forEach(component::add);
+          }
+        }
+      }
+      components.add(component);
+    }
+    return components;
+  }
+
+  /** The cluster's domains; none if the fleet has no such cluster. */
+  List<String> domains(Topology topology, String name) {
+    Cluster cluster = clusters.get(name);
+    return cluster == null ? List.of() : topology.domainsOf(cluster);
+  }
+}

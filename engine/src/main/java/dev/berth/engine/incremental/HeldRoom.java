@@ -1,0 +1,96 @@
+package dev.berth.engine.incremental;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.rebalance.Move;
+import dev.berth.engine.rebalance.Wave;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.verdict.Verdicts;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Room kept for the waves of a rollout. Only moves whose bindings are still where they start count,
+ * so a wave stops holding room with the commit that takes it.
+ *
+ * @param rollout its name
+ */
+public record HeldRoom(String rollout, List<Wave> waves) {
+  public static final HeldRoom NONE = new HeldRoom("", List.of());
+
+  /** What reasons call it, in the place of a rule's name. */
+  private static final String NAME = "rollout";
+
+  /** Keeps the room from the batch, and has the bindings of later waves wait for their turn. */
+  void impose(
+      Fleet fleet, Rulings rulings, Map<WorkloadId, Workload> all, Collection<Workload> batch) {
+    if (waves.isEmpty()) {
+      return;
+    }
+    Map<String, Cluster> clusters = new HashMap<>();
+    fleet.clusters().forEach(each -> clusters.put(each.name(), each));
+    Map<WorkloadId, Integer> turns = new HashMap<>();
+    Map<String, Resources> added = new HashMap<>();
+    Map<String, Resources> peak = new TreeMap<>();
+    for (int i = 0; i < waves.size(); i++) {
+      Map<String, Resources> midway = new HashMap<>(added);
+      for (Move move : waves.get(i).moves()) {
+        Workload workload = all.get(move.workload());
+        if (workload != null && Set.copyOf(workload.clusters()).equals(Set.copyOf(move.from()))) {
+          turns.put(workload.id(), i + 1);
+          count(workload, move.from(), move.midway(), clusters, midway);
+          count(workload, move.from(), move.to(), clusters, added);
+        }
+      }
+      midway.forEach((cluster, amounts) -> peak.merge(cluster, amounts, Resources::max));
+      added.forEach((cluster, amounts) -> peak.merge(cluster, amounts, Resources::max));
+    }
+    rulings.firing(NAME, true);
+    Verdicts verdicts = new Verdicts(rulings);
+    for (Cluster cluster : fleet.clusters()) {
+      Resources held = peak.getOrDefault(cluster.name(), Resources.NONE).above(Resources.NONE);
+      if (!held.isEmpty()) {
+        verdicts.reserve(cluster, held.toString(), "the room held for rollout %s", rollout);
+      }
+    }
+    for (Workload workload : batch) {
+      Integer wave = turns.get(workload.id());
+      if (wave != null && workload.running()) {
+        // It can still scale and fail over, which makes its wave stale.
+        rulings.withdraw(
+            workload,
+            each -> each instanceof Verdict.Replan replan && replan.mode() == Verdict.Mode.EXTEND);
+      } else if (wave != null) {
+        for (Cluster cluster : fleet.clusters()) {
+          verdicts.deny(workload, cluster, "it starts in wave %s of rollout %s", wave, rollout);
+        }
+      }
+    }
+  }
+
+  private static void count(
+      Workload workload,
+      List<Share> from,
+      List<Share> to,
+      Map<String, Cluster> clusters,
+      Map<String, Resources> sums) {
+    for (int sign : new int[] {-1, 1}) {
+      for (Share share : sign < 0 ? from : to) {
+        Cluster cluster = clusters.get(share.cluster());
+        if (cluster != null) {
+          Resources load = workload.sizeOn(cluster).footprint(share.replicas());
+          sums.merge(cluster.name(), load.times(sign), Resources::plus);
+        }
+      }
+    }
+  }
+}

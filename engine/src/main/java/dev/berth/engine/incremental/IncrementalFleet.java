@@ -1,0 +1,381 @@
+package dev.berth.engine.incremental;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Quota;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.TemplateFacts;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.rules.RuleException;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdicts;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fleet that is kept up to date. Planning an {@link #excerpt} gives a batch the decisions that
+ * planning the whole fleet would, with all else held, at a cost that does not grow with the rest.
+ * One thread at a time may use it.
+ */
+public final class IncrementalFleet {
+  /** How many failed runs of the rules may be spent on finding the workloads that they fail on. */
+  private static final int MOST_FAILURES = 40;
+
+  private final Map<WorkloadId, Workload> workloads = new HashMap<>();
+  private final SortedMap<String, ClusterAccount> sites = new TreeMap<>();
+  private final SortedMap<String, Quota> quotas = new TreeMap<>();
+  private final Map<WorkloadId, List<Reservation>> reservations = new HashMap<>();
+  private final Map<WorkloadId, Set<WorkloadId>> dependents = new HashMap<>();
+  private final Usage usage = new Usage(workloads);
+  private final WorkloadRelations ties = new WorkloadRelations();
+  private final PodSelections<WorkloadId> services = new PodSelections<>();
+  private Set<WorkloadId> unsurveyed = new HashSet<>();
+  private final Set<WorkloadId> resized = new TreeSet<>();
+  private final Set<WorkloadId> failing = new HashSet<>();
+  private RuleBook rules;
+  private HeldRoom heldRoom = HeldRoom.NONE;
+  private boolean whole;
+  private int failuresLeft;
+
+  public IncrementalFleet(RuleBook rules) {
+    this.rules = rules;
+    whole = !rules.wholeFleetRules().isEmpty();
+  }
+
+  public void use(RuleBook others) {
+    rules = others;
+    whole = !others.wholeFleetRules().isEmpty();
+    unsurveyed.addAll(workloads.keySet());
+  }
+
+  public void put(Cluster report) {
+    site(report.name()).report(report);
+  }
+
+  public void removeCluster(String name) {
+    site(name).report(null);
+    tidy(name);
+  }
+
+  /** Keeps room for a rollout, in the place of any that was kept before. */
+  public void hold(HeldRoom room) {
+    heldRoom = room;
+  }
+
+  public void put(Quota quota) {
+    quotas.put(quota.toString(), quota);
+  }
+
+  public void removeQuota(String namespace, String name) {
+    quotas.remove(namespace + "/" + name);
+  }
+
+  /** Adds or replaces a workload, with all of its reservations. */
+  public void put(Workload workload, List<Reservation> held) {
+    WorkloadId id = workload.id();
+    forget(id);
+    workloads.put(id, workload);
+    count(workload, 1);
+    unsurveyed.add(id);
+    TemplateFacts facts = workload.template();
+    services.setPods(id, id.namespace(), facts.podLabels());
+    services.setSelector(
+        id, id.namespace(), facts.podSelector().isEmpty() ? null : facts.podSelector());
+    if (workload.runningNeeds() != null) {
+      resized.add(id);
+    }
+    workload
+        .requiredBy()
+        .forEach(parent -> dependents.computeIfAbsent(parent, first -> new TreeSet<>()).add(id));
+    reserve(id, held);
+  }
+
+  public void remove(WorkloadId id) {
+    reserve(id, List.of());
+    forget(id);
+    ties.set(id, List.of());
+    services.setPods(id, id.namespace(), List.of());
+    services.setSelector(id, id.namespace(), null);
+  }
+
+  /**
+   * Replaces the reservations of a workload. It holds none if it is unknown, nor where it has
+   * finished.
+   */
+  public void reserve(WorkloadId id, List<Reservation> wanted) {
+    Workload workload = workloads.get(id);
+    if (workload == null) {
+      return;
+    }
+    List<Reservation> old = reservations(id);
+    List<Reservation> held =
+        wanted.stream().filter(each -> !workload.finishedOn().contains(each.cluster())).toList();
+    if (old.equals(held)) {
+      return;
+    }
+    for (Reservation each : old) {
+      site(each.cluster()).release(id);
+      tidy(each.cluster());
+    }
+    held.forEach(each -> site(each.cluster()).reserve(workload, each));
+    if (held.isEmpty()) {
+      reservations.remove(id);
+    } else {
+      reservations.put(id, held);
+    }
+  }
+
+  private void forget(WorkloadId id) {
+    Workload old = workloads.remove(id);
+    if (old == null) {
+      return;
+    }
+    count(old, -1);
+    List.of(unsurveyed, resized, failing).forEach(ids -> ids.remove(id));
+    for (WorkloadId parent : old.requiredBy()) {
+      dependents.computeIfPresent(
+          parent, (key, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids);
+    }
+  }
+
+  private void count(Workload workload, int sign) {
+    usage.count(workload, sign);
+    for (Share share : workload.clusters()) {
+      site(share.cluster()).count(workload, share, sign);
+      tidy(share.cluster());
+    }
+  }
+
+  private ClusterAccount site(String name) {
+    return sites.computeIfAbsent(name, ClusterAccount::new);
+  }
+
+  private void tidy(String name) {
+    sites.computeIfPresent(name, (key, site) -> site.forgotten() ? null : site);
+  }
+
+  /** The cluster as it last reported itself; null if there is none. */
+  public @Nullable Cluster reported(String name) {
+    ClusterAccount site = sites.get(name);
+    return site == null ? null : site.reported();
+  }
+
+  /** The clusters as plans see them: with reservations in their use. */
+  public List<Cluster> clusters() {
+    return sites.values().stream()
+        .filter(site -> site.reported() != null)
+        .map(ClusterAccount::effective)
+        .toList();
+  }
+
+  public Resources reserved(String cluster) {
+    ClusterAccount site = sites.get(cluster);
+    return site == null ? Resources.NONE : site.reserved();
+  }
+
+  public List<Reservation> reservations(WorkloadId id) {
+    return reservations.getOrDefault(id, List.of());
+  }
+
+  Map<WorkloadId, Reservation> reservationsOn(String cluster) {
+    ClusterAccount site = sites.get(cluster);
+    return site == null ? Map.of() : site.reservations();
+  }
+
+  /** Whether the cluster has a reservation that is no older than this. */
+  public boolean promisedSince(String cluster, Instant time) {
+    ClusterAccount site = sites.get(cluster);
+    return site != null && site.promisedSince(time);
+  }
+
+  public Set<WorkloadId> residents(String cluster) {
+    ClusterAccount site = sites.get(cluster);
+    return site == null ? Set.of() : Collections.unmodifiableSet(site.residents());
+  }
+
+  /** The workloads that follow this one. */
+  public Set<WorkloadId> dependents(WorkloadId parent) {
+    return Collections.unmodifiableSet(dependents.getOrDefault(parent, Set.of()));
+  }
+
+  /** The Services that select this workload's pods. */
+  public List<WorkloadId> services(WorkloadId id) {
+    Workload workload = workloads.get(id);
+    return workload == null
+        ? List.of()
+        : services.selecting(id.namespace(), workload.template().podLabels()).toList();
+  }
+
+  private Stream<WorkloadId> podsOf(Workload service) {
+    Map<String, String> selector = service.template().podSelector();
+    return selector.isEmpty() ? Stream.empty() : services.selectedBy(service.namespace(), selector);
+  }
+
+  /** One token for each group that the rules put it in. Members of a group get equal ones. */
+  public List<Object> groups(WorkloadId id) {
+    return ties.groupsOf(id);
+  }
+
+  /** These workloads, and the running ones that any chain of groups ties to them. */
+  public Set<WorkloadId> withPeers(Set<WorkloadId> ids) {
+    survey();
+    Set<WorkloadId> all = new HashSet<>(ids);
+    Set<Object> walked = new HashSet<>();
+    for (Collection<WorkloadId> last = ids; !last.isEmpty(); ) {
+      Set<Object> groups =
+          last.stream()
+              .flatMap(id -> groups(id).stream())
+              .filter(walked::add)
+              .collect(Collectors.toSet());
+      last =
+          ties.peers(groups)
+              .filter(id -> Objects.requireNonNull(workloads.get(id)).running() && all.add(id))
+              .toList();
+    }
+    return all;
+  }
+
+  /** Everything, for work that needs everything. */
+  public Fleet fleet() {
+    return Fleet.of(clusters(), workloads.values(), quotas.values());
+  }
+
+  /**
+   * What it takes to plan these workloads, which may be new or stand in for those of their names.
+   *
+   * @throws RuleException if a rule fails on it
+   */
+  public Excerpt excerpt(Collection<Workload> batch, @Nullable SetAside aside) {
+    return excerpt(batch, cluster -> cluster, aside);
+  }
+
+  Excerpt excerpt(
+      Collection<Workload> batch, UnaryOperator<Cluster> asIf, @Nullable SetAside aside) {
+    survey();
+    Map<WorkloadId, Workload> listed = new HashMap<>();
+    batch.forEach(each -> listed.put(each.id(), each));
+    Set<WorkloadId> ids = Set.copyOf(listed.keySet());
+    (whole ? workloads.keySet().stream() : relevant(batch, ids))
+        .map(workloads::get)
+        .filter(each -> each != null && (each.running() || !failing.contains(each.id())))
+        .forEach(each -> listed.putIfAbsent(each.id(), each));
+    Fleet fleet =
+        Fleet.of(clusters().stream().map(asIf).toList(), listed.values(), quotas.values());
+    return new Excerpt(fleet, judge(rules, fleet, batch, ids, aside), ids);
+  }
+
+  /** What the rules say at a given time about an excerpt's fleet, or a later state of it. */
+  public Function<Fleet, Rulings> judging(
+      Collection<Workload> batch, @Nullable SetAside aside, Instant now) {
+    Set<WorkloadId> ids = batch.stream().map(Workload::id).collect(Collectors.toSet());
+    return fleet -> judge(rules.at(now), fleet, batch, ids, aside);
+  }
+
+  private Rulings judge(
+      RuleBook book,
+      Fleet fleet,
+      Collection<Workload> batch,
+      Set<WorkloadId> ids,
+      @Nullable SetAside aside) {
+    Rulings rulings = book.evaluate(fleet);
+    rulings.firing("", true);
+    Verdicts verdicts = new Verdicts(rulings);
+    fleet.workloads().stream()
+        .filter(each -> !ids.contains(each.id()))
+        .forEach(each -> verdicts.hold(each, "it is not in this batch"));
+    Workload waiting = aside == null ? null : workloads.get(aside.owner());
+    if (aside != null && waiting != null) {
+      aside.impose(fleet, rulings, waiting, batch);
+    }
+    heldRoom.impose(fleet, rulings, workloads, batch);
+    rulings.beside(usage.outside(fleet, rulings, batch));
+    return rulings;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private Stream<WorkloadId> relevant(Collection<Workload> batch, Set<WorkloadId> ids) {
+    Set<Object> own = new HashSet<>();
+    List<Workload> strangers =
+        batch.stream().filter(each -> workloads.get(each.id()) != each).toList();
+    ids.forEach(id -> own.addAll(ties.of(id)));
+    if (!strangers.isEmpty()) {
+      Rulings rulings = evaluateForTies(strangers);
+      strangers.forEach(each -> own.addAll(WorkloadRelations.of(each, rulings)));
+    }
+    return Stream.of(
+            ties.peers(own).filter(id -> Objects.requireNonNull(workloads.get(id)).running()),
+            ties.witnesses(ids),
+            resized.stream(),
+            ids.stream().flatMap(id -> dependents(id).stream()),
+            batch.stream().flatMap(this::podsOf),
+            batch.stream().flatMap(each -> each.requiredBy().stream()))
+        .flatMap(some -> some);
+  }
+
+  /** Learns the ties of the workloads that changed. An excerpt does so itself if it must. */
+  public void survey() {
+    if (!unsurveyed.isEmpty()) {
+      List<Workload> changed = unsurveyed.stream().sorted().map(workloads::get).toList();
+      unsurveyed = new HashSet<>();
+      failuresLeft = MOST_FAILURES;
+      survey(changed, this::evaluateForTies);
+    }
+  }
+
+  /** Finds those of the workloads that a rule fails on, to keep them out of others' excerpts. */
+  public void screen(List<Workload> suspects) {
+    if (whole) {
+      failuresLeft = MOST_FAILURES;
+      survey(suspects, this::evaluateInPlace);
+    }
+  }
+
+  /** A workload on which the rules fail keeps the ties that it had. */
+  private void survey(List<Workload> some, Function<List<Workload>, Rulings> evaluation) {
+    try {
+      Rulings rulings = evaluation.apply(some);
+      for (Workload each : some) {
+        ties.set(each.id(), WorkloadRelations.of(each, rulings));
+        failing.remove(each.id());
+      }
+    } catch (RuleException failed) {
+      if (some.size() == 1 || --failuresLeft <= 0) {
+        some.forEach(each -> failing.add(each.id()));
+      } else {
+        survey(some.subList(0, some.size() / 2), evaluation);
+        survey(some.subList(some.size() / 2, some.size()), evaluation);
+      }
+    }
+  }
+
+  /** Ties depend on no cluster, so the clusters are left out unless some rule cannot do without. */
+  private Rulings evaluateForTies(List<Workload> some) {
+    try {
+      return rules.evaluate(Fleet.of(List.of(), some, List.of()));
+    } catch (RuleException wantsClusters) {
+      return evaluateInPlace(some);
+    }
+  }
+
+  private Rulings evaluateInPlace(List<Workload> some) {
+    return rules.evaluate(Fleet.of(clusters(), some, quotas.values()));
+  }
+}

@@ -1,0 +1,102 @@
+package dev.berth.engine.incremental;
+
+import dev.berth.engine.Planner;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdicts;
+import dev.berth.engine.verdict.Workloads;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * Room kept for a binding that has waited long, so that smaller ones cannot take each piece of it
+ * as it comes free.
+ *
+ * @param amounts by cluster
+ */
+public record SetAside(WorkloadId owner, int priority, SortedMap<String, Resources> amounts) {
+  /** What reasons call it, in the place of a rule's name. */
+  public static final String NAME = "set-aside";
+
+  private static final int STEPS = 4;
+
+  /**
+   * Finds where the workload would fit soonest if the clusters drained evenly. There is nothing to
+   * set aside if it would never fit, or if room is not what it lacks.
+   */
+  public static Optional<SetAside> find(
+      IncrementalFleet incremental, Workload workload, PlanOptions options) {
+    for (int step = STEPS; step >= 0; step--) {
+      BigDecimal share = BigDecimal.valueOf((double) step / STEPS);
+      Excerpt trial =
+          incremental.excerpt(List.of(workload), cluster -> drained(cluster, share), null);
+      Decision decision =
+          trial.decisions(Planner.plan(trial.fleet(), trial.rulings(), options)).get(0);
+      if (decision.status() != Status.PENDING) {
+        SortedMap<String, Resources> amounts = new TreeMap<>();
+        for (Share each : decision.clusters()) {
+          Cluster cluster = incremental.reported(each.cluster());
+          if (cluster != null) {
+            amounts.put(cluster.name(), workload.sizeOn(cluster).footprint(each.replicas()));
+          }
+        }
+        return step == STEPS
+            ? Optional.empty()
+            : Optional.of(new SetAside(workload.id(), decision.priority(), amounts));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Whether the workload would be placed if the clusters of this set-aside emptied. */
+  public boolean couldSuffice(
+      IncrementalFleet incremental, Workload workload, PlanOptions options) {
+    Excerpt trial =
+        incremental.excerpt(
+            List.of(workload),
+            cluster ->
+                amounts.containsKey(cluster.name()) ? drained(cluster, BigDecimal.ZERO) : cluster,
+            null);
+    return trial.decisions(Planner.plan(trial.fleet(), trial.rulings(), options)).get(0).status()
+        != Status.PENDING;
+  }
+
+  private static Cluster drained(Cluster cluster, BigDecimal share) {
+    Map<String, Quantity> used = new TreeMap<>(cluster.used().asMap());
+    used.replaceAll((name, amount) -> Quantity.of(amount.value().multiply(share), amount.binary()));
+    return cluster.toBuilder().used(Resources.of(used)).nodes(List.of()).grades(List.of()).build();
+  }
+
+  /** Keeps the room from the whole batch, but for work of a higher priority. */
+  void impose(Fleet fleet, Rulings rulings, Workload waiting, Collection<Workload> batch) {
+    List<Workload> owners = new ArrayList<>(List.of(waiting));
+    batch.stream()
+        .filter(each -> Prevailing.priority(rulings.binding(each)) > priority)
+        .forEach(owners::add);
+    rulings.firing(NAME, true);
+    for (Cluster cluster : fleet.clusters()) {
+      Resources kept = amounts.get(cluster.name());
+      if (kept != null) {
+        new Verdicts(rulings)
+            .reserveFor(
+                Workloads.of(owners), cluster, kept.toString(), "the room set aside for %s", owner);
+      }
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.berth.engine.incremental;
+
+import dev.berth.engine.model.Topology;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Which workloads matter to which others, from the verdicts that each one got. */
+final class WorkloadRelations {
+  /** A group as the solver knows it: whichever rule names it. */
+  private record GroupKey(boolean together, String name, Topology topology, long weight) {}
+
+  private final Map<WorkloadId, List<Object>> byWorkload = new HashMap<>();
+  private final Map<GroupKey, Set<WorkloadId>> members = new HashMap<>();
+  private final Map<Verdict, Set<WorkloadId>> raisers = new HashMap<>();
+
+  /** Its groups, and the fleet-wide verdicts that hold because it exists. */
+  static List<Object> of(Workload workload, Rulings rulings) {
+    if (!workload.hasPlacement()) {
+      return List.of();
+    }
+    Set<Object> ties = new LinkedHashSet<>(rulings.raisedBy(workload));
+    ties.addAll(rulings.raisedBy(workload.placement()));
+    for (Verdict verdict : rulings.binding(workload)) {
+      if (verdict instanceof Verdict.Member member) {
+        ties.add(
+            new GroupKey(member.together(), member.group(), member.topology(), member.weight()));
+      }
+    }
+    return List.copyOf(ties);
+  }
+
+  List<Object> of(WorkloadId id) {
+    return byWorkload.getOrDefault(id, List.of());
+  }
+
+  List<Object> groupsOf(WorkloadId id) {
+    return of(id).stream().filter(GroupKey.class::isInstance).toList();
+  }
+
+  void set(WorkloadId id, List<Object> ties) {
+    for (Object old : of(id)) {
+      Map<?, Set<WorkloadId>> index = old instanceof GroupKey ? members : raisers;
+      Set<WorkloadId> ids = Objects.requireNonNull(index.get(old));
+      ids.remove(id);
+      if (ids.isEmpty()) {
+        index.remove(old);
+      }
+    }
+    for (Object tie : ties) {
+      (tie instanceof GroupKey group
+              ? members.computeIfAbsent(group, first -> new HashSet<>())
+              : raisers.computeIfAbsent((Verdict) tie, first -> new TreeSet<>()))
+          .add(id);
+    }
+    if (ties.isEmpty()) {
+      byWorkload.remove(id);
+    } else {
+      byWorkload.put(id, ties);
+    }
+  }
+
+  Stream<WorkloadId> peers(Set<Object> ties) {
+    return ties.stream().flatMap(tie -> members.getOrDefault(tie, Set.of()).stream());
+  }
+
+  /**
+   * For each fleet-wide verdict that some workload brings about, one such workload. Those of the
+   * batch may be about to change, so they do not count.
+   */
+  Stream<WorkloadId> witnesses(Set<WorkloadId> batch) {
+    return raisers.values().stream()
+        .flatMap(ids -> ids.stream().filter(id -> !batch.contains(id)).limit(1));
+  }
+}

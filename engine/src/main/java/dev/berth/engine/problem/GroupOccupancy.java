@@ -1,0 +1,130 @@
+package dev.berth.engine.problem;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a group's members are. Alike members are counted together, so a large group stays cheap.
+ */
+public final class GroupOccupancy {
+  private final Group group;
+  private final List<MemberDomains> presences = new ArrayList<>(2);
+  private int[] counts = new int[2];
+
+  /** For a soft group, which needs no more: the members in each domain, and their sum. */
+  private int[] byDomain;
+
+  private long memberships;
+  private int members;
+
+  public GroupOccupancy(Group group) {
+    this.group = group;
+    byDomain = new int[group.hard() ? 0 : group.domains().count()];
+  }
+
+  public GroupOccupancy copy() {
+    GroupOccupancy copy = new GroupOccupancy(group);
+    copy.presences.addAll(presences);
+    copy.counts = counts.clone();
+    copy.byDomain = byDomain.clone();
+    copy.memberships = memberships;
+    copy.members = members;
+    return copy;
+  }
+
+  public void add(MemberDomains presence) {
+    if (!group.hard()) {
+      tally(presence, 1);
+      return;
+    }
+    int at = presences.indexOf(presence);
+    if (at < 0) {
+      at = presences.size();
+      presences.add(presence);
+      counts = at < counts.length ? counts : Arrays.copyOf(counts, 2 * at);
+    }
+    counts[at]++;
+  }
+
+  void remove(MemberDomains presence) {
+    if (!group.hard()) {
+      tally(presence, -1);
+      return;
+    }
+    int at = presences.indexOf(presence);
+    if (--counts[at] == 0) {
+      int last = presences.size() - 1;
+      presences.set(at, presences.get(last));
+      presences.remove(last);
+      counts[at] = counts[last];
+      counts[last] = 0;
+    }
+  }
+
+  private void tally(MemberDomains presence, int sign) {
+    BitSet domains = presence.domains();
+    for (int domain = domains.nextSetBit(0); domain >= 0; domain = domains.nextSetBit(domain + 1)) {
+      byDomain[domain] += sign;
+      memberships += sign;
+    }
+    members += sign;
+  }
+
+  /**
+   * For a hard group, how many members clash with one more. For a soft one, the weight for each
+   * member and domain in which the two go against the wish.
+   */
+  public long friction(MemberDomains presence) {
+    long sum = 0;
+    if (group.hard()) {
+      for (int i = 0; i < presences.size(); i++) {
+        sum += presence.conflictsWith(presences.get(i), group.together()) ? counts[i] : 0;
+      }
+      return sum;
+    }
+    BitSet domains = presence.domains();
+    for (int domain = domains.nextSetBit(0); domain >= 0; domain = domains.nextSetBit(domain + 1)) {
+      sum += byDomain[domain];
+    }
+    long discord =
+        group.together() ? (long) members * domains.cardinality() + memberships - 2 * sum : sum;
+    return Amounts.times(discord, group.verdict().weight());
+  }
+
+  /**
+   * Whether being on the cluster goes against the group, even for a member that already ran there.
+   */
+  public boolean strains(MemberDomains presence, int cluster) {
+    BitSet here = group.domains().covering(new int[] {cluster});
+    MemberDomains arriving = new MemberDomains(presence.domains(), here, true, false);
+    return presences.stream()
+        .anyMatch(
+            peer ->
+                group.together()
+                    ? !peer.domains().intersects(here)
+                        && arriving.conflictsWith(
+                            new MemberDomains(peer.domains(), peer.domains(), true, false), true)
+                    : peer.domains().intersects(here));
+  }
+
+  /** Whether the members leave the cluster open to one more, which ran in {@code held} before. */
+  boolean leavesOpen(int cluster, @Nullable BitSet held) {
+    for (int domain : group.domains().of(cluster)) {
+      boolean stays = held != null && held.get(domain);
+      for (int i = 0; i < presences.size(); i++) {
+        MemberDomains peer = presences.get(i);
+        boolean closed =
+            group.together()
+                ? !stays && !peer.domains().get(domain)
+                : (stays ? peer.added() : peer.domains()).get(domain);
+        if (closed) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.problem.Group;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Problem;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The items that move as one: those that hard affinity groups tie together, or an item alone.
+ *
+ * @param members in the order of the queue; none is held
+ */
+record AffinityComponent(int index, List<Item> members) {
+
+  /** Each item's component, by the item's index. A held item has none. */
+  static @Nullable AffinityComponent[] all(Problem problem) {
+    @Nullable AffinityComponent[] components = new AffinityComponent[problem.items().size()];
+    BitSet visitedGroups = new BitSet();
+    BitSet seen = new BitSet();
+    for (Item first : problem.items()) {
+      if (seen.get(first.index())) {
+        continue;
+      }
+      List<Item> tied = new ArrayList<>(List.of(first));
+      seen.set(first.index());
+      for (int at = 0; at < tied.size(); at++) {
+        for (Group group : tied.get(at).groups()) {
+          if (group.hard() && group.together() && !visitedGroups.get(group.index())) {
+            visitedGroups.set(group.index());
+            group.members().stream().filter(peer -> !seen.get(peer.index())).forEach(tied::add);
+            group.members().forEach(peer -> seen.set(peer.index()));
+          }
+        }
+      }
+      tied.removeIf(item -> item.role() == Item.Role.FIXED);
+      tied.sort(Comparator.comparingInt(Item::rank));
+      AffinityComponent component = new AffinityComponent(first.index(), List.copyOf(tied));
+      tied.forEach(item -> components[item.index()] = component);
+    }
+    return components;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof AffinityComponent that && index == that.index;
+  }
+
+  @Override
+  public int hashCode() {
+    return index;
+  }
+}

@@ -1,0 +1,131 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.layout.LayoutCost;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Problem;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+
+/** How much of a budget a set of layouts uses. */
+final class BudgetUse {
+  private final MoveLimits limits;
+  private final ServiceLinks services;
+
+  /** For each Service, how many changes make it move, and how many of those only improve. */
+  private final Map<Item, int[]> causes = new HashMap<>();
+
+  private final int[] movesOn;
+  private int moves;
+  private int improving;
+  private int restarts;
+  private int dips;
+  private int preempted;
+  private long displaced;
+  private int oversteps;
+  private final Budget budget;
+
+  BudgetUse(Problem problem, MoveLimits limits, ServiceLinks services, Budget budget) {
+    this.services = services;
+    this.limits = limits;
+    this.budget = budget;
+    movesOn = new int[problem.clusterIndex().size()];
+  }
+
+  /** Counts a changed item's layout in or, with a negative sign, out. */
+  void count(WorkingPlan.Spot spot, int sign) {
+    Item item = spot.item();
+    Layout layout = spot.layout();
+    for (Item service : services.servicesOf(item)) {
+      if (Arrays.stream(layout.clusters()).anyMatch(cluster -> !service.current().has(cluster))) {
+        countService(service, spot.improving(), sign);
+        touchDiffering(service.current(), layout, false, sign);
+      }
+    }
+    if (!item.workload().running()) {
+      return;
+    }
+    long leaving = LayoutCost.moved(item, layout);
+    if (services.podsOf(item).isEmpty()) {
+      moves += sign;
+      improving += spot.improving() ? sign : 0;
+    } else {
+      countService(item, spot.improving(), sign);
+    }
+    restarts += limits.restarts(item, item.current(), layout) ? sign : 0;
+    displaced += sign * leaving;
+    preempted += layout.placed() ? 0 : sign;
+    dips += Change.dips(item, layout, limits.stopsFirst(item)) ? sign : 0;
+    oversteps += leaving > budget.replicasPerWorkload() ? sign : 0;
+    touchDiffering(item.current(), layout, true, sign);
+  }
+
+  /** A Service that has to follow its pods is one move, however many of them go. */
+  private void countService(Item service, boolean onlyImproves, int sign) {
+    int[] own = causes.computeIfAbsent(service, first -> new int[2]);
+    moves -= Integer.signum(own[0]);
+    improving -= Integer.signum(own[1]);
+    own[0] += sign;
+    own[1] += onlyImproves ? sign : 0;
+    moves += Integer.signum(own[0]);
+    improving += Integer.signum(own[1]);
+  }
+
+  private void touchDiffering(Layout current, Layout layout, boolean byCount, int sign) {
+    for (int i = 0; i < current.size(); i++) {
+      int cluster = current.clusters()[i];
+      if (!layout.has(cluster) || (byCount && layout.unitsOn(cluster) != current.units()[i])) {
+        touch(cluster, sign);
+      }
+    }
+    for (int cluster : layout.clusters()) {
+      if (!current.has(cluster)) {
+        touch(cluster, sign);
+      }
+    }
+  }
+
+  private void touch(int cluster, int sign) {
+    oversteps -= movesOn[cluster] > budget.movesPerCluster() ? 1 : 0;
+    movesOn[cluster] += sign;
+    oversteps += movesOn[cluster] > budget.movesPerCluster() ? 1 : 0;
+  }
+
+  /** Whether the budget's counts are kept. */
+  boolean affordable() {
+    return allowsMore(0, false) && oversteps == 0;
+  }
+
+  /** Whether that many more moves are within the budget, for a goal that only improves or not. */
+  boolean allowsMore(long more, boolean onlyImproving) {
+    return moves + more <= budget.moves()
+        && improving + (onlyImproving ? more : 0) <= budget.improvingMoves(limits.running());
+  }
+
+  int restarts() {
+    return restarts;
+  }
+
+  /** Whether the cluster takes no further move. */
+  boolean spent(int cluster) {
+    return movesOn[cluster] >= budget.movesPerCluster();
+  }
+
+  int moves() {
+    return moves;
+  }
+
+  int dips() {
+    return dips;
+  }
+
+  int preempted() {
+    return preempted;
+  }
+
+  /** The running replicas that leave their cluster. */
+  long displaced() {
+    return displaced;
+  }
+}

@@ -1,0 +1,179 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Supply;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The goal consolidate: empties whole clusters, the cheapest first, into those that stay in use.
+ */
+final class ConsolidateObjective implements Objective, WorkingPlan.Watcher {
+  private final WorkingPlan working;
+  private final Fitting fitting;
+  private final String goal;
+  private final int[] tenants;
+
+  ConsolidateObjective(WorkingPlan working, Fitting fitting, Goal goal) {
+    this.working = working;
+    this.fitting = fitting;
+    this.goal = goal.toString();
+    tenants = new int[working.problem().clusterIndex().size()];
+    working.watch(this);
+  }
+
+  /** What goes to every cluster, runs no pods or has finished keeps none in use. */
+  private boolean occupies(Item item) {
+    return item.workload().hasPlacement()
+        && !item.finished()
+        && item.workload().needs().runsPods()
+        && !(item.fanOut()
+            && (item.workload().clusters().size() > 1 || item.eligible(0).length > 1));
+  }
+
+  @Override
+  public void count(Item item, Layout layout, int sign) {
+    if (occupies(item)) {
+      for (int cluster : layout.clusters()) {
+        tenants[cluster] += sign;
+      }
+    }
+  }
+
+  @Override
+  public String measure() {
+    return "clusters in use";
+  }
+
+  @Override
+  public double figure() {
+    return (double) Arrays.stream(tenants).filter(count -> count > 0).count();
+  }
+
+  @Override
+  public double cost() {
+    return figure();
+  }
+
+  @Override
+  public List<Item> remaining(boolean limited) {
+    BitSet open = working.openClusters();
+    List<Item> held = new ArrayList<>();
+    List<Item> fewest = List.of();
+    for (int cluster = 0; cluster < tenants.length; cluster++) {
+      int from = cluster;
+      int[] others = open.stream().filter(other -> other != from && tenants[other] > 0).toArray();
+      List<Item> own = tenantsOf(from);
+      if (!own.isEmpty() && roomInAll(own, from, others)) {
+        List<Item> stuck = own.stream().filter(item -> !mayLeave(item, from, others)).toList();
+        held.addAll(stuck);
+        fewest = stuck.isEmpty() && (fewest.isEmpty() || own.size() < fewest.size()) ? own : fewest;
+      }
+    }
+    return Stream.concat(held.stream(), limited ? fewest.stream() : Stream.empty())
+        .distinct()
+        .toList();
+  }
+
+  private boolean mayLeave(Item item, int from, int[] others) {
+    return working.yields(item)
+        && !item.rigid()
+        && !working.limits().keeps(item, from)
+        && Arrays.stream(others).anyMatch(other -> Relocator.mayUse(item, other));
+  }
+
+  private boolean roomInAll(List<Item> items, int from, int[] others) {
+    Supply supply = working.problem().supply();
+    long[] load = new EjectionTargets(working, fitting.relocator()).load(items, from);
+    return others.length > 0
+        && IntStream.range(0, load.length)
+            .allMatch(
+                resource ->
+                    load[resource]
+                        <= Arrays.stream(others)
+                            .mapToLong(other -> working.ledger().left(supply.row(other, resource)))
+                            .reduce(0, Amounts::plus));
+  }
+
+  @Override
+  public String obstacle() {
+    return "its policy keeps it from the other clusters in use";
+  }
+
+  @Override
+  public void pursue(MoveAcceptor acceptor) {
+    BitSet tried = new BitSet();
+    BitSet closed = fitting.relocator().closed();
+    for (int cluster = cheapest(tried);
+        cluster >= 0 && !acceptor.stop();
+        cluster = cheapest(tried)) {
+      tried.set(cluster);
+      IntStream.range(0, tenants.length).forEach(each -> closed.set(each, tenants[each] == 0));
+      closed.set(cluster);
+      MoveAcceptor.Trial trial = acceptor.begin();
+      double before = figure();
+      acceptor.settle(trial, empty(cluster, acceptor) && figure() < before);
+      closed.clear();
+    }
+  }
+
+  private List<Item> tenantsOf(int cluster) {
+    return working.on(cluster).stream().filter(this::occupies).toList();
+  }
+
+  private int cheapest(BitSet tried) {
+    return IntStream.range(0, tenants.length)
+        .filter(cluster -> tenants[cluster] > 0 && !tried.get(cluster))
+        .boxed()
+        .min(Comparator.comparingInt(cluster -> tenants[cluster]))
+        .orElse(-1);
+  }
+
+  private boolean empty(int cluster, MoveAcceptor acceptor) {
+    List<Item> leaving = tenantsOf(cluster);
+    if (!leaving.stream().allMatch(item -> working.yields(item) && !item.rigid())) {
+      return false;
+    }
+    EjectionTargets ejectionTargets = new EjectionTargets(working, fitting.relocator());
+    List<List<Item>> components =
+        fitting.byComponent(
+            leaving.stream()
+                .flatMap(item -> working.component(item).members().stream())
+                .distinct()
+                .filter(item -> working.mobile(item) && working.layout(item).has(cluster)));
+    Supply supply = working.problem().supply();
+    Map<List<Item>, Double> bulk = new HashMap<>();
+    for (List<Item> component : components) {
+      long[] load = ejectionTargets.load(component, cluster);
+      bulk.put(
+          component,
+          IntStream.range(0, load.length)
+              .mapToDouble(
+                  resource ->
+                      load[resource]
+                          / (1.0 + (double) supply.allocatable(supply.row(cluster, resource))))
+              .max()
+              .orElse(0));
+    }
+    components.sort(Comparator.comparingDouble(component -> -bulk.getOrDefault(component, 0.0)));
+    return components.stream()
+        .allMatch(
+            component ->
+                !acceptor.stop()
+                    && fitting.fit(
+                        component,
+                        Relocator.Latitude.AS_GOOD,
+                        goal,
+                        EjectionChains.Style.SPARING,
+                        () -> true));
+  }
+}

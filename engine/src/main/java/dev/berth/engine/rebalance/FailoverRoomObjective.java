@@ -1,0 +1,154 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.problem.Domains;
+import dev.berth.engine.problem.Item;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Half of the goal survive: frees the clusters that others would have to fall back to. */
+final class FailoverRoomObjective implements Objective {
+  /** Each estimate looks at every binding, so a large fleet gets fewer of them. */
+  private static final long BINDINGS_LOOKED_AT = 3_000_000;
+
+  private static final int MOST_MOVED_FOR_ONE = 8;
+
+  private final WorkingPlan working;
+  private final Relocator relocator;
+  private final EjectionTargets ejectionTargets;
+  private final LossEstimate losses;
+  private final Domains domains;
+  private final String goal;
+  private long estimatesLeft;
+
+  FailoverRoomObjective(WorkingPlan working, Fitting fitting, Goal goal, Domains domains) {
+    this.working = working;
+    this.domains = domains;
+    this.goal = goal.toString();
+    relocator = fitting.relocator();
+    ejectionTargets = new EjectionTargets(working, relocator);
+    losses = new LossEstimate(working, relocator, domains);
+    estimatesLeft = BINDINGS_LOOKED_AT / Math.max(1, working.problem().items().size());
+  }
+
+  @Override
+  public String measure() {
+    return "bindings stranded by a lost " + domains.topology();
+  }
+
+  @Override
+  public double figure() {
+    return losses.count();
+  }
+
+  @Override
+  public double cost() {
+    return figure();
+  }
+
+  @Override
+  public List<Item> remaining(boolean limited) {
+    return losses.estimate().stream().flatMap(each -> each.items().stream()).distinct().toList();
+  }
+
+  @Override
+  public String obstacle() {
+    return "it would find no room if its "
+        + domains.topology()
+        + " were lost, and no move makes enough";
+  }
+
+  @Override
+  public boolean movesTheRemaining() {
+    return false;
+  }
+
+  @Override
+  public void pursue(MoveAcceptor acceptor) {
+    Set<List<Item>> tried = new HashSet<>();
+    while (estimatesLeft-- > 0 && !acceptor.stop()) {
+      List<LossEstimate.Stranded> all = losses.estimate();
+      int before = all.stream().mapToInt(each -> each.items().size()).sum();
+      if (all.stream()
+          .noneMatch(each -> tried.add(each.items()) && shelter(each, before, acceptor))) {
+        return;
+      }
+    }
+  }
+
+  private boolean shelter(LossEstimate.Stranded stranded, int before, MoveAcceptor acceptor) {
+    BitSet usable = losses.fallbacks(stranded.items());
+    long[] load = ejectionTargets.load(stranded.items(), stranded.cluster());
+    List<Integer> nearest =
+        usable.stream()
+            .filter(cluster -> !stranded.lost().get(cluster))
+            .boxed()
+            .sorted(Comparator.comparingDouble(cluster -> ejectionTargets.share(load, cluster)))
+            .limit(3)
+            .toList();
+    for (int cluster : nearest) {
+      MoveAcceptor.Trial trial = acceptor.begin();
+      if (acceptor.settle(trial, !acceptor.stop() && clear(cluster, load, usable, before))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Moves tenants of a fallback to clusters that are none, until fewer would be stranded. */
+  private boolean clear(int cluster, long[] wanted, BitSet usable, int before) {
+    if (estimatesLeft <= 0 || usable.cardinality() == working.problem().clusterIndex().size()) {
+      return false;
+    }
+    Map<List<Item>, Double> relief = new LinkedHashMap<>();
+    working.on(cluster).stream()
+        .filter(working::yields)
+        .map(working::component)
+        .distinct()
+        .map(component -> relocator.movers(component, cluster))
+        .filter(movers -> !movers.isEmpty())
+        .forEach(
+            movers ->
+                relief.put(
+                    movers, relief(ejectionTargets.load(movers, cluster), wanted) / movers.size()));
+    List<List<Item>> tenants = new ArrayList<>(relief.keySet());
+    tenants.sort(Comparator.comparingDouble(movers -> -relief.getOrDefault(movers, 0.0)));
+    int moved = 0;
+    for (List<Item> movers : tenants) {
+      if (moved < MOST_MOVED_FOR_ONE && moveAway(movers, cluster, usable)) {
+        moved++;
+        estimatesLeft--;
+        if (losses.count() < before) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static double relief(long[] load, long[] wanted) {
+    return IntStream.range(0, load.length)
+        .filter(resource -> wanted[resource] > 0)
+        .mapToDouble(resource -> Math.min(1, (double) load[resource] / (double) wanted[resource]))
+        .sum();
+  }
+
+  private boolean moveAway(List<Item> movers, int from, BitSet usable) {
+    long[] load = ejectionTargets.load(movers, from);
+    return IntStream.range(0, working.problem().clusterIndex().size())
+        .filter(
+            to ->
+                !usable.get(to)
+                    && relocator.mayGo(movers, to)
+                    && ejectionTargets.share(load, to) <= 1)
+        .boxed()
+        .sorted(Comparator.comparingDouble(to -> ejectionTargets.share(load, to)))
+        .anyMatch(to -> relocator.shift(movers, from, to, goal));
+  }
+}

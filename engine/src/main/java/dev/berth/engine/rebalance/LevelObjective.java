@@ -1,0 +1,272 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.layout.LayoutCost;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Strategy;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Supply;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The goal level: evens out the share of each resource that clusters have in use. */
+final class LevelObjective implements Objective {
+  /** Two clusters whose use differs by no more than this are level, and nothing moves for them. */
+  private static final double TOLERANCE = 0.05;
+
+  /** A smaller fall in the variance may be mere rounding. */
+  private static final double LEAST_GAIN = 1e-9;
+
+  private static final int OFFERS_TRIED = 200;
+
+  /** {@code units} is how many replicas of a lone item move, or 0 for all on the cluster. */
+  private record Offer(List<Item> movers, int to, int units, double worth, long restarts) {}
+
+  /** Moving the share x of a load lowers the variance by 2 * slope * x - curve * x * x. */
+  private record Gain(double slope, double curve) {
+    double of(double share) {
+      return share * (2 * slope - curve * share);
+    }
+  }
+
+  private final WorkingPlan working;
+  private final Supply supply;
+  private final Relocator relocator;
+  private final EjectionTargets ejectionTargets;
+  private final String goal;
+  private final int clusters;
+  private final int[] resources;
+  private final BitSet drained;
+  private final double[] totals;
+
+  LevelObjective(WorkingPlan working, Fitting fitting, Goal goal, BitSet drained) {
+    this.working = working;
+    this.goal = goal.toString();
+    this.drained = drained;
+    supply = working.problem().supply();
+    relocator = fitting.relocator();
+    ejectionTargets = new EjectionTargets(working, relocator);
+    clusters = working.problem().clusterIndex().size();
+    List<String> names = supply.resources();
+    resources =
+        IntStream.range(0, names.size())
+            .filter(
+                at ->
+                    goal.argument().isEmpty()
+                        ? names.size() == 1 || !names.get(at).equals(Resources.PODS)
+                        : names.get(at).equals(goal.argument()))
+            .toArray();
+    totals = new double[names.size()];
+    Arrays.setAll(
+        totals,
+        resource ->
+            IntStream.range(0, clusters).mapToDouble(cluster -> size(cluster, resource)).sum());
+  }
+
+  private double size(int cluster, int resource) {
+    return drained.get(cluster) ? 0 : (double) supply.allocatable(supply.row(cluster, resource));
+  }
+
+  /** The share of the cluster's resource that is in use; 0 if it has none. */
+  private double use(int cluster, int resource) {
+    double size = size(cluster, resource);
+    return size <= 0 ? 0 : 1 - (double) working.ledger().free(supply.row(cluster, resource)) / size;
+  }
+
+  private double mean(int resource) {
+    double used = 0;
+    for (int cluster = 0; cluster < clusters; cluster++) {
+      used += use(cluster, resource) * size(cluster, resource);
+    }
+    return totals[resource] <= 0 ? 0 : used / totals[resource];
+  }
+
+  @Override
+  public String measure() {
+    return "points of deviation in use";
+  }
+
+  @Override
+  public double figure() {
+    return Math.round(1000 * Math.sqrt(cost())) / 10.0;
+  }
+
+  /** The variance of use, with clusters weighed by their size, as a mean over the resources. */
+  @Override
+  public double cost() {
+    double sum = 0;
+    for (int resource : resources) {
+      double mean = mean(resource);
+      for (int cluster = 0; cluster < clusters && totals[resource] > 0; cluster++) {
+        double off = use(cluster, resource) - mean;
+        sum += off * off * size(cluster, resource) / totals[resource];
+      }
+    }
+    return sum / Math.max(1, resources.length);
+  }
+
+  @Override
+  public void pursue(MoveAcceptor acceptor) {
+    BitSet stuck = (BitSet) drained.clone();
+    while (!acceptor.stop() && stuck.cardinality() < clusters) {
+      double[] means = new double[totals.length];
+      Arrays.setAll(means, this::mean);
+      int hottest =
+          IntStream.range(0, clusters)
+              .filter(cluster -> !stuck.get(cluster))
+              .boxed()
+              .max(
+                  Comparator.comparingDouble(
+                      cluster ->
+                          Arrays.stream(resources)
+                              .mapToDouble(resource -> use(cluster, resource) - means[resource])
+                              .max()
+                              .orElse(0)))
+              .orElseThrow();
+      stuck.set(hottest, !relieve(hottest, acceptor));
+    }
+  }
+
+  private boolean relieve(int cluster, MoveAcceptor acceptor) {
+    int[] cooler =
+        IntStream.range(0, clusters)
+            .filter(
+                other ->
+                    Arrays.stream(resources)
+                        .anyMatch(resource -> gap(cluster, other, resource) > TOLERANCE))
+            .toArray();
+    if (cooler.length == 0) {
+      return false;
+    }
+    PriorityQueue<Offer> offers =
+        new PriorityQueue<>(
+            Comparator.comparingLong(Offer::restarts)
+                .thenComparingDouble(offer -> -offer.worth)
+                .thenComparingInt(offer -> offer.movers.get(0).index())
+                .thenComparingInt(Offer::to));
+    working.on(cluster).stream()
+        .filter(working::yields)
+        .map(working::component)
+        .distinct()
+        .forEach(component -> offer(relocator.movers(component, cluster), cluster, cooler, offers));
+    double before = cost();
+    for (int tried = 0; tried < OFFERS_TRIED && !offers.isEmpty(); ) {
+      Offer offer = offers.remove();
+      MoveAcceptor.Trial trial = acceptor.begin();
+      boolean shifted =
+          relocator.shift(
+              offer.movers, cluster, offer.to, all -> offer.units == 0 ? all : offer.units, goal);
+      tried += shifted ? 1 : 0;
+      if (acceptor.settle(trial, shifted && cost() < before - LEAST_GAIN / resources.length)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private double gap(int from, int to, int resource) {
+    return size(from, resource) > 0 && size(to, resource) > 0
+        ? use(from, resource) - use(to, resource)
+        : 0;
+  }
+
+  private void offer(List<Item> movers, int from, int[] cooler, Collection<Offer> offers) {
+    if (movers.isEmpty() || movers.stream().anyMatch(Item::rigid)) {
+      return;
+    }
+    long moves = movers.stream().filter(working::costsAMove).count();
+    if (!working.allowsMore(moves)) {
+      return;
+    }
+    long[] load = ejectionTargets.load(movers, from);
+    Item first = movers.get(0);
+    int units = working.layout(first).unitsOn(from);
+    boolean splits = movers.size() == 1 && splits(first);
+    long restarts = movers.stream().filter(working::costsARestart).count();
+    for (int to : cooler) {
+      Gain gain = gain(load, from, to);
+      if (gain == null || !relocator.mayGo(movers, to)) {
+        continue;
+      }
+      double fits = 1 / ejectionTargets.share(load, to);
+      if (fits >= 1 && gain.of(1) > LEAST_GAIN) {
+        offers.add(new Offer(movers, to, 0, gain.of(1) / (moves + 0.5), restarts));
+      }
+      long allowed =
+          working.budget().replicasPerWorkload() - LayoutCost.moved(first, working.layout(first));
+      int part =
+          (int)
+              Math.min(
+                  Math.min(units - 1, Math.max(1, allowed)),
+                  Math.min((long) (fits * units), Math.round(units * gain.slope / gain.curve)));
+      double share = (double) part / units;
+      if (splits && part > 0 && gain.of(share) > LEAST_GAIN) {
+        offers.add(new Offer(movers, to, part, gain.of(share) / (moves + 0.5), restarts));
+      }
+    }
+  }
+
+  private static boolean splits(Item item) {
+    return item.divided()
+        && item.maxClusters() > 1
+        && item.profile().strategy() != Strategy.AGGREGATED;
+  }
+
+  /** Null where the two clusters are level in all that the load takes, or no share of it helps. */
+  private @Nullable Gain gain(long[] load, int from, int to) {
+    double slope = 0;
+    double curve = 0;
+    boolean uneven = false;
+    for (int resource : resources) {
+      if (load[resource] > 0 && size(from, resource) > 0 && size(to, resource) > 0) {
+        double gap = gap(from, to, resource);
+        double amount = (double) load[resource];
+        uneven |= gap > TOLERANCE;
+        slope += gap * amount / totals[resource];
+        curve +=
+            amount
+                * amount
+                * (1 / size(from, resource) + 1 / size(to, resource))
+                / totals[resource];
+      }
+    }
+    return uneven && slope > 0 ? new Gain(slope, curve) : null;
+  }
+
+  /** Those whose move to a cluster with room would help, if only they could make it. */
+  @Override
+  public List<Item> remaining(boolean limited) {
+    BitSet open = working.openClusters();
+    return IntStream.range(0, clusters)
+        .boxed()
+        .flatMap(from -> working.on(from).stream().filter(item -> wouldHelp(item, from, open)))
+        .distinct()
+        .toList();
+  }
+
+  private boolean wouldHelp(Item item, int from, BitSet open) {
+    if (!item.workload().hasPlacement() || item.fanOut() || item.finished()) {
+      return false;
+    }
+    long[] load = ejectionTargets.load(List.of(item), from);
+    double least = splits(item) ? 1.0 / Math.max(1, working.layout(item).unitsOn(from)) : 1;
+    return open.stream()
+        .anyMatch(
+            to -> {
+              Gain gain = gain(load, from, to);
+              return gain != null
+                  && gain.of(least) > LEAST_GAIN
+                  && least * ejectionTargets.share(load, to) <= 1;
+            });
+  }
+
+  @Override
+  public String obstacle() {
+    return "its policy, its group or an earlier goal keeps it from the emptier clusters";
+  }
+}

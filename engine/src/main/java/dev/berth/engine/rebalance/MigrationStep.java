@@ -1,0 +1,236 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.layout.LayoutRequest;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Placement;
+import dev.berth.engine.model.Quantity;
+import dev.berth.engine.model.Strategy;
+import dev.berth.engine.problem.Breaches;
+import dev.berth.engine.problem.GroupLedger;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.problem.Supply;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fleet at one point of a migration, under the rules as they read the weights of that point.
+ */
+final class MigrationStep {
+  private final int progress;
+  private final Set<Placement> reweighted;
+  private final Fleet original;
+  private final Rulings rulings;
+  private final WorkingPlan working;
+  private final Relocator relocator;
+  private final int from;
+  private final int to;
+  private @Nullable Item unseated;
+
+  MigrationStep(
+      Fleet original,
+      Function<Fleet, Rulings> rules,
+      Route route,
+      Set<Placement> reweighted,
+      int progress) {
+    this.original = original;
+    this.reweighted = reweighted;
+    this.progress = progress;
+    Map<Placement, Placement> after = new HashMap<>();
+    reweighted.forEach(placement -> after.put(placement, route.reweigh(placement, progress)));
+    Fleet fleet =
+        Fleet.of(
+            original.clusters(),
+            original.workloads().stream()
+                .map(
+                    each ->
+                        after.containsKey(each.placement())
+                            ? each.toBuilder().placement(after.get(each.placement())).build()
+                            : each)
+                .toList(),
+            original.quotas());
+    rulings = rules.apply(fleet);
+    working = new WorkingPlan(new Problem(fleet, RebalanceStart.loosen(fleet, rulings)));
+    relocator = new Relocator(working, item -> false);
+    from = working.problem().clusterIndex().indexOf(route.from().name());
+    to = working.problem().clusterIndex().indexOf(route.to().name());
+  }
+
+  WorkingPlan workingPlan() {
+    return working;
+  }
+
+  Rulings rulings() {
+    return rulings;
+  }
+
+  int progress() {
+    return progress;
+  }
+
+  /** The placement as the input has it. */
+  Placement placement(Item item) {
+    return original.workloads().get(item.index()).placement();
+  }
+
+  boolean weighted(Item item) {
+    return item.rigid() && reweighted.contains(placement(item));
+  }
+
+  /** The running items that the migration would change, by component. */
+  List<List<Item>> travellers() {
+    return List.copyOf(
+        working.problem().movable().stream()
+            .filter(
+                item -> item.current().has(from) || (item.workload().running() && weighted(item)))
+            .collect(
+                Collectors.groupingBy(working::component, LinkedHashMap::new, Collectors.toList()))
+            .values());
+  }
+
+  /** Why the item may not leave the old cluster; null if it may. */
+  @Nullable Reason restraint(Item item) {
+    return working.limits().restraint(item, working.problem().clusterIndex().cluster(from)::equals);
+  }
+
+  /** Why the component cannot make the whole journey however much room there is; null if it can. */
+  @Nullable Reason hindrance(List<Item> component) {
+    for (Item item : component) {
+      Verdict.Replan replan = Prevailing.replan(rulings.binding(item.workload()));
+      Reason restraint = restraint(item);
+      if (restraint != null) {
+        return restraint;
+      } else if (replan != null && replan.mode() != Verdict.Mode.EXTEND) {
+        return because("it is waiting to be scheduled");
+      } else if (item.fanOut()) {
+        return because("it goes to every eligible cluster");
+      } else if (!Relocator.mayUse(item, to)) {
+        return because(
+            "its policy or a rule keeps it off "
+                + working.problem().clusterIndex().cluster(to).name());
+      } else if (weighted(item) && CarriedState.preserves(item.workload())) {
+        return because("its weights would split it, and only a lone cluster is given its state");
+      }
+    }
+    return advance(component, 0)
+            && component.stream().noneMatch(item -> working.layout(item).has(from))
+        ? null
+        : because("its spread, weights or group forbid it");
+  }
+
+  /** A reason that no one rule gives. */
+  static Reason because(String text) {
+    return new Reason("", true, text, List.of());
+  }
+
+  /** Whether a share of its replicas can go ahead of the rest. */
+  boolean gradual(List<Item> component) {
+    Item item = component.get(0);
+    return component.stream().anyMatch(this::weighted)
+        || (component.size() == 1
+            && item.divided()
+            && item.profile().strategy() == Strategy.DYNAMIC
+            && !working.limits().stopsFirst(item)
+            && !item.restarts()
+            && (item.current().has(to) || item.current().size() < item.maxClusters()));
+  }
+
+  /**
+   * Gives the component this point's layouts, whether or not there is room.
+   *
+   * @param departure the progress after which one that is not gradual moves, all at once
+   * @return false if there are no valid layouts, and the component stays as it was
+   */
+  boolean advance(List<Item> component, int departure) {
+    int share = gradual(component) ? progress : progress > departure ? Route.WHOLE : 0;
+    if (share == 0) {
+      return true;
+    }
+    int mark = working.mark();
+    component.forEach(working::lift);
+    for (Item item : component) {
+      LayoutRequest roomy =
+          new LayoutRequest(
+              cluster -> Integer.MAX_VALUE,
+              cluster -> 0,
+              true,
+              LayoutRequest.Check.GROUPS,
+              LayoutRequest.QUICK);
+      Layout layout =
+          weighted(item)
+              ? relocator.find(item, item.current(), Relocator.Latitude.ANY, roomy)
+              : shifted(item, share);
+      if (layout == null) {
+        working.undo(mark);
+        return false;
+      }
+      Layout seated = working.ledger().seat(item, layout);
+      unseated = seated == null && unseated == null ? item : unseated;
+      working.land(item, seated == null ? layout : seated, "");
+    }
+    if (!working.permitted() || !relocator.staysTogether(component)) {
+      working.undo(mark);
+      return false;
+    }
+    return true;
+  }
+
+  private @Nullable Layout shifted(Item item, int share) {
+    int units = item.current().unitsOn(from);
+    int amount = item.divided() ? (int) Math.round((double) units * share / Route.WHOLE) : units;
+    if (amount == 0 && item.divided()) {
+      return item.current();
+    }
+    Layout layout = Relocator.shifted(item.current(), from, to, amount);
+    GroupLedger groups = working.ledger().groups();
+    return IntStream.range(0, item.profile().terms().size())
+        .mapToObj(layout::under)
+        .filter(
+            each -> Breaches.none(item, each, groups.openTo(item)) && groups.accepts(item, each))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** What the layouts lack, in words; empty if they fit. */
+  String lack() {
+    Supply supply = working.problem().supply();
+    List<Item> changed = working.changed();
+    Shortage shortage = Shortage.of(working, changed);
+    List<String> lacks = new ArrayList<>();
+    for (int i = 0; i < shortage.rows().length && shortage.rows()[i] < supply.capacityRows(); i++) {
+      String resource = supply.resources().get(shortage.rows()[i] % supply.resources().size());
+      lacks.add(
+          working
+                  .problem()
+                  .clusterIndex()
+                  .cluster(shortage.rows()[i] / supply.resources().size())
+                  .name()
+              + " is short of "
+              + Quantity.ofUnits(resource, shortage.amounts()[i]).roundedUp()
+              + " "
+              + resource);
+    }
+    if (!shortage.none()) {
+      shortage
+          .limits(changed)
+          .forEach(limit -> lacks.add("it would exceed " + limit.reason().text()));
+    }
+    if (lacks.isEmpty() && unseated != null) {
+      lacks.add("no node has room for a pod of " + unseated);
+    }
+    return Wording.some(lacks);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.problem.Item;
+import java.util.List;
+
+/** One goal's search on a working plan. */
+interface Objective {
+  /** What {@link #figure} counts. */
+  String measure();
+
+  /** How far the working plan is from the goal, as it is reported. */
+  double figure();
+
+  /** The same, as the search sees it. The moves of later goals may not raise it. */
+  double cost();
+
+  /** Moves toward the goal, as far as the acceptor allows. */
+  void pursue(MoveAcceptor acceptor);
+
+  /**
+   * The items that keep the goal from being met.
+   *
+   * @param limited whether a budget or the time limit kept the search from doing better
+   */
+  List<Item> remaining(boolean limited);
+
+  /** Why one of those remains, where no verdict, budget or decision says. */
+  String obstacle();
+
+  /** Whether the goal needs those that remain to leave the cluster. */
+  default boolean concerns(Cluster cluster) {
+    return true;
+  }
+
+  /** Whether it is those that remain who would have to move, and not others for them. */
+  default boolean movesTheRemaining() {
+    return true;
+  }
+
+  /** Does the part of the work that is due whatever the minimum gain. */
+  default void routine(MoveAcceptor acceptor) {}
+}

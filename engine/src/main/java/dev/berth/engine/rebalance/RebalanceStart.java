@@ -1,0 +1,199 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.needs.NearMiss;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.search.Search;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.verdict.Verdicts;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What every search of one rebalance starts from: the problem, and the solver's plan for it. */
+final class RebalanceStart {
+  static final String PENDING = "pending";
+
+  private final Problem asPlanned;
+  private final Problem loosened;
+  private final Search search;
+  private final BitSet undecided = new BitSet();
+  private final BitSet drained = new BitSet();
+  private final Rulings rulings;
+  private final Predicate<Workload> recent;
+
+  RebalanceStart(Fleet fleet, Rulings rulings, RebalanceOptions wanted, PlanOptions options) {
+    List<Goal> goals = wanted.goals();
+    recent = wanted.cooldown().recent();
+    this.rulings = rulings;
+    Rulings draining = rulings.copy();
+    List<String> unknown = new ArrayList<>();
+    for (Goal goal : goals) {
+      if (goal.kind() == Goal.Kind.DRAIN) {
+        fleet.clusters().stream()
+            .filter(each -> each.name().equals(goal.argument()))
+            .findFirst()
+            .ifPresentOrElse(
+                cluster -> drain(fleet, cluster, draining),
+                () -> unknown.add(unknownCluster(goal.argument(), fleet)));
+      }
+    }
+    asPlanned = new Problem(fleet, draining);
+    for (Goal goal : goals) {
+      if (goal.kind() == Goal.Kind.DRAIN && unknown.isEmpty()) {
+        drained.set(asPlanned.clusterIndex().indexOf(goal.argument()));
+      } else if (goal.kind() == Goal.Kind.LEVEL
+          && !goal.argument().isEmpty()
+          && !asPlanned.supply().resources().contains(goal.argument())) {
+        unknown.add(
+            "no workload requests \""
+                + goal.argument()
+                + "\"; choose from "
+                + String.join(", ", asPlanned.supply().resources()));
+      }
+    }
+    if (!unknown.isEmpty()) {
+      throw new BadOperationException(String.join("\n", unknown));
+    }
+    loosened = new Problem(fleet, loosen(fleet, draining));
+    for (Item item : asPlanned.movable()) {
+      undecided.set(
+          item.index(),
+          item.role() == Item.Role.OPEN && (!item.workload().running() || trigger(item) != null));
+    }
+    search = Search.run(asPlanned, options.withTimeLimit(options.timeLimit().dividedBy(2)));
+    // A duplicate that gains a cluster must get that room before any lower priority does.
+    asPlanned.movable().stream()
+        .filter(
+            item ->
+                item.role() == Item.Role.GROWING && item.tier() < asPlanned.priorities().size() - 1)
+        .filter(item -> search.ledger().layout(item).size() > item.current().size())
+        .forEach(item -> undecided.set(item.index()));
+  }
+
+  static String unknownCluster(String name, Fleet fleet) {
+    List<String> names = fleet.clusters().stream().map(Cluster::name).toList();
+    return "there is no cluster \""
+        + name
+        + "\" in the input"
+        + NearMiss.nearest(name, names).map(meant -> "; did you mean " + meant + "?").orElse("");
+  }
+
+  /** What may not leave the cluster is not asked to, and only gets no more there. */
+  private static void drain(Fleet fleet, Cluster cluster, Rulings rulings) {
+    rulings.firing("drain", true);
+    Verdicts verdicts = new Verdicts(rulings);
+    for (Workload workload : fleet.workloads()) {
+      boolean there = workload.runsOn(cluster);
+      if (there && MoveLimits.against(workload, rulings.binding(workload), cluster) != null) {
+        verdicts.freeze(workload, cluster, "the cluster is being drained");
+      } else {
+        verdicts.deny(workload, cluster, "the cluster is being drained");
+        if (there) {
+          verdicts.replan(workload, "%s is being drained", cluster);
+        }
+      }
+    }
+  }
+
+  /** The rulings under which a settled binding may change. What rules hold or pin still stays. */
+  static Rulings loosen(Fleet fleet, Rulings rulings) {
+    Rulings loosened = rulings.copy();
+    loosened.firing("rebalance", true);
+    Verdicts verdicts = new Verdicts(loosened);
+    fleet.workloads().stream()
+        .filter(Workload::running)
+        .forEach(workload -> verdicts.replan(workload, "an operation may move it"));
+    // These say how a binding scales. Once it has, a goal may move it, as the next run would.
+    fleet.workloads().stream()
+        .filter(workload -> Prevailing.first(rulings.binding(workload), Verdict.Stay.class) == null)
+        .forEach(
+            workload ->
+                loosened.withdraw(
+                    workload,
+                    each -> each instanceof Verdict.GrowOnly || each instanceof Verdict.ShedFirst));
+    // Karmada injects state only where the old copy goes first.
+    loosened.firing(MoveLimits.STATE_RULE, true);
+    fleet.workloads().stream()
+        .filter(workload -> workload.running() && !CarriedState.rules(workload).isEmpty())
+        .forEach(workload -> verdicts.stopFirst(workload, "it hands over its state"));
+    return loosened;
+  }
+
+  private @Nullable Reason trigger(Item item) {
+    Verdict.Replan replan = Prevailing.replan(rulings.binding(item.workload()));
+    return replan == null || replan.mode() == Verdict.Mode.EXTEND ? null : replan.reason();
+  }
+
+  /** Why the item gets a layout for its own sake. */
+  String reason(Item item) {
+    Reason trigger = trigger(item);
+    if (trigger == null && undecided.get(item.index()) && item.workload().running()) {
+      return "a duplicate goes to every eligible cluster";
+    }
+    return !item.workload().running()
+        ? PENDING
+        : trigger == null ? EjectionChains.MAKES_ROOM : trigger.text();
+  }
+
+  WorkingPlan workingPlan(Budget budget) {
+    return new WorkingPlan(loosened, undecided, this::planned, budget, recent);
+  }
+
+  /** The rulings under which Services follow: a drain spares those whose pods it leaves. */
+  Rulings forServices(WorkingPlan working) {
+    Rulings following = asPlanned.rulings().copy();
+    for (Item service : loosened.items()) {
+      if (working.services().podsOf(service).stream()
+          .anyMatch(pods -> drained.stream().anyMatch(working.layout(pods)::has))) {
+        following.withdraw(
+            service.workload(), verdict -> !rulings.on(service.workload()).contains(verdict));
+      }
+    }
+    return following;
+  }
+
+  /** The problem as {@code plan} sees it, with drained clusters denied. */
+  Problem asPlanned() {
+    return asPlanned;
+  }
+
+  /** As the rules gave them. */
+  Rulings rulings() {
+    return rulings;
+  }
+
+  Search search() {
+    return search;
+  }
+
+  /** Whether {@code plan} would lower none of the item's clusters, to scale it up. */
+  boolean growsOnly(Item item) {
+    return undecided.get(item.index())
+        && !item.fresh()
+        && !item.rigid()
+        && Prevailing.first(rulings.binding(item.workload()), Verdict.GrowOnly.class) != null;
+  }
+
+  /** The solver's layout for an item that it had to decide; otherwise one that is not placed. */
+  Layout planned(Item item) {
+    Item theirs = asPlanned.items().get(item.index());
+    return theirs.role() == Item.Role.OPEN || undecided.get(item.index())
+        ? search.ledger().layout(theirs)
+        : item.current();
+  }
+
+  BitSet drained() {
+    return drained;
+  }
+}

@@ -1,0 +1,151 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdicts;
+import dev.berth.engine.verify.Proposal;
+import dev.berth.engine.verify.Verifier;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Some moves of a reviewed plan, judged on the fleet as it has since become.
+ *
+ * @param decisions one for each move; none if there is an objection
+ */
+public record ReviewedMoves(List<Decision> decisions, List<String> objections) {
+  /**
+   * Verifies the moves together. Each starts from where its binding is.
+   *
+   * @param terms the affinity term of each binding after its move
+   * @param drained the clusters that the plan empties, over which fixed weights no longer split
+   * @param undoes whether what the moves stop was started by the plan that they take back
+   */
+  public static ReviewedMoves of(
+      List<Move> moves,
+      Function<WorkloadId, String> terms,
+      Set<String> drained,
+      boolean undoes,
+      Fleet fleet,
+      RuleBook rules) {
+    Map<WorkloadId, Move> byId = new HashMap<>();
+    moves.forEach(move -> byId.put(move.workload(), move));
+    Predicate<Workload> takenBack =
+        each -> {
+          Move move = byId.get(each.id());
+          return undoes && move != null && move.to().isEmpty();
+        };
+    Fleet judged = undoes ? stopped(fleet, takenBack) : fleet;
+    Rulings rulings = RebalanceStart.loosen(judged, rules.evaluate(judged));
+    rulings.firing("drain", true);
+    Map<WorkloadId, Decision> due = new LinkedHashMap<>();
+    List<Decision> decisions = new ArrayList<>();
+    for (Workload workload : fleet.workloads()) {
+      Move move = byId.get(workload.id());
+      if (move != null) {
+        Decision decision = decision(workload, move, terms.apply(workload.id()), rulings);
+        decisions.add(decision);
+        if (!takenBack.test(workload)) {
+          due.put(workload.id(), decision);
+          judged.clusters().stream()
+              .filter(cluster -> drained.contains(cluster.name()))
+              .forEach(cluster -> close(cluster, workload, move, new Verdicts(rulings)));
+        }
+      }
+    }
+    List<String> objections = violations(new Problem(judged, rulings), due);
+    return new ReviewedMoves(objections.isEmpty() ? decisions : List.of(), objections);
+  }
+
+  private static void close(Cluster cluster, Workload workload, Move move, Verdicts verdicts) {
+    if (move.to().stream().anyMatch(share -> share.cluster().equals(cluster.name()))) {
+      verdicts.freeze(workload, cluster, "the cluster is being drained");
+    } else {
+      verdicts.deny(workload, cluster, "the cluster is being drained");
+    }
+  }
+
+  /** The fleet once some workloads have given up their room. */
+  private static Fleet stopped(Fleet fleet, Predicate<Workload> stops) {
+    List<Workload> stopping = fleet.workloads().stream().filter(stops).toList();
+    List<Cluster> clusters = new ArrayList<>();
+    for (Cluster cluster : fleet.clusters()) {
+      Resources freed =
+          stopping.stream()
+              .filter(each -> each.runsOn(cluster))
+              .map(each -> each.runningSizeOn(cluster).footprint(each.replicasOn(cluster)))
+              .reduce(Resources.NONE, Resources::plus);
+      clusters.add(cluster.toBuilder().used(cluster.used().above(freed)).build());
+    }
+    return Fleet.of(
+        clusters,
+        fleet.workloads().stream()
+            .map(each -> stops.test(each) ? each.toBuilder().clusters(List.of()).build() : each)
+            .toList(),
+        fleet.quotas());
+  }
+
+  private static Decision decision(Workload workload, Move move, String term, Rulings rulings) {
+    Decision.Builder decision =
+        Decision.builder(workload, Status.PLACED)
+            .clusters(move.to())
+            .term(term)
+            .priority(Prevailing.priority(rulings.binding(workload)));
+    long placed = move.to().stream().mapToLong(Share::replicas).sum();
+    if (move.to().isEmpty() && !workload.needs().scaledToZero()) {
+      decision.status(Status.PENDING).cause("preempted").reason(move.reason());
+    } else if (workload.divided() && placed < workload.replicas()) {
+      decision
+          .status(Status.PARTIAL)
+          .cause("placed in part")
+          .reason(placed + " of its " + workload.replicas() + " replicas have room");
+    }
+    return decision.build();
+  }
+
+  /** The ledger only finds nodes for the pods. The verifier judges. */
+  private static List<String> violations(Problem problem, Map<WorkloadId, Decision> due) {
+    Ledger ledger = new Ledger(problem);
+    problem.items().stream()
+        .filter(item -> due.containsKey(item.workload().id()))
+        .forEach(ledger::lift);
+    List<Proposal> proposals = new ArrayList<>();
+    for (Item item : problem.items()) {
+      Decision decision = due.get(item.workload().id());
+      if (decision == null) {
+        proposals.add(new Proposal(item.workload(), item.workload().clusters(), false, List.of()));
+        continue;
+      }
+      Layout bare = problem.layoutOf(item.workload(), decision.clusters()).under(0);
+      Layout seated = Objects.requireNonNullElse(ledger.seat(item, bare), bare);
+      ledger.land(item, seated);
+      proposals.add(
+          new Proposal(
+              item.workload(),
+              decision.clusters(),
+              decision.status() != Status.PENDING,
+              Waves.proposal(problem, item, seated).seatings()));
+    }
+    return Verifier.betweenWaves(problem.fleet(), problem.rulings(), proposals);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.berth.engine.search;
+
+import dev.berth.engine.problem.Group;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Problem;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a proved bound on the bindings that each tier can have placed. */
+final class UpperBounds {
+  /** About how many operations all of a plan's relaxations may take together, and one alone. */
+  private static final long TOTAL_BUDGET = 500_000_000L;
+
+  private static final long BUDGET = 150_000_000L;
+
+  private final Problem problem;
+  private final LoneOptions loneOptions;
+  private final BooleanSupplier stop;
+  private final BitSet placeable = new BitSet();
+  private final int[] candidates;
+  private final int[] crowdedOut;
+  private final Map<List<Long>, Relaxation> solved = new HashMap<>();
+  private final BitSet tiersSolved = new BitSet();
+  private long budget = TOTAL_BUDGET;
+
+  UpperBounds(Ledger ledger, LoneOptions loneOptions, BooleanSupplier stop) {
+    this.loneOptions = loneOptions;
+    this.stop = stop;
+    problem = ledger.problem();
+    candidates = new int[problem.priorities().size()];
+    for (Item item : problem.movable()) {
+      if (item.role() == Item.Role.OPEN
+          && (ledger.layout(item).placed() || loneOptions.possible(item))) {
+        placeable.set(item.rank());
+        candidates[item.tier()]++;
+      }
+    }
+    crowdedOut = crowdedOut();
+  }
+
+  /**
+   * By tier, the new members of apart groups for which no domain is left even if each takes just
+   * one.
+   */
+  private int[] crowdedOut() {
+    int[] excess = new int[candidates.length];
+    BitSet counted = new BitSet();
+    for (Group group : problem.groups()) {
+      if (!group.hard() || group.together()) {
+        continue;
+      }
+      Map<Integer, List<Item>> byTier =
+          group.members().stream()
+              .filter(
+                  member ->
+                      member.rank() >= 0
+                          && placeable(member)
+                          && !counted.get(member.rank())
+                          && !member.workload().running()
+                          && !member.workload().needs().scaledToZero())
+              .collect(Collectors.groupingBy(Item::tier));
+      byTier.forEach(
+          (tier, members) -> {
+            BitSet domains = new BitSet();
+            for (int i = 0; i < members.size() && domains.cardinality() < members.size(); i++) {
+              domains.or(group.domains().covering(loneOptions.of(members.get(i)).reachable()));
+            }
+            if (members.size() > domains.cardinality()) {
+              excess[tier] += members.size() - domains.cardinality();
+              members.forEach(member -> counted.set(member.rank()));
+            }
+          });
+    }
+    return excess;
+  }
+
+  boolean placeable(Item item) {
+    return placeable.get(item.rank());
+  }
+
+  /** By tier, the bindings that are not impossible on their own. */
+  int[] candidates() {
+    return candidates;
+  }
+
+  /** Each tier's bound, given that the higher ones are served at least as well as in the score. */
+  int[] bounds(TierScore score) {
+    int[] bounds = new int[candidates.length];
+    Arrays.setAll(bounds, tier -> bound(tier, score));
+    return bounds;
+  }
+
+  int bound(int tier, TierScore score) {
+    int most = candidates[tier] - crowdedOut[tier];
+    Relaxation relaxation = score.placed()[tier] < most ? relaxation(tier, score) : null;
+    return relaxation == null ? most : Math.min(most, relaxation.bound());
+  }
+
+  /** Null once the budget is spent. */
+  @Nullable Relaxation relaxation(int tier, TierScore score) {
+    if ((budget <= 0 || stop.getAsBoolean()) && !tiersSolved.get(tier)) {
+      return null;
+    }
+    tiersSolved.set(tier);
+    List<Long> key = score.above(tier);
+    if (!solved.containsKey(key) && budget > 0 && !stop.getAsBoolean()) {
+      Relaxation relaxation = new Relaxation(problem, loneOptions, tier, score, this::placeable);
+      budget -=
+          relaxation.solve(score.placed()[tier], Math.min(BUDGET, budget), stop)
+              + 200L * problem.movable().size()
+              + 100L * tier;
+      solved.put(key, relaxation);
+    }
+    return solved.get(key);
+  }
+}

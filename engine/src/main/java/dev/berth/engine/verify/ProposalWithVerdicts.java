@@ -1,0 +1,108 @@
+package dev.berth.engine.verify;
+
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.LocalSize;
+import dev.berth.engine.model.Replacement;
+import dev.berth.engine.model.Strategy;
+import dev.berth.engine.model.Topology;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** A proposal beside the verdicts that bind its workload. */
+final class ProposalWithVerdicts {
+  final Proposal proposal;
+  final Workload workload;
+  final List<Verdict> verdicts;
+  final Map<String, Integer> before;
+  final Map<String, Integer> after;
+  final Strategy strategy;
+  final boolean divided;
+  final boolean waived;
+  private final Map<Class<?>, List<Verdict>> byKind = new HashMap<>();
+
+  ProposalWithVerdicts(Proposal proposal, Rulings rulings) {
+    this.proposal = proposal;
+    workload = proposal.workload();
+    verdicts = new ArrayList<>(rulings.binding(workload));
+    // A preference cannot be broken, and there may be one for each cluster.
+    verdicts.removeIf(verdict -> verdict instanceof Verdict.Prefer);
+    verdicts.forEach(
+        verdict ->
+            byKind.computeIfAbsent(verdict.getClass(), key -> new ArrayList<>(1)).add(verdict));
+    before = proposal.before();
+    after = proposal.after();
+    Verdict.Divide division = Prevailing.division(verdicts);
+    strategy = division == null ? Strategy.DUPLICATED : division.strategy();
+    divided =
+        strategy != Strategy.DUPLICATED && workload.replicas() > 0 && !workload.needs().wholeSet();
+    waived = has(Verdict.Waive.class);
+  }
+
+  @SuppressWarnings("unchecked") // Each list holds only verdicts of its own key.
+  <T extends Verdict> List<T> all(Class<T> kind) {
+    return (List<T>) byKind.getOrDefault(kind, List.of());
+  }
+
+  boolean has(Class<? extends Verdict> kind) {
+    return !all(kind).isEmpty();
+  }
+
+  boolean pinned() {
+    return workload.running() && has(Verdict.Pin.class);
+  }
+
+  boolean limitedByDomain() {
+    return divided
+        && (has(Verdict.Skew.class)
+            || has(Verdict.Ceiling.class)
+            || has(Verdict.DomainWeight.class));
+  }
+
+  /** Bounds, skews and domain weights turn fixed weights from a requirement into a guide. */
+  boolean splitByFixedWeights() {
+    return divided
+        && strategy == Strategy.WEIGHTED
+        && !limitedByDomain()
+        && !has(Verdict.Bound.class)
+        && !pinned();
+  }
+
+  /** The units that the plan adds to the cluster; negative if it removes some. */
+  long added(String cluster) {
+    return (long) after.getOrDefault(cluster, 0) - before.getOrDefault(cluster, 0);
+  }
+
+  /**
+   * The units that need a node: those added, and where it is planned again those that must leave
+   * theirs.
+   */
+  long unseated(Cluster cluster) {
+    LocalSize size = workload.sizeOn(cluster);
+    Verdict.Replan replan = workload.runningNeeds() == null ? null : Prevailing.replan(verdicts);
+    long seated =
+        replan == null || replan.mode() == Verdict.Mode.EXTEND
+            ? size.unitsRun(before.getOrDefault(cluster.name(), 0))
+            : Replacement.inPlace(workload, cluster);
+    return size.unitsRun(after.getOrDefault(cluster.name(), 0)) - seated;
+  }
+
+  Set<String> touched() {
+    Set<String> clusters = new TreeSet<>(before.keySet());
+    clusters.addAll(after.keySet());
+    return clusters;
+  }
+
+  /** A cluster that lacks the field lies in a domain of its own kind. */
+  static List<String> domains(Topology topology, Cluster cluster) {
+    List<String> domains = topology.domainsOf(cluster);
+    return domains.isEmpty() ? List.of("\0unset") : domains;
+  }
+}
