@@ -92,3 +92,21 @@ cases:
       lab/fit:  {clusters: [cork]}
       app/east: {clusters: [bath]}
       app/west: {clusters: [bath]}
+
+  - name: a Flink batch job that is over stays, and a stream that stopped at a savepoint may move
+    rebalance: drain=cork
+    clusters: {cork: {}, bath: {}}
+    workloads:
+      lab/batch:
+        kind: FlinkDeployment
+        strategy: aggregated
+        running: {cork: 1}
+        status: {aggregatedStatus: [{clusterName: cork, status: {lifecycleState: STABLE, jobStatus: {state: FINISHED}}}]}
+      lab/stream:
+        kind: FlinkDeployment
+        strategy: aggregated
+        running: {cork: 1}
+        status: {aggregatedStatus: [{clusterName: cork, status: {lifecycleState: SUSPENDED, jobStatus: {state: FINISHED}}}]}
+    expect:
+      lab/batch:  {clusters: [cork]}
+      lab/stream: {clusters: [bath]}

@@ -91,3 +91,18 @@ cases:
     expect:
       app/ledger: {clusters: [bern]}
       app/audit:  {clusters: [graz], dips: true}
+
+  - name: a scale-down keeps what serves under a later term, and all that it can of a database
+    workloads:
+      app/web:
+        replicas: 3
+        requests: {cpu: 1}
+        strategy: dynamic
+        placement:
+          clusterAffinities: [{affinityName: a, clusterNames: [graz]}, {affinityName: b, clusterNames: [bern, split]}]
+        running: {bern: 3, split: 5}
+        status: {schedulerObservingAffinityName: b}
+      app/db: {kind: StatefulSet, replicas: 5, requests: {cpu: 1}, strategy: dynamic, running: {bern: 5, split: 5}}
+    expect:
+      app/web: {clusters: {bern: 3}}
+      app/db:  {clusters: {bern: 4, split: 1}}

@@ -32,3 +32,15 @@ cases:
       app/web: {spec: {suspension: {dispatching: true}}}
     expect:
       app/web: {clusters: [riga, tartu, turku]}
+
+  - name: even weights give an evicted share to the cluster that can start it
+    workloads:
+      app/web:
+        replicas: 9
+        strategy: weighted
+        running: {tartu: 3, turku: 3}
+        spec:
+          gracefulEvictionTasks: [{fromCluster: riga}]
+          suspension: {dispatchingOnClusters: {clusterNames: [tartu]}}
+    expect:
+      app/web: {clusters: {tartu: 3, turku: 6}}

@@ -62,3 +62,20 @@ cases:
       db/stopped: {clusters: {metz: 0}}
       db/resumed: {clusters: {metz: 1}}
       db/sent:    {clusters: {gent: 1}}
+
+  - name: under even weights it wakes beside its volume, whichever cluster that is
+    workloads:
+      db/one: {kind: StatefulSet, requests: {cpu: 1}, strategy: weighted, running: {metz: 0}}
+      db/two: {kind: StatefulSet, requests: {cpu: 1}, strategy: weighted, running: {gent: 0}}
+    expect:
+      db/one: {clusters: {metz: 1}}
+      db/two: {clusters: {gent: 1}}
+
+  - name: an operator's database that asks for storage stays in a drain
+    rebalance: drain=metz
+    objects:
+      - {apiVersion: db.example.com/v1, kind: Database, metadata: {namespace: db, name: sql}, spec: {storage: {size: 5Gi}}}
+    workloads:
+      db/sql: {apiVersion: db.example.com/v1, kind: Database, strategy: aggregated, running: {metz: 1}}
+    expect:
+      db/sql: {clusters: [metz]}

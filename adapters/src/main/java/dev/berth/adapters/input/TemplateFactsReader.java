@@ -1,5 +1,6 @@
 package dev.berth.adapters.input;
 
+import java.util.stream.Stream;
 import dev.berth.engine.model.Component;
 import dev.berth.engine.model.Requirements;
 import dev.berth.engine.model.TemplateFacts;
@@ -71,7 +72,15 @@ final class TemplateFactsReader {
   private void visitEntry(Field entry) {
     switch (entry.name()) {
       case "volumeClaimTemplates" -> entry.items().forEach(each -> claims.add(nameOf(each)));
-      case "volumeClaimTemplate" -> {
+      // Database operators make claims from a size or a class.
+      case "storage", "walStorage", "persistence" -> {
+        if (Stream.of("size", "storageClass", "storageClassName").anyMatch(key -> entry.key(key).present())
+            && !entry.key("enabled").text().equals("false") && !entry.key("type").text().equals("ephemeral")) {
+          claims.add("of its " + entry.name());
+        }
+        visit(entry);
+      }
+      case "volumeClaimTemplate", "pvcTemplate" -> {
         if (entry.present()) {
           claims.add(nameOf(entry));
         }

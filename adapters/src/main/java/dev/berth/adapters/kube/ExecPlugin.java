@@ -72,7 +72,8 @@ final class ExecPlugin {
         !List.of("", "Never", "IfAvailable", "Always").contains(mode),
         "interactiveMode",
         "must be Never, IfAvailable or Always");
-    boolean terminal = System.console() != null;
+    // The launcher says so, as Java 17 cannot tell.
+    boolean terminal = Boolean.getBoolean("berth.stdin.terminal");
     exec.refuseIf(
         mode.equals("Always") && !terminal, "interactiveMode", "is Always, with no terminal");
     return terminal && !mode.equals("Never");

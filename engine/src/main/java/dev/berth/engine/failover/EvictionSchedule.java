@@ -37,7 +37,7 @@ final class EvictionSchedule {
             .ifPresent(
                 first -> (isDue(first) ? due : upcoming).add(eviction(workload, share, first)));
       }
-      if (!baseline.finished(workload)
+      if (!baseline.dormant(workload)
           && (!due.isEmpty() || awaitsReplacement(baseline, workload))) {
         leavers.add(new EvictedWorkload(workload, due));
       }

@@ -148,9 +148,9 @@ final class FleetBeforeEviction {
             .orElse(null);
   }
 
-  /** Whether a rule says that the workload has ended, so that there is nothing to fail over. */
-  boolean finished(Workload workload) {
-    return Prevailing.first(rulings.binding(workload), Verdict.Finished.class) != null;
+  /** Whether there is nothing to fail over: it has ended, or only keeps its clusters for its data. */
+  boolean dormant(Workload workload) {
+    return rulings.binding(workload).stream().anyMatch(each -> each instanceof Verdict.Finished || (each instanceof Verdict.Stay && workload.needs().scaledToZero()));
   }
 
   /** The verdict that evicts a workload from a cluster that the fleet no longer has, if any. */

@@ -37,7 +37,7 @@ final class LossSimulation {
     lost = Set.copyOf(loss.clusters());
     for (Workload workload : baseline.fleet().workloads()) {
       List<Eviction> evictions = new ArrayList<>(0);
-      for (Share share : baseline.finished(workload) ? List.<Share>of() : workload.clusters()) {
+      for (Share share : baseline.dormant(workload) ? List.<Share>of() : workload.clusters()) {
         Verdict.Evict orphaned = baseline.orphaned(workload, share.cluster());
         if (orphaned != null) {
           evictions.add(

@@ -12,7 +12,7 @@ final class Completion {
   private static final Set<String> OTHER_KINDS =
       Set.of("Pod", "Workflow", "SparkApplication", "JobSet", "PipelineRun", "TaskRun");
   private static final Set<String> LAST_CONDITIONS =
-      Set.of("Complete", "Completed", "Succeeded", "Failed");
+      Set.of("Complete", "Completed", "Succeeded", "Failed", "SuccessCriteriaMet", "FailureTarget");
   private static final Set<String> LAST_PHASES =
       Set.of(
           "succeeded",
@@ -40,7 +40,15 @@ final class Completion {
         || (kind.endsWith("Job") && !kind.endsWith("CronJob") && !kind.equals("FlinkSessionJob"));
   }
 
+  /** Flink also runs batch jobs. */
+  static boolean isPossibleFor(String kind) { return isExpectedOf(kind) || kind.startsWith("Flink"); }
+
   static boolean isShownBy(Report report) {
+    if (report.field(List.of("jobStatus", "state")) instanceof String flink) {
+      // A stream that stops at a savepoint says the same, and one that has failed is to fail over.
+      return flink.equals("FINISHED") && !Set.of("SUSPENDED", "UPGRADING").contains(text(report.field(List.of("lifecycleState"))));
+    }
+    if (report.field(List.of("lifecycleState")) != null) { return false; }
     return PHASES.stream()
             .anyMatch(
                 path -> LAST_PHASES.contains(text(report.field(path)).toLowerCase(Locale.ROOT)))

@@ -151,15 +151,15 @@ public abstract class Workload implements Subject {
   /** The clusters on which its copy has completed, or failed for good. */
   @Memoized
   public List<String> finishedOn() {
-    return reports().isEmpty() || !type().runsToCompletion()
+    return reports().isEmpty() || !Completion.isPossibleFor(kind())
         ? List.of()
         : reports().stream().filter(Completion::isShownBy).map(Report::cluster).toList();
   }
 
-  /** Whether every copy has finished. That of a cluster that it was evicted from still counts. */
+  /** Whether every copy has finished, and none that was evicted first is yet to be replaced. */
   public final boolean finished() {
-    return !finishedOn().isEmpty()
-        && (running() ? activeClusters().isEmpty() : finishedOn().size() == reports().size());
+    if (finishedOn().isEmpty() || !running()) { return !finishedOn().isEmpty() && finishedOn().size() == reports().size(); }
+    return activeClusters().isEmpty() && (finishedOn().containsAll(evictedFrom()) || (divided() && placedReplicas() >= replicas()));
   }
 
   /** Its clusters, less those on which it has finished and so takes no room. */

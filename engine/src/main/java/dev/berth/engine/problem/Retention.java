@@ -103,8 +103,8 @@ public final class Retention {
     if (!kept.stream().allMatch(cluster -> item.eligible(term, cluster))) {
       return false;
     }
-    return !(stays || growsOnly)
-        || !item.workload().evictedFrom().isEmpty()
+    boolean sheds = !survivors.isEmpty() && !item.workload().placementChanged();
+return !(stays || growsOnly || sheds) || !item.workload().evictedFrom().isEmpty()
         || IntStream.range(0, item.profile().terms().size())
             .allMatch(other -> residents(other).length <= residents(term).length);
   }
@@ -117,11 +117,11 @@ public final class Retention {
     Arrays.stream(residents)
         .boxed()
         .sorted(
-            Comparator.comparing((Integer cluster) -> !kept.get(cluster))
+            Comparator.comparing((Integer cluster) -> !kept.get(cluster)).thenComparingLong(cluster -> item.rigid() ? -item.profile().weight(cluster) : 0)
                 .thenComparingInt(
                     cluster -> survivors.isEmpty() ? 0 : -survivors.get(0).unitsOn(cluster))
                 .thenComparingInt(cluster -> -current.unitsOn(cluster)))
-        .limit(copiesToKeep(residents.length))
+        .limit(copiesToKeep(term))
         .map(cluster -> Arrays.binarySearch(current.clusters(), cluster))
         .forEach(at -> floors[at] = Math.max(1, floors[at]));
     return Layout.divided(current.clusters(), floors, term);
@@ -134,7 +134,7 @@ public final class Retention {
     int residents = residents(term).length;
     return !fixed.isEmpty()
         || !survivors.isEmpty()
-        || (stays && copiesToKeep(residents) < residents);
+        || (stays && copiesToKeep(term) < residents);
   }
 
   /** The clusters that it keeps, with no replica, when it is scaled to zero. */
@@ -163,8 +163,7 @@ public final class Retention {
     int[] residents = residents(term);
     off +=
         Math.max(
-            0,
-            copiesToKeep(residents.length) - Arrays.stream(residents).filter(layout::has).count());
+            0, copiesToKeep(term) - Arrays.stream(residents).filter(layout::has).count());
     return off + shedOutOfTurn(layout);
   }
 
@@ -178,19 +177,19 @@ public final class Retention {
         could += Math.min(lasting.unitsOn(cluster), item.ceiling(cluster));
         remain += Math.min(lasting.unitsOn(cluster), layout.unitsOn(cluster));
       }
-      off += Math.max(0, Math.min(could, layout.total()) - remain - forcedElsewhere(layout));
+      off += Math.max(0, Math.min(could, layout.total()) - remain - forcedElsewhere(layout, lasting));
     }
     return off;
   }
 
   /** How many replicas its other verdicts may put where none serves. */
-  private long forcedElsewhere(Layout layout) {
+  private long forcedElsewhere(Layout layout, Layout lasting) {
     if (item.profile().bounded()
         || !fixed.isEmpty()
         || (item.workload().placementChanged() && !item.profile().spreads().isEmpty())) {
       return layout.total();
     }
-    return (stays || item.pinned() ? current.size() : kept.cardinality())
+    return Arrays.stream(residents(layout.term())).filter(cluster -> (stays || item.pinned() || kept.get(cluster)) && lasting.unitsOn(cluster) == 0).count()
         + item.profile().spreads().stream().mapToLong(spread -> spread.min() - 1).sum();
   }
 
@@ -203,11 +202,14 @@ public final class Retention {
   }
 
   /** How many of the clusters that it runs on and may still use must keep a copy. */
-  private int copiesToKeep(int residents) {
-    boolean spread = !item.profile().spreads().isEmpty();
-    if (!stays || (item.rigid() && !spread)) {
-      return 0;
+  private int copiesToKeep(int term) {
+    if (!stays) { return 0; }
+    if (item.rigid() && item.profile().spreads().isEmpty()) {
+      // The first replicas go to the heaviest clusters, in whichever order.
+      long heaviest = Arrays.stream(item.eligible(term)).mapToLong(item.profile()::weight).max().orElse(0);
+      return (int) Math.min(item.units(), Arrays.stream(residents(term)).filter(cluster -> item.profile().weight(cluster) == heaviest).count());
     }
+    int residents = residents(term).length;
     boolean reshaped =
         (item.workload().placementChanged() || !item.workload().evictedFrom().isEmpty())
             && item.profile().spreads().stream().anyMatch(each -> !each.domains().singly());
