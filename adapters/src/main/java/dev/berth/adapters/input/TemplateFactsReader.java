@@ -1,6 +1,5 @@
 package dev.berth.adapters.input;
 
-import java.util.stream.Stream;
 import dev.berth.engine.model.Component;
 import dev.berth.engine.model.Requirements;
 import dev.berth.engine.model.TemplateFacts;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Reads what a manifest says of its pods and its data, whatever its kind. */
 final class TemplateFactsReader {
@@ -74,8 +74,10 @@ final class TemplateFactsReader {
       case "volumeClaimTemplates" -> entry.items().forEach(each -> claims.add(nameOf(each)));
       // Database operators make claims from a size or a class.
       case "storage", "walStorage", "persistence" -> {
-        if (Stream.of("size", "storageClass", "storageClassName").anyMatch(key -> entry.key(key).present())
-            && !entry.key("enabled").text().equals("false") && !entry.key("type").text().equals("ephemeral")) {
+        if (Stream.of("size", "storageClass", "storageClassName")
+                .anyMatch(key -> entry.key(key).present())
+            && !entry.key("enabled").text().equals("false")
+            && !entry.key("type").text().equals("ephemeral")) {
           claims.add("of its " + entry.name());
         }
         visit(entry);

@@ -90,7 +90,9 @@ final class Trees {
   static void write(@Nullable Object tree, JsonGenerator out) throws IOException {
     if (tree instanceof Map<?, ?> map) {
       out.writeStartObject();
-      for (Map.Entry<String, Object> entry : new TreeMap<>(copy(map)).entrySet()) {
+      Map<String, Object> sorted = new TreeMap<>();
+      map.forEach((key, value) -> set(sorted, key.toString(), value));
+      for (Map.Entry<String, Object> entry : sorted.entrySet()) {
         out.writeFieldName(entry.getKey());
         write(entry.getValue(), out);
       }

@@ -10,10 +10,11 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +71,8 @@ final class Tables {
   }
 
   Map<WorkloadId, List<Reservation>> reservations() {
+    // Few amounts are distinct, and parsing them is most of the work.
+    Map<String, Resources> decoded = new HashMap<>();
     return database
         .queryReadable(
             row ->
@@ -77,9 +80,9 @@ final class Tables {
                     new WorkloadId(row.getString(1), row.getString(2)),
                     new Reservation(
                         row.getString(3),
-                        decode(row.getString(4)),
+                        decoded.computeIfAbsent(row.getString(4), Tables::decode),
                         row.getInt(5),
-                        decode(row.getString(6)),
+                        decoded.computeIfAbsent(row.getString(6), Tables::decode),
                         Instant.parse(row.getString(7)),
                         row.getString(8) == null ? null : Instant.parse(row.getString(8)))),
             "SELECT namespace, name, cluster, amounts, units, mark, since, running FROM reservations")
@@ -118,8 +121,7 @@ final class Tables {
 
   private static Resources decode(String text) {
     return Resources.of(
-        Pattern.compile("&")
-            .splitAsStream(text)
+        Arrays.stream(text.split("&", -1))
             .filter(each -> !each.isEmpty())
             .map(each -> each.split("=", 2))
             .collect(

@@ -32,7 +32,9 @@ public record Departure(Answer answer, @Nullable Obstacle objection) {
     String choice =
         (narrowed ? "among the clusters that the rules leave, " : "")
             + "Karmada would choose "
-            + (theirs.size() == 0 ? "no cluster" : Obstacles.listed(problem.sharesOf(item, theirs)));
+            + (theirs.size() == 0
+                ? "no cluster"
+                : Obstacles.listed(problem.sharesOf(item, theirs)));
     if (objection != null) {
       String where = objection.cluster().isEmpty() ? "" : " on " + objection.cluster();
       return choice + ", which breaks " + objection.rule() + where + ": " + objection.text();

@@ -148,9 +148,15 @@ final class FleetBeforeEviction {
             .orElse(null);
   }
 
-  /** Whether there is nothing to fail over: it has ended, or only keeps its clusters for its data. */
+  /**
+   * Whether there is nothing to fail over: it has ended, or only keeps its clusters for its data.
+   */
   boolean dormant(Workload workload) {
-    return rulings.binding(workload).stream().anyMatch(each -> each instanceof Verdict.Finished || (each instanceof Verdict.Stay && workload.needs().scaledToZero()));
+    return rulings.binding(workload).stream()
+        .anyMatch(
+            each ->
+                each instanceof Verdict.Finished
+                    || (each instanceof Verdict.Stay && workload.needs().scaledToZero()));
   }
 
   /** The verdict that evicts a workload from a cluster that the fleet no longer has, if any. */

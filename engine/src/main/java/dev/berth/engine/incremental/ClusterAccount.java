@@ -161,4 +161,8 @@ final class ClusterAccount {
     }
     return seated;
   }
+
+  boolean promisedBefore(Instant time) {
+    return held.values().stream().anyMatch(each -> each.reservation.since().isBefore(time));
+  }
 }

@@ -206,6 +206,11 @@ public final class IncrementalFleet {
     return site != null && site.promisedSince(time);
   }
 
+  boolean promisedBefore(String cluster, Instant time) {
+    ClusterAccount site = sites.get(cluster);
+    return site != null && site.promisedBefore(time);
+  }
+
   public Set<WorkloadId> residents(String cluster) {
     ClusterAccount site = sites.get(cluster);
     return site == null ? Set.of() : Collections.unmodifiableSet(site.residents());

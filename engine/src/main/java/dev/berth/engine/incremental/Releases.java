@@ -79,6 +79,9 @@ public final class Releases {
    */
   public static Map<WorkloadId, List<Reservation>> afterSilence(
       IncrementalFleet incremental, Cluster last, Instant overdue) {
+    if (!incremental.promisedBefore(last.name(), overdue)) {
+      return Map.of();
+    }
     Releases releases = new Releases(incremental, last);
     boolean summed = !last.useKnown() && !NodeRoom.known(last) && last.quotas().isEmpty();
     releases.end(

@@ -41,14 +41,20 @@ final class Completion {
   }
 
   /** Flink also runs batch jobs. */
-  static boolean isPossibleFor(String kind) { return isExpectedOf(kind) || kind.startsWith("Flink"); }
+  static boolean isPossibleFor(String kind) {
+    return isExpectedOf(kind) || kind.startsWith("Flink");
+  }
 
   static boolean isShownBy(Report report) {
     if (report.field(List.of("jobStatus", "state")) instanceof String flink) {
       // A stream that stops at a savepoint says the same, and one that has failed is to fail over.
-      return flink.equals("FINISHED") && !Set.of("SUSPENDED", "UPGRADING").contains(text(report.field(List.of("lifecycleState"))));
+      return flink.equals("FINISHED")
+          && !Set.of("SUSPENDED", "UPGRADING")
+              .contains(text(report.field(List.of("lifecycleState"))));
     }
-    if (report.field(List.of("lifecycleState")) != null) { return false; }
+    if (report.field(List.of("lifecycleState")) != null) {
+      return false;
+    }
     return PHASES.stream()
             .anyMatch(
                 path -> LAST_PHASES.contains(text(report.field(path)).toLowerCase(Locale.ROOT)))

@@ -158,8 +158,12 @@ public abstract class Workload implements Subject {
 
   /** Whether every copy has finished, and none that was evicted first is yet to be replaced. */
   public final boolean finished() {
-    if (finishedOn().isEmpty() || !running()) { return !finishedOn().isEmpty() && finishedOn().size() == reports().size(); }
-    return activeClusters().isEmpty() && (finishedOn().containsAll(evictedFrom()) || (divided() && placedReplicas() >= replicas()));
+    if (finishedOn().isEmpty() || !running()) {
+      return !finishedOn().isEmpty() && finishedOn().size() == reports().size();
+    }
+    return activeClusters().isEmpty()
+        && (finishedOn().containsAll(evictedFrom())
+            || (divided() && placedReplicas() >= replicas()));
   }
 
   /** Its clusters, less those on which it has finished and so takes no room. */

@@ -104,7 +104,8 @@ public final class Retention {
       return false;
     }
     boolean sheds = !survivors.isEmpty() && !item.workload().placementChanged();
-return !(stays || growsOnly || sheds) || !item.workload().evictedFrom().isEmpty()
+    return !(stays || growsOnly || sheds)
+        || !item.workload().evictedFrom().isEmpty()
         || IntStream.range(0, item.profile().terms().size())
             .allMatch(other -> residents(other).length <= residents(term).length);
   }
@@ -117,7 +118,8 @@ return !(stays || growsOnly || sheds) || !item.workload().evictedFrom().isEmpty(
     Arrays.stream(residents)
         .boxed()
         .sorted(
-            Comparator.comparing((Integer cluster) -> !kept.get(cluster)).thenComparingLong(cluster -> item.rigid() ? -item.profile().weight(cluster) : 0)
+            Comparator.comparing((Integer cluster) -> !kept.get(cluster))
+                .thenComparingLong(cluster -> item.rigid() ? -item.profile().weight(cluster) : 0)
                 .thenComparingInt(
                     cluster -> survivors.isEmpty() ? 0 : -survivors.get(0).unitsOn(cluster))
                 .thenComparingInt(cluster -> -current.unitsOn(cluster)))
@@ -132,9 +134,7 @@ return !(stays || growsOnly || sheds) || !item.workload().evictedFrom().isEmpty(
    */
   public boolean hasAlternatives(int term) {
     int residents = residents(term).length;
-    return !fixed.isEmpty()
-        || !survivors.isEmpty()
-        || (stays && copiesToKeep(term) < residents);
+    return !fixed.isEmpty() || !survivors.isEmpty() || (stays && copiesToKeep(term) < residents);
   }
 
   /** The clusters that it keeps, with no replica, when it is scaled to zero. */
@@ -161,9 +161,7 @@ return !(stays || growsOnly || sheds) || !item.workload().evictedFrom().isEmpty(
               : 0;
     }
     int[] residents = residents(term);
-    off +=
-        Math.max(
-            0, copiesToKeep(term) - Arrays.stream(residents).filter(layout::has).count());
+    off += Math.max(0, copiesToKeep(term) - Arrays.stream(residents).filter(layout::has).count());
     return off + shedOutOfTurn(layout);
   }
 
@@ -177,7 +175,8 @@ return !(stays || growsOnly || sheds) || !item.workload().evictedFrom().isEmpty(
         could += Math.min(lasting.unitsOn(cluster), item.ceiling(cluster));
         remain += Math.min(lasting.unitsOn(cluster), layout.unitsOn(cluster));
       }
-      off += Math.max(0, Math.min(could, layout.total()) - remain - forcedElsewhere(layout, lasting));
+      off +=
+          Math.max(0, Math.min(could, layout.total()) - remain - forcedElsewhere(layout, lasting));
     }
     return off;
   }
@@ -189,7 +188,11 @@ return !(stays || growsOnly || sheds) || !item.workload().evictedFrom().isEmpty(
         || (item.workload().placementChanged() && !item.profile().spreads().isEmpty())) {
       return layout.total();
     }
-    return Arrays.stream(residents(layout.term())).filter(cluster -> (stays || item.pinned() || kept.get(cluster)) && lasting.unitsOn(cluster) == 0).count()
+    return Arrays.stream(residents(layout.term()))
+            .filter(
+                cluster ->
+                    (stays || item.pinned() || kept.get(cluster)) && lasting.unitsOn(cluster) == 0)
+            .count()
         + item.profile().spreads().stream().mapToLong(spread -> spread.min() - 1).sum();
   }
 
@@ -203,11 +206,19 @@ return !(stays || growsOnly || sheds) || !item.workload().evictedFrom().isEmpty(
 
   /** How many of the clusters that it runs on and may still use must keep a copy. */
   private int copiesToKeep(int term) {
-    if (!stays) { return 0; }
+    if (!stays) {
+      return 0;
+    }
     if (item.rigid() && item.profile().spreads().isEmpty()) {
       // The first replicas go to the heaviest clusters, in whichever order.
-      long heaviest = Arrays.stream(item.eligible(term)).mapToLong(item.profile()::weight).max().orElse(0);
-      return (int) Math.min(item.units(), Arrays.stream(residents(term)).filter(cluster -> item.profile().weight(cluster) == heaviest).count());
+      long heaviest =
+          Arrays.stream(item.eligible(term)).mapToLong(item.profile()::weight).max().orElse(0);
+      return (int)
+          Math.min(
+              item.units(),
+              Arrays.stream(residents(term))
+                  .filter(cluster -> item.profile().weight(cluster) == heaviest)
+                  .count());
     }
     int residents = residents(term).length;
     boolean reshaped =

@@ -40,7 +40,8 @@ final class RetentionCheck {
   /** {@code mostResidents} is how many of its clusters the alternative has that has the most. */
   void check(int mostResidents, Map<String, Cluster> clusters, Predicate<Cluster> usable) {
     boolean stays = each.has(Verdict.Stay.class);
-    boolean sheds = each.has(Verdict.ShedFirst.class) && !each.workload.placementChanged() && freelyDivided();
+    boolean sheds =
+        each.has(Verdict.ShedFirst.class) && !each.workload.placementChanged() && freelyDivided();
     if ((stays || growsOnly() || sheds) && !failsOver && residents.size() < mostResidents) {
       violation.accept("leaves its clusters for another affinity term");
     }
@@ -110,7 +111,9 @@ final class RetentionCheck {
     if (each.workload.needs().scaledToZero()) {
       return residents.size();
     }
-    if (each.splitByFixedWeights() && spreads.isEmpty() && each.has(Verdict.Weight.class)) { return 0; }
+    if (each.splitByFixedWeights() && spreads.isEmpty() && each.has(Verdict.Weight.class)) {
+      return 0;
+    }
     int owed =
         each.divided ? Math.min(residents.size(), each.workload.replicas()) : residents.size();
     for (Verdict.Spread spread : spreads) {
@@ -137,17 +140,21 @@ final class RetentionCheck {
         });
   }
 
-  private boolean freelyDivided() { return each.divided && !each.splitByFixedWeights() && !each.limitedByDomain(); }
+  private boolean freelyDivided() {
+    return each.divided && !each.splitByFixedWeights() && !each.limitedByDomain();
+  }
 
-/** No replica that outlasts this rank goes while another remains, but for what else must hold. */
+  /** No replica that outlasts this rank goes while another remains, but for what else must hold. */
   private void checkShedding(int rank) {
     List<Verdict.Spread> spreads = each.all(Verdict.Spread.class);
-    if (!freelyDivided() || each.has(Verdict.Bound.class)
+    if (!freelyDivided()
+        || each.has(Verdict.Bound.class)
         || each.has(Verdict.FixedCount.class)
         || (each.workload.placementChanged() && !spreads.isEmpty())) {
       return;
     }
-    long lost = 0; long excused = spreads.stream().mapToLong(spread -> spread.min() - 1).sum();
+    long lost = 0;
+    long excused = spreads.stream().mapToLong(spread -> spread.min() - 1).sum();
     long others = each.after.values().stream().mapToLong(Integer::longValue).sum();
     for (String cluster : residents) {
       int shed =
@@ -160,8 +167,13 @@ final class RetentionCheck {
       int remaining = Math.min(lasting, each.after.getOrDefault(cluster, 0));
       lost += lasting - remaining;
       others -= remaining;
-      boolean kept = each.has(Verdict.Stay.class) || each.pinned() || each.all(Verdict.Keep.class).stream().anyMatch(keep -> keep.cluster().name().equals(cluster));
-      excused += kept && lasting == 0 ? 1 : 0; }
+      boolean kept =
+          each.has(Verdict.Stay.class)
+              || each.pinned()
+              || each.all(Verdict.Keep.class).stream()
+                  .anyMatch(keep -> keep.cluster().name().equals(cluster));
+      excused += kept && lasting == 0 ? 1 : 0;
+    }
     if (Math.min(lost, others) > excused) {
       violation.accept("gives up replicas that serve, and keeps some that do not");
     }

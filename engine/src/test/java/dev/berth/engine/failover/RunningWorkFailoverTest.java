@@ -166,17 +166,27 @@ class RunningWorkFailoverTest {
         .satisfies(wave -> assertThat(wave.moves()).hasSize(2));
   }
 
-@Test
+  @Test
   void theRunningShareOfAHalfFinishedJobIsReplaced() {
-    FailoverPlan plan = failover(down(), cluster("done", "cpu=9"), cluster("spare", "cpu=9"),
-        running("etl", 5, "down:3 done:2").type(RunningFleets.JOB).reports(List.of(RunningFleets.completed("done"))));
+    FailoverPlan plan =
+        failover(
+            down(),
+            cluster("done", "cpu=9"),
+            cluster("spare", "cpu=9"),
+            running("etl", 5, "down:3 done:2")
+                .type(RunningFleets.JOB)
+                .reports(List.of(RunningFleets.completed("done"))));
 
     assertThat(Scenario.layouts(plan.operation().plan())).isEqualTo("etl=done:2 spare:3");
   }
 
   @Test
   void aDatabaseScaledToZeroKeepsTheClusterOfItsVolume() {
-    FailoverPlan plan = failover(down(), cluster("spare", "cpu=9"), running("db", 0, "down").type(RunningFleets.STATEFUL_SET));
+    FailoverPlan plan =
+        failover(
+            down(),
+            cluster("spare", "cpu=9"),
+            running("db", 0, "down").type(RunningFleets.STATEFUL_SET));
 
     assertThat(Scenario.layouts(plan.operation().plan())).isEqualTo("db=down");
   }

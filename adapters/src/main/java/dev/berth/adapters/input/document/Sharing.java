@@ -8,15 +8,19 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes equal parts of trees one object, so that 300,000 bindings hold only what sets them apart.
- * Each table keeps the last value for a slot: its size is fixed, and collisions cost no time.
+ * Each table keeps the last value for a slot: its size is bounded, and collisions cost no time.
  */
 final class Sharing {
   private static final int SLOTS = 1 << 13;
 
-  private final @Nullable String[] strings = new String[SLOTS];
-  private final String[] @Nullable [] keySets = new String[SLOTS / 8][];
-  private final @Nullable Mapping[] maps = new Mapping[SLOTS];
-  private final @Nullable List<?>[] lists = new List<?>[SLOTS / 2];
+  /** A request of one object is read with small tables, which cost far less to allocate. */
+  private static final int FIRST_SLOTS = 1 << 7;
+
+  private @Nullable String[] strings = new String[FIRST_SLOTS];
+  private String[] @Nullable [] keySets = new String[FIRST_SLOTS][];
+  private @Nullable Mapping[] maps = new Mapping[FIRST_SLOTS];
+  private @Nullable List<?>[] lists = new List<?>[FIRST_SLOTS];
+  private long mapsSeen;
 
   String text(String text) {
     int slot = slot(text.hashCode(), strings.length);
@@ -30,6 +34,12 @@ final class Sharing {
 
   /** The map of the arrays' first entries. The arrays are not kept. */
   Mapping map(String[] keys, @Nullable Object[] values, int size) {
+    if (++mapsSeen == FIRST_SLOTS) {
+      strings = new String[SLOTS];
+      keySets = new String[SLOTS / 8][];
+      maps = new Mapping[SLOTS];
+      lists = new List<?>[SLOTS / 2];
+    }
     int hash = 0;
     for (int i = 0; i < size; i++) {
       hash += keys[i].hashCode() ^ Objects.hashCode(values[i]);
