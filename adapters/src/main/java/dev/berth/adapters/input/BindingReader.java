@@ -3,6 +3,7 @@ package dev.berth.adapters.input;
 import dev.berth.adapters.input.failover.FailoverReader;
 import dev.berth.engine.model.Component;
 import dev.berth.engine.model.Needs;
+import dev.berth.engine.model.Report;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.TemplateFacts;
@@ -63,7 +64,12 @@ final class BindingReader {
     Needs counted = reading.correcting(type, stored);
     Needs wanted = Objects.requireNonNullElse(counted, stored);
     List<Share> shares = shares(spec.key("clusters"));
-    Needs running = shares.isEmpty() ? null : runningNeeds(binding, stored);
+    List<Report> reports = FailoverReader.reports(Endings.statusOf(binding, status));
+    Needs running =
+        shares.isEmpty()
+            ? null
+            : runningNeeds(
+                binding, stored, counted == null && wasIdle(binding, stored, shares, reports));
     Instant triggered = Times.read(spec.key("rescheduleTriggeredAt"));
     Instant scheduled = Times.read(status.key("lastScheduledTime"));
     Workload.Builder workload =
@@ -75,7 +81,7 @@ final class BindingReader {
             .storedNeeds(counted == null ? null : stored)
             .references(reading.references())
             .failover(FailoverReader.policy(spec))
-            .reports(FailoverReader.reports(Endings.statusOf(binding, status)))
+            .reports(reports)
             .runningNeeds(
                 running == null || counted == null
                     ? running
@@ -184,19 +190,34 @@ final class BindingReader {
         .placementChanged(planned && applied.changed(read.stored(), annotation, term));
   }
 
+  /** Karmada states the requests of suspended work too, so a binding's spec cannot tell. */
+  private static boolean wasIdle(
+      Binding binding, Needs wanted, List<Share> shares, List<Report> reports) {
+    Manifest template = binding.template();
+    Manifest exported = binding.exported();
+    if (template == null || exported == null) {
+      return false;
+    }
+    List<String> idle = reports.stream().filter(Report::suspended).map(Report::cluster).toList();
+    return shares.stream().map(Share::cluster).allMatch(idle::contains)
+        || (wanted.equals(wanted.idle()) && Interpretation.unchanged(template, exported));
+  }
+
   @SuppressWarnings("ReferenceEquality")
-  private @Nullable Needs runningNeeds(Binding binding, Needs wanted) {
+  private @Nullable Needs runningNeeds(Binding binding, Needs wanted, boolean idle) {
     Manifest exported = binding.exported();
     if (exported == null || (exported == binding.object() && !wanted.wholeSet())) {
       return null;
     }
-    Needs running =
+    Needs stated =
         asScheduled(
             needs.read(findings.read(exported).key("spec"), findings.against(exported)),
             exported.at("spec.clusters"));
     // A binding that carries no needs already runs all that its template says.
-    boolean unstated = !running.runsPods() && wanted.wholeSet();
-    return unstated || load(running).equals(load(wanted)) ? null : running;
+    boolean unstated = !stated.runsPods() && wanted.wholeSet();
+    Needs started = unstated ? wanted : stated;
+    Needs running = idle ? started.idle() : started;
+    return load(running).equals(load(wanted)) ? null : running;
   }
 
   /** Each cluster's entry has the counts of the components as they were when it was chosen. */

@@ -132,7 +132,7 @@ final class Interpretation {
         || !binding.at("spec.components").items().isEmpty();
   }
 
-  private static boolean unchanged(Manifest template, Manifest binding) {
+  static boolean unchanged(Manifest template, Manifest binding) {
     String version = template.at("metadata.resourceVersion").text();
     return !version.isEmpty() && version.equals(binding.at("spec.resource.resourceVersion").text());
   }

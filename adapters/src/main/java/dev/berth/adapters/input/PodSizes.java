@@ -4,8 +4,11 @@ import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.LocalSize;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Overrides;
+import dev.berth.engine.model.Requirements;
 import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.TemplateFacts;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.needs.Field;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class PodSizes {
   private final Map<String, ContainerDefaults> defaults;
   private final OverridePolicies overrides;
+  private final ContainerMaxima maxima;
   private final Map<Resizer, LocalSize> known = new HashMap<>();
 
   /**
@@ -60,6 +64,7 @@ final class PodSizes {
 
   PodSizes(Inventory referrers, Findings findings) {
     defaults = ContainerDefaults.of(referrers, findings);
+    maxima = new ContainerMaxima(referrers, findings);
     overrides = new OverridePolicies(referrers, findings);
   }
 
@@ -73,9 +78,12 @@ final class PodSizes {
   }
 
   Workload size(Workload workload) {
+    maxima.warnOfExcess(workload);
     Needs stated = workload.needs();
     if (!stated.runsPods()) {
-      return workload;
+      return TemplateFactsReader.startsPodsLater(workload.kind())
+          ? withLaterPod(workload)
+          : workload;
     }
     Resizer resizer = resizer(workload, stated);
     List<OverridePolicies.Rule> rules = overrides.of(workload, resizer::understands);
@@ -93,6 +101,28 @@ final class PodSizes {
                 : usual(resizer(workload, running)).needs())
         .limits(usual.limits())
         .overrides(rules.isEmpty() ? null : new ByCluster(resizer, rules))
+        .build();
+  }
+
+  /** It starts from the size fields, since a binding's note may hold an earlier default. */
+  private Workload withLaterPod(Workload workload) {
+    TemplateFacts facts = workload.template();
+    List<Field> specs = List.copyOf(SizeFields.pods(facts.sizes()).values());
+    // A pod that has requests and is not among the facts is one that never starts.
+    if (specs.size() != 1
+        || (facts.pods().isEmpty() && !ContainerDefaults.NONE.requestsOf(specs.get(0)).isEmpty())) {
+      return workload;
+    }
+    Requirements pod =
+        facts.pods().stream()
+            .findFirst()
+            .orElse(Requirements.NONE)
+            .withRequests(
+                defaults
+                    .getOrDefault(workload.namespace(), ContainerDefaults.NONE)
+                    .requestsOf(specs.get(0)));
+    return workload.toBuilder()
+        .template(facts.withPods(pod.equals(Requirements.NONE) ? List.of() : List.of(pod)))
         .build();
   }
 

@@ -27,7 +27,17 @@ record Resizer(
 
   boolean understands(SizePatch patch) {
     return stated.unitParts().stream().anyMatch(part -> setsCount(patch, part))
-        || (!sizes.isEmpty() && patch.changesPods(sizes));
+        || (!sizes.isEmpty() && patch.changesPods(sizes))
+        || (patch.resumes() && (!idle() || hasOnePod()));
+  }
+
+  private boolean idle() {
+    return stated.equals(stated.idle());
+  }
+
+  /** Only then do the size fields tell what suspended work runs once it is resumed. */
+  private boolean hasOnePod() {
+    return !stated.wholeSet() && SizeFields.pods(sizes).size() == 1;
   }
 
   private boolean setsCount(SizePatch patch, Component part) {
@@ -54,6 +64,7 @@ record Resizer(
     Map<String, Field> before = SizeFields.pods(sizes);
     Map<String, Field> after = SizeFields.pods(patched);
     boolean unchanged = patches.isEmpty() && defaults.equals(ContainerDefaults.NONE);
+    boolean resumed = patches.stream().anyMatch(SizePatch::resumes) && idle() && hasOnePod();
     List<Component> parts = new ArrayList<>();
     Resources limits = Resources.NONE;
     int count = LocalSize.ASSIGNED;
@@ -64,7 +75,11 @@ record Resizer(
               .mapToInt(Resizer::countIn)
               .reduce(LocalSize.ASSIGNED, (earlier, later) -> later);
       int pods = stated.wholeSet() && count >= 0 ? count : part.replicas();
-      PodSize size = sizeOf(part, before, after);
+      Resources own =
+          resumed
+              ? Pod.of(before.values().iterator().next()).requirements().requests()
+              : part.requirements().requests();
+      PodSize size = sizeOf(part.name(), own, before, after);
       parts.add(
           new Component(part.name(), pods, part.requirements().withRequests(size.requests())));
       limits = limits.plus(size.limits().times(pods));
@@ -82,14 +97,14 @@ record Resizer(
    * A part is the pod spec that has its requests. Where an operator makes its pods from other
    * fields, no spec has them, and the part grows by the most that any spec does.
    */
-  private PodSize sizeOf(Component part, Map<String, Field> before, Map<String, Field> after) {
-    Resources own = part.requirements().requests();
+  private PodSize sizeOf(
+      String part, Resources own, Map<String, Field> before, Map<String, Field> after) {
     Map<String, Resources> written = new TreeMap<>();
     before.forEach((path, pod) -> written.put(path, Pod.of(pod).requirements().requests()));
     List<String> alike =
         after.keySet().stream().filter(path -> own.equals(written.get(path))).toList();
     List<String> named =
-        alike.stream().filter(path -> path.contains(part.name().toLowerCase(Locale.ROOT))).toList();
+        alike.stream().filter(path -> path.contains(part.toLowerCase(Locale.ROOT))).toList();
     Resources requests = alike.isEmpty() ? own : Resources.NONE;
     Resources limits = requests;
     for (String path : alike.isEmpty() ? after.keySet() : named.isEmpty() ? alike : named) {

@@ -77,6 +77,9 @@ final class SizeFields {
           ? kept
           : null;
     }
+    if (counts && key.equals("suspend") && value instanceof Boolean) {
+      return value;
+    }
     Field field = Trees.quietly(value);
     if (value != null && AMOUNTS.contains(parent) && !parent.equals("resources")) {
       // One spelling, so that equal amounts are equal facts.

@@ -23,6 +23,9 @@ record SizePatch(List<String> path, String operator, @Nullable Object value) {
   private static final Pattern POD_OR_ABOVE =
       Pattern.compile(".*/(spec|template|(c|initC)ontainers(/[^/]+(/restartPolicy)?)?)");
 
+  private static final Pattern SUSPENDING =
+      Pattern.compile(".*/suspend|/spec/(job/state|shutdown)");
+
   static Optional<SizePatch> of(Field overrider) {
     String pointer = overrider.key("path").text();
     List<String> path =
@@ -39,6 +42,7 @@ record SizePatch(List<String> path, String operator, @Nullable Object value) {
     boolean matters =
         value != null
             || POD_OR_ABOVE.matcher(pointer).matches()
+            || SUSPENDING.matcher(pointer).matches()
             || SizeFields.isCount(path.get(path.size() - 1))
             || path.stream().anyMatch(SIZING.asMatchPredicate());
     return matters
@@ -50,6 +54,11 @@ record SizePatch(List<String> path, String operator, @Nullable Object value) {
     return path.stream()
         .map(step -> "/" + step.replace("~", "~0").replace("/", "~1"))
         .collect(Collectors.joining());
+  }
+
+  /** Whether it lifts the suspension of the whole workload. */
+  boolean resumes() {
+    return pointer().matches("/spec(/runPolicy)?/suspend") && !Boolean.TRUE.equals(value);
   }
 
   /** Whether it is about a pod's containers or resources, where {@link #applyTo} follows it. */

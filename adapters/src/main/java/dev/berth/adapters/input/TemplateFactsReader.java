@@ -41,8 +41,12 @@ final class TemplateFactsReader {
   }
 
   /** Any other kind's pods are among its needs. */
+  static boolean startsPodsLater(String kind) {
+    return kind.endsWith("CronJob") || kind.endsWith("DaemonSet");
+  }
+
   private static List<Requirements> laterPods(Manifest template) {
-    return template.kind().endsWith("CronJob") || template.kind().endsWith("DaemonSet")
+    return startsPodsLater(template.kind())
         ? EmbeddedPods.in(template.at("spec")).components().stream()
             .filter(part -> part.replicas() > 0)
             .map(Component::requirements)

@@ -158,6 +158,42 @@ class PodSizesTest {
   }
 
   @Test
+  void aDaemonSetGoesOnlyWhereItsPodFitsWithTheDefaults() {
+    Decision agent =
+        decide(
+            site("east", 2),
+            site("west", 9),
+            COPIES.replace("Deployment", "DaemonSet"),
+            range("defaultRequest: {cpu: 3}"),
+            object(
+                "apps/v1",
+                "DaemonSet",
+                "agent, namespace: shop",
+                "spec: {template: {spec: {containers: [{name: a}]}}}"));
+
+    assertThat(agent.clusters()).extracting(Share::cluster).containsExactly("west");
+  }
+
+  @Test
+  void aContainerOverTheMaxIsNamed() {
+    assertThat(
+            read(
+                    COPIES,
+                    range("max: {cpu: 1}"),
+                    deployment("fits"),
+                    deployment(
+                        "big",
+                        1,
+                        APP
+                            + ", initContainers: [{name: a, resources: {limits: {cpu: 2, memory: 1Gi}}}]"))
+                .warnings())
+        .filteredOn(each -> each.contains("over the max"))
+        .singleElement()
+        .asString()
+        .contains("shop/big", "1 cpu", "LimitRange shop/sizes");
+  }
+
+  @Test
   void anOverriddenCountIsBookedOnItsClusterAlone() {
     Plan plan =
         plan(

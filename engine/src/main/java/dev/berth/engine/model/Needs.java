@@ -51,6 +51,16 @@ public record Needs(int replicas, @Nullable Requirements requirements, List<Comp
     return sum;
   }
 
+  /** The same while suspended. The count of replicas stays, since Karmada divides it. */
+  public Needs idle() {
+    return new Needs(
+        replicas,
+        requirements == null ? null : requirements.withRequests(Resources.NONE),
+        components.stream()
+            .map(part -> new Component(part.name(), 0, part.requirements()))
+            .toList());
+  }
+
   /** How many units a cluster runs when its entry in the binding says {@code assigned} replicas. */
   public int unitsOf(int assigned) {
     return wholeSet() ? 1 : assigned;

@@ -38,6 +38,11 @@ public record Report(
     return Math.min(ready, count("updatedReplicas", ready)) >= replicas;
   }
 
+  /** Whether the copy is suspended, and so has no pod. */
+  public boolean suspended() {
+    return SuspendedCopy.isShownBy(this);
+  }
+
   private long count(String key, long otherwise) {
     return field(List.of(key)) instanceof Number number ? number.longValue() : otherwise;
   }

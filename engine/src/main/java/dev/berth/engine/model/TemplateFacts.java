@@ -68,6 +68,20 @@ public record TemplateFacts(
         List.of());
   }
 
+  public TemplateFacts withPods(List<Requirements> others) {
+    return new TemplateFacts(
+        known,
+        podLabels,
+        podSelector,
+        volumeClaims,
+        autoscaler,
+        disruptionBudget,
+        others,
+        sizes,
+        exclusiveParts,
+        references);
+  }
+
   /** Whether a host port or a required anti-affinity keeps the part's pods on different nodes. */
   public boolean onePerNode(Component part) {
     return exclusiveParts.contains("")

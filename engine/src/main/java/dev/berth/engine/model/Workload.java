@@ -61,9 +61,27 @@ public abstract class Workload implements Subject {
   public final LocalSize runningSizeOn(Cluster cluster) {
     LocalSize local = sizeOn(cluster);
     Needs running = runningNeeds();
+    if (running != null && idleOn().contains(cluster.name())) {
+      return new LocalSize(running.idle(), Resources.NONE, local.replicas());
+    }
     return running == null || !local.needs().equals(needs())
         ? local
         : new LocalSize(running, Resources.NONE, local.replicas());
+  }
+
+  /** The clusters that report its copy as suspended, so that it has no pod there. */
+  @Memoized
+  public List<String> idleOn() {
+    return reports().stream().filter(Report::suspended).map(Report::cluster).toList();
+  }
+
+  /**
+   * Whether a lower count frees room on the cluster: it reaches the copy, which has pods to end.
+   */
+  public final boolean shrinksOn(Cluster cluster) {
+    return !suspendsDispatchTo(cluster)
+        && !retainsReplicas()
+        && (runningNeeds() != null || !idleOn().contains(cluster.name()));
   }
 
   /** Whether its pods are to run on other nodes than they do. */

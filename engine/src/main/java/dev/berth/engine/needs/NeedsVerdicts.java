@@ -5,7 +5,6 @@ import dev.berth.engine.model.LabelSelector;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Requirements;
 import dev.berth.engine.model.ResourceType;
-import dev.berth.engine.model.Resources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -155,20 +154,7 @@ public final class NeedsVerdicts {
     }
     Needs needs = running(template, taught);
     Boolean byUser = idleByUser.get(template);
-    return byUser != null && (byUser || !taught) ? atRest(needs) : needs;
-  }
-
-  /** The count of replicas stays, since it is what Karmada divides among the clusters. */
-  private static Needs atRest(Needs needs) {
-    Requirements each = needs.requirements();
-    return new Needs(
-        needs.replicas(),
-        each == null
-            ? null
-            : new Requirements(Resources.NONE, each.nodeClaim(), each.priorityClassName()),
-        needs.components().stream()
-            .map(part -> new Component(part.name(), 0, part.requirements()))
-            .toList());
+    return byUser != null && (byUser || !taught) ? needs.idle() : needs;
   }
 
   private Needs running(Template template, boolean taught) {

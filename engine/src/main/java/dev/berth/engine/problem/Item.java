@@ -8,6 +8,7 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,10 @@ public final class Item {
   private final boolean overridden;
   private final ClusterIndex clusterIndex;
   private final Layout current;
+
+  /** Whether there is a cluster on which a lower count frees no room. */
+  private final boolean keepsRoom;
+
   private final int priority;
   private final int firstTerm;
   private final boolean fresh;
@@ -70,6 +75,9 @@ public final class Item {
     demand = sizing.usual();
     overridden = !sizing.overridden().isEmpty();
     this.current = current;
+    keepsRoom =
+        Arrays.stream(current.clusters())
+            .anyMatch(cluster -> !workload.shrinksOn(clusterIndex.cluster(cluster)));
     Verdict.Replan replan = Prevailing.replan(verdicts);
     Needs needs = workload.needs();
     priority = Prevailing.priority(verdicts);
@@ -199,14 +207,30 @@ public final class Item {
 
   /** How many units run on the cluster when a layout gives it that many. */
   public int unitsRun(int cluster, int assigned) {
+    return assigned == 0 ? 0 : unitsBooked(cluster, assigned);
+  }
+
+  /** The same for a cluster that the layout lists, where a copy is left even with no units. */
+  int unitsBooked(int cluster, int assigned) {
+    int units = Math.max(assigned, unitsKept(cluster));
     int fixed = fixedCount(cluster);
-    return assigned == 0 || fixed == LocalSize.ASSIGNED ? assigned : fixed;
+    return units == 0 || fixed == LocalSize.ASSIGNED ? units : fixed;
+  }
+
+  /** The units whose room only the removal of the whole copy frees. */
+  private int unitsKept(int cluster) {
+    return keepsRoom && !workload.shrinksOn(clusterIndex.cluster(cluster))
+        ? current.unitsOn(cluster)
+        : 0;
   }
 
   /** How many units a layout may give a cluster that has room to run that many. */
   long assignable(int cluster, long room) {
     int fixed = fixedCount(cluster);
-    return fixed == LocalSize.ASSIGNED ? room : room >= fixed ? Amounts.UNLIMITED : 0;
+    if (fixed == LocalSize.ASSIGNED) {
+      return room < unitsKept(cluster) ? 0 : room;
+    }
+    return room >= fixed ? Amounts.UNLIMITED : 0;
   }
 
   private int fixedCount(int cluster) {

@@ -126,7 +126,7 @@ public final class Ledger {
     for (int i = 0; i < layout.size(); i++) {
       int[] resources = item.demandOn(layout.clusters()[i]).resources();
       long[] amounts = item.demandOn(layout.clusters()[i]).amounts();
-      int units = item.unitsRun(layout.clusters()[i], layout.units()[i]);
+      int units = item.unitsBooked(layout.clusters()[i], layout.units()[i]);
       for (int k = 0; k < resources.length; k++) {
         int row = layout.clusters()[i] * width + resources[k];
         long amount = sign * Amounts.times(amounts[k], units);
@@ -139,7 +139,7 @@ public final class Ledger {
     for (Limit limit : item.limits().touching(layout)) {
       int[] resources = limit.demandOf(item).resources();
       long[] amounts = limit.demandOf(item).amounts();
-      long units = limit.unitsRun(item, limit.unitsOf(layout));
+      long units = limit.unitsBooked(item, layout);
       for (int k = 0; units > 0 && k < resources.length; k++) {
         int row = limit.row(resources[k]);
         if (row >= 0) {
@@ -241,7 +241,7 @@ public final class Ledger {
     for (int i = 0; i < layout.size() && !item.profile().waived(); i++) {
       int[] resources = item.demandOn(layout.clusters()[i]).resources();
       long[] amounts = item.demandOn(layout.clusters()[i]).amounts();
-      int units = item.unitsRun(layout.clusters()[i], layout.units()[i]);
+      int units = item.unitsBooked(layout.clusters()[i], layout.units()[i]);
       for (int k = 0; units > 0 && k < resources.length; k++) {
         int row = layout.clusters()[i] * width + resources[k];
         if (Amounts.times(amounts[k], units) > left[row]) {
@@ -252,7 +252,7 @@ public final class Ledger {
     for (Limit limit : item.limits().touching(layout)) {
       int[] resources = limit.demandOf(item).resources();
       long[] amounts = limit.demandOf(item).amounts();
-      long units = limit.unitsRun(item, limit.unitsOf(layout));
+      long units = limit.unitsBooked(item, layout);
       for (int k = 0; units > 0 && k < resources.length; k++) {
         int row = limit.row(resources[k]);
         if (row >= 0 && Amounts.times(amounts[k], units) > left[row]) {

@@ -61,6 +61,13 @@ public final class Limit {
     return sole < 0 ? assigned : item.unitsRun(sole, (int) assigned);
   }
 
+  /** How many units of {@link #demandOf} count against it under the layout. */
+  long unitsBooked(Item item, Layout layout) {
+    return sole >= 0 && layout.has(sole)
+        ? item.unitsBooked(sole, layout.unitsOn(sole))
+        : unitsOf(layout);
+  }
+
   /** What that many of the item's units count against its cap on the resource. */
   public long amountOf(Item item, int resource, long assigned) {
     return Amounts.times(demandOf(item).amountOf(resource), unitsRun(item, assigned));

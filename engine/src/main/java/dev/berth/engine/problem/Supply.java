@@ -102,7 +102,10 @@ public final class Supply {
     return rows;
   }
 
-  /** A manifest that changes the requests of what runs changes them wherever it runs. */
+  /**
+   * A manifest that changes the requests of what runs changes them wherever it runs. Where dispatch
+   * is suspended the old pods stay, so smaller ones free nothing.
+   */
   private void countChangedNeeds(List<Item> items, Demands demands) {
     for (Item item : items) {
       Workload workload = item.workload();
@@ -121,6 +124,9 @@ public final class Supply {
               Amounts.times(
                   unit.amountOf(r), running.unitsRun(running.needs().unitsOf(share.replicas())));
           long grown = item.amountOn(cluster, r, item.current().unitsOn(cluster)) - was;
+          if (grown < 0 && workload.suspendsDispatchTo(clusterIndex.cluster(cluster))) {
+            continue;
+          }
           drift[row(cluster, r)] = Amounts.plus(drift[row(cluster, r)], grown);
           free[row(cluster, r)] = Amounts.plus(free[row(cluster, r)], -grown);
         }

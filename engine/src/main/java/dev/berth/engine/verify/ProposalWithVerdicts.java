@@ -91,7 +91,13 @@ final class ProposalWithVerdicts {
         replan == null || replan.mode() == Verdict.Mode.EXTEND
             ? size.unitsRun(before.getOrDefault(cluster.name(), 0))
             : Replacement.inPlace(workload, cluster);
-    return size.unitsRun(after.getOrDefault(cluster.name(), 0)) - seated;
+    int units = after.getOrDefault(cluster.name(), 0);
+    return size.unitsRun(units == 0 ? 0 : Math.max(units, kept(cluster))) - seated;
+  }
+
+  /** The units that take their room on the cluster for as long as it has a copy. */
+  int kept(Cluster cluster) {
+    return workload.shrinksOn(cluster) ? 0 : before.getOrDefault(cluster.name(), 0);
   }
 
   Set<String> touched() {

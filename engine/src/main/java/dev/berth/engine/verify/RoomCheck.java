@@ -102,11 +102,22 @@ final class RoomCheck {
       for (Account account : accounts(each, cluster)) {
         LocalSize size = size(each, cluster, account.oneCluster);
         long added =
-            (long) size.unitsRun(each.after.getOrDefault(cluster, 0))
+            (long) size.unitsRun(unitsAfter(each, cluster, account))
                 - size.unitsRun(each.before.getOrDefault(cluster, 0));
         charge(account, unit(size), sign * added);
       }
     }
+  }
+
+  private int unitsAfter(ProposalWithVerdicts each, String cluster, Account account) {
+    Integer units = each.after.get(cluster);
+    return units == null ? 0 : Math.max(units, kept(each, cluster, account));
+  }
+
+  /** An account of several clusters counts what bindings say, as Karmada's quotas do. */
+  private int kept(ProposalWithVerdicts each, String name, Account account) {
+    Cluster cluster = clusters.get(name);
+    return account.oneCluster && cluster != null ? each.kept(cluster) : 0;
   }
 
   void check(Consumer<String> violation) {
@@ -146,7 +157,8 @@ final class RoomCheck {
       BigInteger more =
           BigInteger.valueOf(
               size.replicas() == LocalSize.ASSIGNED
-                  ? units
+                  ? Math.max((long) has + units, kept(each, cluster, account))
+                      - unitsAfter(each, cluster, account)
                   : size.unitsRun(Math.max(has, units)) - size.unitsRun(has));
       for (Map.Entry<String, BigInteger> need : unit(size).entrySet()) {
         if (counts(account, need.getKey())
@@ -215,8 +227,13 @@ final class RoomCheck {
         if (room != null && cluster != null) {
           LocalSize was = each.workload.runningSizeOn(cluster);
           LocalSize now = each.workload.sizeOn(cluster);
-          add(room, unit(was), was.unitsRun(was.needs().unitsOf(share.replicas())));
-          add(room, unit(now), -now.unitsRun(now.needs().unitsOf(share.replicas())));
+          Map<String, BigInteger> freed = new TreeMap<>();
+          add(freed, unit(was), was.unitsRun(was.needs().unitsOf(share.replicas())));
+          add(freed, unit(now), -now.unitsRun(now.needs().unitsOf(share.replicas())));
+          if (each.workload.suspendsDispatchTo(cluster)) {
+            freed.values().removeIf(amount -> amount.signum() > 0);
+          }
+          add(room, freed, 1);
         }
       }
     }
