@@ -197,7 +197,8 @@ class ExactModelTest {
     for (int seed = 1; seed <= 200; seed++) {
       new SmallInstance(seed).verdicts().forEach(verdict -> kinds.add(verdict.getClass()));
     }
-    // The exact model counts what a batch places, and its instances have no data, jobs or Services.
+    // The exact model counts what a batch places, and its instances have no data, jobs,
+    // Services, empty workloads or control plane.
     List<Class<?>> onRunningWork =
         List.of(
             Verdict.Stay.class,
@@ -209,7 +210,9 @@ class ExactModelTest {
             Verdict.Restart.class,
             Verdict.NoDip.class,
             Verdict.BoundByDependencies.class,
-            Verdict.FollowPods.class);
+            Verdict.FollowPods.class,
+            Verdict.WriteCheck.class,
+            Verdict.PropagateEmpty.class);
     assertThat(kinds)
         .containsExactlyInAnyOrderElementsOf(
             Stream.of(Verdict.class.getPermittedSubclasses())
