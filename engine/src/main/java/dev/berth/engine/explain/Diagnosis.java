@@ -346,6 +346,26 @@ final class Diagnosis {
                       + ")"),
           true);
     }
+    if (Arrays.stream(usable).allMatch(cluster -> ledger.totalsRoom(item, cluster, true) < chunk)) {
+      // It would fit at its usual size, so an override has made it larger.
+      for (int resource : item.resources()) {
+        long needed = item.amountOn(roomiest, resource, chunk);
+        long free = ledger.left(supply.row(roomiest, resource));
+        if (needed > Math.max(0, free)) {
+          return new Finding(
+              rule,
+              "not enough " + supply.resources().get(resource),
+              "needs "
+                  + obstacles.amount(resource, needed)
+                  + " under its override on "
+                  + clusterIndex.cluster(roomiest)
+                  + ", where "
+                  + obstacles.quantity(resource, free)
+                  + " is free",
+              true);
+        }
+      }
+    }
     for (int i = 0; (item.rigid() || item.workload().scalesUp()) && i < wanted.size(); i++) {
       int cluster = wanted.clusters()[i];
       if (unitsThatFit(cluster) < wanted.units()[i] && (item.rigid() || !item.divided())) {

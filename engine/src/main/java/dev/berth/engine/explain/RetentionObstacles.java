@@ -13,11 +13,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Words for the verdicts that keep a workload's running copies where they are. */
-final class RetentionObstacles {
+public final class RetentionObstacles {
   private RetentionObstacles() {}
 
   /** What the layout takes away and must not. Each verdict is tried alone. */
-  static List<Obstacle> against(Problem problem, Item item, Layout layout) {
+  public static List<Obstacle> against(Problem problem, Item item, Layout layout) {
     return Breaches.retention(item, layout) == 0
         ? List.of()
         : verdicts(problem, item).stream()

@@ -321,6 +321,11 @@ final class Evacuation {
     if (!lost.isEmpty() && Prerequisites.toleratesAll(leaver.workload())) {
       warnings.add("it tolerates every taint for good, so Karmada will not evict it");
     }
+    decision.clusters().stream()
+        .flatMap(
+            share ->
+                baseline.withoutServices().reasons(leaver.workload(), share.cluster()).stream())
+        .forEach(reason -> warnings.add(reason.text() + " (" + reason.rule() + ")"));
     warnings.addAll(StatePreservation.warnings(evictions, decision, cutOff));
     return new Displaced(
         evictions, decision, StatePreservation.injected(evictions, decision, cutOff), warnings);

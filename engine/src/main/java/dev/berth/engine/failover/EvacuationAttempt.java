@@ -42,7 +42,38 @@ final class EvacuationAttempt {
         baseline,
         leavers,
         lost,
-        (fleet, rulings) -> new EvacuationAttempt(Planner.plan(fleet, rulings, options)));
+        (fleet, rulings) -> withServices(baseline, leavers, fleet, rulings, options));
+  }
+
+  /** Pods go where their Service can follow. Those that find no place so go without it. */
+  private static EvacuationAttempt withServices(
+      FleetBeforeEviction baseline,
+      Collection<EvictedWorkload> leavers,
+      Fleet fleet,
+      Rulings rulings,
+      PlanOptions options) {
+    baseline.withoutServices().close(fleet, rulings);
+    List<List<Workload>> components =
+        baseline.components(leavers.stream().map(EvictedWorkload::workload).toList());
+    Map<WorkloadId, Workload> planned = new HashMap<>();
+    fleet.workloads().forEach(each -> planned.put(each.id(), each));
+    while (true) {
+      EvacuationAttempt attempt = new EvacuationAttempt(Planner.plan(fleet, rulings, options));
+      boolean reopened = false;
+      for (List<Workload> component : components) {
+        if (component.stream().anyMatch(attempt::lacksReplicas)) {
+          for (Workload member : component) {
+            reopened |=
+                baseline
+                    .withoutServices()
+                    .reopen(Objects.requireNonNull(planned.get(member.id())), rulings);
+          }
+        }
+      }
+      if (!reopened) {
+        return attempt;
+      }
+    }
   }
 
   /** Gives a solver the fleet and the rulings under which the leavers are planned. */
@@ -67,6 +98,7 @@ final class EvacuationAttempt {
     if (!lost.isEmpty()) {
       fleet = Scope.narrowed(fleet, rulings, planned.keySet(), baseline.peers(planned.keySet()));
     }
+    baseline.withoutObjects().close(fleet, rulings);
     return solver.apply(fleet, scoped(fleet, rulings, planned));
   }
 
@@ -89,6 +121,11 @@ final class EvacuationAttempt {
 
   Decision decision(Workload workload) {
     return Objects.requireNonNull(decisions.get(workload.id()));
+  }
+
+  private boolean lacksReplicas(Workload workload) {
+    return failed(workload)
+        || (workload.divided() && decision(workload).status() == Status.PARTIAL);
   }
 
   boolean failed(Workload workload) {

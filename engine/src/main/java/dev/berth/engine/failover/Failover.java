@@ -99,16 +99,22 @@ public final class Failover {
             plan, ServiceMoves.among(waves, services.followers()), taintNotes(given, fleet)));
   }
 
-  /** A Service is judged as its own evictions leave it, so that it does not go back. */
+  /**
+   * A Service or named object is judged as its own evictions leave it, so that it does not go back.
+   */
   private static Services followPods(
       FleetBeforeEviction fleetBefore, Evacuation.Result result, List<Decision> decisions) {
     Map<WorkloadId, Workload> evicted = new HashMap<>();
     result.leavers().stream()
-        .filter(leaver -> !leaver.workload().template().podSelector().isEmpty())
+        .filter(
+            leaver ->
+                Prevailing.first(
+                        fleetBefore.rulings().binding(leaver.workload()), Verdict.FollowPods.class)
+                    != null)
         .forEach(leaver -> evicted.put(leaver.id(), leaver.evicted()));
     Fleet fleet =
         EvacuationAttempt.replaced(fleetBefore.fleet(), fleetBefore.fleet().clusters(), evicted);
-    return new Services(
+    return Services.withDependencies(
         fleet, evicted.isEmpty() ? fleetBefore.rulings() : fleetBefore.evaluate(fleet), decisions);
   }
 

@@ -1,5 +1,6 @@
 package dev.berth.engine.failover;
 
+import dev.berth.engine.follow.ClosedClusters;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Quota;
@@ -42,6 +43,8 @@ final class FleetBeforeEviction {
   private final Function<Fleet, Rulings> book;
   private final Rulings rulings;
   private final Map<String, Resources> added;
+  private final ClosedClusters withoutObjects;
+  private final ClosedClusters withoutServices;
   private final Map<String, Cluster> clusters = new HashMap<>();
   private final Map<GroupKey, List<Workload>> groups = new HashMap<>();
   private final Map<WorkloadId, List<Verdict.Member>> memberships = new HashMap<>();
@@ -51,11 +54,20 @@ final class FleetBeforeEviction {
   }
 
   FleetBeforeEviction(Fleet fleet, Function<Fleet, Rulings> book) {
-    this(fleet, book, book.apply(fleet), Map.of());
+    this(fleet, book, book.apply(fleet), Map.of(), null);
   }
 
+  /** A variant keeps the closed clusters of its {@code origin}, whose objects it may lack. */
   private FleetBeforeEviction(
-      Fleet fleet, Function<Fleet, Rulings> book, Rulings given, Map<String, Resources> added) {
+      Fleet fleet,
+      Function<Fleet, Rulings> book,
+      Rulings given,
+      Map<String, Resources> added,
+      @Nullable FleetBeforeEviction origin) {
+    withoutObjects =
+        origin == null ? ClosedClusters.byNamedObjects(fleet, given) : origin.withoutObjects;
+    withoutServices =
+        origin == null ? ClosedClusters.byServices(fleet, given) : origin.withoutServices;
     this.added = added;
     this.fleet = fleet;
     this.book = book;
@@ -79,9 +91,19 @@ final class FleetBeforeEviction {
     return rulings;
   }
 
+  /** Where an object that pods name cannot follow them. */
+  ClosedClusters withoutObjects() {
+    return withoutObjects;
+  }
+
+  /** Where their Service cannot. */
+  ClosedClusters withoutServices() {
+    return withoutServices;
+  }
+
   /** The same fleet, if its clusters could grow by these amounts. */
   FleetBeforeEviction enlarged(Map<String, Resources> amounts) {
-    return new FleetBeforeEviction(fleet, book, rulings, amounts);
+    return new FleetBeforeEviction(fleet, book, rulings, amounts, this);
   }
 
   /** What the rules say about a later state of the fleet. */
@@ -100,7 +122,7 @@ final class FleetBeforeEviction {
   /** The same fleet with some workloads stopped, and with further quotas. */
   FleetBeforeEviction without(Predicate<Workload> stopped, List<Quota> more) {
     Set<String> replaced = more.stream().map(Quota::toString).collect(Collectors.toSet());
-    return new FleetBeforeEviction(
+    Fleet rest =
         Fleet.of(
             Footprints.without(
                 fleet.clusters(), fleet.workloads().stream().filter(stopped).toList()),
@@ -108,8 +130,8 @@ final class FleetBeforeEviction {
             Stream.concat(
                     fleet.quotas().stream().filter(quota -> !replaced.contains(quota.toString())),
                     more.stream())
-                .toList()),
-        book);
+                .toList());
+    return new FleetBeforeEviction(rest, book, book.apply(rest), Map.of(), this);
   }
 
   int priority(Workload workload) {

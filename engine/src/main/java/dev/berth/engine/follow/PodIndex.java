@@ -1,6 +1,5 @@
 package dev.berth.engine.follow;
 
-import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Workload;
 import java.util.Collection;
 import java.util.Comparator;
@@ -10,17 +9,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Finds the workloads whose pods a Service selects, among those that share its placement. */
+/** Finds the workloads whose pods a Service selects and goes along with. */
 public final class PodIndex {
-  private record Key(String namespace, Placement placement, Map.Entry<String, String> label) {}
+  private record Key(String namespace, Map.Entry<String, String> label) {}
 
   private final Map<Key, Set<Workload>> byLabel = new HashMap<>();
 
   private final ReferenceIndex references;
+  private final boolean inOperation;
 
-  /** With {@code byName}, an object that pods name counts as selecting them. */
-  public PodIndex(Collection<Workload> workloads, boolean byName) {
-    references = new ReferenceIndex(byName ? workloads : List.of());
+  /**
+   * In a plan, a Service goes only with pods that share its placement. In an operation it also goes
+   * with those that it serves on all of their clusters, and an object that pods name counts as
+   * selecting them.
+   */
+  public PodIndex(Collection<Workload> workloads, boolean inOperation) {
+    this.inOperation = inOperation;
+    references = new ReferenceIndex(inOperation ? workloads : List.of());
     for (Workload workload : workloads) {
       if (workload.hasPlacement() && !workload.finished()) {
         workload.template().podLabels().stream()
@@ -48,11 +53,19 @@ public final class PodIndex {
             each ->
                 each.template().podLabels().stream()
                     .anyMatch(labels -> labels.entrySet().containsAll(selector)))
+        .filter(
+            each ->
+                each.placement().equals(service.placement())
+                    || (inOperation && serves(service, each)))
         .toList();
   }
 
+  private static boolean serves(Workload service, Workload pods) {
+    Set<String> theirs = ReferenceIndex.clustersOf(pods);
+    return !theirs.isEmpty() && ReferenceIndex.clustersOf(service).containsAll(theirs);
+  }
+
   private static Key key(Workload workload, Map.Entry<String, String> label) {
-    return new Key(
-        workload.namespace(), workload.placement(), Map.entry(label.getKey(), label.getValue()));
+    return new Key(workload.namespace(), Map.entry(label.getKey(), label.getValue()));
   }
 }

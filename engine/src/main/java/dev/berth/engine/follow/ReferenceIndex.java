@@ -4,9 +4,12 @@ import dev.berth.engine.model.TemplateFacts;
 import dev.berth.engine.model.Workload;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Finds the workloads whose pods name a Secret, a ConfigMap, an account or a claim. */
 public final class ReferenceIndex {
@@ -39,14 +42,16 @@ public final class ReferenceIndex {
 
   /** Those of them that get it from there now. Any other has done without, or has its own. */
   public List<Workload> servedBy(Workload object) {
+    Set<String> own = clustersOf(object);
     return referringTo(object).stream()
-        .filter(
-            user ->
-                user.clusters().stream()
-                    .anyMatch(
-                        share ->
-                            object.clusters().stream()
-                                .anyMatch(own -> own.cluster().equals(share.cluster()))))
+        .filter(user -> !Collections.disjoint(own, clustersOf(user)))
         .toList();
+  }
+
+  /** Where it is, or was until an eviction that is not over. */
+  static Set<String> clustersOf(Workload workload) {
+    Set<String> names = new HashSet<>(workload.evictedFrom());
+    workload.clusters().forEach(share -> names.add(share.cluster()));
+    return names;
   }
 }

@@ -60,22 +60,24 @@ public final class Services {
     this(fleet, rulings, planned, false);
   }
 
-  /** For moves that Berth chooses: the objects that pods name go along as well. */
+  /** For an operation: the objects that pods name go along as well. */
   public static Services withDependencies(Fleet fleet, Rulings rulings, List<Decision> planned) {
     return new Services(fleet, rulings, planned, true);
   }
 
-  private Services(Fleet fleet, Rulings rulings, List<Decision> planned, boolean byName) {
+  private Services(Fleet fleet, Rulings rulings, List<Decision> planned, boolean inOperation) {
     this.fleet = fleet;
     this.rulings = rulings;
     planned.forEach(each -> decisions.put(each.workload().id(), each));
     List<Workload> services =
         fleet.workloads().stream()
-            .filter(each -> byName ? each.hasPlacement() : !each.template().podSelector().isEmpty())
+            .filter(
+                each ->
+                    inOperation ? each.hasPlacement() : !each.template().podSelector().isEmpty())
             .filter(each -> following(each) != null)
             .toList();
     if (!services.isEmpty()) {
-      correct(services, new PodIndex(fleet.workloads(), byName));
+      correct(services, new PodIndex(fleet.workloads(), inOperation));
     }
   }
 

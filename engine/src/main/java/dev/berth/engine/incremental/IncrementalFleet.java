@@ -39,11 +39,19 @@ public final class IncrementalFleet {
   /** How many failed runs of the rules may be spent on finding the workloads that they fail on. */
   private static final int MOST_FAILURES = 40;
 
+  /** A core object as pods name it. */
+  private record ObjectName(String namespace, String reference) {
+    ObjectName(Workload object) {
+      this(object.namespace(), TemplateFacts.reference(object.kind(), object.name()));
+    }
+  }
+
   private final Map<WorkloadId, Workload> workloads = new HashMap<>();
   private final SortedMap<String, ClusterAccount> sites = new TreeMap<>();
   private final SortedMap<String, Quota> quotas = new TreeMap<>();
   private final Map<WorkloadId, List<Reservation>> reservations = new HashMap<>();
   private final Map<WorkloadId, Set<WorkloadId>> dependents = new HashMap<>();
+  private final Map<ObjectName, WorkloadId> named = new HashMap<>();
   private final Usage usage = new Usage(workloads);
   private final WorkloadRelations ties = new WorkloadRelations();
   private final PodSelections<WorkloadId> services = new PodSelections<>();
@@ -99,6 +107,9 @@ public final class IncrementalFleet {
     services.setPods(id, id.namespace(), facts.podLabels());
     services.setSelector(
         id, id.namespace(), facts.podSelector().isEmpty() ? null : facts.podSelector());
+    if (workload.hasPlacement() && workload.type().apiVersion().equals("v1")) {
+      named.put(new ObjectName(workload), id);
+    }
     if (workload.runningNeeds() != null) {
       resized.add(id);
     }
@@ -149,6 +160,7 @@ public final class IncrementalFleet {
       return;
     }
     count(old, -1);
+    named.remove(new ObjectName(old), id);
     List.of(unsurveyed, resized, failing).forEach(ids -> ids.remove(id));
     for (WorkloadId parent : old.requiredBy()) {
       dependents.computeIfPresent(
@@ -232,6 +244,13 @@ public final class IncrementalFleet {
   private Stream<WorkloadId> podsOf(Workload service) {
     Map<String, String> selector = service.template().podSelector();
     return selector.isEmpty() ? Stream.empty() : services.selectedBy(service.namespace(), selector);
+  }
+
+  /** The objects with a policy of their own that its pods name. They limit where it fails over. */
+  private Stream<WorkloadId> namedBy(Workload pods) {
+    return pods.template().references().stream()
+        .map(reference -> named.get(new ObjectName(pods.namespace(), reference)))
+        .filter(Objects::nonNull);
   }
 
   /** One token for each group that the rules put it in. Members of a group get equal ones. */
@@ -331,6 +350,7 @@ public final class IncrementalFleet {
             resized.stream(),
             ids.stream().flatMap(id -> dependents(id).stream()),
             batch.stream().flatMap(this::podsOf),
+            batch.stream().flatMap(this::namedBy),
             batch.stream().flatMap(each -> each.requiredBy().stream()))
         .flatMap(some -> some);
   }

@@ -371,6 +371,16 @@ public final class Item {
         && (current.has(cluster) || !(pinned || profile.closed(cluster)));
   }
 
+  /** Whether it may be on the cluster under any term. */
+  public boolean mayUse(int cluster) {
+    for (int term = 0; term < profile.terms().size(); term++) {
+      if (eligible(term, cluster)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The clusters that it may be on under a term, ascending. The array may be shared. */
   public int[] eligible(int term) {
     Term own = profile.terms().get(term);

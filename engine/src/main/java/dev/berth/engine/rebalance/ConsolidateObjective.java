@@ -88,7 +88,7 @@ final class ConsolidateObjective implements Objective, WorkingPlan.Watcher {
     return working.yields(item)
         && !item.rigid()
         && !working.limits().keeps(item, from)
-        && Arrays.stream(others).anyMatch(other -> Relocator.mayUse(item, other));
+        && Arrays.stream(others).anyMatch(other -> item.mayUse(other));
   }
 
   private boolean roomInAll(List<Item> items, int from, int[] others) {

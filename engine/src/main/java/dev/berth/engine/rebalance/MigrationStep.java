@@ -1,10 +1,13 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.explain.RetentionObstacles;
+import dev.berth.engine.follow.ClosedClusters;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Strategy;
+import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Breaches;
 import dev.berth.engine.problem.GroupLedger;
 import dev.berth.engine.problem.Item;
@@ -34,6 +37,7 @@ final class MigrationStep {
   private final Set<Placement> reweighted;
   private final Fleet original;
   private final Rulings rulings;
+  private final ClosedClusters closed;
   private final WorkingPlan working;
   private final Relocator relocator;
   private final int from;
@@ -63,7 +67,10 @@ final class MigrationStep {
                 .toList(),
             original.quotas());
     rulings = rules.apply(fleet);
-    working = new WorkingPlan(new Problem(fleet, RebalanceStart.loosen(fleet, rulings)));
+    closed = ClosedClusters.toVoluntaryMoves(fleet, rulings);
+    Rulings loosened = RebalanceStart.loosen(fleet, rulings);
+    closed.close(fleet, loosened);
+    working = new WorkingPlan(new Problem(fleet, loosened));
     relocator = new Relocator(working, item -> false);
     from = working.problem().clusterIndex().indexOf(route.from().name());
     to = working.problem().clusterIndex().indexOf(route.to().name());
@@ -117,10 +124,11 @@ final class MigrationStep {
         return because("it is waiting to be scheduled");
       } else if (item.fanOut()) {
         return because("it goes to every eligible cluster");
-      } else if (!Relocator.mayUse(item, to)) {
-        return because(
-            "its policy or a rule keeps it off "
-                + working.problem().clusterIndex().cluster(to).name());
+      } else if (!item.mayUse(to)) {
+        String name = working.problem().clusterIndex().cluster(to).name();
+        return closed.reasons(item.workload(), name).stream()
+            .findFirst()
+            .orElseGet(() -> because("its policy or a rule keeps it off " + name));
       } else if (weighted(item) && CarriedState.preserves(item.workload())) {
         return because("its weights would split it, and only a lone cluster is given its state");
       }
@@ -128,7 +136,21 @@ final class MigrationStep {
     return advance(component, 0)
             && component.stream().noneMatch(item -> working.layout(item).has(from))
         ? null
-        : because("its spread, weights or group forbid it");
+        : component.stream()
+            .flatMap(item -> retained(item).stream())
+            .findFirst()
+            .map(obstacle -> new Reason(obstacle.rule(), true, obstacle.text(), List.of()))
+            .orElseGet(() -> because("its spread, weights or group forbid it"));
+  }
+
+  /** The verdicts on its running copies that the whole journey would break. */
+  private List<Obstacle> retained(Item item) {
+    Layout current = item.current();
+    Layout arrived = Relocator.shifted(current, from, to, current.unitsOn(from));
+    return current.has(from)
+        ? RetentionObstacles.against(
+            working.problem(), item, arrived.under(WorkingPlan.term(item, current)))
+        : List.of();
   }
 
   /** A reason that no one rule gives. */

@@ -162,8 +162,7 @@ final class MoveLimits {
 
       boolean required =
           due != null
-              && (!Relocator.mayUse(item, cluster)
-                  || (due.placed() && unitsOrAbsent(due, cluster) <= left));
+              && (!item.mayUse(cluster) || (due.placed() && unitsOrAbsent(due, cluster) <= left));
       boolean lowered = left < from.unitsOn(cluster) && !required;
       if (lowered && keeps(item, cluster)) {
         return false;

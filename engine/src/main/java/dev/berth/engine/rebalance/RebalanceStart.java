@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.follow.ClosedClusters;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
@@ -37,6 +38,7 @@ final class RebalanceStart {
     recent = wanted.cooldown().recent();
     this.rulings = rulings;
     Rulings draining = rulings.copy();
+    ClosedClusters.toVoluntaryMoves(fleet, rulings).close(fleet, draining);
     List<String> unknown = new ArrayList<>();
     for (Goal goal : goals) {
       if (goal.kind() == Goal.Kind.DRAIN) {

@@ -97,7 +97,7 @@ final class Relocator {
   boolean keepsCopies(Item item, Layout was, Layout layout) {
     return !scalesUp(item, was)
         || Arrays.stream(was.clusters())
-            .allMatch(cluster -> layout.has(cluster) || !mayUse(item, cluster));
+            .allMatch(cluster -> layout.has(cluster) || !item.mayUse(cluster));
   }
 
   /** Lays the items out afresh, each as near to what it runs as the room allows. */
@@ -151,20 +151,11 @@ final class Relocator {
   /** Whether the rules might let all of the items go there. It saves trying where they do not. */
   boolean mayGo(List<Item> items, int cluster) {
     for (int i = 0; i < items.size(); i++) {
-      if (!mayUse(items.get(i), cluster)) {
+      if (!items.get(i).mayUse(cluster)) {
         return false;
       }
     }
     return !closed.get(cluster);
-  }
-
-  static boolean mayUse(Item item, int cluster) {
-    for (int term = 0; term < item.profile().terms().size(); term++) {
-      if (item.eligible(term, cluster)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** Moves all that the items have on one cluster to another. */

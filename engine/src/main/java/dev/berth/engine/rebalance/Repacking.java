@@ -57,7 +57,7 @@ final class Repacking {
       for (int k = 0; k < item.demand().resources().length && !item.profile().waived(); k++) {
         spare[item.demand().resources()[k]] -= (double) item.demand().amounts()[k] * (double) more;
       }
-      if (IntStream.range(0, clusters).noneMatch(cluster -> Relocator.mayUse(item, cluster))
+      if (IntStream.range(0, clusters).noneMatch(cluster -> item.mayUse(cluster))
           || item.limits().all().stream()
               .anyMatch(
                   limit ->

@@ -63,23 +63,6 @@ final class ServiceLinks {
             cluster -> service.current().has(cluster) && !layouts.apply(service).has(cluster));
   }
 
-  /** Whether the item has gone where an object that its pods name cannot be. */
-  boolean outrunsDependency(Item pods, Layout layout) {
-    return servicesOf(pods).stream()
-        .filter(each -> each.workload().template().podSelector().isEmpty())
-        .anyMatch(
-            dependency ->
-                Arrays.stream(layout.clusters())
-                    .filter(cluster -> !pods.current().has(cluster))
-                    .anyMatch(cluster -> !canBeOn(dependency, cluster)));
-  }
-
-  private static boolean canBeOn(Item item, int cluster) {
-    return item.current().has(cluster)
-        || IntStream.range(0, item.profile().terms().size())
-            .anyMatch(term -> item.eligible(term, cluster));
-  }
-
   /** Whether each of the item's Services could be on all the clusters that its pods are on. */
   boolean canFollow(Item pods, Function<Item, Layout> layouts) {
     for (Item service : servicesOf(pods)) {

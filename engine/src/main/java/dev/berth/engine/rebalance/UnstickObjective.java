@@ -76,9 +76,7 @@ final class UnstickObjective implements Objective {
   private void shift(Item item, StuckReplicas replicas, MoveAcceptor acceptor) {
     List<Integer> targets =
         IntStream.range(0, working.problem().clusterIndex().size())
-            .filter(
-                cluster ->
-                    Relocator.mayUse(item, cluster) && ceiling(item, cluster) == Integer.MAX_VALUE)
+            .filter(cluster -> item.mayUse(cluster) && ceiling(item, cluster) == Integer.MAX_VALUE)
             .boxed()
             .sorted(
                 Comparator.comparingDouble((Integer cluster) -> relocator.dislike(item, cluster))

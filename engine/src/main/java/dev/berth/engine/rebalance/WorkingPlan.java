@@ -142,7 +142,6 @@ final class WorkingPlan {
     return !undecided(item)
         && changed(item)
         && (services.desertsPods(item, this::layout)
-            || services.outrunsDependency(item, layout(item))
             || (improving && !services.canFollow(item, this::layout)));
   }
 
