@@ -90,7 +90,7 @@ class ArchitectureTest {
 
   @ParameterizedTest(name = "{0} only in {1}")
   @CsvSource({
-    "ai.timefold.., dev.berth.engine.search..",
+    "ai.timefold.., dev.berth.engine.(search|constraint)..",
     "org.drools.., dev.berth.engine.rules..",
     "org.kie.., dev.berth.engine.rules..",
     "io.modelcontextprotocol.., dev.berth.api.mcp..",

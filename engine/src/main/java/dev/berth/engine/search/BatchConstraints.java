@@ -8,24 +8,19 @@ import ai.timefold.solver.core.api.score.stream.Constraint;
 import ai.timefold.solver.core.api.score.stream.ConstraintFactory;
 import ai.timefold.solver.core.api.score.stream.ConstraintProvider;
 import ai.timefold.solver.core.api.score.stream.bi.BiConstraintStream;
-import ai.timefold.solver.core.api.score.stream.uni.UniConstraintCollector;
 import ai.timefold.solver.core.api.score.stream.uni.UniConstraintStream;
+import dev.berth.engine.constraint.Catalogue;
+import dev.berth.engine.constraint.ResidualCapacity;
+import dev.berth.engine.constraint.ResidualCapacity.Account;
+import dev.berth.engine.constraint.ResidualCapacity.Attendance;
+import dev.berth.engine.constraint.ResidualCapacity.Charge;
 import dev.berth.engine.layout.LayoutCost;
 import dev.berth.engine.layout.PreferenceCost;
-import dev.berth.engine.problem.Apportionment;
-import dev.berth.engine.problem.Breaches;
-import dev.berth.engine.problem.Group;
-import dev.berth.engine.search.ResidualCapacity.Account;
-import dev.berth.engine.search.ResidualCapacity.Attendance;
-import dev.berth.engine.search.ResidualCapacity.Charge;
-import dev.berth.engine.search.ResidualCapacity.Peers;
 import java.math.BigDecimal;
-import java.util.List;
-import java.util.function.IntPredicate;
-import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
-/** One constraint for each kind of verdict, then what is optimised, in strict order. */
+/** The catalogue's constraints, then what is optimised, in strict order. */
 public final class BatchConstraints implements ConstraintProvider {
   static final int SOFT_LEVELS = 9;
 
@@ -47,107 +42,24 @@ public final class BatchConstraints implements ConstraintProvider {
 
   @Override
   public Constraint[] defineConstraints(ConstraintFactory factory) {
-    return new Constraint[] {
-      deny(factory),
-      freeze(factory),
-      divide(factory),
-      weigh(factory),
-      spread(factory),
-      bound(factory),
-      retain(factory),
-      skew(factory),
-      capacity(factory),
-      nodes(factory),
-      limit(factory),
-      together(factory),
-      apart(factory),
-      prioritize(factory),
-      complete(factory),
-      guide(factory),
-      age(factory),
-      partial(factory),
-      headroom(factory),
-      futureNodes(factory),
-      alternative(factory),
-      moves(factory),
-      prefer(factory),
-      preferGroup(factory),
-      level(factory),
-      pack(factory),
-      nearKarmada(factory)
-    };
-  }
-
-  Constraint deny(ConstraintFactory factory) {
-    return penalize(
-        placed(factory), "deny", HARD, choice -> Breaches.denied(choice.item(), choice.layout()));
-  }
-
-  Constraint freeze(ConstraintFactory factory) {
-    return penalize(
-        placed(factory), "freeze", HARD, choice -> Breaches.frozen(choice.item(), choice.layout()));
-  }
-
-  Constraint divide(ConstraintFactory factory) {
-    return penalize(
-        placed(factory),
-        "divide",
-        HARD,
-        choice -> Breaches.replicas(choice.item(), choice.layout()));
-  }
-
-  Constraint weigh(ConstraintFactory factory) {
-    return penalize(
-        placed(factory),
-        "weigh",
-        HARD,
-        choice -> Apportionment.misplaced(choice.item(), choice.layout(), surelyOpen(choice)));
-  }
-
-  Constraint spread(ConstraintFactory factory) {
-    return penalize(
-        placed(factory), "spread", HARD, choice -> Breaches.spread(choice.item(), choice.layout()));
-  }
-
-  Constraint bound(ConstraintFactory factory) {
-    return penalize(
-        placed(factory), "bound", HARD, choice -> Breaches.bounds(choice.item(), choice.layout()));
-  }
-
-  Constraint retain(ConstraintFactory factory) {
-    return penalize(
-        placed(factory),
-        "retain",
-        HARD,
-        choice -> Breaches.retention(choice.item(), choice.layout()));
-  }
-
-  Constraint skew(ConstraintFactory factory) {
-    return penalize(
-        placed(factory),
-        "skew",
-        HARD,
-        choice -> Breaches.skew(choice.item(), choice.layout(), surelyOpen(choice)));
-  }
-
-  Constraint capacity(ConstraintFactory factory) {
-    return overdraft(factory, "capacity", ResidualCapacity.Kind.CAPACITY);
-  }
-
-  Constraint nodes(ConstraintFactory factory) {
-    return overdraft(factory, "nodes", ResidualCapacity.Kind.NODE);
-  }
-
-  Constraint limit(ConstraintFactory factory) {
-    return overdraft(factory, "limit", ResidualCapacity.Kind.LIMIT);
-  }
-
-  Constraint together(ConstraintFactory factory) {
-    return friction(factory, "together", HARD, group -> group.hard() && group.together());
-  }
-
-  Constraint apart(ConstraintFactory factory) {
-    return friction(factory, "apart", HARD, group -> group.hard() && !group.together());
+    return Stream.concat(
+            Catalogue.streams(factory, HARD).stream(),
+            Stream.of(
+                prioritize(factory),
+                complete(factory),
+                guide(factory),
+                age(factory),
+                partial(factory),
+                headroom(factory),
+                futureNodes(factory),
+                alternative(factory),
+                moves(factory),
+                prefer(factory),
+                preferGroup(factory),
+                level(factory),
+                pack(factory),
+                nearKarmada(factory)))
+        .toArray(Constraint[]::new);
   }
 
   Constraint prioritize(ConstraintFactory factory) {
@@ -288,13 +200,6 @@ public final class BatchConstraints implements ConstraintProvider {
         choice -> reference(choice).distance(choice.item(), choice.layout()));
   }
 
-  /**
-   * Which clusters a group leaves open depends on other choices, so the ledger checks that part.
-   */
-  private static IntPredicate surelyOpen(Choice choice) {
-    return cluster -> choice.item().groups().stream().noneMatch(Group::hard);
-  }
-
   private static BiConstraintStream<Account, Long> balanced(ConstraintFactory factory, int sign) {
     return wishfulCharges(factory)
         .filter(charge -> sign * charge.account().balance > 0)
@@ -310,10 +215,6 @@ public final class BatchConstraints implements ConstraintProvider {
 
   private static Reference reference(Choice choice) {
     return choice.round().setting().reference();
-  }
-
-  private static UniConstraintStream<Choice> placed(ConstraintFactory factory) {
-    return factory.forEach(Choice.class).filter(choice -> choice.layout().placed());
   }
 
   private static UniConstraintStream<Choice> refining(ConstraintFactory factory) {
@@ -341,42 +242,6 @@ public final class BatchConstraints implements ConstraintProvider {
     return choices
         .filter(choice -> measure.applyAsLong(choice) > 0)
         .penalizeBigDecimal(level, choice -> BigDecimal.valueOf(measure.applyAsLong(choice)))
-        .asConstraint(name);
-  }
-
-  private static Constraint overdraft(
-      ConstraintFactory factory, String name, ResidualCapacity.Kind kind) {
-    return totals(factory)
-        .filter((account, sum) -> account.kind == kind && sum > account.room)
-        .penalizeBigDecimal(HARD, (account, sum) -> BigDecimal.valueOf(sum - account.room))
-        .asConstraint(name);
-  }
-
-  // Timefold shares a stream between constraints only if its collector is the same object.
-  private static final UniConstraintCollector<Charge, ?, Long> COUNTED = sumLong(Charge::counted);
-
-  private static BiConstraintStream<Account, Long> totals(ConstraintFactory factory) {
-    return charges(factory.forEach(Choice.class)).groupBy(Charge::account, COUNTED);
-  }
-
-  private static Constraint friction(
-      ConstraintFactory factory,
-      String name,
-      BendableBigDecimalScore level,
-      Predicate<Group> applies) {
-    BiConstraintStream<Peers, List<Attendance>> groups =
-        factory
-            .forEach(Choice.class)
-            .filter(choice -> !choice.item().groups().isEmpty())
-            .flattenLast(
-                choice ->
-                    choice.round().residualCapacity().attendance(choice.item(), choice.layout()))
-            .filter(each -> applies.test(each.peers().group()))
-            .groupBy(Attendance::peers, toList());
-    return groups
-        .penalizeBigDecimal(
-            level,
-            (peers, members) -> BigDecimal.valueOf(ResidualCapacity.friction(peers, members)))
         .asConstraint(name);
   }
 }

@@ -5,6 +5,8 @@ import ai.timefold.solver.core.api.domain.lookup.PlanningId;
 import ai.timefold.solver.core.api.domain.valuerange.CountableValueRange;
 import ai.timefold.solver.core.api.domain.valuerange.ValueRangeProvider;
 import ai.timefold.solver.core.api.domain.variable.PlanningVariable;
+import dev.berth.engine.constraint.Assignment;
+import dev.berth.engine.constraint.ResidualCapacity;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import java.math.BigDecimal;
@@ -15,7 +17,7 @@ import java.util.List;
  * Timefold's planning entity: one binding and its layout. A pending binding has what it ran before.
  */
 @PlanningEntity
-public final class Choice {
+public final class Choice implements Assignment {
   private final Round round;
   private final Item item;
   private final int position;
@@ -59,11 +61,18 @@ public final class Choice {
     return round;
   }
 
-  Item item() {
+  @Override
+  public Item item() {
     return item;
   }
 
-  Layout layout() {
+  @Override
+  public ResidualCapacity residualCapacity() {
+    return round.residualCapacity();
+  }
+
+  @Override
+  public Layout layout() {
     return layout;
   }
 

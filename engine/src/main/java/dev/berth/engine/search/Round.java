@@ -1,5 +1,6 @@
 package dev.berth.engine.search;
 
+import dev.berth.engine.constraint.ResidualCapacity;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;

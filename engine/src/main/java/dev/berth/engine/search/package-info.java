@@ -1,4 +1,4 @@
-/** Internal: the joint search over a batch. Only this package uses Timefold. */
+/** Internal: the joint search over a batch. It runs Timefold. */
 @NullMarked
 package dev.berth.engine.search;
 

@@ -27,6 +27,7 @@ import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -55,6 +56,14 @@ class BatchConstraintsTest {
 
   private static Workload.Builder web(Placement.Builder placement) {
     return workload("web", 4, "cpu=1", placement);
+  }
+
+  private static BiFunction<BatchConstraints, ConstraintFactory, Constraint> hard(String name) {
+    return (all, factory) ->
+        Arrays.stream(all.defineConstraints(factory))
+            .filter(each -> each.getConstraintRef().constraintName().equals(name))
+            .findFirst()
+            .orElseThrow();
   }
 
   private static Workload.Builder job() {
@@ -115,14 +124,14 @@ class BatchConstraintsTest {
 
   @Test
   void denyCountsTheForbiddenClusters() {
-    given(BatchConstraints::deny, web(dynamic().affinity(only("a"))));
+    given(hard("deny"), web(dynamic().affinity(only("a"))));
     costs(2, "a:2 b:1 c:1");
     costs(0, "a:4");
   }
 
   @Test
   void freezeCountsOnlyWhatIsGained() {
-    given(BatchConstraints::freeze, web(dynamic()).clusters(shares("a:1")));
+    given(hard("freeze"), web(dynamic()).clusters(shares("a:1")));
     scenario.rule("still").freeze(scenario.workload("web"), scenario.cluster("a"), "frozen");
     costs(2, "a:3 b:1");
     costs(0, "a:1 b:3");
@@ -130,14 +139,14 @@ class BatchConstraintsTest {
 
   @Test
   void divideCountsMissingReplicas() {
-    given(BatchConstraints::divide, web(dynamic()));
+    given(hard("divide"), web(dynamic()));
     costs(1, "a:2 b:1");
     costs(0, "a:2 b:2");
   }
 
   @Test
   void weighAcceptsEitherSideOfATie() {
-    given(BatchConstraints::weigh, web(placement(Strategy.WEIGHTED)));
+    given(hard("weigh"), web(placement(Strategy.WEIGHTED)));
     costs(2, "a:2 b:2");
     costs(0, "a:1 b:1 c:2");
     costs(0, "a:2 b:1 c:1");
@@ -145,14 +154,14 @@ class BatchConstraintsTest {
 
   @Test
   void spreadCountsZonesThatReceiveReplicas() {
-    given(BatchConstraints::spread, web(placement(Strategy.DYNAMIC, spread(Topology.ZONE, 2, 2))));
+    given(hard("spread"), web(placement(Strategy.DYNAMIC, spread(Topology.ZONE, 2, 2))));
     costs(1, "a:2 b:2");
     costs(0, "a:3 c:1");
   }
 
   @Test
   void boundCountsWhatIsUnderAFloorOrOverACeiling() {
-    given(BatchConstraints::bound, web(dynamic()));
+    given(hard("bound"), web(dynamic()));
     scenario.rule("some").bound(scenario.workload("web"), scenario.cluster("b"), 1, 2, "some");
     scenario.rule("half").atMostPercent(scenario.workload("web"), Topology.CLUSTER, 50, "half");
     costs(3, "a:4");
@@ -161,7 +170,7 @@ class BatchConstraintsTest {
 
   @Test
   void skewCountsAnEmptyZoneAsZero() {
-    given(BatchConstraints::skew, web(dynamic()));
+    given(hard("skew"), web(dynamic()));
     scenario.rule("even").maxSkew(scenario.workload("web"), Topology.ZONE, 2, "even");
     costs(2, "a:2 b:2");
     costs(0, "a:3 c:1");
@@ -169,7 +178,7 @@ class BatchConstraintsTest {
 
   @Test
   void capacityCountsOnlyWhatDoesNotFit() {
-    given(BatchConstraints::capacity, job(), web(dynamic()));
+    given(hard("capacity"), job(), web(dynamic()));
     costs(1000, "b:1", "b:4");
     costs(0, "b:1", "a:1 b:3");
   }
@@ -177,8 +186,7 @@ class BatchConstraintsTest {
   @Test
   void nodesAreSharedByTheWholeBatch() {
     Node node = new Node("only", Map.of(), List.of(), Resources.parse("cpu=4, pods=10"));
-    given(
-        BatchConstraints::nodes, job(), web(dynamic()), cluster("d", "cpu=8").nodes(List.of(node)));
+    given(hard("nodes"), job(), web(dynamic()), cluster("d", "cpu=8").nodes(List.of(node)));
     costs(1000, "d:1", "d:4");
     costs(0, "d:1", "a:1 d:3");
   }
@@ -186,7 +194,7 @@ class BatchConstraintsTest {
   @Test
   void limitCountsWhatIsOverTheCap() {
     given(
-        BatchConstraints::limit,
+        hard("limit"),
         job(),
         web(dynamic()),
         new Quota("test", "four", Resources.parse("cpu=4"), List.of()));
@@ -196,10 +204,7 @@ class BatchConstraintsTest {
 
   @Test
   void togetherAcceptsNestedSets() {
-    given(
-        BatchConstraints::together,
-        job().affinityGroup("g=1"),
-        web(dynamic()).affinityGroup("g=1"));
+    given(hard("together"), job().affinityGroup("g=1"), web(dynamic()).affinityGroup("g=1"));
     costs(1, "c:1", "a:2 b:2");
     costs(0, "b:1", "a:2 b:2");
   }
@@ -207,7 +212,7 @@ class BatchConstraintsTest {
   @Test
   void apartSeesSettledMembersToo() {
     given(
-        BatchConstraints::apart,
+        hard("apart"),
         job().antiAffinityGroup("g=1").clusters(shares("a:1")).placementChanged(false),
         web(dynamic()).antiAffinityGroup("g=1"));
     costs(1, "a:1 b:3");

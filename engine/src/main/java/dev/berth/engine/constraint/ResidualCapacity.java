@@ -1,4 +1,4 @@
-package dev.berth.engine.search;
+package dev.berth.engine.constraint;
 
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Group;
@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** What the bindings outside a round leave to those in it, as the facts that constraints read. */
-final class ResidualCapacity {
+public final class ResidualCapacity {
   /** Which verdict sets an account's size. */
   enum Kind {
     CAPACITY,
@@ -29,12 +29,12 @@ final class ResidualCapacity {
   }
 
   /** An amount that the round's bindings share. Each exists once, so it compares by identity. */
-  static final class Account {
+  public static final class Account {
     final Kind kind;
-    final long room;
-    final long headroom;
-    final double balance;
-    final double used;
+    public final long room;
+    public final long headroom;
+    public final double balance;
+    public final double used;
 
     Account(Kind kind, long room, long headroom, double balance, double used) {
       this.kind = kind;
@@ -49,13 +49,13 @@ final class ResidualCapacity {
    * What a layout takes of an account. {@code counted} is 0 for a workload that capacity does not
    * bind.
    */
-  record Charge(Account account, long counted, long taken) {}
+  public record Charge(Account account, long counted, long taken) {}
 
   /** A group's members outside the round. */
-  record Peers(Group group, GroupOccupancy outside) {}
+  public record Peers(Group group, GroupOccupancy outside) {}
 
   /** Where one of the round's bindings puts a member of a group. */
-  record Attendance(Peers peers, MemberDomains presence) {}
+  public record Attendance(Peers peers, MemberDomains presence) {}
 
   private final Supply supply;
   private final Account[] accounts;
@@ -63,7 +63,7 @@ final class ResidualCapacity {
   private final Map<Long, Account> nodeAccounts = new HashMap<>();
   private final Map<Group, Peers> peers = new HashMap<>();
 
-  ResidualCapacity(Ledger ledger, List<Item> items) {
+  public ResidualCapacity(Ledger ledger, List<Item> items) {
     supply = ledger.problem().supply();
     List<Layout> layouts = items.stream().map(ledger::lift).toList();
     accounts = new Account[supply.rows()];
@@ -97,7 +97,7 @@ final class ResidualCapacity {
     }
   }
 
-  List<Charge> charges(Item item, Layout layout) {
+  public List<Charge> charges(Item item, Layout layout) {
     List<Charge> charges = new ArrayList<>();
     for (int k = 0; k < item.resources().size() && layout.size() > 0; k++) {
       int resource = item.resources().get(k);
@@ -134,7 +134,7 @@ final class ResidualCapacity {
     return charges;
   }
 
-  List<Attendance> attendance(Item item, Layout layout) {
+  public List<Attendance> attendance(Item item, Layout layout) {
     List<Attendance> attendance = new ArrayList<>(item.groups().size());
     for (Group group : item.groups()) {
       MemberDomains presence = group.presence(item, layout);
@@ -146,7 +146,7 @@ final class ResidualCapacity {
   }
 
   /** The friction that these members add to their group: with the others, and among themselves. */
-  static long friction(Peers peers, List<Attendance> members) {
+  public static long friction(Peers peers, List<Attendance> members) {
     GroupOccupancy occupancy = peers.outside.copy();
     long sum = 0;
     for (Attendance member : members) {
