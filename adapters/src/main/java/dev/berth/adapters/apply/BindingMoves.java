@@ -2,8 +2,8 @@ package dev.berth.adapters.apply;
 
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.rebalance.Move;
-import dev.berth.engine.rebalance.Wave;
+import dev.berth.engine.waves.Move;
+import dev.berth.engine.waves.Wave;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

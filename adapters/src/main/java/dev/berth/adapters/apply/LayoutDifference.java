@@ -1,7 +1,7 @@
 package dev.berth.adapters.apply;
 
 import dev.berth.engine.model.Share;
-import dev.berth.engine.rebalance.Move;
+import dev.berth.engine.waves.Move;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;

@@ -3,7 +3,7 @@ package dev.berth.adapters.apply;
 import dev.berth.adapters.apply.Pinning.Use;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.rebalance.Move;
+import dev.berth.engine.waves.Move;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;

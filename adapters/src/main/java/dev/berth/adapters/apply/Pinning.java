@@ -6,7 +6,7 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.rebalance.Move;
+import dev.berth.engine.waves.Move;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -8,10 +8,10 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.SolverChoice;
-import dev.berth.engine.rebalance.Move;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.waves.Move;
 import java.util.List;
 import java.util.Optional;
 

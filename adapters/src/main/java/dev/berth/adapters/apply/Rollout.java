@@ -1,6 +1,6 @@
 package dev.berth.adapters.apply;
 
-import dev.berth.engine.rebalance.Wave;
+import dev.berth.engine.waves.Wave;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;

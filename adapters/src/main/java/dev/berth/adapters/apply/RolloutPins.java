@@ -8,7 +8,7 @@ import dev.berth.adapters.kube.ControlPlane;
 import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.rebalance.Move;
+import dev.berth.engine.waves.Move;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package dev.berth.adapters.apply;
 
-import dev.berth.engine.rebalance.Wave;
+import dev.berth.engine.waves.Wave;
 import java.util.List;
 
 /** Where the waves of a {@link Rollout} are carried out. */

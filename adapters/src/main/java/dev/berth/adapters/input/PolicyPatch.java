@@ -1,11 +1,11 @@
 package dev.berth.adapters.input;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.engine.migration.Migration;
 import dev.berth.engine.model.ClusterAffinity;
 import dev.berth.engine.model.Expression;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.rebalance.Migration;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

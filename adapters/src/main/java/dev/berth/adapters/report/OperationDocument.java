@@ -2,10 +2,10 @@ package dev.berth.adapters.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.rebalance.Move;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.Outcome;
-import dev.berth.engine.rebalance.Wave;
+import dev.berth.engine.waves.Move;
+import dev.berth.engine.waves.Wave;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.berth.adapters.apply.Rollout;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.store.RolloutStore;
 import dev.berth.engine.incremental.HeldRoom;
-import dev.berth.engine.rebalance.Wave;
+import dev.berth.engine.waves.Wave;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

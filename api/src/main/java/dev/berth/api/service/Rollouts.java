@@ -20,7 +20,7 @@ import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rebalance.Budget;
 import dev.berth.engine.rebalance.RebalanceOptions;
-import dev.berth.engine.rebalance.Wave;
+import dev.berth.engine.waves.Wave;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

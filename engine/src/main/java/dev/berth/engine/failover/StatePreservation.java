@@ -9,7 +9,7 @@ import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
-import dev.berth.engine.rebalance.CarriedState;
+import dev.berth.engine.waves.CarriedState;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

@@ -1,11 +1,13 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.waves.Move;
+import dev.berth.engine.waves.Wave;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What an operator should know of a rebalance besides its moves. */
-final class Advice {
+public final class Advice {
   private Advice() {}
 
   /** {@code unbudgeted} is the working plan that the same goals reach with no budget. */
@@ -64,7 +66,7 @@ final class Advice {
   }
 
   /** Names what the waves make start over, if anything. */
-  static List<String> restarts(List<Wave> waves) {
+  public static List<String> restarts(List<Wave> waves) {
     List<WorkloadId> restarted =
         waves.stream()
             .flatMap(wave -> wave.moves().stream())

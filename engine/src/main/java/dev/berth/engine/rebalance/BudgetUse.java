@@ -4,6 +4,7 @@ import dev.berth.engine.layout.LayoutCost;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.waves.Change;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -53,7 +54,7 @@ final class BudgetUse {
     } else {
       countService(item, spot.improving(), sign);
     }
-    restarts += limits.restarts(item, item.current(), layout) ? sign : 0;
+    restarts += Change.restarts(item, item.current(), layout) ? sign : 0;
     displaced += sign * leaving;
     preempted += layout.placed() ? 0 : sign;
     dips += Change.dips(item, layout, limits.stopsFirst(item)) ? sign : 0;

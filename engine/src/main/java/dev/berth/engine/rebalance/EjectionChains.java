@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.problem.AffinityComponent;
 import dev.berth.engine.problem.Item;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.problem.AffinityComponent;
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Domains;
 import dev.berth.engine.problem.Group;

@@ -5,6 +5,7 @@ import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.waves.WavePlanner;
 import java.util.List;
 
 /** Decides whether a goal's changes stand: within the budget, orderable, and no harm done. */

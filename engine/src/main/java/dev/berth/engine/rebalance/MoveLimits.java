@@ -8,6 +8,8 @@ import dev.berth.engine.problem.Problem;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.waves.CarriedState;
+import dev.berth.engine.waves.Change;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -15,7 +17,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What the verdicts forbid a voluntary move of each item, and what one would cost it. */
-final class MoveLimits {
+public final class MoveLimits {
   static final String STATE_RULE = "state-preservation";
 
   private final Problem problem;
@@ -85,7 +87,7 @@ final class MoveLimits {
   }
 
   /** Why the item cannot be taken off these clusters, with holds and pins; null if it can. */
-  @Nullable Reason restraint(Item item, Predicate<Cluster> among) {
+  public @Nullable Reason restraint(Item item, Predicate<Cluster> among) {
     List<Verdict> verdicts = problem.rulings().binding(item.workload());
     Verdict fixed = Prevailing.first(verdicts, Verdict.Hold.class);
     Reason reason =
@@ -118,19 +120,12 @@ final class MoveLimits {
                 .contains(problem.clusterIndex().cluster(cluster).name()));
   }
 
-  boolean stopsFirst(Item item) {
+  public boolean stopsFirst(Item item) {
     return stoppingFirst.get(item.index());
   }
 
   boolean anyRestartsWhenMoved() {
     return anyRestarts;
-  }
-
-  /** Whether the change loses the item's progress. Scaling where it runs does not. */
-  boolean restarts(Item item, Layout from, Layout to) {
-    return item.restarts()
-        && Change.leaves(from, to)
-        && (Change.leaves(to, from) || to.size() < from.size());
   }
 
   /** Whether nothing forbids stopping it for the sake of another. */

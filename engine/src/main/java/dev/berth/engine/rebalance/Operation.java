@@ -1,6 +1,8 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.waves.Move;
+import dev.berth.engine.waves.Wave;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;

@@ -27,7 +27,7 @@ public record Outcome(
    * @param rule the rule behind the reason, or a limit such as {@code budget}; empty if none is
    */
   public record Staying(WorkloadId workload, String rule, String reason) {
-    static Staying of(Item item, Reason reason) {
+    public static Staying of(Item item, Reason reason) {
       return new Staying(item.workload().id(), reason.rule(), reason.text());
     }
   }

@@ -3,6 +3,7 @@ package dev.berth.engine.rebalance;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.waves.Change;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -13,6 +13,9 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.waves.Change;
+import dev.berth.engine.waves.Move;
+import dev.berth.engine.waves.Wave;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +24,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a working plan as a plan, in the terms of the problem in which settled work is settled. */
-final class RebalanceDecisions {
+public final class RebalanceDecisions {
   private RebalanceDecisions() {}
 
   static Plan.Builder of(RebalanceStart rebalanceStart, WorkingPlan working, List<Wave> waves) {
@@ -38,7 +41,7 @@ final class RebalanceDecisions {
   }
 
   /** For a migration, which decides nothing that was pending. */
-  static Plan.Builder of(Problem problem, WorkingPlan working) {
+  public static Plan.Builder of(Problem problem, WorkingPlan working) {
     return read(
             replay(problem, working),
             List.of(),

@@ -15,6 +15,8 @@ import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.verdict.Verdicts;
+import dev.berth.engine.waves.CarriedState;
+import dev.berth.engine.waves.Move;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -22,8 +24,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What every search of one rebalance starts from: the problem, and the solver's plan for it. */
-final class RebalanceStart {
-  static final String PENDING = "pending";
+public final class RebalanceStart {
 
   private final Problem asPlanned;
   private final Problem loosened;
@@ -83,7 +84,7 @@ final class RebalanceStart {
         .forEach(item -> undecided.set(item.index()));
   }
 
-  static String unknownCluster(String name, Fleet fleet) {
+  public static String unknownCluster(String name, Fleet fleet) {
     List<String> names = fleet.clusters().stream().map(Cluster::name).toList();
     return "there is no cluster \""
         + name
@@ -109,7 +110,7 @@ final class RebalanceStart {
   }
 
   /** The rulings under which a settled binding may change. What rules hold or pin still stays. */
-  static Rulings loosen(Fleet fleet, Rulings rulings) {
+  public static Rulings loosen(Fleet fleet, Rulings rulings) {
     Rulings loosened = rulings.copy();
     loosened.firing("rebalance", true);
     Verdicts verdicts = new Verdicts(loosened);
@@ -144,7 +145,7 @@ final class RebalanceStart {
       return "a duplicate goes to every eligible cluster";
     }
     return !item.workload().running()
-        ? PENDING
+        ? Move.PENDING
         : trigger == null ? EjectionChains.MAKES_ROOM : trigger.text();
   }
 

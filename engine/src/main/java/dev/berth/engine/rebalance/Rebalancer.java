@@ -13,6 +13,9 @@ import dev.berth.engine.search.Timefold;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.waves.ServiceMoves;
+import dev.berth.engine.waves.Wave;
+import dev.berth.engine.waves.Waves;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -79,8 +82,12 @@ public final class Rebalancer {
       Rerun.untilNothingMoves(goalSearch, rebalanceStart, wanted, options, clock);
     }
     WorkingPlan working = goalSearch.workingPlan();
-    List<Wave> waves = Waves.of(working);
-    Waves.verify(working, waves, !goalSearch.budgetLimited());
+    List<Wave> waves = Waves.of(working.sequence(), item -> working.spot(item).reason());
+    Waves.verify(
+        working.problem(),
+        working::layout,
+        waves,
+        !goalSearch.budgetLimited() && !working.withholdsRoom());
     Ending ending =
         clock.ending() == Ending.COMPLETE ? rebalanceStart.search().ending() : clock.ending();
     Plan.Builder plan =
@@ -129,7 +136,7 @@ public final class Rebalancer {
                 : replan.reason().text());
       }
     }
-    List<Wave> waves = Waves.of(working);
+    List<Wave> waves = Waves.of(working.sequence(), item -> working.spot(item).reason());
     return new Operation(plan, waves, Advice.restarts(waves));
   }
 

@@ -3,6 +3,7 @@ package dev.berth.engine.rebalance;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.layout.PreferenceCost;
+import dev.berth.engine.problem.AffinityComponent;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -16,9 +17,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Takes items to room that is free now. Where a method fails, the working plan is as it was. */
-final class Relocator {
+public final class Relocator {
   /** How much worse than its present layout an item's next one may be. */
-  enum Latitude {
+  public enum Latitude {
     /** Any valid layout will do. */
     ANY,
     /** No later term, and no fewer replicas. */
@@ -47,7 +48,7 @@ final class Relocator {
   private final Predicate<Item> growsOnly;
   private final BitSet closed = new BitSet();
 
-  Relocator(WorkingPlan working, Predicate<Item> growsOnly) {
+  public Relocator(WorkingPlan working, Predicate<Item> growsOnly) {
     this.growsOnly = growsOnly;
     this.working = working;
     ledger = working.ledger();
@@ -76,7 +77,7 @@ final class Relocator {
   }
 
   /** The first layout of a lifted item that the request finds within the latitude. */
-  @Nullable Layout find(Item item, Layout was, Latitude latitude, LayoutRequest request) {
+  public @Nullable Layout find(Item item, Layout was, Latitude latitude, LayoutRequest request) {
     for (int term = 0; term <= latitude.lastTerm(item, was); term++) {
       Layout layout =
           scalesUp(item, was)
@@ -200,7 +201,7 @@ final class Relocator {
     return null;
   }
 
-  static Layout shifted(Layout was, int from, int to, int amount) {
+  public static Layout shifted(Layout was, int from, int to, int amount) {
     int[] clusters = Arrays.copyOf(was.clusters(), was.size() + 1);
     int[] units = Arrays.copyOf(was.units(), was.size() + 1);
     for (int i = 0; i < was.size(); i++) {
@@ -223,7 +224,7 @@ final class Relocator {
   }
 
   /** The ledger judges only arrivals, but leaving a cluster can split an affinity group too. */
-  boolean staysTogether(List<Item> items) {
+  public boolean staysTogether(List<Item> items) {
     for (Item item : items) {
       for (Group group : item.groups()) {
         if (group.hard()

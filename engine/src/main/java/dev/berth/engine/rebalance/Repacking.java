@@ -1,8 +1,10 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.plan.SolverChoice;
+import dev.berth.engine.problem.AffinityComponent;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Supply;
+import dev.berth.engine.waves.Move;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -175,7 +177,7 @@ final class Repacking {
               .filter(item -> members.contains(item) && working.pending(item))
               .toList();
       if (!items.isEmpty() && conceivable(items)) {
-        fitting.eject(items, Relocator.Latitude.ANY, RebalanceStart.PENDING, style, () -> true);
+        fitting.eject(items, Relocator.Latitude.ANY, Move.PENDING, style, () -> true);
       }
     }
     recall();

@@ -10,6 +10,7 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.StuckReplicas;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.waves.Waves;
 import java.util.Comparator;
 import java.util.List;
 

@@ -18,6 +18,8 @@ import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdicts;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
+import dev.berth.engine.waves.Move;
+import dev.berth.engine.waves.Waves;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -6,6 +6,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.waves.Change;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -16,7 +17,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Which running Services, and objects that pods name, follow which items' pods. */
-final class ServiceLinks {
+public final class ServiceLinks {
   private final Map<Item, List<Item>> podsByService = new HashMap<>();
   private final Map<Item, List<Item>> servicesByPods = new HashMap<>();
 
@@ -47,7 +48,7 @@ final class ServiceLinks {
   }
 
   /** Empty for anything but a Service, or an object that pods name. */
-  List<Item> podsOf(Item service) {
+  public List<Item> podsOf(Item service) {
     return podsByService.getOrDefault(service, List.of());
   }
 

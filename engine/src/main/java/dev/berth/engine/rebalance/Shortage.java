@@ -1,6 +1,7 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.LayoutRows;
 import dev.berth.engine.problem.Limit;
 import dev.berth.engine.problem.Supply;
 import java.util.Arrays;
@@ -9,9 +10,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The rows that some layouts overdraw, and by how much. */
-record Shortage(Supply supply, int[] rows, long[] amounts) {
+public record Shortage(Supply supply, int[] rows, long[] amounts) {
 
-  static Shortage of(WorkingPlan working, List<Item> items) {
+  public static Shortage of(WorkingPlan working, List<Item> items) {
     Supply supply = working.problem().supply();
     BitSet overdrawn = new BitSet();
     for (Item item : items) {
@@ -26,7 +27,7 @@ record Shortage(Supply supply, int[] rows, long[] amounts) {
         supply, rows, Arrays.stream(rows).mapToLong(row -> -working.ledger().left(row)).toArray());
   }
 
-  boolean none() {
+  public boolean none() {
     return rows.length == 0;
   }
 
@@ -86,7 +87,7 @@ record Shortage(Supply supply, int[] rows, long[] amounts) {
   }
 
   /** The items' limits that are overdrawn. */
-  List<Limit> limits(List<Item> items) {
+  public List<Limit> limits(List<Item> items) {
     return rows[rows.length - 1] < supply.capacityRows()
         ? List.of()
         : items.stream()

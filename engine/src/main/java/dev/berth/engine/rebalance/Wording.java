@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Pieces of the sentences in notes. */
-final class Wording {
+public final class Wording {
   private static final int MOST_NAMED = 3;
 
   private Wording() {}
@@ -18,7 +18,7 @@ final class Wording {
     return String.format(Locale.ROOT, value == Math.rint(value) ? "%,.0f" : "%,.1f", value);
   }
 
-  static String some(List<?> names) {
+  public static String some(List<?> names) {
     String named =
         names.stream().limit(MOST_NAMED).map(String::valueOf).collect(Collectors.joining(", "));
     return names.size() > MOST_NAMED

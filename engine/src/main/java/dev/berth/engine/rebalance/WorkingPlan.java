@@ -1,12 +1,15 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.problem.AffinityComponent;
 import dev.berth.engine.problem.Breaches;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.StuckReplicas;
+import dev.berth.engine.waves.Change;
+import dev.berth.engine.waves.WavePlanner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -19,7 +22,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A ledger on which settled work moves too. It counts the cost, and can take changes back. */
-final class WorkingPlan {
+public final class WorkingPlan {
   /** Is told of every layout that is booked (+1) or lifted (-1). */
   interface Watcher {
     void count(Item item, Layout layout, int sign);
@@ -30,8 +33,8 @@ final class WorkingPlan {
    *
    * @param improving whether it first moved for a goal that only improves
    */
-  record Spot(Item item, Layout layout, String reason, boolean improving) {
-    Spot(Item item, Layout layout, String reason) {
+  public record Spot(Item item, Layout layout, String reason, boolean improving) {
+    public Spot(Item item, Layout layout, String reason) {
       this(item, layout, reason, false);
     }
   }
@@ -66,7 +69,7 @@ final class WorkingPlan {
   private boolean refusedDowntime;
 
   /** For changes that are decided elsewhere. */
-  WorkingPlan(Problem problem) {
+  public WorkingPlan(Problem problem) {
     this(problem, new BitSet(), Item::current, Budget.UNLIMITED, workload -> false);
   }
 
@@ -75,7 +78,7 @@ final class WorkingPlan {
    * @param planned the layouts that it would give them
    * @param recent those that the cooldown covers
    */
-  WorkingPlan(
+  public WorkingPlan(
       Problem problem,
       BitSet undecided,
       Function<Item, Layout> planned,
@@ -103,12 +106,12 @@ final class WorkingPlan {
     problem.items().forEach(item -> shiftable.set(item.index(), mobile(item) && !item.fanOut()));
   }
 
-  Problem problem() {
+  public Problem problem() {
     return problem;
   }
 
   /** For questions only: changes go through the working plan. */
-  Ledger ledger() {
+  public Ledger ledger() {
     return ledger;
   }
 
@@ -129,11 +132,11 @@ final class WorkingPlan {
     return withheld > 0;
   }
 
-  MoveLimits limits() {
+  public MoveLimits limits() {
     return limits;
   }
 
-  ServiceLinks services() {
+  public ServiceLinks services() {
     return services;
   }
 
@@ -150,7 +153,7 @@ final class WorkingPlan {
     problem.items().forEach(item -> watcher.count(item, layout(item), 1));
   }
 
-  Layout layout(Item item) {
+  public Layout layout(Item item) {
     return ledger.layout(item);
   }
 
@@ -158,7 +161,7 @@ final class WorkingPlan {
     return spots[item.index()];
   }
 
-  AffinityComponent component(Item item) {
+  public AffinityComponent component(Item item) {
     return Objects.requireNonNull(components[item.index()], "a held item has no party");
   }
 
@@ -185,7 +188,7 @@ final class WorkingPlan {
 
   /** Whether moving it would lose progress that it still has. */
   boolean costsARestart(Item item) {
-    return item.restarts() && !limits.restarts(item, item.current(), spot(item).layout);
+    return item.restarts() && !Change.restarts(item, item.current(), spot(item).layout);
   }
 
   /** Says whether the next changes are for a goal that only improves. */
@@ -250,7 +253,7 @@ final class WorkingPlan {
         && (!layout(item).placed() || spot(item).reason.equals(EjectionChains.MAKES_ROOM));
   }
 
-  boolean changed(Item item) {
+  public boolean changed(Item item) {
     return changed.get(item.index());
   }
 
@@ -259,7 +262,7 @@ final class WorkingPlan {
     return item.workload().running() && !changed(item);
   }
 
-  List<Item> changed() {
+  public List<Item> changed() {
     return items(changed);
   }
 
@@ -276,7 +279,7 @@ final class WorkingPlan {
   }
 
   /** The alternative that it uses, or the last if its clusters fit none. */
-  static int term(Item item, Layout layout) {
+  public static int term(Item item, Layout layout) {
     int last = item.profile().terms().size() - 1;
     for (int term = 0; term < last; term++) {
       if (layout.size() > 0 && Breaches.none(item, layout.under(term), layout::has)) {
@@ -286,7 +289,7 @@ final class WorkingPlan {
     return layout.placed() ? layout.term() : last;
   }
 
-  Layout lift(Item item) {
+  public Layout lift(Item item) {
     Spot spot = spot(item);
     log.add(new Entry(spot, true));
     unbook(item);
@@ -294,7 +297,7 @@ final class WorkingPlan {
   }
 
   /** Books a lifted item, whether or not it fits. */
-  void land(Item item, Layout layout, String reason) {
+  public void land(Item item, Layout layout, String reason) {
     Spot last = spot(item);
     land(item, layout, reason, Change.differs(item, last.layout) ? last.improving : improving);
   }
@@ -343,11 +346,11 @@ final class WorkingPlan {
     }
   }
 
-  int mark() {
+  public int mark() {
     return log.size();
   }
 
-  void undo(int mark) {
+  public void undo(int mark) {
     while (log.size() > mark) {
       Entry entry = log.remove(log.size() - 1);
       if (entry.lifted) {
@@ -382,7 +385,7 @@ final class WorkingPlan {
   }
 
   /** Puts items in spots that are known to go together. */
-  void apply(List<Spot> known) {
+  public void apply(List<Spot> known) {
     for (Spot spot : known) {
       lift(spot.item);
       land(spot.item, spot.layout, spot.reason, spot.improving);
@@ -409,7 +412,7 @@ final class WorkingPlan {
   }
 
   /** Whether every move is one that the verdicts allow. */
-  boolean permitted() {
+  public boolean permitted() {
     return forbidden == 0;
   }
 

@@ -13,6 +13,7 @@ import static dev.berth.engine.rebalance.Runs.waves;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.kit.Scenario;
+import dev.berth.engine.migration.Migrator;
 import dev.berth.engine.model.FailoverPolicy;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.PurgeMode;
@@ -20,6 +21,7 @@ import dev.berth.engine.model.Report;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Progress;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.waves.Move;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

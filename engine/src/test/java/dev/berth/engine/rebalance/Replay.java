@@ -14,6 +14,8 @@ import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.verdict.Verdicts;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
+import dev.berth.engine.waves.Move;
+import dev.berth.engine.waves.Wave;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -11,15 +11,16 @@ import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.waves.Move;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A short way to write small fleets, rebalance them and read the waves. */
-final class Runs {
+public final class Runs {
   private Runs() {}
 
-  static Cluster.Builder cluster(String name, int cpu) {
+  public static Cluster.Builder cluster(String name, int cpu) {
     return Fleets.cluster(name, "cpu=" + cpu).useKnown(false);
   }
 
@@ -27,7 +28,7 @@ final class Runs {
     return workload(name, 1, "cpu=" + cpu, oneCluster().affinity(only(allowed)));
   }
 
-  static Workload.Builder on(String shares, Workload.Builder workload) {
+  public static Workload.Builder on(String shares, Workload.Builder workload) {
     return workload.clusters(shares(shares)).placementChanged(false);
   }
 
@@ -48,7 +49,7 @@ final class Runs {
   }
 
   /** As in {@code "db (volume)"}: what stays for the first goal, with the rule behind it. */
-  static List<String> staying(Operation operation) {
+  public static List<String> staying(Operation operation) {
     return operation.outcomes().get(0).staying().stream()
         .map(each -> each.workload().name() + " (" + each.rule() + ")")
         .toList();

@@ -9,6 +9,7 @@ import static dev.berth.engine.rebalance.Runs.waves;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.kit.Scenario;
+import dev.berth.engine.migration.Migrator;
 import dev.berth.engine.model.ClusterAffinity;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Placement;

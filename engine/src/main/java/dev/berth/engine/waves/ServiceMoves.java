@@ -1,4 +1,4 @@
-package dev.berth.engine.rebalance;
+package dev.berth.engine.waves;
 
 import dev.berth.engine.follow.Services;
 import dev.berth.engine.model.Workload;
@@ -23,7 +23,7 @@ public final class ServiceMoves {
    * with the first of its pods, and one that only loses some with the last. An object that pods
    * name waits one wave more, if there is one, since their old copies still read it.
    */
-  static List<Wave> timed(List<Wave> waves, Collection<Services.Follower> followers) {
+  public static List<Wave> timed(List<Wave> waves, Collection<Services.Follower> followers) {
     if (followers.isEmpty()) {
       return waves;
     }

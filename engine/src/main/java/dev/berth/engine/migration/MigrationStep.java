@@ -1,4 +1,4 @@
-package dev.berth.engine.rebalance;
+package dev.berth.engine.migration;
 
 import dev.berth.engine.explain.RetentionObstacles;
 import dev.berth.engine.follow.ClosedClusters;
@@ -14,10 +14,16 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Supply;
+import dev.berth.engine.rebalance.RebalanceStart;
+import dev.berth.engine.rebalance.Relocator;
+import dev.berth.engine.rebalance.Shortage;
+import dev.berth.engine.rebalance.Wording;
+import dev.berth.engine.rebalance.WorkingPlan;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.waves.CarriedState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,4 +1,4 @@
-package dev.berth.engine.rebalance;
+package dev.berth.engine.waves;
 
 import dev.berth.engine.jsonpath.JsonPath;
 import dev.berth.engine.jsonpath.JsonPathException;
@@ -114,12 +114,12 @@ public final class CarriedState {
   }
 
   /** Whether it runs, and its policy preserves any state. */
-  static boolean preserves(Workload workload) {
+  public static boolean preserves(Workload workload) {
     return workload.running() && blocks(workload).anyMatch(block -> !block.state().isEmpty());
   }
 
   /** Why no move could take its state along; empty if one could, or if it has none. */
-  static String obstacle(Workload workload, List<Cluster> clusters) {
+  public static String obstacle(Workload workload, List<Cluster> clusters) {
     if (!preserves(workload)) {
       return "";
     }

@@ -1,4 +1,4 @@
-package dev.berth.engine.rebalance;
+package dev.berth.engine.waves;
 
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.WorkloadId;
@@ -15,20 +15,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 
-/** A working plan's changes as waves, which the verifier has passed one by one. */
-final class Waves {
+/** A plan's changes as waves, which the verifier has passed one by one. */
+public final class Waves {
   private Waves() {}
 
-  static List<Wave> of(WorkingPlan working) {
-    WavePlanner order = working.sequence();
+  /** {@code reasons} says why each running item changes. */
+  public static List<Wave> of(WavePlanner order, Function<Item, String> reasons) {
     if (!order.sound()) {
       throw new InvalidPlanException(List.of("its changes cannot be put in any order"));
     }
-    return order.waves().stream().map(steps -> wave(working, order, steps)).toList();
+    return order.waves().stream().map(steps -> wave(order, steps, reasons)).toList();
   }
 
-  private static Wave wave(WorkingPlan working, WavePlanner order, List<WaveStep> steps) {
+  private static Wave wave(
+      WavePlanner order, List<WaveStep> steps, Function<Item, String> reasons) {
     List<Move> moves = new ArrayList<>();
     for (WaveStep step : steps) {
       for (int i = 0; i < step.changes().size(); i++) {
@@ -37,35 +39,34 @@ final class Waves {
         String reason =
             change.preempted()
                 ? "preempted by " + order.preemptorOf(item)
-                : item.workload().running() ? working.spot(item).reason() : RebalanceStart.PENDING;
-        moves.add(move(working, item, item.current(), step.dips(i), reason));
+                : item.workload().running() ? reasons.apply(item) : Move.PENDING;
+        moves.add(move(order.problem(), item, item.current(), change.to(), step.dips(i), reason));
       }
     }
     moves.sort(Comparator.comparing(Move::workload));
     return new Wave(moves);
   }
 
-  /** The item's move from a layout to the one that it has on the working plan. */
-  static Move move(WorkingPlan working, Item item, Layout from, boolean dip, String reason) {
-    Layout to = working.layout(item);
-    List<Share> after = shares(working.problem(), item, to);
+  public static Move move(
+      Problem problem, Item item, Layout from, Layout to, boolean dip, String reason) {
+    List<Share> after = shares(problem, item, to);
     return new Move(
         item.workload().id(),
-        shares(working.problem(), item, from),
+        shares(problem, item, from),
         after,
         dip,
         reason,
-        working.limits().restarts(item, from, to),
+        Change.restarts(item, from, to),
         dip ? CarriedState.of(item.workload(), after) : Map.of());
   }
 
-  static List<Share> shares(Problem problem, Item item, Layout layout) {
+  public static List<Share> shares(Problem problem, Item item, Layout layout) {
     return !layout.placed() && Change.differs(item, layout)
         ? List.of()
         : problem.sharesOf(item, layout);
   }
 
-  static Proposal proposal(Problem problem, Item item, Layout layout) {
+  public static Proposal proposal(Problem problem, Item item, Layout layout) {
 
     return new Proposal(
         item.workload(),
@@ -80,8 +81,8 @@ final class Waves {
    * @param complete whether every fan-out should have all its clusters in the end
    * @throws InvalidPlanException if the verifier refuses any of it
    */
-  static void verify(WorkingPlan working, List<Wave> waves, boolean complete) {
-    Problem problem = working.problem();
+  public static void verify(
+      Problem problem, Function<Item, Layout> layouts, List<Wave> waves, boolean complete) {
     Map<WorkloadId, Item> items = new HashMap<>();
     problem.items().forEach(item -> items.put(item.workload().id(), item));
     List<Proposal> state =
@@ -93,7 +94,7 @@ final class Waves {
         Item item = Objects.requireNonNull(items.get(move.workload()));
         meanwhile.set(
             item.index(), new Proposal(item.workload(), meanwhile(move), false, List.of()));
-        state.set(item.index(), proposal(problem, item, working.layout(item)));
+        state.set(item.index(), proposal(problem, item, layouts.apply(item)));
       }
       refuse(Verifier.duringWave(problem.fleet(), problem.rulings(), meanwhile));
       if (done + 1 < waves.size()) {
@@ -101,17 +102,15 @@ final class Waves {
       }
     }
     List<Proposal> end =
-        problem.items().stream()
-            .map(item -> proposal(problem, item, working.layout(item)))
-            .toList();
+        problem.items().stream().map(item -> proposal(problem, item, layouts.apply(item))).toList();
     refuse(
-        complete && !working.withholdsRoom()
+        complete
             ? Verifier.violations(problem.fleet(), problem.rulings(), end)
             : Verifier.betweenWaves(problem.fleet(), problem.rulings(), end));
   }
 
   /** What runs in the middle of a move: both layouts or, if it dips, what they have in common. */
-  static List<Share> meanwhile(Move move) {
+  public static List<Share> meanwhile(Move move) {
     Map<String, Integer> from = new TreeMap<>();
     move.from().forEach(share -> from.put(share.cluster(), share.replicas()));
     Map<String, Integer> running = move.dip() ? new TreeMap<>() : from;
@@ -127,7 +126,7 @@ final class Waves {
         .toList();
   }
 
-  static void refuse(List<String> violations) {
+  public static void refuse(List<String> violations) {
     if (!violations.isEmpty()) {
       throw new InvalidPlanException(violations);
     }

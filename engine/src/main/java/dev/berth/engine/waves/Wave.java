@@ -1,4 +1,4 @@
-package dev.berth.engine.rebalance;
+package dev.berth.engine.waves;
 
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package dev.berth.engine.rebalance;
+package dev.berth.engine.migration;
 
 import static dev.berth.engine.kit.Fleets.dynamic;
 import static dev.berth.engine.kit.Fleets.fleet;

@@ -1,8 +1,5 @@
-package dev.berth.engine.rebalance;
+package dev.berth.engine.problem;
 
-import dev.berth.engine.problem.Group;
-import dev.berth.engine.problem.Item;
-import dev.berth.engine.problem.Problem;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -14,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param members in the order of the queue; none is held
  */
-record AffinityComponent(int index, List<Item> members) {
+public record AffinityComponent(int index, List<Item> members) {
 
   /** Each item's component, by the item's index. A held item has none. */
-  static @Nullable AffinityComponent[] all(Problem problem) {
+  public static @Nullable AffinityComponent[] all(Problem problem) {
     @Nullable AffinityComponent[] components = new AffinityComponent[problem.items().size()];
     BitSet visitedGroups = new BitSet();
     BitSet seen = new BitSet();

@@ -1,5 +1,6 @@
-package dev.berth.engine.rebalance;
+package dev.berth.engine.waves;
 
+import dev.berth.engine.problem.AffinityComponent;
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Puts changes in waves. No step counts on room that another step of its wave frees, so the steps
  * of a wave can run in any order. Steps that wait for each other in a ring become one, with dips.
  */
-final class WavePlanner {
+public final class WavePlanner {
   /** How many of the waiting steps are tried as the start of the smallest ring. */
   private static final int RING_STARTS = 16;
 
@@ -43,7 +44,8 @@ final class WavePlanner {
   private List<WaveStep> waiting;
   private boolean sound = true;
 
-  WavePlanner(Problem problem, @Nullable AffinityComponent[] components, List<Change> changes) {
+  public WavePlanner(
+      Problem problem, @Nullable AffinityComponent[] components, List<Change> changes) {
     this.problem = problem;
 
     left = new long[problem.supply().rows()];
@@ -56,8 +58,12 @@ final class WavePlanner {
     }
   }
 
+  Problem problem() {
+    return problem;
+  }
+
   /** False if the changes overdraw a row, or stop a workload whose place nothing takes. */
-  boolean sound() {
+  public boolean sound() {
     return sound;
   }
 
@@ -65,12 +71,12 @@ final class WavePlanner {
     return waves;
   }
 
-  int forcedDips() {
+  public int forcedDips() {
     return (int) waves.stream().flatMap(List::stream).flatMap(WaveStep::forcedToDip).count();
   }
 
   /** Whether a ring stops one that must not dip. */
-  boolean dipsTheProtected() {
+  public boolean dipsTheProtected() {
     return waves.stream()
         .flatMap(List::stream)
         .flatMap(WaveStep::forcedToDip)

@@ -1,8 +1,9 @@
-package dev.berth.engine.rebalance;
+package dev.berth.engine.waves;
 
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.LayoutRows;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Verdict;
@@ -16,9 +17,9 @@ import java.util.TreeMap;
  * @param amounts what it takes of each of {@code rows}; negative where it gives room back
  * @param dips whether it runs short for a while in whatever order the moves are made
  */
-record Change(Item item, Layout to, int[] rows, long[] amounts, boolean dips) {
+public record Change(Item item, Layout to, int[] rows, long[] amounts, boolean dips) {
 
-  static Change of(Problem problem, Item item, Layout to) {
+  public static Change of(Problem problem, Item item, Layout to) {
     Map<Integer, Long> taken = new TreeMap<>();
     LayoutRows.forEach(
         problem.supply(), item, to, (row, amount) -> taken.merge(row, amount, Amounts::plus));
@@ -37,14 +38,14 @@ record Change(Item item, Layout to, int[] rows, long[] amounts, boolean dips) {
   }
 
   /** Whether the layout gives the item other clusters or counts than it has. */
-  static boolean differs(Item item, Layout layout) {
+  public static boolean differs(Item item, Layout layout) {
     Layout current = item.current();
     return !Arrays.equals(layout.clusters(), current.clusters())
         || !Arrays.equals(layout.units(), current.units())
         || (layout.placed() && current.size() < item.workload().clusters().size());
   }
 
-  static boolean dips(Item item, Layout to, boolean stopsFirst) {
+  public static boolean dips(Item item, Layout to, boolean stopsFirst) {
     Layout from = item.current();
     if (from.size() == 0) {
       return false;
@@ -55,12 +56,12 @@ record Change(Item item, Layout to, int[] rows, long[] amounts, boolean dips) {
     return stopsFirst && leaves(from, to) && leaves(to, from);
   }
 
-  static boolean said(Problem problem, Item item, Class<? extends Verdict> kind) {
+  public static boolean said(Problem problem, Item item, Class<? extends Verdict> kind) {
     return Prevailing.first(problem.rulings().binding(item.workload()), kind) != null;
   }
 
   /** Whether some cluster loses its copy or replicas. */
-  static boolean leaves(Layout from, Layout to) {
+  public static boolean leaves(Layout from, Layout to) {
     for (int i = 0; i < from.size(); i++) {
       if (!to.has(from.clusters()[i]) || to.unitsOn(from.clusters()[i]) < from.units()[i]) {
         return true;
@@ -69,15 +70,20 @@ record Change(Item item, Layout to, int[] rows, long[] amounts, boolean dips) {
     return false;
   }
 
-  boolean preempted() {
+  /** Whether the change loses the item's progress. Scaling where it runs does not. */
+  public static boolean restarts(Item item, Layout from, Layout to) {
+    return item.restarts() && leaves(from, to) && (leaves(to, from) || to.size() < from.size());
+  }
+
+  public boolean preempted() {
     return !to.placed();
   }
 
-  boolean frees() {
+  public boolean frees() {
     return item.current().size() > 0;
   }
 
-  long amountOf(int row) {
+  public long amountOf(int row) {
     int at = Arrays.binarySearch(rows, row);
     return at < 0 ? 0 : amounts[at];
   }

@@ -1,10 +1,12 @@
-package dev.berth.engine.rebalance;
+package dev.berth.engine.migration;
 
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.ClusterAffinity;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Strategy;
+import dev.berth.engine.rebalance.BadOperationException;
+import dev.berth.engine.rebalance.RebalanceStart;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package dev.berth.engine.rebalance;
+package dev.berth.engine.waves;
 
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.WorkloadId;
@@ -25,6 +25,9 @@ public record Move(
     String reason,
     boolean restarts,
     Map<String, String> state) {
+  /** The reason of a binding that ran nowhere before. */
+  public static final String PENDING = "pending";
+
   public Move {
     from = List.copyOf(from);
     to = List.copyOf(to);

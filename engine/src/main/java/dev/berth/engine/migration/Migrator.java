@@ -1,4 +1,4 @@
-package dev.berth.engine.rebalance;
+package dev.berth.engine.migration;
 
 import dev.berth.engine.follow.Services;
 import dev.berth.engine.model.Fleet;
@@ -12,10 +12,21 @@ import dev.berth.engine.plan.Progress;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.rebalance.Advice;
+import dev.berth.engine.rebalance.BadOperationException;
+import dev.berth.engine.rebalance.Operation;
+import dev.berth.engine.rebalance.Outcome;
+import dev.berth.engine.rebalance.RebalanceDecisions;
+import dev.berth.engine.rebalance.Wording;
+import dev.berth.engine.rebalance.WorkingPlan;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
+import dev.berth.engine.waves.Move;
+import dev.berth.engine.waves.ServiceMoves;
+import dev.berth.engine.waves.Wave;
+import dev.berth.engine.waves.Waves;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -309,9 +320,10 @@ public final class Migrator {
       if (!was.equals(proposal.clusters())) {
         Move move =
             Waves.move(
-                working,
+                problem,
                 item,
                 before.get(item.index()),
+                working.layout(item),
                 working.limits().stopsFirst(item),
                 (leg.weighted(item) ? "weights at " : "migration at ") + percent(leg.progress()));
         moves.add(move);

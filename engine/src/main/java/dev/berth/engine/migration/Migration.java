@@ -1,7 +1,8 @@
-package dev.berth.engine.rebalance;
+package dev.berth.engine.migration;
 
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.rebalance.Operation;
 import java.util.List;
 
 /**
