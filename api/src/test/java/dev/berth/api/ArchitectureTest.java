@@ -13,6 +13,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdicts;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -105,6 +107,17 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage(framework)
+        .check(berth);
+  }
+
+  @Test
+  void onlyRuleSessionsBuildRulings() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("dev.berth.engine.rules", "dev.berth.engine.verdict")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Rulings.Builder.class, Verdicts.class)
         .check(berth);
   }
 

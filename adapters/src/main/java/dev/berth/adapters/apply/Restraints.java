@@ -47,7 +47,7 @@ record Restraints(List<Cluster> clusters, RuleBook rules, boolean voluntary) {
                   && !left.isEmpty()
                   && mayStay(alone, rulings));
       if (forbids) {
-        return Optional.of(verdict.reason().text() + " (" + verdict.reason().rule() + ")");
+        return Optional.of(verdict.reason().cited());
       }
     }
     return Optional.empty();

@@ -1,8 +1,10 @@
 package dev.berth.adapters.loop;
 
+import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -52,17 +54,21 @@ final class Deadlines {
   }
 
   /** Gives the evictions that have no time of their own the one at which they were first seen. */
-  void date(Workload workload, Rulings rulings) {
-    Map<Cause, Instant> seen = firstSeen.getOrDefault(workload.id(), Map.of());
-    for (Verdict.Evict each : evictions(workload, rulings)) {
-      Instant since = seen.get(new Cause(each));
-      if (each.since() == null && since != null) {
-        rulings.inherit(
-            workload,
-            new Verdict.Evict(
-                each.cluster(), each.unhealthy(), since, each.seconds(), each.reason()));
+  Rulings dated(Fleet fleet, Rulings rulings) {
+    Scope.Builder scope = Scope.builder();
+    for (Workload workload : fleet.workloads()) {
+      Map<Cause, Instant> seen = firstSeen.getOrDefault(workload.id(), Map.of());
+      for (Verdict.Evict each : evictions(workload, rulings)) {
+        Instant since = seen.get(new Cause(each));
+        if (each.since() == null && since != null) {
+          scope.add(
+              workload,
+              new Verdict.Evict(
+                  each.cluster(), each.unhealthy(), since, each.seconds(), each.reason()));
+        }
       }
     }
+    return rulings.within(scope.build());
   }
 
   private static List<Verdict.Evict> evictions(Workload workload, Rulings rulings) {

@@ -65,11 +65,7 @@ final class Failovers {
     FailoverPlan plan =
         Failover.planUnder(
             excerpt.fleet(),
-            fleet -> {
-              Rulings rulings = rules.apply(fleet);
-              fleet.workloads().forEach(each -> loopState.deadlines.date(each, rulings));
-              return rulings;
-            },
+            fleet -> loopState.deadlines.dated(fleet, rules.apply(fleet)),
             Situation.at(now),
             options.forBatch(party.size()));
     List<Displaced> own =

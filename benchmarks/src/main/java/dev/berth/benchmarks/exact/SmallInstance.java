@@ -42,8 +42,8 @@ public final class SmallInstance {
           Topology.label("rack"));
 
   private final SplittableRandom random;
-  private final Rulings rulings = new Rulings();
-  private final Verdicts verdicts = new Verdicts(rulings);
+  private final Rulings.Builder session = new Rulings.Builder();
+  private final Verdicts verdicts = new Verdicts(session);
   private final Fleet fleet;
 
   public SmallInstance(long seed) {
@@ -55,7 +55,7 @@ public final class SmallInstance {
             clusters,
             IntStream.range(0, count).mapToObj(index -> workload(index, clusters)).toList(),
             List.of());
-    rulings.firing("generated", false);
+    session.firing("generated", false);
     fleet.clusters().forEach(this::ruleOnCluster);
     for (Workload workload : fleet.workloads()) {
       ruleOnPlaces(workload);
@@ -75,11 +75,17 @@ public final class SmallInstance {
   }
 
   public Rulings rulings() {
-    return rulings;
+    return session.build();
+  }
+
+  /** For saying more about it. */
+  Verdicts say() {
+    return verdicts;
   }
 
   /** Every verdict, on workloads and on the fleet. */
   public Stream<Verdict> verdicts() {
+    Rulings rulings = rulings();
     return Stream.concat(
         fleet.workloads().stream().flatMap(workload -> rulings.on(workload).stream()),
         rulings.fleetWide(Verdict.class).stream());

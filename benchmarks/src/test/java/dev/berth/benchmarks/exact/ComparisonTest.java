@@ -6,7 +6,6 @@ import dev.berth.engine.Planner;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.verdict.Clusters;
-import dev.berth.engine.verdict.Verdicts;
 import dev.berth.engine.verdict.Workloads;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -28,7 +27,7 @@ class ComparisonTest {
   void theModelRejectsAPlanThatOverfills() {
     SmallInstance instance = new SmallInstance(1);
     Plan plan = Planner.plan(instance.fleet(), instance.rulings(), PlanOptions.defaults());
-    new Verdicts(instance.rulings()).limit(Workloads.all(), Clusters.all(), "pods=0", "");
+    instance.say().limit(Workloads.all(), Clusters.all(), "pods=0", "");
     assertThat(
             new ExactModel(instance.fleet(), instance.rulings())
                 .accepts(plan, Duration.ofSeconds(60)))

@@ -43,7 +43,7 @@ class ExactModelTest {
     final Cluster small = cluster("small", "west", 2);
     final Workload one = workload("one");
     final Workload two = workload("two");
-    final Rulings rulings = new Rulings();
+    final Rulings.Builder rulings = new Rulings.Builder();
     final Verdicts say = new Verdicts(rulings);
 
     Case() {
@@ -58,7 +58,8 @@ class ExactModelTest {
     }
 
     ExactModel model() {
-      return new ExactModel(Fleet.of(List.of(big, small), List.of(one, two), List.of()), rulings);
+      return new ExactModel(
+          Fleet.of(List.of(big, small), List.of(one, two), List.of()), rulings.build());
     }
   }
 

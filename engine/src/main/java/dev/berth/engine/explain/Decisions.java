@@ -18,6 +18,7 @@ import dev.berth.engine.problem.StuckReplicas;
 import dev.berth.engine.problem.Supply;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -154,6 +155,13 @@ public final class Decisions {
           .rule(why.rule())
           .reason(why.text())
           .cause("finished");
+    }
+    if (hold != null && hold.reason().scope() == ScopeReason.OUTSIDE_OPERATION) {
+      return item.workload().running()
+          ? start(item, item.current(), Status.KEPT)
+          : start(item, item.current(), Status.PENDING)
+              .reason(hold.reason().text())
+              .cause("not planned");
     }
     return hold == null || (item.workload().running() && !item.workload().offLimits().isEmpty())
         ? start(item, item.current(), Status.KEPT)

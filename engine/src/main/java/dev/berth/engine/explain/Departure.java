@@ -37,7 +37,8 @@ public record Departure(Answer answer, @Nullable Obstacle objection) {
                 : Obstacles.listed(problem.sharesOf(item, theirs)));
     if (objection != null) {
       String where = objection.cluster().isEmpty() ? "" : " on " + objection.cluster();
-      return choice + ", which breaks " + objection.rule() + where + ": " + objection.text();
+      String fault = objection.rule().isEmpty() ? "is ruled out" : "breaks " + objection.rule();
+      return choice + ", which " + fault + where + ": " + objection.text();
     }
     if (!planned.placed()) {
       return choice + "; it waits so that more bindings, or more urgent or older ones, fit";

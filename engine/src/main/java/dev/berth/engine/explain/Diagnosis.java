@@ -156,7 +156,7 @@ final class Diagnosis {
         widestFirst.stream()
             .map(
                 each ->
-                    each.get(0).rule()
+                    (each.get(0).rule().isEmpty() ? "an operation" : each.get(0).rule())
                         + " rules out "
                         + each.size()
                         + " of "
@@ -220,11 +220,7 @@ final class Diagnosis {
             .map(Verdict::reason)
             .toList();
     String text =
-        shaping.stream()
-            .map(reason -> reason.text() + " (" + reason.rule() + ")")
-            .distinct()
-            .limit(6)
-            .collect(Collectors.joining("; "));
+        shaping.stream().map(Reason::cited).distinct().limit(6).collect(Collectors.joining("; "));
     String subject =
         item.workload().scalesUp()
             ? "no layout that keeps its running replicas"

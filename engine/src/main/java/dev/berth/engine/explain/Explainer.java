@@ -14,7 +14,6 @@ import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Term;
 import dev.berth.engine.verdict.Prevailing;
-import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Verdict;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -110,13 +109,14 @@ public final class Explainer {
     List<String> why = new ArrayList<>();
     Verdict.Replan replan = Prevailing.replan(problem.rulings().binding(item.workload()));
     if (decision.status() == Status.SUSPENDED) {
-      why.add("It is held: " + decision.reason() + " (" + decision.rule() + ").");
+      String rule = decision.rule().isEmpty() ? "" : " (" + decision.rule() + ")";
+      why.add("It is held: " + decision.reason() + rule + ".");
     } else if (item.finished()) {
       why.add("It stays: " + decision.reason() + " (" + decision.rule() + ").");
     } else if (item.role() != Item.Role.OPEN) {
       why.add("It is settled: no rule asks for it to be planned again, so it keeps its clusters.");
     } else if (replan != null && item.workload().running()) {
-      why.add("It is planned again because " + cited(replan.reason()) + ".");
+      why.add("It is planned again because " + replan.reason().cited() + ".");
     }
     why.add(division());
     if (!decision.term().isEmpty() && decision.status() != Status.PENDING) {
@@ -132,7 +132,7 @@ public final class Explainer {
                         + " it needs "
                         + Obstacles.range(spread)
                         + ": "
-                        + cited(spread.reason())
+                        + spread.reason().cited()
                         + "."));
     Stream.of(
             Verdict.Priority.class,
@@ -165,7 +165,7 @@ public final class Explainer {
                         + " use of "
                         + balance.resource()
                         + " is preferred: "
-                        + cited(balance.reason())
+                        + balance.reason().cited()
                         + "."));
     if (item.role() == Item.Role.OPEN
         && decision.status() != Status.PENDING
@@ -226,7 +226,7 @@ public final class Explainer {
               ? "Once it runs, it keeps its clusters"
               : "Clusters' capacity does not bind it";
     }
-    return effect + ": " + cited(verdict.reason()) + ".";
+    return effect + ": " + verdict.reason().cited() + ".";
   }
 
   private String division() {
@@ -276,7 +276,7 @@ public final class Explainer {
                             .stripTrailingZeros()
                             .toPlainString()
                         + ": "
-                        + cited(prefer.reason())));
+                        + prefer.reason().cited()));
     if (item.profile().weight(cluster) > 0) {
       notes.add("weight " + item.profile().weight(cluster));
     }
@@ -327,10 +327,6 @@ public final class Explainer {
                     + spread.domains().topology()
                     + ", and others came first")
         .orElse("eligible, but the division gave its replicas to others");
-  }
-
-  private static String cited(Reason reason) {
-    return reason.text() + " (" + reason.rule() + ")";
   }
 
   private static String sentence(String text) {

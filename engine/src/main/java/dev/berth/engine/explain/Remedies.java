@@ -104,6 +104,7 @@ final class Remedies {
                         !(verdict instanceof Verdict.Divide || verdict instanceof Verdict.Replan))
                 .map(Verdict::reason),
             item.limits().all().stream().map(Limit::reason))
+        .filter(reason -> reason.scope() == null)
         .collect(Collectors.toMap(Reason::rule, each -> each, (first, next) -> first, TreeMap::new))
         .values();
   }

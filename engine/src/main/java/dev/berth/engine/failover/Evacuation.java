@@ -325,7 +325,7 @@ final class Evacuation {
         .flatMap(
             share ->
                 baseline.withoutServices().reasons(leaver.workload(), share.cluster()).stream())
-        .forEach(reason -> warnings.add(reason.text() + " (" + reason.rule() + ")"));
+        .forEach(reason -> warnings.add(reason.cited()));
     warnings.addAll(StatePreservation.warnings(evictions, decision, cutOff));
     return new Displaced(
         evictions, decision, StatePreservation.injected(evictions, decision, cutOff), warnings);

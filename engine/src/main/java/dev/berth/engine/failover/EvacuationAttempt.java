@@ -10,8 +10,10 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Scope;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,25 +54,23 @@ final class EvacuationAttempt {
       Fleet fleet,
       Rulings rulings,
       PlanOptions options) {
-    baseline.withoutServices().close(fleet, rulings);
+    Scope closed = baseline.withoutServices().scope(fleet);
+    Set<WorkloadId> reopened = new HashSet<>();
     List<List<Workload>> components =
         baseline.components(leavers.stream().map(EvictedWorkload::workload).toList());
-    Map<WorkloadId, Workload> planned = new HashMap<>();
-    fleet.workloads().forEach(each -> planned.put(each.id(), each));
+
     while (true) {
-      EvacuationAttempt attempt = new EvacuationAttempt(Planner.plan(fleet, rulings, options));
-      boolean reopened = false;
-      for (List<Workload> component : components) {
-        if (component.stream().anyMatch(attempt::lacksReplicas)) {
-          for (Workload member : component) {
-            reopened |=
-                baseline
-                    .withoutServices()
-                    .reopen(Objects.requireNonNull(planned.get(member.id())), rulings);
-          }
-        }
-      }
-      if (!reopened) {
+      EvacuationAttempt attempt =
+          new EvacuationAttempt(
+              Planner.plan(fleet, rulings.within(closed.except(reopened)), options));
+      List<WorkloadId> hindered =
+          components.stream()
+              .filter(component -> component.stream().anyMatch(attempt::lacksReplicas))
+              .flatMap(List::stream)
+              .filter(member -> baseline.withoutServices().restricts(member, fleet))
+              .map(Workload::id)
+              .toList();
+      if (!reopened.addAll(hindered)) {
         return attempt;
       }
     }
@@ -96,10 +96,15 @@ final class EvacuationAttempt {
     Fleet fleet = replaced(baseline.fleet(), clusters, planned);
     Rulings rulings = baseline.evaluate(fleet);
     if (!lost.isEmpty()) {
-      fleet = Scope.narrowed(fleet, rulings, planned.keySet(), baseline.peers(planned.keySet()));
+      fleet =
+          FailoverScope.narrowed(
+              fleet, rulings, planned.keySet(), baseline.peers(planned.keySet()));
     }
-    baseline.withoutObjects().close(fleet, rulings);
-    return solver.apply(fleet, scoped(fleet, rulings, planned));
+    return solver.apply(
+        fleet,
+        rulings
+            .within(baseline.withoutObjects().scope(fleet))
+            .within(FailoverScope.evicting(fleet, planned.keySet())));
   }
 
   static Fleet replaced(Fleet fleet, List<Cluster> clusters, Map<WorkloadId, Workload> changed) {
@@ -107,12 +112,6 @@ final class EvacuationAttempt {
         clusters,
         fleet.workloads().stream().map(each -> changed.getOrDefault(each.id(), each)).toList(),
         fleet.quotas());
-  }
-
-  static Rulings scoped(Fleet fleet, Rulings rulings, Map<WorkloadId, Workload> chosen) {
-    Scope.replan(chosen.values(), rulings);
-    Scope.holdOthers(fleet, rulings, workload -> chosen.containsKey(workload.id()));
-    return rulings;
   }
 
   Plan plan() {

@@ -66,8 +66,7 @@ public final class Failover {
       decisions.add(
           own != null
               ? own.decision()
-              : Scope.released(
-                  result.plan().decisions().get(i).toBuilder().workload(workload).build()));
+              : result.plan().decisions().get(i).toBuilder().workload(workload).build());
     }
     List<Wave> waves = waves(fleetBefore, result, displaced);
     Services services = followPods(fleetBefore, result, decisions);
@@ -148,7 +147,8 @@ public final class Failover {
                         .workload(evicted.getOrDefault(each.workload().id(), each.workload()))
                         .build())
             .toList();
-    Rulings rulings = EvacuationAttempt.scoped(fleet, fleetBefore.evaluate(fleet), evicted);
+    Rulings rulings =
+        fleetBefore.evaluate(fleet).within(FailoverScope.evicting(fleet, evicted.keySet()));
     List<Wave> ordered =
         Rebalancer.inWaves(fleet, rulings, result.plan().toBuilder().decisions(decisions).build())
             .waves();

@@ -13,8 +13,9 @@ import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Scope;
+import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
-import dev.berth.engine.verdict.Verdicts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -108,15 +109,14 @@ final class FleetBeforeEviction {
 
   /** What the rules say about a later state of the fleet. */
   Rulings evaluate(Fleet later) {
-    Rulings said = book.apply(later);
-    said.firing("drill", true);
+    Scope.Builder scope = Scope.builder();
     for (Cluster cluster : later.clusters()) {
       Resources more = added.get(cluster.name());
       if (more != null) {
-        new Verdicts(said).headroom(cluster, more.toString(), "added capacity");
+        scope.headroom(cluster, more, ScopeReason.ADDED_CAPACITY.reason());
       }
     }
-    return said;
+    return book.apply(later).within(scope.build());
   }
 
   /** The same fleet with some workloads stopped, and with further quotas. */

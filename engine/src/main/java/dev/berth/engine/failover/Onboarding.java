@@ -73,8 +73,7 @@ public final class Onboarding {
     OnboardingApis apis = new OnboardingApis(baseline.fleet(), clusters, order);
     while (true) {
       Fleet fleet = apis.fleet();
-      Rulings rulings = baseline.evaluate(fleet);
-      Scope.holdOthers(fleet, rulings, workload -> !held.contains(workload.id()));
+      Rulings rulings = baseline.evaluate(fleet).within(FailoverScope.holding(fleet, held));
       Plan plan = Planner.plan(fleet, rulings, options);
       if (apis.retract(plan)) {
         continue;
@@ -109,7 +108,9 @@ public final class Onboarding {
       return;
     }
     if (!Collections.disjoint(decision.skipped(), clusters)
-        || (decision.status() == Status.PENDING && meantForNew(workload))) {
+        || (decision.status() == Status.PENDING
+            && !held.contains(workload.id())
+            && meantForNew(workload))) {
       leaveOut(workload.id(), decision.reason());
       return;
     }
@@ -250,18 +251,14 @@ public final class Onboarding {
                             .filter(Objects::nonNull)
                             .toList()))
             .toList();
-    Plan released =
-        plan.toBuilder()
-            .decisions(plan.decisions().stream().map(Scope::released).toList())
-            .warnings(warnings)
-            .build();
+
     return new OnboardingPlan(
         clusters,
         arrivals.values().stream().map(List::copyOf).toList(),
         leftOut.entrySet().stream()
             .map(each -> new OnboardingPlan.LeftOut(each.getKey(), each.getValue()))
             .toList(),
-        new Operation(released, waves, List.of()));
+        new Operation(plan.toBuilder().warnings(warnings).build(), waves, List.of()));
   }
 
   /** An affinity group is only valid whole, so it lands with its last member in the order. */

@@ -9,6 +9,7 @@ import dev.berth.engine.problem.Problem;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -105,27 +106,25 @@ public final class ClosedClusters {
     }
   }
 
-  /** Denies the arrivals, in the rulings about this or a later state of the fleet. */
-  public void close(Fleet fleet, Rulings rulings) {
+  /** Denies the arrivals, in this or a later state of the fleet. */
+  public Scope scope(Fleet fleet) {
+    Scope.Builder scope = Scope.builder();
     Map<String, Cluster> clusters =
         fleet.clusters().stream().collect(Collectors.toMap(Cluster::name, each -> each));
     for (Workload pods : fleet.workloads()) {
       for (Closure closure : of(pods)) {
         Cluster cluster = clusters.get(closure.cluster());
         if (cluster != null) {
-          rulings.inherit(
-              pods, new Verdict.Bar(Verdict.Closure.ARRIVAL, cluster, closure.reason()));
+          scope.close(pods, cluster, Verdict.Closure.ARRIVAL, closure.reason());
         }
       }
     }
+    return scope.build();
   }
 
-  /** Takes back what {@link #close} denied the workload, and says whether there was any. */
-  public boolean reopen(Workload pods, Rulings rulings) {
-    List<Reason> reasons = of(pods).stream().map(Closure::reason).toList();
-    int before = rulings.on(pods).size();
-    rulings.withdraw(pods, verdict -> reasons.contains(verdict.reason()));
-    return rulings.on(pods).size() < before;
+  /** Whether one of the fleet's clusters is closed to the workload. */
+  public boolean restricts(Workload pods, Fleet fleet) {
+    return fleet.clusters().stream().anyMatch(each -> !reasons(pods, each.name()).isEmpty());
   }
 
   /** Why the cluster is closed to the workload; empty if it is not. */

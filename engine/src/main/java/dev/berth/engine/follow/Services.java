@@ -18,8 +18,8 @@ import dev.berth.engine.problem.Problem;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.Verdict;
-import dev.berth.engine.verdict.Verdicts;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
 import java.util.ArrayList;
@@ -123,18 +123,17 @@ public final class Services {
   }
 
   private void replan(List<Workload> services, PodIndex index) {
-    Rulings bound = rulings.copy();
-    Verdicts verdicts = new Verdicts(bound);
+    Scope.Builder scope = Scope.builder();
     for (Workload service : services) {
       Reason reason = Objects.requireNonNull(following(service));
-      bound.firing(reason.rule(), reason.builtIn());
-      verdicts.replan(service, "%s", reason.text());
+      scope.replan(service, reason);
       clustersOf(index.selectedBy(service))
           .forEach(
               cluster ->
-                  verdicts.bound(service, cluster, 1, Integer.MAX_VALUE, "%s", reason.text()));
+                  scope.add(service, new Verdict.Bound(cluster, 1, Integer.MAX_VALUE, reason)));
     }
-    Problem problem = new Problem(Fleet.of(fleet.clusters(), services, List.of()), bound);
+    Problem problem =
+        new Problem(Fleet.of(fleet.clusters(), services, List.of()), rulings, scope.build());
     Ledger ledger = new Ledger(problem);
     LayoutFinder finder = new LayoutFinder(ledger);
     for (Item item : problem.movable()) {
@@ -167,7 +166,7 @@ public final class Services {
         report(service, pods);
       }
     }
-    List<String> violations = Verifier.violations(problem.fleet(), bound, proposals);
+    List<String> violations = Verifier.violations(problem.fleet(), problem.rulings(), proposals);
     if (!violations.isEmpty()) {
       throw new InvalidPlanException(violations);
     }

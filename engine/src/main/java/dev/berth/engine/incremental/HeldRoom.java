@@ -6,9 +6,9 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Scope;
+import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
-import dev.berth.engine.verdict.Verdicts;
 import dev.berth.engine.waves.Move;
 import dev.berth.engine.waves.Wave;
 import java.util.Collection;
@@ -27,12 +27,9 @@ import java.util.TreeMap;
 public record HeldRoom(String rollout, List<Wave> waves) {
   public static final HeldRoom NONE = new HeldRoom("", List.of());
 
-  /** What reasons call it, in the place of a rule's name. */
-  private static final String NAME = "rollout";
-
   /** Keeps the room from the batch, and has the bindings of later waves wait for their turn. */
   void impose(
-      Fleet fleet, Rulings rulings, Map<WorkloadId, Workload> all, Collection<Workload> batch) {
+      Scope.Builder scope, Fleet fleet, Map<WorkloadId, Workload> all, Collection<Workload> batch) {
     if (waves.isEmpty()) {
       return;
     }
@@ -54,24 +51,27 @@ public record HeldRoom(String rollout, List<Wave> waves) {
       midway.forEach((cluster, amounts) -> peak.merge(cluster, amounts, Resources::max));
       added.forEach((cluster, amounts) -> peak.merge(cluster, amounts, Resources::max));
     }
-    rulings.firing(NAME, true);
-    Verdicts verdicts = new Verdicts(rulings);
+
     for (Cluster cluster : fleet.clusters()) {
       Resources held = peak.getOrDefault(cluster.name(), Resources.NONE).above(Resources.NONE);
       if (!held.isEmpty()) {
-        verdicts.reserve(cluster, held.toString(), "the room held for rollout %s", rollout);
+        scope.reserve(cluster, held, null, ScopeReason.HELD_FOR_ROLLOUT.reason(rollout));
       }
     }
     for (Workload workload : batch) {
       Integer wave = turns.get(workload.id());
       if (wave != null && workload.running()) {
         // It can still scale and fail over, which makes its wave stale.
-        rulings.withdraw(
+        scope.waive(
             workload,
             each -> each instanceof Verdict.Replan replan && replan.mode() == Verdict.Mode.EXTEND);
       } else if (wave != null) {
         for (Cluster cluster : fleet.clusters()) {
-          verdicts.deny(workload, cluster, "it starts in wave %s of rollout %s", wave, rollout);
+          scope.close(
+              workload,
+              cluster,
+              Verdict.Closure.DENY,
+              ScopeReason.LATER_WAVE.reason(wave, rollout));
         }
       }
     }

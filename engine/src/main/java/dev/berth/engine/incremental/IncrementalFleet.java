@@ -11,7 +11,8 @@ import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleException;
 import dev.berth.engine.verdict.Rulings;
-import dev.berth.engine.verdict.Verdicts;
+import dev.berth.engine.verdict.Scope;
+import dev.berth.engine.verdict.ScopeReason;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
@@ -320,18 +321,17 @@ public final class IncrementalFleet {
       Set<WorkloadId> ids,
       @Nullable SetAside aside) {
     Rulings rulings = book.evaluate(fleet);
-    rulings.firing("", true);
-    Verdicts verdicts = new Verdicts(rulings);
+    Scope.Builder scope = Scope.builder();
     fleet.workloads().stream()
         .filter(each -> !ids.contains(each.id()))
-        .forEach(each -> verdicts.hold(each, "it is not in this batch"));
+        .forEach(each -> scope.hold(each, ScopeReason.OUTSIDE_BATCH.reason()));
     Workload waiting = aside == null ? null : workloads.get(aside.owner());
     if (aside != null && waiting != null) {
-      aside.impose(fleet, rulings, waiting, batch);
+      aside.impose(scope, fleet, rulings, waiting, batch);
     }
-    heldRoom.impose(fleet, rulings, workloads, batch);
-    rulings.beside(usage.outside(fleet, rulings, batch));
-    return rulings;
+    heldRoom.impose(scope, fleet, workloads, batch);
+    Rulings scoped = rulings.within(scope.build());
+    return scoped.beside(usage.outside(fleet, scoped, batch));
   }
 
   @SuppressWarnings("ReferenceEquality")

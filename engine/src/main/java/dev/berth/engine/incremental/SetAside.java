@@ -13,7 +13,8 @@ import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
-import dev.berth.engine.verdict.Verdicts;
+import dev.berth.engine.verdict.Scope;
+import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Workloads;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -31,8 +32,6 @@ import java.util.TreeMap;
  * @param amounts by cluster
  */
 public record SetAside(WorkloadId owner, int priority, SortedMap<String, Resources> amounts) {
-  /** What reasons call it, in the place of a rule's name. */
-  public static final String NAME = "set-aside";
 
   private static final int STEPS = 4;
 
@@ -84,18 +83,21 @@ public record SetAside(WorkloadId owner, int priority, SortedMap<String, Resourc
   }
 
   /** Keeps the room from the whole batch, but for work of a higher priority. */
-  void impose(Fleet fleet, Rulings rulings, Workload waiting, Collection<Workload> batch) {
+  void impose(
+      Scope.Builder scope,
+      Fleet fleet,
+      Rulings rulings,
+      Workload waiting,
+      Collection<Workload> batch) {
     List<Workload> owners = new ArrayList<>(List.of(waiting));
     batch.stream()
         .filter(each -> Prevailing.priority(rulings.binding(each)) > priority)
         .forEach(owners::add);
-    rulings.firing(NAME, true);
+
     for (Cluster cluster : fleet.clusters()) {
       Resources kept = amounts.get(cluster.name());
       if (kept != null) {
-        new Verdicts(rulings)
-            .reserveFor(
-                Workloads.of(owners), cluster, kept.toString(), "the room set aside for %s", owner);
+        scope.reserve(cluster, kept, Workloads.of(owners), ScopeReason.SET_ASIDE.reason(owner));
       }
     }
   }

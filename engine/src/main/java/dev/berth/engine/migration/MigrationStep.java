@@ -14,7 +14,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Supply;
-import dev.berth.engine.rebalance.RebalanceStart;
+import dev.berth.engine.rebalance.RebalanceScope;
 import dev.berth.engine.rebalance.Relocator;
 import dev.berth.engine.rebalance.Shortage;
 import dev.berth.engine.rebalance.Wording;
@@ -74,9 +74,13 @@ final class MigrationStep {
             original.quotas());
     rulings = rules.apply(fleet);
     closed = ClosedClusters.toVoluntaryMoves(fleet, rulings);
-    Rulings loosened = RebalanceStart.loosen(fleet, rulings);
-    closed.close(fleet, loosened);
-    working = new WorkingPlan(new Problem(fleet, loosened));
+
+    working =
+        new WorkingPlan(
+            new Problem(
+                fleet,
+                rulings.within(closed.scope(fleet)),
+                RebalanceScope.movable(fleet, rulings)));
     relocator = new Relocator(working, item -> false);
     from = working.problem().clusterIndex().indexOf(route.from().name());
     to = working.problem().clusterIndex().indexOf(route.to().name());

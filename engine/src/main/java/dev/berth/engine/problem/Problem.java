@@ -8,6 +8,7 @@ import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.verify.Proposal;
 import java.time.Instant;
@@ -42,6 +43,11 @@ public final class Problem {
   private final List<Integer> priorities = new ArrayList<>();
   private final Supply supply;
   private final boolean hasWishes;
+
+  /** The problem of an operation. Its {@link #rulings} are those within the scope. */
+  public Problem(Fleet fleet, Rulings rulings, Scope scope) {
+    this(fleet, rulings.within(scope));
+  }
 
   public Problem(Fleet fleet, Rulings rulings) {
     this.fleet = fleet;

@@ -7,6 +7,7 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.waves.CarriedState;
 import dev.berth.engine.waves.Change;
@@ -18,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the verdicts forbid a voluntary move of each item, and what one would cost it. */
 public final class MoveLimits {
-  static final String STATE_RULE = "state-preservation";
 
   private final Problem problem;
   private final BitSet staying = new BitSet();
@@ -62,14 +62,12 @@ public final class MoveLimits {
     Verdict.NoDip noDip = Prevailing.first(verdicts, Verdict.NoDip.class);
     if (noDip != null
         && (has(verdicts, Verdict.StopFirst.class) || CarriedState.preserves(workload))) {
-      return new Reason(
-          noDip.reason().rule(),
-          noDip.reason().builtIn(),
-          "it has to stop before it moves, but %s",
-          List.of(noDip.reason().text()));
+      return noDip
+          .reason()
+          .reworded("it has to stop before it moves, but %s", noDip.reason().text());
     }
     String obstacle = CarriedState.obstacle(workload, clusters);
-    return obstacle.isEmpty() ? null : new Reason(STATE_RULE, true, obstacle, List.of());
+    return obstacle.isEmpty() ? null : ScopeReason.CARRIES_STATE.reason(obstacle);
   }
 
   /** The same, for what it has on one cluster. */

@@ -4,6 +4,7 @@ import dev.berth.engine.follow.ClosedClusters;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.NearMiss;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.problem.Item;
@@ -13,13 +14,14 @@ import dev.berth.engine.search.Search;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.Verdict;
-import dev.berth.engine.verdict.Verdicts;
-import dev.berth.engine.waves.CarriedState;
 import dev.berth.engine.waves.Move;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -32,14 +34,16 @@ public final class RebalanceStart {
   private final BitSet undecided = new BitSet();
   private final BitSet drained = new BitSet();
   private final Rulings rulings;
+  private final Scope unreachable;
+  private final Scope drains;
   private final Predicate<Workload> recent;
 
   RebalanceStart(Fleet fleet, Rulings rulings, RebalanceOptions wanted, PlanOptions options) {
     List<Goal> goals = wanted.goals();
     recent = wanted.cooldown().recent();
     this.rulings = rulings;
-    Rulings draining = rulings.copy();
-    ClosedClusters.toVoluntaryMoves(fleet, rulings).close(fleet, draining);
+    unreachable = ClosedClusters.toVoluntaryMoves(fleet, rulings).scope(fleet);
+    Scope.Builder draining = Scope.builder();
     List<String> unknown = new ArrayList<>();
     for (Goal goal : goals) {
       if (goal.kind() == Goal.Kind.DRAIN) {
@@ -47,11 +51,12 @@ public final class RebalanceStart {
             .filter(each -> each.name().equals(goal.argument()))
             .findFirst()
             .ifPresentOrElse(
-                cluster -> drain(fleet, cluster, draining),
+                cluster -> RebalanceScope.drain(draining, fleet, rulings, cluster),
                 () -> unknown.add(unknownCluster(goal.argument(), fleet)));
       }
     }
-    asPlanned = new Problem(fleet, draining);
+    drains = draining.build();
+    asPlanned = new Problem(fleet, rulings.within(unreachable), drains);
     for (Goal goal : goals) {
       if (goal.kind() == Goal.Kind.DRAIN && unknown.isEmpty()) {
         drained.set(asPlanned.clusterIndex().indexOf(goal.argument()));
@@ -68,7 +73,7 @@ public final class RebalanceStart {
     if (!unknown.isEmpty()) {
       throw new BadOperationException(String.join("\n", unknown));
     }
-    loosened = new Problem(fleet, loosen(fleet, draining));
+    loosened = new Problem(fleet, asPlanned.rulings(), RebalanceScope.movable(fleet, rulings));
     for (Item item : asPlanned.movable()) {
       undecided.set(
           item.index(),
@@ -90,47 +95,6 @@ public final class RebalanceStart {
         + name
         + "\" in the input"
         + NearMiss.nearest(name, names).map(meant -> "; did you mean " + meant + "?").orElse("");
-  }
-
-  /** What may not leave the cluster is not asked to, and only gets no more there. */
-  private static void drain(Fleet fleet, Cluster cluster, Rulings rulings) {
-    rulings.firing("drain", true);
-    Verdicts verdicts = new Verdicts(rulings);
-    for (Workload workload : fleet.workloads()) {
-      boolean there = workload.runsOn(cluster);
-      if (there && MoveLimits.against(workload, rulings.binding(workload), cluster) != null) {
-        verdicts.freeze(workload, cluster, "the cluster is being drained");
-      } else {
-        verdicts.deny(workload, cluster, "the cluster is being drained");
-        if (there) {
-          verdicts.replan(workload, "%s is being drained", cluster);
-        }
-      }
-    }
-  }
-
-  /** The rulings under which a settled binding may change. What rules hold or pin still stays. */
-  public static Rulings loosen(Fleet fleet, Rulings rulings) {
-    Rulings loosened = rulings.copy();
-    loosened.firing("rebalance", true);
-    Verdicts verdicts = new Verdicts(loosened);
-    fleet.workloads().stream()
-        .filter(Workload::running)
-        .forEach(workload -> verdicts.replan(workload, "an operation may move it"));
-    // These say how a binding scales. Once it has, a goal may move it, as the next run would.
-    fleet.workloads().stream()
-        .filter(workload -> Prevailing.first(rulings.binding(workload), Verdict.Stay.class) == null)
-        .forEach(
-            workload ->
-                loosened.withdraw(
-                    workload,
-                    each -> each instanceof Verdict.GrowOnly || each instanceof Verdict.ShedFirst));
-    // Karmada injects state only where the old copy goes first.
-    loosened.firing(MoveLimits.STATE_RULE, true);
-    fleet.workloads().stream()
-        .filter(workload -> workload.running() && !CarriedState.rules(workload).isEmpty())
-        .forEach(workload -> verdicts.stopFirst(workload, "it hands over its state"));
-    return loosened;
   }
 
   private @Nullable Reason trigger(Item item) {
@@ -155,15 +119,14 @@ public final class RebalanceStart {
 
   /** The rulings under which Services follow: a drain spares those whose pods it leaves. */
   Rulings forServices(WorkingPlan working) {
-    Rulings following = asPlanned.rulings().copy();
+    Set<WorkloadId> spared = new HashSet<>();
     for (Item service : loosened.items()) {
       if (working.services().podsOf(service).stream()
           .anyMatch(pods -> drained.stream().anyMatch(working.layout(pods)::has))) {
-        following.withdraw(
-            service.workload(), verdict -> !rulings.on(service.workload()).contains(verdict));
+        spared.add(service.workload().id());
       }
     }
-    return following;
+    return rulings.within(unreachable.except(spared)).within(drains.except(spared));
   }
 
   /** The problem as {@code plan} sees it, with drained clusters denied. */

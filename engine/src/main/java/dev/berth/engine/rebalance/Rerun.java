@@ -9,6 +9,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.StuckReplicas;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.waves.Waves;
 import java.util.Comparator;
@@ -83,21 +84,20 @@ final class Rerun {
 
   /** The same verdicts, less those that asked for the decisions that have now been made. */
   private static Rulings rulings(RebalanceStart rebalanceStart, WorkingPlan working, Fleet result) {
-    Rulings rulings = rebalanceStart.rulings().copy();
+    Scope.Builder scope = Scope.builder();
     for (Item item : working.problem().items()) {
       Workload after = result.workloads().get(item.index());
-      if (!after.equals(item.workload())) {
-        rebalanceStart
-            .rulings()
-            .on(item.workload())
-            .forEach(verdict -> rulings.inherit(after, verdict));
-      }
-      if (decided(working, item)) {
-        rulings.withdraw(
-            after,
-            verdict -> verdict instanceof Verdict.Replan || verdict instanceof Verdict.Stuck);
+      boolean decided = decided(working, item);
+      // The rules' verdicts are on the workload as it was, so they are given anew.
+      scope.waive(after, any -> true);
+      rebalanceStart.rulings().on(item.workload()).stream()
+          .filter(
+              each ->
+                  !(decided && (each instanceof Verdict.Replan || each instanceof Verdict.Stuck)))
+          .forEach(each -> scope.add(after, each));
+      if (decided) {
         for (StuckReplicas stuck : working.stuck(item)) {
-          rulings.inherit(
+          scope.add(
               after,
               new Verdict.Stuck(
                   working.problem().clusterIndex().cluster(stuck.cluster()),
@@ -106,7 +106,7 @@ final class Rerun {
         }
       }
     }
-    return rulings;
+    return rebalanceStart.rulings().within(scope.build());
   }
 
   /** Takes all of the proposed layouts, if each binding can go straight to its own. */

@@ -15,7 +15,7 @@ import dev.berth.engine.problem.Problem;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
-import dev.berth.engine.verdict.Verdicts;
+import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
 import dev.berth.engine.waves.Move;
@@ -58,8 +58,8 @@ public record ReviewedMoves(List<Decision> decisions, List<String> objections) {
           return undoes && move != null && move.to().isEmpty();
         };
     Fleet judged = undoes ? stopped(fleet, takenBack) : fleet;
-    Rulings rulings = RebalanceStart.loosen(judged, rules.evaluate(judged));
-    rulings.firing("drain", true);
+    Rulings rulings = rules.evaluate(judged);
+    Scope.Builder drains = Scope.builder();
     Map<WorkloadId, Decision> due = new LinkedHashMap<>();
     List<Decision> decisions = new ArrayList<>();
     for (Workload workload : fleet.workloads()) {
@@ -71,20 +71,19 @@ public record ReviewedMoves(List<Decision> decisions, List<String> objections) {
           due.put(workload.id(), decision);
           judged.clusters().stream()
               .filter(cluster -> drained.contains(cluster.name()))
-              .forEach(cluster -> close(cluster, workload, move, new Verdicts(rulings)));
+              .forEach(
+                  cluster ->
+                      RebalanceScope.close(drains, workload, cluster, endsOn(move, cluster)));
         }
       }
     }
-    List<String> objections = violations(new Problem(judged, rulings), due);
+    Rulings movable = rulings.within(RebalanceScope.movable(judged, rulings));
+    List<String> objections = violations(new Problem(judged, movable, drains.build()), due);
     return new ReviewedMoves(objections.isEmpty() ? decisions : List.of(), objections);
   }
 
-  private static void close(Cluster cluster, Workload workload, Move move, Verdicts verdicts) {
-    if (move.to().stream().anyMatch(share -> share.cluster().equals(cluster.name()))) {
-      verdicts.freeze(workload, cluster, "the cluster is being drained");
-    } else {
-      verdicts.deny(workload, cluster, "the cluster is being drained");
-    }
+  private static boolean endsOn(Move move, Cluster cluster) {
+    return move.to().stream().anyMatch(share -> share.cluster().equals(cluster.name()));
   }
 
   /** The fleet once some workloads have given up their room. */

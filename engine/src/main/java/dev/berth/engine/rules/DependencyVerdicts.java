@@ -79,8 +79,9 @@ final class DependencyVerdicts {
     return views;
   }
 
-  /** Takes over what the rules said of the {@link #views}. */
-  void inherit(Rulings judged) {
+  /** The fleet's rulings, with what the rules said of the {@link #views}. */
+  Rulings inherit(Rulings judged) {
+    Rulings.Builder session = rulings.toBuilder();
     for (Workload view : views) {
       Workload parent = Objects.requireNonNull(parents.get(view.id()));
       Set<Verdict> known = new HashSet<>(rulings.binding(parent));
@@ -92,8 +93,9 @@ final class DependencyVerdicts {
           .filter(known::add)
           .map(verdict -> restated(verdict, view))
           .filter(Objects::nonNull)
-          .forEach(verdict -> rulings.inherit(parent, verdict));
+          .forEach(verdict -> session.add(parent, verdict));
     }
+    return session.build();
   }
 
   private static Workload view(Workload dependency, Workload parent) {
@@ -120,12 +122,7 @@ final class DependencyVerdicts {
   /** Null for a verdict that does not say where the dependency may be. */
   private static @Nullable Verdict restated(Verdict verdict, Workload dependency) {
     Reason own = verdict.reason();
-    Reason reason =
-        new Reason(
-            own.rule(),
-            own.builtIn(),
-            "its %s %s: %s",
-            List.of(dependency.kind(), dependency.name(), own.text()));
+    Reason reason = own.reworded("its %s %s: %s", dependency.kind(), dependency.name(), own.text());
     if (verdict instanceof Verdict.Bar bar) {
       return new Verdict.Bar(bar.closure(), bar.cluster(), reason);
     }

@@ -5,6 +5,8 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Scope;
+import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdicts;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,22 +55,22 @@ final class FleetRules {
     List<Workload> views = dependencies.views();
     if (!views.isEmpty()) {
       List<ResourceType> types = views.stream().map(Workload::type).distinct().toList();
-      dependencies.inherit(
-          fire(
-              fleet.clusters(),
-              List.of(types, surroundings),
-              views,
-              Limits.of(views.size(), fleet),
-              observer));
+      rulings =
+          dependencies.inherit(
+              fire(
+                  fleet.clusters(),
+                  List.of(types, surroundings),
+                  views,
+                  Limits.of(views.size(), fleet),
+                  observer));
     }
 
     // Whose a binding is, is no policy, so no rule can lift this.
-    rulings.firing("", true);
-    Verdicts verdicts = new Verdicts(rulings);
+    Scope.Builder others = Scope.builder();
     fleet.workloads().stream()
         .filter(each -> !each.offLimits().isEmpty())
-        .forEach(each -> verdicts.hold(each, "%s", each.offLimits()));
-    return rulings;
+        .forEach(each -> others.hold(each, ScopeReason.OFF_LIMITS.reason(each.offLimits())));
+    return rulings.within(others.build());
   }
 
   private Rulings fire(
@@ -77,7 +79,7 @@ final class FleetRules {
       List<?> subjects,
       Limits limits,
       Consumer<String> observer) {
-    Rulings rulings = new Rulings();
+    Rulings.Builder rulings = new Rulings.Builder();
     Verdicts verdicts = new Verdicts(rulings);
     Consumer<String> beforeFiring =
         rule -> {
@@ -115,6 +117,6 @@ final class FleetRules {
             RuleThread.current().endSlice();
           }
         });
-    return rulings;
+    return rulings.build();
   }
 }

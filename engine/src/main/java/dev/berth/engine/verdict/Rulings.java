@@ -11,30 +11,50 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** Everything that the rules said about one fleet. A verdict given twice is held once. */
+/**
+ * Everything that the rules said about one fleet, as an operation's {@link Scope}s leave it. It
+ * never changes. A verdict given twice is held once.
+ */
 public final class Rulings {
-  private final Map<Subject, List<Verdict>> bySubject = new HashMap<>();
-  private final Map<Verdict, Verdict> interned = new HashMap<>();
-  private final Set<Verdict> fleetWide = new LinkedHashSet<>();
-  private final Map<Subject, Set<Verdict>> raised = new HashMap<>();
-  private Supplier<List<Object>> matched = List::of;
-  private Unlisted unlisted = Unlisted.NONE;
-  private String rule = "";
-  private boolean builtIn;
+  private final Map<Subject, List<Verdict>> bySubject;
+  private final Map<Subject, Set<Verdict>> raised;
+  private final List<Verdict> fleetWide;
+  private final List<Scope> scopes;
+  private final Unlisted unlisted;
 
-  /** Names the rule that the next verdicts come from. */
-  public void firing(String rule, boolean builtIn) {
-    this.rule = rule;
-    this.builtIn = builtIn;
-    this.matched = List::of;
+  private Rulings(
+      Map<Subject, List<Verdict>> bySubject,
+      Map<Subject, Set<Verdict>> raised,
+      List<Verdict> fleetWide,
+      List<Scope> scopes,
+      Unlisted unlisted) {
+    this.bySubject = bySubject;
+    this.raised = raised;
+    this.fleetWide = fleetWide;
+    this.scopes = scopes;
+    this.unlisted = unlisted;
   }
 
-  /** Names the facts that the firing rule matched. They are asked for only where they matter. */
-  public void matched(Supplier<List<Object>> facts) {
-    this.matched = facts;
+  /** What binds an operation: these verdicts, less those that its scope waives, and its own. */
+  public Rulings within(Scope scope) {
+    return new Rulings(
+        bySubject,
+        raised,
+        fleetWide,
+        Stream.concat(scopes.stream(), Stream.of(scope)).toList(),
+        unlisted);
+  }
+
+  /** The same, about a fleet that is a part of a larger one. */
+  public Rulings beside(Unlisted rest) {
+    return new Rulings(bySubject, raised, fleetWide, scopes, rest);
+  }
+
+  public Unlisted unlisted() {
+    return unlisted;
   }
 
   /** The fleet-wide verdicts that a rule gave because it matched this subject. */
@@ -42,41 +62,15 @@ public final class Rulings {
     return Collections.unmodifiableSet(raised.getOrDefault(subject, Set.of()));
   }
 
-  /** Declares that the fleet is a part of a larger one. */
-  public void beside(Unlisted rest) {
-    this.unlisted = rest;
-  }
-
-  public Unlisted unlisted() {
-    return unlisted;
-  }
-
-  /** The same verdicts, for an operation to add its own to. */
-  public Rulings copy() {
-    Rulings copy = new Rulings();
-    bySubject.forEach(
-        (subject, verdicts) -> copy.bySubject.put(subject, new ArrayList<>(verdicts)));
-    copy.fleetWide.addAll(fleetWide);
-    return copy;
-  }
-
-  /** Takes back some of the verdicts on a workload itself, for an operation that outranks them. */
-  public void withdraw(Workload workload, Predicate<Verdict> which) {
-    List<Verdict> own = bySubject.get(workload);
-    if (own != null) {
-      own.removeIf(which);
-    }
-  }
-
-  /** Gives a workload a verdict that a rule gave one of its dependencies. */
-  public void inherit(Workload workload, Verdict verdict) {
-    add(workload, verdict);
-  }
-
   /** The verdicts given on exactly this subject. A rule that fired twice may repeat one. */
   public List<Verdict> on(Subject subject) {
-    List<Verdict> verdicts = bySubject.get(subject);
-    return verdicts == null ? List.of() : Collections.unmodifiableList(verdicts);
+    List<Verdict> verdicts = bySubject.getOrDefault(subject, List.of());
+    if (subject instanceof Workload workload) {
+      for (Scope scope : scopes) {
+        verdicts = scope.amend(workload.id(), verdicts);
+      }
+    }
+    return verdicts;
   }
 
   /** The verdicts that bind a workload: its placement's, its type's and its own. */
@@ -92,30 +86,80 @@ public final class Rulings {
 
   /** The verdicts about clusters and about sets of workloads. */
   public <T extends Verdict> List<T> fleetWide(Class<T> kind) {
-    return fleetWide.stream().filter(kind::isInstance).map(kind::cast).toList();
+    return Stream.concat(
+            fleetWide.stream(), scopes.stream().flatMap(each -> each.fleetWide().stream()))
+        .filter(kind::isInstance)
+        .map(kind::cast)
+        .toList();
   }
 
-  Reason reason(String format, Object... values) {
-    return new Reason(
-        rule,
-        builtIn,
-        Objects.requireNonNull(format, "a verdict needs a reason"),
-        values.length == 0 ? List.of() : Arrays.asList(values));
+  /** For a further session of rules, which adds to what these said. */
+  public Builder toBuilder() {
+    Builder builder = new Builder();
+    bySubject.forEach(
+        (subject, verdicts) -> builder.bySubject.put(subject, new ArrayList<>(verdicts)));
+    raised.forEach(
+        (subject, verdicts) -> builder.raised.put(subject, new LinkedHashSet<>(verdicts)));
+    builder.fleetWide.addAll(fleetWide);
+    builder.scopes = scopes;
+    return builder;
   }
 
-  void add(Subject subject, Verdict verdict) {
-    Objects.requireNonNull(subject, "a verdict needs a workload");
-    Verdict known = interned.putIfAbsent(verdict, verdict);
-    bySubject
-        .computeIfAbsent(subject, first -> new ArrayList<>(2))
-        .add(known == null ? verdict : known);
-  }
+  /** Collects what the rules of one session say through {@link Verdicts}. */
+  public static final class Builder {
+    private final Map<Subject, List<Verdict>> bySubject = new HashMap<>();
+    private final Map<Verdict, Verdict> interned = new HashMap<>();
+    private final Set<Verdict> fleetWide = new LinkedHashSet<>();
+    private final Map<Subject, Set<Verdict>> raised = new HashMap<>();
+    private Supplier<List<Object>> matched = List::of;
+    private List<Scope> scopes = List.of();
+    private String rule = "";
+    private boolean builtIn;
 
-  void add(Verdict verdict) {
-    fleetWide.add(verdict);
-    for (Object fact : matched.get()) {
-      if (fact instanceof Subject subject) {
-        raised.computeIfAbsent(subject, first -> new LinkedHashSet<>()).add(verdict);
+    /** Names the rule that the next verdicts come from. */
+    public void firing(String rule, boolean builtIn) {
+      this.rule = rule;
+      this.builtIn = builtIn;
+      this.matched = List::of;
+    }
+
+    /** Names the facts that the firing rule matched. They are asked for only where they matter. */
+    public void matched(Supplier<List<Object>> facts) {
+      this.matched = facts;
+    }
+
+    /** What has been said so far. */
+    public Rulings build() {
+      Map<Subject, List<Verdict>> given = new HashMap<>(bySubject);
+      given.replaceAll((subject, verdicts) -> List.copyOf(verdicts));
+      Map<Subject, Set<Verdict>> causes = new HashMap<>(raised);
+      causes.replaceAll((subject, verdicts) -> new LinkedHashSet<>(verdicts));
+      return new Rulings(given, causes, List.copyOf(fleetWide), scopes, Unlisted.NONE);
+    }
+
+    Reason reason(String format, Object... values) {
+      return new Reason(
+          rule,
+          builtIn,
+          Objects.requireNonNull(format, "a verdict needs a reason"),
+          values.length == 0 ? List.of() : Arrays.asList(values));
+    }
+
+    /** Also for a verdict on a dependency, which its workload inherits. */
+    public void add(Subject subject, Verdict verdict) {
+      Objects.requireNonNull(subject, "a verdict needs a workload");
+      Verdict known = interned.putIfAbsent(verdict, verdict);
+      bySubject
+          .computeIfAbsent(subject, first -> new ArrayList<>(2))
+          .add(known == null ? verdict : known);
+    }
+
+    void add(Verdict verdict) {
+      fleetWide.add(verdict);
+      for (Object fact : matched.get()) {
+        if (fact instanceof Subject subject) {
+          raised.computeIfAbsent(subject, first -> new LinkedHashSet<>()).add(verdict);
+        }
       }
     }
   }

@@ -19,9 +19,9 @@ public final class Verdicts {
   /** Weights stay far below the range of a score, however many replicas multiply them. */
   private static final long MAX_WEIGHT = 1_000_000_000L;
 
-  private final Rulings rulings;
+  private final Rulings.Builder rulings;
 
-  public Verdicts(Rulings rulings) {
+  public Verdicts(Rulings.Builder rulings) {
     this.rulings = rulings;
   }
 

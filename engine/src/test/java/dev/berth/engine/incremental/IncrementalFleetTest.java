@@ -17,8 +17,8 @@ import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleCache;
 import dev.berth.engine.rules.RuleFile;
 import dev.berth.engine.rules.RuleSet;
-import dev.berth.engine.verdict.Rulings;
-import dev.berth.engine.verdict.Verdicts;
+import dev.berth.engine.verdict.Scope;
+import dev.berth.engine.verdict.ScopeReason;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -166,11 +166,13 @@ class IncrementalFleetTest {
   }
 
   private static List<Decision> inWholeFleet(Fleet fleet, Set<WorkloadId> batch, RuleBook rules) {
-    Rulings rulings = rules.evaluate(fleet);
+    Scope.Builder scope = Scope.builder();
     fleet.workloads().stream()
         .filter(each -> !batch.contains(each.id()))
-        .forEach(each -> new Verdicts(rulings).hold(each, "not asked for"));
-    return Planner.plan(fleet, rulings, FAST).decisions().stream()
+        .forEach(each -> scope.hold(each, ScopeReason.OUTSIDE_BATCH.reason()));
+    return Planner.plan(fleet, rules.evaluate(fleet).within(scope.build()), FAST)
+        .decisions()
+        .stream()
         .filter(each -> batch.contains(each.workload().id()))
         .toList();
   }

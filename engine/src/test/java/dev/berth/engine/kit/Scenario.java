@@ -19,11 +19,11 @@ import java.util.stream.Collectors;
  */
 public final class Scenario {
   private final Fleet fleet;
-  private final Rulings rulings;
+  private final Rulings.Builder rulings;
 
   public Scenario(Fleet fleet) {
     this.fleet = fleet;
-    rulings = RuleBook.builtIn().evaluate(fleet);
+    rulings = RuleBook.builtIn().evaluate(fleet).toBuilder();
   }
 
   public static Scenario of(Object... objects) {
@@ -41,7 +41,7 @@ public final class Scenario {
   }
 
   public Rulings rulings() {
-    return rulings;
+    return rulings.build();
   }
 
   public Cluster cluster(String name) {
@@ -63,7 +63,7 @@ public final class Scenario {
   }
 
   public Plan plan(PlanOptions options) {
-    return Planner.plan(fleet, rulings, options);
+    return Planner.plan(fleet, rulings(), options);
   }
 
   public Decision decision(String name) {
@@ -71,7 +71,7 @@ public final class Scenario {
   }
 
   public Explanation explain(String name) {
-    return Planner.explain(fleet, rulings, plan(), workload(name).id());
+    return Planner.explain(fleet, rulings(), plan(), workload(name).id());
   }
 
   /** The planned layouts, as in {@code "web=a:2 b:1, job="}. */

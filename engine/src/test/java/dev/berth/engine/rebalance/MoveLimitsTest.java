@@ -330,8 +330,13 @@ class MoveLimitsTest {
             cluster("b", 8),
             stream("good", PurgeMode.DIRECTLY, "p7"));
 
-    assertThat(staying(run(scenario, OPEN, "drain=a")))
-        .containsExactly("good (state-preservation)");
+    assertThat(run(scenario, OPEN, "drain=a").outcomes().get(0).staying())
+        .singleElement()
+        .satisfies(
+            each -> {
+              assertThat(each.rule()).isEmpty();
+              assertThat(each.reason()).contains("state");
+            });
   }
 
   @Test
@@ -348,11 +353,7 @@ class MoveLimitsTest {
         List.of(run(scenario, OPEN, "drain=a"), migrate(scenario, leg -> {}))) {
       assertThat(waves(operation)).isEqualTo("good>b:1!");
       assertThat(moves(operation).get(0).state()).isEqualTo(Map.of("example.com/offset", "p7"));
-      assertThat(staying(operation))
-          .containsExactly(
-              "graceful (state-preservation)",
-              "no-label (state-preservation)",
-              "silent (state-preservation)");
+      assertThat(staying(operation)).containsExactly("graceful ()", "no-label ()", "silent ()");
     }
   }
 }

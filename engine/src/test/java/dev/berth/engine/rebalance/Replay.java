@@ -10,8 +10,9 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Scope;
+import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
-import dev.berth.engine.verdict.Verdicts;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
 import dev.berth.engine.waves.Move;
@@ -34,16 +35,21 @@ final class Replay {
 
   static void check(Scenario scenario, Operation operation, List<Goal> goals) {
     Fleet fleet = scenario.fleet();
-    Rulings rulings = scenario.rulings().copy();
+    Scope.Builder drains = Scope.builder();
     for (Goal goal : goals) {
       if (goal.kind() == Goal.Kind.DRAIN) {
         fleet
-            .types()
+            .workloads()
             .forEach(
-                type ->
-                    new Verdicts(rulings).deny(type, scenario.cluster(goal.argument()), "drained"));
+                each ->
+                    drains.close(
+                        each,
+                        scenario.cluster(goal.argument()),
+                        Verdict.Closure.DENY,
+                        ScopeReason.CLUSTER_DRAINED.reason()));
       }
     }
+    Rulings rulings = scenario.rulings().within(drains.build());
     Replay replay = new Replay(fleet);
     operation.waves().forEach(wave -> replay.run(wave, fleet, rulings));
     replay.endsAs(operation.plan());
@@ -51,18 +57,19 @@ final class Replay {
 
   /** {@code judged} is the fleet with the policies that are in force in this wave. */
   void run(Wave wave, Fleet judged, Rulings given) {
-    Rulings rulings = given.copy();
-    judged.workloads().forEach(each -> new Verdicts(rulings).replan(each, "may move"));
+    Scope.Builder movable = Scope.builder();
+    judged.workloads().forEach(each -> movable.replan(each, ScopeReason.MOVABLE.reason()));
     // A goal may move a binding that scales.
     judged
         .workloads()
         .forEach(
             each ->
-                rulings.withdraw(
+                movable.waive(
                     each,
                     verdict ->
                         verdict instanceof Verdict.GrowOnly
                             || verdict instanceof Verdict.ShedFirst));
+    Rulings rulings = given.within(movable.build());
     Map<WorkloadId, List<Share>> meanwhile = new HashMap<>(running);
     for (Move move : wave.moves()) {
       assertThat(move.from())
