@@ -1,8 +1,8 @@
 package dev.berth.api;
 
+import dev.berth.api.app.WarmUp;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.Terminal;
-import dev.berth.api.cli.WarmUp;
 import dev.berth.api.http.ServerRehearsal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

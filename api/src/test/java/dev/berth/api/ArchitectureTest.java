@@ -13,6 +13,12 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.berth.engine.Planner;
+import dev.berth.engine.failover.Drill;
+import dev.berth.engine.failover.Failover;
+import dev.berth.engine.failover.Onboarding;
+import dev.berth.engine.migration.Migrator;
+import dev.berth.engine.rebalance.Rebalancer;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdicts;
 import org.jspecify.annotations.NullMarked;
@@ -48,6 +54,37 @@ class ArchitectureTest {
         .mayNotAccessAnyLayer()
         .whereLayer("adapters")
         .mayOnlyAccessLayers("engine")
+        .check(berth);
+  }
+
+  @Test
+  void frontsReachTheEnginesOperationsOnlyThroughTheUseCases() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.berth.api..")
+        .and()
+        .resideOutsideOfPackage("dev.berth.api.app")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(
+            Planner.class,
+            Rebalancer.class,
+            Migrator.class,
+            Failover.class,
+            Drill.class,
+            Onboarding.class)
+        .check(berth);
+  }
+
+  @Test
+  void theUseCasesKnowNoFront() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.berth.api.app")
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("dev.berth.api..", "picocli..")
+                .and(not(resideInAPackage("dev.berth.api.app"))))
         .check(berth);
   }
 

@@ -12,6 +12,7 @@ import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Explanation;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rules.Spelling;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Verdict;
@@ -128,7 +129,7 @@ final class Expectation {
     Workload found;
     try {
       found = WorkloadNames.find(outcome.fleet(), workload);
-    } catch (IllegalArgumentException unknown) {
+    } catch (BadOperationException unknown) {
       failures.add(String.valueOf(unknown.getMessage()));
       return failures;
     }

@@ -3,6 +3,7 @@ package dev.berth.adapters.rules;
 import dev.berth.adapters.report.Text;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rules.Spelling;
 import java.util.List;
 import java.util.function.Predicate;
@@ -16,7 +17,7 @@ public final class WorkloadNames {
   /**
    * The workload whose binding or template is called {@code [namespace/][kind/]name}.
    *
-   * @throws IllegalArgumentException if there is none, or more than one
+   * @throws BadOperationException if there is none, or more than one
    */
   public static Workload find(Fleet fleet, String written) {
     List<Workload> found = matching(fleet, workload -> workload.id().toString().equals(written));
@@ -29,7 +30,7 @@ public final class WorkloadNames {
       return found.get(0);
     }
     if (!found.isEmpty()) {
-      throw new IllegalArgumentException(
+      throw new BadOperationException(
           "\"" + written + "\" could be " + Text.some(found, MOST_SHOWN));
     }
     String hint =
@@ -39,7 +40,7 @@ public final class WorkloadNames {
         fleet.workloads().isEmpty()
             ? "; it has none"
             : "; it has " + Text.some(fleet.workloads(), MOST_SHOWN);
-    throw new IllegalArgumentException(
+    throw new BadOperationException(
         "the fleet has no workload \"" + written + "\"" + (hint.isEmpty() ? known : hint));
   }
 

@@ -94,13 +94,6 @@ public final class InputOptions {
     return SnapshotReader.read(Stream.concat(sources().stream(), more.stream()).toList(), rules);
   }
 
-  /** Reads the input of a gate or an operation, which has to have a cluster. */
-  public Snapshot readWithClusters(Supplier<RuleBook> rules) {
-    Snapshot snapshot = read(rules);
-    FleetChecks.requireCluster(snapshot.fleet());
-    return snapshot;
-  }
-
   public List<Source> sources() {
     List<Source> sources = new ArrayList<>(paths.stream().distinct().map(this::source).toList());
     if (kubeconfig != null) {

@@ -6,15 +6,13 @@ import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.saved.SavedPlan;
-import dev.berth.engine.migration.Migration;
-import dev.berth.engine.migration.Migrator;
+import dev.berth.api.app.MigrateRequest;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -54,7 +52,7 @@ public final class MigrateCommand implements Callable<Integer> {
       paramLabel = "PERCENT",
       converter = Percentages.class,
       description = "How much moves in each wave. Default: 10%%.")
-  private double step = 10;
+  private double step = MigrateRequest.DEFAULT_STEP_PERCENT;
 
   @Option(
       names = "--patches",
@@ -85,28 +83,19 @@ public final class MigrateCommand implements Callable<Integer> {
     checkFolder();
     save.check();
     Supplier<RuleBook> book = rules.loadInBackground();
-    Snapshot snapshot = input.readWithClusters(book);
-    Migration migration;
+    Snapshot snapshot = input.read(book);
+    MigrateRequest.PatchedMigration migration;
     try (SearchWatch watch = new SearchWatch(terminal)) {
-      migration = Migrator.migrate(snapshot.fleet(), book.get()::evaluate, from, to, step, watch);
+      migration = new MigrateRequest(from, to, step).run(snapshot, book.get(), watch);
     }
-    List<List<PolicyPatch>> patches =
-        migration.stages().stream().map(stage -> PolicyPatch.of(stage, snapshot)).toList();
-    List<PolicyPatch> each = patches.isEmpty() ? List.of() : patches.get(0);
-    List<String> warnings = new ArrayList<>(snapshot.warnings());
-    long orphans = each.stream().filter(PolicyPatch::orphan).count();
-    if (orphans > 0) {
-      warnings.add(
-          "no policy is known for "
-              + Text.count(orphans, "binding")
-              + ", so the patches name the bindings themselves");
-    }
-    Operation operation = migration.operation().warning(warnings);
+    List<List<PolicyPatch>> patches = migration.patches();
+    List<PolicyPatch> each = migration.policies();
+    Operation operation = migration.operation();
     save.write(
         () ->
             SavedPlan.of("migrate", operation, snapshot, book.get().hash())
                 .withPolicies(each.stream().map(PolicyPatch::target).toList()));
-    output.write(operation, snapshot, out -> writeFields(migration, patches, out));
+    output.write(operation, snapshot, out -> writeFields(migration, out));
     if (folder != null && !each.isEmpty()) {
       writeFiles(patches, folder);
       terminal.note("wrote the patches of " + Text.count(patches.size(), "wave") + " to " + folder);
@@ -145,8 +134,9 @@ public final class MigrateCommand implements Callable<Integer> {
     }
   }
 
-  private static void writeFields(
-      Migration migration, List<List<PolicyPatch>> patches, JsonGenerator out) throws IOException {
+  private static void writeFields(MigrateRequest.PatchedMigration migration, JsonGenerator out)
+      throws IOException {
+    List<List<PolicyPatch>> patches = migration.patches();
     out.writeArrayFieldStart("stages");
     for (int wave = 0; wave < patches.size(); wave++) {
       out.writeStartObject();

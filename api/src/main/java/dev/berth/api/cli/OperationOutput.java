@@ -5,10 +5,7 @@ import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.live.Handover;
 import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.OperationTable;
-import dev.berth.adapters.report.Page;
-import dev.berth.adapters.report.PlanTable;
 import dev.berth.adapters.report.Syntax;
-import dev.berth.api.ui.HtmlReport;
 import dev.berth.engine.rebalance.Operation;
 import java.io.IOException;
 import java.util.Objects;
@@ -51,43 +48,26 @@ public final class OperationOutput {
       throws IOException {
     terminal.warn(operation.plan().warnings(), everything);
     if (output != PlanCommand.Output.TABLE) {
-      PlanTable.caveats(operation.plan()).forEach(caveat -> terminal.note("warning: " + caveat));
+      terminal.warnOfCaveats(operation.plan());
     }
-    switch (output) {
-      case TABLE -> {
-        Page page = terminal.page();
-        OperationTable.write(operation, page, everything);
-        terminal.print(page);
-      }
-      case MARKDOWN ->
-          terminal.printMarkdown(
-              page -> OperationTable.write(operation, page, everything), everything);
-      case JSON -> document(operation, Syntax.JSON, more);
-      case YAML -> document(operation, Syntax.YAML, more);
-      case HTML ->
-          HtmlReport.write(
-              Objects.requireNonNull(command).name(),
-              out -> OperationDocument.writeFields(operation, out),
-              page -> OperationTable.write(operation, page, false),
-              terminal.out());
-      case BINDINGS -> {
-        operation.notes().forEach(note -> terminal.note("note: " + note));
-        BindingsWriter.write(
-            snapshot, operation.plan(), Handover.carryingState(operation.waves()), terminal.out());
-      }
+    if (bindings()) {
+      operation.notes().forEach(note -> terminal.note("note: " + note));
+      BindingsWriter.write(
+          snapshot, operation.plan(), Handover.carryingState(operation.waves()), terminal.out());
+      terminal.out().flush();
+      return;
     }
-    terminal.out().flush();
-  }
-
-  private void document(Operation operation, Syntax syntax, Syntax.Content more)
-      throws IOException {
-    syntax.write(
+    Syntax.Content fields =
         out -> {
-          out.writeStartObject();
           OperationDocument.writeFields(operation, out);
-          more.writeTo(out);
-          out.writeEndObject();
-        },
-        terminal.out());
+          if (output != PlanCommand.Output.HTML) {
+            more.writeTo(out);
+          }
+        };
+    new CommandReport(
+            Objects.requireNonNull(command).name(),
+            (page, all) -> OperationTable.write(operation, page, all),
+            fields)
+        .print(output, everything, terminal);
   }
 }

@@ -2,14 +2,11 @@ package dev.berth.api.cli;
 
 import dev.berth.adapters.input.BindingsWriter;
 import dev.berth.adapters.input.Snapshot;
-import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.PlanDocument;
 import dev.berth.adapters.report.PlanTable;
-import dev.berth.adapters.report.Syntax;
-import dev.berth.api.ui.HtmlReport;
+import dev.berth.api.app.Planning;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.rebalance.Rebalancer;
 import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -58,45 +55,28 @@ public final class PlanCommand implements Callable<Integer> {
     save.check();
     Supplier<RuleBook> book = rules.loadInBackground();
     Snapshot snapshot = input.read(book);
-    Planning planning = Planning.of(snapshot, book.get(), rules.given(), options.solver());
+    Planning planning = Planning.of(snapshot, book.get(), options.solver());
     Plan plan;
     try (SearchWatch watch = new SearchWatch(terminal)) {
       plan = planning.plan(options.withProgress(watch));
     }
     if (save.given()) {
-      save.write(
-          "plan",
-          Rebalancer.inWaves(snapshot.fleet(), planning.rulings(), plan),
-          snapshot,
-          book.get().hash());
+      save.write("plan", planning.inWaves(plan), snapshot, book.get().hash());
     }
     terminal.warn(plan.warnings(), everything);
     if (output != Output.TABLE) {
-      caveats(plan);
+      terminal.warnOfCaveats(plan);
     }
-    switch (output) {
-      case TABLE -> {
-        Page page = terminal.page();
-        PlanTable.write(plan, page, everything);
-        terminal.print(page);
-      }
-      case MARKDOWN ->
-          terminal.printMarkdown(page -> PlanTable.write(plan, page, everything), everything);
-      case JSON -> PlanDocument.write(plan, Syntax.JSON, terminal.out());
-      case YAML -> PlanDocument.write(plan, Syntax.YAML, terminal.out());
-      case HTML ->
-          HtmlReport.write(
+    if (output == Output.BINDINGS) {
+      BindingsWriter.write(snapshot, plan, terminal.out());
+      terminal.out().flush();
+    } else {
+      new CommandReport(
               "plan",
-              out -> PlanDocument.writeFields(plan, out),
-              page -> PlanTable.write(plan, page, false),
-              terminal.out());
-      case BINDINGS -> BindingsWriter.write(planning.snapshot(), plan, terminal.out());
+              (page, all) -> PlanTable.write(plan, page, all),
+              out -> PlanDocument.writeFields(plan, out))
+          .print(output, everything, terminal);
     }
-    terminal.out().flush();
     return ExitCode.DONE;
-  }
-
-  private void caveats(Plan plan) {
-    PlanTable.caveats(plan).forEach(caveat -> terminal.note("warning: " + caveat));
   }
 }

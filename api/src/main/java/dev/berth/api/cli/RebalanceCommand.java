@@ -2,17 +2,15 @@ package dev.berth.api.cli;
 
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.report.Text;
+import dev.berth.api.app.RebalanceRequest;
+import dev.berth.api.app.Rebalancing;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.rebalance.Budget;
-import dev.berth.engine.rebalance.Cooldown;
 import dev.berth.engine.rebalance.Goal;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.Outcome;
 import dev.berth.engine.rebalance.RebalanceOptions;
-import dev.berth.engine.rebalance.Rebalancer;
 import dev.berth.engine.rules.RuleBook;
-import dev.berth.engine.verdict.Rulings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -55,13 +53,13 @@ public final class RebalanceCommand implements Callable<Integer> {
       names = "--max-replicas-per-workload",
       paramLabel = "N",
       description = "Move at most this many replicas of any one binding.")
-  private int replicasPerWorkload = Budget.ANY;
+  private @Nullable Integer replicasPerWorkload;
 
   @Option(
       names = "--max-moves-per-cluster",
       paramLabel = "N",
       description = "Make at most this many moves to or from any one cluster.")
-  private int movesPerCluster = Budget.ANY;
+  private @Nullable Integer movesPerCluster;
 
   @Option(
       names = "--min-gain",
@@ -81,7 +79,7 @@ public final class RebalanceCommand implements Callable<Integer> {
       converter = Durations.OrZero.class,
       description =
           "Have level, consolidate and survive leave alone what was scheduled this recently. Default: 1h; 0 for none.")
-  private Duration cooldown = Cooldown.DEFAULT.length();
+  private @Nullable Duration cooldown;
 
   @Option(names = "--fail-on-unmet", description = "Exit with 1 if a goal is not met.")
   private boolean failOnUnmet;
@@ -107,11 +105,12 @@ public final class RebalanceCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    // Bindings record whole seconds, so a part of one counts as one.
+    Integer seconds = cooldown == null ? null : (int) cooldown.plusMillis(999).toSeconds();
     RebalanceOptions wanted =
-        new RebalanceOptions(
-            goals.stream().map(Goal::parse).toList(),
-            new Budget(moves, replicasPerWorkload, movesPerCluster, minGain, noDowntime),
-            new Cooldown(cooldown, rules.now()));
+        new RebalanceRequest(
+                goals, moves, replicasPerWorkload, movesPerCluster, minGain, noDowntime, seconds)
+            .checked();
     if (preempt
         && (noDowntime || !wanted.goals().contains(new Goal(Goal.Kind.PLACE_PENDING, "")))) {
       throw new CommandException(
@@ -126,16 +125,15 @@ public final class RebalanceCommand implements Callable<Integer> {
     PlanOptions options = solver.options();
     save.check();
     Supplier<RuleBook> book = rules.loadInBackground();
-    Snapshot snapshot = input.readWithClusters(book).withRebalancers();
-    Rulings rulings = book.get().evaluate(snapshot.fleet());
-    Operation operation;
+    Snapshot snapshot = input.read(book);
+    RuleBook loaded = book.get();
+    Rebalancing result;
     try (SearchWatch watch = new SearchWatch(terminal)) {
-      operation =
-          Rebalancer.rebalance(snapshot.fleet(), rulings, wanted, options.withProgress(watch))
-              .warning(snapshot.warnings());
+      result = Rebalancing.run(wanted, snapshot, loaded, options.withProgress(watch));
     }
-    save.write("rebalance", operation, snapshot, book.get().hash());
-    output.write(operation, snapshot);
+    Operation operation = result.operation();
+    save.write("rebalance", operation, result.snapshot(), loaded.hash());
+    output.write(operation, result.snapshot());
     if (failOnUnmet && !operation.unmet().isEmpty()) {
       operation.unmet().forEach(outcome -> terminal.note(unmet(outcome)));
       return ExitCode.CHECK_FAILED;

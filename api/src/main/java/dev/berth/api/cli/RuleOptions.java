@@ -1,13 +1,13 @@
 package dev.berth.api.cli;
 
 import dev.berth.adapters.rules.RuleLoader;
+import dev.berth.api.app.Futures;
 import dev.berth.engine.rules.RuleBook;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -54,11 +54,6 @@ public final class RuleOptions {
     }
   }
 
-  /** Whether any rule beyond the built-in ones was asked for. */
-  public boolean given() {
-    return !folders.isEmpty() || !library.isEmpty();
-  }
-
   public RuleBook load() {
     RuleBook book = RuleLoader.load(folders, library);
     return now == null ? book : book.at(now);
@@ -68,18 +63,7 @@ public final class RuleOptions {
   public Supplier<RuleBook> loadInBackground() {
     CompletableFuture<RuleBook> loading =
         CompletableFuture.supplyAsync(
-            this::load,
-            task -> {
-              Thread thread = new Thread(task, "rule-loader");
-              thread.setDaemon(true);
-              thread.start();
-            });
-    return () -> {
-      try {
-        return loading.join();
-      } catch (CompletionException failed) {
-        throw failed.getCause() instanceof RuntimeException cause ? cause : failed;
-      }
-    };
+            this::load, task -> Futures.daemons("rule-loader").newThread(task).start());
+    return () -> Futures.await(loading);
   }
 }

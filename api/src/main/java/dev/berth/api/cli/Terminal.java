@@ -1,8 +1,9 @@
 package dev.berth.api.cli;
 
-import dev.berth.adapters.report.MarkdownPage;
 import dev.berth.adapters.report.Page;
+import dev.berth.adapters.report.PlanTable;
 import dev.berth.adapters.report.Text;
+import dev.berth.engine.plan.Plan;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -13,7 +14,6 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 
 /**
  * A command's streams. Results go to {@code out} and all else to {@code err}.
@@ -49,15 +49,6 @@ public record Terminal(
     out.flush();
   }
 
-  /**
-   * Prints what a table would show as Markdown, whose length is bounded unless all is asked for.
-   */
-  public void printMarkdown(Consumer<Page> content, boolean everything) throws IOException {
-    Page page = new MarkdownPage(everything);
-    content.accept(page);
-    print(page);
-  }
-
   public PrintWriter outWriter() {
     return new PrintWriter(out, true, StandardCharsets.UTF_8);
   }
@@ -75,5 +66,10 @@ public record Terminal(
     if (shown < warnings.size()) {
       note("warning: and " + Text.number(warnings.size() - shown) + " more");
     }
+  }
+
+  /** What the reader of a plan has to know of how it ended. */
+  public void warnOfCaveats(Plan plan) {
+    PlanTable.caveats(plan).forEach(caveat -> note("warning: " + caveat));
   }
 }

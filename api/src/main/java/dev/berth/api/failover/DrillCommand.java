@@ -3,18 +3,17 @@ package dev.berth.api.failover;
 import dev.berth.adapters.failover.DrillDocument;
 import dev.berth.adapters.failover.DrillTable;
 import dev.berth.adapters.input.Snapshot;
-import dev.berth.adapters.report.Syntax;
+import dev.berth.api.app.DrillRequest;
+import dev.berth.api.app.FleetChecks;
 import dev.berth.api.cli.CommandException;
+import dev.berth.api.cli.CommandReport;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.InputOptions;
 import dev.berth.api.cli.RuleOptions;
 import dev.berth.api.cli.SearchWatch;
 import dev.berth.api.cli.SolverOptions;
 import dev.berth.api.cli.Terminal;
-import dev.berth.api.ui.HtmlReport;
-import dev.berth.engine.failover.Drill;
 import dev.berth.engine.failover.DrillReport;
-import dev.berth.engine.failover.Loss;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.PlanOptions;
@@ -84,10 +83,8 @@ public final class DrillCommand implements Callable<Integer> {
     }
     PlanOptions options = solver.options();
     Supplier<RuleBook> book = rules.loadInBackground();
-    Snapshot snapshot = input.readWithClusters(book);
-    Fleet fleet = snapshot.fleet();
-
-    List<Loss> losses = Loss.parse(lose, fleet);
+    Snapshot snapshot = input.read(book);
+    Fleet fleet = FleetChecks.requireCluster(snapshot.fleet());
     if (gate && fleet.workloads().stream().noneMatch(Workload::running)) {
       throw new CommandException(
           ExitCode.BAD_INPUT,
@@ -96,24 +93,17 @@ public final class DrillCommand implements Callable<Integer> {
     DrillReport report;
     try (SearchWatch watch = new SearchWatch(terminal, "losses tried")) {
       report =
-          Drill.run(fleet, book.get(), losses, !noQuotas, options.withProgress(watch))
-              .warning(snapshot.warnings());
+          new DrillRequest(lose, !noQuotas).run(snapshot, book.get(), options.withProgress(watch));
     }
     terminal.warn(report.warnings(), everything);
-    switch (output) {
-      case TABLE ->
-          ResultWriter.table(terminal, page -> DrillTable.write(report, page, everything));
-      case MARKDOWN ->
-          terminal.printMarkdown(page -> DrillTable.write(report, page, everything), everything);
-      case JSON -> DrillDocument.write(report, Syntax.JSON, terminal.out());
-      case YAML -> DrillDocument.write(report, Syntax.YAML, terminal.out());
-      case HTML ->
-          HtmlReport.write(
+    if (output == Output.QUOTAS) {
+      DrillDocument.writeQuotas(report, terminal.out());
+    } else {
+      new CommandReport(
               "drill",
-              out -> DrillDocument.writeFields(report, out),
-              page -> DrillTable.write(report, page, false),
-              terminal.out());
-      case QUOTAS -> DrillDocument.writeQuotas(report, terminal.out());
+              (page, all) -> DrillTable.write(report, page, all),
+              out -> DrillDocument.writeFields(report, out))
+          .print(output, everything, terminal);
     }
     boolean failed = gate && !report.survives();
     if (output == Output.QUOTAS || (failed && output != Output.TABLE)) {

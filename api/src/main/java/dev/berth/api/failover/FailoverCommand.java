@@ -2,13 +2,11 @@ package dev.berth.api.failover;
 
 import dev.berth.adapters.failover.EvictionTasks;
 import dev.berth.adapters.failover.FailoverReport;
-import dev.berth.adapters.failover.SituationReader;
 import dev.berth.adapters.input.Snapshot;
-import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.saved.SavedPlan;
-import dev.berth.api.cli.CommandException;
+import dev.berth.api.app.FailoverRequest;
+import dev.berth.api.cli.CommandReport;
 import dev.berth.api.cli.DetailedExitCode;
-import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.InputOptions;
 import dev.berth.api.cli.Moment;
 import dev.berth.api.cli.RuleOptions;
@@ -16,7 +14,6 @@ import dev.berth.api.cli.SaveOption;
 import dev.berth.api.cli.SearchWatch;
 import dev.berth.api.cli.SolverOptions;
 import dev.berth.api.cli.Terminal;
-import dev.berth.engine.failover.Failover;
 import dev.berth.engine.failover.FailoverPlan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rules.RuleBook;
@@ -83,44 +80,32 @@ public final class FailoverCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Instant now =
         Objects.requireNonNullElse(rules.now(), Instant.now().truncatedTo(ChronoUnit.SECONDS));
-    Instant since = Objects.requireNonNullElse(unhealthySince, now);
-    if (since.isAfter(now)) {
-      throw new CommandException(ExitCode.BAD_INPUT, "--unhealthy-since is later than now, " + now);
-    }
+    FailoverRequest request = new FailoverRequest(now, unhealthySince);
     PlanOptions options = solver.options();
     save.check();
     Supplier<RuleBook> book = rules.loadInBackground();
-    Snapshot snapshot = input.readWithClusters(book);
-    SituationReader.Read read = SituationReader.read(snapshot, now, since);
+    Snapshot snapshot = input.read(book);
     FailoverPlan failover;
     try (SearchWatch watch = new SearchWatch(terminal)) {
-      failover =
-          Failover.plan(snapshot.fleet(), book.get(), read.situation(), options.withProgress(watch))
-              .warning(read.warnings())
-              .warning(snapshot.warnings());
+      failover = request.run(snapshot, book.get(), options.withProgress(watch));
     }
-    ResultWriter.warn(terminal, failover.operation().plan(), everything);
+    terminal.warn(failover.operation().plan().warnings(), everything);
+    terminal.warnOfCaveats(failover.operation().plan());
     save.write(
         () ->
             SavedPlan.of("failover", failover.operation(), snapshot, book.get().hash())
                 .withEvictions(EvictionTasks.of(failover)));
-    switch (output) {
-      case TABLE ->
-          ResultWriter.table(terminal, page -> FailoverReport.write(failover, page, everything));
-      case MARKDOWN ->
-          terminal.printMarkdown(
-              page -> FailoverReport.write(failover, page, everything), everything);
-      case JSON, YAML ->
-          ResultWriter.document(
-              terminal,
-              Syntax.valueOf(output.name()),
-              out -> FailoverReport.writeFields(failover, out));
-      case BINDINGS -> {
-        terminal.warn(FailoverReport.troubles(failover), everything);
-        EvictionTasks.write(snapshot, failover, terminal.out());
-      }
+    if (output == Output.BINDINGS) {
+      terminal.warn(FailoverReport.troubles(failover), everything);
+      EvictionTasks.write(snapshot, failover, terminal.out());
+      terminal.out().flush();
+    } else {
+      new CommandReport(
+              "failover",
+              (page, all) -> FailoverReport.write(failover, page, all),
+              out -> FailoverReport.writeFields(failover, out))
+          .print(output, everything, terminal);
     }
-    terminal.out().flush();
     return detailed.of(failover.operation());
   }
 }

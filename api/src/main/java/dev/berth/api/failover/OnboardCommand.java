@@ -4,19 +4,18 @@ import dev.berth.adapters.failover.OnboardingReport;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.input.Source;
-import dev.berth.adapters.report.Syntax;
-import dev.berth.adapters.report.Text;
+import dev.berth.api.app.FleetChecks;
+import dev.berth.api.app.OnboardRequest;
 import dev.berth.api.cli.CommandException;
+import dev.berth.api.cli.CommandReport;
 import dev.berth.api.cli.DetailedExitCode;
 import dev.berth.api.cli.ExitCode;
-import dev.berth.api.cli.FleetChecks;
 import dev.berth.api.cli.InputOptions;
 import dev.berth.api.cli.RuleOptions;
 import dev.berth.api.cli.SaveOption;
 import dev.berth.api.cli.SearchWatch;
 import dev.berth.api.cli.SolverOptions;
 import dev.berth.api.cli.Terminal;
-import dev.berth.engine.failover.Onboarding;
 import dev.berth.engine.failover.OnboardingPlan;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.plan.PlanOptions;
@@ -109,35 +108,16 @@ public final class OnboardCommand implements Callable<Integer> {
     }
     OnboardingPlan plan;
     try (SearchWatch watch = new SearchWatch(terminal)) {
-      plan =
-          Onboarding.plan(snapshot.fleet(), book.get(), names, options.withProgress(watch))
-              .warning(unknownOrder(snapshot))
-              .warning(snapshot.warnings());
+      plan = new OnboardRequest(names).run(snapshot, book.get(), options.withProgress(watch));
     }
-    ResultWriter.warn(terminal, plan.operation().plan(), everything);
+    terminal.warn(plan.operation().plan().warnings(), everything);
+    terminal.warnOfCaveats(plan.operation().plan());
     save.write("onboard", plan.operation(), snapshot, book.get().hash());
-    switch (output) {
-      case TABLE ->
-          ResultWriter.table(terminal, page -> OnboardingReport.write(plan, page, everything));
-      case MARKDOWN ->
-          terminal.printMarkdown(
-              page -> OnboardingReport.write(plan, page, everything), everything);
-      case JSON, YAML ->
-          ResultWriter.document(
-              terminal,
-              Syntax.valueOf(output.name()),
-              out -> OnboardingReport.writeFields(plan, out));
-    }
+    new CommandReport(
+            "onboard",
+            (page, all) -> OnboardingReport.write(plan, page, all),
+            out -> OnboardingReport.writeFields(plan, out))
+        .print(output, everything, terminal);
     return detailed.of(plan.operation());
-  }
-
-  private static List<String> unknownOrder(Snapshot snapshot) {
-    List<?> lacking = snapshot.withoutTemplates();
-    return lacking.isEmpty()
-        ? List.of()
-        : List.of(
-            "the input lacks the templates of "
-                + Text.some(lacking, 3)
-                + ", so any order that their annotations give is not known; export with `berth snapshot`");
   }
 }

@@ -1,22 +1,22 @@
 package dev.berth.api.failover;
 
 import dev.berth.adapters.failover.StatusReport;
-import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.rules.WorkloadNames;
+import dev.berth.api.app.Planning;
+import dev.berth.api.cli.CommandReport;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.InputOptions;
-import dev.berth.api.cli.Planning;
 import dev.berth.api.cli.RuleOptions;
 import dev.berth.api.cli.SolverOptions;
 import dev.berth.api.cli.Terminal;
 import dev.berth.engine.failover.WorkloadStatus;
-import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.rebalance.BadOperationException;
+import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -62,23 +62,18 @@ public final class StatusCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     PlanOptions options = solver.options();
-    Planning planning = Planning.prepare(input, rules, options.solver());
-    Fleet fleet = planning.snapshot().fleet();
-    Workload workload;
-    try {
-      workload = WorkloadNames.find(fleet, name);
-    } catch (IllegalArgumentException unknown) {
-      throw new BadOperationException(String.valueOf(unknown.getMessage()));
-    }
+    Supplier<RuleBook> book = rules.loadInBackground();
+    Planning planning = Planning.of(input.read(book), book.get(), options.solver());
+    Workload workload = WorkloadNames.find(planning.fleet(), name);
     Plan plan = planning.plan(options);
-    ResultWriter.warn(terminal, plan, everything);
-    WorkloadStatus status = WorkloadStatus.of(fleet, planning.rulings(), plan, workload);
-    if (output == Output.TABLE) {
-      ResultWriter.table(terminal, page -> StatusReport.write(status, page, everything));
-    } else {
-      ResultWriter.document(
-          terminal, Syntax.valueOf(output.name()), out -> StatusReport.writeFields(status, out));
-    }
+    terminal.warn(plan.warnings(), everything);
+    terminal.warnOfCaveats(plan);
+    WorkloadStatus status = planning.status(plan, workload);
+    new CommandReport(
+            "status",
+            (page, all) -> StatusReport.write(status, page, all),
+            out -> StatusReport.writeFields(status, out))
+        .print(output, everything, terminal);
     return ExitCode.DONE;
   }
 }

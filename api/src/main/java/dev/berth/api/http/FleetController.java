@@ -1,7 +1,7 @@
 package dev.berth.api.http;
 
+import dev.berth.api.app.Futures;
 import dev.berth.api.overview.FleetOverview;
-import dev.berth.api.service.Futures;
 import dev.berth.api.service.Json;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;

@@ -44,7 +44,7 @@ final class JobController {
     return requests.withBody(
         request,
         requests.workers(),
-        body -> accepted(JobOrder.rebalance(body, service.operations())));
+        body -> accepted(service.operations().rebalance(JobOrder.rebalance(body).checked())));
   }
 
   @Api(
@@ -57,7 +57,9 @@ final class JobController {
   @Consumes(MediaType.ALL)
   CompletableFuture<HttpResponse<byte[]>> drill(HttpRequest<?> request) {
     return requests.withBody(
-        request, requests.workers(), body -> accepted(JobOrder.drill(body, service.operations())));
+        request,
+        requests.workers(),
+        body -> accepted(service.operations().drill(JobOrder.drill(body))));
   }
 
   static HttpResponse<byte[]> accepted(Job job) {

@@ -4,23 +4,19 @@ import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.input.document.Document;
 import dev.berth.adapters.input.document.DocumentReader;
-import dev.berth.api.service.Job;
-import dev.berth.api.service.Operations;
+import dev.berth.api.app.DrillRequest;
+import dev.berth.api.app.RebalanceRequest;
 import dev.berth.engine.needs.Fault;
 import dev.berth.engine.needs.Field;
-import dev.berth.engine.rebalance.Budget;
-import dev.berth.engine.rebalance.Cooldown;
-import dev.berth.engine.rebalance.Goal;
-import dev.berth.engine.rebalance.RebalanceOptions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The body of a request for a job. Every fault in it is reported, unknown fields among them. */
 final class JobOrder {
@@ -48,34 +44,29 @@ final class JobOrder {
     root = Field.root(documents.isEmpty() ? Map.of() : documents.get(0).tree(), faults);
   }
 
-  static Job rebalance(byte[] body, Operations operations) {
+  static RebalanceRequest rebalance(byte[] body) {
     JobOrder order = new JobOrder(body);
-    List<String> goals = order.field("goals").texts();
-    Field maxMoves = order.field("maxMoves");
-    Integer moves = maxMoves.present() ? maxMoves.count(0) : null;
-    int replicas = order.field("maxReplicasPerWorkload").count(Budget.ANY);
-    int movesPerCluster = order.field("maxMovesPerCluster").count(Budget.ANY);
-    double gain = order.field("minGainPercent").number(0);
-    boolean noDowntime = order.field("noDowntime").flag();
-    int cooldown =
-        order.field("cooldownSeconds").count((int) Cooldown.DEFAULT.length().toSeconds());
-    order.check();
-    return operations.rebalance(
-        new RebalanceOptions(
-            goals.isEmpty()
-                ? List.of(new Goal(Goal.Kind.PLACE_PENDING, ""))
-                : goals.stream().map(Goal::parse).toList(),
-            new Budget(moves, replicas, movesPerCluster, gain, noDowntime),
-            new Cooldown(Duration.ofSeconds(cooldown), null)));
+    return order.checked(
+        new RebalanceRequest(
+            order.field("goals").texts(),
+            order.count("maxMoves"),
+            order.count("maxReplicasPerWorkload"),
+            order.count("maxMovesPerCluster"),
+            order.field("minGainPercent").number(0),
+            order.field("noDowntime").flag(),
+            order.count("cooldownSeconds")));
   }
 
-  static Job drill(byte[] body, Operations operations) {
+  static DrillRequest drill(byte[] body) {
     JobOrder order = new JobOrder(body);
     List<String> lose = order.field("lose").texts();
     Field quotas = order.field("quotas");
-    boolean advise = !quotas.present() || quotas.flag();
-    order.check();
-    return operations.drill(lose, advise);
+    return order.checked(new DrillRequest(lose, !quotas.present() || quotas.flag()));
+  }
+
+  private @Nullable Integer count(String name) {
+    Field field = field(name);
+    return field.present() ? field.count(0) : null;
   }
 
   private Field field(String name) {
@@ -83,12 +74,13 @@ final class JobOrder {
     return root.key(name);
   }
 
-  private void check() {
+  private <T> T checked(T request) {
     root.entries().stream()
         .filter(each -> !known.contains(each.name()))
         .forEach(each -> each.reject("is unknown; there are " + String.join(", ", known)));
     if (!problems.isEmpty()) {
       throw new BadInputException(problems);
     }
+    return request;
   }
 }

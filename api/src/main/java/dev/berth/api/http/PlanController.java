@@ -5,7 +5,7 @@ import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.report.PlanDocument;
 import dev.berth.adapters.report.Syntax;
-import dev.berth.api.cli.Planning;
+import dev.berth.api.app.Planning;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.engine.plan.Plan;
@@ -74,9 +74,7 @@ final class PlanController {
   private byte[] plan(byte[] body, PlanOptions options, boolean bindings) {
     RuleBook rules = service.loop().rules();
     Snapshot snapshot = SnapshotReader.read(requests.sources(body), () -> rules);
-    Plan plan =
-        Planning.of(snapshot, rules, service.rules().sources().customised(), options.solver())
-            .plan(options);
+    Plan plan = Planning.of(snapshot, rules, options.solver()).plan(options);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try {
       if (bindings) {

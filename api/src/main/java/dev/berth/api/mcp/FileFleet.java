@@ -4,18 +4,16 @@ import dev.berth.adapters.failover.DrillDocument;
 import dev.berth.adapters.input.Amendment;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.Source;
+import dev.berth.adapters.input.document.Document;
 import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.PlanTable;
-import dev.berth.api.cli.FleetChecks;
-import dev.berth.api.cli.Planning;
-import dev.berth.api.service.Futures;
+import dev.berth.api.app.DrillRequest;
+import dev.berth.api.app.Futures;
+import dev.berth.api.app.Planning;
+import dev.berth.api.app.Rebalancing;
 import dev.berth.api.service.Json;
-import dev.berth.engine.Planner;
-import dev.berth.engine.failover.Drill;
 import dev.berth.engine.failover.DrillReport;
-import dev.berth.engine.failover.Loss;
 import dev.berth.engine.model.Cluster;
-import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
@@ -25,7 +23,6 @@ import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.RebalanceOptions;
-import dev.berth.engine.rebalance.Rebalancer;
 import dev.berth.engine.rules.RuleBook;
 import java.util.HashMap;
 import java.util.List;
@@ -55,13 +52,9 @@ final class FileFleet implements FleetView {
     this.snapshot = snapshot;
     this.rules = rules;
     this.options = options;
-    Planning prepared = planningOf(snapshot, rules);
+    Planning prepared = Planning.of(snapshot, rules, options.solver());
     planning = prepared;
     plan = CompletableFuture.supplyAsync(() -> prepared.plan(options), solver);
-  }
-
-  private static Planning planningOf(Snapshot snapshot, RuleBook rules) {
-    return new Planning(snapshot, rules.evaluate(snapshot.fleet()));
   }
 
   private <T> T solve(Supplier<T> search) {
@@ -92,15 +85,15 @@ final class FileFleet implements FleetView {
 
   @Override
   public Explanation explain(Workload workload) {
-    return Planner.explain(
-        snapshot.fleet(), planning.rulings(), Futures.await(plan), workload.id());
+    return planning.explain(Futures.await(plan), workload);
   }
 
   /** All is planned jointly again, so the manifest may also cost another binding its place. */
   @Override
   public Decided attempt(Source manifest) {
     Amendment amendment = solve(() -> Amendment.of(snapshot, manifest, () -> rules));
-    Plan tried = solve(() -> planningOf(amendment.snapshot(), rules).plan(options));
+    Plan tried =
+        solve(() -> Planning.of(amendment.snapshot(), rules, options.solver()).plan(options));
     Map<WorkloadId, Status> others = new HashMap<>();
     decided().decisions().forEach(each -> others.put(each.workload().id(), each.status()));
     amendment.workloads().forEach(each -> others.remove(each.id()));
@@ -115,14 +108,11 @@ final class FileFleet implements FleetView {
   }
 
   @Override
-  public Document drill(List<String> lose, boolean adviseQuotas) {
-    Fleet fleet = FleetChecks.requireCluster(snapshot.fleet());
-    List<Loss> losses = Loss.parse(lose, fleet);
+  public Document drill(DrillRequest request) {
     return remembered(
-        List.of(losses, adviseQuotas),
+        request,
         () -> {
-          DrillReport report =
-              Drill.run(fleet, rules, losses, adviseQuotas, options).warning(snapshot.warnings());
+          DrillReport report = request.run(snapshot, rules, options);
           return new Document(
               Json.object(out -> DrillDocument.writeFields(report, out)), "berth drill -o json");
         });
@@ -130,14 +120,10 @@ final class FileFleet implements FleetView {
 
   @Override
   public Document rebalance(RebalanceOptions wanted) {
-    FleetChecks.requireCluster(snapshot.fleet());
     return remembered(
         wanted,
         () -> {
-          Snapshot asked = snapshot.withRebalancers();
-          Operation operation =
-              Rebalancer.rebalance(asked.fleet(), rules.evaluate(asked.fleet()), wanted, options)
-                  .warning(asked.warnings());
+          Operation operation = Rebalancing.run(wanted, snapshot, rules, options).operation();
           return new Document(
               Json.object(out -> OperationDocument.writeFields(operation, out)),
               "berth rebalance -o json");

@@ -2,6 +2,7 @@ package dev.berth.api.mcp;
 
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.report.Syntax;
+import dev.berth.api.app.DrillRequest;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
@@ -34,7 +35,7 @@ interface FleetView {
   /** The decisions that these objects would bring about. */
   Decided attempt(Source manifest);
 
-  Document drill(List<String> lose, boolean adviseQuotas);
+  Document drill(DrillRequest request);
 
   Document rebalance(RebalanceOptions wanted);
 }

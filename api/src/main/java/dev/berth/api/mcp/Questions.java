@@ -9,6 +9,8 @@ import dev.berth.adapters.report.Names;
 import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.rules.ExplanationReport;
 import dev.berth.adapters.rules.WorkloadNames;
+import dev.berth.api.app.DrillRequest;
+import dev.berth.api.app.RebalanceRequest;
 import dev.berth.api.service.Json;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
@@ -16,15 +18,10 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
-import dev.berth.engine.rebalance.Budget;
-import dev.berth.engine.rebalance.Cooldown;
-import dev.berth.engine.rebalance.Goal;
-import dev.berth.engine.rebalance.RebalanceOptions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -178,11 +175,7 @@ final class Questions {
 
   private Workload find(String name) {
     List<Workload> all = fleet.decided().decisions().stream().map(Decision::workload).toList();
-    try {
-      return WorkloadNames.find(Fleet.of(List.of(), all, List.of()), name);
-    } catch (IllegalArgumentException unknown) {
-      throw new ToolException(String.valueOf(unknown.getMessage()));
-    }
+    return WorkloadNames.find(Fleet.of(List.of(), all, List.of()), name);
   }
 
   private ToolResult attempt(JsonNode arguments) {
@@ -204,7 +197,10 @@ final class Questions {
 
   private ToolResult drill(JsonNode arguments) {
     FleetView.Document drill =
-        fleet.drill(texts(arguments.path("lose")).toList(), arguments.path("quotas").asBoolean());
+        fleet.drill(
+            new DrillRequest(
+                arguments.path("lose").valueStream().map(JsonNode::asText).toList(),
+                arguments.path("quotas").asBoolean()));
     ObjectNode body = tree(drill.content());
     ArrayNode losses = body.withArrayProperty("losses");
     sort(losses, loss -> -loss.path("stranded").asInt());
@@ -219,23 +215,9 @@ final class Questions {
   }
 
   private ToolResult rebalance(JsonNode arguments) {
-    List<Goal> goals = texts(arguments.path("goals")).map(Goal::parse).toList();
+    JsonNode fields = arguments.<ObjectNode>deepCopy().without(List.of("limit", "offset"));
     FleetView.Document rebalance =
-        fleet.rebalance(
-            new RebalanceOptions(
-                goals.isEmpty() ? List.of(new Goal(Goal.Kind.PLACE_PENDING, "")) : goals,
-                new Budget(
-                    arguments.hasNonNull("maxMoves") ? arguments.path("maxMoves").asInt() : null,
-                    arguments.path("maxReplicasPerWorkload").asInt(Budget.ANY),
-                    arguments.path("maxMovesPerCluster").asInt(Budget.ANY),
-                    arguments.path("minGainPercent").asDouble(),
-                    arguments.path("noDowntime").asBoolean()),
-                new Cooldown(
-                    Duration.ofSeconds(
-                        arguments
-                            .path("cooldownSeconds")
-                            .asLong(Cooldown.DEFAULT.length().toSeconds())),
-                    null)));
+        fleet.rebalance(JSON.convertValue(fields, RebalanceRequest.class).checked());
     ObjectNode body = tree(rebalance.content());
     JsonNode waves = body.path("waves");
     body.retain("ending", "summary", "warnings", "moves", "dips", "restarts", "goals", "notes");
@@ -254,10 +236,6 @@ final class Questions {
       }
     }
     return new ToolResult(body, "steps", rebalance.whole() + " has everything.");
-  }
-
-  private static Stream<String> texts(JsonNode array) {
-    return array.valueStream().map(JsonNode::asText);
   }
 
   private static void sort(ArrayNode array, ToIntFunction<JsonNode> rank) {

@@ -2,9 +2,11 @@ package dev.berth.api.mcp;
 
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.Source;
+import dev.berth.adapters.input.document.Document;
 import dev.berth.adapters.loop.FleetState;
 import dev.berth.adapters.store.Applied;
-import dev.berth.api.service.Futures;
+import dev.berth.api.app.DrillRequest;
+import dev.berth.api.app.Futures;
 import dev.berth.api.service.Job;
 import dev.berth.api.service.Service;
 import dev.berth.engine.model.Cluster;
@@ -55,8 +57,8 @@ record ServedFleet(Service service, Executor planner) implements FleetView {
   }
 
   @Override
-  public Document drill(List<String> lose, boolean adviseQuotas) {
-    return resultOf(service.operations().drill(lose, adviseQuotas));
+  public Document drill(DrillRequest request) {
+    return resultOf(service.operations().drill(request));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.berth.api.service;
 
 import dev.berth.adapters.input.BadInputException;
+import dev.berth.api.app.Futures;
 import dev.berth.engine.plan.Progress;
 import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rules.RuleException;

@@ -10,14 +10,13 @@ import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.adapters.store.ConflictException;
 import dev.berth.adapters.store.Row;
 import dev.berth.adapters.store.ServedStore;
-import dev.berth.api.cli.FleetChecks;
-import dev.berth.engine.failover.Drill;
+import dev.berth.api.app.DrillRequest;
+import dev.berth.api.app.Futures;
+import dev.berth.api.app.Rebalancing;
 import dev.berth.engine.failover.DrillReport;
-import dev.berth.engine.failover.Loss;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.RebalanceOptions;
-import dev.berth.engine.rebalance.Rebalancer;
 import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.util.Comparator;
@@ -60,14 +59,10 @@ public final class Operations {
         progress -> {
           // Before the fleet, so that a binding which changes in between is found stale.
           Map<ObjectKey, Row> rows = new HashMap<>(store.objects());
-          Fleet fleet = FleetChecks.requireCluster(Futures.await(loop.fleet()));
+          Fleet fleet = Futures.await(loop.fleet());
           RuleBook rules = loop.rules();
           Operation operation =
-              Rebalancer.rebalance(
-                  fleet,
-                  rules.evaluate(fleet),
-                  wanted,
-                  loop.options().plan().withProgress(progress));
+              Rebalancing.run(wanted, fleet, rules, loop.options().plan().withProgress(progress));
           SavedPlan plan =
               SavedPlan.ofStored(
                   "rebalance",
@@ -78,31 +73,17 @@ public final class Operations {
         });
   }
 
-  /** Takes the losses as {@code berth drill --lose} does. */
-  public Job drill(List<String> lose, boolean adviseQuotas) {
+  public Job drill(DrillRequest request) {
     return jobs.start(
         "drill",
         progress -> {
-          Fleet fleet = whoeverSchedules(FleetChecks.requireCluster(Futures.await(loop.fleet())));
           DrillReport report =
-              Drill.run(
-                  fleet,
+              request.run(
+                  Futures.await(loop.fleet()),
                   loop.rules(),
-                  Loss.parse(lose, fleet),
-                  adviseQuotas,
                   loop.options().plan().withProgress(progress));
           return Json.object(fields -> DrillDocument.writeFields(report, fields))::writeTo;
         });
-  }
-
-  /** A lost cluster displaces other schedulers' work too. */
-  private static Fleet whoeverSchedules(Fleet fleet) {
-    return Fleet.of(
-        fleet.clusters(),
-        fleet.workloads().stream()
-            .map(each -> each.offLimits().isEmpty() ? each : each.toBuilder().offLimits("").build())
-            .toList(),
-        fleet.quotas());
   }
 
   /** A job, or else the one that a stored rollout came from. */

@@ -15,6 +15,7 @@ import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.adapters.store.ConflictException;
 import dev.berth.adapters.store.Row;
 import dev.berth.adapters.store.ServedStore;
+import dev.berth.api.app.Futures;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rebalance.BadOperationException;

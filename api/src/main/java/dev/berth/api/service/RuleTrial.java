@@ -1,13 +1,12 @@
 package dev.berth.api.service;
 
-import dev.berth.adapters.input.SnapshotReader;
-import dev.berth.adapters.input.Source;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.rules.RuleCheck;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.adapters.rules.RuleTests;
 import dev.berth.adapters.store.ServedStore;
-import dev.berth.api.cli.WarmUp;
+import dev.berth.api.app.Futures;
+import dev.berth.api.app.WarmUp;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.rules.RuleBook;
@@ -84,8 +83,7 @@ final class RuleTrial {
    */
   private static void trySample(RuleBook book) {
     try {
-      book.evaluate(
-          SnapshotReader.read(List.of(Source.of("sample", WarmUp.fleet())), () -> book).fleet());
+      book.evaluate(WarmUp.read(book).fleet());
     } catch (RuleException failed) {
       if (failed.getCause() == null) {
         throw failed;

@@ -5,6 +5,7 @@ import dev.berth.adapters.loop.Backoff;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.rules.RuleTests;
 import dev.berth.adapters.store.ServedStore;
+import dev.berth.api.app.Futures;
 import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -37,10 +38,6 @@ public final class RuleWatch {
     /** Call this before loading the rules, so that no edit goes unseen. */
     public static Sources of(List<Path> folders, List<String> library) {
       return new Sources(folders, library, RuleTests.stamp(folders));
-    }
-
-    public boolean customised() {
-      return !folders.isEmpty() || !library.isEmpty();
     }
   }
 

@@ -4,8 +4,6 @@ import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Problem;
-import dev.berth.adapters.input.Snapshot;
-import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.loop.LoopOptions;
 import dev.berth.adapters.loop.Observer;
@@ -13,15 +11,16 @@ import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.StoreException;
 import dev.berth.adapters.store.Applied;
 import dev.berth.adapters.store.ServedStore;
-import dev.berth.api.cli.Planning;
-import dev.berth.api.cli.WarmUp;
-import dev.berth.engine.Planner;
+import dev.berth.api.app.Futures;
+import dev.berth.api.app.Planning;
+import dev.berth.api.app.WarmUp;
 import dev.berth.engine.failover.WorkloadStatus;
 import dev.berth.engine.incremental.Excerpt;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Explanation;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleException;
 import java.util.List;
@@ -103,10 +102,8 @@ public final class Service implements AutoCloseable {
   private void warmUp() {
     try {
       RuleBook uncounted = loop.rules().observedBy(rule -> {});
-      Snapshot sample =
-          SnapshotReader.read(List.of(Source.of("warm-up", WarmUp.fleet())), () -> uncounted);
-      Planning.of(sample, uncounted, false, loop.options().plan().solver())
-          .plan(loop.options().plan());
+      PlanOptions options = loop.options().plan();
+      Planning.of(WarmUp.read(uncounted), uncounted, options.solver()).plan(options);
     } catch (RuleException unsuited) {
       // The user's rules may count on labels that only their own fleet has.
     }
@@ -184,24 +181,17 @@ public final class Service implements AutoCloseable {
   /** Why a workload is where it is, or is waiting, as things stand. */
   public CompletableFuture<Explanation> explain(Workload workload, Executor planner) {
     return loop.excerpt(List.of(workload))
-        .thenApplyAsync(
-            excerpt ->
-                Planner.explain(excerpt.fleet(), excerpt.rulings(), plan(excerpt), workload.id()),
-            planner);
+        .thenApplyAsync(excerpt -> Planning.of(excerpt).explain(plan(excerpt), workload), planner);
   }
 
   /** How a workload is doing on each cluster, as things stand. */
   public CompletableFuture<WorkloadStatus> status(Workload workload, Executor planner) {
     return loop.excerpt(List.of(workload))
-        .thenApplyAsync(
-            excerpt ->
-                WorkloadStatus.of(excerpt.fleet(), excerpt.rulings(), plan(excerpt), workload),
-            planner);
+        .thenApplyAsync(excerpt -> Planning.of(excerpt).status(plan(excerpt), workload), planner);
   }
 
   private Plan plan(Excerpt excerpt) {
-    return Planner.plan(
-        excerpt.fleet(), excerpt.rulings(), loop.options().forBatch(excerpt.batch().size()));
+    return Planning.of(excerpt).plan(loop.options().forBatch(excerpt.batch().size()));
   }
 
   /** Stops being ready, so that no new request is taken. */

@@ -4,6 +4,7 @@ import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Page.Tone;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.rules.RuleCheck;
+import dev.berth.api.app.FleetChecks;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.InputOptions;
 import dev.berth.api.cli.Terminal;
@@ -40,7 +41,9 @@ public final class CheckCommand implements Callable<Integer> {
             rules.library(),
             input.given()
                 ? book ->
-                    (strict ? input.readWithClusters(() -> book) : input.read(() -> book)).fleet()
+                    strict
+                        ? FleetChecks.requireCluster(input.read(() -> book).fleet())
+                        : input.read(() -> book).fleet()
                 : null);
     Page page = terminal.page();
     report.errors().forEach(error -> page.line(Tone.BAD, "error: " + error));

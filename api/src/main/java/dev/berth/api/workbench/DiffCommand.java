@@ -1,32 +1,23 @@
 package dev.berth.api.workbench;
 
-import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.rules.DiffReport;
 import dev.berth.adapters.rules.PlanDiff;
-import dev.berth.adapters.rules.RuleLoader;
+import dev.berth.api.app.RulesDiffRequest;
 import dev.berth.api.cli.CommandException;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.InputOptions;
 import dev.berth.api.cli.SolverOptions;
 import dev.berth.api.cli.Terminal;
 import dev.berth.api.ui.HtmlReport;
-import dev.berth.engine.Planner;
-import dev.berth.engine.model.Fleet;
-import dev.berth.engine.model.Workload;
-import dev.berth.engine.plan.Ending;
-import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.rules.RuleBook;
-import dev.berth.engine.verdict.Rulings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -92,28 +83,17 @@ public final class DiffCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     PlanOptions options = solver.options();
-    refuseIf(
-        options.solver().baseline(),
-        "--solver karmada knows no rules, so there is nothing to compare");
-    refuseIf(
-        from.isEmpty() && to.isEmpty() && added.isEmpty(),
-        "nothing to compare: give --to DIR or --to-library NAME");
-    refuseIf(maxChanged < 0, "--max-changed cannot be negative");
-    RuleBook before = RuleLoader.load(from, library);
-    RuleBook after =
-        RuleLoader.load(
-            to.isEmpty() && !added.isEmpty() ? from : to,
-            Stream.concat(library.stream(), added.stream()).toList());
-    Snapshot old = input.readWithClusters(() -> before);
-    Snapshot now =
-        old.hasTemplates() && !before.readsManifestsAs(after)
-            ? input.read(() -> after)
-            : old.requireTemplates(() -> after);
-    refuseIf(
-        !plannedIn(old).equals(plannedIn(now)),
-        "the rules read manifests differently, so the input is read twice: give -f files, not a pipe");
-    terminal.warn(now.warnings(), everything);
-    PlanDiff diff = PlanDiff.between(plan(old, before, options), plan(now, after, options));
+    if (maxChanged < 0) {
+      throw new CommandException(ExitCode.BAD_INPUT, "--max-changed cannot be negative");
+    }
+    RulesDiffRequest.RulesDiff result =
+        new RulesDiffRequest(from, to, library, added).run(book -> input.read(() -> book), options);
+    terminal.warn(result.warnings(), everything);
+    if (!result.complete()) {
+      terminal.note(
+          "warning: the time limit cut a search short, so some changes may not be the rules' doing");
+    }
+    PlanDiff diff = result.diff();
     print(new DiffReport(diff, everything));
     if (diff.changes().size() > maxChanged) {
       terminal.note(
@@ -126,24 +106,6 @@ public final class DiffCommand implements Callable<Integer> {
     return ExitCode.DONE;
   }
 
-  private static List<Object> plannedIn(Snapshot snapshot) {
-    Fleet fleet = snapshot.fleet();
-    return List.of(
-        fleet.clusters().size(),
-        fleet.quotas(),
-        fleet.workloads().stream().filter(Workload::hasPlacement).map(Workload::id).toList());
-  }
-
-  private PlanDiff.Side plan(Snapshot snapshot, RuleBook book, PlanOptions options) {
-    Rulings rulings = book.evaluate(snapshot.fleet());
-    Plan plan = Planner.plan(snapshot.fleet(), rulings, options);
-    if (plan.ending() != Ending.COMPLETE) {
-      terminal.note(
-          "warning: the time limit cut a search short, so some changes may not be the rules' doing");
-    }
-    return new PlanDiff.Side(rulings, plan);
-  }
-
   private void print(DiffReport report) throws IOException {
     Page page = output == Output.TABLE ? terminal.page() : new Page(false);
     switch (output) {
@@ -154,11 +116,5 @@ public final class DiffCommand implements Callable<Integer> {
           HtmlReport.write("rules diff", report::writeFields, report::writeTable, terminal.out());
     }
     terminal.print(page);
-  }
-
-  private static void refuseIf(boolean wrong, String message) {
-    if (wrong) {
-      throw new CommandException(ExitCode.BAD_INPUT, message);
-    }
   }
 }

@@ -1,25 +1,23 @@
 package dev.berth.api.workbench;
 
 import dev.berth.adapters.report.Page;
-import dev.berth.adapters.report.PlanTable;
 import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.rules.ExplanationReport;
 import dev.berth.adapters.rules.WorkloadNames;
-import dev.berth.api.cli.CommandException;
+import dev.berth.api.app.Planning;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.InputOptions;
-import dev.berth.api.cli.Planning;
 import dev.berth.api.cli.RuleOptions;
 import dev.berth.api.cli.SolverOptions;
 import dev.berth.api.cli.Terminal;
-import dev.berth.engine.Planner;
-import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Explanation;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -62,13 +60,13 @@ public final class ExplainCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     PlanOptions options = solver.options();
-    Planning planning = Planning.prepare(input, rules, options.solver());
-    Fleet fleet = planning.snapshot().fleet();
-    Workload workload = find(fleet);
+    Supplier<RuleBook> book = rules.loadInBackground();
+    Planning planning = Planning.of(input.read(book), book.get(), options.solver());
+    Workload workload = WorkloadNames.find(planning.fleet(), name);
     Plan plan = planning.plan(options);
     terminal.warn(plan.warnings(), false);
-    PlanTable.caveats(plan).forEach(caveat -> terminal.note("warning: " + caveat));
-    Explanation explanation = Planner.explain(fleet, planning.rulings(), plan, workload.id());
+    terminal.warnOfCaveats(plan);
+    Explanation explanation = planning.explain(plan, workload);
     if (output == Output.TEXT) {
       Page page = terminal.page();
       ExplanationReport.write(explanation, page);
@@ -78,13 +76,5 @@ public final class ExplainCommand implements Callable<Integer> {
           .write(out -> ExplanationReport.writeTo(explanation, out), terminal.out());
     }
     return ExitCode.DONE;
-  }
-
-  private Workload find(Fleet fleet) {
-    try {
-      return WorkloadNames.find(fleet, name);
-    } catch (IllegalArgumentException unknown) {
-      throw new CommandException(ExitCode.BAD_INPUT, String.valueOf(unknown.getMessage()));
-    }
   }
 }

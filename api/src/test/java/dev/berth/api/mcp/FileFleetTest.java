@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.rules.RuleLoader;
+import dev.berth.api.app.DrillRequest;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rebalance.Budget;
 import dev.berth.engine.rebalance.Goal;
@@ -21,6 +22,7 @@ class FileFleetTest {
     RebalanceOptions level = new RebalanceOptions(List.of(Goal.parse("level")), Budget.UNLIMITED);
 
     assertThatThrownBy(() -> empty.rebalance(level)).hasMessageContaining("has no Cluster");
-    assertThatThrownBy(() -> empty.drill(List.of(), false)).hasMessageContaining("has no Cluster");
+    assertThatThrownBy(() -> empty.drill(new DrillRequest(List.of(), false)))
+        .hasMessageContaining("has no Cluster");
   }
 }

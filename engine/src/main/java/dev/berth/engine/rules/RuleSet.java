@@ -195,7 +195,7 @@ public final class RuleSet {
   }
 
   /** Names the files in force and the data, wherever they lie. */
-  String hash() {
+  public String hash() {
     List<String> parts = new ArrayList<>();
     for (RuleFile file : files()) {
       parts.add(file.name());

@@ -1,9 +1,9 @@
-package dev.berth.api.cli;
+package dev.berth.api.app;
 
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.rebalance.BadOperationException;
 
-/** What gates and operations ask of a fleet, on the command line, over HTTP and by MCP. */
+/** What gates and operations ask of their input. */
 public final class FleetChecks {
   private FleetChecks() {}
 
@@ -13,10 +13,15 @@ public final class FleetChecks {
    * @throws BadOperationException if it has none
    */
   public static Fleet requireCluster(Fleet fleet) {
-    if (fleet.clusters().isEmpty()) {
-      throw new BadOperationException(
-          "the input has no Cluster; check that it is not empty or cut short");
-    }
+    refuseIf(
+        fleet.clusters().isEmpty(),
+        "the input has no Cluster; check that it is not empty or cut short");
     return fleet;
+  }
+
+  static void refuseIf(boolean wrong, String message) {
+    if (wrong) {
+      throw new BadOperationException(message);
+    }
   }
 }

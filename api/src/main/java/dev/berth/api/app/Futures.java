@@ -1,4 +1,4 @@
-package dev.berth.api.service;
+package dev.berth.api.app;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

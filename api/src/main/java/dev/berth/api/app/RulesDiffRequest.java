@@ -1,0 +1,77 @@
+package dev.berth.api.app;
+
+import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.rules.PlanDiff;
+import dev.berth.adapters.rules.RuleLoader;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.plan.Ending;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.rules.RuleBook;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Finds what a change of rules would do to a fleet.
+ *
+ * @param from the folders of today
+ * @param to the folders that would replace them
+ * @param library the ready-made policies that are on in both
+ * @param added those that the change switches on
+ */
+public record RulesDiffRequest(
+    List<Path> from, List<Path> to, List<String> library, List<String> added) {
+  public RulesDiffRequest {
+    FleetChecks.refuseIf(
+        from.isEmpty() && to.isEmpty() && added.isEmpty(),
+        "nothing to compare: give --to DIR or --to-library NAME");
+  }
+
+  /**
+   * The changes, and the input's warnings.
+   *
+   * @param complete false if the time limit cut a search short
+   */
+  public record RulesDiff(PlanDiff diff, List<String> warnings, boolean complete) {}
+
+  /** Reads the input a second time if the two books read manifests differently. */
+  public RulesDiff run(Function<RuleBook, Snapshot> input, PlanOptions options) {
+    FleetChecks.refuseIf(
+        options.solver().baseline(),
+        "--solver karmada knows no rules, so there is nothing to compare");
+    RuleBook before = RuleLoader.load(from, library);
+    RuleBook after =
+        RuleLoader.load(
+            to.isEmpty() && !added.isEmpty() ? from : to,
+            Stream.concat(library.stream(), added.stream()).toList());
+    Snapshot old = input.apply(before);
+    FleetChecks.requireCluster(old.fleet());
+    Snapshot now =
+        old.hasTemplates() && !before.readsManifestsAs(after)
+            ? input.apply(after)
+            : old.requireTemplates(() -> after);
+    FleetChecks.refuseIf(
+        !plannedIn(old.fleet()).equals(plannedIn(now.fleet())),
+        "the rules read manifests differently, so the input is read twice: give -f files, not a pipe");
+    PlanDiff.Side first = plan(old, before, options);
+    PlanDiff.Side second = plan(now, after, options);
+    return new RulesDiff(
+        PlanDiff.between(first, second),
+        now.warnings(),
+        first.plan().ending() == Ending.COMPLETE && second.plan().ending() == Ending.COMPLETE);
+  }
+
+  private static List<Object> plannedIn(Fleet fleet) {
+    return List.of(
+        fleet.clusters().size(),
+        fleet.quotas(),
+        fleet.workloads().stream().filter(Workload::hasPlacement).map(Workload::id).toList());
+  }
+
+  private static PlanDiff.Side plan(Snapshot snapshot, RuleBook rules, PlanOptions options) {
+    Planning planning = Planning.of(snapshot, rules, options.solver());
+    return new PlanDiff.Side(planning.rulings(), planning.plan(options));
+  }
+}

@@ -1,0 +1,42 @@
+package dev.berth.api.cli;
+
+import dev.berth.adapters.report.MarkdownPage;
+import dev.berth.adapters.report.Page;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.api.ui.HtmlReport;
+import java.io.IOException;
+import java.util.function.BiConsumer;
+
+/**
+ * A command's result, in each of the formats that commands share.
+ *
+ * @param table writes it for a person, in full or not
+ * @param fields of its JSON or YAML document
+ */
+public record CommandReport(
+    String command, BiConsumer<Page, Boolean> table, Syntax.Content fields) {
+  /** Each command has its own enum of formats, so that its help lists no others. */
+  public void print(Enum<?> format, boolean everything, Terminal terminal) throws IOException {
+    switch (format.name()) {
+      case "TABLE" -> terminal.print(filled(terminal.page(), everything));
+      case "MARKDOWN" -> terminal.print(filled(new MarkdownPage(everything), everything));
+      case "HTML" ->
+          HtmlReport.write(command, fields, page -> table.accept(page, false), terminal.out());
+      default ->
+          Syntax.valueOf(format.name())
+              .write(
+                  out -> {
+                    out.writeStartObject();
+                    fields.writeTo(out);
+                    out.writeEndObject();
+                  },
+                  terminal.out());
+    }
+    terminal.out().flush();
+  }
+
+  private Page filled(Page page, boolean everything) {
+    table.accept(page, everything);
+    return page;
+  }
+}
