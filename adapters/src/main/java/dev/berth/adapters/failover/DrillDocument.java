@@ -1,118 +1,105 @@
 package dev.berth.adapters.failover;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.berth.adapters.report.Names;
-import dev.berth.adapters.report.Syntax;
+import static dev.berth.adapters.report.ListViews.mapped;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.berth.adapters.report.KubeList;
 import dev.berth.engine.failover.DrillReport;
 import dev.berth.engine.failover.LossOutcome;
 import dev.berth.engine.failover.QuotaAdvice;
 import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
-import java.io.IOException;
-import java.io.OutputStream;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Ending;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A drill for programs to read. It holds no timing, so that equal drills give equal bytes. */
-public final class DrillDocument {
+public record DrillDocument(
+    int version,
+    Ending ending,
+    boolean survives,
+    DrillSummary summary,
+    List<String> warnings,
+    @Nullable Recommendation recommendation,
+    List<LossDocument> losses) {
   /** Raised only when a field goes or changes its meaning. */
   private static final int VERSION = 1;
 
-  private DrillDocument() {}
+  record DrillSummary(int losses, int tried, int survived) {}
 
-  public static void write(DrillReport report, Syntax syntax, OutputStream out) throws IOException {
-    syntax.write(
-        generator -> {
-          generator.writeStartObject();
-          writeFields(report, generator);
-          generator.writeEndObject();
-        },
-        out);
+  record Recommendation(List<RecommendedQuota> quotas, List<String> excess) {}
+
+  record RecommendedQuota(String namespace, Resources overall, Resources used) {}
+
+  record LossDocument(
+      String name,
+      List<String> clusters,
+      int moved,
+      int stranded,
+      boolean joint,
+      @JsonProperty("short") Resources shortfall,
+      Map<String, Resources> add,
+      List<DisplacedDocument> workloads) {}
+
+  public static DrillDocument of(DrillReport report) {
+    QuotaAdvice advice = report.advice();
+    return new DrillDocument(
+        VERSION,
+        report.ending(),
+        report.survives(),
+        new DrillSummary(report.losses(), report.lossOutcomes().size(), report.survived()),
+        report.warnings(),
+        advice == null ? null : recommendation(advice),
+        mapped(report.lossOutcomes(), DrillDocument::loss));
   }
 
-  /** Writes the drill's fields into an object that the caller has opened and may add to. */
-  public static void writeFields(DrillReport report, JsonGenerator out) throws IOException {
-    out.writeNumberField("version", VERSION);
-    out.writeStringField("ending", Names.of(report.ending()));
-    out.writeBooleanField("survives", report.survives());
-    out.writeObjectFieldStart("summary");
-    out.writeNumberField("losses", report.losses());
-    out.writeNumberField("tried", report.lossOutcomes().size());
-    out.writeNumberField("survived", report.survived());
-    out.writeEndObject();
-    Json.strings("warnings", report.warnings(), out);
-    QuotaAdvice advice = report.advice();
-    if (advice != null) {
-      out.writeObjectFieldStart("recommendation");
-      Json.objects(
-          "quotas",
-          advice.caps(),
-          out,
-          cap -> {
-            out.writeStringField("namespace", cap.quota().namespace());
-            Json.texts("overall", cap.quota().overall().asMap(), out);
-            Json.texts("used", cap.used().asMap(), out);
-          });
-      Json.strings("excess", advice.excess(), out);
-      out.writeEndObject();
-    }
-    Json.objects("losses", report.lossOutcomes(), out, outcome -> loss(outcome, out));
+  private static Recommendation recommendation(QuotaAdvice advice) {
+    return new Recommendation(
+        mapped(
+            advice.caps(),
+            cap ->
+                new RecommendedQuota(cap.quota().namespace(), cap.quota().overall(), cap.used())),
+        mapped(advice.excess(), WorkloadId::toString));
+  }
+
+  private static LossDocument loss(LossOutcome outcome) {
+    int stranded = outcome.stranded().size();
+    return new LossDocument(
+        outcome.loss().name(),
+        List.copyOf(outcome.loss().clusters()),
+        outcome.displaced().size() - stranded,
+        stranded,
+        outcome.joint(),
+        outcome.shortfall(),
+        outcome.additions(),
+        mapped(
+            outcome.displaced(),
+            each ->
+                DisplacedDocument.of(
+                    each,
+                    each.stranded()
+                        ? !outcome.beyondRoom().contains(each.workload().id())
+                        : null)));
   }
 
   /** The recommended quotas as a List of FederatedResourceQuotas, which is empty without any. */
-  public static void writeQuotas(DrillReport report, OutputStream stream) throws IOException {
+  public static KubeList<Map<String, Object>> quotas(DrillReport report) {
     QuotaAdvice advice = report.advice();
-    Syntax.YAML.write(
-        out -> {
-          out.writeStartObject();
-          out.writeStringField("apiVersion", "v1");
-          out.writeStringField("kind", "List");
-          Json.objects(
-              "items",
-              advice == null ? List.of() : advice.caps(),
-              out,
-              cap -> quota(cap.quota(), out));
-          out.writeEndObject();
-        },
-        stream);
+    return KubeList.of(
+        advice == null ? List.of() : mapped(advice.caps(), cap -> quota(cap.quota())));
   }
 
-  private static void quota(Quota quota, JsonGenerator out) throws IOException {
-    out.writeStringField("apiVersion", "policy.karmada.io/v1alpha1");
-    out.writeStringField("kind", "FederatedResourceQuota");
-    Json.texts(
+  private static Map<String, Object> quota(Quota quota) {
+    return Map.of(
+        "apiVersion",
+        "policy.karmada.io/v1alpha1",
+        "kind",
+        "FederatedResourceQuota",
         "metadata",
-        new TreeMap<>(Map.of("name", quota.name(), "namespace", quota.namespace())),
-        out);
-    out.writeObjectFieldStart("spec");
-    Json.texts("overall", quota.overall().asMap(), out);
-    out.writeEndObject();
-  }
-
-  private static void loss(LossOutcome outcome, JsonGenerator out) throws IOException {
-    int stranded = outcome.stranded().size();
-    out.writeStringField("name", outcome.loss().name());
-    Json.strings("clusters", outcome.loss().clusters(), out);
-    out.writeNumberField("moved", outcome.displaced().size() - stranded);
-    out.writeNumberField("stranded", stranded);
-    out.writeBooleanField("joint", outcome.joint());
-    Json.texts("short", outcome.shortfall().asMap(), out);
-    out.writeObjectFieldStart("add");
-    for (Map.Entry<String, Resources> addition : outcome.additions().entrySet()) {
-      Json.texts(addition.getKey(), addition.getValue().asMap(), out);
-    }
-    out.writeEndObject();
-    Json.objects(
-        "workloads",
-        outcome.displaced(),
-        out,
-        each -> {
-          Json.displaced(each, out);
-          if (each.stranded()) {
-            out.writeBooleanField(
-                "crowdedOut", !outcome.beyondRoom().contains(each.workload().id()));
-          }
-        });
+        Map.of("name", quota.name(), "namespace", quota.namespace()),
+        "spec",
+        Map.of("overall", quota.overall()));
   }
 }

@@ -2,6 +2,7 @@ package dev.berth.adapters.failover;
 
 import dev.berth.adapters.input.BindingsWriter;
 import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.report.Names;
 import dev.berth.engine.failover.Displaced;
 import dev.berth.engine.failover.Eviction;
 import dev.berth.engine.failover.FailoverPlan;
@@ -69,7 +70,7 @@ public final class EvictionTasks {
     FailoverPolicy.Handling handling = eviction.handling();
     Map<String, Object> task = new TreeMap<>();
     task.put("fromCluster", eviction.cluster());
-    task.put("purgeMode", Words.of(handling.purgeMode()));
+    task.put("purgeMode", Names.of(handling.purgeMode()));
     task.put("producer", PRODUCER);
     task.put("message", eviction.reason());
     task.put("creationTimestamp", now.toString());

@@ -1,6 +1,9 @@
 package dev.berth.adapters.failover;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import static dev.berth.adapters.report.ListViews.mapped;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.berth.adapters.report.BindingName;
 import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Page.Tone;
@@ -8,7 +11,7 @@ import dev.berth.adapters.report.Text;
 import dev.berth.engine.failover.FailoverPlan;
 import dev.berth.engine.waves.Move;
 import dev.berth.engine.waves.Wave;
-import java.io.IOException;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -76,18 +79,25 @@ public final class FailoverReport {
         .toList();
   }
 
-  /** Writes the failover's fields, an operation's among them, into an open object. */
-  public static void writeFields(FailoverPlan failover, JsonGenerator out) throws IOException {
-    out.writeStringField("now", failover.now().toString());
-    Json.objects("displaced", failover.displaced(), out, each -> Json.displaced(each, out));
-    Json.objects(
-        "upcoming",
-        failover.upcoming(),
-        out,
-        each -> {
-          Json.identity(each.workload().id(), out);
-          Json.eviction(each, out);
-        });
-    OperationDocument.writeFields(failover.operation(), out);
+  /** A failover for programs to read, with an operation's fields. */
+  public record FailoverDocument(
+      Instant now,
+      List<DisplacedDocument> displaced,
+      List<UpcomingEviction> upcoming,
+      @JsonUnwrapped OperationDocument operation) {}
+
+  record UpcomingEviction(
+      @JsonUnwrapped BindingName binding, @JsonUnwrapped EvictionDocument eviction) {}
+
+  public static FailoverDocument document(FailoverPlan failover) {
+    return new FailoverDocument(
+        failover.now(),
+        mapped(failover.displaced(), each -> DisplacedDocument.of(each, null)),
+        mapped(
+            failover.upcoming(),
+            each ->
+                new UpcomingEviction(
+                    BindingName.of(each.workload().id()), EvictionDocument.of(each))),
+        OperationDocument.of(failover.operation()));
   }
 }

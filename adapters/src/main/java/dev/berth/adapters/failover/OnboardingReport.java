@@ -1,12 +1,17 @@
 package dev.berth.adapters.failover;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import static dev.berth.adapters.report.ListViews.mapped;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.berth.adapters.report.BindingName;
 import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Page.Tone;
+import dev.berth.adapters.report.ShareDocument;
 import dev.berth.adapters.report.Text;
 import dev.berth.engine.failover.OnboardingPlan;
-import java.io.IOException;
+import dev.berth.engine.model.WorkloadId;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What lands on new clusters, for a person or for a program. */
@@ -56,30 +61,41 @@ public final class OnboardingReport {
         use -> Rows.of(use.cluster(), use.after(), use.cluster().allocatable()));
   }
 
-  /** Writes the onboarding's fields, an operation's among them, into an open object. */
-  public static void writeFields(OnboardingPlan plan, JsonGenerator out) throws IOException {
-    Json.strings("newClusters", plan.clusters(), out);
-    out.writeArrayFieldStart("arrivals");
+  /** An onboarding for programs to read, with an operation's fields. */
+  public record OnboardingDocument(
+      List<String> newClusters,
+      List<ArrivalEntry> arrivals,
+      List<LeftOutEntry> leftOut,
+      @JsonUnwrapped OperationDocument operation) {}
+
+  record ArrivalEntry(
+      int wave,
+      @JsonUnwrapped BindingName binding,
+      List<ShareDocument> clusters,
+      List<String> after,
+      List<String> requiredBy) {}
+
+  record LeftOutEntry(@JsonUnwrapped BindingName binding, String reason) {}
+
+  public static OnboardingDocument document(OnboardingPlan plan) {
+    List<ArrivalEntry> arrivals = new ArrayList<>();
     for (int wave = 0; wave < plan.waves().size(); wave++) {
       for (OnboardingPlan.Arrival arrival : plan.waves().get(wave)) {
-        out.writeStartObject();
-        out.writeNumberField("wave", wave + 1);
-        Json.identity(arrival.workload().id(), out);
-        Json.shares("clusters", arrival.shares(), out);
-        Json.strings("after", arrival.after(), out);
-        Json.strings("requiredBy", arrival.requiredBy(), out);
-        out.writeEndObject();
+        arrivals.add(
+            new ArrivalEntry(
+                wave + 1,
+                BindingName.of(arrival.workload().id()),
+                ShareDocument.of(arrival.shares()),
+                mapped(arrival.after(), WorkloadId::toString),
+                mapped(arrival.requiredBy(), WorkloadId::toString)));
       }
     }
-    out.writeEndArray();
-    Json.objects(
-        "leftOut",
-        plan.leftOut(),
-        out,
-        each -> {
-          Json.identity(each.workload(), out);
-          out.writeStringField("reason", each.reason());
-        });
-    OperationDocument.writeFields(plan.operation(), out);
+    return new OnboardingDocument(
+        plan.clusters(),
+        arrivals,
+        mapped(
+            plan.leftOut(),
+            each -> new LeftOutEntry(BindingName.of(each.workload()), each.reason())),
+        OperationDocument.of(plan.operation()));
   }
 }

@@ -1,7 +1,11 @@
 package dev.berth.adapters.failover;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import static dev.berth.adapters.report.ListViews.mapped;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.berth.adapters.report.BindingName;
 import dev.berth.adapters.report.Names;
+import dev.berth.adapters.report.OmitEmpty;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Page.Tone;
 import dev.berth.adapters.report.Text;
@@ -9,7 +13,6 @@ import dev.berth.engine.failover.WorkloadStatus;
 import dev.berth.engine.failover.WorkloadStatus.Copy;
 import dev.berth.engine.failover.WorkloadStatus.State;
 import dev.berth.engine.plan.Status;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -61,7 +64,7 @@ public final class StatusReport {
         copy ->
             Rows.of(
                 copy.cluster(),
-                new Page.Cell(Words.of(copy.state()), tone(copy.state())),
+                new Page.Cell(Names.of(copy.state()), tone(copy.state())),
                 copy.replicas() == 0 ? "" : Text.number(copy.replicas()),
                 copy.reason()));
     if (shown.size() < status.copies().size()) {
@@ -73,31 +76,49 @@ public final class StatusReport {
     }
   }
 
-  /** Writes the status's fields into an open object. */
-  public static void writeFields(WorkloadStatus status, JsonGenerator out) throws IOException {
-    out.writeNumberField("version", VERSION);
-    Json.identity(status.decision().workload().id(), out);
-    out.writeBooleanField("complete", status.complete());
-    Json.unlessEmpty("reason", status.decision().reason(), out);
-    out.writeObjectFieldStart("summary");
-    for (State state : State.values()) {
-      out.writeNumberField(key(state), status.count(state));
-    }
-    out.writeEndObject();
-    Json.objects(
-        "clusters",
-        status.copies(),
-        out,
-        copy -> {
-          out.writeStringField("name", copy.cluster());
-          out.writeStringField("state", Words.of(copy.state()));
-          out.writeNumberField("replicas", copy.replicas());
-          Json.unlessEmpty("reason", copy.reason(), out);
-        });
+  /** A workload's status for programs to read. */
+  public record WorkloadStatusDocument(
+      int version,
+      @JsonUnwrapped BindingName binding,
+      boolean complete,
+      @OmitEmpty String reason,
+      CopyCounts summary,
+      List<CopyStatus> clusters) {}
+
+  record CopyCounts(
+      long failed,
+      long unhealthy,
+      long skipped,
+      long waiting,
+      long planned,
+      long leaving,
+      long ready,
+      long unused) {}
+
+  record CopyStatus(String name, State state, int replicas, @OmitEmpty String reason) {}
+
+  public static WorkloadStatusDocument document(WorkloadStatus status) {
+    return new WorkloadStatusDocument(
+        VERSION,
+        BindingName.of(status.decision().workload().id()),
+        status.complete(),
+        status.decision().reason(),
+        new CopyCounts(
+            status.count(State.FAILED),
+            status.count(State.UNHEALTHY),
+            status.count(State.SKIPPED),
+            status.count(State.WAITING),
+            status.count(State.PLANNED),
+            status.count(State.LEAVING),
+            status.count(State.READY),
+            status.count(State.UNUSED)),
+        mapped(
+            status.copies(),
+            copy -> new CopyStatus(copy.cluster(), copy.state(), copy.replicas(), copy.reason())));
   }
 
   private static String key(State state) {
-    return Words.of(state).toLowerCase(Locale.ROOT);
+    return Names.of(state).toLowerCase(Locale.ROOT);
   }
 
   private static Tone tone(State state) {

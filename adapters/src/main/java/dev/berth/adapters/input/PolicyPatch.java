@@ -1,12 +1,11 @@
 package dev.berth.adapters.input;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.berth.engine.migration.Migration;
 import dev.berth.engine.model.ClusterAffinity;
 import dev.berth.engine.model.Expression;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.WorkloadId;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -78,7 +77,8 @@ public record PolicyPatch(
         + ".yaml";
   }
 
-  public void write(JsonGenerator out) throws IOException {
+  @JsonValue
+  public Map<String, Object> tree() {
     Map<String, Object> metadata = new TreeMap<>(Map.of("name", name));
     Trees.setUnlessEmpty(metadata, "namespace", namespace);
     List<Map<String, Object>> weights =
@@ -101,17 +101,15 @@ public record PolicyPatch(
     if (!after.affinity().equals(before.affinity())) {
       placement.put("clusterAffinity", Map.of("clusterNames", after.affinity().clusterNames()));
     }
-    Trees.write(
-        Map.of(
-            "apiVersion",
-            (orphan() ? Kinds.BINDING : Kinds.POLICY).apiVersion(),
-            "kind",
-            kind,
-            "metadata",
-            metadata,
-            "spec",
-            Map.of("placement", placement)),
-        out);
+    return Map.of(
+        "apiVersion",
+        (orphan() ? Kinds.BINDING : Kinds.POLICY).apiVersion(),
+        "kind",
+        kind,
+        "metadata",
+        metadata,
+        "spec",
+        Map.of("placement", placement));
   }
 
   private static Map<String, Object> affinity(ClusterAffinity affinity) {

@@ -1,9 +1,12 @@
 package dev.berth.adapters.report;
 
+import dev.berth.engine.failover.Eviction;
+import dev.berth.engine.failover.WorkloadStatus;
+import dev.berth.engine.model.PurgeMode;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.Status;
 
-/** The published spellings of the plan's enums, which must outlive any renaming in Java. */
+/** The published spellings of the engine's enums, which must outlive any renaming in Java. */
 public final class Names {
   private Names() {}
 
@@ -22,6 +25,35 @@ public final class Names {
       case COMPLETE -> "Complete";
       case TIME_LIMIT -> "TimeLimit";
       case INTERRUPTED -> "Interrupted";
+    };
+  }
+
+  public static String of(PurgeMode mode) {
+    return switch (mode) {
+      case DIRECTLY -> "Directly";
+      case GRACEFULLY -> "Gracefully";
+      case NEVER -> "Never";
+    };
+  }
+
+  public static String of(Eviction.Cause cause) {
+    return switch (cause) {
+      case CLUSTER -> "Cluster";
+      case APPLICATION -> "Application";
+      case GROUP -> "Group";
+    };
+  }
+
+  public static String of(WorkloadStatus.State state) {
+    return switch (state) {
+      case FAILED -> "Failed";
+      case UNHEALTHY -> "Unhealthy";
+      case SKIPPED -> "Skipped";
+      case WAITING -> "Waiting";
+      case PLANNED -> "Planned";
+      case LEAVING -> "Leaving";
+      case READY -> "Ready";
+      case UNUSED -> "Unused";
     };
   }
 }

@@ -15,16 +15,11 @@ public enum Syntax {
   JSON,
   YAML;
 
-  /** What a document holds. */
-  public interface Content {
-    void writeTo(JsonGenerator out) throws IOException;
-  }
-
   /** Streams a document that ends in a line break, and leaves {@code out} open. */
-  public void write(Content content, OutputStream out) throws IOException {
+  public void write(Object document, OutputStream out) throws IOException {
     try (JsonGenerator generator = this == JSON ? json(out) : yaml(out)) {
       generator.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
-      content.writeTo(generator);
+      Json.MAPPER.writeValue(generator, document);
     }
     if (this == JSON) {
       out.write('\n');

@@ -1,17 +1,17 @@
 package dev.berth.adapters.rules;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import static dev.berth.adapters.report.ListViews.mapped;
+
 import dev.berth.adapters.report.MarkdownPage;
 import dev.berth.adapters.report.Names;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Page.Cell;
 import dev.berth.adapters.report.Page.Tone;
-import dev.berth.adapters.report.PlanDocument;
+import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.rules.PlanDiff.Change;
 import dev.berth.adapters.rules.PlanDiff.Kind;
 import dev.berth.engine.plan.Decision;
-import java.io.IOException;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -87,44 +87,53 @@ public final class DiffReport {
     }
   }
 
+  /** A diff for programs to read. */
+  public record DiffDocument(int version, DiffSummary summary, List<ChangeEntry> changes) {}
+
+  record DiffSummary(
+      int bindings,
+      int changed,
+      int newlyPending,
+      int nowInBreach,
+      int newlyPlaced,
+      int placedDifferently,
+      int noLongerInBreach,
+      int other) {}
+
+  record ChangeEntry(
+      String change,
+      String namespace,
+      String name,
+      String rule,
+      String reason,
+      @Nullable PlacementDocument from,
+      @Nullable PlacementDocument to) {}
+
   /** Every change, whatever {@code everything} says. */
-  public void writeTo(JsonGenerator out) throws IOException {
-    out.writeStartObject();
-    writeFields(out);
-    out.writeEndObject();
+  public DiffDocument document() {
+    return new DiffDocument(
+        VERSION,
+        new DiffSummary(
+            diff.bindings(),
+            diff.changes().size(),
+            diff.of(Kind.NEWLY_PENDING).size(),
+            diff.of(Kind.NOW_IN_BREACH).size(),
+            diff.of(Kind.NEWLY_PLACED).size(),
+            diff.of(Kind.PLACED_DIFFERENTLY).size(),
+            diff.of(Kind.NO_LONGER_IN_BREACH).size(),
+            diff.of(Kind.OTHER).size()),
+        mapped(diff.changes(), DiffReport::entry));
   }
 
-  /** The same, into an object that the caller has opened. */
-  public void writeFields(JsonGenerator out) throws IOException {
-    out.writeNumberField("version", VERSION);
-    out.writeObjectFieldStart("summary");
-    out.writeNumberField("bindings", diff.bindings());
-    out.writeNumberField("changed", diff.changes().size());
-    for (Kind kind : Kind.values()) {
-      out.writeNumberField(kind.field, diff.of(kind).size());
-    }
-    out.writeEndObject();
-    out.writeArrayFieldStart("changes");
-    for (Change change : diff.changes()) {
-      out.writeStartObject();
-      out.writeStringField("change", change.kind().field);
-      out.writeStringField("namespace", change.id().namespace());
-      out.writeStringField("name", change.id().name());
-      out.writeStringField("rule", change.rule());
-      out.writeStringField("reason", change.reason());
-      side("from", change.from(), out);
-      side("to", change.to(), out);
-      out.writeEndObject();
-    }
-    out.writeEndArray();
-  }
-
-  private static void side(String field, @Nullable Decision decision, JsonGenerator out)
-      throws IOException {
-    if (decision != null) {
-      out.writeFieldName(field);
-      PlanDocument.writePlacement(decision, out);
-    }
+  private static ChangeEntry entry(Change change) {
+    return new ChangeEntry(
+        change.kind().field,
+        change.id().namespace(),
+        change.id().name(),
+        change.rule(),
+        change.reason(),
+        change.from() == null ? null : PlacementDocument.of(change.from()),
+        change.to() == null ? null : PlacementDocument.of(change.to()));
   }
 
   private String headline() {

@@ -1,16 +1,16 @@
 package dev.berth.adapters.rules;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import static dev.berth.adapters.report.ListViews.mapped;
+
 import dev.berth.adapters.report.Names;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Page.Tone;
-import dev.berth.adapters.report.PlanDocument;
+import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.adapters.report.Text;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Explanation;
 import dev.berth.engine.plan.Explanation.OnCluster;
 import dev.berth.engine.plan.Obstacle;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,31 +57,46 @@ public final class ExplanationReport {
     section(page, "Why not elsewhere", clusters(explanation, false));
   }
 
-  public static void writeTo(Explanation explanation, JsonGenerator out) throws IOException {
-    out.writeStartObject();
-    out.writeNumberField("version", VERSION);
-    out.writeFieldName("placement");
-    PlanDocument.writePlacement(explanation.decision(), out);
-    texts("why", explanation.why(), out);
-    obstacles(explanation.overall(), out);
-    out.writeArrayFieldStart("conflicts");
-    for (List<String> rules : explanation.conflicts()) {
-      out.writeArray(rules.toArray(String[]::new), 0, rules.size());
-    }
-    out.writeEndArray();
-    texts("remedies", explanation.remedies(), out);
-    out.writeArrayFieldStart("clusters");
-    for (OnCluster cluster : explanation.clusters()) {
-      out.writeStartObject();
-      out.writeStringField("name", cluster.cluster());
-      out.writeBooleanField("chosen", cluster.chosen());
-      out.writeNumberField("replicas", cluster.replicas());
-      obstacles(cluster.obstacles(), out);
-      texts("notes", cluster.notes(), out);
-      out.writeEndObject();
-    }
-    out.writeEndArray();
-    out.writeEndObject();
+  /** An explanation for programs to read. */
+  public record ExplanationDocument(
+      int version,
+      PlacementDocument placement,
+      List<String> why,
+      List<ObstacleEntry> obstacles,
+      List<List<String>> conflicts,
+      List<String> remedies,
+      List<ExplainedCluster> clusters) {}
+
+  record ExplainedCluster(
+      String name,
+      boolean chosen,
+      int replicas,
+      List<ObstacleEntry> obstacles,
+      List<String> notes) {}
+
+  record ObstacleEntry(String rule, String reason, boolean curable) {}
+
+  public static ExplanationDocument document(Explanation explanation) {
+    return new ExplanationDocument(
+        VERSION,
+        PlacementDocument.of(explanation.decision()),
+        explanation.why(),
+        entries(explanation.overall()),
+        explanation.conflicts(),
+        explanation.remedies(),
+        mapped(
+            explanation.clusters(),
+            each ->
+                new ExplainedCluster(
+                    each.cluster(),
+                    each.chosen(),
+                    each.replicas(),
+                    entries(each.obstacles()),
+                    each.notes())));
+  }
+
+  private static List<ObstacleEntry> entries(List<Obstacle> obstacles) {
+    return mapped(obstacles, each -> new ObstacleEntry(each.rule(), each.text(), each.curable()));
   }
 
   static String outcome(Decision decision) {
@@ -131,23 +146,5 @@ public final class ExplanationReport {
       page.line(Tone.STRONG, title);
       lines.forEach(line -> page.line("  " + line));
     }
-  }
-
-  private static void obstacles(List<Obstacle> obstacles, JsonGenerator out) throws IOException {
-    out.writeArrayFieldStart("obstacles");
-    for (Obstacle obstacle : obstacles) {
-      out.writeStartObject();
-      out.writeStringField("rule", obstacle.rule());
-      out.writeStringField("reason", obstacle.text());
-      out.writeBooleanField("curable", obstacle.curable());
-      out.writeEndObject();
-    }
-    out.writeEndArray();
-  }
-
-  private static void texts(String field, List<String> texts, JsonGenerator out)
-      throws IOException {
-    out.writeFieldName(field);
-    out.writeArray(texts.toArray(String[]::new), 0, texts.size());
   }
 }

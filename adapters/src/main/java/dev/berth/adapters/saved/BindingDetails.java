@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What changes on a binding besides its clusters.
+ * What changes on a binding besides its clusters. Its components are fields of the saved plan.
  *
  * @param fromTerm the {@code clusterAffinities} term in use before the plan; empty for none
  * @param evictions the entries of {@code gracefulEvictionTasks} that a failover gives it, or that

@@ -4,7 +4,7 @@ import dev.berth.adapters.input.ObjectKey;
 import java.util.List;
 
 /**
- * One object as a plan saw it.
+ * One object as a plan saw it. Its components are fields of the saved plan.
  *
  * @param resourceVersion empty if the input had none
  * @param digest of its UID, labels and spec, which a change of status leaves alone. For a binding

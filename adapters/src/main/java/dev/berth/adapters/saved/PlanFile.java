@@ -1,15 +1,16 @@
 package dev.berth.adapters.saved;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import static dev.berth.adapters.report.ListViews.mapped;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.Problem;
-import dev.berth.adapters.report.OperationDocument;
+import dev.berth.adapters.report.Json;
 import dev.berth.adapters.report.Syntax;
+import dev.berth.adapters.report.WaveDocument;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
@@ -46,54 +47,39 @@ final class PlanFile {
 
   private PlanFile() {}
 
-  static void write(SavedPlan plan, OutputStream stream) throws IOException {
-    Syntax.JSON.write(out -> write(plan, out), stream);
-  }
+  private record PlanFields(
+      String format,
+      int version,
+      String command,
+      String rules,
+      String solver,
+      long seed,
+      List<ObjectVersion> objects,
+      List<WaveDocument> waves,
+      List<BindingEntry> bindings,
+      List<String> policies) {}
 
-  private static void write(SavedPlan plan, JsonGenerator out) throws IOException {
-    out.writeStartObject();
-    out.writeStringField("format", FORMAT);
-    out.writeNumberField("version", VERSION);
-    out.writeStringField("command", plan.command());
-    out.writeStringField("rules", plan.rules());
-    out.writeStringField("solver", plan.solver());
-    out.writeNumberField("seed", plan.seed());
-    out.writeArrayFieldStart("objects");
-    for (ObjectVersion object : plan.objects()) {
-      out.writeStartObject();
-      out.writeStringField("kind", object.kind());
-      out.writeStringField("namespace", object.namespace());
-      out.writeStringField("name", object.name());
-      out.writeStringField("resourceVersion", object.resourceVersion());
-      out.writeStringField("digest", object.digest());
-      out.writeEndObject();
-    }
-    out.writeEndArray();
-    OperationDocument.writeWaves(plan.waves(), out);
-    out.writeArrayFieldStart("bindings");
-    for (Map.Entry<WorkloadId, BindingDetails> each : plan.particulars().entrySet()) {
-      out.writeStartObject();
-      out.writeStringField("namespace", each.getKey().namespace());
-      out.writeStringField("name", each.getKey().name());
-      out.writeStringField("fromTerm", each.getValue().fromTerm());
-      out.writeStringField("toTerm", each.getValue().toTerm());
-      out.writeFieldName("evictions");
-      Mapper.SORTING.writeValue(out, each.getValue().evictions());
-      out.writeEndObject();
-    }
-    out.writeEndArray();
-    out.writeArrayFieldStart("policies");
-    for (String policy : plan.policies()) {
-      out.writeString(policy);
-    }
-    out.writeEndArray();
-    out.writeEndObject();
-  }
+  private record BindingEntry(
+      String namespace, String name, @JsonUnwrapped BindingDetails details) {}
 
-  /** Loaded only when needed, which most plans never do. */
-  private static final class Mapper {
-    static final ObjectMapper SORTING =
-        new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
+  static void write(SavedPlan plan, OutputStream out) throws IOException {
+    List<BindingEntry> bindings =
+        mapped(
+            List.copyOf(plan.particulars().keySet()),
+            id -> new BindingEntry(id.namespace(), id.name(), plan.particulars(id)));
+    Syntax.JSON.write(
+        new PlanFields(
+            FORMAT,
+            VERSION,
+            plan.command(),
+            plan.rules(),
+            plan.solver(),
+            plan.seed(),
+            plan.objects(),
+            WaveDocument.of(plan.waves()),
+            bindings,
+            plan.policies()),
+        out);
   }
 
   static SavedPlan read(String name, InputStream in) {
@@ -189,10 +175,11 @@ final class PlanFile {
       if (bytes.length > LARGEST) {
         throw refused(name, "is larger than the limit of " + (LARGEST >> 20) + " MiB");
       }
-      return new ObjectMapper()
-          .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .readValue(bytes, Object.class);
+      return Json.MAPPER
+          .readerFor(Object.class)
+          .with(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .readValue(bytes);
     } catch (JsonProcessingException malformed) {
       String where =
           malformed.getLocation() == null

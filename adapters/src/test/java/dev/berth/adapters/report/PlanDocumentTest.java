@@ -19,7 +19,7 @@ class PlanDocumentTest {
 
   private static byte[] bytes(Plan plan, Syntax syntax) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    PlanDocument.write(plan, syntax, out);
+    syntax.write(PlanDocument.of(plan), out);
     return out.toByteArray();
   }
 

@@ -11,26 +11,17 @@ import java.util.function.BiConsumer;
  * A command's result, in each of the formats that commands share.
  *
  * @param table writes it for a person, in full or not
- * @param fields of its JSON or YAML document
+ * @param document is written as JSON or YAML
  */
-public record CommandReport(
-    String command, BiConsumer<Page, Boolean> table, Syntax.Content fields) {
+public record CommandReport(String command, BiConsumer<Page, Boolean> table, Object document) {
   /** Each command has its own enum of formats, so that its help lists no others. */
   public void print(Enum<?> format, boolean everything, Terminal terminal) throws IOException {
     switch (format.name()) {
       case "TABLE" -> terminal.print(filled(terminal.page(), everything));
       case "MARKDOWN" -> terminal.print(filled(new MarkdownPage(everything), everything));
       case "HTML" ->
-          HtmlReport.write(command, fields, page -> table.accept(page, false), terminal.out());
-      default ->
-          Syntax.valueOf(format.name())
-              .write(
-                  out -> {
-                    out.writeStartObject();
-                    fields.writeTo(out);
-                    out.writeEndObject();
-                  },
-                  terminal.out());
+          HtmlReport.write(command, document, page -> table.accept(page, false), terminal.out());
+      default -> Syntax.valueOf(format.name()).write(document, terminal.out());
     }
     terminal.out().flush();
   }

@@ -1,8 +1,9 @@
 package dev.berth.api.cli;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.adapters.input.PolicyPatch;
 import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.saved.SavedPlan;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -95,7 +97,15 @@ public final class MigrateCommand implements Callable<Integer> {
         () ->
             SavedPlan.of("migrate", operation, snapshot, book.get().hash())
                 .withPolicies(each.stream().map(PolicyPatch::target).toList()));
-    output.write(operation, snapshot, out -> writeFields(migration, out));
+    List<MigrationStage> stages =
+        IntStream.range(0, migration.patches().size())
+            .mapToObj(
+                wave ->
+                    new MigrationStage(
+                        migration.stages().get(wave).percent(), migration.patches().get(wave)))
+            .toList();
+    output.write(
+        operation, snapshot, new MigrationDocument(OperationDocument.of(operation), stages));
     if (folder != null && !each.isEmpty()) {
       writeFiles(patches, folder);
       terminal.note("wrote the patches of " + Text.count(patches.size(), "wave") + " to " + folder);
@@ -128,26 +138,14 @@ public final class MigrateCommand implements Callable<Integer> {
                       Locale.ROOT, patches.size() < 100 ? "wave-%02d" : "wave-%03d", wave + 1)));
       for (PolicyPatch patch : patches.get(wave)) {
         try (OutputStream out = Files.newOutputStream(own.resolve(patch.fileName()))) {
-          Syntax.YAML.write(patch::write, out);
+          Syntax.YAML.write(patch, out);
         }
       }
     }
   }
 
-  private static void writeFields(MigrateRequest.PatchedMigration migration, JsonGenerator out)
-      throws IOException {
-    List<List<PolicyPatch>> patches = migration.patches();
-    out.writeArrayFieldStart("stages");
-    for (int wave = 0; wave < patches.size(); wave++) {
-      out.writeStartObject();
-      out.writeNumberField("percent", migration.stages().get(wave).percent());
-      out.writeArrayFieldStart("patches");
-      for (PolicyPatch patch : patches.get(wave)) {
-        patch.write(out);
-      }
-      out.writeEndArray();
-      out.writeEndObject();
-    }
-    out.writeEndArray();
-  }
+  private record MigrationDocument(
+      @JsonUnwrapped OperationDocument operation, List<MigrationStage> stages) {}
+
+  private record MigrationStage(double percent, List<PolicyPatch> patches) {}
 }

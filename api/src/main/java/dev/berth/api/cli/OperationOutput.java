@@ -5,7 +5,6 @@ import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.live.Handover;
 import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.OperationTable;
-import dev.berth.adapters.report.Syntax;
 import dev.berth.engine.rebalance.Operation;
 import java.io.IOException;
 import java.util.Objects;
@@ -40,12 +39,11 @@ public final class OperationOutput {
   }
 
   public void write(Operation operation, Snapshot snapshot) throws IOException {
-    write(operation, snapshot, out -> {});
+    write(operation, snapshot, OperationDocument.of(operation));
   }
 
-  /** {@code more} writes further fields of the JSON or YAML document. */
-  public void write(Operation operation, Snapshot snapshot, Syntax.Content more)
-      throws IOException {
+  /** The same, with a JSON or YAML document that has further fields. */
+  public void write(Operation operation, Snapshot snapshot, Object document) throws IOException {
     terminal.warn(operation.plan().warnings(), everything);
     if (output != PlanCommand.Output.TABLE) {
       terminal.warnOfCaveats(operation.plan());
@@ -57,17 +55,11 @@ public final class OperationOutput {
       terminal.out().flush();
       return;
     }
-    Syntax.Content fields =
-        out -> {
-          OperationDocument.writeFields(operation, out);
-          if (output != PlanCommand.Output.HTML) {
-            more.writeTo(out);
-          }
-        };
+
     new CommandReport(
             Objects.requireNonNull(command).name(),
             (page, all) -> OperationTable.write(operation, page, all),
-            fields)
+            output == PlanCommand.Output.HTML ? OperationDocument.of(operation) : document)
         .print(output, everything, terminal);
   }
 }

@@ -72,9 +72,7 @@ public final class PlanCommand implements Callable<Integer> {
       terminal.out().flush();
     } else {
       new CommandReport(
-              "plan",
-              (page, all) -> PlanTable.write(plan, page, all),
-              out -> PlanDocument.writeFields(plan, out))
+              "plan", (page, all) -> PlanTable.write(plan, page, all), PlanDocument.of(plan))
           .print(output, everything, terminal);
     }
     return ExitCode.DONE;

@@ -3,6 +3,7 @@ package dev.berth.api.failover;
 import dev.berth.adapters.failover.DrillDocument;
 import dev.berth.adapters.failover.DrillTable;
 import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.report.Syntax;
 import dev.berth.api.app.DrillRequest;
 import dev.berth.api.app.FleetChecks;
 import dev.berth.api.cli.CommandException;
@@ -97,12 +98,10 @@ public final class DrillCommand implements Callable<Integer> {
     }
     terminal.warn(report.warnings(), everything);
     if (output == Output.QUOTAS) {
-      DrillDocument.writeQuotas(report, terminal.out());
+      Syntax.YAML.write(DrillDocument.quotas(report), terminal.out());
     } else {
       new CommandReport(
-              "drill",
-              (page, all) -> DrillTable.write(report, page, all),
-              out -> DrillDocument.writeFields(report, out))
+              "drill", (page, all) -> DrillTable.write(report, page, all), DrillDocument.of(report))
           .print(output, everything, terminal);
     }
     boolean failed = gate && !report.survives();

@@ -103,7 +103,7 @@ public final class FailoverCommand implements Callable<Integer> {
       new CommandReport(
               "failover",
               (page, all) -> FailoverReport.write(failover, page, all),
-              out -> FailoverReport.writeFields(failover, out))
+              FailoverReport.document(failover))
           .print(output, everything, terminal);
     }
     return detailed.of(failover.operation());

@@ -116,7 +116,7 @@ public final class OnboardCommand implements Callable<Integer> {
     new CommandReport(
             "onboard",
             (page, all) -> OnboardingReport.write(plan, page, all),
-            out -> OnboardingReport.writeFields(plan, out))
+            OnboardingReport.document(plan))
         .print(output, everything, terminal);
     return detailed.of(plan.operation());
   }

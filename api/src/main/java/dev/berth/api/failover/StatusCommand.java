@@ -72,7 +72,7 @@ public final class StatusCommand implements Callable<Integer> {
     new CommandReport(
             "status",
             (page, all) -> StatusReport.write(status, page, all),
-            out -> StatusReport.writeFields(status, out))
+            StatusReport.document(status))
         .print(output, everything, terminal);
     return ExitCode.DONE;
   }

@@ -6,7 +6,7 @@ import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.loop.FleetState;
 import dev.berth.adapters.report.Names;
-import dev.berth.adapters.report.PlanDocument;
+import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.rules.ExplanationReport;
 import dev.berth.adapters.store.Applied;
@@ -100,7 +100,7 @@ final class BindingController {
             .filter(each -> each.workload().id().equals(id))
             .findFirst()
             .orElseThrow(() -> new ConflictException(id + " was deleted before it was decided"));
-    return Requests.json(out -> PlanDocument.writePlacement(decision, out));
+    return Requests.json(out -> out.writeObject(PlacementDocument.of(decision)));
   }
 
   @Api(
@@ -133,7 +133,7 @@ final class BindingController {
                         decision -> status.isEmpty() || Names.of(decision.status()).equals(status)),
                 decision ->
                     List.of(decision.workload().namespace(), decision.workload().id().name()),
-                PlanDocument::writePlacement),
+                (decision, out) -> out.writeObject(PlacementDocument.of(decision))),
         requests.workers());
   }
 
@@ -144,7 +144,7 @@ final class BindingController {
   @Get(ONE)
   HttpResponse<byte[]> get(String namespace, String name) {
     Decision decision = requests.binding(namespace, name).latest();
-    return Requests.json(out -> PlanDocument.writePlacement(decision, out));
+    return Requests.json(out -> out.writeObject(PlacementDocument.of(decision)));
   }
 
   @Api(
@@ -156,7 +156,8 @@ final class BindingController {
     return service
         .explain(requests.binding(namespace, name).workload(), requests.planners())
         .thenApply(
-            explanation -> Requests.json(out -> ExplanationReport.writeTo(explanation, out)));
+            explanation ->
+                Requests.json(out -> out.writeObject(ExplanationReport.document(explanation))));
   }
 
   @Api(

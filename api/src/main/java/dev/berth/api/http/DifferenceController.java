@@ -2,7 +2,7 @@ package dev.berth.api.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.adapters.report.Names;
-import dev.berth.adapters.report.PlanDocument;
+import dev.berth.adapters.report.ShareDocument;
 import dev.berth.adapters.store.Difference;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
@@ -48,8 +48,8 @@ final class DifferenceController {
     out.writeStringField("kind", difference.id().bindingKind());
     out.writeStringField("namespace", difference.id().namespace());
     out.writeStringField("name", difference.id().name());
-    PlanDocument.shares("actual", difference.actual(), out);
-    PlanDocument.shares("berth", difference.berth(), out);
+    out.writeObjectField("actual", ShareDocument.of(difference.actual()));
+    out.writeObjectField("berth", ShareDocument.of(difference.berth()));
     out.writeStringField("status", Names.of(difference.status()));
     out.writeStringField("reason", difference.reason());
     out.writeEndObject();

@@ -2,7 +2,6 @@ package dev.berth.api.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.adapters.input.BadInputException;
-import dev.berth.adapters.report.Syntax;
 import dev.berth.api.service.Json;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
@@ -62,7 +61,7 @@ final class Pages {
       Stream<T> items,
       Function<T, List<String>> key,
       Writer<T> writer,
-      Syntax.Content more) {
+      Json.Content more) {
     int limit = Parameter.limit(request);
     List<T> page = items.limit(limit + 1L).toList();
     return Requests.json(

@@ -80,7 +80,7 @@ final class PlanController {
       if (bindings) {
         BindingsWriter.write(snapshot, plan, out);
       } else {
-        PlanDocument.write(plan, Syntax.JSON, out);
+        Syntax.JSON.write(PlanDocument.of(plan), out);
       }
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);

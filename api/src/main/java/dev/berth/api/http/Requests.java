@@ -4,7 +4,6 @@ import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.loop.FleetState;
-import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.app.Futures;
 import dev.berth.api.service.BusyException;
@@ -154,7 +153,7 @@ final class Requests {
     return inPath.equals(NO_NAMESPACE) ? "" : inPath;
   }
 
-  static MutableHttpResponse<byte[]> json(Syntax.Content content) {
+  static MutableHttpResponse<byte[]> json(Json.Content content) {
     return HttpResponse.ok(Json.bytes(content)).contentType(MediaType.APPLICATION_JSON_TYPE);
   }
 

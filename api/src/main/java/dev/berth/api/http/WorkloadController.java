@@ -88,7 +88,6 @@ final class WorkloadController {
   CompletableFuture<HttpResponse<byte[]>> status(String namespace, String name) {
     return service
         .status(requests.binding(namespace, name).workload(), requests.planners())
-        .thenApply(
-            status -> Requests.json(Json.object(out -> StatusReport.writeFields(status, out))));
+        .thenApply(status -> Requests.json(Json.of(StatusReport.document(status))));
   }
 }

@@ -113,8 +113,7 @@ final class FileFleet implements FleetView {
         request,
         () -> {
           DrillReport report = request.run(snapshot, rules, options);
-          return new Document(
-              Json.object(out -> DrillDocument.writeFields(report, out)), "berth drill -o json");
+          return new Document(Json.of(DrillDocument.of(report)), "berth drill -o json");
         });
   }
 
@@ -124,9 +123,7 @@ final class FileFleet implements FleetView {
         wanted,
         () -> {
           Operation operation = Rebalancing.run(wanted, snapshot, rules, options).operation();
-          return new Document(
-              Json.object(out -> OperationDocument.writeFields(operation, out)),
-              "berth rebalance -o json");
+          return new Document(Json.of(OperationDocument.of(operation)), "berth rebalance -o json");
         });
   }
 

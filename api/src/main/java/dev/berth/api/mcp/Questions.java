@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.report.Names;
-import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.rules.ExplanationReport;
 import dev.berth.adapters.rules.WorkloadNames;
 import dev.berth.api.app.DrillRequest;
@@ -153,7 +152,7 @@ final class Questions {
   private ToolResult explanation(JsonNode arguments) {
     Workload workload = find(arguments.path("workload").asText());
     var explanation = fleet.explain(workload);
-    ObjectNode body = tree(out -> ExplanationReport.writeTo(explanation, out));
+    ObjectNode body = tree(out -> out.writeObject(ExplanationReport.document(explanation)));
     JsonNode wanted = arguments.path("cluster");
     ArrayNode clusters = body.withArrayProperty("clusters");
     clusters.removeIf(each -> !passes(wanted, each.path("name").asText()));
@@ -243,11 +242,11 @@ final class Questions {
     array.removeAll().addAll(sorted);
   }
 
-  private static ObjectNode object(Syntax.Content fields) {
+  private static ObjectNode object(Json.Content fields) {
     return tree(Json.object(fields));
   }
 
-  private static ObjectNode tree(Syntax.Content content) {
+  private static ObjectNode tree(Json.Content content) {
     try {
       return JSON.readValue(Json.bytes(content), ObjectNode.class);
     } catch (IOException impossible) {

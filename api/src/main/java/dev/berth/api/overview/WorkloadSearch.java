@@ -2,7 +2,7 @@ package dev.berth.api.overview;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.adapters.loop.FleetState;
-import dev.berth.adapters.report.PlanDocument;
+import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.api.service.Json;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
@@ -98,7 +98,7 @@ public final class WorkloadSearch {
       out.writeStringField("waitingSince", since.toString());
     }
     out.writeFieldName("placement");
-    PlanDocument.writePlacement(decision, out);
+    out.writeObject(PlacementDocument.of(decision));
     out.writeEndObject();
   }
 }

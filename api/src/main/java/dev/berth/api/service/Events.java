@@ -2,8 +2,7 @@ package dev.berth.api.service;
 
 import dev.berth.adapters.loop.Change;
 import dev.berth.adapters.loop.Observer;
-import dev.berth.adapters.report.PlanDocument;
-import dev.berth.adapters.report.Syntax;
+import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.engine.plan.Decision;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -20,7 +19,7 @@ public final class Events implements Observer {
   private static final int KEPT = 1000;
 
   /** The content is rendered only if someone listens, and on that listener's thread. */
-  public record Event(String id, String type, Syntax.Content content) {
+  public record Event(String id, String type, Json.Content content) {
     public String json() {
       return new String(Json.bytes(content), StandardCharsets.UTF_8);
     }
@@ -44,7 +43,7 @@ public final class Events implements Observer {
 
   Events() {}
 
-  public synchronized void publish(String type, Syntax.Content content) {
+  public synchronized void publish(String type, Json.Content content) {
     Event event = new Event(run + ++count, type, content);
     latest.add(event);
     if (latest.size() > KEPT) {
@@ -83,7 +82,7 @@ public final class Events implements Observer {
   @Override
   public void committed(List<Decision> news, int batch, Duration planning, Duration committing) {
     news.forEach(
-        decision -> publish("decision", out -> PlanDocument.writePlacement(decision, out)));
+        decision -> publish("decision", out -> out.writeObject(PlacementDocument.of(decision))));
   }
 
   @Override

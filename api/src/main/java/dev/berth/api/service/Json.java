@@ -2,8 +2,7 @@ package dev.berth.api.service;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.berth.adapters.report.PlanDocument;
-import dev.berth.adapters.report.Syntax;
+import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.plan.Decision;
 import java.io.ByteArrayOutputStream;
@@ -14,11 +13,20 @@ import java.util.List;
 
 /** Compact JSON, on one line. */
 public final class Json {
-  private static final JsonFactory FACTORY = new JsonFactory();
+  private static final JsonFactory FACTORY = dev.berth.adapters.report.Json.MAPPER.getFactory();
+
+  /** What a document holds. */
+  public interface Content {
+    void writeTo(JsonGenerator out) throws IOException;
+  }
+
+  public static Content of(Object document) {
+    return out -> out.writeObject(document);
+  }
 
   private Json() {}
 
-  public static byte[] bytes(Syntax.Content content) {
+  public static byte[] bytes(Json.Content content) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator out = FACTORY.createGenerator(bytes)) {
       content.writeTo(out);
@@ -29,7 +37,7 @@ public final class Json {
   }
 
   /** An object with these fields. */
-  public static Syntax.Content object(Syntax.Content fields) {
+  public static Json.Content object(Json.Content fields) {
     return out -> {
       out.writeStartObject();
       fields.writeTo(out);
@@ -52,7 +60,7 @@ public final class Json {
       throws IOException {
     out.writeArrayFieldStart(field);
     for (Decision decision : decisions) {
-      PlanDocument.writePlacement(decision, out);
+      out.writeObject(PlacementDocument.of(decision));
     }
     out.writeEndArray();
   }

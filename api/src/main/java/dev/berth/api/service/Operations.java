@@ -32,7 +32,7 @@ public final class Operations {
       implements Job.Result {
     @Override
     public void writeTo(JsonGenerator out) throws IOException {
-      Json.object(fields -> OperationDocument.writeFields(operation, fields)).writeTo(out);
+      Json.of(OperationDocument.of(operation)).writeTo(out);
     }
   }
 
@@ -82,7 +82,7 @@ public final class Operations {
                   Futures.await(loop.fleet()),
                   loop.rules(),
                   loop.options().plan().withProgress(progress));
-          return Json.object(fields -> DrillDocument.writeFields(report, fields))::writeTo;
+          return Json.of(DrillDocument.of(report))::writeTo;
         });
   }
 

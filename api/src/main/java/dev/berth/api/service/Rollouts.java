@@ -9,8 +9,8 @@ import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.live.LiveStore;
 import dev.berth.adapters.loop.SchedulingLoop;
-import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.Text;
+import dev.berth.adapters.report.WaveDocument;
 import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.adapters.store.ConflictException;
 import dev.berth.adapters.store.Row;
@@ -271,7 +271,7 @@ public final class Rollouts {
             Json.object(
                 out -> {
                   Json.strings("notes", notes, out);
-                  OperationDocument.writeWaves(back.waves(), out);
+                  out.writeObjectField("waves", WaveDocument.of(back.waves()));
                 })));
     return undo;
   }

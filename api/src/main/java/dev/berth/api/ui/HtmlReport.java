@@ -1,9 +1,7 @@
 package dev.berth.api.ui;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.adapters.report.Json;
 import dev.berth.adapters.report.Page;
-import dev.berth.adapters.report.Syntax;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -29,13 +27,12 @@ public final class HtmlReport {
    * Equal results give equal bytes.
    *
    * @param command its name, which chooses the view
-   * @param fields those of its JSON document
+   * @param document what it writes as JSON
    * @param table what is shown where scripts may not run, as in many previews of attachments
    */
-  public static void write(
-      String command, Syntax.Content fields, Consumer<Page> table, OutputStream out)
+  public static void write(String command, Object document, Consumer<Page> table, OutputStream out)
       throws IOException {
-    byte[] json = json(fields);
+    byte[] json = Json.bytes(document);
     boolean packed = json.length > LARGEST_PLAIN;
     Page text = new Page(false);
     table.accept(text);
@@ -69,16 +66,6 @@ public final class HtmlReport {
                 slot -> Matcher.quoteReplacement(Objects.requireNonNull(slots.get(slot.group(1)))));
     out.write(html.getBytes(StandardCharsets.UTF_8));
     out.flush();
-  }
-
-  private static byte[] json(Syntax.Content fields) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator out = new JsonFactory().createGenerator(bytes)) {
-      out.writeStartObject();
-      fields.writeTo(out);
-      out.writeEndObject();
-    }
-    return bytes.toByteArray();
   }
 
   private static String packed(byte[] json) throws IOException {

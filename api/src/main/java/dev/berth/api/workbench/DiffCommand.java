@@ -111,9 +111,9 @@ public final class DiffCommand implements Callable<Integer> {
     switch (output) {
       case TABLE -> report.writeTable(page);
       case MARKDOWN -> report.writeMarkdown(page);
-      case JSON -> Syntax.JSON.write(report::writeTo, terminal.out());
+      case JSON -> Syntax.JSON.write(report.document(), terminal.out());
       case HTML ->
-          HtmlReport.write("rules diff", report::writeFields, report::writeTable, terminal.out());
+          HtmlReport.write("rules diff", report.document(), report::writeTable, terminal.out());
     }
     terminal.print(page);
   }

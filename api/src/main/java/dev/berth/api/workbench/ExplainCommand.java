@@ -73,7 +73,7 @@ public final class ExplainCommand implements Callable<Integer> {
       terminal.print(page);
     } else {
       (output == Output.JSON ? Syntax.JSON : Syntax.YAML)
-          .write(out -> ExplanationReport.writeTo(explanation, out), terminal.out());
+          .write(ExplanationReport.document(explanation), terminal.out());
     }
     return ExitCode.DONE;
   }

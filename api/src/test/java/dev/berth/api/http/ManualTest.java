@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.adapters.input.Source;
-import dev.berth.adapters.report.PlanDocument;
+import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.api.Cli;
 import dev.berth.api.service.Json;
 import dev.berth.api.service.Service;
@@ -94,7 +94,8 @@ class ManualTest {
                   entry ->
                       TestServer.json(
                           new String(
-                              Json.bytes(out -> PlanDocument.writePlacement(entry.latest(), out)),
+                              Json.bytes(
+                                  out -> out.writeObject(PlacementDocument.of(entry.latest()))),
                               StandardCharsets.UTF_8)))
               .toList();
       assertThat(served)
