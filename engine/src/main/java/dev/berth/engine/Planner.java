@@ -1,5 +1,6 @@
 package dev.berth.engine;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.explain.Decisions;
 import dev.berth.engine.explain.Explainer;
 import dev.berth.engine.follow.Services;
@@ -42,7 +43,7 @@ public final class Planner {
    * @throws InvalidPlanException if the verifier refuses the result
    */
   public static Plan plan(Fleet fleet, Rulings rulings, PlanOptions options) {
-    Problem problem = new Problem(fleet, rulings);
+    Problem problem = new Problem(fleet, rulings, Catalogue.CONSTRAINTS);
     Plan.Builder plan =
         Plan.builder().solver(options.solver().name()).seed(options.seed()).warnings(List.of());
     if (options.solver().baseline()) {
@@ -96,7 +97,7 @@ public final class Planner {
    * @throws IllegalArgumentException if the fleet has no such workload
    */
   public static Explanation explain(Fleet fleet, Rulings rulings, Plan plan, WorkloadId workload) {
-    return Explainer.explain(new Problem(fleet, rulings), plan, workload);
+    return Explainer.explain(new Problem(fleet, rulings, Catalogue.CONSTRAINTS), plan, workload);
   }
 
   private static Proposal proposal(Ledger ledger, Item item, Decision decision) {

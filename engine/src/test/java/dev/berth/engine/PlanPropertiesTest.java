@@ -2,6 +2,7 @@ package dev.berth.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.kit.BruteForce;
 import dev.berth.engine.kit.Fleets;
 import dev.berth.engine.kit.RandomFleets;
@@ -101,7 +102,7 @@ class PlanPropertiesTest {
             .toList();
     Scenario scenario = scenario(seed, Fleet.of(fleet.clusters(), replanned, fleet.quotas()));
     Set<WorkloadId> deciding =
-        new Problem(scenario.fleet(), scenario.rulings())
+        new Problem(scenario.fleet(), scenario.rulings(), Catalogue.CONSTRAINTS)
             .movable().stream()
                 .filter(item -> item.role() == Item.Role.OPEN)
                 .map(item -> item.workload().id())

@@ -1,5 +1,6 @@
 package dev.berth.benchmarks.micro;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.problem.Item;
@@ -27,7 +28,9 @@ public class MoveEvaluation {
   @Setup
   public void fill() throws IOException {
     Planted planted = Planted.named("3000x100");
-    Problem problem = new Problem(planted.fleet(), planted.rules().evaluate(planted.fleet()));
+    Problem problem =
+        new Problem(
+            planted.fleet(), planted.rules().evaluate(planted.fleet()), Catalogue.CONSTRAINTS);
     ledger = new Ledger(problem);
     finder = new LayoutFinder(ledger);
     for (Item item : problem.movable()) {

@@ -1,29 +1,60 @@
 package dev.berth.engine.constraint;
 
-import static ai.timefold.solver.core.api.score.stream.ConstraintCollectors.sumLong;
-import static ai.timefold.solver.core.api.score.stream.ConstraintCollectors.toList;
-
 import ai.timefold.solver.core.api.score.Score;
 import ai.timefold.solver.core.api.score.stream.Constraint;
 import ai.timefold.solver.core.api.score.stream.ConstraintFactory;
-import ai.timefold.solver.core.api.score.stream.bi.BiConstraintStream;
-import dev.berth.engine.constraint.ResidualCapacity.Account;
-import dev.berth.engine.constraint.ResidualCapacity.Attendance;
-import dev.berth.engine.constraint.ResidualCapacity.Charge;
-import dev.berth.engine.problem.Apportionment;
-import dev.berth.engine.problem.Breaches;
-import dev.berth.engine.problem.Group;
+import dev.berth.engine.problem.Constraints;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Profile;
+import dev.berth.engine.problem.Supply;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntPredicate;
-import java.util.function.ToLongBiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Every constraint that a plan must keep to. */
-public final class Catalogue {
+/**
+ * Every constraint that a plan keeps to. The ledger, Timefold and explanations all ask this list.
+ */
+public final class Catalogue implements Constraints {
+  public static final RunningCopies RETENTION = new RunningCopies();
+
+  /** Of one binding, in the order in which their reasons are given. */
+  static final List<BindingConstraint> OWN =
+      List.of(
+          new Eligibility(),
+          new FrozenClusters(),
+          new ReplicaCount(),
+          new DomainSpread(),
+          RETENTION,
+          new ClusterBounds(),
+          new DomainCeiling(),
+          new DomainSkew(),
+          new FixedWeights());
+
+  /** Reservations rest on capacity. Nodes come last, since finding them costs the most. */
+  static final List<SharedConstraint> SHARED =
+      List.of(
+          new ClusterCapacity(),
+          new UsageLimits(),
+          new GroupAffinity(true),
+          new GroupAffinity(false),
+          new OpenClusters(),
+          new NodeCapacity());
+
+  /** Those that replicas are shifted between domains to meet. */
+  private static final List<BindingConstraint> ON_SPLIT =
+      List.of(new ClusterBounds(), new DomainCeiling(), new DomainSkew(), new FixedWeights());
+
+  static final List<PlanConstraint> ALL =
+      Stream.<PlanConstraint>concat(OWN.stream(), SHARED.stream()).toList();
+
+  /** What a {@link Problem} is made with. */
+  public static final Constraints CONSTRAINTS = new Catalogue();
+
   private Catalogue() {}
 
   /**
@@ -31,56 +62,74 @@ public final class Catalogue {
    * be of any score type that holds longs.
    */
   public static <S extends Score<S>> List<Constraint> streams(ConstraintFactory factory, S hard) {
-    Map<String, ToLongBiFunction<Item, Layout>> own = new LinkedHashMap<>();
-    own.put("deny", Breaches::denied);
-    own.put("freeze", Breaches::frozen);
-    own.put("divide", Breaches::replicas);
-    own.put("weigh", (item, layout) -> Apportionment.misplaced(item, layout, surelyOpen(item)));
-    own.put("spread", Breaches::spread);
-    own.put("bound", Breaches::bounds);
-    own.put("retain", Breaches::retention);
-    own.put("skew", (item, layout) -> Breaches.skew(item, layout, surelyOpen(item)));
-    List<Constraint> all = new ArrayList<>();
-    own.forEach(
-        (name, measure) ->
-            all.add(
-                factory
-                    .forEach(Assignment.class)
-                    .filter(
-                        each ->
-                            each.layout().placed()
-                                && measure.applyAsLong(each.item(), each.layout()) > 0)
-                    .penalizeLong(hard, each -> measure.applyAsLong(each.item(), each.layout()))
-                    .asConstraint(name)));
-    BiConstraintStream<Account, Long> totals =
-        factory
-            .forEach(Assignment.class)
-            .flattenLast(each -> each.residualCapacity().charges(each.item(), each.layout()))
-            .groupBy(Charge::account, sumLong(Charge::counted));
-    for (ResidualCapacity.Kind kind : ResidualCapacity.Kind.values()) {
-      all.add(
-          totals
-              .filter((account, sum) -> account.kind == kind && sum > account.room)
-              .penalizeLong(hard, (account, sum) -> sum - account.room)
-              .asConstraint(List.of("capacity", "nodes", "limit").get(kind.ordinal())));
-    }
-    for (boolean together : List.of(true, false)) {
-      all.add(
-          factory
-              .forEach(Assignment.class)
-              .filter(each -> !each.item().groups().isEmpty())
-              .flattenLast(each -> each.residualCapacity().attendance(each.item(), each.layout()))
-              .filter(
-                  each ->
-                      each.peers().group().hard() && each.peers().group().together() == together)
-              .groupBy(Attendance::peers, toList())
-              .penalizeLong(hard, ResidualCapacity::friction)
-              .asConstraint(together ? "together" : "apart"));
-    }
-    return all;
+    return ALL.stream()
+        .map(
+            each ->
+                each.breaches(factory)
+                    .filter(breach -> breach.size() > 0)
+                    .penalizeLong(hard, Breach::size)
+                    .justifyWith((breach, score) -> breach)
+                    .asConstraint(each.name))
+        .toList();
   }
 
-  private static IntPredicate surelyOpen(Item item) {
-    return cluster -> item.groups().stream().noneMatch(Group::hard);
+  /** The sum of a layout's breaches of the item's own verdicts. */
+  static long breach(Item item, Layout layout, IntPredicate open) {
+    return sum(OWN, item, layout, open);
+  }
+
+  /** The same for its bounds, ceilings, skews and weights alone. */
+  public static long splitBreach(Item item, Layout layout, IntPredicate open) {
+    return sum(ON_SPLIT, item, layout, open);
+  }
+
+  private static long sum(
+      List<BindingConstraint> constraints, Item item, Layout layout, IntPredicate open) {
+    long sum = 0;
+    for (BindingConstraint constraint : constraints) {
+      sum += constraint.measure(item, layout, open);
+    }
+    return sum;
+  }
+
+  @Override
+  public boolean prune(Verdict verdict, Profile.Pruning pruning) {
+    boolean enough = true;
+    for (BindingConstraint constraint : OWN) {
+      enough &= !constraint.reads(verdict) || constraint.prune(verdict, pruning);
+    }
+    return enough;
+  }
+
+  @Override
+  public void addRows(Supply.RowBuilder rows, List<Item> items, Rulings rulings) {
+    SHARED.forEach(constraint -> constraint.addRows(rows, items, rulings));
+  }
+
+  @Override
+  public boolean allow(Item item, Layout layout, IntPredicate open) {
+    for (int i = 0; i < OWN.size(); i++) {
+      if (OWN.get(i).measure(item, layout, open) > 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public long unprunedBreach(Item item, Layout layout, IntPredicate open) {
+    return OWN.stream()
+        .filter(each -> item.profile().unpruned().stream().anyMatch(each::reads))
+        .mapToLong(each -> each.measure(item, layout, open))
+        .sum();
+  }
+
+  @Override
+  public @Nullable Layout admit(Ledger ledger, Item item, Layout layout) {
+    Layout admitted = layout;
+    for (int i = 0; admitted != null && i < SHARED.size(); i++) {
+      admitted = SHARED.get(i).admit(ledger, item, admitted);
+    }
+    return admitted;
   }
 }

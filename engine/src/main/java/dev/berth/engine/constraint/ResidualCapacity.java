@@ -11,13 +11,14 @@ import dev.berth.engine.problem.MemberDomains;
 import dev.berth.engine.problem.NodeAssignment;
 import dev.berth.engine.problem.NodeLedger;
 import dev.berth.engine.problem.PodShape;
+import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Supply;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.function.Function;
 
 /** What the bindings outside a round leave to those in it, as the facts that constraints read. */
 public final class ResidualCapacity {
@@ -57,14 +58,21 @@ public final class ResidualCapacity {
   /** Where one of the round's bindings puts a member of a group. */
   public record Attendance(Peers peers, MemberDomains presence) {}
 
+  private final Problem problem;
   private final Supply supply;
+  private final Layout[] outside;
   private final Account[] accounts;
   private final long[][] nodeRoom;
   private final Map<Long, Account> nodeAccounts = new HashMap<>();
   private final Map<Group, Peers> peers = new HashMap<>();
+  private final Map<Class<?>, Object> derived = new HashMap<>();
+
+  /** Stands in for the nodes of the units that a layout gives none. */
+  private final Account noNode = new Account(Kind.NODE, 0, 0, 0, 0);
 
   public ResidualCapacity(Ledger ledger, List<Item> items) {
-    supply = ledger.problem().supply();
+    problem = ledger.problem();
+    supply = problem.supply();
     List<Layout> layouts = items.stream().map(ledger::lift).toList();
     accounts = new Account[supply.rows()];
     Arrays.setAll(
@@ -85,13 +93,10 @@ public final class ResidualCapacity {
           NodeLedger nodes = ledger.nodes(cluster);
           return nodes == null ? new long[0] : nodes.snapshot();
         });
-    items.forEach(
-        item ->
-            item.groups()
-                .forEach(
-                    group ->
-                        peers.computeIfAbsent(
-                            group, key -> new Peers(key, ledger.groups().occupancy(key).copy()))));
+    outside =
+        problem.items().stream()
+            .map(item -> ledger.lifted(item) ? Layout.NOWHERE : ledger.layout(item))
+            .toArray(Layout[]::new);
     for (int i = 0; i < items.size(); i++) {
       ledger.land(items.get(i), layouts.get(i));
     }
@@ -102,8 +107,12 @@ public final class ResidualCapacity {
     for (int k = 0; k < item.resources().size() && layout.size() > 0; k++) {
       int resource = item.resources().get(k);
       for (int i = 0; i < layout.size(); i++) {
-        long amount = item.amountOn(layout.clusters()[i], resource, layout.units()[i]);
-        Account account = accounts[supply.row(layout.clusters()[i], resource)];
+        int cluster = layout.clusters()[i];
+        long amount =
+            Amounts.times(
+                item.demandOn(cluster).amountOf(resource),
+                item.unitsBooked(cluster, layout.units()[i]));
+        Account account = accounts[supply.row(cluster, resource)];
         charges.add(
             new Charge(
                 account,
@@ -112,11 +121,10 @@ public final class ResidualCapacity {
       }
       for (Limit limit : item.limits().touching(layout)) {
         if (limit.row(resource) >= 0) {
-          charges.add(
-              new Charge(
-                  accounts[limit.row(resource)],
-                  limit.amountOf(item, resource, limit.unitsOf(layout)),
-                  0));
+          long amount =
+              Amounts.times(
+                  limit.demandOf(item).amountOf(resource), limit.unitsBooked(item, layout));
+          charges.add(new Charge(accounts[limit.row(resource)], amount, 0));
         }
       }
     }
@@ -131,7 +139,49 @@ public final class ResidualCapacity {
         charges.add(new Charge(account, Amounts.times(shape.amounts()[k], seat.count()), 0));
       }
     }
+    long unseated = unseated(item, layout);
+    if (unseated > 0) {
+      charges.add(new Charge(noNode, unseated, 0));
+    }
     return charges;
+  }
+
+  /** The units that it adds on clusters whose nodes are known, and on which it names no node. */
+  private long unseated(Item item, Layout layout) {
+    long units = 0;
+    for (int i = 0; i < layout.size() && layout.placed() && !item.profile().waived(); i++) {
+      int cluster = layout.clusters()[i];
+      if (supply.pool(cluster) != null
+          && item.demandOn(cluster).parts().length > 0
+          && layout.seats().stream().noneMatch(seat -> seat.cluster() == cluster)) {
+        units +=
+            Math.max(
+                0,
+                item.unitsRun(cluster, layout.units()[i])
+                    - item.unitsRun(cluster, item.current().unitsOn(cluster)));
+      }
+    }
+    return units;
+  }
+
+  /** The layout of a binding outside the round; nowhere for one in it. */
+  Layout outside(Item item) {
+    return outside[item.index()];
+  }
+
+  /** What a constraint works out once for the round. */
+  <T> T derived(Class<T> type, Function<Problem, T> derive) {
+    return type.cast(derived.computeIfAbsent(type, first -> derive.apply(problem)));
+  }
+
+  Peers peers(Group group) {
+    return peers.computeIfAbsent(
+        group,
+        first -> {
+          GroupOccupancy occupancy = new GroupOccupancy(group);
+          group.members().forEach(member -> occupancy.count(member, outside(member), true));
+          return new Peers(group, occupancy);
+        });
   }
 
   public List<Attendance> attendance(Item item, Layout layout) {
@@ -139,7 +189,7 @@ public final class ResidualCapacity {
     for (Group group : item.groups()) {
       MemberDomains presence = group.presence(item, layout);
       if (presence != null) {
-        attendance.add(new Attendance(Objects.requireNonNull(peers.get(group)), presence));
+        attendance.add(new Attendance(peers(group), presence));
       }
     }
     return attendance;

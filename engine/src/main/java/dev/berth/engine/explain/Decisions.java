@@ -1,5 +1,6 @@
 package dev.berth.engine.explain;
 
+import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.karmada.Baseline;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.model.Cluster;
@@ -93,9 +94,9 @@ public final class Decisions {
                 : placed(item, layout))
             : item.role() == Item.Role.OPEN ? pending(item) : fixed(item);
     if (!layout.placed() && item.workload().running() && !item.finished()) {
-      decision.drift(Drift.of(ledger, item));
+      decision.drift(new Obstacles(ledger, item).drift(item.current()));
     } else if (layout.placed() && changedNeeds) {
-      decision.drift(new Growth(ledger, item, layout).obstacles());
+      decision.drift(new Obstacles(ledger, item).drift(layout));
     }
     ledger.land(item, layout);
     return decision.difference(difference).build();

@@ -1,5 +1,6 @@
 package dev.berth.engine.explain;
 
+import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.karmada.Answer;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Item;

@@ -1,5 +1,8 @@
 package dev.berth.engine.explain;
 
+import dev.berth.engine.constraint.Catalogue;
+import dev.berth.engine.constraint.Obstacles;
+import dev.berth.engine.constraint.UsageLimits;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Quantity;
@@ -65,7 +68,7 @@ final class Diagnosis {
   Finding finding() {
     Finding finding = unmetCondition();
     Obstacle retained =
-        RetentionObstacles.blocking(
+        Catalogue.RETENTION.blocking(
             ledger.problem(), item, other -> finder.natural(other, LayoutRequest.QUICK) != null);
     if (retained == null) {
       return finding;
@@ -187,7 +190,7 @@ final class Diagnosis {
             "too few groups to spread over",
             spread.reason().text()
                 + ": needs "
-                + Obstacles.range(spread)
+                + spread.range()
                 + ", and the eligible clusters are in "
                 + reached,
             false);
@@ -216,7 +219,7 @@ final class Diagnosis {
                 Verdict.Pin.class,
                 Verdict.Spread.class,
                 Verdict.Weight.class)
-            .flatMap(kind -> obstacles.verdicts(kind).stream())
+            .flatMap(kind -> item.profile().verdicts(kind).stream())
             .map(Verdict::reason)
             .toList();
     String text =
@@ -274,7 +277,7 @@ final class Diagnosis {
       for (int resource : item.demand().resources()) {
         long needed = Amounts.times(item.demand().amountOf(resource), units);
         if (limit.row(resource) >= 0 && needed > ledger.left(limit.row(resource))) {
-          Obstacle over = obstacles.overLimit("", limit, resource, needed);
+          Obstacle over = UsageLimits.over(ledger, "", limit, resource, needed);
           return new Finding(
               over.rule(),
               "over a limit on " + supply.resources().get(resource),
@@ -323,7 +326,7 @@ final class Diagnosis {
           rule,
           cause,
           "needs "
-              + obstacles.amount(scarce, whole)
+              + supply.amount(scarce, whole)
               + (chunk < item.minUnits()
                   ? ", "
                       + Quantity.ofUnits(supply.resources().get(scarce), needed).roundedUp()
@@ -331,12 +334,12 @@ final class Diagnosis {
                   : "")
               + (free < needed
                   ? "; the most free on an eligible cluster is "
-                      + obstacles.quantity(scarce, free)
+                      + supply.quantity(scarce, free)
                       + " ("
                       + clusterIndex.cluster(most)
                       + ")"
                   : "; the eligible cluster nearest to fitting has "
-                      + obstacles.quantity(scarce, ledger.left(supply.row(roomiest, scarce)))
+                      + supply.quantity(scarce, ledger.left(supply.row(roomiest, scarce)))
                       + " free ("
                       + clusterIndex.cluster(roomiest)
                       + ")"),
@@ -352,11 +355,11 @@ final class Diagnosis {
               rule,
               "not enough " + supply.resources().get(resource),
               "needs "
-                  + obstacles.amount(resource, needed)
+                  + supply.amount(resource, needed)
                   + " under its override on "
                   + clusterIndex.cluster(roomiest)
                   + ", where "
-                  + obstacles.quantity(resource, free)
+                  + supply.quantity(resource, free)
                   + " is free",
               true);
         }
@@ -394,7 +397,7 @@ final class Diagnosis {
         cause,
         item.divided() && fits < item.minUnits()
             ? "needs "
-                + obstacles.amount(scarce, whole)
+                + supply.amount(scarce, whole)
                 + " for "
                 + item.minUnits()
                 + " replicas; the clusters that it may use together have room for "

@@ -1,5 +1,6 @@
 package dev.berth.engine.explain;
 
+import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.WorkloadId;
@@ -18,10 +19,11 @@ import dev.berth.engine.verdict.Verdict;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Explains one decision, with every other binding where the plan has it. */
 public final class Explainer {
@@ -130,29 +132,14 @@ public final class Explainer {
                     "By "
                         + spread.domains().topology()
                         + " it needs "
-                        + Obstacles.range(spread)
+                        + spread.range()
                         + ": "
                         + spread.reason().cited()
                         + "."));
-    Stream.of(
-            Verdict.Priority.class,
-            Verdict.Skew.class,
-            Verdict.Ceiling.class,
-            Verdict.DomainWeight.class,
-            Verdict.Member.class,
-            Verdict.Partial.class,
-            Verdict.Waive.class,
-            Verdict.Pin.class,
-            Verdict.Stay.class,
-            Verdict.Keep.class,
-            Verdict.FixedCount.class,
-            Verdict.GrowOnly.class,
-            Verdict.ShedFirst.class,
-            Verdict.Restart.class,
-            Verdict.NoDip.class,
-            Verdict.After.class)
-        .flatMap(kind -> obstacles.verdicts(kind).stream())
+    problem.rulings().binding(item.workload()).stream()
+        .sorted(Comparator.comparing(verdict -> !(verdict instanceof Verdict.Priority)))
         .map(this::effect)
+        .filter(Objects::nonNull)
         .distinct()
         .forEach(why::add);
     problem
@@ -175,45 +162,10 @@ public final class Explainer {
     return why;
   }
 
-  private String effect(Verdict verdict) {
+  private @Nullable String effect(Verdict verdict) {
     String effect;
     if (verdict instanceof Verdict.Priority) {
       effect = "Its priority is " + item.priority();
-    } else if (verdict instanceof Verdict.Skew skew) {
-      effect =
-          "Its replicas differ by at most "
-              + skew.max()
-              + " from one "
-              + skew.topology()
-              + " to another";
-    } else if (verdict instanceof Verdict.Ceiling ceiling) {
-      effect =
-          "No "
-              + ceiling.topology()
-              + " has more than "
-              + ceiling.replicasOf(item.units())
-              + " of its replicas";
-    } else if (verdict instanceof Verdict.DomainWeight weight) {
-      effect = "The " + weight.topology() + " " + weight.domain() + " weighs " + weight.weight();
-    } else if (verdict instanceof Verdict.Member member) {
-      effect =
-          (member.weight() == 0 ? "It must " : "It should ")
-              + (member.together() ? "share its " : "not share a ")
-              + member.topology()
-              + " with the group "
-              + member.group();
-    } else if (verdict instanceof Verdict.Partial partial) {
-      effect = "It may run with as few as " + partial.minReplicas() + " replicas";
-    } else if (verdict instanceof Verdict.Stay) {
-      effect = "No voluntary move takes it off its clusters";
-    } else if (verdict instanceof Verdict.Keep keep) {
-      effect = "Its copy on " + keep.cluster() + " is never removed";
-    } else if (verdict instanceof Verdict.FixedCount) {
-      effect = "No move resizes a running copy";
-    } else if (verdict instanceof Verdict.GrowOnly) {
-      effect = "No cluster gets fewer replicas";
-    } else if (verdict instanceof Verdict.ShedFirst first) {
-      effect = first.replicas() + " replicas on " + first.cluster() + " go first";
     } else if (verdict instanceof Verdict.Restart) {
       effect = "It is moved only as a last resort";
     } else if (verdict instanceof Verdict.NoDip) {
@@ -221,12 +173,9 @@ public final class Explainer {
     } else if (verdict instanceof Verdict.After after) {
       effect = "In a roll-out it starts after " + after.first();
     } else {
-      effect =
-          verdict instanceof Verdict.Pin
-              ? "Once it runs, it keeps its clusters"
-              : "Clusters' capacity does not bind it";
+      effect = obstacles.effect(verdict);
     }
-    return effect + ": " + verdict.reason().cited() + ".";
+    return effect == null ? null : effect + ": " + verdict.reason().cited() + ".";
   }
 
   private String division() {
@@ -242,7 +191,9 @@ public final class Explainer {
           case AGGREGATED -> "over as few clusters as have the room.";
           case DYNAMIC -> "in proportion to free room.";
           default ->
-              obstacles.verdicts(Verdict.Weight.class).isEmpty() ? "evenly." : "by fixed weights.";
+              item.profile().verdicts(Verdict.Weight.class).isEmpty()
+                  ? "evenly."
+                  : "by fixed weights.";
         };
   }
 
@@ -266,7 +217,7 @@ public final class Explainer {
     }
     Cluster own = problem.clusterIndex().cluster(cluster);
     List<String> notes = new ArrayList<>();
-    obstacles.verdicts(Verdict.Prefer.class).stream()
+    item.profile().verdicts(Verdict.Prefer.class).stream()
         .filter(prefer -> prefer.cluster().matches(own))
         .forEach(
             prefer ->
@@ -322,7 +273,7 @@ public final class Explainer {
                 "eligible, but "
                     + spread.reason().rule()
                     + " allows "
-                    + Obstacles.range(spread)
+                    + spread.range()
                     + " by "
                     + spread.domains().topology()
                     + ", and others came first")

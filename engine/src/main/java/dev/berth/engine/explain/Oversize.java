@@ -42,14 +42,13 @@ final class Oversize {
       return null;
     }
     int scarce = scarcest(supply, item, first);
-    Obstacles words = new Obstacles(ledger, item);
     return new Diagnosis.Finding(
         capacity.rule(),
         CAUSE,
         "needs "
-            + words.amount(scarce, Amounts.times(item.demand().amountOf(scarce), item.minUnits()))
+            + supply.amount(scarce, Amounts.times(item.demand().amountOf(scarce), item.minUnits()))
             + "; the largest eligible cluster has "
-            + words.quantity(scarce, supply.size(supply.row(first, scarce)))
+            + supply.quantity(scarce, supply.size(supply.row(first, scarce)))
             + " in all ("
             + ledger.problem().clusterIndex().cluster(first)
             + ")"

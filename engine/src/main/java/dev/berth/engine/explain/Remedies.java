@@ -1,5 +1,6 @@
 package dev.berth.engine.explain;
 
+import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Needs;

@@ -128,7 +128,6 @@ final class RoomRemedies {
   }
 
   private Shortage shortage(Layout layout) {
-    Obstacles words = new Obstacles(ledger, item);
     StringJoiner text = new StringJoiner(" and ");
 
     double size = 0;
@@ -144,7 +143,7 @@ final class RoomRemedies {
         long lack = lack(row, needed);
         if (lack > 0) {
           // Nobody can free what the cluster does not have.
-          (needed > supply.size(row) ? added : freed).add(words.amount(resource, lack));
+          (needed > supply.size(row) ? added : freed).add(supply.amount(resource, lack));
           size += (double) lack / Math.max(1, item.demand().amountOf(resource));
         }
       }
@@ -172,7 +171,7 @@ final class RoomRemedies {
         long lack = row < 0 ? 0 : lack(row, limit.amountOf(item, resource, limit.unitsOf(layout)));
         if (lack > 0) {
           text.add(
-              "allow " + words.amount(resource, lack) + " more under " + limit.reason().text());
+              "allow " + supply.amount(resource, lack) + " more under " + limit.reason().text());
           size += (double) lack / Math.max(1, item.demand().amountOf(resource));
         }
       }

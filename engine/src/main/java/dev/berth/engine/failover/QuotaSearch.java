@@ -1,5 +1,6 @@
 package dev.berth.engine.failover;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Workload;
@@ -81,7 +82,7 @@ final class QuotaSearch {
             .map(each -> each.workload().id())
             .collect(Collectors.toSet());
     Set<WorkloadId> peers = baseline.peers(crowdedOut);
-    Problem problem = new Problem(baseline.fleet(), baseline.rulings());
+    Problem problem = new Problem(baseline.fleet(), baseline.rulings(), Catalogue.CONSTRAINTS);
     Set<String> contested = new HashSet<>();
     for (Item item : problem.items()) {
       if (crowdedOut.contains(item.workload().id()) || peers.contains(item.workload().id())) {

@@ -1,5 +1,6 @@
 package dev.berth.engine.failover;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.WorkloadId;
@@ -42,7 +43,11 @@ record Shortfall(
     }
     GrowthSearch search =
         new GrowthSearch(
-            EvacuationAttempt.posed(boundless, unhindered.leavers(), lost, Problem::new),
+            EvacuationAttempt.posed(
+                boundless,
+                unhindered.leavers(),
+                lost,
+                (fleet, rulings) -> new Problem(fleet, rulings, Catalogue.CONSTRAINTS)),
             ample,
             unhindered);
     search.startFrom(result);

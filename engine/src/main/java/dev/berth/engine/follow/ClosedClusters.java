@@ -1,5 +1,6 @@
 package dev.berth.engine.follow;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
@@ -41,7 +42,7 @@ public final class ClosedClusters {
     }
     PodIndex index = new PodIndex(fleet.workloads(), true);
     Map<WorkloadId, Item> items =
-        new Problem(fleet, rulings)
+        new Problem(fleet, rulings, Catalogue.CONSTRAINTS)
             .items().stream().collect(Collectors.toMap(item -> item.workload().id(), item -> item));
     for (Workload follower : followers) {
       List<Item> served =

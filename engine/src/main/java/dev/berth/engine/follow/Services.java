@@ -1,5 +1,6 @@
 package dev.berth.engine.follow;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.explain.Decisions;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
@@ -133,7 +134,11 @@ public final class Services {
                   scope.add(service, new Verdict.Bound(cluster, 1, Integer.MAX_VALUE, reason)));
     }
     Problem problem =
-        new Problem(Fleet.of(fleet.clusters(), services, List.of()), rulings, scope.build());
+        new Problem(
+            Fleet.of(fleet.clusters(), services, List.of()),
+            rulings,
+            scope.build(),
+            Catalogue.CONSTRAINTS);
     Ledger ledger = new Ledger(problem);
     LayoutFinder finder = new LayoutFinder(ledger);
     for (Item item : problem.movable()) {

@@ -105,7 +105,7 @@ public final class KarmadaScheduler {
     if (feasible.isEmpty()) {
       return new Answer(null, "no cluster passes the filters", true);
     }
-    Assignment assignment = new Assignment(item, term, clusterIndex);
+    ReplicaAssignment assignment = new ReplicaAssignment(item, term, clusterIndex);
     List<Placement.Term> written = item.workload().placement().terms();
     boolean tiered = term < written.size() && !written.get(term).overflow().isEmpty();
     if (!constrained

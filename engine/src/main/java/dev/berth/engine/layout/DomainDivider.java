@@ -1,7 +1,6 @@
 package dev.berth.engine.layout;
 
-import dev.berth.engine.problem.Apportionment;
-import dev.berth.engine.problem.Breaches;
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.problem.DomainReplicaLimits;
 import dev.berth.engine.problem.Domains;
 import dev.berth.engine.problem.Item;
@@ -83,7 +82,7 @@ final class DomainDivider {
     for (List<Candidate> domain : domains.values()) {
       lowest = Math.min(lowest, cap(domain, level));
     }
-    if (Breaches.skewCountsEmptyDomains(item)
+    if (item.profile().skewCountsEmptyDomains()
         && Arrays.stream(item.eligible(term))
             .anyMatch(
                 cluster ->
@@ -200,8 +199,6 @@ final class DomainDivider {
 
   private long excess(int[] counts) {
     Layout layout = Layout.divided(Candidate.clusters(chosen), counts, term);
-    return Breaches.bounds(item, layout)
-        + Breaches.skew(item, layout, open)
-        + Apportionment.misplaced(item, layout, open);
+    return Catalogue.splitBreach(item, layout, open);
   }
 }

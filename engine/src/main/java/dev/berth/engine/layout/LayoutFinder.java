@@ -1,6 +1,5 @@
 package dev.berth.engine.layout;
 
-import dev.berth.engine.problem.Breaches;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -12,6 +11,7 @@ import dev.berth.engine.verdict.Verdict;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a valid layout for one lifted item, given where all others are. */
@@ -104,13 +104,8 @@ public final class LayoutFinder {
 
   public @Nullable Layout under(Item item, int term, LayoutRequest request) {
     if (item.workload().needs().scaledToZero()) {
-      Layout empty =
-          item.propagatesEmpty()
-              ? Breaches.emptyCopies(item, term, ledger.groups().openTo(item))
-              : Breaches.atZero(item, term);
-      return Breaches.retention(item, empty) + Breaches.replicas(item, empty) == 0
-          ? ledger.admit(item, empty)
-          : null;
+      return ledger.validate(
+          item, item.propagatesEmpty() ? emptyCopies(item, term) : item.atZero(term));
     }
     // What replaces evicted replicas leaves the others alone if it can.
     boolean replaces =
@@ -124,8 +119,34 @@ public final class LayoutFinder {
     return layout == null && replaces ? search(item, term, request, false) : layout;
   }
 
+  /** As many open clusters as its spreads allow. It keeps its own before it takes others. */
+  private Layout emptyCopies(Item item, int term) {
+    int[] chosen = item.atZero(term).clusters();
+    int[] eligible = item.eligible(term);
+    for (int cluster :
+        IntStream.concat(
+                Arrays.stream(eligible).filter(item.current()::has), Arrays.stream(eligible))
+            .filter(ledger.groups().openTo(item))
+            .toArray()) {
+      int[] more =
+          IntStream.concat(Arrays.stream(chosen), IntStream.of(cluster)).distinct().toArray();
+      if (item.profile().spreads().stream()
+          .allMatch(spread -> spread.domains().reachedBy(more) <= spread.max())) {
+        chosen = more;
+      }
+    }
+    return Layout.duplicated(chosen, 0, term);
+  }
+
   /** With {@code keepRunning}, no cluster that it may still use gets fewer replicas. */
   public @Nullable Layout search(Item item, int term, LayoutRequest request, boolean keepRunning) {
+    if (!item.profile().unpruned().isEmpty()) {
+      RetrySearch search = new RetrySearch(ledger, item, request);
+      Layout layout =
+          search.find(narrowed -> new TermSearch(ledger, item, term, narrowed, keepRunning));
+      retries += search.tried() - 1;
+      return layout;
+    }
     TermSearch search = new TermSearch(ledger, item, term, request, keepRunning);
     Layout layout = search.find();
     retries += Math.max(0, search.tried() - 1);

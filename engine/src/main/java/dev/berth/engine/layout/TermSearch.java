@@ -2,7 +2,6 @@ package dev.berth.engine.layout;
 
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.problem.Amounts;
-import dev.berth.engine.problem.Breaches;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -16,6 +15,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +51,7 @@ final class TermSearch {
   private boolean impossible;
   private boolean cutShort;
   private int tried;
+  private @Nullable Layout refused;
 
   TermSearch(Ledger ledger, Item item, int term, LayoutRequest request, boolean keepRunning) {
     this.ledger = ledger;
@@ -81,6 +82,11 @@ final class TermSearch {
   /** How many choices of clusters got as far as being given replicas. */
   int tried() {
     return tried;
+  }
+
+  /** The first layout that broke one of the item's own verdicts. */
+  Optional<Layout> refused() {
+    return Optional.ofNullable(refused);
   }
 
   private void gather(boolean keepRunning) {
@@ -273,10 +279,7 @@ final class TermSearch {
                 .toList()
             : chosen;
     int[] counts = divide(bounded, total);
-    if (counts != null
-        && !eachGetsOne
-        && Breaches.spread(item, Layout.divided(clusters, counts, term)) > 0) {
-      cutShort = cutShort || Breaches.spreadInDoubt(item, Layout.divided(clusters, counts, term));
+    if (counts != null && !eachGetsOne && missesSpread(Layout.divided(clusters, counts, term))) {
       counts = divide(withSpreadFloors(chosen, counts, total), total);
     }
     return counts == null ? null : accept(Layout.divided(clusters, counts, term));
@@ -359,8 +362,9 @@ final class TermSearch {
   }
 
   private @Nullable Layout accept(Layout layout) {
-    if (!Breaches.none(item, layout, open)) {
-      cutShort = cutShort || Breaches.spreadInDoubt(item, layout);
+    if (!item.allows(layout, open)) {
+      refused = refused == null ? layout : refused;
+      cutShort = cutShort || !item.profile().unpruned().isEmpty() || spreadInDoubt(layout);
       return null;
     }
     return switch (request.check()) {
@@ -368,5 +372,19 @@ final class TermSearch {
       case GROUPS -> ledger.groups().accepts(item, layout) ? layout : null;
       case NOTHING -> layout;
     };
+  }
+
+  private boolean missesSpread(Layout layout) {
+    for (Spread spread : item.profile().spreads()) {
+      if (spread.missedBy(item, layout) > 0) {
+        cutShort = cutShort || spreadInDoubt(layout);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean spreadInDoubt(Layout layout) {
+    return item.profile().spreads().stream().anyMatch(spread -> spread.inDoubt(layout));
   }
 }

@@ -1,6 +1,6 @@
 package dev.berth.engine.migration;
 
-import dev.berth.engine.explain.RetentionObstacles;
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.follow.ClosedClusters;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Fleet;
@@ -8,7 +8,6 @@ import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.plan.Obstacle;
-import dev.berth.engine.problem.Breaches;
 import dev.berth.engine.problem.GroupLedger;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -80,7 +79,8 @@ final class MigrationStep {
             new Problem(
                 fleet,
                 rulings.within(closed.scope(fleet)),
-                RebalanceScope.movable(fleet, rulings)));
+                RebalanceScope.movable(fleet, rulings),
+                Catalogue.CONSTRAINTS));
     relocator = new Relocator(working, item -> false);
     from = working.problem().clusterIndex().indexOf(route.from().name());
     to = working.problem().clusterIndex().indexOf(route.to().name());
@@ -158,8 +158,8 @@ final class MigrationStep {
     Layout current = item.current();
     Layout arrived = Relocator.shifted(current, from, to, current.unitsOn(from));
     return current.has(from)
-        ? RetentionObstacles.against(
-            working.problem(), item, arrived.under(WorkingPlan.term(item, current)))
+        ? Catalogue.RETENTION.against(
+            working.ledger(), item, arrived.under(WorkingPlan.term(item, current)))
         : List.of();
   }
 
@@ -230,8 +230,7 @@ final class MigrationStep {
     GroupLedger groups = working.ledger().groups();
     return IntStream.range(0, item.profile().terms().size())
         .mapToObj(layout::under)
-        .filter(
-            each -> Breaches.none(item, each, groups.openTo(item)) && groups.accepts(item, each))
+        .filter(each -> item.allows(each, groups.openTo(item)) && groups.accepts(item, each))
         .findFirst()
         .orElse(null);
   }

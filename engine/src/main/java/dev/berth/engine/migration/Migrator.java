@@ -1,5 +1,6 @@
 package dev.berth.engine.migration;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.follow.Services;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Placement;
@@ -117,7 +118,8 @@ public final class Migrator {
         reached == null ? new MigrationStep(fleet, rules, route, Set.of(), 0) : reached;
     Plan plan =
         RebalanceDecisions.of(
-                new Problem(last.workingPlan().problem().fleet(), last.rulings()),
+                new Problem(
+                    last.workingPlan().problem().fleet(), last.rulings(), Catalogue.CONSTRAINTS),
                 last.workingPlan())
             .solver("default")
             .seed(0)

@@ -1,6 +1,7 @@
 package dev.berth.engine.problem;
 
 import dev.berth.engine.verdict.Verdict;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -26,5 +27,19 @@ public record DomainReplicaLimits(
       least = Math.min(least, ceiling.replicasOf(total));
     }
     return least;
+  }
+
+  DomainReplicaLimits withSkew(int max) {
+    return new DomainReplicaLimits(domains, Math.min(maxSkew, max), ceilings, weights);
+  }
+
+  DomainReplicaLimits withWeight(String name, long weight) {
+    int domain = domains.indexOf(name);
+    if (domain < 0) {
+      return this;
+    }
+    long[] more = Arrays.copyOf(weights, domains.count());
+    more[domain] = Math.max(more[domain], weight);
+    return new DomainReplicaLimits(domains, maxSkew, ceilings, more);
   }
 }

@@ -5,6 +5,8 @@ import dev.berth.engine.model.Topology;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** One topology's domains, numbered. The clusters that lack the field share the last number. */
 public final class Domains {
@@ -87,5 +89,25 @@ public final class Domains {
     BitSet covered = covering(clusters);
     covered.clear(unset[0]);
     return covered.cardinality();
+  }
+
+  /** The layout's units in each domain. */
+  public long[] totals(Layout layout) {
+    long[] totals = new long[count()];
+    for (int i = 0; i < layout.size(); i++) {
+      totals[first(layout.clusters()[i])] += layout.units()[i];
+    }
+    return totals;
+  }
+
+  /** The same in words, for the domains that it uses. */
+  public String listed(Layout layout) {
+    long[] totals = totals(layout);
+    Map<String, String> byName = new TreeMap<>();
+    for (int cluster : layout.clusters()) {
+      String name = named(cluster).length == 0 ? "unset" : names.get(first(cluster));
+      byName.put(name, totals[first(cluster)] + " in " + name);
+    }
+    return String.join(", ", byName.values());
   }
 }

@@ -27,11 +27,7 @@ public final class GroupLedger {
             .map(
                 group ->
                     group.members().stream()
-                        .filter(
-                            member ->
-                                group.hard()
-                                    && member.role() == Item.Role.OPEN
-                                    && member.followsOpenClusters())
+                        .filter(member -> group.hard() && member.dependsOnPeers())
                         .toList())
             .toList();
     problem.items().forEach(item -> gather(item, item.current(), true));
@@ -61,13 +57,7 @@ public final class GroupLedger {
 
   private void gather(Item item, Layout layout, boolean present) {
     for (int g = 0; g < item.groups().size(); g++) {
-      Group group = item.groups().get(g);
-      MemberDomains presence = group.presence(item, layout);
-      if (presence != null && present) {
-        occupancy(group).add(presence);
-      } else if (presence != null) {
-        occupancy(group).remove(presence);
-      }
+      occupancy(item.groups().get(g)).count(item, layout, present);
     }
   }
 
@@ -77,29 +67,34 @@ public final class GroupLedger {
     for (int g = 0; g < item.groups().size(); g++) {
       Group group = item.groups().get(g);
       if (group.hard()) {
-        open = open == null ? openTo(item, group) : open.and(openTo(item, group));
+        IntPredicate own = occupancy(group).openTo(item);
+        open = open == null ? own : open.and(own);
       }
     }
     return open == null ? cluster -> true : open;
   }
 
-  public IntPredicate openTo(Item item, Group group) {
-    GroupOccupancy occupancy = occupancy(group);
-    BitSet held =
-        item.current().size() == 0 ? null : group.domains().covering(item.current().clusters());
-    return cluster -> occupancy.leavesOpen(cluster, held);
-  }
-
   /** Whether the layout clashes with no peer, and leaves every peer's split right. */
   public boolean accepts(Item item, Layout layout) {
+    return !clashes(item, layout, true)
+        && !clashes(item, layout, false)
+        && !upsetsDependant(item, layout);
+  }
+
+  public boolean clashes(Item item, Layout layout, boolean together) {
     for (int g = 0; g < item.groups().size(); g++) {
       Group group = item.groups().get(g);
-      if (group.hard()
-          && (friction(item, layout, group) > 0 || upsetsDependant(item, layout, group))) {
-        return false;
+      if (group.hard() && group.together() == together && friction(item, layout, group) > 0) {
+        return true;
       }
     }
-    return true;
+    return false;
+  }
+
+  /** Whether the layout leaves clusters open under which a peer's split is no longer right. */
+  public boolean upsetsDependant(Item item, Layout layout) {
+    return item.inHardGroup()
+        && item.groups().stream().anyMatch(group -> upsetsDependant(item, layout, group));
   }
 
   /** See {@link GroupOccupancy#friction}. */
@@ -119,7 +114,7 @@ public final class GroupLedger {
       Layout theirs = layouts[peer.index()];
       if (!upset && theirs != null && theirs.placed()) {
         gather(peer, theirs, false);
-        upset = !Breaches.none(peer, theirs, openTo(peer));
+        upset = !peer.allows(theirs, openTo(peer));
         gather(peer, theirs, true);
       }
     }

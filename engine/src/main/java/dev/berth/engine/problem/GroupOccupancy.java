@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +50,17 @@ public final class GroupOccupancy {
     counts[at]++;
   }
 
-  void remove(MemberDomains presence) {
+  /** Counts a member in, or out again. */
+  public void count(Item member, Layout layout, boolean present) {
+    MemberDomains presence = group.presence(member, layout);
+    if (presence != null && present) {
+      add(presence);
+    } else if (presence != null) {
+      remove(presence);
+    }
+  }
+
+  private void remove(MemberDomains presence) {
     if (!group.hard()) {
       tally(presence, -1);
       return;
@@ -110,8 +121,14 @@ public final class GroupOccupancy {
                     : peer.domains().intersects(here));
   }
 
-  /** Whether the members leave the cluster open to one more, which ran in {@code held} before. */
-  boolean leavesOpen(int cluster, @Nullable BitSet held) {
+  /** The clusters that the members leave open to one more. */
+  public IntPredicate openTo(Item item) {
+    BitSet held =
+        item.current().size() == 0 ? null : group.domains().covering(item.current().clusters());
+    return cluster -> leavesOpen(cluster, held);
+  }
+
+  private boolean leavesOpen(int cluster, @Nullable BitSet held) {
     for (int domain : group.domains().of(cluster)) {
       boolean stays = held != null && held.get(domain);
       for (int i = 0; i < presences.size(); i++) {

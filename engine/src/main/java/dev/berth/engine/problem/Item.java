@@ -10,6 +10,7 @@ import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -106,6 +107,7 @@ public final class Item {
             && !needs.scaledToZero()
             && !profile.bounded()
             && !limitedByDomain()
+            && profile.unpruned().isEmpty()
             && (divided ? !rigid : most == 1);
     role = role(verdicts, replan);
     stays = Prevailing.first(verdicts, Verdict.Stay.class) != null;
@@ -211,7 +213,7 @@ public final class Item {
   }
 
   /** The same for a cluster that the layout lists, where a copy is left even with no units. */
-  int unitsBooked(int cluster, int assigned) {
+  public int unitsBooked(int cluster, int assigned) {
     int units = Math.max(assigned, unitsKept(cluster));
     int fixed = fixedCount(cluster);
     return units == 0 || fixed == LocalSize.ASSIGNED ? units : fixed;
@@ -320,6 +322,32 @@ public final class Item {
             && profile.domainLimits().stream().anyMatch(each -> each.weighted() || each.skewed()));
   }
 
+  public boolean inHardGroup() {
+    for (int g = 0; g < groups.size(); g++) {
+      if (groups.get(g).hard()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether a peer can make its layout invalid, by leaving other clusters open. */
+  public boolean dependsOnPeers() {
+    return role == Role.OPEN
+        && inHardGroup()
+        && (followsOpenClusters() || !profile.unpruned().isEmpty());
+  }
+
+  /** Whether the layout keeps its own verdicts, given the clusters that groups leave open. */
+  public boolean allows(Layout layout, IntPredicate open) {
+    return profile.constraints().allow(this, layout, open);
+  }
+
+  /** The clusters that it keeps when it has no replica. */
+  public Layout atZero(int term) {
+    return Layout.duplicated(retention == null ? new int[0] : retention.atZero(term), 0, term);
+  }
+
   /** Whether it is new and its own policy accepts all of it on any one eligible cluster. */
   public boolean fitsOneCluster() {
     return fitsOneCluster;
@@ -410,7 +438,8 @@ public final class Item {
         profile.frozen(cluster) ? current.unitsOn(cluster) : Integer.MAX_VALUE);
   }
 
-  int boundCeiling(int cluster) {
+  /** The same, leaving aside where it is frozen. */
+  public int boundCeiling(int cluster) {
     return profile.ceiling(cluster);
   }
 

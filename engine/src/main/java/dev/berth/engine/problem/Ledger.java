@@ -238,6 +238,11 @@ public final class Ledger {
 
   /** The first row that the layout would overdraw, or -1. */
   public int overdrawnRow(Item item, Layout layout) {
+    int row = overdrawnCapacity(item, layout);
+    return row >= 0 ? row : overdrawnLimit(item, layout);
+  }
+
+  public int overdrawnCapacity(Item item, Layout layout) {
     for (int i = 0; i < layout.size() && !item.profile().waived(); i++) {
       int[] resources = item.demandOn(layout.clusters()[i]).resources();
       long[] amounts = item.demandOn(layout.clusters()[i]).amounts();
@@ -249,6 +254,10 @@ public final class Ledger {
         }
       }
     }
+    return -1;
+  }
+
+  public int overdrawnLimit(Item item, Layout layout) {
     for (Limit limit : item.limits().touching(layout)) {
       int[] resources = limit.demandOf(item).resources();
       long[] amounts = limit.demandOf(item).amounts();
@@ -283,20 +292,14 @@ public final class Ledger {
     return layout.seated(seats);
   }
 
-  /**
-   * The layout, seated, if there is room for it and its groups accept it; else null. The item's own
-   * verdicts are for {@link Breaches} to judge.
-   */
+  /** The layout, seated, if it keeps the constraints that it shares with others; else null. */
   public @Nullable Layout admit(Item item, Layout layout) {
-    if (overdrawnRow(item, layout) >= 0 || !groups.accepts(item, layout)) {
-      return null;
-    }
-    return !layout.seats().isEmpty() && seatsAreFree(item, layout) ? layout : seat(item, layout);
+    return problem.constraints().admit(this, item, layout);
   }
 
   /** Like {@link #admit}, for a layout that is not known to keep the item's own verdicts. */
   public @Nullable Layout validate(Item item, Layout layout) {
-    return !layout.placed() || Breaches.none(item, layout, groups.openTo(item))
+    return !layout.placed() || item.allows(layout, groups.openTo(item))
         ? admit(item, layout)
         : null;
   }

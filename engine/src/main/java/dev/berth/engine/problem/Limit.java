@@ -62,7 +62,7 @@ public final class Limit {
   }
 
   /** How many units of {@link #demandOf} count against it under the layout. */
-  long unitsBooked(Item item, Layout layout) {
+  public long unitsBooked(Item item, Layout layout) {
     return sole >= 0 && layout.has(sole)
         ? item.unitsBooked(sole, layout.unitsOn(sole))
         : unitsOf(layout);

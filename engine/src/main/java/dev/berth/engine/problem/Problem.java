@@ -36,6 +36,7 @@ public final class Problem {
 
   private final Fleet fleet;
   private final Rulings rulings;
+  private final Constraints constraints;
   private final ClusterIndex clusterIndex;
   private final List<Item> items = new ArrayList<>();
   private final List<Group> groups = new ArrayList<>();
@@ -45,18 +46,19 @@ public final class Problem {
   private final boolean hasWishes;
 
   /** The problem of an operation. Its {@link #rulings} are those within the scope. */
-  public Problem(Fleet fleet, Rulings rulings, Scope scope) {
-    this(fleet, rulings.within(scope));
+  public Problem(Fleet fleet, Rulings rulings, Scope scope, Constraints constraints) {
+    this(fleet, rulings.within(scope), constraints);
   }
 
-  public Problem(Fleet fleet, Rulings rulings) {
+  public Problem(Fleet fleet, Rulings rulings, Constraints constraints) {
+    this.constraints = constraints;
     this.fleet = fleet;
     this.rulings = rulings;
     clusterIndex = new ClusterIndex(fleet.clusters());
     Demands demands = new Demands(fleet.workloads(), clusterIndex, rulings);
     Map<ProfileKey, Profile> profiles = new HashMap<>();
     Map<GroupKey, Group> groupsByKey = new HashMap<>();
-    Profile unruled = new Profile(List.of(), false, clusterIndex);
+    Profile unruled = new Profile(List.of(), false, clusterIndex, constraints);
     for (Workload workload : fleet.workloads()) {
       List<Verdict> verdicts = rulings.binding(workload);
       List<Verdict> own = new ArrayList<>(rulings.on(workload));
@@ -66,7 +68,7 @@ public final class Problem {
           workload.hasPlacement()
               ? profiles.computeIfAbsent(
                   new ProfileKey(workload.placement(), workload.type(), runsPods, own),
-                  key -> new Profile(verdicts, runsPods, clusterIndex))
+                  key -> new Profile(verdicts, runsPods, clusterIndex, constraints))
               : unruled;
       Item item =
           new Item(
@@ -92,7 +94,7 @@ public final class Problem {
       }
       item.enqueue(rank, priorities.size() - 1);
     }
-    supply = new Supply(clusterIndex, demands, items, rulings);
+    supply = new Supply(clusterIndex, demands, items, rulings, constraints);
     hasWishes =
         !rulings.fleetWide(Verdict.Balance.class).isEmpty()
             || !rulings.fleetWide(Verdict.Headroom.class).isEmpty()
@@ -134,7 +136,7 @@ public final class Problem {
         step < terms && item.current().size() == item.workload().clusters().size();
         step++) {
       int term = (item.firstTerm() + step) % terms;
-      if (Breaches.none(item, item.current().under(term), cluster -> false)) {
+      if (item.allows(item.current().under(term), cluster -> false)) {
         return term;
       }
     }
@@ -174,7 +176,7 @@ public final class Problem {
   /** The item as it would be under other verdicts or needs, to ask a ledger "what if". */
   public Item variant(
       Item item, Workload workload, List<Verdict> verdicts, Predicate<Reason> applies) {
-    Profile profile = new Profile(verdicts, workload.needs().runsPods(), clusterIndex);
+    Profile profile = new Profile(verdicts, workload.needs().runsPods(), clusterIndex, constraints);
     Item variant =
         new Item(
             item.index(), workload, verdicts, profile, item.sizing(), item.current(), clusterIndex);
@@ -191,6 +193,10 @@ public final class Problem {
 
   public Rulings rulings() {
     return rulings;
+  }
+
+  public Constraints constraints() {
+    return constraints;
   }
 
   public ClusterIndex clusterIndex() {

@@ -1,5 +1,7 @@
 package dev.berth.engine.problem;
 
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.ClusterSet;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.verdict.Prevailing;
@@ -8,16 +10,21 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The verdicts on where and how a workload may be laid out. Like workloads share one. */
 public final class Profile {
   private static final int[] NO_BOUNDS = {};
   private static final long[] NO_WEIGHTS = {};
 
+  private final Constraints constraints;
+  private final List<Verdict> verdicts;
+  private final Map<Class<?>, List<?>> byKind = new ConcurrentHashMap<>();
+  private final List<Verdict> unpruned = new ArrayList<>(0);
   private final BitSet denied = new BitSet();
   private final BitSet closed = new BitSet();
   private final BitSet frozen = new BitSet();
@@ -33,18 +40,120 @@ public final class Profile {
   private boolean waived;
   private boolean pinned;
 
-  Profile(List<Verdict> verdicts, boolean mayOverflow, ClusterIndex clusterIndex) {
+  Profile(
+      List<Verdict> binding,
+      boolean mayOverflow,
+      ClusterIndex clusterIndex,
+      Constraints constraints) {
+    this.constraints = constraints;
+    // A verdict that a rule gave twice must not weigh twice.
+    verdicts = binding.stream().filter(Profile::reads).distinct().toList();
     Verdict.Divide division = Prevailing.division(verdicts);
     strategy = division == null ? Strategy.DUPLICATED : division.strategy();
-    // A verdict that a rule gave twice must not weigh twice.
-    new LinkedHashSet<>(verdicts).forEach(verdict -> take(verdict, clusterIndex));
+    Pruning pruning = new Pruning(clusterIndex);
+    for (Verdict verdict : verdicts) {
+      if (verdict instanceof Verdict.Prefer prefer) {
+        dislikes = dislikes.length == 0 ? new long[clusterIndex.size()] : dislikes;
+        dislikes[pruning.indexOf(prefer.cluster())] -= prefer.weight();
+      } else if (!constraints.prune(verdict, pruning)) {
+        unpruned.add(verdict);
+      }
+      waived |= verdict instanceof Verdict.Waive;
+    }
     long favourite = Arrays.stream(dislikes).min().orElse(0);
     Arrays.setAll(dislikes, cluster -> dislikes[cluster] - favourite);
     terms = terms(verdicts, mayOverflow, clusterIndex);
-    domainLimits = domainLimits(verdicts, clusterIndex);
+    domainLimits = List.copyOf(pruning.byTopology.values());
   }
 
-  /** Whether a profile depends on verdicts of this kind. */
+  /** The ways in which a constraint can narrow what layout generation looks at. */
+  public final class Pruning {
+    private final ClusterIndex clusterIndex;
+    private final SortedMap<Topology, DomainReplicaLimits> byTopology =
+        new TreeMap<>(Comparator.comparing(Topology::level).thenComparing(Topology::labelKey));
+
+    private Pruning(ClusterIndex clusterIndex) {
+      this.clusterIndex = clusterIndex;
+    }
+
+    /** Keeps out what is not there yet, and with {@code evenResidents} all else. */
+    public void close(Cluster cluster, boolean evenResidents) {
+      closed.set(indexOf(cluster));
+      if (evenResidents) {
+        denied.set(indexOf(cluster));
+      }
+    }
+
+    public void confine(ClusterSet clusters) {
+      BitSet outside = (BitSet) clusterIndex.members(clusters).clone();
+      outside.flip(0, clusterIndex.size());
+      denied.or(outside);
+    }
+
+    public void freeze(Cluster cluster) {
+      frozen.set(indexOf(cluster));
+    }
+
+    public void pin() {
+      pinned = true;
+    }
+
+    public void allowPartial(int least) {
+      minPartial = Math.max(minPartial, least);
+    }
+
+    public void bound(Cluster cluster, int floor, int ceiling) {
+      if (floors.length == 0) {
+        floors = new int[clusterIndex.size()];
+        ceilings = new int[floors.length];
+        Arrays.fill(ceilings, Integer.MAX_VALUE);
+      }
+      int index = indexOf(cluster);
+      floors[index] = Math.max(floors[index], floor);
+      ceilings[index] = Math.min(ceilings[index], ceiling);
+    }
+
+    public void spread(Verdict.Spread spread) {
+      int max = spread.max() == 0 ? Integer.MAX_VALUE : spread.max();
+      spreads.add(
+          new Spread(clusterIndex.domains(spread.topology()), spread.min(), max, spread.reason()));
+    }
+
+    public void weigh(ClusterSet clusters, long weight) {
+      weights = weights.length == 0 ? new long[clusterIndex.size()] : weights;
+      clusterIndex.members(clusters).stream()
+          .forEach(cluster -> weights[cluster] = Math.max(weights[cluster], weight));
+    }
+
+    public void weighDomain(Topology topology, String domain, long weight) {
+      byTopology.put(topology, limitsOf(topology).withWeight(domain, weight));
+    }
+
+    public void limitSkew(Topology topology, int max) {
+      byTopology.put(topology, limitsOf(topology).withSkew(max));
+    }
+
+    public void capDomains(Verdict.Ceiling ceiling) {
+      limitsOf(ceiling.topology()).ceilings().add(ceiling);
+    }
+
+    private DomainReplicaLimits limitsOf(Topology topology) {
+      return byTopology.computeIfAbsent(
+          topology,
+          first ->
+              new DomainReplicaLimits(
+                  clusterIndex.domains(topology),
+                  Integer.MAX_VALUE,
+                  new ArrayList<>(),
+                  NO_WEIGHTS));
+    }
+
+    private int indexOf(Cluster cluster) {
+      return clusterIndex.indexOf(cluster.name());
+    }
+  }
+
+  /** Whether a profile depends on verdicts of this kind. It does on any that is not named here. */
   static boolean reads(Verdict verdict) {
     return !(Retention.reads(verdict)
         || verdict instanceof Verdict.Finished
@@ -61,45 +170,6 @@ public final class Profile {
         || verdict instanceof Verdict.Preempt
         || verdict instanceof Verdict.Evict
         || verdict instanceof Verdict.After);
-  }
-
-  private void take(Verdict verdict, ClusterIndex clusterIndex) {
-    int size = clusterIndex.size();
-    if (verdict instanceof Verdict.Bar bar) {
-      int cluster = clusterIndex.indexOf(bar.cluster().name());
-      closed.set(cluster);
-      if (bar.closure() != Verdict.Closure.ARRIVAL) {
-        (bar.closure() == Verdict.Closure.DENY ? denied : frozen).set(cluster);
-      }
-    } else if (verdict instanceof Verdict.Confine confine) {
-      BitSet outside = (BitSet) clusterIndex.members(confine.clusters()).clone();
-      outside.flip(0, size);
-      denied.or(outside);
-    } else if (verdict instanceof Verdict.Prefer prefer) {
-      dislikes = dislikes.length == 0 ? new long[size] : dislikes;
-      dislikes[clusterIndex.indexOf(prefer.cluster().name())] -= prefer.weight();
-    } else if (verdict instanceof Verdict.Weight weight) {
-      weights = weights.length == 0 ? new long[size] : weights;
-      clusterIndex.members(weight.clusters()).stream()
-          .forEach(cluster -> weights[cluster] = Math.max(weights[cluster], weight.weight()));
-    } else if (verdict instanceof Verdict.Spread spread) {
-      int max = spread.max() == 0 ? Integer.MAX_VALUE : spread.max();
-      spreads.add(
-          new Spread(clusterIndex.domains(spread.topology()), spread.min(), max, spread.reason()));
-    } else if (verdict instanceof Verdict.Bound bound) {
-      if (floors.length == 0) {
-        floors = new int[size];
-        ceilings = new int[size];
-        Arrays.fill(ceilings, Integer.MAX_VALUE);
-      }
-      int cluster = clusterIndex.indexOf(bound.cluster().name());
-      floors[cluster] = Math.max(floors[cluster], bound.floor());
-      ceilings[cluster] = Math.min(ceilings[cluster], bound.ceiling());
-    } else if (verdict instanceof Verdict.Partial partial) {
-      minPartial = Math.max(minPartial, partial.minReplicas());
-    }
-    waived |= verdict instanceof Verdict.Waive;
-    pinned |= verdict instanceof Verdict.Pin;
   }
 
   private List<Term> terms(List<Verdict> verdicts, boolean mayOverflow, ClusterIndex clusterIndex) {
@@ -153,44 +223,25 @@ public final class Profile {
     return new Term(name, tiers, Arrays.copyOf(arrivals, count));
   }
 
-  private static List<DomainReplicaLimits> domainLimits(
-      List<Verdict> verdicts, ClusterIndex clusterIndex) {
-    SortedMap<Topology, List<Verdict>> byTopology =
-        new TreeMap<>(Comparator.comparing(Topology::level).thenComparing(Topology::labelKey));
-    for (Verdict verdict : verdicts) {
-      Topology topology =
-          verdict instanceof Verdict.Skew skew
-              ? skew.topology()
-              : verdict instanceof Verdict.Ceiling ceiling
-                  ? ceiling.topology()
-                  : verdict instanceof Verdict.DomainWeight weight ? weight.topology() : null;
-      if (topology != null) {
-        byTopology.computeIfAbsent(topology, key -> new ArrayList<>()).add(verdict);
-      }
-    }
-    List<DomainReplicaLimits> result = new ArrayList<>();
-    byTopology.forEach(
-        (topology, own) -> result.add(limitsByDomain(clusterIndex.domains(topology), own)));
-    return result;
+  Constraints constraints() {
+    return constraints;
   }
 
-  private static DomainReplicaLimits limitsByDomain(Domains domains, List<Verdict> verdicts) {
-    int maxSkew = Integer.MAX_VALUE;
-    List<Verdict.Ceiling> domainCeilings = new ArrayList<>();
-    long[] domainWeights = NO_WEIGHTS;
-    for (Verdict verdict : verdicts) {
-      if (verdict instanceof Verdict.Skew skew) {
-        maxSkew = Math.min(maxSkew, skew.max());
-      } else if (verdict instanceof Verdict.Ceiling ceiling) {
-        domainCeilings.add(ceiling);
-      } else if (verdict instanceof Verdict.DomainWeight weight
-          && domains.indexOf(weight.domain()) >= 0) {
-        domainWeights = domainWeights.length == 0 ? new long[domains.count()] : domainWeights;
-        int domain = domains.indexOf(weight.domain());
-        domainWeights[domain] = Math.max(domainWeights[domain], weight.weight());
-      }
-    }
-    return new DomainReplicaLimits(domains, maxSkew, domainCeilings, domainWeights);
+  /** Its verdicts of a kind, each once. It is quick to ask. */
+  @SuppressWarnings("unchecked") // Each list holds only verdicts of its own key.
+  public <T extends Verdict> List<T> verdicts(Class<T> kind) {
+    return (List<T>)
+        byKind.computeIfAbsent(kind, first -> verdicts.stream().filter(kind::isInstance).toList());
+  }
+
+  /** The verdicts that a generated layout may break, so that others have to be tried. */
+  public List<Verdict> unpruned() {
+    return unpruned;
+  }
+
+  /** An empty domain counts as 0, unless a spread's maximum may be what keeps it empty. */
+  public boolean skewCountsEmptyDomains() {
+    return spreads.stream().noneMatch(Spread::limited);
   }
 
   public List<Term> terms() {

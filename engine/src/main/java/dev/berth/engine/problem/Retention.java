@@ -143,7 +143,7 @@ public final class Retention {
   }
 
   /** The copies and replicas that the layout takes and must not. */
-  long breach(Layout layout) {
+  public long breach(Layout layout) {
     int term = layout.term();
     long off = allows(term) ? 0 : 1;
     if (item.workload().needs().scaledToZero()) {

@@ -17,14 +17,9 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.function.IntToLongFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Supply {
   private final ClusterIndex clusterIndex;
-  private final Unlisted unlisted;
   private final List<String> resources;
   private final long[] allocatable;
   private final long[] free;
@@ -44,6 +38,7 @@ public final class Supply {
   /** What overcommit and headroom add to each capacity row. */
   private final long[] stretch;
 
+  private final Resources[] headroom;
   private final double[] balance;
   private final List<Long> limitRoom = new ArrayList<>();
   private final List<Integer> limitResources = new ArrayList<>();
@@ -52,9 +47,13 @@ public final class Supply {
   private final @Nullable Reason[] capacityReasons;
   private final @Nullable Reason[] nodeReasons;
 
-  Supply(ClusterIndex clusterIndex, Demands demands, List<Item> items, Rulings rulings) {
+  Supply(
+      ClusterIndex clusterIndex,
+      Demands demands,
+      List<Item> items,
+      Rulings rulings,
+      Constraints constraints) {
     this.clusterIndex = clusterIndex;
-    unlisted = rulings.unlisted();
     resources = demands.resources();
     int rows = clusterIndex.size() * resources.size();
     allocatable = perRow(cluster -> cluster.allocatable());
@@ -68,24 +67,18 @@ public final class Supply {
     capacityReasons = new Reason[clusterIndex.size()];
     nodeReasons = new Reason[clusterIndex.size()];
     countChangedNeeds(items, demands);
-    Resources[] headroom = new Resources[clusterIndex.size()];
+    headroom = new Resources[clusterIndex.size()];
     Arrays.fill(headroom, Resources.NONE);
     for (Verdict.Headroom verdict : rulings.fleetWide(Verdict.Headroom.class)) {
       int cluster = clusterIndex.indexOf(verdict.cluster().name());
       headroom[cluster] = headroom[cluster].plus(verdict.amounts());
     }
-    limitClusters(rulings, headroom);
-    List<NodeClaim> claims = demands.claims();
-    for (Verdict.FitNodes verdict : rulings.fleetWide(Verdict.FitNodes.class)) {
-      int cluster = clusterIndex.indexOf(verdict.cluster().name());
-      if (pools[cluster] == null
-          && !(verdict.cluster().nodes().isEmpty() && verdict.cluster().grades().isEmpty())) {
-        pools[cluster] = new NodePool(verdict.cluster(), headroom[cluster], resources, claims);
-        nodeReasons[cluster] = verdict.reason();
-      }
-    }
-    addLimits(items, rulings);
-    rulings.fleetWide(Verdict.Balance.class).forEach(verdict -> weighBalance(verdict, items));
+    stretch(rulings);
+    constraints.addRows(new RowBuilder(demands.claims()), items, rulings);
+    limitSets.assign(clusterIndex.size());
+    rulings
+        .fleetWide(Verdict.Balance.class)
+        .forEach(verdict -> weighBalance(verdict, items, rulings.unlisted()));
   }
 
   private long[] perRow(Function<Cluster, Resources> amounts) {
@@ -134,8 +127,7 @@ public final class Supply {
     }
   }
 
-  private void limitClusters(Rulings rulings, Resources[] headroom) {
-    long[] extra = new long[free.length];
+  private void stretch(Rulings rulings) {
     for (Verdict.Overcommit verdict : rulings.fleetWide(Verdict.Overcommit.class)) {
       int resource = resources.indexOf(verdict.resource());
       if (resource >= 0) {
@@ -144,152 +136,110 @@ public final class Supply {
             BigDecimal.valueOf(verdict.factor())
                 .subtract(BigDecimal.ONE)
                 .multiply(BigDecimal.valueOf(allocatable[row]));
-        extra[row] =
+        stretch[row] =
             Math.max(
-                extra[row], gained.min(BigDecimal.valueOf(Quantity.MAX_UNITS / 4)).longValue());
+                stretch[row], gained.min(BigDecimal.valueOf(Quantity.MAX_UNITS / 4)).longValue());
       }
     }
-    rulings
-        .fleetWide(Verdict.Capacity.class)
-        .forEach(
-            verdict ->
-                capacityReasons[clusterIndex.indexOf(verdict.cluster().name())] = verdict.reason());
     for (int row = 0; row < free.length; row++) {
-      int cluster = row / resources.size();
-      String name = resources.get(row % resources.size());
-      long grown =
-          Math.min(Quantity.MAX_UNITS / 4, headroom[cluster].quantity(name).unitsRoundedDown(name));
-      stretch[row] = extra[row] + grown;
-      boolean limited = capacityReasons[cluster] != null && takesRoom(row % resources.size());
-      realRoom[row] = limited ? Math.max(0, free[row] + extra[row]) : Amounts.UNLIMITED;
-      capacityRoom[row] = limited ? Math.max(0, free[row] + extra[row] + grown) : Amounts.UNLIMITED;
+      stretch[row] += growth(row);
     }
+    Arrays.fill(realRoom, Amounts.UNLIMITED);
+    Arrays.fill(capacityRoom, Amounts.UNLIMITED);
   }
 
-  private void addLimits(List<Item> items, Rulings rulings) {
-    WorkloadIndex roll = new WorkloadIndex(items);
-    for (Verdict.Limit verdict : rulings.fleetWide(Verdict.Limit.class)) {
-      List<Item> members = roll.in(verdict.workloads());
-      BitSet clusters = clusterIndex.members(verdict.clusters());
-      addLimit(
-          verdict.reason(),
-          clusters,
-          verdict.caps(),
-          members,
-          r -> {
-            String name = resources.get(r);
-            return verdict.caps().quantity(name).unitsRoundedDown(name)
-                - Math.max(
-                    verdict.reported().quantity(name).units(name),
-                    used(members, verdict.clusters(), r) + unlisted.units(verdict, name));
-          });
-    }
-    Map<Cluster, List<Verdict.Reserve>> reserves = new LinkedHashMap<>();
-    for (Verdict.Reserve verdict : rulings.fleetWide(Verdict.Reserve.class)) {
-      if (capacityReasons[clusterIndex.indexOf(verdict.cluster().name())] != null) {
-        reserves.computeIfAbsent(verdict.cluster(), key -> new ArrayList<>()).add(verdict);
-      }
-    }
-    reserves.forEach((cluster, own) -> addReserves(cluster, own, roll));
-    limitSets.assign(clusterIndex.size());
+  private long growth(int row) {
+    String name = resources.get(row % resources.size());
+    return Math.min(
+        Quantity.MAX_UNITS / 4,
+        headroom[row / resources.size()].quantity(name).unitsRoundedDown(name));
   }
 
-  /**
-   * Reservations become limits. What is kept for nobody binds everyone; what is kept for owners
-   * binds all others; and where there are several, those who own none must leave the sum of them
-   * all.
-   */
-  private void addReserves(Cluster cluster, List<Verdict.Reserve> reserves, WorkloadIndex roll) {
-    List<Verdict.Reserve> unowned =
-        reserves.stream().filter(each -> each.owners() == null).toList();
-    Set<List<Verdict.Reserve>> combinations = new LinkedHashSet<>();
-    combinations.add(unowned);
-    reserves.stream()
-        .filter(each -> each.owners() != null)
-        .forEach(
-            each ->
-                combinations.add(
-                    reserves.stream()
-                        .filter(one -> one.owners() == null || one.equals(each))
-                        .toList()));
-    combinations.add(reserves);
-    combinations.remove(List.<Verdict.Reserve>of());
-    int index = clusterIndex.indexOf(cluster.name());
-    for (List<Verdict.Reserve> kept : combinations) {
-      List<Item> outsiders =
-          roll.outside(
-              kept.stream().map(Verdict.Reserve::owners).filter(Objects::nonNull).toList());
-      Resources named =
-          kept.stream().map(Verdict.Reserve::amounts).reduce(Resources.NONE, Resources::plus);
-      addLimit(
-          kept.get(kept.size() - 1).reason(),
-          clusterIndex.members(cluster),
-          named,
-          outsiders,
-          r -> {
-            long room = capacityRoom[row(index, r)];
-            for (Verdict.Reserve each : kept) {
-              long taken =
-                  each.owners() == null
-                      ? 0
-                      : used(roll.in(each.owners()), cluster, r)
-                          + unlisted.units(each, resources.get(r));
-              room =
-                  Amounts.plus(
-                      room,
-                      -Math.max(
-                          0,
-                          each.amounts().quantity(resources.get(r)).units(resources.get(r))
-                              - taken));
-            }
-            return room;
-          });
-    }
-  }
+  /** How constraints add their rows. A cluster's rows are unlimited until one says otherwise. */
+  public final class RowBuilder {
+    private final List<NodeClaim> claims;
 
-  private void addLimit(
-      Reason reason,
-      BitSet clusters,
-      Resources capped,
-      List<Item> members,
-      IntToLongFunction room) {
-    int[] rows = new int[resources.size()];
-    for (int r = 0; r < rows.length; r++) {
-      rows[r] = capped.names().contains(resources.get(r)) ? rows() : -1;
-      if (rows[r] >= 0) {
-        limitRoom.add(room.applyAsLong(r));
-        limitResources.add(r);
-      }
+    private RowBuilder(List<NodeClaim> claims) {
+      this.claims = claims;
     }
-    Limit limit = new Limit(reason, clusters, clusters.cardinality() == clusterIndex.size(), rows);
-    limitSets.add(limit, members);
-  }
 
-  private long used(List<Item> members, ClusterSet clusters, int resource) {
-    BitSet covered = clusterIndex.members(clusters);
-    boolean sole = covered.cardinality() == 1;
-    long used = 0;
-    for (Item item : members) {
-      Layout current = item.current();
-      for (int i = 0; i < current.size(); i++) {
-        if (covered.get(current.clusters()[i])
-            && !item.workload()
-                .finishedOn()
-                .contains(clusterIndex.cluster(current.clusters()[i]).name())) {
-          used =
-              Amounts.plus(
-                  used,
-                  sole
-                      ? item.amountOn(current.clusters()[i], resource, current.units()[i])
-                      : Amounts.times(item.demand().amountOf(resource), current.units()[i]));
+    public void limitToFree(Cluster cluster, Reason reason) {
+      int index = clusterIndex.indexOf(cluster.name());
+      capacityReasons[index] = reason;
+      for (int resource = 0; resource < resources.size(); resource++) {
+        int row = row(index, resource);
+        if (takesRoom(resource)) {
+          capacityRoom[row] = Math.max(0, free[row] + stretch[row]);
+          realRoom[row] = Math.max(0, free[row] + stretch[row] - growth(row));
         }
       }
     }
-    return used;
+
+    public boolean limited(Cluster cluster) {
+      return capacityReasons[clusterIndex.indexOf(cluster.name())] != null;
+    }
+
+    public long room(Cluster cluster, String resource) {
+      return capacityRoom[row(clusterIndex.indexOf(cluster.name()), resources.indexOf(resource))];
+    }
+
+    public void addNodes(Cluster cluster, Reason reason) {
+      int index = clusterIndex.indexOf(cluster.name());
+      if (pools[index] == null && !(cluster.nodes().isEmpty() && cluster.grades().isEmpty())) {
+        pools[index] = new NodePool(cluster, headroom[index], resources, claims);
+        nodeReasons[index] = reason;
+      }
+    }
+
+    /** A row for each capped resource, which the members book on those clusters. */
+    public void addLimit(
+        Reason reason,
+        ClusterSet set,
+        Resources capped,
+        List<Item> members,
+        ToLongFunction<String> room) {
+      int[] rows = new int[resources.size()];
+      for (int r = 0; r < rows.length; r++) {
+        rows[r] = capped.names().contains(resources.get(r)) ? rows() : -1;
+        if (rows[r] >= 0) {
+          limitRoom.add(room.applyAsLong(resources.get(r)));
+          limitResources.add(r);
+        }
+      }
+      BitSet clusters = clusterIndex.members(set);
+      Limit limit =
+          new Limit(reason, clusters, clusters.cardinality() == clusterIndex.size(), rows);
+      limitSets.add(limit, members);
+    }
+
+    /** What the members take of a resource on the clusters before the plan. */
+    public long used(List<Item> members, ClusterSet clusters, String name) {
+      int resource = resources.indexOf(name);
+      BitSet covered = clusterIndex.members(clusters);
+      boolean sole = covered.cardinality() == 1;
+      long used = 0;
+      for (Item item : members) {
+        Layout current = item.current();
+        for (int i = 0; i < current.size(); i++) {
+          if (covered.get(current.clusters()[i])
+              && !item.workload()
+                  .finishedOn()
+                  .contains(clusterIndex.cluster(current.clusters()[i]).name())) {
+            used =
+                Amounts.plus(
+                    used,
+                    sole
+                        ? item.amountOn(current.clusters()[i], resource, current.units()[i])
+                        : Amounts.times(item.demand().amountOf(resource), current.units()[i]));
+          }
+        }
+      }
+      return used;
+    }
   }
 
   /** Scaled so that a typical replica costs the weight times the cluster's share in use. */
-  private void weighBalance(Verdict.Balance verdict, List<Item> items) {
+  private void weighBalance(Verdict.Balance verdict, List<Item> items, Unlisted unlisted) {
     int resource = resources.indexOf(verdict.resource());
     double typical =
         resource < 0
@@ -392,5 +342,16 @@ public final class Supply {
 
   public @Nullable Reason nodeReason(int cluster) {
     return nodeReasons[cluster];
+  }
+
+  /** What is needed, in words, and never understated. */
+  public String amount(int resource, long units) {
+    String name = resources.get(resource);
+    return Quantity.ofUnits(name, Math.max(0, units)).roundedUp() + " " + name;
+  }
+
+  /** What there is, never overstated. */
+  public Quantity quantity(int resource, long units) {
+    return Quantity.ofUnits(resources.get(resource), Math.max(0, units)).roundedDown();
   }
 }

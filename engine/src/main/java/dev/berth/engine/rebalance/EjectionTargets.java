@@ -2,7 +2,6 @@ package dev.berth.engine.rebalance;
 
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.problem.Amounts;
-import dev.berth.engine.problem.Breaches;
 import dev.berth.engine.problem.Demand;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -125,7 +124,7 @@ final class EjectionTargets {
       Layout layout = Layout.single(cluster, item.units(), term);
       if (mostRoom(item, cluster) >= item.units()
           && relocator.keepsCopies(item, was, layout)
-          && Breaches.none(item, layout, ledger.groups().openTo(item))
+          && item.allows(layout, ledger.groups().openTo(item))
           && ledger.groups().accepts(item, layout)) {
         return layout;
       }

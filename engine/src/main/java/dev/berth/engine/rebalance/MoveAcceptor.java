@@ -1,6 +1,5 @@
 package dev.berth.engine.rebalance;
 
-import dev.berth.engine.problem.Breaches;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -111,7 +110,7 @@ final class MoveAcceptor {
       for (Item peer : group.hard() ? group.members() : List.<Item>of()) {
         if (kept && peer.followsOpenClusters() && ledger.layout(peer).placed()) {
           Layout layout = ledger.lift(peer);
-          kept = Breaches.none(peer, layout, ledger.groups().openTo(peer));
+          kept = peer.allows(layout, ledger.groups().openTo(peer));
           ledger.land(peer, layout);
         }
       }

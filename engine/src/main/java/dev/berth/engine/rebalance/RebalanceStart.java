@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.follow.ClosedClusters;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
@@ -56,7 +57,7 @@ public final class RebalanceStart {
       }
     }
     drains = draining.build();
-    asPlanned = new Problem(fleet, rulings.within(unreachable), drains);
+    asPlanned = new Problem(fleet, rulings.within(unreachable), drains, Catalogue.CONSTRAINTS);
     for (Goal goal : goals) {
       if (goal.kind() == Goal.Kind.DRAIN && unknown.isEmpty()) {
         drained.set(asPlanned.clusterIndex().indexOf(goal.argument()));
@@ -73,7 +74,12 @@ public final class RebalanceStart {
     if (!unknown.isEmpty()) {
       throw new BadOperationException(String.join("\n", unknown));
     }
-    loosened = new Problem(fleet, asPlanned.rulings(), RebalanceScope.movable(fleet, rulings));
+    loosened =
+        new Problem(
+            fleet,
+            asPlanned.rulings(),
+            RebalanceScope.movable(fleet, rulings),
+            Catalogue.CONSTRAINTS);
     for (Item item : asPlanned.movable()) {
       undecided.set(
           item.index(),

@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.follow.Services;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.plan.Decision;
@@ -120,7 +121,7 @@ public final class Rebalancer {
       throw new BadOperationException(
           "the karmada baseline's answer is unverified, so it cannot be saved or applied");
     }
-    Problem problem = new Problem(fleet, rulings);
+    Problem problem = new Problem(fleet, rulings, Catalogue.CONSTRAINTS);
     WorkingPlan working = new WorkingPlan(problem);
     // Not only the movable: a settled Service changes if its pods do.
     for (Item item : problem.items()) {

@@ -1,6 +1,6 @@
 package dev.berth.engine.rebalance;
 
-import dev.berth.engine.explain.Drift;
+import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -83,7 +83,7 @@ final class RepairObjective implements Objective {
             return false;
           }
           Layout layout = working.ledger().lift(item);
-          boolean found = !Drift.of(working.ledger(), item).isEmpty();
+          boolean found = !new Obstacles(working.ledger(), item).drift(item.current()).isEmpty();
           working.ledger().land(item, layout);
           return found;
         };

@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Resources;
@@ -78,7 +79,8 @@ public record ReviewedMoves(List<Decision> decisions, List<String> objections) {
       }
     }
     Rulings movable = rulings.within(RebalanceScope.movable(judged, rulings));
-    List<String> objections = violations(new Problem(judged, movable, drains.build()), due);
+    List<String> objections =
+        violations(new Problem(judged, movable, drains.build(), Catalogue.CONSTRAINTS), due);
     return new ReviewedMoves(objections.isEmpty() ? decisions : List.of(), objections);
   }
 

@@ -2,7 +2,6 @@ package dev.berth.engine.rebalance;
 
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.problem.AffinityComponent;
-import dev.berth.engine.problem.Breaches;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -282,7 +281,7 @@ public final class WorkingPlan {
   public static int term(Item item, Layout layout) {
     int last = item.profile().terms().size() - 1;
     for (int term = 0; term < last; term++) {
-      if (layout.size() > 0 && Breaches.none(item, layout.under(term), layout::has)) {
+      if (layout.size() > 0 && item.allows(layout.under(term), layout::has)) {
         return term;
       }
     }

@@ -1,7 +1,7 @@
 package dev.berth.engine.search;
 
+import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.explain.Departure;
-import dev.berth.engine.explain.Obstacles;
 import dev.berth.engine.karmada.Answer;
 import dev.berth.engine.karmada.KarmadaScheduler;
 import dev.berth.engine.layout.LayoutFinder;

@@ -8,7 +8,6 @@ import ai.timefold.solver.core.config.solver.monitoring.MonitoringConfig;
 import ai.timefold.solver.core.config.solver.termination.TerminationConfig;
 import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.plan.SolverConfigException;
-import dev.berth.engine.problem.Breaches;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -127,7 +126,7 @@ public final class Timefold {
       Item item = items.get(i);
       if (item.followsOpenClusters() && !item.groups().isEmpty() && layouts.get(i).placed()) {
         ledger.lift(item);
-        valid = Breaches.none(item, layouts.get(i), ledger.groups().openTo(item));
+        valid = item.allows(layouts.get(i), ledger.groups().openTo(item));
         ledger.land(item, layouts.get(i));
       }
     }

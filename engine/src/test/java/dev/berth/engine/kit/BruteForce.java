@@ -1,5 +1,6 @@
 package dev.berth.engine.kit;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
@@ -30,7 +31,7 @@ public final class BruteForce {
   public BruteForce(Scenario scenario) {
     this.scenario = scenario;
     workloads = scenario.fleet().workloads();
-    open = new Problem(scenario.fleet(), scenario.rulings()).movable();
+    open = new Problem(scenario.fleet(), scenario.rulings(), Catalogue.CONSTRAINTS).movable();
   }
 
   /**

@@ -5,20 +5,18 @@ import static dev.berth.engine.kit.Fleets.dynamic;
 import static dev.berth.engine.kit.Fleets.only;
 import static dev.berth.engine.kit.Fleets.placement;
 import static dev.berth.engine.kit.Fleets.shares;
-import static dev.berth.engine.kit.Fleets.spread;
 import static dev.berth.engine.kit.Fleets.workload;
 
 import ai.timefold.solver.core.api.score.stream.Constraint;
 import ai.timefold.solver.core.api.score.stream.ConstraintFactory;
 import ai.timefold.solver.test.api.score.stream.ConstraintVerifier;
 import ai.timefold.solver.test.api.score.stream.SingleConstraintAssertion;
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.kit.Fleets;
 import dev.berth.engine.kit.Scenario;
 import dev.berth.engine.model.Node;
 import dev.berth.engine.model.Placement;
-import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
-import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.PlanOptions;
@@ -27,7 +25,6 @@ import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -58,14 +55,6 @@ class BatchConstraintsTest {
     return workload("web", 4, "cpu=1", placement);
   }
 
-  private static BiFunction<BatchConstraints, ConstraintFactory, Constraint> hard(String name) {
-    return (all, factory) ->
-        Arrays.stream(all.defineConstraints(factory))
-            .filter(each -> each.getConstraintRef().constraintName().equals(name))
-            .findFirst()
-            .orElseThrow();
-  }
-
   private static Workload.Builder job() {
     return workload("job", 1, "cpu=1", dynamic());
   }
@@ -74,7 +63,7 @@ class BatchConstraintsTest {
    * One layout for each workload, by priority and age: shares such as "a:1 b:3", or "" for pending.
    */
   private SingleConstraintAssertion with(String... layouts) {
-    Problem problem = new Problem(scenario.fleet(), scenario.rulings());
+    Problem problem = new Problem(scenario.fleet(), scenario.rulings(), Catalogue.CONSTRAINTS);
     Ledger ledger = new Ledger(problem);
     Ledger unbooked = new Ledger(problem);
     Deadline deadline = new Deadline(PlanOptions.defaults());
@@ -120,103 +109,6 @@ class BatchConstraintsTest {
 
   private void costs(long penalty, String... layouts) {
     with(layouts).penalizesBy(BigDecimal.valueOf(penalty));
-  }
-
-  @Test
-  void denyCountsTheForbiddenClusters() {
-    given(hard("deny"), web(dynamic().affinity(only("a"))));
-    costs(2, "a:2 b:1 c:1");
-    costs(0, "a:4");
-  }
-
-  @Test
-  void freezeCountsOnlyWhatIsGained() {
-    given(hard("freeze"), web(dynamic()).clusters(shares("a:1")));
-    scenario.rule("still").freeze(scenario.workload("web"), scenario.cluster("a"), "frozen");
-    costs(2, "a:3 b:1");
-    costs(0, "a:1 b:3");
-  }
-
-  @Test
-  void divideCountsMissingReplicas() {
-    given(hard("divide"), web(dynamic()));
-    costs(1, "a:2 b:1");
-    costs(0, "a:2 b:2");
-  }
-
-  @Test
-  void weighAcceptsEitherSideOfATie() {
-    given(hard("weigh"), web(placement(Strategy.WEIGHTED)));
-    costs(2, "a:2 b:2");
-    costs(0, "a:1 b:1 c:2");
-    costs(0, "a:2 b:1 c:1");
-  }
-
-  @Test
-  void spreadCountsZonesThatReceiveReplicas() {
-    given(hard("spread"), web(placement(Strategy.DYNAMIC, spread(Topology.ZONE, 2, 2))));
-    costs(1, "a:2 b:2");
-    costs(0, "a:3 c:1");
-  }
-
-  @Test
-  void boundCountsWhatIsUnderAFloorOrOverACeiling() {
-    given(hard("bound"), web(dynamic()));
-    scenario.rule("some").bound(scenario.workload("web"), scenario.cluster("b"), 1, 2, "some");
-    scenario.rule("half").atMostPercent(scenario.workload("web"), Topology.CLUSTER, 50, "half");
-    costs(3, "a:4");
-    costs(0, "a:2 b:2");
-  }
-
-  @Test
-  void skewCountsAnEmptyZoneAsZero() {
-    given(hard("skew"), web(dynamic()));
-    scenario.rule("even").maxSkew(scenario.workload("web"), Topology.ZONE, 2, "even");
-    costs(2, "a:2 b:2");
-    costs(0, "a:3 c:1");
-  }
-
-  @Test
-  void capacityCountsOnlyWhatDoesNotFit() {
-    given(hard("capacity"), job(), web(dynamic()));
-    costs(1000, "b:1", "b:4");
-    costs(0, "b:1", "a:1 b:3");
-  }
-
-  @Test
-  void nodesAreSharedByTheWholeBatch() {
-    Node node = new Node("only", Map.of(), List.of(), Resources.parse("cpu=4, pods=10"));
-    given(hard("nodes"), job(), web(dynamic()), cluster("d", "cpu=8").nodes(List.of(node)));
-    costs(1000, "d:1", "d:4");
-    costs(0, "d:1", "a:1 d:3");
-  }
-
-  @Test
-  void limitCountsWhatIsOverTheCap() {
-    given(
-        hard("limit"),
-        job(),
-        web(dynamic()),
-        new Quota("test", "four", Resources.parse("cpu=4"), List.of()));
-    costs(1000, "a:1", "a:2 b:2");
-    costs(0, "", "a:2 b:2");
-  }
-
-  @Test
-  void togetherAcceptsNestedSets() {
-    given(hard("together"), job().affinityGroup("g=1"), web(dynamic()).affinityGroup("g=1"));
-    costs(1, "c:1", "a:2 b:2");
-    costs(0, "b:1", "a:2 b:2");
-  }
-
-  @Test
-  void apartSeesSettledMembersToo() {
-    given(
-        hard("apart"),
-        job().antiAffinityGroup("g=1").clusters(shares("a:1")).placementChanged(false),
-        web(dynamic()).antiAffinityGroup("g=1"));
-    costs(1, "a:1 b:3");
-    costs(0, "b:4");
   }
 
   @Test

@@ -1,26 +1,67 @@
-package dev.berth.engine.problem;
+package dev.berth.engine.constraint;
 
+import dev.berth.engine.plan.Obstacle;
+import dev.berth.engine.problem.DomainReplicaLimits;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Profile;
+import dev.berth.engine.verdict.Verdict;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Tells whether a layout is the split that fixed weights give, whichever way ties fall. */
-public final class Apportionment {
-  private Apportionment() {}
+/**
+ * A binding's split is the one that its weights give, whichever way ties fall. Counts the clusters
+ * or domains that have a replica which Webster's method gives to another.
+ */
+final class FixedWeights extends BindingConstraint {
+  FixedWeights() {
+    super("weights", List.of(Verdict.Weight.class, Verdict.DomainWeight.class));
+  }
 
-  /** How many clusters or domains have a replica that Webster's method gives to another. */
-  public static long misplaced(Item item, Layout layout, IntPredicate open) {
+  @Override
+  long measure(Item item, Layout layout, IntPredicate open) {
     return misplaced(item, layout, open, false);
   }
 
   /**
-   * The same for settled work, for which any rounding of the exact shares will do as well. Up to
-   * v1.15 Karmada gave the remainder to the heaviest clusters.
+   * Any rounding of the exact shares will do. Up to v1.15 Karmada gave the remainder to the
+   * heaviest clusters.
    */
-  public static long adrift(Item item, Layout layout, IntPredicate open) {
+  @Override
+  long measureDrift(Item item, Layout layout, IntPredicate open) {
     return misplaced(item, layout, open, true);
+  }
+
+  @Override
+  boolean prune(Verdict verdict, Profile.Pruning pruning) {
+    if (verdict instanceof Verdict.Weight weight) {
+      pruning.weigh(weight.clusters(), weight.weight());
+    } else if (verdict instanceof Verdict.DomainWeight weight) {
+      pruning.weighDomain(weight.topology(), weight.domain(), weight.weight());
+    }
+    return true;
+  }
+
+  @Override
+  void explain(Ledger ledger, Item item, Layout layout, List<Obstacle> found) {
+    boolean even = item.profile().verdicts(Verdict.Weight.class).isEmpty();
+    Class<? extends Verdict> kind =
+        !item.rigid()
+            ? Verdict.DomainWeight.class
+            : even ? Verdict.Divide.class : Verdict.Weight.class;
+    blame(ledger, item, kind, "the replicas are not split as the weights say", found);
+  }
+
+  @Override
+  @Nullable String effect(Verdict verdict, Item item) {
+    return verdict instanceof Verdict.DomainWeight weight
+        ? "The " + weight.topology() + " " + weight.domain() + " weighs " + weight.weight()
+        : null;
   }
 
   private static long misplaced(Item item, Layout layout, IntPredicate open, boolean settled) {

@@ -1,5 +1,6 @@
-package dev.berth.engine.problem;
+package dev.berth.engine.constraint;
 
+import dev.berth.engine.problem.Item;
 import dev.berth.engine.verdict.Workloads;
 import java.util.HashMap;
 import java.util.List;

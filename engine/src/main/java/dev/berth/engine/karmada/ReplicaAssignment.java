@@ -16,7 +16,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /** Karmada's division of a binding's replicas over the clusters that it has selected. */
-final class Assignment {
+final class ReplicaAssignment {
   private record Party(Feasible cluster, long weight) {}
 
   private final Item item;
@@ -25,7 +25,7 @@ final class Assignment {
   private final boolean lastNameWins;
   private final Map<Integer, Integer> replicas = new TreeMap<>();
 
-  Assignment(Item item, int term, ClusterIndex clusterIndex) {
+  ReplicaAssignment(Item item, int term, ClusterIndex clusterIndex) {
     this.clusterIndex = clusterIndex;
     this.item = item;
     this.term = term;

@@ -1,0 +1,68 @@
+package dev.berth.engine.constraint;
+
+import dev.berth.engine.plan.Obstacle;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Supply;
+import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a plan adds to a cluster fits what is free there, in every resource. */
+final class ClusterCapacity extends RoomConstraint {
+  ClusterCapacity() {
+    super("capacity", ResidualCapacity.Kind.CAPACITY, List.of(Verdict.Waive.class));
+  }
+
+  @Override
+  void addRows(Supply.RowBuilder rows, List<Item> items, Rulings rulings) {
+    for (Verdict.Capacity verdict : rulings.fleetWide(Verdict.Capacity.class)) {
+      rows.limitToFree(verdict.cluster(), verdict.reason());
+    }
+  }
+
+  @Override
+  @Nullable Layout admit(Ledger ledger, Item item, Layout layout) {
+    return ledger.overdrawnCapacity(item, layout) < 0 ? layout : null;
+  }
+
+  @Override
+  void explainCluster(Ledger ledger, Item item, int cluster, int units, List<Obstacle> found) {
+    Supply supply = ledger.problem().supply();
+    Reason reason = supply.capacityReason(cluster);
+    for (int resource : item.resources()) {
+      long needed = item.amountOn(cluster, resource, units);
+      long left = ledger.left(supply.row(cluster, resource));
+      if (reason != null && !item.profile().waived() && needed > left) {
+        String text =
+            "needs " + supply.amount(resource, needed) + ", " + supply.quantity(resource, left);
+        found.add(curable(nameOf(ledger, cluster), reason, text + " is free"));
+      }
+    }
+  }
+
+  @Override
+  void explainGrowth(Ledger ledger, Item item, Layout layout, int cluster, List<Obstacle> found) {
+    Supply supply = ledger.problem().supply();
+    Reason reason = supply.capacityReason(cluster);
+    for (int resource : grown(ledger, item, cluster)) {
+      int row = supply.row(cluster, resource);
+      long over = item.amountOn(cluster, resource, layout.unitsOn(cluster)) - ledger.free(row);
+      // Room that is left to the plan comes from overcommit or an autoscaler, and covers it.
+      boolean covered = layout.placed() && (item.profile().waived() || supply.room(row) > 0);
+      if (reason != null && supply.takesRoom(resource) && over > 0 && !covered) {
+        String text =
+            "its new requests leave the cluster short of " + supply.amount(resource, over);
+        found.add(curable(nameOf(ledger, cluster), reason, text));
+      }
+    }
+  }
+
+  @Override
+  String effect(Verdict verdict, Item item) {
+    return "Clusters' capacity does not bind it";
+  }
+}

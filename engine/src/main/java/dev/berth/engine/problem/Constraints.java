@@ -1,0 +1,26 @@
+package dev.berth.engine.problem;
+
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Problem} and its {@link Ledger} ask of the catalogue of constraints. */
+public interface Constraints {
+  /** Narrows layout generation by a verdict. False if what is generated may still break it. */
+  boolean prune(Verdict verdict, Profile.Pruning pruning);
+
+  void addRows(Supply.RowBuilder rows, List<Item> items, Rulings rulings);
+
+  /**
+   * Whether the layout keeps the item's own verdicts, given the clusters that groups leave open.
+   */
+  boolean allow(Item item, Layout layout, IntPredicate open);
+
+  /** By how much the layout breaks the constraints that read {@link Profile#unpruned} verdicts. */
+  long unprunedBreach(Item item, Layout layout, IntPredicate open);
+
+  /** The lifted item's layout, with nodes, if it can be booked beside all others; else null. */
+  @Nullable Layout admit(Ledger ledger, Item item, Layout layout);
+}
