@@ -54,6 +54,12 @@
         <artifactId>json-schema-validator</artifactId>
         <version>2.0.8</version>
       </dependency>
+      <!-- Newer than fabric8's, which refuses tabs that kubectl takes. -->
+      <dependency>
+        <groupId>org.snakeyaml</groupId>
+        <artifactId>snakeyaml-engine</artifactId>
+        <version>3.2</version>
+      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>

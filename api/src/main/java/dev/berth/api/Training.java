@@ -3,7 +3,6 @@ package dev.berth.api;
 import dev.berth.api.app.WarmUp;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.Terminal;
-import dev.berth.api.http.ServerRehearsal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,14 +30,7 @@ final class Training {
   /** Takes an empty folder to work in. */
   public static void main(String[] args) throws IOException {
     Berth.silenceLogging();
-    Path scratch = Path.of(args[0]);
-    run(scratch);
-    try {
-      ServerRehearsal.run(scratch);
-    } catch (RuntimeException refused) {
-      // Where nothing may listen, the other commands still get their archive.
-      System.err.println("no server was rehearsed: " + refused);
-    }
+    run(Path.of(args[0]));
     System.exit(0);
   }
 

@@ -2,7 +2,6 @@ package dev.berth.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.api.http.ServerRehearsal;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -13,10 +12,5 @@ class TrainingTest {
   void runsEachOfItsCommands(@TempDir Path scratch) throws IOException {
     Training.run(scratch);
     assertThat(scratch.resolve("bindings.json")).content().contains("web-deployment");
-  }
-
-  @Test
-  void rehearsesAServerAndItsClient(@TempDir Path scratch) throws IOException {
-    assertThat(ServerRehearsal.run(scratch)).isEqualTo(200);
   }
 }

@@ -1,12 +1,9 @@
 package dev.berth.adapters.rules;
 
+import dev.berth.adapters.input.document.Encodings;
 import dev.berth.engine.rules.RuleException;
 import dev.berth.engine.rules.RuleProblem;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
@@ -77,17 +74,11 @@ record RuleFolder(
       if (Files.size(file) > MAX_FILE_BYTES) {
         throw problem(file, "is larger than " + (MAX_FILE_BYTES >> 20) + " MiB");
       }
-      ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file));
-      int mark = bytes.remaining() < 2 ? 0 : bytes.getChar(0);
-      Charset charset =
-          mark == 0xFEFF || mark == 0xFFFE ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
-      String text = charset.newDecoder().decode(bytes).toString();
-      if (text.indexOf('\0') >= 0) {
+      String text = Encodings.decode(Files.readAllBytes(file));
+      if (text.indexOf('\0') >= 0 || text.indexOf('\uFFFD') >= 0) {
         throw problem(file, "is not UTF-8 text; save it as UTF-8");
       }
-      return text.startsWith("\uFEFF") ? text.substring(1) : text;
-    } catch (CharacterCodingException otherEncoding) {
-      throw problem(file, "is not UTF-8 text; save it as UTF-8");
+      return text;
     } catch (IOException unreadable) {
       throw problem(file, "cannot be read (" + unreadable.getClass().getSimpleName() + ")");
     }

@@ -117,7 +117,8 @@ class FilesTest {
             HEAD + "---\n" + HEAD,
             "is a duplicate object: it is in in.yaml at line 1, and again in in.yaml at line 6"),
         Arguments.of(HEAD + "\tlabels: {}", "a tab"),
-        Arguments.of(HEAD + " labels: {}", "line 5: not valid YAML: this line's indentation"),
+        Arguments.of(
+            HEAD + " labels: {}", "line 5, column 2: not valid YAML: check the indentation"),
         Arguments.of(HEAD + "spec:\n  region: {{ .Values.region }}", "helm template"),
         Arguments.of("```yaml\n" + HEAD, "Markdown fence"),
         Arguments.of(HEAD.replace("Cluster", "MemberCluster"), "v1alpha1 Cluster?"),
@@ -146,6 +147,14 @@ class FilesTest {
         .containsExactly(
             "a.yaml: is not UTF-8 or UTF-16 text; save it in the UTF-8 encoding",
             "b.gz: is a damaged or unfinished gzip file");
+  }
+
+  @Test
+  void asksForUtf8WhereUtf16HasNoByteOrderMark() {
+    assertThat(problems(bytes("a.yaml", HEAD.getBytes(StandardCharsets.UTF_16LE))))
+        .singleElement()
+        .asString()
+        .contains("a.yaml", "save it in the UTF-8 encoding");
   }
 
   @Test

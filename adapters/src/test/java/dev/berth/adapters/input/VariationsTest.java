@@ -50,6 +50,9 @@ class VariationsTest {
     text(
         "Helm's output",
         yaml -> ("---\n" + yaml).replace("---\n", "---\n# Source: chart/templates/x.yaml\n"));
+    text(
+        "tabs between tokens",
+        yaml -> yaml.replaceAll("(?m)^( {0,2}[\\w-]+): (.*)\n", "$1:\t$2\t# note\n\t\n"));
     text("no last line break", String::strip);
     text("indented", yaml -> yaml.indent(4).replace("    ---", "---"));
     text("numbers for quantities", yaml -> yaml.replaceAll("\"(\\d+)\"", "$1"));
@@ -85,7 +88,7 @@ class VariationsTest {
                 .collect(Collectors.joining("\n---\n")));
     text("reverse order", yaml -> json(reversed(objects(yaml))));
     for (String charset : List.of("UTF-16LE", "UTF-16BE", "UTF-32LE")) {
-      VARIATIONS.put(charset, yaml -> yaml.getBytes(Charset.forName(charset)));
+      VARIATIONS.put(charset, yaml -> ("\uFEFF" + yaml).getBytes(Charset.forName(charset)));
       VARIATIONS.put(
           charset + " JSON from PowerShell",
           yaml ->

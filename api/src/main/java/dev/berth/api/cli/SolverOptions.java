@@ -1,11 +1,11 @@
 package dev.berth.api.cli;
 
+import dev.berth.adapters.input.document.Encodings;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Progress;
 import dev.berth.engine.plan.SolverChoice;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,7 +50,7 @@ public final class SolverOptions {
       if (bytes.length > LARGEST_CONFIG) {
         throw refused("is larger than 1 MiB, the most for a solver configuration");
       }
-      String xml = decode(bytes);
+      String xml = Encodings.decode(bytes).strip();
       if (xml.isEmpty()) {
         throw refused("is empty");
       }
@@ -58,13 +58,6 @@ public final class SolverOptions {
     } catch (IOException unreadable) {
       throw refused("cannot be read: " + unreadable.getMessage());
     }
-  }
-
-  /** Editors on Windows save XML with a byte order mark, in UTF-8 or UTF-16. */
-  private static String decode(byte[] bytes) {
-    boolean wide = bytes.length > 0 && (bytes[0] & 0xfe) == 0xfe;
-    String text = new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
-    return (text.startsWith("\ufeff") ? text.substring(1) : text).strip();
   }
 
   private CommandException refused(String why) {

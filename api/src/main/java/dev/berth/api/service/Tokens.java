@@ -2,6 +2,7 @@ package dev.berth.api.service;
 
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.Problem;
+import dev.berth.adapters.input.document.Encodings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -91,9 +92,7 @@ public final class Tokens {
       if (bytes.length > LARGEST_FILE) {
         throw refused(file, "is larger than 1 MiB");
       }
-      boolean wide = bytes.length > 0 && (bytes[0] & 0xfe) == 0xfe;
-      return new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8)
-          .replace("\ufeff", "");
+      return Encodings.decode(bytes);
     } catch (IOException unreadable) {
       throw refused(file, Files.exists(file) ? "cannot be read" : "no such file");
     }

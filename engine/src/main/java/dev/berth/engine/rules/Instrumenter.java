@@ -2,6 +2,7 @@ package dev.berth.engine.rules;
 
 import java.util.HashSet;
 import java.util.Set;
+import org.drools.model.operators.MatchesOperator;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -14,6 +15,7 @@ import org.objectweb.asm.Type;
 /** Adds a {@link Checkpoint} to every method and loop of compiled rules, so that they can stop. */
 final class Instrumenter extends ClassVisitor {
   private static final String CHECKPOINT = Type.getInternalName(Checkpoint.class);
+  private static final String MATCHES = Type.getInternalName(StoppableMatches.class);
 
   private final @Nullable String rule;
 
@@ -69,6 +71,38 @@ final class Instrumenter extends ClassVisitor {
           addCheckpoint();
         }
         super.visitJumpInsn(opcode, target);
+      }
+
+      @Override
+      public void visitFieldInsn(int opcode, String owner, String field, String type) {
+        if (owner.equals(Type.getInternalName(MatchesOperator.class))) {
+          super.visitFieldInsn(opcode, MATCHES, field, Type.getDescriptor(StoppableMatches.class));
+        } else {
+          super.visitFieldInsn(opcode, owner, field, type);
+        }
+      }
+
+      @Override
+      public void visitMethodInsn(
+          int opcode, String owner, String method, String type, boolean ofInterface) {
+        if (owner.equals("java/util/regex/Pattern") && method.equals("matcher")) {
+          super.visitMethodInsn(
+              Opcodes.INVOKESTATIC,
+              MATCHES,
+              "checked",
+              "(Ljava/lang/CharSequence;)Ljava/lang/CharSequence;",
+              false);
+        }
+        if (owner.equals("java/lang/String") && method.equals("matches")) {
+          super.visitMethodInsn(
+              Opcodes.INVOKESTATIC,
+              MATCHES,
+              method,
+              "(Ljava/lang/String;Ljava/lang/String;)Z",
+              false);
+        } else {
+          super.visitMethodInsn(opcode, owner, method, type, ofInterface);
+        }
       }
 
       private void addCheckpoint() {

@@ -49,7 +49,9 @@ final class Watchdog {
     }
     interrupted |= await(thread, GRACE_MILLIS);
     if (thread.isAlive()) {
-      force(thread);
+      // It is inside library code. As a daemon it holds nothing up, and ends at its next
+      // checkpoint.
+      thread.interrupt();
       interrupted |= await(thread, GRACE_MILLIS);
     }
     if (interrupted) {
@@ -105,17 +107,6 @@ final class Watchdog {
             && threads.isThreadAllocatedMemorySupported()
         ? threads.getThreadAllocatedBytes(thread.getId())
         : 0;
-  }
-
-  /** For a thread that is inside library code, such as a regular expression, with no checkpoint. */
-  @SuppressWarnings({"deprecation", "removal"})
-  private static void force(RuleThread thread) {
-    thread.interrupt();
-    try {
-      thread.stop();
-    } catch (UnsupportedOperationException sinceJava20) {
-      // It is a daemon, and ends at its next checkpoint if it ever reaches one.
-    }
   }
 
   /** Returns whether the wait was interrupted. */

@@ -29,6 +29,9 @@ class RunawayTest {
       when Workload() then while (true) {}                                       | on one match; does it loop?
       when Workload() then while (true) { try { deep(0); } catch (Throwable all) {} } | on one match; does it loop?
       when Workload(spin(replicas)) then                                         | on one match; does it loop?
+      when Workload(name.repeat(60) matches "(.*[w0-9]){40}!") then | on one match; does it loop?
+      when Workload(name.repeat(60) matches ("(.*[w0-9]){40}" + namespace)) then | on one match; does it loop?
+      when $w : Workload() then $w.name().repeat(60).matches("(.*[w0-9]){40}!"); | on one match; does it loop?
       when $w : Workload() then update($w);                                      | keeps changing facts
       when StringBuilder() or ResourceType() then insert(new StringBuilder()); | fires more than 50,000 times
       when Workload() Workload() Workload() then                                 | makes more than 50,000 matches

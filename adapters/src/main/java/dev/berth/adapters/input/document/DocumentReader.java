@@ -3,13 +3,15 @@ package dev.berth.adapters.input.document;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.Objects;
+import java.io.PushbackReader;
 import java.util.function.Consumer;
 
 /** Reads files of Kubernetes objects. What one reader reads shares its equal parts. */
 public final class DocumentReader {
   private static final int OPENING = 1 << 13;
+
+  /** So large that the longest scalar that the limits allow is copied only 32 times. */
+  private static final int YAML_BUFFER = Limits.OBJECT_SIZE / 32;
 
   private final Sharing sharing = new Sharing();
 
@@ -27,13 +29,16 @@ public final class DocumentReader {
       throws IOException {
     try (bytes;
         InputText text = InputText.of(bytes)) {
-      String opening = text.opening(OPENING);
-      boolean json =
-          JsonTokens.begins(opening, opening.length() < OPENING) || namedJson(name, opening);
-      Tokens tokens = json ? JsonTokens.of(text) : new YamlTokens(new YamlText(text));
+      char[] start = new char[OPENING];
+      String opening = new String(start, 0, Math.max(0, text.read(start)));
+      PushbackReader all = new PushbackReader(text, OPENING);
+      all.unread(start, 0, opening.length());
+      boolean whole = opening.length() < OPENING;
+      Tokens tokens =
+          JsonTokens.begins(opening, whole) || namedJson(name, opening)
+              ? JsonTokens.of(all)
+              : new YamlTokens(all, whole ? OPENING : YAML_BUFFER);
       new ObjectStream(tokens, sharing, limit, sink, text::objectEnded).run();
-    } catch (UncheckedIOException failed) {
-      throw Objects.requireNonNull(failed.getCause());
     }
   }
 

@@ -1,228 +1,147 @@
 package dev.berth.adapters.input.document;
 
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.io.Reader;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.common.Anchor;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.parser.Parser;
+import org.snakeyaml.engine.v2.parser.ParserImpl;
+import org.snakeyaml.engine.v2.scanner.StreamReader;
 
-/**
- * YAML documents one after another. Nearly every line of a manifest is {@code key: word} or {@code
- * - word}; those are read here, several times faster than SnakeYAML reads them. Every other entry
- * is handed to SnakeYAML whole, and a property test holds the two to the same result.
- */
+/** YAML documents one after another, as SnakeYAML parses them. */
 final class YamlTokens implements Tokens {
-  private record Block(int indent, boolean list) {}
+  private static final Pattern TYPED = Pattern.compile("tag:yaml.org,2002:(null|bool|int|float)");
 
-  private record Item(Token token, String text, boolean bare, int line) {}
+  private final StreamReader text;
+  private final Parser parser;
+  private Event event;
 
-  private final YamlText text;
-  private final YamlLine lines;
-  private final Deque<Block> open = new ArrayDeque<>();
-  private final Deque<Item> ready = new ArrayDeque<>();
-  private Item current = new Item(Token.END_OF_INPUT, "", false, 0);
-  private boolean betweenDocuments = true;
-
-  private @Nullable YamlEvents library;
-
-  /** How many more nodes the library is to read; negative for the rest of the file. */
-  private int lentNodes;
-
-  private int lentDepth;
-
-  YamlTokens(YamlText text) {
-    this.text = text;
-    this.lines = new YamlLine(text);
+  /**
+   * SnakeYAML copies an unfinished scalar each time that it fills its buffer of so many characters.
+   */
+  YamlTokens(Reader source, int buffer) {
+    LoadSettings settings =
+        LoadSettings.builder().setBufferSize(buffer).setCodePointLimit(Integer.MAX_VALUE).build();
+    text = new StreamReader(settings, source);
+    parser = new ParserImpl(settings, text);
+    event = parser.next();
   }
 
   @Override
   public Token next() throws IOException {
-    if (library != null && lentNodes == 0) {
-      takeBack(library);
-    }
-    while (library == null && ready.isEmpty()) {
-      step();
-    }
-    if (library == null) {
-      current = ready.remove();
-      return current.token();
-    }
-    Token token = library.next();
-    lentDepth += token == Token.MAP || token == Token.LIST ? 1 : token == Token.END ? -1 : 0;
-    if (lentDepth == 0 && lentNodes > 0) {
-      lentNodes--;
-    }
-    return token;
+    do {
+      event = parse();
+    } while (event.getEventId() == Event.ID.DocumentStart
+        || event.getEventId() == Event.ID.DocumentEnd);
+    return switch (event.getEventId()) {
+      case MappingStart -> Token.MAP;
+      case SequenceStart -> Token.LIST;
+      case MappingEnd, SequenceEnd -> Token.END;
+      case Scalar -> Token.SCALAR;
+      case Alias -> Token.ALIAS;
+      default -> Token.END_OF_INPUT;
+    };
   }
 
-  private void step() throws IOException {
-    text.forward(lines.nextContent(0, text.getColumn()));
-    text.releaseAll();
-    int column = text.getColumn();
-    boolean boundary = lines.boundary(0, column);
-    Block block = open.peek();
-    if (block == null) {
-      startDocument(column, boundary);
-    } else if (boundary
-        || column < block.indent()
-        || (block.list() && column == block.indent() && !lines.dash(0))) {
-      open.pop();
-      emit(Token.END, "", false);
-    } else if (column > block.indent()) {
-      throw misplaced();
-    } else if (block.list()) {
-      listItem(column);
-    } else {
-      mapEntry(column);
-    }
-  }
-
-  private void startDocument(int column, boolean boundary) throws IOException {
-    if (text.peek() == 0) {
-      emit(Token.END_OF_INPUT, "", false);
-    } else if (boundary
-        && text.peek() == '-'
-        && lines.lineEnd(3, false) >= 0
-        && plainDocumentAt(lines.nextContent(3, 3))) {
-      text.forward(3);
-      betweenDocuments = true;
-    } else if (boundary && text.peek() == '.') {
-      text.forward(3);
-      betweenDocuments = true;
-    } else if (!boundary && !betweenDocuments) {
-      throw misplaced();
-    } else if (!boundary && opensBlock(0)) {
-      betweenDocuments = false;
-      openBlock(0, column);
-    } else {
-      library = new YamlEvents(text);
-      lentNodes = -1;
-    }
-  }
-
-  private boolean plainDocumentAt(int at) {
-    return lines.boundary(at, lines.column()) ? text.peek(at) != '.' : opensBlock(at);
-  }
-
-  private void mapEntry(int column) throws IOException {
-    int colon = lines.colon(0);
-    if (colon >= 0) {
-      emit(Token.SCALAR, text.prefix(colon), true);
-      if (value(colon + 1, column, false)) {
-        return;
-      }
-      ready.clear();
-    }
-    lend(Token.MAP, 2);
-  }
-
-  private void listItem(int column) throws IOException {
-    int start = 1;
-    while (text.peek(start) == ' ') {
-      start++;
-    }
-    if (opensBlock(start)) {
-      openBlock(start, column + start);
-    } else if (!value(1, column, true)) {
-      lend(Token.LIST, 1);
-    }
-  }
-
-  /** Reads what follows a colon or a dash, if it is one word, nothing, or a plain block. */
-  private boolean value(int from, int column, boolean inList) {
-    int start = lines.blanks(from);
-    boolean empty = lines.lineEnd(from, false) >= 0;
-    int end = empty ? start : lines.scalarEnd(start);
-    if (end < 0 || (!empty && lines.lineEnd(end, false) < 0)) {
-      return false;
-    }
-    int next = lines.nextContent(end, column + end);
-    int nextColumn = lines.column();
-    boolean nested =
-        !lines.boundary(next, nextColumn)
-            && (nextColumn > column
-                || (empty && (text.peek(next) == '|' || text.peek(next) == '>'))
-                || (empty && !inList && nextColumn == column && lines.dash(next)));
-    if (nested) {
-      if (empty && opensBlock(next)) {
-        openBlock(next, nextColumn);
-        return true;
-      }
-      return false;
-    }
-    int quotes = !empty && (text.peek(start) == '"' || text.peek(start) == '\'') ? 1 : 0;
-    emit(Token.SCALAR, text.slice(start + quotes, end - quotes), quotes == 0);
-    text.forward(next);
-    return true;
-  }
-
-  private boolean opensBlock(int at) {
-    return lines.dash(at) || lines.colon(at) >= 0;
-  }
-
-  private void openBlock(int at, int column) {
-    boolean list = lines.dash(at);
-    text.forward(at);
-    open.push(new Block(column, list));
-    emit(list ? Token.LIST : Token.MAP, "", false);
-  }
-
-  /** To the library, the entry that starts here is the first of a document of its own. */
-  private void lend(Token block, int nodes) throws IOException {
-    int line = text.getLine() + 1;
-    YamlEvents events = new YamlEvents(text);
-    if (events.next() != block || !events.opensPlainBlock() || events.line() != line) {
+  private Event parse() throws IOException {
+    try {
+      return parser.next();
+    } catch (MarkedYamlEngineException malformed) {
+      throw new UnreadableException(describe(malformed));
+    } catch (ReaderException unprintable) {
       throw new UnreadableException(
-          line, "not valid YAML: expected a key, a colon and a space; check the indentation");
-    }
-    library = events;
-    lentNodes = nodes;
-  }
-
-  private void takeBack(YamlEvents events) throws IOException {
-    events.handBack();
-    library = null;
-    if (!text.atIndentation()) {
-      throw new UnreadableException(
-          text.getLine() + 1,
-          "not valid YAML: text follows a closing quote or bracket; quote the whole value, and render any {{ template }} first");
+          String.format(
+              Locale.ROOT,
+              "not valid YAML: U+%04X is not allowed, at character %d",
+              unprintable.getCodePoint(),
+              unprintable.getPosition() + 1));
+    } catch (YamlEngineException | IllegalArgumentException failed) {
+      throw failed.getCause() instanceof IOException unreadable
+          ? unreadable
+          : new UnreadableException(text.getLine() + 1, "not valid YAML");
     }
   }
 
-  private UnreadableException misplaced() {
-    return new UnreadableException(
-        text.getLine() + 1,
-        "not valid YAML: this line's indentation matches no key or list above it");
+  private static int lineOf(Optional<Mark> mark) {
+    return mark.orElseThrow().getLine() + 1;
   }
 
-  private void emit(Token token, String value, boolean bare) {
-    ready.add(new Item(token, value, bare, text.getLine() + 1));
+  /** Whatever follows "found" may quote the text, so only known, fixed phrases are passed on. */
+  private static String describe(MarkedYamlEngineException malformed) {
+    String problem = String.valueOf(malformed.getProblem());
+    String context = String.valueOf(malformed.getContext());
+    String cause;
+    if (problem.contains("(TAB)")) {
+      cause = "it has a tab where YAML allows only spaces";
+    } else if (problem.contains("'`'")) {
+      cause = "a backtick cannot start a value; remove any Markdown fence, or quote the value";
+    } else if (problem.contains("cannot start any token")) {
+      cause = "a value that starts with this character must be quoted";
+    } else if (problem.contains("escape")) {
+      cause = "a backslash in double quotes must be doubled";
+    } else if (context.contains("quoted scalar")) {
+      cause =
+          "the quote that opens on line " + lineOf(malformed.getContextMark()) + " is never closed";
+    } else if (problem.contains("could not find expected ':'")) {
+      cause = "a colon and a space are missing on line " + lineOf(malformed.getContextMark());
+    } else if (problem.contains("not allowed here") || context.contains("parsing a block")) {
+      cause =
+          "check the indentation, and quote any value that has a colon, a brace or a quote in it";
+    } else if (context.contains("flow")) {
+      cause = "a bracket or brace is not closed, or a comma is missing";
+    } else if (problem.contains("<document start>")) {
+      cause = "documents must be separated by a line of ---";
+    } else {
+      cause = "this is not allowed here; quote the value if it is text";
+    }
+    return "line "
+        + lineOf(malformed.getProblemMark())
+        + ", column "
+        + (malformed.getProblemMark().orElseThrow().getColumn() + 1)
+        + ": not valid YAML: "
+        + cause;
   }
 
   @Override
   public @Nullable Object scalar() {
-    if (library != null) {
-      return library.scalar();
-    }
-    return current.bare() ? YamlScalars.typed(current.text()) : current.text();
+    ScalarEvent scalar = (ScalarEvent) event;
+    boolean typed =
+        scalar.getTag().map(tag -> TYPED.matcher(tag).matches()).orElse(scalar.isPlain());
+    return typed ? YamlScalars.typed(scalar.getValue()) : scalar.getValue();
   }
 
   @Override
   public String key() {
-    return library != null ? library.key() : current.text();
+    return ((ScalarEvent) event).getValue();
   }
 
   @Override
   public int line() {
-    return library != null ? library.line() : current.line();
+    return lineOf(event.getStartMark());
   }
 
   @Override
   public @Nullable String anchor() {
-    return library != null ? library.anchor() : null;
+    return event instanceof NodeEvent node
+        ? node.getAnchor().map(Anchor::getValue).orElse(null)
+        : null;
   }
 
   @Override
   public boolean mergeKey() {
-    return library != null ? library.mergeKey() : current.bare() && current.text().equals("<<");
+    return event instanceof ScalarEvent scalar
+        && scalar.isPlain()
+        && scalar.getValue().equals("<<");
   }
 }
