@@ -57,10 +57,7 @@ public final class Planner {
           .verified(false)
           .build();
     }
-    if (!SolverChoice.NAMES.contains(options.solver().name())) {
-      // A user's configuration is refused even where this fleet would not need it.
-      Timefold.of(options.solver());
-    }
+    Timefold.check(options.solver());
     Search search = Search.run(problem, options);
     Decisions reader = new Decisions(search.ledger());
     List<Decision> decisions = reader.ofPlan(search::departure);

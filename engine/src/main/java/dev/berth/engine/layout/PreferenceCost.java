@@ -90,15 +90,15 @@ public final class PreferenceCost {
   }
 
   /** The cost of a capacity row of which only {@code left} remains. */
-  public static long growth(long left, long headroom) {
+  private static long growth(long left, long headroom) {
     return headroom == 0 || left >= headroom
         ? 0
         : (long) Math.ceil(FULL_GROWTH * (headroom - left) / headroom);
   }
 
-  /** What raising a capacity row's use by {@code amount} costs in balance. */
-  public static double imbalance(double weight, double used, double amount) {
-    return weight * amount * (2 * used + amount);
+  /** Rounded row by row, so that a plan costs the same in whatever order it was booked. */
+  private long imbalance(int row, double used) {
+    return Math.round(supply.balance(row) * used * used);
   }
 
   /** To rank clusters: a cluster that would have to grow comes after all that would not. */
@@ -108,7 +108,7 @@ public final class PreferenceCost {
           * Math.max(1, item.divided() ? 1 : item.units());
     }
     Layout probe = Layout.single(cluster, Math.max(1, item.divided() ? 1 : item.units()), 0);
-    return dislike(item, probe) + (growth(item, probe) > 0 ? 1e15 : 0);
+    return (double) dislike(item, probe) + (growth(item, probe) > 0 ? 1e15 : 0);
   }
 
   public long growth(Item item, Layout layout) {
@@ -125,21 +125,20 @@ public final class PreferenceCost {
   }
 
   /** Cluster preferences, soft groups and balance together. */
-  public double dislike(Item item, Layout layout) {
-    double sum = (double) LayoutCost.dislike(item, layout);
+  public long dislike(Item item, Layout layout) {
+    long sum = LayoutCost.dislike(item, layout);
     for (Group group : item.groups()) {
-      sum += group.hard() ? 0 : (double) ledger.groups().friction(item, layout, group);
+      sum += group.hard() ? 0 : ledger.groups().friction(item, layout, group);
     }
     Demand demand = item.demand();
     for (int i = 0; i < layout.size(); i++) {
       for (int k = 0; k < demand.resources().length; k++) {
         int row = supply.row(layout.clusters()[i], demand.resources()[k]);
         if (supply.balance(row) != 0) {
+          double used = (double) (supply.allocatable(row) - ledger.free(row));
           sum +=
-              imbalance(
-                  supply.balance(row),
-                  (double) (supply.allocatable(row) - ledger.free(row)),
-                  (double) demand.amounts()[k] * layout.units()[i]);
+              imbalance(row, used + (double) demand.amounts()[k] * layout.units()[i])
+                  - imbalance(row, used);
         }
       }
     }

@@ -13,11 +13,11 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Supply;
+import dev.berth.engine.rebalance.RebalancePlan;
 import dev.berth.engine.rebalance.RebalanceScope;
 import dev.berth.engine.rebalance.Relocator;
 import dev.berth.engine.rebalance.Shortage;
 import dev.berth.engine.rebalance.Wording;
-import dev.berth.engine.rebalance.WorkingPlan;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
@@ -43,7 +43,7 @@ final class MigrationStep {
   private final Fleet original;
   private final Rulings rulings;
   private final ClosedClusters closed;
-  private final WorkingPlan working;
+  private final RebalancePlan working;
   private final Relocator relocator;
   private final int from;
   private final int to;
@@ -75,7 +75,7 @@ final class MigrationStep {
     closed = ClosedClusters.toVoluntaryMoves(fleet, rulings);
 
     working =
-        new WorkingPlan(
+        new RebalancePlan(
             new Problem(
                 fleet,
                 rulings.within(closed.scope(fleet)),
@@ -86,7 +86,7 @@ final class MigrationStep {
     to = working.problem().clusterIndex().indexOf(route.to().name());
   }
 
-  WorkingPlan workingPlan() {
+  RebalancePlan workingPlan() {
     return working;
   }
 
@@ -159,7 +159,7 @@ final class MigrationStep {
     Layout arrived = Relocator.shifted(current, from, to, current.unitsOn(from));
     return current.has(from)
         ? Catalogue.RETENTION.against(
-            working.ledger(), item, arrived.under(WorkingPlan.term(item, current)))
+            working.ledger(), item, arrived.under(RebalancePlan.term(item, current)))
         : List.of();
   }
 
@@ -213,7 +213,7 @@ final class MigrationStep {
       unseated = seated == null && unseated == null ? item : unseated;
       working.land(item, seated == null ? layout : seated, "");
     }
-    if (!working.permitted() || !relocator.staysTogether(component)) {
+    if (!working.permitted() || !working.staysTogether(component)) {
       working.undo(mark);
       return false;
     }

@@ -18,8 +18,9 @@ import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.Outcome;
 import dev.berth.engine.rebalance.RebalanceDecisions;
+import dev.berth.engine.rebalance.RebalancePlan;
 import dev.berth.engine.rebalance.Wording;
-import dev.berth.engine.rebalance.WorkingPlan;
+import dev.berth.engine.search.Booking;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verify.Proposal;
@@ -136,7 +137,7 @@ public final class Migrator {
         List.copyOf(stages));
   }
 
-  private Outcome outcome(WorkingPlan working) {
+  private Outcome outcome(RebalancePlan working) {
     int from = working.problem().clusterIndex().indexOf(route.from().name());
     List<Item> unfinished =
         working.problem().items().stream().filter(item -> !item.finished()).toList();
@@ -286,17 +287,15 @@ public final class Migrator {
 
   /** Adds the wave that leads from one leg to the next, or says what stands in its way. */
   private String travel(@Nullable MigrationStep reached, MigrationStep leg) {
-    WorkingPlan working = leg.workingPlan();
+    RebalancePlan working = leg.workingPlan();
     Problem problem = working.problem();
     if (reached != null) {
       working.apply(
           reached.workingPlan().changed().stream()
               .map(
                   item ->
-                      new WorkingPlan.Spot(
-                          problem.items().get(item.index()),
-                          reached.workingPlan().layout(item),
-                          ""))
+                      new Booking(
+                          problem.items().get(item.index()), reached.workingPlan().layout(item)))
               .toList());
     }
     List<Layout> before = problem.items().stream().map(working::layout).toList();

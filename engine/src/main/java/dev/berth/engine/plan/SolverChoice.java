@@ -43,6 +43,15 @@ public record SolverChoice(String name, String xml) {
     }
   }
 
+  /** Whether it has the content of a packaged configuration, under whatever name. */
+  public boolean packaged() {
+    return PackagedSolvers.CONTENTS.contains(xml);
+  }
+
+  private static final class PackagedSolvers {
+    static final List<String> CONTENTS = NAMES.stream().map(name -> named(name).xml).toList();
+  }
+
   public boolean baseline() {
     return equals(KARMADA);
   }

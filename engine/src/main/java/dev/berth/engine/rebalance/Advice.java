@@ -13,9 +13,9 @@ public final class Advice {
   /** {@code unbudgeted} is the working plan that the same goals reach with no budget. */
   static List<String> of(
       RebalanceOptions wanted,
-      WorkingPlan working,
+      RebalancePlan working,
       List<Outcome> outcomes,
-      WorkingPlan unbudgeted) {
+      RebalancePlan unbudgeted) {
     List<String> notes = new ArrayList<>();
     List<String> gains =
         outcomes.stream()

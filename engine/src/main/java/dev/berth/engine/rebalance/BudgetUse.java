@@ -4,6 +4,7 @@ import dev.berth.engine.layout.LayoutCost;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.search.Booking;
 import dev.berth.engine.waves.Change;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -35,12 +36,12 @@ final class BudgetUse {
   }
 
   /** Counts a changed item's layout in or, with a negative sign, out. */
-  void count(WorkingPlan.Spot spot, int sign) {
-    Item item = spot.item();
-    Layout layout = spot.layout();
+  void count(Booking booking, int sign) {
+    Item item = booking.item();
+    Layout layout = booking.layout();
     for (Item service : services.servicesOf(item)) {
       if (Arrays.stream(layout.clusters()).anyMatch(cluster -> !service.current().has(cluster))) {
-        countService(service, spot.improving(), sign);
+        countService(service, booking.improving(), sign);
         touchDiffering(service.current(), layout, false, sign);
       }
     }
@@ -50,9 +51,9 @@ final class BudgetUse {
     long leaving = LayoutCost.moved(item, layout);
     if (services.podsOf(item).isEmpty()) {
       moves += sign;
-      improving += spot.improving() ? sign : 0;
+      improving += booking.improving() ? sign : 0;
     } else {
-      countService(item, spot.improving(), sign);
+      countService(item, booking.improving(), sign);
     }
     restarts += Change.restarts(item, item.current(), layout) ? sign : 0;
     displaced += sign * leaving;
@@ -93,9 +94,11 @@ final class BudgetUse {
     oversteps += movesOn[cluster] > budget.movesPerCluster() ? 1 : 0;
   }
 
-  /** Whether the budget's counts are kept. */
-  boolean affordable() {
-    return allowsMore(0, false) && oversteps == 0;
+  /** By how many moves the budget's counts are exceeded. */
+  long excess() {
+    return Math.max(0, moves - budget.moves())
+        + (long) Math.max(0, improving - budget.improvingMoves(limits.running()))
+        + oversteps;
   }
 
   /** Whether that many more moves are within the budget, for a goal that only improves or not. */

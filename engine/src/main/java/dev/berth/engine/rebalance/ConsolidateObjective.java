@@ -2,8 +2,8 @@ package dev.berth.engine.rebalance;
 
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Item;
-import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Supply;
+import dev.berth.engine.search.Booking;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -17,18 +17,19 @@ import java.util.stream.Stream;
 /**
  * The goal consolidate: empties whole clusters, the cheapest first, into those that stay in use.
  */
-final class ConsolidateObjective implements Objective, WorkingPlan.Watcher {
-  private final WorkingPlan working;
+final class ConsolidateObjective implements GoalObjective {
+  private final RebalancePlan working;
   private final Fitting fitting;
   private final String goal;
   private final int[] tenants;
 
-  ConsolidateObjective(WorkingPlan working, Fitting fitting, Goal goal) {
+  ConsolidateObjective(RebalancePlan working, Fitting fitting, Goal goal) {
     this.working = working;
     this.fitting = fitting;
     this.goal = goal.toString();
     tenants = new int[working.problem().clusterIndex().size()];
-    working.watch(this);
+    working.problem().items().forEach(item -> count(working.booking(item), 1));
+    working.watch(this::count);
   }
 
   /** What goes to every cluster, runs no pods or has finished keeps none in use. */
@@ -40,10 +41,9 @@ final class ConsolidateObjective implements Objective, WorkingPlan.Watcher {
             && (item.workload().clusters().size() > 1 || item.eligible(0).length > 1));
   }
 
-  @Override
-  public void count(Item item, Layout layout, int sign) {
-    if (occupies(item)) {
-      for (int cluster : layout.clusters()) {
+  private void count(Booking booking, int sign) {
+    if (occupies(booking.item())) {
+      for (int cluster : booking.layout().clusters()) {
         tenants[cluster] += sign;
       }
     }
@@ -56,12 +56,12 @@ final class ConsolidateObjective implements Objective, WorkingPlan.Watcher {
 
   @Override
   public double figure() {
-    return (double) Arrays.stream(tenants).filter(count -> count > 0).count();
+    return (double) cost();
   }
 
   @Override
-  public double cost() {
-    return figure();
+  public long cost() {
+    return Arrays.stream(tenants).filter(count -> count > 0).count();
   }
 
   @Override
@@ -110,20 +110,27 @@ final class ConsolidateObjective implements Objective, WorkingPlan.Watcher {
   }
 
   @Override
-  public void pursue(MoveAcceptor acceptor) {
+  public void pursue(Rounds rounds) {
     BitSet tried = new BitSet();
+    rounds.descend(
+        this::cost,
+        () -> {
+          int cluster = cheapest(tried);
+          if (cluster < 0) {
+            return null;
+          }
+          tried.set(cluster);
+          return () -> vacate(cluster, rounds);
+        });
+  }
+
+  private boolean vacate(int cluster, Rounds rounds) {
     BitSet closed = fitting.relocator().closed();
-    for (int cluster = cheapest(tried);
-        cluster >= 0 && !acceptor.stop();
-        cluster = cheapest(tried)) {
-      tried.set(cluster);
-      IntStream.range(0, tenants.length).forEach(each -> closed.set(each, tenants[each] == 0));
-      closed.set(cluster);
-      MoveAcceptor.Trial trial = acceptor.begin();
-      double before = figure();
-      acceptor.settle(trial, empty(cluster, acceptor) && figure() < before);
-      closed.clear();
-    }
+    IntStream.range(0, tenants.length)
+        .forEach(each -> closed.set(each, each == cluster || tenants[each] == 0));
+    boolean emptied = empty(cluster, rounds);
+    closed.clear();
+    return emptied;
   }
 
   private List<Item> tenantsOf(int cluster) {
@@ -138,7 +145,7 @@ final class ConsolidateObjective implements Objective, WorkingPlan.Watcher {
         .orElse(-1);
   }
 
-  private boolean empty(int cluster, MoveAcceptor acceptor) {
+  private boolean empty(int cluster, Rounds rounds) {
     List<Item> leaving = tenantsOf(cluster);
     if (!leaving.stream().allMatch(item -> working.yields(item) && !item.rigid())) {
       return false;
@@ -168,7 +175,7 @@ final class ConsolidateObjective implements Objective, WorkingPlan.Watcher {
     return components.stream()
         .allMatch(
             component ->
-                !acceptor.stop()
+                !rounds.stop()
                     && fitting.fit(
                         component,
                         Relocator.Latitude.AS_GOOD,

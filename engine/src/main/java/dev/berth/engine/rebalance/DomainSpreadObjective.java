@@ -5,27 +5,26 @@ import dev.berth.engine.problem.Domains;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Half of the goal survive: a service that may run in two domains does not run in only one. */
-final class DomainSpreadObjective implements Objective {
-  private final WorkingPlan working;
+final class DomainSpreadObjective implements GoalObjective, ShiftMoves.Gains {
+  private final RebalancePlan working;
   private final Relocator relocator;
-  private final EjectionTargets ejectionTargets;
+
   private final Domains domains;
   private final String goal;
-  private final IncrementalSum tally;
+  private final LongSupplier cost;
 
-  DomainSpreadObjective(WorkingPlan working, Fitting fitting, Goal goal, Domains domains) {
+  DomainSpreadObjective(RebalancePlan working, Fitting fitting, Goal goal, Domains domains) {
     this.working = working;
     this.domains = domains;
     this.goal = goal.toString();
     relocator = fitting.relocator();
-    ejectionTargets = new EjectionTargets(working, relocator);
-    tally = IncrementalSum.on(working, (item, layout) -> exposed(item, layout) ? 1 : 0);
+
+    cost = working.track((item, layout) -> exposed(item, layout) ? 1 : 0);
   }
 
   /** Fixed weights, Aggregated division and a single cluster are choices that a policy made. */
@@ -56,12 +55,12 @@ final class DomainSpreadObjective implements Objective {
 
   @Override
   public double figure() {
-    return tally.items();
+    return remaining(false).size();
   }
 
   @Override
-  public double cost() {
-    return figure();
+  public long cost() {
+    return cost.getAsLong();
   }
 
   @Override
@@ -77,52 +76,37 @@ final class DomainSpreadObjective implements Objective {
   }
 
   @Override
-  public void pursue(MoveAcceptor acceptor) {
-    for (Item item : working.problem().movable()) {
-      if (working.yields(item) && exposed(item, working.layout(item)) && !acceptor.stop()) {
-        scatter(item, acceptor);
-      }
-    }
+  public void pursue(Rounds rounds) {
+    rounds.descend(cost, new ShiftMoves(working, relocator, this, goal));
   }
 
-  /** Half of a cluster's replicas go if they can, so that a loss leaves a fair part running. */
-  private void scatter(Item item, MoveAcceptor acceptor) {
-    Layout layout = working.layout(item);
-    int most = Math.max(1, working.budget().replicasPerWorkload());
-    IntUnaryOperator whole = units -> units;
-    IntUnaryOperator half = units -> Math.max(1, Math.min(most, units / 2));
-    IntUnaryOperator one = units -> 1;
-    List<IntUnaryOperator> amounts =
-        !item.divided()
-            ? List.of(whole)
-            : layout.size() > 1 ? List.of(whole, half, one) : List.of(half, one);
-    for (IntUnaryOperator amount : amounts) {
-      for (int from : layout.clusters()) {
-        List<Item> movers = relocator.movers(working.component(item), from);
-        for (int to : movers.isEmpty() ? List.<Integer>of() : destinations(movers, from)) {
-          MoveAcceptor.Trial trial = acceptor.begin();
-          int before = tally.items();
-          if (acceptor.settle(
-              trial,
-              relocator.shift(movers, from, to, amount, goal)
-                  && tally.items() < before
-                  && !exposed(item, working.layout(item)))) {
-            return;
-          }
-        }
-      }
-    }
+  @Override
+  public List<Item> movers(Item item, int from) {
+    List<Item> movers = relocator.movers(working.component(item), from);
+    return firstExposed(movers) == null ? List.of() : movers;
   }
 
-  private List<Integer> destinations(List<Item> movers, int from) {
-    long[] load = ejectionTargets.load(movers, from);
-    return IntStream.range(0, working.problem().clusterIndex().size())
-        .filter(
-            to -> !Arrays.equals(domains.of(to), domains.of(from)) && relocator.mayGo(movers, to))
-        .boxed()
-        .sorted(
-            Comparator.comparingDouble((Integer to) -> relocator.dislike(movers.get(0), to))
-                .thenComparingDouble(to -> ejectionTargets.share(load, to)))
-        .toList();
+  private @Nullable Item firstExposed(List<Item> items) {
+    return items.stream()
+        .filter(item -> exposed(item, working.layout(item)))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** The larger the part that goes the better, so that a loss leaves a fair part running. */
+  @Override
+  public void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
+    Item item = firstExposed(source.movers());
+    if (item == null || Arrays.equals(domains.of(to), domains.of(source.from()))) {
+      return;
+    }
+    if (working.layout(item).size() > 1 && fits >= 1) {
+      offers.add(all -> all, 1);
+    }
+    if (item.divided()) {
+      int most = working.budget().replicasPerWorkload();
+      offers.add(all -> Math.max(1, Math.min(most, all / 2)), 0.999);
+      offers.add(all -> 1, 0.998);
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.berth.engine.rebalance;
 
 import dev.berth.engine.problem.AffinityComponent;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.search.Booking;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -39,9 +40,11 @@ final class EjectionChains {
   private record Victim(
       AffinityComponent component, List<Item> movers, int cluster, double score) {}
 
-  private record Result(List<WorkingPlan.Spot> spots, double cost) {}
+  private record Result(List<Booking> bookings, double cost) {}
 
-  private final WorkingPlan working;
+  private static final int NO_CLUSTER = -2;
+
+  private final RebalancePlan working;
 
   private final Relocator relocator;
   private final EjectionTargets ejectionTargets;
@@ -49,7 +52,7 @@ final class EjectionChains {
   private final BitSet busy = new BitSet();
   private long work;
 
-  EjectionChains(WorkingPlan working, Relocator relocator, SplittableRandom random) {
+  EjectionChains(RebalancePlan working, Relocator relocator, SplittableRandom random) {
     this.working = working;
     this.relocator = relocator;
     this.random = random;
@@ -71,16 +74,18 @@ final class EjectionChains {
       String reason,
       Style style,
       BooleanSupplier accepted) {
-    return fit(items, latitude, reason, style, accepted, CLUSTERS_TRIED);
+    return fit(items, latitude, reason, style, accepted, CLUSTERS_TRIED, NO_CLUSTER);
   }
 
+  /** The items may not use {@code left}, but those that make way for them may: that is a swap. */
   private boolean fit(
       List<Item> items,
       Relocator.Latitude latitude,
       String reason,
       Style style,
       BooleanSupplier accepted,
-      int breadth) {
+      int breadth,
+      int left) {
     int component = working.component(items.get(0)).index();
     int mark = working.mark();
     int spent =
@@ -93,7 +98,9 @@ final class EjectionChains {
         break;
       }
       work += 20;
-      if (ejectionTargets.land(items, cluster, latitude, reason, false)) {
+      if (cluster != left
+          && relocator.without(
+              left, () -> ejectionTargets.land(items, cluster, latitude, reason, false))) {
         tried++;
         int most = best == null ? Integer.MAX_VALUE : spent + (int) best.cost;
         if (makeRoom(items, style, most)) {
@@ -107,7 +114,7 @@ final class EjectionChains {
     }
     busy.clear(component);
     if (best != null) {
-      working.apply(best.spots);
+      working.apply(best.bookings);
     }
     return best != null;
   }
@@ -145,18 +152,14 @@ final class EjectionChains {
   }
 
   private boolean fitElsewhere(List<Item> movers, int cluster, Style style) {
-    boolean wasClosed = relocator.closed().get(cluster);
-    relocator.closed().set(cluster);
-    boolean moved =
-        fit(
-            movers,
-            Relocator.Latitude.AS_GOOD,
-            MAKES_ROOM,
-            new Style(style.appetite, style.noise, false),
-            () -> true,
-            CHAINED);
-    relocator.closed().set(cluster, wasClosed);
-    return moved;
+    return fit(
+        movers,
+        Relocator.Latitude.AS_GOOD,
+        MAKES_ROOM,
+        new Style(style.appetite, style.noise, false),
+        () -> true,
+        CHAINED,
+        cluster);
   }
 
   private boolean makeRoom(List<Item> items, Style style, int most) {

@@ -20,12 +20,12 @@ final class EjectionTargets {
   /** In place of a cluster: room may be made on as many as it takes. */
   private static final int ANYWHERE = -1;
 
-  private final WorkingPlan working;
+  private final RebalancePlan working;
   private final Ledger ledger;
   private final Supply supply;
   private final Relocator relocator;
 
-  EjectionTargets(WorkingPlan working, Relocator relocator) {
+  EjectionTargets(RebalancePlan working, Relocator relocator) {
     this.working = working;
     this.relocator = relocator;
     ledger = working.ledger();
@@ -116,7 +116,7 @@ final class EjectionTargets {
       }
       working.land(item, layout, reason);
     }
-    return relocator.staysTogether(items);
+    return working.staysTogether(items);
   }
 
   private @Nullable Layout single(Item item, Layout was, int cluster, Relocator.Latitude latitude) {

@@ -2,6 +2,7 @@ package dev.berth.engine.rebalance;
 
 import dev.berth.engine.problem.Domains;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.search.MoveFactory;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -13,27 +14,29 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Half of the goal survive: frees the clusters that others would have to fall back to. */
-final class FailoverRoomObjective implements Objective {
+final class FailoverRoomObjective implements GoalObjective {
   /** Each estimate looks at every binding, so a large fleet gets fewer of them. */
   private static final long BINDINGS_LOOKED_AT = 3_000_000;
 
   private static final int MOST_MOVED_FOR_ONE = 8;
 
-  private final WorkingPlan working;
+  private final RebalancePlan working;
   private final Relocator relocator;
   private final EjectionTargets ejectionTargets;
   private final LossEstimate losses;
+  private final StepMemo<List<LossEstimate.Stranded>> stranded;
   private final Domains domains;
   private final String goal;
   private long estimatesLeft;
 
-  FailoverRoomObjective(WorkingPlan working, Fitting fitting, Goal goal, Domains domains) {
+  FailoverRoomObjective(RebalancePlan working, Fitting fitting, Goal goal, Domains domains) {
     this.working = working;
     this.domains = domains;
     this.goal = goal.toString();
     relocator = fitting.relocator();
     ejectionTargets = new EjectionTargets(working, relocator);
     losses = new LossEstimate(working, relocator, domains);
+    stranded = new StepMemo<>(working, losses::estimate);
     estimatesLeft = BINDINGS_LOOKED_AT / Math.max(1, working.problem().items().size());
   }
 
@@ -44,17 +47,17 @@ final class FailoverRoomObjective implements Objective {
 
   @Override
   public double figure() {
-    return losses.count();
+    return (double) cost();
   }
 
   @Override
-  public double cost() {
-    return figure();
+  public long cost() {
+    return stranded.get().stream().mapToLong(each -> each.items().size()).sum();
   }
 
   @Override
   public List<Item> remaining(boolean limited) {
-    return losses.estimate().stream().flatMap(each -> each.items().stream()).distinct().toList();
+    return stranded.get().stream().flatMap(each -> each.items().stream()).distinct().toList();
   }
 
   @Override
@@ -70,39 +73,40 @@ final class FailoverRoomObjective implements Objective {
   }
 
   @Override
-  public void pursue(MoveAcceptor acceptor) {
+  public void pursue(Rounds rounds) {
     Set<List<Item>> tried = new HashSet<>();
-    while (estimatesLeft-- > 0 && !acceptor.stop()) {
-      List<LossEstimate.Stranded> all = losses.estimate();
-      int before = all.stream().mapToInt(each -> each.items().size()).sum();
-      if (all.stream()
-          .noneMatch(each -> tried.add(each.items()) && shelter(each, before, acceptor))) {
-        return;
-      }
-    }
+    rounds.descend(
+        this::cost,
+        MoveFactory.chain(
+            () ->
+                stranded.get().stream()
+                    .filter(each -> estimatesLeft > 0 && tried.add(each.items()))
+                    .findFirst()
+                    .map(this::shelters)
+                    .orElse(null)));
   }
 
-  private boolean shelter(LossEstimate.Stranded stranded, int before, MoveAcceptor acceptor) {
-    BitSet usable = losses.fallbacks(stranded.items());
-    long[] load = ejectionTargets.load(stranded.items(), stranded.cluster());
+  private MoveFactory shelters(LossEstimate.Stranded homeless) {
+    long before = cost();
+    BitSet usable = losses.fallbacks(homeless.items());
+    long[] load = ejectionTargets.load(homeless.items(), homeless.cluster());
     List<Integer> nearest =
         usable.stream()
-            .filter(cluster -> !stranded.lost().get(cluster))
+            .filter(cluster -> !homeless.lost().get(cluster))
             .boxed()
             .sorted(Comparator.comparingDouble(cluster -> ejectionTargets.share(load, cluster)))
             .limit(3)
             .toList();
-    for (int cluster : nearest) {
-      MoveAcceptor.Trial trial = acceptor.begin();
-      if (acceptor.settle(trial, !acceptor.stop() && clear(cluster, load, usable, before))) {
-        return true;
-      }
-    }
-    return false;
+    long commits = working.commits();
+    return MoveFactory.each(
+        () -> nearest,
+        cluster ->
+            MoveFactory.of(
+                () -> working.commits() == commits && clear(cluster, load, usable, before)));
   }
 
   /** Moves tenants of a fallback to clusters that are none, until fewer would be stranded. */
-  private boolean clear(int cluster, long[] wanted, BitSet usable, int before) {
+  private boolean clear(int cluster, long[] wanted, BitSet usable, long before) {
     if (estimatesLeft <= 0 || usable.cardinality() == working.problem().clusterIndex().size()) {
       return false;
     }
@@ -124,7 +128,7 @@ final class FailoverRoomObjective implements Objective {
       if (moved < MOST_MOVED_FOR_ONE && moveAway(movers, cluster, usable)) {
         moved++;
         estimatesLeft--;
-        if (losses.count() < before) {
+        if (cost() < before) {
           return true;
         }
       }

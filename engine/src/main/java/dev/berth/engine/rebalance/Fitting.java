@@ -2,7 +2,9 @@ package dev.berth.engine.rebalance;
 
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Supply;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +12,7 @@ import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds layouts for items that need one, by the gentlest means that works. */
@@ -19,7 +22,7 @@ final class Fitting {
 
   private static final int RIVALS_TRIED = 8;
 
-  private final WorkingPlan working;
+  private final RebalancePlan working;
   private final Relocator relocator;
   private final EjectionChains ejectionChains;
 
@@ -28,7 +31,7 @@ final class Fitting {
 
   private long workLimit = WORK;
 
-  Fitting(WorkingPlan working, RebalanceStart rebalanceStart, SplittableRandom random) {
+  Fitting(RebalancePlan working, RebalanceStart rebalanceStart, SplittableRandom random) {
     this.working = working;
     planned = rebalanceStart::planned;
     relocator = new Relocator(working, rebalanceStart::growsOnly);
@@ -172,7 +175,7 @@ final class Fitting {
       working.land(item, item.current(), "");
     }
     List<Item> component = working.component(items.get(0)).members();
-    if (component.size() > items.size() && !relocator.staysTogether(component)) {
+    if (component.size() > items.size() && !working.staysTogether(component)) {
       working.undo(mark);
       return false;
     }
@@ -184,5 +187,30 @@ final class Fitting {
     return home.size() == 1
         && working.ledger().totalsRoom(item, home.clusters()[0], true)
             < home.units()[0] - working.layout(item).unitsOn(home.clusters()[0]);
+  }
+
+  /** False where no moving could help: the items want more than the whole fleet or a quota has. */
+  boolean conceivable(List<Item> items) {
+    Supply supply = working.problem().supply();
+    int clusters = working.problem().clusterIndex().size();
+    double[] spare = new double[supply.resources().size()];
+    for (int row = 0; row < supply.capacityRows(); row++) {
+      spare[row % spare.length] += (double) working.ledger().left(row);
+    }
+    for (Item item : items) {
+      long more = item.minUnits() - working.layout(item).total();
+      for (int k = 0; k < item.demand().resources().length && !item.profile().waived(); k++) {
+        spare[item.demand().resources()[k]] -= (double) item.demand().amounts()[k] * (double) more;
+      }
+      if (IntStream.range(0, clusters).noneMatch(cluster -> item.mayUse(cluster))
+          || item.limits().all().stream()
+              .anyMatch(
+                  limit ->
+                      working.ledger().allowance(item, limit) < more
+                          && IntStream.range(0, clusters).allMatch(limit::covers))) {
+        return false;
+      }
+    }
+    return Arrays.stream(spare).allMatch(amount -> amount >= 0);
   }
 }

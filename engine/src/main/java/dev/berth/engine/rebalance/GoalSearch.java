@@ -6,7 +6,9 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.problem.Domains;
 import dev.berth.engine.problem.Item;
-import dev.berth.engine.problem.Layout;
+import dev.berth.engine.search.Booking;
+import dev.berth.engine.search.Deadline;
+import dev.berth.engine.search.MoveFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -28,15 +30,17 @@ final class GoalSearch {
   private static final int MOVES_PER_RESTART = 3;
 
   /** An objective, and whether it was asked for or only does what {@code plan} would. */
-  private record Task(Goal goal, Objective objective, boolean asked, double before) {}
+  private record Task(Goal goal, GoalObjective objective, boolean asked, double before) {}
 
-  private final WorkingPlan working;
+  private final RebalancePlan working;
   private final Fitting fitting;
-  private final RebalanceDeadline clock;
+  private final FanOutMoves fanOuts;
+  private final PlanOptions options;
+  private final Deadline deadline;
   private final List<Task> tasks = new ArrayList<>();
   private final Set<Task> declined = new HashSet<>();
   private final List<String> notes = new ArrayList<>();
-  private boolean stinted;
+
   private boolean cutShort;
 
   GoalSearch(
@@ -44,11 +48,13 @@ final class GoalSearch {
       List<Goal> goals,
       Budget budget,
       PlanOptions options,
-      RebalanceDeadline clock) {
-    this.clock = clock;
+      Deadline deadline) {
+    this.deadline = deadline;
+    this.options = options;
     working = rebalanceStart.workingPlan(budget);
     SplittableRandom random = new SplittableRandom(options.seed());
     fitting = new Fitting(working, rebalanceStart, random);
+    fanOuts = new FanOutMoves(working);
     PlacePendingObjective placing =
         new PlacePendingObjective(working, fitting, rebalanceStart::reason, random, options);
     for (Goal goal : goals) {
@@ -70,14 +76,14 @@ final class GoalSearch {
       List<Goal> goals,
       Budget budget,
       PlanOptions options,
-      RebalanceDeadline clock) {
-    GoalSearch sparing = new GoalSearch(rebalanceStart, goals, budget, options, clock).run();
+      Deadline deadline) {
+    GoalSearch sparing = new GoalSearch(rebalanceStart, goals, budget, options, deadline).run();
     if (sparing.working.restarts() == 0
         || goals.stream().noneMatch(goal -> goal.kind() == Goal.Kind.PLACE_PENDING)
-        || clock.expired()) {
+        || deadline.getAsBoolean()) {
       return sparing;
     }
-    GoalSearch direct = new GoalSearch(rebalanceStart, goals, budget, options, clock);
+    GoalSearch direct = new GoalSearch(rebalanceStart, goals, budget, options, deadline);
     direct.working.ignoreRestarts();
     return Arrays.compare(direct.run().result(), sparing.result()) < 0 ? direct : sparing;
   }
@@ -91,7 +97,7 @@ final class GoalSearch {
         .toArray();
   }
 
-  private List<Objective> objectives(
+  private List<GoalObjective> objectives(
       Goal goal, PlacePendingObjective placing, RebalanceStart rebalanceStart) {
     return switch (goal.kind()) {
       case PLACE_PENDING -> List.of(placing);
@@ -126,40 +132,37 @@ final class GoalSearch {
   }
 
   GoalSearch run() {
-    List<WorkingPlan.Spot> before = List.of();
+    List<Booking> before = List.of();
     for (int round = 0; round < MOST_ROUNDS && !before.equals(working.snapshot()); round++) {
       before = working.snapshot();
       for (int i = 0; i < tasks.size(); i++) {
-        run(
-            tasks.get(i),
-            tasks.subList(0, i).stream().filter(Task::asked).map(Task::objective).toList(),
-            round == 0);
+        run(tasks.get(i), asked(tasks.subList(0, i)), round == 0);
       }
-      trim();
+      rounds(asked(tasks), false).descend(() -> 0, ReturnMoves.of(working, fitting));
       // What a fan-out takes may leave the goals something more to do.
-      fillFanOuts();
+      fanOuts.run(rounds(List.of(), false));
     }
-    cutShort = clock.ending() != Ending.COMPLETE;
+    cutShort = deadline.ending() != Ending.COMPLETE;
     return this;
   }
 
-  private void run(Task task, List<Objective> earlier, boolean first) {
-    Objective objective = task.objective;
+  private void run(Task task, List<GoalObjective> earlier, boolean first) {
+    GoalObjective objective = task.objective;
     if (!task.asked || declined.contains(task)) {
-      objective.routine(new MoveAcceptor(working, earlier, !working.budget().noDowntime(), clock));
+      objective.routine(rounds(List.of(), !working.budget().noDowntime()));
       return;
     }
     if (!first || working.budget().minGainPercent() == 0) {
-      pursue(task, earlier);
+      pursue(task, earlier, first);
       return;
     }
-    List<WorkingPlan.Spot> start = working.snapshot();
-    objective.routine(new MoveAcceptor(working, earlier, !working.budget().noDowntime(), clock));
-    List<WorkingPlan.Spot> unmoved = working.snapshot();
+    List<Booking> start = working.snapshot();
+    objective.routine(rounds(List.of(), !working.budget().noDowntime()));
+    List<Booking> unmoved = working.snapshot();
     double from = objective.figure();
     int moves = working.budgetUse().moves();
-    working.restore(start);
-    pursue(task, earlier);
+    working.apply(start);
+    pursue(task, earlier, first);
     double gain = from == 0 ? 0 : 100 * (from - objective.figure()) / from;
     if (gain < working.budget().minGainPercent()) {
       if (working.budgetUse().moves() > moves) {
@@ -172,118 +175,51 @@ final class GoalSearch {
                 Wording.count(working.budgetUse().moves() - moves, "move")));
       }
       declined.add(task);
-      working.restore(unmoved);
-      working.forget();
+      working.apply(unmoved);
+      working.commit();
     }
   }
 
   /** A ring of moves, in which one has to stop first, is a last resort and never a nicety. */
-  private void pursue(Task task, List<Objective> earlier) {
+  private void pursue(Task task, List<GoalObjective> earlier, boolean first) {
     fitting.renewEffort();
-    MoveAcceptor acceptor = new MoveAcceptor(working, earlier, false, clock);
+    GoalObjective objective = task.objective;
+    Rounds rounds = rounds(earlier, false);
+    working.improving(task.goal.improves());
     if (task.goal.improves()) {
-      improve(task.objective, acceptor);
-      return;
+      // Work restarts for an improvement only when no harmless move is left.
+      working.withoutRestarts(
+          () -> {
+            objective.pursue(rounds);
+            return true;
+          });
     }
-    task.objective.pursue(acceptor);
-    if (acceptor.refusedDips() && !working.budget().noDowntime()) {
-      task.objective.pursue(new MoveAcceptor(working, earlier, true, clock));
+    if (!task.goal.improves() || working.mayRestart()) {
+      objective.pursue(rounds);
     }
-  }
-
-  /** Work restarts for an improvement only when no harmless move is left. */
-  private void improve(Objective objective, MoveAcceptor acceptor) {
-    working.improving(true);
-    working.withoutRestarts(
-        () -> {
-          objective.pursue(acceptor);
-          return true;
-        });
-    if (working.mayRestart()) {
-      objective.pursue(acceptor);
+    if (first) {
+      rounds.explore(objective::cost, effort -> MoveFactory.NONE, task.goal.toString());
     }
     working.improving(false);
-  }
-
-  /** Takes back the moves that no goal needs any more, and swaps victims for smaller ones. */
-  private void trim() {
-    MoveAcceptor acceptor =
-        new MoveAcceptor(
-            working,
-            tasks.stream().filter(Task::asked).map(Task::objective).toList(),
-            false,
-            clock);
-    for (List<Item> component :
-        fitting.byComponent(working.changed().stream().filter(item -> !working.undecided(item)))) {
-      if (acceptor.stop() || !component.stream().allMatch(working::changed)) {
-        continue;
-      }
-      boolean madeRoom =
-          component.stream()
-              .allMatch(item -> working.madeRoom(item) && working.layout(item).placed());
-      long[] before = harm();
-      MoveAcceptor.Trial trial = acceptor.begin();
-      // Whoever moves in its place counts towards the same budget.
-      working.improving(component.stream().anyMatch(item -> working.spot(item).improving()));
-      boolean back =
-          fitting.sendHome(component, madeRoom)
-              && working.withoutRestarts(
-                  () ->
-                      fitting
-                          .ejectionChains()
-                          .makeRoomFor(component, new EjectionChains.Style(-0.05, 0, false)));
-      acceptor.settle(trial, back && Arrays.compare(harm(), before) < 0);
-      working.improving(false);
+    if (!task.goal.improves() && rounds.refusedDips() && !working.budget().noDowntime()) {
+      objective.pursue(rounds(earlier, true));
     }
   }
 
-  private long[] harm() {
-    return new long[] {
-      working.restarts(),
-      working.budgetUse().moves(),
-      working.budgetUse().dips(),
-      working.budgetUse().displaced()
-    };
+  private Rounds rounds(List<GoalObjective> earlier, boolean mayForceDips) {
+    return new Rounds(working, earlier, mayForceDips, options, deadline);
   }
 
-  /** A fan-out that got a new layout takes the room that later moves freed. */
-  private void fillFanOuts() {
-    stinted = false;
-    MoveAcceptor acceptor = new MoveAcceptor(working, List.of(), false, clock);
-    for (boolean grew = true; grew; ) {
-      grew = false;
-      for (Item item : working.problem().movable()) {
-        if (item.fanOut() && working.layout(item).placed()) {
-          for (int cluster : item.eligible(working.layout(item).term())) {
-            grew |= !working.layout(item).has(cluster) && extend(item, cluster, acceptor);
-          }
-        }
-      }
-    }
-  }
-
-  private boolean extend(Item item, int cluster, MoveAcceptor acceptor) {
-    MoveAcceptor.Trial trial = acceptor.begin();
-    String reason = working.spot(item).reason();
-    Layout was = working.lift(item);
-    int[] clusters =
-        IntStream.concat(Arrays.stream(was.clusters()), IntStream.of(cluster)).toArray();
-    Layout wider =
-        working.ledger().validate(item, Layout.duplicated(clusters, item.units(), was.term()));
-    if (wider != null) {
-      working.land(item, wider, reason);
-    }
-    boolean kept = acceptor.settle(trial, wider != null);
-    stinted |= wider != null && !kept;
-    return kept;
+  private static List<GoalObjective> asked(List<Task> tasks) {
+    return tasks.stream().filter(Task::asked).map(Task::objective).toList();
   }
 
   /** Whether a fan-out skips a cluster with room, because the budget has no move left for it. */
   boolean budgetLimited() {
-    return stinted;
+    return fanOuts.budgetLimited();
   }
 
-  WorkingPlan workingPlan() {
+  RebalancePlan workingPlan() {
     return working;
   }
 
@@ -300,8 +236,8 @@ final class GoalSearch {
         .toList();
   }
 
-  private Outcome outcome(Task task, Objective unbudgeted, Plan plan) {
-    Objective objective = task.objective;
+  private Outcome outcome(Task task, GoalObjective unbudgeted, Plan plan) {
+    GoalObjective objective = task.objective;
     double after = objective.figure();
     double reachable = unbudgeted.figure();
     boolean limited = reachable < after || cutShort || declined.contains(task);

@@ -7,25 +7,19 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Supply;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
-import java.util.PriorityQueue;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The goal level: evens out the share of each resource that clusters have in use. */
-final class LevelObjective implements Objective {
+final class LevelObjective implements GoalObjective, ShiftMoves.Gains {
   /** Two clusters whose use differs by no more than this are level, and nothing moves for them. */
   private static final double TOLERANCE = 0.05;
 
   /** A smaller fall in the variance may be mere rounding. */
   private static final double LEAST_GAIN = 1e-9;
 
-  private static final int OFFERS_TRIED = 200;
-
-  /** {@code units} is how many replicas of a lone item move, or 0 for all on the cluster. */
-  private record Offer(List<Item> movers, int to, int units, double worth, long restarts) {}
+  private static final double PRECISION = 1e12;
 
   /** Moving the share x of a load lowers the variance by 2 * slope * x - curve * x * x. */
   private record Gain(double slope, double curve) {
@@ -34,7 +28,7 @@ final class LevelObjective implements Objective {
     }
   }
 
-  private final WorkingPlan working;
+  private final RebalancePlan working;
   private final Supply supply;
   private final Relocator relocator;
   private final EjectionTargets ejectionTargets;
@@ -44,7 +38,7 @@ final class LevelObjective implements Objective {
   private final BitSet drained;
   private final double[] totals;
 
-  LevelObjective(WorkingPlan working, Fitting fitting, Goal goal, BitSet drained) {
+  LevelObjective(RebalancePlan working, Fitting fitting, Goal goal, BitSet drained) {
     this.working = working;
     this.goal = goal.toString();
     this.drained = drained;
@@ -93,12 +87,16 @@ final class LevelObjective implements Objective {
 
   @Override
   public double figure() {
-    return Math.round(1000 * Math.sqrt(cost())) / 10.0;
+    return Math.round(1000 * Math.sqrt(variance())) / 10.0;
+  }
+
+  @Override
+  public long cost() {
+    return Math.round(PRECISION * variance());
   }
 
   /** The variance of use, with clusters weighed by their size, as a mean over the resources. */
-  @Override
-  public double cost() {
+  private double variance() {
     double sum = 0;
     for (int resource : resources) {
       double mean = mean(resource);
@@ -111,62 +109,14 @@ final class LevelObjective implements Objective {
   }
 
   @Override
-  public void pursue(MoveAcceptor acceptor) {
-    BitSet stuck = (BitSet) drained.clone();
-    while (!acceptor.stop() && stuck.cardinality() < clusters) {
-      double[] means = new double[totals.length];
-      Arrays.setAll(means, this::mean);
-      int hottest =
-          IntStream.range(0, clusters)
-              .filter(cluster -> !stuck.get(cluster))
-              .boxed()
-              .max(
-                  Comparator.comparingDouble(
-                      cluster ->
-                          Arrays.stream(resources)
-                              .mapToDouble(resource -> use(cluster, resource) - means[resource])
-                              .max()
-                              .orElse(0)))
-              .orElseThrow();
-      stuck.set(hottest, !relieve(hottest, acceptor));
-    }
+  public void pursue(Rounds rounds) {
+    rounds.descend(this::cost, new ShiftMoves(working, relocator, this, goal));
   }
 
-  private boolean relieve(int cluster, MoveAcceptor acceptor) {
-    int[] cooler =
-        IntStream.range(0, clusters)
-            .filter(
-                other ->
-                    Arrays.stream(resources)
-                        .anyMatch(resource -> gap(cluster, other, resource) > TOLERANCE))
-            .toArray();
-    if (cooler.length == 0) {
-      return false;
-    }
-    PriorityQueue<Offer> offers =
-        new PriorityQueue<>(
-            Comparator.comparingLong(Offer::restarts)
-                .thenComparingDouble(offer -> -offer.worth)
-                .thenComparingInt(offer -> offer.movers.get(0).index())
-                .thenComparingInt(Offer::to));
-    working.on(cluster).stream()
-        .filter(working::yields)
-        .map(working::component)
-        .distinct()
-        .forEach(component -> offer(relocator.movers(component, cluster), cluster, cooler, offers));
-    double before = cost();
-    for (int tried = 0; tried < OFFERS_TRIED && !offers.isEmpty(); ) {
-      Offer offer = offers.remove();
-      MoveAcceptor.Trial trial = acceptor.begin();
-      boolean shifted =
-          relocator.shift(
-              offer.movers, cluster, offer.to, all -> offer.units == 0 ? all : offer.units, goal);
-      tried += shifted ? 1 : 0;
-      if (acceptor.settle(trial, shifted && cost() < before - LEAST_GAIN / resources.length)) {
-        return true;
-      }
-    }
-    return false;
+  @Override
+  public List<Item> movers(Item item, int from) {
+    List<Item> movers = relocator.movers(working.component(item), from);
+    return movers.stream().anyMatch(Item::rigid) ? List.of() : movers;
   }
 
   private double gap(int from, int to, int resource) {
@@ -175,38 +125,27 @@ final class LevelObjective implements Objective {
         : 0;
   }
 
-  private void offer(List<Item> movers, int from, int[] cooler, Collection<Offer> offers) {
-    if (movers.isEmpty() || movers.stream().anyMatch(Item::rigid)) {
+  @Override
+  public void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
+    Gain gain = gain(source.load(), source.from(), to);
+    if (gain == null) {
       return;
     }
-    long moves = movers.stream().filter(working::costsAMove).count();
-    if (!working.allowsMore(moves)) {
-      return;
+    if (fits >= 1 && gain.of(1) > LEAST_GAIN) {
+      offers.add(all -> all, gain.of(1));
     }
-    long[] load = ejectionTargets.load(movers, from);
-    Item first = movers.get(0);
-    int units = working.layout(first).unitsOn(from);
-    boolean splits = movers.size() == 1 && splits(first);
-    long restarts = movers.stream().filter(working::costsARestart).count();
-    for (int to : cooler) {
-      Gain gain = gain(load, from, to);
-      if (gain == null || !relocator.mayGo(movers, to)) {
-        continue;
-      }
-      double fits = 1 / ejectionTargets.share(load, to);
-      if (fits >= 1 && gain.of(1) > LEAST_GAIN) {
-        offers.add(new Offer(movers, to, 0, gain.of(1) / (moves + 0.5), restarts));
-      }
+    Item item = source.movers().get(0);
+    if (source.movers().size() == 1 && splits(item)) {
+      int units = working.layout(item).unitsOn(source.from());
       long allowed =
-          working.budget().replicasPerWorkload() - LayoutCost.moved(first, working.layout(first));
+          working.budget().replicasPerWorkload() - LayoutCost.moved(item, working.layout(item));
       int part =
           (int)
               Math.min(
                   Math.min(units - 1, Math.max(1, allowed)),
                   Math.min((long) (fits * units), Math.round(units * gain.slope / gain.curve)));
-      double share = (double) part / units;
-      if (splits && part > 0 && gain.of(share) > LEAST_GAIN) {
-        offers.add(new Offer(movers, to, part, gain.of(share) / (moves + 0.5), restarts));
+      if (part > 0 && gain.of((double) part / units) > LEAST_GAIN) {
+        offers.add(all -> part, gain.of((double) part / units));
       }
     }
   }

@@ -20,13 +20,13 @@ final class LossEstimate {
   /** Members of one component with nowhere to go from a lost cluster. */
   record Stranded(List<Item> items, int cluster, BitSet lost) {}
 
-  private final WorkingPlan working;
+  private final RebalancePlan working;
   private final Supply supply;
   private final EjectionTargets ejectionTargets;
   private final List<BitSet> losses = new ArrayList<>();
   private final Map<Item, BitSet> fallbacks = new HashMap<>();
 
-  LossEstimate(WorkingPlan working, Relocator relocator, Domains domains) {
+  LossEstimate(RebalancePlan working, Relocator relocator, Domains domains) {
     this.working = working;
     supply = working.problem().supply();
     ejectionTargets = new EjectionTargets(working, relocator);
@@ -36,10 +36,6 @@ final class LossEstimate {
         losses.get(domain).set(cluster);
       }
     }
-  }
-
-  int count() {
-    return estimate().stream().mapToInt(each -> each.items.size()).sum();
   }
 
   List<Stranded> estimate() {

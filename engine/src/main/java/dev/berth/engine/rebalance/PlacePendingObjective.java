@@ -3,31 +3,39 @@ package dev.berth.engine.rebalance;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Progress;
 import dev.berth.engine.problem.Item;
-import java.util.Collection;
-import java.util.HashSet;
+import dev.berth.engine.search.MoveFactory;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The goal place-pending: priority by priority, with free room, then moves, then preemption. */
-final class PlacePendingObjective implements Objective {
+final class PlacePendingObjective implements GoalObjective {
   /** While others wait, room to spare is worth having. */
   private static final EjectionChains.Style AMPLE = new EjectionChains.Style(0.5, 0, true);
 
-  private final WorkingPlan working;
+  private final RebalancePlan working;
   private final Fitting fitting;
   private final Preemptor preemptor;
-  private final Repacking repacking;
+  private final SplittableRandom random;
   private final Function<Item, String> reason;
   private final Progress progress;
   private final int total;
 
+  /**
+   * The tier that a descent stopped at, because repacking may place more of it, or with fewer
+   * moves.
+   */
+  private List<Item> crowded = List.of();
+
   PlacePendingObjective(
-      WorkingPlan working,
+      RebalancePlan working,
       Fitting fitting,
       Function<Item, String> reason,
       SplittableRandom random,
@@ -38,7 +46,7 @@ final class PlacePendingObjective implements Objective {
     progress = options.progress();
     preemptor = new Preemptor(working, fitting.relocator());
     total = (int) pending().count();
-    repacking = new Repacking(working, fitting, random, options.solver());
+    this.random = random;
   }
 
   @Override
@@ -51,9 +59,9 @@ final class PlacePendingObjective implements Objective {
     return (double) pending().count();
   }
 
-  /** No other goal leaves anything without a layout, so there is nothing to guard. */
+  /** Every round counts what is pending before its own goal, so this has nothing to add. */
   @Override
-  public double cost() {
+  public long cost() {
     return 0;
   }
 
@@ -62,8 +70,8 @@ final class PlacePendingObjective implements Objective {
   }
 
   @Override
-  public void routine(MoveAcceptor acceptor) {
-    useFreeRoom(pending().toList(), acceptor);
+  public void routine(Rounds rounds) {
+    rounds.finish(this::cost, intoFreeRoom(pending().toList()));
   }
 
   @Override
@@ -82,101 +90,122 @@ final class PlacePendingObjective implements Objective {
   }
 
   @Override
-  public void pursue(MoveAcceptor acceptor) {
-    Collection<List<Item>> tiers =
+  public void pursue(Rounds rounds) {
+    Iterator<List<Item>> tiers =
         working.problem().movable().stream()
             .collect(Collectors.groupingBy(Item::tier, TreeMap::new, Collectors.toList()))
-            .values();
-    for (List<Item> tier : tiers) {
-      useFreeRoom(tier, acceptor);
-      int moves = working.budgetUse().moves();
-      if (!acceptor.stop() && tier.stream().anyMatch(working::pending)) {
-        boolean hopeful = makeRoom(tier, acceptor);
-        if (hopeful || working.budgetUse().moves() > moves) {
-          repacking.run(tier, acceptor);
-        }
-        preempt(tier, acceptor);
+            .values()
+            .iterator();
+    do {
+      List<Item> repacked = crowded;
+      crowded = List.of();
+      rounds.descend(
+          this::cost,
+          MoveFactory.inTurn(
+              preempting(repacked, rounds),
+              MoveFactory.chain(
+                  () ->
+                      crowded.isEmpty() && tiers.hasNext()
+                          ? placing(tiers.next(), rounds)
+                          : null)));
+      if (!crowded.isEmpty()) {
+        rounds.explore(
+            this::cost,
+            effort -> new RuinRecreateMoves(working, fitting, crowded, random, effort),
+            EjectionChains.MAKES_ROOM);
       }
       progress.improved(Math.max(0, total - (int) figure()), total);
+    } while (!crowded.isEmpty());
+    if (rounds.stop()) {
+      routine(rounds);
     }
+  }
+
+  private MoveFactory placing(List<Item> tier, Rounds rounds) {
+    return MoveFactory.inTurn(
+        intoFreeRoom(tier),
+        MoveFactory.later(
+            () -> {
+              int moves = working.budgetUse().moves();
+              return MoveFactory.inTurn(
+                  makingRoom(tier, rounds),
+                  MoveFactory.later(
+                      () -> {
+                        boolean repack =
+                            working.budgetUse().moves() > moves
+                                || tier.stream()
+                                    .anyMatch(
+                                        item ->
+                                            working.pending(item)
+                                                && fitting.conceivable(List.of(item)));
+                        crowded = repack ? tier : crowded;
+                        return repack ? MoveFactory.NONE : preempting(tier, rounds);
+                      }));
+            }));
   }
 
   private List<List<Item>> waiting(List<Item> items) {
     return fitting.byComponent(items.stream().filter(working::pending));
   }
 
-  private void useFreeRoom(List<Item> items, MoveAcceptor acceptor) {
-    // One of the solver's layouts may need the room that another frees.
-    for (boolean gained = true; gained; ) {
-      gained = false;
-      for (List<Item> component : waiting(items)) {
-        MoveAcceptor.Trial trial = acceptor.beginRoutine();
-        gained |= acceptor.settle(trial, fitting.adopt(component, reason));
-      }
-    }
-    for (List<Item> component : waiting(items)) {
-      if (!relay(component, acceptor) && divisible(component)) {
-        component.forEach(member -> relay(List.of(member), acceptor));
-      }
-    }
+  private MoveFactory intoFreeRoom(List<Item> items) {
+    return MoveFactory.inTurn(
+        // One of the solver's layouts may need the room that another frees.
+        MoveFactory.whileTaken(
+            working,
+            () ->
+                MoveFactory.each(
+                    () -> waiting(items),
+                    each -> MoveFactory.of(() -> fitting.adopt(each, reason)))),
+        MoveFactory.each(() -> waiting(items), each -> wholeOrSingly(each, this::relay)));
   }
 
   /** A preempted group comes back whole or not at all. */
-  private boolean divisible(List<Item> component) {
-    return component.size() > 1 && component.stream().noneMatch(working::changed);
+  private MoveFactory wholeOrSingly(List<Item> component, Predicate<List<Item>> place) {
+    boolean divisible = component.size() > 1 && component.stream().noneMatch(working::changed);
+    return MoveFactory.inTurn(
+        MoveFactory.of(() -> place.test(component)),
+        MoveFactory.each(
+            () -> divisible ? component : List.of(),
+            member ->
+                MoveFactory.of(() -> working.pending(member) && place.test(List.of(member)))));
   }
 
-  private boolean relay(List<Item> items, MoveAcceptor acceptor) {
-    MoveAcceptor.Trial trial = acceptor.beginRoutine();
-    return acceptor.settle(
-        trial,
-        fitting.relocator().relay(items, Relocator.Latitude.ANY, reason.apply(items.get(0))));
+  private boolean relay(List<Item> items) {
+    return fitting.relocator().relay(items, Relocator.Latitude.ANY, reason.apply(items.get(0)));
   }
 
-  /** Says whether the fleet as a whole has the room for any that is left. */
-  private boolean makeRoom(List<Item> tier, MoveAcceptor acceptor) {
-    Set<List<Object>> failed = new HashSet<>();
+  private MoveFactory makingRoom(List<Item> tier, Rounds rounds) {
+    Map<List<Object>, Item> tried = new HashMap<>();
     List<List<Item>> components = waiting(tier);
-    boolean hopeful = false;
-    for (int i = 0; i < components.size() && !acceptor.stop(); i++) {
-      List<Item> component = components.get(i);
-      EjectionChains.Style style = i + 1 < components.size() ? AMPLE : EjectionChains.Style.SPARING;
-      if (!makeRoom(component, style, failed, acceptor) && divisible(component)) {
-        component.forEach(member -> makeRoom(List.of(member), style, failed, acceptor));
-      }
-      hopeful |=
-          component.stream()
-              .anyMatch(item -> working.pending(item) && repacking.conceivable(List.of(item)));
-    }
-    return hopeful;
+    return MoveFactory.each(
+        () -> components,
+        component ->
+            wholeOrSingly(
+                component,
+                items ->
+                    fitting.conceivable(items)
+                        && untried(items, tried)
+                        && fitting.fit(
+                            items,
+                            Relocator.Latitude.ANY,
+                            reason.apply(items.get(0)),
+                            component.equals(components.get(components.size() - 1))
+                                ? EjectionChains.Style.SPARING
+                                : AMPLE,
+                            rounds::allow)));
   }
 
-  private boolean makeRoom(
-      List<Item> items,
-      EjectionChains.Style style,
-      Set<List<Object>> failed,
-      MoveAcceptor acceptor) {
-    List<Object> looks = looks(items);
-    if (!repacking.conceivable(items) || failed.contains(looks)) {
-      return false;
-    }
-    MoveAcceptor.Trial trial = acceptor.begin();
-    boolean placed =
-        acceptor.settle(
-            trial,
-            fitting.fit(
-                items,
-                Relocator.Latitude.ANY,
-                reason.apply(items.get(0)),
-                style,
-                () -> acceptor.allows(trial)));
-    if (!placed) {
-      failed.add(looks);
-    }
-    return placed;
+  /**
+   * Where one component is still pending after its try, another that looks the same would be too.
+   */
+  private boolean untried(List<Item> items, Map<List<Object>, Item> tried) {
+    return tried
+        .merge(
+            looks(items), items.get(0), (earlier, own) -> working.pending(earlier) ? earlier : own)
+        .equals(items.get(0));
   }
 
-  /** Where one component has failed, another that looks the same would too. */
   private static List<Object> looks(List<Item> items) {
     return items.stream()
         .<Object>map(
@@ -188,21 +217,17 @@ final class PlacePendingObjective implements Objective {
         .toList();
   }
 
-  private void preempt(List<Item> tier, MoveAcceptor acceptor) {
-    Set<List<Object>> failed = new HashSet<>();
-    for (List<Item> component : waiting(tier)) {
-      if (!acceptor.stop()
-          && preemptor.entitled(component)
-          && !failed.contains(looks(component))
-          && !relay(component, acceptor)) {
-        MoveAcceptor.Trial trial = acceptor.begin();
-        if (!acceptor.settle(
-            trial,
-            preemptor.fit(
-                component, reason.apply(component.get(0)), () -> acceptor.allows(trial)))) {
-          failed.add(looks(component));
-        }
-      }
-    }
+  private MoveFactory preempting(List<Item> tier, Rounds rounds) {
+    Map<List<Object>, Item> tried = new HashMap<>();
+    return MoveFactory.each(
+        () -> waiting(tier).stream().filter(preemptor::entitled).toList(),
+        items ->
+            !untried(items, tried)
+                ? MoveFactory.NONE
+                : MoveFactory.of(
+                    () -> relay(items),
+                    () ->
+                        working.pending(items.get(0))
+                            && preemptor.fit(items, reason.apply(items.get(0)), rounds::allow)));
   }
 }

@@ -2,6 +2,7 @@ package dev.berth.engine.rebalance;
 
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
+import dev.berth.engine.search.Booking;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.waves.Change;
 import java.util.ArrayList;
@@ -15,10 +16,10 @@ import java.util.function.BooleanSupplier;
 final class Preemptor {
   private static final int CLUSTERS_TRIED = 24;
 
-  private final WorkingPlan working;
+  private final RebalancePlan working;
   private final EjectionTargets ejectionTargets;
 
-  Preemptor(WorkingPlan working, Relocator relocator) {
+  Preemptor(RebalancePlan working, Relocator relocator) {
     this.working = working;
     ejectionTargets = new EjectionTargets(working, relocator);
   }
@@ -34,7 +35,7 @@ final class Preemptor {
    */
   boolean fit(List<Item> items, String reason, BooleanSupplier accepted) {
     int mark = working.mark();
-    List<WorkingPlan.Spot> best = List.of();
+    List<Booking> best = List.of();
     long[] least = {Long.MAX_VALUE};
     int tried = 0;
     for (int cluster : ejectionTargets.clusters(items, () -> 1)) {
@@ -108,7 +109,7 @@ final class Preemptor {
   }
 
   private List<Item> stopFewest(List<Item> items, List<List<Item>> candidates) {
-    List<List<WorkingPlan.Spot>> stopped = new ArrayList<>();
+    List<List<Booking>> stopped = new ArrayList<>();
     while (!Shortage.of(working, items).none()) {
       if (candidates.isEmpty()) {
         return List.of();
@@ -124,19 +125,16 @@ final class Preemptor {
                   .thenComparingDouble(each -> -Shortage.surplus(relief(shortage, each)))
                   .thenComparingInt(each -> each.get(0).rank()));
       candidates.remove(component);
-      stopped.add(component.stream().map(working::spot).toList());
-      working.apply(
-          component.stream()
-              .map(member -> new WorkingPlan.Spot(member, Layout.NOWHERE, ""))
-              .toList());
+      stopped.add(component.stream().map(working::booking).toList());
+      working.apply(component.stream().map(member -> new Booking(member, Layout.NOWHERE)).toList());
     }
     List<Item> victims = new ArrayList<>();
-    for (List<WorkingPlan.Spot> component : stopped) {
+    for (List<Booking> component : stopped) {
       int mark = working.mark();
       working.apply(component);
       if (!Shortage.of(working, items).none()) {
         working.undo(mark);
-        component.forEach(spot -> victims.add(spot.item()));
+        component.forEach(booking -> victims.add(booking.item()));
       }
     }
     return victims;

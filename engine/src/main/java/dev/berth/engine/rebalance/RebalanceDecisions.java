@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class RebalanceDecisions {
   private RebalanceDecisions() {}
 
-  static Plan.Builder of(RebalanceStart rebalanceStart, WorkingPlan working, List<Wave> waves) {
+  static Plan.Builder of(RebalanceStart rebalanceStart, RebalancePlan working, List<Wave> waves) {
     Ledger ledger = replay(rebalanceStart.asPlanned(), working);
     return read(
             ledger,
@@ -41,7 +41,7 @@ public final class RebalanceDecisions {
   }
 
   /** For a migration, which decides nothing that was pending. */
-  public static Plan.Builder of(Problem problem, WorkingPlan working) {
+  public static Plan.Builder of(Problem problem, RebalancePlan working) {
     return read(
             replay(problem, working),
             List.of(),
@@ -50,7 +50,7 @@ public final class RebalanceDecisions {
         .tiers(List.of());
   }
 
-  private static Ledger replay(Problem problem, WorkingPlan working) {
+  private static Ledger replay(Problem problem, RebalancePlan working) {
     Ledger ledger = new Ledger(problem);
     for (Item item : problem.items()) {
       Layout layout = working.layout(working.problem().items().get(item.index()));

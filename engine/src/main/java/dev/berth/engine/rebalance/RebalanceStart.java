@@ -119,12 +119,12 @@ public final class RebalanceStart {
         : trigger == null ? EjectionChains.MAKES_ROOM : trigger.text();
   }
 
-  WorkingPlan workingPlan(Budget budget) {
-    return new WorkingPlan(loosened, undecided, this::planned, budget, recent);
+  RebalancePlan workingPlan(Budget budget) {
+    return new RebalancePlan(loosened, undecided, this::planned, budget, recent);
   }
 
   /** The rulings under which Services follow: a drain spares those whose pods it leaves. */
-  Rulings forServices(WorkingPlan working) {
+  Rulings forServices(RebalancePlan working) {
     Set<WorkloadId> spared = new HashSet<>();
     for (Item service : loosened.items()) {
       if (working.services().podsOf(service).stream()

@@ -7,9 +7,9 @@ import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.search.Deadline;
 import dev.berth.engine.search.Timefold;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
@@ -38,11 +38,10 @@ public final class Rebalancer {
       throw new BadOperationException(
           "the karmada baseline cannot rebalance; choose another solver");
     }
-    if (!SolverChoice.NAMES.contains(options.solver().name())) {
-      Timefold.of(options.solver());
-    }
-    RebalanceDeadline clock = new RebalanceDeadline(options);
-    Operation operation = pursue(fleet, rulings, wanted, options, clock);
+    Timefold.check(options.solver());
+    var unused = Timefold.prepare(options.solver());
+    Deadline deadline = new Deadline(options);
+    Operation operation = pursue(fleet, rulings, wanted, options, deadline);
     // The search counts the Services that its moves take along, but not one that was astray
     // already.
     for (int allowed = wanted.budget().moves();
@@ -55,7 +54,7 @@ public final class Rebalancer {
               new RebalanceOptions(
                   wanted.goals(), wanted.budget().withMoves(allowed), wanted.cooldown()),
               options,
-              clock);
+              deadline);
     }
     return operation;
   }
@@ -65,32 +64,33 @@ public final class Rebalancer {
       Rulings rulings,
       RebalanceOptions wanted,
       PlanOptions options,
-      RebalanceDeadline clock) {
+      Deadline deadline) {
     RebalanceStart rebalanceStart = new RebalanceStart(fleet, rulings, wanted, options);
     Budget budget = wanted.budget();
-    GoalSearch goalSearch = GoalSearch.best(rebalanceStart, wanted.goals(), budget, options, clock);
+    GoalSearch goalSearch =
+        GoalSearch.best(rebalanceStart, wanted.goals(), budget, options, deadline);
     GoalSearch unbudgeted = goalSearch;
-    if (goalSearch.workingPlan().heldBack() && !goalSearch.atZero() && !clock.expired()) {
+    if (goalSearch.workingPlan().heldBack() && !goalSearch.atZero() && !deadline.getAsBoolean()) {
 
       GoalSearch free =
-          GoalSearch.best(rebalanceStart, wanted.goals(), budget.unlimited(), options, clock);
+          GoalSearch.best(rebalanceStart, wanted.goals(), budget.unlimited(), options, deadline);
       if (Arrays.compare(free.figures(), goalSearch.figures()) < 0) {
         unbudgeted = free;
         goalSearch = free.workingPlan().limitTo(budget) ? free : goalSearch;
       }
     }
     if (unbudgeted.equals(goalSearch)) {
-      Rerun.untilNothingMoves(goalSearch, rebalanceStart, wanted, options, clock);
+      Rerun.untilNothingMoves(goalSearch, rebalanceStart, wanted, options, deadline);
     }
-    WorkingPlan working = goalSearch.workingPlan();
-    List<Wave> waves = Waves.of(working.sequence(), item -> working.spot(item).reason());
+    RebalancePlan working = goalSearch.workingPlan();
+    List<Wave> waves = Waves.of(working.sequence(), item -> working.booking(item).reason());
     Waves.verify(
         working.problem(),
         working::layout,
         waves,
         !goalSearch.budgetLimited() && !working.withholdsRoom());
     Ending ending =
-        clock.ending() == Ending.COMPLETE ? rebalanceStart.search().ending() : clock.ending();
+        deadline.ending() == Ending.COMPLETE ? rebalanceStart.search().ending() : deadline.ending();
     Plan.Builder plan =
         RebalanceDecisions.of(rebalanceStart, working, waves)
             .solver(options.solver().name())
@@ -122,7 +122,7 @@ public final class Rebalancer {
           "the karmada baseline's answer is unverified, so it cannot be saved or applied");
     }
     Problem problem = new Problem(fleet, rulings, Catalogue.CONSTRAINTS);
-    WorkingPlan working = new WorkingPlan(problem);
+    RebalancePlan working = new RebalancePlan(problem);
     // Not only the movable: a settled Service changes if its pods do.
     for (Item item : problem.items()) {
       Decision decision = plan.decisions().get(item.index());
@@ -137,7 +137,7 @@ public final class Rebalancer {
                 : replan.reason().text());
       }
     }
-    List<Wave> waves = Waves.of(working.sequence(), item -> working.spot(item).reason());
+    List<Wave> waves = Waves.of(working.sequence(), item -> working.booking(item).reason());
     return new Operation(plan, waves, Advice.restarts(waves));
   }
 

@@ -4,7 +4,6 @@ import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.layout.PreferenceCost;
 import dev.berth.engine.problem.AffinityComponent;
-import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ public final class Relocator {
     int lastTerm(Item item, Layout was) {
       return this == ANY || was.size() == 0
           ? item.profile().terms().size() - 1
-          : WorkingPlan.term(item, was);
+          : RebalancePlan.term(item, was);
     }
 
     boolean accepts(Item item, Layout was, Layout layout) {
@@ -41,14 +41,14 @@ public final class Relocator {
     }
   }
 
-  private final WorkingPlan working;
+  private final RebalancePlan working;
   private final Ledger ledger;
   private final LayoutFinder finder;
   private final PreferenceCost preferences;
   private final Predicate<Item> growsOnly;
   private final BitSet closed = new BitSet();
 
-  public Relocator(WorkingPlan working, Predicate<Item> growsOnly) {
+  public Relocator(RebalancePlan working, Predicate<Item> growsOnly) {
     this.growsOnly = growsOnly;
     this.working = working;
     ledger = working.ledger();
@@ -59,6 +59,17 @@ public final class Relocator {
   /** The clusters that nothing may be taken to for now. The set is live. */
   BitSet closed() {
     return closed;
+  }
+
+  /** Makes the attempt with one more cluster closed, or none if it is negative. */
+  boolean without(int cluster, BooleanSupplier attempt) {
+    if (cluster < 0 || closed.get(cluster)) {
+      return attempt.getAsBoolean();
+    }
+    closed.set(cluster);
+    boolean done = attempt.getAsBoolean();
+    closed.clear(cluster);
+    return done;
   }
 
   /** How many units of a lifted item may be on the cluster, within room and budget. */
@@ -184,10 +195,10 @@ public final class Relocator {
   }
 
   private @Nullable Layout validated(Item item, Layout was, Layout layout, int from, int to) {
-    if (!item.divided() && was.has(to)) {
+    if (item.divided() ? layout.unitsOn(to) <= was.unitsOn(to) : was.has(to)) {
       return null;
     }
-    int last = WorkingPlan.term(item, was);
+    int last = RebalancePlan.term(item, was);
     for (int term = 0; term <= last; term++) {
       byte[] tiers = item.profile().terms().get(term).tiers();
       Layout valid =
@@ -216,39 +227,10 @@ public final class Relocator {
   }
 
   private boolean keep(List<Item> items, int mark) {
-    boolean kept = working.affordable() && staysTogether(items);
+    boolean kept = working.affordable() && working.staysTogether(items);
     if (!kept) {
       working.undo(mark);
     }
     return kept;
-  }
-
-  /** The ledger judges only arrivals, but leaving a cluster can split an affinity group too. */
-  public boolean staysTogether(List<Item> items) {
-    for (Item item : items) {
-      for (Group group : item.groups()) {
-        if (group.hard()
-            && group.together()
-            && item.workload().running()
-            && working.changed(item)) {
-          BitSet own = group.domains().covering(working.layout(item).clusters());
-          if (!group.members().stream()
-              .allMatch(
-                  peer ->
-                      ledger.lifted(peer)
-                          || nested(
-                              own, group.domains().covering(working.layout(peer).clusters())))) {
-            return false;
-          }
-        }
-      }
-    }
-    return true;
-  }
-
-  private static boolean nested(BitSet one, BitSet other) {
-    int smaller = Math.min(one.cardinality(), other.cardinality());
-    other.and(one);
-    return other.cardinality() == smaller;
   }
 }

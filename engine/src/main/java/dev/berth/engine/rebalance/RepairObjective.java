@@ -2,34 +2,36 @@ package dev.berth.engine.rebalance;
 
 import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.model.Cluster;
+import dev.berth.engine.objective.BindingCost;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
+import dev.berth.engine.search.MoveFactory;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /** A goal that finds fault with single bindings: drain, failback and fix-drift. */
-final class RepairObjective implements Objective {
+final class RepairObjective implements GoalObjective {
   private static final long TERM = 1L << 32;
 
-  private final WorkingPlan working;
+  private final RebalancePlan working;
   private final Fitting fitting;
   private final String goal;
   private final String drained;
   private final String measure;
   private final Relocator.Latitude latitude;
   private final Predicate<Item> faulty;
-  private final IncrementalSum tally;
+  private final LongSupplier cost;
 
   private RepairObjective(
-      WorkingPlan working,
+      RebalancePlan working,
       Fitting fitting,
       Goal goal,
       String measure,
       Relocator.Latitude latitude,
       Predicate<Item> faulty,
-      IncrementalSum.Cost cost) {
+      BindingCost cost) {
     this.working = working;
     this.fitting = fitting;
     this.goal = goal.toString();
@@ -37,13 +39,13 @@ final class RepairObjective implements Objective {
     this.measure = measure;
     this.latitude = latitude;
     this.faulty = item -> !item.finished() && faulty.test(item);
-    tally = IncrementalSum.on(working, cost);
+    this.cost = working.track(cost);
   }
 
-  /** The stage's rulings deny the cluster, so every valid layout is off it. */
-  static RepairObjective drain(WorkingPlan working, Fitting fitting, Goal goal) {
+  /** The rebalance's scope denies the cluster, so every valid layout is off it. */
+  static RepairObjective drain(RebalancePlan working, Fitting fitting, Goal goal) {
     int cluster = working.problem().clusterIndex().indexOf(goal.argument());
-    IncrementalSum.Cost cost =
+    BindingCost cost =
         (item, layout) ->
             item.workload().hasPlacement()
                     && layout.has(cluster)
@@ -60,7 +62,7 @@ final class RepairObjective implements Objective {
         cost);
   }
 
-  static RepairObjective failback(WorkingPlan working, Fitting fitting, Goal goal) {
+  static RepairObjective failback(RebalancePlan working, Fitting fitting, Goal goal) {
     return new RepairObjective(
         working,
         fitting,
@@ -72,7 +74,7 @@ final class RepairObjective implements Objective {
   }
 
   /** Every layout that the search books is valid, so only what has not moved can have drifted. */
-  static RepairObjective drift(WorkingPlan working, Fitting fitting, Goal goal) {
+  static RepairObjective drift(RebalancePlan working, Fitting fitting, Goal goal) {
     Predicate<Item> drifted =
         item -> {
           if (!item.workload().hasPlacement()
@@ -104,7 +106,7 @@ final class RepairObjective implements Objective {
     if (layout.size() == 0) {
       return 0;
     }
-    int term = WorkingPlan.term(item, layout);
+    int term = RebalancePlan.term(item, layout);
     long cost = term * TERM;
     for (int i = 0; i < layout.size() && !item.fanOut(); i++) {
       cost +=
@@ -126,8 +128,8 @@ final class RepairObjective implements Objective {
   }
 
   @Override
-  public double cost() {
-    return (double) tally.sum();
+  public long cost() {
+    return cost.getAsLong();
   }
 
   @Override
@@ -146,24 +148,16 @@ final class RepairObjective implements Objective {
   }
 
   @Override
-  public void pursue(MoveAcceptor acceptor) {
-    for (List<Item> component : faults()) {
-      MoveAcceptor.Trial trial = acceptor.begin();
-      long before = tally.sum();
-      acceptor.settle(trial, fitting.adopt(component, item -> goal) && tally.sum() < before);
-    }
-    for (List<Item> component : faults()) {
-      // Mending one member of a group often mends its peers.
-      for (Item member : component) {
-        List<Item> items = component.stream().filter(faulty).toList();
-        if (!acceptor.stop()
-            && faulty.test(member)
-            && !(member.equals(items.get(0)) && mend(items, acceptor))
-            && items.size() > 1) {
-          mend(List.of(member), acceptor);
-        }
-      }
-    }
+  public void pursue(Rounds rounds) {
+    rounds.descend(
+        cost,
+        MoveFactory.inTurn(
+            MoveFactory.each(
+                this::faults, items -> MoveFactory.of(() -> fitting.adopt(items, item -> goal))),
+            MoveFactory.each(
+                this::faults,
+                items ->
+                    MoveFactory.each(() -> items, member -> mendings(items, member, rounds)))));
   }
 
   private List<List<Item>> faults() {
@@ -171,15 +165,21 @@ final class RepairObjective implements Objective {
         working.problem().movable().stream().filter(working::mobile).filter(faulty));
   }
 
-  private boolean mend(List<Item> items, MoveAcceptor acceptor) {
-    MoveAcceptor.Trial trial = acceptor.begin();
-    long before = tally.sum();
-    BooleanSupplier better =
-        () ->
-            (tally.sum() < before || items.stream().noneMatch(faulty))
-                && items.stream().anyMatch(working::changed)
-                && acceptor.allows(trial);
-    return acceptor.settle(
-        trial, fitting.fit(items, latitude, goal, EjectionChains.Style.SPARING, better));
+  /** With its group, or else alone. Mending one member often mends its peers. */
+  private MoveFactory mendings(List<Item> component, Item member, Rounds rounds) {
+    List<Item> items = component.stream().filter(faulty).toList();
+    return MoveFactory.of(
+        () -> items.indexOf(member) == 0 && mend(items, rounds),
+        () -> items.size() > 1 && faulty.test(member) && mend(List.of(member), rounds));
+  }
+
+  private boolean mend(List<Item> items, Rounds rounds) {
+    long before = cost();
+    return fitting.fit(
+        items,
+        latitude,
+        goal,
+        EjectionChains.Style.SPARING,
+        () -> cost() < before && items.stream().anyMatch(working::changed) && rounds.allow());
   }
 }

@@ -8,6 +8,8 @@ import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.StuckReplicas;
+import dev.berth.engine.search.Booking;
+import dev.berth.engine.search.Deadline;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.Verdict;
@@ -30,13 +32,13 @@ final class Rerun {
       RebalanceStart rebalanceStart,
       RebalanceOptions wanted,
       PlanOptions options,
-      RebalanceDeadline clock) {
-    WorkingPlan working = goalSearch.workingPlan();
+      Deadline deadline) {
+    RebalancePlan working = goalSearch.workingPlan();
     for (int run = 0;
         run < MOST_RERUNS
             && !working.changed().isEmpty()
             && !goalSearch.atZero()
-            && !clock.expired();
+            && !deadline.getAsBoolean();
         run++) {
       Fleet result = result(rebalanceStart, working);
       RebalanceStart next =
@@ -44,19 +46,20 @@ final class Rerun {
               result,
               rulings(rebalanceStart, working, result),
               wanted,
-              options.withTimeLimit(clock.left()));
-      WorkingPlan proposed =
-          new GoalSearch(next, wanted.goals(), wanted.budget().unlimited(), options, clock)
+              options.withTimeLimit(deadline.left()));
+      RebalancePlan proposed =
+          new GoalSearch(next, wanted.goals(), wanted.budget().unlimited(), options, deadline)
               .run()
               .workingPlan();
-      if (proposed.changed().isEmpty() || !adopt(proposed, working, clock)) {
+      if (proposed.changed().isEmpty()
+          || !adopt(proposed, working, new Rounds(working, List.of(), false, options, deadline))) {
         return;
       }
       goalSearch.run();
     }
   }
 
-  private static Fleet result(RebalanceStart rebalanceStart, WorkingPlan working) {
+  private static Fleet result(RebalanceStart rebalanceStart, RebalancePlan working) {
     List<Cluster> clusters =
         new Decisions(working.ledger())
             .clusterUse().stream()
@@ -67,7 +70,7 @@ final class Rerun {
     return Fleet.of(clusters, workloads, rebalanceStart.asPlanned().fleet().quotas());
   }
 
-  private static Workload result(WorkingPlan working, Item item) {
+  private static Workload result(RebalancePlan working, Item item) {
     Workload.Builder workload = item.workload().toBuilder().runningNeeds(null);
     return decided(working, item)
         ? workload
@@ -78,12 +81,13 @@ final class Rerun {
         : workload.build();
   }
 
-  private static boolean decided(WorkingPlan working, Item item) {
+  private static boolean decided(RebalancePlan working, Item item) {
     return working.changed(item) || working.layout(item).placed();
   }
 
   /** The same verdicts, less those that asked for the decisions that have now been made. */
-  private static Rulings rulings(RebalanceStart rebalanceStart, WorkingPlan working, Fleet result) {
+  private static Rulings rulings(
+      RebalanceStart rebalanceStart, RebalancePlan working, Fleet result) {
     Scope.Builder scope = Scope.builder();
     for (Item item : working.problem().items()) {
       Workload after = result.workloads().get(item.index());
@@ -110,9 +114,7 @@ final class Rerun {
   }
 
   /** Takes all of the proposed layouts, if each binding can go straight to its own. */
-  private static boolean adopt(WorkingPlan proposed, WorkingPlan working, RebalanceDeadline clock) {
-    MoveAcceptor acceptor = new MoveAcceptor(working, List.of(), false, clock);
-    MoveAcceptor.Trial trial = acceptor.begin();
+  private static boolean adopt(RebalancePlan proposed, RebalancePlan working, Rounds rounds) {
     List<Item> items =
         proposed.changed().stream()
             .map(theirs -> working.problem().items().get(theirs.index()))
@@ -123,18 +125,22 @@ final class Rerun {
     }
     items.forEach(working::lift);
     for (Item item : items) {
-      WorkingPlan.Spot spot = proposed.spot(item);
+      Booking booking = proposed.booking(item);
       Layout layout =
-          spot.layout().placed()
-              ? working.ledger().validate(item, spot.layout().seated(List.of()))
-              : spot.layout();
+          booking.layout().placed()
+              ? working.ledger().validate(item, booking.layout().seated(List.of()))
+              : booking.layout();
       if (layout == null) {
-        return acceptor.settle(trial, false);
+        working.undo(0);
+        return false;
       }
-      working.improving(spot.improving());
-      working.land(item, layout, spot.reason());
+      working.improving(booking.improving());
+      working.land(item, layout, booking.reason());
       working.improving(false);
     }
-    return acceptor.settle(trial, new Relocator(working, item -> false).staysTogether(items));
+    boolean allowed = rounds.allow();
+    working.undo(allowed ? working.mark() : 0);
+    working.commit();
+    return allowed;
   }
 }

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 /** The rows that some layouts overdraw, and by how much. */
 public record Shortage(Supply supply, int[] rows, long[] amounts) {
 
-  public static Shortage of(WorkingPlan working, List<Item> items) {
+  public static Shortage of(RebalancePlan working, List<Item> items) {
     Supply supply = working.problem().supply();
     BitSet overdrawn = new BitSet();
     for (Item item : items) {

@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Says why an item that a goal would need to change does not. */
-record UnmetReasons(WorkingPlan working, Plan plan, Goal goal, Objective objective) {
+record UnmetReasons(RebalancePlan working, Plan plan, Goal goal, GoalObjective objective) {
   /** What ended the search before it came to an item. */
   enum Limit {
     NONE("", ""),

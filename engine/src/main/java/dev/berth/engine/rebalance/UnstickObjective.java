@@ -4,22 +4,22 @@ import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.StuckReplicas;
-import java.util.Comparator;
+import dev.berth.engine.search.MoveFactory;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.LongSupplier;
 
 /** Moves replicas that cannot start to free room, and leaves those that run where it can. */
-final class UnstickObjective implements Objective {
-  private final WorkingPlan working;
+final class UnstickObjective implements GoalObjective, ShiftMoves.Gains {
+  private final RebalancePlan working;
   private final Relocator relocator;
   private final String goal;
-  private final IncrementalSum tally;
+  private final LongSupplier cost;
 
-  UnstickObjective(WorkingPlan working, Relocator relocator, Goal goal) {
+  UnstickObjective(RebalancePlan working, Relocator relocator, Goal goal) {
     this.working = working;
     this.relocator = relocator;
     this.goal = goal.toString();
-    tally = IncrementalSum.on(working, this::stuck);
+    cost = working.track(this::stuck);
   }
 
   private long stuck(Item item, Layout layout) {
@@ -33,12 +33,13 @@ final class UnstickObjective implements Objective {
 
   @Override
   public double figure() {
-    return cost();
+    return (double)
+        remaining(false).stream().mapToLong(item -> stuck(item, working.layout(item))).sum();
   }
 
   @Override
-  public double cost() {
-    return (double) tally.sum();
+  public long cost() {
+    return cost.getAsLong();
   }
 
   @Override
@@ -54,55 +55,43 @@ final class UnstickObjective implements Objective {
   }
 
   @Override
-  public void pursue(MoveAcceptor acceptor) {
-    for (Item item : working.problem().movable()) {
-      // A fan-out is already wherever it can be.
-      if (working.stuck(item).isEmpty()
-          || !working.mobile(item)
-          || item.fanOut()
-          || acceptor.stop()) {
-        continue;
-      }
-      if (item.divided()) {
-        working.stuck(item).forEach(replicas -> shift(item, replicas, acceptor));
-      }
-      if (stuck(item, working.layout(item)) > 0) {
-        relay(item, acceptor);
-      }
-    }
+  public void pursue(Rounds rounds) {
+    rounds.descend(cost, new ShiftMoves(working, relocator, this, goal));
+    rounds.descend(
+        cost, MoveFactory.each(() -> remaining(false), item -> MoveFactory.of(() -> relay(item))));
   }
 
-  /** To the roomiest clusters first, and as many as they take. */
-  private void shift(Item item, StuckReplicas replicas, MoveAcceptor acceptor) {
-    List<Integer> targets =
-        IntStream.range(0, working.problem().clusterIndex().size())
-            .filter(cluster -> item.mayUse(cluster) && ceiling(item, cluster) == Integer.MAX_VALUE)
-            .boxed()
-            .sorted(
-                Comparator.comparingDouble((Integer cluster) -> relocator.dislike(item, cluster))
-                    .thenComparingLong(
-                        cluster -> -working.ledger().totalsRoom(item, cluster, true)))
-            .toList();
-    for (int target : targets) {
-      if (replicas.under(working.layout(item)) == 0) {
-        return;
-      }
-      MoveAcceptor.Trial trial = acceptor.begin();
-      Layout was = working.lift(item);
-      long room =
-          Math.min(relocator.room(item, target), item.ceiling(target)) - was.unitsOn(target);
-      working.undo(trial.mark());
-      int amount = (int) Math.min(room, replicas.under(was));
-      acceptor.settle(
-          trial,
-          amount > 0
-              && relocator.shift(List.of(item), replicas.cluster(), target, units -> amount, goal));
+  @Override
+  public List<Item> movers(Item item, int from) {
+    return item.divided() && working.layout(item).unitsOn(from) > ceiling(item, from)
+        ? List.of(item)
+        : List.of();
+  }
+
+  /** As many as the cluster takes. All gain alike, so that a higher priority has the first pick. */
+  @Override
+  public void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
+    Item item = source.movers().get(0);
+    int there = working.layout(item).unitsOn(to);
+    if (ceiling(item, to) == Integer.MAX_VALUE) {
+      offers.add(
+          all ->
+              (int)
+                  Math.max(
+                      0,
+                      Math.min(
+                          all - ceiling(item, source.from()),
+                          Math.min(relocator.room(item, to), item.ceiling(to)) - there)),
+          1);
     }
   }
 
   /** Where they cannot go alone, as under a spread's maximum, or only to a later term or tier. */
-  private void relay(Item item, MoveAcceptor acceptor) {
-    MoveAcceptor.Trial trial = acceptor.begin();
+  private boolean relay(Item item) {
+    // A fan-out is already wherever it can be.
+    if (!working.mobile(item) || item.fanOut()) {
+      return false;
+    }
     Layout was = working.lift(item);
     LayoutRequest request =
         new LayoutRequest(
@@ -113,12 +102,10 @@ final class UnstickObjective implements Objective {
             LayoutRequest.QUICK);
     Layout layout = relocator.find(item, was, Relocator.Latitude.ANY, request);
     if (layout == null || !Relocator.Latitude.AS_GOOD.accepts(item, was, layout)) {
-      working.undo(trial.mark());
-      return;
+      return false;
     }
     working.land(item, layout, goal);
-    acceptor.settle(
-        trial, stuck(item, layout) < stuck(item, was) && relocator.staysTogether(List.of(item)));
+    return stuck(item, layout) < stuck(item, was);
   }
 
   /** The most replicas that would start on the cluster. */

@@ -9,42 +9,18 @@ import dev.berth.engine.constraint.Assignment;
 import dev.berth.engine.constraint.ResidualCapacity;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.util.List;
 
 /**
  * Timefold's planning entity: one binding and its layout. A pending binding has what it ran before.
  */
 @PlanningEntity
 public final class Choice implements Assignment {
-  private final Round round;
-  private final Item item;
+  private final Batch batch;
   private final int position;
-  private final SeedLayouts seeds;
 
-  @PlanningVariable(valueRangeProviderRefs = "layouts")
-  private Layout layout;
-
-  Choice(Round round, Item item, int position, Layout layout) {
-    this(
-        round,
-        item,
-        position,
-        new SeedLayouts(List.of(layout, item.current(), round.setting().reference().layout(item))),
-        layout);
-  }
-
-  private Choice(Round round, Item item, int position, SeedLayouts seeds, Layout layout) {
-    this.round = round;
-    this.item = item;
+  Choice(Batch batch, int position) {
+    this.batch = batch;
     this.position = position;
-    this.seeds = seeds;
-    this.layout = layout;
-  }
-
-  Choice copy() {
-    return new Choice(round, item, position, seeds, layout);
   }
 
   @PlanningId
@@ -52,40 +28,40 @@ public final class Choice implements Assignment {
     return position;
   }
 
-  @ValueRangeProvider(id = "layouts")
-  public CountableValueRange<Layout> getSeeds() {
-    return seeds;
+  @ValueRangeProvider(id = "bookings")
+  public CountableValueRange<Booking> getStockValues() {
+    return new StockValues(run().subproblem(), item());
   }
 
-  Round round() {
-    return round;
+  @PlanningVariable(valueRangeProviderRefs = "bookings")
+  public Booking getBooking() {
+    return batch.booking(position);
+  }
+
+  public void setBooking(Booking chosen) {
+    batch.book(position, chosen);
+  }
+
+  Batch batch() {
+    return batch;
+  }
+
+  SolverRun run() {
+    return batch.run();
   }
 
   @Override
   public Item item() {
-    return item;
-  }
-
-  @Override
-  public ResidualCapacity residualCapacity() {
-    return round.residualCapacity();
+    return getBooking().item();
   }
 
   @Override
   public Layout layout() {
-    return layout;
+    return getBooking().layout();
   }
 
-  void layout(Layout chosen) {
-    layout = chosen;
-  }
-
-  boolean pending() {
-    return !layout.placed() && item.role() == Item.Role.OPEN;
-  }
-
-  /** More than that of all younger bindings together. */
-  BigDecimal seniority() {
-    return new BigDecimal(BigInteger.ONE.shiftLeft(round.items().size() - 1 - position));
+  @Override
+  public ResidualCapacity residualCapacity() {
+    return run().residualCapacity();
   }
 }

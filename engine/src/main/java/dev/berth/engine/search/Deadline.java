@@ -10,13 +10,13 @@ import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 
 /** Tells the search when to stop early, and remembers why it did. */
-final class Deadline implements BooleanSupplier {
+public final class Deadline implements BooleanSupplier {
   private final long start = System.nanoTime();
   private final Duration limit;
   private final Progress progress;
   private volatile Ending ending = Ending.COMPLETE;
 
-  Deadline(PlanOptions options) {
+  public Deadline(PlanOptions options) {
     limit =
         options.timeLimit().compareTo(Duration.ofDays(365)) > 0
             ? Duration.ofDays(365)
@@ -53,11 +53,11 @@ final class Deadline implements BooleanSupplier {
     }
   }
 
-  Duration left() {
-    return limit.minusNanos(System.nanoTime() - start);
+  public Duration left() {
+    return Duration.ofNanos(Math.max(0, limit.toNanos() - (System.nanoTime() - start)));
   }
 
-  Ending ending() {
+  public Ending ending() {
     return ending;
   }
 }

@@ -5,6 +5,7 @@ package dev.berth.engine.search;
  *
  * @param attempts the most moves to try in a round that places more
  * @param refinements the most moves to try in a round that refines
- * @param patience how many rounds in a row may fail to place more
+ * @param patience how many rounds in a row may fail to place more. A rebalance repacks for longer
+ *     in proportion
  */
-record Effort(int attempts, int refinements, int patience) {}
+public record Effort(int attempts, int refinements, int patience) {}

@@ -36,20 +36,20 @@ final class MoveGenerator {
   private final LoneOptions loneOptions;
   private final SplittableRandom random;
   private final BindingSampler sampler;
-  private final LedgerTransaction transaction;
+  private final WorkingPlan plan;
   private final Fitter fitter;
   private final Predicate<Item> drafted;
 
-  MoveGenerator(Round round, BindingSampler sampler, LedgerTransaction transaction) {
+  MoveGenerator(Round round, BindingSampler sampler, WorkingPlan plan) {
     this.round = round;
     this.sampler = sampler;
-    this.transaction = transaction;
+    this.plan = plan;
     ledger = round.setting().ledger();
     supply = ledger.problem().supply();
     loneOptions = round.setting().loneOptions();
     random = round.setting().random();
     fitter = new Fitter(round);
-    drafted = transaction::touches;
+    drafted = plan::touches;
   }
 
   long retries() {
@@ -82,13 +82,13 @@ final class MoveGenerator {
   /** A binding that was laid out frugally takes what is left, or the move would count as a loss. */
   private void widenTouched() {
     List<Item> touched =
-        transaction.originals().keySet().stream()
+        plan.originals().keySet().stream()
             .filter(item -> round.completeness().missing(item, ledger.layout(item)) > 0)
             .sorted(Comparator.comparingInt(Item::rank))
             .toList();
     for (Item item : touched) {
-      Layout layout = transaction.lift(item);
-      transaction.land(
+      Layout layout = plan.lift(item);
+      plan.land(
           item,
           Objects.requireNonNullElse(
               round.setting().descent().completion().wider(item, layout), layout));
@@ -134,14 +134,14 @@ final class MoveGenerator {
   }
 
   private boolean eject(Item item) {
-    Layout before = transaction.lift(item);
+    Layout before = plan.lift(item);
     if (round.goal() == Round.Goal.COMPLETE && random.nextInt(4) > 0) {
       return force(item, grown(item, before), random.nextInt(4));
     }
     if (!before.placed()) {
       Layout direct = fitter.fit(item);
       if (direct != null) {
-        transaction.land(item, direct);
+        plan.land(item, direct);
         return true;
       }
     }
@@ -161,7 +161,7 @@ final class MoveGenerator {
     if (admitted == null) {
       return false;
     }
-    transaction.land(item, admitted);
+    plan.land(item, admitted);
     victims.sort(
         Comparator.comparingInt(Item::tier)
             .thenComparingDouble(victim -> -loneOptions.of(victim).size()));
@@ -176,19 +176,19 @@ final class MoveGenerator {
   private boolean rehouse(Item item, int depth) {
     Layout direct = fitter.fit(item);
     if (direct != null) {
-      transaction.land(item, direct);
+      plan.land(item, direct);
       return true;
     }
-    int mark = transaction.mark();
+    int mark = plan.mark();
     int[] before = ledger.placed().clone();
     for (int tries = 0; depth > 0 && tries < 2 && mark < MOST_ENTRIES; tries++) {
       if (force(item, fitter.desiredLayout(item), depth - 1)
           && Arrays.compare(ledger.placed(), before) >= 0) {
         return true;
       }
-      transaction.undo(mark);
+      plan.undo(mark);
     }
-    return transaction.shelve(item);
+    return plan.shelve(item);
   }
 
   private @Nullable Layout clear(Item item, Layout wanted, List<Item> victims) {
@@ -289,8 +289,7 @@ final class MoveGenerator {
     List<NodeAssignment> vacated =
         victims.isEmpty()
             ? List.of()
-            : transaction
-                .originals()
+            : plan.originals()
                 .getOrDefault(victims.get(victims.size() - 1), Layout.NOWHERE)
                 .seats();
     Item any = null;
@@ -343,8 +342,8 @@ final class MoveGenerator {
     for (Item each : inSomeOrder(item, lifted)) {
       Layout layout = fitter.fit(each);
       if (layout != null && !(each.rank() != item.rank() && random.nextInt(20) == 0)) {
-        transaction.land(each, layout);
-      } else if (!transaction.shelve(each)) {
+        plan.land(each, layout);
+      } else if (!plan.shelve(each)) {
         return false;
       }
     }
@@ -393,11 +392,11 @@ final class MoveGenerator {
   }
 
   private boolean liftable(Item item) {
-    return sampler.has(item) && !transaction.touches(item);
+    return sampler.has(item) && !plan.touches(item);
   }
 
   private void take(Item item, List<Item> lifted) {
-    transaction.lift(item);
+    plan.lift(item);
     lifted.add(item);
   }
 }

@@ -1,140 +1,83 @@
 package dev.berth.engine.search;
 
 import ai.timefold.solver.core.impl.heuristic.move.Move;
-import dev.berth.engine.problem.Item;
-import dev.berth.engine.problem.Layout;
-import dev.berth.engine.problem.Ledger;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Tries changes on the ledger, which mirrors Timefold's working solution, and hands on those that
- * are valid and serve the priorities no worse. Timefold scores them and decides.
- */
+/** Drafts a subproblem's moves on its working plan, and hands them to Timefold. */
 final class MoveStream implements Iterator<Move<Batch>> {
-  /** A small round has few different moves, so it gets fewer attempts than the effort allows. */
-  private static final int ATTEMPTS_PER_BINDING = 60;
+  private final Subproblem subproblem;
+  private final WorkingPlan plan;
+  private final BooleanSupplier stop;
+  private final @Nullable Choice[] choices;
+  private MoveFactory factory;
+  private boolean begun;
+  private List<Booking> drafted = List.of();
 
-  /** Long chains and layouts that are hard to find end a round sooner, so that its cost is even. */
-  private static final int TOIL_PER_ATTEMPT = 20;
-
-  private final Round round;
-  private final Ledger ledger;
-  private final Choice[] choices;
-  private final Layout[] mirrored;
-  private final Map<Item, Choice> byItem = new HashMap<>();
-  private final BindingSampler sampler;
-  private final LedgerTransaction transaction;
-  private final MoveGenerator generator;
-  private final long mostToil;
-  private List<Item> incomplete = List.of();
-  private int attemptsLeft;
-  private @Nullable Move<Batch> next;
-
-  MoveStream(Round round, List<Choice> choices) {
-    this.round = round;
-    this.choices = choices.toArray(Choice[]::new);
-    mirrored = round.items().stream().map(round.setting().ledger()::layout).toArray(Layout[]::new);
-    ledger = round.setting().ledger();
-    choices.forEach(choice -> byItem.put(choice.item(), choice));
-    sampler = new BindingSampler(round);
-    transaction = new LedgerTransaction(ledger);
-    generator = new MoveGenerator(round, sampler, transaction);
-    int most =
-        round.goal() == Round.Goal.REFINE
-            ? round.effort().refinements()
-            : round.effort().attempts();
-    attemptsLeft = Math.min(most, ATTEMPTS_PER_BINDING * choices.size());
-    mostToil = workDone() + (long) TOIL_PER_ATTEMPT * most;
+  /** It can be asked for a first move before Timefold starts, under that effort. */
+  MoveStream(Subproblem subproblem, Effort effort, BooleanSupplier stop) {
+    this.subproblem = subproblem;
+    this.stop = stop;
+    plan = subproblem.plan();
+    plan.commit();
+    choices = new Choice[plan.problem().items().size()];
+    factory = subproblem.moves().apply(effort);
   }
 
-  /** Brings the ledger up to the step that Timefold has taken, whichever move that was. */
-  Iterator<Move<Batch>> nextStep() {
-    next = null;
-    for (int i = 0; i < mirrored.length; i++) {
-      Choice choice = choices[i];
-      if (!choice.layout().equals(mirrored[i])) {
-        mirrored[i] = choice.layout();
-        ledger.lift(choice.item());
-        ledger.land(choice.item(), choice.layout());
-        sampler.note(choice.item());
-      }
-    }
-    if (round.goal() == Round.Goal.COMPLETE) {
-      incomplete = round.completeness().incomplete(ledger).stream().filter(sampler::has).toList();
-    }
-    return this;
+  void phaseStarted(Batch working, Effort effort) {
+    working.getChoices().forEach(choice -> choices[choice.item().index()] = choice);
+    factory = begun ? subproblem.moves().apply(effort) : factory;
+    begun = true;
+  }
+
+  /** A move that was drafted before the step no longer holds. */
+  void stepTaken() {
+    factory.stepTaken(plan.originals().keySet());
+    drafted = List.of();
   }
 
   @Override
   public boolean hasNext() {
-
-    while (next == null
-        && attemptsLeft > 0
-        && workDone() < mostToil
-        && !round.setting().stop().getAsBoolean()
-        && mayGain()) {
-      attemptsLeft--;
-
-      if (generator.attempt(incomplete)) {
-        next = propose(transaction.originals());
+    while (drafted.isEmpty() && !stop.getAsBoolean()) {
+      MoveFactory.Attempt attempt = factory.next();
+      if (attempt == null) {
+        return false;
       }
-      transaction.undo(0);
+      drafted = attempt.draft() ? changes() : drafted;
+      plan.undo(0);
     }
-    return next != null;
+    return !drafted.isEmpty();
   }
 
-  private boolean mayGain() {
-    return switch (round.goal()) {
-      case REFINE -> true;
-      case COMPLETE -> !incomplete.isEmpty();
-      case SQUEEZE, TRADE, WANDER -> Arrays.compare(ledger.placed(), round.bounds()) < 0;
-    };
-  }
-
-  private long workDone() {
-    return transaction.lifts() + generator.retries();
-  }
-
-  private @Nullable Move<Batch> propose(Map<Item, Layout> originals) {
-    int gain = round.completeness().gain(ledger, originals);
-    if (round.goal() == Round.Goal.REFINE
-        ? !round.completeness().refines(ledger, originals)
-        : gain < 0) {
-      return null;
-    }
-    List<Choice> changed = new ArrayList<>();
-    List<Layout> layouts = new ArrayList<>();
-    long guide = 0;
-    for (Map.Entry<Item, Layout> original : originals.entrySet()) {
-      Item item = original.getKey();
-      Layout layout = ledger.layout(item);
-      if (!layout.sameAs(original.getValue())
-          || !layout.seats().equals(original.getValue().seats())) {
-        changed.add(Objects.requireNonNull(byItem.get(item)));
-        layouts.add(layout);
-        guide += round.guide(item, layout) - round.guide(item, original.getValue());
-      }
-    }
-    // Most moves against the guide would be refused, and scoring costs more than finding them.
-    boolean promising = gain > 0 || guide <= 0 || round.setting().random().nextInt(8) == 0;
-    return promising && !changed.isEmpty() ? new Relayout(changed, layouts) : null;
+  private List<Booking> changes() {
+    List<Booking> changes = new ArrayList<>();
+    plan.originals()
+        .forEach(
+            (item, was) -> {
+              if (!plan.layout(item).sameAs(was)
+                  || !plan.layout(item).seats().equals(was.seats())) {
+                changes.add(plan.booking(item));
+              }
+            });
+    return changes;
   }
 
   @Override
   public Move<Batch> next() {
-    Move<Batch> move = hasNext() ? next : null;
-    next = null;
-    if (move == null) {
+    if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    return move;
+    List<Booking> bookings = drafted;
+    drafted = List.of();
+    return new Relayout(
+        bookings.stream()
+            .map(each -> Objects.requireNonNull(choices[each.item().index()]))
+            .toList(),
+        bookings);
   }
 }

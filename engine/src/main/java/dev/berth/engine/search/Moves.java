@@ -4,7 +4,6 @@ import ai.timefold.solver.core.api.score.director.ScoreDirector;
 import ai.timefold.solver.core.impl.heuristic.move.Move;
 import ai.timefold.solver.core.impl.heuristic.selector.move.factory.MoveIteratorFactory;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
@@ -30,12 +29,14 @@ public final class Moves implements MoveIteratorFactory<Batch, Move<Batch>> {
     this.patience = patience;
   }
 
+  Effort effort() {
+    return new Effort(attempts, refinements, patience);
+  }
+
   @Override
   public void phaseStarted(ScoreDirector<Batch> director) {
-    List<Choice> choices = director.getWorkingSolution().choices();
-    Round round = choices.get(0).round();
-    round.effort(new Effort(attempts, refinements, patience));
-    stream = new MoveStream(round, choices);
+    stream = director.getWorkingSolution().run().moves();
+    stream.phaseStarted(director.getWorkingSolution(), effort());
   }
 
   @Override
@@ -45,7 +46,7 @@ public final class Moves implements MoveIteratorFactory<Batch, Move<Batch>> {
 
   @Override
   public Iterator<Move<Batch>> createOriginalMoveIterator(ScoreDirector<Batch> director) {
-    return Objects.requireNonNull(stream).nextStep();
+    return Objects.requireNonNull(stream);
   }
 
   /** The moves draw on the search's own seeded randomness. */

@@ -220,7 +220,7 @@ final class Placer {
   /** Runs a round, and beside it one with another goal if there is a twin. The better goes on. */
   private void round(Round.Goal goal, double[] prices, int[] bounds, int tiers, boolean paired) {
     // Both threads need the solver, and a broken configuration should fail on this one.
-    Timefold.of(options.solver());
+    patience = Math.max(1, Timefold.of(options.solver()).effort().patience());
     CompletableFuture<Ledger> beside = null;
     if (paired) {
       Runner other = Objects.requireNonNullElseGet(twin, runner::twin);
@@ -238,7 +238,7 @@ final class Placer {
                 return other.ledger();
               });
     }
-    patience = Math.max(1, runner.run(goal, prices, bounds, tiers).patience());
+    runner.run(goal, prices, bounds, tiers);
     if (beside != null
         && completeness.score(beside.join()).compareTo(completeness.score(ledger)) > 0) {
       ledger.restore(beside.join().snapshot());

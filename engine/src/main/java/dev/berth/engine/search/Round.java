@@ -1,15 +1,23 @@
 package dev.berth.engine.search;
 
-import dev.berth.engine.constraint.ResidualCapacity;
+import dev.berth.engine.objective.BindingCost;
+import dev.berth.engine.objective.Level;
+import dev.berth.engine.objective.Objective;
+import dev.berth.engine.objective.PriorityWeights;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 
-/** One run of Timefold over the contested part of a batch. All other bindings stay as they are. */
+/** One run of Timefold over the contested part of a batch. */
 final class Round {
   /** What the round is after, beyond placing more. */
   enum Goal {
@@ -41,10 +49,6 @@ final class Round {
   private final List<Item> items;
   private final double[] prices;
   private final int[] bounds;
-  private final BigDecimal[] tierWeights;
-  private final BigDecimal[] missingWeights;
-  private final ResidualCapacity residual;
-  private Effort effort = new Effort(0, 0, 0);
 
   /**
    * {@code items} are in rank order. The round ends early if the tiers reach their {@code bounds}.
@@ -55,28 +59,6 @@ final class Round {
     this.items = items;
     this.prices = prices;
     this.bounds = bounds;
-    residual = new ResidualCapacity(setting.ledger, items);
-    tierWeights = new BigDecimal[bounds.length];
-    int[] counts = new int[bounds.length];
-    long[] mostMissing = new long[bounds.length];
-    missingWeights = new BigDecimal[bounds.length];
-    int clusters = setting.ledger.problem().clusterIndex().size();
-    for (Item item : items) {
-      counts[item.tier()]++;
-      if (completeness().counts(item)) {
-        mostMissing[item.tier()] += item.fanOut() ? clusters : item.units();
-      }
-    }
-    BigDecimal weight = BigDecimal.ONE;
-    for (int tier = bounds.length - 1; tier >= 0; tier--) {
-      missingWeights[tier] = weight;
-      weight =
-          mostMissing[tier] == 0
-              ? weight
-              : weight.multiply(BigDecimal.valueOf(mostMissing[tier] + 1));
-      tierWeights[tier] = weight;
-      weight = counts[tier] == 0 ? weight : weight.multiply(BigDecimal.valueOf(counts[tier] + 1L));
-    }
   }
 
   Setting setting() {
@@ -99,31 +81,59 @@ final class Round {
     return bounds;
   }
 
-  ResidualCapacity residualCapacity() {
-    return residual;
+  /** Leaves the best plan that it finds in the ledger. */
+  void solve(Timefold timefold, Deadline deadline) {
+    WorkingPlan plan = new WorkingPlan(setting.ledger);
+    List<Booking> before = items.stream().map(plan::booking).toList();
+    timefold.solve(
+        new Subproblem(
+            plan,
+            items,
+            objectives(plan),
+            List.of(),
+            effort -> new PlacementMoves(this, plan, effort),
+            Booking::new),
+        deadline);
+    // While refining, an older equal comes before completeness, as far as this allows.
+    if (goal == Goal.REFINE
+        && !completeness()
+            .refines(
+                setting.ledger,
+                before.stream().collect(Collectors.toMap(Booking::item, Booking::layout)))) {
+      plan.apply(before);
+    }
   }
 
-  /** The solver configuration's effort, known once its moves have been set up. */
-  Effort effort() {
-    return effort;
+  List<Objective> objectives(WorkingPlan plan) {
+    int clusters = plan.problem().clusterIndex().size();
+    PriorityWeights weights =
+        new PriorityWeights(
+            plan.problem(),
+            items,
+            item -> !completeness().counts(item) ? 0 : item.fanOut() ? clusters : item.units());
+    BindingCost pending =
+        (item, layout) -> !layout.placed() && item.role() == Item.Role.OPEN ? 1 : 0;
+    List<Objective> objectives = new ArrayList<>();
+    objectives.add(new Objective.OfBindings(Level.PLACED, pending, weights::ofBinding));
+    if (goal == Goal.REFINE) {
+      objectives.add(new Objective.OfBindings(Level.AGE, pending, this::seniority));
+      objectives.addAll(new LayoutObjectives(setting.ledger, setting.reference).on(plan, weights));
+    } else {
+      objectives.add(
+          new Objective.OfBindings(Level.PLACED, completeness()::missing, weights::ofMissing));
+      objectives.add(new Objective.OfBindings(Level.GOAL, this::guide));
+    }
+    return objectives;
   }
 
-  void effort(Effort configured) {
-    effort = configured;
+  /** More than that of all younger bindings together. */
+  private BigDecimal seniority(Item item) {
+    int position = Collections.binarySearch(items, item, Comparator.comparingInt(Item::rank));
+    return new BigDecimal(BigInteger.ONE.shiftLeft(items.size() - 1 - position));
   }
 
   Completeness completeness() {
     return setting.loneOptions.completeness();
-  }
-
-  /** For a missing copy or replica: more than all of the round's lower-priority bindings. */
-  BigDecimal missingWeight(Item item) {
-    return missingWeights[item.tier()];
-  }
-
-  /** More than all that its tier can miss and all lower-priority bindings together. */
-  BigDecimal tierWeight(Item item) {
-    return tierWeights[item.tier()];
   }
 
   /** What steers the search between plans that place equally many. */

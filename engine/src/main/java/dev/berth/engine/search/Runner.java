@@ -57,7 +57,7 @@ final class Runner {
    * Runs Timefold on the first {@code tiers} tiers, with the new bindings of any others set aside.
    * The ledger ends with no worse a {@link TierScore} than it began with.
    */
-  Effort run(Round.Goal goal, double[] prices, int[] bounds, int tiers) {
+  void run(Round.Goal goal, double[] prices, int[] bounds, int tiers) {
     Layout[] before = ledger.snapshot();
     Completeness completeness = setting.loneOptions().completeness();
     TierScore was = completeness.score(ledger);
@@ -83,7 +83,7 @@ final class Runner {
                 takesPart),
             prices,
             goals);
-    Timefold.of(solver).solve(round, deadline.left());
+    round.solve(Timefold.of(solver), deadline);
     for (Item item : problem.movable()) {
       if (item.tier() >= tiers && !ledger.layout(item).placed() && before[item.rank()].placed()) {
         Layout nothing = ledger.lift(item);
@@ -95,7 +95,6 @@ final class Runner {
     if (completeness.score(ledger).compareTo(was) < 0) {
       ledger.restore(before);
     }
-    return round.effort();
   }
 
   /** The pending bindings, those first that are likeliest to add to a tier that can still gain. */

@@ -163,15 +163,13 @@ public final class Search {
     }
     List<Item> items = SubproblemSelector.pick(setting, wanting, ceilings::placeable);
     if (!items.isEmpty()) {
-      Timefold.of(options.solver())
-          .solve(
-              new Round(
-                  setting,
-                  Round.Goal.REFINE,
-                  items,
-                  new double[problem.supply().rows()],
-                  ceilings.candidates()),
-              deadline.left());
+      new Round(
+              setting,
+              Round.Goal.REFINE,
+              items,
+              new double[problem.supply().rows()],
+              ceilings.candidates())
+          .solve(Timefold.of(options.solver()), deadline);
       setting.descent().sweep(deadline);
     }
   }

@@ -8,7 +8,6 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +29,7 @@ final class SingleBindingDescent {
   private final LayoutFinder finder;
   private final KarmadaScheduler karmada;
   private final PreferenceCost preferences;
+  private final LayoutObjectives objectives;
   private final int effort;
   private final Deadline deadline;
   private final PartialCompletion completion;
@@ -42,6 +42,7 @@ final class SingleBindingDescent {
     finder = new LayoutFinder(ledger);
     karmada = new KarmadaScheduler(ledger, false);
     preferences = new PreferenceCost(ledger);
+    objectives = new LayoutObjectives(ledger, reference);
     completion = new PartialCompletion(ledger);
     effort = OneAtATime.effortFor(problem);
   }
@@ -143,19 +144,7 @@ final class SingleBindingDescent {
     if (one == null || other == null) {
       return one == null ? other : one;
     }
-    return Arrays.compare(costs(item, other), costs(item, one)) < 0 ? other : one;
-  }
-
-  private double[] costs(Item item, Layout layout) {
-    boolean wishful = problem.hasAnyPreference();
-    return new double[] {
-      (double) reference.shortfall(item, layout),
-      wishful ? (double) preferences.growth(item, layout) : 0,
-      (double) reference.rank(item, layout),
-      (double) reference.moved(item, layout),
-      wishful ? Math.rint(preferences.dislike(item, layout)) + 0.0 : 0,
-      (double) reference.distance(item, layout)
-    };
+    return objectives.compare(item, other, one) < 0 ? other : one;
   }
 
   /** Among new bindings that are alike in all but age, lets the older have the layouts. */

@@ -6,11 +6,8 @@ import static dev.berth.engine.kit.Fleets.only;
 import static dev.berth.engine.kit.Fleets.placement;
 import static dev.berth.engine.kit.Fleets.shares;
 import static dev.berth.engine.kit.Fleets.workload;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import ai.timefold.solver.core.api.score.stream.Constraint;
-import ai.timefold.solver.core.api.score.stream.ConstraintFactory;
-import ai.timefold.solver.test.api.score.stream.ConstraintVerifier;
-import ai.timefold.solver.test.api.score.stream.SingleConstraintAssertion;
 import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.kit.Fleets;
 import dev.berth.engine.kit.Scenario;
@@ -19,31 +16,27 @@ import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.objective.Level;
+import dev.berth.engine.objective.Objective;
 import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SplittableRandom;
-import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 
-/** Each constraint alone, on layouts that break it and on a near miss. */
-class BatchConstraintsTest {
-  private static final ConstraintVerifier<BatchConstraints, Batch> VERIFIER =
-      ConstraintVerifier.build(new BatchConstraints(), Batch.class, Choice.class);
-
+/** Each level of a plan's score alone, on layouts that cost something and on one that does not. */
+class ObjectivesTest {
   private Scenario scenario;
-  private BiFunction<BatchConstraints, ConstraintFactory, Constraint> constraint;
+  private Level level;
   private Round.Goal goal = Round.Goal.REFINE;
 
-  private void given(
-      BiFunction<BatchConstraints, ConstraintFactory, Constraint> tested, Object... objects) {
-    constraint = tested;
+  private void given(Level tested, Object... objects) {
+    level = tested;
     List<Object> all = new ArrayList<>(List.of(objects));
     all.add(cluster("a", "cpu=8").zones(List.of("z1")));
     all.add(cluster("b", "cpu=4").zones(List.of("z1")));
@@ -62,62 +55,67 @@ class BatchConstraintsTest {
   /**
    * One layout for each workload, by priority and age: shares such as "a:1 b:3", or "" for pending.
    */
-  private SingleConstraintAssertion with(String... layouts) {
+  private long cost(String... layouts) {
     Problem problem = new Problem(scenario.fleet(), scenario.rulings(), Catalogue.CONSTRAINTS);
-    Ledger ledger = new Ledger(problem);
-    Ledger unbooked = new Ledger(problem);
+    Ledger started = new Ledger(problem);
     Deadline deadline = new Deadline(PlanOptions.defaults());
-    OneAtATime start = new OneAtATime(ledger, deadline);
+    OneAtATime start = new OneAtATime(started, deadline);
     start.run(() -> {});
-    Reference reference = new Reference(problem, ledger.snapshot(), start::departure);
-    Round round =
+    Reference reference = new Reference(problem, started.snapshot(), start::departure);
+    Ledger ledger = new Ledger(problem);
+    Round.Setting setting =
+        new Round.Setting(
+            ledger,
+            new LoneOptions(problem),
+            reference,
+            new SingleBindingDescent(ledger, reference, deadline),
+            new SplittableRandom(0),
+            () -> false);
+    WorkingPlan plan = new WorkingPlan(ledger);
+    List<Objective> objectives =
         new Round(
-            new Round.Setting(
-                ledger,
-                new LoneOptions(problem),
-                reference,
-                new SingleBindingDescent(ledger, reference, deadline),
-                new SplittableRandom(0),
-                () -> false),
-            goal,
-            problem.movable(),
-            new double[problem.supply().rows()],
-            ledger.placed());
-    return VERIFIER
-        .verifyThat(constraint)
-        .given(
+                setting,
+                goal,
+                problem.movable(),
+                new double[problem.supply().rows()],
+                started.placed())
+            .objectives(plan);
+    for (Item item : problem.movable()) {
+      Layout layout = problem.layoutOf(item.workload(), shares(layouts[item.rank()]));
+      plan.lift(item);
+      plan.land(
+          item,
+          layout.size() == 0
+              ? layout
+              : ledger.seat(item, layout.under(LoneOptions.termFor(item, layout.clusters()[0]))));
+    }
+    long sum = 0;
+    for (Objective objective : objectives) {
+      if (objective.level() == level && objective instanceof Objective.OfPlan whole) {
+        sum += whole.total().getAsLong();
+      } else if (objective.level() == level && objective instanceof Objective.OfBindings each) {
+        sum +=
             problem.movable().stream()
-                .map(
-                    item -> {
-                      Layout layout =
-                          problem.layoutOf(item.workload(), shares(layouts[item.rank()]));
-                      int term =
-                          layout.size() == 0
-                              ? Layout.UNPLACED
-                              : item.profile().terms().size() > 1
-                                  ? LoneOptions.termFor(item, layout.clusters()[0])
-                                  : 0;
-                      return new Choice(
-                          round,
-                          item,
-                          item.rank(),
-                          Objects.requireNonNullElse(
-                              unbooked.seat(item, layout.under(term)), layout));
-                    })
-                .toArray());
+                .mapToLong(item -> each.weighted(item, plan.layout(item)).longValueExact())
+                .sum();
+      }
+    }
+    return sum;
   }
 
-  private void costs(long penalty, String... layouts) {
-    with(layouts).penalizesBy(BigDecimal.valueOf(penalty));
+  private void costs(long expected, String... layouts) {
+    assertThat(cost(layouts)).isEqualTo(expected);
+  }
+
+  @Test
+  void theScoreHasALevelForEachObjective() {
+    assertThat(Level.values()).hasSize(BatchConstraints.SOFT_LEVELS);
   }
 
   @Test
   void oneOfAHigherPriorityOutweighsAllLowerOnes() {
     given(
-        BatchConstraints::prioritize,
-        web(dynamic()).priority(5),
-        job(),
-        workload("other", 1, "cpu=1", dynamic()));
+        Level.PLACED, web(dynamic()).priority(5), job(), workload("other", 1, "cpu=1", dynamic()));
     costs(3, "", "a:1", "a:1");
     costs(2, "a:4", "", "");
   }
@@ -126,28 +124,25 @@ class BatchConstraintsTest {
   void aMissingReplicaOutweighsAllLowerPriorities() {
     goal = Round.Goal.WANDER;
     given(
-        BatchConstraints::complete,
-        web(dynamic()).priority(5),
-        job(),
-        workload("other", 1, "cpu=1", dynamic()));
+        Level.PLACED, web(dynamic()).priority(5), job(), workload("other", 1, "cpu=1", dynamic()));
     scenario.rule("some").allowPartial(scenario.workload("web"), 1, "some will do");
     costs(3, "a:3", "a:1", "a:1");
-    costs(0, "a:4", "", "");
+    costs(2, "a:4", "", "");
   }
 
   @Test
   void theGuideWeighsTheBulkThatIsPending() {
     goal = Round.Goal.SQUEEZE;
-    given(BatchConstraints::guide, job(), web(dynamic()));
-    with("", "a:4").penalizesByLessThan(BigDecimal.valueOf(300_000));
-    with("a:1", "").penalizesByMoreThan(BigDecimal.valueOf(800_000));
+    given(Level.GOAL, job(), web(dynamic()));
+    assertThat(cost("", "a:4")).isLessThan(300_000);
+    assertThat(cost("a:1", "")).isGreaterThan(800_000);
     costs(0, "a:1", "a:4");
   }
 
   @Test
   void theOldestOutweighsAllYoungerOnes() {
     given(
-        BatchConstraints::age,
+        Level.AGE,
         web(dynamic()).created(Fleets.START),
         job(),
         workload("other", 1, "cpu=1", dynamic()));
@@ -157,7 +152,7 @@ class BatchConstraintsTest {
 
   @Test
   void partialCountsTheReplicasLeftOut() {
-    given(BatchConstraints::partial, web(dynamic()));
+    given(Level.COMPLETENESS, web(dynamic()));
     scenario.rule("some").allowPartial(scenario.workload("web"), 1, "some will do");
     costs(3, "a:1");
     costs(0, "a:4");
@@ -165,7 +160,7 @@ class BatchConstraintsTest {
 
   @Test
   void headroomCostsOnlyBeyondRealRoom() {
-    given(BatchConstraints::headroom, web(dynamic()));
+    given(Level.GROWTH, web(dynamic()));
     scenario.rule("grows").headroom(scenario.cluster("c"), "cpu=4", "autoscaled");
     costs(500_000_000, "c:4");
     costs(0, "a:2 c:2");
@@ -174,8 +169,7 @@ class BatchConstraintsTest {
   @Test
   void podsOnNodesThatDoNotExistYetCount() {
     Node node = new Node("only", Map.of(), List.of(), Resources.parse("cpu=1, pods=10"));
-    given(
-        BatchConstraints::futureNodes, web(dynamic()), cluster("d", "cpu=8").nodes(List.of(node)));
+    given(Level.GROWTH, web(dynamic()), cluster("d", "cpu=8").nodes(List.of(node)));
     scenario.rule("grows").headroom(scenario.cluster("d"), "cpu=4", "autoscaled");
     costs(3, "d:4");
     costs(0, "a:3 d:1");
@@ -184,7 +178,7 @@ class BatchConstraintsTest {
   @Test
   void aLaterAlternativeCosts() {
     given(
-        BatchConstraints::alternative,
+        Level.ALTERNATIVE,
         web(
             dynamic()
                 .terms(
@@ -197,14 +191,14 @@ class BatchConstraintsTest {
 
   @Test
   void movesCountRunningReplicasThatLeave() {
-    given(BatchConstraints::moves, web(dynamic()).clusters(shares("a:3")));
+    given(Level.DISPLACED, web(dynamic()).clusters(shares("a:3")));
     costs(2, "a:1 b:3");
     costs(0, "a:3 c:1");
   }
 
   @Test
   void preferCountsEachReplicaOffTheFavourite() {
-    given(BatchConstraints::prefer, web(dynamic()));
+    given(Level.PREFERENCE, web(dynamic()));
     scenario.rule("cheap").prefer(scenario.workload("web"), scenario.cluster("b"), 2, "cheap");
     costs(6000, "a:3 b:1");
     costs(0, "b:4");
@@ -212,7 +206,7 @@ class BatchConstraintsTest {
 
   @Test
   void aSoftGroupCostsItsWeightForEachSharedDomain() {
-    given(BatchConstraints::preferGroup, job(), web(dynamic()));
+    given(Level.PREFERENCE, job(), web(dynamic()));
     scenario.rule("loose").preferApart(Fleets.DEPLOYMENT, "all", Topology.ZONE, 3, "rather apart");
     costs(3000, "b:1", "a:4");
     costs(0, "c:1", "a:4");
@@ -220,7 +214,7 @@ class BatchConstraintsTest {
 
   @Test
   void levelCostsMoreOnAFullerCluster() {
-    given(BatchConstraints::level, web(dynamic()));
+    given(Level.PREFERENCE, web(dynamic()));
     scenario.rule("even").level("cpu", 1, "level");
     costs(2000, "b:4");
     costs(1000, "a:4");
@@ -228,15 +222,15 @@ class BatchConstraintsTest {
 
   @Test
   void packRewardsAFullerCluster() {
-    given(BatchConstraints::pack, web(dynamic()));
+    given(Level.PREFERENCE, web(dynamic()));
     scenario.rule("tight").pack("cpu", 1, "pack");
-    with("b:4").rewardsWith(BigDecimal.valueOf(2000));
-    with("a:4").rewardsWith(BigDecimal.valueOf(1000));
+    costs(-2000, "b:4");
+    costs(-1000, "a:4");
   }
 
   @Test
   void nearnessCountsTheDistanceFromKarmadasAnswer() {
-    given(BatchConstraints::nearKarmada, web(dynamic()));
+    given(Level.NEARNESS, web(dynamic()));
     costs(6, "a:4");
     costs(0, "a:2 b:1 c:1");
   }

@@ -1,12 +1,17 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.layout.PreferenceCost;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.objective.PriorityWeights;
 import dev.berth.engine.problem.AffinityComponent;
+import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.StuckReplicas;
+import dev.berth.engine.search.Booking;
+import dev.berth.engine.search.WorkingPlan;
 import dev.berth.engine.waves.Change;
 import dev.berth.engine.waves.WavePlanner;
 import java.util.ArrayList;
@@ -17,32 +22,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A ledger on which settled work moves too. It counts the cost, and can take changes back. */
-public final class WorkingPlan {
-  /** Is told of every layout that is booked (+1) or lifted (-1). */
-  interface Watcher {
-    void count(Item item, Layout layout, int sign);
-  }
-
-  /**
-   * Where an item is, and why if that is not where it ran.
-   *
-   * @param improving whether it first moved for a goal that only improves
-   */
-  public record Spot(Item item, Layout layout, String reason, boolean improving) {
-    public Spot(Item item, Layout layout, String reason) {
-      this(item, layout, reason, false);
-    }
-  }
-
-  private record Entry(Spot spot, boolean lifted) {}
-
-  private final Problem problem;
-  private final Ledger ledger;
-
+/** A working plan on which settled work moves too. It counts what that disturbs. */
+public final class RebalancePlan extends WorkingPlan {
   private final MoveLimits limits;
   private final ServiceLinks services;
   private final Function<Item, Layout> planned;
@@ -53,10 +38,11 @@ public final class WorkingPlan {
   private final BitSet changed = new BitSet();
   private final BitSet shiftable = new BitSet();
   private final @Nullable Change[] changes;
-  private final Spot[] spots;
+
   private final List<List<StuckReplicas>> stuck;
-  private final List<Watcher> watchers = new ArrayList<>();
-  private final List<Entry> log = new ArrayList<>();
+
+  private final PriorityWeights weights;
+  private final LongSupplier dislike;
   private Budget budget;
   private BudgetUse budgetUse;
   private int forbidden;
@@ -68,7 +54,7 @@ public final class WorkingPlan {
   private boolean refusedDowntime;
 
   /** For changes that are decided elsewhere. */
-  public WorkingPlan(Problem problem) {
+  public RebalancePlan(Problem problem) {
     this(problem, new BitSet(), Item::current, Budget.UNLIMITED, workload -> false);
   }
 
@@ -77,41 +63,41 @@ public final class WorkingPlan {
    * @param planned the layouts that it would give them
    * @param recent those that the cooldown covers
    */
-  public WorkingPlan(
+  public RebalancePlan(
       Problem problem,
       BitSet undecided,
       Function<Item, Layout> planned,
       Budget budget,
       Predicate<Workload> recent) {
-    this.problem = problem;
+    super(new Ledger(problem));
     this.planned = planned;
     this.recent = recent;
     this.undecided = undecided;
     this.budget = budget;
-    ledger = new Ledger(problem);
+
     stuck = problem.items().stream().map(item -> StuckReplicas.of(problem, item)).toList();
     limits = new MoveLimits(problem);
     services = new ServiceLinks(problem);
     budgetUse = new BudgetUse(problem, limits, services, budget);
     components = AffinityComponent.all(problem);
     changes = new Change[components.length];
-    spots =
-        problem.items().stream()
-            .map(item -> new Spot(item, item.current(), ""))
-            .toArray(Spot[]::new);
+
     residents = new BitSet[problem.clusterIndex().size()];
     Arrays.setAll(residents, cluster -> new BitSet());
-    Arrays.stream(spots).forEach(spot -> count(spot, 1));
+    problem.items().forEach(item -> count(booking(item), 1));
+    watch(this::count);
+    weights = new PriorityWeights(problem, problem.movable(), item -> 0);
+    dislike = problem.hasAnyPreference() ? track(new PreferenceCost(ledger())::dislike) : () -> 0;
     problem.items().forEach(item -> shiftable.set(item.index(), mobile(item) && !item.fanOut()));
   }
 
-  public Problem problem() {
-    return problem;
+  PriorityWeights weights() {
+    return weights;
   }
 
-  /** For questions only: changes go through the working plan. */
-  public Ledger ledger() {
-    return ledger;
+  /** What the moves cost in the rules' preferences. */
+  long dislike() {
+    return dislike.getAsLong();
   }
 
   Budget budget() {
@@ -144,24 +130,12 @@ public final class WorkingPlan {
     return !undecided(item)
         && changed(item)
         && (services.desertsPods(item, this::layout)
-            || (improving && !services.canFollow(item, this::layout)));
-  }
-
-  void watch(Watcher watcher) {
-    watchers.add(watcher);
-    problem.items().forEach(item -> watcher.count(item, layout(item), 1));
-  }
-
-  public Layout layout(Item item) {
-    return ledger.layout(item);
-  }
-
-  Spot spot(Item item) {
-    return spots[item.index()];
+            || ((improving || booking(item).improving())
+                && !services.canFollow(item, this::layout)));
   }
 
   public AffinityComponent component(Item item) {
-    return Objects.requireNonNull(components[item.index()], "a held item has no party");
+    return Objects.requireNonNull(components[item.index()], "a held item has no component");
   }
 
   /** Whether the rules, and the cooldown where it applies, let it leave where it is. */
@@ -187,7 +161,7 @@ public final class WorkingPlan {
 
   /** Whether moving it would lose progress that it still has. */
   boolean costsARestart(Item item) {
-    return item.restarts() && !Change.restarts(item, item.current(), spot(item).layout);
+    return item.restarts() && !Change.restarts(item, item.current(), booking(item).layout());
   }
 
   /** Says whether the next changes are for a goal that only improves. */
@@ -226,7 +200,7 @@ public final class WorkingPlan {
   /** The clusters to which the rules let any workload go. */
   BitSet openClusters() {
     BitSet open = new BitSet();
-    problem.items().stream()
+    problem().items().stream()
         .filter(item -> item.workload().hasPlacement())
         .map(Item::profile)
         .distinct()
@@ -237,7 +211,11 @@ public final class WorkingPlan {
 
   /** Whether it needs a decision, or was preempted, and has no layout yet. */
   boolean pending(Item item) {
-    return (undecided.get(item.index()) || changed.get(item.index())) && !layout(item).placed();
+    return !layout(item).placed() && (undecided(item) || changed(item));
+  }
+
+  boolean pendingOn(Item item, Layout layout) {
+    return !layout.placed() && (undecided(item) || Change.differs(item, layout));
   }
 
   boolean undecided(Item item) {
@@ -249,7 +227,7 @@ public final class WorkingPlan {
     return item.workload().running()
         && changed(item)
         && !undecided(item)
-        && (!layout(item).placed() || spot(item).reason.equals(EjectionChains.MAKES_ROOM));
+        && (!layout(item).placed() || booking(item).reason().equals(EjectionChains.MAKES_ROOM));
   }
 
   public boolean changed(Item item) {
@@ -272,7 +250,7 @@ public final class WorkingPlan {
   private List<Item> items(BitSet indexes) {
     List<Item> items = new ArrayList<>();
     for (int at = indexes.nextSetBit(0); at >= 0; at = indexes.nextSetBit(at + 1)) {
-      items.add(problem.items().get(at));
+      items.add(problem().items().get(at));
     }
     return items;
   }
@@ -288,126 +266,49 @@ public final class WorkingPlan {
     return layout.placed() ? layout.term() : last;
   }
 
-  public Layout lift(Item item) {
-    Spot spot = spot(item);
-    log.add(new Entry(spot, true));
-    unbook(item);
-    return spot.layout;
-  }
-
   /** Books a lifted item, whether or not it fits. */
   public void land(Item item, Layout layout, String reason) {
-    Spot last = spot(item);
-    land(item, layout, reason, Change.differs(item, last.layout) ? last.improving : improving);
+    land(bookingOn(item, layout, reason));
   }
 
-  private void land(Item item, Layout layout, String reason, boolean onlyImproves) {
+  /** Settled work that is given what it runs has not moved. */
+  Booking bookingOn(Item item, Layout layout, String reason) {
+    Booking last = booking(item);
     boolean differs = Change.differs(item, layout);
-    Spot spot =
-        new Spot(
-            item,
-            differs || undecided(item) ? layout : item.current(),
-            reason,
-            differs && onlyImproves);
-    log.add(new Entry(spot, false));
-    book(spot);
+    return new Booking(
+        item,
+        differs || undecided(item) ? layout : item.current(),
+        reason,
+        differs && (Change.differs(item, last.layout()) ? last.improving() : improving));
   }
 
-  private void unbook(Item item) {
-    ledger.lift(item);
-    count(spot(item), -1);
-  }
-
-  private void book(Spot spot) {
-    ledger.land(spot.item, spot.layout);
-    spots[spot.item.index()] = spot;
-    count(spot, 1);
-  }
-
-  private void count(Spot spot, int sign) {
-    Item item = spot.item;
-    Layout layout = spot.layout;
+  private void count(Booking booking, int sign) {
+    Item item = booking.item();
+    Layout layout = booking.layout();
     for (int cluster : layout.clusters()) {
       residents[cluster].set(item.index(), sign > 0);
     }
     if (Change.differs(item, layout)) {
       changed.set(item.index(), sign > 0);
-      budgetUse.count(spot, sign);
+      budgetUse.count(booking, sign);
       for (StuckReplicas replicas : stuck(item)) {
-        ledger.withhold(item, replicas.cluster(), sign * replicas.takenBy(layout));
+        ledger().withhold(item, replicas.cluster(), sign * replicas.takenBy(layout));
         withheld += sign * replicas.takenBy(layout);
       }
       forbidden +=
           limits.allows(item, layout, undecided(item) ? planned.apply(item) : null) ? 0 : sign;
     }
-    for (int i = 0; i < watchers.size(); i++) {
-      watchers.get(i).count(item, layout, sign);
-    }
-  }
-
-  public int mark() {
-    return log.size();
-  }
-
-  public void undo(int mark) {
-    while (log.size() > mark) {
-      Entry entry = log.remove(log.size() - 1);
-      if (entry.lifted) {
-        book(entry.spot);
-      } else {
-        unbook(entry.spot.item);
-      }
-    }
-  }
-
-  /** Makes all changes final. No mark may be in use. */
-  void forget() {
-    log.clear();
-  }
-
-  /** Where the items that were touched since the mark are now. */
-  List<Spot> since(int mark) {
-    return log.subList(mark, log.size()).stream()
-        .map(entry -> entry.spot.item)
-        .distinct()
-        .map(this::spot)
-        .toList();
-  }
-
-  /** Whether the changes since the mark are one item's first move, which can simply come last. */
-  boolean appendable(int mark) {
-    List<Entry> entries = log.subList(mark, log.size());
-    return entries.size() <= 2
-        && entries.stream()
-            .allMatch(
-                entry -> !entry.lifted || !Change.differs(entry.spot.item, entry.spot.layout));
-  }
-
-  /** Puts items in spots that are known to go together. */
-  public void apply(List<Spot> known) {
-    for (Spot spot : known) {
-      lift(spot.item);
-      land(spot.item, spot.layout, spot.reason, spot.improving);
-    }
-  }
-
-  List<Spot> snapshot() {
-    return problem.movable().stream().map(this::spot).toList();
-  }
-
-  void restore(List<Spot> snapshot) {
-    apply(snapshot.stream().filter(spot -> !spot.equals(spot(spot.item))).toList());
   }
 
   /** Keeps to that budget from now on, if the moves so far do. */
   boolean limitTo(Budget other) {
-    BudgetUse recounted = new BudgetUse(problem, limits, services, other);
-    changed().forEach(item -> recounted.count(spot(item), 1));
-    if (recounted.affordable()) {
+    BudgetUse recounted = new BudgetUse(problem(), limits, services, other);
+    changed().forEach(item -> recounted.count(booking(item), 1));
+    if (recounted.excess() == 0) {
       budget = other;
       budgetUse = recounted;
     }
-    return recounted.affordable();
+    return recounted.excess() == 0;
   }
 
   /** Whether every move is one that the verdicts allow. */
@@ -415,18 +316,16 @@ public final class WorkingPlan {
     return forbidden == 0;
   }
 
-  /**
-   * Whether the moves are permitted and within the budget. It is remembered if its counts are not
-   * kept.
-   */
+  /** By how much the moves are over the budget. That it held something back is remembered. */
+  long overBudget() {
+    long downtime = budget.noDowntime() ? budgetUse.dips() : 0;
+    heldBack |= budgetUse.excess() > 0;
+    refusedDowntime |= downtime > 0;
+    return budgetUse.excess() + downtime;
+  }
+
   boolean affordable() {
-    if (!permitted()) {
-      return false;
-    }
-    heldBack |= !budgetUse.affordable();
-    boolean downtime = budget.noDowntime() && budgetUse.dips() > 0;
-    refusedDowntime |= downtime;
-    return budgetUse.affordable() && !downtime;
+    return permitted() && overBudget() == 0;
   }
 
   /** Whether the budget has that many moves left. */
@@ -459,15 +358,40 @@ public final class WorkingPlan {
   WavePlanner sequence() {
     List<Item> items = changed();
     items.sort(Comparator.comparingInt(Item::rank));
-    return new WavePlanner(problem, components, items.stream().map(this::change).toList());
+    return new WavePlanner(problem(), components, items.stream().map(this::change).toList());
   }
 
   private Change change(Item item) {
     Change change = changes[item.index()];
     if (change == null || !change.to().equals(layout(item))) {
-      change = Change.of(problem, item, layout(item));
+      change = Change.of(problem(), item, layout(item));
       changes[item.index()] = change;
     }
     return change;
+  }
+
+  /** The ledger judges only arrivals, but leaving a cluster can split an affinity group too. */
+  public boolean staysTogether(List<Item> items) {
+    for (Item item : items) {
+      for (Group group : item.groups()) {
+        if (group.hard() && group.together() && item.workload().running() && changed(item)) {
+          BitSet own = group.domains().covering(layout(item).clusters());
+          if (!group.members().stream()
+              .allMatch(
+                  peer ->
+                      ledger().lifted(peer)
+                          || nested(own, group.domains().covering(layout(peer).clusters())))) {
+            return false;
+          }
+        }
+      }
+    }
+    return true;
+  }
+
+  private static boolean nested(BitSet one, BitSet other) {
+    int smaller = Math.min(one.cardinality(), other.cardinality());
+    other.and(one);
+    return other.cardinality() == smaller;
   }
 }

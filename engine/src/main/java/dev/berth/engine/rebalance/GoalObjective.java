@@ -4,8 +4,10 @@ import dev.berth.engine.model.Cluster;
 import dev.berth.engine.problem.Item;
 import java.util.List;
 
-/** One goal's search on a working plan. */
-interface Objective {
+/**
+ * A goal: its cost on a working plan, the moves that suit it, and what to say where it is unmet.
+ */
+interface GoalObjective {
   /** What {@link #figure} counts. */
   String measure();
 
@@ -13,10 +15,10 @@ interface Objective {
   double figure();
 
   /** The same, as the search sees it. The moves of later goals may not raise it. */
-  double cost();
+  long cost();
 
-  /** Moves toward the goal, as far as the acceptor allows. */
-  void pursue(MoveAcceptor acceptor);
+  /** Has Timefold try the moves that suit it. */
+  void pursue(Rounds rounds);
 
   /**
    * The items that keep the goal from being met.
@@ -39,5 +41,5 @@ interface Objective {
   }
 
   /** Does the part of the work that is due whatever the minimum gain. */
-  default void routine(MoveAcceptor acceptor) {}
+  default void routine(Rounds rounds) {}
 }

@@ -1,119 +1,96 @@
 package dev.berth.engine.rebalance;
 
-import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.problem.AffinityComponent;
 import dev.berth.engine.problem.Item;
-import dev.berth.engine.problem.Supply;
+import dev.berth.engine.search.Booking;
+import dev.berth.engine.search.Effort;
+import dev.berth.engine.search.MoveFactory;
 import dev.berth.engine.waves.Move;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Places more of one priority, with fewer moves, by ruin and repair: takes a few new bindings off a
  * cluster, sends home whoever then fits, and places them again in another order.
  */
-final class Repacking {
-  /** In the ejector's units of work. */
-  private static final long EFFORT = 12_000_000;
+final class RuinRecreateMoves implements MoveFactory {
+  /** In the ejection chains' units of work, for each round of the solver file's patience. */
+  private static final long WORK = 1_500_000;
 
-  /** It ends after this many rounds without gain, for each component that moved or waits. */
-  private static final int PATIENCE = 40;
+  /** Attempts without gain, for each such round and each component that moved or waits. */
+  private static final int IDLE_ATTEMPTS = 5;
 
   private static final int MOST_RUINED = 5;
   private static final int MOST_RECALLED = 100;
-  private static final double UPHILL = 0.02;
 
-  /** Where a score has its count of moves. */
-  private static final int MOVES = 4;
-
-  private final WorkingPlan working;
+  private final RebalancePlan working;
   private final Fitting fitting;
   private final SplittableRandom random;
-  private final double thoroughness;
+  private final List<Item> open;
+  private final long patience;
+  private long workLimit;
+  private long idle;
+  private long[] least;
 
-  Repacking(WorkingPlan working, Fitting fitting, SplittableRandom random, SolverChoice solver) {
+  RuinRecreateMoves(
+      RebalancePlan working,
+      Fitting fitting,
+      List<Item> tier,
+      SplittableRandom random,
+      Effort effort) {
     this.working = working;
     this.fitting = fitting;
     this.random = random;
-    thoroughness = solver.name().equals("fast") ? 0.2 : solver.name().equals("thorough") ? 5 : 1;
-  }
-
-  /** False where no moving could help: the items want more than the whole fleet or a quota has. */
-  boolean conceivable(List<Item> items) {
-    Supply supply = working.problem().supply();
-    int clusters = working.problem().clusterIndex().size();
-    double[] spare = new double[supply.resources().size()];
-    for (int row = 0; row < supply.capacityRows(); row++) {
-      spare[row % spare.length] += (double) working.ledger().left(row);
-    }
-    for (Item item : items) {
-      long more = item.minUnits() - working.layout(item).total();
-      for (int k = 0; k < item.demand().resources().length && !item.profile().waived(); k++) {
-        spare[item.demand().resources()[k]] -= (double) item.demand().amounts()[k] * (double) more;
-      }
-      if (IntStream.range(0, clusters).noneMatch(cluster -> item.mayUse(cluster))
-          || item.limits().all().stream()
-              .anyMatch(
-                  limit ->
-                      working.ledger().allowance(item, limit) < more
-                          && IntStream.range(0, clusters).allMatch(limit::covers))) {
-        return false;
-      }
-    }
-    return Arrays.stream(spare).allMatch(amount -> amount >= 0);
-  }
-
-  /** Leaves the working plan as it was unless it finds a better one. */
-  void run(List<Item> tier, MoveAcceptor acceptor) {
-    List<Item> open =
+    open =
         tier.stream()
             .filter(
                 item ->
                     working.pending(item)
                         || (!item.workload().running() && working.layout(item).placed()))
             .toList();
-    List<WorkingPlan.Spot> best = working.snapshot();
-    long[] least = score(open, acceptor.forcedDips());
-    long[] now = least;
-    long end = fitting.ejectionChains().work() + (long) (EFFORT * thoroughness);
-    long patience = (long) (PATIENCE * thoroughness * (1 + least[0] + movers().size()));
-    long overhead = 0;
-    for (long idle = 0;
-        idle < patience && fitting.ejectionChains().work() + overhead < end && !acceptor.stop();
-        idle++) {
-      overhead += 200 + open.size() + 4L * working.budgetUse().moves();
-      MoveAcceptor.Trial trial = acceptor.begin();
-      boolean done = random.nextInt(4) == 0 ? exchange() : ruinAndRepair(open);
-      long[] next = score(open, acceptor.forcedDips());
-      long[] tolerated = now.clone();
-      tolerated[MOVES] += now[MOVES] == least[MOVES] && random.nextDouble() < UPHILL ? 1 : 0;
-      if (acceptor.settle(trial, done && Arrays.compare(next, tolerated) <= 0)) {
-        now = score(open, acceptor.forcedDips());
-        if (Arrays.compare(now, least) < 0) {
-          least = now;
-          best = working.snapshot();
-          idle = 0;
-        }
-      }
-    }
-    working.restore(best);
-    acceptor.resume();
+    least = standing();
+    workLimit = fitting.ejectionChains().work() + WORK * effort.patience();
+    patience = IDLE_ATTEMPTS * (1 + least[0] + movers().size()) * effort.patience();
   }
 
-  private long[] score(List<Item> open, int forcedDips) {
+  @Override
+  public @Nullable Attempt next() {
+    workLimit -= 200 + open.size() + 4L * working.budgetUse().moves();
+    return idle++ < patience && fitting.ejectionChains().work() < workLimit ? this::draft : null;
+  }
+
+  /**
+   * Ordering the waves costs more than a draft, so one that is far behind the best is not offered.
+   */
+  private boolean draft() {
+    long[] tolerated = least.clone();
+    tolerated[tolerated.length - 1]++;
+    return (random.nextInt(4) == 0 ? exchange() : ruinAndRepair())
+        && Arrays.compare(standing(), tolerated) <= 0;
+  }
+
+  @Override
+  public void stepTaken(Collection<Item> moved) {
+    if (Arrays.compare(standing(), least) < 0) {
+      least = standing();
+      idle = 0;
+    }
+  }
+
+  private long[] standing() {
     return new long[] {
       open.stream().filter(working::pending).count(),
       working.budgetUse().preempted(),
       working.restarts(),
-      forcedDips,
       working.budgetUse().moves()
     };
   }
@@ -122,7 +99,7 @@ final class Repacking {
   private List<List<Item>> movers() {
     return fitting.byComponent(
         working.changed().stream()
-            .filter(item -> working.madeRoom(item) && !working.spot(item).improving()));
+            .filter(item -> working.madeRoom(item) && !working.booking(item).improving()));
   }
 
   private EjectionChains.Style style() {
@@ -148,7 +125,7 @@ final class Repacking {
     return done;
   }
 
-  private boolean ruinAndRepair(List<Item> open) {
+  private boolean ruinAndRepair() {
     List<Item> placed = new ArrayList<>();
     List<Item> pending = new ArrayList<>();
     open.forEach(item -> (working.pending(item) ? pending : placed).add(item));
@@ -164,7 +141,7 @@ final class Repacking {
     for (AffinityComponent component : chosen) {
       component.members().stream()
           .filter(item -> members.contains(item) && !item.workload().running())
-          .forEach(item -> working.apply(List.of(new WorkingPlan.Spot(item, item.current(), ""))));
+          .forEach(item -> working.apply(List.of(new Booking(item, item.current()))));
     }
     draw(pending, random.nextInt(1, 4), chosen);
     recall();
@@ -176,7 +153,7 @@ final class Repacking {
           component.members().stream()
               .filter(item -> members.contains(item) && working.pending(item))
               .toList();
-      if (!items.isEmpty() && conceivable(items)) {
+      if (!items.isEmpty() && fitting.conceivable(items)) {
         fitting.eject(items, Relocator.Latitude.ANY, Move.PENDING, style, () -> true);
       }
     }

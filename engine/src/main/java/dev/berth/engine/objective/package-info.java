@@ -1,0 +1,5 @@
+/** What makes one valid plan better than another, and in which order. */
+@NullMarked
+package dev.berth.engine.objective;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,126 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.objective.Level;
+import dev.berth.engine.objective.Objective;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.search.Deadline;
+import dev.berth.engine.search.Effort;
+import dev.berth.engine.search.MoveFactory;
+import dev.berth.engine.search.OperationConstraint;
+import dev.berth.engine.search.Subproblem;
+import dev.berth.engine.search.Timefold;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+
+/** Runs Timefold on a rebalance's working plan, under its budget and its earlier goals. */
+final class Rounds {
+  private final RebalancePlan working;
+  private final PlanOptions options;
+  private final Deadline deadline;
+  private final WaveOrderConstraint waves;
+  private final List<OperationConstraint> constraints;
+
+  Rounds(
+      RebalancePlan working,
+      List<GoalObjective> earlier,
+      boolean mayForceDips,
+      PlanOptions options,
+      Deadline deadline) {
+    this.working = working;
+    this.options = options;
+    this.deadline = deadline;
+    working.commit();
+    waves = new WaveOrderConstraint(working, mayForceDips);
+    constraints =
+        List.of(
+            new VoluntaryMoveConstraint(working),
+            working::overBudget,
+            new EarlierGoalsConstraint(working, earlier),
+            waves);
+  }
+
+  /** Whether the draft so far could stand. A move asks this to choose between its own ways. */
+  boolean allow() {
+    return constraints.stream().allMatch(constraint -> constraint.breach() == 0);
+  }
+
+  boolean stop() {
+    return deadline.getAsBoolean();
+  }
+
+  boolean refusedDips() {
+    return waves.refusedDips();
+  }
+
+  /** Takes each of the moves that gains. */
+  void descend(LongSupplier goal, MoveFactory moves) {
+    descend(goal, moves, deadline);
+  }
+
+  /** The same, however late it is. */
+  void finish(LongSupplier goal, MoveFactory moves) {
+    descend(goal, moves, () -> false);
+  }
+
+  private void descend(LongSupplier goal, MoveFactory moves, BooleanSupplier stop) {
+    List<Objective> objectives = objectives(goal);
+    objectives.add(new Objective.OfPlan(Level.DIPS, working.budgetUse()::dips));
+    objectives.add(new Objective.OfPlan(Level.DISPLACED, working.budgetUse()::displaced));
+    objectives.add(new Objective.OfPlan(Level.PREFERENCE, working::dislike));
+    // Each step counts, so none is taken that gains nothing.
+    objectives.add(
+        new Objective.OfPlan(
+            Level.NEARNESS, () -> working.commits() + Integer.signum(working.mark())));
+    Timefold.of(options.solver()).descend(subproblem(objectives, effort -> moves, ""), stop);
+    resume();
+  }
+
+  /** Runs the solver file, which may go through worse plans, and may have moves of its own. */
+  void explore(LongSupplier goal, Function<Effort, MoveFactory> moves, String reason) {
+    Timefold.of(options.solver()).solve(subproblem(objectives(goal), moves, reason), deadline);
+    resume();
+  }
+
+  /** A round ends on its best step, which need not be its last. */
+  private void resume() {
+    constraints.forEach(OperationConstraint::stepTaken);
+  }
+
+  private List<Objective> objectives(LongSupplier goal) {
+    return new ArrayList<>(
+        List.of(
+            new Objective.OfBindings(
+                Level.PLACED,
+                (item, layout) -> working.pendingOn(item, layout) ? 1 : 0,
+                working.weights()::ofBinding),
+            new Objective.OfPlan(Level.GOAL, goal),
+            new Objective.OfPlan(Level.RESTARTS, working::restarts),
+            new Objective.OfPlan(Level.FORCED_DIPS, waves::forcedDips),
+            new Objective.OfPlan(Level.MOVES, working.budgetUse()::moves)));
+  }
+
+  private Subproblem subproblem(
+      List<Objective> objectives, Function<Effort, MoveFactory> moves, String reason) {
+    return new Subproblem(
+        working,
+        working.problem().movable(),
+        objectives,
+        constraints,
+        moves,
+        (item, layout) -> offers(item, layout) ? working.bookingOn(item, layout, reason) : null);
+  }
+
+  /** What has a place keeps its replicas and copies, and goes to no later term. */
+  private boolean offers(Item item, Layout layout) {
+    Layout was = working.layout(item);
+    return working.pending(item)
+        || (working.yields(item)
+            && layout.term() <= Relocator.Latitude.AS_GOOD.lastTerm(item, was)
+            && Relocator.Latitude.AS_GOOD.accepts(item, was, layout));
+  }
+}

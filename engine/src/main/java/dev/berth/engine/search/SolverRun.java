@@ -1,0 +1,127 @@
+package dev.berth.engine.search;
+
+import ai.timefold.solver.core.api.solver.Solver;
+import ai.timefold.solver.core.impl.phase.event.PhaseLifecycleListenerAdapter;
+import ai.timefold.solver.core.impl.phase.scope.AbstractPhaseScope;
+import ai.timefold.solver.core.impl.phase.scope.AbstractStepScope;
+import ai.timefold.solver.core.impl.solver.AbstractSolver;
+import dev.berth.engine.constraint.ResidualCapacity;
+import dev.berth.engine.objective.Level;
+import dev.berth.engine.objective.Objective;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Scores a subproblem for Timefold, and keeps its working plan at Timefold's last step. */
+final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
+  /** The measures of the plan as a whole, with the costs by level. */
+  record Figures(long breach, long[] costs) {}
+
+  private final Subproblem subproblem;
+  private final WorkingPlan plan;
+  private final ResidualCapacity residual;
+  private final List<List<Objective.OfBindings>> ofBindings = new ArrayList<>();
+  private final List<List<Objective.OfPlan>> ofPlan = new ArrayList<>();
+  private final MoveStream moves;
+  private boolean breached;
+
+  SolverRun(Subproblem subproblem, MoveStream moves) {
+    this.subproblem = subproblem;
+    this.moves = moves;
+    plan = subproblem.plan();
+    residual = new ResidualCapacity(plan.ledger(), subproblem.items());
+    for (Level level : Level.values()) {
+      ofBindings.add(at(level, Objective.OfBindings.class));
+      ofPlan.add(at(level, Objective.OfPlan.class));
+    }
+  }
+
+  private <T extends Objective> List<T> at(Level level, Class<T> family) {
+    return subproblem.objectives().stream()
+        .filter(objective -> objective.level() == level && family.isInstance(objective))
+        .map(family::cast)
+        .toList();
+  }
+
+  void solve(Solver<Batch> solver) {
+    Batch start =
+        new Batch(this, subproblem.items().stream().map(plan::booking).toArray(Booking[]::new));
+    ((AbstractSolver<Batch>) solver).addPhaseLifecycleListener(this);
+    Batch best = solver.solve(start);
+    plan.apply((best.feasible() ? best : start).bookings());
+    plan.commit();
+  }
+
+  Subproblem subproblem() {
+    return subproblem;
+  }
+
+  ResidualCapacity residualCapacity() {
+    return residual;
+  }
+
+  MoveStream moves() {
+    return moves;
+  }
+
+  boolean scoresBindings(Level level) {
+    return !ofBindings.get(level.ordinal()).isEmpty();
+  }
+
+  BigDecimal cost(Level level, Booking booking) {
+    BigDecimal sum = BigDecimal.ZERO;
+    for (Objective.OfBindings objective : ofBindings.get(level.ordinal())) {
+      sum = sum.add(objective.weighted(booking.item(), booking.layout()));
+    }
+    return sum;
+  }
+
+  long cost(Level level) {
+    long sum = 0;
+    for (Objective.OfPlan objective : ofPlan.get(level.ordinal())) {
+      sum += objective.total().getAsLong();
+    }
+    return sum;
+  }
+
+  /**
+   * The first breach of the operation's constraints, since the later ones take longer to measure.
+   */
+  long breach() {
+    long breach = breached ? 1 : 0;
+    for (int i = 0; breach == 0 && i < subproblem.constraints().size(); i++) {
+      breach = subproblem.constraints().get(i).breach();
+    }
+    return breach;
+  }
+
+  Figures figures() {
+    return new Figures(breach(), Arrays.stream(Level.values()).mapToLong(this::cost).toArray());
+  }
+
+  /** A phase starts from the best solution so far, which need not be the last. */
+  @Override
+  public void phaseStarted(AbstractPhaseScope<Batch> phase) {
+    phase.getWorkingSolution().becomeWorking();
+    if (phase.getPhaseIndex() > 0) {
+      plan.apply(phase.getWorkingSolution().bookings());
+      breached = false;
+      commit();
+    }
+  }
+
+  @Override
+  public void stepEnded(AbstractStepScope<Batch> step) {
+    // The operation's constraints judge one step at a time, so nothing after a breach counts as
+    // valid.
+    breached = !step.getScore().raw().isFeasible() && breach() > 0;
+    commit();
+  }
+
+  private void commit() {
+    subproblem.constraints().forEach(OperationConstraint::stepTaken);
+    moves.stepTaken();
+    plan.commit();
+  }
+}
