@@ -158,6 +158,21 @@ class ArchitectureTest {
         .check(berth);
   }
 
+  /**
+   * The engine's nested classes are exempt, since rules name them, as in {@code Verdict.Spread}.
+   */
+  @ParameterizedTest
+  @CsvSource({"engine, false", "adapters, true", "api, true"})
+  void noTwoClassesOfAModuleShareAName(String module, boolean nestedToo) {
+    assertThat(
+            berth.that(resideInAPackage("dev.berth." + module + "..")).stream()
+                .filter(each -> each.isTopLevelClass() || (nestedToo && each.isMemberClass()))
+                .filter(each -> !each.getName().matches(".*(package-info|\\.\\$).*"))
+                .map(JavaClass::getSimpleName))
+        .isNotEmpty()
+        .doesNotHaveDuplicates();
+  }
+
   @Test
   void everyPackageIsNullMarked() {
     assertThat(berth.stream().map(JavaClass::getPackage).distinct())

@@ -80,15 +80,6 @@ public final class Planner {
   }
 
   /**
-   * Starts setting up the solver on another thread, for a caller that has other work to do first.
-   */
-  public static void prepare(SolverChoice solver) {
-    if (!solver.baseline()) {
-      var unused = Timefold.prepare(solver);
-    }
-  }
-
-  /**
    * Explains one decision of a plan that was made from this fleet and these rulings.
    *
    * @throws IllegalArgumentException if the fleet has no such workload

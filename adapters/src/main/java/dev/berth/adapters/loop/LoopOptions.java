@@ -14,10 +14,6 @@ public record LoopOptions(
     PlanOptions plan, Duration setAsideAfter, Duration reportWithin, Clock clock) {
   public static final Duration DEFAULT_WAIT = Duration.ofMinutes(5);
 
-  public static LoopOptions of(PlanOptions plan) {
-    return new LoopOptions(plan, DEFAULT_WAIT, DEFAULT_WAIT, Clock.systemUTC());
-  }
-
   /** Callers wait while a batch is solved, so a small one gets little time. */
   public PlanOptions forBatch(int bindings) {
     Duration enough = Duration.ofMillis(2000 + 5L * bindings);

@@ -9,9 +9,6 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.waves.Move;
 import dev.berth.engine.waves.Wave;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -22,6 +19,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The objects that a plan relies on, and their versions. */
 final class Preconditions {
@@ -149,17 +147,11 @@ final class Preconditions {
             + object.at("/metadata/deletionTimestamp")
             + "\n"
             + spec;
-    try {
-      byte[] digest =
-          MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
-      return new ObjectVersion(
-          key.kind(),
-          key.namespace(),
-          key.name(),
-          object.at("/metadata/resourceVersion").asText(),
-          HexFormat.of().formatHex(digest, 0, DIGEST_BYTES));
-    } catch (NoSuchAlgorithmException impossible) {
-      throw new IllegalStateException(impossible);
-    }
+    return new ObjectVersion(
+        key.kind(),
+        key.namespace(),
+        key.name(),
+        object.at("/metadata/resourceVersion").asText(),
+        HexFormat.of().formatHex(DigestUtils.sha256(text), 0, DIGEST_BYTES));
   }
 }

@@ -1,4 +1,4 @@
-/** The plan command, and the options, streams and error messages that all commands share. */
+/** The commands, and the options, streams and error messages that they share. */
 @NullMarked
 package dev.berth.api.cli;
 

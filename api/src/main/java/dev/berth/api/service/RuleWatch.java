@@ -66,10 +66,6 @@ public final class RuleWatch {
     judged = seen;
   }
 
-  public Sources sources() {
-    return sources;
-  }
-
   /** Why the last edit was refused; empty if the folders' rules are the ones that serve. */
   public List<String> problems() {
     return problems;

@@ -5,16 +5,15 @@ import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.input.document.Encodings;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Who may do what. With no tokens, everyone may do everything. */
@@ -82,7 +81,7 @@ public final class Tokens {
     }
     return new Tokens(
         tokens.entrySet().stream()
-            .map(each -> new Grant(digest(each.getKey()), each.getValue()))
+            .map(each -> new Grant(DigestUtils.sha256(each.getKey()), each.getValue()))
             .toList());
   }
 
@@ -115,19 +114,11 @@ public final class Tokens {
     }
     Access found = Access.OPEN;
     if (authorization != null && authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
-      byte[] given = digest(authorization.substring(BEARER.length()).strip());
+      byte[] given = DigestUtils.sha256(authorization.substring(BEARER.length()).strip());
       for (Grant grant : grants) {
         found = MessageDigest.isEqual(given, grant.digest) ? grant.access : found;
       }
     }
     return found;
-  }
-
-  private static byte[] digest(String token) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(token.getBytes(StandardCharsets.UTF_8));
-    } catch (NoSuchAlgorithmException impossible) {
-      throw new IllegalStateException(impossible);
-    }
   }
 }

@@ -7,7 +7,6 @@ import static dev.berth.api.http.TestServer.ok;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.adapters.input.Source;
-import dev.berth.adapters.loop.LoopOptions;
 import dev.berth.adapters.loop.StoreException;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.adapters.store.ObjectStore;
@@ -16,7 +15,6 @@ import dev.berth.api.Fleets;
 import dev.berth.api.service.RuleWatch;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens;
-import dev.berth.engine.plan.PlanOptions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -146,7 +144,7 @@ class ReloadTest {
                     getClass().getClassLoader(), new Class<?>[] {ServedStore.class}, fillable),
             RuleLoader.load(List.of(rules), List.of()),
             RuleWatch.Sources.of(List.of(rules), List.of()),
-            LoopOptions.of(PlanOptions.defaults()))) {
+            TestServer.DEFAULTS)) {
       service.start(
           List.of(
               Source.of(

@@ -22,6 +22,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +30,13 @@ import java.util.function.BooleanSupplier;
 
 /** A server in this JVM, on a free port of loopback, and a client for it. */
 final class TestServer implements AutoCloseable {
+  static final LoopOptions DEFAULTS =
+      new LoopOptions(
+          PlanOptions.defaults(),
+          LoopOptions.DEFAULT_WAIT,
+          LoopOptions.DEFAULT_WAIT,
+          Clock.systemUTC());
+
   static final HttpClient CLIENT =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private static final RuleBook BUILT_IN = RuleLoader.load(List.of(), List.of());
@@ -55,7 +63,7 @@ final class TestServer implements AutoCloseable {
         ObjectStore.open(data),
         rules.isEmpty() ? BUILT_IN : RuleLoader.load(rules, List.of()),
         sources,
-        LoopOptions.of(PlanOptions.defaults()));
+        DEFAULTS);
   }
 
   /** Stores objects whatever their names, as a store from an earlier release may hold them. */

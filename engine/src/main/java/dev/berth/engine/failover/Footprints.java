@@ -1,7 +1,6 @@
 package dev.berth.engine.failover;
 
 import dev.berth.engine.model.Cluster;
-import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
@@ -16,19 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** What running work takes of its clusters. */
 final class Footprints {
   private Footprints() {}
-
-  static Resources of(Workload workload, List<Share> shares) {
-    Needs running = workload.runningNeeds();
-    Needs needs = running == null ? workload.needs() : running;
-    long units =
-        shares.stream()
-            .filter(share -> !workload.finishedOn().contains(share.cluster()))
-            .mapToLong(share -> needs.unitsOf(share.replicas()))
-            .sum();
-    return units == 0
-        ? Resources.NONE
-        : (running == null ? workload.requests() : running.unitFootprint()).times(units);
-  }
 
   /** The clusters once these workloads have stopped. What their nodes gain is not known. */
   static List<Cluster> without(List<Cluster> clusters, Collection<Workload> stopped) {

@@ -18,10 +18,6 @@ public record PlanOptions(SolverChoice solver, Duration timeLimit, long seed, Pr
     return new PlanOptions(solver, value, seed, progress);
   }
 
-  public PlanOptions withSeed(long value) {
-    return new PlanOptions(solver, timeLimit, value, progress);
-  }
-
   public PlanOptions withProgress(Progress value) {
     return new PlanOptions(solver, timeLimit, seed, value);
   }
