@@ -3,7 +3,7 @@ package dev.berth.engine;
 import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.explain.Decisions;
 import dev.berth.engine.explain.Explainer;
-import dev.berth.engine.follow.Services;
+import dev.berth.engine.follow.Followers;
 import dev.berth.engine.karmada.Baseline;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Share;
@@ -71,7 +71,7 @@ public final class Planner {
     if (!violations.isEmpty()) {
       throw new InvalidPlanException(violations);
     }
-    return plan.decisions(new Services(fleet, rulings, decisions).decisions())
+    return plan.decisions(Followers.inPlan(fleet, rulings, decisions).decisions())
         .clusters(reader.clusterUse())
         .tiers(search.tiers())
         .ending(search.ending())

@@ -6,6 +6,7 @@ import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Report;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Sorted;
 import dev.berth.engine.model.TemplateFacts;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
@@ -113,12 +114,12 @@ final class BindingReader {
         binding.template() == null ? faults : findings.against(binding.template());
     workload
         .labels(
-            TemplateMetadata.overlay(
+            Sorted.overlay(
                 textMaps.read(template.key("labels"), templateFaults),
                 textMaps.read(own.key("labels"), faults)))
         .annotations(
             TemplateMetadata.descriptive(
-                TemplateMetadata.overlay(
+                Sorted.overlay(
                     textMaps.read(template.key("annotations"), templateFaults),
                     textMaps.read(own.key("annotations"), faults))));
   }

@@ -1,6 +1,6 @@
 package dev.berth.adapters.input;
 
-import dev.berth.engine.incremental.PodSelections;
+import dev.berth.engine.follow.PodSelections;
 import dev.berth.engine.model.TemplateFacts;
 import java.util.Collection;
 import java.util.HashMap;

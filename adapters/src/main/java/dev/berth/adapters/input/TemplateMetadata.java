@@ -50,16 +50,6 @@ final class TemplateMetadata {
                 .anyMatch(key -> key.endsWith("karmada.io/permanent-id")));
   }
 
-  /** The template's entries under the binding's. */
-  static Map<String, String> overlay(Map<String, String> template, Map<String, String> binding) {
-    if (template.isEmpty()) {
-      return binding;
-    }
-    Map<String, String> both = new TreeMap<>(template);
-    both.putAll(binding);
-    return Collections.unmodifiableMap(both);
-  }
-
   /**
    * The annotations that say something of a workload: all but the note, and copies of manifests.
    */

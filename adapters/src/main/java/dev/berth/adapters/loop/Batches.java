@@ -128,7 +128,7 @@ final class Batches {
     } catch (RuntimeException failure) {
       if (failuresLeft == MOST_FAILURES) {
         observer.failed(failure);
-        loopState.incrementalFleet.screen(batch);
+        loopState.incrementalFleet.isolateFailures(batch);
       }
       // One binding that a rule trips over must not keep the others waiting.
       if (--failuresLeft > 0 && batch.size() > 1) {

@@ -61,7 +61,7 @@ final class Failovers {
   Outcome plan(List<Workload> party, @Nullable SetAside aside) {
     Instant now = options.clock().instant();
     Excerpt excerpt = loopState.incrementalFleet.excerpt(party, aside);
-    Function<Fleet, Rulings> rules = loopState.incrementalFleet.judging(party, aside, now);
+    Function<Fleet, Rulings> rules = loopState.incrementalFleet.rulesAt(party, aside, now);
     FailoverPlan plan =
         Failover.planUnder(
             excerpt.fleet(),

@@ -277,7 +277,7 @@ public final class SchedulingLoop implements AutoCloseable {
     while (!stopping || (loopState.workQueue.hasUrgent() && !loopState.paused)) {
       if (loopState.paused || (loopState.workQueue.idle() && waiters.isEmpty())) {
         // Now, so that the next request need not wait for it.
-        loopState.incrementalFleet.survey();
+        loopState.incrementalFleet.updateRelations();
         long due = loopState.untilDue().map(TimeUnit.NANOSECONDS::convert).orElse(Long.MAX_VALUE);
         Task next = inbox.poll(Math.min(due, retry.nanosLeft()), TimeUnit.NANOSECONDS);
         if (next != null) {

@@ -14,7 +14,6 @@ import dev.berth.engine.verdict.Clusters;
 import dev.berth.engine.verdict.Verdicts;
 import java.io.IOException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -118,8 +117,8 @@ class ReferenceTest {
 
   private static void assertListed(Class<?> type, String text) {
     assertThat(
-            Arrays.stream(type.getDeclaredMethods())
-                .filter(method -> Modifier.isPublic(method.getModifiers()))
+            Arrays.stream(type.getMethods())
+                .filter(method -> method.getDeclaringClass() != Object.class)
                 .map(Method::getName))
         .filteredOn(
             name ->

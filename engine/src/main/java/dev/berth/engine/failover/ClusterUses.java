@@ -5,6 +5,7 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.PurgeMode;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.ClusterUse;
+import dev.berth.engine.problem.Footprints;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -14,12 +15,12 @@ final class ClusterUses {
 
   static List<ClusterUse> after(Fleet fleet, Evacuation.Result result) {
     List<Workload> purged =
-        result.leavers().stream()
+        result.evictees().stream()
             .map(
-                leaver ->
-                    leaver.workload().toBuilder()
+                evictee ->
+                    evictee.workload().toBuilder()
                         .clusters(
-                            leaver.evictions().stream()
+                            evictee.evictions().stream()
                                 .filter(each -> each.handling().purgeMode() != PurgeMode.NEVER)
                                 .map(Eviction::share)
                                 .toList())

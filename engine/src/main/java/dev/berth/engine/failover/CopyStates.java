@@ -65,12 +65,12 @@ final class CopyStates {
   }
 
   private Copy reported(String cluster, int replicas) {
-    Report report = report(workload, cluster);
+    Report report = Report.of(workload, cluster).orElse(null);
     if (report != null && failed(report)) {
       return new Copy(cluster, State.FAILED, replicas, report.message());
     }
     for (Workload dependency : dependencies) {
-      Report theirs = report(dependency, cluster);
+      Report theirs = Report.of(dependency, cluster).orElse(null);
       if (theirs != null && failed(theirs)) {
         return new Copy(
             cluster,
@@ -80,7 +80,7 @@ final class CopyStates {
       }
     }
     if (report != null && report.health().equals("Unhealthy")) {
-      return new Copy(cluster, State.UNHEALTHY, replicas, complaint(report));
+      return new Copy(cluster, State.UNHEALTHY, replicas, unhealthyMessage(report));
     }
     if (report != null && report.applied() && report.health().equals("Healthy")) {
       return new Copy(cluster, State.READY, replicas, "");
@@ -127,15 +127,8 @@ final class CopyStates {
     return !report.applied() && !report.message().isEmpty();
   }
 
-  private static @Nullable Report report(Workload workload, String cluster) {
-    return workload.reports().stream()
-        .filter(each -> each.cluster().equals(cluster))
-        .findFirst()
-        .orElse(null);
-  }
-
   /** Kinds say what ails them in different places, and Karmada passes on only some. */
-  private static String complaint(Report report) {
+  private static String unhealthyMessage(Report report) {
     Field status = Field.root(report.status(), fault -> {});
     Stream<Field> unmet =
         status.key("conditions").items().stream()

@@ -35,25 +35,25 @@ public final class Drill {
                 return progress.stopRequested();
               }
             });
-    FleetBeforeEviction baseline = new FleetBeforeEviction(fleet, book);
+    FleetBeforeEviction fleetBefore = new FleetBeforeEviction(fleet, book);
     progress.improved(0, losses.size());
     // Once the fleet is proved to fail the drill, no search can change the verdict.
-    boolean hasty =
+    boolean skipHopeless =
         losses.size() > FEW_LOSSES
             && losses.stream()
-                .anyMatch(loss -> new LossSimulation(baseline, loss, quiet).overloads());
+                .anyMatch(loss -> new LossSimulation(fleetBefore, loss, quiet).overloads());
     try (DrillExecutor executor = new DrillExecutor(progress)) {
       List<LossOutcome> lossOutcomes =
           executor.each(
               losses,
-              loss -> new LossSimulation(baseline, loss, quiet).lossOutcome(hasty),
+              loss -> new LossSimulation(fleetBefore, loss, quiet).lossOutcome(skipHopeless),
               done -> progress.improved(done, losses.size()));
       boolean crowded = lossOutcomes.stream().anyMatch(each -> !each.crowdedOut().isEmpty());
       List<String> warnings = new ArrayList<>(warnings(fleet));
       warnings.addAll(Prerequisites.ofDrill(fleet, book.now()));
       QuotaAdvice advice =
           adviseQuotas && crowded && !progress.stopRequested()
-              ? QuotaSearch.run(baseline, lossOutcomes, executor, quiet)
+              ? QuotaSearch.run(fleetBefore, lossOutcomes, executor, quiet)
               : null;
       if (adviseQuotas && crowded && advice == null && !progress.stopRequested()) {
         warnings.add(
@@ -70,7 +70,7 @@ public final class Drill {
   }
 
   private static List<String> warnings(Fleet fleet) {
-    List<String> warnings = new ArrayList<>(StatePreservation.doubts(fleet));
+    List<String> warnings = new ArrayList<>(StatePreservation.policyWarnings(fleet));
     long idle =
         fleet.workloads().stream()
             .filter(

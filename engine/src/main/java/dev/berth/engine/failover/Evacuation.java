@@ -38,10 +38,10 @@ final class Evacuation {
   /** Up to this many half-placed groups are given up one at a time, and tried again at the end. */
   private static final int FEW_GROUPS = 4;
 
-  /** A search over more leavers than this takes seconds, and is repeated sparingly. */
-  private static final int MANY_LEAVERS = 50;
+  /** A search over more evictees than this takes seconds, and is repeated sparingly. */
+  private static final int MANY_EVICTED = 50;
 
-  private final FleetBeforeEviction baseline;
+  private final FleetBeforeEviction fleetBefore;
   private final Set<String> lost;
   private final PlanOptions options;
   private final SortedMap<WorkloadId, EvictedWorkload> leaving = new TreeMap<>();
@@ -51,14 +51,22 @@ final class Evacuation {
   private Ending ending = Ending.COMPLETE;
 
   /**
-   * @param leavers those that go, with the evictions that they need
+   * @param evictees those that go, with the evictions that they need
    * @param plan covers the whole fleet unless clusters are lost
    */
   record Result(
-      List<Displaced> displaced, List<EvictedWorkload> leavers, Plan plan, Ending ending) {}
+      List<Displaced> displaced, List<EvictedWorkload> evictees, Plan plan, Ending ending) {
+    /** A new set each time. */
+    Set<WorkloadId> stranded() {
+      return displaced.stream()
+          .filter(Displaced::stranded)
+          .map(each -> each.workload().id())
+          .collect(Collectors.toCollection(HashSet::new));
+    }
+  }
 
-  private Evacuation(FleetBeforeEviction baseline, Set<String> lost, PlanOptions options) {
-    this.baseline = baseline;
+  private Evacuation(FleetBeforeEviction fleetBefore, Set<String> lost, PlanOptions options) {
+    this.fleetBefore = fleetBefore;
     this.lost = lost;
     this.options = options;
   }
@@ -67,42 +75,42 @@ final class Evacuation {
    * @param lost clusters that are gone, so that the stranded cannot stay either
    */
   static Result run(
-      FleetBeforeEviction baseline,
-      List<EvictedWorkload> leavers,
+      FleetBeforeEviction fleetBefore,
+      List<EvictedWorkload> evictees,
       Set<String> lost,
       PlanOptions options) {
-    Evacuation evacuation = new Evacuation(baseline, lost, options);
-    leavers.forEach(leaver -> evacuation.leaving.put(leaver.id(), leaver));
-    evacuation.admit();
-    return evacuation.result(evacuation.retry(evacuation.settle()));
+    Evacuation evacuation = new Evacuation(fleetBefore, lost, options);
+    evictees.forEach(evictee -> evacuation.leaving.put(evictee.id(), evictee));
+    evacuation.checkEvictable();
+    return evacuation.result(evacuation.retry(evacuation.placeWholeGroups()));
   }
 
-  /** Reads each leaver's state, and strands the components of those that may not go. */
-  private void admit() {
+  /** Reads each evictee's state, and strands the components of those that may not go. */
+  private void checkEvictable() {
     Map<WorkloadId, Decision> refusals = new HashMap<>();
-    for (EvictedWorkload leaver : List.copyOf(leaving.values())) {
-      Decision.Builder refusal = Decision.builder(leaver.workload(), Status.PENDING);
-      Reason anchor = baseline.anchor(leaver.workload(), leaver.evictions());
-      if (anchor != null) {
+    for (EvictedWorkload evictee : List.copyOf(leaving.values())) {
+      Decision.Builder refusal = Decision.builder(evictee.workload(), Status.PENDING);
+      Reason restraint = fleetBefore.restraint(evictee.workload(), evictee.evictions());
+      if (restraint != null) {
         refusals.put(
-            leaver.id(),
+            evictee.id(),
             refusal
-                .rule(anchor.rule())
+                .rule(restraint.rule())
                 .cause("may not move")
-                .reason("it may not move: " + anchor.text())
+                .reason("it may not move: " + restraint.text())
                 .build());
         continue;
       }
       try {
         List<Eviction> captured = new ArrayList<>();
-        for (Eviction eviction : leaver.evictions()) {
+        for (Eviction eviction : evictee.evictions()) {
           captured.add(StatePreservation.capture(eviction));
         }
         leaving.put(
-            leaver.id(), new EvictedWorkload(leaver.workload(), captured, leaver.following()));
+            evictee.id(), new EvictedWorkload(evictee.workload(), captured, evictee.following()));
       } catch (CarriedState.UnreadableException unreadable) {
         refusals.put(
-            leaver.id(),
+            evictee.id(),
             refusal
                 .cause("its state cannot be read")
                 .reason(String.valueOf(unreadable.getMessage()))
@@ -114,7 +122,7 @@ final class Evacuation {
     }
   }
 
-  private EvacuationAttempt settle() {
+  private EvacuationAttempt placeWholeGroups() {
     while (true) {
       EvacuationAttempt attempt = attempt(leaving.values(), options);
       List<List<Workload>> failed =
@@ -129,13 +137,13 @@ final class Evacuation {
       }
       Function<Workload, @Nullable Decision> failure =
           workload -> attempt.failed(workload) ? attempt.decision(workload) : null;
-      List<List<Workload>> torn =
+      List<List<Workload>> partlyPlaced =
           failed.stream()
               .filter(component -> !component.stream().allMatch(attempt::failed))
               .toList();
-      if (!torn.isEmpty()) {
-        for (List<Workload> component : toGiveUp(torn, failed)) {
-          givenUp.push(component.stream().map(this::leaver).toList());
+      if (!partlyPlaced.isEmpty()) {
+        for (List<Workload> component : toGiveUp(partlyPlaced, failed)) {
+          givenUp.push(component.stream().map(this::evictee).toList());
           strand(component, failure);
         }
         continue;
@@ -143,7 +151,7 @@ final class Evacuation {
       // The plan stands unless the stranded keep something that it counted as free.
       boolean stands =
           !lost.isEmpty()
-              && failed.stream().flatMap(List::stream).noneMatch(each -> leaver(each).following());
+              && failed.stream().flatMap(List::stream).noneMatch(each -> evictee(each).following());
       failed.forEach(component -> strand(component, failure));
       if (stands) {
         return attempt;
@@ -152,21 +160,23 @@ final class Evacuation {
   }
 
   /** The last first. The room of one half-placed group may be all that another lacks. */
-  private List<List<Workload>> toGiveUp(List<List<Workload>> torn, List<List<Workload>> failed) {
+  private List<List<Workload>> toGiveUp(
+      List<List<Workload>> partlyPlaced, List<List<Workload>> failed) {
     List<List<Workload>> components = new ArrayList<>();
     if (costly() && !givenUp.isEmpty()) {
       // Otherwise each search would half place some more of those that were left out.
       failed.stream().filter(component -> component.size() > 1).forEach(components::add);
     } else {
-      int spared = torn.size() > FEW_GROUPS ? torn.size() / 2 : torn.size() - 1;
-      components.addAll(torn.subList(spared, torn.size()));
+      int spared =
+          partlyPlaced.size() > FEW_GROUPS ? partlyPlaced.size() / 2 : partlyPlaced.size() - 1;
+      components.addAll(partlyPlaced.subList(spared, partlyPlaced.size()));
     }
     Collections.reverse(components);
     return components;
   }
 
   private boolean costly() {
-    return leaving.size() > MANY_LEAVERS && !options.timeLimit().isZero();
+    return leaving.size() > MANY_EVICTED && !options.timeLimit().isZero();
   }
 
   /** A group may have been given up for another that could not go either. */
@@ -179,8 +189,8 @@ final class Evacuation {
       EvacuationAttempt attempt = attempt(all, effort);
       if (all.stream().map(EvictedWorkload::workload).noneMatch(attempt::failed)) {
         best = attempt;
-        component.forEach(leaver -> leaving.put(leaver.id(), leaver));
-        component.forEach(leaver -> stranded.remove(leaver.id()));
+        component.forEach(evictee -> leaving.put(evictee.id(), evictee));
+        component.forEach(evictee -> stranded.remove(evictee.id()));
       }
     }
     return best;
@@ -191,42 +201,37 @@ final class Evacuation {
     boolean any = false;
     Set<List<Object>> done = new HashSet<>();
     for (Workload member : failed.stream().flatMap(List::stream).toList()) {
-      for (Verdict.Member tie : baseline.ties(member)) {
+      for (Verdict.Member membership : fleetBefore.affinityGroups(member)) {
         Set<String> domains =
-            leaver(member).left().stream()
-                .flatMap(name -> baseline.domains(tie.topology(), name).stream())
+            evictee(member).left().stream()
+                .flatMap(name -> fleetBefore.domains(membership.topology(), name).stream())
                 .collect(Collectors.toSet());
-        if (done.add(List.of(tie.group(), tie.topology(), domains))) {
-          for (Workload peer : baseline.members(tie)) {
+        if (done.add(List.of(membership.group(), membership.topology(), domains))) {
+          for (Workload peer : fleetBefore.members(membership)) {
             any |=
                 !stranded.containsKey(peer.id())
                     && !staying.contains(peer.id())
-                    && bringAlong(peer, member, tie, domains);
+                    && bringAlong(peer, member, membership, domains);
           }
         }
       }
     }
     if (any) {
-      admit();
+      checkEvictable();
     }
     return any;
   }
 
   private boolean bringAlong(
-      Workload peer, Workload member, Verdict.Member tie, Set<String> domains) {
+      Workload peer, Workload member, Verdict.Member membership, Set<String> domains) {
     EvictedWorkload known = leaving.getOrDefault(peer.id(), new EvictedWorkload(peer, List.of()));
     List<Eviction> evictions = new ArrayList<>(known.evictions());
     for (Share share : known.evicted().clusters()) {
-      if (!Collections.disjoint(domains, baseline.domains(tie.topology(), share.cluster()))) {
-        evictions.add(
-            new Eviction(
-                peer,
-                share,
-                Eviction.Cause.GROUP,
-                tie.reason().rule(),
-                "goes with " + member + ", in " + tie.reason().text(),
-                null,
-                Map.of()));
+      if (!Collections.disjoint(
+          domains, fleetBefore.domains(membership.topology(), share.cluster()))) {
+        Reason reason =
+            membership.reason().reworded("goes with %s, in %s", member, membership.reason().text());
+        evictions.add(Eviction.of(peer, share, Eviction.Cause.GROUP, reason, null));
       }
     }
     if (evictions.size() == known.evictions().size()) {
@@ -241,7 +246,7 @@ final class Evacuation {
     boolean any = false;
     for (List<Workload> component : failed) {
       List<EvictedWorkload> running =
-          component.stream().map(this::leaver).filter(each -> each.planned().running()).toList();
+          component.stream().map(this::evictee).filter(each -> each.planned().running()).toList();
       for (EvictedWorkload follower : running.stream().skip(1).toList()) {
         leaving.put(
             follower.id(), new EvictedWorkload(follower.workload(), follower.evictions(), true));
@@ -262,7 +267,7 @@ final class Evacuation {
       Decision own = failures.apply(member);
       Decision decision =
           Decision.builder(member, Status.PENDING)
-              .priority(baseline.priority(member))
+              .priority(fleetBefore.priority(member))
               .rule((own == null ? first : own).rule())
               .cause(own == null ? "its group cannot move whole" : own.cause())
               .reason(
@@ -271,7 +276,7 @@ final class Evacuation {
                       : own.reason())
               .build();
       List<Eviction> evictions =
-          leaver(member).evictions().stream()
+          evictee(member).evictions().stream()
               .filter(each -> each.cause() != Eviction.Cause.GROUP)
               .toList();
       // One that was only to go along with its group is fine where it is.
@@ -283,48 +288,49 @@ final class Evacuation {
     }
   }
 
-  private EvacuationAttempt attempt(Collection<EvictedWorkload> leavers, PlanOptions effort) {
-    EvacuationAttempt attempt = EvacuationAttempt.of(baseline, leavers, lost, effort);
+  private EvacuationAttempt attempt(Collection<EvictedWorkload> evictees, PlanOptions effort) {
+    EvacuationAttempt attempt = EvacuationAttempt.of(fleetBefore, evictees, lost, effort);
     ending = ending == Ending.COMPLETE ? attempt.plan().ending() : ending;
     return attempt;
   }
 
   private List<List<Workload>> components() {
-    return baseline.components(leaving.values().stream().map(EvictedWorkload::workload).toList());
+    return fleetBefore.components(
+        leaving.values().stream().map(EvictedWorkload::workload).toList());
   }
 
-  private EvictedWorkload leaver(Workload workload) {
+  private EvictedWorkload evictee(Workload workload) {
     return Objects.requireNonNull(leaving.get(workload.id()));
   }
 
   private Result result(EvacuationAttempt attempt) {
     SortedMap<WorkloadId, Displaced> all = new TreeMap<>(stranded);
     Set<String> cutOff = new HashSet<>(lost);
-    baseline.fleet().clusters().stream()
+    fleetBefore.fleet().clusters().stream()
         .filter(CarriedState::holdsUp)
         .forEach(cluster -> cutOff.add(cluster.name()));
-    for (EvictedWorkload leaver : leaving.values()) {
-      Decision found = attempt.decision(leaver.workload());
-      Decision decision = found.toBuilder().workload(leaver.workload()).build();
+    for (EvictedWorkload evictee : leaving.values()) {
+      Decision found = attempt.decision(evictee.workload());
+      Decision decision = found.toBuilder().workload(evictee.workload()).build();
       if (decision.changed()) {
         Status status = found.status() == Status.KEPT ? Status.PLACED : found.status();
-        all.put(leaver.id(), moved(leaver, decision.toBuilder().status(status).build(), cutOff));
+        all.put(evictee.id(), moved(evictee, decision.toBuilder().status(status).build(), cutOff));
       }
     }
     return new Result(
         List.copyOf(all.values()), List.copyOf(leaving.values()), attempt.plan(), ending);
   }
 
-  private Displaced moved(EvictedWorkload leaver, Decision decision, Set<String> cutOff) {
-    List<Eviction> evictions = leaver.evictions();
+  private Displaced moved(EvictedWorkload evictee, Decision decision, Set<String> cutOff) {
+    List<Eviction> evictions = evictee.evictions();
     List<String> warnings = new ArrayList<>(decision.consequences());
-    if (!lost.isEmpty() && Prerequisites.toleratesAll(leaver.workload())) {
+    if (!lost.isEmpty() && Prerequisites.toleratesAll(evictee.workload())) {
       warnings.add("it tolerates every taint for good, so Karmada will not evict it");
     }
     decision.clusters().stream()
         .flatMap(
             share ->
-                baseline.withoutServices().reasons(leaver.workload(), share.cluster()).stream())
+                fleetBefore.withoutServices().reasons(evictee.workload(), share.cluster()).stream())
         .forEach(reason -> warnings.add(reason.cited()));
     warnings.addAll(StatePreservation.warnings(evictions, decision, cutOff));
     return new Displaced(

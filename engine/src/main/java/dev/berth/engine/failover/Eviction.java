@@ -3,6 +3,7 @@ package dev.berth.engine.failover;
 import dev.berth.engine.model.FailoverPolicy;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.verdict.Reason;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Map;
@@ -37,6 +38,12 @@ public record Eviction(
 
   public Eviction {
     state = Collections.unmodifiableMap(new TreeMap<>(state));
+  }
+
+  /** For the reason that a rule gave. */
+  static Eviction of(
+      Workload workload, Share share, Cause cause, Reason reason, @Nullable Instant due) {
+    return new Eviction(workload, share, cause, reason.rule(), reason.text(), due, Map.of());
   }
 
   public String cluster() {

@@ -8,19 +8,18 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 
 /** Reads the rules' verdicts against the clock: who has to leave now, and who will later. */
 final class EvictionSchedule {
   private final Situation situation;
-  private final List<EvictedWorkload> leavers = new ArrayList<>();
+  private final List<EvictedWorkload> evictees = new ArrayList<>();
   private final List<Eviction> upcoming = new ArrayList<>();
 
-  EvictionSchedule(FleetBeforeEviction baseline, Situation situation) {
+  EvictionSchedule(FleetBeforeEviction fleetBefore, Situation situation) {
     this.situation = situation;
-    for (Workload workload : baseline.fleet().workloads()) {
+    for (Workload workload : fleetBefore.fleet().workloads()) {
       List<Verdict.Evict> verdicts =
-          baseline.rulings().binding(workload).stream()
+          fleetBefore.rulings().binding(workload).stream()
               .filter(Verdict.Evict.class::isInstance)
               .map(Verdict.Evict.class::cast)
               .sorted(
@@ -37,15 +36,15 @@ final class EvictionSchedule {
             .ifPresent(
                 first -> (isDue(first) ? due : upcoming).add(eviction(workload, share, first)));
       }
-      if (!baseline.dormant(workload)
-          && (!due.isEmpty() || awaitsReplacement(baseline, workload))) {
-        leavers.add(new EvictedWorkload(workload, due));
+      if (!fleetBefore.inactive(workload)
+          && (!due.isEmpty() || awaitsReplacement(fleetBefore, workload))) {
+        evictees.add(new EvictedWorkload(workload, due));
       }
     }
   }
 
-  List<EvictedWorkload> leavers() {
-    return leavers;
+  List<EvictedWorkload> evictees() {
+    return evictees;
   }
 
   List<Eviction> upcoming() {
@@ -53,22 +52,18 @@ final class EvictionSchedule {
   }
 
   /** Karmada may have evicted it already, and left it for a scheduler to place. */
-  private static boolean awaitsReplacement(FleetBeforeEviction baseline, Workload workload) {
+  private static boolean awaitsReplacement(FleetBeforeEviction fleetBefore, Workload workload) {
     return workload.hasPlacement()
         && !workload.evictedFrom().isEmpty()
-        && baseline.anchor(workload) == null
-        && (!workload.running() || Prevailing.replan(baseline.rulings().binding(workload)) != null);
+        && fleetBefore.restraint(workload) == null
+        && (!workload.running()
+            || Prevailing.replan(fleetBefore.rulings().binding(workload)) != null);
   }
 
   private Eviction eviction(Workload workload, Share share, Verdict.Evict verdict) {
-    return new Eviction(
-        workload,
-        share,
-        verdict.unhealthy() ? Eviction.Cause.APPLICATION : Eviction.Cause.CLUSTER,
-        verdict.reason().rule(),
-        verdict.reason().text(),
-        deadline(verdict),
-        Map.of());
+    Eviction.Cause cause =
+        verdict.unhealthy() ? Eviction.Cause.APPLICATION : Eviction.Cause.CLUSTER;
+    return Eviction.of(workload, share, cause, verdict.reason(), deadline(verdict));
   }
 
   private Instant deadline(Verdict.Evict verdict) {

@@ -1,6 +1,7 @@
 package dev.berth.engine.failover;
 
-import dev.berth.engine.follow.Services;
+import dev.berth.engine.follow.Followers;
+import dev.berth.engine.follow.PodLink;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.PurgeMode;
@@ -18,8 +19,8 @@ import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.waves.FollowerMoves;
 import dev.berth.engine.waves.Move;
-import dev.berth.engine.waves.ServiceMoves;
 import dev.berth.engine.waves.Wave;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -56,7 +57,7 @@ public final class Failover {
     Fleet fleet = situation.tainted(given);
     FleetBeforeEviction fleetBefore = new FleetBeforeEviction(fleet, rules);
     EvictionSchedule schedule = new EvictionSchedule(fleetBefore, situation);
-    Evacuation.Result result = Evacuation.run(fleetBefore, schedule.leavers(), Set.of(), options);
+    Evacuation.Result result = Evacuation.run(fleetBefore, schedule.evictees(), Set.of(), options);
     Map<WorkloadId, Displaced> displaced = new TreeMap<>();
     result.displaced().forEach(each -> displaced.put(each.workload().id(), each));
     List<Decision> decisions = new ArrayList<>();
@@ -69,7 +70,7 @@ public final class Failover {
               : result.plan().decisions().get(i).toBuilder().workload(workload).build());
     }
     List<Wave> waves = waves(fleetBefore, result, displaced);
-    Services services = followPods(fleetBefore, result, decisions);
+    Followers services = followPods(fleetBefore, result, decisions);
     services
         .followers()
         .forEach(
@@ -85,7 +86,7 @@ public final class Failover {
             .ending(result.ending())
             .warnings(
                 Stream.concat(
-                        StatePreservation.doubts(fleet).stream(),
+                        StatePreservation.policyWarnings(fleet).stream(),
                         Prerequisites.ofFailover(given, fleet, result.displaced(), situation.now())
                             .stream())
                     .toList())
@@ -95,25 +96,21 @@ public final class Failover {
         List.copyOf(displaced.values()),
         schedule.upcoming(),
         new Operation(
-            plan, ServiceMoves.among(waves, services.followers()), taintNotes(given, fleet)));
+            plan, FollowerMoves.among(waves, services.followers()), taintNotes(given, fleet)));
   }
 
   /**
    * A Service or named object is judged as its own evictions leave it, so that it does not go back.
    */
-  private static Services followPods(
+  private static Followers followPods(
       FleetBeforeEviction fleetBefore, Evacuation.Result result, List<Decision> decisions) {
-    Map<WorkloadId, Workload> evicted = new HashMap<>();
-    result.leavers().stream()
-        .filter(
-            leaver ->
-                Prevailing.first(
-                        fleetBefore.rulings().binding(leaver.workload()), Verdict.FollowPods.class)
-                    != null)
-        .forEach(leaver -> evicted.put(leaver.id(), leaver.evicted()));
-    Fleet fleet =
-        EvacuationAttempt.replaced(fleetBefore.fleet(), fleetBefore.fleet().clusters(), evicted);
-    return Services.withDependencies(
+    List<Workload> evicted =
+        result.evictees().stream()
+            .filter(evictee -> PodLink.follows(evictee.workload(), fleetBefore.rulings()))
+            .map(EvictedWorkload::evicted)
+            .toList();
+    Fleet fleet = fleetBefore.fleet().replacing(evicted);
+    return Followers.inOperation(
         fleet, evicted.isEmpty() ? fleetBefore.rulings() : fleetBefore.evaluate(fleet), decisions);
   }
 
@@ -136,9 +133,8 @@ public final class Failover {
       Evacuation.Result result,
       Map<WorkloadId, Displaced> displaced) {
     Map<WorkloadId, Workload> evicted = new HashMap<>();
-    result.leavers().forEach(leaver -> evicted.put(leaver.id(), leaver.evicted()));
-    Fleet fleet =
-        EvacuationAttempt.replaced(fleetBefore.fleet(), fleetBefore.fleet().clusters(), evicted);
+    result.evictees().forEach(evictee -> evicted.put(evictee.id(), evictee.evicted()));
+    Fleet fleet = fleetBefore.fleet().replacing(evicted.values());
     List<Decision> decisions =
         result.plan().decisions().stream()
             .map(

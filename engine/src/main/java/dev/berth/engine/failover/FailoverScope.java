@@ -1,41 +1,57 @@
 package dev.berth.engine.failover;
 
+import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.problem.Footprints;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
-/** The scopes of operations that plan some workloads, and leave all others exactly as they are. */
-final class FailoverScope {
-  private FailoverScope() {}
+/** The fleet and the rulings under which the planner places evicted workloads, and nothing else. */
+record FailoverScope(Fleet fleet, Rulings rulings) {
+  /** With any {@code lost} clusters, the fleet is only the part that the plan depends on. */
+  static FailoverScope of(
+      FleetBeforeEviction fleetBefore, Collection<EvictedWorkload> evictees, Set<String> lost) {
+    Set<WorkloadId> ids = evictees.stream().map(EvictedWorkload::id).collect(Collectors.toSet());
+    List<Cluster> clusters =
+        Footprints.without(
+            fleetBefore.fleet().clusters().stream()
+                .filter(cluster -> !lost.contains(cluster.name()))
+                .toList(),
+            evictees.stream()
+                .filter(EvictedWorkload::following)
+                .map(EvictedWorkload::evicted)
+                .toList());
+    Fleet whole =
+        fleetBefore
+            .fleet()
+            .replacing(evictees.stream().map(EvictedWorkload::planned).toList())
+            .withClusters(clusters);
+    Rulings rulings = fleetBefore.evaluate(whole);
+    Fleet fleet = lost.isEmpty() ? whole : narrowed(whole, rulings, ids, fleetBefore.peers(ids));
+    return new FailoverScope(
+        fleet,
+        rulings.within(fleetBefore.withoutObjects().scope(fleet)).within(evicting(fleet, ids)));
+  }
 
   /** The evicted are planned again, settled or not, and nothing else may change. */
   static Scope evicting(Fleet fleet, Set<WorkloadId> evicted) {
-    Scope.Builder scope = Scope.builder();
-    Reason evicts = ScopeReason.EVICTED.reason();
-    Reason outside = ScopeReason.OUTSIDE_OPERATION.reason();
-    for (Workload workload : fleet.workloads()) {
-      if (evicted.contains(workload.id())) {
-        scope.replan(workload, evicts);
-      } else if (workload.hasPlacement()) {
-        scope.hold(workload, outside);
-      }
-    }
-    return scope.build();
-  }
-
-  static Scope holding(Fleet fleet, Set<WorkloadId> held) {
-    Scope.Builder scope = Scope.builder();
+    Scope.Builder scope =
+        Scope.holding(
+            fleet,
+            each -> each.hasPlacement() && !evicted.contains(each.id()),
+            ScopeReason.OUTSIDE_OPERATION);
     fleet.workloads().stream()
-        .filter(each -> held.contains(each.id()))
-        .forEach(each -> scope.hold(each, ScopeReason.OUTSIDE_OPERATION.reason()));
+        .filter(each -> evicted.contains(each.id()))
+        .forEach(each -> scope.replan(each, ScopeReason.EVICTED.reason()));
     return scope.build();
   }
 
@@ -43,7 +59,7 @@ final class FailoverScope {
    * The part of a fleet that a plan for the chosen depends on. The others are in their clusters'
    * use already, and matter only to a group, to a limit, or where their needs have changed.
    */
-  static Fleet narrowed(
+  private static Fleet narrowed(
       Fleet fleet, Rulings rulings, Set<WorkloadId> chosen, Set<WorkloadId> peers) {
     boolean counted =
         !rulings.fleetWide(Verdict.Limit.class).isEmpty()
@@ -56,6 +72,6 @@ final class FailoverScope {
         kept.add(workload.toBuilder().hasPlacement(false).requiredBy(List.of()).build());
       }
     }
-    return Fleet.of(fleet.clusters(), kept, fleet.quotas());
+    return fleet.withWorkloads(kept);
   }
 }

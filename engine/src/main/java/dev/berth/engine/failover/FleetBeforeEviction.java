@@ -9,6 +9,7 @@ import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.problem.Footprints;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
@@ -139,7 +140,7 @@ final class FleetBeforeEviction {
   }
 
   /** Highest priority first, and among equals the oldest. */
-  Comparator<Workload> seniority() {
+  Comparator<Workload> queueOrder() {
     return Comparator.comparingInt(this::priority)
         .reversed()
         .thenComparing(workload -> Objects.requireNonNullElse(workload.created(), Instant.MAX))
@@ -147,7 +148,7 @@ final class FleetBeforeEviction {
   }
 
   /** The rule that holds or pins the workload where it is; null if none does. */
-  @Nullable Reason anchor(Workload workload) {
+  @Nullable Reason restraint(Workload workload) {
     List<Verdict> verdicts = rulings.binding(workload);
     Verdict.Hold hold = Prevailing.first(verdicts, Verdict.Hold.class);
     Verdict.Pin pin = workload.running() ? Prevailing.first(verdicts, Verdict.Pin.class) : null;
@@ -155,8 +156,8 @@ final class FleetBeforeEviction {
   }
 
   /** The same, or else a rule that keeps one of the copies that are to be evicted. */
-  @Nullable Reason anchor(Workload workload, List<Eviction> evictions) {
-    Reason whole = anchor(workload);
+  @Nullable Reason restraint(Workload workload, List<Eviction> evictions) {
+    Reason whole = restraint(workload);
     return whole != null
         ? whole
         : rulings.binding(workload).stream()
@@ -173,7 +174,7 @@ final class FleetBeforeEviction {
   /**
    * Whether there is nothing to fail over: it has ended, or only keeps its clusters for its data.
    */
-  boolean dormant(Workload workload) {
+  boolean inactive(Workload workload) {
     return rulings.binding(workload).stream()
         .anyMatch(
             each ->
@@ -182,7 +183,7 @@ final class FleetBeforeEviction {
   }
 
   /** The verdict that evicts a workload from a cluster that the fleet no longer has, if any. */
-  Verdict.@Nullable Evict orphaned(Workload workload, String cluster) {
+  Verdict.@Nullable Evict fromMissingCluster(Workload workload, String cluster) {
     return clusters.containsKey(cluster)
         ? null
         : Prevailing.first(
@@ -207,7 +208,7 @@ final class FleetBeforeEviction {
   }
 
   /** The groups that the workload has to stay with. */
-  List<Verdict.Member> ties(Workload workload) {
+  List<Verdict.Member> affinityGroups(Workload workload) {
     return memberships.getOrDefault(workload.id(), List.of()).stream()
         .filter(member -> member.together() && member.weight() == 0)
         .toList();
@@ -234,15 +235,17 @@ final class FleetBeforeEviction {
         workloads.stream().map(Workload::id).collect(Collectors.toCollection(HashSet::new));
     Set<GroupKey> walked = new HashSet<>();
     List<List<Workload>> components = new ArrayList<>();
-    for (Workload first : workloads.stream().sorted(seniority()).toList()) {
+    for (Workload first : workloads.stream().sorted(queueOrder()).toList()) {
       if (!unseen.remove(first.id())) {
         continue;
       }
       List<Workload> component = new ArrayList<>(List.of(first));
       for (int next = 0; next < component.size(); next++) {
-        for (Verdict.Member tie : ties(component.get(next))) {
-          if (walked.add(new GroupKey(tie))) {
-            members(tie).stream().filter(peer -> unseen.remove(peer.id())).forEach(component::add);
+        for (Verdict.Member membership : affinityGroups(component.get(next))) {
+          if (walked.add(new GroupKey(membership))) {
+            members(membership).stream()
+                .filter(peer -> unseen.remove(peer.id()))
+                .forEach(component::add);
           }
         }
       }

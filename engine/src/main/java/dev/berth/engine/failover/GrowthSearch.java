@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lays all the leavers out on clusters that can grow, so that they grow as little as it can find.
+ * Lays all the evictees out on clusters that can grow, so that they grow as little as it can find.
  */
 final class GrowthSearch {
   private static final int CLUSTERS_TRIED = 3;
@@ -41,13 +41,15 @@ final class GrowthSearch {
   /** The largest first. */
   private final List<Item> items;
 
-  /** {@code unhindered} is a plan for the problem, in which every cluster has ample headroom. */
-  GrowthSearch(Problem problem, Resources ample, Evacuation.Result unhindered) {
+  /**
+   * {@code withUnlimitedRoom} is a plan for the problem, in which every cluster has ample headroom.
+   */
+  GrowthSearch(Problem problem, Resources ample, Evacuation.Result withUnlimitedRoom) {
     this.problem = problem;
     ledger = new Ledger(problem);
     finder = new LayoutFinder(ledger);
     growth = new HeadroomUse(ledger, ample);
-    Map<WorkloadId, Decision> moved = moved(unhindered);
+    Map<WorkloadId, Decision> moved = moved(withUnlimitedRoom);
     items =
         problem.movable().stream()
             .filter(item -> moved.containsKey(item.workload().id()))

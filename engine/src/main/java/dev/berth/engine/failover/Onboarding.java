@@ -16,6 +16,8 @@ import dev.berth.engine.rebalance.Rebalancer;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Scope;
+import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.waves.Move;
 import dev.berth.engine.waves.Wave;
@@ -36,21 +38,21 @@ import java.util.stream.Stream;
 
 /** Plans what lands on new clusters, in the order that the workloads declare. */
 public final class Onboarding {
-  private final FleetBeforeEviction baseline;
+  private final FleetBeforeEviction fleetBefore;
   private final List<String> clusters;
   private final List<Cluster> joining;
   private final RolloutOrder order;
   private final Set<WorkloadId> held = new HashSet<>();
   private final NavigableMap<WorkloadId, String> leftOut = new TreeMap<>();
 
-  private Onboarding(FleetBeforeEviction baseline, List<String> clusters) {
-    this.baseline = baseline;
+  private Onboarding(FleetBeforeEviction fleetBefore, List<String> clusters) {
+    this.fleetBefore = fleetBefore;
     this.clusters = clusters;
     joining =
-        baseline.fleet().clusters().stream()
+        fleetBefore.fleet().clusters().stream()
             .filter(each -> clusters.contains(each.name()))
             .toList();
-    order = new RolloutOrder(baseline.fleet(), baseline.rulings());
+    order = new RolloutOrder(fleetBefore.fleet(), fleetBefore.rulings());
   }
 
   /**
@@ -70,17 +72,20 @@ public final class Onboarding {
   }
 
   private OnboardingPlan run(PlanOptions options) {
-    OnboardingApis apis = new OnboardingApis(baseline.fleet(), clusters, order);
+    OnboardingApis apis = new OnboardingApis(fleetBefore.fleet(), clusters, order);
     while (true) {
       Fleet fleet = apis.fleet();
-      Rulings rulings = baseline.evaluate(fleet).within(FailoverScope.holding(fleet, held));
+      Scope scope =
+          Scope.holding(fleet, each -> held.contains(each.id()), ScopeReason.OUTSIDE_OPERATION)
+              .build();
+      Rulings rulings = fleetBefore.evaluate(fleet).within(scope);
       Plan plan = Planner.plan(fleet, rulings, options);
       if (apis.retract(plan)) {
         continue;
       }
       int before = held.size();
       plan.decisions().forEach(decision -> review(decision, rulings));
-      holdThoseThatWaitInVain();
+      leaveOutBlockedSuccessors();
       if (held.size() > before) {
         continue;
       }
@@ -138,7 +143,7 @@ public final class Onboarding {
                         || decision.term().isEmpty()
                         || term.name().equals(decision.term()))
             .toList();
-    Reason anchor = baseline.anchor(workload);
+    Reason restraint = fleetBefore.restraint(workload);
     return joining.stream()
         .filter(cluster -> !workload.runsOn(cluster) && Selection.selects(ofItsTerm, cluster))
         .flatMap(
@@ -147,7 +152,7 @@ public final class Onboarding {
                     verdicts.stream()
                         .flatMap(each -> denial(each, cluster))
                         .map(reason -> cluster + ": " + reason.text()),
-                    Stream.ofNullable(anchor).map(Reason::text)))
+                    Stream.ofNullable(restraint).map(Reason::text)))
         .findFirst();
   }
 
@@ -158,13 +163,13 @@ public final class Onboarding {
   }
 
   private boolean meantForNew(Workload workload) {
-    List<Verdict> verdicts = baseline.rulings().binding(workload);
+    List<Verdict> verdicts = fleetBefore.rulings().binding(workload);
     return joining.stream().anyMatch(cluster -> Selection.selects(verdicts, cluster));
   }
 
-  private void holdThoseThatWaitInVain() {
+  private void leaveOutBlockedSuccessors() {
     Set<WorkloadId> meant =
-        baseline.fleet().workloads().stream()
+        fleetBefore.fleet().workloads().stream()
             .filter(each -> !order.after(each.id()).isEmpty() && meantForNew(each))
             .map(Workload::id)
             .collect(Collectors.toSet());
@@ -266,7 +271,7 @@ public final class Onboarding {
     Map<WorkloadId, Integer> depths = new TreeMap<>();
     List<Workload> landing =
         plan.decisions().stream().filter(Decision::changed).map(Decision::workload).toList();
-    for (List<Workload> component : baseline.components(landing)) {
+    for (List<Workload> component : fleetBefore.components(landing)) {
       int depth =
           component.stream()
               .mapToInt(each -> order.depth(each.id()))

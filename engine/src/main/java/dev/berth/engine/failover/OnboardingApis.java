@@ -45,10 +45,7 @@ final class OnboardingApis {
   Fleet fleet() {
     return expected.isEmpty()
         ? fleet
-        : Fleet.of(
-            fleet.clusters().stream().map(this::serving).toList(),
-            fleet.workloads(),
-            fleet.quotas());
+        : fleet.withClusters(fleet.clusters().stream().map(this::serving).toList());
   }
 
   private Cluster serving(Cluster cluster) {

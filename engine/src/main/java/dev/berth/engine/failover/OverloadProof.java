@@ -19,19 +19,19 @@ final class OverloadProof {
 
   /** Whether the work that is confined to some clusters wants more than they have free in all. */
   static boolean certain(
-      FleetBeforeEviction baseline, List<EvictedWorkload> leavers, Set<String> lost) {
-    Rulings rulings = baseline.rulings();
+      FleetBeforeEviction fleetBefore, List<EvictedWorkload> evictees, Set<String> lost) {
+    Rulings rulings = fleetBefore.rulings();
     if (!rulings.fleetWide(Verdict.Headroom.class).isEmpty()
         || !rulings.fleetWide(Verdict.Overcommit.class).isEmpty()) {
       return false;
     }
     List<Cluster> left =
-        baseline.fleet().clusters().stream()
+        fleetBefore.fleet().clusters().stream()
             .filter(cluster -> !lost.contains(cluster.name()))
             .toList();
     Map<Set<Cluster>, Resources> wanted = new HashMap<>(Map.of(Set.copyOf(left), Resources.NONE));
-    for (EvictedWorkload leaver : leavers) {
-      Workload workload = leaver.workload();
+    for (EvictedWorkload evictee : evictees) {
+      Workload workload = evictee.workload();
       List<Verdict> verdicts = rulings.binding(workload);
       Set<Cluster> selected =
           left.stream()
@@ -43,10 +43,10 @@ final class OverloadProof {
               && verdicts.stream()
                   .noneMatch(
                       each -> each instanceof Verdict.Waive || each instanceof Verdict.Partial);
-      if (needsItAll && (workload.divided() || leaver.evicted().clusters().isEmpty())) {
+      if (needsItAll && (workload.divided() || evictee.evicted().clusters().isEmpty())) {
         int units =
             workload.divided()
-                ? leaver.evictions().stream().mapToInt(each -> each.share().replicas()).sum()
+                ? evictee.evictions().stream().mapToInt(each -> each.share().replicas()).sum()
                 : workload.needs().unitsOf(workload.replicas());
         wanted.merge(selected, workload.requests().times(units), Resources::plus);
       }

@@ -32,28 +32,28 @@ final class QuotaSearch {
   /** The search tells apart this many amounts of work to stop. */
   private static final int STEPS = 100;
 
-  private final FleetBeforeEviction baseline;
+  private final FleetBeforeEviction fleetBefore;
   private final PlanOptions options;
   private final Set<String> namespaces;
-  private final List<Workload> expendable;
+  private final List<Workload> stoppable;
   private final int steps;
 
   private QuotaSearch(
-      FleetBeforeEviction baseline, List<LossOutcome> lossOutcomes, PlanOptions options) {
-    this.baseline = baseline;
+      FleetBeforeEviction fleetBefore, List<LossOutcome> lossOutcomes, PlanOptions options) {
+    this.fleetBefore = fleetBefore;
     this.options = options;
-    namespaces = rivals(baseline, lossOutcomes);
-    expendable = inOrderOfSacrifice();
-    steps = Math.min(STEPS, expendable.size());
+    namespaces = competingNamespaces(fleetBefore, lossOutcomes);
+    stoppable = inStopOrder();
+    steps = Math.min(STEPS, stoppable.size());
   }
 
   /** Null if no quota is enough, or if the search was stopped. */
   static @Nullable QuotaAdvice run(
-      FleetBeforeEviction baseline,
+      FleetBeforeEviction fleetBefore,
       List<LossOutcome> lossOutcomes,
       DrillExecutor executor,
       PlanOptions options) {
-    QuotaSearch search = new QuotaSearch(baseline, lossOutcomes, options);
+    QuotaSearch search = new QuotaSearch(fleetBefore, lossOutcomes, options);
     List<LossOutcome> worstFirst =
         lossOutcomes.stream()
             .sorted(Comparator.comparingInt(each -> -each.crowdedOut().size()))
@@ -75,14 +75,16 @@ final class QuotaSearch {
   }
 
   /** The namespaces that run something where a crowded-out workload is or could go. */
-  private static Set<String> rivals(FleetBeforeEviction baseline, List<LossOutcome> lossOutcomes) {
+  private static Set<String> competingNamespaces(
+      FleetBeforeEviction fleetBefore, List<LossOutcome> lossOutcomes) {
     Set<WorkloadId> crowdedOut =
         lossOutcomes.stream()
             .flatMap(each -> each.crowdedOut().stream())
             .map(each -> each.workload().id())
             .collect(Collectors.toSet());
-    Set<WorkloadId> peers = baseline.peers(crowdedOut);
-    Problem problem = new Problem(baseline.fleet(), baseline.rulings(), Catalogue.CONSTRAINTS);
+    Set<WorkloadId> peers = fleetBefore.peers(crowdedOut);
+    Problem problem =
+        new Problem(fleetBefore.fleet(), fleetBefore.rulings(), Catalogue.CONSTRAINTS);
     Set<String> contested = new HashSet<>();
     for (Item item : problem.items()) {
       if (crowdedOut.contains(item.workload().id()) || peers.contains(item.workload().id())) {
@@ -92,7 +94,7 @@ final class QuotaSearch {
             .forEach(cluster -> contested.add(problem.clusterIndex().cluster(cluster).name()));
       }
     }
-    return baseline.fleet().workloads().stream()
+    return fleetBefore.fleet().workloads().stream()
         .filter(
             each ->
                 counts(each)
@@ -106,28 +108,29 @@ final class QuotaSearch {
     return workload.running() && workload.needs().runsPods() && !workload.namespace().isEmpty();
   }
 
-  private List<Workload> inOrderOfSacrifice() {
-    record Turn(Workload workload, int priority, double share) {}
+  private List<Workload> inStopOrder() {
+    record Candidate(Workload workload, int priority, double share) {}
     Map<List<Object>, List<Workload>> tiers = new LinkedHashMap<>();
-    baseline.fleet().workloads().stream()
+    fleetBefore.fleet().workloads().stream()
         .filter(each -> counts(each) && namespaces.contains(each.namespace()))
-        .sorted(baseline.seniority().reversed())
+        .sorted(fleetBefore.queueOrder().reversed())
         .forEach(
             each ->
                 tiers
                     .computeIfAbsent(
-                        List.of(each.namespace(), baseline.priority(each)),
+                        List.of(each.namespace(), fleetBefore.priority(each)),
                         first -> new ArrayList<>())
                     .add(each));
-    List<Turn> turns = new ArrayList<>();
+    List<Candidate> candidates = new ArrayList<>();
     for (List<Workload> tier : tiers.values()) {
       for (int i = 0; i < tier.size(); i++) {
-        turns.add(new Turn(tier.get(i), baseline.priority(tier.get(i)), (i + 1.0) / tier.size()));
+        candidates.add(
+            new Candidate(tier.get(i), fleetBefore.priority(tier.get(i)), (i + 1.0) / tier.size()));
       }
     }
-    return turns.stream()
-        .sorted(Comparator.comparingInt(Turn::priority).thenComparingDouble(Turn::share))
-        .map(Turn::workload)
+    return candidates.stream()
+        .sorted(Comparator.comparingInt(Candidate::priority).thenComparingDouble(Candidate::share))
+        .map(Candidate::workload)
         .toList();
   }
 
@@ -165,16 +168,16 @@ final class QuotaSearch {
   private FleetBeforeEviction capped(int step) {
     QuotaAdvice advice = advice(step);
     Set<WorkloadId> excess = new HashSet<>(advice.excess());
-    return baseline.without(
+    return fleetBefore.without(
         each -> excess.contains(each.id()),
         advice.caps().stream().map(QuotaAdvice.Cap::quota).toList());
   }
 
   private QuotaAdvice advice(int step) {
-    List<Workload> excess = expendable.subList(0, (int) ((long) expendable.size() * step / steps));
+    List<Workload> excess = stoppable.subList(0, (int) ((long) stoppable.size() * step / steps));
     Map<String, Resources> freed = use(excess);
     List<QuotaAdvice.Cap> caps = new ArrayList<>();
-    use(expendable)
+    use(stoppable)
         .forEach(
             (namespace, used) ->
                 caps.add(

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 /** The capacity to add for a loss to strand nothing that more room would place. */
 record Shortfall(
     FleetBeforeEviction fleetBefore,
-    List<EvictedWorkload> leavers,
+    List<EvictedWorkload> evictees,
     Set<String> lost,
     PlanOptions options) {
   private static final int MOST_REPLAYS = 4;
@@ -29,33 +29,29 @@ record Shortfall(
    *     stranded. Without that, a valid placement exists, but a search may miss it
    */
   Map<String, Resources> additions(Evacuation.Result result, boolean replay) {
-    if (result.displaced().stream().noneMatch(Displaced::stranded)
-        || options.progress().stopRequested()) {
+    if (result.stranded().isEmpty() || options.progress().stopRequested()) {
       return Map.of();
     }
     Resources ample = ample();
     Map<String, Resources> everywhere = new HashMap<>();
     fleetBefore.fleet().clusters().forEach(cluster -> everywhere.put(cluster.name(), ample));
-    FleetBeforeEviction boundless = fleetBefore.enlarged(everywhere);
-    Evacuation.Result unhindered = Evacuation.run(boundless, leavers, lost, options);
-    if (strandedCount(unhindered) >= strandedCount(result)) {
+    FleetBeforeEviction unlimited = fleetBefore.enlarged(everywhere);
+    Evacuation.Result withUnlimitedRoom = Evacuation.run(unlimited, evictees, lost, options);
+    if (withUnlimitedRoom.stranded().size() >= result.stranded().size()) {
       return Map.of();
     }
+    FailoverScope scoped = FailoverScope.of(unlimited, withUnlimitedRoom.evictees(), lost);
     GrowthSearch search =
         new GrowthSearch(
-            EvacuationAttempt.posed(
-                boundless,
-                unhindered.leavers(),
-                lost,
-                (fleet, rulings) -> new Problem(fleet, rulings, Catalogue.CONSTRAINTS)),
+            new Problem(scoped.fleet(), scoped.rulings(), Catalogue.CONSTRAINTS),
             ample,
-            unhindered);
+            withUnlimitedRoom);
     search.startFrom(result);
     search.improve(options.seed());
     for (int round = 0; replay && round < MOST_REPLAYS; round++) {
       Evacuation.Result again =
-          Evacuation.run(fleetBefore.enlarged(search.additions()), leavers, lost, options);
-      if (strandedCount(again) <= strandedCount(unhindered)) {
+          Evacuation.run(fleetBefore.enlarged(search.additions()), evictees, lost, options);
+      if (again.stranded().size() <= withUnlimitedRoom.stranded().size()) {
         break;
       }
       search.keepAdditions();
@@ -64,14 +60,10 @@ record Shortfall(
     return search.additions();
   }
 
-  private static long strandedCount(Evacuation.Result result) {
-    return result.displaced().stream().filter(Displaced::stranded).count();
-  }
-
-  /** Enough for one cluster to take all the leavers and their groups. */
+  /** Enough for one cluster to take all the evictees and their groups. */
   private Resources ample() {
     Set<WorkloadId> ids =
-        leavers.stream().map(EvictedWorkload::id).collect(Collectors.toCollection(HashSet::new));
+        evictees.stream().map(EvictedWorkload::id).collect(Collectors.toCollection(HashSet::new));
     ids.addAll(fleetBefore.peers(ids));
     Resources wanted =
         fleetBefore.fleet().workloads().stream()

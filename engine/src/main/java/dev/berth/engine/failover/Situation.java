@@ -28,14 +28,12 @@ public record Situation(
 
   /** The fleet with the taints that the policies give it. */
   Fleet tainted(Fleet fleet) {
-    return Fleet.of(
+    return fleet.withClusters(
         fleet.clusters().stream()
             .map(
                 cluster ->
                     TaintPolicy.applyAll(
                         policies, cluster, conditions.getOrDefault(cluster.name(), List.of())))
-            .toList(),
-        fleet.workloads(),
-        fleet.quotas());
+            .toList());
   }
 }

@@ -32,19 +32,19 @@ final class StatePreservation {
   }
 
   /** What is wrong with the policies, whether or not anything is evicted today. */
-  static List<String> doubts(Fleet fleet) {
-    Map<String, List<WorkloadId>> byDoubt = new TreeMap<>();
+  static List<String> policyWarnings(Fleet fleet) {
+    Map<String, List<WorkloadId>> byWarning = new TreeMap<>();
     for (Workload workload : fleet.workloads()) {
-      Consumer<String> doubt =
-          text -> byDoubt.computeIfAbsent(text, first -> new ArrayList<>()).add(workload.id());
-      doubts("failover.cluster", workload.failover().cluster(), workload, doubt);
+      Consumer<String> warn =
+          text -> byWarning.computeIfAbsent(text, first -> new ArrayList<>()).add(workload.id());
+      policyWarnings("failover.cluster", workload.failover().cluster(), workload, warn);
       FailoverPolicy.Handling application = workload.failover().application();
       if (application != null) {
-        doubts("failover.application", application, workload, doubt);
+        policyWarnings("failover.application", application, workload, warn);
       }
     }
     List<String> lines = new ArrayList<>();
-    byDoubt.forEach(
+    byWarning.forEach(
         (text, ids) ->
             lines.add(
                 ids.get(0)
@@ -54,32 +54,32 @@ final class StatePreservation {
     return lines;
   }
 
-  private static void doubts(
-      String block, FailoverPolicy.Handling handling, Workload workload, Consumer<String> doubt) {
+  private static void policyWarnings(
+      String block, FailoverPolicy.Handling handling, Workload workload, Consumer<String> warn) {
     if (handling.state().isEmpty()) {
       return;
     }
     if (handling.purgeMode() != PurgeMode.DIRECTLY) {
-      doubt.accept(block + " saves state that is never injected: that takes purgeMode: Directly");
+      warn.accept(block + " saves state that is never injected: that takes purgeMode: Directly");
     } else if (workload.placement().spreadConstraints().stream()
         .anyMatch(spread -> spread.minGroups() > 1)) {
-      doubt.accept(block + " saves state that is never injected: it spreads over several clusters");
+      warn.accept(block + " saves state that is never injected: it spreads over several clusters");
     }
     Set<String> aliases = new HashSet<>();
     for (FailoverPolicy.StateRule rule : handling.state()) {
       String named = block + " state " + rule.aliasLabelName();
       if (!aliases.add(rule.aliasLabelName())) {
-        doubt.accept(named + " has several rules, of which only the last counts");
+        warn.accept(named + " has several rules, of which only the last counts");
       }
       try {
         if (JsonPath.parse(rule.jsonPath()).constant()) {
-          doubt.accept(
+          warn.accept(
               named
                   + " has no braces in its jsonPath, so it is always "
                   + CarriedState.brief(rule.jsonPath()));
         }
       } catch (JsonPathException malformed) {
-        doubt.accept(
+        warn.accept(
             named + " has a malformed jsonPath, which blocks eviction: " + malformed.getMessage());
       }
     }

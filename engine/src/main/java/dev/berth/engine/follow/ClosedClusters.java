@@ -17,42 +17,41 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The clusters that an operation closes to pods: those that their own verdicts allow, but to which
  * their Service, or an object that they name, cannot follow.
  */
 public final class ClosedClusters {
-  private record Closure(String cluster, Reason reason) {}
-
-  private final Map<WorkloadId, List<Closure>> closures = new HashMap<>();
+  /** The reasons, by workload and cluster. */
+  private final Map<WorkloadId, Map<String, List<Reason>>> closed = new HashMap<>();
 
   private ClosedClusters(
-      Fleet fleet, Rulings rulings, Predicate<Workload> objects, Predicate<Workload> pods) {
-    List<Workload> followers =
-        fleet.workloads().stream()
-            .filter(objects)
-            .filter(
-                each -> Prevailing.first(rulings.binding(each), Verdict.FollowPods.class) != null)
-            .toList();
-    if (followers.isEmpty()) {
+      Fleet fleet, Rulings rulings, Predicate<PodLink> chosen, Predicate<Workload> pods) {
+    List<PodLink> links = PodLink.inOperation(fleet, rulings).stream().filter(chosen).toList();
+    if (links.isEmpty()) {
       return;
     }
-    PodIndex index = new PodIndex(fleet.workloads(), true);
-    Map<WorkloadId, Item> items =
-        new Problem(fleet, rulings, Catalogue.CONSTRAINTS)
-            .items().stream().collect(Collectors.toMap(item -> item.workload().id(), item -> item));
-    for (Workload follower : followers) {
-      List<Item> served =
-          index.selectedBy(follower).stream()
-              .filter(pods)
-              .map(each -> Objects.requireNonNull(items.get(each.id())))
-              .toList();
-      if (!served.isEmpty()) {
-        add(Objects.requireNonNull(items.get(follower.id())), served, fleet.clusters(), rulings);
-      }
+    // Where an item may go depends on its own verdicts alone.
+    List<Workload> linked =
+        links.stream()
+            .flatMap(link -> Stream.concat(Stream.of(link.object()), link.pods().stream()))
+            .distinct()
+            .toList();
+    Map<WorkloadId, Item> items = new HashMap<>();
+    new Problem(fleet.withWorkloads(linked), rulings, Catalogue.CONSTRAINTS)
+        .items()
+        .forEach(item -> items.put(item.workload().id(), item));
+    Function<Workload, Item> itemOf = each -> Objects.requireNonNull(items.get(each.id()));
+    for (PodLink link : links) {
+      add(
+          link,
+          itemOf.apply(link.object()),
+          link.pods().stream().filter(pods).map(itemOf).toList(),
+          fleet.clusters());
     }
   }
 
@@ -70,38 +69,29 @@ public final class ClosedClusters {
 
   /** Where pods would not start. */
   public static ClosedClusters byNamedObjects(Fleet fleet, Rulings rulings) {
-    return new ClosedClusters(
-        fleet, rulings, object -> object.template().podSelector().isEmpty(), any -> true);
+    return new ClosedClusters(fleet, rulings, link -> !link.selects(), any -> true);
   }
 
   /** Where pods would start, but lack a Service. */
   public static ClosedClusters byServices(Fleet fleet, Rulings rulings) {
-    return new ClosedClusters(
-        fleet, rulings, object -> !object.template().podSelector().isEmpty(), any -> true);
+    return new ClosedClusters(fleet, rulings, PodLink::selects, any -> true);
   }
 
-  private void add(Item follower, List<Item> served, List<Cluster> clusters, Rulings rulings) {
-    Workload object = follower.workload();
-    List<Verdict> verdicts = rulings.binding(object);
-    Reason rule =
-        Objects.requireNonNull(Prevailing.first(verdicts, Verdict.FollowPods.class)).reason();
-    boolean held = Prevailing.first(verdicts, Verdict.Hold.class) != null;
+  private void add(PodLink link, Item follower, List<Item> served, List<Cluster> clusters) {
+    Workload object = link.object();
     for (int cluster = 0; cluster < clusters.size(); cluster++) {
-      if (follower.current().has(cluster) || (!held && follower.mayUse(cluster))) {
+      if (follower.current().has(cluster) || (!link.held() && follower.mayUse(cluster))) {
         continue;
       }
       String name = clusters.get(cluster).name();
       Reason reason =
-          new Reason(
-              rule.rule(),
-              rule.builtIn(),
-              "its %s %s may not go to %s",
-              List.of(object.kind(), object.name(), name));
+          link.reason().reworded("its %s %s may not go to %s", object.kind(), object.name(), name);
       for (Item pods : served) {
         if (!pods.current().has(cluster) && pods.mayUse(cluster)) {
-          closures
-              .computeIfAbsent(pods.workload().id(), first -> new ArrayList<>())
-              .add(new Closure(name, reason));
+          closed
+              .computeIfAbsent(pods.workload().id(), first -> new HashMap<>())
+              .computeIfAbsent(name, first -> new ArrayList<>())
+              .add(reason);
         }
       }
     }
@@ -110,14 +100,11 @@ public final class ClosedClusters {
   /** Denies the arrivals, in this or a later state of the fleet. */
   public Scope scope(Fleet fleet) {
     Scope.Builder scope = Scope.builder();
-    Map<String, Cluster> clusters =
-        fleet.clusters().stream().collect(Collectors.toMap(Cluster::name, each -> each));
     for (Workload pods : fleet.workloads()) {
-      for (Closure closure : of(pods)) {
-        Cluster cluster = clusters.get(closure.cluster());
-        if (cluster != null) {
-          scope.close(pods, cluster, Verdict.Closure.ARRIVAL, closure.reason());
-        }
+      for (Cluster cluster :
+          closed.containsKey(pods.id()) ? fleet.clusters() : List.<Cluster>of()) {
+        reasons(pods, cluster.name())
+            .forEach(reason -> scope.close(pods, cluster, Verdict.Closure.ARRIVAL, reason));
       }
     }
     return scope.build();
@@ -130,13 +117,6 @@ public final class ClosedClusters {
 
   /** Why the cluster is closed to the workload; empty if it is not. */
   public List<Reason> reasons(Workload pods, String cluster) {
-    return of(pods).stream()
-        .filter(closure -> closure.cluster().equals(cluster))
-        .map(Closure::reason)
-        .toList();
-  }
-
-  private List<Closure> of(Workload pods) {
-    return closures.getOrDefault(pods.id(), List.of());
+    return closed.getOrDefault(pods.id(), Map.of()).getOrDefault(cluster, List.of());
   }
 }

@@ -1,5 +1,6 @@
 package dev.berth.engine.incremental;
 
+import dev.berth.engine.follow.PodSelections;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Quota;
@@ -48,15 +49,15 @@ public final class IncrementalFleet {
   }
 
   private final Map<WorkloadId, Workload> workloads = new HashMap<>();
-  private final SortedMap<String, ClusterAccount> sites = new TreeMap<>();
+  private final SortedMap<String, ClusterAccount> accounts = new TreeMap<>();
   private final SortedMap<String, Quota> quotas = new TreeMap<>();
   private final Map<WorkloadId, List<Reservation>> reservations = new HashMap<>();
   private final Map<WorkloadId, Set<WorkloadId>> dependents = new HashMap<>();
   private final Map<ObjectName, WorkloadId> named = new HashMap<>();
   private final Usage usage = new Usage(workloads);
-  private final WorkloadRelations ties = new WorkloadRelations();
+  private final WorkloadRelations relations = new WorkloadRelations();
   private final PodSelections<WorkloadId> services = new PodSelections<>();
-  private Set<WorkloadId> unsurveyed = new HashSet<>();
+  private Set<WorkloadId> stale = new HashSet<>();
   private final Set<WorkloadId> resized = new TreeSet<>();
   private final Set<WorkloadId> failing = new HashSet<>();
   private RuleBook rules;
@@ -72,16 +73,16 @@ public final class IncrementalFleet {
   public void use(RuleBook others) {
     rules = others;
     whole = !others.wholeFleetRules().isEmpty();
-    unsurveyed.addAll(workloads.keySet());
+    stale.addAll(workloads.keySet());
   }
 
   public void put(Cluster report) {
-    site(report.name()).report(report);
+    account(report.name()).report(report);
   }
 
   public void removeCluster(String name) {
-    site(name).report(null);
-    tidy(name);
+    account(name).report(null);
+    dropIfUnused(name);
   }
 
   /** Keeps room for a rollout, in the place of any that was kept before. */
@@ -103,7 +104,7 @@ public final class IncrementalFleet {
     forget(id);
     workloads.put(id, workload);
     count(workload, 1);
-    unsurveyed.add(id);
+    stale.add(id);
     TemplateFacts facts = workload.template();
     services.setPods(id, id.namespace(), facts.podLabels());
     services.setSelector(
@@ -123,7 +124,7 @@ public final class IncrementalFleet {
   public void remove(WorkloadId id) {
     reserve(id, List.of());
     forget(id);
-    ties.set(id, List.of());
+    relations.set(id, List.of());
     services.setPods(id, id.namespace(), List.of());
     services.setSelector(id, id.namespace(), null);
   }
@@ -144,10 +145,10 @@ public final class IncrementalFleet {
       return;
     }
     for (Reservation each : old) {
-      site(each.cluster()).release(id);
-      tidy(each.cluster());
+      account(each.cluster()).release(id);
+      dropIfUnused(each.cluster());
     }
-    held.forEach(each -> site(each.cluster()).reserve(workload, each));
+    held.forEach(each -> account(each.cluster()).reserve(workload, each));
     if (held.isEmpty()) {
       reservations.remove(id);
     } else {
@@ -162,7 +163,7 @@ public final class IncrementalFleet {
     }
     count(old, -1);
     named.remove(new ObjectName(old), id);
-    List.of(unsurveyed, resized, failing).forEach(ids -> ids.remove(id));
+    List.of(stale, resized, failing).forEach(ids -> ids.remove(id));
     for (WorkloadId parent : old.requiredBy()) {
       dependents.computeIfPresent(
           parent, (key, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids);
@@ -172,36 +173,36 @@ public final class IncrementalFleet {
   private void count(Workload workload, int sign) {
     usage.count(workload, sign);
     for (Share share : workload.clusters()) {
-      site(share.cluster()).count(workload, share, sign);
-      tidy(share.cluster());
+      account(share.cluster()).count(workload, share, sign);
+      dropIfUnused(share.cluster());
     }
   }
 
-  private ClusterAccount site(String name) {
-    return sites.computeIfAbsent(name, ClusterAccount::new);
+  private ClusterAccount account(String name) {
+    return accounts.computeIfAbsent(name, ClusterAccount::new);
   }
 
-  private void tidy(String name) {
-    sites.computeIfPresent(name, (key, site) -> site.forgotten() ? null : site);
+  private void dropIfUnused(String name) {
+    accounts.computeIfPresent(name, (key, account) -> account.forgotten() ? null : account);
   }
 
   /** The cluster as it last reported itself; null if there is none. */
   public @Nullable Cluster reported(String name) {
-    ClusterAccount site = sites.get(name);
-    return site == null ? null : site.reported();
+    ClusterAccount account = accounts.get(name);
+    return account == null ? null : account.reported();
   }
 
   /** The clusters as plans see them: with reservations in their use. */
   public List<Cluster> clusters() {
-    return sites.values().stream()
-        .filter(site -> site.reported() != null)
+    return accounts.values().stream()
+        .filter(account -> account.reported() != null)
         .map(ClusterAccount::effective)
         .toList();
   }
 
   public Resources reserved(String cluster) {
-    ClusterAccount site = sites.get(cluster);
-    return site == null ? Resources.NONE : site.reserved();
+    ClusterAccount account = accounts.get(cluster);
+    return account == null ? Resources.NONE : account.reserved();
   }
 
   public List<Reservation> reservations(WorkloadId id) {
@@ -209,24 +210,24 @@ public final class IncrementalFleet {
   }
 
   Map<WorkloadId, Reservation> reservationsOn(String cluster) {
-    ClusterAccount site = sites.get(cluster);
-    return site == null ? Map.of() : site.reservations();
+    ClusterAccount account = accounts.get(cluster);
+    return account == null ? Map.of() : account.reservations();
   }
 
   /** Whether the cluster has a reservation that is no older than this. */
   public boolean promisedSince(String cluster, Instant time) {
-    ClusterAccount site = sites.get(cluster);
-    return site != null && site.promisedSince(time);
+    ClusterAccount account = accounts.get(cluster);
+    return account != null && account.promisedSince(time);
   }
 
   boolean promisedBefore(String cluster, Instant time) {
-    ClusterAccount site = sites.get(cluster);
-    return site != null && site.promisedBefore(time);
+    ClusterAccount account = accounts.get(cluster);
+    return account != null && account.promisedBefore(time);
   }
 
   public Set<WorkloadId> residents(String cluster) {
-    ClusterAccount site = sites.get(cluster);
-    return site == null ? Set.of() : Collections.unmodifiableSet(site.residents());
+    ClusterAccount account = accounts.get(cluster);
+    return account == null ? Set.of() : Collections.unmodifiableSet(account.residents());
   }
 
   /** The workloads that follow this one. */
@@ -256,12 +257,12 @@ public final class IncrementalFleet {
 
   /** One token for each group that the rules put it in. Members of a group get equal ones. */
   public List<Object> groups(WorkloadId id) {
-    return ties.groupsOf(id);
+    return relations.groupsOf(id);
   }
 
   /** These workloads, and the running ones that any chain of groups ties to them. */
   public Set<WorkloadId> withPeers(Set<WorkloadId> ids) {
-    survey();
+    updateRelations();
     Set<WorkloadId> all = new HashSet<>(ids);
     Set<Object> walked = new HashSet<>();
     for (Collection<WorkloadId> last = ids; !last.isEmpty(); ) {
@@ -271,7 +272,8 @@ public final class IncrementalFleet {
               .filter(walked::add)
               .collect(Collectors.toSet());
       last =
-          ties.peers(groups)
+          relations
+              .peers(groups)
               .filter(id -> Objects.requireNonNull(workloads.get(id)).running() && all.add(id))
               .toList();
     }
@@ -294,7 +296,7 @@ public final class IncrementalFleet {
 
   Excerpt excerpt(
       Collection<Workload> batch, UnaryOperator<Cluster> asIf, @Nullable SetAside aside) {
-    survey();
+    updateRelations();
     Map<WorkloadId, Workload> listed = new HashMap<>();
     batch.forEach(each -> listed.put(each.id(), each));
     Set<WorkloadId> ids = Set.copyOf(listed.keySet());
@@ -304,27 +306,25 @@ public final class IncrementalFleet {
         .forEach(each -> listed.putIfAbsent(each.id(), each));
     Fleet fleet =
         Fleet.of(clusters().stream().map(asIf).toList(), listed.values(), quotas.values());
-    return new Excerpt(fleet, judge(rules, fleet, batch, ids, aside), ids);
+    return new Excerpt(fleet, evaluate(rules, fleet, batch, ids, aside), ids);
   }
 
   /** What the rules say at a given time about an excerpt's fleet, or a later state of it. */
-  public Function<Fleet, Rulings> judging(
+  public Function<Fleet, Rulings> rulesAt(
       Collection<Workload> batch, @Nullable SetAside aside, Instant now) {
     Set<WorkloadId> ids = batch.stream().map(Workload::id).collect(Collectors.toSet());
-    return fleet -> judge(rules.at(now), fleet, batch, ids, aside);
+    return fleet -> evaluate(rules.at(now), fleet, batch, ids, aside);
   }
 
-  private Rulings judge(
+  private Rulings evaluate(
       RuleBook book,
       Fleet fleet,
       Collection<Workload> batch,
       Set<WorkloadId> ids,
       @Nullable SetAside aside) {
     Rulings rulings = book.evaluate(fleet);
-    Scope.Builder scope = Scope.builder();
-    fleet.workloads().stream()
-        .filter(each -> !ids.contains(each.id()))
-        .forEach(each -> scope.hold(each, ScopeReason.OUTSIDE_BATCH.reason()));
+    Scope.Builder scope =
+        Scope.holding(fleet, each -> !ids.contains(each.id()), ScopeReason.OUTSIDE_BATCH);
     Workload waiting = aside == null ? null : workloads.get(aside.owner());
     if (aside != null && waiting != null) {
       aside.impose(scope, fleet, rulings, waiting, batch);
@@ -337,16 +337,16 @@ public final class IncrementalFleet {
   @SuppressWarnings("ReferenceEquality")
   private Stream<WorkloadId> relevant(Collection<Workload> batch, Set<WorkloadId> ids) {
     Set<Object> own = new HashSet<>();
-    List<Workload> strangers =
+    List<Workload> unknown =
         batch.stream().filter(each -> workloads.get(each.id()) != each).toList();
-    ids.forEach(id -> own.addAll(ties.of(id)));
-    if (!strangers.isEmpty()) {
-      Rulings rulings = evaluateForTies(strangers);
-      strangers.forEach(each -> own.addAll(WorkloadRelations.of(each, rulings)));
+    ids.forEach(id -> own.addAll(relations.of(id)));
+    if (!unknown.isEmpty()) {
+      Rulings rulings = evaluateForRelations(unknown);
+      unknown.forEach(each -> own.addAll(WorkloadRelations.of(each, rulings)));
     }
     return Stream.of(
-            ties.peers(own).filter(id -> Objects.requireNonNull(workloads.get(id)).running()),
-            ties.witnesses(ids),
+            relations.peers(own).filter(id -> Objects.requireNonNull(workloads.get(id)).running()),
+            relations.representatives(ids),
             resized.stream(),
             ids.stream().flatMap(id -> dependents(id).stream()),
             batch.stream().flatMap(this::podsOf),
@@ -355,44 +355,47 @@ public final class IncrementalFleet {
         .flatMap(some -> some);
   }
 
-  /** Learns the ties of the workloads that changed. An excerpt does so itself if it must. */
-  public void survey() {
-    if (!unsurveyed.isEmpty()) {
-      List<Workload> changed = unsurveyed.stream().sorted().map(workloads::get).toList();
-      unsurveyed = new HashSet<>();
+  /** Learns the relations of the workloads that changed. An excerpt does so itself if it must. */
+  public void updateRelations() {
+    if (!stale.isEmpty()) {
+      List<Workload> changed = stale.stream().sorted().map(workloads::get).toList();
+      stale = new HashSet<>();
       failuresLeft = MOST_FAILURES;
-      survey(changed, this::evaluateForTies);
+      updateRelations(changed, this::evaluateForRelations);
     }
   }
 
   /** Finds those of the workloads that a rule fails on, to keep them out of others' excerpts. */
-  public void screen(List<Workload> suspects) {
+  public void isolateFailures(List<Workload> suspects) {
     if (whole) {
       failuresLeft = MOST_FAILURES;
-      survey(suspects, this::evaluateInPlace);
+      updateRelations(suspects, this::evaluateInPlace);
     }
   }
 
-  /** A workload on which the rules fail keeps the ties that it had. */
-  private void survey(List<Workload> some, Function<List<Workload>, Rulings> evaluation) {
+  /** A workload on which the rules fail keeps the relations that it had. */
+  private void updateRelations(List<Workload> some, Function<List<Workload>, Rulings> evaluation) {
     try {
       Rulings rulings = evaluation.apply(some);
       for (Workload each : some) {
-        ties.set(each.id(), WorkloadRelations.of(each, rulings));
+        relations.set(each.id(), WorkloadRelations.of(each, rulings));
         failing.remove(each.id());
       }
     } catch (RuleException failed) {
       if (some.size() == 1 || --failuresLeft <= 0) {
         some.forEach(each -> failing.add(each.id()));
       } else {
-        survey(some.subList(0, some.size() / 2), evaluation);
-        survey(some.subList(some.size() / 2, some.size()), evaluation);
+        updateRelations(some.subList(0, some.size() / 2), evaluation);
+        updateRelations(some.subList(some.size() / 2, some.size()), evaluation);
       }
     }
   }
 
-  /** Ties depend on no cluster, so the clusters are left out unless some rule cannot do without. */
-  private Rulings evaluateForTies(List<Workload> some) {
+  /**
+   * Relations depend on no cluster, so the clusters are left out unless some rule cannot do
+   * without.
+   */
+  private Rulings evaluateForRelations(List<Workload> some) {
     try {
       return rules.evaluate(Fleet.of(List.of(), some, List.of()));
     } catch (RuleException wantsClusters) {

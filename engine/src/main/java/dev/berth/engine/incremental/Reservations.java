@@ -10,7 +10,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +95,7 @@ public final class Reservations {
     return held.stream()
         .map(
             each -> {
-              if (report(workload, each.cluster()).filter(earlier::contains).isPresent()) {
+              if (Report.of(workload, each.cluster()).filter(earlier::contains).isPresent()) {
                 return each;
               }
               return each.runningSince(
@@ -115,11 +114,7 @@ public final class Reservations {
   public static boolean runs(Workload workload, String name, @Nullable Cluster cluster) {
     Cluster host = orBlank(cluster, name);
     int units = unitsRun(workload.sizeOn(host), workload.replicasOn(host));
-    return report(workload, name).filter(each -> each.runs(units)).isPresent();
-  }
-
-  private static Optional<Report> report(Workload workload, String cluster) {
-    return workload.reports().stream().filter(each -> each.cluster().equals(cluster)).findFirst();
+    return Report.of(workload, name).filter(each -> each.runs(units)).isPresent();
   }
 
   private static int unitsRun(LocalSize size, int replicas) {

@@ -1,10 +1,10 @@
 package dev.berth.engine.incremental;
 
-import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.verdict.Verdict.GroupKey;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -17,8 +17,6 @@ import java.util.stream.Stream;
 
 /** Which workloads matter to which others, from the verdicts that each one got. */
 final class WorkloadRelations {
-  /** A group as the solver knows it: whichever rule names it. */
-  private record GroupKey(boolean together, String name, Topology topology, long weight) {}
 
   private final Map<WorkloadId, List<Object>> byWorkload = new HashMap<>();
   private final Map<GroupKey, Set<WorkloadId>> members = new HashMap<>();
@@ -29,15 +27,14 @@ final class WorkloadRelations {
     if (!workload.hasPlacement()) {
       return List.of();
     }
-    Set<Object> ties = new LinkedHashSet<>(rulings.raisedBy(workload));
-    ties.addAll(rulings.raisedBy(workload.placement()));
+    Set<Object> relations = new LinkedHashSet<>(rulings.raisedBy(workload));
+    relations.addAll(rulings.raisedBy(workload.placement()));
     for (Verdict verdict : rulings.binding(workload)) {
       if (verdict instanceof Verdict.Member member) {
-        ties.add(
-            new GroupKey(member.together(), member.group(), member.topology(), member.weight()));
+        relations.add(member.key());
       }
     }
-    return List.copyOf(ties);
+    return List.copyOf(relations);
   }
 
   List<Object> of(WorkloadId id) {
@@ -48,7 +45,7 @@ final class WorkloadRelations {
     return of(id).stream().filter(GroupKey.class::isInstance).toList();
   }
 
-  void set(WorkloadId id, List<Object> ties) {
+  void set(WorkloadId id, List<Object> relations) {
     for (Object old : of(id)) {
       Map<?, Set<WorkloadId>> index = old instanceof GroupKey ? members : raisers;
       Set<WorkloadId> ids = Objects.requireNonNull(index.get(old));
@@ -57,28 +54,29 @@ final class WorkloadRelations {
         index.remove(old);
       }
     }
-    for (Object tie : ties) {
-      (tie instanceof GroupKey group
+    for (Object relation : relations) {
+      (relation instanceof GroupKey group
               ? members.computeIfAbsent(group, first -> new HashSet<>())
-              : raisers.computeIfAbsent((Verdict) tie, first -> new TreeSet<>()))
+              : raisers.computeIfAbsent((Verdict) relation, first -> new TreeSet<>()))
           .add(id);
     }
-    if (ties.isEmpty()) {
+    if (relations.isEmpty()) {
       byWorkload.remove(id);
     } else {
-      byWorkload.put(id, ties);
+      byWorkload.put(id, relations);
     }
   }
 
-  Stream<WorkloadId> peers(Set<Object> ties) {
-    return ties.stream().flatMap(tie -> members.getOrDefault(tie, Set.of()).stream());
+  Stream<WorkloadId> peers(Set<Object> relations) {
+    return relations.stream()
+        .flatMap(relation -> members.getOrDefault(relation, Set.of()).stream());
   }
 
   /**
    * For each fleet-wide verdict that some workload brings about, one such workload. Those of the
    * batch may be about to change, so they do not count.
    */
-  Stream<WorkloadId> witnesses(Set<WorkloadId> batch) {
+  Stream<WorkloadId> representatives(Set<WorkloadId> batch) {
     return raisers.values().stream()
         .flatMap(ids -> ids.stream().filter(id -> !batch.contains(id)).limit(1));
   }

@@ -1,7 +1,7 @@
 package dev.berth.engine.migration;
 
 import dev.berth.engine.constraint.Catalogue;
-import dev.berth.engine.follow.Services;
+import dev.berth.engine.follow.Followers;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Share;
@@ -25,8 +25,8 @@ import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
+import dev.berth.engine.waves.FollowerMoves;
 import dev.berth.engine.waves.Move;
-import dev.berth.engine.waves.ServiceMoves;
 import dev.berth.engine.waves.Wave;
 import dev.berth.engine.waves.Waves;
 import java.math.BigDecimal;
@@ -127,11 +127,11 @@ public final class Migrator {
             .ending(ending)
             .build();
     notes.addAll(Advice.restarts(waves));
-    Services services = Services.withDependencies(fleet, rules.apply(fleet), plan.decisions());
+    Followers services = Followers.inOperation(fleet, rules.apply(fleet), plan.decisions());
     return new Migration(
         new Operation(
             plan.toBuilder().decisions(services.decisions()).build(),
-            ServiceMoves.timed(waves, services.followers()),
+            FollowerMoves.timed(waves, services.followers()),
             List.of(outcome(last.workingPlan())),
             notes),
         List.copyOf(stages));

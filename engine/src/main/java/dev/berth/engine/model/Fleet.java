@@ -48,6 +48,22 @@ public final class Fleet {
     return new Fleet(clusters, workloads, quotas);
   }
 
+  public Fleet withClusters(Collection<Cluster> others) {
+    return of(others, workloads, quotas);
+  }
+
+  public Fleet withWorkloads(Collection<Workload> others) {
+    return of(clusters, others, quotas);
+  }
+
+  /** The fleet with these workloads in the place of those of their names. */
+  public Fleet replacing(Collection<Workload> changed) {
+    Map<WorkloadId, Workload> byId = new HashMap<>();
+    changed.forEach(each -> byId.put(each.id(), each));
+    return withWorkloads(
+        workloads.stream().map(each -> byId.getOrDefault(each.id(), each)).toList());
+  }
+
   public List<Cluster> clusters() {
     return clusters;
   }

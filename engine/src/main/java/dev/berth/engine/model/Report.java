@@ -2,6 +2,7 @@ package dev.berth.engine.model;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Report(
     String cluster, boolean applied, String message, String health, @Nullable Object status) {
+  /** What the cluster says of the workload's copy, if anything. */
+  public static Optional<Report> of(Workload workload, String cluster) {
+    return workload.reports().stream().filter(each -> each.cluster.equals(cluster)).findFirst();
+  }
+
   /** How many of the copy's replicas are ready. With no counts, all are unless it is unhealthy. */
   int ready(int replicas) {
     if (field(List.of("readyReplicas")) instanceof Number ready) {
@@ -43,7 +49,7 @@ public record Report(
     return SuspendedCopy.isShownBy(this);
   }
 
-  private long count(String key, long otherwise) {
+  long count(String key, long otherwise) {
     return field(List.of(key)) instanceof Number number ? number.longValue() : otherwise;
   }
 

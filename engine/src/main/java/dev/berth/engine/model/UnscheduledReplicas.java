@@ -1,7 +1,5 @@
 package dev.berth.engine.model;
 
-import java.util.List;
-
 /**
  * Tells replicas that wait for a node from those that crash or roll out. No member reports on
  * single pods, so a copy's counts are matched with what its cluster's pods without a node ask for.
@@ -14,10 +12,8 @@ final class UnscheduledReplicas {
       return 0;
     }
     int unready =
-        workload.reports().stream()
-            .filter(report -> report.cluster().equals(cluster.name()))
-            .mapToInt(report -> unready(report, workload.replicasOn(cluster)))
-            .findFirst()
+        Report.of(workload, cluster.name())
+            .map(report -> unready(report, workload.replicasOn(cluster)))
             .orElse(0);
     Needs running = workload.runningNeeds();
     Resources each = running == null ? workload.requests() : running.unitFootprint();
@@ -33,34 +29,28 @@ final class UnscheduledReplicas {
 
   /** karmada-descheduler never cuts a ready replica, and leaves the total as it was. */
   static int cut(Workload workload, Cluster cluster) {
-    int assigned = workload.replicasOn(cluster);
-    for (Report report : workload.runsOn(cluster) ? workload.reports() : List.<Report>of()) {
-      if (report.cluster().equals(cluster.name())) {
-        int created = (int) number(report, "replicas", 0);
-        int surplus = created - assigned;
-        return surplus > 0
-                && surplus <= unready(report, created)
-                && surplus <= workload.replicas() - workload.placedReplicas()
-            ? surplus
-            : 0;
-      }
+    Report report = Report.of(workload, cluster.name()).orElse(null);
+    if (report == null || !workload.runsOn(cluster)) {
+      return 0;
     }
-    return 0;
+    int created = (int) report.count("replicas", 0);
+    int surplus = created - workload.replicasOn(cluster);
+    return surplus > 0
+            && surplus <= unready(report, created)
+            && surplus <= workload.replicas() - workload.placedReplicas()
+        ? surplus
+        : 0;
   }
 
   /** None during a rollout, or if the copy gives no counts. */
   private static int unready(Report report, int replicas) {
-    long created = number(report, "replicas", 0);
-    long generation = number(report, "generation", 0);
+    long created = report.count("replicas", 0);
+    long generation = report.count("generation", 0);
     boolean rollsOut =
         created > replicas
-            || number(report, "updatedReplicas", created) < created
-            || number(report, "observedGeneration", generation) < generation;
+            || report.count("updatedReplicas", created) < created
+            || report.count("observedGeneration", generation) < generation;
     return rollsOut ? 0 : (int) Math.max(0, created - report.ready(replicas));
-  }
-
-  private static long number(Report report, String field, long otherwise) {
-    return report.field(List.of(field)) instanceof Number number ? number.longValue() : otherwise;
   }
 
   private static long count(Resources each, Resources within) {

@@ -4,12 +4,12 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Share;
-import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.verdict.Verdict.GroupKey;
 import dev.berth.engine.verify.Proposal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,8 +31,6 @@ public final class Problem {
 
   private record ProfileKey(
       Placement placement, ResourceType type, boolean runsPods, List<Verdict> own) {}
-
-  private record GroupKey(boolean together, String name, Topology topology, long weight) {}
 
   private final Fleet fleet;
   private final Rulings rulings;
@@ -107,7 +105,7 @@ public final class Problem {
       if (verdict instanceof Verdict.Member member) {
         Group group =
             groupsByKey.computeIfAbsent(
-                new GroupKey(member.together(), member.group(), member.topology(), member.weight()),
+                member.key(),
                 key -> {
                   groups.add(
                       new Group(groups.size(), member, clusterIndex.domains(member.topology())));

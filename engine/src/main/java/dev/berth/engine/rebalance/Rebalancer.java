@@ -1,7 +1,7 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.constraint.Catalogue;
-import dev.berth.engine.follow.Services;
+import dev.berth.engine.follow.Followers;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Ending;
@@ -14,7 +14,7 @@ import dev.berth.engine.search.Timefold;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
-import dev.berth.engine.waves.ServiceMoves;
+import dev.berth.engine.waves.FollowerMoves;
 import dev.berth.engine.waves.Wave;
 import dev.berth.engine.waves.Waves;
 import java.util.ArrayList;
@@ -97,16 +97,15 @@ public final class Rebalancer {
             .seed(options.seed())
             .ending(ending);
     Plan unfollowed = plan.build();
-    Services services =
-        Services.withDependencies(
-            fleet, rebalanceStart.forServices(working), unfollowed.decisions());
+    Followers services =
+        Followers.inOperation(fleet, rebalanceStart.forServices(working), unfollowed.decisions());
     List<Outcome> outcomes = goalSearch.outcomes(unbudgeted, unfollowed);
     List<String> notes = new ArrayList<>(goalSearch.notes());
     notes.addAll(Advice.of(wanted, working, outcomes, unbudgeted.workingPlan()));
     notes.addAll(Advice.restarts(waves));
     return new Operation(
         plan.decisions(services.decisions()).build(),
-        ServiceMoves.among(waves, services.followers()),
+        FollowerMoves.among(waves, services.followers()),
         outcomes,
         notes);
   }

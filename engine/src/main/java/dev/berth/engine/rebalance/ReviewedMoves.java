@@ -3,12 +3,12 @@ package dev.berth.engine.rebalance;
 import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
-import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.problem.Footprints;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -91,21 +91,10 @@ public record ReviewedMoves(List<Decision> decisions, List<String> objections) {
   /** The fleet once some workloads have given up their room. */
   private static Fleet stopped(Fleet fleet, Predicate<Workload> stops) {
     List<Workload> stopping = fleet.workloads().stream().filter(stops).toList();
-    List<Cluster> clusters = new ArrayList<>();
-    for (Cluster cluster : fleet.clusters()) {
-      Resources freed =
-          stopping.stream()
-              .filter(each -> each.runsOn(cluster))
-              .map(each -> each.runningSizeOn(cluster).footprint(each.replicasOn(cluster)))
-              .reduce(Resources.NONE, Resources::plus);
-      clusters.add(cluster.toBuilder().used(cluster.used().above(freed)).build());
-    }
-    return Fleet.of(
-        clusters,
-        fleet.workloads().stream()
-            .map(each -> stops.test(each) ? each.toBuilder().clusters(List.of()).build() : each)
-            .toList(),
-        fleet.quotas());
+    return fleet
+        .withClusters(Footprints.without(fleet.clusters(), stopping))
+        .replacing(
+            stopping.stream().map(each -> each.toBuilder().clusters(List.of()).build()).toList());
   }
 
   private static Decision decision(Workload workload, Move move, String term, Rulings rulings) {

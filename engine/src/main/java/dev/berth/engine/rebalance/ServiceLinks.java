@@ -1,12 +1,10 @@
 package dev.berth.engine.rebalance;
 
-import dev.berth.engine.follow.PodIndex;
+import dev.berth.engine.follow.PodLink;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
-import dev.berth.engine.verdict.Verdict;
-import dev.berth.engine.waves.Change;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -22,29 +20,18 @@ public final class ServiceLinks {
   private final Map<Item, List<Item>> servicesByPods = new HashMap<>();
 
   ServiceLinks(Problem problem) {
-    List<Item> services =
-        problem.movable().stream().filter(item -> follows(item, problem)).toList();
-    if (services.isEmpty()) {
-      return;
-    }
-    PodIndex index = new PodIndex(problem.fleet().workloads(), true);
     Map<WorkloadId, Item> items = new HashMap<>();
     problem.items().forEach(item -> items.put(item.workload().id(), item));
-    for (Item service : services) {
-      List<Item> pods =
-          index.selectedBy(service.workload()).stream()
-              .map(each -> Objects.requireNonNull(items.get(each.id())))
-              .toList();
-      podsByService.put(service, pods);
-      pods.forEach(
-          each -> servicesByPods.computeIfAbsent(each, first -> new ArrayList<>()).add(service));
+    for (PodLink link : PodLink.inOperation(problem.fleet(), problem.rulings())) {
+      Item service = Objects.requireNonNull(items.get(link.object().id()));
+      if (link.free() && link.object().running() && service.role() != Item.Role.FIXED) {
+        List<Item> pods =
+            link.pods().stream().map(each -> Objects.requireNonNull(items.get(each.id()))).toList();
+        podsByService.put(service, pods);
+        pods.forEach(
+            each -> servicesByPods.computeIfAbsent(each, first -> new ArrayList<>()).add(service));
+      }
     }
-  }
-
-  private static boolean follows(Item item, Problem problem) {
-    return item.workload().running()
-        && item.groups().isEmpty()
-        && Change.said(problem, item, Verdict.FollowPods.class);
   }
 
   /** Empty for anything but a Service, or an object that pods name. */

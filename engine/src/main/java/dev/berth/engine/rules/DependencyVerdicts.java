@@ -3,6 +3,7 @@ package dev.berth.engine.rules;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Reference;
 import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.Sorted;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.verdict.Prevailing;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -85,11 +85,8 @@ final class DependencyVerdicts {
     for (Workload view : views) {
       Workload parent = Objects.requireNonNull(parents.get(view.id()));
       Set<Verdict> known = new HashSet<>(rulings.binding(parent));
-      // Every cluster serves the core API, whatever a list that was written by hand says.
-      boolean core = view.type().apiVersion().equals("v1");
-      Stream.concat(
-              judged.on(view).stream(),
-              judged.on(view.type()).stream().filter(each -> !(core && each.reason().builtIn())))
+
+      Stream.concat(judged.on(view).stream(), judged.on(view.type()).stream())
           .filter(known::add)
           .map(verdict -> restated(verdict, view))
           .filter(Objects::nonNull)
@@ -103,20 +100,10 @@ final class DependencyVerdicts {
         .type(dependency.type())
         .name(dependency.name())
         .template(dependency.template())
-        .labels(overlaid(parent.labels(), dependency.labels()))
-        .annotations(overlaid(parent.annotations(), dependency.annotations()))
+        .labels(Sorted.overlay(parent.labels(), dependency.labels()))
+        .annotations(Sorted.overlay(parent.annotations(), dependency.annotations()))
         .requiredBy(List.of(parent.id()))
         .build();
-  }
-
-  private static Map<String, String> overlaid(
-      Map<String, String> below, Map<String, String> above) {
-    if (above.isEmpty()) {
-      return below;
-    }
-    Map<String, String> both = new TreeMap<>(below);
-    both.putAll(above);
-    return both;
   }
 
   /** Null for a verdict that does not say where the dependency may be. */

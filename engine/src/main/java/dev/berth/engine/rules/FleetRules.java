@@ -3,6 +3,7 @@ package dev.berth.engine.rules;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.RulePass;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
@@ -49,7 +50,12 @@ final class FleetRules {
     List<Object> subjects = new ArrayList<>(fleet.placements());
     fleet.workloads().stream().filter(Workload::hasPlacement).forEach(subjects::add);
     Rulings rulings =
-        fire(fleet.clusters(), List.of(fleet.types(), surroundings), subjects, limits, observer);
+        fire(
+            fleet.clusters(),
+            List.of(fleet.types(), surroundings, List.of(new RulePass(false))),
+            subjects,
+            limits,
+            observer);
 
     DependencyVerdicts dependencies = new DependencyVerdicts(fleet, rulings);
     List<Workload> views = dependencies.views();
@@ -59,7 +65,7 @@ final class FleetRules {
           dependencies.inherit(
               fire(
                   fleet.clusters(),
-                  List.of(types, surroundings),
+                  List.of(types, surroundings, List.of(new RulePass(true))),
                   views,
                   Limits.of(views.size(), fleet),
                   observer));

@@ -35,7 +35,7 @@ record RuleShape(
 
   private static final Set<String> SUBJECTS = Set.of("Workload", "Placement");
   private static final Set<String> SURROUNDINGS =
-      Set.of("Cluster", "MissingCluster", "Quota", "ResourceType", "Data", "Now");
+      Set.of("Cluster", "MissingCluster", "Quota", "ResourceType", "Data", "Now", "RulePass");
   private static final Pattern VERDICTS = Pattern.compile("\\bverdicts\\b");
 
   /** Inserting a new fact of the author's own type leaves the given facts as they are. */

@@ -1,6 +1,7 @@
 package dev.berth.engine.verdict;
 
 import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
@@ -30,6 +31,14 @@ public final class Scope {
     added.forEach((id, verdicts) -> this.added.put(id, List.copyOf(verdicts)));
     this.waived = new HashMap<>(waived);
     this.fleetWide = List.copyOf(fleetWide);
+  }
+
+  /** Leaves some of a fleet's workloads exactly as they are. */
+  public static Builder holding(Fleet fleet, Predicate<Workload> held, ScopeReason why) {
+    Builder scope = builder();
+    Reason reason = why.reason();
+    fleet.workloads().stream().filter(held).forEach(each -> scope.hold(each, reason));
+    return scope;
   }
 
   public static Builder builder() {

@@ -10,6 +10,7 @@ public enum ScopeReason {
   OUTSIDE_OPERATION("it has no part in this operation"),
   MOVABLE("an operation may move it"),
   EVICTED("it is being evicted"),
+  CLUSTER_LOST("%s is lost"),
   CLUSTER_DRAINED("the cluster is being drained"),
   ON_DRAINED_CLUSTER("%s is being drained"),
   /** Its state goes along with it. The value says what that asks for. */

@@ -75,7 +75,15 @@ public sealed interface Verdict {
 
   /** Membership of a group that shares domains or never does. A weight of 0 makes it hard. */
   record Member(boolean together, String group, Topology topology, long weight, Reason reason)
-      implements Verdict {}
+      implements Verdict {
+    /** Equal for all members of one group, whichever rule names it. */
+    public GroupKey key() {
+      return new GroupKey(together, group, topology, weight);
+    }
+  }
+
+  /** What tells one group from another. */
+  record GroupKey(boolean together, String name, Topology topology, long weight) {}
 
   /** The subject's priority. */
   record Priority(int value, Reason reason) implements Verdict {}

@@ -175,10 +175,10 @@ class OperationPropertiesTest {
             evicted.put(
                 each.workload().id(),
                 new EvictedWorkload(each.workload(), each.evictions()).evicted()));
-    return EvacuationAttempt.replaced(
-        fleet,
-        fleet.clusters().stream().filter(each -> !lost.contains(each.name())).toList(),
-        evicted);
+    return fleet
+        .replacing(evicted.values())
+        .withClusters(
+            fleet.clusters().stream().filter(each -> !lost.contains(each.name())).toList());
   }
 
   private static void replay(Fleet fleet, List<Wave> waves) {

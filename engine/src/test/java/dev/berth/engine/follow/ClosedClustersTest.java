@@ -210,7 +210,7 @@ class ClosedClustersTest {
     FailoverPlan plan =
         Failover.planUnder(
             kept.excerpt(batch, null).fleet(),
-            kept.judging(batch, null, Fleets.START),
+            kept.rulesAt(batch, null, Fleets.START),
             Situation.at(Fleets.START),
             PlanOptions.defaults());
 

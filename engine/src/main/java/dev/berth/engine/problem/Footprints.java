@@ -1,4 +1,4 @@
-package dev.berth.engine.failover;
+package dev.berth.engine.problem;
 
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Quantity;
@@ -13,11 +13,11 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What running work takes of its clusters. */
-final class Footprints {
+public final class Footprints {
   private Footprints() {}
 
   /** The clusters once these workloads have stopped. What their nodes gain is not known. */
-  static List<Cluster> without(List<Cluster> clusters, Collection<Workload> stopped) {
+  public static List<Cluster> without(List<Cluster> clusters, Collection<Workload> stopped) {
     Map<String, Cluster> byName = new HashMap<>();
     clusters.forEach(cluster -> byName.put(cluster.name(), cluster));
     Map<String, Resources> freed = new HashMap<>();

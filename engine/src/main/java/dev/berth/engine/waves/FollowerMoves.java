@@ -1,6 +1,6 @@
 package dev.berth.engine.waves;
 
-import dev.berth.engine.follow.Services;
+import dev.berth.engine.follow.Followers;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
@@ -14,16 +14,16 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Times the moves of Services by those of their pods. */
-public final class ServiceMoves {
-  private ServiceMoves() {}
+/** Times the moves of Services, and of the objects that pods name, by those of their pods. */
+public final class FollowerMoves {
+  private FollowerMoves() {}
 
   /**
    * As many waves as before, of which some may now be empty. A Service that gains a cluster moves
    * with the first of its pods, and one that only loses some with the last. An object that pods
    * name waits one wave more, if there is one, since their old copies still read it.
    */
-  public static List<Wave> timed(List<Wave> waves, Collection<Services.Follower> followers) {
+  public static List<Wave> timed(List<Wave> waves, Collection<Followers.Follower> followers) {
     if (followers.isEmpty()) {
       return waves;
     }
@@ -41,15 +41,15 @@ public final class ServiceMoves {
           new ArrayList<>(
               wave.moves().stream().filter(move -> !services.contains(move.workload())).toList()));
     }
-    for (Services.Follower each : followers) {
+    for (Followers.Follower each : followers) {
       Decision decision = each.decision();
       Workload service = decision.workload();
       if (decision.changed()) {
         IntStream ofPods =
-            each.pods().stream()
-                .flatMap(id -> positions.getOrDefault(id, List.of()).stream())
+            each.link().pods().stream()
+                .flatMap(pods -> positions.getOrDefault(pods.id(), List.of()).stream())
                 .mapToInt(Integer::intValue);
-        int later = service.template().podSelector().isEmpty() ? 1 : 0;
+        int later = each.link().selects() ? 0 : 1;
         int position =
             (service.clusters().containsAll(decision.clusters())
                     ? ofPods.map(wave -> Math.min(wave + later, moves.size() - 1)).max()
@@ -66,7 +66,7 @@ public final class ServiceMoves {
                         service.clusters(),
                         decision.clusters(),
                         false,
-                        each.reason().text()));
+                        each.link().reason().text()));
       }
     }
     return moves.stream()
@@ -75,7 +75,7 @@ public final class ServiceMoves {
   }
 
   /** The same, less the empty waves. */
-  public static List<Wave> among(List<Wave> waves, Collection<Services.Follower> followers) {
+  public static List<Wave> among(List<Wave> waves, Collection<Followers.Follower> followers) {
     List<Wave> spare = new ArrayList<>(waves);
     spare.add(new Wave(List.of()));
     return timed(spare, followers).stream().filter(wave -> !wave.moves().isEmpty()).toList();

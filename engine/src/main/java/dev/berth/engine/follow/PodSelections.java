@@ -1,4 +1,4 @@
-package dev.berth.engine.incremental;
+package dev.berth.engine.follow;
 
 import java.util.Collection;
 import java.util.Comparator;
