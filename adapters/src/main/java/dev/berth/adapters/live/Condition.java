@@ -27,12 +27,12 @@ record Condition(String reason, String message) {
   }
 
   private static String reasonFor(Decision pending) {
-    if (pending.cause().startsWith("over a limit") && pending.rule().endsWith("-quota")) {
-      return QUOTA;
-    }
-    return switch (pending.cause()) {
-      case "no clusters", "no eligible cluster", "its group leaves too few clusters" -> NO_FIT;
-      case "too few groups to spread over", "a rule failed", "a fault in Berth" -> ERROR;
+    return switch (pending.causeType()) {
+case OVER_QUOTA -> QUOTA;
+case NO_CLUSTERS, NO_ELIGIBLE_CLUSTER, CLOSED_BY_GROUP -> NO_FIT;
+case TOO_FEW_DOMAINS, RULE_FAILED, FAULT -> ERROR;
+// Karmada checks a spread's room while it selects clusters, where every failure is an error.
+
       default ->
           pending.workload().placement().spreadConstraints().isEmpty() ? "Unschedulable" : ERROR;
     };

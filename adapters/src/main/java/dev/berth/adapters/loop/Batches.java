@@ -1,5 +1,6 @@
 package dev.berth.adapters.loop;
 
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.Planner;
 import dev.berth.engine.incremental.Excerpt;
 import dev.berth.engine.incremental.Reservations;
@@ -189,11 +190,11 @@ final class Batches {
 
   private static Decision undecided(Workload workload, RuntimeException failure) {
     boolean ofRule = failure instanceof RuleException;
-    String cause = ofRule ? "a rule failed" : "a fault in Berth";
+    Cause cause = ofRule ? Cause.RULE_FAILED : Cause.FAULT;
     return Decision.builder(workload, Status.PENDING)
         .cause(cause)
         .rule(ofRule ? ((RuleException) failure).problems().get(0).rule() : "")
-        .reason(cause + ": " + failure.getMessage())
+        .reason(cause.words("") + ": " + failure.getMessage())
         .build();
   }
 
@@ -296,6 +297,6 @@ final class Batches {
     }
     return (last == null || last.status() == Status.PLACED)
         ? now.status() != Status.KEPT
-        : (last.status() != now.status() || !last.cause().equals(now.cause()));
+        : (last.status() != now.status() || last.causeType() != now.causeType() || !last.scarceResource().equals(now.scarceResource()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.berth.adapters.loop;
 
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.incremental.SetAside;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Quota;
@@ -42,7 +43,7 @@ public final class FleetState {
       return workload().running() || !workload().hasPlacement()
           ? Decision.builder(workload(), Status.KEPT).build()
           : Decision.builder(workload(), Status.PENDING)
-              .cause("not decided yet")
+              .cause(Cause.QUEUED)
               .reason("it is in the queue")
               .build();
     }

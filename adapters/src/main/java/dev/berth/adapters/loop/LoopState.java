@@ -1,5 +1,6 @@
 package dev.berth.adapters.loop;
 
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.incremental.HeldRoom;
 import dev.berth.engine.incremental.IncrementalFleet;
 import dev.berth.engine.incremental.Reservation;
@@ -305,7 +306,7 @@ final class LoopState {
     Decision pending =
         Decision.builder(decision.workload(), Status.PENDING)
             .priority(decision.priority())
-            .cause("refused by the control plane")
+            .cause(Cause.REFUSED)
             .reason(why)
             .build();
     FleetState.Entry old = Objects.requireNonNull(entry(decision.workload().id()));

@@ -1,5 +1,6 @@
 package dev.berth.adapters.report;
 
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Resources;
@@ -30,10 +31,10 @@ final class Plans {
         .build();
   }
 
-  static Decision pending(String name, String rule, String cause, String reason) {
+  static Decision pending(String name, String rule, String resource, String reason) {
     return Decision.builder(workload(name).build(), Status.PENDING)
         .rule(rule)
-        .cause(cause)
+        .cause(Cause.OVER_CAPACITY, resource)
         .reason(reason)
         .build();
   }
@@ -75,7 +76,7 @@ final class Plans {
             Decision.builder(stray, Status.KEPT)
                 .drift(List.of(new Obstacle("dublin", "taints", "has taint gpu", false)))
                 .build(),
-            pending("train", "capacity", "not enough cpu", "needs 8 cpu; 6 is free")))
+            pending("train", "capacity", "cpu", "needs 8 cpu; 6 is free")))
         .clusters(
             List.of(
                 use("dublin", "cpu=10, memory=7322118Mi", "cpu=2", "cpu=4, memory=1Gi", ""),

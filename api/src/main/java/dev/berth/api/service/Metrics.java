@@ -1,5 +1,7 @@
 package dev.berth.api.service;
 
+import dev.berth.engine.plan.Cause;
+import java.util.Locale;
 import dev.berth.adapters.loop.FleetState;
 import dev.berth.adapters.loop.Observer;
 import dev.berth.adapters.loop.SchedulingLoop;
@@ -113,6 +115,7 @@ public final class Metrics implements Observer {
                 registry
                     .counter("berth.decisions", "status", Names.of(status))
                     .increment(count.doubleValue()));
+news.stream().map(Decision::causeType).filter(cause -> cause != Cause.NONE).forEach(cause -> registry.counter("berth.decision.causes", "cause", cause.name().toLowerCase(Locale.ROOT)).increment());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.berth.engine.explain;
 
 import dev.berth.engine.constraint.Obstacles;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.karmada.Baseline;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.model.Cluster;
@@ -65,7 +66,7 @@ public final class Decisions {
                   if (failure != null) {
                     return start(item, layout, Status.PENDING)
                         .reason(failure)
-                        .cause("Karmada does not place it")
+                        .cause(Cause.BASELINE_FAILS)
                         .clusters(
                             layout.equals(item.current()) && layout.size() > 0
                                 ? item.workload().clusters()
@@ -155,21 +156,21 @@ public final class Decisions {
       return start(item, item.current(), Status.KEPT)
           .rule(why.rule())
           .reason(why.text())
-          .cause("finished");
+          .cause(Cause.FINISHED);
     }
     if (hold != null && hold.reason().scope() == ScopeReason.OUTSIDE_OPERATION) {
       return item.workload().running()
           ? start(item, item.current(), Status.KEPT)
           : start(item, item.current(), Status.PENDING)
               .reason(hold.reason().text())
-              .cause("not planned");
+              .cause(Cause.NOT_PLANNED);
     }
     return hold == null || (item.workload().running() && !item.workload().offLimits().isEmpty())
         ? start(item, item.current(), Status.KEPT)
         : start(item, item.current(), Status.SUSPENDED)
             .rule(hold.reason().rule())
             .reason(hold.reason().text())
-            .cause("held");
+            .cause(Cause.HELD);
   }
 
   private Decision.Builder pending(Item item) {
@@ -179,7 +180,7 @@ public final class Decisions {
             key -> new Diagnosis(ledger, finder, item).finding());
     return start(item, item.current(), Status.PENDING)
         .rule(finding.rule())
-        .cause(finding.cause())
+        .cause(finding.cause(), finding.resource())
         .reason(finding.text());
   }
 
@@ -194,7 +195,7 @@ public final class Decisions {
       return decision
           .status(Status.PARTIAL)
           .rule(partial.rule())
-          .cause("runs with fewer replicas")
+          .cause(Cause.FEWER_REPLICAS)
           .reason(
               "there is room for "
                   + layout.total()
@@ -228,7 +229,7 @@ public final class Decisions {
     return decision
         .status(Status.PARTIAL)
         .skipped(names)
-        .cause("some clusters lack room")
+        .cause(Cause.SKIPS_CLUSTERS)
         .rule(first.isEmpty() ? "" : first.get(0).rule())
         .reason(
             "skips "

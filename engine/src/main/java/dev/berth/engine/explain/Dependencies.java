@@ -1,5 +1,6 @@
 package dev.berth.engine.explain;
 
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
@@ -48,7 +49,7 @@ final class Dependencies {
           ? decision
           : builder
               .status(Status.PENDING)
-              .cause("no placement")
+              .cause(Cause.NO_PLACEMENT)
               .reason("it has no placement, and no binding in the input requires it")
               .build();
     }
@@ -56,7 +57,7 @@ final class Dependencies {
       return builder
           .status(Status.PENDING)
           .clusters(workload.clusters())
-          .cause("follows a binding that has no cluster")
+          .cause(Cause.PARENT_UNPLACED)
           .reason("it follows " + parents.get(0).workload() + ", which has no cluster")
           .build();
     }

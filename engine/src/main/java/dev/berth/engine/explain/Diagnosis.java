@@ -3,6 +3,7 @@ package dev.berth.engine.explain;
 import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.constraint.UsageLimits;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Quantity;
@@ -36,9 +37,12 @@ import org.jspecify.annotations.Nullable;
 final class Diagnosis {
   /**
    * @param cause the same for every workload that is stuck in this way
+   * @param resource the one that is short, if the cause names one
    * @param text with this workload's numbers
    */
-  record Finding(String rule, String cause, String text, boolean curable) {}
+  record Finding(String rule, Cause cause, String resource, String text, boolean curable) {
+Finding(String rule, Cause cause, String text, boolean curable) { this(rule, cause, "", text, curable); }
+}
 
   private final Ledger ledger;
   private final Supply supply;
@@ -77,19 +81,19 @@ final class Diagnosis {
     return finding.curable()
         ? new Finding(
             finding.rule(),
-            finding.cause(),
+            finding.cause(), finding.resource(),
             finding.text() + "; " + retained.text() + " (" + retained.rule() + ")",
             true)
         : new Finding(
             retained.rule(),
-            "its running copies must stay",
+            Cause.COPIES_MUST_STAY,
             "every other layout changes what runs: " + retained.text(),
             false);
   }
 
   private Finding unmetCondition() {
     if (clusterIndex.size() == 0) {
-      return new Finding("", "no clusters", "there is no cluster to run on", false);
+      return new Finding("", Cause.NO_CLUSTERS, "there is no cluster to run on", false);
     }
     if (eligible.length == 0) {
       return noEligibleCluster();
@@ -129,7 +133,7 @@ final class Diagnosis {
     return Objects.requireNonNullElse(
         shortOfLimit(onNodes, false),
         new Finding(
-            "", "no layout found", "no valid layout was found within the search's effort", true));
+            "", Cause.NO_LAYOUT_FOUND, "no valid layout was found within the search's effort", true));
   }
 
   private @Nullable Layout layout(IntToLongFunction room, LayoutRequest.Check check) {
@@ -172,7 +176,7 @@ final class Diagnosis {
             .collect(Collectors.joining("; "));
     return new Finding(
         widestFirst.isEmpty() ? "" : widestFirst.get(0).get(0).rule(),
-        "no eligible cluster",
+        Cause.NO_ELIGIBLE_CLUSTER,
         "no cluster is eligible: " + text,
         false);
   }
@@ -187,7 +191,7 @@ final class Diagnosis {
       if (reached < item.least(spread, item.minUnits())) {
         return new Finding(
             spread.reason().rule(),
-            "too few groups to spread over",
+            Cause.TOO_FEW_DOMAINS,
             spread.reason().text()
                 + ": needs "
                 + spread.range()
@@ -206,7 +210,7 @@ final class Diagnosis {
       Obstacle first = ceilings.get(0);
       return new Finding(
           first.rule(),
-          "may not grow",
+          Cause.MAY_NOT_GROW,
           "needs " + item.units() + " replicas; on " + first.cluster() + ", " + first.text(),
           false);
     }
@@ -230,14 +234,14 @@ final class Diagnosis {
             : "no layout over its " + eligible.length + " eligible clusters";
     return new Finding(
         shaping.isEmpty() ? "" : shaping.get(0).rule(),
-        "its constraints cannot all hold",
+        Cause.CONFLICTING_CONSTRAINTS,
         subject + (text.isEmpty() ? " is valid" : " meets all of: " + text),
         false);
   }
 
   private Finding closedByGroup() {
     int[] closed = Arrays.stream(eligible).filter(ledger.groups().openTo(item).negate()).toArray();
-    String cause = "its group leaves too few clusters";
+    Cause cause = Cause.CLOSED_BY_GROUP;
     if (closed.length == 0) {
       Reason any =
           item.groups().stream()
@@ -280,7 +284,7 @@ final class Diagnosis {
           Obstacle over = UsageLimits.over(ledger, "", limit, resource, needed);
           return new Finding(
               over.rule(),
-              "over a limit on " + supply.resources().get(resource),
+              causeOf(limit), supply.resources().get(resource),
               over.text(),
               true);
         }
@@ -289,7 +293,11 @@ final class Diagnosis {
     return null;
   }
 
-  /** A duplicate that scales up does so on all its clusters. */
+  private Cause causeOf(Limit limit) {
+return ledger.problem().rulings().fleetWide(Verdict.Limit.class).stream().anyMatch(each -> each.reason().equals(limit.reason()) && each.isQuota()) ? Cause.OVER_QUOTA : Cause.OVER_LIMIT;
+}
+
+/** A duplicate that scales up does so on all its clusters. */
   private long leastUnits() {
     boolean everyCopy = !item.divided() && item.retention() != null && item.workload().scalesUp();
     return (long) item.minUnits() * (everyCopy ? Math.max(1, item.current().size()) : 1);
@@ -312,7 +320,7 @@ final class Diagnosis {
             .orElse(eligible[0]);
     int chunk = item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
     int scarce = scarcest(roomiest);
-    String cause = "not enough " + supply.resources().get(scarce);
+    String lacking = supply.resources().get(scarce);
     long whole = Amounts.times(item.demand().amountOf(scarce), item.minUnits());
     if (unitsThatFit(roomiest) < chunk) {
       int most =
@@ -323,8 +331,7 @@ final class Diagnosis {
       long needed = Amounts.times(item.demand().amountOf(scarce), chunk);
       long free = ledger.left(supply.row(most, scarce));
       return new Finding(
-          rule,
-          cause,
+          rule, Cause.OVER_CAPACITY, lacking,
           "needs "
               + supply.amount(scarce, whole)
               + (chunk < item.minUnits()
@@ -353,7 +360,7 @@ final class Diagnosis {
         if (needed > Math.max(0, free)) {
           return new Finding(
               rule,
-              "not enough " + supply.resources().get(resource),
+              Cause.OVER_CAPACITY, supply.resources().get(resource),
               "needs "
                   + supply.amount(resource, needed)
                   + " under its override on "
@@ -370,7 +377,7 @@ final class Diagnosis {
       if (unitsThatFit(cluster) < wanted.units()[i] && (item.rigid() || !item.divided())) {
         return new Finding(
             rule,
-            "not enough " + supply.resources().get(scarcest(cluster)),
+            Cause.OVER_CAPACITY, supply.resources().get(scarcest(cluster)),
             "its share of "
                 + wanted.units()[i]
                 + " on "
@@ -393,8 +400,7 @@ final class Diagnosis {
     String each =
         item.workload().needs().wholeSet() ? "its components" : item.units() + " replicas";
     return new Finding(
-        rule,
-        cause,
+        rule, Cause.OVER_CAPACITY, lacking,
         item.divided() && fits < item.minUnits()
             ? "needs "
                 + supply.amount(scarce, whole)
@@ -422,7 +428,7 @@ final class Diagnosis {
     Reason nodes = supply.nodeReason(roomiest);
     return new Finding(
         nodes == null ? "" : nodes.rule(),
-        "no node has room",
+        Cause.NO_NODE,
         found.isEmpty()
             ? "too few nodes have room"
             : found.get(found.size() - 1).text() + " (" + clusterIndex.cluster(roomiest) + ")",

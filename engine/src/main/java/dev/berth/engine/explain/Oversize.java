@@ -1,5 +1,6 @@
 package dev.berth.engine.explain;
 
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Ledger;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Proves that an item would not fit its eligible clusters even if nothing else ran there. */
 final class Oversize {
-  static final String CAUSE = "larger than any eligible cluster";
+  
 
   private Oversize() {}
 
@@ -44,7 +45,7 @@ final class Oversize {
     int scarce = scarcest(supply, item, first);
     return new Diagnosis.Finding(
         capacity.rule(),
-        CAUSE,
+        Cause.OVERSIZE,
         "needs "
             + supply.amount(scarce, Amounts.times(item.demand().amountOf(scarce), item.minUnits()))
             + "; the largest eligible cluster has "

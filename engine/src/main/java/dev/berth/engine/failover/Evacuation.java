@@ -1,5 +1,6 @@
 package dev.berth.engine.failover;
 
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
@@ -96,7 +97,7 @@ final class Evacuation {
             evictee.id(),
             refusal
                 .rule(restraint.rule())
-                .cause("may not move")
+                .cause(Cause.MAY_NOT_MOVE)
                 .reason("it may not move: " + restraint.text())
                 .build());
         continue;
@@ -112,7 +113,7 @@ final class Evacuation {
         refusals.put(
             evictee.id(),
             refusal
-                .cause("its state cannot be read")
+                .cause(Cause.STATE_UNREADABLE)
                 .reason(String.valueOf(unreadable.getMessage()))
                 .build());
       }
@@ -269,7 +270,7 @@ final class Evacuation {
           Decision.builder(member, Status.PENDING)
               .priority(fleetBefore.priority(member))
               .rule((own == null ? first : own).rule())
-              .cause(own == null ? "its group cannot move whole" : own.cause())
+              .cause(own == null ? Cause.GROUP_CANNOT_MOVE : own.causeType(), own == null ? "" : own.scarceResource())
               .reason(
                   own == null
                       ? "its group cannot move whole; " + first.workload() + ": " + first.reason()

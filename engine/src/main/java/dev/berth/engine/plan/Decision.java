@@ -30,8 +30,14 @@ public abstract class Decision {
   /** The rule that {@link #reason} comes from; empty if no rule is behind it. */
   public abstract String rule();
 
-  /** The reason without this binding's numbers, such as "not enough cpu", to group by. */
-  public abstract String cause();
+  /** What {@link #reason} is a case of. */
+public abstract Cause causeType();
+
+/** The resource that a quota, a limit or capacity lacks; empty for any other cause. */
+public abstract String scarceResource();
+
+/** The reason without this binding's numbers, such as "not enough cpu", to group by. */
+public final String cause() { return causeType().words(scarceResource()); }
 
   /** The eligible clusters that a partial fan-out leaves out. */
   public abstract List<String> skipped();
@@ -67,7 +73,7 @@ public abstract class Decision {
         .term(workload.currentTerm())
         .reason("")
         .rule("")
-        .cause("")
+        .cause(Cause.NONE)
         .skipped(List.of())
         .drift(List.of())
         .difference("")
@@ -92,7 +98,13 @@ public abstract class Decision {
 
     public abstract Builder rule(String value);
 
-    public abstract Builder cause(String value);
+    abstract Builder causeType(Cause value);
+
+abstract Builder scarceResource(String value);
+
+public final Builder cause(Cause value) { return cause(value, ""); }
+
+public final Builder cause(Cause value, String resource) { return causeType(value).scarceResource(resource); }
 
     public abstract Builder skipped(List<String> value);
 

@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.explain.Decisions;
 import dev.berth.engine.explain.Departure;
 import dev.berth.engine.layout.LayoutFinder;
@@ -84,14 +85,14 @@ public final class RebalanceDecisions {
       if (move != null && !layout.placed()) {
         decisions.set(
             item.index(),
-            waits(decision, "preempted", move.reason())
+            waits(decision, Cause.PREEMPTED, move.reason())
                 .clusters(List.of())
                 .drift(List.of())
                 .build());
       } else if (decision.status() == Status.PENDING && item.role() == Item.Role.OPEN) {
         ledger.lift(item);
         if (finder.natural(item, LayoutRequest.QUICK) != null) {
-          decisions.set(item.index(), waits(decision, "held back", excuse).build());
+          decisions.set(item.index(), waits(decision, Cause.HELD_BACK, excuse).build());
         }
         ledger.land(item, layout);
       }
@@ -103,7 +104,7 @@ public final class RebalanceDecisions {
         .verified(true);
   }
 
-  private static Decision.Builder waits(Decision decision, String cause, String reason) {
+  private static Decision.Builder waits(Decision decision, Cause cause, String reason) {
     return decision.toBuilder().status(Status.PENDING).cause(cause).rule("").reason(reason);
   }
 

@@ -1,6 +1,7 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.constraint.Catalogue;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Share;
@@ -105,11 +106,11 @@ public record ReviewedMoves(List<Decision> decisions, List<String> objections) {
             .priority(Prevailing.priority(rulings.binding(workload)));
     long placed = move.to().stream().mapToLong(Share::replicas).sum();
     if (move.to().isEmpty() && !workload.needs().scaledToZero()) {
-      decision.status(Status.PENDING).cause("preempted").reason(move.reason());
+      decision.status(Status.PENDING).cause(Cause.PREEMPTED).reason(move.reason());
     } else if (workload.divided() && placed < workload.replicas()) {
       decision
           .status(Status.PARTIAL)
-          .cause("placed in part")
+          .cause(Cause.PLACED_IN_PART)
           .reason(placed + " of its " + workload.replicas() + " replicas have room");
     }
     return decision.build();
