@@ -1,9 +1,9 @@
 package dev.berth.adapters.apply;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.berth.adapters.binding.BindingFields;
+import dev.berth.adapters.binding.Handover;
 import dev.berth.adapters.input.KubeObject;
-import dev.berth.adapters.live.BindingFields;
-import dev.berth.adapters.live.Handover;
 import dev.berth.adapters.live.PurgeModes;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.needs.Field;

@@ -1,9 +1,10 @@
 package dev.berth.adapters.apply;
 
+import dev.berth.adapters.binding.BindingFields;
+import dev.berth.adapters.binding.BindingPatches;
+import dev.berth.adapters.binding.EvictionTasks;
+import dev.berth.adapters.binding.Handover;
 import dev.berth.adapters.input.KubeObject;
-import dev.berth.adapters.input.KubeObjects;
-import dev.berth.adapters.live.BindingFields;
-import dev.berth.adapters.live.Handover;
 import dev.berth.adapters.saved.BindingDetails;
 import dev.berth.engine.jsonpath.JsonPath;
 import dev.berth.engine.jsonpath.JsonPathException;
@@ -15,7 +16,6 @@ import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.waves.CarriedState;
 import dev.berth.engine.waves.Move;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -31,12 +31,9 @@ import org.jspecify.annotations.Nullable;
  * where a scheduler or the eviction controller would act too soon on the first.
  */
 record MovePatches(Move move, Workload workload, BindingDetails particulars) {
-  private static final String TASKS = "gracefulEvictionTasks";
+  private static final String TASKS = EvictionTasks.FIELD;
   private static final String SUPPRESS = "suppressDeletion";
   private static final String STATE = "preservedLabelState";
-
-  /** A task carries state to the new copy, so it has to outlast a hold. */
-  private static final long HOLD_SECONDS = Duration.ofDays(7).toSeconds();
 
   /** The first write, which gives the binding the target layout, or one on the way there. */
   Map<String, Object> begin(LiveBinding live, boolean surge, boolean startsLast) {
@@ -61,7 +58,8 @@ record MovePatches(Move move, Workload workload, BindingDetails particulars) {
         if (keep && ours(each)) {
           task.put(SUPPRESS, true);
         } else if (partway && each.key(STATE).present()) {
-          task.putIfAbsent("gracePeriodSeconds", HOLD_SECONDS);
+          // It carries state to the new copy, so it has to outlast the hold.
+          task.putIfAbsent("gracePeriodSeconds", Handover.GRACE_SECONDS);
         }
       }
       tasks.add(task);
@@ -90,7 +88,7 @@ record MovePatches(Move move, Workload workload, BindingDetails particulars) {
     Map<String, @Nullable Object> spec = new HashMap<>();
     Decision target = decision(live, LayoutDifference.without(move.to(), live.failedOverFrom()));
     if (target.changed()) {
-      spec.put("clusters", target.clusters().isEmpty() ? null : KubeObjects.targets(target));
+      spec.put("clusters", target.clusters().isEmpty() ? null : BindingPatches.targets(target));
     }
     List<Map<String, @Nullable Object>> tasks = new ArrayList<>();
     for (Field each : live.tasks()) {
@@ -122,7 +120,7 @@ record MovePatches(Move move, Workload workload, BindingDetails particulars) {
 
   /** The status of a binding that is scheduled as it stands. */
   Map<String, Object> scheduled(LiveBinding live) {
-    return Handover.status(live.object(), decision(live, live.clusters()), now());
+    return BindingPatches.success(live.object(), decision(live, live.clusters()), now());
   }
 
   private static void suspension(
@@ -144,8 +142,7 @@ record MovePatches(Move move, Workload workload, BindingDetails particulars) {
 
   /** Adds the planned tasks, but none for a cluster that Karmada has evicted it from itself. */
   private KubeObject withEvictions(LiveBinding live) {
-    List<@Nullable Object> tasks = new ArrayList<>();
-    live.tasks().forEach(each -> tasks.add(each.value()));
+    List<Map<String, Object>> tasks = new ArrayList<>();
     List<String> leaving = new LayoutDifference(live.clusters(), move.to()).left();
     for (Map<String, Object> planned : particulars.evictions()) {
       String cluster = String.valueOf(planned.get("fromCluster"));
@@ -158,7 +155,7 @@ record MovePatches(Move move, Workload workload, BindingDetails particulars) {
         tasks.add(task);
       }
     }
-    return live.object().with(tasks, "spec", TASKS);
+    return EvictionTasks.added(live.object(), tasks);
   }
 
   /** A job goes on after the plan is made, so its state is read again where it can be. */

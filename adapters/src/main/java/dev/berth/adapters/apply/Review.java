@@ -2,11 +2,11 @@ package dev.berth.adapters.apply;
 
 import dev.berth.adapters.apply.BindingMoves.Stage;
 import dev.berth.adapters.apply.Pinning.Use;
+import dev.berth.adapters.binding.BindingFields;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
-import dev.berth.adapters.live.BindingFields;
 import dev.berth.adapters.live.Export;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.adapters.saved.ObjectVersion;

@@ -11,8 +11,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a placement with the one last applied, as karmada-scheduler does. */
-final class AppliedPlacements {
-  static final String ANNOTATION = "policy.karmada.io/applied-placement";
+public final class AppliedPlacements {
+  public static final String ANNOTATION = "policy.karmada.io/applied-placement";
   private static final List<String> ALWAYS_COMPARED =
       List.of("clusterAffinity", "clusterTolerations", "spreadConstraints", "replicaScheduling");
 
@@ -45,7 +45,7 @@ final class AppliedPlacements {
   }
 
   /** The annotation for a placement as it was written. */
-  static String annotationFor(Field placement) {
+  public static String annotationFor(Field placement) {
     return Trees.toJson(Shapes.PLACEMENT.read(placement, Shape.Unknown.IGNORED));
   }
 

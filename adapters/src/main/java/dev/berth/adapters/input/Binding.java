@@ -1,5 +1,6 @@
 package dev.berth.adapters.input;
 
+import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
 import java.util.Locale;
@@ -42,5 +43,26 @@ record Binding(
 
   Binding with(Map<String, ?> tree) {
     return new Binding(object.with(tree), exported, template, policy);
+  }
+
+  /** With notes of what its template says, and without copies of manifests. */
+  KubeObject toWrite(Workload workload) {
+    Map<String, Object> tree = Trees.copy(object.tree());
+    Map<String, Object> metadata = Trees.edit(tree, "metadata");
+    Map<String, Object> notes = Trees.copy(metadata.get("annotations"));
+    notes
+        .entrySet()
+        .removeIf(each -> ManifestCopies.isCopy(each.getKey(), String.valueOf(each.getValue())));
+    Trees.setUnlessEmpty(notes, TemplateMetadata.ANNOTATION, TemplateMetadata.noteFor(this));
+    if (template != null) {
+      Trees.setUnlessEmpty(
+          notes,
+          TemplateFactsNote.ANNOTATION,
+          TemplateFactsNote.of(workload.template(), workload.kind()));
+    }
+    Trees.setUnlessEmpty(metadata, "namespace", workload.namespace());
+    Trees.setUnlessEmpty(metadata, "annotations", notes);
+    Trees.setUnlessEmpty(tree, "status", tree.get("status"));
+    return new KubeObject(object.with(tree));
   }
 }

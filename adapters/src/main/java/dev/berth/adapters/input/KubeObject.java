@@ -167,6 +167,16 @@ public final class KubeObject {
     return copy;
   }
 
+  /** A copy as a JSON merge patch leaves it. */
+  public KubeObject patched(Map<String, ?> patch) {
+    return new KubeObject(manifest.with(Trees.patched(manifest.tree(), patch)));
+  }
+
+  /** For a binding: as {@link Snapshot#toWrite} gives it. */
+  public KubeObject toWrite(Workload workload) {
+    return Binding.exported(manifest).toWrite(workload);
+  }
+
   /** For a binding, the object that it places. */
   public ObjectKey resource() {
     Field resource = at("spec.resource");

@@ -5,7 +5,6 @@ import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rules.RuleBook;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -17,7 +16,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -170,25 +168,5 @@ public final class KubeObjects {
         ? binding
         : binding.with(
             time.truncatedTo(ChronoUnit.SECONDS).toString(), "status", "lastScheduledTime");
-  }
-
-  /** A decision's clusters as {@code spec.clusters} has them. */
-  public static List<Map<String, Object>> targets(Decision decision) {
-    return BindingsWriter.targets(decision);
-  }
-
-  /**
-   * Gives a function from a binding and its decision to the binding as a scheduler leaves it.
-   *
-   * @param decisions those of the plan, from which a dependency learns where its parents are
-   */
-  public static BiFunction<KubeObject, Decision, KubeObject> decidedBy(List<Decision> decisions) {
-    Map<WorkloadId, Binding> sources = new HashMap<>();
-    BindingsWriter writer =
-        new BindingsWriter(id -> Objects.requireNonNull(sources.get(id)), decisions);
-    return (binding, decision) -> {
-      sources.put(decision.workload().id(), Binding.exported(binding.manifest));
-      return new KubeObject(binding.manifest.with(writer.after(decision)));
-    };
   }
 }

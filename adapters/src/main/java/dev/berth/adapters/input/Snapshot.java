@@ -105,6 +105,11 @@ public final class Snapshot {
     return this;
   }
 
+  /** A workload's binding before the plan, such that planning it alone gives the same answer. */
+  public KubeObject toWrite(Workload workload) {
+    return source(workload.id()).toWrite(workload);
+  }
+
   Inventory inventory() {
     return inventory;
   }

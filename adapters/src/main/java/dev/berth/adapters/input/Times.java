@@ -9,12 +9,12 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Reads RFC 3339 times. */
-final class Times {
+public final class Times {
   private static final String USUAL = "0000-00-00T00:00:00Z";
 
   private Times() {}
 
-  static @Nullable Instant read(Field field) {
+  public static @Nullable Instant read(Field field) {
     String text = field.text();
     if (text.isEmpty()) {
       return null;

@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Edits and prints trees of maps and lists. Trees are shared, so an edit makes a copy. */
-final class Trees {
+public final class Trees {
   /** It reads whatever it wrote: sizes are limited where input is first read. */
   static final JsonFactory JSON =
       JsonFactory.builder()
@@ -42,7 +42,7 @@ final class Trees {
   }
 
   /** A copy of a map to edit; an empty one for anything else. */
-  static Map<String, Object> copy(@Nullable Object map) {
+  public static Map<String, Object> copy(@Nullable Object map) {
     Map<String, Object> copy = new LinkedHashMap<>();
     if (map instanceof Map<?, ?> entries) {
       entries.forEach((key, value) -> set(copy, key.toString(), value));
@@ -66,12 +66,26 @@ final class Trees {
   }
 
   /** Sets a key, or removes it for an empty or zero value, as Kubernetes writes objects. */
-  static void setUnlessEmpty(Map<String, Object> map, String key, @Nullable Object value) {
+  public static void setUnlessEmpty(Map<String, Object> map, String key, @Nullable Object value) {
     boolean empty =
         zero(value)
             || (value instanceof Map<?, ?> entries && entries.isEmpty())
             || (value instanceof List<?> items && items.isEmpty());
     set(map, key, empty ? null : value);
+  }
+
+  /** A copy as a JSON merge patch (RFC 7386) leaves it. */
+  static Map<String, Object> patched(@Nullable Object tree, Map<?, ?> patch) {
+    Map<String, Object> copy = copy(tree);
+    patch.forEach(
+        (key, value) ->
+            set(
+                copy,
+                key.toString(),
+                value instanceof Map<?, ?> below
+                    ? patched(copy.get(key.toString()), below)
+                    : value));
+    return copy;
   }
 
   static Map<String, String> of(Resources resources) {
@@ -108,7 +122,7 @@ final class Trees {
     }
   }
 
-  static String toJson(Object tree) {
+  public static String toJson(@Nullable Object tree) {
     StringWriter text = new StringWriter();
     try (JsonGenerator out = JSON.createGenerator(text)) {
       write(tree, out);
@@ -119,7 +133,7 @@ final class Trees {
   }
 
   /** The JSON in an annotation; empty if it is malformed. JSON's null gives an empty map. */
-  static Optional<Object> fromJson(String text) {
+  public static Optional<Object> fromJson(String text) {
     try (JsonParser in = JSON.createParser(text)) {
       if (in.nextToken() == null) {
         return Optional.empty();

@@ -1,7 +1,10 @@
 package dev.berth.adapters.live;
 
+import dev.berth.adapters.binding.BindingFields;
+import dev.berth.adapters.binding.BindingPatches;
+import dev.berth.adapters.binding.Handover;
+import dev.berth.adapters.binding.ScheduledCondition;
 import dev.berth.adapters.input.KubeObject;
-import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.kube.ControlPlane;
 import dev.berth.adapters.kube.RateLimit;
 import dev.berth.adapters.loop.Store;
@@ -169,7 +172,7 @@ final class BatchWriter {
       // One that is settled is none the worse for it.
       boolean settled = BindingFields.observed(edit.binding);
       if (!settled) {
-        report(edit, decision, new Condition(Condition.ERROR, fault), null, now);
+        report(edit, decision, new ScheduledCondition(ScheduledCondition.ERROR, fault), null, now);
       }
       outcomes.put(id, settled ? "" : fault);
       return true;
@@ -186,7 +189,7 @@ final class BatchWriter {
       return refused(edit, decision, now);
     }
     outcomes.put(id, "");
-    if (report(edit, decision, Condition.of(decision), null, now)) {
+    if (report(edit, decision, ScheduledCondition.of(decision), null, now)) {
       desk.retries.forget(id);
     }
     return true;
@@ -195,7 +198,7 @@ final class BatchWriter {
   /** Deals with a patch that failed, and gives false. */
   private boolean refused(BindingEdit edit, Decision decision, Instant now) {
     if (edit.last == BindingEdit.Result.REFUSED) {
-      Condition refusal = edit.failure;
+      ScheduledCondition refusal = edit.failure;
       WorkloadId id = decision.workload().id();
       // On a running binding, another term's name would hide a change to the one in use.
       String term = decision.workload().running() ? null : decision.term();
@@ -214,7 +217,7 @@ final class BatchWriter {
     return commit.reviewed() && decision.changed()
         ? Handover.patch(
             binding, decision, write.reservations(), decision.workload().purgesDirectly(), now)
-        : Patches.main(binding, decision, write.reservations(), now);
+        : BindingPatches.main(binding, decision, write.reservations(), now);
   }
 
   /** Keeps only what the binding has both before and after. */
@@ -227,27 +230,31 @@ final class BatchWriter {
     }
     return Map.of(
         "spec",
-        Map.of("clusters", KubeObjects.targets(decision.toBuilder().clusters(kept).build())));
+        Map.of("clusters", BindingPatches.targets(decision.toBuilder().clusters(kept).build())));
   }
 
   /** Writes the status, and says whether it could. If not, the binding is looked at again. */
   private boolean report(
-      BindingEdit edit, Decision decision, Condition outcome, @Nullable String term, Instant now) {
+      BindingEdit edit,
+      Decision decision,
+      ScheduledCondition outcome,
+      @Nullable String term,
+      Instant now) {
     boolean attempt =
         !outcome.holds()
-            || Patches.places(decision)
+            || BindingPatches.places(decision)
             || !BindingFields.condition(edit.binding).key("status").text().equals("True");
     BindingEdit.Result result =
         edit.patchStatus(
             binding ->
                 outcome.holds()
-                    ? Patches.success(binding, decision, now)
-                    : Patches.failure(binding, outcome, term, now));
+                    ? BindingPatches.success(binding, decision, now)
+                    : BindingPatches.failure(binding, outcome, term, now));
     if (attempt && result == BindingEdit.Result.DONE) {
       Workload workload = decision.workload();
       desk.events.record(edit.binding, outcome, now);
       desk.meters.attempted(
-          outcome.holds() || outcome.reason().equals(Condition.NO_FIT),
+          outcome.holds() || outcome.reason().equals(ScheduledCondition.NO_FIT),
           workload.running() && !workload.placementChanged() && !workload.rescheduleRequested(),
           Duration.between(commit.time(), desk.clock.instant()));
     }

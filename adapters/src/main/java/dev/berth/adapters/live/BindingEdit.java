@@ -1,5 +1,7 @@
 package dev.berth.adapters.live;
 
+import dev.berth.adapters.binding.BindingFields;
+import dev.berth.adapters.binding.ScheduledCondition;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.kube.ApiResource;
 import dev.berth.adapters.kube.ControlPlane;
@@ -41,7 +43,8 @@ final class BindingEdit {
   @Nullable KubeObject newer;
 
   /** Of the last patch that failed. */
-  Condition failure = new Condition(Condition.ERROR, "this replica no longer leads");
+  ScheduledCondition failure =
+      new ScheduledCondition(ScheduledCondition.ERROR, "this replica no longer leads");
 
   BindingEdit(ControlPlane plane, RateLimit limit, BooleanSupplier mayWrite, KubeObject binding) {
     this.plane = plane;
@@ -89,7 +92,7 @@ final class BindingEdit {
           return Result.OVERTAKEN;
         }
       }
-      failure = Condition.of(reply);
+      failure = refusal(reply);
       if (reply.code() != 429 || tries >= MOST_TRIES) {
         return reply.notFound()
             ? Result.OVERTAKEN
@@ -97,5 +100,13 @@ final class BindingEdit {
       }
       limit.holdOff(reply.retryAfter());
     }
+  }
+
+  /** A denial by RBAC is a 403 too, so the reason has to agree. */
+  private static ScheduledCondition refusal(Reply reply) {
+    boolean quota =
+        reply.code() == 403 && reply.at("reason").text().equals(ScheduledCondition.QUOTA);
+    return new ScheduledCondition(
+        quota ? ScheduledCondition.QUOTA : ScheduledCondition.ERROR, reply.message());
   }
 }

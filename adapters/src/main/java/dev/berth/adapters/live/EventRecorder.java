@@ -1,5 +1,7 @@
 package dev.berth.adapters.live;
 
+import dev.berth.adapters.binding.BindingFields;
+import dev.berth.adapters.binding.ScheduledCondition;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.kube.ApiResource;
 import dev.berth.adapters.kube.ControlPlane;
@@ -57,7 +59,7 @@ final class EventRecorder implements AutoCloseable {
   }
 
   /** One on the binding, and one on its template. */
-  void record(KubeObject binding, Condition outcome, Instant now) {
+  void record(KubeObject binding, ScheduledCondition outcome, Instant now) {
     String message = outcome.message();
     if (outcome.holds()) {
       message +=

@@ -1,5 +1,7 @@
 package dev.berth.adapters.live;
 
+import dev.berth.adapters.binding.BindingFields;
+import dev.berth.adapters.binding.PlacementNote;
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.KubeObjects;

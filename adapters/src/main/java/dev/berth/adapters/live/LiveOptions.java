@@ -1,5 +1,6 @@
 package dev.berth.adapters.live;
 
+import dev.berth.adapters.binding.BindingFields;
 import dev.berth.adapters.kube.Election;
 import java.util.List;
 import java.util.Set;
@@ -20,7 +21,7 @@ public record LiveOptions(
     double qps,
     int burst,
     Set<String> ignoredTemplates) {
-  public static final String KARMADA = "default-scheduler";
+  public static final String KARMADA = BindingFields.DEFAULT_SCHEDULER;
 
   /** The name that it goes by, as in its Events. */
   public String schedulerName() {

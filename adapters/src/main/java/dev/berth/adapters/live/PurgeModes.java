@@ -1,5 +1,6 @@
 package dev.berth.adapters.live;
 
+import dev.berth.adapters.binding.BindingFields;
 import dev.berth.adapters.kube.Reply;
 import dev.berth.engine.needs.Field;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.berth.adapters.live;
 
+import dev.berth.adapters.binding.BindingPatches;
 import dev.berth.adapters.loop.Store;
 import dev.berth.adapters.loop.Stored;
 import dev.berth.adapters.store.Difference;
@@ -122,7 +123,7 @@ final class Shadow {
           decided(decision, real.fault());
         }
         Workload.Builder after = decision.workload().toBuilder().runningNeeds(null);
-        if (decision.status() != Status.SUSPENDED && Patches.places(decision)) {
+        if (decision.status() != Status.SUSPENDED && BindingPatches.places(decision)) {
           after
               .clusters(decision.clusters())
               .currentTerm(decision.term())

@@ -1,5 +1,6 @@
 package dev.berth.adapters.live;
 
+import dev.berth.adapters.binding.BindingFields;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.TemplateReading;

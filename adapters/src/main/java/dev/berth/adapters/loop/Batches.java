@@ -1,12 +1,12 @@
 package dev.berth.adapters.loop;
 
-import dev.berth.engine.plan.Cause;
 import dev.berth.engine.Planner;
 import dev.berth.engine.incremental.Excerpt;
 import dev.berth.engine.incremental.Reservations;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Status;
@@ -297,6 +297,8 @@ final class Batches {
     }
     return (last == null || last.status() == Status.PLACED)
         ? now.status() != Status.KEPT
-        : (last.status() != now.status() || last.causeType() != now.causeType() || !last.scarceResource().equals(now.scarceResource()));
+        : (last.status() != now.status()
+            || last.causeType() != now.causeType()
+            || !last.scarceResource().equals(now.scarceResource()));
   }
 }

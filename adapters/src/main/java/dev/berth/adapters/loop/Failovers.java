@@ -1,6 +1,6 @@
 package dev.berth.adapters.loop;
 
-import dev.berth.adapters.failover.EvictionTasks;
+import dev.berth.adapters.binding.EvictionTasks;
 import dev.berth.engine.failover.Displaced;
 import dev.berth.engine.failover.Failover;
 import dev.berth.engine.failover.FailoverPlan;

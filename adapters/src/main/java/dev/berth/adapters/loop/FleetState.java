@@ -1,12 +1,12 @@
 package dev.berth.adapters.loop;
 
-import dev.berth.engine.plan.Cause;
 import dev.berth.engine.incremental.SetAside;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import java.time.Instant;

@@ -1,6 +1,5 @@
 package dev.berth.adapters.loop;
 
-import dev.berth.engine.plan.Cause;
 import dev.berth.engine.incremental.HeldRoom;
 import dev.berth.engine.incremental.IncrementalFleet;
 import dev.berth.engine.incremental.Reservation;
@@ -9,6 +8,7 @@ import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rules.RuleBook;

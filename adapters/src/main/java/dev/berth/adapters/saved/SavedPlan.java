@@ -1,9 +1,9 @@
 package dev.berth.adapters.saved;
 
+import dev.berth.adapters.binding.Handover;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Snapshot;
-import dev.berth.adapters.live.Handover;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;

@@ -1,6 +1,6 @@
 package dev.berth.adapters.store;
 
-import dev.berth.adapters.failover.EvictionTasks;
+import dev.berth.adapters.binding.EvictionTasks;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.engine.model.Report;
 import dev.berth.engine.needs.Field;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * tasks.
  */
 final class Evictions {
-  private static final String TASKS = "gracefulEvictionTasks";
+  private static final String TASKS = EvictionTasks.FIELD;
 
   private Evictions() {}
 

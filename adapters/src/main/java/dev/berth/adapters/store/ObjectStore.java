@@ -1,5 +1,6 @@
 package dev.berth.adapters.store;
 
+import dev.berth.adapters.binding.BindingsWriter;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
@@ -12,7 +13,6 @@ import dev.berth.engine.incremental.Reservation;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
-import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rules.RuleBook;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -34,7 +34,6 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -377,14 +376,16 @@ public final class ObjectStore implements ServedStore {
                         && each.decision().changed()
                         && each.decision().workload().running());
     List<Write> writes = undermined ? List.of() : current;
-    BiFunction<KubeObject, Decision, KubeObject> decide = KubeObjects.decidedBy(commit.plan());
+    BindingsWriter writer = new BindingsWriter(commit.plan());
     List<KubeObject> after = new ArrayList<>();
     Map<Row, Write> changed = new LinkedHashMap<>();
     for (Write write : writes) {
       Row old = Objects.requireNonNull(catalog.row(ObjectKey.of(write.decision().workload().id())));
       KubeObject binding =
           Evictions.advanced(
-              decide.apply(old.object(), write.decision()), write.evictions(), commit.time());
+              writer.after(old.object().toWrite(write.decision().workload()), write.decision()),
+              write.evictions(),
+              commit.time());
       if (commit.reviewed() && write.decision().changed()) {
         binding = KubeObjects.scheduledAt(binding, loop().options().clock().instant());
       }

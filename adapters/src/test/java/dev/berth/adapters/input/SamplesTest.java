@@ -4,6 +4,7 @@ import static dev.berth.adapters.input.Inputs.bytes;
 import static dev.berth.adapters.input.Inputs.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.adapters.binding.BindingsWriter;
 import dev.berth.engine.Planner;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;

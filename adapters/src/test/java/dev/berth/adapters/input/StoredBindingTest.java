@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.berth.adapters.binding.BindingsWriter;
 import dev.berth.engine.Planner;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Workload;

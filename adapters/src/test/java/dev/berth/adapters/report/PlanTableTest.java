@@ -110,7 +110,8 @@ class PlanTableTest {
 
     assertThat(table(plan))
         .startsWith("30,000 bindings on 1,000 clusters: 27,000 placed, 0 kept, 3,000 pending")
-        .contains("c999 ", "1,500 x not enough quota 0 (rule quota)", "1,486 more, of 1,486 other causes")
+        .contains(
+            "c999 ", "1,500 x not enough quota 0 (rule quota)", "1,486 more, of 1,486 other causes")
         .doesNotContain("c899 ");
     assertThat(table(plan).lines()).hasSizeLessThan(170);
     assertThat(table(plan, false, true)).contains("c899 ", "shop/web-29999", "job-29990: needs 1");

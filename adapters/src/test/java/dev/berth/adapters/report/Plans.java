@@ -1,12 +1,12 @@
 package dev.berth.adapters.report;
 
-import dev.berth.engine.plan.Cause;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.ClusterUse;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Ending;

@@ -1,8 +1,8 @@
 package dev.berth.api.cli;
 
-import dev.berth.adapters.input.BindingsWriter;
+import dev.berth.adapters.binding.BindingsWriter;
+import dev.berth.adapters.binding.Handover;
 import dev.berth.adapters.input.Snapshot;
-import dev.berth.adapters.live.Handover;
 import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.OperationTable;
 import dev.berth.engine.rebalance.Operation;

@@ -1,6 +1,6 @@
 package dev.berth.api.failover;
 
-import dev.berth.adapters.failover.EvictionTasks;
+import dev.berth.adapters.binding.EvictionTasks;
 import dev.berth.adapters.failover.FailoverReport;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.saved.SavedPlan;

@@ -1,6 +1,6 @@
 package dev.berth.api.http;
 
-import dev.berth.adapters.input.BindingsWriter;
+import dev.berth.adapters.binding.BindingsWriter;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.report.PlanDocument;

@@ -1,12 +1,11 @@
 package dev.berth.api.service;
 
-import dev.berth.engine.plan.Cause;
-import java.util.Locale;
 import dev.berth.adapters.loop.FleetState;
 import dev.berth.adapters.loop.Observer;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.StoreException;
 import dev.berth.adapters.report.Names;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rules.RuleException;
 import io.micrometer.core.instrument.DistributionSummary;
@@ -22,6 +21,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -115,7 +115,15 @@ public final class Metrics implements Observer {
                 registry
                     .counter("berth.decisions", "status", Names.of(status))
                     .increment(count.doubleValue()));
-news.stream().map(Decision::causeType).filter(cause -> cause != Cause.NONE).forEach(cause -> registry.counter("berth.decision.causes", "cause", cause.name().toLowerCase(Locale.ROOT)).increment());
+    news.stream()
+        .map(Decision::causeType)
+        .filter(cause -> cause != Cause.NONE)
+        .forEach(
+            cause ->
+                registry
+                    .counter(
+                        "berth.decision.causes", "cause", cause.name().toLowerCase(Locale.ROOT))
+                    .increment());
   }
 
   @Override

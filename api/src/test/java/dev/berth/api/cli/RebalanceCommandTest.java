@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.adapters.binding.Handover;
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.input.Source;
-import dev.berth.adapters.live.Handover;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.api.Cli;

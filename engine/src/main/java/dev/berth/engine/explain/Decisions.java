@@ -7,6 +7,7 @@ import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.ClusterUse;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Obstacle;

@@ -1,9 +1,9 @@
 package dev.berth.engine.explain;
 
-import dev.berth.engine.plan.Cause;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import java.util.HashMap;

@@ -7,6 +7,7 @@ import dev.berth.engine.plan.Cause;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Quantity;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.ClusterIndex;
@@ -41,8 +42,10 @@ final class Diagnosis {
    * @param text with this workload's numbers
    */
   record Finding(String rule, Cause cause, String resource, String text, boolean curable) {
-Finding(String rule, Cause cause, String text, boolean curable) { this(rule, cause, "", text, curable); }
-}
+    Finding(String rule, Cause cause, String text, boolean curable) {
+      this(rule, cause, "", text, curable);
+    }
+  }
 
   private final Ledger ledger;
   private final Supply supply;
@@ -81,7 +84,8 @@ Finding(String rule, Cause cause, String text, boolean curable) { this(rule, cau
     return finding.curable()
         ? new Finding(
             finding.rule(),
-            finding.cause(), finding.resource(),
+            finding.cause(),
+            finding.resource(),
             finding.text() + "; " + retained.text() + " (" + retained.rule() + ")",
             true)
         : new Finding(
@@ -133,7 +137,10 @@ Finding(String rule, Cause cause, String text, boolean curable) { this(rule, cau
     return Objects.requireNonNullElse(
         shortOfLimit(onNodes, false),
         new Finding(
-            "", Cause.NO_LAYOUT_FOUND, "no valid layout was found within the search's effort", true));
+            "",
+            Cause.NO_LAYOUT_FOUND,
+            "no valid layout was found within the search's effort",
+            true));
   }
 
   private @Nullable Layout layout(IntToLongFunction room, LayoutRequest.Check check) {
@@ -283,10 +290,7 @@ Finding(String rule, Cause cause, String text, boolean curable) { this(rule, cau
         if (limit.row(resource) >= 0 && needed > ledger.left(limit.row(resource))) {
           Obstacle over = UsageLimits.over(ledger, "", limit, resource, needed);
           return new Finding(
-              over.rule(),
-              causeOf(limit), supply.resources().get(resource),
-              over.text(),
-              true);
+              over.rule(), causeOf(limit), supply.resources().get(resource), over.text(), true);
         }
       }
     }
@@ -294,10 +298,13 @@ Finding(String rule, Cause cause, String text, boolean curable) { this(rule, cau
   }
 
   private Cause causeOf(Limit limit) {
-return ledger.problem().rulings().fleetWide(Verdict.Limit.class).stream().anyMatch(each -> each.reason().equals(limit.reason()) && each.isQuota()) ? Cause.OVER_QUOTA : Cause.OVER_LIMIT;
-}
+    return ledger.problem().rulings().fleetWide(Verdict.Limit.class).stream()
+            .anyMatch(each -> each.reason().equals(limit.reason()) && each.isQuota())
+        ? Cause.OVER_QUOTA
+        : Cause.OVER_LIMIT;
+  }
 
-/** A duplicate that scales up does so on all its clusters. */
+  /** A duplicate that scales up does so on all its clusters. */
   private long leastUnits() {
     boolean everyCopy = !item.divided() && item.retention() != null && item.workload().scalesUp();
     return (long) item.minUnits() * (everyCopy ? Math.max(1, item.current().size()) : 1);
@@ -331,7 +338,9 @@ return ledger.problem().rulings().fleetWide(Verdict.Limit.class).stream().anyMat
       long needed = Amounts.times(item.demand().amountOf(scarce), chunk);
       long free = ledger.left(supply.row(most, scarce));
       return new Finding(
-          rule, Cause.OVER_CAPACITY, lacking,
+          rule,
+          Cause.OVER_CAPACITY,
+          lacking,
           "needs "
               + supply.amount(scarce, whole)
               + (chunk < item.minUnits()
@@ -360,7 +369,8 @@ return ledger.problem().rulings().fleetWide(Verdict.Limit.class).stream().anyMat
         if (needed > Math.max(0, free)) {
           return new Finding(
               rule,
-              Cause.OVER_CAPACITY, supply.resources().get(resource),
+              Cause.OVER_CAPACITY,
+              supply.resources().get(resource),
               "needs "
                   + supply.amount(resource, needed)
                   + " under its override on "
@@ -377,7 +387,8 @@ return ledger.problem().rulings().fleetWide(Verdict.Limit.class).stream().anyMat
       if (unitsThatFit(cluster) < wanted.units()[i] && (item.rigid() || !item.divided())) {
         return new Finding(
             rule,
-            Cause.OVER_CAPACITY, supply.resources().get(scarcest(cluster)),
+            Cause.OVER_CAPACITY,
+            supply.resources().get(scarcest(cluster)),
             "its share of "
                 + wanted.units()[i]
                 + " on "
@@ -400,7 +411,9 @@ return ledger.problem().rulings().fleetWide(Verdict.Limit.class).stream().anyMat
     String each =
         item.workload().needs().wholeSet() ? "its components" : item.units() + " replicas";
     return new Finding(
-        rule, Cause.OVER_CAPACITY, lacking,
+        rule,
+        Cause.OVER_CAPACITY,
+        lacking,
         item.divided() && fits < item.minUnits()
             ? "needs "
                 + supply.amount(scarce, whole)

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Proves that an item would not fit its eligible clusters even if nothing else ran there. */
 final class Oversize {
-  
 
   private Oversize() {}
 

@@ -1,9 +1,9 @@
 package dev.berth.engine.failover;
 
-import dev.berth.engine.plan.Cause;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.Plan;
@@ -270,7 +270,9 @@ final class Evacuation {
           Decision.builder(member, Status.PENDING)
               .priority(fleetBefore.priority(member))
               .rule((own == null ? first : own).rule())
-              .cause(own == null ? Cause.GROUP_CANNOT_MOVE : own.causeType(), own == null ? "" : own.scarceResource())
+              .cause(
+                  own == null ? Cause.GROUP_CANNOT_MOVE : own.causeType(),
+                  own == null ? "" : own.scarceResource())
               .reason(
                   own == null
                       ? "its group cannot move whole; " + first.workload() + ": " + first.reason()

@@ -31,13 +31,15 @@ public abstract class Decision {
   public abstract String rule();
 
   /** What {@link #reason} is a case of. */
-public abstract Cause causeType();
+  public abstract Cause causeType();
 
-/** The resource that a quota, a limit or capacity lacks; empty for any other cause. */
-public abstract String scarceResource();
+  /** The resource that a quota, a limit or capacity lacks; empty for any other cause. */
+  public abstract String scarceResource();
 
-/** The reason without this binding's numbers, such as "not enough cpu", to group by. */
-public final String cause() { return causeType().words(scarceResource()); }
+  /** The reason without this binding's numbers, such as "not enough cpu", to group by. */
+  public final String cause() {
+    return causeType().words(scarceResource());
+  }
 
   /** The eligible clusters that a partial fan-out leaves out. */
   public abstract List<String> skipped();
@@ -100,11 +102,15 @@ public final String cause() { return causeType().words(scarceResource()); }
 
     abstract Builder causeType(Cause value);
 
-abstract Builder scarceResource(String value);
+    abstract Builder scarceResource(String value);
 
-public final Builder cause(Cause value) { return cause(value, ""); }
+    public final Builder cause(Cause value) {
+      return cause(value, "");
+    }
 
-public final Builder cause(Cause value, String resource) { return causeType(value).scarceResource(resource); }
+    public final Builder cause(Cause value, String resource) {
+      return causeType(value).scarceResource(resource);
+    }
 
     public abstract Builder skipped(List<String> value);
 

@@ -1,11 +1,11 @@
 package dev.berth.engine.rebalance;
 
-import dev.berth.engine.plan.Cause;
 import dev.berth.engine.explain.Decisions;
 import dev.berth.engine.explain.Departure;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Status;

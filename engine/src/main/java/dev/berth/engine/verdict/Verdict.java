@@ -178,10 +178,17 @@ public sealed interface Verdict {
 
   /** A cap on what some workloads use of some clusters, all together. */
   record Limit(
-      Workloads workloads, ClusterSet clusters, Resources caps, Resources reported, Reason reason) implements Verdict {
-/** Whether it caps a whole namespace, as Kubernetes' and Karmada's quotas do. */
-public boolean isQuota() { return workloads.namespace().map(Workloads::inNamespace).filter(workloads::equals).isPresent(); }
-}
+      Workloads workloads, ClusterSet clusters, Resources caps, Resources reported, Reason reason)
+      implements Verdict {
+    /** Whether it caps a whole namespace, as Kubernetes' and Karmada's quotas do. */
+    public boolean isQuota() {
+      return workloads
+          .namespace()
+          .map(Workloads::inNamespace)
+          .filter(workloads::equals)
+          .isPresent();
+    }
+  }
 
   /** Capacity kept back from all but its owners, if it has any. */
   record Reserve(Cluster cluster, Resources amounts, @Nullable Workloads owners, Reason reason)

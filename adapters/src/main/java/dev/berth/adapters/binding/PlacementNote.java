@@ -1,4 +1,4 @@
-package dev.berth.adapters.live;
+package dev.berth.adapters.binding;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * What Berth writes beside {@code spec.clusters}, in the same request, so that a successor needs
  * nothing but the binding: the reservations, and the status that may not have followed.
  */
-record PlacementNote(Instant time, String term, List<Reservation> reservations) {
+public record PlacementNote(Instant time, String term, List<Reservation> reservations) {
   static final String ANNOTATION = "berth.dev/placement";
 
   private static final int VERSION = 1;
@@ -71,7 +71,7 @@ record PlacementNote(Instant time, String term, List<Reservation> reservations) 
   }
 
   /** Empty if there is none, or someone else has changed the clusters since. */
-  static Optional<PlacementNote> of(KubeObject binding) {
+  private static Optional<PlacementNote> of(KubeObject binding) {
     String text = binding.at("metadata.annotations").key(ANNOTATION).text();
     try {
       Field note =
@@ -101,7 +101,7 @@ record PlacementNote(Instant time, String term, List<Reservation> reservations) 
   }
 
   /** The binding with the status that its writer did not live to write, if there is one. */
-  static KubeObject completed(KubeObject binding) {
+  public static KubeObject completed(KubeObject binding) {
     if (BindingFields.observed(binding)) {
       return binding;
     }
@@ -122,7 +122,7 @@ record PlacementNote(Instant time, String term, List<Reservation> reservations) 
    *
    * @param overdue a copy that was placed before this, and has been applied, is in the reports
    */
-  static List<Reservation> rebuilt(
+  public static List<Reservation> rebuilt(
       KubeObject binding, Workload workload, Map<String, Cluster> clusters, Instant overdue) {
     Optional<PlacementNote> note = of(binding);
     if (note.isPresent()) {

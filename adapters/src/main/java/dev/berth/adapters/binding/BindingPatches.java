@@ -1,32 +1,35 @@
-package dev.berth.adapters.live;
+package dev.berth.adapters.binding;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.berth.adapters.input.KubeObject;
-import dev.berth.adapters.input.KubeObjects;
+import dev.berth.adapters.input.Trees;
 import dev.berth.engine.incremental.Reservation;
+import dev.berth.engine.model.Component;
+import dev.berth.engine.model.Placement;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The merge patches that take a binding to where a decision leaves it. An empty one is not sent.
  */
-final class Patches {
-  private static final ObjectMapper JSON = new ObjectMapper();
+public final class BindingPatches {
 
-  private Patches() {}
+  private BindingPatches() {}
 
   /** Whether the binding is placed by this decision, as opposed to being left where it was. */
-  static boolean places(Decision decision) {
+  public static boolean places(Decision decision) {
     Workload workload = decision.workload();
     return decision.status() != Status.PENDING
         && (decision.status() == Status.PLACED
@@ -35,13 +38,16 @@ final class Patches {
             || workload.rescheduleRequested());
   }
 
-  /** For the binding itself. The clusters keep their stored order unless they change. */
-  static Map<String, Object> main(
+  /**
+   * For the binding itself, on a control plane. The clusters keep their stored order unless they
+   * change.
+   */
+  public static Map<String, Object> main(
       KubeObject binding, Decision decision, List<Reservation> reservations, Instant now) {
+    Map<String, Object> patch = new HashMap<>();
     Map<String, @Nullable Object> annotations = new HashMap<>();
-    Map<String, @Nullable Object> spec = new HashMap<>();
     if (decision.changed()) {
-      spec.put("clusters", decision.clusters().isEmpty() ? null : KubeObjects.targets(decision));
+      patch.putAll(clusters(decision));
       annotations.put(
           PlacementNote.ANNOTATION,
           new PlacementNote(now, decision.term(), reservations).text(decision.clusters()));
@@ -50,36 +56,60 @@ final class Patches {
     boolean applies =
         places(decision)
             || (!decision.workload().running()
-                && Condition.of(decision).reason().equals(Condition.NO_FIT));
-    JsonNode placement = JSON.valueToTree(binding.at("spec.placement").value());
-    if (applies && !placement.equals(applied(binding))) {
-      annotations.put(BindingFields.APPLIED, placement.toString());
+                && ScheduledCondition.of(decision).reason().equals(ScheduledCondition.NO_FIT));
+    String placement = Trees.toJson(binding.at("spec.placement").value());
+    String applied = binding.at("metadata.annotations").key(BindingFields.APPLIED).text();
+    if (applies && !placement.equals(Trees.fromJson(applied).map(Trees::toJson).orElse(""))) {
+      annotations.put(BindingFields.APPLIED, placement);
     }
-    Map<String, Object> patch = new HashMap<>();
     if (!annotations.isEmpty()) {
       patch.put("metadata", Map.of("annotations", annotations));
-    }
-    if (!spec.isEmpty()) {
-      patch.put("spec", spec);
     }
     return patch;
   }
 
-  private static JsonNode applied(KubeObject binding) {
-    try {
-      return JSON.readTree(binding.at("metadata.annotations").key(BindingFields.APPLIED).text());
-    } catch (JsonProcessingException damaged) {
-      return JSON.missingNode();
+  /** For {@code spec.clusters} alone. */
+  static Map<String, Object> clusters(Decision decision) {
+    return Map.of(
+        "spec",
+        Collections.singletonMap(
+            "clusters", decision.clusters().isEmpty() ? null : targets(decision)));
+  }
+
+  /** A decision's clusters as {@code spec.clusters} has them. */
+  public static List<Map<String, Object>> targets(Decision decision) {
+    Workload workload = decision.workload();
+    List<Component> components =
+        Objects.requireNonNullElse(workload.storedNeeds(), workload.needs()).components();
+    boolean oneWholeSet =
+        components.size() > 1
+            && workload
+                .placement()
+                .spreadConstraints()
+                .contains(new Placement.SpreadConstraint(Topology.CLUSTER, 1, 1));
+    List<Map<String, Object>> targets = new ArrayList<>();
+    for (Share share : decision.clusters()) {
+      Map<String, Object> target = new TreeMap<>(Map.of("name", share.cluster()));
+      Trees.setUnlessEmpty(target, "replicas", share.replicas());
+      if (oneWholeSet) {
+        target.put(
+            "components",
+            components.stream()
+                .map(each -> Map.of("name", each.name(), "replicas", each.replicas()))
+                .toList());
+      }
+      targets.add(target);
     }
+    return targets;
   }
 
   /** For the status of a binding that stands as decided, at the generation that it now has. */
-  static Map<String, Object> success(KubeObject binding, Decision decision, Instant now) {
+  public static Map<String, Object> success(KubeObject binding, Decision decision, Instant now) {
     Map<String, @Nullable Object> status = new HashMap<>();
     boolean scheduled = BindingFields.condition(binding).key("status").text().equals("True");
     Field lastTime = PlacementNote.completed(binding).at("status.lastScheduledTime");
     if (places(decision) || !scheduled || decision.status() == Status.PARTIAL) {
-      condition(binding, Condition.of(decision), now, status);
+      condition(binding, ScheduledCondition.of(decision), now, status);
     }
     set(
         binding,
@@ -88,7 +118,7 @@ final class Patches {
         status);
     set(binding, BindingFields.TERM, decision.term(), status);
     if (!BindingFields.observed(binding)) {
-      status.put("schedulerObservedGeneration", BindingFields.generation(binding));
+      status.put("schedulerObservedGeneration", binding.at("metadata.generation").value());
     }
     return status.isEmpty() ? Map.of() : Map.of("status", status);
   }
@@ -98,8 +128,8 @@ final class Patches {
    *
    * @param term to record; null for none
    */
-  static Map<String, Object> failure(
-      KubeObject binding, Condition condition, @Nullable String term, Instant now) {
+  public static Map<String, Object> failure(
+      KubeObject binding, ScheduledCondition condition, @Nullable String term, Instant now) {
     Map<String, @Nullable Object> status = new HashMap<>();
     condition(binding, condition, now, status);
     if (term != null) {
@@ -117,12 +147,16 @@ final class Patches {
 
   /** A merge patch replaces a whole list, so other controllers' conditions are sent back. */
   private static void condition(
-      KubeObject binding, Condition wanted, Instant now, Map<String, @Nullable Object> status) {
+      KubeObject binding,
+      ScheduledCondition wanted,
+      Instant now,
+      Map<String, @Nullable Object> status) {
     Field old = BindingFields.condition(binding);
     String holds = wanted.holds() ? "True" : "False";
     boolean flips = !old.key("status").text().equals(holds);
     if (!flips
-        && wanted.equals(new Condition(old.key("reason").text(), old.key("message").text()))) {
+        && wanted.equals(
+            new ScheduledCondition(old.key("reason").text(), old.key("message").text()))) {
       return;
     }
     List<@Nullable Object> all = new ArrayList<>();
@@ -142,7 +176,7 @@ final class Patches {
     if (old.present()) {
       all.set(old.index(), scheduled);
     } else {
-      all.add(scheduled);
+      all.add(0, scheduled);
     }
     status.put("conditions", all);
   }

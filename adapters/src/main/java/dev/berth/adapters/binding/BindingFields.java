@@ -1,11 +1,12 @@
-package dev.berth.adapters.live;
+package dev.berth.adapters.binding;
 
+import dev.berth.adapters.input.AppliedPlacements;
 import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.Times;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.needs.Field;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of a binding that a scheduler looks at, and that a workload does not carry. */
 public final class BindingFields {
-  public static final String APPLIED = "policy.karmada.io/applied-placement";
+  public static final String APPLIED = AppliedPlacements.ANNOTATION;
+
+  /** The scheduler of a binding that names none. */
+  public static final String DEFAULT_SCHEDULER = "default-scheduler";
 
   /** Unlike its neighbour, it says "observing". */
   public static final String TERM = "schedulerObservingAffinityName";
@@ -30,16 +34,16 @@ public final class BindingFields {
 
   public static String scheduler(KubeObject binding) {
     String name = binding.at("spec.schedulerName").text();
-    return name.isEmpty() ? LiveOptions.KARMADA : name;
+    return name.isEmpty() ? DEFAULT_SCHEDULER : name;
   }
 
   /** Whether a policy, or some other manager, still answers for it. */
-  static boolean claimed(KubeObject binding) {
+  public static boolean claimed(KubeObject binding) {
     return CLAIMS.stream()
         .anyMatch(key -> !binding.at("metadata.labels").key(key).text().isEmpty());
   }
 
-  static long generation(KubeObject binding) {
+  public static long generation(KubeObject binding) {
     return binding.at("metadata.generation").whole(0, Long.MAX_VALUE, 0);
   }
 
@@ -50,7 +54,7 @@ public final class BindingFields {
   }
 
   /** The Scheduled condition, which may be absent. */
-  static Field condition(KubeObject binding) {
+  public static Field condition(KubeObject binding) {
     return binding.at("status.conditions").items().stream()
         .filter(each -> each.key("type").text().equals("Scheduled"))
         .findFirst()
@@ -73,16 +77,11 @@ public final class BindingFields {
   }
 
   /** The epoch where there is none. */
-  static Instant time(KubeObject object, String path) {
-    String text = object.at(path).text();
-    try {
-      return text.isEmpty() ? Instant.EPOCH : Instant.parse(text);
-    } catch (DateTimeParseException malformed) {
-      return Instant.EPOCH;
-    }
+  public static Instant time(KubeObject object, String path) {
+    return Objects.requireNonNullElse(Times.read(object.at(path)), Instant.EPOCH);
   }
 
-  static ResourceType templateType(KubeObject binding) {
+  public static ResourceType templateType(KubeObject binding) {
     return new ResourceType(
         binding.at("spec.resource.apiVersion").text(), binding.at("spec.resource.kind").text());
   }
@@ -91,7 +90,7 @@ public final class BindingFields {
    * Whether what holds for one version holds for the other: only others' status differs, and no
    * work has ended.
    */
-  static boolean sameRequest(KubeObject one, KubeObject other) {
+  public static boolean sameRequest(KubeObject one, KubeObject other) {
     return Stream.of(
                 "metadata.uid",
                 "metadata.labels",

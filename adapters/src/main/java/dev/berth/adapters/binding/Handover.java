@@ -1,7 +1,8 @@
-package dev.berth.adapters.live;
+package dev.berth.adapters.binding;
 
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.engine.incremental.Reservation;
+import dev.berth.engine.model.PurgeMode;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
@@ -16,7 +17,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,7 @@ public final class Handover {
   public static final String REASON = "BerthMove";
 
   /** Karmada's own 10 minutes would delete the only healthy copy before anyone had looked. */
-  private static final long GRACE_SECONDS = Duration.ofDays(7).toSeconds();
+  public static final int GRACE_SECONDS = (int) Duration.ofDays(7).toSeconds();
 
   private Handover() {}
 
@@ -44,12 +44,13 @@ public final class Handover {
       List<Reservation> reservations,
       boolean stopFirst,
       Instant now) {
-    Map<String, Object> patch = new HashMap<>(Patches.main(binding, decision, reservations, now));
+    Map<String, Object> patch =
+        new HashMap<>(BindingPatches.main(binding, decision, reservations, now));
     Set<String> staying =
         decision.clusters().stream().map(Share::cluster).collect(Collectors.toSet());
     List<@Nullable Object> tasks = new ArrayList<>();
     Set<String> named = new HashSet<>(staying);
-    for (Field task : binding.at("spec.gracefulEvictionTasks").items()) {
+    for (Field task : binding.at("spec").key(EvictionTasks.FIELD).items()) {
       // A copy that is wanted back must not be deleted.
       if (named.add(task.key("fromCluster").text())) {
         tasks.add(task.value());
@@ -70,14 +71,9 @@ public final class Handover {
     if (patch.get("spec") instanceof Map<?, ?> clusters) {
       spec.putAll(clusters);
     }
-    spec.put("gracefulEvictionTasks", tasks.isEmpty() ? null : tasks);
+    spec.put(EvictionTasks.FIELD, tasks.isEmpty() ? null : tasks);
     patch.put("spec", spec);
     return patch;
-  }
-
-  /** The patch for the status of a binding that has been moved as decided. */
-  public static Map<String, Object> status(KubeObject binding, Decision decision, Instant now) {
-    return Patches.success(binding, decision, now);
   }
 
   /** The tasks of the moves that carry state. Whoever writes one to a control plane dates it. */
@@ -94,20 +90,7 @@ public final class Handover {
 
   private static Map<String, Object> task(
       Share from, boolean stopFirst, Map<String, String> state) {
-    Map<String, Object> task = new TreeMap<>();
-    task.put("fromCluster", from.cluster());
-    task.put("producer", "berth");
-    task.put("reason", REASON);
-    task.put("purgeMode", stopFirst ? "Directly" : "Gracefully");
-    if (!stopFirst) {
-      task.put("gracePeriodSeconds", GRACE_SECONDS);
-    }
-    if (from.replicas() > 0) {
-      task.put("replicas", from.replicas());
-    }
-    if (!state.isEmpty()) {
-      task.put("preservedLabelState", state);
-    }
-    return task;
+    return EvictionTasks.task(
+        from, REASON, stopFirst ? PurgeMode.DIRECTLY : PurgeMode.GRACEFULLY, GRACE_SECONDS, state);
   }
 }

@@ -1,7 +1,8 @@
-package dev.berth.adapters.failover;
+package dev.berth.adapters.binding;
 
-import dev.berth.adapters.input.BindingsWriter;
+import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.input.Trees;
 import dev.berth.adapters.report.Names;
 import dev.berth.engine.failover.Displaced;
 import dev.berth.engine.failover.Eviction;
@@ -11,8 +12,11 @@ import dev.berth.engine.model.FailoverPolicy;
 import dev.berth.engine.model.PurgeMode;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.needs.Field;
 import dev.berth.engine.plan.ClusterUse;
+import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Status;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -23,20 +27,49 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Writes a failover as bindings, with the eviction tasks that Karmada's controllers act on. */
+/**
+ * The eviction tasks that Karmada's controllers act on, and a failover as bindings that have them.
+ */
 public final class EvictionTasks {
   /** How long a task that sets no time waits for the new copy to be healthy, as in Karmada. */
   public static final Duration GRACE = Duration.ofMinutes(10);
 
   public static final String PRODUCER = "berth";
 
+  /** Of a binding's spec. */
+  public static final String FIELD = "gracefulEvictionTasks";
+
   private EvictionTasks() {}
 
   /** Every binding of the input is written; those that do not move are as they were. */
   public static void write(Snapshot snapshot, FailoverPlan failover, OutputStream out)
       throws IOException {
-    BindingsWriter.writeEvictions(snapshot, failover.operation().plan(), of(failover), out);
+    Map<WorkloadId, List<Map<String, Object>>> tasks = of(failover);
+    Plan plan = failover.operation().plan();
+    List<Decision> decisions =
+        plan.decisions().stream()
+            .map(
+                each ->
+                    tasks.containsKey(each.workload().id())
+                        ? each
+                        : each.toBuilder().status(Status.SUSPENDED).build())
+            .toList();
+    BindingsWriter.write(snapshot, plan.toBuilder().decisions(decisions).build(), tasks, out);
+  }
+
+  /** The binding with these tasks after those that it has. */
+  public static KubeObject added(KubeObject binding, List<Map<String, Object>> tasks) {
+    return tasks.isEmpty()
+        ? binding
+        : binding.with(
+            Stream.concat(
+                    binding.at("spec").key(FIELD).items().stream().map(Field::value),
+                    tasks.stream())
+                .toList(),
+            "spec",
+            FIELD);
   }
 
   /** The tasks that each binding that moves has yet to get. */
@@ -68,34 +101,48 @@ public final class EvictionTasks {
 
   private static Map<String, Object> task(Eviction eviction, boolean tainted, Instant now) {
     FailoverPolicy.Handling handling = eviction.handling();
-    Map<String, Object> task = new TreeMap<>();
-    task.put("fromCluster", eviction.cluster());
-    task.put("purgeMode", Names.of(handling.purgeMode()));
-    task.put("producer", PRODUCER);
-    task.put("message", eviction.reason());
-    task.put("creationTimestamp", now.toString());
-    task.put(
-        "reason",
+    String reason =
         switch (eviction.cause()) {
           case CLUSTER -> tainted ? "TaintUntolerated" : "EvictedByRule";
           case APPLICATION -> "ApplicationFailure";
           case GROUP -> "AffinityGroupFailover";
-        });
-    if (eviction.share().replicas() > 0) {
-      task.put("replicas", eviction.share().replicas());
-    }
-    if (handling.purgeMode() == PurgeMode.NEVER) {
-      task.put("suppressDeletion", true);
-    } else if (handling.purgeMode() == PurgeMode.GRACEFULLY && handling.gracePeriodSeconds() > 0) {
-      task.put("gracePeriodSeconds", handling.gracePeriodSeconds());
-    }
-    if (!eviction.state().isEmpty()) {
-      task.put("preservedLabelState", eviction.state());
-    }
+        };
+    Map<String, Object> task =
+        task(
+            eviction.share(),
+            reason,
+            handling.purgeMode(),
+            handling.gracePeriodSeconds(),
+            eviction.state());
+    task.put("message", eviction.reason());
+    task.put("creationTimestamp", now.toString());
     if (eviction.cause() == Eviction.Cause.APPLICATION) {
       task.put(
           "clustersBeforeFailover",
           eviction.workload().clusters().stream().map(Share::cluster).toList());
+    }
+    return task;
+  }
+
+  /** What every task has but its date. It may be added to. */
+  static Map<String, Object> task(
+      Share from, String reason, PurgeMode mode, int graceSeconds, Map<String, String> state) {
+    Map<String, Object> task =
+        new TreeMap<>(
+            Map.of(
+                "fromCluster",
+                from.cluster(),
+                "producer",
+                PRODUCER,
+                "reason",
+                reason,
+                "purgeMode",
+                Names.of(mode)));
+    Trees.setUnlessEmpty(task, "replicas", from.replicas());
+    Trees.setUnlessEmpty(task, "suppressDeletion", mode == PurgeMode.NEVER);
+    Trees.setUnlessEmpty(task, "preservedLabelState", state);
+    if (mode == PurgeMode.GRACEFULLY && graceSeconds > 0) {
+      task.put("gracePeriodSeconds", graceSeconds);
     }
     return task;
   }
