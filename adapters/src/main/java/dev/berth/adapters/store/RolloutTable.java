@@ -10,7 +10,7 @@ record RolloutTable(Database database, Tables tables, Object lock) implements Ro
     synchronized (lock) {
       return database.query(
           row -> new Documents(row.getString(1), row.getBytes(2), row.getBytes(3)),
-          "SELECT id, plan, progress FROM rollouts JOIN rollout_plans USING (id)");
+          "SELECT id, plan, progress FROM rollouts LEFT JOIN rollout_plans USING (id)");
     }
   }
 

@@ -12,6 +12,7 @@ import io.micronaut.http.MediaType;
 import io.micronaut.http.MutableHttpResponse;
 import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Delete;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
 import java.util.List;
@@ -141,6 +142,23 @@ final class RolloutController {
         rollout ->
             JobController.accepted(
                 service.operations().rebalance(rollouts.remainder(rollout), id)));
+  }
+
+  @Api(
+      value = "Forgets a rollout that is damaged or not under way, and lists the others.",
+      access = Access.WRITE,
+      answer = "RolloutPage")
+  @Delete("/{id}")
+  @Consumes(MediaType.ALL)
+  CompletableFuture<HttpResponse<byte[]>> delete(HttpRequest<?> request, String id) {
+    return CompletableFuture.supplyAsync(
+        () -> {
+          if (!rollouts.delete(id)) {
+            throw Refusal.notFound("rollout " + id);
+          }
+          return list(request);
+        },
+        requests.workers());
   }
 
   private CompletableFuture<HttpResponse<byte[]>> with(

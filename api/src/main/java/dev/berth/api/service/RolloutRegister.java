@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -28,6 +29,7 @@ public final class RolloutRegister {
   private static final int KEPT = 20;
 
   private final Map<String, StoredRollout> rollouts = new ConcurrentHashMap<>();
+  private final Set<String> unreadable = ConcurrentHashMap.newKeySet();
   private final RolloutStore store;
   private final SchedulingLoop loop;
   private final Events events;
@@ -46,8 +48,12 @@ public final class RolloutRegister {
       try {
         rollouts.put(each.id(), RolloutFormat.read(each));
       } catch (IOException | RuntimeException damaged) {
+        unreadable.add(each.id());
         LOG.error(
-            "rollout " + each.id() + " cannot be read, and is left out: " + damaged.getMessage());
+            "rollout {} cannot be read, and is left out until DELETE /v1/rollouts/{} removes it: {}",
+            each.id(),
+            each.id(),
+            damaged.getMessage());
       }
     }
     holdRoom();
@@ -77,11 +83,21 @@ public final class RolloutRegister {
   void add(StoredRollout rollout, byte[] result) {
     List<StoredRollout> idle = all().stream().filter(each -> !each.progress().underWay()).toList();
     for (StoredRollout old : idle.subList(0, Math.max(0, idle.size() + 1 - KEPT))) {
-      store.remove(old.id());
-      rollouts.remove(old.id());
+      remove(old.id());
     }
     store.add(RolloutFormat.documents(rollout), result);
     saved(rollout);
+  }
+
+  /** Says whether there was one, readable or not. */
+  boolean remove(String id) {
+    boolean known = rollouts.containsKey(id) || unreadable.contains(id);
+    if (known) {
+      store.remove(id);
+      rollouts.remove(id);
+      unreadable.remove(id);
+    }
+    return known;
   }
 
   StoredRollout update(StoredRollout rollout) {

@@ -245,6 +245,18 @@ public final class Rollouts {
     return rollout.progress().over() ? rollout : end(rollout, "it was cancelled");
   }
 
+  /**
+   * Forgets a rollout, even one that cannot be read, and says whether there was one.
+   *
+   * @throws ConflictException if it is under way
+   */
+  public synchronized boolean delete(String id) {
+    if (register.underWay().filter(each -> each.id().equals(id)).isPresent()) {
+      throw new ConflictException("rollout " + id + " is under way; finish or cancel it first");
+    }
+    return register.remove(id);
+  }
+
   private StoredRollout end(StoredRollout rollout, String why) {
     return register.update(rollout.with(rollout.progress().in(State.CANCELLED, List.of(why))));
   }

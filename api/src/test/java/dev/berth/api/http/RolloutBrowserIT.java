@@ -87,6 +87,7 @@ class RolloutBrowserIT {
     scene.send(RolloutScene.pod("wide", 7));
     approve("Approve wave 2")
         .sees("Wave 2 is stale", "ns/wide has changed")
+        .seesNo("plan is stale")
         .screenshot("stale")
         .click("Plan the remainder again")
         .seesNo("Wave 2 is stale")

@@ -118,6 +118,25 @@ class RolloutTest {
     assertThat(state(scene.rollout(id))).isEqualTo("cancelled");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"UPDATE rollouts SET progress = 'torn'", "DELETE FROM rollout_plans"})
+  void aDamagedRolloutCanBeDeleted(String damage) throws InterruptedException, SQLException {
+    String id = planned(false);
+    scene.act(id, "approve?wave=1");
+    problem(scene.berth.delete("/v1/rollouts/" + id), 409);
+    scene.berth.close();
+    try (Connection store = DriverManager.getConnection("jdbc:sqlite:" + data.resolve("berth.db"));
+        Statement sql = store.createStatement()) {
+      assertThat(sql.executeUpdate(damage)).isOne();
+    }
+    scene.berth = new TestServer(data);
+
+    assertThat(ok(scene.berth.delete("/v1/rollouts/" + id)).get("items")).isEmpty();
+
+    scene.restart();
+    problem(scene.berth.delete("/v1/rollouts/" + id), 404);
+  }
+
   @Test
   void aBindingThatIsDeletedOnTheWayIsSkipped() throws InterruptedException {
     String id = planned(false);

@@ -4,7 +4,7 @@ import { href } from '../../lib/location.js';
 import { callout, list } from '../../parts/layout.js';
 import { statusBadge } from '../../parts/placement.js';
 import { attempt, confirmed, writeButton } from '../actions.js';
-import { post } from '../api.js';
+import { get, post } from '../api.js';
 import { session, whyReadOnly } from '../session.js';
 
 const ADVICE = {
@@ -19,6 +19,17 @@ const ADVICE = {
 
 export const rolloutBadge = ({ state }) => statusBadge(state.replace('-', ' '));
 
+/** Posts an action. A refusal is dropped where the rollout, now stale, gives the same reason itself. */
+async function send(id, action, params) {
+  try {
+    return await post(['rollouts', id, action], params);
+  } catch (refusal) {
+    const now = refusal.status === 409 && await get(['rollouts', id]).catch(() => null);
+    if (now?.state === 'stale' && refusal.message.includes(now.reasons[0])) return now;
+    throw refusal;
+  }
+}
+
 /** Where a plan's rollout stands, and what can be done with it. `rollout` is missing until a job is approved. */
 export function approval(id, { waves, goals = [] }, rollout, outcome, changed) {
   const { state = 'awaiting-approval', approved = 0, done = 0, reasons = [], cordoned = [], kind } = rollout ?? {};
@@ -29,7 +40,7 @@ export function approval(id, { waves, goals = [] }, rollout, outcome, changed) {
 
   const act = (action, question) => attempt(outcome, async () => {
     if (question && !await confirmed(...question)) return;
-    const answer = await post(['rollouts', id, action]);
+    const answer = await send(id, action);
     if (answer.id === id) changed();
     else window.location.hash = href(['operations', answer.id]);
   });
@@ -41,7 +52,7 @@ export function approval(id, { waves, goals = [] }, rollout, outcome, changed) {
       + 'Each wave waits for its room and is verified again first.';
     const title = last === 0 ? 'Apply the plan?' : last - approved > 1 ? `Apply ${last - approved} waves in turn?` : `Apply wave ${last}?`;
     if (await confirmed(title, text, 'Apply')) {
-      await post(['rollouts', id, 'approve'], last > 0 ? { wave: last } : {}).finally(changed);
+      await send(id, 'approve', last > 0 ? { wave: last } : {}).finally(changed);
     }
   });
 
