@@ -21,9 +21,17 @@ public final class KubeObject {
   static final String NODES = "nodes";
 
   final Manifest manifest;
+  private final ObjectKey key;
 
   KubeObject(Manifest manifest) {
+    this(
+        manifest,
+        new ObjectKey(manifest.kind(), manifest.group(), manifest.namespace(), manifest.name()));
+  }
+
+  private KubeObject(Manifest manifest, ObjectKey key) {
     this.manifest = manifest;
+    this.key = key;
   }
 
   /**
@@ -41,7 +49,8 @@ public final class KubeObject {
               new Problem("the store", key.toString(), "", "is not the JSON of such an object")));
     }
     ResourceType type = new ResourceType(String.valueOf(tree.get("apiVersion")), key.kind());
-    return new KubeObject(new Manifest("the store", 0, type, key.namespace(), key.name(), tree));
+    return new KubeObject(
+        new Manifest("the store", 0, type, key.namespace(), key.name(), tree), key);
   }
 
   /** An object that an API server gave, as maps, lists and scalars. Do not change it afterwards. */
@@ -132,7 +141,7 @@ public final class KubeObject {
   }
 
   public ObjectKey key() {
-    return new ObjectKey(manifest.kind(), manifest.group(), manifest.namespace(), manifest.name());
+    return key;
   }
 
   /** Equal objects give equal bytes. */
@@ -152,7 +161,7 @@ public final class KubeObject {
 
   /** A copy with the value under the keys, or with nothing there for null. */
   public KubeObject with(@Nullable Object value, String... keys) {
-    return new KubeObject(manifest.with(with(manifest.tree(), List.of(keys), value)));
+    return new KubeObject(manifest.with(with(manifest.tree(), List.of(keys), value)), key);
   }
 
   private static Map<String, Object> with(
@@ -169,7 +178,7 @@ public final class KubeObject {
 
   /** A copy as a JSON merge patch leaves it. */
   public KubeObject patched(Map<String, ?> patch) {
-    return new KubeObject(manifest.with(Trees.patched(manifest.tree(), patch)));
+    return new KubeObject(manifest.with(Trees.patched(manifest.tree(), patch)), key);
   }
 
   /** For a binding: as {@link Snapshot#toWrite} gives it. */

@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,8 @@ public final class Trees {
                   .maxNumberLength(2 * StreamReadConstraints.DEFAULT_MAX_NUM_LEN)
                   .build())
           .build();
+
+  private static final Comparator<Object> BY_TEXT = Comparator.comparing(Object::toString);
 
   private Trees() {}
 
@@ -104,11 +108,14 @@ public final class Trees {
   static void write(@Nullable Object tree, JsonGenerator out) throws IOException {
     if (tree instanceof Map<?, ?> map) {
       out.writeStartObject();
-      Map<String, Object> sorted = new TreeMap<>();
-      map.forEach((key, value) -> set(sorted, key.toString(), value));
-      for (Map.Entry<String, Object> entry : sorted.entrySet()) {
-        out.writeFieldName(entry.getKey());
-        write(entry.getValue(), out);
+      Object[] keys = map.keySet().toArray();
+      Arrays.sort(keys, BY_TEXT);
+      for (Object key : keys) {
+        Object value = map.get(key);
+        if (value != null) {
+          out.writeFieldName(key.toString());
+          write(value, out);
+        }
       }
       out.writeEndObject();
     } else if (tree instanceof List<?> list) {

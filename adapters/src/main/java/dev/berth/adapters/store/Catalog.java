@@ -15,13 +15,14 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The stored objects in memory, and which of them must be read together. Any thread may read {@link
- * #rows}.
+ * #rows} and call {@link #row}.
  */
 final class Catalog {
   private static final String ANY = "";
@@ -34,7 +35,7 @@ final class Catalog {
   final Referrers referrers = new Referrers();
 
   /** The same rows, to look up quickly. */
-  private final Map<ObjectKey, Row> byKey = new HashMap<>();
+  private final Map<ObjectKey, Row> byKey = new ConcurrentHashMap<>();
 
   private final SortedSet<String> clusterNames = new TreeSet<>();
   private final Map<ObjectKey, ObjectKey> bindingByResource = new HashMap<>();

@@ -52,7 +52,7 @@ public final class ObjectStore implements ServedStore {
   private final Catalog catalog = new Catalog();
   private final DamagedRows damaged = new DamagedRows(catalog);
   private final Naming naming =
-      new Naming(key -> catalog.rows.containsKey(key) || damaged.all().containsKey(key));
+      new Naming(key -> catalog.row(key) != null || damaged.all().containsKey(key));
   private final int history;
   private @Nullable SchedulingLoop loop;
   private long version;

@@ -8,6 +8,13 @@ import java.util.List;
  * A stored object. Its {@code resourceVersion} is {@code version}, whether or not its JSON has one.
  */
 public record Row(ObjectKey key, long version, byte[] json) {
+  /** Rows share all but their names, so that a search by key touches little memory. */
+  public Row {
+    key =
+        new ObjectKey(
+            key.kind().intern(), key.group().intern(), key.namespace().intern(), key.name());
+  }
+
   public KubeObject object() {
     return KubeObject.of(key, json);
   }

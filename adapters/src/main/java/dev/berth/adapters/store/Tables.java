@@ -37,10 +37,7 @@ final class Tables {
         row ->
             new Row(
                 new ObjectKey(
-                    row.getString(1).intern(),
-                    row.getString(2).intern(),
-                    row.getString(3).intern(),
-                    row.getString(4)),
+                    row.getString(1), row.getString(2), row.getString(3), row.getString(4)),
                 row.getLong(5),
                 Objects.requireNonNullElse(row.getBytes(6), new byte[0])),
         "SELECT kind, api_group, namespace, name, version, json FROM objects");
@@ -71,8 +68,9 @@ final class Tables {
   }
 
   Map<WorkloadId, List<Reservation>> reservations() {
-    // Few amounts are distinct, and parsing them is most of the work.
+    // Few amounts and times are distinct, and parsing them is most of the work.
     Map<String, Resources> decoded = new HashMap<>();
+    Map<String, Instant> times = new HashMap<>();
     return database
         .queryReadable(
             row ->
@@ -83,7 +81,7 @@ final class Tables {
                         decoded.computeIfAbsent(row.getString(4), Tables::decode),
                         row.getInt(5),
                         decoded.computeIfAbsent(row.getString(6), Tables::decode),
-                        Instant.parse(row.getString(7)),
+                        times.computeIfAbsent(row.getString(7), Instant::parse),
                         row.getString(8) == null ? null : Instant.parse(row.getString(8)))),
             "SELECT namespace, name, cluster, amounts, units, mark, since, running FROM reservations")
         .stream()

@@ -1,7 +1,6 @@
 package dev.berth.engine.explain;
 
 import dev.berth.engine.constraint.Obstacles;
-import dev.berth.engine.plan.Cause;
 import dev.berth.engine.karmada.Baseline;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.model.Cluster;

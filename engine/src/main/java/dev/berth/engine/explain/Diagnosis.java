@@ -3,7 +3,6 @@ package dev.berth.engine.explain;
 import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.constraint.UsageLimits;
-import dev.berth.engine.plan.Cause;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Quantity;

@@ -103,10 +103,11 @@ final class ClusterAccount {
     }
   }
 
-  /** Oldest first. */
-  Map<WorkloadId, Reservation> reservations() {
+  /** Those made before a time, oldest first. */
+  Map<WorkloadId, Reservation> reservations(Instant before) {
     Map<WorkloadId, Reservation> ordered = new LinkedHashMap<>();
     held.entrySet().stream()
+        .filter(each -> each.getValue().reservation.since().isBefore(before))
         .sorted(
             Comparator.comparing(
                     (Map.Entry<WorkloadId, Held> each) -> each.getValue().reservation.since())

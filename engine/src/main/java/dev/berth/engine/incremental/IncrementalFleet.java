@@ -209,9 +209,9 @@ public final class IncrementalFleet {
     return reservations.getOrDefault(id, List.of());
   }
 
-  Map<WorkloadId, Reservation> reservationsOn(String cluster) {
+  Map<WorkloadId, Reservation> reservationsOn(String cluster, Instant before) {
     ClusterAccount account = accounts.get(cluster);
-    return account == null ? Map.of() : account.reservations();
+    return account == null ? Map.of() : account.reservations(before);
   }
 
   /** Whether the cluster has a reservation that is no older than this. */

@@ -37,10 +37,10 @@ public final class Releases {
   /** The level of use up to which ended reservations account for a rise. */
   private Resources claimed = Resources.NONE;
 
-  private Releases(IncrementalFleet incremental, Cluster report) {
+  private Releases(IncrementalFleet incremental, Cluster report, Instant madeBefore) {
     this.incremental = incremental;
     this.report = report;
-    before = incremental.reservationsOn(report.name());
+    before = incremental.reservationsOn(report.name(), madeBefore);
     left = new LinkedHashMap<>(before);
     unclaimed = report.used();
   }
@@ -54,7 +54,7 @@ public final class Releases {
    */
   public static Map<WorkloadId, List<Reservation>> afterReport(
       IncrementalFleet incremental, Cluster report, Instant at, Instant shown, Instant overdue) {
-    Releases releases = new Releases(incremental, report);
+    Releases releases = new Releases(incremental, report, Instant.MAX);
     boolean tells = report.useKnown() || NodeRoom.known(report);
     releases.end(
         each -> {
@@ -82,7 +82,8 @@ public final class Releases {
     if (!incremental.promisedBefore(last.name(), overdue)) {
       return Map.of();
     }
-    Releases releases = new Releases(incremental, last);
+    // Without a use to share out, nothing changes for those that are not overdue.
+    Releases releases = new Releases(incremental, last, last.useKnown() ? Instant.MAX : overdue);
     boolean summed = !last.useKnown() && !NodeRoom.known(last) && last.quotas().isEmpty();
     releases.end(
         each ->

@@ -1,7 +1,6 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.constraint.Catalogue;
-import dev.berth.engine.plan.Cause;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Share;

@@ -31,7 +31,7 @@ public final class DocumentReader {
         InputText text = InputText.of(bytes)) {
       char[] start = new char[OPENING];
       String opening = new String(start, 0, Math.max(0, text.read(start)));
-      PushbackReader all = new PushbackReader(text, OPENING);
+      PushbackReader all = new PushbackReader(text, opening.length() + 1);
       all.unread(start, 0, opening.length());
       boolean whole = opening.length() < OPENING;
       Tokens tokens =

@@ -25,7 +25,7 @@ final class InputText extends Reader {
   }
 
   static InputText of(InputStream bytes) throws IOException {
-    InputStream in = new BufferedInputStream(bytes);
+    InputStream in = bytes.markSupported() ? bytes : new BufferedInputStream(bytes);
     in.mark(4);
     byte[] start = in.readNBytes(4);
     in.reset();
