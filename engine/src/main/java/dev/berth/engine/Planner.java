@@ -14,7 +14,6 @@ import dev.berth.engine.plan.Explanation;
 import dev.berth.engine.plan.InvalidPlanException;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -42,7 +41,8 @@ public final class Planner {
    * @throws SolverConfigException if the options name a configuration that Timefold cannot use
    * @throws InvalidPlanException if the verifier refuses the result
    */
-  public static Plan plan(Fleet fleet, Rulings rulings, PlanOptions options) {
+  public static Plan plan(Fleet fleet, Rulings rulings, PlanOptions given) {
+    PlanOptions options = given.started();
     Problem problem = new Problem(fleet, rulings, Catalogue.CONSTRAINTS);
     Plan.Builder plan =
         Plan.builder().solver(options.solver().name()).seed(options.seed()).warnings(List.of());
@@ -59,7 +59,7 @@ public final class Planner {
     }
     Timefold.check(options.solver());
     Search search = Search.run(problem, options);
-    Decisions reader = new Decisions(search.ledger());
+    Decisions reader = new Decisions(search.ledger(), search::overdue);
     List<Decision> decisions = reader.ofPlan(search::departure);
     List<String> violations =
         Verifier.ofBatch(

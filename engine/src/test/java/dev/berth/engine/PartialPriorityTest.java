@@ -13,6 +13,7 @@ import dev.berth.engine.kit.Fleets;
 import dev.berth.engine.kit.RandomFleets;
 import dev.berth.engine.kit.Scenario;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
@@ -38,6 +39,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.api.Test;
 
 /** A lower priority never makes a higher one partial. */
 @PropertyDefaults(tries = 60, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
@@ -255,5 +257,39 @@ class PartialPriorityTest {
         .filter(each -> each.priority() >= 5)
         .map(each -> each.clusters().stream().mapToLong(Share::replicas).sum())
         .toList();
+  }
+
+  @Test
+  void amongManyPartialPrioritiesTheOneThatCanGainTakesItsRoomBack() {
+    List<Object> objects =
+        new ArrayList<>(
+            List.of(
+                Fleets.cluster("a", "cpu=100"),
+                Fleets.cluster("tiny", "cpu=1"),
+                Fleets.cluster("b", "cpu=4")));
+    IntStream.range(0, 6)
+        .forEach(
+            at ->
+                objects.add(
+                    Fleets.workload(
+                            "agent" + at,
+                            1,
+                            "cpu=2",
+                            Placement.builder().affinity(Fleets.only("a", "tiny")))
+                        .priority(20 + at)));
+    objects.add(
+        Fleets.workload("wide", 1, "cpu=3", Placement.builder().affinity(Fleets.only("a", "b")))
+            .priority(9));
+    objects.add(
+        Fleets.workload("mover", 1, "cpu=2", Fleets.oneCluster().affinity(Fleets.only("a")))
+            .clusters(Fleets.shares("b:1"))
+            .placementChanged(true)
+            .priority(5));
+    objects.add(Fleets.workload("job", 1, "cpu=4", Fleets.oneCluster().affinity(Fleets.only("b"))));
+
+    assertThat(
+            Scenario.layouts(
+                Scenario.of(objects.toArray()).plan(FAST.withTimeLimit(Duration.ZERO))))
+        .contains("wide=a:1 b:1", "job=,");
   }
 }

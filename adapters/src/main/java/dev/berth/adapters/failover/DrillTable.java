@@ -74,7 +74,10 @@ public final class DrillTable {
     String cut =
         switch (report.ending()) {
           case COMPLETE -> "";
-          case TIME_LIMIT -> " The time limit cut a search short, so fewer may be stranded.";
+          case TIME_LIMIT ->
+              report.lossOutcomes().size() < report.losses()
+                  ? " The time limit ended the drill after " + report.lossOutcomes().size() + "."
+                  : " The time limit cut a search short, so fewer may be stranded.";
           case INTERRUPTED -> " The drill was stopped after " + report.lossOutcomes().size() + ".";
         };
     return "The fleet survives "

@@ -124,6 +124,10 @@ final class Batches {
           Duration.ofNanos(ruled - start), Duration.ofNanos(System.nanoTime() - ruled));
       all = plan.decisions();
       own = excerpt.decisions(plan).stream().map(each -> orStranded(each, stranded)).toList();
+      if (own.stream().anyMatch(each -> each.causeType() == Cause.OUT_OF_TIME)
+          && own.stream().anyMatch(Decision::changed)) {
+        loopState.workQueue.wake();
+      }
     } catch (StoreException unwritten) {
       throw unwritten;
     } catch (RuntimeException failure) {

@@ -9,10 +9,13 @@ import dev.berth.engine.plan.Tier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** A plan for a person to read: totals, clusters, bindings, then what is left and why. */
 public final class PlanTable {
+  private static final int MOST_PRIORITIES = 12;
+
   private PlanTable() {}
 
   /**
@@ -26,7 +29,7 @@ public final class PlanTable {
       page.line(gain(plan) + " " + bound(plan));
     }
     caveats(plan).forEach(caveat -> page.line(Tone.NOTICE, caveat));
-    priorities(plan, page);
+    priorities(plan, page, everything);
     ClusterSection.write(plan.clusters(), page, everything);
     BindingSection.write(plan.decisions(), page, everything);
     CauseSection.write(plan.decisions(), page, everything);
@@ -94,23 +97,31 @@ public final class PlanTable {
         : "At most " + Text.number(plan.gap()) + " more could fit.";
   }
 
-  private static void priorities(Plan plan, Page page) {
+  private static void priorities(Plan plan, Page page, boolean everything) {
     if (plan.tiers().size() < 2) {
       return;
     }
     List<List<Cell>> rows = new ArrayList<>();
-    for (Tier tier : plan.tiers()) {
+    int count = plan.tiers().size();
+    int step = everything ? 1 : (count + MOST_PRIORITIES - 1) / MOST_PRIORITIES;
+    for (int from = 0; from < count; from += step) {
+      List<Tier> range = plan.tiers().subList(from, Math.min(count, from + step));
       rows.add(
           Stream.of(
-                  Integer.toString(tier.priority()),
-                  Text.number(tier.bindings()),
-                  Text.number(tier.placed()),
-                  plan.verified() ? Text.number(tier.oneAtATime()) : "",
-                  plan.verified() ? Text.number(tier.bound()) : "")
+                  range.get(0).priority()
+                      + (range.size() == 1 ? "" : " to " + range.get(range.size() - 1).priority()),
+                  sum(range, Tier::bindings),
+                  sum(range, Tier::placed),
+                  plan.verified() ? sum(range, Tier::oneAtATime) : "",
+                  plan.verified() ? sum(range, Tier::bound) : "")
               .map(Cell::of)
               .toList());
     }
     page.gap();
     page.table(List.of("PRIORITY", "TO PLACE", "PLACED", "ONE AT A TIME", "AT MOST"), rows);
+  }
+
+  private static String sum(List<Tier> tiers, ToIntFunction<Tier> count) {
+    return Text.number(tiers.stream().mapToInt(count).sum());
   }
 }

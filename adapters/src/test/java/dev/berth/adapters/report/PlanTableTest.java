@@ -147,4 +147,18 @@ class PlanTableTest {
     assertThat(coloured).contains("\033[31m1 pending\033[0m");
     assertThat(coloured.replaceAll("\033\\[\\d+m", "")).isEqualTo(table(Plans.varied()));
   }
+
+  @Test
+  void manyPrioritiesAreListedInRanges() {
+    Plan plan =
+        Plans.varied().toBuilder()
+            .tiers(IntStream.range(0, 120).mapToObj(at -> new Tier(120 - at, 2, 1, 1, 1)).toList())
+            .build();
+
+    assertThat(table(plan))
+        .containsPattern("120 to 111 +20 +10 +10 +10")
+        .contains("10 to 1")
+        .hasLineCount(table(Plans.varied()).lines().toList().size() + 10);
+    assertThat(table(plan, false, true)).containsPattern("\\n111 +2 +1 +1 +1");
+  }
 }

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +39,16 @@ public final class Decisions {
   private final Ledger ledger;
   private final Problem problem;
   private final LayoutFinder finder;
+  private final BooleanSupplier overdue;
   private final Map<List<Object>, Diagnosis.Finding> findings = new HashMap<>();
 
   public Decisions(Ledger ledger) {
+    this(ledger, () -> false);
+  }
+
+  /** Once {@code overdue}, it no longer looks for the causes of pending work. */
+  public Decisions(Ledger ledger, BooleanSupplier overdue) {
+    this.overdue = overdue;
     this.ledger = ledger;
     problem = ledger.problem();
     finder = new LayoutFinder(ledger);
@@ -177,7 +185,10 @@ public final class Decisions {
     Diagnosis.Finding finding =
         findings.computeIfAbsent(
             item.groups().isEmpty() ? item.likeness() : List.of(item),
-            key -> new Diagnosis(ledger, finder, item).finding());
+            key ->
+                overdue.getAsBoolean()
+                    ? Diagnosis.OUT_OF_TIME
+                    : new Diagnosis(ledger, finder, item).finding());
     return start(item, item.current(), Status.PENDING)
         .rule(finding.rule())
         .cause(finding.cause(), finding.resource())

@@ -46,6 +46,10 @@ final class Diagnosis {
     }
   }
 
+  static final Finding OUT_OF_TIME =
+      new Finding(
+          "", Cause.OUT_OF_TIME, "the time limit came before a layout or a cause was found", true);
+
   private final Ledger ledger;
   private final Supply supply;
   private final ClusterIndex clusterIndex;

@@ -22,20 +22,20 @@ final class Oversize {
       return null;
     }
     Supply supply = ledger.problem().supply();
+    double[] held = new double[ledger.problem().clusterIndex().size()];
+    for (int cluster : eligible) {
+      held[cluster] = holds(supply, item, cluster, scarcest(supply, item, cluster));
+      if (held[cluster] >= item.minUnits()) {
+        return null;
+      }
+    }
     List<Integer> largest =
         Arrays.stream(eligible)
             .boxed()
-            .sorted(
-                Comparator.comparingDouble(
-                    cluster -> -holds(supply, item, cluster, scarcest(supply, item, cluster))))
+            .sorted(Comparator.comparingDouble(cluster -> -held[cluster]))
             .limit(item.divided() ? item.maxClusters() : 1)
             .toList();
-    double fits =
-        largest.stream()
-            .mapToDouble(
-                cluster ->
-                    Math.floor(holds(supply, item, cluster, scarcest(supply, item, cluster))))
-            .sum();
+    double fits = largest.stream().mapToDouble(cluster -> Math.floor(held[cluster])).sum();
     int first = largest.get(0);
     Reason capacity = supply.capacityReason(first);
     if (fits >= item.minUnits() || capacity == null) {

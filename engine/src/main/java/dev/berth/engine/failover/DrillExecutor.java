@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 
@@ -25,8 +26,11 @@ final class DrillExecutor implements AutoCloseable {
             return thread;
           });
   private final Progress progress;
+  private final BooleanSupplier overdue;
 
-  DrillExecutor(Progress progress) {
+  /** Once {@code overdue}, it starts no task but a list's first. */
+  DrillExecutor(Progress progress, BooleanSupplier overdue) {
+    this.overdue = overdue;
     this.progress = progress;
   }
 
@@ -34,10 +38,11 @@ final class DrillExecutor implements AutoCloseable {
   <T, R> List<R> each(List<T> tasks, Function<T, R> work, IntConsumer done) {
     List<CompletableFuture<Optional<R>>> started = new ArrayList<>();
     for (T task : tasks) {
+      boolean first = started.isEmpty();
       started.add(
           CompletableFuture.supplyAsync(
               () ->
-                  progress.stopRequested()
+                  progress.stopRequested() || (!first && overdue.getAsBoolean())
                       ? Optional.empty()
                       : Optional.of(work.apply(task)).filter(result -> !progress.stopRequested()),
               threads));

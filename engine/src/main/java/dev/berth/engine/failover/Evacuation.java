@@ -185,6 +185,10 @@ final class Evacuation {
     EvacuationAttempt best = settled;
     PlanOptions effort = costly() ? options.withSolver(SolverChoice.named("fast")) : options;
     for (List<EvictedWorkload> component : givenUp.stream().skip(1).limit(FEW_GROUPS).toList()) {
+      if (costly() && options.spent()) {
+        ending = ending == Ending.COMPLETE ? Ending.TIME_LIMIT : ending;
+        break;
+      }
       List<EvictedWorkload> all =
           Stream.concat(leaving.values().stream(), component.stream()).toList();
       EvacuationAttempt attempt = attempt(all, effort);

@@ -52,7 +52,8 @@ public final class Failover {
 
   /** The same, for a caller that adds to what the rules say about each state of the fleet. */
   public static FailoverPlan planUnder(
-      Fleet given, Function<Fleet, Rulings> rules, Situation situation, PlanOptions options) {
+      Fleet given, Function<Fleet, Rulings> rules, Situation situation, PlanOptions unstarted) {
+    PlanOptions options = unstarted.started();
     requireVerified(options);
     Fleet fleet = situation.tainted(given);
     FleetBeforeEviction fleetBefore = new FleetBeforeEviction(fleet, rules);

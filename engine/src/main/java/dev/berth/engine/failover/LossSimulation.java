@@ -12,7 +12,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /** Plays one loss through. */
 final class LossSimulation {
@@ -72,16 +74,21 @@ final class LossSimulation {
    *
    * @param skipHopeless whether to skip the joint search for a large loss that is far from
    *     survivable
+   * @param late whether there is no time left for more than who is stranded
    */
-  LossOutcome lossOutcome(boolean skipHopeless) {
+  LossOutcome lossOutcome(boolean skipHopeless, BooleanSupplier late) {
     Evacuation.Result quick = skipHopeless && !small() ? oneAtATime() : null;
     return quick != null && (quick.stranded().size() > FEW_STRANDED || overloads())
-        ? outcome(quick, false)
-        : outcome(Evacuation.run(fleetBefore, evictees, lost, options), true);
+        ? outcome(quick, false, late)
+        : outcome(Evacuation.run(fleetBefore, evictees, lost, options), true, late);
   }
 
-  private LossOutcome outcome(Evacuation.Result result, boolean joint) {
-    Set<WorkloadId> beyondRoom = beyondRoom(result.stranded());
+  private LossOutcome outcome(Evacuation.Result result, boolean joint, BooleanSupplier late) {
+    Set<WorkloadId> beyondRoom = late.getAsBoolean() ? Set.of() : beyondRoom(result.stranded());
+    if (late.getAsBoolean() && !result.stranded().isEmpty()) {
+      return new LossOutcome(
+          loss, result.displaced(), beyondRoom, Map.of(), joint, Ending.TIME_LIMIT);
+    }
     Shortfall shortfall =
         new Shortfall(
             fleetBefore, evictees, lost, small() ? options : options.withTimeLimit(Duration.ZERO));

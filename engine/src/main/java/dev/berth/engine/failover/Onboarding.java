@@ -68,7 +68,8 @@ public final class Onboarding {
         throw new BadOperationException("the fleet has no cluster \"" + name + "\"");
       }
     }
-    return new Onboarding(new FleetBeforeEviction(fleet, book), clusters).run(options);
+    PlanOptions started = options.started();
+    return new Onboarding(new FleetBeforeEviction(fleet, book), clusters).run(started);
   }
 
   private OnboardingPlan run(PlanOptions options) {

@@ -27,6 +27,9 @@ final class Estimator {
   private final boolean literal;
   private final boolean asReported;
 
+  /** By capacity row, what is not free in the eyes of this estimator. */
+  private final long[] lost;
+
   /**
    * @param literal whether it also has the faults that Berth's own reading of input mends
    * @param asReported whether it takes a cluster's status at its word: minimums for the room of
@@ -39,6 +42,15 @@ final class Estimator {
     supply = ledger.problem().supply();
     clusterIndex = ledger.problem().clusterIndex();
     pods = supply.resources().indexOf(Resources.PODS);
+    lost = new long[supply.capacityRows()];
+    for (int cluster = 0; cluster < clusterIndex.size(); cluster++) {
+      Cluster report = clusterIndex.cluster(cluster);
+      Resources amounts = asReported ? report.unstartable() : report.unreadyRoom();
+      for (int r = 0; !amounts.isEmpty() && r < supply.resources().size(); r++) {
+        String name = supply.resources().get(r);
+        lost[supply.row(cluster, r)] = amounts.quantity(name).units(name);
+      }
+    }
   }
 
   /** Whether Karmada takes the cluster to have other room than it has. */
@@ -48,7 +60,7 @@ final class Estimator {
         || cluster.grades().stream().anyMatch(grade -> !grade.spare().isEmpty());
   }
 
-  int free(Item item, int cluster, boolean sets) {
+  int free(Item item, int cluster, boolean sets, boolean exact) {
     Needs needs =
         Objects.requireNonNullElse(item.workload().statedNeeds(), item.workload().needs());
     if (needs.replicas() == 0 && needs.components().isEmpty()) {
@@ -62,13 +74,13 @@ final class Estimator {
       return 0;
     }
     boolean sized = needs.wholeSet() ? sets : needs.requirements() != null;
-    long estimate = sized ? Math.min(podSlots, bySize(item, cluster)) : podSlots;
+    long estimate = sized ? Math.min(podSlots, bySize(item, cluster, exact)) : podSlots;
     return estimate >= Integer.MAX_VALUE
         ? Math.max(item.units(), literal ? 0 : Integer.MAX_VALUE / clusterIndex.size())
         : (int) estimate;
   }
 
-  private long bySize(Item item, int cluster) {
+  private long bySize(Item item, int cluster, boolean exact) {
     Demand demand = item.statedDemand();
     NodeLedger nodes = ledger.nodes(cluster);
     boolean modelled = nodes != null && nodes.pool().modelled();
@@ -80,7 +92,7 @@ final class Estimator {
       if (modelled && !onModels && literal) {
         return 0;
       }
-      if (!onModels || sets || !asReported) {
+      if (!onModels || sets || !asReported || !exact) {
         long left = Math.max(0, left(item, cluster, resource));
         estimate =
             Math.min(
@@ -94,8 +106,10 @@ final class Estimator {
     for (int part = 0; part < demand.parts().length; part++) {
       if (demand.partCounts()[part] > 0) {
         PodShape shape = demand.parts()[part];
-        long fits = modelled && asReported ? nodes.fitsFloors(shape) : nodes.fits(shape);
-        estimate = Math.min(estimate, fits / demand.partCounts()[part]);
+        long enough = exact ? Amounts.UNLIMITED : (long) item.units() * demand.partCounts()[part];
+        long fits =
+            exact && modelled && asReported ? nodes.fitsFloors(shape) : nodes.fits(shape, enough);
+        estimate = fits >= enough ? estimate : Math.min(estimate, fits / demand.partCounts()[part]);
       }
     }
     boolean pack =
@@ -136,12 +150,8 @@ final class Estimator {
 
   /** The item is lifted, but the cluster still reports what it runs there as used. */
   private long left(Item item, int cluster, int resource) {
-    Cluster report = clusterIndex.cluster(cluster);
-    Resources lost = asReported ? report.unstartable() : report.unreadyRoom();
-    String name = supply.resources().get(resource);
-    long free =
-        ledger.free(supply.row(cluster, resource))
-            - (lost.isEmpty() ? 0 : lost.quantity(name).units(name));
+    int row = supply.row(cluster, resource);
+    long free = ledger.free(row) - lost[row];
     int held = item.current().unitsOn(cluster);
     return held == 0 ? free : free - item.amountOn(cluster, resource, held);
   }

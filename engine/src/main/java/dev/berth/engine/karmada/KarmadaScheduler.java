@@ -45,21 +45,26 @@ public final class KarmadaScheduler {
    * Karmada's answer. Where a misleading status spoils it, the one that it would give to the truth.
    */
   public Answer schedule(Item item) {
-    Answer answer = firstToSucceed(item);
+    Answer answer = firstToSucceed(item, true);
     Layout layout = answer.layout();
     return corrected == null || (layout != null && ledger.admit(item, layout) != null)
         ? answer
         : corrected.schedule(item);
   }
 
+  /** Its layout if it counted a cluster's nodes only until they hold the whole item. */
+  public @Nullable Layout approximate(Item item) {
+    return (corrected == null ? this : corrected).firstToSucceed(item, false).layout();
+  }
+
   /** The first term to succeed, from the current one on; else the failure of the first tried. */
-  private Answer firstToSucceed(Item asked) {
+  private Answer firstToSucceed(Item asked, boolean exact) {
     Item item = asKarmadaFilters(asked);
-    Answer first = attempt(item, item.firstTerm());
+    Answer first = attempt(item, item.firstTerm(), exact);
     for (int term = item.firstTerm() + 1;
         first.layout() == null && term < item.profile().terms().size();
         term++) {
-      Answer next = attempt(item, term);
+      Answer next = attempt(item, term, exact);
       if (next.layout() != null) {
         return next;
       }
@@ -87,7 +92,7 @@ public final class KarmadaScheduler {
     return topology.level() == Topology.Level.LABEL;
   }
 
-  private Answer attempt(Item item, int term) {
+  private Answer attempt(Item item, int term, boolean exact) {
     Spread byCluster = null;
     Spread byRegion = null;
     boolean constrained = false;
@@ -101,7 +106,7 @@ public final class KarmadaScheduler {
     }
     Bounds clusters = byCluster == null ? Bounds.ABSENT : Bounds.of(byCluster);
     boolean sets = item.workload().needs().wholeSet() && clusters.min() == 1 && clusters.max() == 1;
-    List<Feasible> feasible = feasible(item, term, sets);
+    List<Feasible> feasible = feasible(item, term, sets, exact);
     if (feasible.isEmpty()) {
       return new Answer(null, "no cluster passes the filters", true);
     }
@@ -138,7 +143,7 @@ public final class KarmadaScheduler {
         : assignment.over(selected, tiered);
   }
 
-  private List<Feasible> feasible(Item item, int term, boolean sets) {
+  private List<Feasible> feasible(Item item, int term, boolean sets, boolean exact) {
     IntPredicate open = ledger.groups().openTo(item);
     byte[] tiers = item.profile().terms().get(term).tiers();
     int[] eligible = item.eligible(term);
@@ -150,7 +155,11 @@ public final class KarmadaScheduler {
         int held = resident && counted ? item.current().unitsOn(cluster) : 0;
         feasible.add(
             new Feasible(
-                cluster, tiers[cluster], resident, held, estimator.free(item, cluster, sets)));
+                cluster,
+                tiers[cluster],
+                resident,
+                held,
+                estimator.free(item, cluster, sets, exact)));
       }
     }
     return feasible;

@@ -169,12 +169,7 @@ public final class LayoutFinder {
     // A peer that is yet to land can close clusters, which changes what weights and skews ask for.
     boolean peersMatter = item.groups().stream().anyMatch(Group::hard);
     boolean unsettled = item.rigid() && peersMatter;
-    boolean onePart = item.demand().parts().length == 1;
-    IntToLongFunction room =
-        cluster ->
-            onePart
-                ? ledger.room(item, cluster, true)
-                : ledger.roomIgnoringNodes(item, cluster, true);
+    IntToLongFunction room = cluster -> ledger.roomAtBest(item, cluster);
     LayoutRequest request =
         new LayoutRequest(
             room, cluster -> 0, false, LayoutRequest.Check.NOTHING, LayoutRequest.QUICK * 10);

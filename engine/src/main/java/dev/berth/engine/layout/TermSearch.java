@@ -2,6 +2,7 @@ package dev.berth.engine.layout;
 
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.DomainReplicaLimits;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -251,18 +252,22 @@ final class TermSearch {
     if (!item.limitedByDomain()) {
       return ordered;
     }
-    Map<List<Integer>, Integer> seen = new HashMap<>();
-    Map<Integer, Integer> turn = new HashMap<>();
+    Map<Long, Integer> seen = new HashMap<>();
+    List<List<Candidate>> turns = new ArrayList<>();
     for (Candidate each : ordered) {
-      List<Integer> domains =
-          item.profile().domainLimits().stream()
-              .map(limitsByDomain -> limitsByDomain.domains().first(each.cluster()))
-              .toList();
-      turn.put(each.cluster(), seen.merge(domains, 1, Integer::sum));
+      long domains = 0;
+      for (DomainReplicaLimits level : item.profile().domainLimits()) {
+        domains = domains * level.domains().count() + level.domains().first(each.cluster());
+      }
+      int turn = seen.merge(domains, 1, Integer::sum);
+      if (turn > turns.size()) {
+        turns.add(new ArrayList<>());
+      }
+      turns.get(turn - 1).add(each);
     }
-    return ordered.stream()
-        .sorted(Comparator.comparing(each -> turn.getOrDefault(each.cluster(), 0)))
-        .toList();
+    List<Candidate> result = new ArrayList<>(ordered.size());
+    turns.forEach(result::addAll);
+    return result;
   }
 
   private @Nullable Layout realise(List<Candidate> chosen, int total) {

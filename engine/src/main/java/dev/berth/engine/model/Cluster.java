@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A member cluster. An absent provider or region is empty. */
 @AutoValue
@@ -162,6 +163,16 @@ public abstract class Cluster implements ClusterSet {
    * @throws IllegalArgumentException if it is absent or no number
    */
   public final double number(String key) {
+    return numbers().computeIfAbsent(key, this::parseNumber);
+  }
+
+  /** A rule may ask once for each workload. */
+  @Memoized
+  Map<String, Double> numbers() {
+    return new ConcurrentHashMap<>();
+  }
+
+  private double parseNumber(String key) {
     String text = annotations().getOrDefault(key, labels().get(key));
     if (text == null) {
       throw new IllegalArgumentException(

@@ -18,6 +18,8 @@ public enum Cause {
   OVER_CAPACITY("not enough %s"),
   NO_NODE("no node has room"),
   NO_LAYOUT_FOUND("no layout found"),
+  /** The time limit left it pending. It may fit as things stand. */
+  OUT_OF_TIME("time ran out"),
   FEWER_REPLICAS("runs with fewer replicas"),
   SKIPS_CLUSTERS("some clusters lack room"),
   FINISHED("finished"),

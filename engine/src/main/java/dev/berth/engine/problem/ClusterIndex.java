@@ -1,6 +1,7 @@
 package dev.berth.engine.problem;
 
 import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.ClusterAffinity;
 import dev.berth.engine.model.ClusterSet;
 import dev.berth.engine.model.Topology;
 import java.util.BitSet;
@@ -40,6 +41,21 @@ public final class ClusterIndex {
 
   /** The set's members. The result is shared: do not change it. */
   public BitSet members(ClusterSet set) {
+    if (set instanceof ClusterAffinity affinity
+        && !(affinity.clusterNames().isEmpty() && affinity.exclude().isEmpty())) {
+      // Lists of names differ far more often than selectors do, and need no pass over the clusters.
+      BitSet members =
+          (BitSet)
+              members(
+                      new ClusterAffinity(
+                          List.of(), List.of(), affinity.labelSelector(), affinity.fieldSelector()))
+                  .clone();
+      if (!affinity.clusterNames().isEmpty()) {
+        members.and(named(affinity.clusterNames()));
+      }
+      members.andNot(named(affinity.exclude()));
+      return members;
+    }
     return sets.computeIfAbsent(
         set,
         key -> {
@@ -49,5 +65,15 @@ public final class ClusterIndex {
           }
           return members;
         });
+  }
+
+  private BitSet named(List<String> names) {
+    BitSet named = new BitSet();
+    for (String name : names) {
+      if (indexOf(name) >= 0) {
+        named.set(indexOf(name));
+      }
+    }
+    return named;
   }
 }

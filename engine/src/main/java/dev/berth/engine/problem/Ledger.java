@@ -195,7 +195,10 @@ public final class Ledger {
    * How many of the item's units the cluster's nodes have room for, those it runs there included.
    */
   public long nodeRoom(Item item, int cluster, boolean mayGrow) {
-    long spare = spareSeats(item, cluster, mayGrow);
+    return nodeRoom(item, cluster, spareSeats(item, cluster, mayGrow));
+  }
+
+  private long nodeRoom(Item item, int cluster, long spare) {
     return spare == Amounts.UNLIMITED
         ? spare
         : item.assignable(cluster, item.unitsSeated(cluster) + spare);
@@ -203,10 +206,14 @@ public final class Ledger {
 
   /** How many more of the item's units fit the free room of the cluster's nodes. */
   public long spareSeats(Item item, int cluster, boolean mayGrow) {
+    return spareSeats(item, cluster, mayGrow, Amounts.UNLIMITED);
+  }
+
+  private long spareSeats(Item item, int cluster, boolean mayGrow, long enough) {
     NodeLedger book = nodes[cluster];
     return book == null || item.profile().waived()
         ? Amounts.UNLIMITED
-        : book.room(item.demandOn(cluster), mayGrow);
+        : book.room(item.demandOn(cluster), mayGrow, enough);
   }
 
   /** How many of the item's units the limit has room for. */
@@ -234,6 +241,19 @@ public final class Ledger {
   public long room(Item item, int cluster, boolean mayGrow) {
     long room = roomIgnoringNodes(item, cluster, mayGrow);
     return room == 0 || !hasNodes ? room : Math.min(room, nodeRoom(item, cluster, mayGrow));
+  }
+
+  /**
+   * How many of the item's units the cluster may hold. Counting may stop at all of them. Packing
+   * several pod shapes is a heuristic, whose failure would prove nothing.
+   */
+  public long roomAtBest(Item item, int cluster) {
+    long room = roomIgnoringNodes(item, cluster, true);
+    if (room == 0 || !hasNodes || item.demand().parts().length != 1) {
+      return room;
+    }
+    long spare = spareSeats(item, cluster, true, item.unitsRun(cluster, item.units()));
+    return Math.min(room, nodeRoom(item, cluster, spare));
   }
 
   /** The first row that the layout would overdraw, or -1. */

@@ -14,16 +14,26 @@ final class ModelledNodes {
   private final List<long[]> floors;
   private final List<long[]> estimates;
   private final long[] spare;
+  private final boolean open;
 
-  ModelledNodes(List<NodeGrade> grades, List<String> names) {
-    this.grades = grades;
+  /** Each grade's room if one of its nodes had all that is spare. */
+  private final List<long[]> utmost = new ArrayList<>();
+
+  ModelledNodes(List<NodeGrade> all, List<String> names) {
+    grades = all.stream().filter(grade -> grade.count() > 0).toList();
     floors = rows(names, NodeGrade::offer);
     estimates = rows(names, NodeGrade::estimate);
-    Resources all =
+    Resources sum =
         grades.stream()
             .map(each -> each.spare().times(each.count()))
             .reduce(Resources.NONE, Resources::plus);
-    spare = names.stream().mapToLong(name -> all.quantity(name).unitsRoundedDown(name)).toArray();
+    spare = names.stream().mapToLong(name -> sum.quantity(name).unitsRoundedDown(name)).toArray();
+    open = Arrays.stream(spare).anyMatch(amount -> amount > 0);
+    for (long[] floor : floors) {
+      long[] row = new long[spare.length];
+      Arrays.setAll(row, r -> Amounts.plus(floor[r], spare[r]));
+      utmost.add(row);
+    }
   }
 
   private List<long[]> rows(List<String> names, Function<NodeGrade, Resources> room) {
@@ -43,7 +53,7 @@ final class ModelledNodes {
 
   /** Whether more is free than the grades' minimums, so that no node's room is known. */
   boolean open() {
-    return Arrays.stream(spare).anyMatch(amount -> amount > 0);
+    return open;
   }
 
   /** Each node's estimated room. */
@@ -94,17 +104,9 @@ final class ModelledNodes {
     if (!open()) {
       return Integer.MAX_VALUE;
     }
-    return shape.insistent() ? possible(shape) : Math.max(fit(shape, floors, true), certain(shape));
-  }
-
-  private long possible(PodShape shape) {
-    List<long[]> most = new ArrayList<>();
-    for (long[] floor : floors) {
-      long[] row = new long[spare.length];
-      Arrays.setAll(row, r -> Amounts.plus(floor[r], spare[r]));
-      most.add(row);
-    }
-    return fit(shape, most, true);
+    return shape.insistent()
+        ? fit(shape, utmost, true)
+        : Math.max(fit(shape, floors, true), certain(shape));
   }
 
   /** At worst each node is left with just too little for one more pod. */

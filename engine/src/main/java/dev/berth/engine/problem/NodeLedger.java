@@ -3,9 +3,8 @@ package dev.berth.engine.problem;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is left on one cluster's nodes. The number of pods of a shape that still fit is kept up from
@@ -14,15 +13,24 @@ import java.util.Map;
 public final class NodeLedger {
   private static final int JOURNAL = 512;
 
+  /** Shapes that differ by a multiple of this share a place, so many shapes cost no memory. */
+  private static final int TALLIES = 1024;
+
   /** What is known about one pod shape, as of a journal position. */
   private static final class Tally {
+    final int shape;
     final boolean[] accepted;
     final long ceiling;
     long fits;
+
+    /** Whether counting stopped early, so that more than {@code fits} may fit. */
+    boolean partial;
+
     long seen = -JOURNAL - 1L;
     int firstFit;
 
-    Tally(boolean[] accepted, long ceiling) {
+    Tally(int shape, boolean[] accepted, long ceiling) {
+      this.shape = shape;
       this.ceiling = ceiling;
       this.accepted = accepted;
     }
@@ -32,7 +40,8 @@ public final class NodeLedger {
   private final NodePool pool;
   private final int width;
   private final long[] free;
-  private final Map<Integer, Tally> tallies = new HashMap<>();
+  private final @Nullable Tally[] tallies = new Tally[TALLIES];
+  private final FitCounter counter;
   private final int[] changedNode = new int[JOURNAL];
   private final long[] before;
   private final long[] after;
@@ -43,6 +52,7 @@ public final class NodeLedger {
     this.pool = pool;
     width = pool.resources();
     free = pool.copyOfFree();
+    counter = new FitCounter(pool, free);
     before = new long[JOURNAL * width];
     after = new long[JOURNAL * width];
   }
@@ -63,13 +73,18 @@ public final class NodeLedger {
 
   /** How many more pods of the shape fit the real nodes. */
   public long fits(PodShape shape) {
-    Tally tally = tally(shape);
+    return fits(shape, Amounts.UNLIMITED);
+  }
+
+  /** The same, or a lower number that is still {@code enough}, which is much quicker to find. */
+  public long fits(PodShape shape, long enough) {
+    Tally tally = tally(shape, enough);
     return Math.min(tally.fits, tally.ceiling);
   }
 
   /** How many more pods Karmada would find room for in the minimums of the resource models. */
   public long fitsFloors(PodShape shape) {
-    Tally tally = tally(shape);
+    Tally tally = tally(shape, Amounts.UNLIMITED);
     long left = tally.fits;
     if (shape.insistent() && pool.models().open()) {
       left -= fit(shape, pool.size() - 1);
@@ -79,10 +94,10 @@ public final class NodeLedger {
   }
 
   /** How many more units fit. For a set of components the answer is 0 or 1. */
-  long room(Demand demand, boolean mayGrow) {
+  long room(Demand demand, boolean mayGrow, long enough) {
     if (demand.parts().length == 1 && demand.partCounts()[0] == 1) {
       PodShape shape = demand.parts()[0];
-      return fits(shape) + (mayGrow && pool.canGrow() ? fit(shape, pool.size()) : 0);
+      return fits(shape, enough) + (mayGrow && pool.canGrow() ? fit(shape, pool.size()) : 0);
     }
     return seat(demand, 1, mayGrow, new ArrayList<>()) ? 1 : 0;
   }
@@ -126,7 +141,8 @@ public final class NodeLedger {
   /** Adds seats for that many units to the list if they all fit. Nothing is booked. */
   boolean seat(Demand demand, int units, boolean mayGrow, List<NodeAssignment> seats) {
     Tally[] known = new Tally[demand.parts().length];
-    Arrays.setAll(known, part -> tally(demand.parts()[part]));
+    long enough = known.length == 1 ? (long) units * demand.partCounts()[0] : Amounts.UNLIMITED;
+    Arrays.setAll(known, part -> tally(demand.parts()[part], enough));
     // The part with the fewest places to go chooses first.
     Integer[] order = new Integer[known.length];
     Arrays.setAll(order, part -> part);
@@ -195,6 +211,7 @@ public final class NodeLedger {
   void book(int node, PodShape shape, int count) {
     int slot = (int) (changes++ % JOURNAL);
     changedNode[slot] = node;
+    counter.changed(node);
     System.arraycopy(free, node * width, before, slot * width, width);
     take(free, node, shape, count);
     System.arraycopy(free, node * width, after, slot * width, width);
@@ -209,27 +226,28 @@ public final class NodeLedger {
     }
   }
 
-  private Tally tally(PodShape shape) {
-    Tally tally =
-        tallies.computeIfAbsent(
-            shape.id(), id -> new Tally(pool.acceptedKinds(shape), pool.models().ceiling(shape)));
-    if (changes - tally.seen > Math.min(JOURNAL, pool.size())) {
-      tally.fits = 0;
-      tally.firstFit = 0;
-      for (int node = 0; node < pool.size(); node++) {
-        tally.fits += tally.accepted[pool.kindOf(node)] ? fit(shape, node) : 0;
+  private Tally tally(PodShape shape, long enough) {
+    Tally tally = tallies[shape.id() % TALLIES];
+    if (tally == null || tally.shape != shape.id()) {
+      tally = new Tally(shape.id(), pool.acceptedKinds(shape), pool.models().ceiling(shape));
+      tallies[shape.id() % TALLIES] = tally;
+    }
+    boolean stale = changes - tally.seen > Math.min(JOURNAL, pool.size());
+    for (long change = tally.seen; !stale && change < changes; change++) {
+      int slot = (int) (change % JOURNAL);
+      int node = changedNode[slot];
+      if (node < pool.size() && tally.accepted[pool.kindOf(node)]) {
+        long gained =
+            fit(shape, node, after, slot * width) - fit(shape, node, before, slot * width);
+        tally.fits += gained;
+        tally.firstFit = gained > 0 ? Math.min(tally.firstFit, node) : tally.firstFit;
       }
-    } else {
-      for (long change = tally.seen; change < changes; change++) {
-        int slot = (int) (change % JOURNAL);
-        int node = changedNode[slot];
-        if (node < pool.size() && tally.accepted[pool.kindOf(node)]) {
-          long gained =
-              fit(shape, node, after, slot * width) - fit(shape, node, before, slot * width);
-          tally.fits += gained;
-          tally.firstFit = gained > 0 ? Math.min(tally.firstFit, node) : tally.firstFit;
-        }
-      }
+    }
+    if (stale || (tally.partial && tally.fits < enough)) {
+      tally.fits = counter.count(shape, tally.accepted, enough);
+      tally.partial = tally.fits >= enough;
+      tally.firstFit = counter.firstFit();
+      tally.fits += shape.insistent() && pool.models().open() ? fit(shape, pool.size() - 1) : 0;
     }
     tally.seen = changes;
     while (tally.firstFit < pool.size()

@@ -23,6 +23,8 @@ import java.util.stream.IntStream;
  */
 public final class NodePool {
   private final int resources;
+  private final int cpu;
+  private final int memory;
   private final int size;
   private final long[] free;
   private final int[] original;
@@ -37,6 +39,8 @@ public final class NodePool {
   /** Pods that fit no node may go to one last, imaginary node of the size of {@code headroom}. */
   NodePool(Cluster cluster, Resources headroom, List<String> names, List<NodeClaim> claims) {
     resources = names.size();
+    cpu = names.indexOf("cpu");
+    memory = names.indexOf("memory");
     modelled = cluster.nodes().isEmpty();
     canGrow = !headroom.isEmpty();
     models = new ModelledNodes(modelled ? cluster.grades() : List.of(), names);
@@ -179,6 +183,15 @@ public final class NodePool {
 
   int resources() {
     return resources;
+  }
+
+  /** The resource's index; -1 if nothing requests it. */
+  int cpu() {
+    return cpu;
+  }
+
+  int memory() {
+    return memory;
   }
 
   long[] copyOfFree() {

@@ -1,6 +1,7 @@
 package dev.berth.engine.problem;
 
 import dev.berth.engine.model.NodeClaim;
+import java.util.Arrays;
 
 /**
  * What one pod takes of a node, its pod slot included, and which nodes it accepts.
@@ -26,6 +27,11 @@ public record PodShape(
       fit = Math.min(fit, offer / amounts[k]);
     }
     return fit;
+  }
+
+  long amountOf(int resource) {
+    int k = Arrays.binarySearch(resources, resource);
+    return k < 0 ? 0 : amounts[k];
   }
 
   /** The same pod, for a place that stands for any number of nodes. */

@@ -68,17 +68,20 @@ public final class Problem {
                   new ProfileKey(workload.placement(), workload.type(), runsPods, own),
                   key -> new Profile(verdicts, runsPods, clusterIndex, constraints))
               : unruled;
+      // There may be a preference for each cluster, and only the profile reads them.
+      List<Verdict> others = new ArrayList<>(verdicts);
+      others.removeIf(verdict -> verdict instanceof Verdict.Prefer);
       Item item =
           new Item(
               items.size(),
               workload,
-              verdicts,
+              others,
               profile,
               demands.of(workload),
               layoutOf(workload, workload.clusters()),
               clusterIndex);
       items.add(item);
-      join(item, verdicts, groupsByKey);
+      join(item, others, groupsByKey);
       if (item.role() == Item.Role.GROWING && !canGrow(item)) {
         item.fix();
       }

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Supply {
   private final ClusterIndex clusterIndex;
   private final List<String> resources;
+  private final int width;
   private final long[] allocatable;
   private final long[] free;
   private final long[] realRoom;
@@ -55,6 +56,7 @@ public final class Supply {
       Constraints constraints) {
     this.clusterIndex = clusterIndex;
     resources = demands.resources();
+    width = resources.size();
     int rows = clusterIndex.size() * resources.size();
     allocatable = perRow(cluster -> cluster.allocatable());
     free = perRow(Cluster::free);
@@ -262,7 +264,7 @@ public final class Supply {
   }
 
   public int row(int cluster, int resource) {
-    return cluster * resources.size() + resource;
+    return cluster * width + resource;
   }
 
   public int capacityRows() {

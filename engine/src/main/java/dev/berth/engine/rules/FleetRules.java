@@ -26,6 +26,9 @@ final class FleetRules {
   /** The most matches that a slice has if every rule pairs each subject with each cluster. */
   private static final int MATCHES_PER_SLICE = 200_000;
 
+  /** Few core rules can match one subject with every cluster, and each slice costs the clusters. */
+  private static final int PAIRING_CORE_RULES = 6;
+
   private final Program program;
   private final Optional<Network> whole;
   private final Optional<Network> sliced;
@@ -39,7 +42,14 @@ final class FleetRules {
     Predicate<RuleShape> bySlice = rule -> factsStay && rule.perSubject();
     whole = program.network(inForce.and(bySlice.negate()));
     sliced = program.network(inForce.and(bySlice));
-    slicedRules = (int) program.shapes().stream().filter(inForce.and(bySlice)).count();
+    slicedRules =
+        PAIRING_CORE_RULES
+            + (int)
+                program.shapes().stream()
+                    .filter(inForce.and(bySlice))
+                    .filter(
+                        rule -> !Objects.requireNonNull(program.rules().get(rule.name())).builtIn())
+                    .count();
   }
 
   Rulings evaluate(Fleet fleet, List<?> context, Limits limits, Consumer<String> observer) {

@@ -80,11 +80,7 @@ final class LoneOptions {
     BitSet whole = new BitSet();
     for (int term = 0; term < item.profile().terms().size(); term++) {
       for (int cluster : item.eligible(term)) {
-        // Packing several pod shapes is a heuristic, so its failure proves nothing.
-        long room =
-            item.demand().parts().length == 1
-                ? empty.room(item, cluster, true)
-                : empty.roomIgnoringNodes(item, cluster, true);
+        long room = empty.roomAtBest(item, cluster);
         reachable.set(cluster, room >= chunk);
         whole.set(cluster, room >= item.units() && item.fitsOneCluster());
       }

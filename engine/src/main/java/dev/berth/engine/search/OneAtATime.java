@@ -42,23 +42,27 @@ final class OneAtATime {
             100 * LayoutRequest.THOROUGH / Math.max(1, problem.movable().size())));
   }
 
-  /** A binding for which Karmada has no valid answer waits. */
-  void runStrictly() {
-    run(null);
-  }
-
-  /** With {@code onMend}, such a binding gets the nearest valid layout, and the caller is told. */
-  void run(@Nullable Runnable onMend) {
+  /**
+   * A binding for which Karmada has no valid answer waits. With {@code onMend} it gets the nearest
+   * valid layout, and the caller is told. False if time ran out before each had its turn.
+   */
+  boolean run(@Nullable Runnable onMend) {
+    int turns = 0;
     for (Item item : ledger.problem().movable()) {
       deadline.throwIfAbandoned();
+      boolean hurried = deadline.hurries(ledger.problem());
+      if (hurried && (onMend == null || deadline.overdue(ledger.problem()))) {
+        break;
+      }
+      turns++;
       Layout before = ledger.lift(item);
       Layout layout =
           item.role() == Item.Role.OPEN
-              ? askKarmada(item)
+              ? hurried ? askQuickly(item) : askKarmada(item)
               : finder.natural(item, deadline.effortFor(item, effort));
       if (layout == null && onMend != null && item.role() == Item.Role.OPEN) {
         layout = finder.natural(item, deadline.effortFor(item, effort));
-        if (layout != null) {
+        if (layout != null && !hurried) {
           onMend.run();
         }
       }
@@ -66,6 +70,12 @@ final class OneAtATime {
     }
     // Room that a later binding frees goes to a partial one before it goes to a lower priority.
     new PartialCompletion(ledger).reclaim();
+    return turns == departures.length;
+  }
+
+  private @Nullable Layout askQuickly(Item item) {
+    Layout proposed = karmada.approximate(item);
+    return proposed == null ? null : ledger.validate(item, proposed);
   }
 
   private @Nullable Layout askKarmada(Item item) {

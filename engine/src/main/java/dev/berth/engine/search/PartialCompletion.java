@@ -7,6 +7,7 @@ import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives partial bindings the room that is left, and the room that lower priorities were given. */
 final class PartialCompletion {
+  private static final int FEW_TIERS = 4;
+
   private final Ledger ledger;
   private final Problem problem;
   private final LayoutFinder finder;
@@ -63,7 +66,11 @@ final class PartialCompletion {
     Map<Integer, List<Item>> partial =
         elastic.stream()
             .filter(item -> Completeness.lacking(item, ledger.layout(item)) > 0)
-            .collect(Collectors.groupingBy(Item::tier));
+            .collect(Collectors.groupingBy(Item::tier, HashMap::new, Collectors.toList()));
+    partial.remove(problem.priorities().size() - 1);
+    if (partial.size() > FEW_TIERS) {
+      dropHopeless(partial);
+    }
     boolean changed = false;
     for (int tier = 0; tier < problem.priorities().size() - 1; tier++) {
       List<Item> items = partial.get(tier);
@@ -72,6 +79,32 @@ final class PartialCompletion {
       }
     }
     return changed;
+  }
+
+  /** Each tier's turn costs a pass over the lower ones, so one pass first finds who could gain. */
+  private void dropHopeless(Map<Integer, List<Item>> partial) {
+    Layout[] before = ledger.snapshot();
+    int rank = before.length - 1;
+    for (int tier = problem.priorities().size() - 2; tier >= 0; tier--) {
+      for (; problem.movable().get(rank).tier() > tier; rank--) {
+        Item lower = problem.movable().get(rank);
+        boolean moves = moves(lower);
+        ledger.lift(lower);
+        if (!moves) {
+          ledger.land(lower, lower.current());
+        }
+      }
+      partial.computeIfPresent(
+          tier, (key, items) -> items.stream().anyMatch(this::mayWiden) ? items : null);
+    }
+    ledger.restore(before);
+  }
+
+  private boolean mayWiden(Item item) {
+    Layout layout = ledger.lift(item);
+    boolean may = !item.groups().isEmpty() || wider(item, layout) != null;
+    ledger.land(item, layout);
+    return may;
   }
 
   /**

@@ -136,14 +136,15 @@ final class PriceGuidedConstruction {
   void run(BooleanSupplier stop) {
     Layout[] best = ledger.snapshot();
     double least = Double.POSITIVE_INFINITY;
-    for (int pass = 0, stalled = 0;
-        pass < MOST_PASSES && least > 0 && stalled < PATIENCE && !stop.getAsBoolean();
-        pass++) {
+    for (int pass = 0, stalled = 0; pass < MOST_PASSES && least > 0 && stalled < PATIENCE; pass++) {
       int first = bundles.isEmpty() ? 0 : random.nextInt(bundles.size());
-      for (int i = 0; i < bundles.size(); i++) {
+      for (int i = 0; i < bundles.size() && !stop.getAsBoolean(); i++) {
         shop(bundles.get((first + i) % bundles.size()));
       }
-      loose.forEach(this::shop);
+      loose.stream().takeWhile(item -> !stop.getAsBoolean()).forEach(this::shop);
+      if (stop.getAsBoolean()) {
+        break;
+      }
       double overload = reprice();
       stalled = overload < 0.95 * least ? 0 : stalled + 1;
       if (overload < least) {

@@ -85,6 +85,7 @@ final class Relaxation {
   private final double[] prices;
   private final double[] use;
   private final double[] costs;
+  private double[] bestPrices;
   private double temperature;
   private double bound;
   private long work;
@@ -107,7 +108,9 @@ final class Relaxation {
     double[] demanders = new double[demanded.length];
     for (Item item : problem.movable()) {
       boolean open = item.role() == Item.Role.OPEN && placeable.test(item);
-      if (item.workload().running() || (open && item.tier() <= tier)) {
+      boolean competes =
+          item.tier() == tier || (item.tier() < tier && higherCounts[item.tier()] > 0);
+      if (item.workload().running() || (open && competes)) {
         LoneOptions.Prospect prospect = loneOptions.of(item);
         boolean fined =
             item.tier() < tier
@@ -169,6 +172,7 @@ final class Relaxation {
         new double[rows + (kinds.values().stream().anyMatch(kind -> kind.fined) ? 2 : 1) * tier];
     Arrays.fill(point, rows, point.length, 1);
     prices = new double[rows];
+    bestPrices = prices;
     use = new double[rows];
     costs = new double[problem.clusterIndex().size()];
     bound = candidates[tier];
@@ -207,6 +211,11 @@ final class Relaxation {
   /** What one unit of each row's resource is worth. */
   double[] prices() {
     return prices;
+  }
+
+  /** The prices that proved the bound. */
+  double[] bestPrices() {
+    return bestPrices;
   }
 
   /** The items that the relaxed solution places, the older first among those that are alike. */
@@ -278,8 +287,9 @@ final class Relaxation {
               : (loneOptions.room(row) - use[row]) / unit[row];
     }
     // At absurd prices the sum is a difference of huge numbers, and no longer to be trusted.
-    if (Arrays.stream(at).max().orElse(0) < 1e6) {
-      bound = Math.min(bound, values[1]);
+    if (values[1] < bound && Arrays.stream(at).max().orElse(0) < 1e6) {
+      bound = values[1];
+      bestPrices = prices.clone();
     }
     return values[0];
   }

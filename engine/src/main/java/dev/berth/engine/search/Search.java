@@ -13,6 +13,7 @@ import dev.berth.engine.problem.Problem;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -32,8 +33,8 @@ public final class Search {
   private final Ledger ledger;
   private final OneAtATime start;
   private int[] oneAtATime;
-  private int[] bounds;
-  private @Nullable CompletableFuture<Ledger> strictRun;
+  private int @Nullable [] bounds;
+  private @Nullable CompletableFuture<Optional<Ledger>> strictRun;
 
   private Search(Problem problem, PlanOptions options) {
     this.problem = problem;
@@ -42,7 +43,6 @@ public final class Search {
     ledger = new Ledger(problem);
     start = new OneAtATime(ledger, deadline);
     oneAtATime = ledger.placed();
-    bounds = ledger.placed();
   }
 
   public static Search run(Problem problem, PlanOptions options) {
@@ -69,7 +69,7 @@ public final class Search {
                         first[item.rank()].placed()
                             && (problem.movable().size() == 1
                                 || !descent.regrets(item, first[item.rank()])));
-    if (flawless) {
+    if (flawless || deadline.hurries(problem)) {
       descent.completion().finish();
     } else {
       improve(
@@ -89,8 +89,8 @@ public final class Search {
   private void startOneAtATime() {
     start.run(this::beginStrictRun);
     oneAtATime = ledger.placed().clone();
-    if (strictRun != null) {
-      Ledger strict = strictRun.join();
+    Ledger strict = strictRun == null ? null : strictRun.join().orElse(null);
+    if (strict != null) {
       oneAtATime = strict.placed();
       if (Arrays.compare(oneAtATime, ledger.placed()) > 0) {
         ledger.restore(strict.snapshot());
@@ -100,11 +100,12 @@ public final class Search {
 
   private void beginStrictRun() {
     if (strictRun == null) {
-      Supplier<Ledger> work =
+      Supplier<Optional<Ledger>> work =
           () -> {
             Ledger strict = new Ledger(problem);
-            new OneAtATime(strict, deadline).runStrictly();
-            return strict;
+            return new OneAtATime(strict, deadline).run(null)
+                ? Optional.of(strict)
+                : Optional.empty();
           };
       strictRun =
           problem.movable().size() >= PREPARE_FROM
@@ -185,6 +186,11 @@ public final class Search {
 
   public Ledger ledger() {
     return ledger;
+  }
+
+  /** Whether it is too late even to say why a binding is pending. */
+  public boolean overdue() {
+    return deadline.overdue(problem);
   }
 
   public Ending ending() {

@@ -78,7 +78,8 @@ final class SingleBindingDescent {
         Layout layout = ledger.layout(item);
         if (layout.placed()
             || !worthTrying.test(item)
-            || (item.groups().isEmpty() && refused.contains(item.likeness()))) {
+            || (item.groups().isEmpty() && refused.contains(item.likeness()))
+            || deadline.overdue(problem)) {
           continue;
         }
         ledger.lift(item);
@@ -101,7 +102,9 @@ final class SingleBindingDescent {
       changed = 0;
       for (Item item : problem.movable()) {
         Layout layout = ledger.layout(item);
-        if (layout.placed() && (mayGain(item, layout) || reference.distance(item, layout) > 0)) {
+        if (layout.placed()
+            && (mayGain(item, layout) || reference.distance(item, layout) > 0)
+            && !stop.getAsBoolean()) {
           ledger.lift(item);
           Layout best = Objects.requireNonNull(best(item, layout));
           ledger.land(item, best);

@@ -4,12 +4,12 @@ import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -22,22 +22,25 @@ final class UpperBounds {
 
   private final Problem problem;
   private final LoneOptions loneOptions;
-  private final BooleanSupplier stop;
+  private final Deadline stop;
   private final BitSet placeable = new BitSet();
   private final int[] candidates;
   private final int[] crowdedOut;
   private final Map<List<Long>, Relaxation> solved = new HashMap<>();
   private final BitSet tiersSolved = new BitSet();
+  private final List<KnapsackBound> knapsacks = new ArrayList<>();
   private long budget = TOTAL_BUDGET;
 
-  UpperBounds(Ledger ledger, LoneOptions loneOptions, BooleanSupplier stop) {
+  UpperBounds(Ledger ledger, LoneOptions loneOptions, Deadline stop) {
     this.loneOptions = loneOptions;
     this.stop = stop;
     problem = ledger.problem();
     candidates = new int[problem.priorities().size()];
     for (Item item : problem.movable()) {
       if (item.role() == Item.Role.OPEN
-          && (ledger.layout(item).placed() || loneOptions.possible(item))) {
+          && (ledger.layout(item).placed()
+              || stop.hurries(problem)
+              || loneOptions.possible(item))) {
         placeable.set(item.rank());
         candidates[item.tier()]++;
       }
@@ -99,8 +102,17 @@ final class UpperBounds {
 
   int bound(int tier, TierScore score) {
     int most = candidates[tier] - crowdedOut[tier];
+    for (int k = knapsacks.size() - 1; k >= 0 && score.placed()[tier] < most; k--) {
+
+      most = knapsacks.get(k).full(tier, score) ? score.placed()[tier] : most;
+    }
     Relaxation relaxation = score.placed()[tier] < most ? relaxation(tier, score) : null;
     return relaxation == null ? most : Math.min(most, relaxation.bound());
+  }
+
+  /** How many have been solved: a repeatable measure of the work. */
+  int relaxations() {
+    return solved.size();
   }
 
   /** Null once the budget is spent. */
@@ -117,6 +129,10 @@ final class UpperBounds {
               + 200L * problem.movable().size()
               + 100L * tier;
       solved.put(key, relaxation);
+      if (tier < candidates.length - 1 && relaxation.bound() <= score.placed()[tier]) {
+        knapsacks.add(
+            new KnapsackBound(problem, loneOptions, this::placeable, relaxation.bestPrices()));
+      }
     }
     return solved.get(key);
   }

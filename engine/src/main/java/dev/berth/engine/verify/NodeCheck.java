@@ -22,6 +22,7 @@ final class NodeCheck {
 
   private final Map<String, Cluster> checked = new HashMap<>();
   private final Map<String, Resources> headroom = new HashMap<>();
+  private final Map<String, List<NodeGrade>> utmost = new HashMap<>();
   private final Map<Place, Resources> load = new LinkedHashMap<>();
 
   NodeCheck(Rulings rulings) {
@@ -100,14 +101,10 @@ final class NodeCheck {
   }
 
   /** How many such pods would fit if each node had all of the spare room to itself. */
-  private static long couldFit(Cluster cluster, Resources requests) {
-    Resources spare = Resources.NONE;
-    for (NodeGrade grade : cluster.grades()) {
-      spare = spare.plus(grade.spare().times(grade.count()));
-    }
+  private long couldFit(Cluster cluster, Resources requests) {
     long pods = 0;
-    for (NodeGrade grade : cluster.grades()) {
-      Resources most = grade.offer().plus(spare);
+    for (NodeGrade grade : utmost.computeIfAbsent(cluster.name(), name -> withAllSpare(cluster))) {
+      Resources most = grade.offer();
       pods +=
           grade.count()
               * most.names().stream()
@@ -119,6 +116,17 @@ final class NodeCheck {
                   .reduce(Integer.MAX_VALUE, Math::min);
     }
     return pods;
+  }
+
+  private static List<NodeGrade> withAllSpare(Cluster cluster) {
+    Resources spare =
+        cluster.grades().stream()
+            .map(grade -> grade.spare().times(grade.count()))
+            .reduce(Resources.NONE, Resources::plus);
+    return cluster.grades().stream()
+        .filter(grade -> grade.count() > 0)
+        .map(grade -> new NodeGrade(grade.grade(), grade.offer().plus(spare), grade.count()))
+        .toList();
   }
 
   void check(Consumer<String> violation) {

@@ -21,10 +21,12 @@ import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Progress;
 import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rules.RuleBook;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -210,5 +212,29 @@ class DrillTest {
             fleet, RuleBook.builtIn(), losses, true, PlanOptions.defaults().withProgress(stopping));
     assertThat(stopped.ending()).isEqualTo(Ending.INTERRUPTED);
     assertThat(stopped.survives()).isFalse();
+  }
+
+  @Test
+  void aLargeDrillThatIsOutOfTimeStopsAndDoesNotPass() {
+    List<Object> objects = new ArrayList<>(List.of(site("a", 400), site("b", 200), site("c", 100)));
+    IntStream.range(0, 400).forEach(at -> objects.add(job("j" + at, 1, "a")));
+    Fleet fleet = fleet(objects.toArray());
+
+    DrillReport report =
+        Drill.run(
+            fleet,
+            RuleBook.builtIn(),
+            Loss.parse(List.of("cluster"), fleet),
+            true,
+            PlanOptions.defaults().withTimeLimit(Duration.ofHours(-1)));
+
+    assertThat(report.lossOutcomes())
+        .singleElement()
+        .satisfies(first -> assertThat(first.stranded()).hasSize(100));
+    assertThat(report.ending()).isEqualTo(Ending.TIME_LIMIT);
+    assertThat(report.survives()).isFalse();
+    assertThat(report.warnings())
+        .anyMatch(each -> each.startsWith("time ran out"))
+        .noneMatch(each -> each.startsWith("no quota"));
   }
 }
