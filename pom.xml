@@ -30,6 +30,8 @@
     <fabric8.version>7.5.2</fabric8.version>
     <micronaut.version>4.10.8</micronaut.version>
     <micronaut.core.version>4.10.15</micronaut.core.version>
+    <!-- 5.x needs Jackson 3. -->
+    <victools.version>4.38.0</victools.version>
     <!-- 2.x needs JDK 21. -->
     <timefold.version>1.32.0</timefold.version>
     <!-- AutoValueImmutableFields asks for Guava; the hot paths pass arrays in records on purpose. -->

@@ -135,6 +135,7 @@ class ArchitectureTest {
     "io.modelcontextprotocol.., dev.berth.api.mcp..",
     "io.fabric8.., dev.berth.adapters.kube..",
     "picocli.., dev.berth.api..",
+    "com.github.victools.., dev.berth.api.http..",
     "io.micronaut.., dev.berth.api.http.."
   })
   void eachFrameworkStaysInItsPackage(String framework, String home) {

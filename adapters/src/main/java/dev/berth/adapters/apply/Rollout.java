@@ -1,8 +1,8 @@
 package dev.berth.adapters.apply;
 
+import dev.berth.adapters.report.KebabCased;
 import dev.berth.engine.waves.Wave;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
 
 /**
@@ -14,18 +14,14 @@ import java.util.function.Consumer;
  */
 public record Rollout(List<Wave> waves, int approved, int done, State state, List<String> reasons) {
   /** Where a rollout stands. */
-  public enum State {
+  public enum State implements KebabCased {
     AWAITING_APPROVAL,
     RUNNING,
     WAITING,
     PAUSED,
     STALE,
     CANCELLED,
-    DONE;
-
-    public String word() {
-      return name().toLowerCase(Locale.ROOT).replace('_', '-');
-    }
+    DONE
   }
 
   public Rollout {

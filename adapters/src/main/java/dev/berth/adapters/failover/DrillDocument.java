@@ -85,7 +85,7 @@ public record DrillDocument(
   }
 
   /** The recommended quotas as a List of FederatedResourceQuotas, which is empty without any. */
-  public static KubeList<Map<String, Object>> quotas(DrillReport report) {
+  public static KubeList quotas(DrillReport report) {
     QuotaAdvice advice = report.advice();
     return KubeList.of(
         advice == null ? List.of() : mapped(advice.caps(), cap -> quota(cap.quota())));

@@ -7,7 +7,6 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.plan.ClusterUse;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.Status;
 import dev.berth.engine.plan.Tier;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +28,10 @@ public record PlanDocument(
 
   record PlanSummary(
       int bindings,
-      long placed,
-      long kept,
-      long partial,
-      long pending,
-      long suspended,
-      @JsonUnwrapped @Nullable PlanQuality quality) {}
-
-  record PlanQuality(int gain, boolean optimal, int gap) {}
+      @JsonUnwrapped StatusCounts statuses,
+      @Nullable Integer gain,
+      @Nullable Boolean optimal,
+      @Nullable Integer gap) {}
 
   record PriorityTier(
       int priority,
@@ -61,12 +56,10 @@ public record PlanDocument(
         plan.ending(),
         new PlanSummary(
             plan.decisions().size(),
-            plan.count(Status.PLACED),
-            plan.count(Status.KEPT),
-            plan.count(Status.PARTIAL),
-            plan.count(Status.PENDING),
-            plan.count(Status.SUSPENDED),
-            plan.verified() ? new PlanQuality(plan.gain(), plan.optimal(), plan.gap()) : null),
+            StatusCounts.of(plan.decisions()),
+            plan.verified() ? plan.gain() : null,
+            plan.verified() ? plan.optimal() : null,
+            plan.verified() ? plan.gap() : null),
         mapped(plan.tiers(), tier -> tier(tier, plan.verified())),
         plan.warnings(),
         mapped(plan.clusters(), PlanDocument::cluster),

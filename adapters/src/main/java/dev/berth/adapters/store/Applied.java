@@ -1,6 +1,7 @@
 package dev.berth.adapters.store;
 
 import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.report.KebabCased;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
 import java.util.List;
@@ -19,7 +20,7 @@ public record Applied(
     List<String> warnings,
     CompletableFuture<List<Decision>> decisions) {
   /** What became of an object. */
-  public enum Result {
+  public enum Result implements KebabCased {
     CREATED,
     UPDATED,
     UNCHANGED,

@@ -7,6 +7,7 @@ import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.Store;
+import dev.berth.adapters.report.KebabCased;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rules.RuleBook;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface ServedStore extends Store, AutoCloseable {
   /** Whose objects they are, and whether decisions reach them. */
-  enum Mode {
+  enum Mode implements KebabCased {
     STANDALONE,
     SHADOW,
     WRITE

@@ -1,5 +1,6 @@
 package dev.berth.api.app;
 
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.engine.failover.Drill;
 import dev.berth.engine.failover.DrillReport;
@@ -9,13 +10,14 @@ import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rules.RuleBook;
 import java.util.List;
 
-/**
- * Rehearses losses.
- *
- * @param lose clusters or domains, each a loss by itself. None is each cluster in turn
- * @param quotas whether to look for quotas under which the fleet would survive
- */
-public record DrillRequest(List<String> lose, boolean quotas) {
+/** Rehearses losses. */
+public record DrillRequest(
+    @JsonPropertyDescription(
+            "Clusters or domains, each a loss by itself. None is each cluster in turn.")
+        List<String> lose,
+    @JsonPropertyDescription(
+            "Whether to look for quotas under which it survives. A job does if unset.")
+        boolean quotas) {
   /** Drills what was read, and passes on its warnings. */
   public DrillReport run(Snapshot snapshot, RuleBook rules, PlanOptions options) {
     return run(snapshot.fleet(), rules, options).warning(snapshot.warnings());

@@ -1,5 +1,6 @@
 package dev.berth.api.app;
 
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.berth.engine.rebalance.Budget;
 import dev.berth.engine.rebalance.Cooldown;
 import dev.berth.engine.rebalance.Goal;
@@ -12,24 +13,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * Few, safe moves of running work that reach some goals. The components are the fields of a job's
  * body and a tool's arguments, and null stands for one that is left out.
- *
- * @param goals most important first. The default is place-pending
- * @param maxMoves the most running bindings to change
- * @param maxReplicasPerWorkload the most replicas of one binding that leave their cluster
- * @param maxMovesPerCluster the most moves to or from one cluster
- * @param minGainPercent a goal that would gain less moves nothing
- * @param noDowntime forbids moves that stop replicas before their replacements run
- * @param cooldownSeconds how long the goals that only improve leave a moved binding alone. The
- *     default is an hour
  */
 public record RebalanceRequest(
-    @Nullable List<String> goals,
-    @Nullable Integer maxMoves,
-    @Nullable Integer maxReplicasPerWorkload,
-    @Nullable Integer maxMovesPerCluster,
-    double minGainPercent,
-    boolean noDowntime,
-    @Nullable Integer cooldownSeconds) {
+    @JsonPropertyDescription("Most important first. The default is place-pending.")
+        @Nullable List<String> goals,
+    @JsonPropertyDescription("The most running bindings to change.") @Nullable Integer maxMoves,
+    @JsonPropertyDescription("The most replicas of one binding that leave their cluster.")
+        @Nullable Integer maxReplicasPerWorkload,
+    @JsonPropertyDescription("The most moves to or from one cluster.")
+        @Nullable Integer maxMovesPerCluster,
+    @JsonPropertyDescription("From 0 to 100. A goal that would gain less moves nothing.")
+        double minGainPercent,
+    @JsonPropertyDescription("Forbids moves that stop replicas before their replacements run.")
+        boolean noDowntime,
+    @JsonPropertyDescription("How long improving goals leave a moved binding alone; 3600 if unset.")
+        @Nullable Integer cooldownSeconds) {
   /** With its defaults filled in and its goals and budget checked, as a rollout stores it. */
   public RebalanceOptions checked() {
     return new RebalanceOptions(

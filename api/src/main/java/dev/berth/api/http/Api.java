@@ -1,6 +1,7 @@
 package dev.berth.api.http;
 
 import dev.berth.api.service.Tokens.Access;
+import io.micronaut.http.MediaType;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -22,11 +23,12 @@ import java.lang.annotation.Target;
   /** The only parameters that it takes. */
   Parameter[] query() default {};
 
-  /** The schema of its body, if it has one. */
-  String body() default "";
+  /** What its body holds, if it has one; {@code Object} for what is not Berth's own. */
+  Class<?> body() default void.class;
 
-  /** The schema of its answer, or else the answer's media type. */
-  String answer() default "";
+  /** The media type of its answer. The method's return type says what a JSON answer holds. */
+  String media() default MediaType.APPLICATION_JSON;
 
-  int status() default 200;
+  /** The statuses that come with that answer, and not with a problem. */
+  int[] status() default 200;
 }

@@ -26,7 +26,7 @@ final class BackupController {
   @Api(
       value = "Gives the whole store as of one moment, as a berth.db that --data opens.",
       access = Access.WRITE,
-      answer = SQLITE)
+      media = SQLITE)
   @Get(value = "/backup", produces = MediaType.ALL, headRoute = false)
   CompletableFuture<StreamedFile> take() {
     ServedStore store = requests.store();

@@ -9,16 +9,18 @@ import dev.berth.adapters.report.Names;
 import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.rules.ExplanationReport;
+import dev.berth.adapters.rules.ExplanationReport.ExplanationDocument;
 import dev.berth.adapters.store.Applied;
 import dev.berth.adapters.store.ConflictException;
 import dev.berth.adapters.store.ServedStore;
+import dev.berth.api.http.Pages.ItemPage;
+import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import io.micronaut.http.HttpRequest;
-import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
@@ -46,17 +48,16 @@ final class BindingController {
           "Stores one binding, or one workload that a stored policy selects, and gives its decision.",
       access = Access.WRITE,
       query = Parameter.DRY_RUN,
-      body = "Object",
-      answer = "Placement")
+      body = Object.class)
   @Post("/schedule")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> schedule(HttpRequest<?> request) {
+  CompletableFuture<JsonBytes<PlacementDocument>> schedule(HttpRequest<?> request) {
     ServedStore store = requests.storeToChange();
     boolean dryRun = Parameter.dryRun(request);
     return requests.submitBody(request, body -> schedule(store, body, dryRun));
   }
 
-  private CompletableFuture<HttpResponse<byte[]>> schedule(
+  private CompletableFuture<JsonBytes<PlacementDocument>> schedule(
       ServedStore store, byte[] body, boolean dryRun) {
     List<KubeObject> objects = store.parse(requests.sources(body)).objects();
     if (objects.size() != 1) {
@@ -94,29 +95,28 @@ final class BindingController {
                             "is no binding, and no stored policy selects it; send policies and clusters to /v1/objects"))));
   }
 
-  private static HttpResponse<byte[]> placement(WorkloadId id, List<Decision> decisions) {
+  private static JsonBytes<PlacementDocument> placement(WorkloadId id, List<Decision> decisions) {
     Decision decision =
         decisions.stream()
             .filter(each -> each.workload().id().equals(id))
             .findFirst()
             .orElseThrow(() -> new ConflictException(id + " was deleted before it was decided"));
-    return Requests.json(out -> out.writeObject(PlacementDocument.of(decision)));
+    return JsonBytes.of(PlacementDocument.of(decision));
   }
 
   @Api(
       value = "Lists the latest decision on each binding.",
       access = Access.READ,
-      query = {Parameter.NAMESPACE, Parameter.STATUS, Parameter.LIMIT, Parameter.CONTINUE},
-      answer = "PlacementPage")
+      query = {Parameter.NAMESPACE, Parameter.STATUS, Parameter.LIMIT, Parameter.CONTINUE})
   @Get("/bindings")
-  CompletableFuture<HttpResponse<byte[]>> list(HttpRequest<?> request) {
+  CompletableFuture<JsonBytes<ItemPage<PlacementDocument>>> list(HttpRequest<?> request) {
     List<String> after = Pages.after(request, 2);
     String namespace = Parameter.NAMESPACE.in(request);
     String status = Parameter.STATUS.in(request);
     NavigableMap<WorkloadId, FleetState.Entry> all = service.loop().state().bindings();
     NavigableMap<WorkloadId, FleetState.Entry> rest =
         after.isEmpty() ? all : all.tailMap(new WorkloadId(after.get(0), after.get(1)), false);
-    return CompletableFuture.supplyAsync(
+    return requests.answer(
         () ->
             Pages.of(
                 request,
@@ -133,54 +133,43 @@ final class BindingController {
                         decision -> status.isEmpty() || Names.of(decision.status()).equals(status)),
                 decision ->
                     List.of(decision.workload().namespace(), decision.workload().id().name()),
-                (decision, out) -> out.writeObject(PlacementDocument.of(decision))),
-        requests.workers());
+                PlacementDocument::of));
   }
 
-  @Api(
-      value = "Gives the latest decision on a binding.",
-      access = Access.READ,
-      answer = "Placement")
+  @Api(value = "Gives the latest decision on a binding.", access = Access.READ)
   @Get(ONE)
-  HttpResponse<byte[]> get(String namespace, String name) {
+  JsonBytes<PlacementDocument> get(String namespace, String name) {
     Decision decision = requests.binding(namespace, name).latest();
-    return Requests.json(out -> out.writeObject(PlacementDocument.of(decision)));
+    return JsonBytes.of(PlacementDocument.of(decision));
   }
 
   @Api(
       value = "Says why a binding is where it is, or what it waits for, cluster by cluster.",
-      access = Access.READ,
-      answer = "Explanation")
+      access = Access.READ)
   @Get(ONE + "/explain")
-  CompletableFuture<HttpResponse<byte[]>> explain(String namespace, String name) {
+  CompletableFuture<JsonBytes<ExplanationDocument>> explain(String namespace, String name) {
     return service
         .explain(requests.binding(namespace, name).workload(), requests.planners())
-        .thenApply(
-            explanation ->
-                Requests.json(out -> out.writeObject(ExplanationReport.document(explanation))));
+        .thenApply(explanation -> JsonBytes.of(ExplanationReport.document(explanation)));
   }
 
-  @Api(
-      value = "Holds a binding as it is, placed or not.",
-      access = Access.WRITE,
-      answer = "Placement")
+  @Api(value = "Holds a binding as it is, placed or not.", access = Access.WRITE)
   @Post(ONE + "/suspend")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> suspend(String namespace, String name) {
+  CompletableFuture<JsonBytes<PlacementDocument>> suspend(String namespace, String name) {
     return hold(namespace, name, true);
   }
 
   @Api(
       value = "Lets a suspended binding be scheduled, and gives its decision.",
-      access = Access.WRITE,
-      answer = "Placement")
+      access = Access.WRITE)
   @Post(ONE + "/resume")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> resume(String namespace, String name) {
+  CompletableFuture<JsonBytes<PlacementDocument>> resume(String namespace, String name) {
     return hold(namespace, name, false);
   }
 
-  private CompletableFuture<HttpResponse<byte[]>> hold(
+  private CompletableFuture<JsonBytes<PlacementDocument>> hold(
       String namespace, String name, boolean suspended) {
     ServedStore store = requests.storeToChange();
     WorkloadId id = new WorkloadId(Requests.namespace(namespace), name);

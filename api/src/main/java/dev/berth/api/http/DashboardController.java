@@ -1,6 +1,7 @@
 package dev.berth.api.http;
 
-import dev.berth.api.service.Json;
+import dev.berth.adapters.report.Choices;
+import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.api.ui.Dashboard;
 import io.micronaut.http.HttpRequest;
@@ -21,29 +22,28 @@ final class DashboardController {
     dashboard = new Dashboard(settings.tokens().required());
   }
 
-  @Api(value = "The dashboard.", access = Access.OPEN, answer = MediaType.TEXT_HTML)
+  @Api(value = "The dashboard.", access = Access.OPEN, media = MediaType.TEXT_HTML)
   @Get(value = "/", produces = MediaType.ALL)
   HttpResponse<byte[]> page(HttpRequest<?> request) {
     return answer(request, dashboard.page());
   }
 
-  @Api(value = "A file of the dashboard.", access = Access.OPEN, answer = MediaType.ALL)
+  @Api(value = "A file of the dashboard.", access = Access.OPEN, media = MediaType.ALL)
   @Get(value = "/ui/{file}", produces = MediaType.ALL)
   HttpResponse<byte[]> file(HttpRequest<?> request, String file) {
     return answer(
         request, dashboard.file(file).orElseThrow(() -> Refusal.notFound("file " + file)));
   }
 
-  @Api(value = "Says whether the caller may write.", access = Access.READ, answer = "Access")
+  @Api(value = "Says whether the caller may write.", access = Access.READ)
   @Get("/v1/access")
-  HttpResponse<byte[]> access(HttpRequest<?> request) {
+  JsonBytes<AccessDocument> access(HttpRequest<?> request) {
     Access granted = settings.tokens().of(request.getHeaders().get("Authorization"));
-    return Requests.json(
-        Json.object(
-            out ->
-                out.writeStringField(
-                    "access", granted.includes(Access.WRITE) ? "read-write" : "read-only")));
+    return JsonBytes.of(
+        new AccessDocument(granted.includes(Access.WRITE) ? "read-write" : "read-only"));
   }
+
+  record AccessDocument(@Choices({"read-only", "read-write"}) String access) {}
 
   private static HttpResponse<byte[]> answer(HttpRequest<?> request, Dashboard.File file) {
     MutableHttpResponse<byte[]> response =

@@ -1,21 +1,25 @@
 package dev.berth.api.http;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.adapters.report.Json;
+import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.adapters.store.PastDecision;
 import dev.berth.adapters.store.ServedStore;
+import dev.berth.api.http.Pages.ItemPage;
 import dev.berth.api.service.BusyException;
+import dev.berth.api.service.EventType;
 import dev.berth.api.service.Events;
+import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.engine.model.WorkloadId;
 import io.micronaut.http.HttpRequest;
-import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.sse.Event;
-import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -46,10 +50,9 @@ final class DecisionController {
   @Api(
       value = "Lists past decisions, newest first, with the hash of the rules that made each.",
       access = Access.READ,
-      query = {Parameter.NAMESPACE, Parameter.NAME, Parameter.LIMIT, Parameter.CONTINUE},
-      answer = "DecisionPage")
+      query = {Parameter.NAMESPACE, Parameter.NAME, Parameter.LIMIT, Parameter.CONTINUE})
   @Get("/decisions")
-  CompletableFuture<HttpResponse<byte[]>> history(HttpRequest<?> request) {
+  CompletableFuture<JsonBytes<ItemPage<DecisionDocument>>> history(HttpRequest<?> request) {
     ServedStore store = requests.store();
     List<String> after = Pages.after(request, 1);
     if (!after.isEmpty() && !after.get(0).matches("\\d{1,18}")) {
@@ -63,31 +66,31 @@ final class DecisionController {
     }
     WorkloadId binding =
         name.isEmpty() ? null : new WorkloadId(Requests.namespace(namespace), name);
-    return CompletableFuture.supplyAsync(
+    return requests.answer(
         () ->
             Pages.of(
                 request,
                 store.history(binding, before, Parameter.limit(request) + 1).stream(),
                 past -> List.of(Long.toString(past.sequence())),
-                DecisionController::write),
-        requests.workers());
+                DecisionDocument::of));
   }
 
-  private static void write(PastDecision past, JsonGenerator out) throws IOException {
-    out.writeStartObject();
-    out.writeNumberField("sequence", past.sequence());
-    out.writeStringField("time", past.time().toString());
-    out.writeStringField("rules", past.rules());
-    out.writeFieldName("placement");
-    out.writeRawValue(past.placement());
-    out.writeEndObject();
+  record DecisionDocument(
+      long sequence, Instant time, String rules, JsonBytes<PlacementDocument> placement) {
+    static DecisionDocument of(PastDecision past) {
+      return new DecisionDocument(
+          past.sequence(),
+          past.time(),
+          past.rules(),
+          new JsonBytes<>(past.placement().getBytes(StandardCharsets.UTF_8)));
+    }
   }
 
   @Api(
       value =
           "Streams decisions and other changes as server-sent events. It resumes at Last-Event-ID.",
       access = Access.READ,
-      answer = MediaType.TEXT_EVENT_STREAM)
+      media = MediaType.TEXT_EVENT_STREAM)
   @Get(value = "/events", produces = MediaType.TEXT_EVENT_STREAM)
   Publisher<Event<String>> events(HttpRequest<?> request) {
     if (service.events().listeners() >= MOST_LISTENERS) {
@@ -100,13 +103,14 @@ final class DecisionController {
         .onBackpressureBuffer(MOST_UNSENT)
         .onErrorComplete()
         .publishOn(Schedulers.parallel())
-        .map(event -> Event.of(event.json()).id(event.id()).name(event.type()))
+        .map(
+            event -> Event.of(Json.text(event.document())).id(event.id()).name(event.type().word()))
         .publish(
             events ->
                 events.mergeWith(
                     Flux.interval(HEARTBEAT)
                         .onBackpressureDrop()
-                        .map(tick -> Event.of("{}").name("heartbeat"))
+                        .map(tick -> Event.of("{}").name(EventType.HEARTBEAT.word()))
                         .takeUntilOther(events.then())));
   }
 

@@ -1,17 +1,18 @@
 package dev.berth.api.http;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.berth.adapters.report.Names;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.berth.adapters.report.BindingName;
 import dev.berth.adapters.report.ShareDocument;
 import dev.berth.adapters.store.Difference;
+import dev.berth.api.http.Pages.CountedPage;
+import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Status;
 import io.micronaut.http.HttpRequest;
-import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
-import java.io.IOException;
 import java.util.List;
 import java.util.NavigableMap;
 
@@ -27,31 +28,36 @@ final class DifferenceController {
   @Api(
       value = "In shadow mode, lists where Berth would differ from the scheduler in charge.",
       access = Access.READ,
-      query = {Parameter.LIMIT, Parameter.CONTINUE},
-      answer = "DifferencePage")
+      query = {Parameter.LIMIT, Parameter.CONTINUE})
   @Get("/differences")
-  HttpResponse<byte[]> list(HttpRequest<?> request) {
+  JsonBytes<CountedPage<DifferenceDocument>> list(HttpRequest<?> request) {
     List<String> after = Pages.after(request, 2);
     NavigableMap<WorkloadId, Difference> all = service.store().differences();
     NavigableMap<WorkloadId, Difference> rest =
         after.isEmpty() ? all : all.tailMap(new WorkloadId(after.get(0), after.get(1)), false);
-    return Pages.of(
-        request,
-        rest.values().stream(),
-        each -> List.of(each.id().namespace(), each.id().name()),
-        DifferenceController::write,
-        out -> out.writeNumberField("total", all.size()));
+    return JsonBytes.of(
+        new CountedPage<>(
+            all.size(),
+            Pages.of(
+                request,
+                rest.values().stream(),
+                each -> List.of(each.id().namespace(), each.id().name()),
+                DifferenceDocument::of)));
   }
 
-  private static void write(Difference difference, JsonGenerator out) throws IOException {
-    out.writeStartObject();
-    out.writeStringField("kind", difference.id().bindingKind());
-    out.writeStringField("namespace", difference.id().namespace());
-    out.writeStringField("name", difference.id().name());
-    out.writeObjectField("actual", ShareDocument.of(difference.actual()));
-    out.writeObjectField("berth", ShareDocument.of(difference.berth()));
-    out.writeStringField("status", Names.of(difference.status()));
-    out.writeStringField("reason", difference.reason());
-    out.writeEndObject();
+  record DifferenceDocument(
+      @JsonUnwrapped BindingName binding,
+      List<ShareDocument> actual,
+      List<ShareDocument> berth,
+      Status status,
+      String reason) {
+    static DifferenceDocument of(Difference each) {
+      return new DifferenceDocument(
+          BindingName.of(each.id()),
+          ShareDocument.of(each.actual()),
+          ShareDocument.of(each.berth()),
+          each.status(),
+          each.reason());
+    }
   }
 }

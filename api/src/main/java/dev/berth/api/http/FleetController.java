@@ -1,14 +1,16 @@
 package dev.berth.api.http;
 
 import dev.berth.api.app.Futures;
+import dev.berth.api.http.Pages.ItemPage;
 import dev.berth.api.overview.FleetOverview;
-import dev.berth.api.service.Json;
+import dev.berth.api.overview.FleetOverview.FleetDocument;
+import dev.berth.api.overview.FleetOverview.NodeDocument;
+import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Node;
 import io.micronaut.http.HttpRequest;
-import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
@@ -32,29 +34,26 @@ final class FleetController {
   @Api(
       value =
           "Gives each cluster's place, health and use, each quota's use, and counts of the workloads.",
-      access = Access.READ,
-      answer = "Fleet")
+      access = Access.READ)
   @Get
-  CompletableFuture<HttpResponse<byte[]>> get() {
-    return CompletableFuture.supplyAsync(
-        () -> Requests.json(Json.object(new FleetOverview(service.loop().state())::writeFields)),
-        requests.workers());
+  CompletableFuture<JsonBytes<FleetDocument>> get() {
+    return requests.answer(() -> new FleetOverview(service.loop().state()).document());
   }
 
   @Api(
       value = "Lists a cluster's nodes, with the room that each has free.",
       access = Access.READ,
-      query = {Parameter.LIMIT, Parameter.CONTINUE},
-      answer = "NodePage")
+      query = {Parameter.LIMIT, Parameter.CONTINUE})
   @Get("/{cluster}/nodes")
-  CompletableFuture<HttpResponse<byte[]>> nodes(HttpRequest<?> request, String cluster) {
+  CompletableFuture<JsonBytes<ItemPage<NodeDocument>>> nodes(
+      HttpRequest<?> request, String cluster) {
     List<String> after = Pages.after(request, 1);
     Cluster found =
         service.loop().state().clusters().stream()
             .filter(each -> each.name().equals(cluster))
             .findFirst()
             .orElseThrow(() -> Refusal.notFound("cluster " + cluster));
-    return CompletableFuture.supplyAsync(
+    return requests.answer(
         () ->
             Pages.of(
                 request,
@@ -62,42 +61,34 @@ final class FleetController {
                     .filter(node -> after.isEmpty() || node.name().compareTo(after.get(0)) > 0)
                     .sorted(Comparator.comparing(Node::name)),
                 node -> List.of(node.name()),
-                FleetOverview::write),
-        requests.workers());
+                NodeDocument::of));
   }
 
-  @Api(
-      value = "Closes a cluster to new work until it is uncordoned.",
-      access = Access.WRITE,
-      answer = "Cordon")
+  @Api(value = "Closes a cluster to new work until it is uncordoned.", access = Access.WRITE)
   @Post("/{cluster}/cordon")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> cordon(String cluster) {
+  CompletableFuture<JsonBytes<CordonDocument>> cordon(String cluster) {
     return setCordon(cluster, true);
   }
 
-  @Api(value = "Opens a cordoned cluster to new work.", access = Access.WRITE, answer = "Cordon")
+  @Api(value = "Opens a cordoned cluster to new work.", access = Access.WRITE)
   @Post("/{cluster}/uncordon")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> uncordon(String cluster) {
+  CompletableFuture<JsonBytes<CordonDocument>> uncordon(String cluster) {
     return setCordon(cluster, false);
   }
 
-  private CompletableFuture<HttpResponse<byte[]>> setCordon(String cluster, boolean cordoned) {
-    return CompletableFuture.supplyAsync(
+  private CompletableFuture<JsonBytes<CordonDocument>> setCordon(String cluster, boolean cordoned) {
+    return requests.answer(
         () -> {
           Futures.await(
               service
                   .store()
                   .cordon(cluster, cordoned)
                   .orElseThrow(() -> Refusal.notFound("cluster " + cluster)));
-          return Requests.json(
-              Json.object(
-                  out -> {
-                    out.writeStringField("name", cluster);
-                    out.writeBooleanField("cordoned", cordoned);
-                  }));
-        },
-        requests.workers());
+          return new CordonDocument(cluster, cordoned);
+        });
   }
+
+  record CordonDocument(String name, boolean cordoned) {}
 }

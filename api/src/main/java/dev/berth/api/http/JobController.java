@@ -1,9 +1,16 @@
 package dev.berth.api.http;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import static dev.berth.adapters.report.ListViews.mapped;
+
 import dev.berth.adapters.apply.Rollout;
+import dev.berth.adapters.report.PlacementDocument;
+import dev.berth.api.app.DrillRequest;
+import dev.berth.api.app.RebalanceRequest;
+import dev.berth.api.http.Pages.ItemPage;
 import dev.berth.api.service.Job;
-import dev.berth.api.service.Json;
+import dev.berth.api.service.JobDocument;
+import dev.berth.api.service.JsonBytes;
+import dev.berth.api.service.RolloutDocument;
 import dev.berth.api.service.Rollouts;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
@@ -15,11 +22,8 @@ import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
-import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 
 /** Long work on the whole fleet. */
 @Controller("/v1/jobs")
@@ -35,12 +39,11 @@ final class JobController {
   @Api(
       value = "Starts working out a rebalance. It moves nothing.",
       access = Access.READ,
-      body = "RebalanceOrder",
-      answer = "Job",
+      body = RebalanceRequest.class,
       status = 202)
   @Post("/rebalance")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> rebalance(HttpRequest<?> request) {
+  CompletableFuture<HttpResponse<JsonBytes<JobDocument>>> rebalance(HttpRequest<?> request) {
     return requests.withBody(
         request,
         requests.workers(),
@@ -50,66 +53,48 @@ final class JobController {
   @Api(
       value = "Starts rehearsing the loss of clusters.",
       access = Access.READ,
-      body = "DrillOrder",
-      answer = "Job",
+      body = DrillRequest.class,
       status = 202)
   @Post("/drill")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> drill(HttpRequest<?> request) {
+  CompletableFuture<HttpResponse<JsonBytes<JobDocument>>> drill(HttpRequest<?> request) {
     return requests.withBody(
         request,
         requests.workers(),
         body -> accepted(service.operations().drill(JobOrder.drill(body))));
   }
 
-  static HttpResponse<byte[]> accepted(Job job) {
-    return Requests.json(Json.object(job::writeFields))
-        .status(HttpStatus.ACCEPTED)
+  static HttpResponse<JsonBytes<JobDocument>> accepted(Job job) {
+    return HttpResponse.accepted()
+        .body(JsonBytes.of(job.document()))
         .header("Location", "/v1/jobs/" + job.id());
   }
 
-  @Api(
-      value = "Lists the jobs, oldest first, without their results.",
-      access = Access.READ,
-      answer = "JobPage")
+  @Api(value = "Lists the jobs, oldest first, without their results.", access = Access.READ)
   @Get
-  HttpResponse<byte[]> list(HttpRequest<?> request) {
-    return Pages.of(
-        request,
-        service.operations().jobs().stream(),
-        job -> List.of(job.id()),
-        (job, out) -> Json.object(fields -> write(job, fields)).writeTo(out));
+  JsonBytes<ItemPage<JobDocument>> list(HttpRequest<?> request) {
+    return JsonBytes.of(
+        Pages.of(
+            request,
+            service.operations().jobs().stream(),
+            job -> List.of(job.id()),
+            job -> document(job, false)));
   }
 
-  @Api(
-      value = "Gives a job's progress and, once it is done, its result.",
-      access = Access.READ,
-      answer = "Job")
+  @Api(value = "Gives a job's progress and, once it is done, its result.", access = Access.READ)
   @Get("/{id}")
-  CompletableFuture<HttpResponse<byte[]>> get(String id) {
+  CompletableFuture<JsonBytes<JobDocument>> get(String id) {
     Job job = find(id);
-    return CompletableFuture.supplyAsync(
-        () ->
-            Requests.json(
-                Json.object(
-                    out -> {
-                      write(job, out);
-                      Optional<Job.Result> result = job.result();
-                      if (result.isPresent()) {
-                        out.writeFieldName("result");
-                        result.get().writeTo(out);
-                      }
-                    })),
-        requests.workers());
+    return requests.answer(() -> document(job, true));
   }
 
-  @Api(value = "Stops a job that is not over.", access = Access.WRITE, answer = "Job")
+  @Api(value = "Stops a job that is not over.", access = Access.WRITE)
   @Post("/{id}/cancel")
   @Consumes(MediaType.ALL)
-  HttpResponse<byte[]> cancel(String id) {
+  JsonBytes<JobDocument> cancel(String id) {
     Job job = find(id);
     job.cancel();
-    return Requests.json(Json.object(job::writeFields));
+    return JsonBytes.of(job.document());
   }
 
   @Api(
@@ -117,39 +102,34 @@ final class JobController {
           "Commits the moves of a rebalance, if they still hold. It answers 202 while a wave waits for room.",
       access = Access.WRITE,
       query = Parameter.WAVE,
-      answer = "PlacementPage")
+      status = {200, 202})
   @Post("/{id}/apply")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> apply(HttpRequest<?> request, String id) {
+  CompletableFuture<HttpResponse<JsonBytes<AppliedWaves>>> apply(
+      HttpRequest<?> request, String id) {
     Rollouts.Reviewed reviewed =
         service.operations().reviewed(id).orElseThrow(() -> Refusal.notFound("job " + id));
     return CompletableFuture.supplyAsync(
         () -> {
           Rollouts.Outcome outcome = service.rollouts().apply(reviewed, Parameter.wave(request));
           Rollout progress = outcome.rollout().progress();
-          return Requests.json(
-                  Json.object(
-                      out -> {
-                        Json.placements("items", outcome.decisions(), out);
-                        out.writeFieldName("rollout");
-                        Json.object(outcome.rollout()::writeFields).writeTo(out);
-                      }))
-              .status(
-                  progress.done() < Parameter.wave(request).orElse(progress.approved())
-                      ? HttpStatus.ACCEPTED
-                      : HttpStatus.OK);
+          boolean waits = progress.done() < Parameter.wave(request).orElse(progress.approved());
+          AppliedWaves applied =
+              new AppliedWaves(
+                  mapped(outcome.decisions(), PlacementDocument::of),
+                  RolloutDocument.of(outcome.rollout()));
+          return HttpResponse.status(waits ? HttpStatus.ACCEPTED : HttpStatus.OK)
+              .body(JsonBytes.of(applied));
         },
         requests.workers());
   }
 
-  private void write(Job job, JsonGenerator out) throws IOException {
-    job.writeFields(out);
+  record AppliedWaves(List<PlacementDocument> items, RolloutDocument rollout) {}
+
+  private JobDocument document(Job job, boolean withResult) {
     int done =
         service.rollouts().register().find(job.id()).map(each -> each.progress().done()).orElse(0);
-    if (done > 0) {
-      out.writeFieldName("appliedWaves");
-      out.writeArray(IntStream.rangeClosed(1, done).toArray(), 0, done);
-    }
+    return job.document(done, withResult);
   }
 
   private Job find(String id) {

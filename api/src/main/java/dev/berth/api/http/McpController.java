@@ -34,8 +34,7 @@ final class McpController {
   @Api(
       value = "Answers one JSON-RPC message of the Model Context Protocol. Its tools only read.",
       access = Access.READ,
-      body = "JsonRpc",
-      answer = "JsonRpc")
+      body = Object.class)
   @Post("/mcp")
   @Consumes(MediaType.ALL)
   CompletableFuture<HttpResponse<byte[]>> message(HttpRequest<?> request) {

@@ -1,19 +1,23 @@
 package dev.berth.api.http;
 
+import static dev.berth.adapters.report.ListViews.mapped;
+
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.report.KubeList;
+import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.adapters.store.Applied;
 import dev.berth.adapters.store.ConflictException;
 import dev.berth.adapters.store.Damage;
 import dev.berth.adapters.store.Row;
 import dev.berth.adapters.store.ServedStore;
-import dev.berth.api.service.Json;
+import dev.berth.api.http.Pages.ItemPage;
+import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import io.micronaut.http.HttpRequest;
-import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Consumes;
@@ -23,7 +27,6 @@ import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
@@ -50,11 +53,10 @@ final class ObjectController {
           "Creates or replaces all of the objects or none, and decides their bindings as one batch.",
       access = Access.WRITE,
       query = Parameter.DRY_RUN,
-      body = "Objects",
-      answer = "Applied")
+      body = Object.class)
   @Post("/objects")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> apply(HttpRequest<?> request) {
+  CompletableFuture<JsonBytes<AppliedDocument>> apply(HttpRequest<?> request) {
     ServedStore store = requests.storeToChange();
     boolean dryRun = Parameter.dryRun(request);
     return requests.submitBody(
@@ -77,36 +79,33 @@ final class ObjectController {
         });
   }
 
-  private static HttpResponse<byte[]> answer(
+  private static JsonBytes<AppliedDocument> answer(
       Applied applied, List<String> warnings, List<Decision> decisions) {
-    return Requests.json(
-        Json.object(
-            out -> {
-              out.writeArrayFieldStart("objects");
-              for (Applied.Outcome outcome : applied.objects()) {
-                out.writeStartObject();
-                out.writeStringField("kind", outcome.key().kind());
-                out.writeStringField("namespace", outcome.key().namespace());
-                out.writeStringField("name", outcome.key().name());
-                out.writeStringField("result", outcome.result().name().toLowerCase(Locale.ROOT));
-                out.writeEndObject();
-              }
-              out.writeEndArray();
-              Json.strings(
-                  "warnings",
-                  Stream.concat(warnings.stream(), applied.warnings().stream()).distinct().toList(),
-                  out);
-              Json.placements("placements", decisions, out);
-            }));
+    return JsonBytes.of(
+        new AppliedDocument(
+            mapped(
+                applied.objects(),
+                each ->
+                    new AppliedObject(
+                        each.key().kind(),
+                        each.key().namespace(),
+                        each.key().name(),
+                        each.result())),
+            Stream.concat(warnings.stream(), applied.warnings().stream()).distinct().toList(),
+            mapped(decisions, PlacementDocument::of)));
   }
+
+  record AppliedDocument(
+      List<AppliedObject> objects, List<String> warnings, List<PlacementDocument> placements) {}
+
+  record AppliedObject(String kind, String namespace, String name, Applied.Result result) {}
 
   @Api(
       value = "Lists objects by kind, namespace and name.",
       access = Access.READ,
-      query = {Parameter.KIND, Parameter.NAMESPACE, Parameter.LIMIT, Parameter.CONTINUE},
-      answer = "ObjectPage")
+      query = {Parameter.KIND, Parameter.NAMESPACE, Parameter.LIMIT, Parameter.CONTINUE})
   @Get("/objects")
-  CompletableFuture<HttpResponse<byte[]>> list(HttpRequest<?> request) {
+  CompletableFuture<JsonBytes<ItemPage<JsonBytes<Object>>>> list(HttpRequest<?> request) {
     List<String> after = Pages.after(request, 4);
     String namespace = Parameter.NAMESPACE.in(request);
     NavigableMap<ObjectKey, Row> rows = requests.store().objects();
@@ -116,7 +115,7 @@ final class ObjectController {
             : rows.tailMap(
                 new ObjectKey(after.get(0), after.get(1), after.get(2), after.get(3)), false);
     String kind = Parameter.KIND.in(request);
-    return CompletableFuture.supplyAsync(
+    return requests.answer(
         () ->
             Pages.of(
                 request,
@@ -132,8 +131,7 @@ final class ObjectController {
                         row.key().group(),
                         row.key().namespace(),
                         row.key().name()),
-                (row, out) -> Json.raw(row.versioned().json(), out)),
-        requests.workers());
+                row -> new JsonBytes<>(row.versioned().json())));
   }
 
   private static boolean isOf(String kind, ObjectKey key) {
@@ -141,12 +139,9 @@ final class ObjectController {
         || (kind.contains(".") && kind.equalsIgnoreCase(key.kind() + "." + key.group()));
   }
 
-  @Api(
-      value = "Gives one object, with its resourceVersion.",
-      access = Access.READ,
-      answer = "Object")
+  @Api(value = "Gives one object, with its resourceVersion.", access = Access.READ)
   @Get(ONE)
-  HttpResponse<byte[]> get(String kind, String namespace, String name) {
+  JsonBytes<Object> get(String kind, String namespace, String name) {
     ObjectKey key = find(kind, namespace, name);
     Row row = requests.store().objects().get(key);
     if (row == null) {
@@ -155,28 +150,26 @@ final class ObjectController {
           ? Refusal.notFound(key.toString())
           : new ConflictException(damage.toString());
     }
-    return Requests.json(out -> Json.raw(row.versioned().json(), out));
+    return new JsonBytes<>(row.versioned().json());
   }
 
   @Api(
       value = "Deletes an object, and frees what its binding holds.",
       access = Access.WRITE,
-      query = Parameter.RESOURCE_VERSION,
-      answer = "Applied")
+      query = Parameter.RESOURCE_VERSION)
   @Delete(ONE)
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> delete(
+  CompletableFuture<JsonBytes<AppliedDocument>> delete(
       HttpRequest<?> request, String kind, String namespace, String name) {
     return remove(() -> find(kind, namespace, name), Parameter.RESOURCE_VERSION.in(request));
   }
 
   @Api(
       value = "Deletes the object that has this resourceVersion, for a name that no path can hold.",
-      access = Access.WRITE,
-      answer = "Applied")
+      access = Access.WRITE)
   @Delete("/versions/{resourceVersion}")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> deleteVersion(String resourceVersion) {
+  CompletableFuture<JsonBytes<AppliedDocument>> deleteVersion(String resourceVersion) {
     return remove(() -> withVersion(resourceVersion), resourceVersion);
   }
 
@@ -191,7 +184,8 @@ final class ObjectController {
         .getKey();
   }
 
-  private CompletableFuture<HttpResponse<byte[]>> remove(Supplier<ObjectKey> key, String version) {
+  private CompletableFuture<JsonBytes<AppliedDocument>> remove(
+      Supplier<ObjectKey> key, String version) {
     ServedStore store = requests.storeToChange();
     return CompletableFuture.supplyAsync(() -> store.delete(key.get(), version), requests.workers())
         .thenCompose(
@@ -240,26 +234,18 @@ final class ObjectController {
 
   @Api(
       value = "Gives every object as of one moment, as a List that -f reads.",
-      access = Access.READ,
-      answer = "Objects")
+      access = Access.READ)
   @Get("/export")
-  CompletableFuture<HttpResponse<byte[]>> export() {
+  CompletableFuture<JsonBytes<KubeList>> export() {
     ServedStore store = requests.store();
     return CompletableFuture.supplyAsync(
         () ->
-            Requests.json(
-                Json.object(
-                    out -> {
-                      out.writeStringField("apiVersion", "v1");
-                      out.writeStringField("kind", "List");
-                      out.writeArrayFieldStart("items");
-                      for (Row row : store.export()) {
-                        for (byte[] manifest : row.manifests()) {
-                          Json.raw(manifest, out);
-                        }
-                      }
-                      out.writeEndArray();
-                    })),
+            JsonBytes.of(
+                KubeList.of(
+                    store.export().stream()
+                        .flatMap(row -> row.manifests().stream())
+                        .map(JsonBytes<Object>::new)
+                        .toList())),
         requests.planners());
   }
 }

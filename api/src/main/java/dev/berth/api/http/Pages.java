@@ -1,11 +1,9 @@
 package dev.berth.api.http;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.adapters.input.BadInputException;
-import dev.berth.api.service.Json;
 import io.micronaut.http.HttpRequest;
-import io.micronaut.http.HttpResponse;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Base64;
@@ -13,16 +11,18 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lists in pages. A page goes on after the last item of the one before, so a change in between
  * skips nothing else.
  */
 final class Pages {
-  /** Writes one item. */
-  interface Writer<T> {
-    void write(T item, JsonGenerator out) throws IOException;
-  }
+  /** Some items. Only a page that is not the last has {@code continue}. */
+  record ItemPage<T>(List<T> items, @JsonProperty("continue") @Nullable String next) {}
+
+  /** The same, with the count of the items on all pages. */
+  record CountedPage<T>(int total, @JsonUnwrapped ItemPage<T> page) {}
 
   private Pages() {}
 
@@ -50,40 +50,22 @@ final class Pages {
     return Parameter.CONTINUE.refused("is not from a page of this list");
   }
 
-  static <T> HttpResponse<byte[]> of(
-      HttpRequest<?> request, Stream<T> items, Function<T, List<String>> key, Writer<T> writer) {
-    return of(request, items, key, writer, out -> {});
-  }
-
-  /** {@code more} writes further fields of the page. */
-  static <T> HttpResponse<byte[]> of(
+  static <T, D> ItemPage<D> of(
       HttpRequest<?> request,
       Stream<T> items,
       Function<T, List<String>> key,
-      Writer<T> writer,
-      Json.Content more) {
+      Function<T, D> document) {
     int limit = Parameter.limit(request);
     List<T> page = items.limit(limit + 1L).toList();
-    return Requests.json(
-        Json.object(
-            out -> {
-              more.writeTo(out);
-              out.writeArrayFieldStart("items");
-              for (T item : page.subList(0, Math.min(limit, page.size()))) {
-                writer.write(item, out);
-              }
-              out.writeEndArray();
-              if (page.size() > limit) {
-                out.writeStringField(
-                    "continue",
-                    key.apply(page.get(limit - 1)).stream()
-                        .map(
-                            part ->
-                                Base64.getUrlEncoder()
-                                    .withoutPadding()
-                                    .encodeToString(part.getBytes(StandardCharsets.UTF_8)))
-                        .collect(Collectors.joining(".")));
-              }
-            }));
+    return new ItemPage<>(
+        page.stream().limit(limit).map(document).toList(),
+        page.size() > limit ? token(key.apply(page.get(limit - 1))) : null);
+  }
+
+  private static String token(List<String> key) {
+    return key.stream()
+        .map(part -> part.getBytes(StandardCharsets.UTF_8))
+        .map(Base64.getUrlEncoder().withoutPadding()::encodeToString)
+        .collect(Collectors.joining("."));
   }
 }

@@ -111,12 +111,16 @@ enum Parameter {
     }
   }
 
+  boolean numeric() {
+    return this == LIMIT || this == WAVE;
+  }
+
   private String fault(List<String> values) {
     if (values.size() != 1) {
       return "give it once";
     }
     String value = values.get(0);
-    if ((this == LIMIT || this == WAVE)
+    if (numeric()
         && !(value.matches("[1-9]\\d{0,3}") && Integer.parseInt(value) <= HIGHEST_LIMIT)) {
       return "must be from 1 to " + HIGHEST_LIMIT;
     }

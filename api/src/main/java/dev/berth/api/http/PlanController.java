@@ -3,9 +3,11 @@ package dev.berth.api.http;
 import dev.berth.adapters.binding.BindingsWriter;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
+import dev.berth.adapters.report.KubeList;
 import dev.berth.adapters.report.PlanDocument;
 import dev.berth.adapters.report.Syntax;
 import dev.berth.api.app.Planning;
+import dev.berth.api.service.AnyOf;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.engine.plan.Plan;
@@ -39,8 +41,8 @@ final class PlanController {
       value = "Plans the objects of the body by themselves, as berth plan does.",
       access = Access.READ,
       query = {Parameter.SOLVER, Parameter.OUTPUT},
-      body = "Objects",
-      answer = "Plan")
+      body = Object.class)
+  @AnyOf({PlanDocument.class, KubeList.class})
   @Post("/v1/plan")
   @Consumes(MediaType.ALL)
   CompletableFuture<HttpResponse<byte[]>> plan(HttpRequest<?> request) {

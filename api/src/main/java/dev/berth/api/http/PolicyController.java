@@ -1,13 +1,14 @@
 package dev.berth.api.http;
 
 import dev.berth.adapters.input.ObjectKey;
+import dev.berth.api.http.Pages.CountedPage;
 import dev.berth.api.overview.PolicyList;
+import dev.berth.api.overview.PolicyList.PolicyDocument;
 import dev.berth.api.overview.RuleList;
-import dev.berth.api.service.Json;
+import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import io.micronaut.http.HttpRequest;
-import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import java.util.List;
@@ -27,39 +28,32 @@ final class PolicyController {
   @Api(
       value = "Lists the propagation policies, and counts the workloads that each has claimed.",
       access = Access.READ,
-      query = {Parameter.SEARCH, Parameter.LIMIT, Parameter.CONTINUE},
-      answer = "PolicyPage")
+      query = {Parameter.SEARCH, Parameter.LIMIT, Parameter.CONTINUE})
   @Get("/policies")
-  CompletableFuture<HttpResponse<byte[]>> list(HttpRequest<?> request) {
+  CompletableFuture<JsonBytes<CountedPage<PolicyDocument>>> list(HttpRequest<?> request) {
     List<String> after = Pages.after(request, 2);
     ObjectKey last = after.isEmpty() ? null : PolicyList.key(after.get(0), after.get(1));
     String search = Parameter.SEARCH.in(request);
-    return CompletableFuture.supplyAsync(
+    return requests.answer(
         () -> {
           PolicyList policies =
               new PolicyList(service.loop().state(), requests.store().objects(), search);
           List<ObjectKey> found = policies.found();
-          return Pages.of(
-              request,
-              found.stream().dropWhile(key -> last != null && key.compareTo(last) <= 0),
-              key -> List.of(key.namespace(), key.name()),
-              policies::write,
-              out -> out.writeNumberField("total", found.size()));
-        },
-        requests.workers());
+          return new CountedPage<>(
+              found.size(),
+              Pages.of(
+                  request,
+                  found.stream().dropWhile(key -> last != null && key.compareTo(last) <= 0),
+                  key -> List.of(key.namespace(), key.name()),
+                  policies::document));
+        });
   }
 
   @Api(
       value = "Lists the rules in force, with their source and how often each has fired.",
-      access = Access.READ,
-      answer = "RuleList")
+      access = Access.READ)
   @Get("/rules")
-  CompletableFuture<HttpResponse<byte[]>> rules() {
-    return CompletableFuture.supplyAsync(
-        () ->
-            Requests.json(
-                Json.object(
-                    out -> RuleList.writeFields(service.loop().rules(), service.firings(), out))),
-        requests.workers());
+  CompletableFuture<JsonBytes<RuleList>> rules() {
+    return requests.answer(() -> RuleList.of(service.loop().rules(), service.firings()));
   }
 }

@@ -1,16 +1,23 @@
 package dev.berth.api.http;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
+import static dev.berth.adapters.report.ListViews.mapped;
+
 import dev.berth.adapters.input.Problem;
+import dev.berth.adapters.report.OmitEmpty;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.MutableHttpResponse;
 import java.util.List;
 
 /** An error as RFC 9457 has it, with each fault of the input in {@code problems}. */
-@JsonInclude(JsonInclude.Include.NON_EMPTY)
 record ProblemDocument(
-    String type, String title, int status, String detail, List<Problem> problems) {
+    String type,
+    String title,
+    int status,
+    @OmitEmpty String detail,
+    @OmitEmpty List<InputFault> problems) {
+  record InputFault(
+      @OmitEmpty String file, @OmitEmpty String object, @OmitEmpty String field, String message) {}
 
   /** Makes the document the body of a response that already has its status. */
   static MutableHttpResponse<ProblemDocument> in(
@@ -20,6 +27,13 @@ record ProblemDocument(
         .contentType(MediaType.APPLICATION_JSON_PROBLEM_TYPE)
         .body(
             new ProblemDocument(
-                "about:blank", status.getReason(), status.getCode(), detail, problems));
+                "about:blank",
+                status.getReason(),
+                status.getCode(),
+                detail,
+                mapped(
+                    problems,
+                    each ->
+                        new InputFault(each.file(), each.object(), each.field(), each.message()))));
   }
 }

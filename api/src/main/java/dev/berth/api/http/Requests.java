@@ -7,15 +7,12 @@ import dev.berth.adapters.loop.FleetState;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.app.Futures;
 import dev.berth.api.service.BusyException;
-import dev.berth.api.service.Json;
+import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Progress;
 import io.micronaut.http.HttpRequest;
-import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
-import io.micronaut.http.MediaType;
-import io.micronaut.http.MutableHttpResponse;
 import io.micronaut.http.server.netty.NettyHttpRequest;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
@@ -31,6 +28,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** What the routes share: reading a body, the threads that may block, and answering with JSON. */
 @Singleton
@@ -153,8 +151,9 @@ final class Requests {
     return inPath.equals(NO_NAMESPACE) ? "" : inPath;
   }
 
-  static MutableHttpResponse<byte[]> json(Json.Content content) {
-    return HttpResponse.ok(Json.bytes(content)).contentType(MediaType.APPLICATION_JSON_TYPE);
+  /** Has a worker make and write an answer, which may be too large for the thread that listens. */
+  <T> CompletableFuture<JsonBytes<T>> answer(Supplier<T> document) {
+    return CompletableFuture.supplyAsync(() -> JsonBytes.of(document.get()), workers);
   }
 
   @PreDestroy

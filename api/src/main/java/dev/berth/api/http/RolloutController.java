@@ -1,15 +1,17 @@
 package dev.berth.api.http;
 
-import dev.berth.api.service.Json;
+import dev.berth.api.http.Pages.ItemPage;
+import dev.berth.api.service.JobDocument;
+import dev.berth.api.service.JsonBytes;
+import dev.berth.api.service.RolloutDocument;
+import dev.berth.api.service.RolloutDocument.ReviewedRollout;
 import dev.berth.api.service.Rollouts;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.StoredRollout;
 import dev.berth.api.service.Tokens.Access;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
-import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
-import io.micronaut.http.MutableHttpResponse;
 import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Delete;
@@ -32,45 +34,36 @@ final class RolloutController {
     this.requests = requests;
   }
 
-  @Api(
-      value = "Lists the rollouts, oldest first, without their plans.",
-      access = Access.READ,
-      answer = "RolloutPage")
+  @Api(value = "Lists the rollouts, oldest first, without their plans.", access = Access.READ)
   @Get
-  HttpResponse<byte[]> list(HttpRequest<?> request) {
-    return Pages.of(
-        request,
-        rollouts.register().all().stream(),
-        rollout -> List.of(rollout.id()),
-        (rollout, out) -> Json.object(rollout::writeFields).writeTo(out));
+  JsonBytes<ItemPage<RolloutDocument>> list(HttpRequest<?> request) {
+    return JsonBytes.of(
+        Pages.of(
+            request,
+            rollouts.register().all().stream(),
+            rollout -> List.of(rollout.id()),
+            RolloutDocument::of));
   }
 
-  @Api(
-      value = "Gives a rollout's progress, what it waits for, and its plan.",
-      access = Access.READ,
-      answer = "Rollout")
+  @Api(value = "Gives a rollout's progress, what it waits for, and its plan.", access = Access.READ)
   @Get("/{id}")
-  CompletableFuture<HttpResponse<byte[]>> get(String id) {
+  CompletableFuture<JsonBytes<ReviewedRollout>> get(String id) {
     return with(
         id,
         rollout ->
-            Requests.json(
-                Json.object(
-                    out -> {
-                      rollout.writeFields(out);
-                      out.writeFieldName("result");
-                      Json.raw(rollouts.stored(rollout).result().get(), out);
-                    })));
+            JsonBytes.of(
+                new ReviewedRollout(
+                    RolloutDocument.of(rollout),
+                    new JsonBytes<>(rollouts.stored(rollout).result().get()))));
   }
 
   @Api(
       value = "Approves the waves of a rebalance job or a rollout: up to one, or all.",
       access = Access.WRITE,
-      query = Parameter.WAVE,
-      answer = "Rollout")
+      query = Parameter.WAVE)
   @Post("/{id}/approve")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> approve(HttpRequest<?> request, String id) {
+  CompletableFuture<JsonBytes<RolloutDocument>> approve(HttpRequest<?> request, String id) {
     Rollouts.Reviewed reviewed =
         service
             .operations()
@@ -81,62 +74,49 @@ final class RolloutController {
         requests.workers());
   }
 
-  @Api(
-      value = "Starts no further wave, and keeps the room held.",
-      access = Access.WRITE,
-      answer = "Rollout")
+  @Api(value = "Starts no further wave, and keeps the room held.", access = Access.WRITE)
   @Post("/{id}/pause")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> pause(String id) {
+  CompletableFuture<JsonBytes<RolloutDocument>> pause(String id) {
     return with(id, rollout -> answer(rollouts.pause(rollout)));
   }
 
-  @Api(
-      value = "Goes on with the waves that are approved.",
-      access = Access.WRITE,
-      answer = "Rollout")
+  @Api(value = "Goes on with the waves that are approved.", access = Access.WRITE)
   @Post("/{id}/resume")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> resume(String id) {
+  CompletableFuture<JsonBytes<RolloutDocument>> resume(String id) {
     return with(id, rollout -> answer(rollouts.resume(rollout).rollout()));
   }
 
-  @Api(
-      value = "Ends a rollout where it is, and frees its room.",
-      access = Access.WRITE,
-      answer = "Rollout")
+  @Api(value = "Ends a rollout where it is, and frees its room.", access = Access.WRITE)
   @Post("/{id}/cancel")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> cancel(String id) {
+  CompletableFuture<JsonBytes<RolloutDocument>> cancel(String id) {
     return with(id, rollout -> answer(rollouts.cancel(rollout)));
   }
 
   @Api(
       value = "Pauses a rollout, and proposes another that takes its moves back.",
       access = Access.WRITE,
-      answer = "Rollout",
       status = 201)
   @Post("/{id}/undo")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> undo(String id) {
+  CompletableFuture<HttpResponse<JsonBytes<RolloutDocument>>> undo(String id) {
     return with(
         id,
         rollout -> {
           StoredRollout undo = rollouts.undo(rollout);
-          return answer(undo)
-              .status(HttpStatus.CREATED)
-              .header("Location", "/v1/rollouts/" + undo.id());
+          return HttpResponse.created(answer(undo)).header("Location", "/v1/rollouts/" + undo.id());
         });
   }
 
   @Api(
       value = "Pauses a rollout, and starts a job that plans its remainder again.",
       access = Access.WRITE,
-      answer = "Job",
       status = 202)
   @Post("/{id}/replan")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> replan(String id) {
+  CompletableFuture<HttpResponse<JsonBytes<JobDocument>>> replan(String id) {
     return with(
         id,
         rollout ->
@@ -146,11 +126,11 @@ final class RolloutController {
 
   @Api(
       value = "Forgets a rollout that is damaged or not under way, and lists the others.",
-      access = Access.WRITE,
-      answer = "RolloutPage")
+      access = Access.WRITE)
   @Delete("/{id}")
   @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<byte[]>> delete(HttpRequest<?> request, String id) {
+  CompletableFuture<JsonBytes<ItemPage<RolloutDocument>>> delete(
+      HttpRequest<?> request, String id) {
     return CompletableFuture.supplyAsync(
         () -> {
           if (!rollouts.delete(id)) {
@@ -161,14 +141,13 @@ final class RolloutController {
         requests.workers());
   }
 
-  private CompletableFuture<HttpResponse<byte[]>> with(
-      String id, Function<StoredRollout, HttpResponse<byte[]>> work) {
+  private <T> CompletableFuture<T> with(String id, Function<StoredRollout, T> work) {
     StoredRollout rollout =
         rollouts.register().find(id).orElseThrow(() -> Refusal.notFound("rollout " + id));
     return CompletableFuture.supplyAsync(() -> work.apply(rollout), requests.workers());
   }
 
-  private static MutableHttpResponse<byte[]> answer(StoredRollout rollout) {
-    return Requests.json(Json.object(rollout::writeFields));
+  private static JsonBytes<RolloutDocument> answer(StoredRollout rollout) {
+    return JsonBytes.of(RolloutDocument.of(rollout));
   }
 }

@@ -1,23 +1,27 @@
 package dev.berth.api.http;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import static dev.berth.adapters.report.ListViews.mapped;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.loop.FleetState;
+import dev.berth.adapters.report.Choices;
 import dev.berth.adapters.store.Damage;
 import dev.berth.adapters.store.ServedStore;
-import dev.berth.api.service.Json;
+import dev.berth.api.overview.ClusterRoom;
+import dev.berth.api.service.JsonBytes;
+import dev.berth.api.service.RuleWatch;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
-import dev.berth.engine.incremental.SetAside;
-import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Resources;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
-import java.io.IOException;
-import java.util.Locale;
-import java.util.Optional;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How the server and its fleet are doing. */
 @Controller
@@ -28,47 +32,50 @@ final class StatusController {
     this.service = service;
   }
 
-  @Api(value = "The same as /health/ready.", access = Access.OPEN, answer = "Health")
+  @Api(
+      value = "The same as /health/ready.",
+      access = Access.OPEN,
+      status = {200, 503})
   @Get("/health")
-  HttpResponse<byte[]> health() {
+  HttpResponse<JsonBytes<HealthDocument>> health() {
     return ready();
   }
 
   @Api(
       value = "Whether it takes requests: 503 until it is warm, and once it is stopping.",
       access = Access.OPEN,
-      answer = "Health")
+      status = {200, 503})
   @Get("/health/ready")
-  HttpResponse<byte[]> ready() {
+  HttpResponse<JsonBytes<HealthDocument>> ready() {
     return health(service.ready());
   }
 
   @Api(
       value = "Whether it should be left running: 503 if its scheduling loop has died.",
       access = Access.OPEN,
-      answer = "Health")
+      status = {200, 503})
   @Get("/health/live")
-  HttpResponse<byte[]> live() {
+  HttpResponse<JsonBytes<HealthDocument>> live() {
     return health(service.alive());
   }
 
   /** It needs no token, so it says only that an edit was refused, and not why. */
-  private HttpResponse<byte[]> health(boolean up) {
-    return Requests.json(
-            Json.object(
-                out -> {
-                  out.writeStringField("status", up ? "UP" : "DOWN");
-                  if (!service.rules().problems().isEmpty()) {
-                    out.writeStringField("rules", "stale");
-                  }
-                  if (!service.store().damaged().isEmpty()) {
-                    out.writeStringField("store", "damaged");
-                  }
-                }))
-        .status(up ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE);
+  private HttpResponse<JsonBytes<HealthDocument>> health(boolean up) {
+    HealthDocument health =
+        new HealthDocument(
+            up ? "UP" : "DOWN",
+            service.rules().problems().isEmpty() ? null : "stale",
+            service.store().damaged().isEmpty() ? null : "damaged");
+    return HttpResponse.status(up ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE)
+        .body(JsonBytes.of(health));
   }
 
-  @Api(value = "Metrics for Prometheus.", access = Access.READ, answer = MediaType.TEXT_PLAIN)
+  record HealthDocument(
+      @Choices({"UP", "DOWN"}) String status,
+      @Choices("stale") @Nullable String rules,
+      @Choices("damaged") @Nullable String store) {}
+
+  @Api(value = "Metrics for Prometheus.", access = Access.READ, media = MediaType.TEXT_PLAIN)
   @Get(value = "/metrics", produces = MediaType.ALL)
   HttpResponse<String> metrics() {
     return HttpResponse.ok(service.metrics().scrape())
@@ -77,57 +84,52 @@ final class StatusController {
 
   @Api(
       value = "The rules in force, what waits, and each cluster's use and reservations.",
-      access = Access.READ,
-      answer = "Status")
+      access = Access.READ)
   @Get("/v1/status")
-  HttpResponse<byte[]> status() {
+  JsonBytes<StatusDocument> status() {
     FleetState state = service.loop().state();
-    return Requests.json(
-        Json.object(
-            out -> {
-              ServedStore.Mode mode = service.store().mode();
-              out.writeStringField("mode", mode.name().toLowerCase(Locale.ROOT));
-              if (mode != ServedStore.Mode.STANDALONE) {
-                out.writeBooleanField("leader", service.store().leads());
-              }
-              out.writeFieldName("rules");
-              Json.object(service.rules()::writeFields).writeTo(out);
-              out.writeNumberField("bindings", state.bindings().size());
-              out.writeNumberField("waiting", state.waiting());
-              out.writeNumberField("backlog", state.backlog());
-              Optional<SetAside> aside = state.setAside();
-              if (aside.isPresent()) {
-                out.writeStringField("setAsideFor", aside.get().owner().toString());
-              }
-              writeDamage(out);
-              out.writeArrayFieldStart("clusters");
-              for (Cluster cluster : state.clusters()) {
-                out.writeStartObject();
-                out.writeStringField("name", cluster.name());
-                Json.resources("allocatable", cluster.allocatable(), out);
-                Json.resources("used", cluster.used(), out);
-                Json.resources("reserved", state.reserved(cluster.name()), out);
-                Json.resources(
-                    "setAside",
-                    aside.map(each -> each.amounts().get(cluster.name())).orElse(Resources.NONE),
-                    out);
-                out.writeEndObject();
-              }
-              out.writeEndArray();
-            }));
+    ServedStore store = service.store();
+    return JsonBytes.of(
+        new StatusDocument(
+            store.mode(),
+            store.mode() == ServedStore.Mode.STANDALONE ? null : store.leads(),
+            service.rules().document(),
+            state.bindings().size(),
+            state.waiting(),
+            state.backlog(),
+            state.setAside().map(each -> each.owner().toString()).orElse(null),
+            store.damaged().values().stream().map(DamagedObject::of).toList(),
+            mapped(
+                state.clusters(),
+                each ->
+                    new ClusterStatus(
+                        each.name(), each.allocatable(), ClusterRoom.of(each, state)))));
   }
 
-  private void writeDamage(JsonGenerator out) throws IOException {
-    out.writeArrayFieldStart("damaged");
-    for (Damage damage : service.store().damaged().values()) {
-      out.writeStartObject();
-      out.writeStringField("kind", damage.key().kind());
-      out.writeStringField("namespace", damage.key().namespace());
-      out.writeStringField("name", damage.key().name());
-      out.writeStringField("resourceVersion", Long.toString(damage.version()));
-      out.writeStringField("reason", damage.reason());
-      out.writeEndObject();
+  record StatusDocument(
+      ServedStore.Mode mode,
+      @JsonPropertyDescription("On a control plane, whether this replica is the one that writes.")
+          @Nullable Boolean leader,
+      RuleWatch.RulesInForce rules,
+      int bindings,
+      int waiting,
+      int backlog,
+      @Nullable String setAsideFor,
+      List<DamagedObject> damaged,
+      List<ClusterStatus> clusters) {}
+
+  record ClusterStatus(String name, Resources allocatable, @JsonUnwrapped ClusterRoom room) {}
+
+  record DamagedObject(
+      String kind, String namespace, String name, String resourceVersion, String reason) {
+    static DamagedObject of(Damage damage) {
+      ObjectKey key = damage.key();
+      return new DamagedObject(
+          key.kind(),
+          key.namespace(),
+          key.name(),
+          Long.toString(damage.version()),
+          damage.reason());
     }
-    out.writeEndArray();
   }
 }

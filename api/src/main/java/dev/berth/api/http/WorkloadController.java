@@ -1,14 +1,16 @@
 package dev.berth.api.http;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.adapters.failover.StatusReport;
-import dev.berth.adapters.loop.FleetState;
+import dev.berth.adapters.failover.StatusReport.WorkloadStatusDocument;
+import dev.berth.api.http.Pages.ItemPage;
+import dev.berth.api.overview.WorkloadDocument;
 import dev.berth.api.overview.WorkloadSearch;
-import dev.berth.api.service.Json;
+import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.engine.model.WorkloadId;
 import io.micronaut.http.HttpRequest;
-import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import java.util.List;
@@ -40,10 +42,9 @@ final class WorkloadController {
         Parameter.CAUSE,
         Parameter.LIMIT,
         Parameter.CONTINUE
-      },
-      answer = "WorkloadPage")
+      })
   @Get
-  CompletableFuture<HttpResponse<byte[]>> list(HttpRequest<?> request) {
+  CompletableFuture<JsonBytes<WorkloadPage>> list(HttpRequest<?> request) {
     List<String> after = Pages.after(request, 2);
     WorkloadId last = after.isEmpty() ? null : new WorkloadId(after.get(0), after.get(1));
     String namespace = Parameter.NAMESPACE.in(request);
@@ -56,38 +57,38 @@ final class WorkloadController {
             Parameter.POLICY.in(request),
             Parameter.STATE.in(request),
             Parameter.CAUSE.in(request));
-    return CompletableFuture.supplyAsync(
+    return requests.answer(
         () -> {
           WorkloadSearch search = new WorkloadSearch(service.loop().state(), filter);
-          return Pages.of(
-              request,
-              search.found().stream()
-                  .dropWhile(entry -> last != null && entry.workload().id().compareTo(last) <= 0),
-              entry -> List.of(entry.workload().namespace(), entry.workload().id().name()),
-              WorkloadSearch::write,
-              search::writeTotals);
-        },
-        requests.workers());
+          return new WorkloadPage(
+              search.totals(),
+              Pages.of(
+                  request,
+                  search.found().stream()
+                      .dropWhile(
+                          entry -> last != null && entry.workload().id().compareTo(last) <= 0),
+                  entry -> List.of(entry.workload().namespace(), entry.workload().id().name()),
+                  WorkloadDocument::of));
+        });
   }
 
-  @Api(
-      value = "Gives the workload of the binding that has this name.",
-      access = Access.READ,
-      answer = "Workload")
+  record WorkloadPage(
+      @JsonUnwrapped WorkloadSearch.SearchTotals totals,
+      @JsonUnwrapped ItemPage<WorkloadDocument> page) {}
+
+  @Api(value = "Gives the workload of the binding that has this name.", access = Access.READ)
   @Get(ONE)
-  HttpResponse<byte[]> get(String namespace, String name) {
-    FleetState.Entry entry = requests.binding(namespace, name);
-    return Requests.json(out -> WorkloadSearch.write(entry, out));
+  JsonBytes<WorkloadDocument> get(String namespace, String name) {
+    return JsonBytes.of(WorkloadDocument.of(requests.binding(namespace, name)));
   }
 
   @Api(
       value = "Says which clusters have a workload, which failed, and which were skipped.",
-      access = Access.READ,
-      answer = "WorkloadStatus")
+      access = Access.READ)
   @Get(ONE + "/status")
-  CompletableFuture<HttpResponse<byte[]>> status(String namespace, String name) {
+  CompletableFuture<JsonBytes<WorkloadStatusDocument>> status(String namespace, String name) {
     return service
         .status(requests.binding(namespace, name).workload(), requests.planners())
-        .thenApply(status -> Requests.json(Json.of(StatusReport.document(status))));
+        .thenApply(status -> JsonBytes.of(StatusReport.document(status)));
   }
 }

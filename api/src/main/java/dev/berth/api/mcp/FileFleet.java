@@ -11,7 +11,6 @@ import dev.berth.api.app.DrillRequest;
 import dev.berth.api.app.Futures;
 import dev.berth.api.app.Planning;
 import dev.berth.api.app.Rebalancing;
-import dev.berth.api.service.Json;
 import dev.berth.engine.failover.DrillReport;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Workload;
@@ -113,7 +112,7 @@ final class FileFleet implements FleetView {
         request,
         () -> {
           DrillReport report = request.run(snapshot, rules, options);
-          return new Document(Json.of(DrillDocument.of(report)), "berth drill -o json");
+          return new Document(DrillDocument.of(report), "berth drill -o json");
         });
   }
 
@@ -123,7 +122,7 @@ final class FileFleet implements FleetView {
         wanted,
         () -> {
           Operation operation = Rebalancing.run(wanted, snapshot, rules, options).operation();
-          return new Document(Json.of(OperationDocument.of(operation)), "berth rebalance -o json");
+          return new Document(OperationDocument.of(operation), "berth rebalance -o json");
         });
   }
 

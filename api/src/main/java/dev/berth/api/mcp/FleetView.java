@@ -2,7 +2,6 @@ package dev.berth.api.mcp;
 
 import dev.berth.adapters.input.Source;
 import dev.berth.api.app.DrillRequest;
-import dev.berth.api.service.Json;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
@@ -20,7 +19,7 @@ interface FleetView {
    *
    * @param whole where all of it can be had
    */
-  record Document(Json.Content content, String whole) {}
+  record Document(Object content, String whole) {}
 
   /** What the answers rest on, in a sentence. */
   String basis();

@@ -1,16 +1,19 @@
 package dev.berth.api.mcp;
 
+import static dev.berth.adapters.report.ListViews.mapped;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.adapters.input.Source;
-import dev.berth.adapters.report.Names;
+import dev.berth.adapters.report.Json;
+import dev.berth.adapters.report.PlacementDocument;
+import dev.berth.adapters.report.StatusCounts;
 import dev.berth.adapters.rules.ExplanationReport;
 import dev.berth.adapters.rules.WorkloadNames;
 import dev.berth.api.app.DrillRequest;
 import dev.berth.api.app.RebalanceRequest;
-import dev.berth.api.service.Json;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Resources;
@@ -24,17 +27,49 @@ import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What each tool of {@code tools.yaml} answers. The arguments have passed its schema. */
 final class Questions {
-  private static final ObjectMapper JSON = new ObjectMapper();
+
   private static final int MOST_STAYING = 20;
+
+  private record FleetSummary(
+      String basis,
+      FleetTotals summary,
+      List<String> warnings,
+      List<WaitingCount> causes,
+      List<ClusterSummary> clusters) {}
+
+  private record FleetTotals(
+      int clusters,
+      int bindings,
+      @JsonUnwrapped StatusCounts statuses,
+      long adrift,
+      Resources allocatable,
+      Resources used) {}
+
+  private record ClusterSummary(
+      String name,
+      String region,
+      List<String> zones,
+      List<String> taints,
+      @Nullable Resources allocatable,
+      Resources used) {}
+
+  private record Cause(Status status, String cause, String rule) {}
+
+  private record WaitingCount(@JsonUnwrapped Cause cause, long bindings) {}
+
+  private record PendingList(
+      List<PlacementDocument> placements, int total, List<WaitingCount> causes) {}
+
+  private record Attempt(List<String> warnings, List<PlacementDocument> placements) {}
 
   private final FleetView fleet;
 
@@ -57,28 +92,23 @@ final class Questions {
   private ToolResult summary() {
     FleetView.Decided decided = fleet.decided();
     List<Cluster> clusters = fleet.clusters();
+    List<Decision> decisions = decided.decisions();
+    FleetTotals totals =
+        new FleetTotals(
+            clusters.size(),
+            decisions.size(),
+            StatusCounts.of(decisions),
+            decisions.stream().filter(each -> !each.drift().isEmpty()).count(),
+            sum(clusters, Cluster::allocatable),
+            sum(clusters, Cluster::used));
     ObjectNode body =
-        object(
-            out -> {
-              out.writeStringField("basis", fleet.basis());
-              out.writeObjectFieldStart("summary");
-              out.writeNumberField("clusters", clusters.size());
-              out.writeNumberField("bindings", decided.decisions().size());
-              for (Status status : Status.values()) {
-                out.writeNumberField(
-                    Names.of(status).toLowerCase(Locale.ROOT),
-                    decided.decisions().stream().filter(each -> each.status() == status).count());
-              }
-              out.writeNumberField(
-                  "adrift",
-                  decided.decisions().stream().filter(each -> !each.drift().isEmpty()).count());
-              Json.resources("allocatable", sum(clusters, Cluster::allocatable), out);
-              Json.resources("used", sum(clusters, Cluster::used), out);
-              out.writeEndObject();
-              Json.strings("warnings", decided.warnings(), out);
-            });
-    body.set("causes", causes(waiting(decided).toList()));
-    body.putArray("clusters").addAll(clusters.stream().map(Questions::cluster).toList());
+        tree(
+            new FleetSummary(
+                fleet.basis(),
+                totals,
+                decided.warnings(),
+                causes(waiting(decided).toList()),
+                mapped(clusters, Questions::cluster)));
     return new ToolResult(body, "clusters", "list_pending has the bindings behind the causes.");
   }
 
@@ -90,18 +120,14 @@ final class Questions {
         .roundedUp();
   }
 
-  private static ObjectNode cluster(Cluster cluster) {
-    return object(
-        out -> {
-          out.writeStringField("name", cluster.name());
-          out.writeStringField("region", cluster.region());
-          Json.strings("zones", cluster.zones(), out);
-          Json.strings("taints", cluster.taints().stream().map(Object::toString).toList(), out);
-          if (cluster.capacityKnown()) {
-            Json.resources("allocatable", cluster.allocatable().roundedUp(), out);
-          }
-          Json.resources("used", cluster.used().roundedUp(), out);
-        });
+  private static ClusterSummary cluster(Cluster cluster) {
+    return new ClusterSummary(
+        cluster.name(),
+        cluster.region(),
+        cluster.zones(),
+        mapped(cluster.taints(), Object::toString),
+        cluster.capacityKnown() ? cluster.allocatable().roundedUp() : null,
+        cluster.used().roundedUp());
   }
 
   private static Stream<Decision> waiting(FleetView.Decided decided) {
@@ -109,28 +135,18 @@ final class Questions {
         .filter(each -> each.status() != Status.PLACED && each.status() != Status.KEPT);
   }
 
-  private record Cause(Status status, String cause, String rule) {}
-
   /** The commonest first. */
-  private static ArrayNode causes(List<Decision> waiting) {
+  private static List<WaitingCount> causes(List<Decision> waiting) {
     Map<Cause, Long> counts =
         waiting.stream()
             .map(each -> new Cause(each.status(), each.cause(), each.rule()))
             .collect(
                 Collectors.groupingBy(
                     Function.identity(), LinkedHashMap::new, Collectors.counting()));
-    ArrayNode causes = JSON.createArrayNode();
-    counts.entrySet().stream()
-        .sorted(Map.Entry.<Cause, Long>comparingByValue().reversed())
-        .forEach(
-            each ->
-                causes
-                    .addObject()
-                    .put("status", Names.of(each.getKey().status))
-                    .put("cause", each.getKey().cause)
-                    .put("rule", each.getKey().rule)
-                    .put("bindings", each.getValue()));
-    return causes;
+    return counts.entrySet().stream()
+        .map(each -> new WaitingCount(each.getKey(), each.getValue()))
+        .sorted(Comparator.comparingLong(WaitingCount::bindings).reversed())
+        .toList();
   }
 
   private ToolResult pending(JsonNode arguments) {
@@ -140,8 +156,10 @@ final class Questions {
             .filter(each -> passes(arguments.path("rule"), each.rule()))
             .sorted(Comparator.comparingInt(Decision::priority).reversed())
             .toList();
-    ObjectNode body = object(out -> Json.placements("placements", waiting, out));
-    body.put("total", waiting.size()).set("causes", causes(waiting));
+    ObjectNode body =
+        tree(
+            new PendingList(
+                mapped(waiting, PlacementDocument::of), waiting.size(), causes(waiting)));
     return new ToolResult(body, "placements", "namespace and rule narrow the list.");
   }
 
@@ -152,7 +170,7 @@ final class Questions {
   private ToolResult explanation(JsonNode arguments) {
     Workload workload = find(arguments.path("workload").asText());
     var explanation = fleet.explain(workload);
-    ObjectNode body = tree(out -> out.writeObject(ExplanationReport.document(explanation)));
+    ObjectNode body = tree(ExplanationReport.document(explanation));
     JsonNode wanted = arguments.path("cluster");
     ArrayNode clusters = body.withArrayProperty("clusters");
     clusters.removeIf(each -> !passes(wanted, each.path("name").asText()));
@@ -182,11 +200,7 @@ final class Questions {
     FleetView.Decided decided =
         fleet.attempt(Source.of("manifest", new ByteArrayInputStream(manifest)));
     ObjectNode body =
-        object(
-            out -> {
-              Json.strings("warnings", decided.warnings(), out);
-              Json.placements("placements", decided.decisions(), out);
-            });
+        tree(new Attempt(decided.warnings(), mapped(decided.decisions(), PlacementDocument::of)));
     if (decided.decisions().isEmpty()) {
       body.withArrayProperty("warnings")
           .insert(0, "nothing to place: send a binding, or a workload that a policy selects");
@@ -216,7 +230,7 @@ final class Questions {
   private ToolResult rebalance(JsonNode arguments) {
     JsonNode fields = arguments.<ObjectNode>deepCopy().without(List.of("limit", "offset"));
     FleetView.Document rebalance =
-        fleet.rebalance(JSON.convertValue(fields, RebalanceRequest.class).checked());
+        fleet.rebalance(Json.MAPPER.convertValue(fields, RebalanceRequest.class).checked());
     ObjectNode body = tree(rebalance.content());
     JsonNode waves = body.path("waves");
     body.retain("ending", "summary", "warnings", "moves", "dips", "restarts", "goals", "notes");
@@ -242,13 +256,9 @@ final class Questions {
     array.removeAll().addAll(sorted);
   }
 
-  private static ObjectNode object(Json.Content fields) {
-    return tree(Json.object(fields));
-  }
-
-  private static ObjectNode tree(Json.Content content) {
+  private static ObjectNode tree(Object document) {
     try {
-      return JSON.readValue(Json.bytes(content), ObjectNode.class);
+      return Json.MAPPER.readValue(Json.bytes(document), ObjectNode.class);
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
     }

@@ -74,6 +74,6 @@ record ServedFleet(Service service, Executor planner) implements FleetView {
                 () ->
                     new ToolException(
                         job.error().isEmpty() ? "the job was cancelled" : job.error()));
-    return new Document(result::writeTo, "GET /v1/jobs/" + job.id());
+    return new Document(result.document(), "GET /v1/jobs/" + job.id());
   }
 }

@@ -1,8 +1,9 @@
 package dev.berth.api.overview;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import static dev.berth.adapters.report.ListViews.mapped;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.adapters.loop.FleetState;
-import dev.berth.api.service.Json;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Node;
 import dev.berth.engine.model.NodeGrade;
@@ -11,10 +12,10 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Taint;
 import dev.berth.engine.model.Workload;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The clusters and quotas, and how the workloads stand. */
 public final class FleetOverview {
@@ -59,99 +60,91 @@ public final class FleetOverview {
     }
   }
 
-  public void writeFields(JsonGenerator out) throws IOException {
-    tally.writeStates(out);
-    tally.writeCauses(out);
-    out.writeArrayFieldStart("clusters");
-    for (Cluster cluster : state.clusters()) {
-      write(cluster, out);
+  /** The fleet, for programs to read. */
+  public record FleetDocument(
+      Tally.StateCounts states,
+      List<Tally.CauseCount> causes,
+      List<ClusterDocument> clusters,
+      List<QuotaDocument> quotas) {}
+
+  record ClusterDocument(
+      String name,
+      String provider,
+      String region,
+      List<String> zones,
+      Map<String, String> labels,
+      boolean ready,
+      boolean cordoned,
+      boolean terminating,
+      List<String> taints,
+      int workloads,
+      int nodes,
+      List<GradeDocument> grades,
+      @Nullable Resources allocatable,
+      @JsonUnwrapped ClusterRoom room) {}
+
+  record GradeDocument(int grade, long nodes, Resources free) {}
+
+  record QuotaDocument(
+      String namespace,
+      String name,
+      Resources limit,
+      Resources used,
+      List<QuotaOnCluster> clusters) {}
+
+  record QuotaOnCluster(String name, Resources limit, Resources used) {}
+
+  /** A node, with the room that it has free. */
+  public record NodeDocument(
+      String name, Map<String, String> labels, List<String> taints, Resources free) {
+    public static NodeDocument of(Node node) {
+      return new NodeDocument(
+          node.name(), node.labels(), mapped(node.taints(), Taint::toString), node.free());
     }
-    out.writeEndArray();
-    out.writeArrayFieldStart("quotas");
-    for (Quota quota : quotas) {
-      write(quota, out);
-    }
-    out.writeEndArray();
   }
 
-  private void write(Cluster cluster, JsonGenerator out) throws IOException {
-    out.writeStartObject();
-    out.writeStringField("name", cluster.name());
-    out.writeStringField("provider", cluster.provider());
-    out.writeStringField("region", cluster.region());
-    Json.strings("zones", cluster.zones(), out);
-    labels(cluster.labels(), out);
-    out.writeBooleanField("ready", cluster.ready());
-    out.writeBooleanField("cordoned", cluster.cordoned());
-    out.writeBooleanField("terminating", cluster.terminating());
-    taints(cluster.taints(), out);
-    out.writeNumberField("workloads", residents.getOrDefault(cluster.name(), 0));
-    out.writeNumberField("nodes", cluster.nodes().size());
-    out.writeArrayFieldStart("grades");
-    for (NodeGrade grade : cluster.grades()) {
-      if (grade.grade() == NodeGrade.UNCOUNTED) {
-        continue;
-      }
-      out.writeStartObject();
-      out.writeNumberField("grade", grade.grade());
-      out.writeNumberField("nodes", grade.count());
-      Json.resources("free", grade.offer(), out);
-      out.writeEndObject();
-    }
-    out.writeEndArray();
-    if (cluster.capacityKnown()) {
-      Json.resources("allocatable", cluster.allocatable(), out);
-    }
-    Json.resources("used", cluster.used(), out);
-    Json.resources("reserved", state.reserved(cluster.name()), out);
-    Json.resources(
-        "setAside",
-        state.setAside().map(each -> each.amounts().get(cluster.name())).orElse(Resources.NONE),
-        out);
-    out.writeEndObject();
+  public FleetDocument document() {
+    return new FleetDocument(
+        tally.states(),
+        tally.causes(),
+        mapped(state.clusters(), this::cluster),
+        mapped(quotas, this::quota));
   }
 
-  private void write(Quota quota, JsonGenerator out) throws IOException {
+  private ClusterDocument cluster(Cluster cluster) {
+    return new ClusterDocument(
+        cluster.name(),
+        cluster.provider(),
+        cluster.region(),
+        cluster.zones(),
+        cluster.labels(),
+        cluster.ready(),
+        cluster.cordoned(),
+        cluster.terminating(),
+        mapped(cluster.taints(), Taint::toString),
+        residents.getOrDefault(cluster.name(), 0),
+        cluster.nodes().size(),
+        cluster.grades().stream()
+            .filter(each -> each.grade() != NodeGrade.UNCOUNTED)
+            .map(each -> new GradeDocument(each.grade(), each.count(), each.offer()))
+            .toList(),
+        cluster.capacityKnown() ? cluster.allocatable() : null,
+        ClusterRoom.of(cluster, state));
+  }
+
+  private QuotaDocument quota(Quota quota) {
     Map<String, Use> byCluster = quotaUse.getOrDefault(quota.namespace(), Map.of());
-    out.writeStartObject();
-    out.writeStringField("namespace", quota.namespace());
-    out.writeStringField("name", quota.name());
-    Json.resources("limit", Quota.asRequested(quota.overall()), out);
-    Json.resources(
-        "used",
+    return new QuotaDocument(
+        quota.namespace(),
+        quota.name(),
+        Quota.asRequested(quota.overall()),
         byCluster.values().stream().map(Use::total).reduce(Resources.NONE, Resources::plus),
-        out);
-    out.writeArrayFieldStart("clusters");
-    for (Quota.Assignment assignment : quota.staticAssignments()) {
-      Use use = byCluster.get(assignment.cluster());
-      out.writeStartObject();
-      out.writeStringField("name", assignment.cluster());
-      Json.resources("limit", Quota.asRequested(assignment.hard()), out);
-      Json.resources("used", use == null ? Resources.NONE : use.total(), out);
-      out.writeEndObject();
-    }
-    out.writeEndArray();
-    out.writeEndObject();
-  }
-
-  public static void write(Node node, JsonGenerator out) throws IOException {
-    out.writeStartObject();
-    out.writeStringField("name", node.name());
-    labels(node.labels(), out);
-    taints(node.taints(), out);
-    Json.resources("free", node.free(), out);
-    out.writeEndObject();
-  }
-
-  private static void taints(List<Taint> taints, JsonGenerator out) throws IOException {
-    Json.strings("taints", taints.stream().map(Taint::toString).toList(), out);
-  }
-
-  static void labels(Map<String, String> labels, JsonGenerator out) throws IOException {
-    out.writeObjectFieldStart("labels");
-    for (Map.Entry<String, String> label : labels.entrySet()) {
-      out.writeStringField(label.getKey(), label.getValue());
-    }
-    out.writeEndObject();
+        mapped(
+            quota.staticAssignments(),
+            each ->
+                new QuotaOnCluster(
+                    each.cluster(),
+                    Quota.asRequested(each.hard()),
+                    byCluster.getOrDefault(each.cluster(), new Use(Map.of())).total())));
   }
 }

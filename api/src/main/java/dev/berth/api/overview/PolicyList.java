@@ -1,17 +1,17 @@
 package dev.berth.api.overview;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.loop.FleetState;
+import dev.berth.adapters.report.Choices;
 import dev.berth.adapters.store.Row;
-import dev.berth.api.service.Json;
+import dev.berth.api.service.JsonBytes;
 import dev.berth.engine.model.Workload;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The policies, and the workloads that each has claimed. A binding names its policy, so one that
@@ -74,19 +74,24 @@ public final class PolicyList {
     return List.copyOf(policies.keySet());
   }
 
-  public void write(ObjectKey key, JsonGenerator out) throws IOException {
+  /** A policy, with the object itself if the server holds it. */
+  public record PolicyDocument(
+      @Choices({POLICY, CLUSTER_POLICY}) String kind,
+      String namespace,
+      String name,
+      Tally.StateCounts states,
+      List<String> examples,
+      @Nullable JsonBytes<Object> object) {}
+
+  public PolicyDocument document(ObjectKey key) {
     Claims claims = policies.getOrDefault(key, new Claims());
-    out.writeStartObject();
-    out.writeStringField("kind", key.kind());
-    out.writeStringField("namespace", key.namespace());
-    out.writeStringField("name", key.name());
-    claims.tally.writeStates(out);
-    Json.strings("examples", claims.examples, out);
     Row row = objects.get(key);
-    if (row != null) {
-      out.writeFieldName("object");
-      Json.raw(row.json(), out);
-    }
-    out.writeEndObject();
+    return new PolicyDocument(
+        key.kind(),
+        key.namespace(),
+        key.name(),
+        claims.tally.states(),
+        claims.examples,
+        row == null ? null : new JsonBytes<>(row.json()));
   }
 }

@@ -1,55 +1,57 @@
 package dev.berth.api.overview;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.engine.plan.Decision;
-import java.io.IOException;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Counts workloads by state, and those that wait by cause. */
 final class Tally {
   private static final int MOST_CAUSES = 20;
 
-  private record Cause(String cause, String rule) {}
+  record StateCounts(int placed, int adrift, int partial, int pending, int suspended) {}
 
-  private final int[] byState = new int[WorkloadState.values().length];
-  private final Map<Cause, Integer> byCause = new HashMap<>();
+  record CauseCount(@JsonUnwrapped WaitCause cause, int workloads) {}
 
-  @SuppressWarnings("EnumOrdinal")
+  record WaitCause(String cause, String rule) {}
+
+  private final Map<WorkloadState, Integer> byState = new EnumMap<>(WorkloadState.class);
+  private final Map<WaitCause, Integer> byCause = new HashMap<>();
+
   void add(Decision decision) {
     WorkloadState state = WorkloadState.of(decision);
-    byState[state.ordinal()]++;
+    byState.merge(state, 1, Integer::sum);
     if (state == WorkloadState.PENDING || state == WorkloadState.PARTIAL) {
-      byCause.merge(new Cause(decision.cause(), decision.rule()), 1, Integer::sum);
+      byCause.merge(new WaitCause(decision.cause(), decision.rule()), 1, Integer::sum);
     }
   }
 
-  @SuppressWarnings("EnumOrdinal")
-  void writeStates(JsonGenerator out) throws IOException {
-    out.writeObjectFieldStart("states");
-    for (WorkloadState state : WorkloadState.values()) {
-      out.writeNumberField(state.word(), byState[state.ordinal()]);
-    }
-    out.writeEndObject();
+  StateCounts states() {
+    return new StateCounts(
+        count(WorkloadState.PLACED),
+        count(WorkloadState.ADRIFT),
+        count(WorkloadState.PARTIAL),
+        count(WorkloadState.PENDING),
+        count(WorkloadState.SUSPENDED));
+  }
+
+  private int count(WorkloadState state) {
+    return byState.getOrDefault(state, 0);
   }
 
   /** The commonest, first. */
-  void writeCauses(JsonGenerator out) throws IOException {
-    Comparator<Map.Entry<Cause, Integer>> order =
-        Map.Entry.<Cause, Integer>comparingByValue()
-            .reversed()
-            .thenComparing(each -> each.getKey().cause)
-            .thenComparing(each -> each.getKey().rule);
-    out.writeArrayFieldStart("causes");
-    for (Map.Entry<Cause, Integer> each :
-        byCause.entrySet().stream().sorted(order).limit(MOST_CAUSES).toList()) {
-      out.writeStartObject();
-      out.writeStringField("cause", each.getKey().cause);
-      out.writeStringField("rule", each.getKey().rule);
-      out.writeNumberField("workloads", each.getValue());
-      out.writeEndObject();
-    }
-    out.writeEndArray();
+  List<CauseCount> causes() {
+    return byCause.entrySet().stream()
+        .map(each -> new CauseCount(each.getKey(), each.getValue()))
+        .sorted(
+            Comparator.comparingInt(CauseCount::workloads)
+                .reversed()
+                .thenComparing(each -> each.cause.cause)
+                .thenComparing(each -> each.cause.rule))
+        .limit(MOST_CAUSES)
+        .toList();
   }
 }

@@ -1,13 +1,8 @@
 package dev.berth.api.overview;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.adapters.loop.FleetState;
-import dev.berth.adapters.report.PlacementDocument;
-import dev.berth.api.service.Json;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
-import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -60,7 +55,7 @@ public final class WorkloadSearch {
         && (filter.policy.isEmpty() || filter.policy.equals(nameOfPolicy(workload)));
   }
 
-  private static String nameOfPolicy(Workload workload) {
+  static String nameOfPolicy(Workload workload) {
     return PolicyList.claimOn(workload).map(key -> key.id().toString()).orElse("");
   }
 
@@ -69,36 +64,20 @@ public final class WorkloadSearch {
     return Collections.unmodifiableList(found);
   }
 
-  /** Writes the counts, and the values that there are to filter by, into an open object. */
-  public void writeTotals(JsonGenerator out) throws IOException {
-    out.writeNumberField("total", found.size());
-    tally.writeStates(out);
-    tally.writeCauses(out);
-    Json.strings("namespaces", namespaces.stream().sorted().limit(MOST_CHOICES).toList(), out);
-    Json.strings("kinds", kinds.stream().sorted().limit(MOST_CHOICES).toList(), out);
-  }
+  /** The counts, and the values that there are to filter by. */
+  public record SearchTotals(
+      int total,
+      Tally.StateCounts states,
+      List<Tally.CauseCount> causes,
+      List<String> namespaces,
+      List<String> kinds) {}
 
-  public static void write(FleetState.Entry entry, JsonGenerator out) throws IOException {
-    Workload workload = entry.workload();
-    Decision decision = entry.latest();
-    out.writeStartObject();
-    out.writeStringField("kind", workload.kind());
-    out.writeStringField("name", workload.name());
-    out.writeStringField("state", WorkloadState.of(decision).word());
-    out.writeBooleanField("suspended", workload.suspended());
-    out.writeNumberField("replicas", workload.replicas());
-    Json.resources("requests", workload.requests(), out);
-    FleetOverview.labels(workload.labels(), out);
-    String policy = nameOfPolicy(workload);
-    if (!policy.isEmpty()) {
-      out.writeStringField("policy", policy);
-    }
-    Instant since = entry.waitingSince();
-    if (since != null) {
-      out.writeStringField("waitingSince", since.toString());
-    }
-    out.writeFieldName("placement");
-    out.writeObject(PlacementDocument.of(decision));
-    out.writeEndObject();
+  public SearchTotals totals() {
+    return new SearchTotals(
+        found.size(),
+        tally.states(),
+        tally.causes(),
+        namespaces.stream().sorted().limit(MOST_CHOICES).toList(),
+        kinds.stream().sorted().limit(MOST_CHOICES).toList());
   }
 }

@@ -1,10 +1,10 @@
 package dev.berth.api.overview;
 
+import dev.berth.adapters.report.KebabCased;
 import dev.berth.engine.plan.Decision;
-import java.util.Locale;
 
 /** Where a workload stands. Unlike a status, it does not say whether the last decision was new. */
-public enum WorkloadState {
+public enum WorkloadState implements KebabCased {
   PLACED,
   /** Placed, but in breach of a rule. */
   ADRIFT,
@@ -19,9 +19,5 @@ public enum WorkloadState {
       case PENDING -> PENDING;
       case SUSPENDED -> SUSPENDED;
     };
-  }
-
-  public String word() {
-    return name().toLowerCase(Locale.ROOT);
   }
 }

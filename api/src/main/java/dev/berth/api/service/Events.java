@@ -4,11 +4,11 @@ import dev.berth.adapters.loop.Change;
 import dev.berth.adapters.loop.Observer;
 import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.engine.plan.Decision;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
@@ -18,12 +18,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 public final class Events implements Observer {
   private static final int KEPT = 1000;
 
-  /** The content is rendered only if someone listens, and on that listener's thread. */
-  public record Event(String id, String type, Json.Content content) {
-    public String json() {
-      return new String(Json.bytes(content), StandardCharsets.UTF_8);
-    }
-  }
+  /** The document is rendered only if someone listens, and on that listener's thread. */
+  public record Event(String id, EventType type, Object document) {}
 
   /** It is called under a lock, so it must not block. */
   public interface Listener {
@@ -43,8 +39,8 @@ public final class Events implements Observer {
 
   Events() {}
 
-  public synchronized void publish(String type, Json.Content content) {
-    Event event = new Event(run + ++count, type, content);
+  public synchronized void publish(EventType type, Object document) {
+    Event event = new Event(run + ++count, type, type.document.cast(document));
     latest.add(event);
     if (latest.size() > KEPT) {
       latest.remove();
@@ -66,7 +62,7 @@ public final class Events implements Observer {
     if (seen >= count - latest.size() && seen <= count) {
       latest.stream().skip(seen - (count - latest.size())).forEach(listener::next);
     } else {
-      listener.next(new Event(run + count, "reset", Json.object(out -> {})));
+      listener.next(new Event(run + count, EventType.RESET, Map.of()));
     }
     listeners.add(listener);
     if (closed) {
@@ -81,33 +77,26 @@ public final class Events implements Observer {
 
   @Override
   public void committed(List<Decision> news, int batch, Duration planning, Duration committing) {
-    news.forEach(
-        decision -> publish("decision", out -> out.writeObject(PlacementDocument.of(decision))));
+    news.forEach(decision -> publish(EventType.DECISION, PlacementDocument.of(decision)));
   }
 
   @Override
   public void changed(Change change) {
     if (change instanceof Change.BindingRemoved removed) {
-      named("removed", removed.id().namespace(), removed.id().name());
+      named(EventType.REMOVED, removed.id().namespace(), removed.id().name());
     } else if (change instanceof Change.ClusterReported report) {
-      named("cluster", "", report.cluster().name());
+      named(EventType.CLUSTER, "", report.cluster().name());
     } else if (change instanceof Change.ClusterRemoved removed) {
-      named("cluster", "", removed.name());
+      named(EventType.CLUSTER, "", removed.name());
     } else if (change instanceof Change.QuotaSet set) {
-      named("quota", set.quota().namespace(), set.quota().name());
+      named(EventType.QUOTA, set.quota().namespace(), set.quota().name());
     } else if (change instanceof Change.QuotaRemoved removed) {
-      named("quota", removed.namespace(), removed.name());
+      named(EventType.QUOTA, removed.namespace(), removed.name());
     }
   }
 
-  private void named(String type, String namespace, String name) {
-    publish(
-        type,
-        Json.object(
-            out -> {
-              out.writeStringField("namespace", namespace);
-              out.writeStringField("name", name);
-            }));
+  private void named(EventType type, String namespace, String name) {
+    publish(type, new EventType.ObjectName(namespace, name));
   }
 
   synchronized void close() {

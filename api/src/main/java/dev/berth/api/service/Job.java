@@ -1,19 +1,18 @@
 package dev.berth.api.service;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import dev.berth.adapters.report.KebabCased;
 import dev.berth.engine.plan.Progress;
-import java.io.IOException;
 import java.time.Instant;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Long work on the whole fleet, such as a rebalance. It changes nothing by itself. */
 public final class Job implements Progress {
   /** Where a job stands. */
-  public enum State {
+  public enum State implements KebabCased {
     QUEUED,
     RUNNING,
     DONE,
@@ -23,8 +22,8 @@ public final class Job implements Progress {
 
   /** What a job found. */
   public interface Result {
-    /** Writes it as one JSON value. */
-    void writeTo(JsonGenerator out) throws IOException;
+    /** One of those that {@link JobDocument#result} names. */
+    Object document();
   }
 
   private final String id;
@@ -121,18 +120,21 @@ public final class Job implements Progress {
     state = State.FAILED;
   }
 
-  /** Writes all but the result into an object that the caller has opened. */
-  public void writeFields(JsonGenerator out) throws IOException {
-    out.writeStringField("id", id);
-    out.writeStringField("kind", kind);
-    out.writeStringField("created", created.toString());
-    out.writeStringField("state", state.name().toLowerCase(Locale.ROOT));
-    out.writeObjectFieldStart("progress");
-    out.writeNumberField("done", done);
-    out.writeNumberField("total", total);
-    out.writeEndObject();
-    if (!error.isEmpty()) {
-      out.writeStringField("error", error);
-    }
+  /** Where it stands now, with no result. */
+  public JobDocument document() {
+    return document(0, false);
+  }
+
+  /** The state is read before the result, so a job that is done always has one. */
+  public JobDocument document(int wavesApplied, boolean withResult) {
+    return new JobDocument(
+        id,
+        kind,
+        created,
+        state,
+        new JobDocument.JobProgress(done, total),
+        error,
+        IntStream.rangeClosed(1, wavesApplied).boxed().toList(),
+        withResult ? result().map(Result::document).orElse(null) : null);
   }
 }

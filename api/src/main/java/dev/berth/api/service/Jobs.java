@@ -56,7 +56,7 @@ public final class Jobs implements AutoCloseable {
   private void run(Job job, Function<Progress, Job.Result> work) {
     try {
       if (job.begin()) {
-        events.publish("job", Json.object(job::writeFields));
+        events.publish(EventType.JOB, job.document());
         job.finish(work.apply(job));
       }
     } catch (BadOperationException | BadInputException | RuleException refused) {
@@ -67,9 +67,7 @@ public final class Jobs implements AutoCloseable {
     } finally {
       job.end();
     }
-    // Made now, since a kept event must not keep the result.
-    byte[] last = Json.bytes(Json.object(job::writeFields));
-    events.publish("job", out -> Json.raw(last, out));
+    events.publish(EventType.JOB, job.document());
   }
 
   public synchronized Optional<Job> find(String id) {

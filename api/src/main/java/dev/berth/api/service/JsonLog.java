@@ -3,27 +3,28 @@ package dev.berth.api.service;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.LayoutBase;
+import dev.berth.adapters.report.Json;
 import dev.berth.adapters.report.Text;
-import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** One JSON object a line, with the time in RFC 3339 as log collectors expect it. */
 public final class JsonLog extends LayoutBase<ILoggingEvent> {
+
+  private record LogLine(
+      Instant time, String level, String logger, String message, @Nullable String stack) {}
+
   @Override
   public String doLayout(ILoggingEvent event) {
-    byte[] line =
-        Json.bytes(
-            Json.object(
-                out -> {
-                  out.writeStringField("time", event.getInstant().toString());
-                  out.writeStringField("level", event.getLevel().toString());
-                  out.writeStringField("logger", event.getLoggerName());
-                  out.writeStringField(
-                      "message", Text.printable(String.valueOf(event.getFormattedMessage())));
-                  if (event.getThrowableProxy() != null) {
-                    out.writeStringField(
-                        "stack", ThrowableProxyUtil.asString(event.getThrowableProxy()));
-                  }
-                }));
-    return new String(line, StandardCharsets.UTF_8) + "\n";
+    return Json.text(
+            new LogLine(
+                event.getInstant(),
+                event.getLevel().toString(),
+                event.getLoggerName(),
+                Text.printable(String.valueOf(event.getFormattedMessage())),
+                event.getThrowableProxy() == null
+                    ? null
+                    : ThrowableProxyUtil.asString(event.getThrowableProxy())))
+        + "\n";
   }
 }

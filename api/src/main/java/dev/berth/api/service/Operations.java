@@ -1,10 +1,10 @@
 package dev.berth.api.service;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.adapters.apply.Rollout;
 import dev.berth.adapters.failover.DrillDocument;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.loop.SchedulingLoop;
+import dev.berth.adapters.report.Json;
 import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.adapters.store.ConflictException;
@@ -18,7 +18,6 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.RebalanceOptions;
 import dev.berth.engine.rules.RuleBook;
-import java.io.IOException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -31,8 +30,8 @@ public final class Operations {
       Operation operation, SavedPlan plan, RebalanceOptions wanted, String replaces)
       implements Job.Result {
     @Override
-    public void writeTo(JsonGenerator out) throws IOException {
-      Json.of(OperationDocument.of(operation)).writeTo(out);
+    public OperationDocument document() {
+      return OperationDocument.of(operation);
     }
   }
 
@@ -82,7 +81,7 @@ public final class Operations {
                   Futures.await(loop.fleet()),
                   loop.rules(),
                   loop.options().plan().withProgress(progress));
-          return Json.of(DrillDocument.of(report))::writeTo;
+          return () -> DrillDocument.of(report);
         });
   }
 
@@ -104,7 +103,7 @@ public final class Operations {
 
   private Job jobOf(StoredRollout rollout) {
     Job job = new Job(rollout.id(), rollout.plan().command(), rollout.created());
-    job.finish(out -> Json.raw(rollouts.stored(rollout).result().get(), out));
+    job.finish(() -> new JsonBytes<>(rollouts.stored(rollout).result().get()));
     job.end();
     return job;
   }
@@ -135,6 +134,6 @@ public final class Operations {
             found.replaces,
             List.of(),
             Rollout.of(found.plan.waves())),
-        () -> Json.bytes(found::writeTo));
+        () -> Json.bytes(found.document()));
   }
 }

@@ -1,8 +1,11 @@
 package dev.berth.api.service;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import static dev.berth.adapters.report.ListViews.mapped;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.adapters.apply.Rollout;
+import dev.berth.adapters.report.Json;
 import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.adapters.store.RolloutStore;
 import dev.berth.engine.rebalance.Budget;
@@ -16,11 +19,30 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A rollout in the store: a saved plan, and a document with all else. */
 final class RolloutFormat {
   /** Raised only when a field goes or changes its meaning. */
   private static final int VERSION = 1;
+
+  private record ProgressFields(
+      int version,
+      String created,
+      String state,
+      int approved,
+      int done,
+      List<String> reasons,
+      String replaces,
+      List<String> cordoned,
+      List<String> goals,
+      @Nullable Integer maxMoves,
+      int maxReplicasPerWorkload,
+      int maxMovesPerCluster,
+      double minGainPercent,
+      boolean noDowntime,
+      long cooldownSeconds) {}
 
   private RolloutFormat() {}
 
@@ -37,63 +59,61 @@ final class RolloutFormat {
   static byte[] progress(StoredRollout rollout) {
     Rollout progress = rollout.progress();
     Budget budget = rollout.wanted().budget();
-    Integer maxMoves = budget.maxMoves();
+
     return Json.bytes(
-        Json.object(
-            out -> {
-              out.writeNumberField("version", VERSION);
-              out.writeStringField("created", rollout.created().toString());
-              out.writeStringField("state", progress.state().name());
-              out.writeNumberField("approved", progress.approved());
-              out.writeNumberField("done", progress.done());
-              Json.strings("reasons", progress.reasons(), out);
-              out.writeStringField("replaces", rollout.replaces());
-              Json.strings("cordoned", rollout.cordoned(), out);
-              Json.strings(
-                  "goals", rollout.wanted().goals().stream().map(Goal::toString).toList(), out);
-              if (maxMoves != null) {
-                out.writeNumberField("maxMoves", maxMoves);
-              }
-              out.writeNumberField("maxReplicasPerWorkload", budget.replicasPerWorkload());
-              out.writeNumberField("maxMovesPerCluster", budget.movesPerCluster());
-              out.writeNumberField("minGainPercent", budget.minGainPercent());
-              out.writeBooleanField("noDowntime", budget.noDowntime());
-              out.writeNumberField(
-                  "cooldownSeconds", rollout.wanted().cooldown().length().toSeconds());
-            }));
+        new ProgressFields(
+            VERSION,
+            rollout.created().toString(),
+            progress.state().name(),
+            progress.approved(),
+            progress.done(),
+            progress.reasons(),
+            rollout.replaces(),
+            rollout.cordoned(),
+            mapped(rollout.wanted().goals(), Goal::toString),
+            budget.maxMoves(),
+            budget.replicasPerWorkload(),
+            budget.movesPerCluster(),
+            budget.minGainPercent(),
+            budget.noDowntime(),
+            rollout.wanted().cooldown().length().toSeconds()));
   }
 
   /** Throws, in one way or another, if the documents are damaged or of a later version. */
   static StoredRollout read(RolloutStore.Documents stored) throws IOException {
-    JsonNode fields = new ObjectMapper().readTree(stored.progress());
-    if (fields.path("version").asInt() != VERSION) {
+    if (!(Json.MAPPER.readTree(stored.progress()) instanceof ObjectNode tree)
+        || tree.path("version").asInt() != VERSION) {
       throw new IOException("it is not of version " + VERSION);
     }
+    // The one field that may be missing.
+    tree.putIfAbsent("maxMoves", tree.nullNode());
+    ProgressFields fields =
+        Json.MAPPER
+            .readerFor(ProgressFields.class)
+            .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+            .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .readValue(tree);
     SavedPlan plan = SavedPlan.read("its plan", new ByteArrayInputStream(stored.plan()));
     return new StoredRollout(
         stored.id(),
-        Instant.parse(fields.required("created").asText()),
+        Instant.parse(fields.created),
         plan,
         new RebalanceOptions(
-            texts(fields, "goals").stream().map(Goal::parse).toList(),
+            fields.goals.stream().map(Goal::parse).toList(),
             new Budget(
-                fields.has("maxMoves") ? fields.required("maxMoves").asInt() : null,
-                fields.required("maxReplicasPerWorkload").asInt(),
-                fields.required("maxMovesPerCluster").asInt(),
-                fields.required("minGainPercent").asDouble(),
-                fields.required("noDowntime").asBoolean()),
-            new Cooldown(Duration.ofSeconds(fields.required("cooldownSeconds").asLong()), null)),
-        fields.required("replaces").asText(),
-        texts(fields, "cordoned"),
+                fields.maxMoves,
+                fields.maxReplicasPerWorkload,
+                fields.maxMovesPerCluster,
+                fields.minGainPercent,
+                fields.noDowntime),
+            new Cooldown(Duration.ofSeconds(fields.cooldownSeconds), null)),
+        Objects.requireNonNull(fields.replaces),
+        List.copyOf(fields.cordoned),
         new Rollout(
             plan.waves(),
-            fields.required("approved").asInt(),
-            fields.required("done").asInt(),
-            Rollout.State.valueOf(fields.required("state").asText()),
-            texts(fields, "reasons")));
-  }
-
-  private static List<String> texts(JsonNode fields, String name) {
-    return fields.required(name).valueStream().map(JsonNode::asText).toList();
+            fields.approved,
+            fields.done,
+            Rollout.State.valueOf(fields.state),
+            fields.reasons));
   }
 }

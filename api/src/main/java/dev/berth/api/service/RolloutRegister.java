@@ -112,8 +112,7 @@ public final class RolloutRegister {
   private void saved(StoredRollout rollout) {
     rollouts.put(rollout.id(), rollout);
     holdRoom();
-    byte[] fields = Json.bytes(Json.object(rollout::writeFields));
-    events.publish("rollout", out -> Json.raw(fields, out));
+    events.publish(EventType.ROLLOUT, RolloutDocument.of(rollout));
   }
 
   /** Holds a rollout's room throughout the writes that put it in another's place. */

@@ -9,6 +9,7 @@ import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.live.LiveStore;
 import dev.berth.adapters.loop.SchedulingLoop;
+import dev.berth.adapters.report.Json;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.report.WaveDocument;
 import dev.berth.adapters.saved.SavedPlan;
@@ -278,13 +279,7 @@ public final class Rollouts {
             opened,
             Rollout.of(back.waves()));
     register.add(
-        undo,
-        Json.bytes(
-            Json.object(
-                out -> {
-                  Json.strings("notes", notes, out);
-                  out.writeObjectField("waves", WaveDocument.of(back.waves()));
-                })));
+        undo, Json.bytes(new RolloutDocument.UndoDocument(notes, WaveDocument.of(back.waves()))));
     return undo;
   }
 

@@ -1,13 +1,11 @@
 package dev.berth.api.service;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.adapters.loop.Backoff;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.rules.RuleTests;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.app.Futures;
 import dev.berth.engine.rules.RuleBook;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -124,8 +122,7 @@ public final class RuleWatch {
           "the edited rules are refused, and the last good ones go on serving: {}",
           String.join("; ", problems));
     }
-    byte[] state = Json.bytes(Json.object(this::writeFields));
-    events.publish("rules", out -> Json.raw(state, out));
+    events.publish(EventType.RULES, document());
   }
 
   private void swap(RuleBook book) {
@@ -161,11 +158,11 @@ public final class RuleWatch {
     }
   }
 
-  /** Writes its state into an object that the caller has opened. */
-  public void writeFields(JsonGenerator out) throws IOException {
-    out.writeStringField("hash", loop.rules().hash());
-    Json.strings("wholeFleet", loop.rules().wholeFleetRules(), out);
-    Json.strings("problems", problems, out);
+  /** The rules that serve, and why the last edit was refused. */
+  public record RulesInForce(String hash, List<String> wholeFleet, List<String> problems) {}
+
+  public RulesInForce document() {
+    return new RulesInForce(loop.rules().hash(), loop.rules().wholeFleetRules(), problems);
   }
 
   void close() {

@@ -1,12 +1,10 @@
 package dev.berth.api.service;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.adapters.apply.Review;
 import dev.berth.adapters.apply.Rollout;
 import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.engine.rebalance.Goal;
 import dev.berth.engine.rebalance.RebalanceOptions;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -29,7 +27,6 @@ public record StoredRollout(
     String replaces,
     List<String> cordoned,
     Rollout progress) {
-  private static final int REASONS_SHOWN = 20;
 
   boolean undoes() {
     return plan.command().equals(Review.UNDO);
@@ -48,22 +45,5 @@ public record StoredRollout(
 
   StoredRollout withCordoned(List<String> clusters) {
     return new StoredRollout(id, created, plan, wanted, replaces, clusters, progress);
-  }
-
-  /** Writes all but the result into an object that the caller has opened. */
-  public void writeFields(JsonGenerator out) throws IOException {
-    out.writeStringField("id", id);
-    out.writeStringField("kind", plan.command());
-    out.writeStringField("created", created.toString());
-    out.writeStringField("state", progress.state().word());
-    Json.strings("goals", wanted.goals().stream().map(Goal::toString).toList(), out);
-    out.writeNumberField("waves", progress.waves().size());
-    out.writeNumberField("approved", progress.approved());
-    out.writeNumberField("done", progress.done());
-    Json.strings("reasons", progress.reasons().stream().limit(REASONS_SHOWN).toList(), out);
-    Json.strings("cordoned", cordoned, out);
-    if (!replaces.isEmpty()) {
-      out.writeStringField("replaces", replaces);
-    }
   }
 }

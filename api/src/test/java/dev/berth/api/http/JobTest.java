@@ -7,10 +7,10 @@ import static dev.berth.api.http.TestServer.ok;
 import static dev.berth.api.http.TestServer.problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.berth.api.service.Job;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -116,7 +116,7 @@ class JobTest {
                   while (!progress.stopRequested()) {
                     LockSupport.parkNanos(1_000_000);
                   }
-                  return JsonGenerator::writeNull;
+                  return Map::of;
                 });
     eventually(() -> berth.get("/v1/jobs").body().contains("{\"done\":1,\"total\":2}"));
     Stream.of(1, 2, 3).forEach(queued -> ok(berth.post("/v1/jobs/drill", "")));

@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.adapters.input.Source;
+import dev.berth.adapters.report.Json;
 import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.api.Cli;
-import dev.berth.api.service.Json;
 import dev.berth.api.service.Service;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -94,8 +94,7 @@ class ManualTest {
                   entry ->
                       TestServer.json(
                           new String(
-                              Json.bytes(
-                                  out -> out.writeObject(PlacementDocument.of(entry.latest()))),
+                              Json.bytes(PlacementDocument.of(entry.latest())),
                               StandardCharsets.UTF_8)))
               .toList();
       assertThat(served)

@@ -1,0 +1,165 @@
+package dev.berth.api.http;
+
+import dev.berth.adapters.report.OmitEmpty;
+import dev.berth.api.service.AnyOf;
+import dev.berth.api.service.EventType;
+import dev.berth.api.service.Tokens.Access;
+import io.micronaut.http.HttpMethod;
+import io.micronaut.http.HttpStatus;
+import io.micronaut.http.MediaType;
+import io.micronaut.web.router.Router;
+import io.micronaut.web.router.UriRouteInfo;
+import java.lang.reflect.Method;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The OpenAPI description, made from each route's {@link Api} and the type that it returns. */
+final class OpenApi {
+  private record ApiOperation(
+      String operationId,
+      String summary,
+      List<String> tags,
+      List<Object> security,
+      List<ApiParameter> parameters,
+      @Nullable Object requestBody,
+      Map<String, Object> responses) {}
+
+  private record ApiParameter(
+      String name, String in, boolean required, @OmitEmpty String description, Object schema) {}
+
+  private static final Map<String, String> TEXT = Map.of("type", "string");
+  private static final Map<String, String> INFO =
+      Map.of(
+          "title",
+          "Berth",
+          "version",
+          "1",
+          "description",
+          "Schedules workloads on a fleet of Kubernetes clusters. In a path, the namespace \"-\" means none.");
+  private static final Map<String, String> TOKEN =
+      Map.of(
+          "type",
+          "http",
+          "scheme",
+          "bearer",
+          "description",
+          "Needed only where the server was started with --tokens.");
+
+  private final Schemas schemas = new Schemas();
+
+  private OpenApi() {}
+
+  static Object describe(Router router) {
+    OpenApi api = new OpenApi();
+    Map<String, Map<String, ApiOperation>> paths = new HashMap<>();
+    for (UriRouteInfo<?, ?> route : router.uriRoutes().toList()) {
+      Method method = route.getTargetMethod().getTargetMethod();
+      if (route.getHttpMethod() != HttpMethod.HEAD && method.isAnnotationPresent(Api.class)) {
+        paths
+            .computeIfAbsent(route.getUriMatchTemplate().toString(), first -> new HashMap<>())
+            .put(
+                route.getHttpMethodName().toLowerCase(Locale.ROOT),
+                api.operation(method, route.getUriMatchTemplate().getVariableNames()));
+      }
+    }
+    return Map.of(
+        "openapi",
+        "3.1.0",
+        "info",
+        INFO,
+        "paths",
+        paths,
+        "components",
+        Map.of("securitySchemes", Map.of("token", TOKEN), "schemas", api.schemas.definitions()));
+  }
+
+  private ApiOperation operation(Method method, List<String> variables) {
+    Api api = method.getAnnotation(Api.class);
+    String subject = method.getDeclaringClass().getSimpleName().replace("Controller", "");
+    Map<String, Object> responses = new HashMap<>();
+    for (int status : api.status()) {
+      responses.put(
+          Integer.toString(status),
+          response(
+              HttpStatus.valueOf(status).getReason(), api.media(), answer(method, api.media())));
+    }
+    responses.put(
+        "default",
+        response(
+            "A problem", MediaType.APPLICATION_JSON_PROBLEM, schemas.of(ProblemDocument.class)));
+    return new ApiOperation(
+        method.getName() + subject,
+        api.value(),
+        List.of(subject),
+        api.access() == Access.OPEN
+            ? List.of()
+            : List.of(
+                Map.of("token", List.of(api.access() == Access.READ ? "read-only" : "read-write"))),
+        Stream.concat(
+                variables.stream().map(name -> new ApiParameter(name, "path", true, "", TEXT)),
+                Stream.of(api.query()).map(OpenApi::parameter))
+            .toList(),
+        api.body() == void.class ? null : body(api.body()),
+        responses);
+  }
+
+  private static ApiParameter parameter(Parameter query) {
+    return new ApiParameter(
+        query.key,
+        "query",
+        false,
+        query.description,
+        query.numeric()
+            ? Map.of("type", "integer")
+            : query.choices.isEmpty() ? TEXT : Map.of("type", "string", "enum", query.choices));
+  }
+
+  private Object body(Class<?> type) {
+    Object content = Map.of("schema", schemas.ofRequest(type));
+    return Map.of(
+        "required",
+        true,
+        "content",
+        Map.of(MediaType.APPLICATION_JSON, content, "application/yaml", content));
+  }
+
+  private static Object response(String description, String media, Object schema) {
+    return Map.of("description", description, "content", Map.of(media, Map.of("schema", schema)));
+  }
+
+  private Object answer(Method method, String media) {
+    AnyOf several = method.getAnnotation(AnyOf.class);
+    if (several != null) {
+      return Map.of("anyOf", Stream.of(several.value()).map(schemas::of).toList());
+    }
+    return switch (media) {
+      case MediaType.APPLICATION_JSON -> schemas.of(method.getGenericReturnType());
+      case MediaType.TEXT_EVENT_STREAM ->
+          Map.of("oneOf", Stream.of(EventType.values()).map(this::event).toList());
+      default -> TEXT;
+    };
+  }
+
+  /** OpenAPI 3.1 has no word for a stream's items, so the schema is that of one event. */
+  private Object event(EventType type) {
+    return Map.of(
+        "title",
+        type.word() + " event",
+        "type",
+        "object",
+        "required",
+        List.of("event", "data"),
+        "properties",
+        Map.of(
+            "id",
+            TEXT,
+            "event",
+            Map.of("type", "string", "enum", List.of(type)),
+            "data",
+            schemas.of(type.document)));
+  }
+}

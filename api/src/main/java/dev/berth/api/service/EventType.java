@@ -1,0 +1,25 @@
+package dev.berth.api.service;
+
+import dev.berth.adapters.report.KebabCased;
+import dev.berth.adapters.report.PlacementDocument;
+
+/** The kinds of server-sent event, each with the document that it carries. */
+public enum EventType implements KebabCased {
+  RESET(Object.class),
+  DECISION(PlacementDocument.class),
+  REMOVED(ObjectName.class),
+  CLUSTER(ObjectName.class),
+  QUOTA(ObjectName.class),
+  RULES(RuleWatch.RulesInForce.class),
+  JOB(JobDocument.class),
+  ROLLOUT(RolloutDocument.class),
+  HEARTBEAT(Object.class);
+
+  record ObjectName(String namespace, String name) {}
+
+  public final Class<?> document;
+
+  EventType(Class<?> document) {
+    this.document = document;
+  }
+}
