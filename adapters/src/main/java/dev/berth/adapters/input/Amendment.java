@@ -1,12 +1,10 @@
 package dev.berth.adapters.input;
 
-import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.rules.RuleBook;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,18 +42,9 @@ public record Amendment(Snapshot snapshot, List<Workload> workloads, List<String
     }
     before.inventory().types().forEach(type -> before.manifests(type).forEach(inventory::add));
 
-    List<Cluster> clusters = before.fleet().clusters();
     Snapshot after =
-        SnapshotReader.interpret(
-            inventory,
-            inventory,
-            clusters,
-            clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)),
-            false,
-            Provenance.of(before.inventory()),
-            findings,
-            rules);
-    after.requireTemplates(rules);
+        new SnapshotReader(inventory, Provenance.of(before.inventory()), findings, rules)
+            .whole(before.fleet().clusters());
     Set<ObjectKey> sent =
         parsed.objects().stream().map(KubeObject::key).collect(Collectors.toSet());
     Set<Workload> unchanged = new HashSet<>(before.fleet().workloads());

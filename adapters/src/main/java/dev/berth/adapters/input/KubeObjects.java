@@ -110,15 +110,8 @@ public final class KubeObjects {
         nodes.attachTo(inventory.all(Kinds.CLUSTER).stream().map(reader::read).toList());
     clusters.forEach(reader::warnOfGaps);
     Snapshot snapshot =
-        SnapshotReader.interpret(
-            inventory,
-            referring,
-            List.of(),
-            clusterNames,
-            true,
-            Provenance.NO_SNAPSHOT,
-            findings,
-            rules);
+        new SnapshotReader(inventory, Provenance.STORE, findings, rules)
+            .interpret(referring, List.of(), clusterNames);
     List<Bound> bindings =
         snapshot.fleet().workloads().stream()
             .map(each -> new Bound(noted(snapshot.source(each.id()), each), each))

@@ -17,15 +17,15 @@ final class Ownership {
 
   private final Map<Manifest.Identity, Policy> policies = new LinkedHashMap<>();
   private final PolicyIndex index;
-  private final boolean everyPolicy;
+
   private final Provenance provenance;
   private final Set<Manifest.Identity> proposed = new HashSet<>();
   private final Set<Manifest.Identity> deleted = new HashSet<>();
   private final Findings findings;
 
-  Ownership(Inventory inventory, boolean everyPolicy, Provenance provenance, Findings findings) {
+  Ownership(Inventory inventory, Provenance provenance, Findings findings) {
     this.provenance = provenance;
-    this.everyPolicy = everyPolicy;
+
     this.findings = findings;
     Admission admission = new Admission(findings);
     for (Manifest object : inventory.all(Kinds.POLICY, Kinds.CLUSTER_POLICY)) {
@@ -78,7 +78,7 @@ final class Ownership {
     } else if (claim != null && claimant == null && best != null) {
       // Files may hold only some of the policies, and a broad one must not move others' work.
       if (binding != null
-          && !everyPolicy
+          && !provenance.everyPolicy()
           && !deleted.contains(claim)
           && index.naming(template.type(), template.namespace(), template.name()).isEmpty()) {
         findings.warn(

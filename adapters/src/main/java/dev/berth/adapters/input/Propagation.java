@@ -33,7 +33,6 @@ final class Propagation {
 
   Propagation(
       Inventory inventory,
-      boolean everyPolicy,
       Provenance provenance,
       Bindings bindings,
       Autoscalers autoscalers,
@@ -43,7 +42,7 @@ final class Propagation {
     this.provenance = provenance;
     this.bindings = bindings;
     this.findings = findings;
-    this.ownership = new Ownership(inventory, everyPolicy, provenance, findings);
+    this.ownership = new Ownership(inventory, provenance, findings);
     this.fields = new PolicyFields(inventory, findings);
   }
 

@@ -8,9 +8,10 @@ import java.util.stream.Collectors;
  * the former, under gates that Berth cannot see, so only a proposal changes a binding.
  *
  * @param snapshots the files that were exported from a control plane
+ * @param everyPolicy whether a policy that is absent has been deleted
  */
-record Provenance(Set<String> snapshots) {
-  static final Provenance NO_SNAPSHOT = new Provenance(Set.of());
+record Provenance(Set<String> snapshots, boolean everyPolicy) {
+  static final Provenance STORE = new Provenance(Set.of(), true);
 
   /** An export marks its clusters. */
   static Provenance of(Inventory inventory) {
@@ -18,7 +19,8 @@ record Provenance(Set<String> snapshots) {
         inventory.all(Kinds.CLUSTER).stream()
             .filter(cluster -> !cluster.annotation(ClusterReader.LIVE).isEmpty())
             .map(Manifest::file)
-            .collect(Collectors.toSet()));
+            .collect(Collectors.toSet()),
+        false);
   }
 
   boolean stored(Manifest object) {

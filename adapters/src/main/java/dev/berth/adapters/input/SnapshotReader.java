@@ -13,7 +13,18 @@ import java.util.stream.Collectors;
 
 /** Reads exported control planes, manifests, or both together. */
 public final class SnapshotReader {
-  private SnapshotReader() {}
+  private final Inventory inventory;
+  private final Provenance provenance;
+  private final Findings findings;
+  private final Supplier<RuleBook> rules;
+
+  SnapshotReader(
+      Inventory inventory, Provenance provenance, Findings findings, Supplier<RuleBook> rules) {
+    this.inventory = inventory;
+    this.provenance = provenance;
+    this.findings = findings;
+    this.rules = rules;
+  }
 
   /**
    * Reads the sources as one input.
@@ -34,33 +45,24 @@ public final class SnapshotReader {
     List<Cluster> clusters =
         nodes.attachTo(inventory.all(Kinds.CLUSTER).stream().map(clusterReader::read).toList());
     clusters.forEach(clusterReader::warnOfGaps);
+    return new SnapshotReader(inventory, Provenance.of(inventory), findings, rules).whole(clusters);
+  }
+
+  /** Reads an inventory that is all there is, but for the clusters. */
+  Snapshot whole(List<Cluster> clusters) {
     return interpret(
             inventory,
-            inventory,
             clusters,
-            clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)),
-            false,
-            Provenance.of(inventory),
-            findings,
-            rules)
+            clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)))
         .requireTemplates(rules);
   }
 
   /**
-   * Reads all but the clusters. {@code names} may hold more clusters than are given. With {@code
-   * everyPolicy}, a policy that is absent has been deleted.
+   * Reads all but the clusters. {@code names} may hold more clusters than are given.
    *
    * @param referrers has the autoscalers, disruption budgets, LimitRanges and override policies
    */
-  static Snapshot interpret(
-      Inventory inventory,
-      Inventory referrers,
-      List<Cluster> clusters,
-      SortedSet<String> names,
-      boolean everyPolicy,
-      Provenance provenance,
-      Findings findings,
-      Supplier<RuleBook> rules) {
+  Snapshot interpret(Inventory referrers, List<Cluster> clusters, SortedSet<String> names) {
     PlacementReader placements = new PlacementReader(names);
     List<Quota> quotas =
         inventory.all(Kinds.QUOTA).stream()
@@ -69,7 +71,7 @@ public final class SnapshotReader {
 
     Bindings bindings = new Bindings(inventory.all(Kinds.BINDING, Kinds.CLUSTER_BINDING));
     Autoscalers autoscalers = new Autoscalers(referrers);
-    new Propagation(inventory, everyPolicy, provenance, bindings, autoscalers, findings).run(rules);
+    new Propagation(inventory, provenance, bindings, autoscalers, findings).run(rules);
     BindingReader bindingReader =
         new BindingReader(
             placements,
