@@ -48,7 +48,7 @@ final class Diagnosis {
 
   static final Finding OUT_OF_TIME =
       new Finding(
-          "", Cause.OUT_OF_TIME, "the time limit came before a layout or a cause was found", true);
+          "", Cause.OUT_OF_TIME, "the search was cut short before it found a layout or a cause", true);
 
   private final Ledger ledger;
   private final Supply supply;

@@ -6,6 +6,7 @@ import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Progress;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Problem;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
@@ -15,10 +16,15 @@ public final class Deadline implements BooleanSupplier {
   /** In a batch of no more than this, what every binding gets is too quick to be worth cutting. */
   private static final int SMALL_BATCH = 1_000;
 
+  /** However busy the machine is, the grace lasts no more than this many times as long. */
+  private static final int BUSIEST = 20;
+
+  private final long searcher = Thread.currentThread().getId();
   private final long start = System.nanoTime();
   private final Duration limit;
   private final Progress progress;
   private volatile Ending ending = Ending.COMPLETE;
+  private long usedWhenLate = Long.MAX_VALUE;
 
   public Deadline(PlanOptions options) {
     limit =
@@ -50,9 +56,19 @@ public final class Deadline implements BooleanSupplier {
     return problem.movable().size() > SMALL_BATCH && late();
   }
 
-  /** Whether even those steps end, and leave the remaining bindings as they are. */
-  boolean overdue(Problem problem) {
-    return System.nanoTime() - start > limit.plus(PlanOptions.GRACE).toNanos() && hurries(problem);
+  /**
+   * Whether even those steps end, and leave the remaining bindings as they are. The grace is in
+   * processor time, so that a busy machine gives a late plan and not an empty one.
+   */
+  synchronized boolean overdue(Problem problem) {
+    if (!hurries(problem)) {
+      return false;
+    }
+    long used = ManagementFactory.getThreadMXBean().getThreadCpuTime(searcher);
+    usedWhenLate = Math.min(usedWhenLate, used);
+    long grace = PlanOptions.GRACE.toNanos();
+    return used - usedWhenLate > grace
+        || System.nanoTime() - start - limit.toNanos() > BUSIEST * grace;
   }
 
   private boolean late() {

@@ -1,9 +1,11 @@
 package dev.berth.engine.search;
 
+import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.problem.Supply;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -19,6 +21,8 @@ final class UpperBounds {
   private static final long TOTAL_BUDGET = 500_000_000L;
 
   private static final long BUDGET = 150_000_000L;
+
+  private static final int FEW_TIERS = 8;
 
   private final Problem problem;
   private final LoneOptions loneOptions;
@@ -46,6 +50,20 @@ final class UpperBounds {
       }
     }
     crowdedOut = crowdedOut();
+    Supply supply = problem.supply();
+    // A resource that has run out everywhere needs no search for prices.
+    for (int resource = 0;
+        candidates.length > FEW_TIERS && resource < supply.resources().size();
+        resource++) {
+      double[] prices = new double[supply.rows()];
+      for (int cluster = 0; cluster < problem.clusterIndex().size(); cluster++) {
+        int row = supply.row(cluster, resource);
+        prices[row] = loneOptions.room(row) == Amounts.UNLIMITED ? 0 : 1;
+      }
+      if (!stop.hurries(problem)) {
+        knapsacks.add(new KnapsackBound(problem, loneOptions, this::placeable, prices));
+      }
+    }
   }
 
   /**

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.kit.Scenario;
+import dev.berth.engine.model.Placement;
 import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.Plan;
@@ -55,6 +56,23 @@ class LargeBatchTest {
     assertThat(bounds.bounds(alone.completeness().score(ledger))).isEqualTo(ledger.placed());
     assertThat(Arrays.stream(ledger.placed()).sum()).isEqualTo(60);
     assertThat(bounds.relaxations()).isLessThanOrEqualTo(3);
+  }
+
+  @Test
+  void aFleetThatFanOutsOfManyPrioritiesFillIsProvedFull() {
+    List<Object> objects =
+        new ArrayList<>(
+            List.of(cluster("a", "cpu=5"), cluster("b", "cpu=9"), cluster("c", "cpu=14")));
+    IntStream.range(0, 60)
+        .forEach(
+            agent ->
+                objects.add(
+                    workload("agent" + agent, 1, "cpu=1", Placement.builder()).priority(agent)));
+
+    Plan plan = Scenario.of(objects.toArray()).plan();
+
+    assertThat(plan.count(Status.PENDING)).isEqualTo(46);
+    assertThat(plan.optimal()).isTrue();
   }
 
   @Test
