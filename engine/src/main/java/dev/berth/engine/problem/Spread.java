@@ -13,7 +13,7 @@ public record Spread(Domains domains, int min, int max, Reason reason) {
     int reached = domains.reachedBy(layout.clusters());
     boolean over =
         reached > max && DomainCover.of(this, layout.clusters()) != DomainCover.Answer.YES;
-    return Math.max(0, item.least(this, layout.total()) - reached) + (over ? reached - max : 0);
+    return Math.max(0L, item.least(this, layout.total()) - reached) + (over ? reached - max : 0);
   }
 
   /** Whether its maximum counts as missed only because no proof was found that it holds. */
