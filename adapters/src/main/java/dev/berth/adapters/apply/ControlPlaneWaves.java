@@ -40,7 +40,7 @@ public final class ControlPlaneWaves implements WaveTarget {
   private static final Duration QUIET = Duration.ofSeconds(15);
 
   /** Gives why the binding has to be looked at again, if it has. */
-  private interface Step extends BiFunction<Move, LiveBinding, Optional<String>> {}
+  private interface MoveStep extends BiFunction<Move, LiveBinding, Optional<String>> {}
 
   private final Client client;
   private final Review review;
@@ -150,7 +150,7 @@ public final class ControlPlaneWaves implements WaveTarget {
         pins::unpin);
   }
 
-  private Step ifAhead(Step step) {
+  private MoveStep ifAhead(MoveStep step) {
     return (move, live) ->
         review.stage(move, live) == Stage.AHEAD ? step.apply(move, live) : Optional.empty();
   }
@@ -159,7 +159,7 @@ public final class ControlPlaneWaves implements WaveTarget {
     each(
         moves,
         (move, live) ->
-            live.illness(LayoutDifference.of(move).gaining()).or(() -> release(move, live)));
+            live.whyUnhealthy(LayoutDifference.of(move).gaining()).or(() -> release(move, live)));
     each(moves, this::evicted);
   }
 
@@ -196,7 +196,7 @@ public final class ControlPlaneWaves implements WaveTarget {
       after.put(move.workload(), load);
       meanwhile.put(move.workload(), load.midway(move.dip()));
     }
-    Room room =
+    CapacityCheck room =
         review.room.reported(
             seen.values().stream()
                 .flatMap(Optional::stream)
@@ -266,15 +266,15 @@ public final class ControlPlaneWaves implements WaveTarget {
               + LayoutDifference.text(live.clusters()),
           false);
     }
-    Optional<String> lingering = live.lingering(shift);
-    if (lingering.isPresent()) {
+    Optional<String> whyStillPresent = live.whyStillPresent(shift);
+    if (whyStillPresent.isPresent()) {
       report(move, live);
     }
-    return lingering;
+    return whyStillPresent;
   }
 
   /** A binding that has been deleted has nothing left to wait for. */
-  private void each(List<Move> moves, Step step) {
+  private void each(List<Move> moves, MoveStep step) {
     until(
         moves,
         move -> Review.name(move.workload()),

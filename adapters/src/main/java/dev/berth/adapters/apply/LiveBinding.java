@@ -109,10 +109,10 @@ record LiveBinding(KubeObject object) {
   }
 
   /** Why one of these clusters' copies cannot be relied on yet. */
-  Optional<String> illness(List<String> among) {
+  Optional<String> whyUnhealthy(List<String> among) {
     return clusters().stream()
         .filter(share -> among.contains(share.cluster()))
-        .flatMap(share -> illness(share).stream())
+        .flatMap(share -> whyUnhealthy(share).stream())
         .findFirst();
   }
 
@@ -132,7 +132,7 @@ record LiveBinding(KubeObject object) {
     return Optional.empty();
   }
 
-  private Optional<String> illness(Share share) {
+  private Optional<String> whyUnhealthy(Share share) {
     String cluster = share.cluster();
     Optional<String> unapplied = unapplied(cluster);
     if (unapplied.isPresent()) {
@@ -151,7 +151,7 @@ record LiveBinding(KubeObject object) {
   }
 
   /** Why the copies that a move leaves may still take room. One that a policy keeps is let be. */
-  Optional<String> lingering(LayoutDifference shift) {
+  Optional<String> whyStillPresent(LayoutDifference shift) {
     if (shift.to().isEmpty()) {
       // With nothing scheduled, only the timeout ends a task, though the copy goes at once.
       return stillReported(shift);
@@ -165,7 +165,7 @@ record LiveBinding(KubeObject object) {
             cluster ->
                 "Karmada has not ended its eviction from "
                     + cluster
-                    + illness(clusters().stream().map(Share::cluster).toList())
+                    + whyUnhealthy(clusters().stream().map(Share::cluster).toList())
                         .map(why -> ", since " + why)
                         .orElse(""));
   }

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Carries out a plan's waves through a scheduling loop, each as one verified commit. */
 public final class LoopWaves implements WaveTarget {
   /** The decisions that are due, or else the room that they lack. */
-  private record Check(List<Decision> decisions, List<String> lacks) {}
+  private record WaveCheck(List<Decision> decisions, List<String> lacks) {}
 
   private final SchedulingLoop loop;
   private final Function<ObjectKey, Optional<KubeObject>> objects;
@@ -95,60 +95,61 @@ public final class LoopWaves implements WaveTarget {
    */
   public List<String> commit(int number, List<Wave> waves) {
     if (pins == null) {
-      return enact(number, waves);
+      return commitReviewed(number, waves);
     }
     Fleet fleet = fleet(Set.of());
     List<String> waits = pins.prepare(plan, ahead(number, waves, fleet), fleet);
-    waits = waits.isEmpty() ? enact(number, waves) : waits;
+    waits = waits.isEmpty() ? commitReviewed(number, waves) : waits;
     if (waits.isEmpty()) {
       pins.endWave();
     }
     return waits;
   }
 
-  private List<String> enact(int number, List<Wave> waves) {
-    AtomicReference<Check> found = new AtomicReference<>(new Check(List.of(), List.of()));
+  private List<String> commitReviewed(int number, List<Wave> waves) {
+    AtomicReference<WaveCheck> found = new AtomicReference<>(new WaveCheck(List.of(), List.of()));
     List<Decision> made =
         await(
-            loop.enact(
+            loop.commitReviewed(
                 (fleet, rules) -> {
-                  Check check = check(number, waves, fleet, rules);
+                  WaveCheck check = check(number, waves, fleet, rules);
                   found.set(check);
                   return check.decisions;
                 }));
     written.addAll(made);
-    Check check = Objects.requireNonNull(found.get());
+    WaveCheck check = Objects.requireNonNull(found.get());
     return made.size() < check.decisions.size()
         ? List.of("a binding that changed while it was written")
         : check.lacks;
   }
 
-  private Check check(int number, List<Wave> waves, Fleet fleet, RuleBook rules) {
+  private WaveCheck check(int number, List<Wave> waves, Fleet fleet, RuleBook rules) {
     if (!rules.hash().equals(plan.rules())) {
       throw stale(number, List.of("the rules have changed since the plan was made"));
     }
     List<Move> ahead = ahead(number, waves, fleet);
     if (ahead.isEmpty()) {
-      return new Check(List.of(), List.of());
+      return new WaveCheck(List.of(), List.of());
     }
-    ReviewedMoves enactment = enactment(ahead, fleet, rules);
-    if (!enactment.objections().isEmpty()) {
-      List<String> whateverTheRoom = enactment(ahead, unused(fleet), rules).objections();
+    ReviewedMoves reviewedMoves = reviewedMoves(ahead, fleet, rules);
+    if (!reviewedMoves.objections().isEmpty()) {
+      List<String> whateverTheRoom = reviewedMoves(ahead, unused(fleet), rules).objections();
       if (!whateverTheRoom.isEmpty()) {
         throw stale(number, whateverTheRoom);
       }
-      return new Check(List.of(), enactment.objections());
+      return new WaveCheck(List.of(), reviewedMoves.objections());
     }
     Map<WorkloadId, LayoutDifference> meanwhile = new HashMap<>();
     ahead.forEach(
         move -> meanwhile.put(move.workload(), LayoutDifference.of(move).midway(move.dip())));
-    List<String> lacks = waves.size() == 1 ? new Room(fleet, rules).lacks(meanwhile) : List.of();
-    return new Check(lacks.isEmpty() ? enactment.decisions() : List.of(), lacks);
+    List<String> lacks =
+        waves.size() == 1 ? new CapacityCheck(fleet, rules).lacks(meanwhile) : List.of();
+    return new WaveCheck(lacks.isEmpty() ? reviewedMoves.decisions() : List.of(), lacks);
   }
 
-  private ReviewedMoves enactment(List<Move> moves, Fleet fleet, RuleBook rules) {
+  private ReviewedMoves reviewedMoves(List<Move> moves, Fleet fleet, RuleBook rules) {
     return ReviewedMoves.of(
-        moves, id -> plan.particulars(id).toTerm(), drained, undoes(), fleet, rules);
+        moves, id -> plan.details(id).toTerm(), drained, undoes(), fleet, rules);
   }
 
   private boolean undoes() {
@@ -223,7 +224,8 @@ public final class LoopWaves implements WaveTarget {
       }
     }
     SavedPlan made = plan.without(leftOut);
-    Forecast forecast = new Forecast(fleet, made.moved(), rules, () -> rules, id -> false);
+    NextPassSimulation forecast =
+        new NextPassSimulation(fleet, made.moved(), rules, () -> rules, id -> false);
     return UndoPlan.of(made, forecast, objects, warnings).under(rules.hash());
   }
 

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * The merge patches of one move. Most moves are one write. One is <i>held</i>, for a second write,
  * where a scheduler or the eviction controller would act too soon on the first.
  */
-record MovePatches(Move move, Workload workload, BindingDetails particulars) {
+record MovePatches(Move move, Workload workload, BindingDetails details) {
   private static final String TASKS = EvictionTasks.FIELD;
   private static final String SUPPRESS = "suppressDeletion";
   private static final String STATE = "preservedLabelState";
@@ -43,7 +43,7 @@ record MovePatches(Move move, Workload workload, BindingDetails particulars) {
     boolean partway = !new LayoutDifference(layout, move.to()).none();
     // A scheduler would mend a layout that does not add up, and would judge any by the old status.
     boolean suspend =
-        partway || !live.term().equals(particulars.toTerm()) || workload.rescheduleRequested();
+        partway || !live.term().equals(details.toTerm()) || workload.rescheduleRequested();
     // Karmada would take the health that a copy reported at its old size for that of its new one.
     boolean keep = !move.dip() && !shift.left().isEmpty() && shift.growsInPlace();
     Map<String, Object> patch =
@@ -112,7 +112,7 @@ record MovePatches(Move move, Workload workload, BindingDetails particulars) {
   /** The status that a scheduler has to find on release. It claims no generation. */
   Map<String, Object> term() {
     Map<String, @Nullable Object> status = new HashMap<>();
-    String term = particulars.toTerm();
+    String term = details.toTerm();
     status.put(BindingFields.TERM, term.isEmpty() ? null : term);
     status.put("lastScheduledTime", now().toString());
     return Map.of("status", status);
@@ -136,7 +136,7 @@ record MovePatches(Move move, Workload workload, BindingDetails particulars) {
   private Decision decision(LiveBinding live, List<Share> layout) {
     return Decision.builder(workload.toBuilder().clusters(live.clusters()).build(), Status.PLACED)
         .clusters(layout)
-        .term(particulars.toTerm())
+        .term(details.toTerm())
         .build();
   }
 
@@ -144,7 +144,7 @@ record MovePatches(Move move, Workload workload, BindingDetails particulars) {
   private KubeObject withEvictions(LiveBinding live) {
     List<Map<String, Object>> tasks = new ArrayList<>();
     List<String> leaving = new LayoutDifference(live.clusters(), move.to()).left();
-    for (Map<String, Object> planned : particulars.evictions()) {
+    for (Map<String, Object> planned : details.evictions()) {
       String cluster = String.valueOf(planned.get("fromCluster"));
       if (leaving.contains(cluster) && !live.evictedFrom().contains(cluster)) {
         Map<String, Object> task = new TreeMap<>(planned);

@@ -177,7 +177,7 @@ final class Pinning {
   }
 
   /** Why the plan would leave a workload without an object that has a policy of its own. */
-  Optional<String> harm(Use use, LiveBinding user, LiveDependency dependency) {
+  Optional<String> whyUnsafe(Use use, LiveBinding user, LiveDependency dependency) {
     if (dependency.parents().contains(use.user)) {
       return Optional.empty();
     }

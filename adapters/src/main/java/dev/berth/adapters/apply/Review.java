@@ -41,13 +41,13 @@ public final class Review {
   public static final String UNDO = "undo";
 
   final SavedPlan plan;
-  final Room room;
+  final CapacityCheck room;
   final Pinning pinning;
 
   private final Export export;
   private final List<Cluster> clusters;
-  private final Forecast forecast;
-  private final Restraints restraints;
+  private final NextPassSimulation forecast;
+  private final RuleRecheck restraints;
   private final Map<WorkloadId, BindingMoves> movesByBinding = new HashMap<>();
   private final Map<WorkloadId, Workload> workloads = new HashMap<>();
 
@@ -72,10 +72,10 @@ public final class Review {
     plan = saved.without(deleted);
     Snapshot snapshot = SnapshotReader.read(List.of(export.source()), () -> rules);
     Fleet fleet = snapshot.fleet();
-    room = new Room(fleet, rules);
+    room = new CapacityCheck(fleet, rules);
     clusters = fleet.clusters();
     pinning = new Pinning(fleet, movesByBinding, this::binding);
-    restraints = new Restraints(fleet.clusters(), rules, plan.command().equals("rebalance"));
+    restraints = new RuleRecheck(fleet.clusters(), rules, plan.command().equals("rebalance"));
     fleet.workloads().forEach(each -> workloads.put(each.id(), each));
     // A plan has seen a binding as it is stored or, given its template, as its policy makes it.
     Set<ObjectVersion> differing = new HashSet<>(plan.stale(snapshot));
@@ -89,7 +89,7 @@ public final class Review {
               .orElse(each.digest()));
     }
     forecast =
-        new Forecast(
+        new NextPassSimulation(
             fleet,
             digests.keySet().stream()
                 .filter(key -> key.role() == ObjectKey.Role.BINDING)
@@ -181,7 +181,9 @@ public final class Review {
       case MADE ->
           !pinned(move)
               && binding(move.workload())
-                  .flatMap(live -> live.illness(shift.gaining()).or(() -> live.lingering(shift)))
+                  .flatMap(
+                      live ->
+                          live.whyUnhealthy(shift.gaining()).or(() -> live.whyStillPresent(shift)))
                   .isEmpty();
       case BEHIND -> true;
     };
@@ -242,10 +244,10 @@ public final class Review {
     if (plan.command().equals("rebalance") || plan.command().equals("migrate")) {
       pinning.all().stream()
           .filter(use -> shifts.containsKey(use.user()) || shifts.containsKey(use.dependency()))
-          .forEach(use -> harm(use).ifPresent(objections::add));
+          .forEach(use -> whyUnsafe(use).ifPresent(objections::add));
     }
     forecast
-        .reversals(shifts, id -> plan.particulars(id).toTerm())
+        .reversals(shifts, id -> plan.details(id).toTerm())
         .forEach((id, why) -> objections.add(name(id) + " would not stay: " + why));
     // In the middle of a run the reports are in flux, and each wave waits for its own room.
     if (ahead.size() == moves(plan.waves()).count()) {
@@ -255,9 +257,9 @@ public final class Review {
     return objections;
   }
 
-  private Optional<String> harm(Use use) {
+  private Optional<String> whyUnsafe(Use use) {
     return binding(use.user())
-        .flatMap(user -> dependency(use).flatMap(each -> pinning.harm(use, user, each)));
+        .flatMap(user -> dependency(use).flatMap(each -> pinning.whyUnsafe(use, user, each)));
   }
 
   /** An undo only puts back what was there. */
@@ -344,7 +346,7 @@ public final class Review {
 
   MovePatches patches(Move move) {
     WorkloadId id = move.workload();
-    return new MovePatches(move, workload(id), plan.particulars(id));
+    return new MovePatches(move, workload(id), plan.details(id));
   }
 
   static String name(WorkloadId id) {

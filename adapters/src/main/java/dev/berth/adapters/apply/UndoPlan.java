@@ -31,14 +31,14 @@ final class UndoPlan {
    */
   static SavedPlan of(
       SavedPlan whole,
-      Forecast forecast,
+      NextPassSimulation forecast,
       Function<ObjectKey, Optional<KubeObject>> objects,
       Consumer<String> warnings) {
     Map<WorkloadId, LayoutDifference> shifts = new HashMap<>();
     BindingMoves.of(whole.waves())
         .forEach((id, bindingMoves) -> shifts.put(id, bindingMoves.whole().reversed()));
     SortedMap<WorkloadId, String> lost =
-        forecast.reversals(shifts, id -> whole.particulars(id).fromTerm());
+        forecast.reversals(shifts, id -> whole.details(id).fromTerm());
     lost.forEach((id, why) -> warnings.accept(leftOut(id, why)));
     SavedPlan plan = whole.without(lost.keySet());
     List<Wave> waves = new ArrayList<>();
@@ -48,11 +48,11 @@ final class UndoPlan {
       }
     }
     Set<WorkloadId> moved = plan.moved();
-    Map<WorkloadId, BindingDetails> particulars = new TreeMap<>();
+    Map<WorkloadId, BindingDetails> details = new TreeMap<>();
     for (WorkloadId id : moved) {
-      BindingDetails own = plan.particulars(id);
+      BindingDetails own = plan.details(id);
       if (!(own.fromTerm() + own.toTerm()).isEmpty()) {
-        particulars.put(id, new BindingDetails(own.toTerm(), own.fromTerm(), List.of()));
+        details.put(id, new BindingDetails(own.toTerm(), own.fromTerm(), List.of()));
       }
     }
     List<ObjectVersion> versions = new ArrayList<>();
@@ -62,14 +62,7 @@ final class UndoPlan {
       versions.add(objects.apply(key).map(now -> SavedPlan.version(now, moves)).orElse(each));
     }
     return new SavedPlan(
-        Review.UNDO,
-        plan.rules(),
-        plan.solver(),
-        plan.seed(),
-        versions,
-        waves,
-        particulars,
-        List.of());
+        Review.UNDO, plan.rules(), plan.solver(), plan.seed(), versions, waves, details, List.of());
   }
 
   static String leftOut(WorkloadId id, String why) {

@@ -68,7 +68,7 @@ public final class FailoverReport {
   }
 
   /** Who is stranded and whose state is lost, for an output that has no place for it. */
-  public static List<String> troubles(FailoverPlan failover) {
+  public static List<String> strandedOrLost(FailoverPlan failover) {
     return failover.displaced().stream()
         .flatMap(
             each ->

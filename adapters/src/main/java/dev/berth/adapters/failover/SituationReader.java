@@ -23,7 +23,7 @@ public final class SituationReader {
       new ResourceType("cluster.karmada.io/v1alpha1", "Cluster");
 
   /** A situation, and the warnings that reading it gave. */
-  public record Read(Situation situation, List<String> warnings) {}
+  public record ParsedSituation(Situation situation, List<String> warnings) {}
 
   private final ObjectReader objects;
 
@@ -36,7 +36,7 @@ public final class SituationReader {
    *
    * @throws BadInputException with every problem that was found
    */
-  public static Read read(Snapshot snapshot, Instant now, Instant unhealthySince) {
+  public static ParsedSituation read(Snapshot snapshot, Instant now, Instant unhealthySince) {
     SituationReader reader = new SituationReader(snapshot);
     List<TaintPolicy> policies = reader.objects.all(POLICY, reader::policy);
     Map<String, List<TaintPolicy.Condition>> conditions = new HashMap<>();
@@ -48,7 +48,7 @@ public final class SituationReader {
               cluster -> Map.entry(cluster.at("metadata.name").text(), reader.conditions(cluster)))
           .forEach(each -> conditions.put(each.getKey(), each.getValue()));
     }
-    return new Read(
+    return new ParsedSituation(
         new Situation(now, unhealthySince, policies, conditions), reader.objects.finish());
   }
 

@@ -41,7 +41,7 @@ public final class AppliedPlacements {
         parsed.computeIfAbsent(annotation, AppliedPlacements::parse).orElse(placement);
     return Objects.equals(placement.get("clusterTolerations"), applied.get("clusterTolerations"))
         ? null
-        : Scheduling.tolerations(Trees.quietly(applied).key("clusterTolerations"));
+        : Scheduling.tolerations(Trees.ignoringFaults(applied).key("clusterTolerations"));
   }
 
   /** The annotation for a placement as it was written. */
@@ -52,11 +52,11 @@ public final class AppliedPlacements {
   private static Optional<Map<String, Object>> parse(String annotation) {
     return Trees.fromJson(annotation)
         .filter(Map.class::isInstance)
-        .map(tree -> Shapes.PLACEMENT.read(Trees.quietly(tree), Shape.Unknown.IGNORED));
+        .map(tree -> Shapes.PLACEMENT.read(Trees.ignoringFaults(tree), Shape.Unknown.IGNORED));
   }
 
   private static Optional<Object> term(Map<String, Object> placement, String name) {
-    return Trees.quietly(placement).key("clusterAffinities").items().stream()
+    return Trees.ignoringFaults(placement).key("clusterAffinities").items().stream()
         .filter(term -> term.key("affinityName").text().equals(name))
         .findFirst()
         .map(Field::value);

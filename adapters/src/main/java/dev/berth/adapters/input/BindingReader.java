@@ -29,7 +29,7 @@ final class BindingReader {
   private final Autoscalers autoscalers;
   private final DisruptionBudgets budgets;
   private final PlacementReader placementReader;
-  private final Memo<PlacementReader.Read> placements;
+  private final Memo<PlacementReader.ParsedPlacement> placements;
   private final Memo<Map<String, String>> textMaps = new Memo<>(Field::textMap);
   private final NeedsReader needs = new NeedsReader();
   private final AppliedPlacements applied = new AppliedPlacements();
@@ -65,7 +65,7 @@ final class BindingReader {
     Needs counted = reading.correcting(type, stored);
     Needs wanted = Objects.requireNonNullElse(counted, stored);
     List<Share> shares = shares(spec.key("clusters"));
-    List<Report> reports = FailoverReader.reports(Endings.statusOf(binding, status));
+    List<Report> reports = FailoverReader.reports(FinishedWork.statusOf(binding, status));
     Needs running =
         shares.isEmpty()
             ? null
@@ -180,7 +180,7 @@ final class BindingReader {
           "has no spec.placement and follows no other binding, so it is left as it is");
     }
     Manifest author = Objects.requireNonNullElse(binding.policy(), binding.object());
-    PlacementReader.Read read = placements.read(written, findings.against(author));
+    PlacementReader.ParsedPlacement read = placements.read(written, findings.against(author));
     boolean planned = written.present() && !deleted;
     String annotation = root.at("metadata.annotations").key(AppliedPlacements.ANNOTATION).text();
     String term = root.at("status.schedulerObservingAffinityName").text();

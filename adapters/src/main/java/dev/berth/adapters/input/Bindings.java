@@ -85,7 +85,7 @@ final class Bindings {
       Trees.setUnlessEmpty(
           resource,
           key,
-          template.at("metadata").key(key).text(Trees.quietly(resource).key(key).text()));
+          template.at("metadata").key(key).text(Trees.ignoringFaults(resource).key(key).text()));
     }
     return known == null
         ? new Binding(

@@ -78,7 +78,7 @@ record ContainerDefaults(Resources requests, Resources limits) {
                   })
               .toList());
     }
-    return Pod.of(Trees.quietly(spec)).requirements().requests();
+    return Pod.of(Trees.ignoringFaults(spec)).requirements().requests();
   }
 
   private static Resources over(Resources under, Resources top) {

@@ -80,7 +80,8 @@ final class DisruptionBudgets {
   private static boolean needsAll(String minAvailable, int pods) {
     boolean percent = minAvailable.endsWith("%");
     long least =
-        Trees.quietly(percent ? minAvailable.substring(0, minAvailable.length() - 1) : minAvailable)
+        Trees.ignoringFaults(
+                percent ? minAvailable.substring(0, minAvailable.length() - 1) : minAvailable)
             .count(0);
     return least > 0 && (percent ? (least * pods + 99) / 100 : least) >= pods;
   }

@@ -27,7 +27,7 @@ final class ExclusivePods {
   /** As {@link dev.berth.engine.model.TemplateFacts#exclusiveParts} has them. */
   static List<String> of(Manifest manifest) {
     ExclusivePods found = new ExclusivePods(manifest.namespace());
-    found.visit(Trees.quietly(manifest.tree()), "");
+    found.visit(Trees.ignoringFaults(manifest.tree()), "");
     return found.anyShares || found.exclusive.isEmpty()
         ? List.copyOf(found.exclusive)
         : List.of("");
@@ -40,7 +40,7 @@ final class ExclusivePods {
           .items()
           .forEach(each -> visit(each, each.key("groupName").text(each.key("name").text(part))));
     } else if (field.at("spec.containers").present()) {
-      if (usesHostPort(field.key("spec")) || repelsItself(field)) {
+      if (usesHostPort(field.key("spec")) || hasSelfAntiAffinity(field)) {
         exclusive.add(part.toLowerCase(Locale.ROOT));
       } else {
         anyShares = true;
@@ -64,7 +64,7 @@ final class ExclusivePods {
   }
 
   /** One pod to a zone, or to any other domain, is also at most one to a node. */
-  private boolean repelsItself(Field template) {
+  private boolean hasSelfAntiAffinity(Field template) {
     return template.key("spec").at(REQUIRED).items().stream()
         .anyMatch(
             term ->

@@ -32,7 +32,8 @@ final class FoldedNodes {
   private static Map<String, Object> tree(Node node, Cluster cluster) {
     Map<String, Object> metadata =
         new TreeMap<>(
-            Map.of("name", node.name(), "annotations", Map.of(ClusterTies.KEY, cluster.name())));
+            Map.of(
+                "name", node.name(), "annotations", Map.of(ClusterMembership.KEY, cluster.name())));
     Trees.setUnlessEmpty(metadata, "labels", node.labels());
     List<Map<String, String>> taints =
         node.taints().stream()

@@ -55,7 +55,7 @@ public final class KubeObject {
 
   /** An object that an API server gave, as maps, lists and scalars. Do not change it afterwards. */
   public static KubeObject served(Map<String, ?> tree) {
-    Field root = Trees.quietly(tree);
+    Field root = Trees.ignoringFaults(tree);
     return new KubeObject(
         new Manifest(
             Source.CONTROL_PLANE,
@@ -78,7 +78,8 @@ public final class KubeObject {
 
   /** For a Secret: all but its data, and the annotations that may hold a copy of it. */
   public KubeObject withoutData() {
-    return new KubeObject(manifest.with(Secrets.withoutData(Trees.quietly(manifest.tree()))));
+    return new KubeObject(
+        manifest.with(Secrets.withoutData(Trees.ignoringFaults(manifest.tree()))));
   }
 
   /** For a binding: what its clusters say about their copies. */

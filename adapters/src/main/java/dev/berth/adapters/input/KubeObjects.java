@@ -43,9 +43,9 @@ public final class KubeObjects {
   public static Parsed parse(List<Source> sources, List<KubeObject> definitions) {
     Findings findings = new Findings();
     MemberNodes nodes = new MemberNodes(findings);
-    Intake intake = new Intake(findings, nodes);
-    sources.forEach(new Sources(intake, findings)::read);
-    Inventory inventory = intake.finish();
+    DocumentClassifier classifier = new DocumentClassifier(findings, nodes);
+    sources.forEach(new Sources(classifier, findings)::read);
+    Inventory inventory = classifier.finish();
     Map<String, Cluster> clusters = new HashMap<>();
     // The faults of the clusters themselves are found when they are read, with all others.
     nodes
@@ -129,7 +129,7 @@ public final class KubeObjects {
     KubeObject object = new KubeObject(binding.object());
     return binding.template() == null
         ? object
-        : Endings.noted(object, Endings.of(binding.template()))
+        : FinishedWork.noted(object, FinishedWork.of(binding.template()))
             .withTemplateNote(TemplateMetadata.noteFor(binding))
             .withTemplateFacts(workload.template(), workload.kind());
   }

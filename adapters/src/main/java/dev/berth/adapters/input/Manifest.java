@@ -42,7 +42,7 @@ record Manifest(
 
   /** For looking at what has been checked, or will be, elsewhere. */
   Field at(String path) {
-    return Trees.quietly(tree).at(path);
+    return Trees.ignoringFaults(tree).at(path);
   }
 
   Map<String, String> labels() {

@@ -86,7 +86,7 @@ final class MemberNodes {
     nodes.add(
         new ReadNode(
             object.file(),
-            ClusterTies.declared(object),
+            ClusterMembership.declared(object),
             new Node(object.name(), root.at("metadata.labels").textMap(), taints, offered)));
   }
 
@@ -101,7 +101,7 @@ final class MemberNodes {
     boolean ran = pod.at("spec.nodeName").present() && pod.at("status.phase").present();
     return (ran
             || pod.at("metadata.ownerReferences").present()
-            || !ClusterTies.declared(pod).isEmpty())
+            || !ClusterMembership.declared(pod).isEmpty())
         && addPod(pod);
   }
 
@@ -119,7 +119,8 @@ final class MemberNodes {
               Pod.of(spec).requirements().requests(),
               requests -> Requirements.of(requests).footprint());
       pods.add(
-          new ReadPod(pod.file(), ClusterTies.declared(pod), pod.qualifiedName(), node, footprint));
+          new ReadPod(
+              pod.file(), ClusterMembership.declared(pod), pod.qualifiedName(), node, footprint));
     }
     return true;
   }
@@ -127,7 +128,7 @@ final class MemberNodes {
   List<Cluster> attachTo(List<Cluster> clusters) {
     Map<String, SortedMap<String, Host>> byCluster = new HashMap<>();
     clusters.forEach(cluster -> byCluster.put(cluster.name(), new TreeMap<>()));
-    ClusterTies ties = new ClusterTies(byCluster.keySet());
+    ClusterMembership ties = new ClusterMembership(byCluster.keySet());
     Map<String, List<Host>> byName = new HashMap<>();
     Set<String> untiedFiles = new HashSet<>();
     for (ReadNode read : nodes) {
@@ -138,7 +139,7 @@ final class MemberNodes {
         if (untiedFiles.add(read.file())) {
           String advice =
               "belongs to no cluster; label it "
-                  + ClusterTies.KEY
+                  + ClusterMembership.KEY
                   + "=NAME, or name its file NAME.nodes.json or its folder NAME";
           findings.reject(new Problem(read.file(), "Node " + name, "metadata.labels", advice));
         }
@@ -188,7 +189,7 @@ final class MemberNodes {
               "Pod " + pod.name(),
               "spec.nodeName",
               "names a Node that several clusters have; label the Pod "
-                  + ClusterTies.KEY
+                  + ClusterMembership.KEY
                   + "=NAME, or name its file NAME.pods.json"));
     } else if (!hosts.get(0).pods.add(pod.name())) {
       findings.reject(

@@ -50,7 +50,8 @@ final class MemberQuotas {
 
   private static boolean claim(
       Manifest object, Map<String, Map<String, Manifest>> byCluster, Findings findings) {
-    String cluster = object.type().equals(Kinds.MEMBER_QUOTA) ? ClusterTies.declared(object) : "";
+    String cluster =
+        object.type().equals(Kinds.MEMBER_QUOTA) ? ClusterMembership.declared(object) : "";
     if (cluster.isEmpty()) {
       return false;
     }

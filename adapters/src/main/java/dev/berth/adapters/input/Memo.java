@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads each distinct value once, so that equal values give the very same result. */
 final class Memo<T> {
-  private record Known<T>(T result, List<Fault> faults) {}
+  private record Memoized<T>(T result, List<Fault> faults) {}
 
-  private final Map<@Nullable Object, Known<T>> known = new HashMap<>();
+  private final Map<@Nullable Object, Memoized<T>> known = new HashMap<>();
   private final Function<Field, T> reader;
 
   Memo(Function<Field, T> reader) {
@@ -23,11 +23,11 @@ final class Memo<T> {
 
   /** Reads a field, and reports its faults each time. */
   T read(Field field, Consumer<Fault> report) {
-    Known<T> entry = known.get(field.value());
+    Memoized<T> entry = known.get(field.value());
     if (entry == null) {
       List<Fault> faults = new ArrayList<>();
       T result = reader.apply(Field.root(field.value(), faults::add));
-      entry = new Known<>(result, List.copyOf(faults));
+      entry = new Memoized<>(result, List.copyOf(faults));
       known.put(field.value(), entry);
     }
     for (Fault fault : entry.faults()) {

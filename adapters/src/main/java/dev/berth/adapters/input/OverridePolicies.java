@@ -21,7 +21,7 @@ final class OverridePolicies {
   /** One of a policy's {@code overrideRules}. */
   record Rule(ClusterAffinity target, List<SizePatch> patches) {}
 
-  private record Read(Manifest object, List<Policy.Selector> selectors, List<Rule> rules) {
+  private record ParsedPolicy(Manifest object, List<Policy.Selector> selectors, List<Rule> rules) {
     /** 0 if it does not select the workload. */
     int rank(Workload workload) {
       return selectors.isEmpty()
@@ -37,7 +37,7 @@ final class OverridePolicies {
     }
   }
 
-  private final Map<String, List<Read>> byNamespace = new HashMap<>();
+  private final Map<String, List<ParsedPolicy>> byNamespace = new HashMap<>();
   private final Findings findings;
 
   OverridePolicies(Inventory inventory, Findings findings) {
@@ -54,7 +54,7 @@ final class OverridePolicies {
         byNamespace
             .computeIfAbsent(policy.namespace(), first -> new ArrayList<>())
             .add(
-                new Read(
+                new ParsedPolicy(
                     policy,
                     spec.key("resourceSelectors").items().stream()
                         .map(OverridePolicies::selector)
@@ -125,7 +125,7 @@ final class OverridePolicies {
     if (byNamespace.isEmpty()) {
       return List.of();
     }
-    List<Read> policies =
+    List<ParsedPolicy> policies =
         Stream.of("", workload.namespace())
             .distinct()
             .flatMap(
@@ -133,11 +133,11 @@ final class OverridePolicies {
                     byNamespace.getOrDefault(namespace, List.of()).stream()
                         .filter(policy -> policy.rank(workload) > 0)
                         .sorted(
-                            Comparator.comparingInt((Read policy) -> policy.rank(workload))
+                            Comparator.comparingInt((ParsedPolicy policy) -> policy.rank(workload))
                                 .thenComparing(policy -> policy.object().name())))
             .toList();
     List<Rule> rules = new ArrayList<>();
-    for (Read policy : policies) {
+    for (ParsedPolicy policy : policies) {
       for (Rule rule : policy.rules()) {
         Map<Boolean, List<SizePatch>> patches =
             rule.patches().stream().collect(Collectors.partitioningBy(understood));

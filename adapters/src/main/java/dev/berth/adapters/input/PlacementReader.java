@@ -26,7 +26,7 @@ final class PlacementReader {
    *
    * @param stored the placement with schema defaults and no zero values
    */
-  record Read(Placement placement, Map<String, Object> stored) {}
+  record ParsedPlacement(Placement placement, Map<String, Object> stored) {}
 
   private final Map<Placement, Placement> placements = new HashMap<>();
   private final Map<String, String> hints = new HashMap<>();
@@ -36,7 +36,7 @@ final class PlacementReader {
     this.clusters = clusters;
   }
 
-  Read read(Field written) {
+  ParsedPlacement read(Field written) {
     Map<String, Object> stored = Shapes.PLACEMENT.read(written, Shape.Unknown.IGNORED);
     Field field = written.holding(stored);
     Placement.Builder builder =
@@ -53,7 +53,7 @@ final class PlacementReader {
       field.key("clusterAffinity").doubt("is ignored beside clusterAffinities");
     }
     division(field.key("replicaScheduling"), builder);
-    return new Read(placements.computeIfAbsent(builder.build(), first -> first), stored);
+    return new ParsedPlacement(placements.computeIfAbsent(builder.build(), first -> first), stored);
   }
 
   private void division(Field scheduling, Placement.Builder builder) {

@@ -18,101 +18,101 @@ import org.jspecify.annotations.Nullable;
  * or else under the label that the fewest other selectors ask for.
  */
 final class PolicyIndex {
-  private static final Comparator<Entry> PRECEDENCE =
-      Comparator.comparing((Entry entry) -> !entry.policy().namespaced())
+  private static final Comparator<IndexedSelector> PRECEDENCE =
+      Comparator.comparing((IndexedSelector entry) -> !entry.policy().namespaced())
           .thenComparingLong(entry -> -(long) entry.policy().priority())
           .thenComparingInt(entry -> -entry.selector().rank())
           .thenComparing(entry -> entry.policy().object().name());
 
   /** A name, a label with its value, a label with any value, or anything at all. */
-  private record Handle(@Nullable String name, @Nullable String label, @Nullable String value) {
-    static final Handle ANYTHING = new Handle(null, null, null);
+  private record IndexTerm(@Nullable String name, @Nullable String label, @Nullable String value) {
+    static final IndexTerm ANYTHING = new IndexTerm(null, null, null);
   }
 
-  private record Key(ResourceType type, String namespace, Handle handle) {}
+  private record BucketKey(ResourceType type, String namespace, IndexTerm term) {}
 
-  private record Entry(Policy policy, Policy.Selector selector) {}
+  private record IndexedSelector(Policy policy, Policy.Selector selector) {}
 
   /** Its entries best first, and those among them whose policy has yet to match anything. */
-  private record Shelf(List<Entry> entries, List<Entry> unmatched) {}
+  private record Bucket(List<IndexedSelector> entries, List<IndexedSelector> unmatched) {}
 
-  private final Map<Key, Shelf> shelves = new HashMap<>();
+  private final Map<BucketKey, Bucket> buckets = new HashMap<>();
   private final Set<Policy> matched = Collections.newSetFromMap(new IdentityHashMap<>());
 
   PolicyIndex(List<Policy> policies) {
-    List<Entry> entries = new ArrayList<>();
+    List<IndexedSelector> entries = new ArrayList<>();
     policies.forEach(
-        policy -> policy.selectors().forEach(selector -> entries.add(new Entry(policy, selector))));
+        policy ->
+            policy
+                .selectors()
+                .forEach(selector -> entries.add(new IndexedSelector(policy, selector))));
     entries.sort(PRECEDENCE);
-    Map<Handle, Integer> demand = new HashMap<>();
+    Map<IndexTerm, Integer> demand = new HashMap<>();
     entries.forEach(
         entry ->
-            filings(entry.selector())
-                .forEach(
-                    filing -> filing.forEach(handle -> demand.merge(handle, 1, Integer::sum))));
-    for (Entry entry : entries) {
+            indexTerms(entry.selector())
+                .forEach(filing -> filing.forEach(term -> demand.merge(term, 1, Integer::sum))));
+    for (IndexedSelector entry : entries) {
       Policy.Selector selector = entry.selector();
-      List<Handle> rarest =
-          filings(selector).stream()
+      List<IndexTerm> rarest =
+          indexTerms(selector).stream()
               .min(
                   Comparator.comparingLong(
                       filing ->
-                          filing.stream()
-                              .mapToLong(handle -> demand.getOrDefault(handle, 0))
-                              .sum()))
-              .orElse(List.of(Handle.ANYTHING));
-      for (Handle handle : rarest) {
-        Shelf shelf =
-            shelves.computeIfAbsent(
-                new Key(selector.type(), selector.namespace(), handle),
-                first -> new Shelf(new ArrayList<>(1), new ArrayList<>(1)));
-        shelf.entries().add(entry);
-        shelf.unmatched().add(entry);
+                          filing.stream().mapToLong(term -> demand.getOrDefault(term, 0)).sum()))
+              .orElse(List.of(IndexTerm.ANYTHING));
+      for (IndexTerm term : rarest) {
+        Bucket bucket =
+            buckets.computeIfAbsent(
+                new BucketKey(selector.type(), selector.namespace(), term),
+                first -> new Bucket(new ArrayList<>(1), new ArrayList<>(1)));
+        bucket.entries().add(entry);
+        bucket.unmatched().add(entry);
       }
     }
   }
 
   /** The ways to file a selector. In each, a template that it matches has one of the handles. */
-  private static List<List<Handle>> filings(Policy.Selector selector) {
-    List<List<Handle>> filings = new ArrayList<>();
+  private static List<List<IndexTerm>> indexTerms(Policy.Selector selector) {
+    List<List<IndexTerm>> indexTerms = new ArrayList<>();
     LabelSelector labels = selector.labels();
     if (!selector.name().isEmpty()) {
-      filings.add(List.of(new Handle(selector.name(), null, null)));
+      indexTerms.add(List.of(new IndexTerm(selector.name(), null, null)));
     } else if (labels != null) {
       labels
           .matchLabels()
-          .forEach((key, value) -> filings.add(List.of(new Handle(null, key, value))));
+          .forEach((key, value) -> indexTerms.add(List.of(new IndexTerm(null, key, value))));
       for (Expression each : labels.matchExpressions()) {
         if (each.operator() == Expression.Operator.IN) {
-          filings.add(
-              each.values().stream().map(value -> new Handle(null, each.key(), value)).toList());
+          indexTerms.add(
+              each.values().stream().map(value -> new IndexTerm(null, each.key(), value)).toList());
         } else if (each.operator() == Expression.Operator.EXISTS) {
-          filings.add(List.of(new Handle(null, each.key(), null)));
+          indexTerms.add(List.of(new IndexTerm(null, each.key(), null)));
         }
       }
     }
-    return filings;
+    return indexTerms;
   }
 
   /**
    * A namespaced policy wins, then the higher priority, the more specific selector, the first name.
    */
   @Nullable Policy best(Manifest template, Map<String, String> labels) {
-    List<Handle> handles =
-        new ArrayList<>(List.of(Handle.ANYTHING, new Handle(template.name(), null, null)));
+    List<IndexTerm> terms =
+        new ArrayList<>(List.of(IndexTerm.ANYTHING, new IndexTerm(template.name(), null, null)));
     labels.forEach(
         (key, value) ->
-            handles.addAll(List.of(new Handle(null, key, value), new Handle(null, key, null))));
-    Entry best = null;
-    for (Shelf shelf : shelves(template.type(), template.namespace(), handles)) {
-      shelf
+            terms.addAll(List.of(new IndexTerm(null, key, value), new IndexTerm(null, key, null))));
+    IndexedSelector best = null;
+    for (Bucket bucket : buckets(template.type(), template.namespace(), terms)) {
+      bucket
           .unmatched()
           .removeIf(
               entry ->
                   matched.contains(entry.policy())
                       || (entry.selector().matches(template, labels)
                           && matched.add(entry.policy())));
-      for (Entry entry : shelf.entries()) {
+      for (IndexedSelector entry : bucket.entries()) {
         if (entry.selector().matches(template, labels)) {
           best = best == null || PRECEDENCE.compare(entry, best) < 0 ? entry : best;
           break;
@@ -125,10 +125,10 @@ final class PolicyIndex {
   /** The policies that select an object by its name, best first. */
   List<Policy> naming(ResourceType type, String namespace, String name) {
     List<Policy> policies =
-        shelves(type, namespace, List.of(new Handle(name, null, null))).stream()
-            .flatMap(shelf -> shelf.entries().stream())
+        buckets(type, namespace, List.of(new IndexTerm(name, null, null))).stream()
+            .flatMap(bucket -> bucket.entries().stream())
             .sorted(PRECEDENCE)
-            .map(Entry::policy)
+            .map(IndexedSelector::policy)
             .toList();
     matched.addAll(policies);
     return policies;
@@ -143,13 +143,13 @@ final class PolicyIndex {
     return matched.contains(policy);
   }
 
-  private List<Shelf> shelves(ResourceType type, String namespace, List<Handle> handles) {
-    List<Shelf> found = new ArrayList<>();
+  private List<Bucket> buckets(ResourceType type, String namespace, List<IndexTerm> terms) {
+    List<Bucket> found = new ArrayList<>();
     for (String reach : namespace.isEmpty() ? List.of("") : List.of(namespace, "")) {
-      for (Handle handle : handles) {
-        Shelf shelf = shelves.get(new Key(type, reach, handle));
-        if (shelf != null) {
-          found.add(shelf);
+      for (IndexTerm term : terms) {
+        Bucket bucket = buckets.get(new BucketKey(type, reach, term));
+        if (bucket != null) {
+          found.add(bucket);
         }
       }
     }

@@ -64,10 +64,10 @@ public final class Referrers {
             .with(spec, "spec")
             .with(null, "status")
             .with(annotations.isEmpty() ? null : annotations, "metadata", "annotations");
-    return DisruptionBudgets.sparesNone(referrer.at("status")) ? sparingNone(kept) : kept;
+    return DisruptionBudgets.sparesNone(referrer.at("status")) ? allowingNoDisruption(kept) : kept;
   }
 
-  private static KubeObject sparingNone(KubeObject budget) {
+  private static KubeObject allowingNoDisruption(KubeObject budget) {
     return budget.with(0, "status", "disruptionsAllowed");
   }
 
@@ -214,7 +214,7 @@ public final class Referrers {
 
   private KubeObject withMembers(ObjectKey key) {
     KubeObject referrer = Objects.requireNonNull(known.get(key));
-    return exhausted.contains(key) ? sparingNone(referrer) : referrer;
+    return exhausted.contains(key) ? allowingNoDisruption(referrer) : referrer;
   }
 
   private static List<Map<String, String>> podLabels(KubeObject object) {

@@ -53,7 +53,7 @@ record Resizer(
 
   /** Kubernetes runs one replica where the count is absent. Negative if it is no count. */
   private static int countIn(SizePatch patch) {
-    return patch.operator().equals("remove") ? 1 : Trees.quietly(patch.value()).count(-1);
+    return patch.operator().equals("remove") ? 1 : Trees.ignoringFaults(patch.value()).count(-1);
   }
 
   LocalSize with(List<SizePatch> patches) {

@@ -24,20 +24,21 @@ final class Selectors {
   static LabelSelector labels(Field selector) {
     List<Expression> expressions = new ArrayList<>();
     for (Field entry : selector.key("matchLabels").entries()) {
-      String flaw = flaw(entry.name(), List.of(entry.text()));
-      if (!flaw.isEmpty()) {
-        expressions.add(never(entry, entry.name(), flaw));
+      String whyInvalid = whyInvalid(entry.name(), List.of(entry.text()));
+      if (!whyInvalid.isEmpty()) {
+        expressions.add(never(entry, entry.name(), whyInvalid));
       }
     }
     for (Field each : selector.key("matchExpressions").items()) {
       Expression expression = expression(each);
-      String flaw = flaw(expression.key(), expression.values());
+      String whyInvalid = whyInvalid(expression.key(), expression.values());
       boolean listing =
           expression.operator() == Operator.IN || expression.operator() == Operator.NOT_IN;
       if (known(each).isPresent() && listing == expression.values().isEmpty()) {
-        flaw = expression.operator() + (listing ? " needs values" : " takes no values");
+        whyInvalid = expression.operator() + (listing ? " needs values" : " takes no values");
       }
-      expressions.add(flaw.isEmpty() ? expression : never(each, expression.key(), flaw));
+      expressions.add(
+          whyInvalid.isEmpty() ? expression : never(each, expression.key(), whyInvalid));
     }
     return new LabelSelector(selector.key("matchLabels").textMap(), expressions);
   }
@@ -76,7 +77,7 @@ final class Selectors {
         .filter(operator -> operator != Operator.GT && operator != Operator.LT);
   }
 
-  private static String flaw(String key, List<String> values) {
+  private static String whyInvalid(String key, List<String> values) {
     if (!isLabelKey(key)) {
       return "its key is not a label key";
     }
@@ -85,8 +86,8 @@ final class Selectors {
         : "it has a value that no label can have";
   }
 
-  private static Expression never(Field field, String key, String flaw) {
-    field.doubt("is malformed, so the selector matches nothing: " + flaw);
+  private static Expression never(Field field, String key, String whyInvalid) {
+    field.doubt("is malformed, so the selector matches nothing: " + whyInvalid);
     return new Expression(key, Operator.IN, List.of());
   }
 }

@@ -37,7 +37,7 @@ abstract class Shape {
   abstract @Nullable Object read(Field field, Unknown unknown);
 
   /** The path below this shape at which a field of this name belongs, if there is one. */
-  Optional<String> homeOf(String name) {
+  Optional<String> pathTo(String name) {
     return Optional.empty();
   }
 
@@ -74,8 +74,8 @@ abstract class Shape {
       }
 
       @Override
-      Optional<String> homeOf(String name) {
-        return item.homeOf(name);
+      Optional<String> pathTo(String name) {
+        return item.pathTo(name);
       }
     };
   }
@@ -89,8 +89,8 @@ abstract class Shape {
       }
 
       @Override
-      Optional<String> homeOf(String name) {
-        return shape.homeOf(name);
+      Optional<String> pathTo(String name) {
+        return shape.pathTo(name);
       }
     };
   }
@@ -205,7 +205,7 @@ abstract class Shape {
     private void unknown(Field entry, Unknown unknown) {
       String hint = suggestion(entry.name(), members.keySet());
       if (hint.isEmpty()) {
-        hint = homeOf(entry.name()).map(home -> " here; did you mean " + home + "?").orElse("");
+        hint = pathTo(entry.name()).map(home -> " here; did you mean " + home + "?").orElse("");
       }
       if (!hint.isEmpty()) {
         entry.reject("is not a known field" + hint);
@@ -218,7 +218,7 @@ abstract class Shape {
     }
 
     @Override
-    Optional<String> homeOf(String name) {
+    Optional<String> pathTo(String name) {
       if (members.containsKey(name)) {
         return Optional.of(name);
       }
@@ -231,7 +231,7 @@ abstract class Shape {
                       each
                           .getValue()
                           .shape()
-                          .homeOf(name)
+                          .pathTo(name)
                           .map(home -> each.getKey() + "." + home)
                           .stream())
               .min(Comparator.comparingInt(String::length));

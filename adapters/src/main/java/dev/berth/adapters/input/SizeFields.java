@@ -80,7 +80,7 @@ final class SizeFields {
     if (counts && key.equals("suspend") && value instanceof Boolean) {
       return value;
     }
-    Field field = Trees.quietly(value);
+    Field field = Trees.ignoringFaults(value);
     if (value != null && AMOUNTS.contains(parent) && !parent.equals("resources")) {
       // One spelling, so that equal amounts are equal facts.
       return Quantity.ofUnits(key, field.quantity().units(key)).canonical();
@@ -93,7 +93,7 @@ final class SizeFields {
   /** The pod specs among the fields, by their path in lower case. */
   static Map<String, Field> pods(Object sizes) {
     Map<String, Field> pods = new TreeMap<>();
-    collect(Trees.quietly(sizes), pods);
+    collect(Trees.ignoringFaults(sizes), pods);
     return pods;
   }
 

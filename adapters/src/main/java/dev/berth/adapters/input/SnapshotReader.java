@@ -36,10 +36,10 @@ public final class SnapshotReader {
   public static Snapshot read(List<Source> sources, Supplier<RuleBook> rules) {
     Findings findings = new Findings();
     MemberNodes nodes = new MemberNodes(findings);
-    Intake intake = new Intake(findings, nodes);
-    Sources opener = new Sources(intake, findings);
+    DocumentClassifier classifier = new DocumentClassifier(findings, nodes);
+    Sources opener = new Sources(classifier, findings);
     sources.forEach(opener::read);
-    Inventory inventory = intake.finish();
+    Inventory inventory = classifier.finish();
 
     ClusterReader clusterReader = new ClusterReader(findings);
     List<Cluster> clusters =

@@ -24,21 +24,21 @@ final class Sources {
 
   private final DocumentReader reader = new DocumentReader();
   private final Set<Path> seen = new HashSet<>();
-  private final Intake intake;
+  private final DocumentClassifier classifier;
   private final Findings findings;
 
   /** Whether the current source reached something that was read before. */
   private boolean overlapped;
 
-  Sources(Intake intake, Findings findings) {
-    this.intake = intake;
+  Sources(DocumentClassifier classifier, Findings findings) {
+    this.classifier = classifier;
     this.findings = findings;
   }
 
   void read(Source source) {
-    int before = intake.documents();
+    int before = classifier.documents();
     open(source);
-    if (intake.documents() == before && source.parsed == null && !overlapped) {
+    if (classifier.documents() == before && source.parsed == null && !overlapped) {
       boolean folder = source.path != null && Files.isDirectory(source.path);
       findings.warn(
           source
@@ -58,9 +58,9 @@ final class Sources {
             source.name,
             source.stream,
             source.limit,
-            document -> intake.accept(source.name, document, false));
+            document -> classifier.accept(source.name, document, false));
       } else if (source.parsed != null) {
-        reader.read(source.parsed, document -> intake.accept(source.name, document, false));
+        reader.read(source.parsed, document -> classifier.accept(source.name, document, false));
       }
     } catch (IOException failed) {
       refuse(source.name, failed);
@@ -80,7 +80,7 @@ final class Sources {
         reader.read(
             name,
             new FileInputStream(readable(path).toFile()),
-            document -> intake.accept(name, document, inFolder));
+            document -> classifier.accept(name, document, inFolder));
       }
     } catch (IOException failed) {
       refuse(name, failed);

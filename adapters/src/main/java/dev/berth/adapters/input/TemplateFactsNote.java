@@ -40,7 +40,7 @@ final class TemplateFactsNote {
     if (!annotation.present()) {
       return TemplateFacts.UNKNOWN;
     }
-    Field note = Trees.quietly(Trees.fromJson(annotation.text()).orElse(null));
+    Field note = Trees.ignoringFaults(Trees.fromJson(annotation.text()).orElse(null));
     if (note.key("version").count(0) != VERSION) {
       annotation.doubt("is not in a form that this version of Berth reads, and is ignored");
       return TemplateFacts.UNKNOWN;

@@ -24,7 +24,7 @@ final class TemplateFactsReader {
   /** The facts that the manifest holds by itself. */
   static TemplateFacts read(Manifest template) {
     TemplateFactsReader reader = new TemplateFactsReader();
-    reader.visit(Trees.quietly(template.tree()));
+    reader.visit(Trees.ignoringFaults(template.tree()));
     Map<String, String> selector =
         template.type().equals(Kinds.SERVICE) ? template.at("spec.selector").textMap() : Map.of();
     return new TemplateFacts(

@@ -25,10 +25,10 @@ final class TemplateMetadata {
     }
     Field note = annotations.key(ANNOTATION);
     Field metadata =
-        Trees.quietly(note.present() ? Trees.fromJson(note.text()).orElse(null) : null);
+        Trees.ignoringFaults(note.present() ? Trees.fromJson(note.text()).orElse(null) : null);
     if (note.present() && metadata.key("version").count(0) != VERSION) {
       note.doubt("is not in a form that this version of Berth reads, and is ignored");
-      return Trees.quietly(null);
+      return Trees.ignoringFaults(null);
     }
     return metadata;
   }

@@ -17,7 +17,7 @@ public record TemplateSummary(String metadata, String facts, List<Map<String, Ob
     return new TemplateSummary(
         TemplateMetadata.noteFor(template.manifest),
         TemplateFactsNote.of(TemplateFactsReader.read(template.manifest), template.manifest.kind()),
-        Endings.of(template.manifest));
+        FinishedWork.of(template.manifest));
   }
 
   /** Whether a binding says what its template's pods and claims are. */
@@ -27,7 +27,7 @@ public record TemplateSummary(String metadata, String facts, List<Map<String, Ob
 
   /** A copy of the binding that is read as if the template were beside it. */
   public KubeObject describe(KubeObject binding) {
-    return Endings.noted(binding, ending)
+    return FinishedWork.noted(binding, ending)
         .withTemplateNote(metadata)
         .with(
             facts.isEmpty() ? null : facts,

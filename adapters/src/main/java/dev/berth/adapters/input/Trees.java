@@ -41,7 +41,7 @@ public final class Trees {
   private Trees() {}
 
   /** A tree as a field whose faults are dropped. */
-  static Field quietly(@Nullable Object tree) {
+  static Field ignoringFaults(@Nullable Object tree) {
     return Field.root(tree, fault -> {});
   }
 

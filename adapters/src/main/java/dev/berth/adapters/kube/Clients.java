@@ -62,7 +62,7 @@ final class Clients {
         .withHttpClientFactory(new Transport())
         .withHttpClientBuilderConsumer(
             http -> {
-              http.addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, new Identity());
+              http.addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, new IdentityHeaders());
               for (Interceptor each : more) {
                 http.addOrReplaceInterceptor(each.getClass().getName(), each);
               }
@@ -87,7 +87,7 @@ final class Clients {
   }
 
   /** Says who asks, and as whom. */
-  private final class Identity implements Interceptor {
+  private final class IdentityHeaders implements Interceptor {
     @Override
     public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
       String authorization = kubeconfig.credentials().fresh().authorization();

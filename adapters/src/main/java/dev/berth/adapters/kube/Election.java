@@ -46,12 +46,12 @@ public final class Election implements AutoCloseable {
   }
 
   /** 0 unless it leads. The number changes whenever a Lease is gained, lost or has lapsed. */
-  public long tenure() {
-    long number = closed ? 0 : own.tenure();
+  public long leaderTerm() {
+    long number = closed ? 0 : own.leaderTerm();
     if (number == 0 || karmadas == null) {
       return number;
     }
-    long second = karmadas.tenure();
+    long second = karmadas.leaderTerm();
     if (second != 0) {
       return number << Integer.SIZE | second;
     }
@@ -60,8 +60,8 @@ public final class Election implements AutoCloseable {
   }
 
   /** Whether karmada-scheduler still has its own bindings during a tenure. */
-  public static boolean besideKarmada(long tenure) {
-    return tenure < 0;
+  public static boolean besideKarmada(long leaderTerm) {
+    return leaderTerm < 0;
   }
 
   private void run() {
@@ -74,7 +74,7 @@ public final class Election implements AutoCloseable {
     if (!closed) {
       own.attempt(true);
       if (karmadas != null) {
-        karmadas.attempt(own.tenure() != 0);
+        karmadas.attempt(own.leaderTerm() != 0);
       }
     }
   }

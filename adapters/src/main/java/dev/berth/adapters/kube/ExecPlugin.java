@@ -31,7 +31,7 @@ final class ExecPlugin {
 
   ExecPlugin(KubeconfigSection exec, KubeconfigSection cluster, URI server) {
     this.exec =
-        exec.knowing(
+        exec.allowingOnly(
             "apiVersion",
             "command",
             "args",

@@ -32,12 +32,12 @@ record Kubeconfig(
     if (context == null) {
       throw root.refused("current-context", "names no context of the file");
     }
-    context.knowing("cluster", "user", "namespace", "extensions");
+    context.allowingOnly("cluster", "user", "namespace", "extensions");
     KubeconfigSection cluster = root.named("cluster", context.text("cluster"));
     if (cluster == null || (override.isEmpty() && !cluster.has("server"))) {
       throw root.refused("current-context", "has no cluster with a server");
     }
-    cluster.knowing(
+    cluster.allowingOnly(
         "server",
         "tls-server-name",
         "insecure-skip-tls-verify",
@@ -83,7 +83,7 @@ record Kubeconfig(
         user.has("auth-provider"),
         "auth-provider",
         "is not supported; use an exec plugin, such as kubelogin for OIDC");
-    return user.knowing(
+    return user.allowingOnly(
         "client-certificate",
         "client-certificate-data",
         "client-key",

@@ -56,7 +56,7 @@ final class KubeconfigSection {
   }
 
   /** A field that was passed over could change who Berth acts as, or whom it trusts. */
-  KubeconfigSection knowing(String... known) {
+  KubeconfigSection allowingOnly(String... known) {
     keys().forEach(key -> refuseIf(!List.of(known).contains(key), key, "is not a known field"));
     return this;
   }
@@ -117,7 +117,7 @@ final class KubeconfigSection {
     List<KubeconfigSection> found =
         sections(kind + "s").stream().filter(each -> each.text("name").equals(name)).toList();
     refuseIf(found.size() > 1, kind + "s", "has the name \"" + name + "\" twice");
-    return found.isEmpty() ? null : found.get(0).knowing("name", kind).section(kind);
+    return found.isEmpty() ? null : found.get(0).allowingOnly("name", kind).section(kind);
   }
 
   /** A relative one starts at the kubeconfig's folder. */

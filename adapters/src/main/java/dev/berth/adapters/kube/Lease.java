@@ -31,7 +31,7 @@ final class Lease {
   private final ControlPlane plane;
   private final Election.Terms terms;
   private final String name;
-  private volatile Tenure tenure = new Tenure(0, System.nanoTime());
+  private volatile Tenure leaderTerm = new Tenure(0, System.nanoTime());
   private volatile long foreignUntil = System.nanoTime();
   private @Nullable KubeObject own;
   private String seen = "";
@@ -45,8 +45,8 @@ final class Lease {
   }
 
   /** 0 unless it leads. After a lapse the number is a new one, as another may have led. */
-  long tenure() {
-    Tenure current = tenure;
+  long leaderTerm() {
+    Tenure current = leaderTerm;
     return current.until - System.nanoTime() > 0 ? current.number : 0;
   }
 
@@ -67,8 +67,8 @@ final class Lease {
     }
     if (reply != null && reply.ok()) {
       own = reply.object();
-      long number = tenure.number + (unbroken && tenure() != 0 ? 0 : 1);
-      tenure = new Tenure(number, start + terms.renewDeadline().toNanos());
+      long number = leaderTerm.number + (unbroken && leaderTerm() != 0 ? 0 : 1);
+      leaderTerm = new Tenure(number, start + terms.renewDeadline().toNanos());
       say("holds the Lease " + this + " as " + terms.identity());
     } else if (reply != null && !reply.conflict()) {
       say("cannot take or renew the Lease " + this + ": " + reply.message());
@@ -103,7 +103,7 @@ final class Lease {
     if (holder.isEmpty() || holder.equals(terms.identity()) || now - seenAt > term) {
       return wanted ? update(found.object(), terms.identity()) : null;
     }
-    tenure = new Tenure(tenure.number, now);
+    leaderTerm = new Tenure(leaderTerm.number, now);
     foreignUntil = takenByBerth(found) ? now : now + terms.renewDeadline().toNanos();
     say("waits for the Lease " + this + ", which " + holder + " holds");
     return null;

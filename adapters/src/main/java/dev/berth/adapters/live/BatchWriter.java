@@ -184,7 +184,7 @@ final class BatchWriter {
       }
       return refused(edit, decision, now);
     }
-    BindingEdit.Result result = edit.patch(binding -> main(binding, step.write(), now));
+    BindingEdit.PatchResult result = edit.patch(binding -> main(binding, step.write(), now));
     if (!succeeded(edit, result)) {
       return refused(edit, decision, now);
     }
@@ -197,7 +197,7 @@ final class BatchWriter {
 
   /** Deals with a patch that failed, and gives false. */
   private boolean refused(BindingEdit edit, Decision decision, Instant now) {
-    if (edit.last == BindingEdit.Result.REFUSED) {
+    if (edit.last == BindingEdit.PatchResult.REFUSED) {
       ScheduledCondition refusal = edit.failure;
       WorkloadId id = decision.workload().id();
       // On a running binding, another term's name would hide a change to the one in use.
@@ -244,13 +244,13 @@ final class BatchWriter {
         !outcome.holds()
             || BindingPatches.places(decision)
             || !BindingFields.condition(edit.binding).key("status").text().equals("True");
-    BindingEdit.Result result =
+    BindingEdit.PatchResult result =
         edit.patchStatus(
             binding ->
                 outcome.holds()
                     ? BindingPatches.success(binding, decision, now)
                     : BindingPatches.failure(binding, outcome, term, now));
-    if (attempt && result == BindingEdit.Result.DONE) {
+    if (attempt && result == BindingEdit.PatchResult.DONE) {
       Workload workload = decision.workload();
       desk.events.record(edit.binding, outcome, now);
       desk.meters.attempted(
@@ -258,16 +258,16 @@ final class BatchWriter {
           workload.running() && !workload.placementChanged() && !workload.rescheduleRequested(),
           Duration.between(commit.time(), desk.clock.instant()));
     }
-    if (result != BindingEdit.Result.DONE) {
+    if (result != BindingEdit.PatchResult.DONE) {
       desk.retries.refused(decision.workload().id());
     }
     return succeeded(edit, result);
   }
 
-  private boolean succeeded(BindingEdit edit, BindingEdit.Result result) {
-    if (result == BindingEdit.Result.CUT_OFF) {
+  private boolean succeeded(BindingEdit edit, BindingEdit.PatchResult result) {
+    if (result == BindingEdit.PatchResult.CUT_OFF) {
       cutOff = edit.failure.message();
     }
-    return result == BindingEdit.Result.DONE;
+    return result == BindingEdit.PatchResult.DONE;
   }
 }

@@ -17,7 +17,7 @@ final class BindingEdit {
   private static final int MOST_TRIES = 8;
 
   /** What came of a patch. */
-  enum Result {
+  enum PatchResult {
     DONE,
     /** It has changed or is gone, and has to be planned again. */
     OVERTAKEN,
@@ -37,7 +37,7 @@ final class BindingEdit {
   boolean written;
 
   /** Of the last patch to the binding itself. */
-  Result last = Result.DONE;
+  PatchResult last = PatchResult.DONE;
 
   /** The version that overtook it. */
   @Nullable KubeObject newer;
@@ -54,31 +54,31 @@ final class BindingEdit {
     path = ApiResource.pathOf(binding.key().id());
   }
 
-  Result patch(Function<KubeObject, Map<String, Object>> maker) {
+  PatchResult patch(Function<KubeObject, Map<String, Object>> maker) {
     last = send(path, maker);
     return last;
   }
 
-  Result patchStatus(Function<KubeObject, Map<String, Object>> maker) {
+  PatchResult patchStatus(Function<KubeObject, Map<String, Object>> maker) {
     return send(path + "/status", maker);
   }
 
-  private Result send(String target, Function<KubeObject, Map<String, Object>> maker) {
+  private PatchResult send(String target, Function<KubeObject, Map<String, Object>> maker) {
     KubeObject base = binding;
     for (int tries = 1; ; tries++) {
       Map<String, Object> patch = maker.apply(base);
       if (patch.isEmpty()) {
-        return Result.DONE;
+        return PatchResult.DONE;
       }
       if (!limit.acquire() || !mayWrite.getAsBoolean()) {
-        return Result.CUT_OFF;
+        return PatchResult.CUT_OFF;
       }
       KubeObject read = base;
       Reply reply = PurgeModes.send(patch, each -> plane.patchIfStill(read, target, each));
       if (reply.ok()) {
         binding = reply.object();
         written = true;
-        return Result.DONE;
+        return PatchResult.DONE;
       }
       if (reply.conflict() && limit.acquire()) {
         // Other controllers write the status all the time, which spoils no plan.
@@ -89,14 +89,14 @@ final class BindingEdit {
             continue;
           }
           newer = base;
-          return Result.OVERTAKEN;
+          return PatchResult.OVERTAKEN;
         }
       }
       failure = refusal(reply);
       if (reply.code() != 429 || tries >= MOST_TRIES) {
         return reply.notFound()
-            ? Result.OVERTAKEN
-            : reply.outage() ? Result.CUT_OFF : Result.REFUSED;
+            ? PatchResult.OVERTAKEN
+            : reply.outage() ? PatchResult.CUT_OFF : PatchResult.REFUSED;
       }
       limit.holdOff(reply.retryAfter());
     }

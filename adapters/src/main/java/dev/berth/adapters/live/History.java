@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class History implements Observer {
   private static final int KEPT = 10_000;
 
-  private record Entry(long sequence, Instant time, String rules, Decision decision) {}
+  private record Recorded(long sequence, Instant time, String rules, Decision decision) {}
 
   private final SchedulingLoop loop;
-  private final Deque<Entry> newestFirst = new ArrayDeque<>();
+  private final Deque<Recorded> newestFirst = new ArrayDeque<>();
   private long count;
 
   History(SchedulingLoop loop) {
@@ -32,7 +32,7 @@ final class History implements Observer {
     Instant now = loop.options().clock().instant();
     String rules = news.isEmpty() ? "" : loop.rules().hash();
     for (Decision decision : news) {
-      newestFirst.addFirst(new Entry(++count, now, rules, decision));
+      newestFirst.addFirst(new Recorded(++count, now, rules, decision));
       if (newestFirst.size() > KEPT) {
         newestFirst.removeLast();
       }

@@ -86,11 +86,11 @@ public final class LiveStore implements ServedStore {
 
   @Override
   public boolean leads() {
-    return options.write() && tenure() != 0;
+    return options.write() && leaderTerm() != 0;
   }
 
-  private long tenure() {
-    return election == null ? 1 : election.tenure();
+  private long leaderTerm() {
+    return election == null ? 1 : election.leaderTerm();
   }
 
   @Override
@@ -104,7 +104,7 @@ public final class LiveStore implements ServedStore {
   @Override
   public CompletableFuture<?> feed(SchedulingLoop loop) {
     WatchConsumer intake =
-        new WatchConsumer(plane, limit, options, loop, this::tenure, meters, shadow);
+        new WatchConsumer(plane, limit, options, loop, this::leaderTerm, meters, shadow);
     History history = new History(loop);
     loop.observe(history);
     EventRecorder events =
@@ -142,7 +142,7 @@ public final class LiveStore implements ServedStore {
       return Map.of();
     }
     if (shadow != null) {
-      return shadow.pretend(commit, now.intake.objectCache);
+      return shadow.simulateCommit(commit, now.intake.objectCache);
     }
     Duration turn =
         Collections.max(List.of(TURN, now.loop.busyFor().multipliedBy(TURN_IN_PLANNINGS)));
@@ -163,7 +163,7 @@ public final class LiveStore implements ServedStore {
     Map<WorkloadId, Stored> stored = writer.write();
     String trouble = writer.cutOff();
     if (trouble != null) {
-      now.intake.distrust(trouble);
+      now.intake.requireRelist(trouble);
     }
     return stored;
   }
@@ -236,7 +236,8 @@ public final class LiveStore implements ServedStore {
       case CUT_OFF -> throw new StoreException(edit.failure.message(), null);
     }
     var unused = intake.objectCache.take(List.of(WatchEvent.of(edit.binding)));
-    return Optional.of(new Applied(List.of(), List.of(), List.of(), intake.objectCache.urge(id)));
+    return Optional.of(
+        new Applied(List.of(), List.of(), List.of(), intake.objectCache.enqueueUrgent(id)));
   }
 
   @Override

@@ -92,7 +92,7 @@ final class ObjectCache {
   }
 
   /** False for an echo of Berth's own write, and for what has been overtaken. */
-  boolean isNews(WatchEvent event) {
+  boolean isChange(WatchEvent event) {
     Row row = rows.get(event.key());
     if (row == null || event.content() == null) {
       return row != null || event.content() != null;
@@ -109,7 +109,7 @@ final class ObjectCache {
       ObjectKey key = event.key();
       Supplier<KubeObject> content = event.content();
       Tracked tracked = key.role() == ObjectKey.Role.BINDING ? bindings.get(key.id()) : null;
-      if (!isNews(event)) {
+      if (!isChange(event)) {
         continue;
       }
       if (content == null) {
@@ -317,7 +317,7 @@ final class ObjectCache {
   }
 
   /** Has the loop decide a binding again, as it is. */
-  synchronized CompletableFuture<List<Decision>> urge(WorkloadId id) {
+  synchronized CompletableFuture<List<Decision>> enqueueUrgent(WorkloadId id) {
     Tracked tracked = bindings.get(id);
     return loop.submit(
         tracked == null

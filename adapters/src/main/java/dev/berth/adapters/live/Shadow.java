@@ -110,7 +110,7 @@ final class Shadow {
    * Stands in for writing a batch. The loop goes on as if it had been, until the other scheduler
    * has its say, so that no two of its decisions count on the same room.
    */
-  Map<WorkloadId, Stored> pretend(Store.Commit commit, ObjectCache objectCache) {
+  Map<WorkloadId, Stored> simulateCommit(Store.Commit commit, ObjectCache objectCache) {
     Map<WorkloadId, Stored> stored = new HashMap<>();
     synchronized (objectCache) {
       for (Store.Write write : commit.writes()) {

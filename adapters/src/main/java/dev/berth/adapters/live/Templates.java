@@ -55,7 +55,7 @@ final class Templates implements AutoCloseable {
   private final Consumer<Predicate<ObjectKey>> recovered;
   private final Consumer<ObjectKey> changed;
   private final Map<ResourceType, Watch> watches = new ConcurrentHashMap<>();
-  private final Map<ResourceType, Trouble> troubles = new ConcurrentHashMap<>();
+  private final Map<ResourceType, Trouble> strandedOrLost = new ConcurrentHashMap<>();
   private final Map<ObjectKey, Known> known = new ConcurrentHashMap<>();
 
   /** For each object, the templates that name it. */
@@ -120,7 +120,9 @@ final class Templates implements AutoCloseable {
   }
 
   private void follow(ResourceType type, boolean always) {
-    if (ignored.contains(type.kind()) || watches.containsKey(type) || troubles.containsKey(type)) {
+    if (ignored.contains(type.kind())
+        || watches.containsKey(type)
+        || strandedOrLost.containsKey(type)) {
       return;
     }
     if (always || !reads.isEmpty()) {
@@ -155,7 +157,7 @@ final class Templates implements AutoCloseable {
       Watch watch = plane.watch(plane.discover(type), !onlyData(type), this::take);
       watch.restart();
       watches.put(type, watch);
-      troubles.remove(type);
+      strandedOrLost.remove(type);
     } catch (ControlPlaneException failed) {
       String advice =
           failed.forbidden() ? "; allow it, or add " + type.kind() + " to --ignore-templates" : "";
@@ -163,7 +165,8 @@ final class Templates implements AutoCloseable {
           failed.notServed()
               ? ""
               : "rules need its template, but Berth " + failed.getMessage() + advice;
-      Trouble before = troubles.put(type, new Trouble(reason, System.nanoTime() + RETRY.toNanos()));
+      Trouble before =
+          strandedOrLost.put(type, new Trouble(reason, System.nanoTime() + RETRY.toNanos()));
       if (!reason.isEmpty() && (before == null || !before.reason.equals(reason))) {
         LOG.warn("no binding of {} is placed: {}", type, reason);
       }
@@ -177,7 +180,7 @@ final class Templates implements AutoCloseable {
     if (current != rules) {
       adopt(current);
     }
-    Map.copyOf(troubles)
+    Map.copyOf(strandedOrLost)
         .forEach(
             (type, trouble) -> {
               if (System.nanoTime() - trouble.retryAt > 0) {
@@ -196,8 +199,8 @@ final class Templates implements AutoCloseable {
     rules = others;
     reads = others.metadataReads();
     if (reads.isEmpty()) {
-      troubles.keySet().stream().filter(Templates::isSecret).forEach(optional::add);
-      troubles.keySet().removeIf(Templates::isSecret);
+      strandedOrLost.keySet().stream().filter(Templates::isSecret).forEach(optional::add);
+      strandedOrLost.keySet().removeIf(Templates::isSecret);
     }
     if (!readAlike) {
       for (ResourceType type : List.copyOf(watches.keySet())) {
@@ -285,7 +288,7 @@ final class Templates implements AutoCloseable {
   }
 
   private String faultOf(ResourceType type) {
-    Trouble trouble = troubles.get(type);
+    Trouble trouble = strandedOrLost.get(type);
     return trouble == null ? "" : trouble.reason;
   }
 

@@ -55,7 +55,7 @@ final class WatchConsumer implements AutoCloseable {
   final Retries retries = new Retries();
 
   private final SchedulingLoop loop;
-  private final LongSupplier tenure;
+  private final LongSupplier leaderTerm;
   private final Meters meters;
   private final boolean shadowing;
   private final Templates templates;
@@ -75,17 +75,17 @@ final class WatchConsumer implements AutoCloseable {
   private volatile boolean cutOffSoon;
   private long choresAt = System.nanoTime();
 
-  /** {@code tenure} gives 0 while this replica may not decide. */
+  /** {@code leaderTerm} gives 0 while this replica may not decide. */
   WatchConsumer(
       ControlPlane plane,
       RateLimit limit,
       LiveOptions options,
       SchedulingLoop loop,
-      LongSupplier tenure,
+      LongSupplier leaderTerm,
       Meters meters,
       @Nullable Shadow shadow) {
     this.loop = loop;
-    this.tenure = tenure;
+    this.leaderTerm = leaderTerm;
     this.meters = meters;
     shadowing = shadow != null;
     templates =
@@ -113,12 +113,12 @@ final class WatchConsumer implements AutoCloseable {
 
   /** Whether this replica leads, and its picture is one to write on. */
   boolean trusted() {
-    long current = tenure.getAsLong();
+    long current = leaderTerm.getAsLong();
     return current != 0 && current == trusted.get();
   }
 
   /** Stops the loop until everything has been listed again. */
-  void distrust(String why) {
+  void requireRelist(String why) {
     if (trusted.getAndSet(0) != 0 && !closed) {
       cutOffSoon = !since(trustedAt, CHORES);
       LOG.warn("scheduling pauses, and every binding stays as it is: {}", why);
@@ -135,7 +135,7 @@ final class WatchConsumer implements AutoCloseable {
         return;
       } catch (RuntimeException failure) {
         if (!closed) {
-          distrust(String.valueOf(failure.getMessage()));
+          requireRelist(String.valueOf(failure.getMessage()));
           LOG.warn(
               "{}; the next try is in {} ms",
               failure.getMessage(),
@@ -157,11 +157,11 @@ final class WatchConsumer implements AutoCloseable {
       connectedAt = System.nanoTime();
     }
     if (trusted.get() != 0 && !trusted()) {
-      distrust("a Lease has changed hands, or was not renewed in time");
+      requireRelist("a Lease has changed hands, or was not renewed in time");
     } else if (trusted.get() != 0 && since(connectedAt, LONGEST_SILENCE)) {
-      distrust("a watch is cut off");
+      requireRelist("a watch is cut off");
     }
-    long current = tenure.getAsLong();
+    long current = leaderTerm.getAsLong();
     if (!loaded.isDone() || stoppedWatch() || (current != 0 && trusted.get() == 0)) {
       catchUp(current);
     }
@@ -171,7 +171,7 @@ final class WatchConsumer implements AutoCloseable {
       backoff = since(trustedAt, CHORES) ? FIRST_BACKOFF : backoff;
       for (WorkloadId id : retries.takeDue()) {
         meters.queued("ScheduleAttemptFailure");
-        var unused = objectCache.urge(id);
+        var unused = objectCache.enqueueUrgent(id);
       }
     }
     if (since(choresAt, CHORES)) {
@@ -252,7 +252,7 @@ final class WatchConsumer implements AutoCloseable {
   private void hand(Map<ObjectKey, WatchEvent> latest) {
     var unused =
         objectCache.take(
-            latest.values().stream().filter(objectCache::isNews).map(this::prepared).toList());
+            latest.values().stream().filter(objectCache::isChange).map(this::prepared).toList());
     latest.clear();
   }
 

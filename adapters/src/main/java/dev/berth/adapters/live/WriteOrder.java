@@ -81,9 +81,9 @@ final class WriteOrder {
                     .thenComparing(chain -> chain.takes.isEmpty() && chain.frees.isEmpty()))
             .collect(Collectors.toList());
     while (!left.isEmpty()) {
-      Set<Chain> band = band(left);
-      left.removeIf(band::contains);
-      order.schedule(new ArrayList<>(band));
+      Set<Chain> highestPriority = highestPriority(left);
+      left.removeIf(highestPriority::contains);
+      order.schedule(new ArrayList<>(highestPriority));
     }
     return order.rounds;
   }
@@ -147,20 +147,20 @@ final class WriteOrder {
   }
 
   /** Those of the highest priority, and all that they may rely on. */
-  private static Set<Chain> band(List<Chain> left) {
+  private static Set<Chain> highestPriority(List<Chain> left) {
     int highest = left.get(0).priority();
-    Set<Chain> band = new LinkedHashSet<>();
+    Set<Chain> highestPriority = new LinkedHashSet<>();
     Set<String> wanted = new HashSet<>();
-    for (int before = -1; band.size() > before; ) {
-      before = band.size();
+    for (int before = -1; highestPriority.size() > before; ) {
+      before = highestPriority.size();
       for (Chain chain : left) {
         if ((chain.priority() == highest || !Collections.disjoint(wanted, chain.frees))
-            && band.add(chain)) {
+            && highestPriority.add(chain)) {
           wanted.addAll(chain.takes);
         }
       }
     }
-    return band;
+    return highestPriority;
   }
 
   private void schedule(List<Chain> left) {

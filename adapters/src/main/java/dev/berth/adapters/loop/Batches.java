@@ -157,7 +157,7 @@ final class Batches {
   private void failOver(
       Set<WorkloadId> due, Set<WorkloadId> batch, Set<WorkloadId> asked, Consumer<Decision> sink) {
     long start = System.nanoTime();
-    Failovers.Outcome outcome =
+    Failovers.DueEvictions outcome =
         failovers.plan(
             withDependents(loopState.incrementalFleet.withPeers(due)), starvation.setAside());
     Set<WorkloadId> rest = new TreeSet<>(batch);
@@ -227,12 +227,12 @@ final class Batches {
     for (Decision decision : own) {
       Workload workload = decision.workload();
       FleetState.Entry entry = Objects.requireNonNull(loopState.entry(workload.id()));
-      if (isNews(entry.decision(), decision)) {
+      if (isChange(entry.decision(), decision)) {
         newsworthy.add(workload.id());
       }
       if (asked.contains(workload.id())
           || newsworthy.contains(workload.id())
-          || leavesTraces(workload)
+          || mayNeedWrite(workload)
           || (store.failsOver() && !workload.evictedFrom().isEmpty())) {
         List<Share> after = decision.changed() ? decision.clusters() : workload.clusters();
         writes.put(
@@ -261,7 +261,7 @@ final class Batches {
       WorkloadId id = decision.workload().id();
       Store.Write write = writes.get(id);
       if (write != null && !written.containsKey(id)) {
-        loopState.workQueue.urge(decision.workload());
+        loopState.workQueue.enqueueUrgent(decision.workload());
         continue;
       }
       Stored stored = written.get(id);
@@ -288,14 +288,14 @@ final class Batches {
   }
 
   /** Whether the binding may need writing even if it stays where it is. */
-  private static boolean leavesTraces(Workload workload) {
+  private static boolean mayNeedWrite(Workload workload) {
     return workload.runningNeeds() != null
         || !workload.requiredBy().isEmpty()
         || (workload.running() && (workload.placementChanged() || workload.rescheduleRequested()));
   }
 
   /** The numbers in a reason change all the time, so only its cause counts. */
-  private static boolean isNews(@Nullable Decision last, Decision now) {
+  private static boolean isChange(@Nullable Decision last, Decision now) {
     if (now.changed() || now.status() == Status.PLACED) {
       return true;
     }

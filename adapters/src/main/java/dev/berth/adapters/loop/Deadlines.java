@@ -46,7 +46,7 @@ final class Deadlines {
       Instant deadline = verdict.deadline(since);
       due |= !now.isBefore(deadline);
       if (now.isBefore(deadline) || (verdict.seconds() > 0 && now.equals(deadline))) {
-        remind(id, deadline.plusMillis(1));
+        scheduleAt(id, deadline.plusMillis(1));
       }
     }
     firstSeen.compute(id, (same, old) -> seen.isEmpty() ? null : seen);
@@ -82,7 +82,7 @@ final class Deadlines {
   }
 
   /** The earliest time counts. A look at the binding sets the next. */
-  void remind(WorkloadId id, Instant time) {
+  void scheduleAt(WorkloadId id, Instant time) {
     Alarm old = byBinding.get(id);
     if (old == null || time.isBefore(old.time)) {
       cancel(id);

@@ -29,7 +29,7 @@ final class Failovers {
    * @param tasks the eviction tasks that each of those that move gains
    * @param stranded the decisions on those that have nowhere to go, and stay
    */
-  record Outcome(
+  record DueEvictions(
       List<Decision> moves,
       Map<WorkloadId, List<Map<String, Object>>> tasks,
       Map<WorkloadId, Decision> stranded) {}
@@ -58,7 +58,7 @@ final class Failovers {
   /**
    * @param party those that are due, and all that may have to go along
    */
-  Outcome plan(List<Workload> party, @Nullable SetAside aside) {
+  DueEvictions plan(List<Workload> party, @Nullable SetAside aside) {
     Instant now = options.clock().instant();
     Excerpt excerpt = loopState.incrementalFleet.excerpt(party, aside);
     Function<Fleet, Rulings> rules = loopState.incrementalFleet.rulesAt(party, aside, now);
@@ -72,7 +72,7 @@ final class Failovers {
         plan.displaced().stream()
             .filter(each -> excerpt.batch().contains(each.workload().id()))
             .toList();
-    return new Outcome(
+    return new DueEvictions(
         own.stream().filter(each -> !each.stranded()).map(Displaced::decision).toList(),
         EvictionTasks.of(plan),
         own.stream()
@@ -94,7 +94,7 @@ final class Failovers {
   /** Has a binding looked at again if what was written may bring about an eviction, or end one. */
   void written(Decision decision, Workload stored, Instant now) {
     if (!stored.evictedFrom().isEmpty()) {
-      loopState.deadlines.remind(stored.id(), now.plus(EvictionTasks.GRACE));
+      loopState.deadlines.scheduleAt(stored.id(), now.plus(EvictionTasks.GRACE));
     }
     if (!stored.evictedFrom().containsAll(decision.workload().evictedFrom())
         || (decision.changed() && stored.clusters().stream().anyMatch(this::doubtful))) {

@@ -32,7 +32,7 @@ final class LoopState {
   final IncrementalFleet incrementalFleet;
   final WorkQueue workQueue = new WorkQueue();
   final FleetState state = new FleetState();
-  final Account account;
+  final ReservationTracker account;
   final Deadlines deadlines = new Deadlines();
 
   String rulesHash;
@@ -47,7 +47,7 @@ final class LoopState {
   LoopState(RuleBook rules, LoopOptions options) {
     this.options = options;
     incrementalFleet = new IncrementalFleet(rules);
-    account = new Account(incrementalFleet, options);
+    account = new ReservationTracker(incrementalFleet, options);
     rulesHash = rules.hash();
     rulesSeeAll = !rules.wholeFleetRules().isEmpty();
   }
@@ -60,7 +60,7 @@ final class LoopState {
     incrementalFleet.use(rules);
     rulesHash = rules.hash();
     rulesSeeAll = !rules.wholeFleetRules().isEmpty();
-    upset();
+    invalidateAll();
   }
 
   void hold(HeldRoom room) {
@@ -84,8 +84,8 @@ final class LoopState {
       }
     } else if (change instanceof Change.ClusterRemoved removed) {
       incrementalFleet.removeCluster(removed.name());
-      urgeResidents(removed.name());
-      upset();
+      enqueuePlacedOn(removed.name());
+      invalidateAll();
     } else if (change instanceof Change.QuotaSet set) {
       incrementalFleet.put(set.quota());
       state.quotas.put(set.quota().toString(), set.quota());
@@ -116,7 +116,7 @@ final class LoopState {
     }
     Workload workload = Objects.requireNonNull(entry(id)).workload();
     if (set.urgency() == Change.Urgency.NOW) {
-      workQueue.urge(workload);
+      workQueue.enqueueUrgent(workload);
     } else if (workload.hasPlacement() && !workload.running()) {
       workQueue.await(workload, workload.priority());
       workQueue.wake();
@@ -141,11 +141,11 @@ final class LoopState {
 
   /** The bindings that would be left partial if work of this priority took room before them. */
   List<WorkloadId> outranking(int priority) {
-    reviewIfUpset();
+    reviewIfInvalidated();
     return workQueue.outranking(priority);
   }
 
-  private void reviewIfUpset() {
+  private void reviewIfInvalidated() {
     if (reviewAll) {
       reviewAll = false;
       state.bindings().values().stream()
@@ -226,7 +226,7 @@ final class LoopState {
     }
     deadlines
         .takeDue(now)
-        .forEach(id -> workQueue.urge(Objects.requireNonNull(entry(id)).workload()));
+        .forEach(id -> workQueue.enqueueUrgent(Objects.requireNonNull(entry(id)).workload()));
   }
 
   /** How long until {@link #tick} has something to do. */
@@ -245,11 +245,11 @@ final class LoopState {
       workQueue.wake();
     }
     if (old == null || !withoutUse(old).equals(withoutUse(cluster))) {
-      upset();
+      invalidateAll();
     }
     if (old != null
         && (!old.taints().equals(cluster.taints()) || old.terminating() != cluster.terminating())) {
-      urgeResidents(cluster.name());
+      enqueuePlacedOn(cluster.name());
     }
   }
 
@@ -263,16 +263,16 @@ final class LoopState {
         .build();
   }
 
-  private void urgeResidents(String cluster) {
+  private void enqueuePlacedOn(String cluster) {
     incrementalFleet.residents(cluster).stream()
         .sorted()
         .map(this::entry)
         .filter(each -> each != null)
-        .forEach(each -> workQueue.urge(each.workload()));
+        .forEach(each -> workQueue.enqueueUrgent(each.workload()));
   }
 
   /** Any binding may be judged otherwise now. */
-  private void upset() {
+  private void invalidateAll() {
     reviewAll = true;
     workQueue.wake();
   }
@@ -323,7 +323,7 @@ final class LoopState {
 
   /** Brings the work queue and the readers' view up to date. */
   void publish() {
-    reviewIfUpset();
+    reviewIfInvalidated();
     Map<String, Resources> reserved = new HashMap<>();
     state.clusters = incrementalFleet.clusters();
     state.clusters.forEach(

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SchedulingLoop implements AutoCloseable {
   /** A submission, until each of its urgent bindings is decided. */
-  private record Waiter(
+  private record Submission(
       Set<WorkloadId> open,
       SortedMap<WorkloadId, Decision> decided,
       CompletableFuture<List<Decision>> answer) {}
@@ -52,11 +52,11 @@ public final class SchedulingLoop implements AutoCloseable {
   private final BlockingQueue<Task> inbox = new LinkedBlockingQueue<>();
   private final List<Observer> observers = new CopyOnWriteArrayList<>();
   private final Observer observer = new Everyone();
-  private final List<Waiter> waiters = new ArrayList<>();
+  private final List<Submission> waiters = new ArrayList<>();
   private final Set<WorkloadId> stalled = new TreeSet<>();
   private final List<Task> arrived = new ArrayList<>();
   private final Backoff retry = new Backoff();
-  private final CompletableFuture<Throwable> death = new CompletableFuture<>();
+  private final CompletableFuture<Throwable> termination = new CompletableFuture<>();
   private final LoopOptions options;
   private final LoopState loopState;
   private final Starvation starvation;
@@ -93,8 +93,8 @@ public final class SchedulingLoop implements AutoCloseable {
   }
 
   /** Completes with the cause if the loop ends without having been closed. */
-  public CompletableFuture<Throwable> death() {
-    return death.copy();
+  public CompletableFuture<Throwable> termination() {
+    return termination.copy();
   }
 
   /** How long it has been at its present batch. */
@@ -125,11 +125,11 @@ public final class SchedulingLoop implements AutoCloseable {
    * @return the decisions on its urgent bindings, in name order, once they are durable
    */
   public CompletableFuture<List<Decision>> submit(List<? extends Change> changes) {
-    Waiter waiter = new Waiter(new HashSet<>(), new TreeMap<>(), new CompletableFuture<>());
+    Submission waiter = new Submission(new HashSet<>(), new TreeMap<>(), new CompletableFuture<>());
     post(
         waiter.answer,
         () -> {
-          urgeStalled();
+          enqueueStalled();
           for (Change change : changes) {
             take(change);
             if (change instanceof Change.BindingSet set && set.urgency() == Change.Urgency.NOW) {
@@ -141,11 +141,11 @@ public final class SchedulingLoop implements AutoCloseable {
     return waiter.answer;
   }
 
-  private void urgeStalled() {
+  private void enqueueStalled() {
     stalled.stream()
         .map(loopState::entry)
         .filter(Objects::nonNull)
-        .forEach(entry -> loopState.workQueue.urge(entry.workload()));
+        .forEach(entry -> loopState.workQueue.enqueueUrgent(entry.workload()));
     stalled.clear();
     retry.begin();
   }
@@ -217,7 +217,7 @@ public final class SchedulingLoop implements AutoCloseable {
    *
    * @return those that were written; the others had a conflict
    */
-  public CompletableFuture<List<Decision>> enact(
+  public CompletableFuture<List<Decision>> commitReviewed(
       BiFunction<Fleet, RuleBook, List<Decision>> verified) {
     return call(
         () -> {
@@ -262,7 +262,7 @@ public final class SchedulingLoop implements AutoCloseable {
       fail(new StoreException("the scheduler has stopped", null));
     } catch (InterruptedException | RuntimeException | Error fatal) {
       // The loop's state may be half changed, so nothing more is decided from them.
-      death.complete(fatal);
+      termination.complete(fatal);
       synchronized (this) {
         closed = true;
       }
@@ -289,7 +289,7 @@ public final class SchedulingLoop implements AutoCloseable {
       arrived.forEach(Task::run);
       arrived.clear();
       if (retry.nanosLeft() <= 0) {
-        urgeStalled();
+        enqueueStalled();
       }
       if (loopState.paused) {
         loopState.publish();
@@ -320,7 +320,7 @@ public final class SchedulingLoop implements AutoCloseable {
   }
 
   private void answer(Map<WorkloadId, Decision> decided) {
-    for (Waiter waiter : waiters) {
+    for (Submission waiter : waiters) {
       waiter.open.stream()
           .filter(decided::containsKey)
           .forEach(id -> waiter.decided.put(id, decided.get(id)));

@@ -65,7 +65,9 @@ final class Starvation {
 
   @Nullable SetAside setAside() {
     Instant now = options.clock().instant();
-    if (current != null && (changed || !sameAsk(current.owner())) && !stillHolds(current)) {
+    if (current != null
+        && (changed || !requestUnchanged(current.owner()))
+        && !stillHolds(current)) {
       end();
     }
     if (changed && now.isAfter(reconsidered.plus(options.setAsideAfter()))) {
@@ -94,7 +96,7 @@ final class Starvation {
     return current;
   }
 
-  private boolean sameAsk(WorkloadId id) {
+  private boolean requestUnchanged(WorkloadId id) {
     Workload now = Objects.requireNonNull(loopState.entry(id)).workload();
     return sized != null
         && sized.needs().equals(now.needs())
@@ -107,7 +109,7 @@ final class Starvation {
    */
   private boolean stillHolds(SetAside aside) {
     try {
-      return sameAsk(aside.owner())
+      return requestUnchanged(aside.owner())
           && aside.couldSuffice(
               loopState.incrementalFleet,
               Objects.requireNonNull(loopState.entry(aside.owner())).workload(),

@@ -54,7 +54,7 @@ final class WorkQueue {
   /** A batch, and whether someone asked for each of its bindings. */
   record Turn(Set<WorkloadId> all, Set<WorkloadId> asked) {}
 
-  void urge(Workload workload) {
+  void enqueueUrgent(Workload workload) {
     urgent.put(workload.id(), workload.priority());
   }
 

@@ -9,7 +9,7 @@ import dev.berth.adapters.report.Page.Cell;
 import dev.berth.adapters.report.Page.Tone;
 import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.adapters.report.Text;
-import dev.berth.adapters.rules.PlanDiff.Change;
+import dev.berth.adapters.rules.PlanDiff.BindingChange;
 import dev.berth.adapters.rules.PlanDiff.Kind;
 import dev.berth.engine.plan.Decision;
 import java.util.Comparator;
@@ -125,7 +125,7 @@ public final class DiffReport {
         mapped(diff.changes(), DiffReport::entry));
   }
 
-  private static ChangeEntry entry(Change change) {
+  private static ChangeEntry entry(BindingChange change) {
     return new ChangeEntry(
         change.kind().field,
         change.id().namespace(),
@@ -144,7 +144,7 @@ public final class DiffReport {
   }
 
   private List<Kind> kindsFound() {
-    return diff.changes().stream().map(Change::kind).distinct().toList();
+    return diff.changes().stream().map(BindingChange::kind).distinct().toList();
   }
 
   private List<Kind> totals() {
@@ -165,9 +165,9 @@ public final class DiffReport {
   }
 
   /** The changes of a kind, grouped by rule, the largest group first. */
-  private List<List<Change>> byRule(Kind kind) {
+  private List<List<BindingChange>> byRule(Kind kind) {
     return diff.of(kind).stream()
-        .collect(Collectors.groupingBy(Change::rule, TreeMap::new, Collectors.toList()))
+        .collect(Collectors.groupingBy(BindingChange::rule, TreeMap::new, Collectors.toList()))
         .values()
         .stream()
         .sorted(Comparator.comparingInt(same -> -same.size()))
@@ -176,15 +176,15 @@ public final class DiffReport {
 
   /** A short list takes from each rule in turn, so that one common cause does not hide the rest. */
   private List<List<String>> rows(Kind kind) {
-    List<List<Change>> groups = byRule(kind);
-    List<Change> shown =
+    List<List<BindingChange>> groups = byRule(kind);
+    List<BindingChange> shown =
         IntStream.range(0, groups.get(0).size())
             .boxed()
             .flatMap(
                 turn ->
                     groups.stream().filter(same -> turn < same.size()).map(same -> same.get(turn)))
             .limit(everything ? Long.MAX_VALUE : MOST_ROWS)
-            .sorted(Comparator.comparing(Change::id))
+            .sorted(Comparator.comparing(BindingChange::id))
             .toList();
     return shown.stream()
         .map(

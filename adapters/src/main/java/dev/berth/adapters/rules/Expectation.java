@@ -37,7 +37,7 @@ import java.util.stream.Stream;
 final class Expectation {
   private final String workload;
   private final OperationClaims operations;
-  private final List<Claim> claims = new ArrayList<>();
+  private final List<ExpectedProperty> claims = new ArrayList<>();
   private final Set<String> clustersNamed = new TreeSet<>();
   private final Set<String> rulesNamed = new TreeSet<>();
 
@@ -47,7 +47,7 @@ final class Expectation {
    * @param actual what holds instead; empty if the claim is true
    * @param clusters those whose obstacles would explain a failure
    */
-  private record Claim(
+  private record ExpectedProperty(
       String expected, Function<Seen, Optional<String>> actual, Collection<String> clusters) {}
 
   /** A workload's part in a plan. */
@@ -90,7 +90,7 @@ final class Expectation {
       status(written.required());
       return;
     }
-    Keys.only(
+    KnownKeys.only(
         written,
         "status",
         "clusters",
@@ -105,12 +105,12 @@ final class Expectation {
     status(written.key("status"));
     clusters(written.key("clusters"));
     within(written.key("within"));
-    for (Field each : Keys.oneOrMany(written.key("spread"))) {
+    for (Field each : KnownKeys.oneOrMany(written.key("spread"))) {
       SpreadClaim spread = new SpreadClaim(each);
-      claims.add(new Claim(spread.toString(), spread::breach, List.of()));
+      claims.add(new ExpectedProperty(spread.toString(), spread::breach, List.of()));
     }
     written.key("denied").entries().forEach(this::denied);
-    Keys.oneOrMany(written.key("blockedBy")).forEach(this::blockedBy);
+    KnownKeys.oneOrMany(written.key("blockedBy")).forEach(this::blockedBy);
     breaches(written.key("breaches"));
     dips(written.key("dips"));
     if (claims.isEmpty() && operations.isEmpty()) {
@@ -118,7 +118,7 @@ final class Expectation {
     }
   }
 
-  List<String> failures(FleetCheck.Outcome outcome) {
+  List<String> failures(FleetCheck.PlannedCase outcome) {
     List<String> failures = new ArrayList<>();
     unknown(
         "cluster",
@@ -145,7 +145,7 @@ final class Expectation {
                 .anyMatch(move -> move.dip() && move.workload().equals(found.id())));
     failures.addAll(operations.failures(workload, outcome.rulings().binding(found)));
     Set<String> wanted = new TreeSet<>();
-    for (Claim claim : claims) {
+    for (ExpectedProperty claim : claims) {
       claim
           .actual()
           .apply(seen)
@@ -156,14 +156,14 @@ final class Expectation {
               });
     }
     if (!failures.isEmpty()) {
-      grounds(seen, wanted, outcome.rulings().binding(found))
+      decidingRules(seen, wanted, outcome.rulings().binding(found))
           .forEach(line -> failures.add("  because:  " + line));
     }
     return failures;
   }
 
   /** The rules that decided, or that the user's rules said nothing at all. */
-  private static Set<String> grounds(Seen seen, Set<String> wanted, List<Verdict> verdicts) {
+  private static Set<String> decidingRules(Seen seen, Set<String> wanted, List<Verdict> verdicts) {
     Set<String> lines = new LinkedHashSet<>();
     Decision decision = seen.decision();
     if (!decision.reason().isEmpty()) {
@@ -212,14 +212,14 @@ final class Expectation {
   private void claim(String expected, Predicate<Seen> holds, Collection<String> clusters) {
     clustersNamed.addAll(clusters);
     claims.add(
-        new Claim(
+        new ExpectedProperty(
             expected,
             seen -> holds.test(seen) ? Optional.empty() : Optional.of(seen.toString()),
             clusters));
   }
 
   private void status(Field field) {
-    String word = Keys.word(field, "placed", "kept", "partial", "pending", "suspended");
+    String word = KnownKeys.word(field, "placed", "kept", "partial", "pending", "suspended");
     if (!word.isEmpty()) {
       Status status = Status.valueOf(word.toUpperCase(Locale.ROOT));
       claim(Names.of(status), seen -> seen.decision().status() == status, List.of());
@@ -259,7 +259,7 @@ final class Expectation {
     rulesNamed.add(rule);
     clustersNamed.add(cluster);
     claims.add(
-        new Claim(
+        new ExpectedProperty(
             "kept off " + cluster + " by " + rule,
             seen -> {
               List<String> rules = rulesOf(seen.obstaclesOn(cluster));
@@ -294,7 +294,7 @@ final class Expectation {
       List<String> rules = List.copyOf(texts(field));
       rulesNamed.addAll(rules);
       claims.add(
-          new Claim(
+          new ExpectedProperty(
               inBreach(rules),
               seen ->
                   Optional.of(rulesOf(seen.decision().drift()))
@@ -308,7 +308,7 @@ final class Expectation {
     if (field.present()) {
       boolean expected = field.flag();
       claims.add(
-          new Claim(
+          new ExpectedProperty(
               dip(expected),
               seen -> seen.dips() == expected ? Optional.empty() : Optional.of(dip(seen.dips())),
               List.of()));
@@ -333,7 +333,7 @@ final class Expectation {
   }
 
   private static Set<String> texts(Field field) {
-    return Keys.oneOrMany(field).stream()
+    return KnownKeys.oneOrMany(field).stream()
         .map(Field::text)
         .collect(Collectors.toCollection(TreeSet::new));
   }

@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 record FleetCheck(List<Source> sources, List<Goal> goals, List<Expectation> expected)
     implements TestCase.Check {
   /** A plan and all that it was made from. */
-  record Outcome(
+  record PlannedCase(
       Fleet fleet, Rulings rulings, Plan plan, List<Wave> waves, List<String> ruleNames) {}
 
   /** The warnings that mean a slip in the case itself. */
@@ -49,17 +49,17 @@ record FleetCheck(List<Source> sources, List<Goal> goals, List<Expectation> expe
             warning ->
                 retired.stream().noneMatch(name -> warning.contains("the cluster " + name + ",")))
         .forEach(failures::add);
-    Outcome outcome = outcome(snapshot.fleet(), book);
+    PlannedCase outcome = outcome(snapshot.fleet(), book);
     expected.forEach(each -> failures.addAll(each.failures(outcome)));
     return failures;
   }
 
   /** The plan and its waves alone, for comparing one book with another. */
-  Outcome plan(RuleBook book) {
+  PlannedCase plan(RuleBook book) {
     return outcome(SnapshotReader.read(sources, () -> book).fleet(), book);
   }
 
-  private Outcome outcome(Fleet fleet, RuleBook book) {
+  private PlannedCase outcome(Fleet fleet, RuleBook book) {
     Rulings rulings = book.evaluate(fleet);
     Operation operation =
         goals.isEmpty()
@@ -70,6 +70,6 @@ record FleetCheck(List<Source> sources, List<Goal> goals, List<Expectation> expe
                 rulings,
                 new RebalanceOptions(goals, Budget.UNLIMITED),
                 PlanOptions.defaults());
-    return new Outcome(fleet, rulings, operation.plan(), operation.waves(), book.ruleNames());
+    return new PlannedCase(fleet, rulings, operation.plan(), operation.waves(), book.ruleNames());
   }
 }

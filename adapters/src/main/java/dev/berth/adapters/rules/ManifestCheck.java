@@ -36,7 +36,7 @@ final class ManifestCheck implements TestCase.Check {
     written.at("manifest.apiVersion").required();
     written.at("manifest.kind").required();
     Field expect =
-        Keys.only(
+        KnownKeys.only(
             written.key("expect"), "replicas", "requests", "components", "dependencies", "refused");
     expectPods("", expect);
     if (expect.key("components").present()) {
@@ -45,7 +45,7 @@ final class ManifestCheck implements TestCase.Check {
       components.forEach(
           each ->
               expectPods(
-                  "components." + each.name() + ".", Keys.only(each, "replicas", "requests")));
+                  "components." + each.name() + ".", KnownKeys.only(each, "replicas", "requests")));
     }
     if (expect.key("dependencies").present()) {
       expected.put("dependencies", sorted(expect.key("dependencies").texts().stream()));

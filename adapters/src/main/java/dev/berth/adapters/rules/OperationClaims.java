@@ -32,7 +32,7 @@ final class OperationClaims {
     after =
         !order.present()
             ? null
-            : Keys.oneOrMany(order).stream()
+            : KnownKeys.oneOrMany(order).stream()
                 .map(Field::text)
                 .collect(Collectors.toCollection(TreeSet::new));
   }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between two plans of one fleet, made under two sets of rules. */
-public record PlanDiff(int bindings, List<Change> changes) {
+public record PlanDiff(int bindings, List<BindingChange> changes) {
   /** From the most to the least alarming. A binding has the first that fits. */
   public enum Kind {
     NEWLY_PENDING("newlyPending", "newly pending"),
@@ -45,7 +45,7 @@ public record PlanDiff(int bindings, List<Change> changes) {
    *
    * @param rule the rules behind the change; empty if none can be told
    */
-  public record Change(
+  public record BindingChange(
       Kind kind,
       WorkloadId id,
       @Nullable Decision from,
@@ -62,38 +62,39 @@ public record PlanDiff(int bindings, List<Change> changes) {
     Map<WorkloadId, Decision> after = byId(to.plan());
     Set<WorkloadId> ids = new TreeSet<>(before.keySet());
     ids.addAll(after.keySet());
-    List<Change> changes = new ArrayList<>();
+    List<BindingChange> changes = new ArrayList<>();
     for (WorkloadId id : ids) {
       Decision old = before.get(id);
       Decision now = after.get(id);
       if (old == null || now == null) {
         changes.add(
-            new Change(
+            new BindingChange(
                 Kind.OTHER, id, old, now, "", "only one set of rules makes it a dependency"));
       } else {
         compare(id, old, now)
             .map(
                 change ->
-                    blamed(
+                    withRules(
                         change,
                         from.rulings().binding(old.workload()),
                         to.rulings().binding(now.workload())))
             .ifPresent(changes::add);
       }
     }
-    changes.sort(Comparator.comparing(Change::kind));
+    changes.sort(Comparator.comparing(BindingChange::kind));
     return new PlanDiff(ids.size(), changes);
   }
 
-  public List<Change> of(Kind kind) {
+  public List<BindingChange> of(Kind kind) {
     return changes.stream().filter(change -> change.kind() == kind).toList();
   }
 
-  private static Optional<Change> compare(WorkloadId id, Decision old, Decision now) {
+  private static Optional<BindingChange> compare(WorkloadId id, Decision old, Decision now) {
     boolean wasPending = old.status() == Status.PENDING;
     boolean isPending = now.status() == Status.PENDING;
     if (isPending && !wasPending) {
-      return Optional.of(new Change(Kind.NEWLY_PENDING, id, old, now, now.rule(), now.reason()));
+      return Optional.of(
+          new BindingChange(Kind.NEWLY_PENDING, id, old, now, now.rule(), now.reason()));
     }
     List<Obstacle> gained = onlyIn(now, old);
     if (!gained.isEmpty()) {
@@ -101,11 +102,12 @@ public record PlanDiff(int bindings, List<Change> changes) {
     }
     if (!runs(old) && runs(now)) {
       return Optional.of(
-          new Change(Kind.NEWLY_PLACED, id, old, now, old.rule(), "before: " + old.reason()));
+          new BindingChange(
+              Kind.NEWLY_PLACED, id, old, now, old.rule(), "before: " + old.reason()));
     }
     if (!new HashSet<>(old.clusters()).equals(new HashSet<>(now.clusters()))) {
       return Optional.of(
-          new Change(Kind.PLACED_DIFFERENTLY, id, old, now, now.rule(), now.reason()));
+          new BindingChange(Kind.PLACED_DIFFERENTLY, id, old, now, now.rule(), now.reason()));
     }
     List<Obstacle> lost = onlyIn(old, now);
     if (!lost.isEmpty()) {
@@ -113,13 +115,14 @@ public record PlanDiff(int bindings, List<Change> changes) {
     }
     return old.status() == now.status()
         ? Optional.empty()
-        : Optional.of(new Change(Kind.OTHER, id, old, now, now.rule(), now.reason()));
+        : Optional.of(new BindingChange(Kind.OTHER, id, old, now, now.rule(), now.reason()));
   }
 
   /**
    * A new rule often shows as a lack of room, so the rules whose verdicts differ are named first.
    */
-  private static Change blamed(Change change, List<Verdict> before, List<Verdict> after) {
+  private static BindingChange withRules(
+      BindingChange change, List<Verdict> before, List<Verdict> after) {
     if (change.kind() == Kind.NOW_IN_BREACH || change.kind() == Kind.NO_LONGER_IN_BREACH) {
       return change;
     }
@@ -146,7 +149,7 @@ public record PlanDiff(int bindings, List<Change> changes) {
         rules.isEmpty() || rules.contains(change.rule())
             ? change.rule()
             : String.join(" + ", rules);
-    return new Change(change.kind(), change.id(), change.from(), change.to(), rule, reason);
+    return new BindingChange(change.kind(), change.id(), change.from(), change.to(), rule, reason);
   }
 
   private static List<Reason> onlyIn(List<Verdict> one, List<Verdict> other) {
@@ -162,7 +165,8 @@ public record PlanDiff(int bindings, List<Change> changes) {
     return decision.status() != Status.PENDING && decision.status() != Status.SUSPENDED;
   }
 
-  private static Change breach(Kind kind, Decision old, Decision now, List<Obstacle> obstacles) {
+  private static BindingChange breach(
+      Kind kind, Decision old, Decision now, List<Obstacle> obstacles) {
     String rules =
         obstacles.stream()
             .map(Obstacle::rule)
@@ -173,7 +177,7 @@ public record PlanDiff(int bindings, List<Change> changes) {
         obstacles.stream()
             .map(each -> (each.cluster().isEmpty() ? "" : each.cluster() + ": ") + each.text())
             .collect(Collectors.joining("; "));
-    return new Change(kind, now.workload().id(), old, now, rules, reason);
+    return new BindingChange(kind, now.workload().id(), old, now, rules, reason);
   }
 
   /** By rule and cluster, so that rewording a reason changes nothing. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds what is wrong with some rules without planning anything. */
 public final class RuleCheck {
   /** The counts are of what lies in the folders. */
-  public record Report(
+  public record CheckResult(
       int files, int rules, List<RuleProblem> errors, List<RuleProblem> warnings) {}
 
   private RuleCheck() {}
@@ -28,7 +28,7 @@ public final class RuleCheck {
    * @param fleet reads a fleet, with the given rules, to try them on; null for none
    * @throws RuleException if a folder cannot be listed, or the library has no such name
    */
-  public static Report run(
+  public static CheckResult run(
       List<Path> dirs, List<String> library, @Nullable Function<RuleBook, Fleet> fleet) {
     Problems errors = new Problems();
     Problems warnings = new Problems();
@@ -50,7 +50,7 @@ public final class RuleCheck {
           .attempt(() -> tryOn(fleet, RuleBook.compile(inForce, cache), sources))
           .ifPresent(warnings::addAll);
     }
-    return new Report(
+    return new CheckResult(
         sources.own().size(),
         (int) rules.stream().filter(sources::owns).count(),
         errors.list(),

@@ -25,7 +25,7 @@ import java.util.zip.CheckedInputStream;
 /** Runs the YAML cases that lie beside some rules. */
 public final class RuleTests {
   /** A case has passed if it has no failure lines. */
-  public record Result(Path file, int line, String name, List<String> failure, Duration took) {
+  public record CaseResult(Path file, int line, String name, List<String> failure, Duration took) {
     public boolean passed() {
       return failure.isEmpty();
     }
@@ -38,8 +38,8 @@ public final class RuleTests {
    * @param rules the rules that lie in the folders
    * @param unfired those of them that no case fired
    */
-  public record Report(
-      List<RuleProblem> errors, List<Result> results, int rules, List<RuleInfo> unfired) {
+  public record TestRun(
+      List<RuleProblem> errors, List<CaseResult> results, int rules, List<RuleInfo> unfired) {
     public int failed() {
       return (int) results.stream().filter(result -> !result.passed()).count();
     }
@@ -65,7 +65,7 @@ public final class RuleTests {
    *
    * @throws RuleException if a folder cannot be listed
    */
-  public static Report run(List<Path> dirs, List<String> library) {
+  public static TestRun run(List<Path> dirs, List<String> library) {
     Problems problems = new Problems();
     RuleSources sources = RuleSources.readToTry(dirs, problems);
     RuleTests tests = new RuleTests(sources, library);
@@ -82,12 +82,12 @@ public final class RuleTests {
       problems.add(dirs.get(0), 0, "has no tests: a test file's name ends in .test.yaml");
     }
     if (!sound || own.isEmpty()) {
-      return new Report(problems.list(), List.of(), 0, List.of());
+      return new TestRun(problems.list(), List.of(), 0, List.of());
     }
-    List<Result> results = cases.stream().map(tests::run).toList();
+    List<CaseResult> results = cases.stream().map(tests::run).toList();
     if (!problems.list().isEmpty()) {
       // With cases left out, which rules fired says nothing.
-      return new Report(problems.list(), results, 0, List.of());
+      return new TestRun(problems.list(), results, 0, List.of());
     }
     List<RuleInfo> unfired =
         own.get().stream().filter(rule -> !tests.fired.contains(rule.name())).toList();
@@ -95,7 +95,7 @@ public final class RuleTests {
       problems.add(
           dirs.get(0), 0, "no case fires any of its rules, so the cases prove nothing about them");
     }
-    return new Report(problems.list(), results, own.get().size(), unfired);
+    return new TestRun(problems.list(), results, own.get().size(), unfired);
   }
 
   /** Differs after any rule, data or test file under the folders is saved, added or removed. */
@@ -137,7 +137,7 @@ public final class RuleTests {
         .withData(test.tables().facts());
   }
 
-  private Result run(TestCase test) {
+  private CaseResult run(TestCase test) {
     long started = System.nanoTime();
     List<String> failure;
     try {
@@ -145,7 +145,7 @@ public final class RuleTests {
     } catch (RuleException | BadInputException broken) {
       failure = String.valueOf(broken.getMessage()).lines().toList();
     }
-    return new Result(
+    return new CaseResult(
         test.file(),
         test.line(),
         test.name(),

@@ -26,7 +26,7 @@ final class Shorthand {
 
   static ObjectNode cluster(Field written) {
     Field cluster =
-        Keys.only(
+        KnownKeys.only(
             written,
             "labels",
             "annotations",
@@ -80,7 +80,7 @@ final class Shorthand {
   /** The workloads of a case are aged in the order written, the first being the oldest. */
   static ObjectNode workload(Field written, int position) {
     Field workload =
-        Keys.only(
+        KnownKeys.only(
             written,
             "labels",
             "annotations",
@@ -130,7 +130,7 @@ final class Shorthand {
   }
 
   private static void divide(Field strategy, ObjectNode placement) {
-    String word = Keys.word(strategy, "duplicated", "weighted", "dynamic", "aggregated");
+    String word = KnownKeys.word(strategy, "duplicated", "weighted", "dynamic", "aggregated");
     if (!word.isEmpty() && !word.equals("duplicated")) {
       ObjectNode scheduling =
           placement

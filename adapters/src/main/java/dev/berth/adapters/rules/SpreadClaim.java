@@ -22,8 +22,8 @@ final class SpreadClaim {
   private final int maxSkew;
 
   SpreadClaim(Field written) {
-    Keys.only(written, "by", "byLabel", "atLeast", "atMost", "maxPercent", "maxSkew");
-    String level = Keys.word(written.key("by"), "cluster", "zone", "region", "provider");
+    KnownKeys.only(written, "by", "byLabel", "atLeast", "atMost", "maxPercent", "maxSkew");
+    String level = KnownKeys.word(written.key("by"), "cluster", "zone", "region", "provider");
     if (written.key("by").present() == written.key("byLabel").present()) {
       written.reject("needs one of by and byLabel");
     }

@@ -50,7 +50,7 @@ record TestCase(
     for (Document document : file.documents()) {
       List<Fault> faults = new ArrayList<>();
       Field shared =
-          Keys.only(
+          KnownKeys.only(
               Field.root(document.tree(), faults::add),
               "library",
               "data",
@@ -72,7 +72,7 @@ record TestCase(
         }
         List<String> library =
             Stream.of(shared, each)
-                .flatMap(level -> Keys.oneOrMany(level.key("library")).stream())
+                .flatMap(level -> KnownKeys.oneOrMany(level.key("library")).stream())
                 .map(Field::text)
                 .distinct()
                 .sorted()
@@ -81,11 +81,11 @@ record TestCase(
         Check check =
             each.key("manifest").present()
                 ? new ManifestCheck(
-                    Keys.only(each, "name", "library", "data", "manifest", "expect"))
+                    KnownKeys.only(each, "name", "library", "data", "manifest", "expect"))
                 : fleetCheck(
                     file.path(),
                     shared,
-                    Keys.only(
+                    KnownKeys.only(
                         each,
                         "name",
                         "library",
@@ -119,7 +119,7 @@ record TestCase(
           .key("objects")
           .items()
           .forEach(object -> objects.add(Shorthand.JSON.<JsonNode>valueToTree(object.value())));
-      Keys.oneOrMany(level.key("files"))
+      KnownKeys.oneOrMany(level.key("files"))
           .forEach(path -> sources.add(Source.of(file.resolveSibling(path.text()).normalize())));
     }
     sources.add(Source.of("the case", objects));
@@ -129,7 +129,7 @@ record TestCase(
       own.key("expect").reject("must name at least one workload");
     }
     List<Goal> goals = new ArrayList<>();
-    for (Field goal : Keys.oneOrMany(own.key("rebalance"))) {
+    for (Field goal : KnownKeys.oneOrMany(own.key("rebalance"))) {
       try {
         goals.add(Goal.parse(goal.text()));
       } catch (BadOperationException unknown) {

@@ -21,8 +21,8 @@ public final class TestReport {
   private TestReport() {}
 
   /** Failures in full and the totals last, where the eye lands; passes only if asked for. */
-  public static void write(RuleTests.Report report, Page page, boolean passesToo) {
-    for (RuleTests.Result result : report.results()) {
+  public static void write(RuleTests.TestRun report, Page page, boolean passesToo) {
+    for (RuleTests.CaseResult result : report.results()) {
       if (!result.passed()) {
         page.line(Tone.BAD, "FAIL  " + result.file() + ":" + result.line() + "  " + result.name());
         result.failure().forEach(line -> page.line("      " + line));
@@ -52,11 +52,12 @@ public final class TestReport {
   }
 
   /** One suite for each test file. What kept cases from running is a case with an error. */
-  public static void writeJUnit(RuleTests.Report report, OutputStream out) throws IOException {
-    Map<Path, List<RuleTests.Result>> byFile =
+  public static void writeJUnit(RuleTests.TestRun report, OutputStream out) throws IOException {
+    Map<Path, List<RuleTests.CaseResult>> byFile =
         report.results().stream()
             .collect(
-                Collectors.groupingBy(RuleTests.Result::file, TreeMap::new, Collectors.toList()));
+                Collectors.groupingBy(
+                    RuleTests.CaseResult::file, TreeMap::new, Collectors.toList()));
     try {
       XMLStreamWriter xml =
           XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out, "UTF-8");
@@ -67,7 +68,7 @@ public final class TestReport {
           report.results().size() + report.errors().size(),
           report.failed(),
           report.errors().size());
-      for (Map.Entry<Path, List<RuleTests.Result>> file : byFile.entrySet()) {
+      for (Map.Entry<Path, List<RuleTests.CaseResult>> file : byFile.entrySet()) {
         suite(xml, file.getKey().toString(), file.getValue());
       }
       if (!report.errors().isEmpty()) {
@@ -81,11 +82,11 @@ public final class TestReport {
     out.write('\n');
   }
 
-  private static void suite(XMLStreamWriter xml, String file, List<RuleTests.Result> results)
+  private static void suite(XMLStreamWriter xml, String file, List<RuleTests.CaseResult> results)
       throws XMLStreamException {
     open(xml, "testsuite", file);
     counts(xml, results.size(), results.stream().filter(result -> !result.passed()).count(), 0);
-    for (RuleTests.Result result : results) {
+    for (RuleTests.CaseResult result : results) {
       open(xml, "testcase", result.name());
       xml.writeAttribute("classname", safe(file));
       xml.writeAttribute("time", BigDecimal.valueOf(result.took().toMillis(), 3).toPlainString());

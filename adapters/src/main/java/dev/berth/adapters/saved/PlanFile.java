@@ -65,8 +65,8 @@ final class PlanFile {
   static void write(SavedPlan plan, OutputStream out) throws IOException {
     List<BindingEntry> bindings =
         mapped(
-            List.copyOf(plan.particulars().keySet()),
-            id -> new BindingEntry(id.namespace(), id.name(), plan.particulars(id)));
+            List.copyOf(plan.details().keySet()),
+            id -> new BindingEntry(id.namespace(), id.name(), plan.details(id)));
     Syntax.JSON.write(
         new PlanFields(
             FORMAT,
@@ -118,8 +118,7 @@ final class PlanFile {
                 .map(wave -> new Wave(list(wave.key("moves")).map(PlanFile::move).toList()))
                 .toList(),
             list(root.key("bindings"))
-                .collect(
-                    Collectors.toMap(PlanFile::id, PlanFile::particulars, (one, other) -> one)),
+                .collect(Collectors.toMap(PlanFile::id, PlanFile::details, (one, other) -> one)),
             list(root.key("policies")).map(Field::text).toList());
     if (problems.isEmpty()) {
       checkMoves(plan, root.key("waves").items());
@@ -210,7 +209,7 @@ final class PlanFile {
     return new WorkloadId(field.key("namespace").text(), field.key("name").required().text());
   }
 
-  private static BindingDetails particulars(Field field) {
+  private static BindingDetails details(Field field) {
     return new BindingDetails(
         field.key("fromTerm").text(),
         field.key("toTerm").text(),

@@ -30,7 +30,7 @@ import java.util.stream.Collectors;
  * @param command the command that made it, such as {@code rebalance}
  * @param rules the hash of the rules
  * @param objects the bindings that it changes, their group peers, their clusters and quotas
- * @param particulars of the bindings that have any
+ * @param details of the bindings that have any
  * @param policies those whose weights have to change along with the waves
  */
 public record SavedPlan(
@@ -40,12 +40,12 @@ public record SavedPlan(
     long seed,
     List<ObjectVersion> objects,
     List<Wave> waves,
-    Map<WorkloadId, BindingDetails> particulars,
+    Map<WorkloadId, BindingDetails> details,
     List<String> policies) {
   public SavedPlan {
     objects = List.copyOf(objects);
     waves = List.copyOf(waves);
-    particulars = Collections.unmodifiableMap(new TreeMap<>(particulars));
+    details = Collections.unmodifiableMap(new TreeMap<>(details));
     policies = List.copyOf(policies);
   }
 
@@ -71,7 +71,7 @@ public record SavedPlan(
       throw new IllegalArgumentException("an unverified plan cannot be saved");
     }
     Set<WorkloadId> moved = moved(operation.waves());
-    Map<WorkloadId, BindingDetails> particulars = new HashMap<>();
+    Map<WorkloadId, BindingDetails> details = new HashMap<>();
     Map<WorkloadId, List<Map<String, Object>>> tasks = Handover.carryingState(operation.waves());
     for (Decision each : plan.decisions()) {
       BindingDetails own =
@@ -80,7 +80,7 @@ public record SavedPlan(
               each.term(),
               tasks.getOrDefault(each.workload().id(), List.of()));
       if (moved.contains(each.workload().id()) && !own.equals(BindingDetails.NONE)) {
-        particulars.put(each.workload().id(), own);
+        details.put(each.workload().id(), own);
       }
     }
     return new SavedPlan(
@@ -90,7 +90,7 @@ public record SavedPlan(
         plan.seed(),
         objects,
         operation.waves(),
-        particulars,
+        details,
         List.of());
   }
 
@@ -106,15 +106,15 @@ public record SavedPlan(
     return moved(waves);
   }
 
-  public BindingDetails particulars(WorkloadId binding) {
-    return particulars.getOrDefault(binding, BindingDetails.NONE);
+  public BindingDetails details(WorkloadId binding) {
+    return details.getOrDefault(binding, BindingDetails.NONE);
   }
 
   /** The same, with the eviction tasks that a failover gives its bindings. */
   public SavedPlan withEvictions(Map<WorkloadId, List<Map<String, Object>>> tasks) {
-    Map<WorkloadId, BindingDetails> all = new HashMap<>(particulars);
+    Map<WorkloadId, BindingDetails> all = new HashMap<>(details);
     for (WorkloadId id : moved()) {
-      BindingDetails own = particulars(id);
+      BindingDetails own = details(id);
       List<Map<String, Object>> evictions = tasks.getOrDefault(id, List.of());
       if (!evictions.isEmpty()) {
         all.put(id, new BindingDetails(own.fromTerm(), own.toTerm(), evictions));
@@ -127,7 +127,7 @@ public record SavedPlan(
   public SavedPlan without(Set<WorkloadId> bindings) {
     Set<ObjectVersion.Key> keys =
         bindings.stream().map(Preconditions::key).collect(Collectors.toSet());
-    Map<WorkloadId, BindingDetails> others = new HashMap<>(particulars);
+    Map<WorkloadId, BindingDetails> others = new HashMap<>(details);
     others.keySet().removeAll(bindings);
     return new SavedPlan(
         command,
@@ -149,11 +149,11 @@ public record SavedPlan(
 
   /** The same, as made under the rules with that hash. */
   public SavedPlan under(String rulesHash) {
-    return new SavedPlan(command, rulesHash, solver, seed, objects, waves, particulars, policies);
+    return new SavedPlan(command, rulesHash, solver, seed, objects, waves, details, policies);
   }
 
   public SavedPlan withPolicies(List<String> reweighted) {
-    return new SavedPlan(command, rules, solver, seed, objects, waves, particulars, reweighted);
+    return new SavedPlan(command, rules, solver, seed, objects, waves, details, reweighted);
   }
 
   /**

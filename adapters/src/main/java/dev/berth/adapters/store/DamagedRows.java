@@ -76,7 +76,7 @@ final class DamagedRows {
   }
 
   /** A row with only the names of a damaged one, by which to delete it; null if there is none. */
-  @Nullable Row standIn(ObjectKey key) {
+  @Nullable Row placeholder(ObjectKey key) {
     Damage damage = found.get(key);
     if (damage == null) {
       return null;

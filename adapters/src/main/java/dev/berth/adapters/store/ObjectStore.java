@@ -272,7 +272,7 @@ public final class ObjectStore implements ServedStore {
 
   @Override
   public synchronized Applied delete(ObjectKey key, String resourceVersion) {
-    Row row = damaged.all().containsKey(key) ? damaged.standIn(key) : catalog.row(key);
+    Row row = damaged.all().containsKey(key) ? damaged.placeholder(key) : catalog.row(key);
     if (row != null
         && !resourceVersion.isEmpty()
         && !resourceVersion.equals(Long.toString(row.version()))) {

@@ -162,8 +162,8 @@ class ParserFuzzTest {
     "512, 512, 512Mi"
   })
   void sizesArePowersOf1024(String text, String forFlink, String forSpark) {
-    assertThat(Sizes.flink(Trees.quietly(text))).isEqualTo(Quantity.parse(forFlink));
-    assertThat(Sizes.spark(Trees.quietly(text), "0")).isEqualTo(Quantity.parse(forSpark));
+    assertThat(Sizes.flink(Trees.ignoringFaults(text))).isEqualTo(Quantity.parse(forFlink));
+    assertThat(Sizes.spark(Trees.ignoringFaults(text), "0")).isEqualTo(Quantity.parse(forSpark));
   }
 
   private static List<String> texts(long seed) {

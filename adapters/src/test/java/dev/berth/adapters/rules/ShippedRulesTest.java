@@ -21,7 +21,7 @@ class ShippedRulesTest {
 
   @TestFactory
   Stream<DynamicTest> everyCasePassesAndEveryRuleFires() {
-    RuleTests.Report report = RuleTests.run(List.of(RULES), List.of());
+    RuleTests.TestRun report = RuleTests.run(List.of(RULES), List.of());
 
     assertThat(report.errors()).isEmpty();
     assertThat(report.unfired())
@@ -88,7 +88,7 @@ class ShippedRulesTest {
         .collect(Collectors.toSet());
   }
 
-  private static List<Object> outcomes(FleetCheck.Outcome outcome) {
+  private static List<Object> outcomes(FleetCheck.PlannedCase outcome) {
     return List.of(
         outcome.plan().decisions().stream().map(ExplanationReport::outcome).toList(),
         outcome.plan().decisions().stream().map(each -> each.consequences()).toList(),

@@ -238,7 +238,7 @@ class LoopTest {
       beforeCommit.add(
           () -> {
             calls.add(
-                desk.loop.enact(
+                desk.loop.commitReviewed(
                     (fleet, rules) -> {
                       throw fatal;
                     }));
@@ -246,7 +246,7 @@ class LoopTest {
           });
       desk.apply(cluster(5, -1) + binding("a", 1, "1"));
 
-      assertThat(desk.loop.death().join()).isSameAs(fatal);
+      assertThat(desk.loop.termination().join()).isSameAs(fatal);
       calls.add(desk.loop.fleet());
       for (CompletableFuture<?> call : calls) {
         assertThatThrownBy(call::join).hasCauseInstanceOf(StoreException.class);

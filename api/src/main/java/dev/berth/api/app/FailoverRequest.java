@@ -26,7 +26,7 @@ public record FailoverRequest(Instant now, @Nullable Instant unhealthySince) {
   /** Plans the evictions that are due. */
   public FailoverPlan run(Snapshot snapshot, RuleBook rules, PlanOptions options) {
     Fleet fleet = FleetChecks.requireCluster(snapshot.fleet());
-    SituationReader.Read read =
+    SituationReader.ParsedSituation read =
         SituationReader.read(snapshot, now, Objects.requireNonNullElse(unhealthySince, now));
     return Failover.plan(fleet, rules, read.situation(), options)
         .warning(read.warnings())

@@ -2,8 +2,8 @@ package dev.berth.api.cli;
 
 import dev.berth.adapters.apply.ControlPlaneWaves;
 import dev.berth.adapters.apply.HaltException;
-import dev.berth.adapters.apply.Rehearsal;
 import dev.berth.adapters.apply.Review;
+import dev.berth.adapters.apply.ServerDryRun;
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.kube.ControlPlane;
@@ -163,7 +163,7 @@ public final class ApplyCommand implements Callable<Integer> {
     ControlPlaneWaves rollout =
         new ControlPlaneWaves(plane, review, timeout, !noSurge, terminal::note);
     review.emptyClaims(left).forEach(line -> terminal.note("warning: " + line));
-    List<String> refusals = new Rehearsal(plane, review, !noSurge).refusals(left, dryRun);
+    List<String> refusals = new ServerDryRun(plane, review, !noSurge).refusals(left, dryRun);
     if (!refusals.isEmpty()) {
       list(refusals);
       terminal.note("Nothing was changed.");

@@ -87,7 +87,7 @@ public final class MigrateCommand implements Callable<Integer> {
     Supplier<RuleBook> book = rules.loadInBackground();
     Snapshot snapshot = input.read(book);
     MigrateRequest.PatchedMigration migration;
-    try (SearchWatch watch = new SearchWatch(terminal)) {
+    try (SearchProgress watch = new SearchProgress(terminal)) {
       migration = new MigrateRequest(from, to, step).run(snapshot, book.get(), watch);
     }
     List<List<PolicyPatch>> patches = migration.patches();

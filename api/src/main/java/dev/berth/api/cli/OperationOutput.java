@@ -25,7 +25,7 @@ public final class OperationOutput {
       paramLabel = "FORMAT",
       description =
           "table (the default), markdown, json, yaml, html, or bindings for Karmada's own objects.")
-  private PlanCommand.Output output = PlanCommand.Output.TABLE;
+  private PlanCommand.PlanFormat output = PlanCommand.PlanFormat.TABLE;
 
   @Option(names = "--all", description = "List every cluster, move and warning in the table.")
   private boolean everything;
@@ -35,7 +35,7 @@ public final class OperationOutput {
   }
 
   boolean bindings() {
-    return output == PlanCommand.Output.BINDINGS;
+    return output == PlanCommand.PlanFormat.BINDINGS;
   }
 
   public void write(Operation operation, Snapshot snapshot) throws IOException {
@@ -45,7 +45,7 @@ public final class OperationOutput {
   /** The same, with a JSON or YAML document that has further fields. */
   public void write(Operation operation, Snapshot snapshot, Object document) throws IOException {
     terminal.warn(operation.plan().warnings(), everything);
-    if (output != PlanCommand.Output.TABLE) {
+    if (output != PlanCommand.PlanFormat.TABLE) {
       terminal.warnOfCaveats(operation.plan());
     }
     if (bindings()) {
@@ -59,7 +59,7 @@ public final class OperationOutput {
     new CommandReport(
             Objects.requireNonNull(command).name(),
             (page, all) -> OperationTable.write(operation, page, all),
-            output == PlanCommand.Output.HTML ? OperationDocument.of(operation) : document)
+            output == PlanCommand.PlanFormat.HTML ? OperationDocument.of(operation) : document)
         .print(output, everything, terminal);
   }
 }

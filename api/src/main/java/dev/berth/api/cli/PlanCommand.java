@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 /** {@code berth plan}. */
 @Command(name = "plan", description = "Show where the pending bindings should go. Changes nothing.")
 public final class PlanCommand implements Callable<Integer> {
-  enum Output {
+  enum PlanFormat {
     TABLE,
     MARKDOWN,
     JSON,
@@ -39,7 +39,7 @@ public final class PlanCommand implements Callable<Integer> {
       paramLabel = "FORMAT",
       description =
           "table (the default), markdown, json, yaml, html, or bindings for Karmada's own objects.")
-  private Output output = Output.TABLE;
+  private PlanFormat output = PlanFormat.TABLE;
 
   @Option(names = "--all", description = "List every cluster, binding and warning in the table.")
   private boolean everything;
@@ -57,17 +57,17 @@ public final class PlanCommand implements Callable<Integer> {
     Snapshot snapshot = input.read(book);
     Planning planning = Planning.of(snapshot, book.get(), options.solver());
     Plan plan;
-    try (SearchWatch watch = new SearchWatch(terminal)) {
+    try (SearchProgress watch = new SearchProgress(terminal)) {
       plan = planning.plan(options.withProgress(watch));
     }
     if (save.given()) {
       save.write("plan", planning.inWaves(plan), snapshot, book.get().hash());
     }
     terminal.warn(plan.warnings(), everything);
-    if (output != Output.TABLE) {
+    if (output != PlanFormat.TABLE) {
       terminal.warnOfCaveats(plan);
     }
-    if (output == Output.BINDINGS) {
+    if (output == PlanFormat.BINDINGS) {
       BindingsWriter.write(snapshot, plan, terminal.out());
       terminal.out().flush();
     } else {

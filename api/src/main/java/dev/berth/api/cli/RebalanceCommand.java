@@ -128,7 +128,7 @@ public final class RebalanceCommand implements Callable<Integer> {
     Snapshot snapshot = input.read(book);
     RuleBook loaded = book.get();
     Rebalancing result;
-    try (SearchWatch watch = new SearchWatch(terminal)) {
+    try (SearchProgress watch = new SearchProgress(terminal)) {
       result = Rebalancing.run(wanted, snapshot, loaded, options.withProgress(watch));
     }
     Operation operation = result.operation();

@@ -30,7 +30,7 @@ public final class RuleOptions {
   @Option(
       names = "--now",
       paramLabel = "TIME",
-      converter = Moment.class,
+      converter = Timestamps.class,
       description = "The time to judge by, such as 2026-03-01T09:30:00Z. Default: the present.")
   private @Nullable Instant now;
 

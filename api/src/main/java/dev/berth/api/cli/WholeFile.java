@@ -9,7 +9,7 @@ import java.nio.file.StandardCopyOption;
 
 /** Writes a file whole or not at all. */
 final class WholeFile {
-  interface Content {
+  interface FileContent {
     void writeTo(OutputStream out) throws IOException;
   }
 
@@ -29,7 +29,7 @@ final class WholeFile {
     }
   }
 
-  static void write(Path file, Content content) throws IOException {
+  static void write(Path file, FileContent content) throws IOException {
     Path partial = file.resolveSibling(".berth-" + ProcessHandle.current().pid() + ".partial");
     try {
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial))) {

@@ -39,9 +39,9 @@ final class Serving {
       boolean live = service.store().mode() != ServedStore.Mode.STANDALONE;
       // A control plane may never answer, whereas a seed is soon stored.
       CompletableFuture<?> awaited = live ? CompletableFuture.anyOf(started, told) : started;
-      CompletableFuture<Throwable> death = service.loop().death();
-      Futures.await(CompletableFuture.anyOf(death, awaited));
-      failIfDead(death);
+      CompletableFuture<Throwable> termination = service.loop().termination();
+      Futures.await(CompletableFuture.anyOf(termination, awaited));
+      failIfDead(termination);
       if (told.isDone()) {
         return;
       }
@@ -50,8 +50,8 @@ final class Serving {
             "tokens cross the network in the clear; give --tls-cert and --tls-key, or put a TLS proxy in front");
       }
       LOG.info("listening on {}", server.uri());
-      Futures.await(CompletableFuture.anyOf(death, told));
-      failIfDead(death);
+      Futures.await(CompletableFuture.anyOf(termination, told));
+      failIfDead(termination);
       LOG.info("stopping once the requests in hand are answered");
     } finally {
       closed.complete(true);
@@ -59,10 +59,11 @@ final class Serving {
   }
 
   /** Without its loop a server is of no use, whereas a new process goes on from the store. */
-  private static void failIfDead(CompletableFuture<Throwable> death) {
-    if (death.isDone()) {
-      LOG.error("the scheduling loop has died", death.join());
-      throw new CommandException(ExitCode.FAULT, "the scheduling loop has died: " + death.join());
+  private static void failIfDead(CompletableFuture<Throwable> termination) {
+    if (termination.isDone()) {
+      LOG.error("the scheduling loop has died", termination.join());
+      throw new CommandException(
+          ExitCode.FAULT, "the scheduling loop has died: " + termination.join());
     }
   }
 }

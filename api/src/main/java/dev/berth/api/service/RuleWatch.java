@@ -103,7 +103,7 @@ public final class RuleWatch {
       RuleBook book =
           Futures.await(
               CompletableFuture.supplyAsync(
-                      () -> RuleTrial.pass(sources, loop, store),
+                      () -> RuleValidation.pass(sources, loop, store),
                       work -> Futures.daemons("rule-trial").newThread(work).start())
                   .orTimeout(TRIAL_LIMIT.toMillis(), TimeUnit.MILLISECONDS));
       if (!RuleTests.stamp(sources.folders()).equals(stamp)) {

@@ -220,7 +220,7 @@ class RebalanceCommandTest {
     Cli.run("migrate", "-f", input, "--from", "a", "--to", "b", "--out", migration);
     for (Path saved : List.of(out, migration)) {
       SavedPlan plan = SavedPlan.read("plan.json", Files.newInputStream(saved));
-      assertThat(plan.particulars(new WorkloadId("ml", "stream-deployment")).evictions())
+      assertThat(plan.details(new WorkloadId("ml", "stream-deployment")).evictions())
           .extracting(each -> each.get("preservedLabelState"))
           .containsExactly(Map.of("offset", "p42"));
     }

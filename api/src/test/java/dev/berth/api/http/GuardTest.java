@@ -84,7 +84,7 @@ class GuardTest {
   void aFullQueueIsRefusedAtOnceAndStoppingAnswersWhatIsInIt() throws InterruptedException {
     ok(berth.post("/v1/objects", cluster("paris", 9, 0)));
     CompletableFuture<List<Decision>> gate = new CompletableFuture<>();
-    var held = berth.service.loop().enact((fleet, rules) -> gate.join());
+    var held = berth.service.loop().commitReviewed((fleet, rules) -> gate.join());
     List<CompletableFuture<HttpResponse<String>>> queued = new ArrayList<>();
     CompletableFuture<Void> stopped;
     try {

@@ -126,7 +126,7 @@ class WaitingTest {
     var unused =
         service
             .loop()
-            .enact(
+            .commitReviewed(
                 (fleet, rules) -> {
                   throw new StackOverflowError("on purpose");
                 });

@@ -13,7 +13,7 @@ public final class DocumentReader {
   /** So large that the longest scalar that the limits allow is copied only 32 times. */
   private static final int YAML_BUFFER = Limits.OBJECT_SIZE / 32;
 
-  private final Sharing sharing = new Sharing();
+  private final TreeInterner interner = new TreeInterner();
 
   /**
    * Reads and closes JSON or YAML, gzipped or not, in UTF-8 or UTF-16.
@@ -38,14 +38,15 @@ public final class DocumentReader {
           JsonTokens.begins(opening, whole) || namedJson(name, opening)
               ? JsonTokens.of(all)
               : new YamlTokens(all, whole ? OPENING : YAML_BUFFER);
-      new ObjectStream(tokens, sharing, limit, sink, text::objectEnded).run();
+      new ObjectStream(tokens, interner, limit, sink, text::objectEnded).run();
     }
   }
 
   /** Reads an object, a List or an array of objects that is parsed already. */
   public void read(JsonNode parsed, Consumer<Document> sink) throws IOException {
     if (!parsed.isMissingNode()) {
-      new ObjectStream(new JsonTokens(parsed.traverse()), sharing, Limits.FILE_SIZE, sink, () -> {})
+      new ObjectStream(
+              new JsonTokens(parsed.traverse()), interner, Limits.FILE_SIZE, sink, () -> {})
           .run();
     }
   }

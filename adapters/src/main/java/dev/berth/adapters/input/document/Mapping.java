@@ -41,7 +41,7 @@ final class Mapping extends AbstractMap<String, @Nullable Object> {
       return false;
     }
     for (int i = 0; i < values.length; i++) {
-      if (!Sharing.same(values[i], otherValues[i]) || !keys[i].equals(otherKeys[i])) {
+      if (!TreeInterner.same(values[i], otherValues[i]) || !keys[i].equals(otherKeys[i])) {
         return false;
       }
     }
@@ -85,7 +85,7 @@ final class Mapping extends AbstractMap<String, @Nullable Object> {
 
       @Override
       public Iterator<Map.Entry<String, @Nullable Object>> iterator() {
-        return new Entries();
+        return new EntryIterator();
       }
     };
   }
@@ -100,7 +100,7 @@ final class Mapping extends AbstractMap<String, @Nullable Object> {
     return hash;
   }
 
-  private final class Entries implements Iterator<Map.Entry<String, @Nullable Object>> {
+  private final class EntryIterator implements Iterator<Map.Entry<String, @Nullable Object>> {
     private int next;
 
     @Override

@@ -25,10 +25,14 @@ final class ObjectStream {
   private int objects;
 
   ObjectStream(
-      Tokens tokens, Sharing sharing, long limit, Consumer<Document> sink, Runnable objectEnded) {
+      Tokens tokens,
+      TreeInterner interner,
+      long limit,
+      Consumer<Document> sink,
+      Runnable objectEnded) {
     this.tokens = tokens;
     this.size = new ExpandedSize(tokens, limit);
-    this.builder = new TreeBuilder(tokens, sharing, size);
+    this.builder = new TreeBuilder(tokens, interner, size);
     this.sink = sink;
     this.objectEnded = objectEnded;
   }

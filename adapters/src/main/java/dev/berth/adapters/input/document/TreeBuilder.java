@@ -24,7 +24,7 @@ final class TreeBuilder {
   private record Anchored(@Nullable Object value, long size, int height) {}
 
   private final Tokens tokens;
-  private final Sharing sharing;
+  private final TreeInterner interner;
   private Map<String, Anchored> anchors = new HashMap<>();
   private final List<Object> path = new ArrayList<>();
 
@@ -37,10 +37,10 @@ final class TreeBuilder {
   private int deepest;
   private int openMaps;
 
-  TreeBuilder(Tokens tokens, Sharing sharing, ExpandedSize size) {
+  TreeBuilder(Tokens tokens, TreeInterner interner, ExpandedSize size) {
     this.size = size;
     this.tokens = tokens;
-    this.sharing = sharing;
+    this.interner = interner;
   }
 
   /** The faults since the last call. */
@@ -112,7 +112,7 @@ final class TreeBuilder {
       source.forEach((key, value) -> entries.addIfAbsent(key.toString(), value));
     }
     openMaps--;
-    return sharing.map(entries.keys, entries.values, entries.size);
+    return interner.map(entries.keys, entries.values, entries.size);
   }
 
   private @Nullable Object literal(Token first) throws IOException {
@@ -126,11 +126,11 @@ final class TreeBuilder {
       for (Token token = tokens.next(); token != Token.END; token = tokens.next()) {
         items.add(below(items.size(), token));
       }
-      return sharing.list(items.toArray());
+      return interner.list(items.toArray());
     }
     Object scalar = tokens.scalar();
     if (scalar instanceof String text) {
-      return sharing.text(measured(text));
+      return interner.text(measured(text));
     }
     size.addWritten(String.valueOf(scalar).length());
     return scalar;

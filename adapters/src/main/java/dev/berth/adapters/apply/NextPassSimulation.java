@@ -1,0 +1,133 @@
+package dev.berth.adapters.apply;
+
+import dev.berth.engine.Planner;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.SolverChoice;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Runs the next scheduling pass on paper, on the fleet as a plan leaves it.
+ *
+ * @param involved the bindings that the plan relies on, moved or not
+ * @param karmadas whether a binding is karmada-scheduler's
+ */
+record NextPassSimulation(
+    Fleet fleet,
+    Set<WorkloadId> involved,
+    RuleBook rules,
+    Supplier<RuleBook> builtIn,
+    Predicate<WorkloadId> karmadas) {
+
+  /** Why each move that would not last would not. What is stopped is meant to be placed again. */
+  SortedMap<WorkloadId, String> reversals(
+      Map<WorkloadId, LayoutDifference> shifts, Function<WorkloadId, String> terms) {
+    SortedMap<WorkloadId, String> reversals = new TreeMap<>();
+    for (boolean karmada : List.of(false, true)) {
+      Predicate<WorkloadId> judged = id -> shifts.containsKey(id) && karmadas.test(id) == karmada;
+      if (involved.stream().noneMatch(judged)) {
+        continue;
+      }
+      Fleet after = after(shifts, terms, karmada);
+      Rulings rulings = (karmada ? builtIn.get() : rules).evaluate(after);
+      PlanOptions options =
+          PlanOptions.defaults()
+              .withSolver(karmada ? SolverChoice.KARMADA : SolverChoice.named("fast"));
+      for (Decision next : Planner.plan(after, rulings, options).decisions()) {
+        WorkloadId id = next.workload().id();
+        LayoutDifference shift = shifts.get(id);
+        if (shift != null && judged.test(id)) {
+          reasons(shift, next, rulings, karmada ? "karmada-scheduler" : "Berth")
+              .findFirst()
+              .ifPresent(why -> reversals.put(id, why));
+        }
+      }
+    }
+    return reversals;
+  }
+
+  /** Room is left out, since a lack of it holds a move in place only for a while. */
+  private Fleet after(
+      Map<WorkloadId, LayoutDifference> shifts,
+      Function<WorkloadId, String> terms,
+      boolean karmada) {
+    return Fleet.of(
+        fleet.clusters().stream()
+            .map(cluster -> cluster.toBuilder().used(Resources.NONE).build())
+            .toList(),
+        fleet.workloads().stream()
+            .filter(each -> involved.contains(each.id()))
+            .map(
+                each -> {
+                  LayoutDifference shift = shifts.get(each.id());
+                  return shift == null
+                      ? each.toBuilder().suspended(true).build()
+                      : moved(each, shift, terms.apply(each.id()), karmada);
+                })
+            .filter(Workload::running)
+            .toList(),
+        List.of());
+  }
+
+  private static Workload moved(
+      Workload workload, LayoutDifference shift, String term, boolean karmada) {
+    return workload.toBuilder()
+        .clusters(shift.to())
+        .currentTerm(term)
+        .evictedFrom(List.of())
+        .reports(List.of())
+        .runningNeeds(null)
+        .earlierTolerations(null)
+        .suspended(false)
+        .rescheduleRequested(false)
+        // karmada-scheduler places a duplicate again on every pass.
+        .placementChanged(karmada && !workload.divided())
+        .build();
+  }
+
+  private static Stream<String> reasons(
+      LayoutDifference shift, Decision next, Rulings rulings, String scheduler) {
+    LayoutDifference pass = new LayoutDifference(shift.to(), next.clusters());
+    return Stream.of(
+            pass.gaining().stream()
+                .filter(shift.losing()::contains)
+                .map(
+                    cluster ->
+                        scheduler
+                            + "'s next pass would put it back on "
+                            + cluster
+                            + (next.workload().divided()
+                                ? ""
+                                : "; taint that cluster, or take it out of the policy")),
+            pass.losing().stream()
+                .filter(shift.gaining()::contains)
+                .map(cluster -> scheduler + "'s next pass would take it off " + cluster + " again"),
+            rulings.binding(next.workload()).stream()
+                .filter(Verdict.Evict.class::isInstance)
+                .map(Verdict.Evict.class::cast)
+                .filter(evict -> evict.seconds() <= 0)
+                .filter(evict -> shift.gaining().contains(evict.cluster().name()))
+                .map(
+                    evict ->
+                        "it would be evicted from "
+                            + evict.cluster().name()
+                            + ": "
+                            + evict.reason().text()))
+        .flatMap(some -> some);
+  }
+}

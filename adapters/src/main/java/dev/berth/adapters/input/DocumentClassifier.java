@@ -1,0 +1,241 @@
+package dev.berth.adapters.input;
+
+import dev.berth.adapters.input.document.Document;
+import dev.berth.adapters.input.document.Limits;
+import dev.berth.adapters.input.document.UnreadableException;
+import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.needs.Fault;
+import dev.berth.engine.needs.Field;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what each document is: an object to keep, a node or pod to count, or a mistake. */
+final class DocumentClassifier {
+  private static final Pattern RULE_TEST_OR_DATA =
+      Pattern.compile("(?s).*[.](test|data)[.](ya?ml|json)");
+
+  private static final List<String> REWRITING_FIELDS =
+      List.of(
+          "patches",
+          "patchesStrategicMerge",
+          "patchesJson6902",
+          "replicas",
+          "replacements",
+          "transformers",
+          "components",
+          "helmCharts",
+          "generators",
+          "namespace",
+          "namePrefix",
+          "nameSuffix",
+          "labels",
+          "commonLabels",
+          "commonAnnotations");
+
+  private final List<Manifest> objects = new ArrayList<>();
+  private final Map<ResourceType, ResourceType> types = new HashMap<>();
+  private final Map<ResourceType, Optional<ResourceType>> meant = new HashMap<>();
+  private final Findings findings;
+  private final MemberNodes nodes;
+  private int documents;
+
+  DocumentClassifier(Findings findings, MemberNodes nodes) {
+    this.findings = findings;
+    this.nodes = nodes;
+  }
+
+  /** How many documents it has been given. */
+  int documents() {
+    return documents;
+  }
+
+  /** In a folder, files that are plainly something else, such as Helm values, are passed over. */
+  void accept(String file, Document document, boolean inFolder) {
+    documents++;
+    Field root = Trees.ignoringFaults(document.tree());
+    String apiVersion = root.key("apiVersion").text();
+    String kind = root.key("kind").text();
+    if (apiVersion.startsWith("kustomize.config.k8s.io/")
+        || (kind.isEmpty() && file.matches("(?is).*kustomization\\.ya?ml"))) {
+      passOverKustomization(file, root);
+      return;
+    }
+    boolean looksLikeObject =
+        root.key("metadata").present()
+            || (!kind.isEmpty() && !apiVersion.isEmpty())
+            || root.key("spec").present();
+    if (inFolder && !looksLikeObject) {
+      if (!RULE_TEST_OR_DATA.matcher(file).matches()) {
+        findings.warn("file", file, "skipped what is not a Kubernetes object");
+      }
+      return;
+    }
+    Manifest object = identify(file, document, root);
+    if (object == null) {
+      return;
+    }
+    if (object.type().equals(Kinds.NODE)) {
+      nodes.addNode(object);
+    } else if (!object.type().equals(Kinds.POD) || !nodes.claimPod(object)) {
+      objects.add(object);
+    }
+    if (objects.size() > Limits.OBJECTS) {
+      String limit = UnreadableException.tooManyObjects().getMessage();
+      findings.reject(new Problem(file, "", "", "with this file, the input " + limit));
+      findings.throwIfRejected();
+    }
+  }
+
+  /** One that rewrites its manifests is refused, since a plan of them as written would be wrong. */
+  private void passOverKustomization(String file, Field root) {
+    String advice =
+        "is not applied; to plan what it builds, run `kustomize build DIR | berth plan -f -`";
+    REWRITING_FIELDS.stream()
+        .filter(key -> root.key(key).present())
+        .findFirst()
+        .ifPresentOrElse(
+            key -> findings.reject(new Problem(file, "Kustomization", key, advice)),
+            () -> findings.warn("file", file, advice));
+  }
+
+  /** Everything but Nodes and their Pods, each in its namespace and each only once. */
+  Inventory finish() {
+    objects.removeIf(object -> object.type().equals(Kinds.POD) && nodes.claimBoundPod(object));
+    MemberQuotas.fold(objects, findings);
+    Scopes scopes = new Scopes(objects);
+    Inventory inventory = new Inventory();
+    // The control plane's come last, and so give way to a file's version of the same object.
+    objects.sort(Comparator.comparing(DocumentClassifier::isLive));
+    List<Manifest> unnamed = new ArrayList<>();
+    for (Manifest written : objects) {
+      Manifest object = scopes.settle(written);
+      if (object.unnamed()) {
+        unnamed.add(object);
+        continue;
+      }
+      if (!isLive(object)) {
+        ObjectNames.problems(object)
+            .forEach(
+                each ->
+                    findings.warn(
+                        object,
+                        each.field() + " " + each.message() + ", or Kubernetes refuses it"));
+      }
+      Manifest first = inventory.add(object);
+      if (first != null && !isLive(object) && !harmlessCopy(first, object)) {
+        findings.reject(
+            object,
+            "metadata.name",
+            "is a duplicate object: it is in "
+                + first.place()
+                + ", and again in "
+                + object.place());
+      }
+    }
+    addNumbered(unnamed, inventory);
+    return inventory;
+  }
+
+  /** Each object with only a {@code generateName} is a new one: train, train-2 and so on. */
+  private static void addNumbered(List<Manifest> unnamed, Inventory inventory) {
+    Map<Manifest.Identity, Integer> counts = new HashMap<>();
+    for (Manifest object : unnamed) {
+      Manifest numbered;
+      do {
+        int number = counts.merge(object.identity(), 1, Integer::sum);
+        numbered = number == 1 ? object : object.as(object.name() + "-" + number);
+      } while (inventory.add(numbered) != null);
+    }
+  }
+
+  private static boolean isLive(Manifest object) {
+    return object.file().equals(Source.CONTROL_PLANE);
+  }
+
+  /** Charts that are rendered side by side often bring the same namespace or definition. */
+  private static boolean harmlessCopy(Manifest first, Manifest second) {
+    return first.type().equals(Kinds.NAMESPACE)
+        || (first.type().equals(Kinds.DEFINITION) && first.tree().equals(second.tree()));
+  }
+
+  @SuppressWarnings("unchecked")
+  private @Nullable Manifest identify(String file, Document document, Field root) {
+    String kind = root.key("kind").text();
+    String name =
+        root.at("metadata.name").text(root.at("metadata.generateName").text().replaceAll("-$", ""));
+    ResourceType type =
+        types.computeIfAbsent(
+            new ResourceType(root.key("apiVersion").text(), kind), first -> first);
+    List<Fault> faults = new ArrayList<>(document.faults());
+    if (!(document.tree() instanceof Map)) {
+      faults.add(
+          new Fault(
+              "",
+              "is not a Kubernetes object, which is a map with apiVersion, kind and metadata",
+              true));
+    } else {
+      Object tree = kind.equalsIgnoreCase("Secret") ? Secrets.withoutData(root) : document.tree();
+      Manifest object =
+          new Manifest(
+              file,
+              document.line(),
+              type,
+              root.at("metadata.namespace").text(),
+              name,
+              (Map<String, ?>) tree);
+      if (!kind.endsWith("List") || faults.isEmpty()) {
+        check(object, Field.root(tree, faults::add));
+      }
+      if (!name.isEmpty() && !kind.isEmpty()) {
+        faults.forEach(findings.against(object));
+        return type.apiVersion().isEmpty() || misspelt(type).isPresent() ? null : object;
+      }
+    }
+    String what = kind.isEmpty() ? "the document" : kind;
+    String where =
+        what
+            + (name.isEmpty() ? "" : " " + name)
+            + (document.line() > 0 ? " at line " + document.line() : "");
+    faults.forEach(
+        fault -> findings.reject(new Problem(file, where, fault.field(), fault.message())));
+    return null;
+  }
+
+  private void check(Manifest object, Field root) {
+    Field metadata = root.key("metadata");
+    root.key("apiVersion").required().text();
+    root.key("kind").required().text();
+    if (object.name().isEmpty()) {
+      metadata.key("name").required().text();
+    }
+    metadata.key("namespace").text();
+    Shapes.OBJECT.spellCheck(root);
+    Shapes.METADATA.spellCheck(metadata);
+    misspelt(object.type())
+        .ifPresent(
+            right -> {
+              boolean kindRight = right.kind().equals(object.kind());
+              root.key(kindRight ? "apiVersion" : "kind")
+                  .reject(
+                      object.type()
+                          + " is not a type that Berth reads; did you mean "
+                          + right
+                          + "?");
+            });
+  }
+
+  private Optional<ResourceType> misspelt(ResourceType type) {
+    return meant.computeIfAbsent(
+        type,
+        first ->
+            Kinds.KARMADA.contains(type) || type.apiVersion().isEmpty()
+                ? Optional.empty()
+                : Kinds.meant(type));
+  }
+}

@@ -1,0 +1,63 @@
+package dev.berth.api.cli;
+
+import dev.berth.adapters.report.Page;
+import dev.berth.adapters.report.Page.Tone;
+import dev.berth.adapters.report.Text;
+import dev.berth.adapters.rules.RuleCheck;
+import dev.berth.api.app.FleetChecks;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code berth rules check}. */
+@Command(
+    name = "check",
+    description =
+        "Report every error in some rules. With -f, also warn of rules that miss the fleet.")
+public final class CheckCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Mixin private final FolderOptions rules = new FolderOptions();
+  @Mixin private final InputOptions input;
+
+  @Option(names = "--strict", description = "Fail on a warning too.")
+  private boolean strict;
+
+  public CheckCommand(Terminal terminal) {
+    this.terminal = terminal;
+    this.input = new InputOptions(terminal);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    RuleCheck.CheckResult report =
+        RuleCheck.run(
+            rules.folders(),
+            rules.library(),
+            input.given()
+                ? book ->
+                    strict
+                        ? FleetChecks.requireCluster(input.read(() -> book).fleet())
+                        : input.read(() -> book).fleet()
+                : null);
+    Page page = terminal.page();
+    report.errors().forEach(error -> page.line(Tone.BAD, "error: " + error));
+    report.warnings().forEach(warning -> page.line(Tone.NOTICE, "warning: " + warning));
+    boolean passed = report.errors().isEmpty() && (!strict || report.warnings().isEmpty());
+    page.line(
+        passed ? Tone.GOOD : Tone.BAD,
+        (report.errors().isEmpty()
+                ? Text.count(report.rules(), "rule")
+                    + " in "
+                    + Text.count(report.files(), "file")
+                    + ": no errors"
+                : Text.count(report.errors().size(), "error"))
+            + (report.warnings().isEmpty()
+                ? ""
+                : ", " + Text.count(report.warnings().size(), "warning")));
+    terminal.print(page);
+    return passed ? ExitCode.DONE : ExitCode.CHECK_FAILED;
+  }
+}

@@ -1,0 +1,115 @@
+package dev.berth.api.cli;
+
+import dev.berth.adapters.report.Page;
+import dev.berth.adapters.report.Syntax;
+import dev.berth.adapters.report.Text;
+import dev.berth.adapters.rules.DiffReport;
+import dev.berth.adapters.rules.PlanDiff;
+import dev.berth.api.app.RulesDiffRequest;
+import dev.berth.api.ui.HtmlReport;
+import dev.berth.engine.plan.PlanOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code berth rules diff}. */
+@Command(name = "diff", description = "Show what a change of rules would do to a fleet.")
+public final class DiffCommand implements Callable<Integer> {
+  enum DiffFormat {
+    TABLE,
+    MARKDOWN,
+    JSON,
+    HTML
+  }
+
+  private final Terminal terminal;
+
+  @Option(
+      names = "--from",
+      paramLabel = "DIR",
+      description = "The rules of today. Default: only the built-in ones.")
+  private List<Path> from = new ArrayList<>();
+
+  @Option(names = "--to", paramLabel = "DIR", description = "The rules that would replace them.")
+  private List<Path> to = new ArrayList<>();
+
+  @Option(
+      names = "--library",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Ready-made policies that are on in both.")
+  private List<String> library = new ArrayList<>();
+
+  @Option(
+      names = "--to-library",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Ready-made policies that the change switches on.")
+  private List<String> added = new ArrayList<>();
+
+  @Mixin private final InputOptions input;
+  @Mixin private final SolverOptions solver = new SolverOptions();
+
+  @Option(
+      names = "--max-changed",
+      paramLabel = "N",
+      description = "Exit with 1 if more than N bindings change.")
+  private int maxChanged = Integer.MAX_VALUE;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "table (the default), markdown, json or html.")
+  private DiffFormat output = DiffFormat.TABLE;
+
+  @Option(names = "--all", description = "List every change in full.")
+  private boolean everything;
+
+  public DiffCommand(Terminal terminal) {
+    this.terminal = terminal;
+    this.input = new InputOptions(terminal);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    PlanOptions options = solver.options();
+    if (maxChanged < 0) {
+      throw new CommandException(ExitCode.BAD_INPUT, "--max-changed cannot be negative");
+    }
+    RulesDiffRequest.RulesDiff result =
+        new RulesDiffRequest(from, to, library, added).run(book -> input.read(() -> book), options);
+    terminal.warn(result.warnings(), everything);
+    if (!result.complete()) {
+      terminal.note(
+          "warning: the time limit cut a search short, so some changes may not be the rules' doing");
+    }
+    PlanDiff diff = result.diff();
+    print(new DiffReport(diff, everything));
+    if (diff.changes().size() > maxChanged) {
+      terminal.note(
+          "error: "
+              + Text.count(diff.changes().size(), "binding")
+              + " would change; --max-changed is "
+              + maxChanged);
+      return ExitCode.CHECK_FAILED;
+    }
+    return ExitCode.DONE;
+  }
+
+  private void print(DiffReport report) throws IOException {
+    Page page = output == DiffFormat.TABLE ? terminal.page() : new Page(false);
+    switch (output) {
+      case TABLE -> report.writeTable(page);
+      case MARKDOWN -> report.writeMarkdown(page);
+      case JSON -> Syntax.JSON.write(report.document(), terminal.out());
+      case HTML ->
+          HtmlReport.write("rules diff", report.document(), report::writeTable, terminal.out());
+    }
+    terminal.print(page);
+  }
+}

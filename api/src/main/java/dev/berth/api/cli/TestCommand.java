@@ -1,0 +1,108 @@
+package dev.berth.api.cli;
+
+import dev.berth.adapters.report.Page;
+import dev.berth.adapters.rules.RuleTests;
+import dev.berth.adapters.rules.TestReport;
+import dev.berth.engine.rules.RuleException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code berth rules test}. */
+@Command(name = "test", description = "Run the cases in the .test.yaml files beside some rules.")
+public final class TestCommand implements Callable<Integer> {
+  private static final long WATCH_MILLIS = 250;
+
+  private final Terminal terminal;
+
+  @Mixin private final FolderOptions rules = new FolderOptions();
+
+  @Option(
+      names = {"-v", "--verbose"},
+      description = "List the cases that pass too.")
+  private boolean verbose;
+
+  @Option(names = "--strict", description = "Fail if there is a rule that no case fires.")
+  private boolean strict;
+
+  @Option(
+      names = "--junit",
+      paramLabel = "FILE",
+      description = "Also write the results as JUnit XML.")
+  private @Nullable Path junit;
+
+  @Option(names = "--watch", description = "Run again whenever a file changes, until Ctrl-C.")
+  private boolean watch;
+
+  public TestCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    List<Path> folders = rules.folders();
+    String seen = RuleTests.stamp(folders);
+    int exitCode = runOnce(folders);
+    try {
+      while (watch) {
+        terminal.note("Watching for changes. Ctrl-C stops.");
+        seen = awaitChange(folders, seen);
+        try {
+          exitCode = runOnce(folders);
+        } catch (RuleException unlisted) {
+          exitCode = Failures.report(unlisted, terminal);
+        }
+      }
+    } catch (InterruptedException stopped) {
+      Thread.currentThread().interrupt();
+    }
+    return exitCode;
+  }
+
+  /** Polls, since file events do not cross the mounts of containers and network drives. */
+  private static String awaitChange(List<Path> folders, String seen) throws InterruptedException {
+    String last = seen;
+    while (true) {
+      Thread.sleep(WATCH_MILLIS);
+      String now = RuleTests.stamp(folders);
+      // Two equal looks in a row mean that the editor has finished saving.
+      if (!now.equals(seen) && now.equals(last)) {
+        return now;
+      }
+      last = now;
+    }
+  }
+
+  private int runOnce(List<Path> folders) throws IOException {
+    RuleTests.TestRun report = RuleTests.run(folders, rules.library());
+    Page page = terminal.page();
+    TestReport.write(report, page, verbose);
+    terminal.print(page);
+    if (junit != null) {
+      writeJUnit(report, junit);
+    }
+    return report.passed() && (!strict || report.unfired().isEmpty())
+        ? ExitCode.DONE
+        : ExitCode.CHECK_FAILED;
+  }
+
+  private static void writeJUnit(RuleTests.TestRun report, Path file) {
+    try {
+      Files.createDirectories(file.toAbsolutePath().resolveSibling(""));
+      try (OutputStream out = Files.newOutputStream(file)) {
+        TestReport.writeJUnit(report, out);
+      }
+    } catch (IOException unwritable) {
+      throw new CommandException(
+          ExitCode.BAD_INPUT,
+          "--junit " + file + " cannot be written (" + unwritable.getClass().getSimpleName() + ")");
+    }
+  }
+}
