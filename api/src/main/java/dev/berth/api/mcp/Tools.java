@@ -34,12 +34,12 @@ final class Tools {
   private static final int MOST_PROBLEMS = 20;
 
   private final JsonNode catalogue = read();
-  private final Questions questions;
+  private final ToolHandlers handlers;
   private final Consumer<Throwable> faults;
 
   /** Failures that are not the caller's doing also go to {@code faults}. */
   Tools(FleetView fleet, Consumer<Throwable> faults) {
-    this.questions = new Questions(fleet);
+    this.handlers = new ToolHandlers(fleet);
     this.faults = faults;
   }
 
@@ -61,7 +61,7 @@ final class Tools {
 
   private SyncToolSpecification specification(JsonNode entry) {
     String name = entry.path("name").asText();
-    Function<JsonNode, ToolResult> question = questions.named(name);
+    Function<JsonNode, ToolResult> question = handlers.named(name);
     ObjectNode input = schema(entry, "input").put("additionalProperties", false);
     Tool tool =
         Tool.builder(name, JSON.convertValue(input, MAP))

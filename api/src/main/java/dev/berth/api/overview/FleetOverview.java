@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class FleetOverview {
   private final FleetState state;
   private final List<Quota> quotas;
-  private final Tally tally = new Tally();
+  private final WorkloadCounter tally = new WorkloadCounter();
   private final Map<String, Integer> residents = new HashMap<>();
 
   /** What each namespace with a quota uses of each cluster. */
@@ -62,8 +62,8 @@ public final class FleetOverview {
 
   /** The fleet, for programs to read. */
   public record FleetDocument(
-      Tally.StateCounts states,
-      List<Tally.CauseCount> causes,
+      WorkloadCounter.StateCounts states,
+      List<WorkloadCounter.CauseCount> causes,
       List<ClusterDocument> clusters,
       List<QuotaDocument> quotas) {}
 

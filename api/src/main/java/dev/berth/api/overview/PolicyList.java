@@ -23,9 +23,9 @@ public final class PolicyList {
   private static final String CLUSTER_POLICY = "ClusterPropagationPolicy";
   private static final int EXAMPLES = 3;
 
-  private record Claims(Tally tally, List<String> examples) {
+  private record Claims(WorkloadCounter tally, List<String> examples) {
     Claims() {
-      this(new Tally(), new ArrayList<>());
+      this(new WorkloadCounter(), new ArrayList<>());
     }
   }
 
@@ -43,7 +43,7 @@ public final class PolicyList {
     for (FleetState.Entry entry : state.bindings().values()) {
       claimOn(entry.workload()).ifPresent(key -> add(key, entry));
     }
-    Words words = new Words(search);
+    SearchTerms words = new SearchTerms(search);
     policies.keySet().removeIf(key -> !words.areIn(key.id(), ""));
   }
 
@@ -79,7 +79,7 @@ public final class PolicyList {
       @Choices({POLICY, CLUSTER_POLICY}) String kind,
       String namespace,
       String name,
-      Tally.StateCounts states,
+      WorkloadCounter.StateCounts states,
       List<String> examples,
       @Nullable JsonBytes<Object> object) {}
 

@@ -25,12 +25,12 @@ public final class WorkloadSearch {
       String cause) {}
 
   private final List<FleetState.Entry> found = new ArrayList<>();
-  private final Tally tally = new Tally();
+  private final WorkloadCounter tally = new WorkloadCounter();
   private final Set<String> namespaces = new HashSet<>();
   private final Set<String> kinds = new HashSet<>();
 
   public WorkloadSearch(FleetState fleet, Filter filter) {
-    Words words = new Words(filter.search);
+    SearchTerms words = new SearchTerms(filter.search);
     for (FleetState.Entry entry : fleet.bindings().values()) {
       Workload workload = entry.workload();
       Decision decision = entry.latest();
@@ -67,8 +67,8 @@ public final class WorkloadSearch {
   /** The counts, and the values that there are to filter by. */
   public record SearchTotals(
       int total,
-      Tally.StateCounts states,
-      List<Tally.CauseCount> causes,
+      WorkloadCounter.StateCounts states,
+      List<WorkloadCounter.CauseCount> causes,
       List<String> namespaces,
       List<String> kinds) {}
 

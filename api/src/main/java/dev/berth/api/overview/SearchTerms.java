@@ -5,12 +5,12 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** The words of a search. A text matches if it has all of them, in any case. */
-final class Words {
+final class SearchTerms {
   private static final Pattern SPACE = Pattern.compile("\\s+");
 
   private final List<String> words;
 
-  Words(String search) {
+  SearchTerms(String search) {
     words =
         SPACE
             .splitAsStream(search.toLowerCase(Locale.ROOT))

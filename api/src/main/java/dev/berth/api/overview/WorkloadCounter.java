@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Counts workloads by state, and those that wait by cause. */
-final class Tally {
+final class WorkloadCounter {
   private static final int MOST_CAUSES = 20;
 
   record StateCounts(int placed, int adrift, int partial, int pending, int suspended) {}

@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What each tool of {@code tools.yaml} answers. The arguments have passed its schema. */
-final class Questions {
+final class ToolHandlers {
 
   private static final int MOST_STAYING = 20;
 
@@ -73,7 +73,7 @@ final class Questions {
 
   private final FleetView fleet;
 
-  Questions(FleetView fleet) {
+  ToolHandlers(FleetView fleet) {
     this.fleet = fleet;
   }
 
@@ -108,7 +108,7 @@ final class Questions {
                 totals,
                 decided.warnings(),
                 causes(waiting(decided).toList()),
-                mapped(clusters, Questions::cluster)));
+                mapped(clusters, ToolHandlers::cluster)));
     return new ToolResult(body, "clusters", "list_pending has the bindings behind the causes.");
   }
 
@@ -177,12 +177,12 @@ final class Questions {
     if (clusters.isEmpty() && !wanted.isMissingNode()) {
       throw new ToolException("the explanation has no cluster " + wanted);
     }
-    sort(clusters, Questions::remoteness);
+    sort(clusters, ToolHandlers::obstacleRank);
     return new ToolResult(body, "clusters", "cluster asks about one cluster.");
   }
 
   /** Its own clusters, then those with no obstacle or only passing ones, then the rest. */
-  private static int remoteness(JsonNode cluster) {
+  private static int obstacleRank(JsonNode cluster) {
     if (cluster.path("chosen").asBoolean()) {
       return 0;
     }
