@@ -207,9 +207,9 @@ final class EjectionChains {
     for (int cluster :
         shortage.clusters(items, working.problem().clusterIndex().size()).stream().toArray()) {
       BitSet seen = (BitSet) busy.clone();
-      for (Item resident : working.on(cluster)) {
+      for (Item resident : working.yielding(cluster)) {
         work++;
-        if (!working.yields(resident) || seen.get(working.component(resident).index())) {
+        if (seen.get(working.component(resident).index())) {
           continue;
         }
         AffinityComponent component = working.component(resident);

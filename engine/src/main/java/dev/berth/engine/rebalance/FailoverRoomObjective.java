@@ -111,8 +111,7 @@ final class FailoverRoomObjective implements GoalObjective {
       return false;
     }
     Map<List<Item>, Double> relief = new LinkedHashMap<>();
-    working.on(cluster).stream()
-        .filter(working::yields)
+    working.yielding(cluster).stream()
         .map(working::component)
         .distinct()
         .map(component -> relocator.movers(component, cluster))

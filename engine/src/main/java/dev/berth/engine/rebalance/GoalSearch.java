@@ -134,6 +134,7 @@ final class GoalSearch {
   GoalSearch run() {
     List<Booking> before = List.of();
     for (int round = 0; round < MOST_ROUNDS && !before.equals(working.snapshot()); round++) {
+      boolean exact = working.ordersEachStep();
       before = working.snapshot();
       for (int i = 0; i < tasks.size(); i++) {
         run(tasks.get(i), asked(tasks.subList(0, i)), round == 0);
@@ -141,6 +142,8 @@ final class GoalSearch {
       rounds(asked(tasks), false).descend(() -> 0, ReturnMoves.of(working, fitting));
       // What a fan-out takes may leave the goals something more to do.
       fanOuts.run(rounds(List.of(), false));
+      // A round whose order was misjudged has been taken back, and is run again.
+      before = exact == working.ordersEachStep() ? before : List.of();
     }
     cutShort = deadline.ending() != Ending.COMPLETE;
     return this;

@@ -37,6 +37,13 @@ public final class RebalancePlan extends WorkingPlan {
   private final BitSet[] residents;
   private final BitSet changed = new BitSet();
   private final BitSet shiftable = new BitSet();
+  private final BitSet running = new BitSet();
+
+  /** Those that are pending, and those that still have progress which a move would lose. */
+  private final BitSet waiting = new BitSet();
+
+  private final BitSet progressing = new BitSet();
+
   private final @Nullable Change[] changes;
 
   private final List<List<StuckReplicas>> stuck;
@@ -51,6 +58,7 @@ public final class RebalancePlan extends WorkingPlan {
   private boolean sparingProgress;
   private boolean ignoringRestarts;
   private boolean heldBack;
+  private boolean ordersEachStep;
   private boolean refusedDowntime;
 
   /** For changes that are decided elsewhere. */
@@ -84,6 +92,7 @@ public final class RebalancePlan extends WorkingPlan {
 
     residents = new BitSet[problem.clusterIndex().size()];
     Arrays.setAll(residents, cluster -> new BitSet());
+    problem.items().forEach(item -> running.set(item.index(), item.workload().running()));
     problem.items().forEach(item -> count(booking(item), 1));
     watch(this::count);
     weights = new PriorityWeights(problem, problem.movable(), item -> 0);
@@ -161,7 +170,7 @@ public final class RebalancePlan extends WorkingPlan {
 
   /** Whether moving it would lose progress that it still has. */
   boolean costsARestart(Item item) {
-    return item.restarts() && !Change.restarts(item, item.current(), booking(item).layout());
+    return progressing.get(item.index());
   }
 
   /** Says whether the next changes are for a goal that only improves. */
@@ -192,6 +201,15 @@ public final class RebalancePlan extends WorkingPlan {
     return ignoringRestarts && !improving;
   }
 
+  /** From now on, the waves are planned anew for each step. */
+  void orderEachStep() {
+    ordersEachStep = true;
+  }
+
+  boolean ordersEachStep() {
+    return ordersEachStep;
+  }
+
   /** The restarts that the search minds. */
   int restarts() {
     return ignoresRestarts() ? 0 : budgetUse.restarts();
@@ -211,7 +229,7 @@ public final class RebalancePlan extends WorkingPlan {
 
   /** Whether it needs a decision, or was preempted, and has no layout yet. */
   boolean pending(Item item) {
-    return !layout(item).placed() && (undecided(item) || changed(item));
+    return waiting.get(item.index());
   }
 
   boolean pendingOn(Item item, Layout layout) {
@@ -236,7 +254,7 @@ public final class RebalancePlan extends WorkingPlan {
 
   /** Whether changing it would be one move more. */
   boolean costsAMove(Item item) {
-    return item.workload().running() && !changed(item);
+    return running.get(item.index()) && !changed(item);
   }
 
   public List<Item> changed() {
@@ -247,8 +265,21 @@ public final class RebalancePlan extends WorkingPlan {
     return items(residents[cluster]);
   }
 
+  /** Those on the cluster that can be asked to make way. */
+  List<Item> yielding(int cluster) {
+    BitSet able = (BitSet) residents[cluster].clone();
+    able.and(shiftable);
+    able.andNot(waiting);
+    if (sparingProgress) {
+      able.andNot(progressing);
+    }
+    List<Item> items = items(able);
+    items.removeIf(item -> improving && cooling(item));
+    return items;
+  }
+
   private List<Item> items(BitSet indexes) {
-    List<Item> items = new ArrayList<>();
+    List<Item> items = new ArrayList<>(indexes.cardinality());
     for (int at = indexes.nextSetBit(0); at >= 0; at = indexes.nextSetBit(at + 1)) {
       items.add(problem().items().get(at));
     }
@@ -287,6 +318,11 @@ public final class RebalancePlan extends WorkingPlan {
     Layout layout = booking.layout();
     for (int cluster : layout.clusters()) {
       residents[cluster].set(item.index(), sign > 0);
+    }
+    if (sign > 0) {
+      waiting.set(item.index(), pendingOn(item, layout));
+      progressing.set(
+          item.index(), item.restarts() && !Change.restarts(item, item.current(), layout));
     }
     if (Change.differs(item, layout)) {
       changed.set(item.index(), sign > 0);
@@ -361,7 +397,7 @@ public final class RebalancePlan extends WorkingPlan {
     return new WavePlanner(problem(), components, items.stream().map(this::change).toList());
   }
 
-  private Change change(Item item) {
+  Change change(Item item) {
     Change change = changes[item.index()];
     if (change == null || !change.to().equals(layout(item))) {
       change = Change.of(problem(), item, layout(item));

@@ -5,6 +5,7 @@ import dev.berth.engine.objective.Objective;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
+import dev.berth.engine.search.Booking;
 import dev.berth.engine.search.Deadline;
 import dev.berth.engine.search.Effort;
 import dev.berth.engine.search.MoveFactory;
@@ -76,19 +77,33 @@ final class Rounds {
     objectives.add(
         new Objective.OfPlan(
             Level.NEARNESS, () -> working.commits() + Integer.signum(working.mark())));
-    Timefold.of(options.solver()).descend(subproblem(objectives, effort -> moves, ""), stop);
-    resume();
+    run(
+        () ->
+            Timefold.of(options.solver())
+                .descend(subproblem(objectives, effort -> moves, ""), stop));
   }
 
   /** Runs the solver file, which may go through worse plans, and may have moves of its own. */
   void explore(LongSupplier goal, Function<Effort, MoveFactory> moves, String reason) {
-    Timefold.of(options.solver()).solve(subproblem(objectives(goal), moves, reason), deadline);
-    resume();
+    run(
+        () ->
+            Timefold.of(options.solver())
+                .solve(subproblem(objectives(goal), moves, reason), deadline));
   }
 
-  /** A round ends on its best step, which need not be its last. */
-  private void resume() {
-    constraints.forEach(OperationConstraint::stepTaken);
+  private void run(Runnable round) {
+    List<Booking> before = working.snapshot();
+    long commits = working.commits();
+    round.run();
+    if (working.commits() != commits) {
+      if (waves.misjudged()) {
+        working.apply(before);
+        working.commit();
+        working.orderEachStep();
+      }
+      waves.roundEnded();
+      constraints.forEach(OperationConstraint::stepTaken);
+    }
   }
 
   private List<Objective> objectives(LongSupplier goal) {

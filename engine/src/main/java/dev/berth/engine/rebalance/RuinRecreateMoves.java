@@ -29,6 +29,9 @@ final class RuinRecreateMoves implements MoveFactory {
   /** Attempts without gain, for each such round and each component that moved or waits. */
   private static final int IDLE_ATTEMPTS = 5;
 
+  /** How often a plan with one move more than the best is offered. */
+  private static final double UPHILL = 0.02;
+
   private static final int MOST_RUINED = 5;
   private static final int MOST_RECALLED = 100;
 
@@ -68,12 +71,11 @@ final class RuinRecreateMoves implements MoveFactory {
     return idle++ < patience && fitting.ejectionChains().work() < workLimit ? this::draft : null;
   }
 
-  /**
-   * Ordering the waves costs more than a draft, so one that is far behind the best is not offered.
-   */
+  /** Ordering the waves costs more than a draft, so one that loses is seldom offered. */
   private boolean draft() {
-    long[] tolerated = least.clone();
-    tolerated[tolerated.length - 1]++;
+    long[] tolerated = standing();
+    tolerated[tolerated.length - 1] +=
+        Arrays.equals(tolerated, least) && random.nextDouble() < UPHILL ? 1 : 0;
     return (random.nextInt(4) == 0 ? exchange() : ruinAndRepair())
         && Arrays.compare(standing(), tolerated) <= 0;
   }

@@ -122,8 +122,8 @@ final class ShiftMoves implements MoveFactory {
     gained = false;
     Arrays.fill(refusals, 0);
     for (int cluster = 0; cluster < refusals.length; cluster++) {
-      for (Item item : working.on(cluster)) {
-        List<Item> movers = working.yields(item) ? gains.movers(item, cluster) : List.of();
+      for (Item item : working.yielding(cluster)) {
+        List<Item> movers = gains.movers(item, cluster);
         if (!movers.isEmpty() && movers.get(0).equals(item)) {
           queue.add(unknown(item, cluster, movers.stream().filter(working::costsARestart).count()));
         }

@@ -1,30 +1,32 @@
 package dev.berth.engine.rebalance;
 
-import dev.berth.engine.problem.Item;
-import dev.berth.engine.problem.Layout;
 import dev.berth.engine.search.OperationConstraint;
-import dev.berth.engine.waves.Change;
 import dev.berth.engine.waves.WavePlanner;
-import java.util.Map;
 
 /** The changes can be put in waves, with no more forced dips than are allowed. */
 final class WaveOrderConstraint implements OperationConstraint {
   private final RebalancePlan working;
   private final boolean mayForceDips;
+
+  private final int dipsAtStart;
   private final StepMemo<WavePlanner> order;
+  private final Arrivals arrivals;
   private int dipsSoFar;
   private boolean refusedDips;
 
   WaveOrderConstraint(RebalancePlan working, boolean mayForceDips) {
     this.working = working;
     this.mayForceDips = mayForceDips;
+
     order = new StepMemo<>(working, working::sequence);
-    dipsSoFar = order.get().forcedDips();
+    arrivals = new Arrivals(working);
+    dipsAtStart = order.get().forcedDips();
+    dipsSoFar = dipsAtStart;
   }
 
   @Override
   public long breach() {
-    if (comesLast()) {
+    if (plainlyFits()) {
       return 0;
     }
     WavePlanner waves = order.get();
@@ -36,24 +38,36 @@ final class WaveOrderConstraint implements OperationConstraint {
     return refused + (waves.sound() && !waves.dipsTheProtected() ? 0L : 1L);
   }
 
+  /** Of a plan that keeps to this constraint. */
   int forcedDips() {
-    return comesLast() ? 0 : order.get().forcedDips();
+    return (dipsSoFar == 0 && !mayForceDips) || plainlyFits() ? 0 : order.get().forcedDips();
   }
 
-  /** One item's first move can simply come after all others, which saves ordering them again. */
-  private boolean comesLast() {
-    Map<Item, Layout> originals = working.originals();
-    return dipsSoFar == 0
+  private boolean plainlyFits() {
+    return !working.ordersEachStep()
+        && dipsSoFar == 0
         && working.budgetUse().preempted() == 0
-        && originals.size() <= 1
-        && originals.entrySet().stream()
-            .noneMatch(each -> Change.differs(each.getKey(), each.getValue()));
+        && arrivals.fitIntoOrder();
   }
 
   @Override
   public void stepTaken() {
-    // With no step at hand, the plan may have been put back to an earlier one.
-    dipsSoFar = working.mark() == 0 ? order.get().forcedDips() : forcedDips();
+    dipsSoFar = forcedDips();
+    arrivals.count(working.originals().keySet());
+  }
+
+  /** A round ends on its best step, which need not be its last. */
+  void roundEnded() {
+    dipsSoFar = order.get().forcedDips();
+    arrivals.count(working.problem().movable());
+  }
+
+  /** Whether the planner, which is greedy, misses the order that the steps were known to have. */
+  boolean misjudged() {
+    WavePlanner waves = order.get();
+    return !waves.sound()
+        || waves.dipsTheProtected()
+        || (!mayForceDips && waves.forcedDips() > dipsAtStart);
   }
 
   /** Whether changes were refused because they form a ring. */

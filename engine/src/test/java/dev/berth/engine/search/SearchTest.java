@@ -9,6 +9,7 @@ import static dev.berth.engine.kit.Fleets.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.kit.Fleets;
 import dev.berth.engine.kit.RandomFleets;
 import dev.berth.engine.kit.Scenario;
@@ -27,9 +28,15 @@ import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.plan.SolverConfigException;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.plan.Tier;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.verify.Verifier;
+import dev.berth.engine.waves.Waves;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -229,16 +236,82 @@ class SearchTest {
             Scenario.layouts(scenario.plan(DEFAULTS.withSolver(SolverChoice.named("fast")))));
   }
 
-  @Test
-  void aConfigurationMayUseTimefoldsOwnMoves() {
-    String stock =
-        "<solver xmlns='https://timefold.ai/xsd/solver'><localSearch><termination><moveCountLimit>200</moveCountLimit></termination><changeMoveSelector/></localSearch></solver>";
+  private static final PlanOptions STOCK =
+      DEFAULTS.withSolver(
+          new SolverChoice(
+              "stock",
+              "<solver><localSearch><termination><moveCountLimit>400</moveCountLimit></termination></localSearch></solver>"));
 
+  @Test
+  void timefoldsOwnMovesPlaceMoreThanTheStart() {
+    // One at a time, the large job takes the room of the two small ones.
+    Scenario scenario =
+        Scenario.of(cluster("a", "cpu=6"), job("old", 0, 6), job("p", 1, 2), job("q", 2, 2));
+    Problem problem = new Problem(scenario.fleet(), scenario.rulings(), Catalogue.CONSTRAINTS);
+    assertThat(stockRound(problem, true).placed()).containsExactly(2);
+  }
+
+  /** The ledger filters no stock move, so only the constraints keep these plans valid. */
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12})
+  void timefoldsOwnMovesBuildAValidPlanFromNothing(long seed) {
+    Scenario scenario = RandomFleets.withUserVerdicts(seed, RandomFleets.fleet(seed, 4, 14, 4));
+    Problem problem = new Problem(scenario.fleet(), scenario.rulings(), Catalogue.CONSTRAINTS);
+    Ledger ledger = stockRound(problem, false);
+
+    assertThat(Arrays.stream(ledger.placed()).sum()).isPositive();
     assertThat(
-            stranding()
-                .plan(DEFAULTS.withSolver(new SolverChoice("stock", stock)))
-                .count(Status.PLACED))
-        .isGreaterThanOrEqualTo(1);
+            Verifier.betweenWaves(
+                scenario.fleet(),
+                scenario.rulings(),
+                problem.items().stream()
+                    .map(item -> Waves.proposal(problem, item, ledger.layout(item)))
+                    .toList()))
+        .isEmpty();
+  }
+
+  private static Ledger stockRound(Problem problem, boolean oneAtATimeFirst) {
+    Ledger ledger = new Ledger(problem);
+    Deadline deadline = new Deadline(STOCK);
+    if (oneAtATimeFirst) {
+      new OneAtATime(ledger, deadline).runStrictly();
+    }
+    Reference reference = new Reference(problem, ledger.snapshot(), item -> null);
+    Round.Setting setting =
+        new Round.Setting(
+            ledger,
+            new LoneOptions(problem),
+            reference,
+            new SingleBindingDescent(ledger, reference, deadline),
+            new SplittableRandom(0),
+            deadline);
+    new Round(
+            setting,
+            Round.Goal.WANDER,
+            problem.movable(),
+            new double[problem.supply().rows()],
+            ledger.placed().clone())
+        .solve(Timefold.of(STOCK.solver()), deadline);
+    return ledger;
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "<solutionClass>java.lang.String</solutionClass>",
+        "<entityClass>java.lang.String</entityClass>",
+        "<scoreDirectorFactory/>",
+        "<monitoring/>",
+        "<daemon>true</daemon>",
+        "<constructionHeuristic/>"
+      })
+  void aPartThatWouldHaveNoEffectIsRefused(String part) {
+    PlanOptions options =
+        DEFAULTS.withSolver(
+            new SolverChoice("default", "<solver>" + part + "<localSearch/></solver>"));
+    assertThatThrownBy(() -> Scenario.of(cluster("a", "cpu=1")).plan(options))
+        .isInstanceOf(SolverConfigException.class)
+        .hasMessageContaining("remove <" + part.split("[<>/]", -1)[1] + ">");
   }
 
   @Test
