@@ -274,7 +274,7 @@ class SearchTest {
     Ledger ledger = new Ledger(problem);
     Deadline deadline = new Deadline(STOCK);
     if (oneAtATimeFirst) {
-      new OneAtATime(ledger, deadline).runStrictly();
+      new OneAtATime(ledger, deadline).run(null);
     }
     Reference reference = new Reference(problem, ledger.snapshot(), item -> null);
     Round.Setting setting =
