@@ -30,7 +30,7 @@ public final class Choice implements Assignment {
 
   @ValueRangeProvider(id = "bookings")
   public CountableValueRange<Booking> getStockValues() {
-    return new StockValues(run().subproblem(), item());
+    return run().stockValues(item());
   }
 
   @PlanningVariable(valueRangeProviderRefs = "bookings")

@@ -8,10 +8,13 @@ import ai.timefold.solver.core.impl.solver.AbstractSolver;
 import dev.berth.engine.constraint.ResidualCapacity;
 import dev.berth.engine.objective.Level;
 import dev.berth.engine.objective.Objective;
+import dev.berth.engine.problem.Item;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Scores a subproblem for Timefold, and keeps its working plan at Timefold's last step. */
 final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
@@ -24,7 +27,8 @@ final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
   private final List<List<Objective.OfBindings>> ofBindings = new ArrayList<>();
   private final List<List<Objective.OfPlan>> ofPlan = new ArrayList<>();
   private final MoveStream moves;
-  private boolean breached;
+  private final Map<Item, StockValues> stockValues = new HashMap<>();
+  private long breached;
 
   SolverRun(Subproblem subproblem, MoveStream moves) {
     this.subproblem = subproblem;
@@ -61,6 +65,10 @@ final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
     return residual;
   }
 
+  StockValues stockValues(Item item) {
+    return stockValues.computeIfAbsent(item, first -> new StockValues(subproblem, item));
+  }
+
   MoveStream moves() {
     return moves;
   }
@@ -89,7 +97,7 @@ final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
    * The first breach of the operation's constraints, since the later ones take longer to measure.
    */
   long breach() {
-    long breach = breached ? 1 : 0;
+    long breach = breached;
     for (int i = 0; breach == 0 && i < subproblem.constraints().size(); i++) {
       breach = subproblem.constraints().get(i).breach();
     }
@@ -106,7 +114,7 @@ final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
     phase.getWorkingSolution().becomeWorking();
     if (phase.getPhaseIndex() > 0) {
       plan.apply(phase.getWorkingSolution().bookings());
-      breached = false;
+      breached = 0;
       commit();
     }
   }
@@ -115,7 +123,7 @@ final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
   public void stepEnded(AbstractStepScope<Batch> step) {
     // The operation's constraints judge one step at a time, so nothing after a breach counts as
     // valid.
-    breached = !step.getScore().raw().isFeasible() && breach() > 0;
+    breached = step.getScore().raw().isFeasible() ? 0 : breach();
     commit();
   }
 

@@ -3,7 +3,9 @@ package dev.berth.engine.search;
 import ai.timefold.solver.core.impl.domain.valuerange.AbstractCountableValueRange;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
+import java.util.HashMap;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -17,6 +19,9 @@ final class StockValues extends AbstractCountableValueRange<Booking> {
   private final Subproblem subproblem;
   private final Item item;
 
+  /** Timefold indexes the values, so each must stay the same. */
+  private final Map<Long, Booking> values = new HashMap<>();
+
   StockValues(Subproblem subproblem, Item item) {
     this.subproblem = subproblem;
     this.item = item;
@@ -29,6 +34,10 @@ final class StockValues extends AbstractCountableValueRange<Booking> {
 
   @Override
   public Booking get(long index) {
+    return values.computeIfAbsent(index, this::offer);
+  }
+
+  private Booking offer(long index) {
     Layout layout = index == 0 ? item.current() : whole((int) index - 1);
     Booking offered = layout == null ? null : subproblem.stockValues().apply(item, layout);
     return offered == null ? subproblem.plan().booking(item) : offered;
