@@ -1,6 +1,7 @@
 package dev.berth.engine;
 
 import dev.berth.engine.constraint.Catalogue;
+import dev.berth.engine.cost.Bill;
 import dev.berth.engine.explain.Decisions;
 import dev.berth.engine.explain.Explainer;
 import dev.berth.engine.follow.Followers;
@@ -53,6 +54,7 @@ public final class Planner {
       return plan.decisions(decisions.ofBaseline(baseline))
           .clusters(decisions.clusterUse())
           .tiers(Search.tiers(problem, placed, placed, null))
+          .cost(problem.tariff().any() ? Bill.of(baseline.ledger(), 0, List.of()) : null)
           .ending(Ending.COMPLETE)
           .verified(false)
           .build();
@@ -74,6 +76,7 @@ public final class Planner {
     return plan.decisions(Followers.inPlan(fleet, rulings, decisions).decisions())
         .clusters(reader.clusterUse())
         .tiers(search.tiers())
+        .cost(search.cost())
         .ending(search.ending())
         .verified(true)
         .build();

@@ -7,8 +7,10 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Supply;
+import dev.berth.engine.problem.Tariff;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
+import java.util.Arrays;
 import java.util.BitSet;
 
 /** What a lifted item's layout would cost in the rules' preferences, given where all others are. */
@@ -18,14 +20,21 @@ public final class PreferenceCost {
 
   private final Ledger ledger;
   private final Supply supply;
+  private final Tariff tariff;
+  private final double[] added;
+
+  /** Whether any cluster may be dearer than another, for any binding. */
   private final boolean balanced;
+
   private final BitSet growable = new BitSet();
 
   public PreferenceCost(Ledger ledger) {
     this.ledger = ledger;
     supply = ledger.problem().supply();
     Rulings rulings = ledger.problem().rulings();
-    balanced = !rulings.fleetWide(Verdict.Balance.class).isEmpty();
+    tariff = ledger.problem().tariff();
+    added = new double[supply.resources().size()];
+    balanced = tariff.any() || !rulings.fleetWide(Verdict.Balance.class).isEmpty();
     rulings
         .fleetWide(Verdict.Headroom.class)
         .forEach(
@@ -107,8 +116,10 @@ public final class PreferenceCost {
       return (double) item.profile().dislike(cluster)
           * Math.max(1, item.divided() ? 1 : item.units());
     }
-    Layout probe = Layout.single(cluster, Math.max(1, item.divided() ? 1 : item.units()), 0);
-    return (double) dislike(item, probe) + (growth(item, probe) > 0 ? 1e15 : 0);
+    boolean whole = !item.divided() || (tariff.any() && item.maxClusters() == 1);
+    Layout probe = Layout.single(cluster, Math.max(1, whole ? item.units() : 1), 0);
+    return (double) dislike(item, probe)
+        + (growth(item, probe) > 0 ? tariff.any() ? 4e18 : 1e15 : 0);
   }
 
   public long growth(Item item, Layout layout) {
@@ -124,8 +135,31 @@ public final class PreferenceCost {
     return sum + LayoutCost.podsOnFutureNodes(supply, layout);
   }
 
-  /** Cluster preferences, soft groups and balance together. */
+  /** All that the rules put a cost on, as {@link Tariff#scaled} counts it. */
   public long dislike(Item item, Layout layout) {
+    if (!tariff.any()) {
+      return preferences(item, layout);
+    }
+    long sum =
+        tariff.scaled(preferences(item, layout) / 1000.0) + tariff.scaled(tariff.of(item, layout));
+    for (int i = 0; i < layout.size(); i++) {
+      int cluster = layout.clusters()[i];
+      if (tariff.surcharges(cluster).length > 0) {
+        Arrays.fill(added, 0);
+        sum -= tariff.scaled(tariff.surcharge(ledger, cluster, added));
+        Demand demand = item.demandOn(cluster);
+        for (int k = 0; k < demand.resources().length; k++) {
+          added[demand.resources()[k]] =
+              (double) demand.amounts()[k] * item.unitsBooked(cluster, layout.units()[i]);
+        }
+        sum += tariff.scaled(tariff.surcharge(ledger, cluster, added));
+      }
+    }
+    return sum;
+  }
+
+  /** Cluster preferences, soft groups and balance together, in thousandths. */
+  private long preferences(Item item, Layout layout) {
     long sum = LayoutCost.dislike(item, layout);
     for (Group group : item.groups()) {
       sum += group.hard() ? 0 : ledger.groups().friction(item, layout, group);

@@ -2,6 +2,7 @@ package dev.berth.engine.plan;
 
 import com.google.auto.value.AutoValue;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A verified result for a whole fleet, or the unverified answer of the Karmada baseline. */
 @AutoValue
@@ -16,6 +17,9 @@ public abstract class Plan {
 
   /** Highest priority first. */
   public abstract List<Tier> tiers();
+
+  /** Null unless a rule sets a price, or the goal is cost. */
+  public abstract @Nullable Cost cost();
 
   public abstract List<String> warnings();
 
@@ -61,6 +65,8 @@ public abstract class Plan {
     public abstract Builder clusters(List<ClusterUse> value);
 
     public abstract Builder tiers(List<Tier> value);
+
+    public abstract Builder cost(@Nullable Cost value);
 
     public abstract Builder warnings(List<String> value);
 

@@ -54,6 +54,7 @@ public final class Item {
   private final boolean finished;
   private final boolean restarts;
   private final boolean neverDips;
+  private final List<Verdict.PriceMove> movePrices;
   private final List<Group> groups = new ArrayList<>(0);
   private LimitSet limits = LimitSet.NONE;
   private Role role;
@@ -116,6 +117,14 @@ public final class Item {
     finished = Prevailing.first(verdicts, Verdict.Finished.class) != null;
     restarts = Prevailing.first(verdicts, Verdict.Restart.class) != null;
     neverDips = Prevailing.first(verdicts, Verdict.NoDip.class) != null;
+    movePrices =
+        Prevailing.first(verdicts, Verdict.PriceMove.class) == null
+            ? List.of()
+            : verdicts.stream()
+                .filter(Verdict.PriceMove.class::isInstance)
+                .map(Verdict.PriceMove.class::cast)
+                .distinct()
+                .toList();
     retention = Retention.of(this, verdicts, clusterIndex);
   }
 
@@ -383,6 +392,10 @@ public final class Item {
   /** Whether a move loses its progress. */
   public boolean restarts() {
     return restarts;
+  }
+
+  List<Verdict.PriceMove> movePrices() {
+    return movePrices;
   }
 
   public boolean neverDips() {

@@ -41,6 +41,7 @@ public final class Problem {
   private final List<Item> movable;
   private final List<Integer> priorities = new ArrayList<>();
   private final Supply supply;
+  private final Tariff tariff;
   private final boolean hasWishes;
 
   /** The problem of an operation. Its {@link #rulings} are those within the scope. */
@@ -96,8 +97,10 @@ public final class Problem {
       item.enqueue(rank, priorities.size() - 1);
     }
     supply = new Supply(clusterIndex, demands, items, rulings, constraints);
+    tariff = new Tariff(rulings, items, clusterIndex, supply);
     hasWishes =
-        !rulings.fleetWide(Verdict.Balance.class).isEmpty()
+        tariff.any()
+            || !rulings.fleetWide(Verdict.Balance.class).isEmpty()
             || !rulings.fleetWide(Verdict.Headroom.class).isEmpty()
             || groups.stream().anyMatch(group -> !group.hard())
             || movable.stream().anyMatch(item -> item.profile().hasPreferences());
@@ -202,6 +205,10 @@ public final class Problem {
 
   public ClusterIndex clusterIndex() {
     return clusterIndex;
+  }
+
+  public Tariff tariff() {
+    return tariff;
   }
 
   public Supply supply() {

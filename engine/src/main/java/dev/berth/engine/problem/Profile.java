@@ -36,6 +36,7 @@ public final class Profile {
   private long[] dislikes = NO_WEIGHTS;
   private int[] floors = NO_BOUNDS;
   private int[] ceilings = NO_BOUNDS;
+  private final long mostDislike;
   private int minPartial;
   private boolean waived;
   private boolean pinned;
@@ -62,6 +63,7 @@ public final class Profile {
     }
     long favourite = Arrays.stream(dislikes).min().orElse(0);
     Arrays.setAll(dislikes, cluster -> dislikes[cluster] - favourite);
+    mostDislike = Arrays.stream(dislikes).max().orElse(0);
     terms = terms(verdicts, mayOverflow, clusterIndex);
     domainLimits = List.copyOf(pruning.byTopology.values());
   }
@@ -169,6 +171,7 @@ public final class Profile {
         || verdict instanceof Verdict.StopFirst
         || verdict instanceof Verdict.Preempt
         || verdict instanceof Verdict.Evict
+        || verdict instanceof Verdict.PriceMove
         || verdict instanceof Verdict.After);
   }
 
@@ -281,6 +284,10 @@ public final class Profile {
   /** How much less the rules like a unit here than on their favourite cluster. */
   public long dislike(int cluster) {
     return dislikes.length == 0 ? 0 : dislikes[cluster];
+  }
+
+  long mostDislike() {
+    return mostDislike;
   }
 
   public boolean bounded() {

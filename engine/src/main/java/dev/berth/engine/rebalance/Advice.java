@@ -37,7 +37,7 @@ public final class Advice {
               + ".");
       if (wanted.budget().maxMoves() == null && wanted.goals().stream().anyMatch(Goal::improves)) {
         notes.add(
-            "Unless a limit on moves is given, level, consolidate and survive make at most "
+            "Unless a limit on moves is given, level, consolidate, cost and survive make at most "
                 + Wording.count(wanted.budget().improvingMoves(working.limits().running()), "move")
                 + " in this fleet.");
       }

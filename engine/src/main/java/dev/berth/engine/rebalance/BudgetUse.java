@@ -107,6 +107,11 @@ final class BudgetUse {
         && improving + (onlyImproving ? more : 0) <= budget.improvingMoves(limits.running());
   }
 
+  long improvingLeft() {
+    return Math.max(
+        0, Math.min(budget.moves() - moves, budget.improvingMoves(limits.running()) - improving));
+  }
+
   int restarts() {
     return restarts;
   }

@@ -17,6 +17,7 @@ public record Goal(Kind kind, String argument) {
     UNSTICK("unstick", ""),
     LEVEL("level", "[=RESOURCE]"),
     CONSOLIDATE("consolidate", ""),
+    COST("cost", ""),
     DRAIN("drain", "=CLUSTER"),
     FAILBACK("failback", ""),
     SURVIVE("survive", "=cluster|zone|region");
@@ -36,7 +37,7 @@ public record Goal(Kind kind, String argument) {
           case LEVEL -> true;
           case DRAIN -> !argument.isEmpty();
           case SURVIVE -> List.of("cluster", "zone", "region").contains(argument);
-          case PLACE_PENDING, FIX_DRIFT, UNSTICK, CONSOLIDATE, FAILBACK -> argument.isEmpty();
+          case PLACE_PENDING, FIX_DRIFT, UNSTICK, CONSOLIDATE, COST, FAILBACK -> argument.isEmpty();
         };
     if (!fits) {
       throw new BadOperationException(
@@ -67,7 +68,10 @@ public record Goal(Kind kind, String argument) {
 
   /** Whether it only improves a fleet in which nothing is wrong. */
   boolean improves() {
-    return kind == Kind.LEVEL || kind == Kind.CONSOLIDATE || kind == Kind.SURVIVE;
+    return kind == Kind.LEVEL
+        || kind == Kind.CONSOLIDATE
+        || kind == Kind.COST
+        || kind == Kind.SURVIVE;
   }
 
   @Override

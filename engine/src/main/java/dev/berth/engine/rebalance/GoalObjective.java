@@ -40,6 +40,11 @@ interface GoalObjective {
     return true;
   }
 
+  /** Whether, if it only improves, work restarts for it only when no harmless move is left. */
+  default boolean sparesRestarts() {
+    return true;
+  }
+
   /** Does the part of the work that is due whatever the minimum gain. */
   default void routine(Rounds rounds) {}
 }

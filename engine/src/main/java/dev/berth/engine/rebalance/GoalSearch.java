@@ -19,6 +19,7 @@ import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Pursues the goals in turn on one working plan, again and again until none of them moves anything.
@@ -42,6 +43,7 @@ final class GoalSearch {
   private final List<String> notes = new ArrayList<>();
 
   private boolean cutShort;
+  private final boolean advisory;
 
   GoalSearch(
       RebalanceStart rebalanceStart,
@@ -51,6 +53,7 @@ final class GoalSearch {
       Deadline deadline) {
     this.deadline = deadline;
     this.options = options;
+    advisory = !budget.equals(rebalanceStart.budget());
     working = rebalanceStart.workingPlan(budget);
     SplittableRandom random = new SplittableRandom(options.seed());
     fitting = new Fitting(working, rebalanceStart, random);
@@ -58,7 +61,7 @@ final class GoalSearch {
     PlacePendingObjective placing =
         new PlacePendingObjective(working, fitting, rebalanceStart::reason, random, options);
     for (Goal goal : goals) {
-      objectives(goal, placing, rebalanceStart)
+      objectives(goal, placing, rebalanceStart, random)
           .forEach(objective -> tasks.add(new Task(goal, objective, true, objective.figure())));
     }
     if (goals.stream().noneMatch(goal -> goal.kind() == Goal.Kind.PLACE_PENDING)) {
@@ -98,7 +101,10 @@ final class GoalSearch {
   }
 
   private List<GoalObjective> objectives(
-      Goal goal, PlacePendingObjective placing, RebalanceStart rebalanceStart) {
+      Goal goal,
+      PlacePendingObjective placing,
+      RebalanceStart rebalanceStart,
+      SplittableRandom random) {
     return switch (goal.kind()) {
       case PLACE_PENDING -> List.of(placing);
       case FIX_DRIFT -> List.of(RepairObjective.drift(working, fitting, goal));
@@ -107,6 +113,8 @@ final class GoalSearch {
       case FAILBACK -> List.of(RepairObjective.failback(working, fitting, goal));
       case LEVEL -> List.of(new LevelObjective(working, fitting, goal, rebalanceStart.drained()));
       case CONSOLIDATE -> List.of(new ConsolidateObjective(working, fitting, goal));
+      case COST ->
+          List.of(new CostObjective(working, fitting.relocator(), goal, random, !advisory));
       case SURVIVE -> {
         Domains domains =
             working
@@ -189,7 +197,8 @@ final class GoalSearch {
     GoalObjective objective = task.objective;
     Rounds rounds = rounds(earlier, false);
     working.improving(task.goal.improves());
-    if (task.goal.improves()) {
+    boolean sparing = task.goal.improves() && objective.sparesRestarts();
+    if (sparing) {
       // Work restarts for an improvement only when no harmless move is left.
       working.withoutRestarts(
           () -> {
@@ -197,7 +206,7 @@ final class GoalSearch {
             return true;
           });
     }
-    if (!task.goal.improves() || working.mayRestart()) {
+    if (!sparing || working.mayRestart()) {
       objective.pursue(rounds);
     }
     if (first) {
@@ -267,6 +276,16 @@ final class GoalSearch {
         reachable,
         remaining.isEmpty() && reachable >= after,
         remaining.stream().map(item -> unmetReasons.of(item, limit.apply(item))).toList());
+  }
+
+  /** The goal cost, if it was asked for. */
+  @Nullable CostObjective cost() {
+    return tasks.stream()
+        .map(Task::objective)
+        .filter(CostObjective.class::isInstance)
+        .map(CostObjective.class::cast)
+        .findFirst()
+        .orElse(null);
   }
 
   /** Whether no goal has anything left to gain. */

@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.cost.Cheapest;
 import dev.berth.engine.layout.PreferenceCost;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.objective.PriorityWeights;
@@ -362,6 +363,21 @@ public final class RebalancePlan extends WorkingPlan {
 
   boolean affordable() {
     return permitted() && overBudget() == 0;
+  }
+
+  /** How many more moves the budget has for a goal that only improves. */
+  long movesLeft() {
+    return budgetUse.improvingLeft();
+  }
+
+  /** How little any plan could cost within the budget. */
+  Cheapest cheapest(BooleanSupplier stop) {
+    return Cheapest.possible(
+        ledger(),
+        this::undecided,
+        item -> mobile(item) && item.workload().running(),
+        movesLeft() + changed().stream().filter(item -> !undecided(item)).count(),
+        stop);
   }
 
   /** Whether the budget has that many moves left. */

@@ -37,12 +37,14 @@ public final class RebalanceStart {
   private final Rulings rulings;
   private final Scope unreachable;
   private final Scope drains;
+  private final Budget budget;
   private final Predicate<Workload> recent;
 
   RebalanceStart(Fleet fleet, Rulings rulings, RebalanceOptions wanted, PlanOptions options) {
     List<Goal> goals = wanted.goals();
     recent = wanted.cooldown().recent();
     this.rulings = rulings;
+    budget = wanted.budget();
     unreachable = ClosedClusters.toVoluntaryMoves(fleet, rulings).scope(fleet);
     Scope.Builder draining = Scope.builder();
     List<String> unknown = new ArrayList<>();
@@ -163,6 +165,11 @@ public final class RebalanceStart {
     return theirs.role() == Item.Role.OPEN || undecided.get(item.index())
         ? search.ledger().layout(theirs)
         : item.current();
+  }
+
+  /** The budget that was asked for. A search under any other only advises. */
+  Budget budget() {
+    return budget;
   }
 
   BitSet drained() {

@@ -1,8 +1,10 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.constraint.Catalogue;
+import dev.berth.engine.cost.Bill;
 import dev.berth.engine.follow.Followers;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.Plan;
@@ -20,6 +22,7 @@ import dev.berth.engine.waves.Waves;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Finds few, safe moves that take a running fleet toward some goals. */
 public final class Rebalancer {
@@ -79,7 +82,8 @@ public final class Rebalancer {
         goalSearch = free.workingPlan().limitTo(budget) ? free : goalSearch;
       }
     }
-    if (unbudgeted.equals(goalSearch)) {
+    // A second run would price each move anew, and so is no guide to the goal cost.
+    if (unbudgeted.equals(goalSearch) && goalSearch.cost() == null) {
       Rerun.untilNothingMoves(goalSearch, rebalanceStart, wanted, options, deadline);
     }
     RebalancePlan working = goalSearch.workingPlan();
@@ -95,6 +99,7 @@ public final class Rebalancer {
         RebalanceDecisions.of(rebalanceStart, working, waves)
             .solver(options.solver().name())
             .seed(options.seed())
+            .cost(cost(goalSearch, unbudgeted, deadline))
             .ending(ending);
     Plan unfollowed = plan.build();
     Followers services =
@@ -108,6 +113,21 @@ public final class Rebalancer {
         FollowerMoves.among(waves, services.followers()),
         outcomes,
         notes);
+  }
+
+  private static @Nullable Cost cost(GoalSearch search, GoalSearch unbudgeted, Deadline deadline) {
+    RebalancePlan working = search.workingPlan();
+    CostObjective goal = search.cost();
+    CostObjective free = unbudgeted.cost();
+    if (goal == null || free == null) {
+      return working.problem().tariff().any()
+          ? Bill.of(working.ledger(), working.cheapest(deadline).bound(), List.of())
+          : null;
+    }
+    return Bill.of(
+        working.ledger(),
+        goal.bound(deadline),
+        goal.curve().with(free.curve(), working.budgetUse().moves()));
   }
 
   /**

@@ -194,6 +194,11 @@ public final class Relocator {
     return keep(items, mark);
   }
 
+  /** All of a lifted item, which was on one cluster, on another; null unless that can be booked. */
+  @Nullable Layout validated(Item item, Layout was, int from, int to) {
+    return validated(item, was, Layout.single(to, was.units()[0], Layout.UNPLACED), from, to);
+  }
+
   private @Nullable Layout validated(Item item, Layout was, Layout layout, int from, int to) {
     if (item.divided() ? layout.unitsOn(to) <= was.unitsOn(to) : was.has(to)) {
       return null;

@@ -60,27 +60,44 @@ final class Rounds {
 
   /** Takes each of the moves that gains. */
   void descend(LongSupplier goal, MoveFactory moves) {
+    descend(goal, effort -> moves, deadline);
+  }
+
+  /** The same, for moves that go on for as long as the solver file says. */
+  void descend(LongSupplier goal, Function<Effort, MoveFactory> moves) {
     descend(goal, moves, deadline);
+  }
+
+  /** Takes each of the moves that is valid, on the way to a plan that is known to be good. */
+  void follow(MoveFactory moves) {
+    descend(() -> -steps(), moves);
+  }
+
+  /** Goes back to an earlier plan. */
+  void restore(List<Booking> snapshot) {
+    working.apply(snapshot);
+    working.commit();
+    resume();
+  }
+
+  private long steps() {
+    return working.commits() + Integer.signum(working.mark());
   }
 
   /** The same, however late it is. */
   void finish(LongSupplier goal, MoveFactory moves) {
-    descend(goal, moves, () -> false);
+    descend(goal, effort -> moves, () -> false);
   }
 
-  private void descend(LongSupplier goal, MoveFactory moves, BooleanSupplier stop) {
+  private void descend(
+      LongSupplier goal, Function<Effort, MoveFactory> moves, BooleanSupplier stop) {
     List<Objective> objectives = objectives(goal);
     objectives.add(new Objective.OfPlan(Level.DIPS, working.budgetUse()::dips));
     objectives.add(new Objective.OfPlan(Level.DISPLACED, working.budgetUse()::displaced));
     objectives.add(new Objective.OfPlan(Level.PREFERENCE, working::dislike));
     // Each step counts, so none is taken that gains nothing.
-    objectives.add(
-        new Objective.OfPlan(
-            Level.NEARNESS, () -> working.commits() + Integer.signum(working.mark())));
-    run(
-        () ->
-            Timefold.of(options.solver())
-                .descend(subproblem(objectives, effort -> moves, ""), stop));
+    objectives.add(new Objective.OfPlan(Level.NEARNESS, this::steps));
+    run(() -> Timefold.of(options.solver()).descend(subproblem(objectives, moves, ""), stop));
   }
 
   /** Runs the solver file, which may go through worse plans, and may have moves of its own. */
@@ -101,9 +118,13 @@ final class Rounds {
         working.commit();
         working.orderEachStep();
       }
-      waves.roundEnded();
-      constraints.forEach(OperationConstraint::stepTaken);
+      resume();
     }
+  }
+
+  private void resume() {
+    waves.roundEnded();
+    constraints.forEach(OperationConstraint::stepTaken);
   }
 
   private List<Objective> objectives(LongSupplier goal) {

@@ -1,5 +1,6 @@
 package dev.berth.engine.search;
 
+import dev.berth.engine.bound.RowPrices;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.problem.Demand;

@@ -1,5 +1,8 @@
 package dev.berth.engine.search;
 
+import dev.berth.engine.bound.Decay;
+import dev.berth.engine.bound.ProjectedLbfgs;
+import dev.berth.engine.bound.RowPrices;
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Demand;
 import dev.berth.engine.problem.Item;
@@ -313,7 +316,7 @@ final class Relaxation {
     double weights = 0;
     for (int i = 0; i < lane.clusters.length; i++) {
       double gap = (costs[i] - cheapest) / softness;
-      costs[i] = gap > 16 ? 0 : decay(gap);
+      costs[i] = Decay.of(gap);
       weights += costs[i];
     }
     double smoothCheapest =
@@ -327,16 +330,6 @@ final class Relaxation {
         take(lane, lane.clusters[i], bought * costs[i] / weights);
       }
     }
-  }
-
-  /** e to the minus x, by plain arithmetic: quick, and the same on every machine. */
-  private static double decay(double x) {
-    double small = x / 256;
-    double result = 1 - small * (1 - small / 2 * (1 - small / 3));
-    for (int squarings = 0; squarings < 8; squarings++) {
-      result *= result;
-    }
-    return result;
   }
 
   /**

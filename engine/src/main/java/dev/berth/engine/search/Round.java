@@ -1,5 +1,6 @@
 package dev.berth.engine.search;
 
+import dev.berth.engine.bound.RowPrices;
 import dev.berth.engine.objective.BindingCost;
 import dev.berth.engine.objective.Level;
 import dev.berth.engine.objective.Objective;

@@ -1,7 +1,10 @@
 package dev.berth.engine.search;
 
+import dev.berth.engine.cost.Bill;
+import dev.berth.engine.cost.Cheapest;
 import dev.berth.engine.explain.Departure;
 import dev.berth.engine.layout.PreferenceCost;
+import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Progress;
@@ -125,6 +128,9 @@ public final class Search {
     new Placer(setting, ceilings, options, deadline, oneAtATime).run();
     Layout[] unrefined = ledger.snapshot();
     descent.favourOlder();
+    if (problem.tariff().any()) {
+      new CheapestConstruction(setting).run();
+    }
     descent.sweep(deadline);
     refine(setting, ceilings);
     descent.placePending(item -> item.role() == Item.Role.GROWING || ceilings.placeable(item));
@@ -182,6 +188,18 @@ public final class Search {
                 .filter(item -> item.role() == Item.Role.OPEN)
                 .count();
     progress.improved(Arrays.stream(ledger.placed()).sum(), open);
+  }
+
+  /** Null unless a rule sets a price. */
+  public @Nullable Cost cost() {
+    return problem.tariff().any()
+        ? Bill.of(
+            ledger,
+            Cheapest.possible(
+                    ledger, item -> item.role() == Item.Role.OPEN, item -> false, 0, deadline)
+                .bound(),
+            List.of())
+        : null;
   }
 
   public Ledger ledger() {

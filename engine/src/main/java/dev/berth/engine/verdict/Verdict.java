@@ -203,4 +203,27 @@ public sealed interface Verdict {
 
   /** A wish for even use of a resource across clusters or, if negative, for packed use. */
   record Balance(String resource, long weight, Reason reason) implements Verdict {}
+
+  /**
+   * Each core, GiB or other unit of the resource that a workload takes of the cluster costs this.
+   */
+  record Price(Cluster cluster, String resource, double price, Reason reason) implements Verdict {}
+
+  /** Each unit of the cluster's use above the level costs this. */
+  record PriceAbove(Cluster cluster, String resource, double level, double price, Reason reason)
+      implements Verdict {}
+
+  /**
+   * Each unit of {@code second} that is lacking for {@code ratio} to each free one of {@code first}
+   * costs this.
+   */
+  record PriceStranded(
+      Cluster cluster, String first, String second, double ratio, double price, Reason reason)
+      implements Verdict {}
+
+  /** It costs this to move the subject. */
+  record PriceMove(double price, Reason reason) implements Verdict {}
+
+  /** Each replica that moves from one cluster to the other costs this. */
+  record PriceRoute(Cluster from, Cluster to, double price, Reason reason) implements Verdict {}
 }

@@ -19,6 +19,8 @@ public final class Verdicts {
   /** Weights stay far below the range of a score, however many replicas multiply them. */
   private static final long MAX_WEIGHT = 1_000_000_000L;
 
+  private static final double MAX_PRICE = 1e9;
+
   private final Rulings.Builder rulings;
 
   public Verdicts(Rulings.Builder rulings) {
@@ -448,6 +450,75 @@ public final class Verdicts {
   /** Prefers plans that fill busy clusters and leave others empty. */
   public void pack(String resource, double weight, String reason, Object... values) {
     rulings.add(new Verdict.Balance(resource, -positive(weight), rulings.reason(reason, values)));
+  }
+
+  /**
+   * Each core, GiB or other unit of the resource that a workload takes of the cluster costs the
+   * price.
+   */
+  public void price(
+      Cluster cluster, String resource, double price, String reason, Object... values) {
+    rulings.add(
+        new Verdict.Price(cluster, resource, checked(price), rulings.reason(reason, values)));
+  }
+
+  /** The same for a list such as {@code "cpu=0.031, memory=0.004"}. */
+  public void price(Cluster cluster, String prices, String reason, Object... values) {
+    Resources.parse(prices)
+        .asMap()
+        .forEach(
+            (resource, price) ->
+                price(cluster, resource, price.value().doubleValue(), reason, values));
+  }
+
+  /**
+   * Each unit of the cluster's use above the level, which is in cores, bytes or devices, costs the
+   * price.
+   */
+  public void priceAbove(
+      Cluster cluster,
+      String resource,
+      double level,
+      double price,
+      String reason,
+      Object... values) {
+    require(level >= 0 && Double.isFinite(level), "a level is 0 or more, not ", level);
+    rulings.add(
+        new Verdict.PriceAbove(
+            cluster, resource, level, checked(price), rulings.reason(reason, values)));
+  }
+
+  /**
+   * Each free unit of {@code first} needs {@code ratio} free units of {@code second}. Each that is
+   * lacking costs the price.
+   */
+  public void priceStranded(
+      Cluster cluster,
+      String first,
+      String second,
+      double ratio,
+      double price,
+      String reason,
+      Object... values) {
+    require(ratio >= 0 && Double.isFinite(ratio), "a ratio is 0 or more, not ", ratio);
+    rulings.add(
+        new Verdict.PriceStranded(
+            cluster, first, second, ratio, checked(price), rulings.reason(reason, values)));
+  }
+
+  /** It costs the price to move the subject, however many of its replicas go. */
+  public void priceMove(Subject subject, double price, String reason, Object... values) {
+    rulings.add(subject, new Verdict.PriceMove(checked(price), rulings.reason(reason, values)));
+  }
+
+  /** Each replica that moves from one cluster to the other costs the price. */
+  public void priceRoute(Cluster from, Cluster to, double price, String reason, Object... values) {
+    rulings.add(new Verdict.PriceRoute(from, to, checked(price), rulings.reason(reason, values)));
+  }
+
+  private static double checked(double price) {
+    require(price >= 0 && price <= MAX_PRICE, "a price is from 0 to a billion, not ", price);
+    return price;
   }
 
   private static long thousandths(double weight) {

@@ -244,9 +244,7 @@ class SearchTest {
 
   @Test
   void timefoldsOwnMovesPlaceMoreThanTheStart() {
-    // One at a time, the large job takes the room of the two small ones.
-    Scenario scenario =
-        Scenario.of(cluster("a", "cpu=6"), job("old", 0, 6), job("p", 1, 2), job("q", 2, 2));
+    Scenario scenario = stranding();
     Problem problem = new Problem(scenario.fleet(), scenario.rulings(), Catalogue.CONSTRAINTS);
     assertThat(stockRound(problem, true).placed()).containsExactly(2);
   }

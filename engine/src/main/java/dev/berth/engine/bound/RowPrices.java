@@ -1,4 +1,4 @@
-package dev.berth.engine.search;
+package dev.berth.engine.bound;
 
 import dev.berth.engine.problem.Demand;
 import dev.berth.engine.problem.Item;
@@ -8,10 +8,10 @@ import dev.berth.engine.problem.LimitSet;
 import dev.berth.engine.problem.Supply;
 
 /** What units cost at given prices for the ledger's rows. */
-final class RowPrices {
+public final class RowPrices {
   private RowPrices() {}
 
-  static double price(
+  public static double price(
       Supply supply, Demand demand, LimitSet limits, boolean waived, int cluster, double[] prices) {
     int[] resources = demand.resources();
     int first = supply.row(cluster, 0);
@@ -26,11 +26,11 @@ final class RowPrices {
     return sum;
   }
 
-  static double price(Supply supply, Item item, int cluster, double[] prices) {
+  public static double price(Supply supply, Item item, int cluster, double[] prices) {
     return price(supply, item.demand(), item.limits(), item.profile().waived(), cluster, prices);
   }
 
-  static double price(Supply supply, Item item, Layout layout, double[] prices) {
+  public static double price(Supply supply, Item item, Layout layout, double[] prices) {
     double sum = 0;
     for (int i = 0; i < layout.size(); i++) {
       sum += price(supply, item, layout.clusters()[i], prices) * layout.units()[i];

@@ -1,4 +1,4 @@
-package dev.berth.engine.search;
+package dev.berth.engine.bound;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -7,9 +7,9 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /** Minimises a smooth convex function over non-negative variables, by projected L-BFGS. */
-final class ProjectedLbfgs {
+public final class ProjectedLbfgs {
   /** Gives the function's value at a point, and fills in its gradient. */
-  interface Objective {
+  public interface Smooth {
     double evaluate(double[] point, double[] gradient);
   }
 
@@ -21,12 +21,8 @@ final class ProjectedLbfgs {
   private ProjectedLbfgs() {}
 
   /** Moves {@code point} downhill, starting with a step of about {@code firstStep}. */
-  static void minimise(
-      Objective objective,
-      double[] point,
-      double firstStep,
-      int evaluations,
-      BooleanSupplier enough) {
+  public static void minimise(
+      Smooth objective, double[] point, double firstStep, int evaluations, BooleanSupplier enough) {
     int size = point.length;
     double[] gradient = new double[size];
     double value = objective.evaluate(point, gradient);

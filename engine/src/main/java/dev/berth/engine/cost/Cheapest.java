@@ -1,0 +1,118 @@
+package dev.berth.engine.cost;
+
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Problem;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Asks the relaxation how little a plan could cost, and which clusters come near that. */
+public final class Cheapest {
+  /** About how many operations one relaxation may take. */
+  private static final long BUDGET = 400_000_000L;
+
+  private static final int MOST_EVALUATIONS = 400;
+  private static final int FEWEST_EVALUATIONS = 8;
+
+  /** With fewer, the prices are too rough to round. */
+  private static final int ENOUGH_TO_ROUND = 40;
+
+  /** Bindings that go whole to one cluster together. */
+  public record Target(List<Item> items, int cluster) {}
+
+  private final CostRelaxation relaxation;
+  private final BooleanSupplier stop;
+  private final int evaluations;
+
+  private Cheapest(
+      Problem problem,
+      List<Bundle> bundles,
+      Function<Item, Layout> others,
+      long moves,
+      int placed,
+      BooleanSupplier stop) {
+
+    this.stop = stop;
+    relaxation = new CostRelaxation(problem, bundles, others, moves, placed);
+    evaluations =
+        (int)
+            Math.max(
+                FEWEST_EVALUATIONS,
+                Math.min(
+                    Math.min(MOST_EVALUATIONS, 40L * bundles.size()),
+                    BUDGET / Math.max(1, relaxation.work())));
+    relaxation.solve(evaluations, stop);
+  }
+
+  /**
+   * Over all valid plans that place as many as the one on the ledger, and stop no other work.
+   *
+   * @param undecided the bindings that need a decision
+   * @param mobile the settled ones that may move, within that many {@code moves}
+   */
+  public static Cheapest possible(
+      Ledger ledger,
+      Predicate<Item> undecided,
+      Predicate<Item> mobile,
+      long moves,
+      BooleanSupplier stop) {
+    Problem problem = ledger.problem();
+    List<Item> open = problem.movable().stream().filter(undecided).toList();
+    int placed = (int) open.stream().filter(item -> ledger.layout(item).placed()).count();
+    Predicate<Item> stopped = item -> ledger.layout(item).size() == 0 && !undecided.test(item);
+    Function<Item, Freedom> freedom =
+        item ->
+            undecided.test(item)
+                ? placed == open.size() ? Freedom.PLACED : Freedom.OPTIONAL
+                : mobile.test(item) && !stopped.test(item) ? Freedom.SETTLED : Freedom.FIXED;
+    return new Cheapest(
+        problem,
+        Bundle.all(problem, freedom, (item, cluster) -> true, false),
+        item -> stopped.test(item) ? Layout.NOWHERE : item.current(),
+        moves,
+        placed == open.size() ? 0 : placed,
+        stop);
+  }
+
+  /**
+   * Over the plans that put each of some bindings whole on an allowed cluster, and keep the rest as
+   * on the ledger.
+   */
+  public static Cheapest whole(
+      Ledger ledger,
+      Function<Item, Freedom> freedom,
+      BiPredicate<Item, Integer> allowed,
+      long moves,
+      BooleanSupplier stop) {
+    return new Cheapest(
+        ledger.problem(),
+        Bundle.all(ledger.problem(), freedom, allowed, true),
+        ledger::layout,
+        moves,
+        0,
+        stop);
+  }
+
+  public double bound() {
+    return relaxation.bound();
+  }
+
+  /** What one more move of the budget would save. */
+  public double priceOfMove() {
+    return relaxation.priceOfMove();
+  }
+
+  /** For a plan of {@link #whole} bindings, the largest first. Only totals are known to fit. */
+  public List<Target> targets(SplittableRandom random) {
+    return evaluations < ENOUGH_TO_ROUND
+        ? List.of()
+        : relaxation.round(evaluations / 10, random, stop).entrySet().stream()
+            .map(each -> new Target(each.getKey().items(), each.getValue()))
+            .toList();
+  }
+}

@@ -1,0 +1,327 @@
+package dev.berth.engine.cost;
+
+import dev.berth.engine.bound.Decay;
+import dev.berth.engine.bound.RowPrices;
+import dev.berth.engine.layout.LayoutCost;
+import dev.berth.engine.problem.Demand;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Limit;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.problem.Supply;
+import dev.berth.engine.problem.Surcharge;
+import dev.berth.engine.problem.Tariff;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/** What bundles choose at a relaxation's prices, and what those choices take in all. */
+final class PricedChoices {
+  private static final int[] NONE = {};
+
+  /**
+   * The prices: of using a capacity row, of the room in any row, of a move, of a binding left
+   * pending.
+   */
+  final double[] ofUse;
+
+  final double[] ofRoom;
+  double ofMove;
+  double ofPending;
+
+  /** What the choices take of each capacity row, and count against each row's room. */
+  final double[] taken;
+
+  final double[] counted;
+  double moved;
+  double placed;
+
+  /** What the last bundle pays: the least, and the same smoothed. */
+  double exact;
+
+  double smooth;
+
+  private final Supply supply;
+  private final Tariff tariff;
+  private final int width;
+  private final double[] costs;
+  private final double[] typicalPrices;
+  private double temperature;
+  private double floor;
+
+  PricedChoices(Problem problem) {
+    supply = problem.supply();
+    tariff = problem.tariff();
+    width = supply.resources().size();
+    int clusters = problem.clusterIndex().size();
+    ofUse = new double[supply.capacityRows()];
+    taken = new double[ofUse.length];
+    ofRoom = new double[supply.rows()];
+    counted = new double[ofRoom.length];
+    costs = new double[clusters];
+    typicalPrices = new double[width];
+    for (int row = 0; row < ofUse.length; row++) {
+      typicalPrices[row % width] += tariff.perAmount(row) / clusters;
+    }
+    for (int cluster = 0; cluster < clusters; cluster++) {
+      for (Surcharge each : tariff.surcharges(cluster)) {
+        typicalPrices[each.first()] += each.price() * Math.abs(each.perFirst()) / clusters;
+        typicalPrices[each.second()] += each.price() * Math.abs(each.perSecond()) / clusters;
+      }
+    }
+  }
+
+  /** About what the bundle costs. */
+  double size(Bundle bundle) {
+    double sum = 0;
+    for (int k = 0; k < bundle.resources().length; k++) {
+      sum += typicalPrices[bundle.resources()[k]] * bundle.amounts()[k];
+    }
+    int[] clusters = bundle.clusters();
+    Item item = bundle.items().get(0);
+    double dislike =
+        clusters.length == 0
+            ? 0
+            : Math.max(
+                item.profile().dislike(clusters[0]),
+                item.profile().dislike(clusters[clusters.length - 1]));
+    return (sum + dislike / 1000 * bundle.unitsOf(item)) * bundle.shape().head();
+  }
+
+  void temperature(double value, double typical) {
+    temperature = value;
+    floor = 0.02 * typical;
+  }
+
+  void clear() {
+    Arrays.fill(taken, 0);
+    Arrays.fill(counted, 0);
+    moved = 0;
+    placed = 0;
+  }
+
+  /**
+   * Lets the bundle choose between its cheapest layout and what it runs, and counts what it takes.
+   */
+  void choose(Bundle bundle) {
+    Bundle.Shape shape = bundle.shape();
+    int[] clusters = bundle.clusters();
+    double softness = temperature * (size(bundle) + floor);
+    double staying =
+        bundle.freedom() == Freedom.PLACED ? Double.POSITIVE_INFINITY : costOfStaying(bundle);
+    double cheapest = priceClusters(bundle);
+    if (Double.isInfinite(cheapest)) {
+      exact = Double.isInfinite(staying) ? 0 : staying;
+      smooth = exact;
+      stay(bundle, Double.isInfinite(staying) ? 0 : 1);
+      return;
+    }
+    double rest = costOfLeaving(bundle);
+    int[] next = nextCheapest(clusters.length, shape.copies());
+    for (int i : next) {
+      rest += shape.tail() * costs[i];
+    }
+    for (int i = 0; i < shape.floors().length; i++) {
+      rest += shape.floors()[i] * costs[i];
+    }
+    double going = shape.head() * cheapest + rest;
+    exact = Math.min(going, staying);
+    double weights = 0;
+    for (int i = 0; i < clusters.length; i++) {
+      costs[i] =
+          Double.isInfinite(costs[i])
+              ? 0
+              : Decay.of((shape.head() * costs[i] + rest - exact) / softness);
+      weights += costs[i];
+    }
+    double stays = Decay.of((staying - exact) / softness);
+    double all = weights + stays;
+    smooth = exact - softness * StrictMath.log(all);
+    for (int i = 0; i < clusters.length; i++) {
+      double units =
+          (costs[i] * shape.head() + (i < shape.floors().length ? weights * shape.floors()[i] : 0))
+              / all;
+      if (units > 0) {
+        take(bundle, clusters[i], units);
+      }
+    }
+    for (int i : next) {
+      take(bundle, clusters[i], weights / all * shape.tail());
+    }
+    moved += weights / all * bundle.moves();
+    placed += bundle.freedom() == Freedom.OPTIONAL ? weights / all : 0;
+    stay(bundle, stays / all);
+  }
+
+  /** Has a whole bundle take a cluster within the room and the moves, or else stay (-1). */
+  int draw(Bundle bundle, double[] room, double moves, SplittableRandom random) {
+    double softness = temperature * (size(bundle) + floor);
+    boolean mayStay =
+        bundle.freedom() == Freedom.SETTLED
+            && (bundle.origin() < 0 || fits(bundle, bundle.origin(), room));
+    double least =
+        mayStay ? costOfStaying(bundle) + softness * noise(random) : Double.POSITIVE_INFINITY;
+    int best = -1;
+    priceClusters(bundle);
+    for (int i = 0; i < bundle.clusters().length && moved + bundle.moves() <= moves; i++) {
+      double cost = costs[i] + costOfLeaving(bundle);
+      cost += cost < least + 8 * softness ? softness * noise(random) : 0;
+      if (cost < least && fits(bundle, bundle.clusters()[i], room)) {
+        least = cost;
+        best = bundle.clusters()[i];
+      }
+    }
+    if (best < 0) {
+      stay(bundle, 1);
+    } else {
+      take(bundle, best, 1);
+      moved += bundle.moves();
+    }
+    return best;
+  }
+
+  /** The least of costs with this added is drawn at the odds of the smoothed minimum. */
+  private static double noise(SplittableRandom random) {
+    return StrictMath.log(-StrictMath.log(1 - random.nextDouble()) + 1e-12);
+  }
+
+  private boolean fits(Bundle bundle, int cluster, double[] room) {
+    take(bundle, cluster, 1);
+    boolean fits = true;
+    for (int resource : bundle.resources()) {
+      fits &= counted[cluster * width + resource] <= room[cluster * width + resource];
+      for (Item item : bundle.items()) {
+        for (Limit limit : item.limits().on(cluster)) {
+          fits &=
+              limit.row(resource) < 0 || counted[limit.row(resource)] <= room[limit.row(resource)];
+        }
+      }
+    }
+    take(bundle, cluster, -1);
+    return fits;
+  }
+
+  /** Sets what one unit costs on each of its clusters, and gives the least. */
+  private double priceClusters(Bundle bundle) {
+    int[] clusters = bundle.clusters();
+    int[] resources = bundle.resources();
+    double[] amounts = bundle.amounts();
+    double counts = bundle.items().get(0).profile().waived() ? 0 : 1;
+    for (int i = 0; i < clusters.length; i++) {
+      int first = clusters[i] * width;
+      double sum = 0;
+      for (int k = 0; k < resources.length; k++) {
+        sum += (ofUse[first + resources[k]] + counts * ofRoom[first + resources[k]]) * amounts[k];
+      }
+      costs[i] = sum;
+    }
+    int origin = bundle.freedom() == Freedom.SETTLED ? bundle.origin() : -1;
+    for (Item item : bundle.items()) {
+      int units = bundle.unitsOf(item);
+      int moving = origin < 0 ? 0 : Math.max(1, Math.min(units, item.current().units()[0]));
+      boolean limited = !item.limits().all().isEmpty();
+      for (int i = 0;
+          (limited || item.profile().hasPreferences() || moving > 0) && i < clusters.length;
+          i++) {
+        costs[i] +=
+            units * (item.profile().dislike(clusters[i]) / 1000.0)
+                + (limited
+                    ? units
+                        * RowPrices.price(
+                            supply, item.leastDemand(), item.limits(), true, clusters[i], ofRoom)
+                    : 0)
+                + (moving > 0 ? moving * tariff.perReplicaMoved(origin, clusters[i]) : 0);
+      }
+    }
+    double cheapest = Double.POSITIVE_INFINITY;
+    for (int i = 0; i < clusters.length; i++) {
+      costs[i] = clusters[i] == origin ? Double.POSITIVE_INFINITY : costs[i];
+      cheapest = costs[i] < cheapest ? costs[i] : cheapest;
+    }
+    return cheapest;
+  }
+
+  /** The positions of the clusters that come after the cheapest, for that many copies. */
+  private int[] nextCheapest(int clusters, int copies) {
+    return copies == 1
+        ? NONE
+        : IntStream.range(0, clusters)
+            .boxed()
+            .sorted(Comparator.comparingDouble(i -> costs[i]))
+            .limit(copies)
+            .skip(1)
+            .mapToInt(i -> i)
+            .toArray();
+  }
+
+  private double costOfLeaving(Bundle bundle) {
+    double sum = ofMove * bundle.moves() - (bundle.freedom() == Freedom.OPTIONAL ? ofPending : 0);
+    for (int i = 0;
+        bundle.freedom() == Freedom.SETTLED && bundle.shape().exact() && i < bundle.items().size();
+        i++) {
+      sum += tariff.perMove(bundle.items().get(i));
+    }
+    return sum;
+  }
+
+  private double costOfStaying(Bundle bundle) {
+    double sum = 0;
+    for (Item item : bundle.items()) {
+      Layout layout = item.current();
+      sum += LayoutCost.dislike(item, layout) / 1000.0;
+      for (int i = 0; i < layout.size(); i++) {
+        int cluster = layout.clusters()[i];
+        Demand demand = item.demandOn(cluster);
+        double unit =
+            RowPrices.price(
+                supply, demand, item.limits(), item.profile().waived(), cluster, ofRoom);
+        for (int k = 0; k < demand.resources().length; k++) {
+          unit += ofUse[cluster * width + demand.resources()[k]] * demand.amounts()[k];
+        }
+        sum += unit * item.unitsBooked(cluster, layout.units()[i]);
+      }
+    }
+    return sum;
+  }
+
+  private void stay(Bundle bundle, double share) {
+    for (int i = 0; share > 0 && i < bundle.items().size(); i++) {
+      take(bundle.items().get(i), bundle.items().get(i).current(), share);
+    }
+  }
+
+  void take(Item item, Layout layout, double share) {
+    for (int i = 0; i < layout.size(); i++) {
+      int cluster = layout.clusters()[i];
+      take(
+          item,
+          item.demandOn(cluster),
+          cluster,
+          share * item.unitsBooked(cluster, layout.units()[i]));
+    }
+  }
+
+  private void take(Bundle bundle, int cluster, double units) {
+    for (int i = 0; i < bundle.items().size(); i++) {
+      Item item = bundle.items().get(i);
+      take(item, item.leastDemand(), cluster, units * bundle.unitsOf(item));
+    }
+  }
+
+  private void take(Item item, Demand demand, int cluster, double units) {
+    int[] resources = demand.resources();
+    Limit[] limits = item.limits().on(cluster);
+    boolean waived = item.profile().waived();
+    for (int k = 0; k < resources.length; k++) {
+      double amount = demand.amounts()[k] * units;
+      taken[cluster * width + resources[k]] += amount;
+      counted[cluster * width + resources[k]] += waived ? 0 : amount;
+      for (Limit limit : limits) {
+        if (limit.row(resources[k]) >= 0) {
+          counted[limit.row(resources[k])] += amount;
+        }
+      }
+    }
+  }
+}

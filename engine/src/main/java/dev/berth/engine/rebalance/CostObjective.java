@@ -1,0 +1,273 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.cost.Bill;
+import dev.berth.engine.cost.Cheapest;
+import dev.berth.engine.cost.Freedom;
+import dev.berth.engine.cost.ShiftCost;
+import dev.berth.engine.model.Strategy;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.search.Booking;
+import dev.berth.engine.search.MoveFactory;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The goal cost: lowers the sum of all that the rules put a cost on, the moves included. */
+final class CostObjective implements GoalObjective, ShiftMoves.Gains {
+  /** The search ends once it lacks no more than this share of the most that could be saved. */
+  private static final double NEAR_ENOUGH = 0.004;
+
+  /** A smaller share of the bill may be mere rounding. */
+  private static final double LEAST_GAIN = 1e-10;
+
+  private final RebalancePlan working;
+  private final Relocator relocator;
+  private final ShiftCost shifts;
+  private final SplittableRandom random;
+  private final String goal;
+  private final double before;
+  private final boolean thorough;
+  private final SavingCurve curve = new SavingCurve();
+  private @Nullable Cheapest possible;
+  private long pendingThen;
+
+  /** Unless it is {@code thorough}, it ends with the plan that the prices and a descent give. */
+  CostObjective(
+      RebalancePlan working,
+      Relocator relocator,
+      Goal goal,
+      SplittableRandom random,
+      boolean thorough) {
+    this.working = working;
+    this.relocator = relocator;
+    this.goal = goal.toString();
+    this.random = random;
+    this.thorough = thorough;
+    shifts = new ShiftCost(working.ledger());
+    before = new Bill(working.ledger()).total();
+  }
+
+  @Override
+  public String measure() {
+    return "cost";
+  }
+
+  @Override
+  public double figure() {
+    return Math.rint(1e4 * total()) / 1e4;
+  }
+
+  private double total() {
+    return before + working.problem().tariff().unscaled(cost());
+  }
+
+  @Override
+  public long cost() {
+    return working.dislike();
+  }
+
+  /** What a restart is worth is for the rules to say, by a price on the move. */
+  @Override
+  public boolean sparesRestarts() {
+    return false;
+  }
+
+  @Override
+  public void pursue(Rounds rounds) {
+    if (possible != null) {
+      descend(rounds);
+      return;
+    }
+    Cheapest cheapest = working.cheapest(rounds::stop);
+    possible = cheapest;
+    pendingThen = pending();
+    double enough = cheapest.bound() + NEAR_ENOUGH * (total() - cheapest.bound());
+    List<Booking> start = working.snapshot();
+    curve.add(working.budgetUse().moves(), total());
+    boolean guided = followPrices(rounds);
+    descend(rounds);
+    if (guided && total() > enough) {
+      List<Booking> first = working.snapshot();
+      long reached = cost();
+      rounds.restore(start);
+      descend(rounds);
+      if (cost() > reached) {
+        rounds.restore(first);
+      }
+    }
+    if (thorough) {
+      rounds.descend(
+          this::cost,
+          effort ->
+              new AnnealingMoves(
+                  working,
+                  relocator,
+                  random,
+                  effort,
+                  cheapest.priceOfMove(),
+                  () -> total() <= enough,
+                  goal));
+      descend(rounds);
+    }
+  }
+
+  private void descend(Rounds rounds) {
+    ShiftMoves moves = new ShiftMoves(working, relocator, this, goal);
+    rounds.descend(
+        this::cost,
+        new MoveFactory() {
+          @Override
+          public @Nullable Attempt next() {
+            return moves.next();
+          }
+
+          @Override
+          public void stepTaken(Collection<Item> moved) {
+            moves.stepTaken(moved);
+            // The last step of a round may break a constraint, and is then taken back.
+            if (rounds.allow()) {
+              curve.add(working.budgetUse().moves(), total());
+            }
+          }
+        });
+  }
+
+  /** Takes bindings to where the relaxed plan has them, each as soon as it has room there. */
+  private boolean followPrices(Rounds rounds) {
+    List<Cheapest.Target> targets =
+        Cheapest.whole(
+                working.ledger(),
+                item ->
+                    working.yields(item)
+                            && !working.changed(item)
+                            && item.current().size() == 1
+                            && !item.rigid()
+                        ? Freedom.SETTLED
+                        : Freedom.FIXED,
+                (item, cluster) -> true,
+                working.movesLeft(),
+                rounds::stop)
+            .targets(random);
+    rounds.follow(
+        MoveFactory.whileTaken(
+            working,
+            () ->
+                MoveFactory.each(
+                    () -> targets,
+                    target ->
+                        MoveFactory.of(
+                            () -> {
+                              int from = working.layout(target.items().get(0)).clusters()[0];
+                              return from != target.cluster()
+                                  && relocator.shift(target.items(), from, target.cluster(), goal);
+                            }))));
+    return !targets.isEmpty();
+  }
+
+  @Override
+  public List<Item> movers(Item item, int from) {
+    List<Item> movers = relocator.movers(working.component(item), from);
+    return movers.stream().anyMatch(Item::rigid) ? List.of() : movers;
+  }
+
+  @Override
+  public void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
+    if (fits >= 1) {
+      offer(source, to, 0, offers);
+    }
+    Item item = source.movers().get(0);
+    if (source.movers().size() == 1
+        && item.divided()
+        && item.maxClusters() > 1
+        && item.profile().strategy() != Strategy.AGGREGATED) {
+      int units = working.layout(item).unitsOn(source.from());
+      long allowed = Math.min(working.budget().replicasPerWorkload(), (long) (fits * units));
+      // A spread may need one to stay, and a level may be reached by a part.
+      for (int part = (int) Math.min(units - 1, allowed); part > 0; part /= 2) {
+        offer(source, to, part, offers);
+      }
+    }
+  }
+
+  /** {@code part} is how many replicas of a lone item move, or 0 for all. */
+  private void offer(ShiftMoves.Source source, int to, int part, ShiftMoves.Offers offers) {
+    double[] load = new double[source.load().length];
+    double cost = 0;
+    boolean inSoftGroup = false;
+    for (Item item : source.movers()) {
+      Layout layout = working.layout(item);
+      int units = part == 0 ? layout.unitsOn(source.from()) : part;
+      for (int k = 0; k < item.demand().resources().length; k++) {
+        load[item.demand().resources()[k]] += (double) item.demand().amounts()[k] * units;
+      }
+      cost += shifts.ofItem(item, layout, source.from(), to, units);
+      for (int g = 0; g < item.groups().size(); g++) {
+        inSoftGroup |= !item.groups().get(g).hard();
+      }
+    }
+    double gain = -cost - shifts.ofLoad(load, source.from(), to);
+    double least = LEAST_GAIN * (1 + Math.abs(before));
+    if (gain > least || inSoftGroup) {
+      offers.add(all -> part == 0 ? all : part, Math.max(gain, least));
+    }
+  }
+
+  /** Those whose move to a cluster with room would save something, if only they could make it. */
+  @Override
+  public List<Item> remaining(boolean limited) {
+    EjectionTargets targets = new EjectionTargets(working, relocator);
+    return working.problem().items().stream()
+        .filter(
+            item ->
+                item.workload().hasPlacement()
+                    && !item.fanOut()
+                    && !item.finished()
+                    && (limited || !working.mobile(item)))
+        .filter(
+            item ->
+                Arrays.stream(working.layout(item).clusters())
+                    .anyMatch(from -> wouldSave(item, from, targets)))
+        .toList();
+  }
+
+  private boolean wouldSave(Item item, int from, EjectionTargets targets) {
+    ShiftMoves.Source source =
+        new ShiftMoves.Source(List.of(item), from, targets.load(List.of(item), from));
+    double[] most = {0};
+    double least = LEAST_GAIN * (1 + Math.abs(before));
+    for (int to = 0; to < working.problem().clusterIndex().size() && most[0] <= least; to++) {
+      if (to != from && item.mayUse(to)) {
+        offer(
+            source,
+            to,
+            1 / targets.share(source.load(), to),
+            (amount, gain) -> most[0] = Math.max(most[0], gain));
+      }
+    }
+    return most[0] > least;
+  }
+
+  @Override
+  public String obstacle() {
+    return "its policy, its group or an earlier goal keeps it from the cheaper clusters";
+  }
+
+  /** What is placed, and so the bound, can change after this goal's turn. */
+  double bound(BooleanSupplier stop) {
+    return (possible == null || pendingThen != pending() ? working.cheapest(stop) : possible)
+        .bound();
+  }
+
+  private long pending() {
+    return working.problem().movable().stream().filter(working::pending).count();
+  }
+
+  SavingCurve curve() {
+    curve.add(working.budgetUse().moves(), total());
+    return curve;
+  }
+}
