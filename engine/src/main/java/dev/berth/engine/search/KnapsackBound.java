@@ -1,5 +1,6 @@
 package dev.berth.engine.search;
 
+import dev.berth.engine.bound.RowPrices;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Supply;
