@@ -127,6 +127,21 @@ class ArchitectureTest {
         .check(berth);
   }
 
+  @Test
+  void theCatalogueKnowsNoSearch() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.berth.engine.constraint..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("dev.berth..")
+                .and(
+                    not(
+                        resideInAPackage(
+                            "dev.berth.engine.(constraint|problem|model|verdict|plan)"))))
+        .check(berth);
+  }
+
   @ParameterizedTest(name = "{0} only in {1}")
   @CsvSource({
     "ai.timefold.., dev.berth.engine.(search|constraint)..",

@@ -200,7 +200,7 @@ class ExactModelTest {
     }
     // The exact model counts what a batch places, and its instances have no data, jobs,
     // Services, empty workloads or control plane.
-    List<Class<?>> onRunningWork =
+    List<Class<?>> notModelled =
         List.of(
             Verdict.Stay.class,
             Verdict.Keep.class,
@@ -215,9 +215,10 @@ class ExactModelTest {
             Verdict.WriteCheck.class,
             Verdict.PropagateEmpty.class);
     assertThat(kinds)
+        .as("give a new kind of verdict in SmallInstance and model it, or list it in notModelled")
         .containsExactlyInAnyOrderElementsOf(
             Stream.of(Verdict.class.getPermittedSubclasses())
-                .filter(kind -> !onRunningWork.contains(kind))
+                .filter(kind -> !notModelled.contains(kind))
                 .toList());
   }
 }

@@ -225,15 +225,17 @@ final class Diagnosis {
           false);
     }
     List<Reason> shaping =
-        Stream.of(
-                Verdict.Ceiling.class,
-                Verdict.Skew.class,
-                Verdict.DomainWeight.class,
-                Verdict.Bound.class,
-                Verdict.Pin.class,
-                Verdict.Spread.class,
-                Verdict.Weight.class)
-            .flatMap(kind -> item.profile().verdicts(kind).stream())
+        Stream.concat(
+                item.profile().unpruned().stream(),
+                Stream.of(
+                        Verdict.Ceiling.class,
+                        Verdict.Skew.class,
+                        Verdict.DomainWeight.class,
+                        Verdict.Bound.class,
+                        Verdict.Pin.class,
+                        Verdict.Spread.class,
+                        Verdict.Weight.class)
+                    .flatMap(kind -> item.profile().verdicts(kind).stream()))
             .map(Verdict::reason)
             .toList();
     String text =

@@ -137,7 +137,9 @@ public final class Explainer {
                         + spread.reason().cited()
                         + "."));
     problem.rulings().binding(item.workload()).stream()
-        .sorted(Comparator.comparing(verdict -> !(verdict instanceof Verdict.Priority)))
+        .sorted(
+            Comparator.comparing((Verdict each) -> !(each instanceof Verdict.Priority))
+                .thenComparing(each -> each.getClass().getName()))
         .map(this::effect)
         .filter(Objects::nonNull)
         .distinct()

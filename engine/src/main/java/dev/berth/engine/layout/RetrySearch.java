@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +19,13 @@ import org.jspecify.annotations.Nullable;
  * with less allowed on one of that layout's clusters, first where that lessens the breach most.
  */
 final class RetrySearch {
-  /** The most units allowed on some clusters, and the breach that is expected to remain. */
+  /**
+   * The most units allowed on some clusters, and the breach that is expected to remain. The latest
+   * wins a tie.
+   */
   private record Attempt(Map<Integer, Integer> caps, long breach, int order) {}
+
+  private static final int COUNTS_TRIED = 32;
 
   private final Ledger ledger;
   private final Item item;
@@ -44,7 +49,8 @@ final class RetrySearch {
   @Nullable Layout find(Function<LayoutRequest, TermSearch> generator) {
     Layout best = null;
     queue.add(new Attempt(Map.of(), 0, 0));
-    while (!queue.isEmpty() && tried < Math.max(LayoutRequest.QUICK, request.effort() / 10)) {
+    int most = ledger.problem().clusterIndex().size() + request.effort() / 20;
+    while (!queue.isEmpty() && tried < most) {
       Map<Integer, Integer> caps = queue.remove().caps;
       TermSearch search = generator.apply(tried++ == 0 ? request : within(caps));
       Layout layout = search.find();
@@ -71,24 +77,30 @@ final class RetrySearch {
         LayoutRequest.QUICK);
   }
 
-  /**
-   * Each cluster in turn gets a replica fewer, half as many, or (-1) no copy. The last added is
-   * tried first.
-   */
+  /** Each cluster in turn gets a replica fewer, and the count that lessens the breach most. */
   private void narrow(Map<Integer, Integer> caps, Layout refused) {
-    IntPredicate open = ledger.groups().openTo(item);
-    for (int i = 0; i < refused.size(); i++) {
-      int[] units = refused.units().clone();
-      for (int cap : item.divided() ? new int[] {0, units[i] / 2, units[i] - 1} : new int[] {0}) {
-        units[i] = cap == 0 ? -1 : cap;
-        Map<Integer, Integer> narrower = new HashMap<>(caps);
-        narrower.put(refused.clusters()[i], units[i]);
-        if (seen.add(narrower)) {
-          Layout less = Layout.of(refused.clusters(), units, refused.term());
-          long breach = ledger.problem().constraints().unprunedBreach(item, less, open);
-          queue.add(new Attempt(narrower, breach, seen.size()));
-        }
+    for (int at = 0; at < refused.size(); at++) {
+      int units = item.divided() ? refused.units()[at] : 1;
+      Attempt nearest = capped(caps, refused, at, units - 1);
+      Attempt best = nearest;
+      for (int part = Math.min(units, COUNTS_TRIED), parts = part; --part >= 0; ) {
+        Attempt other = capped(caps, refused, at, (int) ((long) units * part / parts));
+        best = other.breach < best.breach ? other : best;
       }
+      Stream.of(nearest, best).filter(each -> seen.add(each.caps)).forEach(queue::add);
     }
+  }
+
+  private Attempt capped(Map<Integer, Integer> caps, Layout refused, int at, int cap) {
+    int[] units = refused.units().clone();
+    // No room at all would still do for a copy that runs no pods.
+    units[at] = cap == 0 ? -1 : cap;
+    Map<Integer, Integer> narrower = new HashMap<>(caps);
+    narrower.put(refused.clusters()[at], units[at]);
+    Layout less = Layout.of(refused.clusters(), units, refused.term());
+    return new Attempt(
+        narrower,
+        ledger.problem().constraints().unprunedBreach(item, less, ledger.groups().openTo(item)),
+        seen.size());
   }
 }

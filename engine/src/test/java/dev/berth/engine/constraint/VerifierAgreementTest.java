@@ -62,9 +62,19 @@ class VerifierAgreementTest {
           entry("open clusters", WEIGHTS + "|" + SKEW),
           entry("nodes", "is short of|without a node"));
 
-  /** The verifier looks at these only under a term that has all of the layout's clusters. */
-  private static final Set<String> BY_TERM =
-      Set.of("retention", "domain ceiling", "skew", "weights", "open clusters");
+  /** The verifier looks at all others only under a term that has all of the layout's clusters. */
+  private static final Set<String> UNDER_ANY_TERM =
+      Set.of(
+          "eligibility",
+          "frozen",
+          "replicas",
+          "spread",
+          "bounds",
+          "capacity",
+          "limits",
+          "together",
+          "apart",
+          "nodes");
 
   @Example
   void everyConstraintIsCompared() {
@@ -208,7 +218,7 @@ class VerifierAgreementTest {
     boolean sameWords =
         name.equals("open clusters")
             || (broken.contains("open clusters") && Set.of("skew", "weights").contains(name));
-    return !((BY_TERM.contains(name) && (ineligible || item.profile().terms().size() > 1))
+    return !((!UNDER_ANY_TERM.contains(name) && (ineligible || item.profile().terms().size() > 1))
         || (sameWords && !broken.contains(name))
         || (name.equals("bounds") && ineligible && item.pinned())
         || (name.equals("eligibility") && item.workload().needs().scaledToZero()));
