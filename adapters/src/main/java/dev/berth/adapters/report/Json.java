@@ -55,6 +55,14 @@ public final class Json {
     return new String(bytes(document), StandardCharsets.UTF_8);
   }
 
+  /** A whole number is written with no point. */
+  static Number figure(double value) {
+    if (value == (double) (long) value) {
+      return (long) value;
+    }
+    return value;
+  }
+
   private static <T> JsonSerializer<T> as(Function<T, Object> published) {
     return new JsonSerializer<>() {
       @Override

@@ -42,21 +42,13 @@ public record OperationDocument(
     return new GoalOutcome(
         outcome.goal(),
         outcome.measure(),
-        figure(outcome.before()),
-        figure(outcome.after()),
-        figure(outcome.unbudgeted()),
+        Json.figure(outcome.before()),
+        Json.figure(outcome.after()),
+        Json.figure(outcome.unbudgeted()),
         outcome.met(),
         mapped(
             outcome.staying(),
             each ->
                 new StayingBinding(BindingName.of(each.workload()), each.rule(), each.reason())));
-  }
-
-  /** A whole number is written with no point. */
-  private static Number figure(double value) {
-    if (value == Math.rint(value)) {
-      return (long) value;
-    }
-    return value;
   }
 }
