@@ -202,6 +202,10 @@ class ExactModelTest {
     // Services, empty workloads or control plane.
     List<Class<?>> notModelled =
         List.of(
+            Verdict.Join.class,
+            Verdict.GroupSpread.class,
+            Verdict.Beside.class,
+            Verdict.Retain.class,
             Verdict.Stay.class,
             Verdict.Keep.class,
             Verdict.FixedCount.class,

@@ -16,6 +16,9 @@ public interface Breach extends ConstraintJustification {
   /** More is taken of an account than it holds. */
   record OfAccount(ResidualCapacity.Account account, long size) implements Breach {}
 
+  /** Joined groups are not where they must be. */
+  record OfJoinedGroups(long size) implements Breach {}
+
   /** The members of some groups do not go with each other. */
   record OfGroups(List<Group> groups, long size) implements Breach {}
 }

@@ -39,9 +39,12 @@ public final class Catalogue implements Constraints {
   static final List<SharedConstraint> SHARED =
       List.of(
           new ClusterCapacity(),
+          new RetainedCapacity(),
           new UsageLimits(),
           new GroupAffinity(true),
           new GroupAffinity(false),
+          new GroupSpread(),
+          new RequiredBeside(),
           new OpenClusters(),
           new NodeCapacity());
 

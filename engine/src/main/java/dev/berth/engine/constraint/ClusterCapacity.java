@@ -34,14 +34,27 @@ final class ClusterCapacity extends RoomConstraint {
     Supply supply = ledger.problem().supply();
     Reason reason = supply.capacityReason(cluster);
     for (int resource : item.resources()) {
-      long needed = item.amountOn(cluster, resource, units);
-      long left = ledger.left(supply.row(cluster, resource));
-      if (reason != null && !item.profile().waived() && needed > left) {
-        String text =
-            "needs " + supply.amount(resource, needed) + ", " + supply.quantity(resource, left);
-        found.add(curable(nameOf(ledger, cluster), reason, text + " is free"));
+      String lack = lack(ledger, item, cluster, resource, units);
+      if (reason != null
+          && lack != null
+          && supply.retainReason(supply.row(cluster, resource)) == null) {
+        found.add(curable(nameOf(ledger, cluster), reason, lack));
       }
     }
+  }
+
+  /** Null if the cluster has enough of the resource for that many of a lifted item's units. */
+  static @Nullable String lack(Ledger ledger, Item item, int cluster, int resource, int units) {
+    Supply supply = ledger.problem().supply();
+    long needed = item.amountOn(cluster, resource, units);
+    long left = ledger.leftFor(item, cluster, resource);
+    return item.profile().waived() || needed <= left
+        ? null
+        : "needs "
+            + supply.amount(resource, needed)
+            + ", "
+            + supply.quantity(resource, left)
+            + " is free";
   }
 
   @Override

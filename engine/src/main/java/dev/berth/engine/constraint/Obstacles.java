@@ -66,6 +66,15 @@ public final class Obstacles {
     return found.isEmpty() ? new Obstacle("", "", "it is not valid", false) : found.get(0);
   }
 
+  /** The first reason why the groups that the item has joined refuse the layout. */
+  public Obstacle ofJoinedGroups(Layout layout) {
+    List<Obstacle> found = new ArrayList<>();
+    Catalogue.SHARED.stream()
+        .filter(JoinedGroupConstraint.class::isInstance)
+        .forEach(each -> each.explain(ledger, item, layout, found));
+    return found.isEmpty() ? firstAgainst(layout) : found.get(0);
+  }
+
   /** What the layout breaks of the item's own verdicts. */
   private List<Obstacle> breaches(Layout layout) {
     List<Obstacle> found = new ArrayList<>();

@@ -25,6 +25,7 @@ public final class ResidualCapacity {
   /** Which verdict sets an account's size. */
   enum Kind {
     CAPACITY,
+    RETAINED,
     NODE,
     LIMIT
   }
@@ -80,7 +81,7 @@ public final class ResidualCapacity {
         row ->
             row < supply.capacityRows()
                 ? new Account(
-                    Kind.CAPACITY,
+                    supply.retainReason(row) == null ? Kind.CAPACITY : Kind.RETAINED,
                     ledger.left(row),
                     supply.headroom(row),
                     supply.balance(row),
@@ -116,7 +117,9 @@ public final class ResidualCapacity {
         charges.add(
             new Charge(
                 account,
-                item.profile().waived() || account.room == Amounts.UNLIMITED ? 0 : amount,
+                item.profile().waived() || account.room == Amounts.UNLIMITED
+                    ? 0
+                    : supply.charged(item, cluster, resource, amount),
                 amount));
       }
       for (Limit limit : item.limits().touching(layout)) {
@@ -162,6 +165,10 @@ public final class ResidualCapacity {
       }
     }
     return units;
+  }
+
+  Problem problem() {
+    return problem;
   }
 
   /** The layout of a binding outside the round; nowhere for one in it. */

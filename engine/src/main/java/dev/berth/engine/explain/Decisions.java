@@ -184,7 +184,7 @@ public final class Decisions {
   private Decision.Builder pending(Item item) {
     Diagnosis.Finding finding =
         findings.computeIfAbsent(
-            item.groups().isEmpty() ? item.likeness() : List.of(item),
+            !item.hasPeers() ? item.likeness() : List.of(item),
             key ->
                 overdue.getAsBoolean()
                     ? Diagnosis.OUT_OF_TIME

@@ -48,7 +48,10 @@ final class Diagnosis {
 
   static final Finding OUT_OF_TIME =
       new Finding(
-          "", Cause.OUT_OF_TIME, "the search was cut short before it found a layout or a cause", true);
+          "",
+          Cause.OUT_OF_TIME,
+          "the search was cut short before it found a layout or a cause",
+          true);
 
   private final Ledger ledger;
   private final Supply supply;
@@ -110,11 +113,11 @@ final class Diagnosis {
       return impossibleShape();
     }
     Layout withPeers =
-        item.groups().isEmpty()
+        !item.hasPeers()
             ? unhindered
             : layout(cluster -> Integer.MAX_VALUE, LayoutRequest.Check.GROUPS);
     if (withPeers == null) {
-      return closedByGroup();
+      return closedByGroup(unhindered);
     }
     Finding oversize = Oversize.of(ledger, item, eligible);
     if (oversize != null) {
@@ -150,7 +153,10 @@ final class Diagnosis {
     return finder.find(
         item,
         new LayoutRequest(
-            room,
+            cluster ->
+                check != LayoutRequest.Check.NOTHING && ledger.groups().closes(item, cluster)
+                    ? 0
+                    : room.applyAsLong(cluster),
             cluster -> -(double) ledger.totalsRoom(item, cluster, true),
             false,
             check,
@@ -251,17 +257,16 @@ final class Diagnosis {
         false);
   }
 
-  private Finding closedByGroup() {
-    int[] closed = Arrays.stream(eligible).filter(ledger.groups().openTo(item).negate()).toArray();
+  private Finding closedByGroup(Layout unhindered) {
+    int[] closed = Arrays.stream(eligible).filter(open().negate()).toArray();
     Cause cause = Cause.CLOSED_BY_GROUP;
+    if (closed.length == 0 && !item.inHardGroup()) {
+      Obstacle first = obstacles.ofJoinedGroups(unhindered);
+      return new Finding(first.rule(), cause, first.text(), false);
+    }
     if (closed.length == 0) {
       Reason any =
-          item.groups().stream()
-              .filter(Group::hard)
-              .findFirst()
-              .orElse(item.groups().get(0))
-              .verdict()
-              .reason();
+          item.groups().stream().filter(Group::hard).findFirst().orElseThrow().verdict().reason();
       return new Finding(
           any.rule(), cause, any.text() + " has members whose clusters cannot change", false);
     }
@@ -302,6 +307,10 @@ final class Diagnosis {
     return null;
   }
 
+  private IntPredicate open() {
+    return ledger.groups().openTo(item).and(cluster -> !ledger.groups().closes(item, cluster));
+  }
+
   private Cause causeOf(Limit limit) {
     return ledger.problem().rulings().fleetWide(Verdict.Limit.class).stream()
             .anyMatch(each -> each.reason().equals(limit.reason()) && each.isQuota())
@@ -316,8 +325,7 @@ final class Diagnosis {
   }
 
   private Finding shortOfCapacity(Layout wanted) {
-    IntPredicate open = ledger.groups().openTo(item);
-    int[] usable = Arrays.stream(eligible).filter(open).toArray();
+    int[] usable = Arrays.stream(eligible).filter(open()).toArray();
     String rule =
         Arrays.stream(usable)
             .mapToObj(supply::capacityReason)

@@ -95,7 +95,8 @@ public record PodLink(
         object,
         Objects.requireNonNull(Prevailing.first(verdicts, Verdict.FollowPods.class)).reason(),
         verdicts.stream().anyMatch(Verdict.Hold.class::isInstance),
-        verdicts.stream().anyMatch(Verdict.Member.class::isInstance),
+        verdicts.stream()
+            .anyMatch(each -> each instanceof Verdict.Member || each instanceof Verdict.Join),
         pods);
   }
 

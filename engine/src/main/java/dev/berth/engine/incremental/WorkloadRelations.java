@@ -1,5 +1,6 @@
 package dev.berth.engine.incremental;
 
+import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.verdict.Rulings;
@@ -18,6 +19,9 @@ import java.util.stream.Stream;
 /** Which workloads matter to which others, from the verdicts that each one got. */
 final class WorkloadRelations {
 
+  /** One key for all joined groups, since any rule may make one of them require another. */
+  private static final GroupKey JOINED = new GroupKey(true, "", Topology.CLUSTER, -1);
+
   private final Map<WorkloadId, List<Object>> byWorkload = new HashMap<>();
   private final Map<GroupKey, Set<WorkloadId>> members = new HashMap<>();
   private final Map<Verdict, Set<WorkloadId>> raisers = new HashMap<>();
@@ -32,6 +36,8 @@ final class WorkloadRelations {
     for (Verdict verdict : rulings.binding(workload)) {
       if (verdict instanceof Verdict.Member member) {
         relations.add(member.key());
+      } else if (verdict instanceof Verdict.Join) {
+        relations.add(JOINED);
       }
     }
     return List.copyOf(relations);

@@ -1,6 +1,7 @@
 package dev.berth.engine.layout;
 
 import dev.berth.engine.problem.Group;
+import dev.berth.engine.problem.GroupLedger;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -29,14 +30,22 @@ public final class LayoutFinder {
 
   /** The layout nearest to Karmada's way that can be booked now, in real room if that is enough. */
   public @Nullable Layout natural(Item item, int effort) {
+    GroupLedger groups = ledger.groups();
+    Layout found = natural(item, effort, cluster -> !groups.closes(item, cluster));
+    // The natural split may miss the one domain where a group needs it.
+    return found == null && (groups.spread().binds(item) || groups.beside().binds(item))
+        ? natural(item, effort, cluster -> groups.acceptAlone(item, cluster))
+        : found;
+  }
 
-    Layout real = find(item, naturalAim(item, false, effort), 0);
+  private @Nullable Layout natural(Item item, int effort, IntPredicate usable) {
+    Layout real = find(item, naturalAim(item, false, effort, usable), 0);
     if (!canGrow || (real != null && LayoutCost.shortfall(item, real) == 0)) {
       return real;
     }
-    Layout grown = find(item, naturalAim(item, true, effort), 0);
+    Layout grown = find(item, naturalAim(item, true, effort, usable), 0);
     if (grown != null && item.divided() && !item.rigid()) {
-      grown = withLeastGrowth(item, grown, effort);
+      grown = withLeastGrowth(item, grown, effort, usable);
     }
     return real == null
             || (grown != null
@@ -49,11 +58,11 @@ public final class LayoutFinder {
    * Bisects on how many replicas a cluster may take beyond its real room, so that real room fills
    * first.
    */
-  private Layout withLeastGrowth(Item item, Layout grown, int effort) {
+  private Layout withLeastGrowth(Item item, Layout grown, int effort, IntPredicate usable) {
     Layout best = grown;
     for (int low = 1, high = item.units(); low < high; ) {
       int extra = (low + high) >>> 1;
-      LayoutRequest request = naturalAim(item, true, effort);
+      LayoutRequest request = naturalAim(item, true, effort, usable);
       Layout layout =
           under(
               item,
@@ -61,7 +70,7 @@ public final class LayoutFinder {
               new LayoutRequest(
                   cluster ->
                       Math.min(
-                          ledger.room(item, cluster, true),
+                          request.room().applyAsLong(cluster),
                           ledger.room(item, cluster, false) + extra),
                   request.cost(),
                   true,
@@ -77,10 +86,10 @@ public final class LayoutFinder {
     return best;
   }
 
-  private LayoutRequest naturalAim(Item item, boolean mayGrow, int effort) {
+  private LayoutRequest naturalAim(Item item, boolean mayGrow, int effort, IntPredicate usable) {
     boolean wishful = ledger.problem().hasAnyPreference();
     return new LayoutRequest(
-        cluster -> ledger.room(item, cluster, mayGrow),
+        cluster -> usable.test(cluster) ? ledger.room(item, cluster, mayGrow) : 0,
         cluster -> wishful ? preferences.costOfUnit(item, cluster) : 0,
         true,
         LayoutRequest.Check.LEDGER,

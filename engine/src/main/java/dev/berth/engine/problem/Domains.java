@@ -81,6 +81,18 @@ public final class Domains {
     return covered;
   }
 
+  /** Whether the layout has a cluster in the domain. */
+  boolean covers(Layout layout, int domain) {
+    for (int cluster : layout.clusters()) {
+      for (int own : byCluster[cluster]) {
+        if (own == domain) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   /** How many named domains the clusters reach. */
   public int reachedBy(int[] clusters) {
     if (singly()) {

@@ -11,6 +11,8 @@ public final class GroupLedger {
   private final @Nullable Layout[] layouts;
   private final GroupOccupancy[] occupancies;
   private final int[] liftedMembers;
+  private final SpreadCounts spread;
+  private final BesideCounts beside;
 
   /** By group, the movable members whose split depends on what the group leaves open. */
   private final List<List<Item>> dependants;
@@ -22,6 +24,8 @@ public final class GroupLedger {
     this.layouts = layouts;
     occupancies = problem.groups().stream().map(GroupOccupancy::new).toArray(GroupOccupancy[]::new);
     liftedMembers = new int[occupancies.length];
+    spread = problem.spreadCounts();
+    beside = problem.besideCounts();
     dependants =
         problem.groups().stream()
             .map(
@@ -37,7 +41,30 @@ public final class GroupLedger {
     return occupancies[group.index()];
   }
 
+  public SpreadCounts spread() {
+    return spread;
+  }
+
+  public BesideCounts beside() {
+    return beside;
+  }
+
+  /**
+   * Whether the groups that it has joined rule the cluster out. Unlike {@link #openTo}, this bends
+   * no weights.
+   */
+  public boolean closes(Item item, int cluster) {
+    return spread.closes(item, cluster) || beside.closes(item, cluster);
+  }
+
+  /** Whether those groups would accept the item on this cluster and no other. */
+  public boolean acceptAlone(Item item, int cluster) {
+    return spread.allowsAlone(item, cluster) && beside.allowsAlone(item, cluster);
+  }
+
   void enter(Item item, Layout layout) {
+    spread.move(item, layout);
+    beside.move(item, layout);
     for (int g = 0; g < item.groups().size(); g++) {
       liftedMembers[item.groups().get(g).index()]--;
     }
@@ -78,7 +105,9 @@ public final class GroupLedger {
   public boolean accepts(Item item, Layout layout) {
     return !clashes(item, layout, true)
         && !clashes(item, layout, false)
-        && !upsetsDependant(item, layout);
+        && !upsetsDependant(item, layout)
+        && spread.allows(item, layout)
+        && beside.allows(item, layout);
   }
 
   public boolean clashes(Item item, Layout layout, boolean together) {
@@ -93,14 +122,17 @@ public final class GroupLedger {
 
   /** Whether the layout leaves clusters open under which a peer's split is no longer right. */
   public boolean upsetsDependant(Item item, Layout layout) {
-    return item.inHardGroup()
-        && item.groups().stream().anyMatch(group -> upsetsDependant(item, layout, group));
+    for (int g = 0; g < item.groups().size(); g++) {
+      if (upsetsDependant(item, layout, item.groups().get(g))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** See {@link GroupOccupancy#friction}. */
   public long friction(Item item, Layout layout, Group group) {
-    MemberDomains presence = group.presence(item, layout);
-    return presence == null ? 0 : occupancy(group).friction(presence);
+    return occupancy(group).friction(item, layout);
   }
 
   /** Judged by the last lifted member to land, since only then is it known what is open. */

@@ -11,19 +11,32 @@ import org.jspecify.annotations.Nullable;
  * Where a group's members are. Alike members are counted together, so a large group stays cheap.
  */
 public final class GroupOccupancy {
+  /** A smaller group keeps a list, lest many pairs on many clusters fill the heap. */
+  private static final int DOMAINS_PER_MEMBER = 128;
+
   private final Group group;
   private final List<MemberDomains> presences = new ArrayList<>(2);
   private int[] counts = new int[2];
 
-  /** For a soft group, which needs no more: the members in each domain, and their sum. */
+  /** Whether it is a hard group that keeps apart, and is counted by domain. */
+  private final boolean dense;
+
+  /** The members in each domain, for a soft or a dense group. */
   private int[] byDomain;
+
+  /** For a dense group, those of them that were not there before the plan. */
+  private int[] arrivals;
 
   private long memberships;
   private int members;
 
   public GroupOccupancy(Group group) {
     this.group = group;
-    byDomain = new int[group.hard() ? 0 : group.domains().count()];
+    int domains = group.domains().count();
+    dense =
+        group.hard() && !group.together() && domains / DOMAINS_PER_MEMBER < group.members().size();
+    byDomain = new int[group.hard() && !dense ? 0 : domains];
+    arrivals = new int[dense ? domains : 0];
   }
 
   public GroupOccupancy copy() {
@@ -31,13 +44,17 @@ public final class GroupOccupancy {
     copy.presences.addAll(presences);
     copy.counts = counts.clone();
     copy.byDomain = byDomain.clone();
+    copy.arrivals = arrivals.clone();
     copy.memberships = memberships;
     copy.members = members;
     return copy;
   }
 
   public void add(MemberDomains presence) {
-    if (!group.hard()) {
+    if (dense) {
+      presence.added().stream().forEach(domain -> arrivals[domain]++);
+    }
+    if (dense || !group.hard()) {
       tally(presence, 1);
       return;
     }
@@ -52,6 +69,16 @@ public final class GroupOccupancy {
 
   /** Counts a member in, or out again. */
   public void count(Item member, Layout layout, boolean present) {
+    if (dense) {
+      for (int cluster : layout.clusters()) {
+        for (int domain : group.domains().of(cluster)) {
+          byDomain[domain] += present ? 1 : -1;
+          arrivals[domain] +=
+              group.domains().covers(member.current(), domain) ? 0 : present ? 1 : -1;
+        }
+      }
+      return;
+    }
     MemberDomains presence = group.presence(member, layout);
     if (presence != null && present) {
       add(presence);
@@ -85,11 +112,16 @@ public final class GroupOccupancy {
   }
 
   /**
-   * For a hard group, how many members clash with one more. For a soft one, the weight for each
+   * For a hard group, how often members clash with one more. For a soft one, the weight for each
    * member and domain in which the two go against the wish.
    */
   public long friction(MemberDomains presence) {
     long sum = 0;
+    if (dense) {
+      return presence.domains().stream()
+          .mapToLong(domain -> rivals(domain, !presence.added().get(domain)))
+          .sum();
+    }
     if (group.hard()) {
       for (int i = 0; i < presences.size(); i++) {
         sum += presence.conflictsWith(presences.get(i), group.together()) ? counts[i] : 0;
@@ -105,10 +137,39 @@ public final class GroupOccupancy {
     return Amounts.times(discord, group.verdict().weight());
   }
 
+  /** The same for a member under a layout. */
+  long friction(Item member, Layout layout) {
+    if (!dense) {
+      MemberDomains presence = group.presence(member, layout);
+      return presence == null ? 0 : friction(presence);
+    }
+    long sum = 0;
+    for (int cluster : layout.clusters()) {
+      sum += rivals(member, cluster);
+    }
+    return sum;
+  }
+
+  private int rivals(Item member, int cluster) {
+    int sum = 0;
+    for (int domain : group.domains().of(cluster)) {
+      sum += rivals(domain, group.domains().covers(member.current(), domain));
+    }
+    return sum;
+  }
+
+  /** One that stays in a domain clashes only with those that have come since. */
+  private int rivals(int domain, boolean stays) {
+    return stays ? arrivals[domain] : byDomain[domain];
+  }
+
   /**
    * Whether being on the cluster goes against the group, even for a member that already ran there.
    */
   public boolean strains(MemberDomains presence, int cluster) {
+    if (dense) {
+      return Arrays.stream(group.domains().of(cluster)).anyMatch(domain -> byDomain[domain] > 0);
+    }
     BitSet here = group.domains().covering(new int[] {cluster});
     MemberDomains arriving = new MemberDomains(presence.domains(), here, true, false);
     return presences.stream()
@@ -123,6 +184,9 @@ public final class GroupOccupancy {
 
   /** The clusters that the members leave open to one more. */
   public IntPredicate openTo(Item item) {
+    if (dense) {
+      return cluster -> rivals(item, cluster) == 0;
+    }
     BitSet held =
         item.current().size() == 0 ? null : group.domains().covering(item.current().clusters());
     return cluster -> leavesOpen(cluster, held);

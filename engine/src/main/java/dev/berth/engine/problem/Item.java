@@ -56,6 +56,7 @@ public final class Item {
   private final boolean neverDips;
   private final List<Verdict.PriceMove> movePrices;
   private final List<Group> groups = new ArrayList<>(0);
+  private final List<String> joined;
   private LimitSet limits = LimitSet.NONE;
   private Role role;
   private int rank = -1;
@@ -123,6 +124,14 @@ public final class Item {
             : verdicts.stream()
                 .filter(Verdict.PriceMove.class::isInstance)
                 .map(Verdict.PriceMove.class::cast)
+                .distinct()
+                .toList();
+    joined =
+        finished || needs.scaledToZero() || Prevailing.first(verdicts, Verdict.Join.class) == null
+            ? List.of()
+            : verdicts.stream()
+                .filter(Verdict.Join.class::isInstance)
+                .map(each -> ((Verdict.Join) each).group())
                 .distinct()
                 .toList();
     retention = Retention.of(this, verdicts, clusterIndex);
@@ -284,6 +293,16 @@ public final class Item {
 
   public List<Group> groups() {
     return groups;
+  }
+
+  /** The groups that it has joined. What has ended or is scaled to zero counts for none. */
+  public List<String> joined() {
+    return joined;
+  }
+
+  /** Whether it is in a group of any kind, so that others may rely on where it is. */
+  public boolean hasPeers() {
+    return !groups.isEmpty() || !joined.isEmpty();
   }
 
   /** The alternative at which Karmada would start. */
@@ -458,7 +477,7 @@ public final class Item {
 
   /** Equal for items that have the same layouts open to them, but for their groups. */
   public List<Object> likeness() {
-    return workload.running() || overridden || propagatesEmpty
+    return workload.running() || overridden || propagatesEmpty || !joined.isEmpty()
         ? List.of(this)
         : List.of(profile, demand, units, divided, limits, workload.needs().scaledToZero());
   }

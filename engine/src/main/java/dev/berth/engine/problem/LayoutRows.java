@@ -19,7 +19,8 @@ public final class LayoutRows {
     for (int resource : item.resources()) {
       int row = supply.row(cluster, resource);
       if (!item.profile().waived() && supply.room(row) != Amounts.UNLIMITED) {
-        visitor.visit(row, item.amountOn(cluster, resource, units));
+        visitor.visit(
+            row, supply.charged(item, cluster, resource, item.amountOn(cluster, resource, units)));
       }
       for (Limit limit : item.limits().on(cluster)) {
         if (limit.row(resource) >= 0) {

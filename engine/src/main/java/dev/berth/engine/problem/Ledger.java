@@ -68,6 +68,11 @@ public final class Ledger {
     return left[row];
   }
 
+  /** What a lifted item may have of a cluster's resource: that, and what it has not freed there. */
+  public long leftFor(Item item, int cluster, int resource) {
+    return left[cluster * width + resource] + supply.retained(item, cluster, resource);
+  }
+
   /** What the cluster would report as free. */
   public long free(int row) {
     return free[row];
@@ -129,10 +134,11 @@ public final class Ledger {
       int units = item.unitsBooked(layout.clusters()[i], layout.units()[i]);
       for (int k = 0; k < resources.length; k++) {
         int row = layout.clusters()[i] * width + resources[k];
-        long amount = sign * Amounts.times(amounts[k], units);
-        free[row] = Amounts.plus(free[row], -amount);
+        long amount = Amounts.times(amounts[k], units);
+        free[row] = Amounts.plus(free[row], -sign * amount);
         if (counted && left[row] != Amounts.UNLIMITED) {
-          left[row] = Amounts.plus(left[row], -amount);
+          long charged = supply.charged(item, layout.clusters()[i], resources[k], amount);
+          left[row] = Amounts.plus(left[row], -sign * charged);
         }
       }
     }
@@ -166,7 +172,7 @@ public final class Ledger {
     for (int k = 0; k < resources.length && !item.profile().waived(); k++) {
       int row = cluster * width + resources[k];
       if (left[row] != Amounts.UNLIMITED) {
-        long usable = mayGrow ? left[row] : left[row] - supply.headroom(row);
+        long usable = leftFor(item, cluster, resources[k]) - (mayGrow ? 0 : supply.headroom(row));
         if (usable < amounts[k]) {
           return item.assignable(cluster, 0);
         }
@@ -184,7 +190,7 @@ public final class Ledger {
     long[] amounts = item.demandOn(cluster).amounts();
     for (int k = 0; k < resources.length; k++) {
       if (Amounts.times(amounts[k], item.unitsRun(cluster, units))
-          > left[cluster * width + resources[k]]) {
+          > leftFor(item, cluster, resources[k])) {
         return item.profile().waived() || item.unitsRun(cluster, units) == 0;
       }
     }
@@ -268,9 +274,8 @@ public final class Ledger {
       long[] amounts = item.demandOn(layout.clusters()[i]).amounts();
       int units = item.unitsBooked(layout.clusters()[i], layout.units()[i]);
       for (int k = 0; units > 0 && k < resources.length; k++) {
-        int row = layout.clusters()[i] * width + resources[k];
-        if (Amounts.times(amounts[k], units) > left[row]) {
-          return row;
+        if (Amounts.times(amounts[k], units) > leftFor(item, layout.clusters()[i], resources[k])) {
+          return layout.clusters()[i] * width + resources[k];
         }
       }
     }

@@ -42,6 +42,8 @@ public final class Problem {
   private final List<Integer> priorities = new ArrayList<>();
   private final Supply supply;
   private final Tariff tariff;
+  private final SpreadCounts spreadCounts;
+  private final BesideCounts besideCounts;
   private final boolean hasWishes;
 
   /** The problem of an operation. Its {@link #rulings} are those within the scope. */
@@ -57,6 +59,7 @@ public final class Problem {
     Demands demands = new Demands(fleet.workloads(), clusterIndex, rulings);
     Map<ProfileKey, Profile> profiles = new HashMap<>();
     Map<GroupKey, Group> groupsByKey = new HashMap<>();
+    Map<String, List<Item>> joined = new HashMap<>();
     Profile unruled = new Profile(List.of(), false, clusterIndex, constraints);
     for (Workload workload : fleet.workloads()) {
       List<Verdict> verdicts = rulings.binding(workload);
@@ -83,6 +86,8 @@ public final class Problem {
               clusterIndex);
       items.add(item);
       join(item, others, groupsByKey);
+      item.joined()
+          .forEach(group -> joined.computeIfAbsent(group, first -> new ArrayList<>()).add(item));
       if (item.role() == Item.Role.GROWING && !canGrow(item)) {
         item.fix();
       }
@@ -98,6 +103,8 @@ public final class Problem {
     }
     supply = new Supply(clusterIndex, demands, items, rulings, constraints);
     tariff = new Tariff(rulings, items, clusterIndex, supply);
+    spreadCounts = new SpreadCounts(items, joined, rulings, clusterIndex);
+    besideCounts = new BesideCounts(items, joined, rulings, clusterIndex);
     hasWishes =
         tariff.any()
             || !rulings.fleetWide(Verdict.Balance.class).isEmpty()
@@ -232,6 +239,16 @@ public final class Problem {
 
   public List<Group> groups() {
     return groups;
+  }
+
+  /** A copy of the counts before the plan. */
+  public SpreadCounts spreadCounts() {
+    return spreadCounts.copy();
+  }
+
+  /** A copy of the counts before the plan. */
+  public BesideCounts besideCounts() {
+    return besideCounts.copy();
   }
 
   /** Whether any rule prefers one valid plan to another. */

@@ -164,6 +164,7 @@ public final class Profile {
         || verdict instanceof Verdict.BoundByDependencies
         || verdict instanceof Verdict.FollowPods
         || verdict instanceof Verdict.Member
+        || verdict instanceof Verdict.Join
         || verdict instanceof Verdict.Priority
         || verdict instanceof Verdict.Replan
         || verdict instanceof Verdict.Resume

@@ -47,6 +47,7 @@ public final class Supply {
   private final @Nullable NodePool[] pools;
   private final @Nullable Reason[] capacityReasons;
   private final @Nullable Reason[] nodeReasons;
+  private final @Nullable Reason[] retainReasons;
 
   Supply(
       ClusterIndex clusterIndex,
@@ -68,6 +69,7 @@ public final class Supply {
     pools = new NodePool[clusterIndex.size()];
     capacityReasons = new Reason[clusterIndex.size()];
     nodeReasons = new Reason[clusterIndex.size()];
+    retainReasons = new Reason[rows];
     countChangedNeeds(items, demands);
     headroom = new Resources[clusterIndex.size()];
     Arrays.fill(headroom, Resources.NONE);
@@ -174,6 +176,13 @@ public final class Supply {
           capacityRoom[row] = Math.max(0, free[row] + stretch[row]);
           realRoom[row] = Math.max(0, free[row] + stretch[row] - growth(row));
         }
+      }
+    }
+
+    public void retain(Cluster cluster, String resource, Reason reason) {
+      if (resources.contains(resource) && limited(cluster)) {
+        retainReasons[row(clusterIndex.indexOf(cluster.name()), resources.indexOf(resource))] =
+            reason;
       }
     }
 
@@ -340,6 +349,25 @@ public final class Supply {
 
   public @Nullable Reason capacityReason(int cluster) {
     return capacityReasons[cluster];
+  }
+
+  /** Null unless leaving frees nothing of the capacity row. */
+  public @Nullable Reason retainReason(int row) {
+    return retainReasons[row];
+  }
+
+  /** What the item ran of a resource that leaving does not free. It stays the item's to use. */
+  public long retained(Item item, int cluster, int resource) {
+    return retainReasons[row(cluster, resource)] == null || !item.current().has(cluster)
+        ? 0
+        : Amounts.times(
+            item.demandOn(cluster).amountOf(resource),
+            item.unitsBooked(cluster, item.current().unitsOn(cluster)));
+  }
+
+  /** The part of an amount that the item has to find room for. */
+  public long charged(Item item, int cluster, int resource, long amount) {
+    return Math.max(0, amount - retained(item, cluster, resource));
   }
 
   public @Nullable Reason nodeReason(int cluster) {

@@ -74,7 +74,7 @@ public final class Relocator {
 
   /** How many units of a lifted item may be on the cluster, within room and budget. */
   long room(Item item, int cluster) {
-    if (closed.get(cluster) && !item.fanOut()) {
+    if ((closed.get(cluster) && !item.fanOut()) || ledger.groups().closes(item, cluster)) {
       return 0;
     }
     long room = ledger.room(item, cluster, true);

@@ -41,7 +41,7 @@ final class Completeness {
   /** Whether other bindings can leave it partial. */
   static boolean elastic(Item item) {
     return (item.fanOut() || item.minUnits() < item.units())
-        && (item.demand().resources().length > 0 || !item.groups().isEmpty());
+        && (item.demand().resources().length > 0 || item.hasPeers());
   }
 
   /** The clusters of its term that a fan-out skips, or the replicas that a division leaves out. */

@@ -35,6 +35,7 @@ final class LoneOptions {
   private final double[] scale;
   private final int[] resourceOfRow;
   private final long[] unseatable;
+  private final long[] retained;
   private final Prospect[] loneOptions;
   private final @Nullable Boolean[] impossible;
   private final Map<List<Object>, Boolean> impossibleKinds = new HashMap<>();
@@ -59,6 +60,14 @@ final class LoneOptions {
                 .average()
                 .orElse((double) largestDemand(resource)));
     unseatable = IntStream.range(0, supply.rows()).mapToLong(supply::unseatable).toArray();
+    retained = new long[supply.rows()];
+    for (Item item : problem.movable()) {
+      for (int cluster : item.current().clusters()) {
+        for (int resource : item.resources()) {
+          retained[supply.row(cluster, resource)] += supply.retained(item, cluster, resource);
+        }
+      }
+    }
     resourceOfRow = IntStream.range(0, supply.rows()).map(supply::resourceOf).toArray();
     Map<List<Object>, Prospect> shared = new HashMap<>();
     loneOptions = new Prospect[problem.movable().size()];
@@ -117,7 +126,7 @@ final class LoneOptions {
     Boolean known = impossible[item.rank()];
     if (known == null) {
       known =
-          item.groups().isEmpty()
+          !item.hasPeers()
               ? impossibleKinds.computeIfAbsent(
                   item.likeness(), key -> finder.provesImpossible(item))
               : finder.provesImpossible(item);
@@ -126,9 +135,9 @@ final class LoneOptions {
     return !known;
   }
 
-  /** What the row holds for the movable items together. */
+  /** What the row holds for the movable items together, with what each has not freed. */
   long room(int row) {
-    return empty.left(row) - unseatable[row];
+    return empty.left(row) + retained[row] - unseatable[row];
   }
 
   /** See {@link Supply#unseatable}. */

@@ -44,11 +44,7 @@ final class PartialCompletion {
     for (boolean changed = true; changed; ) {
       changed = false;
       for (Item item : problem.movable()) {
-        changed |=
-            item.fanOut()
-                && ledger.layout(item).placed()
-                && widen(item)
-                && !item.groups().isEmpty();
+        changed |= item.fanOut() && ledger.layout(item).placed() && widen(item) && item.hasPeers();
       }
     }
   }
@@ -102,7 +98,7 @@ final class PartialCompletion {
 
   private boolean mayWiden(Item item) {
     Layout layout = ledger.lift(item);
-    boolean may = !item.groups().isEmpty() || wider(item, layout) != null;
+    boolean may = item.hasPeers() || wider(item, layout) != null;
     ledger.land(item, layout);
     return may;
   }
@@ -116,7 +112,7 @@ final class PartialCompletion {
     List<Item> lower =
         problem.movable().subList(partial.get(0).rank(), problem.movable().size()).stream()
             .filter(item -> item.tier() > partial.get(0).tier() && changed(item))
-            .filter(item -> !moves(item) || (withMovers && item.groups().isEmpty()))
+            .filter(item -> !moves(item) || (withMovers && !item.hasPeers()))
             .toList();
     if (lower.isEmpty() || (withMovers && lower.stream().noneMatch(this::moves))) {
       return false;
@@ -159,7 +155,7 @@ final class PartialCompletion {
 
   /** False if some room has been given away. A member stays if its group relies on it. */
   private boolean putBack(List<Item> items) {
-    List<Item> single = items.stream().filter(item -> item.groups().isEmpty()).toList();
+    List<Item> single = items.stream().filter(item -> !item.hasPeers()).toList();
     single.forEach(ledger::lift);
     boolean fits = true;
     for (Item item : single) {
@@ -167,7 +163,7 @@ final class PartialCompletion {
       ledger.land(item, item.current());
     }
     for (Item item : items) {
-      if (!item.groups().isEmpty()) {
+      if (item.hasPeers()) {
         Layout layout = ledger.lift(item);
         ledger.land(item, ledger.admit(item, item.current()) == null ? layout : item.current());
       }

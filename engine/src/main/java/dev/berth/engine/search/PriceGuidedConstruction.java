@@ -185,7 +185,7 @@ final class PriceGuidedConstruction {
     }
     List<IntPredicate> openings = new ArrayList<>(0);
     for (Item item : items) {
-      if (!item.groups().isEmpty()) {
+      if (item.hasPeers()) {
         openings.add(ledger.groups().openTo(item));
       }
     }

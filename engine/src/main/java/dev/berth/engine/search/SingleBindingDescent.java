@@ -78,18 +78,18 @@ final class SingleBindingDescent {
         Layout layout = ledger.layout(item);
         if (layout.placed()
             || !worthTrying.test(item)
-            || (item.groups().isEmpty() && refused.contains(item.likeness()))
+            || (!item.hasPeers() && refused.contains(item.likeness()))
             || deadline.overdue(problem)) {
           continue;
         }
         ledger.lift(item);
         Layout found = best(item, null);
         ledger.land(item, found == null ? layout : found);
-        if (found == null && item.groups().isEmpty()) {
+        if (found == null && !item.hasPeers()) {
           refused.add(item.likeness());
         }
         // Only a binding that gives something up can make room for one that was passed over.
-        changed |= found != null && (item.workload().running() || !item.groups().isEmpty());
+        changed |= found != null && (item.workload().running() || item.hasPeers());
       }
     }
   }
@@ -154,7 +154,7 @@ final class SingleBindingDescent {
   void favourOlder() {
     Map<List<Object>, List<Item>> alike = new LinkedHashMap<>();
     for (Item item : problem.movable()) {
-      if (item.groups().isEmpty() && !item.workload().running()) {
+      if (!item.hasPeers() && !item.workload().running()) {
         alike
             .computeIfAbsent(List.of(item.likeness(), item.tier()), key -> new ArrayList<>())
             .add(item);

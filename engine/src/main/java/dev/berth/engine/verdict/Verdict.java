@@ -82,6 +82,16 @@ public sealed interface Verdict {
     }
   }
 
+  /** The subject belongs to a group that {@link GroupSpread} and {@link Beside} may name. */
+  record Join(String group, Reason reason) implements Verdict {}
+
+  /** The group's members reach at least this many domains between them. */
+  record GroupSpread(String group, Topology topology, int min, Reason reason) implements Verdict {}
+
+  /** Each domain that has a member of the group has a member of the required group too. */
+  record Beside(String group, String required, Topology topology, Reason reason)
+      implements Verdict {}
+
   /** What tells one group from another. */
   record GroupKey(boolean together, String name, Topology topology, long weight) {}
 
@@ -172,6 +182,9 @@ public sealed interface Verdict {
 
   /** What a plan adds to the cluster fits what is free there. */
   record Capacity(Cluster cluster, Reason reason) implements Verdict {}
+
+  /** What leaves the cluster frees none of the resource within the plan. */
+  record Retain(Cluster cluster, String resource, Reason reason) implements Verdict {}
 
   /** Each replica that a plan adds to the cluster fits one of its nodes. */
   record FitNodes(Cluster cluster, Reason reason) implements Verdict {}

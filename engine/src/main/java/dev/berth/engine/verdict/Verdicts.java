@@ -179,6 +179,27 @@ public final class Verdicts {
         new Verdict.Member(false, named(group), topology, 0, rulings.reason(reason, values)));
   }
 
+  /** Puts the subject in a group for {@link #spreadGroup} and {@link #requireBeside}. */
+  public void join(Subject subject, String group, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Join(named(group), rulings.reason(reason, values)));
+  }
+
+  /** Those that joined the group reach at least {@code min} domains between them. */
+  public void spreadGroup(
+      String group, Topology topology, int min, String reason, Object... values) {
+    require(min >= 0, "a group spans 0 or more domains, not " + min);
+    rulings.add(
+        new Verdict.GroupSpread(named(group), topology, min, rulings.reason(reason, values)));
+  }
+
+  /** A member of the group runs only in domains where a member of {@code required} runs too. */
+  public void requireBeside(
+      String group, String required, Topology topology, String reason, Object... values) {
+    rulings.add(
+        new Verdict.Beside(
+            named(group), named(required), topology, rulings.reason(reason, values)));
+  }
+
   /** Like {@link #together}, but each pair that differs in a domain only costs the weight. */
   public void preferTogether(
       Subject subject,
@@ -387,6 +408,13 @@ public final class Verdicts {
   /** Each replica that a plan adds to the cluster fits a node, by its Nodes or else its models. */
   public void fitNodes(Cluster cluster, String reason, Object... values) {
     rulings.add(new Verdict.FitNodes(cluster, rulings.reason(reason, values)));
+  }
+
+  /**
+   * What a binding ran of the resource stays counted against the cluster's capacity if it leaves.
+   */
+  public void retain(Cluster cluster, String resource, String reason, Object... values) {
+    rulings.add(new Verdict.Retain(cluster, resource, rulings.reason(reason, values)));
   }
 
   /** Caps what the workloads use of the clusters in all. Use that is already over may not grow. */

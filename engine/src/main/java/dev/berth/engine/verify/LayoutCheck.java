@@ -7,7 +7,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -40,7 +39,7 @@ final class LayoutCheck {
   /** Empty if the layout is valid under one of the workload's alternatives. */
   List<String> violations() {
     if (each.workload.needs().scaledToZero()) {
-      return terms().stream()
+      return each.terms().stream()
           .map(this::retention)
           .min(Comparator.comparingInt(List::size))
           .orElseThrow();
@@ -53,9 +52,9 @@ final class LayoutCheck {
     checkCounts(total, violations::add);
     each.all(Verdict.Spread.class).forEach(spread -> checkSpread(spread, total, violations::add));
     List<String> fewest = List.of("is on a cluster that it may not use");
-    for (Predicate<Cluster> term : terms()) {
+    for (Predicate<Cluster> term : each.terms()) {
       if (!fewest.isEmpty()
-          && chosen.stream().allMatch(cluster -> term.test(cluster) && admits(cluster))) {
+          && chosen.stream().allMatch(cluster -> term.test(cluster) && each.admits(cluster))) {
         fewest = underTerm(term, total);
       }
     }
@@ -115,39 +114,12 @@ final class LayoutCheck {
     }
   }
 
-  private List<Predicate<Cluster>> terms() {
-    Map<Integer, Predicate<Cluster>> terms = new TreeMap<>();
-    each.all(Verdict.Alternative.class)
-        .forEach(term -> terms.merge(term.position(), term.clusters()::matches, Predicate::or));
-    if (each.workload.needs().runsPods()) {
-      each.all(Verdict.Overflow.class)
-          .forEach(
-              tier ->
-                  terms.computeIfPresent(
-                      tier.position(), (position, term) -> term.or(tier.clusters()::matches)));
-    }
-    return terms.isEmpty() ? List.of(cluster -> true) : List.copyOf(terms.values());
-  }
-
-  private boolean admits(Cluster cluster) {
-    boolean arrives = !each.before.containsKey(cluster.name());
-    for (Verdict verdict : each.verdicts) {
-      if ((verdict instanceof Verdict.Confine confine && !confine.clusters().matches(cluster))
-          || (verdict instanceof Verdict.Bar bar
-              && bar.cluster().matches(cluster)
-              && (arrives || bar.closure() == Verdict.Closure.DENY))) {
-        return false;
-      }
-    }
-    return !arrives || !each.pinned();
-  }
-
   private List<String> retention(Predicate<Cluster> term) {
     List<String> violations = new ArrayList<>();
     if (!each.before.isEmpty() || each.workload.needs().scaledToZero()) {
-      int most = terms().stream().mapToInt(other -> residents(other).size()).max().orElse(0);
+      int most = each.terms().stream().mapToInt(other -> residents(other).size()).max().orElse(0);
       new RetentionCheck(each, residents(term), violations::add)
-          .check(most, clusters, cluster -> term.test(cluster) && admits(cluster));
+          .check(most, clusters, cluster -> term.test(cluster) && each.admits(cluster));
     }
     return violations;
   }
@@ -155,7 +127,7 @@ final class LayoutCheck {
   private List<String> residents(Predicate<Cluster> term) {
     return each.before.keySet().stream()
         .map(clusters::get)
-        .filter(cluster -> cluster != null && term.test(cluster) && admits(cluster))
+        .filter(cluster -> cluster != null && term.test(cluster) && each.admits(cluster))
         .map(Cluster::name)
         .toList();
   }
@@ -172,7 +144,7 @@ final class LayoutCheck {
               .filter(
                   cluster ->
                       term.test(cluster)
-                          && admits(cluster)
+                          && each.admits(cluster)
                           && (each.after.containsKey(cluster.name())
                               || leftOpen.test(cluster)
                               || (each.splitByFixedWeights()

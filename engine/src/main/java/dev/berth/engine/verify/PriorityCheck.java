@@ -45,7 +45,7 @@ final class PriorityCheck {
     byPriority =
         plan.stream()
             .filter(each -> each.proposal.placed() || each.proposal.changed())
-            .filter(each -> each.all(Verdict.Member.class).isEmpty())
+            .filter(each -> !each.has(Verdict.Member.class) && !each.has(Verdict.Join.class))
             .collect(
                 Collectors.groupingBy(
                     each -> Prevailing.priority(each.verdicts), TreeMap::new, Collectors.toList()));

@@ -14,7 +14,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** A proposal beside the verdicts that bind its workload. */
 final class ProposalWithVerdicts {
@@ -98,6 +100,37 @@ final class ProposalWithVerdicts {
   /** The units that take their room on the cluster for as long as it has a copy. */
   int kept(Cluster cluster) {
     return workload.shrinksOn(cluster) ? 0 : before.getOrDefault(cluster.name(), 0);
+  }
+
+  List<Predicate<Cluster>> terms() {
+    Map<Integer, Predicate<Cluster>> terms = new TreeMap<>();
+    all(Verdict.Alternative.class)
+        .forEach(term -> terms.merge(term.position(), term.clusters()::matches, Predicate::or));
+    if (workload.needs().runsPods()) {
+      all(Verdict.Overflow.class)
+          .forEach(
+              tier ->
+                  terms.computeIfPresent(
+                      tier.position(), (position, term) -> term.or(tier.clusters()::matches)));
+    }
+    return terms.isEmpty() ? List.of(cluster -> true) : List.copyOf(terms.values());
+  }
+
+  boolean admits(Cluster cluster) {
+    boolean arrives = !before.containsKey(cluster.name());
+    for (Verdict verdict : verdicts) {
+      if ((verdict instanceof Verdict.Confine confine && !confine.clusters().matches(cluster))
+          || (verdict instanceof Verdict.Bar bar
+              && bar.cluster().matches(cluster)
+              && (arrives || bar.closure() == Verdict.Closure.DENY))) {
+        return false;
+      }
+    }
+    return !arrives || !pinned();
+  }
+
+  boolean mayUse(Cluster cluster) {
+    return admits(cluster) && terms().stream().anyMatch(term -> term.test(cluster));
   }
 
   Set<String> touched() {

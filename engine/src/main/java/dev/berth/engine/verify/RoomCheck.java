@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -35,7 +36,8 @@ final class RoomCheck {
       Predicate<String> covers,
       Map<String, BigInteger> left,
       boolean everyResource,
-      boolean oneCluster) {}
+      boolean oneCluster,
+      Set<String> retained) {}
 
   private final Map<String, Cluster> clusters;
   private final List<ProposalWithVerdicts> plan;
@@ -91,7 +93,8 @@ final class RoomCheck {
                   covers,
                   left,
                   false,
-                  oneCluster));
+                  oneCluster,
+                  Set.of()));
     }
     plan.forEach(each -> book(each, 1));
   }
@@ -104,7 +107,7 @@ final class RoomCheck {
         long added =
             (long) size.unitsRun(unitsAfter(each, cluster, account))
                 - size.unitsRun(each.before.getOrDefault(cluster, 0));
-        charge(account, unit(size), sign * added);
+        charge(account, unit(size), added, sign);
       }
     }
   }
@@ -144,7 +147,10 @@ final class RoomCheck {
                                 + " is over by "
                                 + Quantity.ofUnits(resource, amount.negate().longValue())
                                 + " "
-                                + resource);
+                                + resource
+                                + (account.retained.contains(resource)
+                                    ? ", which leaving does not free"
+                                    : ""));
                       }
                     }));
   }
@@ -237,6 +243,12 @@ final class RoomCheck {
         }
       }
     }
+    Map<String, Set<String>> retained =
+        rulings.fleetWide(Verdict.Retain.class).stream()
+            .collect(
+                Collectors.groupingBy(
+                    each -> each.cluster().name(),
+                    Collectors.mapping(Verdict.Retain::resource, Collectors.toSet())));
     rooms.forEach(
         (name, room) -> {
           room.replaceAll((resource, amount) -> amount.max(BigInteger.ZERO));
@@ -250,7 +262,8 @@ final class RoomCheck {
                           name::equals,
                           new TreeMap<>(room),
                           true,
-                          true))));
+                          true,
+                          retained.getOrDefault(name, Set.of())))));
         });
     rulings.fleetWide(Verdict.Reserve.class).stream()
         .filter(each -> rooms.containsKey(each.cluster().name()))
@@ -303,7 +316,13 @@ final class RoomCheck {
       Objects.requireNonNull(byCluster.get(cluster))
           .add(
               new Account(
-                  cluster + "'s unreserved room", outsider, cluster::equals, left, false, true));
+                  cluster + "'s unreserved room",
+                  outsider,
+                  cluster::equals,
+                  left,
+                  false,
+                  true,
+                  Set.of()));
     }
   }
 
@@ -360,11 +379,13 @@ final class RoomCheck {
         });
   }
 
-  private static void charge(Account account, Map<String, BigInteger> unit, long units) {
+  private static void charge(Account account, Map<String, BigInteger> unit, long units, int sign) {
     unit.forEach(
         (name, amount) -> {
-          if (units != 0 && counts(account, name)) {
-            account.left.merge(name, amount.multiply(BigInteger.valueOf(-units)), BigInteger::add);
+          if ((units > 0 || (units < 0 && !account.retained.contains(name)))
+              && counts(account, name)) {
+            account.left.merge(
+                name, amount.multiply(BigInteger.valueOf(-units * sign)), BigInteger::add);
           }
         });
   }

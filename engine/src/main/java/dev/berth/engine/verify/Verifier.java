@@ -17,7 +17,7 @@ public final class Verifier {
 
   /** The violations; empty for a valid plan. There is one proposal for each workload, in order. */
   public static List<String> violations(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
-    return violations(fleet, rulings, proposals, true);
+    return violations(fleet, rulings, proposals, true, true);
   }
 
   /** As {@link #violations}, for a batch whose bindings all contend for room by priority. */
@@ -31,9 +31,15 @@ public final class Verifier {
   /**
    * The violations of a plan of which only some waves have run. Room, and clusters that a group
    * leaves open, may then be waiting for a later wave, so nobody is blamed for not using them.
+   * Joined groups are not checked.
    */
   public static List<String> betweenWaves(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
-    return violations(fleet, rulings, proposals, false);
+    return violations(fleet, rulings, proposals, false, false);
+  }
+
+  /** The same with joined groups, for the end of a plan that need not use all the room. */
+  public static List<String> afterLastWave(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
+    return violations(fleet, rulings, proposals, false, true);
   }
 
   /** What is overfilled while moving workloads run on their old and their new clusters at once. */
@@ -48,7 +54,7 @@ public final class Verifier {
   }
 
   private static List<String> violations(
-      Fleet fleet, Rulings rulings, List<Proposal> proposals, boolean finished) {
+      Fleet fleet, Rulings rulings, List<Proposal> proposals, boolean finished, boolean last) {
     if (!proposals.stream().map(Proposal::workload).toList().equals(fleet.workloads())) {
       return List.of("the plan does not have exactly the fleet's workloads");
     }
@@ -58,6 +64,7 @@ public final class Verifier {
         proposals.stream().map(proposal -> new ProposalWithVerdicts(proposal, rulings)).toList();
     GroupCheck groups = new GroupCheck(plan, clusters);
     RoomCheck room = new RoomCheck(plan, clusters, rulings);
+    JoinedGroupCheck joined = new JoinedGroupCheck(plan, clusters, rulings);
     NodeCheck nodes = new NodeCheck(rulings);
     PreemptionCheck preemption = new PreemptionCheck(plan, rulings);
     List<String> violations = new ArrayList<>();
@@ -82,6 +89,7 @@ public final class Verifier {
                 cluster ->
                     finished
                         && !nodes.covers(cluster.name())
+                        && !joined.requiresOthers(each)
                         && room.hasRoom(each, cluster.name(), copy))
             .violations()
             .forEach(violation);
@@ -89,6 +97,9 @@ public final class Verifier {
     }
     room.check(violations::add);
     nodes.check(violations::add);
+    if (last) {
+      joined.check(violations::add);
+    }
     return violations;
   }
 

@@ -106,7 +106,7 @@ public final class Waves {
     refuse(
         complete
             ? Verifier.violations(problem.fleet(), problem.rulings(), end)
-            : Verifier.betweenWaves(problem.fleet(), problem.rulings(), end));
+            : Verifier.afterLastWave(problem.fleet(), problem.rulings(), end));
   }
 
   /** What runs in the middle of a move: both layouts or, if it dips, what they have in common. */

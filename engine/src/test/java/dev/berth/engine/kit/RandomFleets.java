@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Seeded fleets that are tight and use every feature of a placement and every kind of verdict. */
 public final class RandomFleets {
@@ -54,7 +55,34 @@ public final class RandomFleets {
           source.pick(fleet.workloads()),
           source.pick(fleet.clusters()));
     }
+    source.giveFleetVerdicts(scenario);
     return scenario;
+  }
+
+  /** Those that take several workloads, or several clusters, to matter. */
+  private void giveFleetVerdicts(Scenario scenario) {
+    if (chance(35)) {
+      Verdicts verdicts = scenario.rule("joined");
+      for (Workload workload : scenario.fleet().workloads()) {
+        Stream.of("front", "back")
+            .filter(group -> chance(40))
+            .forEach(group -> verdicts.join(workload, group, "joined"));
+      }
+      if (chance(70)) {
+        verdicts.spreadGroup(
+            "back", chance(25) ? Topology.CLUSTER : pick(TOPOLOGIES), between(2, 3), "wide");
+      }
+      if (chance(70)) {
+        verdicts.requireBeside(
+            "front", "back", chance(25) ? Topology.CLUSTER : pick(TOPOLOGIES), "served");
+      }
+    }
+    if (chance(20)) {
+      scenario
+          .fleet()
+          .clusters()
+          .forEach(cluster -> scenario.rule("retained").retain(cluster, "cpu", "retained"));
+    }
   }
 
   private Fleet fleet(int count) {
