@@ -16,7 +16,7 @@ public final class Cheapest {
   /** About how many operations one relaxation may take. */
   private static final long BUDGET = 400_000_000L;
 
-  private static final int MOST_EVALUATIONS = 400;
+  private static final int MOST_EVALUATIONS = 280;
   private static final int FEWEST_EVALUATIONS = 8;
 
   /** With fewer, the prices are too rough to round. */
@@ -79,25 +79,6 @@ public final class Cheapest {
         stop);
   }
 
-  /**
-   * Over the plans that put each of some bindings whole on an allowed cluster, and keep the rest as
-   * on the ledger.
-   */
-  public static Cheapest whole(
-      Ledger ledger,
-      Function<Item, Freedom> freedom,
-      BiPredicate<Item, Integer> allowed,
-      long moves,
-      BooleanSupplier stop) {
-    return new Cheapest(
-        ledger.problem(),
-        Bundle.all(ledger.problem(), freedom, allowed, true),
-        ledger::layout,
-        moves,
-        0,
-        stop);
-  }
-
   public double bound() {
     return relaxation.bound();
   }
@@ -107,12 +88,32 @@ public final class Cheapest {
     return relaxation.priceOfMove();
   }
 
-  /** For a plan of {@link #whole} bindings, the largest first. Only totals are known to fit. */
-  public List<Target> targets(SplittableRandom random) {
-    return evaluations < ENOUGH_TO_ROUND
-        ? List.of()
-        : relaxation.round(evaluations / 10, random, stop).entrySet().stream()
-            .map(each -> new Target(each.getKey().items(), each.getValue()))
-            .toList();
+  /**
+   * A cheap plan that puts each of some bindings whole on an allowed cluster, and keeps the rest as
+   * on the ledger. The largest come first, and only the totals are known to fit.
+   *
+   * @param rough whether to take less care, for a plan that only advises
+   */
+  public List<Target> targets(
+      Ledger ledger,
+      Function<Item, Freedom> freedom,
+      BiPredicate<Item, Integer> allowed,
+      long moves,
+      boolean rough,
+      SplittableRandom random) {
+    if (evaluations < ENOUGH_TO_ROUND) {
+      return List.of();
+    }
+    CostRelaxation whole =
+        new CostRelaxation(
+            ledger.problem(),
+            Bundle.all(ledger.problem(), freedom, allowed, true),
+            ledger::layout,
+            moves,
+            0);
+    whole.solveFrom(relaxation, evaluations / 4, stop);
+    return whole.round(rough ? 0.4 : 0.2, evaluations / 10, random, stop).entrySet().stream()
+        .map(each -> new Target(each.getKey().items(), each.getValue()))
+        .toList();
   }
 }

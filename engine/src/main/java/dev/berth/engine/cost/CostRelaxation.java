@@ -32,6 +32,9 @@ final class CostRelaxation {
   /** How much dearer than its cheapest an option may be, as a share, and still be partly taken. */
   private static final double[] TEMPERATURES = {0.03, 0.008, 0.002, 0.0005};
 
+  /** The share of the budget that rounding keeps for those whose room others have taken. */
+  private static final double SPARE_MOVES = 0.01;
+
   private final Problem problem;
   private final Supply supply;
   private final int rows;
@@ -174,6 +177,15 @@ final class CostRelaxation {
     }
   }
 
+  /** The same, starting from the prices of a relaxation of the same problem. */
+  void solveFrom(CostRelaxation other, int evaluations, BooleanSupplier stop) {
+    for (int at = 0; other.point.length == point.length && at < point.length; at++) {
+      point[at] = unit[at] == 0 ? 0 : other.point[at] * other.unit[at] / unit[at];
+    }
+    solve(TEMPERATURES[1], evaluations / 2, stop);
+    solve(TEMPERATURES[2], evaluations / 2, stop);
+  }
+
   private void solve(double temperature, int evaluations, BooleanSupplier stop) {
     choices.temperature(temperature, typical);
     ProjectedLbfgs.minimise(this::evaluate, point, temperature, evaluations, stop);
@@ -250,20 +262,22 @@ final class CostRelaxation {
   }
 
   /**
-   * Rounds the relaxed plan of whole bundles: the largest take a cluster with room, at the odds
-   * that the prices give it, and the prices are then found again for the rest. A bundle that stays,
-   * or finds no room, is left out. This uses the relaxation up.
+   * Rounds the relaxed plan of whole bundles: the largest {@code share} take a cluster with room,
+   * at the odds that the prices give it, and the prices are then found again for the rest. A bundle
+   * that stays, or finds no room, is left out. This uses the relaxation up.
    */
-  Map<Bundle, Integer> round(int evaluations, SplittableRandom random, BooleanSupplier stop) {
+  Map<Bundle, Integer> round(
+      double share, int evaluations, SplittableRandom random, BooleanSupplier stop) {
     Map<Bundle, Integer> chosen = new LinkedHashMap<>();
     bundles =
         bundles.stream().sorted(Comparator.comparingDouble(each -> -choices.size(each))).toList();
     double temperature = TEMPERATURES[TEMPERATURES.length - 2];
+    moves -= priceOfMove() > 0 ? Math.floor(SPARE_MOVES * moves) : 0;
     while (!bundles.isEmpty()) {
       setPrices(point);
       choices.clear();
-      int share = bundles.size() / 4 + 1;
-      for (Bundle bundle : bundles.subList(0, share)) {
+      int count = largest(share);
+      for (Bundle bundle : bundles.subList(0, count)) {
         int cluster = choices.draw(bundle, room, moves, random);
         if (cluster >= 0) {
           chosen.put(bundle, cluster);
@@ -272,9 +286,19 @@ final class CostRelaxation {
       Arrays.setAll(room, row -> Math.max(0, room[row] - choices.counted[row]));
       Arrays.setAll(free, row -> free[row] - choices.taken[row]);
       moves = Math.max(0, moves - choices.moved);
-      bundles = bundles.subList(share, bundles.size());
+      bundles = bundles.subList(count, bundles.size());
       solve(temperature, evaluations, stop);
     }
     return chosen;
+  }
+
+  /** How many of the first bundles make up that share of all. */
+  private int largest(double share) {
+    double left = share * bundles.stream().mapToDouble(choices::size).sum();
+    int count = 1;
+    while (count < bundles.size() && (left -= choices.size(bundles.get(count))) >= 0) {
+      count++;
+    }
+    return count;
   }
 }

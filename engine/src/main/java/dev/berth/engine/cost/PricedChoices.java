@@ -154,7 +154,10 @@ final class PricedChoices {
     stay(bundle, stays / all);
   }
 
-  /** Has a whole bundle take a cluster within the room and the moves, or else stay (-1). */
+  /**
+   * Has a whole bundle take a cluster with room, or stay (-1). Only one that cannot stay exceeds
+   * the moves.
+   */
   int draw(Bundle bundle, double[] room, double moves, SplittableRandom random) {
     double softness = temperature * (size(bundle) + floor);
     boolean mayStay =
@@ -164,7 +167,9 @@ final class PricedChoices {
         mayStay ? costOfStaying(bundle) + softness * noise(random) : Double.POSITIVE_INFINITY;
     int best = -1;
     priceClusters(bundle);
-    for (int i = 0; i < bundle.clusters().length && moved + bundle.moves() <= moves; i++) {
+    for (int i = 0;
+        i < bundle.clusters().length && (!mayStay || moved + bundle.moves() <= moves);
+        i++) {
       double cost = costs[i] + costOfLeaving(bundle);
       cost += cost < least + 8 * softness ? softness * noise(random) : 0;
       if (cost < least && fits(bundle, bundle.clusters()[i], room)) {

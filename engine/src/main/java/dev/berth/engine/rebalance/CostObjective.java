@@ -17,9 +17,12 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The goal cost: lowers the sum of all that the rules put a cost on, the moves included. */
-final class CostObjective implements GoalObjective, ShiftMoves.Gains {
+final class CostObjective implements ShiftMoves.Gains {
   /** The search ends once it lacks no more than this share of the most that could be saved. */
   private static final double NEAR_ENOUGH = 0.004;
+
+  /** Rounding draws at random, and a large binding that ends up blocked can spoil one draw. */
+  private static final int ROUNDINGS = 3;
 
   /** A smaller share of the bill may be mere rounding. */
   private static final double LEAST_GAIN = 1e-10;
@@ -88,15 +91,21 @@ final class CostObjective implements GoalObjective, ShiftMoves.Gains {
     double enough = cheapest.bound() + NEAR_ENOUGH * (total() - cheapest.bound());
     List<Booking> start = working.snapshot();
     curve.add(working.budgetUse().moves(), total());
-    boolean guided = followPrices(rounds);
     descend(rounds);
-    if (guided && total() > enough) {
-      List<Booking> first = working.snapshot();
+    long descended = cost();
+    for (int draws = thorough ? ROUNDINGS : 1;
+        draws > 0 && total() > enough && !rounds.stop();
+        draws--) {
+      List<Booking> best = working.snapshot();
       long reached = cost();
       rounds.restore(start);
-      descend(rounds);
-      if (cost() > reached) {
-        rounds.restore(first);
+      if (followPrices(cheapest, rounds)) {
+        descend(rounds);
+      }
+      if (cost() >= reached) {
+        rounds.restore(best);
+        // Prices that do no better than a descent leave out something that matters here.
+        draws = reached == descended ? 0 : draws;
       }
     }
     if (thorough) {
@@ -137,21 +146,21 @@ final class CostObjective implements GoalObjective, ShiftMoves.Gains {
   }
 
   /** Takes bindings to where the relaxed plan has them, each as soon as it has room there. */
-  private boolean followPrices(Rounds rounds) {
+  private boolean followPrices(Cheapest cheapest, Rounds rounds) {
     List<Cheapest.Target> targets =
-        Cheapest.whole(
-                working.ledger(),
-                item ->
-                    working.yields(item)
-                            && !working.changed(item)
-                            && item.current().size() == 1
-                            && !item.rigid()
-                        ? Freedom.SETTLED
-                        : Freedom.FIXED,
-                (item, cluster) -> true,
-                working.movesLeft(),
-                rounds::stop)
-            .targets(random);
+        cheapest.targets(
+            working.ledger(),
+            item ->
+                working.yields(item)
+                        && !working.changed(item)
+                        && item.current().size() == 1
+                        && !item.rigid()
+                    ? Freedom.SETTLED
+                    : Freedom.FIXED,
+            (item, cluster) -> true,
+            working.movesLeft(),
+            !thorough,
+            random);
     rounds.follow(
         MoveFactory.whileTaken(
             working,

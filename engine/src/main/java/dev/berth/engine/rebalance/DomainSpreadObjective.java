@@ -10,7 +10,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Half of the goal survive: a service that may run in two domains does not run in only one. */
-final class DomainSpreadObjective implements GoalObjective, ShiftMoves.Gains {
+final class DomainSpreadObjective implements ShiftMoves.Gains {
   private final RebalancePlan working;
   private final Relocator relocator;
 

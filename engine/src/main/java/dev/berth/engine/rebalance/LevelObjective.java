@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The goal level: evens out the share of each resource that clusters have in use. */
-final class LevelObjective implements GoalObjective, ShiftMoves.Gains {
+final class LevelObjective implements ShiftMoves.Gains {
   /** Two clusters whose use differs by no more than this are level, and nothing moves for them. */
   private static final double TOLERANCE = 0.05;
 

@@ -311,7 +311,8 @@ public final class RebalancePlan extends WorkingPlan {
         item,
         differs || undecided(item) ? layout : item.current(),
         reason,
-        differs && (Change.differs(item, last.layout()) ? last.improving() : improving));
+        differs && (Change.differs(item, last.layout()) ? last.improving() : improving),
+        differs ? commits() : 0);
   }
 
   private void count(Booking booking, int sign) {
@@ -410,7 +411,11 @@ public final class RebalancePlan extends WorkingPlan {
   WavePlanner sequence() {
     List<Item> items = changed();
     items.sort(Comparator.comparingInt(Item::rank));
-    return new WavePlanner(problem(), components, items.stream().map(this::change).toList());
+    return WavePlanner.of(
+        problem(),
+        components,
+        items.stream().map(this::change).toList(),
+        item -> booking(item).turn());
   }
 
   Change change(Item item) {

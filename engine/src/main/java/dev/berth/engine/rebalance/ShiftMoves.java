@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves replicas or copies from one cluster to free room on another, the most gainful first. */
 final class ShiftMoves implements MoveFactory {
-  /** A goal's estimate of what shifts would gain. It only orders them: Timefold scores each. */
-  interface Gains {
+  /** A goal that estimates what shifts would gain. That only orders them: Timefold scores each. */
+  interface Gains extends GoalObjective {
     /** Those that would leave the cluster with the item; empty if that could not help. */
     List<Item> movers(Item item, int from);
 
@@ -125,7 +125,13 @@ final class ShiftMoves implements MoveFactory {
       for (Item item : working.yielding(cluster)) {
         List<Item> movers = gains.movers(item, cluster);
         if (!movers.isEmpty() && movers.get(0).equals(item)) {
-          queue.add(unknown(item, cluster, movers.stream().filter(working::costsARestart).count()));
+          queue.add(
+              unknown(
+                  item,
+                  cluster,
+                  gains.sparesRestarts()
+                      ? movers.stream().filter(working::costsARestart).count()
+                      : 0));
         }
       }
     }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.LongSupplier;
 
 /** Moves replicas that cannot start to free room, and leaves those that run where it can. */
-final class UnstickObjective implements GoalObjective, ShiftMoves.Gains {
+final class UnstickObjective implements ShiftMoves.Gains {
   private final RebalancePlan working;
   private final Relocator relocator;
   private final String goal;

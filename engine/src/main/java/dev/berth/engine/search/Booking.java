@@ -8,9 +8,10 @@ import dev.berth.engine.problem.Layout;
  * Timefold gives a {@link Choice}.
  *
  * @param improving whether it first moved for a goal that only improves
+ * @param turn when it moved there, among the steps of a search
  */
-public record Booking(Item item, Layout layout, String reason, boolean improving) {
+public record Booking(Item item, Layout layout, String reason, boolean improving, long turn) {
   public Booking(Item item, Layout layout) {
-    this(item, layout, "", false);
+    this(item, layout, "", false, 0);
   }
 }

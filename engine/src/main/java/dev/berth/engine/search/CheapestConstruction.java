@@ -7,9 +7,14 @@ import dev.berth.engine.layout.LayoutCost;
 import dev.berth.engine.layout.PreferenceCost;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.LayoutRows;
 import dev.berth.engine.problem.Ledger;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Lays the placed bindings out again where the relaxation's prices say that they cost least. */
 final class CheapestConstruction {
@@ -24,19 +29,19 @@ final class CheapestConstruction {
   }
 
   /** Leaves the ledger as it was unless all are placed again, as well and for less. */
-  void run() {
+  void run(Cheapest cheapest) {
     List<Item> items = ledger.problem().movable().stream().filter(this::takesPart).toList();
     if (items.size() < 2) {
       return;
     }
     List<Cheapest.Target> targets =
-        Cheapest.whole(
-                ledger,
-                item -> takesPart(item) ? Freedom.PLACED : Freedom.FIXED,
-                this::asEarly,
-                0,
-                setting.stop())
-            .targets(setting.random());
+        cheapest.targets(
+            ledger,
+            item -> takesPart(item) ? Freedom.PLACED : Freedom.FIXED,
+            this::asEarly,
+            0,
+            false,
+            setting.random());
     double cost = new Bill(ledger).total();
     long[] ranks = ranks(items);
     items.forEach(ledger::lift);
@@ -48,17 +53,55 @@ final class CheapestConstruction {
         }
       }
     }
-    boolean all = !targets.isEmpty();
-    for (Item item : items) {
-      if (ledger.lifted(item)) {
-        Layout layout = all ? setting.descent().best(item, null) : null;
-        all = layout != null;
-        ledger.land(item, layout == null ? item.current() : layout);
-      }
-    }
+    boolean all = !targets.isEmpty() && placeTheRest(items);
     if (!all || Arrays.compare(ranks(items), ranks) > 0 || new Bill(ledger).total() >= cost) {
       ledger.restore(before);
     }
+  }
+
+  /**
+   * One that finds no room goes back to its old layout, and those that have come in its way look
+   * again.
+   */
+  private boolean placeTheRest(List<Item> items) {
+    Deque<Item> homeless =
+        items.stream().filter(ledger::lifted).collect(Collectors.toCollection(ArrayDeque::new));
+    for (int turns = 0; !homeless.isEmpty(); turns++) {
+      Item item = homeless.remove();
+      Layout old = before[item.rank()].seated(List.of());
+      Layout layout = setting.descent().best(item, null);
+      for (int i = items.size() - 1; layout == null && i >= 0; i--) {
+        Item other = items.get(i);
+        if (!ledger.lifted(other)
+            && !ledger.layout(other).sameAs(before[other.rank()])
+            && inTheWay(other, item, old)) {
+          ledger.lift(other);
+          homeless.add(other);
+          layout = ledger.validate(item, old);
+        }
+      }
+      if (layout == null || turns > 2 * items.size()) {
+        return false;
+      }
+      ledger.land(item, layout);
+    }
+    return true;
+  }
+
+  private boolean inTheWay(Item other, Item item, Layout wanted) {
+    int row = ledger.overdrawnRow(item, wanted);
+    if (row < 0) {
+      return ledger.groups().accepts(item, wanted)
+          ? Arrays.stream(wanted.clusters()).anyMatch(ledger.layout(other)::has)
+          : !Collections.disjoint(item.groups(), other.groups());
+    }
+    boolean[] takes = {false};
+    LayoutRows.forEach(
+        ledger.problem().supply(),
+        other,
+        ledger.layout(other),
+        (each, amount) -> takes[0] |= each == row && amount > 0);
+    return takes[0];
   }
 
   private boolean takesPart(Item item) {

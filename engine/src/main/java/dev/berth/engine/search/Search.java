@@ -36,6 +36,8 @@ public final class Search {
   private final Ledger ledger;
   private final OneAtATime start;
   private int[] oneAtATime;
+  private @Nullable Cheapest cheapest;
+  private int placedWhenBounded;
   private int @Nullable [] bounds;
   private @Nullable CompletableFuture<Optional<Ledger>> strictRun;
 
@@ -129,7 +131,7 @@ public final class Search {
     Layout[] unrefined = ledger.snapshot();
     descent.favourOlder();
     if (problem.tariff().any()) {
-      new CheapestConstruction(setting).run();
+      new CheapestConstruction(setting).run(cheapest());
     }
     descent.sweep(deadline);
     refine(setting, ceilings);
@@ -192,14 +194,19 @@ public final class Search {
 
   /** Null unless a rule sets a price. */
   public @Nullable Cost cost() {
-    return problem.tariff().any()
-        ? Bill.of(
-            ledger,
-            Cheapest.possible(
-                    ledger, item -> item.role() == Item.Role.OPEN, item -> false, 0, deadline)
-                .bound(),
-            List.of())
-        : null;
+    return problem.tariff().any() ? Bill.of(ledger, cheapest().bound(), List.of()) : null;
+  }
+
+  /** It holds for as long as as many are placed. */
+  private Cheapest cheapest() {
+    int placed = Arrays.stream(ledger.placed()).sum();
+    if (cheapest == null || placed != placedWhenBounded) {
+      cheapest =
+          Cheapest.possible(
+              ledger, item -> item.role() == Item.Role.OPEN, item -> false, 0, deadline);
+      placedWhenBounded = placed;
+    }
+    return cheapest;
   }
 
   public Ledger ledger() {

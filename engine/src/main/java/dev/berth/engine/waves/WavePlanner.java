@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,10 +43,39 @@ public final class WavePlanner {
   private final List<List<WaveStep>> waves = new ArrayList<>();
   private final Map<Item, Item> preemptors = new HashMap<>();
   private List<WaveStep> waiting;
+  private final boolean inTurn;
   private boolean sound = true;
 
-  public WavePlanner(
-      Problem problem, @Nullable AffinityComponent[] components, List<Change> changes) {
+  /**
+   * As few waves as it finds. Where that ends in a ring, it also tries the order of {@code turns},
+   * in which a search has made the changes, since a step that goes early can take another's room.
+   */
+  public static WavePlanner of(
+      Problem problem,
+      @Nullable AffinityComponent[] components,
+      List<Change> changes,
+      ToLongFunction<Item> turns) {
+    WavePlanner eager = new WavePlanner(problem, components, changes, false);
+    if (eager.forcedDips() == 0) {
+      return eager;
+    }
+    WavePlanner inTurn =
+        new WavePlanner(
+            problem,
+            components,
+            changes.stream()
+                .sorted(Comparator.comparingLong(change -> turns.applyAsLong(change.item())))
+                .toList(),
+            true);
+    return inTurn.sound && inTurn.forcedDips() < eager.forcedDips() ? inTurn : eager;
+  }
+
+  private WavePlanner(
+      Problem problem,
+      @Nullable AffinityComponent[] components,
+      List<Change> changes,
+      boolean inTurn) {
+    this.inTurn = inTurn;
     this.problem = problem;
 
     left = new long[problem.supply().rows()];
@@ -157,7 +187,7 @@ public final class WavePlanner {
     List<WaveStep> later = new ArrayList<>();
     for (WaveStep step : waiting) {
       boolean frees = step.frees();
-      if (step.lacks(unclaimed, frees ? null : kept) < 0 && blocker(step) == null) {
+      if (step.lacks(unclaimed, frees && !inTurn ? null : kept) < 0 && blocker(step) == null) {
         step.addNeeds(unclaimed, -1);
         wave.add(step);
       } else {

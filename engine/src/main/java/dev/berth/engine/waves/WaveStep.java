@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** Changes that go in one wave, and which of them stop first. */
 final class WaveStep {
   private final List<Change> changes;
+  private final boolean frees;
   private final BitSet dipping = new BitSet();
   private int[] rows = {};
   private long[] needs = {};
 
   WaveStep(List<Change> changes) {
     this.changes = changes;
+    frees = changes.stream().anyMatch(Change::frees);
     for (int i = 0; i < changes.size(); i++) {
       dipping.set(i, changes.get(i).dips());
     }
@@ -51,7 +53,7 @@ final class WaveStep {
   }
 
   boolean frees() {
-    return changes.stream().anyMatch(Change::frees);
+    return frees;
   }
 
   /** The most that it holds of each row, beyond what it held before, while it runs or after. */
