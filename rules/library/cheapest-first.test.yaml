@@ -16,3 +16,17 @@ cases:
       shop/web: {replicas: 10, requests: {cpu: 1}, strategy: dynamic}
     expect:
       shop/web: {clusters: {cheap: 4, dear: 6}}
+
+  - name: cheap cores go to the most cores, not to the most replicas
+    workloads:
+      shop/sidecars: {replicas: 6, requests: {cpu: 250m}, strategy: aggregated}
+      shop/solver: {replicas: 1, requests: {cpu: 4}, strategy: aggregated}
+    expect:
+      shop/sidecars: {clusters: {dear: 6}}
+      shop/solver: {clusters: {cheap: 1}}
+
+  - name: work that requests no cpu prefers the cheapest too
+    workloads:
+      shop/idle: {replicas: 3, strategy: dynamic}
+    expect:
+      shop/idle: {clusters: {cheap: 3}}

@@ -10,7 +10,6 @@ import dev.berth.engine.waves.Wave;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,6 +31,7 @@ public final class OperationTable {
           List.of("GOAL", "MEASURE", "BEFORE", "AFTER", "MET"),
           operation.outcomes().stream().map(OperationTable::row).toList());
     }
+    CostSection.write(operation, page, everything);
     operation.unmet().forEach(outcome -> writeStaying(outcome, page, everything));
     ClusterSection.write(operation.plan().clusters(), page, everything);
     writeWaves(operation.waves(), page, everything);
@@ -133,15 +133,10 @@ public final class OperationTable {
     return List.of(
         Cell.of(outcome.goal()),
         Cell.of(outcome.measure()),
-        Cell.of(figure(outcome.before())),
+        Cell.of(outcome.text(outcome.before())),
         new Cell(
-            figure(outcome.after()), outcome.after() < outcome.before() ? Tone.GOOD : Tone.PLAIN),
+            outcome.text(outcome.after()),
+            outcome.after() < outcome.before() ? Tone.GOOD : Tone.PLAIN),
         outcome.met() ? Cell.of("yes") : new Cell("no", Tone.BAD));
-  }
-
-  private static String figure(double value) {
-    return value == Math.rint(value)
-        ? Text.number((long) value)
-        : String.format(Locale.ROOT, "%.1f", value);
   }
 }

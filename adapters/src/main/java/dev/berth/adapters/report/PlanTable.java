@@ -30,6 +30,7 @@ public final class PlanTable {
     }
     caveats(plan).forEach(caveat -> page.line(Tone.NOTICE, caveat));
     priorities(plan, page, everything);
+    CostSection.write(plan, page, everything);
     ClusterSection.write(plan.clusters(), page, everything);
     BindingSection.write(plan.decisions(), page, everything);
     CauseSection.write(plan.decisions(), page, everything);

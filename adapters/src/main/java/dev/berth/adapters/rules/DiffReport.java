@@ -2,6 +2,7 @@ package dev.berth.adapters.rules;
 
 import static dev.berth.adapters.report.ListViews.mapped;
 
+import dev.berth.adapters.report.CostDocument;
 import dev.berth.adapters.report.MarkdownPage;
 import dev.berth.adapters.report.Names;
 import dev.berth.adapters.report.Page;
@@ -11,7 +12,9 @@ import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.rules.PlanDiff.BindingChange;
 import dev.berth.adapters.rules.PlanDiff.Kind;
+import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Plan;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -54,6 +57,7 @@ public final class DiffReport {
       String count = Text.number(diff.of(kind).size());
       page.line(" ".repeat(2 + width - count.length()) + count + " " + kind.words);
     }
+    bills().ifPresent(page::line);
     for (Kind kind : kindsFound()) {
       page.gap();
       page.line(kind.compareTo(Kind.NOW_IN_BREACH) <= 0 ? Tone.BAD : Tone.NOTICE, title(kind));
@@ -71,6 +75,7 @@ public final class DiffReport {
     totals()
         .forEach(
             kind -> page.line("- **" + Text.number(diff.of(kind).size()) + "** " + kind.words));
+    bills().ifPresent(line -> page.line("- " + line));
     for (Kind kind : kindsFound()) {
       page.gap();
       page.line("#### " + MarkdownPage.escaped(title(kind)));
@@ -88,7 +93,11 @@ public final class DiffReport {
   }
 
   /** A diff for programs to read. */
-  public record DiffDocument(int version, DiffSummary summary, List<ChangeEntry> changes) {}
+  public record DiffDocument(
+      int version, DiffSummary summary, @Nullable DiffCost cost, List<ChangeEntry> changes) {}
+
+  /** A side is absent where its rules set no price. */
+  record DiffCost(@Nullable CostDocument from, @Nullable CostDocument to) {}
 
   record DiffSummary(
       int bindings,
@@ -122,6 +131,7 @@ public final class DiffReport {
             diff.of(Kind.PLACED_DIFFERENTLY).size(),
             diff.of(Kind.NO_LONGER_IN_BREACH).size(),
             diff.of(Kind.OTHER).size()),
+        priced() ? new DiffCost(CostDocument.of(diff.from()), CostDocument.of(diff.to())) : null,
         mapped(diff.changes(), DiffReport::entry));
   }
 
@@ -134,6 +144,26 @@ public final class DiffReport {
         change.reason(),
         change.from() == null ? null : PlacementDocument.of(change.from()),
         change.to() == null ? null : PlacementDocument.of(change.to()));
+  }
+
+  private boolean priced() {
+    return diff.from().cost() != null || diff.to().cost() != null;
+  }
+
+  private Optional<String> bills() {
+    return priced()
+        ? Optional.of(
+            "Cost: "
+                + bill(diff.from())
+                + " under the old rules, "
+                + bill(diff.to())
+                + " under the new.")
+        : Optional.empty();
+  }
+
+  private static String bill(Plan plan) {
+    Cost cost = plan.cost();
+    return cost == null ? "not priced" : Cost.text(cost.after());
   }
 
   private String headline() {

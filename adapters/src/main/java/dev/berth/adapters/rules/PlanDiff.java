@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between two plans of one fleet, made under two sets of rules. */
-public record PlanDiff(int bindings, List<BindingChange> changes) {
+public record PlanDiff(Plan from, Plan to, int bindings, List<BindingChange> changes) {
   /** From the most to the least alarming. A binding has the first that fits. */
   public enum Kind {
     NEWLY_PENDING("newlyPending", "newly pending"),
@@ -82,7 +82,7 @@ public record PlanDiff(int bindings, List<BindingChange> changes) {
       }
     }
     changes.sort(Comparator.comparing(BindingChange::kind));
-    return new PlanDiff(ids.size(), changes);
+    return new PlanDiff(from.plan(), to.plan(), ids.size(), changes);
   }
 
   public List<BindingChange> of(Kind kind) {
@@ -136,7 +136,7 @@ public record PlanDiff(int bindings, List<BindingChange> changes) {
             .toList();
     String reason = change.reason();
     if (reason.isEmpty() && rules.isEmpty()) {
-      reason = "its own verdicts are the same; room, a limit or other bindings changed";
+      reason = "its own verdicts are the same; room, a limit, a price or other bindings changed";
     } else if (reason.isEmpty()) {
       reason =
           Stream.concat(

@@ -9,11 +9,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The folders of {@code samples/}. */
 final class Samples {
   private static final Path ROOT = Path.of(System.getProperty("berth.project", ".."), "samples");
+  private static final Pattern LIBRARY = Pattern.compile("--library (\\S+)");
   private static final Map<String, RuleBook> RULES = new ConcurrentHashMap<>();
 
   private Samples() {}
@@ -35,8 +37,16 @@ final class Samples {
 
   static RuleBook rules(String name) {
     Path own = folder(name).resolve("rules");
-    return Files.isDirectory(own)
-        ? RULES.computeIfAbsent(name, first -> RuleLoader.load(List.of(own), List.of()))
+    List<Path> folders = Files.isDirectory(own) ? List.of(own) : List.of();
+    List<String> library =
+        LIBRARY
+            .matcher(text(folder(name).resolve("README.md")))
+            .results()
+            .map(flag -> flag.group(1))
+            .distinct()
+            .toList();
+    return !folders.isEmpty() || !library.isEmpty()
+        ? RULES.computeIfAbsent(name, first -> RuleLoader.load(folders, library))
         : RuleBook.builtIn();
   }
 

@@ -31,7 +31,13 @@ public record Planning(Fleet fleet, Rulings rulings, List<String> warnings) {
         solver.baseline() && !rules.hash().equals(RuleSet.packaged().hash())
             ? RuleLoader.load(List.of(), List.of()).at(rules.now())
             : rules;
-    return new Planning(snapshot.fleet(), deciding.evaluate(snapshot.fleet()), snapshot.warnings());
+    Rulings rulings = deciding.evaluate(snapshot.fleet());
+    return new Planning(
+        snapshot.fleet(),
+        rulings,
+        Stream.concat(
+                snapshot.warnings().stream(), PriceWarnings.of(snapshot.fleet(), rulings).stream())
+            .toList());
   }
 
   /** The part of a served fleet that bears on some bindings. */

@@ -8,6 +8,7 @@ import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.RebalanceOptions;
 import dev.berth.engine.rebalance.Rebalancer;
 import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verdict.Rulings;
 
 /**
  * A rebalance of files.
@@ -29,10 +30,12 @@ public record Rebalancing(Snapshot snapshot, Operation operation) {
       RebalanceOptions wanted, Fleet fleet, RuleBook rules, PlanOptions options) {
     FleetChecks.requireCluster(fleet);
     Cooldown cooldown = new Cooldown(wanted.cooldown().length(), rules.now());
+    Rulings rulings = rules.evaluate(fleet);
     return Rebalancer.rebalance(
-        fleet,
-        rules.evaluate(fleet),
-        new RebalanceOptions(wanted.goals(), wanted.budget(), cooldown),
-        options);
+            fleet,
+            rulings,
+            new RebalanceOptions(wanted.goals(), wanted.budget(), cooldown),
+            options)
+        .warning(PriceWarnings.of(fleet, rulings));
   }
 }

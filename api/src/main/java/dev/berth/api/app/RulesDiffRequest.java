@@ -59,7 +59,7 @@ public record RulesDiffRequest(
     PlanDiff.Side second = plan(now, after, options);
     return new RulesDiff(
         PlanDiff.between(first, second),
-        now.warnings(),
+        second.plan().warnings(),
         first.plan().ending() == Ending.COMPLETE && second.plan().ending() == Ending.COMPLETE);
   }
 

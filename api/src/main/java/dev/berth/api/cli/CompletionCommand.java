@@ -1,6 +1,7 @@
 package dev.berth.api.cli;
 
 import dev.berth.engine.plan.SolverChoice;
+import dev.berth.engine.rebalance.Goal;
 import dev.berth.engine.rules.RuleSet;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -70,6 +71,7 @@ public final class CompletionCommand implements Callable<Integer> {
     }
     return switch (option.longestName()) {
       case "--solver" -> List.copyOf(SolverChoice.NAMES);
+      case "--goal" -> Stream.of(Goal.Kind.values()).map(Goal.Kind::word).toList();
       case "--library" -> RuleSet.packaged().libraryNames();
       default -> List.of();
     };

@@ -39,14 +39,14 @@ public final class RebalanceCommand implements Callable<Integer> {
       split = ",",
       paramLabel = "GOAL",
       description =
-          "place-pending, fix-drift, unstick, level[=RESOURCE], consolidate, drain=CLUSTER, failback or survive=cluster|zone|region. The most important first.")
+          "place-pending, fix-drift, unstick, level[=RESOURCE], consolidate, cost, drain=CLUSTER, failback or survive=cluster|zone|region. The most important first.")
   private List<String> goals = new ArrayList<>();
 
   @Option(
       names = "--max-moves",
       paramLabel = "N",
       description =
-          "Change at most this many running bindings. Without it, level, consolidate and survive change a tenth of them, or 10 if that is more.")
+          "Change at most this many running bindings. Without it, level, consolidate, cost and survive change a tenth of them, or 10 if that is more.")
   private @Nullable Integer moves;
 
   @Option(
@@ -78,7 +78,7 @@ public final class RebalanceCommand implements Callable<Integer> {
       paramLabel = "DURATION",
       converter = Durations.OrZero.class,
       description =
-          "Have level, consolidate and survive leave alone what was scheduled this recently. Default: 1h; 0 for none.")
+          "Have level, consolidate, cost and survive leave alone what was scheduled this recently. Default: 1h; 0 for none.")
   private @Nullable Duration cooldown;
 
   @Option(names = "--fail-on-unmet", description = "Exit with 1 if a goal is not met.")

@@ -233,7 +233,11 @@ final class ToolHandlers {
         fleet.rebalance(Json.MAPPER.convertValue(fields, RebalanceRequest.class).checked());
     ObjectNode body = tree(rebalance.content());
     JsonNode waves = body.path("waves");
-    body.retain("ending", "summary", "warnings", "moves", "dips", "restarts", "goals", "notes");
+    body.retain(
+        "ending", "summary", "cost", "warnings", "moves", "dips", "restarts", "goals", "notes");
+    if (body.get("cost") instanceof ObjectNode cost) {
+      cost.retain("before", "after", "bound", "gap", "byRule", "curve");
+    }
     for (JsonNode goal : body.path("goals")) {
       List<JsonNode> staying = goal.path("staying").valueStream().toList();
       ((ObjectNode) goal)

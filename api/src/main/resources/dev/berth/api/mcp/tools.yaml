@@ -146,18 +146,19 @@ tools:
           maxItems: 500
           description: >-
             The most important first, from place-pending (the default), fix-drift, unstick, drain=CLUSTER, failback, level,
-            level=RESOURCE, consolidate, survive=cluster, survive=zone and survive=region.
-        maxMoves: {type: integer, minimum: 0, maximum: 2147483647, description: "The most running bindings to change. Without it, level, consolidate and survive change a tenth of them, or 10 if that is more."}
+            level=RESOURCE, consolidate, cost, survive=cluster, survive=zone and survive=region.
+        maxMoves: {type: integer, minimum: 0, maximum: 2147483647, description: "The most running bindings to change. Without it, level, consolidate, cost and survive change a tenth of them, or 10 if that is more."}
         maxReplicasPerWorkload: {type: integer, minimum: 0, maximum: 2147483647, description: The most replicas of one binding that leave their cluster.}
         maxMovesPerCluster: {type: integer, minimum: 0, maximum: 2147483647, description: The most moves to or from one cluster.}
         minGainPercent: {type: number, minimum: 0, maximum: 100, description: A goal that would gain less moves nothing.}
         noDowntime: {type: boolean, default: false, description: "Forbid dips, which stop replicas before their replacements start."}
-        cooldownSeconds: {type: integer, minimum: 0, maximum: 2147483647, default: 3600, description: "Level, consolidate and survive leave alone what was scheduled this recently."}
+        cooldownSeconds: {type: integer, minimum: 0, maximum: 2147483647, default: 3600, description: "Level, consolidate, cost and survive leave alone what was scheduled this recently."}
     output:
       required: [moves, goals, steps]
       properties:
         ending: {type: string, description: "Complete, or TimeLimit if it was cut short."}
         summary: {type: object, description: The bindings by status afterwards.}
+        cost: {type: object, description: "Where rules set prices: the bill before and after, a bound on it, its parts by rule, and a curve of cost against moves."}
         warnings: {type: array, items: {type: string}}
         moves: {type: integer, description: Running bindings changed. Starting a pending one is a step but no move.}
         dips: {type: integer}

@@ -31,6 +31,7 @@ class CompletionCommandTest {
     "berth plan --time, --time-limit",
     "berth plan -o j, json",
     "berth plan --solver th, thorough",
+    "berth rebalance --goal cos, cost",
     "berth plan --library chea, cheapest-first"
   })
   void bashCompletes(String typed, String offered, @TempDir Path folder) throws Exception {

@@ -88,7 +88,7 @@ public final class Decisions {
 
   private Decision decide(Item item, @Nullable Departure departure) {
     Layout layout = ledger.layout(item);
-    String difference = departure == null ? "" : departure.describe(problem, item, layout);
+    String difference = departure == null ? "" : departure.describe(ledger, item, layout);
     boolean changedNeeds = item.workload().runningNeeds() != null;
     boolean needsWords =
         changedNeeds || !layout.placed() || item.fanOut() || layout.total() < item.units();

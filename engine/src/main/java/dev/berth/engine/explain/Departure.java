@@ -2,9 +2,11 @@ package dev.berth.engine.explain;
 
 import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.karmada.Answer;
+import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.verdict.Verdict;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Departure(Answer answer, @Nullable Obstacle objection) {
   /** Why the plan's layout is another; empty if it is the same. */
-  String describe(Problem problem, Item item, Layout planned) {
+  String describe(Ledger ledger, Item item, Layout planned) {
+    Problem problem = ledger.problem();
     Layout theirs = answer.layout();
     if (theirs == null) {
       return planned.placed() ? "Karmada would not place it: " + answer.failure() : "";
@@ -44,9 +47,22 @@ public record Departure(Answer answer, @Nullable Obstacle objection) {
     if (!planned.placed()) {
       return choice + "; it waits so that more bindings, or more urgent or older ones, fit";
     }
+    if (problem.tariff().any()) {
+      return choice + saving(ledger, item, theirs, planned);
+    }
     return choice
         + (problem.hasAnyPreference()
             ? "; this follows the rules' preferences, or leaves room for other bindings"
             : "; this leaves room for other bindings");
+  }
+
+  private static String saving(Ledger ledger, Item item, Layout theirs, Layout planned) {
+    ledger.lift(item);
+    double other = new LayoutPrices(ledger, item, theirs).total();
+    double own = new LayoutPrices(ledger, item, planned).total();
+    ledger.land(item, planned);
+    return own < other && !Cost.text(own).equals(Cost.text(other))
+        ? "; this is cheaper, at " + Cost.text(own) + " against " + Cost.text(other)
+        : "; this lowers the whole bill, or leaves room for other bindings";
   }
 }

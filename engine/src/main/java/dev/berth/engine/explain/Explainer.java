@@ -121,6 +121,9 @@ public final class Explainer {
       why.add("It is planned again because " + replan.reason().cited() + ".");
     }
     why.add(division());
+    if (problem.tariff().any() && layout.size() > 0) {
+      why.add("It costs " + new LayoutPrices(ledger, item, layout).cited() + ".");
+    }
     if (!decision.term().isEmpty() && decision.status() != Status.PENDING) {
       why.add("It uses the affinity term " + decision.term() + ".");
     }
@@ -238,6 +241,12 @@ public final class Explainer {
       notes.add("room for " + room + (item.workload().needs().wholeSet() ? " sets" : " replicas"));
     }
     if (found.isEmpty() && !chosen && layout.size() > 0) {
+      if (problem.tariff().any() && room >= item.units()) {
+        notes.add(
+            (item.divided() ? "all of it" : "a single copy")
+                + " would cost "
+                + new LayoutPrices(ledger, item, Layout.single(cluster, item.units(), 0)).cited());
+      }
       notes.add(whyNotNeeded(cluster));
     }
     return new Explanation.OnCluster(

@@ -84,6 +84,8 @@ public final class Failover {
             .decisions(services.decisions())
             .clusters(ClusterUses.after(fleet, result))
             .tiers(tiers(result))
+            // The last attempt billed only the part of the fleet that it planned.
+            .cost(null)
             .ending(result.ending())
             .warnings(
                 Stream.concat(

@@ -118,8 +118,8 @@ final class TermSearch {
             new Candidate(
                 cluster,
                 tiers[cluster],
-                item.current().has(cluster),
-                held,
+                !item.fresh() && item.current().has(cluster),
+                item.fresh() ? 0 : held,
                 room,
                 floor,
                 cap,

@@ -1,6 +1,10 @@
 package dev.berth.engine.plan;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * What the rules put a cost on, in their own unit. Lines that cost nothing are left out.
@@ -28,5 +32,17 @@ public record Cost(
   /** By at most which share of its cost the plan is dearer than the cheapest possible. */
   public double gap() {
     return after == bound ? 0 : (after - bound) / Math.max(Math.abs(after), Math.abs(bound));
+  }
+
+  /** An amount for a person to read: to a hundredth, or to three digits if it is below 1. */
+  public static String text(double amount) {
+    BigDecimal exact = BigDecimal.valueOf(amount);
+    return Math.abs(amount) < 1
+        ? exact
+            .setScale(6, RoundingMode.HALF_UP)
+            .round(new MathContext(3))
+            .stripTrailingZeros()
+            .toPlainString()
+        : String.format(Locale.ROOT, "%,.2f", amount).replaceFirst("\\.00$", "");
   }
 }

@@ -24,9 +24,9 @@ public final class Advice {
                 outcome ->
                     outcome.measure()
                         + " from "
-                        + Wording.figure(outcome.after())
+                        + outcome.text(outcome.after())
                         + " to "
-                        + Wording.figure(outcome.unbudgeted()))
+                        + outcome.text(outcome.unbudgeted()))
             .toList();
     if (!gains.isEmpty()) {
       notes.add(

@@ -29,6 +29,10 @@ public record Goal(Kind kind, String argument) {
       this.word = word;
       this.usage = usage;
     }
+
+    public String word() {
+      return word;
+    }
   }
 
   public Goal {

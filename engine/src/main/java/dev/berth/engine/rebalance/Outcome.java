@@ -1,6 +1,7 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Cost;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.verdict.Reason;
 import java.util.Comparator;
@@ -34,5 +35,10 @@ public record Outcome(
 
   public Outcome {
     staying = staying.stream().sorted(Comparator.comparing(Staying::workload)).toList();
+  }
+
+  /** One of its figures, for a person to read. */
+  public String text(double figure) {
+    return goal.equals(Goal.Kind.COST.word()) ? Cost.text(figure) : Wording.figure(figure);
   }
 }

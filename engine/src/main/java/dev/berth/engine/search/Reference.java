@@ -39,8 +39,9 @@ final class Reference {
     return beyond(item, layout, LayoutCost::rank);
   }
 
+  /** What is placed afresh has no replicas that are worth keeping. */
   long moved(Item item, Layout layout) {
-    return beyond(item, layout, LayoutCost::moved);
+    return item.fresh() ? 0 : beyond(item, layout, LayoutCost::moved);
   }
 
   long distance(Item item, Layout layout) {

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -46,6 +48,43 @@ public final class BruteForce {
   public List<Integer> bestCounts() {
     int[] merit = merit(best());
     return deciding().stream().map(Item::tier).distinct().map(tier -> merit[tier]).toList();
+  }
+
+  /**
+   * The cost of the cheapest valid plan that is admitted, if it is below the limit; else the limit.
+   */
+  public double cheapestBelow(
+      double limit, Predicate<List<Proposal>> admitted, ToDoubleFunction<List<Proposal>> cost) {
+    List<List<Proposal>> choices = new ArrayList<>();
+    unchanged().forEach(each -> choices.add(new ArrayList<>(List.of(each))));
+    for (Item item : open) {
+      layouts(item, 0).stream()
+          .filter(layout -> counts(item, layout))
+          .forEach(
+              layout ->
+                  choices
+                      .get(item.index())
+                      .add(new Proposal(item.workload(), layout, true, List.of())));
+    }
+    Stream<List<Proposal>> plans = Stream.of(List.of());
+    for (List<Proposal> own : choices) {
+      plans =
+          plans.flatMap(
+              plan ->
+                  own.stream().map(next -> Stream.concat(plan.stream(), Stream.of(next)).toList()));
+    }
+    return plans
+        .filter(plan -> admitted.test(plan) && cost.applyAsDouble(plan) < limit)
+        .filter(plan -> Verifier.ofBatch(scenario.fleet(), scenario.rulings(), plan).isEmpty())
+        .mapToDouble(cost)
+        .min()
+        .orElse(limit);
+  }
+
+  private static boolean counts(Item item, List<Share> layout) {
+    long total = layout.stream().mapToLong(Share::replicas).sum();
+    return !layout.isEmpty()
+        && (!item.divided() || (total >= item.minUnits() && total <= item.units()));
   }
 
   private List<Item> deciding() {
@@ -130,8 +169,7 @@ public final class BruteForce {
     }
     for (List<Share> layout : layouts(item, 0)) {
       long total = layout.stream().mapToLong(Share::replicas).sum();
-      if (!layout.isEmpty()
-          && (!item.divided() || (total >= item.minUnits() && total <= item.units()))) {
+      if (counts(item, layout)) {
         plan.set(item.index(), new Proposal(item.workload(), layout, true, List.of()));
         long[] more = lacking.clone();
         if (item.tier() < open.get(open.size() - 1).tier()) {

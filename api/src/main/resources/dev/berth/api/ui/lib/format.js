@@ -1,6 +1,9 @@
 export const number = d3.format(',');
 export const decimal = d3.format(',.2~f');
 
+/** A cost: to a hundredth, or to three digits if it is below 1. */
+export const money = (amount) => (Math.abs(amount) < 1 ? d3.format('.3~r')(amount) : d3.format(',.2f')(amount).replace(/\.00$/, ''));
+
 export function count(amount, noun, plural = `${noun}s`) {
   return `${number(amount)} ${amount === 1 ? noun : plural}`;
 }

@@ -1,7 +1,7 @@
 import { flow } from '../charts/flow.js';
 import { bars } from '../charts/meter.js';
 import { h } from '../lib/dom.js';
-import { count, fullName, number } from '../lib/format.js';
+import { count, fullName, money, number } from '../lib/format.js';
 import { chosen, redrawn, tabs } from '../parts/controls.js';
 import { badge, card, columns, empty, tiles } from '../parts/layout.js';
 import { ruleLink, workloadLink } from '../parts/links.js';
@@ -20,11 +20,12 @@ const ALWAYS_SHOWN = 4;
 
 export const diffHeadline = ({ summary }) => `The new rules change ${number(summary.changed)} of ${count(summary.bindings, 'binding')}`;
 
-export function diffResult({ summary, changes }) {
+export function diffResult({ summary, cost, changes }) {
   const figures = [...KINDS].map(([kind, [label, tone]]) => ({ label, tone, value: summary[kind] }));
   const moves = flow(changes.map(({ from, to }) => ({ from: from?.clusters ?? [], to: to?.clusters ?? [] })));
   return [
-    tiles(...figures.filter((figure, at) => at < ALWAYS_SHOWN || figure.value > 0)),
+    tiles(...figures.filter((figure, at) => at < ALWAYS_SHOWN || figure.value > 0),
+      cost && { label: 'Cost', value: [cost.from, cost.to].map((bill) => (bill ? money(bill.after) : 'none')).join(' → '), note: 'under the old rules and the new' }),
     columns(changes.length > 0 && rulesCard(changes), moves && card('From the old plan to the new', null, moves)),
     changes.length > 0 ? changesCard(changes, summary) : card('Changes', null, empty('Every binding fares the same under both sets of rules')),
   ];

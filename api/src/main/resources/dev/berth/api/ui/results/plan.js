@@ -2,6 +2,7 @@ import { count, number } from '../lib/format.js';
 import { card, columns, empty, tiles } from '../parts/layout.js';
 import { table } from '../parts/table.js';
 import { caveats } from './caveats.js';
+import { costCards, costTile } from './cost.js';
 import { causesCard, placementTable } from './placements.js';
 import { useCard } from './use.js';
 
@@ -20,8 +21,10 @@ export function planResult(plan) {
       { label: 'Pending', value: summary.pending, tone: 'bad', note: 'have no valid layout' },
       summary.partial > 0 && { label: 'Partial', value: summary.partial, tone: 'warn' },
       summary.suspended > 0 && { label: 'Suspended', value: summary.suspended },
-      plan.verified && { label: 'Gain', value: summary.gain, tone: summary.gain > 0 && 'good', note: 'over one-at-a-time scheduling' }),
+      plan.verified && { label: 'Gain', value: summary.gain, tone: summary.gain > 0 && 'good', note: 'over one-at-a-time scheduling' },
+      costTile(plan.cost)),
     caveats(plan),
+    costCards(plan.cost),
     columns(causesCard(plan.placements), plan.priorities.length > 1 && prioritiesCard(plan)),
     useCard(plan.clusters),
     card('Bindings', null, plan.placements.length > 0 ? placementTable('binding', plan.placements) : empty('The input has no binding')),

@@ -7,6 +7,7 @@ import { workloadLink } from '../parts/links.js';
 import { change } from '../parts/placement.js';
 import { pagedTable } from '../parts/table.js';
 import { caveats } from './caveats.js';
+import { costCards, costTile } from './cost.js';
 import { causesCard } from './placements.js';
 import { useCard } from './use.js';
 
@@ -19,10 +20,11 @@ export function rebalanceHeadline({ moves, waves }) {
 }
 
 export function rebalanceResult(operation) {
-  const { goals, moves, dips, restarts, waves, notes } = operation;
+  const { cost, goals, moves, dips, restarts, waves, notes } = operation;
   return [
     tiles(
-      ...goals.map(({ goal, measure, before, after, met }) =>
+      costTile(cost, ' in this budget'),
+      ...goals.filter(({ goal }) => goal !== 'cost').map(({ goal, measure, before, after, met }) =>
         ({ label: goal, value: `${decimal(before)} → ${decimal(after)}`, note: met ? measure : `${measure}; not met`, tone: met ? after < before && 'good' : 'warn' })),
       { label: 'Moves', value: moves, note: 'running bindings that change' },
       { label: 'Waves', value: waves.length, note: 'each verified' },
@@ -30,6 +32,7 @@ export function rebalanceResult(operation) {
       ...(restarts > 0 ? [{ label: 'Restarts', value: restarts, tone: 'warn', note: 'lose their progress' }] : [])),
     caveats(operation),
     notes.length > 0 && callout('info', 'Notes', list(notes)),
+    costCards(cost, moves),
     waves.length > 0 ? wavesCard(waves) : card('Moves', null, empty('Nothing to move', 'No move within the budget brings a goal nearer.')),
     stayingCard(goals),
     useCard(operation.clusters),

@@ -10,6 +10,7 @@ const GOALS = [
   ['fix-drift', 'End breaches of rules'],
   ['unstick', 'Move replicas that cannot start'],
   ['failback', 'Return to preferred clusters'],
+  ['cost', 'Lower the bill'],
   ['level', 'Even out use'],
   ['consolidate', 'Empty whole clusters'],
   ['survive=cluster', 'Survive the loss of a cluster'],

@@ -1,0 +1,63 @@
+package dev.berth.api.app;
+
+import dev.berth.adapters.report.Text;
+import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Finds what would look free only because a price is missing or misspelt. */
+final class PriceWarnings {
+  private static final int MOST_NAMES = 5;
+
+  private PriceWarnings() {}
+
+  static List<String> of(Fleet fleet, Rulings rulings) {
+    List<Verdict.Price> prices = rulings.fleetWide(Verdict.Price.class);
+    if (prices.isEmpty()) {
+      return List.of();
+    }
+    Set<String> priced = new HashSet<>();
+    prices.forEach(price -> priced.add(price.cluster().name()));
+    rulings
+        .fleetWide(Verdict.PriceAbove.class)
+        .forEach(price -> priced.add(price.cluster().name()));
+    List<String> warnings = new ArrayList<>();
+    List<String> unpriced =
+        fleet.clusters().stream()
+            .map(Cluster::name)
+            .filter(name -> !priced.contains(name))
+            .toList();
+    if (!unpriced.isEmpty()) {
+      warnings.add(
+          "no rule sets a price on "
+              + Text.some(unpriced, MOST_NAMES)
+              + ", so room there counts as free");
+    }
+    Set<String> requested = new HashSet<>();
+    fleet.workloads().forEach(workload -> requested.addAll(workload.requests().names()));
+    prices.stream()
+        .filter(price -> !requested.isEmpty() && !requested.contains(price.resource()))
+        .collect(
+            Collectors.groupingBy(
+                Verdict.Price::resource,
+                TreeMap::new,
+                Collectors.mapping(
+                    price -> price.cluster().name(), Collectors.toCollection(TreeSet::new))))
+        .forEach(
+            (resource, clusters) ->
+                warnings.add(
+                    resource
+                        + " has a price on "
+                        + Text.some(List.copyOf(clusters), MOST_NAMES)
+                        + ", but no workload requests it; if it is misspelt, what was meant counts as free"));
+    return warnings;
+  }
+}
