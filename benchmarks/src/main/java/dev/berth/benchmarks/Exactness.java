@@ -8,6 +8,7 @@ import dev.berth.engine.plan.SolverChoice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -41,6 +42,7 @@ final class Exactness implements Callable<Integer> {
   private int claimed;
   private int badBounds;
   private int invalid;
+  private final List<Comparison.Costs> costs = new ArrayList<>();
 
   @Override
   public Integer call() {
@@ -49,6 +51,7 @@ final class Exactness implements Callable<Integer> {
       Comparison comparison = new Comparison(new SmallInstance(replay), options);
       comparison.describe().forEach(System.out::println);
       System.out.println(comparison.counts());
+      comparison.costs().ifPresent(System.out::println);
       return 0;
     }
     for (long seed = from; seed < from + count; seed++) {
@@ -68,11 +71,32 @@ final class Exactness implements Callable<Integer> {
             "Bounds below the optimum",
             "Failed or invalid")
         .row(count, matched, claimed, oneAtATime, badBounds, invalid);
+    Table.of(
+            "Costs",
+            "Priced instances",
+            "Berth at the least cost",
+            "At the least cost that its order allows",
+            "Bounds above the least cost",
+            "Wrong bills")
+        .row(
+            costs.size(),
+            priced(each -> each.actual() == each.cheapest()),
+            priced(each -> each.actual() == each.cheapestLike()),
+            priced(each -> !each.boundHolds()),
+            priced(each -> !each.billIsTrue()));
     if (!findings.isEmpty()) {
       System.out.println("\nSee one with benchmarks/run exactness --replay SEED.\n");
       findings.forEach(finding -> System.out.println("- " + finding));
     }
-    return matched * 100L >= (long) count * TARGET_PERCENT && badBounds + invalid == 0 ? 0 : 1;
+    return matched * 100L >= (long) count * TARGET_PERCENT
+            && badBounds + invalid == 0
+            && costs.stream().allMatch(each -> each.boundHolds() && each.billIsTrue())
+        ? 0
+        : 1;
+  }
+
+  private long priced(Predicate<Comparison.Costs> counted) {
+    return costs.stream().filter(counted).count();
   }
 
   private void tally(long seed, Comparison comparison) {
@@ -91,6 +115,15 @@ final class Exactness implements Callable<Integer> {
     if (!comparison.matches()) {
       faults.add("not the optimum");
     }
+    comparison
+        .costs()
+        .ifPresent(
+            each -> {
+              costs.add(each);
+              if (!each.billIsTrue() || !each.boundHolds() || each.actual() > each.cheapestLike()) {
+                faults.add(each.toString());
+              }
+            });
     if (!faults.isEmpty()) {
       findings.add("seed " + seed + ": " + String.join(", ", faults) + "; " + comparison.counts());
     }

@@ -122,7 +122,7 @@ final class CostSection {
     int last = curve.size() - 1;
     int points = everything ? last : Math.min(last, chart ? 2 * MOST_POINTS : MOST_POINTS);
     SortedMap<Integer, Double> costs = new TreeMap<>();
-    IntStream.rangeClosed(1, points)
+    IntStream.rangeClosed(0, points)
         .mapToObj(at -> curve.get(at * last / points))
         .forEach(point -> costs.put(point.moves(), point.cost()));
     costs.put(planned.moves(), planned.cost());

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
@@ -75,6 +76,32 @@ public final class Comparison {
       }
     }
     return true;
+  }
+
+  /** The plan's bill and bound, beside {@link ExactModel#cost} and the two optima. */
+  public record Costs(double said, double bound, long actual, long cheapest, long cheapestLike) {
+    private static final double NOISE = 1e-6;
+
+    public boolean billIsTrue() {
+      return Math.abs(said - (double) actual) < NOISE;
+    }
+
+    public boolean boundHolds() {
+      return bound < (double) cheapest + NOISE;
+    }
+  }
+
+  /** Empty where the instance has no prices. */
+  public Optional<Costs> costs() {
+    return Optional.ofNullable(plan.cost())
+        .map(
+            cost ->
+                new Costs(
+                    cost.after(),
+                    cost.bound(),
+                    model.cost(plan, PATIENCE),
+                    model.cheapest(byPriority(Tier::placed), PATIENCE),
+                    model.cheapestLike(plan, PATIENCE)));
   }
 
   public String counts() {

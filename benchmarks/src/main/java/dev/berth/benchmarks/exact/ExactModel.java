@@ -21,10 +21,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntConsumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Every valid plan of a fleet, as a CP-SAT model. Preferences are left out: it only counts. */
+/** Every valid plan of a fleet, as a CP-SAT model. It counts, and with prices it also bills. */
 public final class ExactModel {
   /**
    * The best plan found.
@@ -42,6 +45,8 @@ public final class ExactModel {
   private final Logic logic = new Logic();
   private final List<Tenant> tenants;
   private final List<List<Tenant>> tiers;
+  private final Supplier<LinearExpr> charges;
+  private @Nullable LinearExpr bill;
 
   public ExactModel(Fleet fleet, Rulings rulings) {
     tenants =
@@ -51,6 +56,7 @@ public final class ExactModel {
     Groups groups = new Groups(tenants, logic);
     tenants.forEach(tenant -> Splits.require(tenant, groups, logic));
     Room.require(tenants, rulings, logic);
+    charges = () -> Charges.total(tenants, fleet.clusters(), rulings, logic);
     tiers =
         List.copyOf(
             tenants.stream()
@@ -169,35 +175,89 @@ public final class ExactModel {
 
   /** Whether some valid plan places at least this many of each of the first priorities. */
   public boolean reaches(List<Integer> counts, Duration limit) {
+    return feasible(placing(counts), limit);
+  }
+
+  private CpModel placing(List<Integer> counts) {
     CpModel model = logic.model.getClone();
     for (int tier = 0; tier < counts.size(); tier++) {
       model.addGreaterOrEqual(placed(tier), counts.get(tier));
     }
-    return feasible(model, limit);
+    return model;
   }
 
   /** Whether the plan is one of those that the model holds to be valid. */
   public boolean accepts(Plan plan, Duration limit) {
+    for (int at = 0; at < tenants.size(); at++) {
+      Decision decision = plan.decisions().get(at);
+      List<String> known =
+          tenants.get(at).slots.stream().map(slot -> slot.cluster().name()).toList();
+      if (decision.changed()
+          && !decision.clusters().stream().map(Share::cluster).allMatch(known::contains)) {
+        return false;
+      }
+    }
+    return feasible(following(plan, terms -> true), limit);
+  }
+
+  /** What the plan costs. */
+  public long cost(Plan plan, Duration limit) {
+    return leastCost(() -> following(plan, terms -> true), limit);
+  }
+
+  /** The least that any valid plan costs which places as many of each priority. */
+  public long cheapest(List<Integer> counts, Duration limit) {
+    return leastCost(() -> placing(counts), limit);
+  }
+
+  /**
+   * The same among the plans that equal this one in what comes before cost: the same bindings are
+   * placed, as completely, and what runs or has alternatives is where it is.
+   */
+  public long cheapestLike(Plan plan, Duration limit) {
+    return leastCost(
+        () -> following(plan, terms -> terms.workload.running() || terms.alternatives().size() > 1),
+        limit);
+  }
+
+  /** The plans that place what this one does, no less of it, and the fixed ones just as it does. */
+  private CpModel following(Plan plan, Predicate<Terms> fixed) {
     CpModel model = logic.model.getClone();
     for (int at = 0; at < tenants.size(); at++) {
       Tenant tenant = tenants.get(at);
       Decision decision = plan.decisions().get(at);
       Map<String, Integer> shares = new HashMap<>();
       decision.clusters().forEach(share -> shares.put(share.cluster(), share.replicas()));
+      long total = 0;
       for (Tenant.Slot slot : tenant.slots) {
-        Integer replicas = shares.remove(slot.cluster().name());
-        model.addEquality(slot.present(), replicas == null ? 0 : 1);
-        model.addEquality(
-            slot.units(), replicas == null ? 0 : decision.workload().needs().unitsOf(replicas));
+        Integer replicas = shares.get(slot.cluster().name());
+        int units = replicas == null ? 0 : decision.workload().needs().unitsOf(replicas);
+        total += units;
+        if (fixed.test(tenant.terms)) {
+          model.addEquality(slot.present(), replicas == null ? 0 : 1);
+          model.addEquality(slot.units(), units);
+        }
       }
-      if (!shares.isEmpty() && decision.changed()) {
-        return false;
-      }
+      model.addGreaterOrEqual(tenant.total(), total);
       if (tenant.terms.needsDecision()) {
         model.addEquality(tenant.placed, decision.status() == Status.PENDING ? 0 : 1);
       }
     }
-    return feasible(model, limit);
+    return model;
+  }
+
+  /** The bill is added at its first use, so that the model of a large fleet only counts. */
+  private long leastCost(Supplier<CpModel> plans, Duration limit) {
+    bill = bill == null ? charges.get() : bill;
+    LinearExpr total = bill;
+    CpModel model = plans.get();
+    model.minimize(total);
+    CpSolver solver = solver(limit, 1);
+    CpSolverStatus status = solver.solve(model);
+    if (status != CpSolverStatus.OPTIMAL) {
+      throw new IllegalStateException("CP-SAT proved no least cost: " + status);
+    }
+    return solver.value(total);
   }
 
   private static boolean feasible(CpModel model, Duration limit) {

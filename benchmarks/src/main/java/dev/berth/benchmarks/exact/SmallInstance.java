@@ -46,8 +46,12 @@ public final class SmallInstance {
   private final Verdicts verdicts = new Verdicts(session);
   private final Fleet fleet;
 
+  /** The exact model cannot bill soft groups, level or pack, so a priced instance has none. */
+  private final boolean priced;
+
   public SmallInstance(long seed) {
     random = new SplittableRandom(seed);
+    priced = seed % 3 == 0;
     List<Cluster> clusters = IntStream.range(0, between(3, 6)).mapToObj(this::cluster).toList();
     int count = between(2 * clusters.size(), 3 * clusters.size());
     fleet =
@@ -68,6 +72,9 @@ public final class SmallInstance {
     ruleOnGroups();
     ruleOnFleet();
     fleet.workloads().forEach(this::ruleOnOperations);
+    if (priced) {
+      ruleOnPrices();
+    }
   }
 
   public Fleet fleet() {
@@ -293,7 +300,7 @@ public final class SmallInstance {
       String group = "g" + left;
       Topology topology = pick(TOPOLOGIES);
       boolean together = chance(50);
-      boolean hard = chance(75);
+      boolean hard = chance(75) || priced;
       for (Workload member :
           Stream.generate(() -> pick(fleet.workloads())).limit(between(2, 3)).distinct().toList()) {
         String reason =
@@ -331,10 +338,35 @@ public final class SmallInstance {
             some);
       }
     }
+    if (priced) {
+      return;
+    }
     if (chance(10)) {
       verdicts.level("cpu", 1, "level cpu");
     } else if (chance(10)) {
       verdicts.pack("cpu", 1, "pack cpu");
+    }
+  }
+
+  private void ruleOnPrices() {
+    for (Cluster cluster : fleet.clusters()) {
+      String prices =
+          "cpu=" + between(1, 9) + ", memory=" + between(0, 3) + ", " + GPU + "=" + between(5, 20);
+      verdicts.price(cluster, prices, "%s on %s", prices, cluster);
+      int amount = between(1, 6);
+      if (chance(25)) {
+        verdicts.priceAbove(cluster, "cpu", amount, 4, "4 above %s cores of %s", amount, cluster);
+      } else if (chance(25)) {
+        verdicts.priceStranded(cluster, "cpu", "memory", 2, amount, "%s on %s", amount, cluster);
+      }
+      for (Cluster to : someClusters()) {
+        verdicts.priceRoute(cluster, to, amount, "%s from %s to %s", amount, cluster, to);
+      }
+    }
+    for (Workload workload : fleet.workloads()) {
+      if (workload.running() && chance(50)) {
+        verdicts.priceMove(workload, 5, "5");
+      }
     }
   }
 

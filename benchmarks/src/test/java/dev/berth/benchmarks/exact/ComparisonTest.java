@@ -20,6 +20,11 @@ class ComparisonTest {
           .as("the exact model accepts the plan of seed %s", seed)
           .isTrue();
       assertThat(comparison.boundsHold()).as("seed %s: %s", seed, comparison.counts()).isTrue();
+      comparison
+          .costs()
+          .ifPresent(
+              costs ->
+                  assertThat(costs.billIsTrue() && costs.boundHolds()).as("%s", costs).isTrue());
     }
   }
 

@@ -184,6 +184,16 @@ class ExactModelTest {
   }
 
   @Test
+  void provesTheLeastCost() {
+    Case example = new Case();
+    example.say.price(example.big, "cpu", 5, "");
+    example.say.priceAbove(example.small, "cpu", 1, 7, "");
+
+    assertThat(example.model().cheapest(List.of(1), LIMIT)).isEqualTo(10);
+    assertThat(example.model().cheapest(List.of(2), LIMIT)).isEqualTo(27);
+  }
+
+  @Test
   void aHigherPriorityComesFirst() {
     Case example = new Case();
     example.say.reserve(example.big, "cpu=1", "");
