@@ -9,7 +9,6 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Limit;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Supply;
-import dev.berth.engine.problem.Surcharge;
 import dev.berth.engine.problem.Tariff;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -46,7 +45,6 @@ final class PricedChoices {
   private final Tariff tariff;
   private final int width;
   private final double[] costs;
-  private final double[] typicalPrices;
   private double temperature;
   private double floor;
 
@@ -60,23 +58,13 @@ final class PricedChoices {
     ofRoom = new double[supply.rows()];
     counted = new double[ofRoom.length];
     costs = new double[clusters];
-    typicalPrices = new double[width];
-    for (int row = 0; row < ofUse.length; row++) {
-      typicalPrices[row % width] += tariff.perAmount(row) / clusters;
-    }
-    for (int cluster = 0; cluster < clusters; cluster++) {
-      for (Surcharge each : tariff.surcharges(cluster)) {
-        typicalPrices[each.first()] += each.price() * Math.abs(each.perFirst()) / clusters;
-        typicalPrices[each.second()] += each.price() * Math.abs(each.perSecond()) / clusters;
-      }
-    }
   }
 
   /** About what the bundle costs. */
   double size(Bundle bundle) {
     double sum = 0;
     for (int k = 0; k < bundle.resources().length; k++) {
-      sum += typicalPrices[bundle.resources()[k]] * bundle.amounts()[k];
+      sum += tariff.typical(bundle.resources()[k]) * bundle.amounts()[k];
     }
     int[] clusters = bundle.clusters();
     Item item = bundle.items().get(0);

@@ -26,15 +26,19 @@ public final class ShiftCost {
     nothing = new double[width];
   }
 
-  /** Of moving that much of each resource. An amount below 0 goes the other way. */
+  /** Of moving that much of each resource. */
   public double ofLoad(double[] load, int from, int to) {
+    return ofAdding(load, to) + ofRemoving(load, from);
+  }
+
+  public double ofRemoving(double[] load, int cluster) {
     for (int resource = 0; resource < width; resource++) {
       opposite[resource] = -load[resource];
     }
-    return ofAdding(load, to) + ofAdding(opposite, from);
+    return ofAdding(opposite, cluster);
   }
 
-  private double ofAdding(double[] load, int cluster) {
+  public double ofAdding(double[] load, int cluster) {
     double sum =
         tariff.surcharge(ledger, cluster, load) - tariff.surcharge(ledger, cluster, nothing);
     for (int resource = 0, row = cluster * width; resource < width; resource++, row++) {

@@ -287,7 +287,7 @@ public final class Profile {
     return dislikes.length == 0 ? 0 : dislikes[cluster];
   }
 
-  long mostDislike() {
+  public long mostDislike() {
     return mostDislike;
   }
 

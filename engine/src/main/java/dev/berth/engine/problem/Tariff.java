@@ -35,6 +35,7 @@ public final class Tariff {
   private final double[] perMove;
   private final double[][] perRoute;
   private final Surcharge[][] surcharges;
+  private final double[] typical;
   private final boolean any;
   private final double scale;
 
@@ -74,6 +75,15 @@ public final class Tariff {
     }
     surcharges =
         byCluster.stream().map(own -> own.toArray(Surcharge[]::new)).toArray(Surcharge[][]::new);
+    int width = supply.resources().size();
+    typical = new double[width];
+    for (int row = 0; row < perAmount.length; row++) {
+      typical[row % width] += perAmount[row] / clusters.size();
+    }
+    for (Surcharge each : byCluster.stream().flatMap(List::stream).toList()) {
+      typical[each.first()] += each.price() * Math.abs(each.perFirst()) / clusters.size();
+      typical[each.second()] += each.price() * Math.abs(each.perSecond()) / clusters.size();
+    }
     any =
         !(prices.isEmpty()
             && routeRates.isEmpty()
@@ -155,6 +165,11 @@ public final class Tariff {
   /** What one amount of a capacity row costs. */
   public double perAmount(int row) {
     return perAmount[row];
+  }
+
+  /** About what one amount of the resource costs, where it costs anything. */
+  public double typical(int resource) {
+    return typical[resource];
   }
 
   public double perMove(Item item) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The goal cost: lowers the sum of all that the rules put a cost on, the moves included. */
 final class CostObjective implements ShiftMoves.Gains {
   /** The search ends once it lacks no more than this share of the most that could be saved. */
-  private static final double NEAR_ENOUGH = 0.004;
+  private static final double NEAR_ENOUGH = 0.005;
 
   /** Rounding draws at random, and a large binding that ends up blocked can spoil one draw. */
   private static final int ROUNDINGS = 3;
@@ -114,10 +114,10 @@ final class CostObjective implements ShiftMoves.Gains {
           effort ->
               new AnnealingMoves(
                   working,
-                  relocator,
-                  random,
+                  () ->
+                      new Annealing(
+                          working, relocator, cheapest.priceOfMove(), random, rounds::stop),
                   effort,
-                  cheapest.priceOfMove(),
                   () -> total() <= enough,
                   goal));
       descend(rounds);
