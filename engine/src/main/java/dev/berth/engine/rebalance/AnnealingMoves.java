@@ -65,7 +65,8 @@ final class AnnealingMoves implements MoveFactory {
     Annealing annealing = annealings.get();
     long choices = annealing.size() * Math.min(100L, working.problem().clusterIndex().size());
     // Short ones come first, so that a time limit leaves something.
-    double length = Math.min(1, 0.25 * (1 + drafts / HEATS.length));
+    int cycle = drafts / HEATS.length;
+    double length = 0.25 * (1 + cycle);
     long tries =
         (long) (length * effort.attempts() * Math.min((double) MOST_TRIES, choices / 250.0));
     Map<Item, Layout> layouts = annealing.run(HEATS[drafts++ % HEATS.length], tries);
