@@ -57,6 +57,24 @@ public final class GroupLedger {
     return spread.closes(item, cluster) || beside.closes(item, cluster);
   }
 
+  /** Whether the item would still be adrift from those groups if it were all on the cluster. */
+  public boolean leavesAdrift(Item item, int cluster) {
+    return !beside.missing(item, cluster, true).isEmpty() || !spread.widenedBy(item, cluster);
+  }
+
+  /**
+   * Stops counting a lifted item where it was, so that its peers may leave before it lands. Once
+   * all have landed, ask {@link #unbroken}.
+   */
+  public void forget(Item item) {
+    spread.move(item, Layout.NOWHERE);
+    beside.move(item, Layout.NOWHERE);
+  }
+
+  public boolean unbroken() {
+    return spread.breach() == 0 && beside.breach() == 0;
+  }
+
   /** Whether those groups would accept the item on this cluster and no other. */
   public boolean acceptAlone(Item item, int cluster) {
     return spread.allowsAlone(item, cluster) && beside.allowsAlone(item, cluster);

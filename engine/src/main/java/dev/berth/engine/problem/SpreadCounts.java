@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** How many domains each group reaches, of those that must span several. */
 public final class SpreadCounts extends GroupCounts {
@@ -109,7 +110,14 @@ public final class SpreadCounts extends GroupCounts {
     return Math.max(0, Math.min(span.least, running[span.index]) - reached[span.index]);
   }
 
-  /** How many of those the plan is to blame for. */
+  /** Whether its groups lack no domain, or would lack fewer if the item were all on the cluster. */
+  boolean widenedBy(Item item, int cluster) {
+    Supplier<Integer> lacking = () -> spans(item).stream().mapToInt(this::lacking).sum();
+    int now = lacking.get();
+    return now == 0 || supposing(item, Layout.single(cluster, 1, Layout.UNPLACED), lacking) < now;
+  }
+
+  /** How many of the lacking domains the plan is to blame for. */
   public int excess(Span span) {
     return Math.max(0, lacking(span) - shortBefore[span.index]);
   }

@@ -100,8 +100,8 @@ public final class Tariff {
     return price;
   }
 
-  private static long route(int from, int to) {
-    return (long) from * Integer.MAX_VALUE + to;
+  private long route(int from, int to) {
+    return (long) from * perRoute.length + to;
   }
 
   /** A price is for a core, for a GiB of what is counted in bytes, and else for one. */

@@ -10,10 +10,15 @@ import dev.berth.engine.problem.Ledger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes items to room that is free now. Where a method fails, the working plan is as it was. */
@@ -72,6 +77,18 @@ public final class Relocator {
     return done;
   }
 
+  /** The same for several clusters. */
+  boolean without(IntPredicate clusters, BooleanSupplier attempt) {
+    BitSet added = new BitSet();
+    IntStream.range(0, working.problem().clusterIndex().size())
+        .filter(cluster -> !closed.get(cluster) && clusters.test(cluster))
+        .forEach(added::set);
+    closed.or(added);
+    boolean done = attempt.getAsBoolean();
+    closed.andNot(added);
+    return done;
+  }
+
   /** How many units of a lifted item may be on the cluster, within room and budget. */
   long room(Item item, int cluster) {
     if ((closed.get(cluster) && !item.fanOut()) || ledger.groups().closes(item, cluster)) {
@@ -115,22 +132,35 @@ public final class Relocator {
   /** Lays the items out afresh, each as near to what it runs as the room allows. */
   boolean relay(List<Item> items, Latitude latitude, String reason) {
     int mark = working.mark();
-    List<Layout> before = items.stream().map(working::lift).toList();
-    for (int i = 0; i < items.size(); i++) {
-      Item item = items.get(i);
-      LayoutRequest request =
-          new LayoutRequest(
-              cluster -> room(item, cluster),
-              cluster -> dislike(item, cluster),
-              true,
-              LayoutRequest.Check.LEDGER,
-              LayoutRequest.QUICK);
-      Layout layout = find(item, before.get(i), latitude, request);
-      if (layout == null) {
-        working.undo(mark);
-        return false;
+    Map<Item, Layout> waiting = new LinkedHashMap<>();
+    items.forEach(item -> waiting.put(item, working.lift(item)));
+    if (items.size() > 1) {
+      items.forEach(ledger.groups()::forget);
+    }
+    for (int left = waiting.size() + 1; !waiting.isEmpty() && waiting.size() < left; ) {
+      left = waiting.size();
+      for (Item item : List.copyOf(waiting.keySet())) {
+        LayoutRequest request =
+            new LayoutRequest(
+                cluster -> room(item, cluster),
+                cluster -> dislike(item, cluster),
+                true,
+                LayoutRequest.Check.LEDGER,
+                LayoutRequest.QUICK);
+        Layout layout = find(item, Objects.requireNonNull(waiting.get(item)), latitude, request);
+        if (layout != null) {
+          working.land(item, layout, reason);
+          waiting.remove(item);
+        } else if (item.joined().isEmpty()) {
+          // Only a member of a joined group can gain by waiting for the others.
+          working.undo(mark);
+          return false;
+        }
       }
-      working.land(item, layout, reason);
+    }
+    if (!waiting.isEmpty() || !ledger.groups().unbroken()) {
+      working.undo(mark);
+      return false;
     }
     return keep(items, mark);
   }

@@ -8,6 +8,7 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.search.MoveFactory;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
@@ -156,8 +157,22 @@ final class RepairObjective implements GoalObjective {
                 this::faults, items -> MoveFactory.of(() -> fitting.adopt(items, item -> goal))),
             MoveFactory.each(
                 this::faults,
-                items ->
-                    MoveFactory.each(() -> items, member -> mendings(items, member, rounds)))));
+                items -> MoveFactory.each(() -> items, member -> mendings(items, member, rounds))),
+            MoveFactory.of(() -> mendJoined(rounds))));
+  }
+
+  /** Those that require each other can leave a domain only in one step. */
+  private boolean mendJoined(Rounds rounds) {
+    List<Item> items =
+        working.problem().movable().stream()
+            .filter(item -> !item.joined().isEmpty() && working.mobile(item) && faulty.test(item))
+            .toList();
+    long before = cost();
+    return items.size() > 1
+        && fitting.relocator().relay(items, latitude, goal)
+        && cost() < before
+        && items.stream().allMatch(working::changed)
+        && rounds.allow();
   }
 
   private List<List<Item>> faults() {
@@ -175,11 +190,22 @@ final class RepairObjective implements GoalObjective {
 
   private boolean mend(List<Item> items, Rounds rounds) {
     long before = cost();
-    return fitting.fit(
-        items,
-        latitude,
-        goal,
-        EjectionChains.Style.SPARING,
-        () -> cost() < before && items.stream().anyMatch(working::changed) && rounds.allow());
+    BooleanSupplier attempt =
+        () ->
+            fitting.fit(
+                items,
+                latitude,
+                goal,
+                EjectionChains.Style.SPARING,
+                () ->
+                    cost() < before && items.stream().anyMatch(working::changed) && rounds.allow());
+    Item first = items.get(0);
+    // Its groups excuse it where it is, so nothing else would take it from there.
+    return (!first.joined().isEmpty()
+            && fitting
+                .relocator()
+                .without(
+                    cluster -> working.ledger().groups().leavesAdrift(first, cluster), attempt))
+        || attempt.getAsBoolean();
   }
 }

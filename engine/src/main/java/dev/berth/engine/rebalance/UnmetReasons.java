@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Obstacle;
@@ -7,10 +8,13 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Verdict;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Says why an item that a goal would need to change does not. */
@@ -91,7 +95,26 @@ record UnmetReasons(RebalancePlan working, Plan plan, Goal goal, GoalObjective o
         }
       }
     }
-    return null;
+    return item.joined().isEmpty() ? null : joinedRestraint(item);
+  }
+
+  /** Null unless the groups that it has joined refuse it on every other cluster that it may use. */
+  private @Nullable Reason joinedRestraint(Item item) {
+    Layout layout = working.layout(item);
+    int[] others =
+        IntStream.range(0, working.problem().clusterIndex().size())
+            .filter(cluster -> !layout.has(cluster) && item.mayUse(cluster))
+            .toArray();
+    if (layout.size() != 1
+        || others.length == 0
+        || Arrays.stream(others)
+            .anyMatch(cluster -> working.ledger().groups().acceptAlone(item, cluster))) {
+      return null;
+    }
+    Obstacle first =
+        new Obstacles(working.ledger(), item)
+            .ofJoinedGroups(Layout.single(others[0], layout.units()[0], Layout.UNPLACED));
+    return new Reason(first.rule(), false, "%s", List.of(first.text()));
   }
 
   private @Nullable Reason ownRestraint(Item item) {

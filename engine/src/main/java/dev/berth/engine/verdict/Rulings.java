@@ -6,12 +6,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -21,14 +23,17 @@ import java.util.stream.Stream;
 public final class Rulings {
   private final Map<Subject, List<Verdict>> bySubject;
   private final Map<Subject, Set<Verdict>> raised;
-  private final List<Verdict> fleetWide;
+
+  /** By kind, since there may be one for each pair of clusters. */
+  private final Map<Class<?>, List<Verdict>> fleetWide;
+
   private final List<Scope> scopes;
   private final Unlisted unlisted;
 
   private Rulings(
       Map<Subject, List<Verdict>> bySubject,
       Map<Subject, Set<Verdict>> raised,
-      List<Verdict> fleetWide,
+      Map<Class<?>, List<Verdict>> fleetWide,
       List<Scope> scopes,
       Unlisted unlisted) {
     this.bySubject = bySubject;
@@ -87,7 +92,10 @@ public final class Rulings {
   /** The verdicts about clusters and about sets of workloads. */
   public <T extends Verdict> List<T> fleetWide(Class<T> kind) {
     return Stream.concat(
-            fleetWide.stream(), scopes.stream().flatMap(each -> each.fleetWide().stream()))
+            fleetWide.entrySet().stream()
+                .filter(each -> kind.isAssignableFrom(each.getKey()))
+                .flatMap(each -> each.getValue().stream()),
+            scopes.stream().flatMap(each -> each.fleetWide().stream()))
         .filter(kind::isInstance)
         .map(kind::cast)
         .toList();
@@ -100,7 +108,7 @@ public final class Rulings {
         (subject, verdicts) -> builder.bySubject.put(subject, new ArrayList<>(verdicts)));
     raised.forEach(
         (subject, verdicts) -> builder.raised.put(subject, new LinkedHashSet<>(verdicts)));
-    builder.fleetWide.addAll(fleetWide);
+    fleetWide.values().forEach(builder.fleetWide::addAll);
     builder.scopes = scopes;
     return builder;
   }
@@ -134,7 +142,12 @@ public final class Rulings {
       given.replaceAll((subject, verdicts) -> List.copyOf(verdicts));
       Map<Subject, Set<Verdict>> causes = new HashMap<>(raised);
       causes.replaceAll((subject, verdicts) -> new LinkedHashSet<>(verdicts));
-      return new Rulings(given, causes, List.copyOf(fleetWide), scopes, Unlisted.NONE);
+      Map<Class<?>, List<Verdict>> byKind =
+          fleetWide.stream()
+              .collect(
+                  Collectors.groupingBy(
+                      Verdict::getClass, LinkedHashMap::new, Collectors.toList()));
+      return new Rulings(given, causes, byKind, scopes, Unlisted.NONE);
     }
 
     Reason reason(String format, Object... values) {

@@ -179,6 +179,36 @@ class CatalogueTest {
   }
 
   @Test
+  void aGroupLacksDomainsOnlyWhileEnoughMembersRun() {
+    given("group spread", job(), web(dynamic()));
+    scenario.rule("wide").join(scenario.workload("web").type(), "g", "joined");
+    scenario.rule("wide").spreadGroup("g", Topology.ZONE, 3, "wide");
+    costs(1, "a:1", "b:4");
+    costs(0, "c:1", "b:4");
+    costs(0, "", "b:4");
+  }
+
+  @Test
+  void eachDomainWithoutTheRequiredGroupCounts() {
+    given("beside", job(), web(dynamic()));
+    scenario.rule("near").join(scenario.workload("job"), "back", "joined");
+    scenario.rule("near").join(scenario.workload("web"), "front", "joined");
+    scenario.rule("near").requireBeside("front", "back", Topology.ZONE, "near");
+    costs(2, "", "a:3 c:1");
+    costs(1, "b:1", "a:3 c:1");
+    costs(0, "b:1", "a:4");
+  }
+
+  @Test
+  void whatLeavesARetainedResourceIsStillCountedAndMayGoBack() {
+    given("retained", job().clusters(shares("c:1")).placementChanged(true), web(dynamic()));
+    scenario.rule("volumes").retain(scenario.cluster("c"), "cpu", "retained");
+    costs(1000, "a:1", "a:1 c:3");
+    costs(0, "a:1", "a:2 c:2");
+    costs(0, "c:1", "a:2 c:2");
+  }
+
+  @Test
   void unitsWithoutANodeCount() {
     Node node = new Node("only", Map.of(), List.of(), Resources.parse("cpu=2, pods=10"));
     given("nodes", web(dynamic()), cluster("d", "cpu=8").nodes(List.of(node)));

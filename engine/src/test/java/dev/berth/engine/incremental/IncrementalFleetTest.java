@@ -58,6 +58,17 @@ class IncrementalFleetTest {
       then
           verdicts.apart($workload, $shard, CLUSTER, "its shard");
       end
+      rule "teams-joined"
+      when $workload : Workload(labels["team"] in ("a", "b"), labels["shard"] == null)
+      then verdicts.join($workload, $workload.labels().get("team"), "its team"); end
+
+      rule "teams-placed"
+      when
+      then
+        verdicts.spreadGroup("a", REGION, 2, "a region may fail");
+        verdicts.requireBeside("b", "a", PROVIDER, "b calls a");
+      end
+
       rule "running-friends"
       when
           $workload : Workload(labels["team"] == "c")
