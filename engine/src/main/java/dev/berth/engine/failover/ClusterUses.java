@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 final class ClusterUses {
   private ClusterUses() {}
 
-  static List<ClusterUse> after(Fleet fleet, Evacuation.Result result) {
+  static List<ClusterUse> after(Fleet fleet, Evacuation.Solution result) {
     List<Workload> purged =
         result.evictees().stream()
             .map(

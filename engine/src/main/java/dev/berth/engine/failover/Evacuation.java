@@ -55,7 +55,7 @@ final class Evacuation {
    * @param evictees those that go, with the evictions that they need
    * @param plan covers the whole fleet unless clusters are lost
    */
-  record Result(
+  record Solution(
       List<Displaced> displaced, List<EvictedWorkload> evictees, Plan plan, Ending ending) {
     /** A new set each time. */
     Set<WorkloadId> stranded() {
@@ -75,7 +75,7 @@ final class Evacuation {
   /**
    * @param lost clusters that are gone, so that the stranded cannot stay either
    */
-  static Result run(
+  static Solution run(
       FleetBeforeEviction fleetBefore,
       List<EvictedWorkload> evictees,
       Set<String> lost,
@@ -310,7 +310,7 @@ final class Evacuation {
     return Objects.requireNonNull(leaving.get(workload.id()));
   }
 
-  private Result result(EvacuationAttempt attempt) {
+  private Solution result(EvacuationAttempt attempt) {
     SortedMap<WorkloadId, Displaced> all = new TreeMap<>(stranded);
     Set<String> cutOff = new HashSet<>(lost);
     fleetBefore.fleet().clusters().stream()
@@ -324,7 +324,7 @@ final class Evacuation {
         all.put(evictee.id(), moved(evictee, decision.toBuilder().status(status).build(), cutOff));
       }
     }
-    return new Result(
+    return new Solution(
         List.copyOf(all.values()), List.copyOf(leaving.values()), attempt.plan(), ending);
   }
 

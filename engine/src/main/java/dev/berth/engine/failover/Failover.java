@@ -58,7 +58,8 @@ public final class Failover {
     Fleet fleet = situation.tainted(given);
     FleetBeforeEviction fleetBefore = new FleetBeforeEviction(fleet, rules);
     EvictionSchedule schedule = new EvictionSchedule(fleetBefore, situation);
-    Evacuation.Result result = Evacuation.run(fleetBefore, schedule.evictees(), Set.of(), options);
+    Evacuation.Solution result =
+        Evacuation.run(fleetBefore, schedule.evictees(), Set.of(), options);
     Map<WorkloadId, Displaced> displaced = new TreeMap<>();
     result.displaced().forEach(each -> displaced.put(each.workload().id(), each));
     List<Decision> decisions = new ArrayList<>();
@@ -106,7 +107,7 @@ public final class Failover {
    * A Service or named object is judged as its own evictions leave it, so that it does not go back.
    */
   private static Followers followPods(
-      FleetBeforeEviction fleetBefore, Evacuation.Result result, List<Decision> decisions) {
+      FleetBeforeEviction fleetBefore, Evacuation.Solution result, List<Decision> decisions) {
     List<Workload> evicted =
         result.evictees().stream()
             .filter(evictee -> PodLink.follows(evictee.workload(), fleetBefore.rulings()))
@@ -133,7 +134,7 @@ public final class Failover {
   /** The order of the moves once the evictions are written, each told from where it runs today. */
   private static List<Wave> waves(
       FleetBeforeEviction fleetBefore,
-      Evacuation.Result result,
+      Evacuation.Solution result,
       Map<WorkloadId, Displaced> displaced) {
     Map<WorkloadId, Workload> evicted = new HashMap<>();
     result.evictees().forEach(evictee -> evicted.put(evictee.id(), evictee.evicted()));
@@ -194,7 +195,7 @@ public final class Failover {
   }
 
   /** The last attempt leaves out the stranded, which count among those that needed a decision. */
-  private static List<Tier> tiers(Evacuation.Result result) {
+  private static List<Tier> tiers(Evacuation.Solution result) {
     SortedMap<Integer, Tier> tiers = new TreeMap<>(Comparator.reverseOrder());
     result.plan().tiers().forEach(tier -> tiers.put(tier.priority(), tier));
     for (Displaced each : result.displaced()) {

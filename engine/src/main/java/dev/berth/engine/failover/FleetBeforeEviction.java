@@ -33,10 +33,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A fleet before anything leaves, with what the rules say about it and who is tied to whom. */
+/**
+ * A fleet before anything leaves, with what the rules say about it and who shares a group with
+ * whom.
+ */
 final class FleetBeforeEviction {
-  private record GroupKey(boolean together, String name, Topology topology) {
-    GroupKey(Verdict.Member member) {
+  private record GroupName(boolean together, String name, Topology topology) {
+    GroupName(Verdict.Member member) {
       this(member.together(), member.group(), member.topology());
     }
   }
@@ -48,7 +51,7 @@ final class FleetBeforeEviction {
   private final ClosedClusters withoutObjects;
   private final ClosedClusters withoutServices;
   private final Map<String, Cluster> clusters = new HashMap<>();
-  private final Map<GroupKey, List<Workload>> groups = new HashMap<>();
+  private final Map<GroupName, List<Workload>> groups = new HashMap<>();
   private final Map<WorkloadId, List<Verdict.Member>> memberships = new HashMap<>();
 
   FleetBeforeEviction(Fleet fleet, RuleBook book) {
@@ -78,7 +81,7 @@ final class FleetBeforeEviction {
     for (Workload workload : fleet.workloads()) {
       for (Verdict verdict : rulings.binding(workload)) {
         if (verdict instanceof Verdict.Member member) {
-          groups.computeIfAbsent(new GroupKey(member), first -> new ArrayList<>()).add(workload);
+          groups.computeIfAbsent(new GroupName(member), first -> new ArrayList<>()).add(workload);
           memberships.computeIfAbsent(workload.id(), first -> new ArrayList<>()).add(member);
         }
       }
@@ -215,25 +218,25 @@ final class FleetBeforeEviction {
   }
 
   List<Workload> members(Verdict.Member group) {
-    return groups.getOrDefault(new GroupKey(group), List.of());
+    return groups.getOrDefault(new GroupName(group), List.of());
   }
 
   /** Everyone who shares a group of any kind with one of these. */
   Set<WorkloadId> peers(Collection<WorkloadId> workloads) {
     return workloads.stream()
         .flatMap(id -> memberships.getOrDefault(id, List.of()).stream())
-        .map(GroupKey::new)
+        .map(GroupName::new)
         .distinct()
         .flatMap(key -> groups.getOrDefault(key, List.of()).stream())
         .map(Workload::id)
         .collect(Collectors.toSet());
   }
 
-  /** Splits the workloads into components that go together or not at all, by seniority. */
+  /** Splits the workloads into components that go together or not at all, in queue order. */
   List<List<Workload>> components(Collection<Workload> workloads) {
     Set<WorkloadId> unseen =
         workloads.stream().map(Workload::id).collect(Collectors.toCollection(HashSet::new));
-    Set<GroupKey> walked = new HashSet<>();
+    Set<GroupName> walked = new HashSet<>();
     List<List<Workload>> components = new ArrayList<>();
     for (Workload first : workloads.stream().sorted(queueOrder()).toList()) {
       if (!unseen.remove(first.id())) {
@@ -242,7 +245,7 @@ final class FleetBeforeEviction {
       List<Workload> component = new ArrayList<>(List.of(first));
       for (int next = 0; next < component.size(); next++) {
         for (Verdict.Member membership : affinityGroups(component.get(next))) {
-          if (walked.add(new GroupKey(membership))) {
+          if (walked.add(new GroupName(membership))) {
             members(membership).stream()
                 .filter(peer -> unseen.remove(peer.id()))
                 .forEach(component::add);

@@ -44,7 +44,7 @@ final class GrowthSearch {
   /**
    * {@code withUnlimitedRoom} is a plan for the problem, in which every cluster has ample headroom.
    */
-  GrowthSearch(Problem problem, Resources ample, Evacuation.Result withUnlimitedRoom) {
+  GrowthSearch(Problem problem, Resources ample, Evacuation.Solution withUnlimitedRoom) {
     this.problem = problem;
     ledger = new Ledger(problem);
     finder = new LayoutFinder(ledger);
@@ -72,7 +72,7 @@ final class GrowthSearch {
         * (item.divided() && item.maxClusters() > 1 ? 1 : item.units());
   }
 
-  private static Map<WorkloadId, Decision> moved(Evacuation.Result result) {
+  private static Map<WorkloadId, Decision> moved(Evacuation.Solution result) {
     return result.displaced().stream()
         .filter(each -> !each.stranded())
         .collect(Collectors.toMap(each -> each.workload().id(), Displaced::decision));
@@ -84,7 +84,7 @@ final class GrowthSearch {
   }
 
   /** Keeps what a plan has placed, and adds those that it strands, if all then have a layout. */
-  void startFrom(Evacuation.Result result) {
+  void startFrom(Evacuation.Solution result) {
     Map<WorkloadId, Decision> moved = moved(result);
     List<Layout> before = items.stream().map(ledger::lift).toList();
     for (Item item : items) {

@@ -77,13 +77,13 @@ final class LossSimulation {
    * @param late whether there is no time left for more than who is stranded
    */
   LossOutcome lossOutcome(boolean skipHopeless, BooleanSupplier late) {
-    Evacuation.Result quick = skipHopeless && !small() ? oneAtATime() : null;
+    Evacuation.Solution quick = skipHopeless && !small() ? oneAtATime() : null;
     return quick != null && (quick.stranded().size() > FEW_STRANDED || overloads())
         ? outcome(quick, false, late)
         : outcome(Evacuation.run(fleetBefore, evictees, lost, options), true, late);
   }
 
-  private LossOutcome outcome(Evacuation.Result result, boolean joint, BooleanSupplier late) {
+  private LossOutcome outcome(Evacuation.Solution result, boolean joint, BooleanSupplier late) {
     Set<WorkloadId> beyondRoom = late.getAsBoolean() ? Set.of() : beyondRoom(result.stranded());
     if (late.getAsBoolean() && !result.stranded().isEmpty()) {
       return new LossOutcome(
@@ -112,7 +112,7 @@ final class LossSimulation {
   }
 
   /** With no time to search, the planner gives the valid plan that it starts from. */
-  private Evacuation.Result oneAtATime() {
+  private Evacuation.Solution oneAtATime() {
     return Evacuation.run(fleetBefore, evictees, lost, options.withTimeLimit(Duration.ZERO));
   }
 

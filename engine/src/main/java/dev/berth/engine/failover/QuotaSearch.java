@@ -109,7 +109,7 @@ final class QuotaSearch {
   }
 
   private List<Workload> inStopOrder() {
-    record Candidate(Workload workload, int priority, double share) {}
+    record StopRank(Workload workload, int priority, double share) {}
     Map<List<Object>, List<Workload>> tiers = new LinkedHashMap<>();
     fleetBefore.fleet().workloads().stream()
         .filter(each -> counts(each) && namespaces.contains(each.namespace()))
@@ -121,16 +121,16 @@ final class QuotaSearch {
                         List.of(each.namespace(), fleetBefore.priority(each)),
                         first -> new ArrayList<>())
                     .add(each));
-    List<Candidate> candidates = new ArrayList<>();
+    List<StopRank> ranks = new ArrayList<>();
     for (List<Workload> tier : tiers.values()) {
       for (int i = 0; i < tier.size(); i++) {
-        candidates.add(
-            new Candidate(tier.get(i), fleetBefore.priority(tier.get(i)), (i + 1.0) / tier.size()));
+        ranks.add(
+            new StopRank(tier.get(i), fleetBefore.priority(tier.get(i)), (i + 1.0) / tier.size()));
       }
     }
-    return candidates.stream()
-        .sorted(Comparator.comparingInt(Candidate::priority).thenComparingDouble(Candidate::share))
-        .map(Candidate::workload)
+    return ranks.stream()
+        .sorted(Comparator.comparingInt(StopRank::priority).thenComparingDouble(StopRank::share))
+        .map(StopRank::workload)
         .toList();
   }
 

@@ -28,7 +28,7 @@ record Shortfall(
    * @param replay whether to plan the loss again with the additions, and add for what is still
    *     stranded. Without that, a valid placement exists, but a search may miss it
    */
-  Map<String, Resources> additions(Evacuation.Result result, boolean replay) {
+  Map<String, Resources> additions(Evacuation.Solution result, boolean replay) {
     if (result.stranded().isEmpty() || options.progress().stopRequested()) {
       return Map.of();
     }
@@ -36,7 +36,7 @@ record Shortfall(
     Map<String, Resources> everywhere = new HashMap<>();
     fleetBefore.fleet().clusters().forEach(cluster -> everywhere.put(cluster.name(), ample));
     FleetBeforeEviction unlimited = fleetBefore.enlarged(everywhere);
-    Evacuation.Result withUnlimitedRoom = Evacuation.run(unlimited, evictees, lost, options);
+    Evacuation.Solution withUnlimitedRoom = Evacuation.run(unlimited, evictees, lost, options);
     if (withUnlimitedRoom.stranded().size() >= result.stranded().size()) {
       return Map.of();
     }
@@ -49,7 +49,7 @@ record Shortfall(
     search.startFrom(result);
     search.improve(options.seed());
     for (int round = 0; replay && round < MOST_REPLAYS; round++) {
-      Evacuation.Result again =
+      Evacuation.Solution again =
           Evacuation.run(fleetBefore.enlarged(search.additions()), evictees, lost, options);
       if (again.stranded().size() <= withUnlimitedRoom.stranded().size()) {
         break;

@@ -13,16 +13,22 @@ import java.util.Set;
 
 /** Finds the workloads whose pods name a Secret, a ConfigMap, an account or a claim. */
 public final class ReferenceIndex {
-  private record Key(String namespace, String reference) {}
+  /** A core object as pods name it. */
+  public record ObjectName(String namespace, String reference) {
+    public ObjectName(Workload object) {
+      this(object.namespace(), TemplateFacts.reference(object.kind(), object.name()));
+    }
+  }
 
-  private final Map<Key, List<Workload>> users = new HashMap<>();
+  private final Map<ObjectName, List<Workload>> users = new HashMap<>();
 
   public ReferenceIndex(Collection<Workload> workloads) {
     for (Workload workload : workloads) {
       if (workload.hasPlacement() && !workload.finished()) {
         for (String reference : workload.template().references()) {
           users
-              .computeIfAbsent(new Key(workload.namespace(), reference), first -> new ArrayList<>())
+              .computeIfAbsent(
+                  new ObjectName(workload.namespace(), reference), first -> new ArrayList<>())
               .add(workload);
         }
       }
@@ -34,8 +40,7 @@ public final class ReferenceIndex {
     if (users.isEmpty() || !object.hasPlacement() || !object.type().apiVersion().equals("v1")) {
       return List.of();
     }
-    Key key = new Key(object.namespace(), TemplateFacts.reference(object.kind(), object.name()));
-    return users.getOrDefault(key, List.of()).stream()
+    return users.getOrDefault(new ObjectName(object), List.of()).stream()
         .filter(user -> !object.requiredBy().contains(user.id()))
         .toList();
   }

@@ -1,6 +1,7 @@
 package dev.berth.engine.incremental;
 
 import dev.berth.engine.follow.PodSelections;
+import dev.berth.engine.follow.ReferenceIndex.ObjectName;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Quota;
@@ -40,13 +41,6 @@ import org.jspecify.annotations.Nullable;
 public final class IncrementalFleet {
   /** How many failed runs of the rules may be spent on finding the workloads that they fail on. */
   private static final int MOST_FAILURES = 40;
-
-  /** A core object as pods name it. */
-  private record ObjectName(String namespace, String reference) {
-    ObjectName(Workload object) {
-      this(object.namespace(), TemplateFacts.reference(object.kind(), object.name()));
-    }
-  }
 
   private final Map<WorkloadId, Workload> workloads = new HashMap<>();
   private final SortedMap<String, ClusterAccount> accounts = new TreeMap<>();
