@@ -127,22 +127,13 @@ class ArchitectureTest {
         .check(berth);
   }
 
-  @Test
-  void theCatalogueKnowsNoSearch() {
-    noClasses()
-        .that()
-        .resideInAPackage("dev.berth.engine.constraint..")
-        .should()
-        .dependOnClassesThat(
-            resideInAPackage("dev.berth..")
-                .and(
-                    not(
-                        resideInAPackage(
-                            "dev.berth.engine.(constraint|problem|model|verdict|plan)"))))
-        .check(berth);
-  }
+@ParameterizedTest(name = "{0} uses only {1}")
+@CsvSource({"constraint, problem|model|verdict|plan", "objective, problem|model", "bound, problem|model|verdict", "cost, bound|layout|problem|model|verdict|plan"})
+void whatTheSearchBuildsOnKnowsNoSearch(String own, String below) {
+noClasses().that().resideInAPackage("dev.berth.engine." + own + "..").should().dependOnClassesThat(resideInAPackage("dev.berth..").and(not(resideInAPackage("dev.berth.engine.(" + own + "|" + below + ")")))).check(berth);
+}
 
-  @ParameterizedTest(name = "{0} only in {1}")
+@ParameterizedTest(name = "{0} only in {1}")
   @CsvSource({
     "ai.timefold.., dev.berth.engine.(search|constraint)..",
     "org.drools.., dev.berth.engine.rules..",
@@ -184,7 +175,6 @@ class ArchitectureTest {
             berth.that(resideInAPackage("dev.berth." + module + "..")).stream()
                 .filter(each -> each.isTopLevelClass() || (nestedToo && each.isMemberClass()))
                 .filter(each -> !each.getName().matches(".*(package-info|\\.\\$).*"))
-                .filter(each -> !each.getName().equals("dev.berth.engine.search.Reference"))
                 .map(JavaClass::getSimpleName))
         .isNotEmpty()
         .doesNotHaveDuplicates();

@@ -68,7 +68,7 @@ public final class Batch {
   }
 
   long cost(Level level) {
-    return figures == null ? run.cost(level) : figures.costs()[level.ordinal()];
+    return figures == null ? run.cost(level) : figures.costs().getOrDefault(level, 0L);
   }
 
   Booking booking(int position) {

@@ -20,7 +20,7 @@ final class LayoutObjectives {
 
   private final List<Measure> measures = new ArrayList<>();
 
-  LayoutObjectives(Ledger ledger, Reference reference) {
+  LayoutObjectives(Ledger ledger, OneAtATimePlan reference) {
     measures.add(new Measure(Level.COMPLETENESS, reference::shortfall, false));
     measures.add(new Measure(Level.ALTERNATIVE, reference::rank, false));
     measures.add(new Measure(Level.DISPLACED, reference::moved, false));

@@ -38,7 +38,7 @@ final class Round {
   record Setting(
       Ledger ledger,
       LoneOptions loneOptions,
-      Reference reference,
+      OneAtATimePlan reference,
       SingleBindingDescent descent,
       SplittableRandom random,
       BooleanSupplier stop) {}

@@ -64,7 +64,7 @@ public final class Search {
     startOneAtATime();
     report(ledger, options.progress());
     Layout[] first = ledger.snapshot();
-    Reference reference = new Reference(problem, first, start::departure);
+    OneAtATimePlan reference = new OneAtATimePlan(problem, first, start::departure);
     SingleBindingDescent descent = new SingleBindingDescent(ledger, reference, deadline);
     boolean flawless =
         !problem.hasAnyPreference()

@@ -25,7 +25,7 @@ final class SingleBindingDescent {
 
   private final Ledger ledger;
   private final Problem problem;
-  private final Reference reference;
+  private final OneAtATimePlan reference;
   private final LayoutFinder finder;
   private final KarmadaScheduler karmada;
   private final PreferenceCost preferences;
@@ -34,7 +34,7 @@ final class SingleBindingDescent {
   private final Deadline deadline;
   private final PartialCompletion completion;
 
-  SingleBindingDescent(Ledger ledger, Reference reference, Deadline deadline) {
+  SingleBindingDescent(Ledger ledger, OneAtATimePlan reference, Deadline deadline) {
     this.deadline = deadline;
     this.ledger = ledger;
     this.reference = reference;
@@ -143,11 +143,7 @@ final class SingleBindingDescent {
     return best;
   }
 
-  private @Nullable Layout better(Item item, @Nullable Layout one, @Nullable Layout other) {
-    if (one == null || other == null) {
-      return one == null ? other : one;
-    }
-    return objectives.compare(item, other, one) < 0 ? other : one;
+  private @Nullable Layout better(Item item, @Nullable Layout kept, @Nullable Layout rival) { if (kept == null || rival == null) { return kept == null ? rival : kept; } return objectives.compare(item, kept, rival) > 0 ? rival : kept;
   }
 
   /** Among new bindings that are alike in all but age, lets the older have the layouts. */

@@ -1,5 +1,6 @@
 package dev.berth.engine.search;
 
+import java.util.stream.Collectors;
 import ai.timefold.solver.core.api.solver.Solver;
 import ai.timefold.solver.core.impl.phase.event.PhaseLifecycleListenerAdapter;
 import ai.timefold.solver.core.impl.phase.scope.AbstractPhaseScope;
@@ -12,6 +13,7 @@ import dev.berth.engine.problem.Item;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,13 +21,13 @@ import java.util.Map;
 /** Scores a subproblem for Timefold, and keeps its working plan at Timefold's last step. */
 final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
   /** The measures of the plan as a whole, with the costs by level. */
-  record Figures(long breach, long[] costs) {}
+  record Figures(long breach, Map<Level, Long> costs) {}
 
   private final Subproblem subproblem;
   private final WorkingPlan plan;
   private final ResidualCapacity residual;
-  private final List<List<Objective.OfBindings>> ofBindings = new ArrayList<>();
-  private final List<List<Objective.OfPlan>> ofPlan = new ArrayList<>();
+  private final Map<Level, List<Objective.OfBindings>> ofBindings;
+  private final Map<Level, List<Objective.OfPlan>> ofPlan;
   private final MoveStream moves;
   private final Map<Item, StockValues> stockValues = new HashMap<>();
   private long breached;
@@ -35,17 +37,12 @@ final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
     this.moves = moves;
     plan = subproblem.plan();
     residual = new ResidualCapacity(plan.ledger(), subproblem.items());
-    for (Level level : Level.values()) {
-      ofBindings.add(at(level, Objective.OfBindings.class));
-      ofPlan.add(at(level, Objective.OfPlan.class));
-    }
+    ofBindings = byLevel(Objective.OfBindings.class); ofPlan = byLevel(Objective.OfPlan.class);
   }
 
-  private <T extends Objective> List<T> at(Level level, Class<T> family) {
+  private <T extends Objective> Map<Level, List<T>> byLevel(Class<T> family) {
     return subproblem.objectives().stream()
-        .filter(objective -> objective.level() == level && family.isInstance(objective))
-        .map(family::cast)
-        .toList();
+        .filter(family::isInstance).map(family::cast).collect(Collectors.groupingBy(Objective::level, () -> new EnumMap<>(Level.class), Collectors.toList()));
   }
 
   void solve(Solver<Batch> solver) {
@@ -74,12 +71,12 @@ final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
   }
 
   boolean scoresBindings(Level level) {
-    return !ofBindings.get(level.ordinal()).isEmpty();
+    return ofBindings.containsKey(level);
   }
 
   BigDecimal cost(Level level, Booking booking) {
     BigDecimal sum = BigDecimal.ZERO;
-    for (Objective.OfBindings objective : ofBindings.get(level.ordinal())) {
+    for (Objective.OfBindings objective : ofBindings.getOrDefault(level, List.of())) {
       sum = sum.add(objective.weighted(booking.item(), booking.layout()));
     }
     return sum;
@@ -87,7 +84,7 @@ final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
 
   long cost(Level level) {
     long sum = 0;
-    for (Objective.OfPlan objective : ofPlan.get(level.ordinal())) {
+    for (Objective.OfPlan objective : ofPlan.getOrDefault(level, List.of())) {
       sum += objective.total().getAsLong();
     }
     return sum;
@@ -105,7 +102,7 @@ final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
   }
 
   Figures figures() {
-    return new Figures(breach(), Arrays.stream(Level.values()).mapToLong(this::cost).toArray());
+    long breach = breach(); Map<Level, Long> costs = new EnumMap<>(Level.class); ofPlan.keySet().forEach(level -> costs.put(level, cost(level))); return new Figures(breach, costs);
   }
 
   /** A phase starts from the best solution so far, which need not be the last. */

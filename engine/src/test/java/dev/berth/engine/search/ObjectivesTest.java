@@ -61,7 +61,7 @@ class ObjectivesTest {
     Deadline deadline = new Deadline(PlanOptions.defaults());
     OneAtATime start = new OneAtATime(started, deadline);
     start.run(() -> {});
-    Reference reference = new Reference(problem, started.snapshot(), start::departure);
+    OneAtATimePlan reference = new OneAtATimePlan(problem, started.snapshot(), start::departure);
     Ledger ledger = new Ledger(problem);
     Round.Setting setting =
         new Round.Setting(

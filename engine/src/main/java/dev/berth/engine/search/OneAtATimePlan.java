@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  * The one-at-a-time plan, which a better plan departs from only where it must. Where Karmada's own
  * answer is valid, no other layout is credited for an earlier term or for fewer moves.
  */
-final class Reference {
+final class OneAtATimePlan {
   private final Layout[] layouts;
   private final boolean[] karmadas;
 
-  Reference(Problem problem, Layout[] layouts, Function<Item, @Nullable Departure> departures) {
+  OneAtATimePlan(Problem problem, Layout[] layouts, Function<Item, @Nullable Departure> departures) {
     this.layouts = layouts;
     karmadas = new boolean[layouts.length];
     for (Item item : problem.movable()) {
