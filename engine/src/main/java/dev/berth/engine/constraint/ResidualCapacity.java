@@ -31,33 +31,21 @@ public final class ResidualCapacity {
   }
 
   /** An amount that the round's bindings share. Each exists once, so it compares by identity. */
-  public static final class Account {
-    final Kind kind;
-    public final long room;
-    public final long headroom;
-    public final double balance;
-    public final double used;
+  static final class Account { final Kind kind; final long room;
 
-    Account(Kind kind, long room, long headroom, double balance, double used) {
-      this.kind = kind;
-      this.room = room;
-      this.headroom = headroom;
-      this.balance = balance;
-      this.used = used;
-    }
-  }
+ Account(Kind kind, long room) { this.kind = kind; this.room = room; } }
 
   /**
    * What a layout takes of an account. {@code counted} is 0 for a workload that capacity does not
    * bind.
    */
-  public record Charge(Account account, long counted, long taken) {}
+  record Charge(Account account, long counted) {}
 
   /** A group's members outside the round. */
-  public record Peers(Group group, GroupOccupancy outside) {}
+  record Peers(Group group, GroupOccupancy outside) {}
 
   /** Where one of the round's bindings puts a member of a group. */
-  public record Attendance(Peers peers, MemberDomains presence) {}
+  record Attendance(Peers peers, MemberDomains presence) {}
 
   private final Problem problem;
   private final Supply supply;
@@ -69,7 +57,7 @@ public final class ResidualCapacity {
   private final Map<Class<?>, Object> derived = new HashMap<>();
 
   /** Stands in for the nodes of the units that a layout gives none. */
-  private final Account noNode = new Account(Kind.NODE, 0, 0, 0, 0);
+  private final Account noNode = new Account(Kind.NODE, 0);
 
   public ResidualCapacity(Ledger ledger, List<Item> items) {
     problem = ledger.problem();
@@ -79,14 +67,7 @@ public final class ResidualCapacity {
     Arrays.setAll(
         accounts,
         row ->
-            row < supply.capacityRows()
-                ? new Account(
-                    supply.retainReason(row) == null ? Kind.CAPACITY : Kind.RETAINED,
-                    ledger.left(row),
-                    supply.headroom(row),
-                    supply.balance(row),
-                    (double) (supply.allocatable(row) - ledger.free(row)))
-                : new Account(Kind.LIMIT, ledger.left(row), 0, 0, 0));
+new Account(row >= supply.capacityRows() ? Kind.LIMIT : supply.retainReason(row) == null ? Kind.CAPACITY : Kind.RETAINED, ledger.left(row)));
     nodeRoom = new long[ledger.problem().clusterIndex().size()][];
     Arrays.setAll(
         nodeRoom,
@@ -103,7 +84,7 @@ public final class ResidualCapacity {
     }
   }
 
-  public List<Charge> charges(Item item, Layout layout) {
+  List<Charge> charges(Item item, Layout layout) {
     List<Charge> charges = new ArrayList<>();
     for (int k = 0; k < item.resources().size() && layout.size() > 0; k++) {
       int resource = item.resources().get(k);
@@ -117,17 +98,14 @@ public final class ResidualCapacity {
         charges.add(
             new Charge(
                 account,
-                item.profile().waived() || account.room == Amounts.UNLIMITED
-                    ? 0
-                    : supply.charged(item, cluster, resource, amount),
-                amount));
+item.profile().waived() || account.room == Amounts.UNLIMITED ? 0 : supply.charged(item, cluster, resource, amount)));
       }
       for (Limit limit : item.limits().touching(layout)) {
         if (limit.row(resource) >= 0) {
           long amount =
               Amounts.times(
                   limit.demandOf(item).amountOf(resource), limit.unitsBooked(item, layout));
-          charges.add(new Charge(accounts[limit.row(resource)], amount, 0));
+          charges.add(new Charge(accounts[limit.row(resource)], amount));
         }
       }
     }
@@ -138,13 +116,13 @@ public final class ResidualCapacity {
         Account account =
             nodeAccounts.computeIfAbsent(
                 (long) seat.cluster() << 32 | at,
-                key -> new Account(Kind.NODE, nodeRoom[seat.cluster()][at], 0, 0, 0));
-        charges.add(new Charge(account, Amounts.times(shape.amounts()[k], seat.count()), 0));
+                key -> new Account(Kind.NODE, nodeRoom[seat.cluster()][at]));
+        charges.add(new Charge(account, Amounts.times(shape.amounts()[k], seat.count())));
       }
     }
     long unseated = unseated(item, layout);
     if (unseated > 0) {
-      charges.add(new Charge(noNode, unseated, 0));
+      charges.add(new Charge(noNode, unseated));
     }
     return charges;
   }
@@ -191,7 +169,7 @@ public final class ResidualCapacity {
         });
   }
 
-  public List<Attendance> attendance(Item item, Layout layout) {
+  List<Attendance> attendance(Item item, Layout layout) {
     List<Attendance> attendance = new ArrayList<>(item.groups().size());
     for (Group group : item.groups()) {
       MemberDomains presence = group.presence(item, layout);
@@ -203,7 +181,7 @@ public final class ResidualCapacity {
   }
 
   /** The friction that these members add to their group: with the others, and among themselves. */
-  public static long friction(Peers peers, List<Attendance> members) {
+  static long friction(Peers peers, List<Attendance> members) {
     GroupOccupancy occupancy = peers.outside.copy();
     long sum = 0;
     for (Attendance member : members) {

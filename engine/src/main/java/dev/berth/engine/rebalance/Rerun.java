@@ -46,7 +46,7 @@ final class Rerun {
               result,
               rulings(rebalanceStart, working, result),
               wanted,
-              options.withTimeLimit(deadline.left()));
+              options);
       RebalancePlan proposed =
           new GoalSearch(next, wanted.goals(), wanted.budget().unlimited(), options, deadline)
               .run()
