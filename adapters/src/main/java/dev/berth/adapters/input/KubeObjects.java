@@ -1,5 +1,6 @@
 package dev.berth.adapters.input;
 
+import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.ResourceType;
@@ -124,7 +125,18 @@ public final class KubeObjects {
     return new Reading(clusters, snapshot.fleet().quotas(), bindings, warnings);
   }
 
-  /** With the notes, the binding and its {@link Referrers} give the same workload. */
+  /** A fleet with the stored objects that a rebalance reads: bindings and WorkloadRebalancers. */
+public static Snapshot forRebalance(Fleet fleet, Collection<KubeObject> objects) {
+Inventory inventory = new Inventory();
+Map<WorkloadId, Binding> bindings = new HashMap<>();
+for (KubeObject each : objects) {
+if (each.key().role() == ObjectKey.Role.BINDING) { bindings.put(each.key().id(), Binding.exported(each.manifest)); }
+else if (each.key().kind().equals(Rebalancers.TYPE.kind())) { inventory.add(each.manifest); }
+}
+return new Snapshot(fleet, List.of(), bindings, inventory);
+}
+
+/** With the notes, the binding and its {@link Referrers} give the same workload. */
   private static KubeObject noted(Binding binding, Workload workload) {
     KubeObject object = new KubeObject(binding.object());
     return binding.template() == null

@@ -54,12 +54,7 @@ record FleetCheck(List<Source> sources, List<Goal> goals, List<Expectation> expe
     return failures;
   }
 
-  /** The plan and its waves alone, for comparing one book with another. */
-  PlannedCase plan(RuleBook book) {
-    return outcome(SnapshotReader.read(sources, () -> book).fleet(), book);
-  }
-
-  private PlannedCase outcome(Fleet fleet, RuleBook book) {
+  PlannedCase outcome(Fleet fleet, RuleBook book) {
     Rulings rulings = book.evaluate(fleet);
     Operation operation =
         goals.isEmpty()

@@ -70,11 +70,13 @@ class ShippedRulesTest {
 
   private static boolean changes(TestCase test, RuleBook book, String rule) {
     return test.check() instanceof FleetCheck check
-        && !(outcomes(check.plan(book)).equals(outcomes(check.plan(book.without(rule))))
+        && !(outcomes(plan(check, book)).equals(outcomes(plan(check, book.without(rule))))
             && forOperations(check, book).equals(forOperations(check, book.without(rule))));
   }
 
-  /** The verdicts that only a failover, an onboarding or unstick acts on. */
+  private static FleetCheck.PlannedCase plan(FleetCheck check, RuleBook book) { return check.outcome(SnapshotReader.read(check.sources(), () -> book).fleet(), book); }
+
+/** The verdicts that only a failover, an onboarding or unstick acts on. */
   private static Set<Verdict> forOperations(FleetCheck check, RuleBook book) {
     Fleet fleet = SnapshotReader.read(check.sources(), () -> book).fleet();
     Rulings rulings = book.evaluate(fleet);

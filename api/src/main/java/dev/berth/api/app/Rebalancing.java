@@ -11,31 +11,19 @@ import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Rulings;
 
 /**
- * A rebalance of files.
+ * A rebalance of files, or of what a service has stored.
  *
  * @param snapshot the input once its WorkloadRebalancers have had their say, to which the operation
  *     applies
  */
 public record Rebalancing(Snapshot snapshot, Operation operation) {
-  /** Rebalances what was read, and passes on its warnings. */
+  /** Rebalances what was read, and passes on its warnings. The cooldown goes by the same clock as the rules. */
   public static Rebalancing run(
       RebalanceOptions wanted, Snapshot input, RuleBook rules, PlanOptions options) {
     Snapshot asked = input.withRebalancers();
-    return new Rebalancing(
-        asked, run(wanted, asked.fleet(), rules, options).warning(asked.warnings()));
-  }
-
-  /** Rebalances a fleet. The cooldown goes by the same clock as the rules. */
-  public static Operation run(
-      RebalanceOptions wanted, Fleet fleet, RuleBook rules, PlanOptions options) {
+    Fleet fleet = asked.fleet();
     FleetChecks.requireCluster(fleet);
     Cooldown cooldown = new Cooldown(wanted.cooldown().length(), rules.now());
-    Rulings rulings = rules.evaluate(fleet);
-    return Rebalancer.rebalance(
-            fleet,
-            rulings,
-            new RebalanceOptions(wanted.goals(), wanted.budget(), cooldown),
-            options)
-        .warning(PriceWarnings.of(fleet, rulings));
+Rulings rulings = rules.evaluate(fleet); Operation operation = Rebalancer.rebalance(fleet, rulings, new RebalanceOptions(wanted.goals(), wanted.budget(), cooldown), options); return new Rebalancing(asked, operation.warning(PriceWarnings.of(fleet, rulings)).warning(asked.warnings()));
   }
 }

@@ -59,9 +59,7 @@ public final class Job implements Progress {
     return kind;
   }
 
-  public State state() {
-    return state;
-  }
+  
 
   public boolean over() {
     return state != State.QUEUED && state != State.RUNNING;

@@ -94,6 +94,27 @@ class JobTest {
   }
 
   @Test
+  void aStoredWorkloadRebalancerHasItsWorkloadPlacedAfreshOnce() throws InterruptedException {
+    ok(berth.delete("/v1/objects/ResourceBinding/ns/large"));
+    ok(berth.post("/v1/schedule", binding("ns", "web-deployment", 2, "")));
+    ok(berth.post("/v1/objects", cluster("huge", 64, 0)));
+    assertThat(ok(berth.get(finished("rebalance", "{}", "done"))).at("/result/moves").asInt()).isZero();
+    ok(berth.post("/v1/objects",
+            """
+            apiVersion: apps.karmada.io/v1alpha1
+            kind: WorkloadRebalancer
+            metadata: {name: again}
+            spec: {workloads: [{apiVersion: apps/v1, kind: Deployment, namespace: ns, name: web}]}
+            """));
+
+    ok(berth.post(finished("rebalance", "{}", "done") + "/apply", ""));
+
+    assertThat(List.of(clusterOf("web-deployment"), clusterOf("small"))).containsExactly("huge", "big");
+    ok(berth.post("/v1/objects", cluster("vast", 128, 0)));
+    assertThat(ok(berth.get(finished("rebalance", "{}", "done"))).at("/result/moves").asInt()).isZero();
+  }
+
+@Test
   void jobsReportFailAndCanBeCancelled() throws InterruptedException {
     String drill = finished("drill", "lose: [big]", "done");
     assertThat(ok(berth.get(drill)).get("result").toString()).contains("small", "little");
@@ -122,6 +143,6 @@ class JobTest {
     Stream.of(1, 2, 3).forEach(queued -> ok(berth.post("/v1/jobs/drill", "")));
     problem(berth.post("/v1/jobs/drill", ""), 429);
     ok(berth.post("/v1/jobs/" + endless.id() + "/cancel", ""));
-    eventually(() -> endless.state() == Job.State.CANCELLED);
+    eventually(() -> endless.document().state() == Job.State.CANCELLED);
   }
 }
