@@ -127,13 +127,25 @@ class ArchitectureTest {
         .check(berth);
   }
 
-@ParameterizedTest(name = "{0} uses only {1}")
-@CsvSource({"constraint, problem|model|verdict|plan", "objective, problem|model", "bound, problem|model|verdict", "cost, bound|layout|problem|model|verdict|plan"})
-void whatTheSearchBuildsOnKnowsNoSearch(String own, String below) {
-noClasses().that().resideInAPackage("dev.berth.engine." + own + "..").should().dependOnClassesThat(resideInAPackage("dev.berth..").and(not(resideInAPackage("dev.berth.engine.(" + own + "|" + below + ")")))).check(berth);
-}
+  @ParameterizedTest(name = "{0} uses only {1}")
+  @CsvSource({
+    "constraint, problem|model|verdict|plan",
+    "objective, problem|model",
+    "bound, problem|model|verdict",
+    "cost, bound|layout|problem|model|verdict|plan"
+  })
+  void whatTheSearchBuildsOnKnowsNoSearch(String own, String below) {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.berth.engine." + own + "..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("dev.berth..")
+                .and(not(resideInAPackage("dev.berth.engine.(" + own + "|" + below + ")"))))
+        .check(berth);
+  }
 
-@ParameterizedTest(name = "{0} only in {1}")
+  @ParameterizedTest(name = "{0} only in {1}")
   @CsvSource({
     "ai.timefold.., dev.berth.engine.(search|constraint)..",
     "org.drools.., dev.berth.engine.rules..",

@@ -1,7 +1,7 @@
 package dev.berth.adapters.input;
 
-import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Workload;
@@ -126,17 +126,20 @@ public final class KubeObjects {
   }
 
   /** A fleet with the stored objects that a rebalance reads: bindings and WorkloadRebalancers. */
-public static Snapshot forRebalance(Fleet fleet, Collection<KubeObject> objects) {
-Inventory inventory = new Inventory();
-Map<WorkloadId, Binding> bindings = new HashMap<>();
-for (KubeObject each : objects) {
-if (each.key().role() == ObjectKey.Role.BINDING) { bindings.put(each.key().id(), Binding.exported(each.manifest)); }
-else if (each.key().kind().equals(Rebalancers.TYPE.kind())) { inventory.add(each.manifest); }
-}
-return new Snapshot(fleet, List.of(), bindings, inventory);
-}
+  public static Snapshot forRebalance(Fleet fleet, Collection<KubeObject> objects) {
+    Inventory inventory = new Inventory();
+    Map<WorkloadId, Binding> bindings = new HashMap<>();
+    for (KubeObject each : objects) {
+      if (each.key().role() == ObjectKey.Role.BINDING) {
+        bindings.put(each.key().id(), Binding.exported(each.manifest));
+      } else if (each.key().kind().equals(Rebalancers.TYPE.kind())) {
+        inventory.add(each.manifest);
+      }
+    }
+    return new Snapshot(fleet, List.of(), bindings, inventory);
+  }
 
-/** With the notes, the binding and its {@link Referrers} give the same workload. */
+  /** With the notes, the binding and its {@link Referrers} give the same workload. */
   private static KubeObject noted(Binding binding, Workload workload) {
     KubeObject object = new KubeObject(binding.object());
     return binding.template() == null

@@ -74,9 +74,11 @@ class ShippedRulesTest {
             && forOperations(check, book).equals(forOperations(check, book.without(rule))));
   }
 
-  private static FleetCheck.PlannedCase plan(FleetCheck check, RuleBook book) { return check.outcome(SnapshotReader.read(check.sources(), () -> book).fleet(), book); }
+  private static FleetCheck.PlannedCase plan(FleetCheck check, RuleBook book) {
+    return check.outcome(SnapshotReader.read(check.sources(), () -> book).fleet(), book);
+  }
 
-/** The verdicts that only a failover, an onboarding or unstick acts on. */
+  /** The verdicts that only a failover, an onboarding or unstick acts on. */
   private static Set<Verdict> forOperations(FleetCheck check, RuleBook book) {
     Fleet fleet = SnapshotReader.read(check.sources(), () -> book).fleet();
     Rulings rulings = book.evaluate(fleet);

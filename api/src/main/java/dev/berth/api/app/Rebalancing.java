@@ -17,7 +17,10 @@ import dev.berth.engine.verdict.Rulings;
  *     applies
  */
 public record Rebalancing(Snapshot snapshot, Operation operation) {
-  /** Rebalances what was read, and passes on its warnings. The cooldown goes by the same clock as the rules. */
+  /**
+   * Rebalances what was read, and passes on its warnings. The cooldown goes by the same clock as
+   * the rules.
+   */
   public static Rebalancing run(
       RebalanceOptions wanted, Snapshot input, RuleBook rules, PlanOptions options) {
     Snapshot asked = input.withRebalancers();

@@ -59,8 +59,6 @@ public final class Job implements Progress {
     return kind;
   }
 
-  
-
   public boolean over() {
     return state != State.QUEUED && state != State.RUNNING;
   }

@@ -1,10 +1,10 @@
 package dev.berth.api.service;
 
-import dev.berth.adapters.input.KubeObjects;
-import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.apply.Rollout;
 import dev.berth.adapters.failover.DrillDocument;
+import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.report.Json;
 import dev.berth.adapters.report.OperationDocument;
@@ -62,7 +62,11 @@ public final class Operations {
           Map<ObjectKey, Row> rows = new HashMap<>(store.objects());
           Fleet fleet = Futures.await(loop.fleet());
           RuleBook rules = loop.rules();
-          Snapshot stored = KubeObjects.forRebalance(fleet, rows.values().stream().map(Row::object).toList()); Operation operation = Rebalancing.run(wanted, stored, rules, loop.options().plan().withProgress(progress)).operation();
+          Snapshot stored =
+              KubeObjects.forRebalance(fleet, rows.values().stream().map(Row::object).toList());
+          Operation operation =
+              Rebalancing.run(wanted, stored, rules, loop.options().plan().withProgress(progress))
+                  .operation();
           SavedPlan plan =
               SavedPlan.ofStored(
                   "rebalance",

@@ -98,8 +98,11 @@ class JobTest {
     ok(berth.delete("/v1/objects/ResourceBinding/ns/large"));
     ok(berth.post("/v1/schedule", binding("ns", "web-deployment", 2, "")));
     ok(berth.post("/v1/objects", cluster("huge", 64, 0)));
-    assertThat(ok(berth.get(finished("rebalance", "{}", "done"))).at("/result/moves").asInt()).isZero();
-    ok(berth.post("/v1/objects",
+    assertThat(ok(berth.get(finished("rebalance", "{}", "done"))).at("/result/moves").asInt())
+        .isZero();
+    ok(
+        berth.post(
+            "/v1/objects",
             """
             apiVersion: apps.karmada.io/v1alpha1
             kind: WorkloadRebalancer
@@ -109,12 +112,14 @@ class JobTest {
 
     ok(berth.post(finished("rebalance", "{}", "done") + "/apply", ""));
 
-    assertThat(List.of(clusterOf("web-deployment"), clusterOf("small"))).containsExactly("huge", "big");
+    assertThat(List.of(clusterOf("web-deployment"), clusterOf("small")))
+        .containsExactly("huge", "big");
     ok(berth.post("/v1/objects", cluster("vast", 128, 0)));
-    assertThat(ok(berth.get(finished("rebalance", "{}", "done"))).at("/result/moves").asInt()).isZero();
+    assertThat(ok(berth.get(finished("rebalance", "{}", "done"))).at("/result/moves").asInt())
+        .isZero();
   }
 
-@Test
+  @Test
   void jobsReportFailAndCanBeCancelled() throws InterruptedException {
     String drill = finished("drill", "lose: [big]", "done");
     assertThat(ok(berth.get(drill)).get("result").toString()).contains("small", "little");

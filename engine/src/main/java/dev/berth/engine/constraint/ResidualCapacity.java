@@ -31,9 +31,15 @@ public final class ResidualCapacity {
   }
 
   /** An amount that the round's bindings share. Each exists once, so it compares by identity. */
-  static final class Account { final Kind kind; final long room;
+  static final class Account {
+    final Kind kind;
+    final long room;
 
- Account(Kind kind, long room) { this.kind = kind; this.room = room; } }
+    Account(Kind kind, long room) {
+      this.kind = kind;
+      this.room = room;
+    }
+  }
 
   /**
    * What a layout takes of an account. {@code counted} is 0 for a workload that capacity does not

@@ -87,10 +87,10 @@ public final class LayoutFinder {
   }
 
   private LayoutRequest naturalAim(Item item, boolean mayGrow, int effort, IntPredicate usable) {
-    boolean wishful = ledger.problem().hasAnyPreference();
+    boolean anyPreference = ledger.problem().hasAnyPreference();
     return new LayoutRequest(
         cluster -> usable.test(cluster) ? ledger.room(item, cluster, mayGrow) : 0,
-        cluster -> wishful ? preferences.costOfUnit(item, cluster) : 0,
+        cluster -> anyPreference ? preferences.costOfUnit(item, cluster) : 0,
         true,
         LayoutRequest.Check.LEDGER,
         effort);

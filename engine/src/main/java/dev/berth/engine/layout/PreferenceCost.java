@@ -41,7 +41,7 @@ public final class PreferenceCost {
             each -> growable.set(ledger.problem().clusterIndex().indexOf(each.cluster().name())));
   }
 
-  /** Whether a booked layout could suit the rules' wishes better, if others made way. */
+  /** Whether a booked layout could suit the rules' preferences better, if others made way. */
   public boolean unmet(Item item, Layout layout) {
     return balanced
         || inSoftGroup(item)
@@ -49,7 +49,7 @@ public final class PreferenceCost {
         || reliesOnGrowth(item, layout);
   }
 
-  /** A quick test that is false only if no layout with room suits the rules' wishes better. */
+  /** A quick test that is false only if no layout with room suits the rules' preferences better. */
   public boolean mayBeBetterMet(Item item, Layout layout) {
     long worst = 0;
     long least = Long.MAX_VALUE;
@@ -118,8 +118,7 @@ public final class PreferenceCost {
     }
     boolean whole = !item.divided() || (tariff.any() && item.maxClusters() == 1);
     Layout probe = Layout.single(cluster, Math.max(1, whole ? item.units() : 1), 0);
-    return (double) dislike(item, probe)
-        + (growth(item, probe) > 0 ? tariff.any() ? 4e18 : 1e15 : 0);
+    return (double) total(item, probe) + (growth(item, probe) > 0 ? tariff.any() ? 4e18 : 1e15 : 0);
   }
 
   public long growth(Item item, Layout layout) {
@@ -136,7 +135,7 @@ public final class PreferenceCost {
   }
 
   /** All that the rules put a cost on, as {@link Tariff#scaled} counts it. */
-  public long dislike(Item item, Layout layout) {
+  public long total(Item item, Layout layout) {
     if (!tariff.any()) {
       return preferences(item, layout);
     }

@@ -44,7 +44,7 @@ public final class Problem {
   private final Tariff tariff;
   private final SpreadCounts spreadCounts;
   private final BesideCounts besideCounts;
-  private final boolean hasWishes;
+  private final boolean hasAnyPreference;
 
   /** The problem of an operation. Its {@link #rulings} are those within the scope. */
   public Problem(Fleet fleet, Rulings rulings, Scope scope, Constraints constraints) {
@@ -105,7 +105,7 @@ public final class Problem {
     tariff = new Tariff(rulings, items, clusterIndex, supply);
     spreadCounts = new SpreadCounts(items, joined, rulings, clusterIndex);
     besideCounts = new BesideCounts(items, joined, rulings, clusterIndex);
-    hasWishes =
+    hasAnyPreference =
         tariff.any()
             || !rulings.fleetWide(Verdict.Balance.class).isEmpty()
             || !rulings.fleetWide(Verdict.Headroom.class).isEmpty()
@@ -253,7 +253,7 @@ public final class Problem {
 
   /** Whether any rule prefers one valid plan to another. */
   public boolean hasAnyPreference() {
-    return hasWishes;
+    return hasAnyPreference;
   }
 
   /** The nodes that a layout takes, in the verifier's terms. */

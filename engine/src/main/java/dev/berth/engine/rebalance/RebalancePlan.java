@@ -97,7 +97,7 @@ public final class RebalancePlan extends WorkingPlan {
     problem.items().forEach(item -> count(booking(item), 1));
     watch(this::count);
     weights = new PriorityWeights(problem, problem.movable(), item -> 0);
-    dislike = problem.hasAnyPreference() ? track(new PreferenceCost(ledger())::dislike) : () -> 0;
+    dislike = problem.hasAnyPreference() ? track(new PreferenceCost(ledger())::total) : () -> 0;
     problem.items().forEach(item -> shiftable.set(item.index(), mobile(item) && !item.fanOut()));
   }
 

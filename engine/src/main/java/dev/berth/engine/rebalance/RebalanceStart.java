@@ -88,8 +88,8 @@ public final class RebalanceStart {
           item.role() == Item.Role.OPEN && (!item.workload().running() || trigger(item) != null));
     }
     // Half of what is left, rounded up, since a limit of zero is an unhurried one.
-PlanOptions left = options.started();
-search = Search.run(asPlanned, left.withTimeLimit(left.timeLimit().plusNanos(1).dividedBy(2)));
+    PlanOptions left = options.started();
+    search = Search.run(asPlanned, left.withTimeLimit(left.timeLimit().plusNanos(1).dividedBy(2)));
     // A duplicate that gains a cluster must get that room before any lower priority does.
     asPlanned.movable().stream()
         .filter(

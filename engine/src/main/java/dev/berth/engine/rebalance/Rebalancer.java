@@ -36,7 +36,9 @@ public final class Rebalancer {
    * @throws InvalidPlanException if the verifier refuses the fleet during or after any wave
    */
   public static Operation rebalance(
-      Fleet fleet, Rulings rulings, RebalanceOptions wanted, PlanOptions unstarted) { PlanOptions options = unstarted.started(); if (options.solver().baseline()) {
+      Fleet fleet, Rulings rulings, RebalanceOptions wanted, PlanOptions unstarted) {
+    PlanOptions options = unstarted.started();
+    if (options.solver().baseline()) {
       throw new BadOperationException(
           "the karmada baseline cannot rebalance; choose another solver");
     }

@@ -42,11 +42,7 @@ final class Rerun {
         run++) {
       Fleet result = result(rebalanceStart, working);
       RebalanceStart next =
-          new RebalanceStart(
-              result,
-              rulings(rebalanceStart, working, result),
-              wanted,
-              options);
+          new RebalanceStart(result, rulings(rebalanceStart, working, result), wanted, options);
       RebalancePlan proposed =
           new GoalSearch(next, wanted.goals(), wanted.budget().unlimited(), options, deadline)
               .run()

@@ -28,7 +28,9 @@ public final class BatchConstraints implements ConstraintProvider {
     BiConstraintStream<Batch, Integer> plan =
         factory.forEach(Choice.class).groupBy(Choice::batch, count());
     all.add(plan.penalizeLong(HARD, (batch, choices) -> batch.breach()).asConstraint("operation"));
-    Level[] levels = Level.values(); for (int position = 0; position < levels.length; position++) { Level level = levels[position];
+    Level[] levels = Level.values();
+    for (int position = 0; position < levels.length; position++) {
+      Level level = levels[position];
       BendableBigDecimalScore unit =
           BendableBigDecimalScore.ofSoft(1, SOFT_LEVELS, position, BigDecimal.ONE);
       all.add(

@@ -1,5 +1,6 @@
 package dev.berth.engine.search;
 
+import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -14,8 +15,13 @@ import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Draws a round's bindings at random: those on a cluster, under a limit, or pending. */
+/** Draws a round's bindings at random (on a cluster, under a limit, or pending), and lifts them. */
 final class BindingSampler {
+  /** A larger group is not moved as a whole. */
+  static final int LARGEST_GROUP = 32;
+
+  private final Round round;
+  private final WorkingPlan plan;
   private final Ledger ledger;
   private final SplittableRandom random;
   private final BitSet members = new BitSet();
@@ -26,7 +32,9 @@ final class BindingSampler {
   private final Map<Item, Integer> positions = new HashMap<>();
   private final BitSet listedPending = new BitSet();
 
-  BindingSampler(Round round) {
+  BindingSampler(Round round, WorkingPlan plan) {
+    this.round = round;
+    this.plan = plan;
     ledger = round.setting().ledger();
     random = round.setting().random();
     for (int cluster = 0; cluster < ledger.problem().clusterIndex().size(); cluster++) {
@@ -65,33 +73,25 @@ final class BindingSampler {
     }
   }
 
-  /** {@code drafted} tells which layouts are only tentative, so that their entries must stay. */
-  @Nullable Item on(int cluster, Predicate<Item> drafted) {
+  @Nullable Item on(int cluster) {
     return draw(
-        byCluster.get(cluster),
-        listedByCluster.get(cluster),
-        drafted,
-        layout -> layout.has(cluster));
+        byCluster.get(cluster), listedByCluster.get(cluster), layout -> layout.has(cluster));
   }
 
-  @Nullable Item pending(Predicate<Item> drafted) {
-    return draw(pending, listedPending, drafted, layout -> !layout.placed());
-  }
-
-  @Nullable Item under(Limit limit, Predicate<Item> drafted) {
+  @Nullable Item under(Limit limit) {
     List<Item> items = byLimit.getOrDefault(limit, List.of());
     Item item = items.isEmpty() ? null : items.get(random.nextInt(items.size()));
-    return item == null || drafted.test(item) || limit.unitsOf(ledger.layout(item)) == 0
+    return item == null || plan.touches(item) || limit.unitsOf(ledger.layout(item)) == 0
         ? null
         : item;
   }
 
-  private @Nullable Item draw(
-      List<Item> items, BitSet listed, Predicate<Item> drafted, Predicate<Layout> belongs) {
+  private @Nullable Item draw(List<Item> items, BitSet listed, Predicate<Layout> belongs) {
     while (!items.isEmpty()) {
       int at = random.nextInt(items.size());
       Item item = items.get(at);
-      if (drafted.test(item)) {
+      // Its layout is only tentative, so its entry must stay.
+      if (plan.touches(item)) {
         return null;
       }
       if (belongs.test(ledger.layout(item))) {
@@ -106,5 +106,53 @@ final class BindingSampler {
 
   private int position(Item item) {
     return Objects.requireNonNull(positions.get(item));
+  }
+
+  /**
+   * The more urgent of a few, skipping tiers that are at their bound, and the cheaper among equals.
+   */
+  @Nullable Item urgentPending() {
+    Item best = null;
+    for (int draws = 1 + random.nextInt(4); draws > 0; draws--) {
+      Item item = draw(pending, listedPending, layout -> !layout.placed());
+      best = best == null || (item != null && urgency(item) < urgency(best)) ? item : best;
+    }
+    return best;
+  }
+
+  private double urgency(Item item) {
+    if (round.goal() == Round.Goal.REFINE) {
+      return item.rank();
+    }
+    boolean full = ledger.placed()[item.tier()] >= round.bounds()[item.tier()];
+    return (full ? round.bounds().length : item.tier())
+        + 1
+        - 1 / (1 + round.setting().loneOptions().of(item).size());
+  }
+
+  /**
+   * A member cannot leave its group's cluster alone; and now and then a rival has to move for it.
+   */
+  void liftWithGroup(Item item, List<Item> lifted) {
+    lift(item, lifted);
+    for (Group group : item.groups()) {
+      if (group.members().size() <= LARGEST_GROUP
+          && random.nextInt(4) < (group.together() ? 3 : 1)) {
+        for (Item peer : group.members()) {
+          if (liftable(peer)) {
+            lift(peer, lifted);
+          }
+        }
+      }
+    }
+  }
+
+  boolean liftable(Item item) {
+    return has(item) && !plan.touches(item);
+  }
+
+  void lift(Item item, List<Item> lifted) {
+    plan.lift(item);
+    lifted.add(item);
   }
 }

@@ -18,16 +18,19 @@ import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Finds some layout for a lifted item quickly, in a manner that changes from move to move. */
+/**
+ * Finds some layout for a lifted item quickly, by an order of clusters that changes from move to
+ * move.
+ */
 final class Fitter {
-  private enum Manner {
+  private enum ClusterOrder {
     ROOMIEST,
     TIGHTEST,
     CHEAPEST,
     ANY
   }
 
-  private static final Manner[] MANNERS = Manner.values();
+  private static final ClusterOrder[] ORDERS = ClusterOrder.values();
 
   private final Round round;
   private final Ledger ledger;
@@ -35,7 +38,7 @@ final class Fitter {
   private final LoneOptions loneOptions;
   private final SplittableRandom random;
   private final LayoutFinder finder;
-  private Manner manner = Manner.ANY;
+  private ClusterOrder order = ClusterOrder.ANY;
   private boolean atBest;
   private int servedTier;
 
@@ -53,10 +56,10 @@ final class Fitter {
   }
 
   void vary() {
-    manner =
+    order =
         round.goal() == Round.Goal.TRADE && random.nextBoolean()
-            ? Manner.CHEAPEST
-            : MANNERS[random.nextInt(MANNERS.length)];
+            ? ClusterOrder.CHEAPEST
+            : ORDERS[random.nextInt(ORDERS.length)];
     atBest = round.goal() == Round.Goal.REFINE && random.nextInt(4) > 0;
   }
 
@@ -115,12 +118,12 @@ final class Fitter {
 
   /** A layout that keeps the item's own verdicts, for which others may have to make way. */
   @Nullable Layout desiredLayout(Item item) {
-    LoneOptions.Prospect prospect = loneOptions.of(item);
+    LoneOptions.ItemOptions options = loneOptions.of(item);
     boolean divisible = item.divided() && item.maxClusters() > 1;
-    if (prospect.whole().length > 0 && !(divisible && random.nextInt(3) == 0)) {
-      int best = prospect.whole()[random.nextInt(prospect.whole().length)];
+    if (options.whole().length > 0 && !(divisible && random.nextInt(3) == 0)) {
+      int best = options.whole()[random.nextInt(options.whole().length)];
       for (int tries = random.nextInt(4); tries > 0; tries--) {
-        int other = prospect.whole()[random.nextInt(prospect.whole().length)];
+        int other = options.whole()[random.nextInt(options.whole().length)];
         best = shortage(item, other) < shortage(item, best) ? other : best;
       }
       return Layout.single(best, item.units(), LoneOptions.termFor(item, best));
@@ -196,7 +199,7 @@ final class Fitter {
       if (group.hard()
           && group.together()
           && group.domains().singly()
-          && group.members().size() <= MoveGenerator.LARGEST_GROUP) {
+          && group.members().size() <= BindingSampler.LARGEST_GROUP) {
         return group.members().stream()
             .filter(member -> member.rank() != item.rank() && ledger.lifted(member))
             .toList();
@@ -221,10 +224,10 @@ final class Fitter {
   }
 
   private double cost(Item item, int cluster, int units) {
-    if (manner == Manner.ANY) {
+    if (order == ClusterOrder.ANY) {
       return random.nextDouble();
     }
-    if (manner == Manner.CHEAPEST) {
+    if (order == ClusterOrder.CHEAPEST) {
       return RowPrices.price(supply, item, cluster, round.prices()) * units
           + 1e-3 * random.nextDouble();
     }
@@ -236,7 +239,7 @@ final class Fitter {
               * units
               / Math.max(1, ledger.left(supply.row(cluster, demand.resources()[k])));
     }
-    return (manner == Manner.ROOMIEST ? taken : -taken) * (0.9 + 0.2 * random.nextDouble());
+    return (order == ClusterOrder.ROOMIEST ? taken : -taken) * (0.9 + 0.2 * random.nextDouble());
   }
 
   /** By what share of the item the cluster is short, in its scarcest resource. */

@@ -46,7 +46,7 @@ final class KnapsackBound {
     Map<Integer, List<Claim>> byTier = new HashMap<>();
     extraCosts = new double[problem.priorities().size()];
     Arrays.fill(extraCosts, Double.MAX_VALUE);
-    IdentityHashMap<LoneOptions.Prospect, Double> cheapest = new IdentityHashMap<>();
+    IdentityHashMap<LoneOptions.ItemOptions, Double> cheapest = new IdentityHashMap<>();
     for (Item item : problem.movable()) {
       IntToDoubleFunction unit =
           cluster ->

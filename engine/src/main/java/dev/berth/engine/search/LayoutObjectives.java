@@ -28,7 +28,7 @@ final class LayoutObjectives {
     if (ledger.problem().hasAnyPreference()) {
       PreferenceCost preferences = new PreferenceCost(ledger);
       measures.add(new Measure(Level.GROWTH, preferences::growth, true));
-      measures.add(new Measure(Level.PREFERENCE, preferences::dislike, true));
+      measures.add(new Measure(Level.PREFERENCE, preferences::total, true));
     }
     measures.sort(Comparator.comparing(Measure::level));
   }

@@ -26,7 +26,7 @@ final class LoneOptions {
    * @param need the fewest units that a valid layout has in all
    * @param size its bulk, as a sum over resources of shares of a typical cluster
    */
-  record Prospect(int[] reachable, int[] whole, long need, double size) {}
+  record ItemOptions(int[] reachable, int[] whole, long need, double size) {}
 
   private final Problem problem;
   private final Ledger empty;
@@ -36,7 +36,7 @@ final class LoneOptions {
   private final int[] resourceOfRow;
   private final long[] unseatable;
   private final long[] retained;
-  private final Prospect[] loneOptions;
+  private final ItemOptions[] loneOptions;
   private final @Nullable Boolean[] impossible;
   private final Map<List<Object>, Boolean> impossibleKinds = new HashMap<>();
   private final Map<BitSet, int[]> clusterLists = new HashMap<>();
@@ -69,8 +69,8 @@ final class LoneOptions {
       }
     }
     resourceOfRow = IntStream.range(0, supply.rows()).map(supply::resourceOf).toArray();
-    Map<List<Object>, Prospect> shared = new HashMap<>();
-    loneOptions = new Prospect[problem.movable().size()];
+    Map<List<Object>, ItemOptions> shared = new HashMap<>();
+    loneOptions = new ItemOptions[problem.movable().size()];
     impossible = new Boolean[loneOptions.length];
     for (Item item : problem.movable()) {
       loneOptions[item.rank()] = shared.computeIfAbsent(item.likeness(), key -> survey(item));
@@ -83,7 +83,7 @@ final class LoneOptions {
         .reduce(1, Math::max);
   }
 
-  private Prospect survey(Item item) {
+  private ItemOptions survey(Item item) {
     int chunk = item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
     BitSet reachable = new BitSet();
     BitSet whole = new BitSet();
@@ -106,7 +106,7 @@ final class LoneOptions {
     for (int k = 0; k < item.demand().resources().length; k++) {
       size += item.demand().amounts()[k] / scale[item.demand().resources()[k]] * need;
     }
-    return new Prospect(list(reachable), list(whole), need, size);
+    return new ItemOptions(list(reachable), list(whole), need, size);
   }
 
   private int[] list(BitSet clusters) {
@@ -117,7 +117,7 @@ final class LoneOptions {
     return completeness;
   }
 
-  Prospect of(Item item) {
+  ItemOptions of(Item item) {
     return loneOptions[item.rank()];
   }
 

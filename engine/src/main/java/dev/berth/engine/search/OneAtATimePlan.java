@@ -17,7 +17,8 @@ final class OneAtATimePlan {
   private final Layout[] layouts;
   private final boolean[] karmadas;
 
-  OneAtATimePlan(Problem problem, Layout[] layouts, Function<Item, @Nullable Departure> departures) {
+  OneAtATimePlan(
+      Problem problem, Layout[] layouts, Function<Item, @Nullable Departure> departures) {
     this.layouts = layouts;
     karmadas = new boolean[layouts.length];
     for (Item item : problem.movable()) {

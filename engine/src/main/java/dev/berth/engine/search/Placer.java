@@ -46,15 +46,15 @@ final class Placer {
   private final Runner runner;
   private final Ledger ledger;
   private final Problem problem;
-  private final UpperBounds ceilings;
+  private final UpperBounds upperBounds;
   private final int[] candidates;
   private final PlanOptions options;
   private final Deadline deadline;
   private final double[] noPrices;
   private final Completeness completeness;
   private final int[] floor;
-  private final Set<Relaxation> marketed = new HashSet<>();
-  private @Nullable Runner twin;
+  private final Set<Relaxation> constructedFrom = new HashSet<>();
+  private @Nullable Runner second;
   private Layout[] best;
   private TierScore score;
   private int[] most;
@@ -63,20 +63,20 @@ final class Placer {
   /** No plan is kept that places fewer than {@code floor}, comparing the highest priority first. */
   Placer(
       Round.Setting setting,
-      UpperBounds ceilings,
+      UpperBounds upperBounds,
       PlanOptions options,
       Deadline deadline,
       int[] floor) {
     this.floor = floor;
     completeness = setting.loneOptions().completeness();
     this.setting = setting;
-    this.ceilings = ceilings;
+    this.upperBounds = upperBounds;
     this.options = options;
     this.deadline = deadline;
-    runner = new Runner(setting, ceilings, options.solver(), deadline);
+    runner = new Runner(setting, upperBounds, options.solver(), deadline);
     ledger = setting.ledger();
     problem = ledger.problem();
-    candidates = ceilings.candidates();
+    candidates = upperBounds.candidates();
     noPrices = new double[problem.supply().rows()];
     best = ledger.snapshot();
     score = completeness.score(ledger);
@@ -88,18 +88,18 @@ final class Placer {
     complete();
     TierScore completed = score;
     placeWhatMayAllFit();
-    for (int rounds = 0, strain = 0;
-        !finished() && strain < patience && rounds < ROUNDS_PER_PATIENCE * patience;
+    for (int rounds = 0, spent = 0;
+        !finished() && spent < patience && rounds < ROUNDS_PER_PATIENCE * patience;
         rounds++) {
       int[] gaps =
           IntStream.range(0, most.length)
-              .filter(tier -> most[tier] < ceilings.bound(tier, score))
+              .filter(tier -> most[tier] < upperBounds.bound(tier, score))
               .limit(rounds < 2 ? 1 : 3)
               .toArray();
       if (gaps.length == 0) {
         break;
       }
-      strain = pursue(gaps[rounds / 2 % gaps.length], rounds, strain);
+      spent = placeMoreOf(gaps[rounds / 2 % gaps.length], rounds, spent);
     }
     ledger.restore(best);
     if (score.compareTo(completed) > 0) {
@@ -122,9 +122,9 @@ final class Placer {
     int tiers = finished() ? 0 : tiersThatMayFit();
     int missing = IntStream.range(0, tiers).map(tier -> candidates[tier] - most[tier]).sum();
     if (missing > FEW || (missing > 0 && tiers < most.length)) {
-      market(
+      constructByPrice(
           problem.movable().stream()
-              .filter(item -> item.tier() < tiers && ceilings.placeable(item))
+              .filter(item -> item.tier() < tiers && upperBounds.placeable(item))
               .toList(),
           Arrays.mismatch(most, candidates));
     }
@@ -136,17 +136,17 @@ final class Placer {
     }
   }
 
-  /** Tries once to place more of a tier, and gives the strain on its patience after that. */
-  private int pursue(int tier, int rounds, int strain) {
-    Relaxation relaxation = ceilings.relaxation(tier, score);
+  /** Tries once to place more of a tier, and gives how much of its patience is spent after that. */
+  private int placeMoreOf(int tier, int rounds, int spent) {
+    Relaxation relaxation = upperBounds.relaxation(tier, score);
     double[] prices = relaxation == null ? noPrices : relaxation.prices();
     int[] before = most;
     int[] bounds = new int[most.length];
-    Arrays.setAll(bounds, each -> each <= tier ? ceilings.bound(each, score) : candidates[each]);
+    Arrays.setAll(bounds, each -> each <= tier ? upperBounds.bound(each, score) : candidates[each]);
     int gap = bounds[tier] - most[tier];
-    if (relaxation != null && (gap > 1 || rounds > 1) && marketed.add(relaxation)) {
-      market(relaxation.admitted(), tier);
-      return Arrays.equals(before, most) ? strain : 0;
+    if (relaxation != null && (gap > 1 || rounds > 1) && constructedFrom.add(relaxation)) {
+      constructByPrice(relaxation.admitted(), tier);
+      return Arrays.equals(before, most) ? spent : 0;
     }
     boolean scarce = bounds[tier] < candidates[tier];
     Round.Goal goal =
@@ -162,9 +162,9 @@ final class Placer {
         problem.movable().size() >= PAIRED_FROM);
     int gained = most[tier] - before[tier];
     if (gap - gained > NARROW_GAP && gained * (scarce ? 3 : 20) < gap) {
-      return strain + (!scarce ? 2 : gained > 0 ? 4 : 8);
+      return spent + (!scarce ? 2 : gained > 0 ? 4 : 8);
     }
-    return Arrays.equals(before, most) ? strain + 1 : 0;
+    return Arrays.equals(before, most) ? spent + 1 : 0;
   }
 
   private boolean finished() {
@@ -183,7 +183,7 @@ final class Placer {
     for (Item item : problem.movable()) {
       Demand demand = item.leastDemand();
       for (int k = 0;
-          ceilings.placeable(item) && !item.profile().waived() && k < demand.resources().length;
+          upperBounds.placeable(item) && !item.profile().waived() && k < demand.resources().length;
           k++) {
         double amount = (double) demand.amounts()[k] * setting.loneOptions().of(item).need();
         boolean over = (spare[demand.resources()[k]] -= amount) < 0;
@@ -201,30 +201,30 @@ final class Placer {
 
   private List<Item> pending() {
     return problem.movable().stream()
-        .filter(item -> !ledger.layout(item).placed() && ceilings.placeable(item))
+        .filter(item -> !ledger.layout(item).placed() && upperBounds.placeable(item))
         .toList();
   }
 
-  private void market(List<Item> admitted, int tier) {
+  private void constructByPrice(List<Item> admitted, int tier) {
     Layout[] before = ledger.snapshot();
     TierScore was = completeness.score(ledger);
     new PriceGuidedConstruction(ledger, setting.loneOptions(), admitted, tier, setting.random())
         .run(deadline);
-    setting.descent().placePending(ceilings::placeable);
+    setting.descent().placePending(upperBounds::placeable);
     if (completeness.score(ledger).compareTo(was) <= 0) {
       ledger.restore(before);
     }
     keepIfBetter();
   }
 
-  /** Runs a round, and beside it one with another goal if there is a twin. The better goes on. */
+  /** Runs a round, and beside it one with another goal if it is paired. The better goes on. */
   private void round(Round.Goal goal, double[] prices, int[] bounds, int tiers, boolean paired) {
     // Both threads need the solver, and a broken configuration should fail on this one.
     patience = Math.max(1, Timefold.of(options.solver()).effort().patience());
     CompletableFuture<Ledger> beside = null;
     if (paired) {
-      Runner other = Objects.requireNonNullElseGet(twin, runner::twin);
-      twin = other;
+      Runner other = Objects.requireNonNullElseGet(second, runner::fork);
+      second = other;
       other.ledger().restore(ledger.snapshot());
       beside =
           Background.supply(

@@ -73,7 +73,7 @@ final class PriceGuidedConstruction {
     }
     problem.movable().stream()
         .filter(item -> waiting.get(item.rank()))
-        .forEachOrdered(item -> enlist(item, waiting));
+        .forEachOrdered(item -> addWithGroup(item, waiting));
     nudge =
         0.1
             * admitted.stream()
@@ -84,7 +84,7 @@ final class PriceGuidedConstruction {
                 .orElse(0);
   }
 
-  private void enlist(Item item, BitSet waiting) {
+  private void addWithGroup(Item item, BitSet waiting) {
     List<Item> items =
         item.groups().stream()
             .filter(group -> group.hard() && group.together())
@@ -139,9 +139,9 @@ final class PriceGuidedConstruction {
     for (int pass = 0, stalled = 0; pass < MOST_PASSES && least > 0 && stalled < PATIENCE; pass++) {
       int first = bundles.isEmpty() ? 0 : random.nextInt(bundles.size());
       for (int i = 0; i < bundles.size() && !stop.getAsBoolean(); i++) {
-        shop(bundles.get((first + i) % bundles.size()));
+        moveToCheapest(bundles.get((first + i) % bundles.size()));
       }
-      loose.stream().takeWhile(item -> !stop.getAsBoolean()).forEach(this::shop);
+      loose.stream().takeWhile(item -> !stop.getAsBoolean()).forEach(this::moveToCheapest);
       if (stop.getAsBoolean()) {
         break;
       }
@@ -165,7 +165,7 @@ final class PriceGuidedConstruction {
     return overload;
   }
 
-  private void shop(Bundle bundle) {
+  private void moveToCheapest(Bundle bundle) {
     List<Item> items = bundle.items;
     boolean placed = true;
     boolean priced = false;
@@ -220,7 +220,7 @@ final class PriceGuidedConstruction {
     return true;
   }
 
-  private void shop(Item item) {
+  private void moveToCheapest(Item item) {
     if (ledger.layout(item).placed() && !priced(item, ledger.layout(item))) {
       return;
     }

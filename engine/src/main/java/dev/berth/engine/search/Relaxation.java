@@ -37,9 +37,9 @@ final class Relaxation {
    * Items that rank the clusters alike. A limit over all clusters costs the same on each, so it is
    * left out.
    */
-  private record Lane(int[] clusters, Demand demand, LimitSet limits, boolean waived) {}
+  private record PriceClass(int[] clusters, Demand demand, LimitSet limits, boolean waived) {}
 
-  /** Items of one lane that are alike. A running item is a kind of its own. */
+  /** Items of one price class that are alike. A running item is a kind of its own. */
   private static final class Kind {
     final List<Item> items = new ArrayList<>();
     final long need;
@@ -81,7 +81,7 @@ final class Relaxation {
   private final TierScore score;
   private final int[] higherCounts;
   private final int[] candidates;
-  private final Map<Lane, List<Kind>> lanes = new LinkedHashMap<>();
+  private final Map<PriceClass, List<Kind>> priceClasses = new LinkedHashMap<>();
   private final int rows;
   private final double[] unit;
   private final double[] point;
@@ -114,31 +114,31 @@ final class Relaxation {
       boolean competes =
           item.tier() == tier || (item.tier() < tier && higherCounts[item.tier()] > 0);
       if (item.workload().running() || (open && competes)) {
-        LoneOptions.Prospect prospect = loneOptions.of(item);
+        LoneOptions.ItemOptions options = loneOptions.of(item);
         boolean fined =
             item.tier() < tier
                 && (open || item.role() == Item.Role.GROWING)
                 && loneOptions.completeness().counts(item)
-                && prospect.reachable().length > 0;
-        Lane lane =
-            new Lane(
-                prospect.reachable(),
+                && options.reachable().length > 0;
+        PriceClass priceClass =
+            new PriceClass(
+                options.reachable(),
                 item.leastDemand(),
                 item.limits().regional(),
                 item.profile().waived());
         kinds
             .computeIfAbsent(
                 List.of(
-                    lane,
+                    priceClass,
                     item.limits(),
-                    prospect.need(),
+                    options.need(),
                     item.tier(),
                     item.workload().running() ? item : "",
                     fined ? List.of(item.likeness(), item.groups()) : ""),
                 key -> {
-                  Kind kind = new Kind(item, prospect.need(), open, fined);
-                  work += fined && item.fanOut() ? 20L * lane.clusters.length : 0;
-                  lanes.computeIfAbsent(lane, first -> new ArrayList<>()).add(kind);
+                  Kind kind = new Kind(item, options.need(), open, fined);
+                  work += fined && item.fanOut() ? 20L * priceClass.clusters.length : 0;
+                  priceClasses.computeIfAbsent(priceClass, first -> new ArrayList<>()).add(kind);
                   return kind;
                 })
             .items
@@ -148,18 +148,20 @@ final class Relaxation {
         }
         for (int k = 0; k < item.leastDemand().resources().length; k++) {
           demanded[item.leastDemand().resources()[k]] +=
-              (double) item.leastDemand().amounts()[k] * prospect.need();
+              (double) item.leastDemand().amounts()[k] * options.need();
           demanders[item.leastDemand().resources()[k]]++;
         }
       }
     }
-    lanes
+    priceClasses
         .keySet()
         .forEach(
-            lane ->
+            priceClass ->
                 work +=
-                    (lane.clusters.length + 4L)
-                        * (lane.demand.resources().length + lane.limits.wide().length + 4));
+                    (priceClass.clusters.length + 4L)
+                        * (priceClass.demand.resources().length
+                            + priceClass.limits.wide().length
+                            + 4));
     work += 20L * kinds.size() + 60L * rows;
     unit = new double[rows];
     Arrays.setAll(
@@ -225,7 +227,7 @@ final class Relaxation {
   List<Item> admitted() {
     List<Item> admitted = new ArrayList<>();
     List<Kind> kinds =
-        lanes.values().stream()
+        priceClasses.values().stream()
             .flatMap(List::stream)
             .filter(kind -> kind.placeable && kind.tier <= tier)
             .toList();
@@ -252,7 +254,7 @@ final class Relaxation {
   }
 
   private double turnedAway() {
-    return lanes.values().stream()
+    return priceClasses.values().stream()
         .flatMap(List::stream)
         .filter(kind -> kind.placeable && kind.tier == tier)
         .mapToDouble(kind -> (1 - kind.admitted) * kind.items.size())
@@ -282,7 +284,8 @@ final class Relaxation {
       add(values, at[fine] * missing, at[fine] * missing);
       gradient[fine] = missing;
     }
-    lanes.forEach((lane, kinds) -> shop(lane, kinds, at, gradient, values));
+    priceClasses.forEach(
+        (priceClass, kinds) -> evaluateClass(priceClass, kinds, at, gradient, values));
     for (int row = 0; row < rows; row++) {
       gradient[row] =
           loneOptions.room(row) == Amounts.UNLIMITED
@@ -306,28 +309,29 @@ final class Relaxation {
     values[1] += exact;
   }
 
-  private void shop(Lane lane, List<Kind> kinds, double[] at, double[] gradient, double[] values) {
+  private void evaluateClass(
+      PriceClass priceClass, List<Kind> kinds, double[] at, double[] gradient, double[] values) {
     double cheapest = Double.POSITIVE_INFINITY;
-    for (int i = 0; i < lane.clusters.length; i++) {
-      costs[i] = cost(lane, lane.clusters[i]);
+    for (int i = 0; i < priceClass.clusters.length; i++) {
+      costs[i] = cost(priceClass, priceClass.clusters[i]);
       cheapest = costs[i] < cheapest ? costs[i] : cheapest;
     }
     double softness = temperature / Math.max(1, kinds.get(0).need);
     double weights = 0;
-    for (int i = 0; i < lane.clusters.length; i++) {
+    for (int i = 0; i < priceClass.clusters.length; i++) {
       double gap = (costs[i] - cheapest) / softness;
       costs[i] = Decay.of(gap);
       weights += costs[i];
     }
     double smoothCheapest =
-        cheapest - softness * StrictMath.log(weights / Math.max(1, lane.clusters.length));
+        cheapest - softness * StrictMath.log(weights / Math.max(1, priceClass.clusters.length));
     double bought = 0;
     for (Kind kind : kinds) {
-      bought += choose(lane, kind, cheapest, smoothCheapest, at, gradient, values);
+      bought += choose(priceClass, kind, cheapest, smoothCheapest, at, gradient, values);
     }
-    for (int i = 0; bought > 0 && i < lane.clusters.length; i++) {
+    for (int i = 0; bought > 0 && i < priceClass.clusters.length; i++) {
       if (costs[i] > 0) {
-        take(lane, lane.clusters[i], bought * costs[i] / weights);
+        take(priceClass, priceClass.clusters[i], bought * costs[i] / weights);
       }
     }
   }
@@ -336,32 +340,37 @@ final class Relaxation {
    * Lets a kind choose between its cheapest layout and staying as it is. Gives the units bought.
    */
   private double choose(
-      Lane lane,
+      PriceClass priceClass,
       Kind kind,
       double unitCost,
       double smoothUnitCost,
       double[] at,
       double[] gradient,
       double[] values) {
-    double toll = 0;
+    double limitPrice = 0;
     for (int i = 0; i < kind.limitRows.length; i++) {
-      toll += prices[kind.limitRows[i]] * kind.limitAmounts[i];
+      limitPrice += prices[kind.limitRows[i]] * kind.limitAmounts[i];
     }
-    double cost = kind.need == 0 ? 0 : (unitCost + toll) * kind.need;
-    double smoothCost = kind.need == 0 ? 0 : (smoothUnitCost + toll) * kind.need;
+    double cost = kind.need == 0 ? 0 : (unitCost + limitPrice) * kind.need;
+    double smoothCost = kind.need == 0 ? 0 : (smoothUnitCost + limitPrice) * kind.need;
     double band = 4 * temperature;
     ElasticOffer offer = null;
     if (kind.fined) {
       offer =
           offer(
-              lane, kind.items.get(0), unitCost, smoothUnitCost, toll, at[rows + tier + kind.tier]);
+              priceClass,
+              kind.items.get(0),
+              unitCost,
+              smoothUnitCost,
+              limitPrice,
+              at[rows + tier + kind.tier]);
       cost = offer.cost;
       smoothCost = offer.smoothCost;
     }
     Layout current = kind.current;
     double staying = 0;
     for (int i = 0; i < current.size(); i++) {
-      staying -= (cost(lane, current.clusters()[i]) + toll) * current.units()[i];
+      staying -= (cost(priceClass, current.clusters()[i]) + limitPrice) * current.units()[i];
     }
     int count = kind.items.size();
     if (!(kind.placeable || kind.fined) || cost == Double.POSITIVE_INFINITY) {
@@ -389,12 +398,12 @@ final class Relaxation {
     if (offer != null) {
       gradient[rows + tier + kind.tier] -= kind.admitted * count * offer.lacking;
       for (int i = 0; i < offer.unitsOn.length; i++) {
-        take(lane, lane.clusters[i], kind.admitted * count * offer.unitsOn[i]);
+        take(priceClass, priceClass.clusters[i], kind.admitted * count * offer.unitsOn[i]);
       }
       bought = offer.unitsOn.length > 0 ? 0 : bought;
     }
     for (int i = 0; i < current.size(); i++) {
-      take(lane, current.clusters()[i], (1 - kind.admitted) * current.units()[i]);
+      take(priceClass, current.clusters()[i], (1 - kind.admitted) * current.units()[i]);
       units += (1 - kind.admitted) * current.units()[i];
     }
     for (int i = 0; i < kind.limitRows.length; i++) {
@@ -404,27 +413,36 @@ final class Relaxation {
   }
 
   private ElasticOffer offer(
-      Lane lane, Item item, double unitCost, double smoothUnitCost, double toll, double fine) {
+      PriceClass priceClass,
+      Item item,
+      double unitCost,
+      double smoothUnitCost,
+      double limitPrice,
+      double fine) {
     long excused = loneOptions.completeness().unavoidable(item);
     if (!item.fanOut()) {
       return ElasticOffer.divided(
-          item, excused, unitCost + toll, smoothUnitCost + toll, fine, 4 * temperature);
+          item, excused, unitCost + limitPrice, smoothUnitCost + limitPrice, fine, 4 * temperature);
     }
     double[] unitCosts =
-        Arrays.stream(lane.clusters).mapToDouble(cluster -> cost(lane, cluster) + toll).toArray();
-    return ElasticOffer.fanOut(item, excused, lane.clusters, unitCosts, fine, 4 * temperature);
+        Arrays.stream(priceClass.clusters)
+            .mapToDouble(cluster -> cost(priceClass, cluster) + limitPrice)
+            .toArray();
+    return ElasticOffer.fanOut(
+        item, excused, priceClass.clusters, unitCosts, fine, 4 * temperature);
   }
 
-  private double cost(Lane lane, int cluster) {
-    return RowPrices.price(supply, lane.demand, lane.limits, lane.waived, cluster, prices);
+  private double cost(PriceClass priceClass, int cluster) {
+    return RowPrices.price(
+        supply, priceClass.demand, priceClass.limits, priceClass.waived, cluster, prices);
   }
 
-  private void take(Lane lane, int cluster, double units) {
-    int[] resources = lane.demand.resources();
+  private void take(PriceClass priceClass, int cluster, double units) {
+    int[] resources = priceClass.demand.resources();
     for (int k = 0; k < resources.length; k++) {
-      double amount = lane.demand.amounts()[k] * units;
-      use[supply.row(cluster, resources[k])] += lane.waived ? 0 : amount;
-      for (Limit limit : lane.limits.on(cluster)) {
+      double amount = priceClass.demand.amounts()[k] * units;
+      use[supply.row(cluster, resources[k])] += priceClass.waived ? 0 : amount;
+      for (Limit limit : priceClass.limits.on(cluster)) {
         if (limit.row(resources[k]) >= 0) {
           use[limit.row(resources[k])] += amount;
         }

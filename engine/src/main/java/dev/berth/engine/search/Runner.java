@@ -21,13 +21,13 @@ final class Runner {
   private final Round.Setting setting;
   private final Ledger ledger;
   private final Problem problem;
-  private final UpperBounds ceilings;
+  private final UpperBounds upperBounds;
   private final SolverChoice solver;
   private final Deadline deadline;
 
-  Runner(Round.Setting setting, UpperBounds ceilings, SolverChoice solver, Deadline deadline) {
+  Runner(Round.Setting setting, UpperBounds upperBounds, SolverChoice solver, Deadline deadline) {
     this.setting = setting;
-    this.ceilings = ceilings;
+    this.upperBounds = upperBounds;
     this.solver = solver;
     this.deadline = deadline;
     ledger = setting.ledger();
@@ -35,7 +35,7 @@ final class Runner {
   }
 
   /** Another runner, with a ledger and a stream of random numbers of its own. */
-  Runner twin() {
+  Runner fork() {
     Ledger own = new Ledger(problem);
     return new Runner(
         new Round.Setting(
@@ -45,7 +45,7 @@ final class Runner {
             setting.descent().on(own),
             setting.random().split(),
             deadline),
-        ceilings,
+        upperBounds,
         solver,
         deadline);
   }
@@ -63,7 +63,7 @@ final class Runner {
     Completeness completeness = setting.loneOptions().completeness();
     TierScore was = completeness.score(ledger);
     Predicate<Item> takesPart =
-        item -> (item.tier() < tiers || item.workload().running()) && ceilings.placeable(item);
+        item -> (item.tier() < tiers || item.workload().running()) && upperBounds.placeable(item);
     for (Item item : problem.movable()) {
       if (item.tier() >= tiers && !item.workload().running()) {
         Layout layout = ledger.lift(item);
@@ -92,7 +92,7 @@ final class Runner {
             item, Objects.requireNonNullElse(ledger.validate(item, before[item.rank()]), nothing));
       }
     }
-    setting.descent().placePending(ceilings::placeable);
+    setting.descent().placePending(upperBounds::placeable);
     if (completeness.score(ledger).compareTo(was) < 0) {
       ledger.restore(before);
     }
@@ -106,14 +106,14 @@ final class Runner {
             .filter(item -> !ledger.layout(item).placed() && takesPart.test(item))
             .collect(Collectors.toCollection(ArrayList::new));
     for (Item item : wanting) {
-      LoneOptions.Prospect prospect = setting.loneOptions().of(item);
+      LoneOptions.ItemOptions options = setting.loneOptions().of(item);
       double price =
-          Arrays.stream(prospect.reachable())
+          Arrays.stream(options.reachable())
               .mapToDouble(cluster -> RowPrices.price(problem.supply(), item, cluster, prices))
               .min()
               .orElse(0);
       costs.put(
-          item, (price * prospect.need() + prospect.size()) * (1 + setting.random().nextDouble()));
+          item, (price * options.need() + options.size()) * (1 + setting.random().nextDouble()));
     }
     wanting.sort(
         Comparator.comparingInt(

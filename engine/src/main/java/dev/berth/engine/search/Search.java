@@ -120,35 +120,35 @@ public final class Search {
   }
 
   private void improve(Round.Setting setting) {
-    UpperBounds ceilings = new UpperBounds(ledger, setting.loneOptions(), deadline);
+    UpperBounds upperBounds = new UpperBounds(ledger, setting.loneOptions(), deadline);
     SingleBindingDescent descent = setting.descent();
     Layout[] first = ledger.snapshot();
-    descent.placePending(ceilings::placeable);
+    descent.placePending(upperBounds::placeable);
     if (Arrays.compare(ledger.placed(), oneAtATime) < 0) {
       ledger.restore(first);
     }
-    new Placer(setting, ceilings, options, deadline, oneAtATime).run();
+    new Placer(setting, upperBounds, options, deadline, oneAtATime).run();
     Layout[] unrefined = ledger.snapshot();
     descent.favourOlder();
     if (problem.tariff().any()) {
       new CheapestConstruction(setting).run(cheapest());
     }
     descent.sweep(deadline);
-    refine(setting, ceilings);
-    descent.placePending(item -> item.role() == Item.Role.GROWING || ceilings.placeable(item));
+    refine(setting, upperBounds);
+    descent.placePending(item -> item.role() == Item.Role.GROWING || upperBounds.placeable(item));
     descent.completion().finish();
     // Completing a higher priority can cost a lower its place, but never below one at a time.
     if (Arrays.compare(ledger.placed(), oneAtATime) < 0) {
       ledger.restore(unrefined);
       descent.completion().finish();
     }
-    bounds = ceilings.bounds(setting.loneOptions().completeness().score(ledger));
+    bounds = upperBounds.bounds(setting.loneOptions().completeness().score(ledger));
   }
 
   /**
    * Changes that need several bindings to move: an older for a younger, a preference, a way back.
    */
-  private void refine(Round.Setting setting, UpperBounds ceilings) {
+  private void refine(Round.Setting setting, UpperBounds upperBounds) {
     PreferenceCost preferences = new PreferenceCost(ledger);
     int[] youngestPlaced = new int[problem.priorities().size()];
     problem.movable().stream()
@@ -160,7 +160,7 @@ public final class Search {
                 item -> {
                   Layout layout = ledger.layout(item);
                   return !layout.placed()
-                      ? ceilings.placeable(item) && item.rank() < youngestPlaced[item.tier()]
+                      ? upperBounds.placeable(item) && item.rank() < youngestPlaced[item.tier()]
                       : (problem.hasAnyPreference() && preferences.unmet(item, layout))
                           || setting.descent().regrets(item, layout)
                           || setting.reference().distance(item, layout) > 0;
@@ -170,14 +170,14 @@ public final class Search {
     if (wanting.isEmpty() || problem.movable().size() == 1 || deadline.getAsBoolean()) {
       return;
     }
-    List<Item> items = SubproblemSelector.pick(setting, wanting, ceilings::placeable);
+    List<Item> items = SubproblemSelector.pick(setting, wanting, upperBounds::placeable);
     if (!items.isEmpty()) {
       new Round(
               setting,
               Round.Goal.REFINE,
               items,
               new double[problem.supply().rows()],
-              ceilings.candidates())
+              upperBounds.candidates())
           .solve(Timefold.of(options.solver()), deadline);
       setting.descent().sweep(deadline);
     }

@@ -143,7 +143,11 @@ final class SingleBindingDescent {
     return best;
   }
 
-  private @Nullable Layout better(Item item, @Nullable Layout kept, @Nullable Layout rival) { if (kept == null || rival == null) { return kept == null ? rival : kept; } return objectives.compare(item, kept, rival) > 0 ? rival : kept;
+  private @Nullable Layout better(Item item, @Nullable Layout kept, @Nullable Layout rival) {
+    if (kept == null || rival == null) {
+      return kept == null ? rival : kept;
+    }
+    return objectives.compare(item, kept, rival) > 0 ? rival : kept;
   }
 
   /** Among new bindings that are alike in all but age, lets the older have the layouts. */

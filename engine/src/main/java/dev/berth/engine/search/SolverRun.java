@@ -1,6 +1,5 @@
 package dev.berth.engine.search;
 
-import java.util.stream.Collectors;
 import ai.timefold.solver.core.api.solver.Solver;
 import ai.timefold.solver.core.impl.phase.event.PhaseLifecycleListenerAdapter;
 import ai.timefold.solver.core.impl.phase.scope.AbstractPhaseScope;
@@ -11,12 +10,11 @@ import dev.berth.engine.objective.Level;
 import dev.berth.engine.objective.Objective;
 import dev.berth.engine.problem.Item;
 import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Scores a subproblem for Timefold, and keeps its working plan at Timefold's last step. */
 final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
@@ -37,12 +35,17 @@ final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
     this.moves = moves;
     plan = subproblem.plan();
     residual = new ResidualCapacity(plan.ledger(), subproblem.items());
-    ofBindings = byLevel(Objective.OfBindings.class); ofPlan = byLevel(Objective.OfPlan.class);
+    ofBindings = byLevel(Objective.OfBindings.class);
+    ofPlan = byLevel(Objective.OfPlan.class);
   }
 
   private <T extends Objective> Map<Level, List<T>> byLevel(Class<T> family) {
     return subproblem.objectives().stream()
-        .filter(family::isInstance).map(family::cast).collect(Collectors.groupingBy(Objective::level, () -> new EnumMap<>(Level.class), Collectors.toList()));
+        .filter(family::isInstance)
+        .map(family::cast)
+        .collect(
+            Collectors.groupingBy(
+                Objective::level, () -> new EnumMap<>(Level.class), Collectors.toList()));
   }
 
   void solve(Solver<Batch> solver) {
@@ -102,7 +105,10 @@ final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
   }
 
   Figures figures() {
-    long breach = breach(); Map<Level, Long> costs = new EnumMap<>(Level.class); ofPlan.keySet().forEach(level -> costs.put(level, cost(level))); return new Figures(breach, costs);
+    long breach = breach();
+    Map<Level, Long> costs = new EnumMap<>(Level.class);
+    ofPlan.keySet().forEach(level -> costs.put(level, cost(level)));
+    return new Figures(breach, costs);
   }
 
   /** A phase starts from the best solution so far, which need not be the last. */

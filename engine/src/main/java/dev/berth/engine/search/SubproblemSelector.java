@@ -53,7 +53,7 @@ final class SubproblemSelector {
   private static int add(Item item, BitSet picked, Predicate<Item> placeable) {
     List<Item> items = new ArrayList<>(List.of(item));
     item.groups().stream()
-        .filter(group -> group.members().size() <= MoveGenerator.LARGEST_GROUP)
+        .filter(group -> group.members().size() <= BindingSampler.LARGEST_GROUP)
         .forEach(
             group ->
                 group.members().stream()

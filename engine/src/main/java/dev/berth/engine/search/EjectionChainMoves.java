@@ -11,21 +11,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.SplittableRandom;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The moves: place one binding by ejecting others, or clear part of the plan and build it again.
- */
-final class MoveGenerator {
-  /** A larger group is not moved as a whole. */
-  static final int LARGEST_GROUP = 32;
-
+/** A plan's moves that place one binding by ejecting others, which may eject more in turn. */
+final class EjectionChainMoves {
   private static final int MOST_VICTIMS = 24;
   private static final int MOST_ENTRIES = 160;
   private static final int VICTIMS_COMPARED = 6;
@@ -38,9 +29,8 @@ final class MoveGenerator {
   private final BindingSampler sampler;
   private final WorkingPlan plan;
   private final Fitter fitter;
-  private final Predicate<Item> drafted;
 
-  MoveGenerator(Round round, BindingSampler sampler, WorkingPlan plan) {
+  EjectionChainMoves(Round round, BindingSampler sampler, Fitter fitter, WorkingPlan plan) {
     this.round = round;
     this.sampler = sampler;
     this.plan = plan;
@@ -48,51 +38,7 @@ final class MoveGenerator {
     supply = ledger.problem().supply();
     loneOptions = round.setting().loneOptions();
     random = round.setting().random();
-    fitter = new Fitter(round);
-    drafted = plan::touches;
-  }
-
-  long retries() {
-    return fitter.retries();
-  }
-
-  /**
-   * Drafts one move, for one of the {@code incomplete} if there are any. If this is true, every
-   * item is booked and the plan is valid.
-   */
-  boolean attempt(List<Item> incomplete) {
-    fitter.vary();
-    Item item =
-        !incomplete.isEmpty()
-            ? incomplete.get(random.nextInt(1 + random.nextInt(incomplete.size())))
-            : round.goal() == Round.Goal.REFINE && random.nextInt(3) > 0 ? null : pickPending();
-    if (item == null) {
-      item = round.items().get(random.nextInt(round.items().size()));
-    }
-    fitter.serve(item);
-    // In a small round much of the plan can be rebuilt at once, and that finds what chains do not.
-    boolean valid =
-        random.nextInt(round.items().size() < 50 ? 2 : 5) == 0 ? rebuild(item) : eject(item);
-    if (valid) {
-      widenTouched();
-    }
-    return valid;
-  }
-
-  /** A binding that was laid out frugally takes what is left, or the move would count as a loss. */
-  private void widenTouched() {
-    List<Item> touched =
-        plan.originals().keySet().stream()
-            .filter(item -> round.completeness().missing(item, ledger.layout(item)) > 0)
-            .sorted(Comparator.comparingInt(Item::rank))
-            .toList();
-    for (Item item : touched) {
-      Layout layout = plan.lift(item);
-      plan.land(
-          item,
-          Objects.requireNonNullElse(
-              round.setting().descent().completion().wider(item, layout), layout));
-    }
+    this.fitter = fitter;
   }
 
   /** The layout with a copy or some replicas more, for which others may have to make way. */
@@ -113,27 +59,7 @@ final class MoveGenerator {
     return PartialCompletion.plus(layout, clusters[random.nextInt(clusters.length)], units, term);
   }
 
-  /**
-   * The more urgent of a few, skipping tiers that are at their bound, and the cheaper among equals.
-   */
-  private @Nullable Item pickPending() {
-    Item best = null;
-    for (int draws = 1 + random.nextInt(4); draws > 0; draws--) {
-      Item item = sampler.pending(drafted);
-      best = best == null || (item != null && urgency(item) < urgency(best)) ? item : best;
-    }
-    return best;
-  }
-
-  private double urgency(Item item) {
-    if (round.goal() == Round.Goal.REFINE) {
-      return item.rank();
-    }
-    boolean full = ledger.placed()[item.tier()] >= round.bounds()[item.tier()];
-    return (full ? round.bounds().length : item.tier()) + 1 - 1 / (1 + loneOptions.of(item).size());
-  }
-
-  private boolean eject(Item item) {
+  boolean draft(Item item) {
     Layout before = plan.lift(item);
     if (round.goal() == Round.Goal.COMPLETE && random.nextInt(4) > 0) {
       return force(item, grown(item, before), random.nextInt(4));
@@ -166,14 +92,14 @@ final class MoveGenerator {
         Comparator.comparingInt(Item::tier)
             .thenComparingDouble(victim -> -loneOptions.of(victim).size()));
     for (Item victim : victims) {
-      if (!rehouse(victim, depth)) {
+      if (!placeAgain(victim, depth)) {
         return false;
       }
     }
     return true;
   }
 
-  private boolean rehouse(Item item, int depth) {
+  private boolean placeAgain(Item item, int depth) {
     Layout direct = fitter.fit(item);
     if (direct != null) {
       plan.land(item, direct);
@@ -196,14 +122,16 @@ final class MoveGenerator {
       if (group.hard() && ledger.groups().friction(item, wanted, group) > 0) {
         BitSet reached = group.domains().covering(wanted.clusters());
         for (Item peer :
-            group.members().subList(0, Math.min(group.members().size(), 4 * LARGEST_GROUP))) {
-          if (liftable(peer)
+            group
+                .members()
+                .subList(0, Math.min(group.members().size(), 4 * BindingSampler.LARGEST_GROUP))) {
+          if (sampler.liftable(peer)
               && (group.together()
                   || group
                       .domains()
                       .covering(ledger.layout(peer).clusters())
                       .intersects(reached))) {
-            take(peer, victims);
+            sampler.lift(peer, victims);
           }
         }
       }
@@ -221,7 +149,7 @@ final class MoveGenerator {
       if (victim == null) {
         return null;
       }
-      takeWithGroup(victim, victims);
+      sampler.liftWithGroup(victim, victims);
     }
     return null;
   }
@@ -246,7 +174,7 @@ final class MoveGenerator {
     for (int draws = 0, compared = 0;
         draws < 4 * VICTIMS_COMPARED && compared < VICTIMS_COMPARED;
         draws++) {
-      Item other = limit == null ? sampler.on(cluster, drafted) : sampler.under(limit, drafted);
+      Item other = limit == null ? sampler.on(cluster) : sampler.under(limit);
       double freed =
           other == null
               ? 0
@@ -294,7 +222,7 @@ final class MoveGenerator {
                 .seats();
     Item any = null;
     for (int draws = 0; draws < 40; draws++) {
-      Item other = sampler.on(cluster, drafted);
+      Item other = sampler.on(cluster);
       if (other != null) {
         any = other;
         if (vacated.isEmpty()
@@ -311,92 +239,5 @@ final class MoveGenerator {
       }
     }
     return any;
-  }
-
-  /** Lifts a few bindings around the item, and puts them back with it in another order. */
-  private boolean rebuild(Item item) {
-    List<Item> lifted = new ArrayList<>();
-    takeWithGroup(item, lifted);
-    int size = 2 + random.nextInt(Math.min(round.items().size(), 14));
-    int[] clusters = loneOptions.of(item).reachable();
-    for (int draws = 0; draws < 4 * size && lifted.size() < size && clusters.length > 0; ) {
-      int cluster = clusters[random.nextInt(clusters.length)];
-      for (int run = 1 + random.nextInt(size); run > 0; run--, draws++) {
-        Limit[] limits = item.limits().on(cluster);
-        Item other =
-            limits.length > 0 && random.nextInt(3) == 0
-                ? sampler.under(limits[random.nextInt(limits.length)], drafted)
-                : sampler.on(cluster, drafted);
-        if (other != null && lifted.size() < size) {
-          takeWithGroup(other, lifted);
-        }
-      }
-      clusters = loneOptions.of(lifted.get(random.nextInt(lifted.size()))).reachable();
-    }
-    for (int draws = random.nextInt(4); draws > 0; draws--) {
-      Item other = pickPending();
-      if (other != null) {
-        takeWithGroup(other, lifted);
-      }
-    }
-    for (Item each : inSomeOrder(item, lifted)) {
-      Layout layout = fitter.fit(each);
-      if (layout != null && !(each.rank() != item.rank() && random.nextInt(20) == 0)) {
-        plan.land(each, layout);
-      } else if (!plan.shelve(each)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private List<Item> inSomeOrder(Item first, List<Item> items) {
-    int order = random.nextInt(4);
-    boolean byTier = random.nextInt(4) > 0;
-    boolean leads = random.nextBoolean();
-    Map<Item, Double> keys = new HashMap<>();
-    for (Item item : items) {
-      double size = loneOptions.of(item).size() * (0.7 + 0.6 * random.nextDouble());
-      keys.put(
-          item,
-          leads && item.rank() == first.rank()
-              ? Double.NEGATIVE_INFINITY
-              : switch (order) {
-                case 0 -> -size;
-                case 1 -> round.goal() == Round.Goal.REFINE ? item.rank() : size;
-                case 2 -> loneOptions.of(item).reachable().length + random.nextDouble();
-                default -> random.nextDouble();
-              });
-    }
-    items.sort(
-        Comparator.comparingInt((Item item) -> byTier ? item.tier() : 0)
-            .thenComparing(item -> keys.getOrDefault(item, 0.0)));
-    return items;
-  }
-
-  /**
-   * A member cannot leave its group's cluster alone; and now and then a rival has to move for it.
-   */
-  private void takeWithGroup(Item item, List<Item> lifted) {
-    take(item, lifted);
-    for (Group group : item.groups()) {
-      if (group.members().size() <= LARGEST_GROUP
-          && random.nextInt(4) < (group.together() ? 3 : 1)) {
-        for (Item peer : group.members()) {
-          if (liftable(peer)) {
-            take(peer, lifted);
-          }
-        }
-      }
-    }
-  }
-
-  private boolean liftable(Item item) {
-    return sampler.has(item) && !plan.touches(item);
-  }
-
-  private void take(Item item, List<Item> lifted) {
-    plan.lift(item);
-    lifted.add(item);
   }
 }
