@@ -13,6 +13,7 @@ import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rebalance.ReviewedMoves;
 import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.threads.Futures;
 import dev.berth.engine.waves.Move;
 import dev.berth.engine.waves.Wave;
 import java.util.ArrayList;
@@ -24,8 +25,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -109,7 +108,7 @@ public final class LoopWaves implements WaveTarget {
   private List<String> commitReviewed(int number, List<Wave> waves) {
     AtomicReference<WaveCheck> found = new AtomicReference<>(new WaveCheck(List.of(), List.of()));
     List<Decision> made =
-        await(
+        Futures.await(
             loop.commitReviewed(
                 (fleet, rules) -> {
                   WaveCheck check = check(number, waves, fleet, rules);
@@ -230,7 +229,7 @@ public final class LoopWaves implements WaveTarget {
   }
 
   private Fleet fleet(Set<String> uncordoned) {
-    Fleet fleet = await(loop.fleet());
+    Fleet fleet = Futures.await(loop.fleet());
     return withClusters(fleet, each -> uncordoned.contains(each.name()) ? opened(each) : each);
   }
 
@@ -266,13 +265,5 @@ public final class LoopWaves implements WaveTarget {
 
   private static HaltException stale(int number, List<String> reasons) {
     return new HaltException("wave " + number + " is stale", reasons, false);
-  }
-
-  private static <T> T await(CompletableFuture<T> future) {
-    try {
-      return future.join();
-    } catch (CompletionException failed) {
-      throw failed.getCause() instanceof RuntimeException cause ? cause : failed;
-    }
   }
 }

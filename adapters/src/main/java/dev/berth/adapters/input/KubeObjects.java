@@ -175,6 +175,6 @@ public final class KubeObjects {
     return last != null && last.isAfter(time)
         ? binding
         : binding.with(
-            time.truncatedTo(ChronoUnit.SECONDS).toString(), "status", "lastScheduledTime");
+            time.truncatedTo(ChronoUnit.MILLIS).toString(), "status", "lastScheduledTime");
   }
 }

@@ -30,7 +30,8 @@ public final class ObjectList {
     }
   }
 
-  private static DefaultPrettyPrinter layout() {
+  /** How all JSON that people read is indented. */
+  public static DefaultPrettyPrinter layout() {
     DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
     Separators separators =
         Separators.createDefaultInstance()

@@ -1,5 +1,6 @@
 package dev.berth.adapters.kube;
 
+import dev.berth.engine.threads.Futures;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +30,13 @@ public final class Election implements AutoCloseable {
   private final Duration retryPeriod;
   private final Lease own;
   private final @Nullable Lease karmadas;
-  private final Thread thread = new Thread(this::run, "berth-election");
+  private final Thread thread = Futures.daemons("election").newThread(this::run);
   private volatile boolean closed;
 
   public Election(ControlPlane plane, Terms terms) {
     retryPeriod = terms.retryPeriod;
     own = new Lease(plane, terms, terms.name);
     karmadas = terms.withKarmadas ? new Lease(plane, terms, KARMADAS_LEASE) : null;
-    thread.setDaemon(true);
   }
 
   /** Returns after the first attempt. */

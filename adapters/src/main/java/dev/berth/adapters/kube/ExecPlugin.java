@@ -2,6 +2,7 @@ package dev.berth.adapters.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.engine.threads.Futures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
@@ -140,9 +141,7 @@ final class ExecPlugin {
           (exec.text("command") + " cannot be run. " + exec.text("installHint")).strip());
     }
     FutureTask<byte[]> reading = new FutureTask<>(() -> readToExit(process));
-    Thread reader = new Thread(reading, "berth-exec-plugin");
-    reader.setDaemon(true);
-    reader.start();
+    Futures.daemons("exec-plugin").newThread(reading).start();
     try {
       byte[] output = reading.get(MINUTES, TimeUnit.MINUTES);
       exec.refuseIf(process.exitValue() != 0, "command", "exited with " + process.exitValue());

@@ -8,6 +8,7 @@ import dev.berth.adapters.kube.ControlPlane;
 import dev.berth.adapters.kube.RateLimit;
 import dev.berth.adapters.kube.Reply;
 import dev.berth.engine.needs.Field;
+import dev.berth.engine.threads.Futures;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -44,7 +45,7 @@ final class EventRecorder implements AutoCloseable {
   private final BooleanSupplier mayWrite;
   private final BlockingDeque<Queued> waiting = new LinkedBlockingDeque<>(MOST_WAITING);
   private final Map<Notice, Sent> sent = new LinkedHashMap<>();
-  private final Thread thread = new Thread(this::run, "berth-events");
+  private final Thread thread = Futures.daemons("events").newThread(this::run);
   private long serial;
   private boolean warned;
   private volatile boolean closing;
@@ -54,7 +55,7 @@ final class EventRecorder implements AutoCloseable {
     this.limit = limit;
     this.scheduler = scheduler;
     this.mayWrite = mayWrite;
-    thread.setDaemon(true);
+
     thread.start();
   }
 

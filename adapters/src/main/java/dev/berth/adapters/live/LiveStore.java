@@ -20,6 +20,7 @@ import dev.berth.adapters.store.Row;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.threads.Futures;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -50,13 +51,7 @@ public final class LiveStore implements ServedStore {
   private final @Nullable Election election;
   private final @Nullable Shadow shadow;
   private final ExecutorService hands =
-      Executors.newFixedThreadPool(
-          HANDS,
-          work -> {
-            Thread thread = new Thread(work, "berth-write");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newFixedThreadPool(HANDS, Futures.daemons("write"));
   private Meters meters = Meters.NONE;
   private volatile @Nullable Running running;
   private volatile boolean stopping;

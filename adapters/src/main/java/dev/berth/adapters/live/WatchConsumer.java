@@ -12,6 +12,7 @@ import dev.berth.adapters.kube.Watch;
 import dev.berth.adapters.kube.WatchEvent;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.threads.Futures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -63,7 +64,7 @@ final class WatchConsumer implements AutoCloseable {
   private final List<Watch> watches = new ArrayList<>();
   private final BlockingQueue<WatchEvent> sightings = new LinkedBlockingQueue<>();
   private final Set<ApiResource> missed = new HashSet<>();
-  private final Thread thread = new Thread(this::run, "berth-intake");
+  private final Thread thread = Futures.daemons("intake").newThread(this::run);
 
   /** The tenure that the picture is good for; 0 for none. */
   private final AtomicLong trusted = new AtomicLong();
@@ -96,7 +97,6 @@ final class WatchConsumer implements AutoCloseable {
     Stream.of(ApiResource.ESSENTIAL, ApiResource.CONTEXT, ApiResource.REFERRERS)
         .flatMap(List::stream)
         .forEach(resource -> watches.add(plane.watch(resource, true, sightings::add)));
-    thread.setDaemon(true);
   }
 
   private void outdate(ObjectKey template) {

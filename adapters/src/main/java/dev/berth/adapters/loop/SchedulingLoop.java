@@ -7,6 +7,7 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.threads.Futures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -61,7 +62,7 @@ public final class SchedulingLoop implements AutoCloseable {
   private final LoopState loopState;
   private final Starvation starvation;
   private final Batches batches;
-  private final Thread thread = new Thread(this::run, "berth-loop");
+  private final Thread thread = Futures.daemons("loop").newThread(this::run);
   private volatile RuleBook rules;
   private volatile @Nullable Long busySince;
   private boolean closed;
@@ -81,7 +82,6 @@ public final class SchedulingLoop implements AutoCloseable {
     loopState = new LoopState(rules, options);
     starvation = new Starvation(loopState, options);
     batches = new Batches(loopState, store, options, observer, starvation);
-    thread.setDaemon(true);
   }
 
   public void start() {

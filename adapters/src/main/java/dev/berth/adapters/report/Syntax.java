@@ -2,11 +2,9 @@ package dev.berth.adapters.report;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
+import dev.berth.adapters.input.ObjectList;
 import java.io.IOException;
 import java.io.OutputStream;
 
@@ -28,18 +26,7 @@ public enum Syntax {
   }
 
   private static JsonGenerator json(OutputStream out) throws IOException {
-    DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
-    Separators separators =
-        Separators.createDefaultInstance()
-            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-            .withArrayEmptySeparator("")
-            .withObjectEmptySeparator("");
-    return new JsonFactory()
-        .createGenerator(out)
-        .setPrettyPrinter(
-            new DefaultPrettyPrinter(separators)
-                .withObjectIndenter(indenter)
-                .withArrayIndenter(indenter));
+    return new JsonFactory().createGenerator(out).setPrettyPrinter(ObjectList.layout());
   }
 
   private static JsonGenerator yaml(OutputStream out) throws IOException {

@@ -1,8 +1,8 @@
 package dev.berth.api.cli;
 
 import dev.berth.adapters.rules.RuleLoader;
-import dev.berth.api.app.Futures;
 import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.threads.Futures;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -61,9 +61,7 @@ public final class RuleOptions {
 
   /** Starts loading on another thread, so that the caller can read its input meanwhile. */
   public Supplier<RuleBook> loadInBackground() {
-    CompletableFuture<RuleBook> loading =
-        CompletableFuture.supplyAsync(
-            this::load, task -> Futures.daemons("rule-loader").newThread(task).start());
+    CompletableFuture<RuleBook> loading = Futures.inBackground("rule-loader", this::load);
     return () -> Futures.await(loading);
   }
 }

@@ -1,6 +1,5 @@
 package dev.berth.api.http;
 
-import dev.berth.api.app.Futures;
 import dev.berth.api.http.Pages.ItemPage;
 import dev.berth.api.overview.FleetOverview;
 import dev.berth.api.overview.FleetOverview.FleetDocument;
@@ -10,6 +9,7 @@ import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Node;
+import dev.berth.engine.threads.Futures;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Consumes;

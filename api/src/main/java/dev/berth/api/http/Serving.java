@@ -2,10 +2,10 @@ package dev.berth.api.http;
 
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.store.ServedStore;
-import dev.berth.api.app.Futures;
 import dev.berth.api.cli.CommandException;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.service.Service;
+import dev.berth.engine.threads.Futures;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;

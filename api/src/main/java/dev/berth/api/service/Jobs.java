@@ -1,10 +1,10 @@
 package dev.berth.api.service;
 
 import dev.berth.adapters.input.BadInputException;
-import dev.berth.api.app.Futures;
 import dev.berth.engine.plan.Progress;
 import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rules.RuleException;
+import dev.berth.engine.threads.Futures;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.berth.api.service;
 
 import dev.berth.adapters.loop.Change;
 import dev.berth.adapters.loop.Observer;
-import dev.berth.api.app.Futures;
+import dev.berth.engine.threads.Futures;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;

@@ -1,6 +1,7 @@
 package dev.berth.engine.failover;
 
 import dev.berth.engine.plan.Progress;
+import dev.berth.engine.threads.Futures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,11 +21,7 @@ final class DrillExecutor implements AutoCloseable {
   private final ExecutorService threads =
       Executors.newFixedThreadPool(
           Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()),
-          task -> {
-            Thread thread = new Thread(task, "drill");
-            thread.setDaemon(true);
-            return thread;
-          });
+          Futures.daemons("drill"));
   private final Progress progress;
   private final BooleanSupplier overdue;
 

@@ -163,15 +163,9 @@ final class FleetBeforeEviction {
     Reason whole = restraint(workload);
     return whole != null
         ? whole
-        : rulings.binding(workload).stream()
-            .filter(
-                verdict ->
-                    verdict instanceof Verdict.Keep keep
-                        && evictions.stream()
-                            .anyMatch(each -> each.cluster().equals(keep.cluster().name())))
-            .map(Verdict::reason)
-            .min(Comparator.comparing(Reason::rule))
-            .orElse(null);
+        : Prevailing.keep(
+            rulings.binding(workload),
+            cluster -> evictions.stream().anyMatch(each -> each.cluster().equals(cluster.name())));
   }
 
   /**

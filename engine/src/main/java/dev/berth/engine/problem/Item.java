@@ -49,7 +49,7 @@ public final class Item {
   private final boolean fitsOneCluster;
 
   private final @Nullable Retention retention;
-  private final boolean stays;
+
   private final boolean propagatesEmpty;
   private final boolean finished;
   private final boolean restarts;
@@ -112,7 +112,7 @@ public final class Item {
             && profile.unpruned().isEmpty()
             && (divided ? !rigid : most == 1);
     role = role(verdicts, replan);
-    stays = Prevailing.first(verdicts, Verdict.Stay.class) != null;
+
     propagatesEmpty =
         needs.scaledToZero() && Prevailing.first(verdicts, Verdict.PropagateEmpty.class) != null;
     finished = Prevailing.first(verdicts, Verdict.Finished.class) != null;
@@ -392,11 +392,6 @@ public final class Item {
   /** Null if a new layout owes nothing to the copies that run. */
   public @Nullable Retention retention() {
     return retention;
-  }
-
-  /** Whether no voluntary move may take anything off its clusters. */
-  public boolean stays() {
-    return stays;
   }
 
   /** Whether it has no replica, and is to have clusters all the same. */

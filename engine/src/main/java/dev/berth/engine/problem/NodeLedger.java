@@ -71,12 +71,10 @@ public final class NodeLedger {
     return pool.headroom(resource) - free[pool.size() * width + resource];
   }
 
-  /** How many more pods of the shape fit the real nodes. */
-  public long fits(PodShape shape) {
-    return fits(shape, Amounts.UNLIMITED);
-  }
-
-  /** The same, or a lower number that is still {@code enough}, which is much quicker to find. */
+  /**
+   * How many more pods of the shape fit the real nodes, or a lower number that is still {@code
+   * enough}, which is much quicker to find.
+   */
   public long fits(PodShape shape, long enough) {
     Tally tally = tally(shape, enough);
     return Math.min(tally.fits, tally.ceiling);

@@ -12,7 +12,6 @@ import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.waves.CarriedState;
 import dev.berth.engine.waves.Change;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -73,15 +72,7 @@ public final class MoveLimits {
   /** The same, for what it has on one cluster. */
   static @Nullable Reason against(Workload workload, List<Verdict> verdicts, Cluster cluster) {
     Reason reason = against(workload, verdicts, List.of(cluster));
-    return reason == null ? kept(verdicts, cluster::equals) : reason;
-  }
-
-  private static @Nullable Reason kept(List<Verdict> verdicts, Predicate<Cluster> among) {
-    return verdicts.stream()
-        .filter(each -> each instanceof Verdict.Keep keep && among.test(keep.cluster()))
-        .map(Verdict::reason)
-        .min(Comparator.comparing(Reason::rule))
-        .orElse(null);
+    return reason == null ? Prevailing.keep(verdicts, cluster::equals) : reason;
   }
 
   /** Why the item cannot be taken off these clusters, with holds and pins; null if it can. */
@@ -94,7 +85,7 @@ public final class MoveLimits {
             : fixed.reason();
     Verdict pin = item.pinned() ? Prevailing.first(verdicts, Verdict.Pin.class) : null;
     reason = reason == null && pin != null ? pin.reason() : reason;
-    return reason == null ? kept(verdicts, among) : reason;
+    return reason == null ? Prevailing.keep(verdicts, among) : reason;
   }
 
   boolean stays(Item item) {
@@ -103,7 +94,7 @@ public final class MoveLimits {
 
   boolean keeps(Item item, int cluster) {
     return keeping.get(item.index())
-        && kept(
+        && Prevailing.keep(
                 problem.rulings().binding(item.workload()),
                 problem.clusterIndex().cluster(cluster)::equals)
             != null;

@@ -8,6 +8,7 @@ import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Limit;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Supply;
+import dev.berth.engine.threads.Futures;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -227,7 +228,7 @@ final class Placer {
       second = other;
       other.ledger().restore(ledger.snapshot());
       beside =
-          Background.supply(
+          Futures.inBackground(
               "second-search",
               () -> {
                 other.run(

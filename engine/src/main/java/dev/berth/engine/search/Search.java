@@ -13,6 +13,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.threads.Futures;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -114,7 +115,7 @@ public final class Search {
           };
       strictRun =
           problem.movable().size() >= PREPARE_FROM
-              ? Background.supply("strict-start", work)
+              ? Futures.inBackground("strict-start", work)
               : CompletableFuture.completedFuture(work.get());
     }
   }

@@ -5,6 +5,7 @@ import ai.timefold.solver.core.api.solver.SolverFactory;
 import ai.timefold.solver.core.config.solver.termination.TerminationConfig;
 import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.plan.SolverConfigException;
+import dev.berth.engine.threads.Futures;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,7 @@ public final class Timefold {
   /** Starts setting up on another thread, unless that has been done. */
   public static CompletableFuture<Timefold> prepare(SolverChoice choice) {
     return BY_CONFIGURATION.computeIfAbsent(
-        choice.xml(), xml -> Background.supply("timefold-setup", () -> new Timefold(xml)));
+        choice.xml(), xml -> Futures.inBackground("timefold-setup", () -> new Timefold(xml)));
   }
 
   /**

@@ -1,7 +1,9 @@
 package dev.berth.engine.verdict;
 
+import dev.berth.engine.model.Cluster;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Which verdict counts where several answer one question. Firing order plays no part. */
@@ -37,6 +39,15 @@ public final class Prevailing {
         Comparator.comparing(Verdict.Replan::mode)
             .reversed()
             .thenComparing(each -> each.reason().rule()));
+  }
+
+  /** Why a workload keeps its copy on one of some clusters, or null if it need not. */
+  public static @Nullable Reason keep(List<Verdict> verdicts, Predicate<Cluster> among) {
+    return verdicts.stream()
+        .filter(each -> each instanceof Verdict.Keep keep && among.test(keep.cluster()))
+        .map(Verdict::reason)
+        .min(Comparator.comparing(Reason::rule))
+        .orElse(null);
   }
 
   /** The first verdict of a kind by rule name, or null if there is none. */

@@ -1,12 +1,18 @@
-package dev.berth.api.app;
+package dev.berth.engine.threads;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
 
-/** Waiting for work without wrapping its failure. */
+/** Starts work on other threads, and waits for it without wrapping its failure. */
 public final class Futures {
   private Futures() {}
+
+  /** Runs work on a thread of its own, which does not keep the process alive. */
+  public static <T> CompletableFuture<T> inBackground(String name, Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, task -> daemons(name).newThread(task).start());
+  }
 
   public static <T> T await(CompletableFuture<T> future) {
     try {
