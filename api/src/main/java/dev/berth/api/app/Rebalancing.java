@@ -27,6 +27,14 @@ public record Rebalancing(Snapshot snapshot, Operation operation) {
     Fleet fleet = asked.fleet();
     FleetChecks.requireCluster(fleet);
     Cooldown cooldown = new Cooldown(wanted.cooldown().length(), rules.now());
-Rulings rulings = rules.evaluate(fleet); Operation operation = Rebalancer.rebalance(fleet, rulings, new RebalanceOptions(wanted.goals(), wanted.budget(), cooldown), options); return new Rebalancing(asked, operation.warning(PriceWarnings.of(fleet, rulings)).warning(asked.warnings()));
+    Rulings rulings = rules.evaluate(fleet);
+    Operation operation =
+        Rebalancer.rebalance(
+            fleet,
+            rulings,
+            new RebalanceOptions(wanted.goals(), wanted.budget(), cooldown),
+            options);
+    return new Rebalancing(
+        asked, operation.warning(PriceWarnings.of(fleet, rulings)).warning(asked.warnings()));
   }
 }

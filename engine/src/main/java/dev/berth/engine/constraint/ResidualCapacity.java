@@ -73,7 +73,11 @@ public final class ResidualCapacity {
     Arrays.setAll(
         accounts,
         row ->
-new Account(row >= supply.capacityRows() ? Kind.LIMIT : supply.retainReason(row) == null ? Kind.CAPACITY : Kind.RETAINED, ledger.left(row)));
+            new Account(
+                row >= supply.capacityRows()
+                    ? Kind.LIMIT
+                    : supply.retainReason(row) == null ? Kind.CAPACITY : Kind.RETAINED,
+                ledger.left(row)));
     nodeRoom = new long[ledger.problem().clusterIndex().size()][];
     Arrays.setAll(
         nodeRoom,
@@ -104,7 +108,9 @@ new Account(row >= supply.capacityRows() ? Kind.LIMIT : supply.retainReason(row)
         charges.add(
             new Charge(
                 account,
-item.profile().waived() || account.room == Amounts.UNLIMITED ? 0 : supply.charged(item, cluster, resource, amount)));
+                item.profile().waived() || account.room == Amounts.UNLIMITED
+                    ? 0
+                    : supply.charged(item, cluster, resource, amount)));
       }
       for (Limit limit : item.limits().touching(layout)) {
         if (limit.row(resource) >= 0) {
