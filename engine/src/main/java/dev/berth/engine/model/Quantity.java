@@ -29,7 +29,7 @@ public final class Quantity implements Comparable<Quantity> {
   private final boolean binary;
 
   private Quantity(BigDecimal value, boolean binary) {
-    BigDecimal capped = value.min(LARGEST).max(LARGEST.negate());
+    BigDecimal capped = within(value, LARGEST);
     this.value =
         (capped.scale() > 9 ? capped.setScale(9, RoundingMode.UP) : capped).stripTrailingZeros();
     this.binary = binary;
@@ -100,7 +100,14 @@ public final class Quantity implements Comparable<Quantity> {
 
   private long units(String resource, RoundingMode rounding) {
     BigDecimal whole = value.movePointRight(scaleOf(resource)).setScale(0, rounding);
-    return whole.min(LARGEST_UNITS).max(LARGEST_UNITS.negate()).longValue();
+    return within(whole, LARGEST_UNITS).longValue();
+  }
+
+  /** Both limits have 19 digits, and counting digits is much quicker than comparing. */
+  private static BigDecimal within(BigDecimal number, BigDecimal limit) {
+    return (long) number.precision() - number.scale() < 19
+        ? number
+        : number.min(limit).max(limit.negate());
   }
 
   private static int scaleOf(String resource) {

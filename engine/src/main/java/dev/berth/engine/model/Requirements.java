@@ -4,15 +4,13 @@ package dev.berth.engine.model;
 public record Requirements(Resources requests, NodeClaim nodeClaim, String priorityClassName) {
   public static final Requirements NONE = of(Resources.NONE);
 
-  private static final Resources ONE_POD = Resources.parse("pods=1");
-
   public static Requirements of(Resources requests) {
     return new Requirements(requests, NodeClaim.NONE, "");
   }
 
   /** The requests and the pod slot that one replica takes. */
   public Resources footprint() {
-    return requests.plus(ONE_POD);
+    return requests.withPod();
   }
 
   public Requirements withRequests(Resources other) {

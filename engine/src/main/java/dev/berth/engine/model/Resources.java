@@ -12,9 +12,11 @@ import org.jspecify.annotations.Nullable;
 public final class Resources {
   public static final String PODS = "pods";
   public static final Resources NONE = new Resources(new TreeMap<>());
+  private static final Resources ONE_POD = parse("pods=1");
 
   private final SortedMap<String, Quantity> quantities;
   private final int hash;
+  private @Nullable Resources withPod;
 
   private Resources(SortedMap<String, Quantity> quantities) {
     this.quantities = Collections.unmodifiableSortedMap(quantities);
@@ -77,12 +79,22 @@ public final class Resources {
   }
 
   public Resources plus(Resources other) {
-    if (other.isEmpty()) {
-      return this;
+    if (isEmpty() || other.isEmpty()) {
+      return other.isEmpty() ? this : other;
     }
     SortedMap<String, Quantity> sum = new TreeMap<>(quantities);
     other.quantities.forEach((name, quantity) -> sum.merge(name, quantity, Quantity::plus));
     return new Resources(sum);
+  }
+
+  /** These requests and a pod's slot. It is asked for often. Threads may each work it out once. */
+  Resources withPod() {
+    Resources known = withPod;
+    if (known == null) {
+      known = plus(ONE_POD);
+      withPod = known;
+    }
+    return known;
   }
 
   /** The larger amount of each resource. */
