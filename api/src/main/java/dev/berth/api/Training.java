@@ -1,8 +1,11 @@
 package dev.berth.api;
 
+import ch.qos.logback.classic.spi.LogbackServiceProvider;
+import dev.berth.adapters.store.ObjectStore;
 import dev.berth.api.app.WarmUp;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.Terminal;
+import dev.berth.api.http.Server;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,6 +54,9 @@ final class Training {
     Files.write(
         bindings, berth("plan", "-f", fleet.toString(), "--solver", "karmada", "-o", "bindings"));
     berth("plan", "-f", bindings.toString());
+    new LogbackServiceProvider().initialize();
+    ObjectStore.open(scratch).close();
+    Server.loadClasses();
   }
 
   private static byte[] berth(String... args) {

@@ -2,12 +2,13 @@ package dev.berth.adapters.store;
 
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.KubeObject;
-import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Problem;
+import dev.berth.engine.model.Parallel;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -22,6 +23,9 @@ import org.slf4j.LoggerFactory;
 /** Keeps rows that cannot be read out of the catalog. In the file they stay as they are. */
 final class DamagedRows {
   private static final Logger LOG = LoggerFactory.getLogger(DamagedRows.class);
+
+  /** A thread holds no more rows than this as trees. */
+  private static final int SLICE = 1000;
 
   private final NavigableMap<ObjectKey, Damage> found = new ConcurrentSkipListMap<>();
   private final Catalog catalog;
@@ -43,27 +47,36 @@ final class DamagedRows {
     }
   }
 
-  /** What loaded rows say. Those that the reader refuses are found by halving, and left out. */
-  KubeObjects.Reading read(List<Row> rows, Function<List<KubeObject>, KubeObjects.Reading> reader) {
+  /**
+   * What loaded rows say. The reader is given slices, several at once, so it must change nothing.
+   */
+  <T> List<T> read(List<Row> rows, Function<List<KubeObject>, List<T>> reader) {
+    Map<Row, BadInputException> refusals =
+        new ConcurrentSkipListMap<>(Comparator.comparing(Row::key));
+    List<T> said =
+        Parallel.inSlices(rows, SLICE, slice -> read(slice, reader, refusals)).stream()
+            .flatMap(List::stream)
+            .toList();
+    refusals.forEach(this::setAside);
+    return said;
+  }
+
+  /** Rows that the reader refuses are found by halving, and left out. */
+  private static <T> List<T> read(
+      List<Row> rows,
+      Function<List<KubeObject>, List<T>> reader,
+      Map<Row, BadInputException> refusals) {
     try {
       return reader.apply(rows.stream().map(Row::object).toList());
     } catch (BadInputException refused) {
       if (rows.size() == 1) {
-        setAside(rows.get(0), refused);
-        return new KubeObjects.Reading(List.of(), List.of(), List.of(), List.of());
+        refusals.put(rows.get(0), refused);
+        return List.of();
       }
     }
-    KubeObjects.Reading first = read(rows.subList(0, rows.size() / 2), reader);
-    KubeObjects.Reading second = read(rows.subList(rows.size() / 2, rows.size()), reader);
-    return new KubeObjects.Reading(
-        both(first.clusters(), second.clusters()),
-        both(first.quotas(), second.quotas()),
-        both(first.bindings(), second.bindings()),
-        both(first.warnings(), second.warnings()));
-  }
-
-  private static <T> List<T> both(List<T> first, List<T> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
+    return Stream.of(rows.subList(0, rows.size() / 2), rows.subList(rows.size() / 2, rows.size()))
+        .flatMap(half -> read(half, reader, refusals).stream())
+        .toList();
   }
 
   private void setAside(Row row, BadInputException refused) {

@@ -86,30 +86,31 @@ public final class ObjectStore implements ServedStore {
         EnumSet.of(ObjectKey.Role.CLUSTER, ObjectKey.Role.QUOTA, ObjectKey.Role.BINDING);
     List<Row> rows =
         catalog.rows.values().stream().filter(row -> planned.contains(row.key().role())).toList();
-    List<Change> changes = new ArrayList<>();
-    // In slices, so that no more than one is ever held as trees.
-    for (int from = 0; from < rows.size(); from += 2000) {
-      KubeObjects.Reading reading =
-          damaged.read(
-              rows.subList(from, Math.min(rows.size(), from + 2000)),
-              objects -> read(objects, List.of()));
-      reading
-          .bindings()
-          .forEach(
-              each ->
-                  changes.add(
-                      new Change.BindingSet(
-                          stored(each),
-                          Change.Urgency.BACKGROUND,
-                          reservations.getOrDefault(each.workload().id(), List.of()))));
-      reading.quotas().forEach(each -> changes.add(new Change.QuotaSet(each)));
-      reading
-          .clusters()
-          .forEach(each -> changes.add(new Change.ClusterReported(each, Instant.EPOCH)));
-    }
+    List<Change> changes =
+        new ArrayList<>(
+            damaged.read(rows, objects -> asChanges(read(objects, List.of()), reservations)));
     // A report may have been stored that no reservation has been credited with yet.
     changes.sort(Comparator.comparing(each -> each instanceof Change.ClusterReported));
     return target.submit(changes);
+  }
+
+  private List<Change> asChanges(
+      KubeObjects.Reading reading, Map<WorkloadId, List<Reservation>> reservations) {
+    List<Change> changes = new ArrayList<>();
+    reading
+        .bindings()
+        .forEach(
+            each ->
+                changes.add(
+                    new Change.BindingSet(
+                        stored(each),
+                        Change.Urgency.BACKGROUND,
+                        reservations.getOrDefault(each.workload().id(), List.of()))));
+    reading.quotas().forEach(each -> changes.add(new Change.QuotaSet(each)));
+    reading
+        .clusters()
+        .forEach(each -> changes.add(new Change.ClusterReported(each, Instant.EPOCH)));
+    return changes;
   }
 
   /**

@@ -3,7 +3,9 @@ package dev.berth.api.http;
 import dev.berth.api.cli.CommandException;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.service.Service;
+import dev.berth.api.service.Tokens;
 import io.micronaut.context.ApplicationContext;
+import io.micronaut.context.ApplicationContextBuilder;
 import io.micronaut.context.exceptions.BeanContextException;
 import io.micronaut.http.server.exceptions.ServerStartupException;
 import io.micronaut.http.ssl.CertificateProvider;
@@ -32,14 +34,7 @@ public final class Server implements AutoCloseable {
   public static Server start(Settings settings, Service service) {
     String address = settings.address().getHostAddress();
     String host = address.contains(":") ? "[" + address + "]" : address;
-    // Without the default sources, no stray variable or file can move the server off loopback.
-    ApplicationContext context =
-        ApplicationContext.builder()
-            .deduceEnvironment(false)
-            .enableDefaultPropertySources(false)
-            .properties(properties(settings))
-            .singletons(settings, service)
-            .build();
+    ApplicationContext context = context(settings).singletons(settings, service).build();
     try {
       context.start();
       // Now, since a bad file would otherwise show only as a channel that failed.
@@ -64,6 +59,22 @@ public final class Server implements AutoCloseable {
               ExitCode.FAULT,
               "cannot listen on " + host + ":" + settings.port() + ": " + cause.getMessage());
     }
+  }
+
+  /** Loads the framework's classes, for the class-data archive. It opens no port. */
+  public static void loadClasses() {
+    try (ApplicationContext context = context(Settings.loopback(Tokens.NONE)).start()) {
+      context.getAllBeanDefinitions();
+      context.getBean(EmbeddedServer.class);
+    }
+  }
+
+  /** Without the default sources, no stray variable or file can move the server off loopback. */
+  private static ApplicationContextBuilder context(Settings settings) {
+    return ApplicationContext.builder()
+        .deduceEnvironment(false)
+        .enableDefaultPropertySources(false)
+        .properties(properties(settings));
   }
 
   private static Map<String, Object> properties(Settings settings) {

@@ -70,11 +70,17 @@ public final class Service implements AutoCloseable {
   }
 
   /**
-   * Loads what is stored, decides the seed if nothing is, warms up, and is then ready.
+   * Loads what is stored, decides the seed if nothing is, and is then ready. It warms up meanwhile.
    *
    * @throws BadInputException for a bad seed, of which nothing is then stored
    */
   public void start(List<Source> seed) {
+    // On a control plane it would only take the processor from the first batch.
+    CompletableFuture<?> warm =
+        store.mode() == ServedStore.Mode.STANDALONE
+            ? CompletableFuture.runAsync(
+                this::warmUp, work -> Futures.daemons("warm-up").newThread(work).start())
+            : CompletableFuture.completedFuture(true);
     rollouts.register().load();
     loop.start();
     CompletableFuture<?> loaded = store.feed(loop);
@@ -89,10 +95,7 @@ public final class Service implements AutoCloseable {
       LOG.warn("-f is ignored, because the store already has objects");
     }
     Futures.await(loaded);
-    // On a control plane it would only take the processor from the first batch.
-    if (store.mode() == ServedStore.Mode.STANDALONE) {
-      warmUp();
-    }
+    Futures.await(warm);
     rules.start();
     waves.start();
     ready = true;
