@@ -37,13 +37,13 @@ final class BindingReader {
 
   BindingReader(
       PlacementReader placementReader,
-      Inventory inventory,
+      PreemptionPolicies preemption,
       Autoscalers autoscalers,
       DisruptionBudgets budgets,
       Findings findings) {
     this.autoscalers = autoscalers;
     this.budgets = budgets;
-    this.preemption = new PreemptionPolicies(inventory, findings);
+    this.preemption = preemption;
     this.findings = findings;
     this.placementReader = placementReader;
     this.placements = new Memo<>(placementReader::read);

@@ -167,8 +167,9 @@ final class DocumentClassifier {
   @SuppressWarnings("unchecked")
   private @Nullable Manifest identify(String file, Document document, Field root) {
     String kind = root.key("kind").text();
-    String name =
-        root.at("metadata.name").text(root.at("metadata.generateName").text().replaceAll("-$", ""));
+    Field metadata = root.key("metadata");
+    String prefix = metadata.key("generateName").text();
+    String name = metadata.key("name").text(prefix.isEmpty() ? "" : prefix.replaceAll("-$", ""));
     ResourceType type =
         types.computeIfAbsent(
             new ResourceType(root.key("apiVersion").text(), kind), first -> first);
@@ -186,7 +187,7 @@ final class DocumentClassifier {
               file,
               document.line(),
               type,
-              root.at("metadata.namespace").text(),
+              metadata.key("namespace").text(),
               name,
               (Map<String, ?>) tree);
       if (!kind.endsWith("List") || faults.isEmpty()) {

@@ -30,7 +30,29 @@ final class Findings {
 
   private int rejections;
 
+  private boolean apart;
+
+  /** For another thread. Too many problems stop the reading only in {@link #addAll}. */
+  static Findings apart() {
+    Findings findings = new Findings();
+    findings.apart = true;
+    return findings;
+  }
+
+  void addAll(Findings other) {
+    general.addAll(other.general);
+    other.byTopic.forEach(
+        (topic, names) -> names.forEach(name -> warn(topic.kind(), name, topic.text())));
+    other.problems.forEach(this::reject);
+  }
+
   void reject(Problem problem) {
+    if (apart) {
+      if (problems.size() < MAX_PROBLEMS) {
+        problems.add(problem);
+      }
+      return;
+    }
     problems.add(problem);
     // A one-line file can repeat the very same problem without end.
     if (problems.size() == MAX_PROBLEMS || ++rejections == 10 * MAX_PROBLEMS) {

@@ -8,11 +8,11 @@ import dev.berth.engine.model.Topology;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.needs.Scheduling;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Reads {@code spec.placement}, warning of what the schema admits but cannot be meant. */
 final class PlacementReader {
@@ -28,8 +28,8 @@ final class PlacementReader {
    */
   record ParsedPlacement(Placement placement, Map<String, Object> stored) {}
 
-  private final Map<Placement, Placement> placements = new HashMap<>();
-  private final Map<String, String> hints = new HashMap<>();
+  private final Map<Placement, Placement> placements = new ConcurrentHashMap<>();
+  private final Map<String, String> hints = new ConcurrentHashMap<>();
   private final Set<String> clusters;
 
   PlacementReader(Set<String> clusters) {

@@ -2,9 +2,11 @@ package dev.berth.adapters.input;
 
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Parallel;
 import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.rules.RuleBook;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -13,6 +15,11 @@ import java.util.stream.Collectors;
 
 /** Reads exported control planes, manifests, or both together. */
 public final class SnapshotReader {
+  /** Each slice reads the common parts of bindings anew, so a large input is cut only in two. */
+  private static final int LEAST_SLICE = 5000;
+
+  private record Slice(List<Workload> workloads, Findings findings) {}
+
   private final Inventory inventory;
   private final Provenance provenance;
   private final Findings findings;
@@ -72,19 +79,28 @@ public final class SnapshotReader {
     Bindings bindings = new Bindings(inventory.all(Kinds.BINDING, Kinds.CLUSTER_BINDING));
     Autoscalers autoscalers = new Autoscalers(referrers);
     new Propagation(inventory, provenance, bindings, autoscalers, findings).run(rules);
-    BindingReader bindingReader =
-        new BindingReader(
-            placements,
-            inventory,
-            autoscalers,
-            new DisruptionBudgets(referrers, bindings, findings),
-            findings);
+    DisruptionBudgets budgets = new DisruptionBudgets(referrers, bindings, findings);
+    PreemptionPolicies preemption = new PreemptionPolicies(inventory, findings);
+    List<Binding> all = List.copyOf(bindings.byId().values());
+    List<Slice> slices =
+        Parallel.inSlices(
+            all,
+            Math.max(LEAST_SLICE, (all.size() + 1) / 2),
+            slice -> {
+              Findings own = Findings.apart();
+              BindingReader reader =
+                  new BindingReader(placements, preemption, autoscalers, budgets, own);
+              return new Slice(slice.stream().map(reader::read).toList(), own);
+            });
     Definitions definitions = new Definitions(inventory);
     PodSizes sizes = new PodSizes(referrers, findings);
-    List<Workload> workloads =
-        bindings.byId().values().stream()
-            .map(each -> definitions.describe(sizes.size(bindingReader.read(each)), each))
-            .toList();
+    List<Workload> workloads = new ArrayList<>();
+    for (Slice slice : slices) {
+      findings.addAll(slice.findings());
+      for (Workload each : slice.workloads()) {
+        workloads.add(definitions.describe(sizes.size(each), all.get(workloads.size())));
+      }
+    }
     findings.throwIfRejected();
     if (names.isEmpty() && !workloads.isEmpty()) {
       findings.warn("the input has no Cluster, so nothing can be placed");

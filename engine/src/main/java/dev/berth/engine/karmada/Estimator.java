@@ -107,6 +107,9 @@ final class Estimator {
       if (demand.partCounts()[part] > 0) {
         PodShape shape = demand.parts()[part];
         long enough = exact ? Amounts.UNLIMITED : (long) item.units() * demand.partCounts()[part];
+        if (!exact && !modelled && nodes.largestHold(shape, enough)) {
+          continue;
+        }
         long fits =
             exact && modelled && asReported ? nodes.fitsFloors(shape) : nodes.fits(shape, enough);
         estimate = fits >= enough ? estimate : Math.min(estimate, fits / demand.partCounts()[part]);

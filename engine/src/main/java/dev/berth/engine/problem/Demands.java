@@ -20,7 +20,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Numbers the resources that a fleet's workloads request, and makes one {@link Demand} for equal
@@ -55,7 +54,9 @@ final class Demands {
     Set<Needs> distinct = new LinkedHashSet<>();
     for (Workload workload : workloads) {
       distinct.add(workload.needs());
-      distinct.add(Objects.requireNonNullElse(workload.runningNeeds(), workload.needs()));
+      if (workload.runningNeeds() != null) {
+        distinct.add(workload.runningNeeds());
+      }
       for (int cluster = 0;
           workload.overrides() != null && cluster < clusterIndex.size();
           cluster++) {
@@ -128,17 +129,10 @@ final class Demands {
   }
 
   private static Sizing sizing(Demand usual, Demand stated, List<Sizing.Local> overridden) {
-    return new Sizing(
-        usual,
-        stated,
-        overridden,
-        Stream.concat(Stream.of(usual), overridden.stream().map(Sizing.Local::demand))
-            .distinct()
-            .flatMapToInt(demand -> Arrays.stream(demand.resources()))
-            .distinct()
-            .sorted()
-            .boxed()
-            .toList());
+    Set<Integer> resources = new TreeSet<>();
+    Arrays.stream(usual.resources()).forEach(resources::add);
+    overridden.forEach(local -> Arrays.stream(local.demand().resources()).forEach(resources::add));
+    return new Sizing(usual, stated, overridden, List.copyOf(resources));
   }
 
   List<NodeClaim> claims() {
@@ -169,7 +163,8 @@ final class Demands {
             Amounts.plus(total[resource], Amounts.times(pods[p].amounts()[k], counts[p]));
       }
     }
-    return new Demand(positiveIndexes(total), positive(total), pods, counts);
+    int[] taken = positiveIndexes(total);
+    return new Demand(taken, at(taken, total), pods, counts);
   }
 
   private PodShape shape(ShapeKey key) {
@@ -181,20 +176,30 @@ final class Demands {
         .forEach(
             (name, quantity) ->
                 amounts[Objects.requireNonNull(indexes.get(name))] = quantity.units(name));
+    int[] taken = positiveIndexes(amounts);
     return new PodShape(
         shapes.size(),
-        positiveIndexes(amounts),
-        positive(amounts),
+        taken,
+        at(taken, amounts),
         requirements.nodeClaim(),
         key.exclusive(),
         key.insistent());
   }
 
   private static int[] positiveIndexes(long[] amounts) {
-    return IntStream.range(0, amounts.length).filter(index -> amounts[index] > 0).toArray();
+    int[] indexes = new int[amounts.length];
+    int count = 0;
+    for (int index = 0; index < amounts.length; index++) {
+      if (amounts[index] > 0) {
+        indexes[count++] = index;
+      }
+    }
+    return Arrays.copyOf(indexes, count);
   }
 
-  private static long[] positive(long[] amounts) {
-    return Arrays.stream(amounts).filter(amount -> amount > 0).toArray();
+  private static long[] at(int[] indexes, long[] amounts) {
+    long[] chosen = new long[indexes.length];
+    Arrays.setAll(chosen, k -> amounts[indexes[k]]);
+    return chosen;
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NodeLedger {
   private static final int JOURNAL = 512;
+  private static final int LARGEST = 16;
 
   /** Shapes that differ by a multiple of this share a place, so many shapes cost no memory. */
   private static final int TALLIES = 1024;
@@ -78,6 +79,20 @@ public final class NodeLedger {
   public long fits(PodShape shape, long enough) {
     Tally tally = tally(shape, enough);
     return Math.min(tally.fits, tally.ceiling);
+  }
+
+  /**
+   * Whether the few largest nodes hold that many pods. They fill last, so it spares most counts.
+   */
+  public boolean largestHold(PodShape shape, long pods) {
+    boolean[] accepted = pool.acceptedKinds(shape);
+    long wanted = pods;
+    for (int node = pool.size() - 1;
+        wanted > 0 && node >= Math.max(0, pool.size() - LARGEST);
+        node--) {
+      wanted -= accepted[pool.kindOf(node)] ? fit(shape, node) : 0;
+    }
+    return wanted <= 0;
   }
 
   /** How many more pods Karmada would find room for in the minimums of the resource models. */

@@ -1,6 +1,7 @@
 package dev.berth.engine.problem;
 
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Parallel;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Share;
@@ -19,7 +20,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** A fleet and its rulings, numbered and shared out for the solver. */
 public final class Problem {
@@ -31,6 +34,8 @@ public final class Problem {
 
   private record ProfileKey(
       Placement placement, ResourceType type, boolean runsPods, List<Verdict> own) {}
+
+  private record RuledItem(Item item, List<Verdict> verdicts) {}
 
   private final Fleet fleet;
   private final Rulings rulings;
@@ -57,35 +62,19 @@ public final class Problem {
     this.rulings = rulings;
     clusterIndex = new ClusterIndex(fleet.clusters());
     Demands demands = new Demands(fleet.workloads(), clusterIndex, rulings);
-    Map<ProfileKey, Profile> profiles = new HashMap<>();
+    Map<ProfileKey, Profile> profiles = new ConcurrentHashMap<>();
     Map<GroupKey, Group> groupsByKey = new HashMap<>();
     Map<String, List<Item>> joined = new HashMap<>();
     Profile unruled = new Profile(List.of(), false, clusterIndex, constraints);
-    for (Workload workload : fleet.workloads()) {
-      List<Verdict> verdicts = rulings.binding(workload);
-      List<Verdict> own = new ArrayList<>(rulings.on(workload));
-      own.removeIf(verdict -> !Profile.reads(verdict));
-      boolean runsPods = workload.needs().runsPods();
-      Profile profile =
-          workload.hasPlacement()
-              ? profiles.computeIfAbsent(
-                  new ProfileKey(workload.placement(), workload.type(), runsPods, own),
-                  key -> new Profile(verdicts, runsPods, clusterIndex, constraints))
-              : unruled;
-      // There may be a preference for each cluster, and only the profile reads them.
-      List<Verdict> others = new ArrayList<>(verdicts);
-      others.removeIf(verdict -> verdict instanceof Verdict.Prefer);
-      Item item =
-          new Item(
-              items.size(),
-              workload,
-              others,
-              profile,
-              demands.of(workload),
-              layoutOf(workload, workload.clusters()),
-              clusterIndex);
+    List<Sizing> sizings = fleet.workloads().stream().map(demands::of).toList();
+    List<RuledItem> ruled =
+        Parallel.stream(IntStream.range(0, sizings.size()).boxed().toList())
+            .map(index -> item(index, sizings.get(index), profiles, unruled))
+            .toList();
+    for (RuledItem each : ruled) {
+      Item item = each.item();
       items.add(item);
-      join(item, others, groupsByKey);
+      join(item, each.verdicts(), groupsByKey);
       item.joined()
           .forEach(group -> joined.computeIfAbsent(group, first -> new ArrayList<>()).add(item));
       if (item.role() == Item.Role.GROWING && !canGrow(item)) {
@@ -111,6 +100,27 @@ public final class Problem {
             || !rulings.fleetWide(Verdict.Headroom.class).isEmpty()
             || groups.stream().anyMatch(group -> !group.hard())
             || movable.stream().anyMatch(item -> item.profile().hasPreferences());
+  }
+
+  private RuledItem item(
+      int index, Sizing sizing, Map<ProfileKey, Profile> profiles, Profile unruled) {
+    Workload workload = fleet.workloads().get(index);
+    List<Verdict> verdicts = rulings.binding(workload);
+    List<Verdict> own = new ArrayList<>(rulings.on(workload));
+    own.removeIf(verdict -> !Profile.reads(verdict));
+    boolean runsPods = workload.needs().runsPods();
+    Profile profile =
+        workload.hasPlacement()
+            ? profiles.computeIfAbsent(
+                new ProfileKey(workload.placement(), workload.type(), runsPods, own),
+                key -> new Profile(verdicts, runsPods, clusterIndex, constraints))
+            : unruled;
+    // There may be a preference for each cluster, and only the profile reads them.
+    List<Verdict> others =
+        verdicts.stream().filter(verdict -> !(verdict instanceof Verdict.Prefer)).toList();
+    Layout current = layoutOf(workload, workload.clusters());
+    return new RuledItem(
+        new Item(index, workload, others, profile, sizing, current, clusterIndex), others);
   }
 
   private void join(Item item, List<Verdict> verdicts, Map<GroupKey, Group> groupsByKey) {

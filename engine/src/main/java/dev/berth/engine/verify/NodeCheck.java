@@ -8,8 +8,8 @@ import dev.berth.engine.model.Requirements;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
+import java.math.BigDecimal;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,12 +18,13 @@ import java.util.function.Consumer;
 
 /** Checks that every added pod has a node that accepts it, and that no node is overfilled. */
 final class NodeCheck {
-  private record Place(String cluster, int node) {}
 
   private final Map<String, Cluster> checked = new HashMap<>();
   private final Map<String, Resources> headroom = new HashMap<>();
   private final Map<String, List<NodeGrade>> utmost = new HashMap<>();
-  private final Map<Place, Resources> load = new LinkedHashMap<>();
+
+  /** By cluster, node and resource. */
+  private final Map<String, Map<Integer, Map<String, BigDecimal>>> load = new TreeMap<>();
 
   NodeCheck(Rulings rulings) {
     rulings.fleetWide(Verdict.FitNodes.class).stream()
@@ -62,18 +63,14 @@ final class NodeCheck {
             }
             continue;
           }
-          int sharing =
-              together.merge(
-                  List.of(seating.node(), seating.part()), seating.count(), Integer::sum);
-          if (sharing > 1
-              && seating.node() >= 0
-              && each.workload.template().onePerNode(parts.get(seating.part()))) {
+          if (seating.node() >= 0
+              && each.workload.template().onePerNode(parts.get(seating.part()))
+              && together.merge(
+                      List.of(seating.node(), seating.part()), seating.count(), Integer::sum)
+                  > 1) {
             violation.accept("has pods that may not share a node on one node of " + name);
           }
-          load.merge(
-              new Place(name, seating.node()),
-              pod.footprint().times(seating.count()),
-              Resources::plus);
+          book(seating, pod.footprint());
           if (seating.node() >= 0
               && !cluster.nodes().isEmpty()
               && !pod.nodeClaim().accepts(cluster.nodes().get(seating.node()))) {
@@ -91,6 +88,16 @@ final class NodeCheck {
         }
       }
     }
+  }
+
+  private void book(Proposal.Seating seating, Resources pod) {
+    Map<String, BigDecimal> used =
+        load.computeIfAbsent(seating.cluster(), first -> new HashMap<>())
+            .computeIfAbsent(seating.node(), first -> new HashMap<>(4));
+    BigDecimal pods = BigDecimal.valueOf(seating.count());
+    pod.asMap()
+        .forEach(
+            (name, amount) -> used.merge(name, amount.value().multiply(pods), BigDecimal::add));
   }
 
   /** The place after the last modelled node is for pods of which only the totals are checked. */
@@ -131,21 +138,24 @@ final class NodeCheck {
 
   void check(Consumer<String> violation) {
     load.forEach(
-        (place, used) -> {
-          Cluster cluster = Objects.requireNonNull(checked.get(place.cluster));
-          Resources offer = offer(cluster, place.node);
-          // A model, or a cluster's headroom, says nothing of the resources that it does not list.
-          boolean complete = offer.isEmpty() || (place.node >= 0 && !cluster.nodes().isEmpty());
-          used.asMap()
-              .forEach(
-                  (name, amount) -> {
-                    if ((complete || offer.names().contains(name))
-                        && used.has(name)
-                        && amount.compareTo(offer.quantity(name)) > 0) {
-                      violation.accept(
-                          "node " + place.node + " of " + cluster + " is short of " + name);
-                    }
-                  });
+        (name, nodes) ->
+            nodes.forEach(
+                (node, used) ->
+                    check(Objects.requireNonNull(checked.get(name)), node, used, violation)));
+  }
+
+  private void check(
+      Cluster cluster, int node, Map<String, BigDecimal> used, Consumer<String> violation) {
+    Resources offer = offer(cluster, node);
+    // A model, or a cluster's headroom, says nothing of the resources that it does not list.
+    boolean complete = offer.isEmpty() || (node >= 0 && !cluster.nodes().isEmpty());
+    used.forEach(
+        (name, amount) -> {
+          if ((complete || offer.names().contains(name))
+              && amount.signum() > 0
+              && amount.compareTo(offer.quantity(name).value()) > 0) {
+            violation.accept("node " + node + " of " + cluster + " is short of " + name);
+          }
         });
   }
 

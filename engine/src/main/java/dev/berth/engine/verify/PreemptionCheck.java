@@ -34,13 +34,12 @@ final class PreemptionCheck {
   }
 
   /** Whether something that outranks the victim takes room or quota that {@code freeing} had. */
-  private boolean displaced(ProposalWithVerdicts victim, ProposalWithVerdicts freeing) {
+  private synchronized boolean displaced(
+      ProposalWithVerdicts victim, ProposalWithVerdicts freeing) {
     if (preemptors == null) {
       preemptors =
           plan.stream()
-              .filter(
-                  each ->
-                      each.has(Verdict.Preempt.class) && each.proposal.changed() && !stopped(each))
+              .filter(each -> each.has(Verdict.Preempt.class) && each.changed && !stopped(each))
               .toList();
     }
     return preemptors.stream()

@@ -1,13 +1,11 @@
 package dev.berth.engine.verify;
 
 import dev.berth.engine.model.Cluster;
-import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -20,31 +18,20 @@ import java.util.stream.Collectors;
  * objects only where that is certain, so it leaves out groups, and clusters whose nodes are known.
  */
 final class PriorityCheck {
-  private final Map<String, Cluster> clusters = new LinkedHashMap<>();
+  private final Map<String, Cluster> clusters;
   private final List<ProposalWithVerdicts> plan;
   private final Rulings rulings;
   private final SortedMap<Integer, List<ProposalWithVerdicts>> byPriority;
   private final GroupCheck noGroups;
   private final NodeCheck nodes;
 
-  PriorityCheck(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
-    fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
-    // With one priority there is nothing to check, and a large fleet is not read a second time.
-    boolean mixed =
-        proposals.stream()
-                .filter(each -> each.placed() || each.changed())
-                .map(each -> Prevailing.priority(rulings.binding(each.workload())))
-                .distinct()
-                .count()
-            > 1;
-    plan =
-        mixed
-            ? proposals.stream().map(each -> new ProposalWithVerdicts(each, rulings)).toList()
-            : List.of();
+  PriorityCheck(List<ProposalWithVerdicts> plan, Map<String, Cluster> clusters, Rulings rulings) {
+    this.plan = plan;
+    this.clusters = clusters;
     this.rulings = rulings;
     byPriority =
         plan.stream()
-            .filter(each -> each.proposal.placed() || each.proposal.changed())
+            .filter(each -> each.proposal.placed() || each.changed)
             .filter(each -> !each.has(Verdict.Member.class) && !each.has(Verdict.Join.class))
             .collect(
                 Collectors.groupingBy(

@@ -22,11 +22,6 @@ public record Proposal(
    */
   public record Seating(String cluster, int node, int part, int count) {}
 
-  boolean changed() {
-    return !clusters.equals(workload.clusters())
-        && !byCluster(clusters).equals(byCluster(workload.clusters()));
-  }
-
   /** Units by cluster after the plan. */
   Map<String, Integer> after() {
     return byCluster(clusters);

@@ -28,6 +28,7 @@ final class ProposalWithVerdicts {
   final Strategy strategy;
   final boolean divided;
   final boolean waived;
+  final boolean changed;
   private final Map<Class<?>, List<Verdict>> byKind = new HashMap<>();
 
   ProposalWithVerdicts(Proposal proposal, Rulings rulings) {
@@ -41,6 +42,7 @@ final class ProposalWithVerdicts {
             byKind.computeIfAbsent(verdict.getClass(), key -> new ArrayList<>(1)).add(verdict));
     before = proposal.before();
     after = proposal.after();
+    changed = !before.equals(after);
     Verdict.Divide division = Prevailing.division(verdicts);
     strategy = division == null ? Strategy.DUPLICATED : division.strategy();
     divided =

@@ -23,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -42,7 +43,7 @@ final class RoomCheck {
   private final Map<String, Cluster> clusters;
   private final List<ProposalWithVerdicts> plan;
   private final Unlisted unlisted;
-  private final Map<LocalSize, Map<String, BigInteger>> unitBySize = new HashMap<>();
+  private final Map<LocalSize, Map<String, BigInteger>> unitBySize = new ConcurrentHashMap<>();
   private final boolean capsLimits;
   private final Map<String, List<Account>> byCluster = new TreeMap<>();
   private final Map<String, List<Account>> byNamespace = new TreeMap<>();

@@ -2,6 +2,7 @@ package dev.berth.engine.verify;
 
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Parallel;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
@@ -10,21 +11,34 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Says everything that is wrong with a plan. */
 public final class Verifier {
-  private Verifier() {}
+  private final Map<String, Cluster> clusters = new LinkedHashMap<>();
+  private final List<ProposalWithVerdicts> plan;
+  private final Fleet fleet;
+  private final Rulings rulings;
+
+  private Verifier(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
+    this.fleet = fleet;
+    this.rulings = rulings;
+    fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
+    plan = Parallel.stream(proposals).map(each -> new ProposalWithVerdicts(each, rulings)).toList();
+  }
 
   /** The violations; empty for a valid plan. There is one proposal for each workload, in order. */
   public static List<String> violations(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
-    return violations(fleet, rulings, proposals, true, true);
+    return new Verifier(fleet, rulings, proposals).check(true, true);
   }
 
   /** As {@link #violations}, for a batch whose bindings all contend for room by priority. */
   public static List<String> ofBatch(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
-    List<String> violations = violations(fleet, rulings, proposals);
+    Verifier verifier = new Verifier(fleet, rulings, proposals);
+    List<String> violations = verifier.check(true, true);
     return violations.isEmpty()
-        ? new PriorityCheck(fleet, rulings, proposals).violations()
+        ? new PriorityCheck(verifier.plan, verifier.clusters, rulings).violations()
         : violations;
   }
 
@@ -34,73 +48,86 @@ public final class Verifier {
    * Joined groups are not checked.
    */
   public static List<String> betweenWaves(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
-    return violations(fleet, rulings, proposals, false, false);
+    return new Verifier(fleet, rulings, proposals).check(false, false);
   }
 
   /** The same with joined groups, for the end of a plan that need not use all the room. */
   public static List<String> afterLastWave(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
-    return violations(fleet, rulings, proposals, false, true);
+    return new Verifier(fleet, rulings, proposals).check(false, true);
   }
 
   /** What is overfilled while moving workloads run on their old and their new clusters at once. */
   public static List<String> duringWave(Fleet fleet, Rulings rulings, List<Proposal> running) {
-    Map<String, Cluster> clusters = new LinkedHashMap<>();
-    fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
-    List<ProposalWithVerdicts> plan =
-        running.stream().map(proposal -> new ProposalWithVerdicts(proposal, rulings)).toList();
+    Verifier verifier = new Verifier(fleet, rulings, running);
     List<String> violations = new ArrayList<>();
-    new RoomCheck(plan, clusters, rulings).checkClusters(violations::add);
+    new RoomCheck(verifier.plan, verifier.clusters, rulings).checkClusters(violations::add);
     return violations;
   }
 
-  private static List<String> violations(
-      Fleet fleet, Rulings rulings, List<Proposal> proposals, boolean finished, boolean last) {
-    if (!proposals.stream().map(Proposal::workload).toList().equals(fleet.workloads())) {
+  private List<String> check(boolean finished, boolean last) {
+    if (!plan.stream().map(each -> each.workload).toList().equals(fleet.workloads())) {
       return List.of("the plan does not have exactly the fleet's workloads");
     }
-    Map<String, Cluster> clusters = new LinkedHashMap<>();
-    fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
-    List<ProposalWithVerdicts> plan =
-        proposals.stream().map(proposal -> new ProposalWithVerdicts(proposal, rulings)).toList();
+    NodeCheck nodes = new NodeCheck(rulings);
+    List<Supplier<List<String>>> checks =
+        List.of(() -> checkClusters(nodes, finished, last), () -> checkNodes(nodes));
+    return Parallel.stream(checks, plan.size()).flatMap(check -> check.get().stream()).toList();
+  }
+
+  private List<String> checkNodes(NodeCheck nodes) {
+    List<String> violations = new ArrayList<>();
+    plan.stream()
+        .filter(each -> each.changed)
+        .forEach(each -> nodes.seat(each, against(each, violations)));
+    nodes.check(violations::add);
+    return violations;
+  }
+
+  private List<String> checkClusters(NodeCheck nodes, boolean finished, boolean last) {
     GroupCheck groups = new GroupCheck(plan, clusters);
     RoomCheck room = new RoomCheck(plan, clusters, rulings);
     JoinedGroupCheck joined = new JoinedGroupCheck(plan, clusters, rulings);
-    NodeCheck nodes = new NodeCheck(rulings);
     PreemptionCheck preemption = new PreemptionCheck(plan, rulings);
-    List<String> violations = new ArrayList<>();
-    for (ProposalWithVerdicts each : plan) {
-      Consumer<String> violation = text -> violations.add(each.workload + " " + text);
-      boolean changed = each.proposal.changed();
-      if (changed) {
-        checkStability(each, violation);
-        groups.check(each, violation);
-        nodes.seat(each, violation);
-      }
-      if (PreemptionCheck.stopped(each)) {
-        preemption.check(each, violation);
-        RetentionCheck.checkPreempted(each, violation);
-      } else if (changed || each.proposal.placed()) {
-        int copy = each.workload.needs().unitsOf(each.workload.replicas());
-        new LayoutCheck(
-                each,
-                clusters,
-                groups,
-                finished,
-                cluster ->
-                    finished
-                        && !nodes.covers(cluster.name())
-                        && !joined.requiresOthers(each)
-                        && room.hasRoom(each, cluster.name(), copy))
-            .violations()
-            .forEach(violation);
-      }
-    }
-    room.check(violations::add);
-    nodes.check(violations::add);
+    List<String> all =
+        Parallel.stream(plan)
+            .flatMap(
+                each -> {
+                  List<String> violations = new ArrayList<>();
+                  Consumer<String> violation = against(each, violations);
+                  if (each.changed) {
+                    checkStability(each, violation);
+                    groups.check(each, violation);
+                  }
+                  if (PreemptionCheck.stopped(each)) {
+                    preemption.check(each, violation);
+                    RetentionCheck.checkPreempted(each, violation);
+                  } else if (each.changed || each.proposal.placed()) {
+                    int copy = each.workload.needs().unitsOf(each.workload.replicas());
+                    new LayoutCheck(
+                            each,
+                            clusters,
+                            groups,
+                            finished,
+                            cluster ->
+                                finished
+                                    && !nodes.covers(cluster.name())
+                                    && !joined.requiresOthers(each)
+                                    && room.hasRoom(each, cluster.name(), copy))
+                        .violations()
+                        .forEach(violation);
+                  }
+                  return violations.stream();
+                })
+            .collect(Collectors.toCollection(ArrayList::new));
+    room.check(all::add);
     if (last) {
-      joined.check(violations::add);
+      joined.check(all::add);
     }
-    return violations;
+    return all;
+  }
+
+  private static Consumer<String> against(ProposalWithVerdicts each, List<String> violations) {
+    return text -> violations.add(each.workload + " " + text);
   }
 
   private static void checkStability(ProposalWithVerdicts each, Consumer<String> violation) {

@@ -86,6 +86,9 @@ class FitCounterTest {
       long enough = random.nextBoolean() ? Amounts.UNLIMITED : 1 + random.nextInt(20);
 
       assertThat(ledger.fits(shape, enough)).isBetween(Math.min(fits, enough), fits);
+      // The largest nodes are all of a small pool.
+      boolean held = ledger.largestHold(shape, enough);
+      assertThat(held).isEqualTo(fits >= enough && (held || pool.size() <= 16));
 
       List<NodeAssignment> seats = new ArrayList<>();
       ledger.seat(

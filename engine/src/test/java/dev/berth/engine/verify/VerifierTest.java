@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -197,6 +198,34 @@ class VerifierTest {
     assertThat(violations(scenario, "d:4", seated.apply(3, 1)))
         .containsExactly("node 0 of d is short of cpu");
     assertThat(violations(scenario, "d:4", seated.apply(2, 2))).isEmpty();
+  }
+
+  @Test
+  void aPlanThatIsCheckedOnSeveralThreadsHasEveryViolationInOrder() {
+    Node node = new Node("n", Map.of(), List.of(), Resources.parse("cpu=2999, pods=9000"));
+    Scenario scenario =
+        fleet(
+            Stream.concat(
+                    IntStream.range(1000, 4000)
+                        .mapToObj(
+                            i -> workload("w" + i, i % 1000 == 5 ? 2 : 1, "cpu=1", dynamic())),
+                    Stream.of(cluster("d", "cpu=2998, pods=9000").nodes(List.of(node))))
+                .toArray());
+    List<Proposal> plan =
+        scenario.fleet().workloads().stream()
+            .map(
+                each ->
+                    new Proposal(
+                        each, shares("d:1"), true, List.of(new Proposal.Seating("d", 0, 0, 1))))
+            .toList();
+
+    assertThat(Verifier.violations(scenario.fleet(), scenario.rulings(), plan))
+        .containsExactly(
+            "test/w1005 has the wrong number of replicas",
+            "test/w2005 has the wrong number of replicas",
+            "test/w3005 has the wrong number of replicas",
+            "d's capacity is over by 2 cpu",
+            "node 0 of d is short of cpu");
   }
 
   private static List<String> violations(
