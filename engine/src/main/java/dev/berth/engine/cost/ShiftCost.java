@@ -26,11 +26,7 @@ public final class ShiftCost {
     nothing = new double[width];
   }
 
-  /** Of moving that much of each resource. */
-  public double ofLoad(double[] load, int from, int to) {
-    return ofAdding(load, to) + ofRemoving(load, from);
-  }
-
+  /** {@code load} is by resource. */
   public double ofRemoving(double[] load, int cluster) {
     for (int resource = 0; resource < width; resource++) {
       opposite[resource] = -load[resource];

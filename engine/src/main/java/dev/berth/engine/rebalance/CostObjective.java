@@ -27,6 +27,8 @@ final class CostObjective implements ShiftMoves.Gains {
   /** A smaller share of the bill may be mere rounding. */
   private static final double LEAST_GAIN = 1e-10;
 
+  private static final int MOST_CHECKED_WHEN_LATE = 2_000;
+
   private final RebalancePlan working;
   private final Relocator relocator;
   private final ShiftCost shifts;
@@ -37,6 +39,11 @@ final class CostObjective implements ShiftMoves.Gains {
   private final SavingCurve curve = new SavingCurve();
   private @Nullable Cheapest possible;
   private long pendingThen;
+  private BooleanSupplier stopped = () -> false;
+  private final double[] load;
+  private ShiftMoves.@Nullable Source lastSource;
+  private int lastPart;
+  private double ofLeaving;
 
   /** Unless it is {@code thorough}, it ends with the plan that the prices and a descent give. */
   CostObjective(
@@ -51,6 +58,7 @@ final class CostObjective implements ShiftMoves.Gains {
     this.random = random;
     this.thorough = thorough;
     shifts = new ShiftCost(working.ledger());
+    load = new double[working.problem().supply().resources().size()];
     before = new Bill(working.ledger()).total();
   }
 
@@ -87,6 +95,7 @@ final class CostObjective implements ShiftMoves.Gains {
     }
     Cheapest cheapest = working.cheapest(rounds::stop);
     possible = cheapest;
+    stopped = rounds::stop;
     pendingThen = pending();
     double enough = cheapest.bound() + NEAR_ENOUGH * (total() - cheapest.bound());
     List<Booking> start = working.snapshot();
@@ -204,21 +213,32 @@ final class CostObjective implements ShiftMoves.Gains {
 
   /** {@code part} is how many replicas of a lone item move, or 0 for all. */
   private void offer(ShiftMoves.Source source, int to, int part, ShiftMoves.Offers offers) {
-    double[] load = new double[source.load().length];
     double cost = 0;
     boolean inSoftGroup = false;
-    for (Item item : source.movers()) {
+    for (int i = 0; i < source.movers().size(); i++) {
+      Item item = source.movers().get(i);
       Layout layout = working.layout(item);
-      int units = part == 0 ? layout.unitsOn(source.from()) : part;
-      for (int k = 0; k < item.demand().resources().length; k++) {
-        load[item.demand().resources()[k]] += (double) item.demand().amounts()[k] * units;
-      }
-      cost += shifts.ofItem(item, layout, source.from(), to, units);
+      cost +=
+          shifts.ofItem(
+              item, layout, source.from(), to, part == 0 ? layout.unitsOn(source.from()) : part);
       for (int g = 0; g < item.groups().size(); g++) {
         inSoftGroup |= !item.groups().get(g).hard();
       }
     }
-    double gain = -cost - shifts.ofLoad(load, source.from(), to);
+    // A source is offered every cluster in turn, and its leaving saves the same for each.
+    if (!source.equals(lastSource) || part != lastPart) {
+      lastSource = source;
+      lastPart = part;
+      Arrays.fill(load, 0);
+      for (Item item : source.movers()) {
+        int units = part == 0 ? working.layout(item).unitsOn(source.from()) : part;
+        for (int k = 0; k < item.demand().resources().length; k++) {
+          load[item.demand().resources()[k]] += (double) item.demand().amounts()[k] * units;
+        }
+      }
+      ofLeaving = shifts.ofRemoving(load, source.from());
+    }
+    double gain = -cost - ofLeaving - shifts.ofAdding(load, to);
     double least = LEAST_GAIN * (1 + Math.abs(before));
     if (gain > least || inSoftGroup) {
       offers.add(all -> part == 0 ? all : part, Math.max(gain, least));
@@ -236,6 +256,7 @@ final class CostObjective implements ShiftMoves.Gains {
                     && !item.fanOut()
                     && !item.finished()
                     && (limited || !working.mobile(item)))
+        .limit(stopped.getAsBoolean() ? MOST_CHECKED_WHEN_LATE : Long.MAX_VALUE)
         .filter(
             item ->
                 Arrays.stream(working.layout(item).clusters())

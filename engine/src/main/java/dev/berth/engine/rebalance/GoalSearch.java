@@ -274,7 +274,9 @@ final class GoalSearch {
         task.before,
         after,
         reachable,
-        remaining.isEmpty() && reachable >= after,
+        remaining.isEmpty()
+            && reachable >= after
+            && !(cutShort && objective instanceof CostObjective),
         remaining.stream().map(item -> unmetReasons.of(item, limit.apply(item))).toList());
   }
 
