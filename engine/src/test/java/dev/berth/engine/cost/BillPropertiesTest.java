@@ -10,6 +10,7 @@ import dev.berth.engine.kit.RandomFleets;
 import dev.berth.engine.kit.Scenario;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Decision;
@@ -31,6 +32,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import net.jqwik.api.Assume;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
@@ -99,10 +101,23 @@ class BillPropertiesTest {
                     cost.bound(),
                     other ->
                         Arrays.stream(open).filter(at -> other.get(at).placed()).count() >= placed
-                            && moves(other) <= moves,
+                            && moves(other) <= moves
+                            && keepsSettledReplicas(other, open),
                     other -> bill.of(other.stream().map(Proposal::clusters).toList())))
         .as("the cheapest plan, beside %s at %s", Scenario.layouts(plan), cost.after())
         .isCloseTo(cost.bound(), within(NOISE));
+  }
+
+  /** Planning again may leave a workload partial, which a move may not. */
+  private static boolean keepsSettledReplicas(List<Proposal> plan, int[] open) {
+    return IntStream.range(0, plan.size())
+        .filter(at -> Arrays.stream(open).noneMatch(each -> each == at))
+        .mapToObj(plan::get)
+        .allMatch(each -> replicas(each.clusters()) >= replicas(each.workload().clusters()));
+  }
+
+  private static int replicas(List<Share> layout) {
+    return layout.stream().mapToInt(Share::replicas).sum();
   }
 
   private static long moves(List<Proposal> plan) {
