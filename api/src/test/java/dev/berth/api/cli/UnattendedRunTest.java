@@ -96,7 +96,7 @@ class UnattendedRunTest {
         "plan",
         "rebalance --goal drain=old",
         "migrate --from old --to spare",
-        "failover",
+        "failover --now 2026-03-01T09:30:00Z",
         "drill",
         "onboard --cluster spare"
       })
