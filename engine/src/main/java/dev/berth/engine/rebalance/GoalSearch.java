@@ -8,7 +8,6 @@ import dev.berth.engine.problem.Domains;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.search.Booking;
 import dev.berth.engine.search.Deadline;
-import dev.berth.engine.search.MoveFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -210,7 +209,7 @@ final class GoalSearch {
       objective.pursue(rounds);
     }
     if (first) {
-      rounds.explore(objective::cost, effort -> MoveFactory.NONE, task.goal.toString());
+      rounds.tryStockMoves(objective::cost, task.goal.toString());
     }
     working.improving(false);
     if (!task.goal.improves() && rounds.refusedDips() && !working.budget().noDowntime()) {

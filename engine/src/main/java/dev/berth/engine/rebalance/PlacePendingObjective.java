@@ -109,10 +109,7 @@ final class PlacePendingObjective implements GoalObjective {
                           ? placing(tiers.next(), rounds)
                           : null)));
       if (!crowded.isEmpty()) {
-        rounds.explore(
-            this::cost,
-            effort -> new RuinRecreateMoves(working, fitting, crowded, random, effort),
-            EjectionChains.MAKES_ROOM);
+        rounds.repack(new RuinRecreateMoves(working, fitting, crowded, random));
       }
       progress.improved(Math.max(0, total - (int) figure()), total);
     } while (!crowded.isEmpty());

@@ -91,7 +91,7 @@ final class Rounds {
 
   private void descend(
       LongSupplier goal, Function<Effort, MoveFactory> moves, BooleanSupplier stop) {
-    List<Objective> objectives = objectives(goal);
+    List<Objective> objectives = objectives(goal, working.budgetUse()::moves);
     objectives.add(new Objective.OfPlan(Level.DIPS, working.budgetUse()::dips));
     objectives.add(new Objective.OfPlan(Level.DISPLACED, working.budgetUse()::displaced));
     objectives.add(new Objective.OfPlan(Level.PREFERENCE, working::dislike));
@@ -100,12 +100,22 @@ final class Rounds {
     run(() -> Timefold.of(options.solver()).descend(subproblem(objectives, moves, ""), stop));
   }
 
-  /** Runs the solver file, which may go through worse plans, and may have moves of its own. */
-  void explore(LongSupplier goal, Function<Effort, MoveFactory> moves, String reason) {
-    run(
-        () ->
-            Timefold.of(options.solver())
-                .solve(subproblem(objectives(goal), moves, reason), deadline));
+  /** Runs the solver file, which may go through worse plans. */
+  void repack(RuinRecreateMoves moves) {
+    solve(
+        subproblem(
+            objectives(() -> 0, moves::movesCounted), moves::with, EjectionChains.MAKES_ROOM));
+  }
+
+  /** Runs the solver file for the sake of Timefold's stock moves, if it has any. */
+  void tryStockMoves(LongSupplier goal, String reason) {
+    solve(
+        subproblem(
+            objectives(goal, working.budgetUse()::moves), effort -> MoveFactory.NONE, reason));
+  }
+
+  private void solve(Subproblem subproblem) {
+    run(() -> Timefold.of(options.solver()).solve(subproblem, deadline));
   }
 
   private void run(Runnable round) {
@@ -127,7 +137,7 @@ final class Rounds {
     constraints.forEach(OperationConstraint::stepTaken);
   }
 
-  private List<Objective> objectives(LongSupplier goal) {
+  private List<Objective> objectives(LongSupplier goal, LongSupplier moves) {
     return new ArrayList<>(
         List.of(
             new Objective.OfBindings(
@@ -137,7 +147,7 @@ final class Rounds {
             new Objective.OfPlan(Level.GOAL, goal),
             new Objective.OfPlan(Level.RESTARTS, working::restarts),
             new Objective.OfPlan(Level.FORCED_DIPS, waves::forcedDips),
-            new Objective.OfPlan(Level.MOVES, working.budgetUse()::moves)));
+            new Objective.OfPlan(Level.MOVES, moves)));
   }
 
   private Subproblem subproblem(

@@ -39,17 +39,13 @@ final class RuinRecreateMoves implements MoveFactory {
   private final Fitting fitting;
   private final SplittableRandom random;
   private final List<Item> open;
-  private final long patience;
+  private long patience;
   private long workLimit;
   private long idle;
   private long[] least;
 
   RuinRecreateMoves(
-      RebalancePlan working,
-      Fitting fitting,
-      List<Item> tier,
-      SplittableRandom random,
-      Effort effort) {
+      RebalancePlan working, Fitting fitting, List<Item> tier, SplittableRandom random) {
     this.working = working;
     this.fitting = fitting;
     this.random = random;
@@ -61,8 +57,23 @@ final class RuinRecreateMoves implements MoveFactory {
                         || (!item.workload().running() && working.layout(item).placed()))
             .toList();
     least = standing();
+  }
+
+  MoveFactory with(Effort effort) {
+    idle = 0;
     workLimit = fitting.ejectionChains().work() + WORK * effort.patience();
     patience = IDLE_ATTEMPTS * (1 + least[0] + movers().size()) * effort.patience();
+    return this;
+  }
+
+  /**
+   * One move more than in the best plan so far is not counted. An acceptor then lets the search
+   * step aside, and Timefold still keeps the best, since a tie does not replace it.
+   */
+  long movesCounted() {
+    long[] less = standing();
+    less[less.length - 1]--;
+    return working.budgetUse().moves() - (Arrays.equals(less, least) ? 1L : 0L);
   }
 
   @Override

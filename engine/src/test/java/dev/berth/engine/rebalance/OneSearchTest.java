@@ -10,7 +10,6 @@ import dev.berth.engine.kit.Scenario;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.search.Deadline;
-import dev.berth.engine.search.MoveFactory;
 import dev.berth.engine.waves.Waves;
 import java.util.ArrayList;
 import java.util.List;
@@ -119,7 +118,7 @@ class OneSearchTest {
     long before = level.cost();
 
     new Rounds(working, List.of(), false, STOCK, new Deadline(STOCK))
-        .explore(level::cost, effort -> MoveFactory.NONE, "level");
+        .tryStockMoves(level::cost, "level");
 
     assertThat(level.cost()).isLessThan(before);
     assertThat(working.changed()).hasSizeBetween(1, budget.moves());
