@@ -5,6 +5,7 @@ import static dev.berth.adapters.report.ListViews.mapped;
 import dev.berth.adapters.report.CostDocument;
 import dev.berth.adapters.report.MarkdownPage;
 import dev.berth.adapters.report.Names;
+import dev.berth.adapters.report.OmitEmpty;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Page.Cell;
 import dev.berth.adapters.report.Page.Tone;
@@ -15,13 +16,16 @@ import dev.berth.adapters.rules.PlanDiff.Kind;
 import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,6 +45,12 @@ public final class DiffReport {
   private static final Set<Kind> ALWAYS =
       EnumSet.of(Kind.NEWLY_PENDING, Kind.NOW_IN_BREACH, Kind.NEWLY_PLACED);
 
+  private static final Set<Kind> WITH_A_GOAL =
+      EnumSet.of(Kind.STOPPED_BY_REBALANCE, Kind.MOVED_BY_REBALANCE);
+
+  private static final Set<Kind> ALARMING =
+      EnumSet.of(Kind.NEWLY_PENDING, Kind.NOW_IN_BREACH, Kind.STOPPED_BY_REBALANCE);
+
   private final PlanDiff diff;
   private final boolean everything;
 
@@ -57,10 +67,10 @@ public final class DiffReport {
       String count = Text.number(diff.of(kind).size());
       page.line(" ".repeat(2 + width - count.length()) + count + " " + kind.words);
     }
-    bills().ifPresent(page::line);
+    bills().forEach(page::line);
     for (Kind kind : kindsFound()) {
       page.gap();
-      page.line(kind.compareTo(Kind.NOW_IN_BREACH) <= 0 ? Tone.BAD : Tone.NOTICE, title(kind));
+      page.line(ALARMING.contains(kind) ? Tone.BAD : Tone.NOTICE, title(kind));
       page.table(
           COLUMNS.stream().map(column -> column.toUpperCase(Locale.ROOT)).toList(),
           rows(kind).stream().map(row -> row.stream().map(Cell::of).toList()).toList());
@@ -75,7 +85,7 @@ public final class DiffReport {
     totals()
         .forEach(
             kind -> page.line("- **" + Text.number(diff.of(kind).size()) + "** " + kind.words));
-    bills().ifPresent(line -> page.line("- " + line));
+    bills().forEach(line -> page.line("- " + MarkdownPage.escaped(line)));
     for (Kind kind : kindsFound()) {
       page.gap();
       page.line("#### " + MarkdownPage.escaped(title(kind)));
@@ -107,7 +117,12 @@ public final class DiffReport {
       int newlyPlaced,
       int placedDifferently,
       int noLongerInBreach,
-      int other) {}
+      int priorityChanged,
+      int other,
+      @OmitEmpty int stoppedByRebalance,
+      @OmitEmpty int movedByRebalance,
+      @OmitEmpty int placedByRebalance,
+      @OmitEmpty int leftByRebalance) {}
 
   record ChangeEntry(
       String change,
@@ -124,13 +139,18 @@ public final class DiffReport {
         VERSION,
         new DiffSummary(
             diff.bindings(),
-            diff.changes().size(),
+            diff.changed(),
             diff.of(Kind.NEWLY_PENDING).size(),
             diff.of(Kind.NOW_IN_BREACH).size(),
             diff.of(Kind.NEWLY_PLACED).size(),
             diff.of(Kind.PLACED_DIFFERENTLY).size(),
             diff.of(Kind.NO_LONGER_IN_BREACH).size(),
-            diff.of(Kind.OTHER).size()),
+            diff.of(Kind.PRIORITY_CHANGED).size(),
+            diff.of(Kind.OTHER).size(),
+            diff.of(Kind.STOPPED_BY_REBALANCE).size(),
+            diff.of(Kind.MOVED_BY_REBALANCE).size(),
+            diff.of(Kind.PLACED_BY_REBALANCE).size(),
+            diff.of(Kind.LEFT_BY_REBALANCE).size()),
         priced() ? new DiffCost(CostDocument.of(diff.from()), CostDocument.of(diff.to())) : null,
         mapped(diff.changes(), DiffReport::entry));
   }
@@ -150,15 +170,50 @@ public final class DiffReport {
     return diff.from().cost() != null || diff.to().cost() != null;
   }
 
-  private Optional<String> bills() {
-    return priced()
-        ? Optional.of(
-            "Cost: "
-                + bill(diff.from())
-                + " under the old rules, "
-                + bill(diff.to())
-                + " under the new.")
-        : Optional.empty();
+  private List<String> bills() {
+    if (!priced()) {
+      return List.of();
+    }
+    String whole =
+        "Cost: "
+            + bill(diff.from())
+            + " under the old rules, "
+            + bill(diff.to())
+            + " under the new.";
+    return Stream.of(
+            Optional.of(whole), parts("rule", Cost::byRule), parts("namespace", Cost::byNamespace))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  /** The parts of the bill that differ, the largest difference first. */
+  private Optional<String> parts(String by, Function<Cost, List<Cost.Line>> lines) {
+    Map<String, double[]> parts = new TreeMap<>();
+    List<Plan> sides = List.of(diff.from(), diff.to());
+    for (int side = 0; side < sides.size(); side++) {
+      Cost cost = sides.get(side).cost();
+      for (Cost.Line line : cost == null ? List.<Cost.Line>of() : lines.apply(cost)) {
+        parts.computeIfAbsent(line.name(), first -> new double[2])[side] = line.after();
+      }
+    }
+    parts.values().removeIf(both -> Cost.text(both[0]).equals(Cost.text(both[1])));
+    List<String> changed =
+        parts.entrySet().stream()
+            .sorted(
+                Map.Entry.comparingByValue(
+                    Comparator.comparingDouble(both -> -Math.abs(both[1] - both[0]))))
+            .map(
+                part ->
+                    "%s %s to %s"
+                        .formatted(
+                            part.getKey(),
+                            Cost.text(part.getValue()[0]),
+                            Cost.text(part.getValue()[1])))
+            .toList();
+    return changed.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "By " + by + ": " + Text.some(changed, everything ? Integer.MAX_VALUE : MOST_ROWS));
   }
 
   private static String bill(Plan plan) {
@@ -168,7 +223,7 @@ public final class DiffReport {
 
   private String headline() {
     return "The new rules change "
-        + Text.number(diff.changes().size())
+        + Text.number(diff.changed())
         + " of "
         + Text.count(diff.bindings(), "binding");
   }
@@ -178,7 +233,11 @@ public final class DiffReport {
   }
 
   private List<Kind> totals() {
-    return Stream.concat(ALWAYS.stream(), kindsFound().stream()).distinct().sorted().toList();
+    return Stream.of(ALWAYS, diff.rebalanced() ? WITH_A_GOAL : Set.<Kind>of(), kindsFound())
+        .flatMap(Collection::stream)
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   private String title(Kind kind) {
@@ -221,8 +280,8 @@ public final class DiffReport {
             change ->
                 List.of(
                     change.id().toString(),
-                    brief(change.from()),
-                    brief(change.to()),
+                    brief(change.from(), change.to()),
+                    brief(change.to(), change.from()),
                     brief(change.reason())))
         .toList();
   }
@@ -234,14 +293,17 @@ public final class DiffReport {
         : Optional.of("and " + Text.number(more) + " more; --all lists them");
   }
 
-  private String brief(@Nullable Decision decision) {
+  private String brief(@Nullable Decision decision, @Nullable Decision other) {
     if (decision == null) {
       return "absent";
     }
     return Names.of(decision.status())
         + (decision.clusters().isEmpty()
             ? ""
-            : " " + Text.some(decision.clusters(), everything ? Integer.MAX_VALUE : MOST_CLUSTERS));
+            : " " + Text.some(decision.clusters(), everything ? Integer.MAX_VALUE : MOST_CLUSTERS))
+        + (other == null || other.priority() == decision.priority()
+            ? ""
+            : ", priority " + decision.priority());
   }
 
   private String brief(String reason) {

@@ -5,6 +5,7 @@ import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
@@ -20,16 +21,29 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What differs between two plans of one fleet, made under two sets of rules. */
-public record PlanDiff(Plan from, Plan to, int bindings, List<BindingChange> changes) {
-  /** From the most to the least alarming. A binding has the first that fits. */
+/**
+ * What differs between two plans of one fleet, made under two sets of rules.
+ *
+ * @param rebalanced whether the changes include those of a rebalance
+ */
+public record PlanDiff(
+    Plan from, Plan to, int bindings, boolean rebalanced, List<BindingChange> changes) {
+  /**
+   * From the most to the least alarming. A binding has the first that fits its plan, and may have
+   * one more for a rebalance.
+   */
   public enum Kind {
     NEWLY_PENDING("newlyPending", "newly pending"),
     NOW_IN_BREACH("nowInBreach", "running but now in breach"),
     NEWLY_PLACED("newlyPlaced", "newly placed"),
     PLACED_DIFFERENTLY("placedDifferently", "placed differently"),
     NO_LONGER_IN_BREACH("noLongerInBreach", "no longer in breach"),
-    OTHER("other", "changed in status only");
+    PRIORITY_CHANGED("priorityChanged", "given another priority"),
+    OTHER("other", "changed in status only"),
+    STOPPED_BY_REBALANCE("stoppedByRebalance", "stopped by a rebalance"),
+    MOVED_BY_REBALANCE("movedByRebalance", "moved by a rebalance"),
+    PLACED_BY_REBALANCE("placedByRebalance", "placed by a rebalance"),
+    LEFT_BY_REBALANCE("leftByRebalance", "no longer changed by a rebalance");
 
     final String field;
     final String words;
@@ -82,7 +96,23 @@ public record PlanDiff(Plan from, Plan to, int bindings, List<BindingChange> cha
       }
     }
     changes.sort(Comparator.comparing(BindingChange::kind));
-    return new PlanDiff(from.plan(), to.plan(), ids.size(), changes);
+    return new PlanDiff(from.plan(), to.plan(), ids.size(), false, changes);
+  }
+
+  /** Adds what differs between the same rebalance under the old rules and under the new. */
+  public PlanDiff withRebalance(Operation old, Operation now) {
+    return new PlanDiff(
+        from,
+        to,
+        bindings,
+        true,
+        Stream.concat(changes.stream(), RebalanceDiff.between(from, old, to, now).stream())
+            .toList());
+  }
+
+  /** How many bindings fare differently in any way. */
+  public int changed() {
+    return (int) changes.stream().map(BindingChange::id).distinct().count();
   }
 
   public List<BindingChange> of(Kind kind) {
@@ -113,6 +143,9 @@ public record PlanDiff(Plan from, Plan to, int bindings, List<BindingChange> cha
     if (!lost.isEmpty()) {
       return Optional.of(breach(Kind.NO_LONGER_IN_BREACH, old, now, lost));
     }
+    if (old.priority() != now.priority()) {
+      return Optional.of(new BindingChange(Kind.PRIORITY_CHANGED, id, old, now, "", ""));
+    }
     return old.status() == now.status()
         ? Optional.empty()
         : Optional.of(new BindingChange(Kind.OTHER, id, old, now, now.rule(), now.reason()));
@@ -126,8 +159,10 @@ public record PlanDiff(Plan from, Plan to, int bindings, List<BindingChange> cha
     if (change.kind() == Kind.NOW_IN_BREACH || change.kind() == Kind.NO_LONGER_IN_BREACH) {
       return change;
     }
-    List<Reason> gained = onlyIn(after, before);
-    List<Reason> lost = onlyIn(before, after);
+    Class<? extends Verdict> telling =
+        change.kind() == Kind.PRIORITY_CHANGED ? Verdict.Priority.class : Verdict.class;
+    List<Reason> gained = onlyIn(after, before, telling);
+    List<Reason> lost = onlyIn(before, after, telling);
     List<String> rules =
         Stream.concat(gained.stream(), lost.stream())
             .map(Reason::rule)
@@ -152,10 +187,11 @@ public record PlanDiff(Plan from, Plan to, int bindings, List<BindingChange> cha
     return new BindingChange(change.kind(), change.id(), change.from(), change.to(), rule, reason);
   }
 
-  private static List<Reason> onlyIn(List<Verdict> one, List<Verdict> other) {
+  private static List<Reason> onlyIn(
+      List<Verdict> one, List<Verdict> other, Class<? extends Verdict> kind) {
     Set<Verdict> known = new HashSet<>(other);
     return one.stream()
-        .filter(each -> !known.contains(each))
+        .filter(each -> kind.isInstance(each) && !known.contains(each))
         .map(Verdict::reason)
         .sorted(Comparator.comparing(Reason::rule))
         .toList();
@@ -182,18 +218,18 @@ public record PlanDiff(Plan from, Plan to, int bindings, List<BindingChange> cha
 
   /** By rule and cluster, so that rewording a reason changes nothing. */
   private static List<Obstacle> onlyIn(Decision one, Decision other) {
-    return one.drift().stream()
-        .filter(
-            each ->
-                other.drift().stream()
-                    .noneMatch(
-                        known ->
-                            known.rule().equals(each.rule())
-                                && known.cluster().equals(each.cluster())))
-        .toList();
+    return one.drift().stream().filter(each -> alike(each, one) > alike(each, other)).toList();
   }
 
-  private static Map<WorkloadId, Decision> byId(Plan plan) {
+  private static long alike(Obstacle obstacle, Decision decision) {
+    return decision.drift().stream()
+        .filter(
+            each ->
+                each.rule().equals(obstacle.rule()) && each.cluster().equals(obstacle.cluster()))
+        .count();
+  }
+
+  static Map<WorkloadId, Decision> byId(Plan plan) {
     return plan.decisions().stream()
         .collect(Collectors.toMap(decision -> decision.workload().id(), decision -> decision));
   }

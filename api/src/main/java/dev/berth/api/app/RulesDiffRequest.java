@@ -6,12 +6,17 @@ import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Ending;
+import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.rebalance.Operation;
+import dev.berth.engine.rebalance.RebalanceOptions;
 import dev.berth.engine.rules.RuleBook;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds what a change of rules would do to a fleet.
@@ -20,9 +25,14 @@ import java.util.stream.Stream;
  * @param to the folders that would replace them
  * @param library the ready-made policies that are on in both
  * @param added those that the change switches on
+ * @param rebalance one to try under both sets of rules, if any
  */
 public record RulesDiffRequest(
-    List<Path> from, List<Path> to, List<String> library, List<String> added) {
+    List<Path> from,
+    List<Path> to,
+    List<String> library,
+    List<String> added,
+    @Nullable RebalanceOptions rebalance) {
   public RulesDiffRequest {
     FleetChecks.refuseIf(
         from.isEmpty() && to.isEmpty() && added.isEmpty(),
@@ -57,10 +67,18 @@ public record RulesDiffRequest(
         "the rules read manifests differently, so the input is read twice: give -f files, not a pipe");
     PlanDiff.Side first = plan(old, before, options);
     PlanDiff.Side second = plan(now, after, options);
+    PlanDiff diff = PlanDiff.between(first, second);
+    List<Plan> plans = new ArrayList<>(List.of(first.plan(), second.plan()));
+    if (rebalance != null) {
+      Operation was = Rebalancing.run(rebalance, old, before, options).operation();
+      Operation would = Rebalancing.run(rebalance, now, after, options).operation();
+      diff = diff.withRebalance(was, would);
+      plans.addAll(List.of(was.plan(), would.plan()));
+    }
     return new RulesDiff(
-        PlanDiff.between(first, second),
+        diff,
         second.plan().warnings(),
-        first.plan().ending() == Ending.COMPLETE && second.plan().ending() == Ending.COMPLETE);
+        plans.stream().allMatch(plan -> plan.ending() == Ending.COMPLETE));
   }
 
   private static List<Object> plannedIn(Fleet fleet) {

@@ -56,6 +56,15 @@ public final class DiffCommand implements Callable<Integer> {
   @Mixin private final SolverOptions solver = new SolverOptions();
 
   @Option(
+      names = "--goal",
+      split = ",",
+      paramLabel = "GOAL",
+      description = "Also show what a rebalance toward these goals would then move or stop.")
+  private List<String> goals = new ArrayList<>();
+
+  @Mixin private final BudgetOptions budget = new BudgetOptions();
+
+  @Option(
       names = "--max-changed",
       paramLabel = "N",
       description = "Exit with 1 if more than N bindings change.")
@@ -81,8 +90,13 @@ public final class DiffCommand implements Callable<Integer> {
     if (maxChanged < 0) {
       throw new CommandException(ExitCode.BAD_INPUT, "--max-changed cannot be negative");
     }
+    if (goals.isEmpty() && budget.given()) {
+      throw new CommandException(ExitCode.BAD_INPUT, "a rebalance's budget needs --goal");
+    }
     RulesDiffRequest.RulesDiff result =
-        new RulesDiffRequest(from, to, library, added).run(book -> input.read(() -> book), options);
+        new RulesDiffRequest(
+                from, to, library, added, goals.isEmpty() ? null : budget.toward(goals))
+            .run(book -> input.read(() -> book), options);
     terminal.warn(result.warnings(), everything);
     if (!result.complete()) {
       terminal.note(
@@ -90,10 +104,10 @@ public final class DiffCommand implements Callable<Integer> {
     }
     PlanDiff diff = result.diff();
     print(new DiffReport(diff, everything));
-    if (diff.changes().size() > maxChanged) {
+    if (diff.changed() > maxChanged) {
       terminal.note(
           "error: "
-              + Text.count(diff.changes().size(), "binding")
+              + Text.count(diff.changed(), "binding")
               + " would change; --max-changed is "
               + maxChanged);
       return ExitCode.CHECK_FAILED;

@@ -2,7 +2,6 @@ package dev.berth.api.cli;
 
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.report.Text;
-import dev.berth.api.app.RebalanceRequest;
 import dev.berth.api.app.Rebalancing;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.PlanOptions;
@@ -12,12 +11,10 @@ import dev.berth.engine.rebalance.Outcome;
 import dev.berth.engine.rebalance.RebalanceOptions;
 import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -42,44 +39,7 @@ public final class RebalanceCommand implements Callable<Integer> {
           "place-pending, fix-drift, unstick, level[=RESOURCE], consolidate, cost, drain=CLUSTER, failback or survive=cluster|zone|region. The most important first.")
   private List<String> goals = new ArrayList<>();
 
-  @Option(
-      names = "--max-moves",
-      paramLabel = "N",
-      description =
-          "Change at most this many running bindings. Without it, level, consolidate, cost and survive change a tenth of them, or 10 if that is more.")
-  private @Nullable Integer moves;
-
-  @Option(
-      names = "--max-replicas-per-workload",
-      paramLabel = "N",
-      description = "Move at most this many replicas of any one binding.")
-  private @Nullable Integer replicasPerWorkload;
-
-  @Option(
-      names = "--max-moves-per-cluster",
-      paramLabel = "N",
-      description = "Make at most this many moves to or from any one cluster.")
-  private @Nullable Integer movesPerCluster;
-
-  @Option(
-      names = "--min-gain",
-      paramLabel = "PERCENT",
-      converter = Percentages.class,
-      description = "Move nothing for a goal whose measure would fall by less, such as 10%%.")
-  private double minGain;
-
-  @Option(
-      names = "--no-downtime",
-      description = "Make no move that stops replicas before their replacements run.")
-  private boolean noDowntime;
-
-  @Option(
-      names = "--cooldown",
-      paramLabel = "DURATION",
-      converter = Durations.OrZero.class,
-      description =
-          "Have level, consolidate, cost and survive leave alone what was scheduled this recently. Default: 1h; 0 for none.")
-  private @Nullable Duration cooldown;
+  @Mixin private final BudgetOptions budget = new BudgetOptions();
 
   @Option(names = "--fail-on-unmet", description = "Exit with 1 if a goal is not met.")
   private boolean failOnUnmet;
@@ -105,12 +65,8 @@ public final class RebalanceCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    // Bindings record whole seconds, so a part of one counts as one.
-    Integer seconds = cooldown == null ? null : (int) cooldown.plusMillis(999).toSeconds();
-    RebalanceOptions wanted =
-        new RebalanceRequest(
-                goals, moves, replicasPerWorkload, movesPerCluster, minGain, noDowntime, seconds)
-            .checked();
+    RebalanceOptions wanted = budget.toward(goals);
+    boolean noDowntime = wanted.budget().noDowntime();
     if (preempt
         && (noDowntime || !wanted.goals().contains(new Goal(Goal.Kind.PLACE_PENDING, "")))) {
       throw new CommandException(

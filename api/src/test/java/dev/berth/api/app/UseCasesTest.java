@@ -71,7 +71,8 @@ class UseCasesTest {
                 () -> new FailoverRequest(Instant.EPOCH, null).run(empty, RULES, options),
                 () -> new OnboardRequest(List.of("a")).run(empty, RULES, options),
                 () ->
-                    new RulesDiffRequest(List.of(), List.of(), List.of(), List.of("preemption"))
+                    new RulesDiffRequest(
+                            List.of(), List.of(), List.of(), List.of("preemption"), null)
                         .run(rules -> empty, options)))
         .allSatisfy(useCase -> assertThatThrownBy(useCase).hasMessageContaining("has no Cluster"));
   }

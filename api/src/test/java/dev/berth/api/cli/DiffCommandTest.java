@@ -67,6 +67,48 @@ class DiffCommandTest {
   }
 
   @Test
+  void aPolicyThatOnlyARebalanceActsOnFailsTheGateAndAGoalShowsWhatItStops() throws IOException {
+    Path rules = Files.createDirectory(folder.resolve("rules"));
+    Files.writeString(
+        rules.resolve("a.drl"),
+        """
+        rule "owed" when $w : Workload(name == "owed")
+        then verdicts.prioritize($w, 7, "it is owed"); verdicts.mayPreempt($w, "it reclaims"); end
+        """);
+    String binding =
+        """
+        ---
+        {apiVersion: work.karmada.io/v1alpha2, kind: ResourceBinding,
+         metadata: {namespace: ml, name: NAME, annotations: {policy.karmada.io/applied-placement: '{}'}},
+         spec: {resource: {apiVersion: apps/v1, kind: Deployment, namespace: ml, name: NAME}, placement: {},
+                replicas: 1, replicaRequirements: {resourceRequest: {cpu: 1}}, clusters: [%s]}}
+        """;
+    Path fleet =
+        Files.writeString(
+            folder.resolve("fleet.yaml"),
+            WIDGET.substring(0, WIDGET.indexOf("---"))
+                + binding.replace("NAME", "borrower").formatted("{name: paris, replicas: 1}")
+                + binding.replace("NAME", "owed").formatted(""));
+
+    var gated = Cli.run("rules", "diff", "--to", rules, "--max-changed", 0, "-f", fleet);
+    assertThat(gated.exitCode()).isEqualTo(1);
+    assertThat(gated.out()).contains("Given another priority: owed (1)", "Pending, priority 7");
+    assertThat(changes("--to", rules, "--goal", "place-pending", "-f", fleet))
+        .containsExactly(
+            "owed priorityChanged", "borrower stoppedByRebalance", "owed placedByRebalance");
+    assertThat(changes("--from", rules, "--goal", "place-pending", "-f", fleet))
+        .containsExactly(
+            "owed priorityChanged", "borrower leftByRebalance", "owed leftByRebalance");
+    assertThat(changes("--to", rules, "--goal", "place-pending", "--max-moves", 0, "-f", fleet))
+        .containsExactly("owed priorityChanged");
+    assertThat(
+            Cli.run("rules", "diff", "--to", rules, "--goal", "place-pending", "-f", fleet).out())
+        .contains("change 2 of 2 bindings");
+    assertThat(Cli.run("rules", "diff", "--to", rules, "--max-moves", 1, "-f", fleet).err())
+        .contains("needs --goal");
+  }
+
+  @Test
   void markdownKeepsAReasonAsText() throws IOException {
     Files.writeString(
         folder.resolve("a.drl"),

@@ -14,7 +14,12 @@ const KINDS = new Map([
   ['newlyPlaced', ['Newly placed', 'good']],
   ['placedDifferently', ['Placed differently', 'info']],
   ['noLongerInBreach', ['No longer in breach', 'good']],
+  ['priorityChanged', ['Another priority', 'info']],
   ['other', ['Status only', '']],
+  ['stoppedByRebalance', ['Rebalance stops', 'bad']],
+  ['movedByRebalance', ['Rebalance moves', 'info']],
+  ['placedByRebalance', ['Rebalance places', 'good']],
+  ['leftByRebalance', ['Rebalance leaves', '']],
 ]);
 const ALWAYS_SHOWN = 4;
 
@@ -22,7 +27,7 @@ export const diffHeadline = ({ summary }) => `The new rules change ${number(summ
 
 export function diffResult({ summary, cost, changes }) {
   const figures = [...KINDS].map(([kind, [label, tone]]) => ({ label, tone, value: summary[kind] }));
-  const moves = flow(changes.map(({ from, to }) => ({ from: from?.clusters ?? [], to: to?.clusters ?? [] })));
+  const moves = flow(changes.filter(({ change }) => !change.endsWith('ByRebalance')).map(({ from, to }) => ({ from: from?.clusters ?? [], to: to?.clusters ?? [] })));
   return [
     tiles(...figures.filter((figure, at) => at < ALWAYS_SHOWN || figure.value > 0),
       cost && { label: 'Cost', value: [cost.from, cost.to].map((bill) => (bill ? money(bill.after) : 'none')).join(' → '), note: 'under the old rules and the new' }),
@@ -40,8 +45,9 @@ function rulesCard(changes) {
 function changesCard(changes, summary) {
   const kinds = [...KINDS].filter(([kind]) => summary[kind] > 0);
   const choices = [['', 'All'], ...kinds.map(([kind, [label]]) => [kind, label, h('b', number(summary[kind]))])];
-  const side = (placement) => (placement
-    ? h('span.chips', statusBadge(placement.status), placement.clusters.length > 0 && shares(placement.clusters))
+  const side = (placement, other) => (placement
+    ? h('span.chips', statusBadge(placement.status), placement.clusters.length > 0 && shares(placement.clusters),
+      other && other.priority !== placement.priority && h('span.muted', `priority ${placement.priority ?? 0}`))
     : h('span.muted', 'absent'));
   return redrawn((redraw) => {
     const kind = chosen('change', choices);
@@ -49,8 +55,8 @@ function changesCard(changes, summary) {
       pagedTable('change', [
         ['Binding', workloadLink],
         ['Change', (each) => badge(...KINDS.get(each.change))],
-        ['Before', (each) => side(each.from)],
-        ['After', (each) => side(each.to)],
+        ['Before', (each) => side(each.from, each.to)],
+        ['After', (each) => side(each.to, each.from)],
         ['Why', grounds, 'wide'],
       ], changes.filter((each) => !kind || each.change === kind), { text: (each) => `${fullName(each)} ${each.rule} ${each.reason}` }));
   });
