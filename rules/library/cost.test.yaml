@@ -8,6 +8,7 @@ cases:
     workloads:
       shop/encoder: {replicas: 1, requests: {cpu: 4, memory: 1Gi}, strategy: aggregated}
       shop/cache: {replicas: 1, requests: {cpu: 1, memory: 32Gi}, strategy: aggregated}
+    cost: 0.132
     expect:
       shop/encoder: {clusters: {cheap-cores: 1}}
       shop/cache: {clusters: {cheap-memory: 1}}

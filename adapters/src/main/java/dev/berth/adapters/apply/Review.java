@@ -75,7 +75,7 @@ public final class Review {
     room = new CapacityCheck(fleet, rules);
     clusters = fleet.clusters();
     pinning = new Pinning(fleet, movesByBinding, this::binding);
-    restraints = new RuleRecheck(fleet.clusters(), rules, plan.command().equals("rebalance"));
+    restraints = new RuleRecheck(fleet.clusters(), rules, voluntary());
     fleet.workloads().forEach(each -> workloads.put(each.id(), each));
     // A plan has seen a binding as it is stored or, given its template, as its policy makes it.
     Set<ObjectVersion> differing = new HashSet<>(plan.stale(snapshot));
@@ -102,6 +102,11 @@ public final class Review {
                     .map(live -> BindingFields.scheduler(live.object()))
                     .filter(schedulerName::equals)
                     .isEmpty());
+  }
+
+  /** Any other plan does what a failure or an owner has asked for. */
+  private boolean voluntary() {
+    return plan.command().equals("rebalance") || plan.command().equals("migrate");
   }
 
   private static Stream<Move> moves(List<Wave> waves) {
@@ -240,8 +245,7 @@ public final class Review {
     Map<WorkloadId, LayoutDifference> shifts = new HashMap<>();
     ahead.forEach(move -> shifts.put(move.workload(), bindingMoves(move.workload()).whole()));
     List<String> objections = new ArrayList<>(outsidePlacement(shifts));
-    // Any other plan does what a failure or an owner has asked for.
-    if (plan.command().equals("rebalance") || plan.command().equals("migrate")) {
+    if (voluntary()) {
       pinning.all().stream()
           .filter(use -> shifts.containsKey(use.user()) || shifts.containsKey(use.dependency()))
           .forEach(use -> whyUnsafe(use).ifPresent(objections::add));

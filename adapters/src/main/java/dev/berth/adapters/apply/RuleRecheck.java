@@ -17,14 +17,15 @@ import java.util.Optional;
 
 /**
  * Asks the rules about what a binding's digest does not cover: its status, its template and its
- * disruption budget.
+ * disruption budget, and the time.
  *
  * @param voluntary whether the plan may only move what is free to move
  */
 record RuleRecheck(List<Cluster> clusters, RuleBook rules, boolean voluntary) {
   /** Why a move must not be made of the workload as it is now. */
   Optional<String> against(Move move, Workload workload) {
-    if (workload.finishedOn().isEmpty()
+    if (rules.files().onlyBuiltIn()
+        && workload.finishedOn().isEmpty()
         && !workload.holdsData()
         && !workload.suspendsDispatch()
         && !(move.dip() && !workload.template().disruptionBudget().isEmpty())) {
@@ -44,7 +45,7 @@ record RuleRecheck(List<Cluster> clusters, RuleBook rules, boolean voluntary) {
               || (verdict instanceof Verdict.NoDip && voluntary && move.dip())
               || (verdict instanceof Verdict.Stay
                   && voluntary
-                  && !left.isEmpty()
+                  && !LayoutDifference.of(move).losing().isEmpty()
                   && mayStay(alone, rulings));
       if (forbids) {
         return Optional.of(verdict.reason().cited());

@@ -1,5 +1,6 @@
 package dev.berth.adapters.loop;
 
+import dev.berth.engine.incremental.Alarms;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
@@ -7,18 +8,12 @@ import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.Verdict;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeSet;
 
 /** When the rules' evictions fall due, and so when each binding has to be looked at again. */
 final class Deadlines {
-  private record Alarm(Instant time, WorkloadId id) {}
-
   /** An eviction, whatever the words of its reason. */
   private record Cause(String cluster, String rule) {
     Cause(Verdict.Evict verdict) {
@@ -26,9 +21,7 @@ final class Deadlines {
     }
   }
 
-  private final TreeSet<Alarm> alarms =
-      new TreeSet<>(Comparator.comparing(Alarm::time).thenComparing(Alarm::id));
-  private final Map<WorkloadId, Alarm> byBinding = new HashMap<>();
+  final Alarms alarms = new Alarms();
 
   /** No binding records when a copy turned unhealthy, so its time runs from when that was seen. */
   private final Map<WorkloadId, Map<Cause, Instant>> firstSeen = new HashMap<>();
@@ -46,7 +39,7 @@ final class Deadlines {
       Instant deadline = verdict.deadline(since);
       due |= !now.isBefore(deadline);
       if (now.isBefore(deadline) || (verdict.seconds() > 0 && now.equals(deadline))) {
-        scheduleAt(id, deadline.plusMillis(1));
+        alarms.set(id, deadline.plusMillis(1));
       }
     }
     firstSeen.compute(id, (same, old) -> seen.isEmpty() ? null : seen);
@@ -81,37 +74,8 @@ final class Deadlines {
             .toList();
   }
 
-  /** The earliest time counts. A look at the binding sets the next. */
-  void scheduleAt(WorkloadId id, Instant time) {
-    Alarm old = byBinding.get(id);
-    if (old == null || time.isBefore(old.time)) {
-      cancel(id);
-      Alarm alarm = new Alarm(time, id);
-      byBinding.put(id, alarm);
-      alarms.add(alarm);
-    }
-  }
-
-  private void cancel(WorkloadId id) {
-    Optional.ofNullable(byBinding.remove(id)).ifPresent(alarms::remove);
-  }
-
   void forget(WorkloadId id) {
-    cancel(id);
+    alarms.cancel(id);
     firstSeen.remove(id);
-  }
-
-  Optional<Instant> next() {
-    return alarms.isEmpty() ? Optional.empty() : Optional.of(alarms.first().time);
-  }
-
-  List<WorkloadId> takeDue(Instant now) {
-    List<WorkloadId> due = new ArrayList<>();
-    while (!alarms.isEmpty() && !now.isBefore(alarms.first().time)) {
-      WorkloadId id = alarms.first().id;
-      cancel(id);
-      due.add(id);
-    }
-    return due;
   }
 }

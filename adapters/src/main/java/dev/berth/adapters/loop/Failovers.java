@@ -94,7 +94,7 @@ final class Failovers {
   /** Has a binding looked at again if what was written may bring about an eviction, or end one. */
   void written(Decision decision, Workload stored, Instant now) {
     if (!stored.evictedFrom().isEmpty()) {
-      loopState.deadlines.scheduleAt(stored.id(), now.plus(EvictionTasks.GRACE));
+      loopState.deadlines.alarms.set(stored.id(), now.plus(EvictionTasks.GRACE));
     }
     if (!stored.evictedFrom().containsAll(decision.workload().evictedFrom())
         || (decision.changed() && stored.clusters().stream().anyMatch(this::doubtful))) {

@@ -218,20 +218,32 @@ final class LoopState {
     }
   }
 
-  /** Takes in what time alone has brought about. */
-  void tick() {
+  /** Takes in what time alone has brought about, and says whether any verdict may have changed. */
+  boolean tick() {
     Instant now = options.clock().instant();
     if (account.sweep(now)) {
       workQueue.wake();
     }
     deadlines
+        .alarms
         .takeDue(now)
         .forEach(id -> workQueue.enqueueUrgent(Objects.requireNonNull(entry(id)).workload()));
+    List<WorkloadId> expired = incrementalFleet.takeExpired(now);
+    if (expired.isEmpty()) {
+      return false;
+    }
+    expired.stream()
+        .map(this::entry)
+        .filter(entry -> entry != null && entry.waitingSince() == null)
+        .forEach(this::review);
+    workQueue.wake();
+    return true;
   }
 
   /** How long until {@link #tick} has something to do. */
   Optional<Duration> untilDue() {
-    return Stream.concat(account.nextSweep().stream(), deadlines.next().stream())
+    return Stream.of(account.nextSweep(), deadlines.alarms.next(), incrementalFleet.nextExpiry())
+        .flatMap(Optional::stream)
         .filter(each -> !paused)
         .min(Comparator.naturalOrder())
         .map(due -> Duration.between(options.clock().instant(), due));

@@ -77,9 +77,9 @@ public final class SchedulingLoop implements AutoCloseable {
     if (options.plan().solver().baseline()) {
       throw new IllegalArgumentException("the karmada solver is a baseline, and cannot schedule");
     }
-    this.rules = rules;
+    this.rules = rules.following(options.clock());
     this.options = options;
-    loopState = new LoopState(rules, options);
+    loopState = new LoopState(this.rules, options);
     starvation = new Starvation(loopState, options);
     batches = new Batches(loopState, store, options, observer, starvation);
   }
@@ -181,10 +181,10 @@ public final class SchedulingLoop implements AutoCloseable {
   public CompletableFuture<RuleBook> use(RuleBook others) {
     return call(
         () -> {
-          loopState.use(others);
+          rules = others.following(options.clock());
+          loopState.use(rules);
           starvation.circumstancesChanged();
-          rules = others;
-          return others;
+          return rules;
         });
   }
 
@@ -302,7 +302,9 @@ public final class SchedulingLoop implements AutoCloseable {
   }
 
   private void turn() {
-    loopState.tick();
+    if (loopState.tick()) {
+      starvation.circumstancesChanged();
+    }
     WorkQueue.Turn turn = loopState.workQueue.next();
     Map<WorkloadId, Decision> decided = new HashMap<>();
     try {

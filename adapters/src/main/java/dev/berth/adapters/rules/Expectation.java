@@ -100,6 +100,7 @@ final class Expectation {
         "blockedBy",
         "breaches",
         "dips",
+        "priority",
         "evicted",
         "after");
     status(written.key("status"));

@@ -6,6 +6,7 @@ import dev.berth.adapters.input.Source;
 import dev.berth.engine.Planner;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.MissingCluster;
+import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rebalance.Budget;
@@ -18,13 +19,18 @@ import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.waves.Wave;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans a case's fleet, as {@code berth plan} or {@code rebalance} would, and holds the plan to
  * what is expected.
+ *
+ * @param cost what the plan must come to
  */
-record FleetCheck(List<Source> sources, List<Goal> goals, List<Expectation> expected)
+record FleetCheck(
+    List<Source> sources, List<Goal> goals, List<Expectation> expected, OptionalDouble cost)
     implements TestCase.Check {
   /** A plan and all that it was made from. */
   record PlannedCase(
@@ -51,7 +57,16 @@ record FleetCheck(List<Source> sources, List<Goal> goals, List<Expectation> expe
         .forEach(failures::add);
     PlannedCase outcome = outcome(snapshot.fleet(), book);
     expected.forEach(each -> failures.addAll(each.failures(outcome)));
+    cost.ifPresent(wanted -> failures.addAll(costFailures(wanted, outcome.plan().cost())));
     return failures;
+  }
+
+  /** An amount is met if it reads the same as in a plan's table. */
+  private static List<String> costFailures(double wanted, @Nullable Cost bill) {
+    String found = bill == null ? "no rule sets a price" : Cost.text(bill.after());
+    return found.equals(Cost.text(wanted))
+        ? List.of()
+        : Mismatch.lines("the plan's cost", Cost.text(wanted), found);
   }
 
   PlannedCase outcome(Fleet fleet, RuleBook book) {

@@ -4,6 +4,7 @@ import dev.berth.engine.needs.Field;
 import dev.berth.engine.rules.Spelling;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 
 /** A misspelt key in a test would leave something unchecked, so every unknown one is refused. */
 final class KnownKeys {
@@ -30,6 +31,16 @@ final class KnownKeys {
       return "";
     }
     return word;
+  }
+
+  /** What a parser makes of the field's text, or the default if it is missing or refused. */
+  static <T> T parsed(Field field, Function<String, T> parser, T otherwise) {
+    try {
+      return field.present() ? parser.apply(field.text()) : otherwise;
+    } catch (IllegalArgumentException malformed) {
+      field.reject("is wrong: " + malformed.getMessage());
+      return otherwise;
+    }
   }
 
   /** A list's items, or a single value as a list of one. */

@@ -1,6 +1,7 @@
 package dev.berth.adapters.rules;
 
 import dev.berth.engine.needs.Field;
+import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,12 +12,18 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What a case expects of the verdicts that no plan shows: evictions, and the roll-out order. */
+/** What a case expects of the verdicts that no plan shows: priority, evictions and order. */
 final class OperationClaims {
   private final @Nullable Map<String, Long> evicted;
   private final @Nullable Set<String> after;
+  private final @Nullable Integer priority;
 
   OperationClaims(Field written) {
+    Field rank = written.key("priority");
+    priority =
+        rank.present()
+            ? (int) rank.required().whole(Integer.MIN_VALUE, Integer.MAX_VALUE, 0)
+            : null;
     Field evictions = written.key("evicted");
     Field order = written.key("after");
     evicted =
@@ -38,7 +45,7 @@ final class OperationClaims {
   }
 
   boolean isEmpty() {
-    return evicted == null && after == null;
+    return evicted == null && after == null && priority == null;
   }
 
   List<String> failures(String workload, List<Verdict> verdicts) {
@@ -58,6 +65,10 @@ final class OperationClaims {
     }
     if (after != null && !after.equals(firsts)) {
       failures.addAll(Mismatch.lines(workload, "after " + after, "after " + firsts));
+    }
+    int ruled = Prevailing.priority(verdicts);
+    if (priority != null && priority != ruled) {
+      failures.addAll(Mismatch.lines(workload, "priority " + priority, "priority " + ruled));
     }
     return failures;
   }

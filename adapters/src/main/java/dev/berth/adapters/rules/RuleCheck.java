@@ -7,6 +7,7 @@ import dev.berth.engine.rules.RuleInfo;
 import dev.berth.engine.rules.RuleProblem;
 import dev.berth.engine.rules.RuleSet;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -29,7 +30,10 @@ public final class RuleCheck {
    * @throws RuleException if a folder cannot be listed, or the library has no such name
    */
   public static CheckResult run(
-      List<Path> dirs, List<String> library, @Nullable Function<RuleBook, Fleet> fleet) {
+      List<Path> dirs,
+      List<String> library,
+      Instant now,
+      @Nullable Function<RuleBook, Fleet> fleet) {
     Problems errors = new Problems();
     Problems warnings = new Problems();
     RuleSources sources = RuleSources.readToTry(dirs, errors);
@@ -40,14 +44,14 @@ public final class RuleCheck {
       errors.add(dirs.get(0), 0, "has no rules: a rule file's name ends in .drl");
     }
     errors.addAll(sources.tables().missingFor(inForce));
-    sources.tests().forEach(file -> TestCase.read(file, sources.tables(), errors));
+    sources.tests().forEach(file -> TestCase.read(file, sources.tables(), now, errors));
     List<RuleInfo> rules =
         errors
             .attempt(() -> RuleBook.compile(sources.withOwnLibrary(library), cache).rules())
             .orElse(List.of());
     if (fleet != null && errors.list().isEmpty()) {
       errors
-          .attempt(() -> tryOn(fleet, RuleBook.compile(inForce, cache), sources))
+          .attempt(() -> tryOn(fleet, RuleBook.compile(inForce, cache).at(now), sources))
           .ifPresent(warnings::addAll);
     }
     return new CheckResult(

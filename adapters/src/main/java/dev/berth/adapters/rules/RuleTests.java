@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +67,11 @@ public final class RuleTests {
    * @throws RuleException if a folder cannot be listed
    */
   public static TestRun run(List<Path> dirs, List<String> library) {
+    return run(dirs, library, Instant.now());
+  }
+
+  /** The same, at this time in the cases that set none. */
+  public static TestRun run(List<Path> dirs, List<String> library, Instant now) {
     Problems problems = new Problems();
     RuleSources sources = RuleSources.readToTry(dirs, problems);
     RuleTests tests = new RuleTests(sources, library);
@@ -77,7 +83,7 @@ public final class RuleTests {
                     .filter(sources::owns)
                     .toList());
     boolean sound = problems.list().isEmpty();
-    List<TestCase> cases = tests.cases(problems);
+    List<TestCase> cases = tests.cases(now, problems);
     if (sources.tests().isEmpty()) {
       problems.add(dirs.get(0), 0, "has no tests: a test file's name ends in .test.yaml");
     }
@@ -119,9 +125,9 @@ public final class RuleTests {
     }
   }
 
-  List<TestCase> cases(Problems problems) {
+  List<TestCase> cases(Instant now, Problems problems) {
     return sources.tests().stream()
-        .flatMap(file -> TestCase.read(file, sources.tables(), problems).stream())
+        .flatMap(file -> TestCase.read(file, sources.tables(), now, problems).stream())
         .toList();
   }
 
@@ -134,7 +140,8 @@ public final class RuleTests {
     }
     return books
         .computeIfAbsent(test.library(), first -> RuleBook.compile(files, cache))
-        .withData(test.tables().facts());
+        .withData(test.tables().facts())
+        .at(test.now());
   }
 
   private CaseResult run(TestCase test) {

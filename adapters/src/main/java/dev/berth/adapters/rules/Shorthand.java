@@ -77,8 +77,7 @@ final class Shorthand {
     return overlay(object, cluster);
   }
 
-  /** The workloads of a case are aged in the order written, the first being the oldest. */
-  static ObjectNode workload(Field written, int position) {
+  static ObjectNode workload(Field written, Instant created) {
     Field workload =
         KnownKeys.only(
             written,
@@ -92,6 +91,7 @@ final class Shorthand {
             "strategy",
             "placement",
             "running",
+            "age",
             "placementChanged",
             "spec",
             "status");
@@ -102,7 +102,7 @@ final class Shorthand {
     object
         .withObject("/metadata")
         .put("namespace", namespace)
-        .put("creationTimestamp", Instant.EPOCH.plusSeconds(position + 1L).toString());
+        .put("creationTimestamp", created.toString());
     object
         .withObject("/spec/resource")
         .put("apiVersion", workload.key("apiVersion").text("apps/v1"))

@@ -4,15 +4,19 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.input.document.Document;
+import dev.berth.engine.model.TimeText;
 import dev.berth.engine.needs.Fault;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rebalance.Goal;
 import dev.berth.engine.rules.RuleBook;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,26 +25,37 @@ import java.util.stream.Stream;
  * One case of a {@code NAME.test.yaml} file.
  *
  * @param library the library files that it switches on
+ * @param now the time that the rules are told
  */
 record TestCase(
-    Path file, int line, String name, List<String> library, DataTables tables, Check check) {
+    Path file,
+    int line,
+    String name,
+    List<String> library,
+    DataTables tables,
+    Instant now,
+    Check check) {
   /** What a case tries. */
   interface Check {
     /** The lines that say how the book fails the case; none if it passes. */
     List<String> failures(RuleBook book);
   }
 
-  /** Reads a file's cases. A case with a problem is reported, and left out. */
-  static List<TestCase> read(Path path, DataTables tables, Problems problems) {
+  /**
+   * Reads a file's cases. A case with a problem is reported, and left out.
+   *
+   * @param present the time of those that set none
+   */
+  static List<TestCase> read(Path path, DataTables tables, Instant present, Problems problems) {
     List<TestCase> cases = new ArrayList<>();
     problems
         .attempt(() -> YamlFile.read(path))
-        .ifPresent(file -> read(file, tables, cases, problems));
+        .ifPresent(file -> read(file, tables, present, cases, problems));
     return cases;
   }
 
   private static void read(
-      YamlFile file, DataTables tables, List<TestCase> cases, Problems problems) {
+      YamlFile file, DataTables tables, Instant present, List<TestCase> cases, Problems problems) {
     if (file.documents().isEmpty() || file.isList()) {
       problems.add(file.path(), 0, "has no cases: list them under a top-level key, cases");
       return;
@@ -57,6 +72,7 @@ record TestCase(
               "clusters",
               "objects",
               "files",
+              "now",
               "cases");
       List<Field> written = shared.key("cases").items();
       if (written.isEmpty() && faults.isEmpty()) {
@@ -78,12 +94,18 @@ record TestCase(
                 .sorted()
                 .toList();
         DataTables data = tables.with(shared.key("data")).with(each.key("data"));
+        Instant now =
+            KnownKeys.parsed(
+                each.key("now"),
+                TimeText::instant,
+                KnownKeys.parsed(shared.key("now"), TimeText::instant, present));
         Check check =
             each.key("manifest").present()
                 ? new ManifestCheck(
                     KnownKeys.only(each, "name", "library", "data", "manifest", "expect"))
                 : fleetCheck(
                     file.path(),
+                    now,
                     shared,
                     KnownKeys.only(
                         each,
@@ -95,23 +117,31 @@ record TestCase(
                         "objects",
                         "files",
                         "rebalance",
+                        "now",
+                        "cost",
                         "expect",
                         "manifest"));
         if (faults.isEmpty()) {
-          cases.add(new TestCase(file.path(), line, name, library, data, check));
+          cases.add(new TestCase(file.path(), line, name, library, data, now, check));
         }
         report(faults, file, line, problems);
       }
     }
   }
 
-  private static Check fleetCheck(Path file, Field shared, Field own) {
+  private static Check fleetCheck(Path file, Instant now, Field shared, Field own) {
     ArrayNode objects = Shorthand.JSON.createArrayNode();
     for (Field cluster : own.key("clusters").or(shared.key("clusters")).entries()) {
       objects.add(Shorthand.cluster(cluster));
     }
-    for (Field workload : own.key("workloads").entries()) {
-      objects.add(Shorthand.workload(workload, objects.size()));
+    List<Field> workloads = own.key("workloads").entries();
+    // Those with no age are a second apart, in the order written, and the last is new.
+    Instant created = now.minusSeconds(workloads.size());
+    for (Field workload : workloads) {
+      created = created.plusSeconds(1);
+      Duration age =
+          KnownKeys.parsed(workload.key("age"), TimeText::duration, Duration.between(created, now));
+      objects.add(Shorthand.workload(workload, now.minus(age)));
     }
     List<Source> sources = new ArrayList<>();
     for (Field level : List.of(shared, own)) {
@@ -125,7 +155,11 @@ record TestCase(
     sources.add(Source.of("the case", objects));
     List<Expectation> expected =
         own.key("expect").entries().stream().map(Expectation::new).toList();
-    if (expected.isEmpty()) {
+    OptionalDouble cost =
+        own.key("cost").present()
+            ? OptionalDouble.of(own.key("cost").required().number(0))
+            : OptionalDouble.empty();
+    if (expected.isEmpty() && cost.isEmpty()) {
       own.key("expect").reject("must name at least one workload");
     }
     List<Goal> goals = new ArrayList<>();
@@ -136,7 +170,7 @@ record TestCase(
         goal.reject("is wrong: " + unknown.getMessage());
       }
     }
-    return new FleetCheck(sources, goals, expected);
+    return new FleetCheck(sources, goals, expected, cost);
   }
 
   private static void report(List<Fault> faults, YamlFile file, int line, Problems problems) {

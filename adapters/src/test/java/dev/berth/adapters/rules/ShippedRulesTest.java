@@ -9,6 +9,7 @@ import dev.berth.engine.rules.RuleInfo;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -45,7 +46,7 @@ class ShippedRulesTest {
     Problems problems = new Problems();
     RuleSources sources = RuleSources.readToTry(List.of(RULES), problems);
     RuleTests tests = new RuleTests(sources, List.of());
-    List<TestCase> cases = tests.cases(problems);
+    List<TestCase> cases = tests.cases(Instant.now(), problems);
     List<RuleInfo> rules =
         RuleBook.compile(sources.withOwnLibrary(List.of()), DiskCache.standard()).rules();
 

@@ -20,6 +20,7 @@ public final class CheckCommand implements Callable<Integer> {
   private final Terminal terminal;
 
   @Mixin private final FolderOptions rules = new FolderOptions();
+  @Mixin private final NowOption time = new NowOption();
   @Mixin private final InputOptions input;
 
   @Option(names = "--strict", description = "Fail on a warning too.")
@@ -36,6 +37,7 @@ public final class CheckCommand implements Callable<Integer> {
         RuleCheck.run(
             rules.folders(),
             rules.library(),
+            time.orPresent(),
             input.given()
                 ? book ->
                     strict

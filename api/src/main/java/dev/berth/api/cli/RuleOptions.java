@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The {@code --rules} and {@code --library} options. */
@@ -27,16 +28,11 @@ public final class RuleOptions {
       description = "Ready-made policies to switch on.")
   private List<String> library = new ArrayList<>();
 
-  @Option(
-      names = "--now",
-      paramLabel = "TIME",
-      converter = Timestamps.class,
-      description = "The time to judge by, such as 2026-03-01T09:30:00Z. Default: the present.")
-  private @Nullable Instant now;
+  @Mixin private final NowOption time = new NowOption();
 
   /** Null unless the time is fixed. */
   public @Nullable Instant now() {
-    return now;
+    return time.given();
   }
 
   public List<Path> folders() {
@@ -56,6 +52,7 @@ public final class RuleOptions {
 
   public RuleBook load() {
     RuleBook book = RuleLoader.load(folders, library);
+    Instant now = time.given();
     return now == null ? book : book.at(now);
   }
 

@@ -23,6 +23,7 @@ public final class TestCommand implements Callable<Integer> {
   private final Terminal terminal;
 
   @Mixin private final FolderOptions rules = new FolderOptions();
+  @Mixin private final NowOption time = new NowOption();
 
   @Option(
       names = {"-v", "--verbose"},
@@ -81,7 +82,7 @@ public final class TestCommand implements Callable<Integer> {
   }
 
   private int runOnce(List<Path> folders) throws IOException {
-    RuleTests.TestRun report = RuleTests.run(folders, rules.library());
+    RuleTests.TestRun report = RuleTests.run(folders, rules.library(), time.orPresent());
     Page page = terminal.page();
     TestReport.write(report, page, verbose);
     terminal.print(page);

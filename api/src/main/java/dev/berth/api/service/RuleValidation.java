@@ -27,8 +27,10 @@ final class RuleValidation {
 
   /** Throws a {@link RuleException} or a {@link BadInputException} with what is wrong. */
   static RuleBook pass(RuleWatch.Sources sources, SchedulingLoop loop, ServedStore store) {
-    RuleBook book = RuleLoader.load(sources.folders(), sources.library());
-    RuleCheck.CheckResult check = RuleCheck.run(sources.folders(), sources.library(), null);
+    RuleBook book =
+        RuleLoader.load(sources.folders(), sources.library()).following(loop.options().clock());
+    RuleCheck.CheckResult check =
+        RuleCheck.run(sources.folders(), sources.library(), book.now(), null);
     // A folder may be emptied on purpose.
     if (check.files() > 0 && !check.errors().isEmpty()) {
       throw new RuleException(check.errors());

@@ -3,8 +3,10 @@ package dev.berth.engine.explain;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +31,17 @@ final class Consequences {
             .sorted()
             .collect(Collectors.joining(", "));
     List<String> sentences = new ArrayList<>(0);
-    Verdict.Stay stay = Prevailing.first(verdicts, Verdict.Stay.class);
-    if (stay != null && !left.isEmpty()) {
-      sentences.add("its data stays behind on " + left + ": " + stay.reason().text());
-    }
+    // The built-in rules make work stay for its data. Others may have any ground, such as a freeze.
+    verdicts.stream()
+        .filter(each -> each instanceof Verdict.Stay && !left.isEmpty())
+        .map(Verdict::reason)
+        .min(Comparator.comparing((Reason each) -> !each.builtIn()).thenComparing(Reason::rule))
+        .map(
+            why ->
+                why.builtIn()
+                    ? "its data stays behind on " + left + ": " + why.text()
+                    : "it has to leave " + left + ", though " + why.text())
+        .ifPresent(sentences::add);
     if (Prevailing.first(verdicts, Verdict.Restart.class) != null
         && !left.isEmpty()
         && !after.isEmpty()) {

@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -54,6 +55,7 @@ public final class IncrementalFleet {
   private Set<WorkloadId> stale = new HashSet<>();
   private final Set<WorkloadId> resized = new TreeSet<>();
   private final Set<WorkloadId> failing = new HashSet<>();
+  private final VerdictExpiry expiry = new VerdictExpiry();
   private RuleBook rules;
   private HeldRoom heldRoom = HeldRoom.NONE;
   private boolean whole;
@@ -68,6 +70,24 @@ public final class IncrementalFleet {
     rules = others;
     whole = !others.wholeFleetRules().isEmpty();
     stale.addAll(workloads.keySet());
+  }
+
+  /** When time alone may next change a verdict that has been given. */
+  public Optional<Instant> nextExpiry() {
+    return expiry.next();
+  }
+
+  /**
+   * Takes the workloads whose verdicts may have changed by now, and learns their relations anew.
+   */
+  public List<WorkloadId> takeExpired(Instant now) {
+    List<WorkloadId> own = expiry.takeDue(now);
+    List<WorkloadId> expired =
+        expiry.takeAllDue(now)
+            ? List.copyOf(workloads.keySet())
+            : own.stream().filter(workloads::containsKey).toList();
+    stale.addAll(expired);
+    return expired;
   }
 
   public void put(Cluster report) {
@@ -119,6 +139,7 @@ public final class IncrementalFleet {
     reserve(id, List.of());
     forget(id);
     relations.set(id, List.of());
+    expiry.forget(id);
     services.setPods(id, id.namespace(), List.of());
     services.setSelector(id, id.namespace(), null);
   }
@@ -316,7 +337,7 @@ public final class IncrementalFleet {
       Collection<Workload> batch,
       Set<WorkloadId> ids,
       @Nullable SetAside aside) {
-    Rulings rulings = book.evaluate(fleet);
+    Rulings rulings = expiry.evaluate(book, fleet);
     Scope.Builder scope =
         Scope.holding(fleet, each -> !ids.contains(each.id()), ScopeReason.OUTSIDE_BATCH);
     Workload waiting = aside == null ? null : workloads.get(aside.owner());
@@ -391,13 +412,13 @@ public final class IncrementalFleet {
    */
   private Rulings evaluateForRelations(List<Workload> some) {
     try {
-      return rules.evaluate(Fleet.of(List.of(), some, List.of()));
+      return expiry.evaluate(rules, Fleet.of(List.of(), some, List.of()));
     } catch (RuleException wantsClusters) {
       return evaluateInPlace(some);
     }
   }
 
   private Rulings evaluateInPlace(List<Workload> some) {
-    return rules.evaluate(Fleet.of(clusters(), some, quotas.values()));
+    return expiry.evaluate(rules, Fleet.of(clusters(), some, quotas.values()));
   }
 }

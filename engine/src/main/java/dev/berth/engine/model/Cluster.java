@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** A member cluster. An absent provider or region is empty. */
 @AutoValue
@@ -163,27 +162,17 @@ public abstract class Cluster implements ClusterSet {
    * @throws IllegalArgumentException if it is absent or no number
    */
   public final double number(String key) {
-    return numbers().computeIfAbsent(key, this::parseNumber);
+    return propertyReader().number(key);
   }
 
-  /** A rule may ask once for each workload. */
+  /** The same for a version. */
+  public final Version version(String key) {
+    return propertyReader().version(key);
+  }
+
   @Memoized
-  Map<String, Double> numbers() {
-    return new ConcurrentHashMap<>();
-  }
-
-  private double parseNumber(String key) {
-    String text = annotations().getOrDefault(key, labels().get(key));
-    if (text == null) {
-      throw new IllegalArgumentException(
-          "cluster " + name() + " has no annotation or label " + key);
-    }
-    try {
-      return Quantity.parse(text).value().doubleValue();
-    } catch (IllegalArgumentException notANumber) {
-      throw new IllegalArgumentException(
-          "cluster " + name() + ", " + key + ": " + notANumber.getMessage(), notANumber);
-    }
+  PropertyReader propertyReader() {
+    return new PropertyReader("cluster " + name(), annotations(), labels());
   }
 
   @Override

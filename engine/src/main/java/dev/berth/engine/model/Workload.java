@@ -228,6 +228,30 @@ public abstract class Workload extends WorkloadFields implements Subject {
     return evictedFrom().isEmpty() && placedReplicas() != replicas();
   }
 
+  /** Whether it has an annotation or label of this name, for {@link #number}. */
+  public final boolean hasProperty(String key) {
+    return annotations().containsKey(key) || labels().containsKey(key);
+  }
+
+  /**
+   * The annotation, or else the label, of that name as a number.
+   *
+   * @throws IllegalArgumentException if it is absent or no number
+   */
+  public final double number(String key) {
+    return propertyReader().number(key);
+  }
+
+  /** The same for a version. */
+  public final Version version(String key) {
+    return propertyReader().version(key);
+  }
+
+  @Memoized
+  PropertyReader propertyReader() {
+    return new PropertyReader("workload " + id(), annotations(), labels());
+  }
+
   public final String labelOrUnset(String key) {
     return labels().getOrDefault(key, "unset");
   }

@@ -82,7 +82,9 @@ public abstract class WorkloadFields {
 
   public abstract List<String> dispatchSuspendedOn();
 
-  /** When a scheduler last placed it; null if its binding does not say. */
+  /**
+   * When a scheduler last placed it, from which its run counts; null if its binding does not say.
+   */
   public abstract @Nullable Instant lastMoved();
 
   public abstract TemplateFacts template();

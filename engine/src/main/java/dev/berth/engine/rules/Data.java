@@ -2,6 +2,7 @@ package dev.berth.engine.rules;
 
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.Version;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -39,6 +40,10 @@ public final class Data {
     return asNumber(value, "");
   }
 
+  public Version version() {
+    return asVersion(value, "");
+  }
+
   /** The value as a list. A single text is a list of one. */
   public List<String> list() {
     return asList(value, "");
@@ -54,6 +59,10 @@ public final class Data {
 
   public double number(String field) {
     return asNumber(field(field), field);
+  }
+
+  public Version version(String field) {
+    return asVersion(field(field), field);
   }
 
   public List<String> list(String field) {
@@ -95,6 +104,15 @@ public final class Data {
       return Quantity.parse(text).value().doubleValue();
     } catch (IllegalArgumentException notANumber) {
       throw wrong(field, "must be a number, not \"" + text + "\"");
+    }
+  }
+
+  private Version asVersion(Object found, String field) {
+    String text = asText(found, field);
+    try {
+      return Version.of(text);
+    } catch (IllegalArgumentException notAVersion) {
+      throw wrong(field, "must be a version, not \"" + text + "\"");
     }
   }
 

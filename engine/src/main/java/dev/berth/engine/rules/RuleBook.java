@@ -79,12 +79,17 @@ public final class RuleBook {
 
   /** What the rules say about a fleet. */
   public Rulings evaluate(Fleet fleet) {
-    return evaluate(fleet, Limits.of(fleet.workloads().size(), fleet));
+    return evaluate(fleet, new Now(now()));
   }
 
-  Rulings evaluate(Fleet fleet, Limits limits) {
+  /** The same at a time, which can then be asked how long the verdicts last. */
+  public Rulings evaluate(Fleet fleet, Now now) {
+    return evaluate(fleet, now, Limits.of(fleet.workloads().size(), fleet));
+  }
+
+  Rulings evaluate(Fleet fleet, Now now, Limits limits) {
     List<Object> context = new ArrayList<>(files.data());
-    context.add(new Now(clock.instant()));
+    context.add(now);
     return fleetRules.evaluate(fleet, context, limits, observer);
   }
 
@@ -137,7 +142,17 @@ public final class RuleBook {
 
   /** The same rules, for which it is always this time. */
   public RuleBook at(Instant now) {
-    return new RuleBook(this, files, observer, InstantSource.fixed(now));
+    return following(InstantSource.fixed(now));
+  }
+
+  /** The same rules, which are told the time of this clock. */
+  public RuleBook following(InstantSource other) {
+    return new RuleBook(this, files, observer, other);
+  }
+
+  /** The files and data that it was made of. */
+  public RuleSet files() {
+    return files;
   }
 
   /** The same book, which gives the observer a rule's name, on another thread, at each firing. */

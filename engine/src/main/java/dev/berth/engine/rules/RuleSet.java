@@ -189,6 +189,12 @@ public final class RuleSet {
     return data;
   }
 
+  /** Whether no library policy and no file of the user's is in force. */
+  public boolean onlyBuiltIn() {
+    return switchedOn.isEmpty()
+        && entries.stream().allMatch(each -> each.role() != Role.USER && each.replaced().isEmpty());
+  }
+
   /** The files that are in force. */
   public List<RuleFile> files() {
     return entries.stream().filter(this::inForce).map(Entry::file).toList();

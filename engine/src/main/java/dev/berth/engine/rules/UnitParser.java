@@ -100,7 +100,7 @@ final class UnitParser {
               file.path(),
               RuleText.lineAt(code, order.start()),
               "",
-              "a label or annotation is text, in which \"10\" comes before \"9\"; compare number(\"key\") on a Cluster, or Double.parseDouble(labels[\"key\"])"));
+              "a label or annotation is text, in which \"10\" comes before \"9\"; compare number(\"key\"), or write version(\"key\").isBelow(\"1.29\")"));
     }
     ownPackages.add(parsed.getNamespace());
     parsed.setNamespace(unit.javaPackage());
@@ -189,7 +189,7 @@ final class UnitParser {
                 unit.files().get(file).path(),
                 Math.max(attribute.getLine(), rule.getLine()),
                 rule.getName(),
-                "rules may not use the clock (" + name + ")"));
+                "rules may not use the clock (" + name + "); match the fact Now instead"));
       }
     }
   }

@@ -5,6 +5,7 @@ import dev.berth.engine.model.ClusterAffinity;
 import dev.berth.engine.model.ClusterSet;
 import dev.berth.engine.model.Topology;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 
 /** Sets of clusters, for rules to name. */
@@ -19,13 +20,26 @@ public final class Clusters {
     return names.length == 0 ? cluster -> false : ClusterAffinity.named(List.of(names));
   }
 
+  public static ClusterSet named(Collection<String> names) {
+    return named(names.toArray(String[]::new));
+  }
+
+  public static ClusterSet labelled(String key, Collection<String> values) {
+    return in(Topology.label(key), values);
+  }
+
   public static ClusterSet labelled(String key, String value) {
     return in(Topology.label(key), value);
   }
 
   /** The clusters of one domain, such as {@code Clusters.in(REGION, "eu-west")}. */
   public static ClusterSet in(Topology topology, String domain) {
-    return new InDomain(topology, domain);
+    return new InDomains(topology, Collections.singletonList(domain));
+  }
+
+  /** The clusters of any of the domains. */
+  public static ClusterSet in(Topology topology, Collection<String> domains) {
+    return new InDomains(topology, List.copyOf(domains));
   }
 
   /** The clusters that have the field or label that a topology groups by. */
@@ -51,15 +65,20 @@ public final class Clusters {
     return named(clusters.stream().map(Cluster::name).sorted().toArray(String[]::new));
   }
 
-  private record InDomain(Topology topology, String domain) implements ClusterSet {
+  private record InDomains(Topology topology, List<String> domains) implements ClusterSet {
     @Override
     public boolean matches(Cluster cluster) {
-      return topology.domainsOf(cluster).contains(domain);
+      return topology.domainsOf(cluster).stream().anyMatch(domains::contains);
     }
 
     @Override
     public String mismatch(Cluster cluster) {
-      return "needs " + topology + " " + domain + ", found " + topology.domainsOf(cluster);
+      return "needs "
+          + topology
+          + " "
+          + String.join(" or ", domains)
+          + ", found "
+          + topology.domainsOf(cluster);
     }
   }
 }

@@ -451,23 +451,31 @@ public final class Verdicts {
 
   /** Keeps amounts such as {@code "cpu=8"} of the cluster free. */
   public void reserve(Cluster cluster, String amounts, String reason, Object... values) {
-    rulings.add(
-        new Verdict.Reserve(
-            cluster, Resources.parse(amounts), null, rulings.reason(reason, values)));
+    reserve(cluster, Resources.parse(amounts), reason, values);
+  }
+
+  public void reserve(Cluster cluster, Resources amounts, String reason, Object... values) {
+    rulings.add(new Verdict.Reserve(cluster, amounts, null, rulings.reason(reason, values)));
   }
 
   /** Keeps amounts of the cluster for their owners. What the owners already run there counts. */
   public void reserveFor(
       Workloads owners, Cluster cluster, String amounts, String reason, Object... values) {
-    rulings.add(
-        new Verdict.Reserve(
-            cluster, Resources.parse(amounts), owners, rulings.reason(reason, values)));
+    reserveFor(owners, cluster, Resources.parse(amounts), reason, values);
+  }
+
+  public void reserveFor(
+      Workloads owners, Cluster cluster, Resources amounts, String reason, Object... values) {
+    rulings.add(new Verdict.Reserve(cluster, amounts, owners, rulings.reason(reason, values)));
   }
 
   /** The cluster can grow by these amounts. Real room is used first. */
   public void headroom(Cluster cluster, String amounts, String reason, Object... values) {
-    rulings.add(
-        new Verdict.Headroom(cluster, Resources.parse(amounts), rulings.reason(reason, values)));
+    headroom(cluster, Resources.parse(amounts), reason, values);
+  }
+
+  public void headroom(Cluster cluster, Resources amounts, String reason, Object... values) {
+    rulings.add(new Verdict.Headroom(cluster, amounts, rulings.reason(reason, values)));
   }
 
   /** Prefers plans that leave the clusters' use of the resource even. */
@@ -492,7 +500,11 @@ public final class Verdicts {
 
   /** The same for a list such as {@code "cpu=0.031, memory=0.004"}. */
   public void price(Cluster cluster, String prices, String reason, Object... values) {
-    Resources.parse(prices)
+    price(cluster, Resources.parse(prices), reason, values);
+  }
+
+  public void price(Cluster cluster, Resources prices, String reason, Object... values) {
+    prices
         .asMap()
         .forEach(
             (resource, price) ->

@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Now;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RunawayTest {
+  private static final Now NOW = new Now(Instant.EPOCH);
   private static final Limits TIGHT =
       new Limits(Duration.ofSeconds(30), Duration.ofMillis(100), 1L << 29, 50_000);
   private static final String HONEST =
@@ -48,7 +51,7 @@ class RunawayTest {
                 + "function int deep(int n) { return deep(n + 1) + 1; }\n"
                 + "function boolean spin(int n) { while (n >= 0) {} return true; }");
 
-    assertThatThrownBy(() -> book.evaluate(Books.fleet(300, 3), TIGHT))
+    assertThatThrownBy(() -> book.evaluate(Books.fleet(300, 3), NOW, TIGHT))
         .isInstanceOf(RuleException.class)
         .hasMessageStartingWith("0.drl:2: rule \"faulty\": ")
         .hasMessageContaining(complaint);
@@ -67,7 +70,7 @@ class RunawayTest {
             "rule \"slow\" when $a : Workload() Workload(name.length > $a.name.length + 9) then end");
     Limits brief = new Limits(Duration.ofSeconds(1), TIGHT.step(), TIGHT.stepBytes(), 1_000_000);
 
-    assertThatThrownBy(() -> book.evaluate(Books.fleet(30_000, 1), brief))
+    assertThatThrownBy(() -> book.evaluate(Books.fleet(30_000, 1), NOW, brief))
         .hasMessageContaining("rule \"slow\": took most of the 1 s");
   }
 
@@ -82,7 +85,7 @@ class RunawayTest {
     Rulings rulings =
         Books.of(HONEST)
             .observedBy(rule -> earned.set(RuleThread.current().firingsInSlices()))
-            .evaluate(fleet, fewerThanThePairs);
+            .evaluate(fleet, NOW, fewerThanThePairs);
 
     assertThat(fewerThanThePairs.totalAfter(earned.get()))
         .isGreaterThan(TIGHT.total().plusSeconds(3));
