@@ -87,6 +87,9 @@ final class Tenant {
       if (terms.pinned || terms.mayExtend()) {
         logic.forbid(present.not());
       }
+      if (terms.mayExtend()) {
+        logic.model.addEquality(units, now);
+      }
       if (terms.onlyScalesUp()) {
         logic.order(LinearExpr.constant(now), units, eligible);
       }
