@@ -29,6 +29,12 @@ class ComparisonTest {
   }
 
   @Test
+  void anEarlierTermIsNotBoughtWithThePlacesOfALowerPriority() {
+    Comparison comparison = new Comparison(new SmallInstance(16), PlanOptions.defaults());
+    assertThat(comparison.matches()).as(comparison.counts()).isTrue();
+  }
+
+  @Test
   void theModelRejectsAPlanThatOverfills() {
     SmallInstance instance = new SmallInstance(1);
     Plan plan = Planner.plan(instance.fleet(), instance.rulings(), PlanOptions.defaults());

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The moves of a plan's {@link Round}: those that are valid and serve the priorities no worse. */
 final class PlacementMoves implements MoveFactory {
   /** A small round has few different moves, so it gets fewer attempts than the effort allows. */
-  private static final int ATTEMPTS_PER_BINDING = 60;
+  private static final int ATTEMPTS_PER_BINDING = 100;
 
   /** Long chains and layouts that are hard to find end a round sooner, so that its cost is even. */
   private static final int WORK_PER_ATTEMPT = 20;

@@ -134,7 +134,7 @@ public final class Search {
     if (problem.tariff().any()) {
       new CheapestConstruction(setting).run(cheapest());
     }
-    descent.sweep(deadline);
+    descent.sweep(setting.loneOptions().completeness(), deadline);
     refine(setting, upperBounds);
     descent.placePending(item -> item.role() == Item.Role.GROWING || upperBounds.placeable(item));
     descent.completion().finish();
@@ -180,7 +180,7 @@ public final class Search {
               new double[problem.supply().rows()],
               upperBounds.candidates())
           .solve(Timefold.of(options.solver()), deadline);
-      setting.descent().sweep(deadline);
+      setting.descent().sweep(setting.loneOptions().completeness(), deadline);
     }
   }
 

@@ -94,8 +94,11 @@ final class SingleBindingDescent {
     }
   }
 
-  /** Gives each placed binding the best layout that is open to it, again while many change. */
-  void sweep(BooleanSupplier stop) {
+  /**
+   * Gives each placed binding the best layout that is open to it, again while many change. None is
+   * left missing more, since completing it would then cost lower priorities their places.
+   */
+  void sweep(Completeness completeness, BooleanSupplier stop) {
     int few = problem.movable().size() / 20;
     int sweeps = problem.movable().size() > LARGE_BATCH ? 2 : MOST_SWEEPS;
     for (int changed = few + 1; changed > few && sweeps-- > 0 && !stop.getAsBoolean(); ) {
@@ -107,6 +110,9 @@ final class SingleBindingDescent {
             && !stop.getAsBoolean()) {
           ledger.lift(item);
           Layout best = Objects.requireNonNull(best(item, layout));
+          if (completeness.missing(item, best) > completeness.missing(item, layout)) {
+            best = layout;
+          }
           ledger.land(item, best);
           changed += best.sameAs(layout) ? 0 : 1;
         }
