@@ -90,13 +90,13 @@ record DataTables(SortedMap<String, List<Data>> byName) {
   }
 
   private static List<Data> entries(String table, YamlFile file) {
-    if (file.documents().isEmpty() && !file.isList()) {
+    if (file.documents().isEmpty()) {
       // As a failed export leaves it. Reading it as no entries would switch the policy off.
       throw RuleFolder.problem(file.path(), "is empty; write {} for a table with no entries");
     }
     List<Object> trees = file.documents().stream().map(Document::tree).toList();
     try {
-      return entries(table, file.isList() ? List.of(trees) : trees);
+      return entries(table, trees);
     } catch (IllegalArgumentException malformed) {
       throw RuleFolder.problem(file.path(), String.valueOf(malformed.getMessage()));
     }
@@ -116,6 +116,7 @@ record DataTables(SortedMap<String, List<Data>> byName) {
         map.forEach((key, value) -> add.accept(key.toString(), asText(value)));
       } else if (document instanceof List<?> list) {
         list.stream()
+            .filter(Objects::nonNull)
             .map(DataTables::asText)
             .distinct()
             .forEach(item -> add.accept(keyOf(item), item));
@@ -136,13 +137,9 @@ record DataTables(SortedMap<String, List<Data>> byName) {
 
   private static Object asText(@Nullable Object value) {
     if (value instanceof Map<?, ?> map) {
-      Map<String, Object> fields = new TreeMap<>();
-      map.forEach(
-          (key, each) -> {
-            if (each != null) {
-              fields.put(key.toString(), asText(each));
-            }
-          });
+      // A field with no value is kept, so that it can be warned of.
+      Map<String, @Nullable Object> fields = new TreeMap<>();
+      map.forEach((key, each) -> fields.put(key.toString(), each == null ? null : asText(each)));
       return fields;
     }
     return value instanceof List<?> list

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 
-/** A misspelt key in a test would leave something unchecked, so every unknown one is refused. */
+/** A misspelt key in a test would leave something unchecked, so every unknown or empty one is refused. */
 final class KnownKeys {
   private KnownKeys() {}
 
@@ -17,6 +17,8 @@ final class KnownKeys {
         String hint = Spelling.hint(entry.name(), keys);
         entry.reject(
             "is not known" + (hint.isEmpty() ? "; choose from " + String.join(", ", keys) : hint));
+      } else if (entry.value() == null) {
+        entry.reject("has no value; give it one, or remove it");
       }
     }
     return map;

@@ -1,5 +1,7 @@
 package dev.berth.adapters.rules;
 
+import java.util.LinkedHashSet;
+import dev.berth.engine.rules.RuleFile;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleCache;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what is wrong with some rules without planning anything. */
 public final class RuleCheck {
-  /** The counts are of what lies in the folders. */
+  /** The counts are of what lies in the folders, and of the library policies asked for. */
   public record CheckResult(
       int files, int rules, List<RuleProblem> errors, List<RuleProblem> warnings) {}
 
@@ -49,14 +51,23 @@ public final class RuleCheck {
         errors
             .attempt(() -> RuleBook.compile(sources.withOwnLibrary(library), cache).rules())
             .orElse(List.of());
+    List<RuleInfo> checked = rules.stream().filter(rule -> sources.owns(rule) || !rule.builtIn()).toList();
+    Set<RuleFile> files = new LinkedHashSet<>(sources.own());
+    checked.forEach(rule -> files.add(rule.file()));
+    if (errors.list().isEmpty()) {
+      warnings.addAll(DataLint.unread(sources.withOwnLibrary(library)));
+      files.stream()
+          .flatMap(file -> RuleExpressions.in(file).stream())
+          .forEach(rule -> warnings.addAll(RuleLint.check(rule, inForce.data())));
+    }
     if (fleet != null && errors.list().isEmpty()) {
       errors
           .attempt(() -> tryOn(fleet, RuleBook.compile(inForce, cache).at(now), sources))
           .ifPresent(warnings::addAll);
     }
     return new CheckResult(
-        sources.own().size(),
-        (int) rules.stream().filter(sources::owns).count(),
+        files.size(),
+        checked.size(),
         errors.list(),
         warnings.list());
   }
@@ -68,15 +79,21 @@ public final class RuleCheck {
     Fleet fleet = reader.apply(observed);
     observed.evaluate(fleet);
     LabelLint lint = new LabelLint(fleet);
-    List<RuleProblem> warnings = new ArrayList<>();
+    List<RuleProblem> warnings = new ArrayList<>(DataLint.unmatched(book.files(), fleet));
     for (RuleInfo rule : book.rules()) {
       if (sources.owns(rule) || !rule.builtIn()) {
         warnings.addAll(lint.check(rule));
-        if (!fired.contains(rule.name())) {
+        if (!fired.contains(rule.name()) && !asksTheTime(rule)) {
           warnings.add(rule.problem("never fires on this fleet"));
         }
       }
     }
     return warnings;
+  }
+
+  /** Such a rule may fire at another time. */
+  private static boolean asksTheTime(RuleInfo rule) {
+    return RuleExpressions.in(rule.file()).stream()
+        .anyMatch(each -> each.name().equals(rule.name()) && each.facts("Now").findAny().isPresent());
   }
 }

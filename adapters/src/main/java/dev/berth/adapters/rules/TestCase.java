@@ -56,7 +56,7 @@ record TestCase(
 
   private static void read(
       YamlFile file, DataTables tables, Instant present, List<TestCase> cases, Problems problems) {
-    if (file.documents().isEmpty() || file.isList()) {
+    if (file.documents().isEmpty() || file.documents().get(0).tree() instanceof List) {
       problems.add(file.path(), 0, "has no cases: list them under a top-level key, cases");
       return;
     }

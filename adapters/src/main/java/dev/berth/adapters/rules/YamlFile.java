@@ -17,7 +17,7 @@ record YamlFile(Path path, String text, List<Document> documents) {
     List<Document> documents = new ArrayList<>();
     try {
       new DocumentReader()
-          .read(
+          .readPlain(
               path.toString(),
               new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)),
               documents::add);
@@ -32,16 +32,5 @@ record YamlFile(Path path, String text, List<Document> documents) {
     }
     problems.throwIfAny();
     return new YamlFile(path, text, documents);
-  }
-
-  /** Whether its top level is a list, whose items are then its documents. */
-  boolean isList() {
-    return text.lines()
-        .map(String::strip)
-        .map(line -> line.replaceFirst("^---\\s*", ""))
-        .filter(line -> !line.isEmpty() && !line.startsWith("#") && !line.startsWith("%"))
-        .findFirst()
-        .filter(line -> line.matches("(-\\s.*|-|\\[.*)"))
-        .isPresent();
   }
 }

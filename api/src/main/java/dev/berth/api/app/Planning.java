@@ -1,5 +1,6 @@
 package dev.berth.api.app;
 
+import dev.berth.adapters.rules.DataLint;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.engine.Planner;
@@ -35,8 +36,11 @@ public record Planning(Fleet fleet, Rulings rulings, List<String> warnings) {
     return new Planning(
         snapshot.fleet(),
         rulings,
-        Stream.concat(
-                snapshot.warnings().stream(), PriceWarnings.of(snapshot.fleet(), rulings).stream())
+        Stream.of(
+                DataLint.warnings(deciding.files(), snapshot.fleet()),
+                snapshot.warnings(),
+                PriceWarnings.of(snapshot.fleet(), rulings))
+            .flatMap(List::stream)
             .toList());
   }
 

@@ -1,5 +1,6 @@
 package dev.berth.api.app;
 
+import dev.berth.adapters.rules.DataLint;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.plan.PlanOptions;
@@ -35,6 +36,6 @@ public record Rebalancing(Snapshot snapshot, Operation operation) {
             new RebalanceOptions(wanted.goals(), wanted.budget(), cooldown),
             options);
     return new Rebalancing(
-        asked, operation.warning(PriceWarnings.of(fleet, rulings)).warning(asked.warnings()));
+        asked, operation.warning(PriceWarnings.of(fleet, rulings)).warning(asked.warnings()).warning(DataLint.warnings(rules.files(), fleet)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.berth.api.app;
 
+import java.time.Instant;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.rules.PlanDiff;
 import dev.berth.adapters.rules.RuleLoader;
@@ -26,13 +27,14 @@ import org.jspecify.annotations.Nullable;
  * @param library the ready-made policies that are on in both
  * @param added those that the change switches on
  * @param rebalance one to try under both sets of rules, if any
+ * @param time the one that both sets of rules are told
  */
 public record RulesDiffRequest(
     List<Path> from,
     List<Path> to,
     List<String> library,
     List<String> added,
-    @Nullable RebalanceOptions rebalance) {
+    @Nullable RebalanceOptions rebalance, Instant time) {
   public RulesDiffRequest {
     FleetChecks.refuseIf(
         from.isEmpty() && to.isEmpty() && added.isEmpty(),
@@ -51,11 +53,11 @@ public record RulesDiffRequest(
     FleetChecks.refuseIf(
         options.solver().baseline(),
         "--solver karmada knows no rules, so there is nothing to compare");
-    RuleBook before = RuleLoader.load(from, library);
+    RuleBook before = RuleLoader.load(from, library).at(time);
     RuleBook after =
         RuleLoader.load(
             to.isEmpty() && !added.isEmpty() ? from : to,
-            Stream.concat(library.stream(), added.stream()).toList());
+            Stream.concat(library.stream(), added.stream()).toList()).at(time);
     Snapshot old = input.apply(before);
     FleetChecks.requireCluster(old.fleet());
     Snapshot now =

@@ -53,6 +53,7 @@ public final class DiffCommand implements Callable<Integer> {
   private List<String> added = new ArrayList<>();
 
   @Mixin private final InputOptions input;
+  @Mixin private final NowOption time = new NowOption();
   @Mixin private final SolverOptions solver = new SolverOptions();
 
   @Option(
@@ -95,7 +96,7 @@ public final class DiffCommand implements Callable<Integer> {
     }
     RulesDiffRequest.RulesDiff result =
         new RulesDiffRequest(
-                from, to, library, added, goals.isEmpty() ? null : budget.toward(goals))
+                from, to, library, added, goals.isEmpty() ? null : budget.toward(goals), time.orPresent())
             .run(book -> input.read(() -> book), options);
     terminal.warn(result.warnings(), everything);
     if (!result.complete()) {

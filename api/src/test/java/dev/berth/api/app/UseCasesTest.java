@@ -72,7 +72,7 @@ class UseCasesTest {
                 () -> new OnboardRequest(List.of("a")).run(empty, RULES, options),
                 () ->
                     new RulesDiffRequest(
-                            List.of(), List.of(), List.of(), List.of("preemption"), null)
+                            List.of(), List.of(), List.of(), List.of("preemption"), null, Instant.EPOCH)
                         .run(rules -> empty, options)))
         .allSatisfy(useCase -> assertThatThrownBy(useCase).hasMessageContaining("has no Cluster"));
   }

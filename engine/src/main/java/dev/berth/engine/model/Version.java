@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
  * A version such as {@code v1.29.3-eks-1}, in which 1.9 comes before 1.29. A missing part counts as
  * 0. What follows the numbers is ignored, since vendors put their own build there.
  */
-public final class Version implements Comparable<Version> {
+// Drools turns version("k8s") < "1.29" into compareTo("1.29").
+@SuppressWarnings("ComparableType")
+public final class Version implements Comparable<Object> {
   private static final Pattern FORM =
       Pattern.compile("[vV]?(\\d{1,18}(?:\\.\\d{1,18}){0,9})(?:[-+_].*)?");
 
@@ -34,16 +36,17 @@ public final class Version implements Comparable<Version> {
   }
 
   public boolean isBelow(String other) {
-    return compareTo(of(other)) < 0;
+    return compareTo(other) < 0;
   }
 
   public boolean isAtLeast(String other) {
     return !isBelow(other);
   }
 
+  /** Takes a version, or the text of one. */
   @Override
-  public int compareTo(Version other) {
-    return Arrays.compare(parts, other.parts);
+  public int compareTo(Object other) {
+    return Arrays.compare(parts, (other instanceof Version that ? that : of((String) other)).parts);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.berth.engine.rules;
 
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Version;
@@ -49,8 +51,15 @@ public final class Data {
     return asList(value, "");
   }
 
+  /** The keys of a value that is a map, even those with nothing after the colon. */
+  public List<String> fields() {
+    return value instanceof Map<?, ?> fields
+        ? fields.keySet().stream().map(String::valueOf).toList()
+        : List.of();
+  }
+
   public boolean has(String field) {
-    return value instanceof Map<?, ?> fields && fields.containsKey(field);
+    return value instanceof Map<?, ?> fields && fields.get(field) != null;
   }
 
   public String text(String field) {
@@ -74,13 +83,17 @@ public final class Data {
     if (!(field(field) instanceof Map<?, ?> amounts)) {
       throw wrong(field, "must map resources to quantities, such as {cpu: 20}");
     }
-    StringJoiner list = new StringJoiner(",");
-    amounts.forEach((name, amount) -> list.add(name + "=" + asText(amount, field + "." + name)));
-    try {
-      return Resources.parse(list.toString());
-    } catch (IllegalArgumentException malformed) {
-      throw wrong(field, String.valueOf(malformed.getMessage()));
-    }
+    Map<String, Quantity> quantities = new TreeMap<>();
+    amounts.forEach(
+        (name, amount) -> {
+          String path = field + "." + name;
+          Quantity quantity = asQuantity(amount, path);
+          if (quantity.value().signum() < 0) {
+            throw wrong(path, "must not be negative");
+          }
+          quantities.put(name.toString(), quantity);
+        });
+    return Resources.of(quantities);
   }
 
   private Object field(String field) {
@@ -91,7 +104,10 @@ public final class Data {
     return found;
   }
 
-  private String asText(Object found, String field) {
+  private String asText(@Nullable Object found, String field) {
+    if (found == null) {
+      throw wrong(field, "has no value");
+    }
     if (found instanceof String text) {
       return text;
     }
@@ -99,11 +115,15 @@ public final class Data {
   }
 
   private double asNumber(Object found, String field) {
+    return asQuantity(found, field).value().doubleValue();
+  }
+
+  private Quantity asQuantity(@Nullable Object found, String field) {
     String text = asText(found, field);
     try {
-      return Quantity.parse(text).value().doubleValue();
+      return Quantity.parse(text);
     } catch (IllegalArgumentException notANumber) {
-      throw wrong(field, "must be a number, not \"" + text + "\"");
+      throw wrong(field, "must be a number such as 2.5 or 64Gi, not \"" + text + "\"");
     }
   }
 

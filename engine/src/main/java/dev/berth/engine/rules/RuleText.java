@@ -17,7 +17,7 @@ public final class RuleText {
   }
 
   /** The text with its comments and the insides of its strings blanked. */
-  static String code(String text) {
+  public static String code(String text) {
     return blank(text, true);
   }
 

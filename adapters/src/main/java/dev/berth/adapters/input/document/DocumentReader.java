@@ -27,6 +27,17 @@ public final class DocumentReader {
   /** The same, where aliases may expand it to no more than so many bytes. */
   public void read(String name, InputStream bytes, long limit, Consumer<Document> sink)
       throws IOException {
+    read(name, bytes, limit, true, sink);
+  }
+
+  /** Reads documents that are no Kubernetes objects, so a list or a key {@code items} stays whole. */
+  public void readPlain(String name, InputStream bytes, Consumer<Document> sink) throws IOException {
+    read(name, bytes, Limits.FILE_SIZE, false, sink);
+  }
+
+  private void read(
+      String name, InputStream bytes, long limit, boolean opensLists, Consumer<Document> sink)
+      throws IOException {
     try (bytes;
         InputText text = InputText.of(bytes)) {
       char[] start = new char[OPENING];
@@ -38,7 +49,7 @@ public final class DocumentReader {
           JsonTokens.begins(opening, whole) || namedJson(name, opening)
               ? JsonTokens.of(all)
               : new YamlTokens(all, whole ? OPENING : YAML_BUFFER);
-      new ObjectStream(tokens, interner, limit, sink, text::objectEnded).run();
+      new ObjectStream(tokens, interner, limit, sink, text::objectEnded).run(opensLists);
     }
   }
 
@@ -47,7 +58,7 @@ public final class DocumentReader {
     if (!parsed.isMissingNode()) {
       new ObjectStream(
               new JsonTokens(parsed.traverse()), interner, Limits.FILE_SIZE, sink, () -> {})
-          .run();
+          .run(true);
     }
   }
 

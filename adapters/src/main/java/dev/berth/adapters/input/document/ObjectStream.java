@@ -37,12 +37,12 @@ final class ObjectStream {
     this.objectEnded = objectEnded;
   }
 
-  void run() throws IOException {
+  void run(boolean opensLists) throws IOException {
     for (Token token = tokens.next(); token != Token.END_OF_INPUT; token = tokens.next()) {
       builder.forgetAnchors();
-      if (token == Token.MAP) {
+      if (opensLists && token == Token.MAP) {
         topLevelMap();
-      } else if (token == Token.LIST) {
+      } else if (opensLists && token == Token.LIST) {
         items(this::unpack);
       } else {
         item(token, sink);
