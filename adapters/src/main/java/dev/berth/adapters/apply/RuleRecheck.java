@@ -46,7 +46,7 @@ record RuleRecheck(List<Cluster> clusters, RuleBook rules, boolean voluntary) {
               || (verdict instanceof Verdict.Stay
                   && voluntary
                   && !LayoutDifference.of(move).losing().isEmpty()
-                  && mayStay(alone, rulings));
+                  && mayStay(alone, rulings, verdict.reason().builtIn()));
       if (forbids) {
         return Optional.of(verdict.reason().cited());
       }
@@ -54,12 +54,16 @@ record RuleRecheck(List<Cluster> clusters, RuleBook rules, boolean voluntary) {
     return Optional.empty();
   }
 
-  /** False where its owner's change, or a constraint that it breaks, is what moves it. */
-  private static boolean mayStay(Fleet alone, Rulings rulings) {
+  /**
+   * False where its owner's change is what moves it.
+   *
+   * @param yieldsToDrift whether a constraint that it breaks may move it too; a freeze allows none
+   */
+  private static boolean mayStay(Fleet alone, Rulings rulings, boolean yieldsToDrift) {
     Decision next =
         Planner.plan(alone, rulings, PlanOptions.defaults().withSolver(SolverChoice.named("fast")))
             .decisions()
             .get(0);
-    return !next.changed() && next.drift().isEmpty();
+    return !next.changed() && (!yieldsToDrift || next.drift().isEmpty());
   }
 }

@@ -49,7 +49,8 @@ public final class DataLint {
       if (word.isPresent() && each.operator().matches("[=!]=|equals")) {
         DataValue.of(each.right().literal().isPresent() ? each.left() : each.right(), rules.data())
             .filter(value -> !value.text().equals(value.entry().key()))
-            .forEach(value -> words.computeIfAbsent(value, first -> new TreeSet<>()).add(word.get()));
+            .forEach(
+                value -> words.computeIfAbsent(value, first -> new TreeSet<>()).add(word.get()));
       }
     }
     List<RuleProblem> found = new ArrayList<>();
@@ -57,7 +58,9 @@ public final class DataLint {
         (value, known) ->
             NearMiss.nearest(asFlag(value.text()), known)
                 .filter(meant -> !known.contains(value.text()) && !meant.matches(".?|.*\\d.*"))
-                .map(meant -> "no rule looks for \"" + value.text() + "\"; did you mean " + meant + "?")
+                .map(
+                    meant ->
+                        "no rule looks for \"" + value.text() + "\"; did you mean " + meant + "?")
                 .map(value::problem)
                 .ifPresent(found::add));
     return found;

@@ -14,7 +14,9 @@ import java.util.stream.Stream;
  * @param field empty for an entry's key or its whole value
  */
 record DataValue(Data entry, String field, String text) {
-  /** All that an operand can stand for. Of the arms of a choice, the first that an entry has counts. */
+  /**
+   * All that an operand can stand for. Of the arms of a choice, the first that an entry has counts.
+   */
   static Stream<DataValue> of(Operand operand, List<Data> data) {
     List<Read> reads = operand.reads();
     return reads.stream().noneMatch(read -> read.fact().type().equals("Data"))
@@ -36,7 +38,8 @@ record DataValue(Data entry, String field, String text) {
     try {
       return switch (read.member()) {
         case "key" -> List.of(entry.key());
-        case "text", "list" -> read.argument().isEmpty() ? entry.list() : entry.list(read.argument());
+        case "text", "list" ->
+            read.argument().isEmpty() ? entry.list() : entry.list(read.argument());
         case "resources" -> entry.resources(read.argument()).names();
         default -> List.of();
       };

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 
-/** A misspelt key in a test would leave something unchecked, so every unknown or empty one is refused. */
+/**
+ * A misspelt key in a test would leave something unchecked, so every unknown or empty one is
+ * refused.
+ */
 final class KnownKeys {
   private KnownKeys() {}
 

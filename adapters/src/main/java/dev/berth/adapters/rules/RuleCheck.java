@@ -1,16 +1,16 @@
 package dev.berth.adapters.rules;
 
-import java.util.LinkedHashSet;
-import dev.berth.engine.rules.RuleFile;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleCache;
+import dev.berth.engine.rules.RuleFile;
 import dev.berth.engine.rules.RuleInfo;
 import dev.berth.engine.rules.RuleProblem;
 import dev.berth.engine.rules.RuleSet;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -51,7 +51,8 @@ public final class RuleCheck {
         errors
             .attempt(() -> RuleBook.compile(sources.withOwnLibrary(library), cache).rules())
             .orElse(List.of());
-    List<RuleInfo> checked = rules.stream().filter(rule -> sources.owns(rule) || !rule.builtIn()).toList();
+    List<RuleInfo> checked =
+        rules.stream().filter(rule -> sources.owns(rule) || !rule.builtIn()).toList();
     Set<RuleFile> files = new LinkedHashSet<>(sources.own());
     checked.forEach(rule -> files.add(rule.file()));
     if (errors.list().isEmpty()) {
@@ -65,11 +66,7 @@ public final class RuleCheck {
           .attempt(() -> tryOn(fleet, RuleBook.compile(inForce, cache).at(now), sources))
           .ifPresent(warnings::addAll);
     }
-    return new CheckResult(
-        files.size(),
-        checked.size(),
-        errors.list(),
-        warnings.list());
+    return new CheckResult(files.size(), checked.size(), errors.list(), warnings.list());
   }
 
   private static List<RuleProblem> tryOn(
@@ -94,6 +91,7 @@ public final class RuleCheck {
   /** Such a rule may fire at another time. */
   private static boolean asksTheTime(RuleInfo rule) {
     return RuleExpressions.in(rule.file()).stream()
-        .anyMatch(each -> each.name().equals(rule.name()) && each.facts("Now").findAny().isPresent());
+        .anyMatch(
+            each -> each.name().equals(rule.name()) && each.facts("Now").findAny().isPresent());
   }
 }

@@ -111,7 +111,8 @@ final class RuleExpressions {
     for (int i = 0; i < heads.size(); i++) {
       MatchResult head = heads.get(i);
       int end = i + 1 < heads.size() ? heads.get(i + 1).start() : text.length();
-      String name = text.substring(head.start(), head.end()).replaceAll("^rule\\s+[\"']?|[\"']$", "");
+      String name =
+          text.substring(head.start(), head.end()).replaceAll("^rule\\s+[\"']?|[\"']$", "");
       rules.add(new RuleExpressions(file, name, head.start(), text.substring(head.start(), end)));
     }
     return rules;
@@ -131,7 +132,8 @@ final class RuleExpressions {
   }
 
   RuleProblem problem(int offset, String message) {
-    return new RuleProblem(file.path(), RuleText.lineAt(file.text(), start + offset), name, message);
+    return new RuleProblem(
+        file.path(), RuleText.lineAt(file.text(), start + offset), name, message);
   }
 
   Stream<Comparison> comparisons() {
@@ -203,7 +205,9 @@ final class RuleExpressions {
     return !member.matches()
         ? List.of()
         : owner(member.group(1), from).stream()
-            .map(fact -> new Read(fact, member.group(2), member.group(3) == null ? "" : member.group(3)))
+            .map(
+                fact ->
+                    new Read(fact, member.group(2), member.group(3) == null ? "" : member.group(3)))
             .toList();
   }
 
@@ -213,7 +217,7 @@ final class RuleExpressions {
         .filter(each -> each.start() <= offset)
         .filter(
             each ->
-                variable == null || variable.equals("this")
+                (variable == null || variable.equals("this"))
                     ? offset < each.end()
                     : variable.equals(each.variable()))
         .reduce((outer, inner) -> inner);

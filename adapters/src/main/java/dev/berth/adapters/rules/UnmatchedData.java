@@ -90,7 +90,8 @@ final class UnmatchedData {
     String type = call.name().matches("Clusters.*|weighDomain") ? "Cluster" : "Workload";
     int first = call.name().equals("weighDomain") ? 1 : 0;
     if (call.name().matches(".*\\.(named|inNamespace)")) {
-      arguments.forEach(each -> seek(each, type, type.equals("Cluster") ? "name" : "namespace", ""));
+      arguments.forEach(
+          each -> seek(each, type, type.equals("Cluster") ? "name" : "namespace", ""));
     } else if (arguments.size() > first + 1) {
       // A label's key, or a topology.
       String by = arguments.get(first).text().replaceFirst("^Topology\\.", "");
@@ -154,7 +155,8 @@ final class UnmatchedData {
     };
   }
 
-  private static @Nullable Function<Workload, Stream<String>> ofWorkload(String member, String key) {
+  private static @Nullable Function<Workload, Stream<String>> ofWorkload(
+      String member, String key) {
     return switch (member) {
       case "name" -> each -> Stream.of(each.name());
       case "namespace" -> each -> Stream.of(each.namespace());
@@ -207,7 +209,8 @@ final class UnmatchedData {
     unmatched.stream().limit(MOST_REPORTED).map(this::problem).forEach(problems::add);
     if (unmatched.size() > MOST_REPORTED) {
       String more = Text.number(unmatched.size() - MOST_REPORTED);
-      problems.add(new RuleProblem("", 0, "", "values in data files that match nothing: " + more + " more"));
+      problems.add(
+          new RuleProblem("", 0, "", "values in data files that match nothing: " + more + " more"));
     }
     return problems;
   }
@@ -222,6 +225,8 @@ final class UnmatchedData {
             + '"'
             + value.text()
             + '"'
-            + (hint.isEmpty() && !known.isEmpty() ? "; there is " + Text.some(known, MOST_SHOWN) : hint));
+            + (hint.isEmpty() && !known.isEmpty()
+                ? "; there is " + Text.some(known, MOST_SHOWN)
+                : hint));
   }
 }

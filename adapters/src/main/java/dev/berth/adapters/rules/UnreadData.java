@@ -77,7 +77,8 @@ final class UnreadData {
         continue;
       }
       if (entry.fields().isEmpty() && !wholeValue && !fields.isEmpty() && hasValue(entry)) {
-        found.add(whole.problem("no rule reads this value; write a map of " + String.join(", ", fields)));
+        found.add(
+            whole.problem("no rule reads this value; write a map of " + String.join(", ", fields)));
       }
       for (String field : entry.fields()) {
         DataValue value = new DataValue(entry, field, field);

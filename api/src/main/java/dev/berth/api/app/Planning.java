@@ -1,7 +1,7 @@
 package dev.berth.api.app;
 
-import dev.berth.adapters.rules.DataLint;
 import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.rules.DataLint;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.engine.Planner;
 import dev.berth.engine.failover.WorkloadStatus;

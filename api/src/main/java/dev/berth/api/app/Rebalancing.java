@@ -1,7 +1,7 @@
 package dev.berth.api.app;
 
-import dev.berth.adapters.rules.DataLint;
 import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.rules.DataLint;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rebalance.Cooldown;
@@ -36,6 +36,10 @@ public record Rebalancing(Snapshot snapshot, Operation operation) {
             new RebalanceOptions(wanted.goals(), wanted.budget(), cooldown),
             options);
     return new Rebalancing(
-        asked, operation.warning(PriceWarnings.of(fleet, rulings)).warning(asked.warnings()).warning(DataLint.warnings(rules.files(), fleet)));
+        asked,
+        operation
+            .warning(PriceWarnings.of(fleet, rulings))
+            .warning(asked.warnings())
+            .warning(DataLint.warnings(rules.files(), fleet)));
   }
 }

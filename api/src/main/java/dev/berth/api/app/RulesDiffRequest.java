@@ -1,6 +1,5 @@
 package dev.berth.api.app;
 
-import java.time.Instant;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.rules.PlanDiff;
 import dev.berth.adapters.rules.RuleLoader;
@@ -13,6 +12,7 @@ import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.RebalanceOptions;
 import dev.berth.engine.rules.RuleBook;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -34,7 +34,8 @@ public record RulesDiffRequest(
     List<Path> to,
     List<String> library,
     List<String> added,
-    @Nullable RebalanceOptions rebalance, Instant time) {
+    @Nullable RebalanceOptions rebalance,
+    Instant time) {
   public RulesDiffRequest {
     FleetChecks.refuseIf(
         from.isEmpty() && to.isEmpty() && added.isEmpty(),
@@ -56,8 +57,9 @@ public record RulesDiffRequest(
     RuleBook before = RuleLoader.load(from, library).at(time);
     RuleBook after =
         RuleLoader.load(
-            to.isEmpty() && !added.isEmpty() ? from : to,
-            Stream.concat(library.stream(), added.stream()).toList()).at(time);
+                to.isEmpty() && !added.isEmpty() ? from : to,
+                Stream.concat(library.stream(), added.stream()).toList())
+            .at(time);
     Snapshot old = input.apply(before);
     FleetChecks.requireCluster(old.fleet());
     Snapshot now =

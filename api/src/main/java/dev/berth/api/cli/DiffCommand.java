@@ -96,7 +96,12 @@ public final class DiffCommand implements Callable<Integer> {
     }
     RulesDiffRequest.RulesDiff result =
         new RulesDiffRequest(
-                from, to, library, added, goals.isEmpty() ? null : budget.toward(goals), time.orPresent())
+                from,
+                to,
+                library,
+                added,
+                goals.isEmpty() ? null : budget.toward(goals),
+                time.orPresent())
             .run(book -> input.read(() -> book), options);
     terminal.warn(result.warnings(), everything);
     if (!result.complete()) {

@@ -72,7 +72,12 @@ class UseCasesTest {
                 () -> new OnboardRequest(List.of("a")).run(empty, RULES, options),
                 () ->
                     new RulesDiffRequest(
-                            List.of(), List.of(), List.of(), List.of("preemption"), null, Instant.EPOCH)
+                            List.of(),
+                            List.of(),
+                            List.of(),
+                            List.of("preemption"),
+                            null,
+                            Instant.EPOCH)
                         .run(rules -> empty, options)))
         .allSatisfy(useCase -> assertThatThrownBy(useCase).hasMessageContaining("has no Cluster"));
   }

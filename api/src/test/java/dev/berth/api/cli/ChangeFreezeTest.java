@@ -86,8 +86,20 @@ class ChangeFreezeTest {
         .map(
             now ->
                 Cli.run(
-                        "rules", "diff", "--from", rules, "--to-library", "change-freeze", "-f", fleet,
-                        "--goal", "drain=paris", "--max-changed", "0", "--now", now)
+                        "rules",
+                        "diff",
+                        "--from",
+                        rules,
+                        "--to-library",
+                        "change-freeze",
+                        "-f",
+                        fleet,
+                        "--goal",
+                        "drain=paris",
+                        "--max-changed",
+                        "0",
+                        "--now",
+                        now)
                     .exitCode())
         .containsExactly(1, 0);
   }
@@ -109,6 +121,7 @@ class ChangeFreezeTest {
 
     assertThat(Cli.run("rules", "test", rules, "--now", FROZEN).out())
         .contains("priority 5", "priority 4", "no rule sets a price", "1 passed, 1 failed");
-    assertThat(Cli.run("rules", "test", rules, "--now", THAWED).out()).contains("0 passed, 2 failed");
+    assertThat(Cli.run("rules", "test", rules, "--now", THAWED).out())
+        .contains("0 passed, 2 failed");
   }
 }

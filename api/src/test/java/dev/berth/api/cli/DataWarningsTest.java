@@ -61,7 +61,8 @@ class DataWarningsTest {
     Cli plan = Cli.run("plan", "--rules", rules, "--library", "team-caps", "-f", fleet);
 
     assertThat(check.exitCode()).isEqualTo(1);
-    assertThat(check.out()).contains("team-caps.data.yaml: ", warning, "in 1 file: no errors, 1 warning");
+    assertThat(check.out())
+        .contains("team-caps.data.yaml: ", warning, "in 1 file: no errors, 1 warning");
     assertThat(plan.exitCode()).isZero();
     assertThat(plan.err()).contains(warning);
   }
@@ -93,7 +94,8 @@ class DataWarningsTest {
     Files.writeString(data, "a: {during: Sat 22:00-22:01, clusters: [paris], namespaces: vision}");
     assertThat(check("maintenance-windows").exitCode()).isZero();
 
-    Files.writeString(data, "a: {during: Sat,Sun 01:00-02:00, clusters: [pariss], namespaces: [ml]}");
+    Files.writeString(
+        data, "a: {during: Sat,Sun 01:00-02:00, clusters: [pariss], namespaces: [ml]}");
     assertThat(check("maintenance-windows").out())
         .contains(
             "a.Sun 01:00-02:00: no rule reads this key",
@@ -116,7 +118,7 @@ class DataWarningsTest {
             $items : Data(table == "settings", key == "items")
             $e : Data(table == "teams", $team : key)
             $w : Workload(labels["berth.dev/team"] == $team)
-            exists Cluster(version("k8s") >= $e.version("since"), version("k8s") > "1.9", version("k8s") == "1.30.2")
+            exists Cluster(version("k8s") >= $e.version("since"), version("k8s") > "1.9", version("k8s") == Version.of("1.30.2"))
         then
             verdicts.confine($w, Clusters.labelled("tier", $e.list("tiers")), "its tiers");
             verdicts.limit(Workloads.inNamespace($items.list()), Clusters.in(REGION, $e.list("regions")), "pods=0", "closed");

@@ -1,13 +1,12 @@
 package dev.berth.engine.rules;
 
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Version;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One entry of a data file, as a fact. The file {@code prices.data.yaml} is the table {@code

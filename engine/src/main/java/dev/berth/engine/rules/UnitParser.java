@@ -45,6 +45,11 @@ final class UnitParser {
       Pattern.compile(
           "\\b(labels|annotations)\\s*\\[[^\\]\\n]*]\\s*[<>]=?\\s*-?\\d|\\d\\s*[<>]=?\\s*[\\w$.]*\\b(labels|annotations)\\s*\\[[^\\]\\n]*](?!\\s*!?\\.)");
 
+  /** Drools accepts this too, and finds the two never equal. */
+  private static final Pattern VERSION_AGAINST_TEXT =
+      Pattern.compile(
+          "\\bversion\\s*\\([^()\\n]*\\)\\s*([=!]=|(not\\s+)?in\\s*\\()\\s*([\"']|[\\w$.]*\\b(labels|annotations|text)\\b)");
+
   private static final List<String> CLOCK_ATTRIBUTES =
       List.of("timer", "duration", "date-effective", "date-expires", "calendars");
 
@@ -100,7 +105,15 @@ final class UnitParser {
               file.path(),
               RuleText.lineAt(code, order.start()),
               "",
-              "a label or annotation is text, in which \"10\" comes before \"9\"; compare number(\"key\"), or write version(\"key\").isBelow(\"1.29\")"));
+              "a label or annotation is text, in which \"10\" comes before \"9\"; compare number(\"key\"), or write version(\"key\") < \"1.29\""));
+    }
+    for (Matcher equality = VERSION_AGAINST_TEXT.matcher(code); equality.find(); ) {
+      problems.add(
+          new RuleProblem(
+              file.path(),
+              RuleText.lineAt(code, equality.start()),
+              "",
+              "a version never equals text; compare it with Version.of(\"1.29.3\"), or use >= and <"));
     }
     ownPackages.add(parsed.getNamespace());
     parsed.setNamespace(unit.javaPackage());

@@ -36,6 +36,7 @@ class CompilerMessagesTest {
       labels["tier"] > 3              | a label or annotation is text
       placement.strategy == "DYNAMIC" | such as Strategy.DYNAMIC
       requests["cpu"] > 2             | amount("cpu")
+      version("needs") == "1.29" | a version never equals text
       created.isBefore(java.time.Instant.now()) | may not use the clock (Instant.now)
       """)
   void aMistakeInAConditionIsNamedAtItsLine(String condition, String message) {

@@ -30,8 +30,11 @@ public final class DocumentReader {
     read(name, bytes, limit, true, sink);
   }
 
-  /** Reads documents that are no Kubernetes objects, so a list or a key {@code items} stays whole. */
-  public void readPlain(String name, InputStream bytes, Consumer<Document> sink) throws IOException {
+  /**
+   * Reads documents that are no Kubernetes objects, so a list or a key {@code items} stays whole.
+   */
+  public void readPlain(String name, InputStream bytes, Consumer<Document> sink)
+      throws IOException {
     read(name, bytes, Limits.FILE_SIZE, false, sink);
   }
 
