@@ -22,3 +22,16 @@ cases:
       ml/train: {labels: {berth.dev/team: ml}, replicas: 6, requests: {nvidia.com/gpu: 1}, strategy: dynamic}
     expect:
       ml/train: {clusters: {paris: 2, ohio: 4}}
+
+  - name: work that runs over a cap is in breach
+    workloads:
+      ml/train: {labels: {berth.dev/team: ml}, replicas: 5, requests: {nvidia.com/gpu: 1}, strategy: dynamic, running: {paris: 5}}
+    expect:
+      ml/train: {breaches: [team-cap]}
+
+  - name: fix-drift moves what is over
+    rebalance: fix-drift
+    workloads:
+      ml/train: {labels: {berth.dev/team: ml}, replicas: 5, requests: {nvidia.com/gpu: 1}, strategy: dynamic, running: {paris: 5}}
+    expect:
+      ml/train: {clusters: {paris: 2, ohio: 3}}

@@ -22,7 +22,9 @@ import dev.berth.engine.problem.Problem;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.search.Search;
 import dev.berth.engine.search.Timefold;
+import dev.berth.engine.search.WithinShares;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.ShareCaps;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
 import java.util.List;
@@ -44,6 +46,15 @@ public final class Planner {
    */
   public static Plan plan(Fleet fleet, Rulings rulings, PlanOptions given) {
     PlanOptions options = given.started();
+    return WithinShares.search(
+        fleet,
+        rulings,
+        capped -> search(fleet, capped, options),
+        plan -> plan,
+        (old, plan) -> plan);
+  }
+
+  private static Plan search(Fleet fleet, Rulings rulings, PlanOptions options) {
     Problem problem = new Problem(fleet, rulings, Catalogue.CONSTRAINTS);
     Plan.Builder plan =
         Plan.builder().solver(options.solver().name()).seed(options.seed()).warnings(List.of());
@@ -88,7 +99,8 @@ public final class Planner {
    * @throws IllegalArgumentException if the fleet has no such workload
    */
   public static Explanation explain(Fleet fleet, Rulings rulings, Plan plan, WorkloadId workload) {
-    return Explainer.explain(new Problem(fleet, rulings, Catalogue.CONSTRAINTS), plan, workload);
+    Rulings capped = new ShareCaps(fleet, rulings).fitting(WithinShares.clustersIn(plan)).rulings();
+    return Explainer.explain(new Problem(fleet, capped, Catalogue.CONSTRAINTS), plan, workload);
   }
 
   private static Proposal proposal(Ledger ledger, Item item, Decision decision) {

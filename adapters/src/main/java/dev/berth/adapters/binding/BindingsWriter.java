@@ -90,10 +90,12 @@ public final class BindingsWriter {
 
   /** Also true of a binding that asked to be planned again and turned out to be right as it is. */
   private static boolean scheduled(Decision decision) {
-    boolean asked = BindingPatches.places(decision) || decision.workload().runningNeeds() != null;
+    boolean grown = decision.workload().runningNeeds() != null;
+    // A cap that it exceeds together with others does not make its own layout wrong.
+    boolean right = decision.drift().stream().allMatch(each -> each.curable() && !grown);
     return decision.status() == Status.PLACED
         || (decision.status() != Status.SUSPENDED
-            && (decision.changed() || (asked && decision.drift().isEmpty())));
+            && (decision.changed() || ((grown || BindingPatches.places(decision)) && right)));
   }
 
   /** Each parent's entry has a copy of its clusters. One that is not in the plan keeps its own. */

@@ -22,7 +22,10 @@ final class PriceWarnings {
   static List<String> of(Fleet fleet, Rulings rulings) {
     List<Verdict.Price> prices = rulings.fleetWide(Verdict.Price.class);
     if (prices.isEmpty()) {
-      return List.of();
+      return rulings.fleetWide(Verdict.CostLimit.class).stream()
+          .map(limit -> limit.reason().rule() + " caps a cost, but no rule sets a price")
+          .distinct()
+          .toList();
     }
     Set<String> priced = new HashSet<>();
     prices.forEach(price -> priced.add(price.cluster().name()));

@@ -39,6 +39,7 @@ final class Splits {
     }
     Splits splits = new Splits(tenant, logic);
     terms.all(Verdict.Spread.class).forEach(splits::spread);
+    terms.all(Verdict.Ceiling.class).forEach(splits::ceiling);
     if (!terms.divided) {
       return;
     }
@@ -50,7 +51,6 @@ final class Splits {
               : logic.all(slot.eligible(), groups.leaveOpen(tenant, slot.cluster()));
       splits.usable.put(slot.cluster().name(), logic.any(slot.present(), open));
     }
-    terms.all(Verdict.Ceiling.class).forEach(splits::ceiling);
     terms.all(Verdict.Skew.class).forEach(splits::skew);
     splits.domainWeights(
         terms

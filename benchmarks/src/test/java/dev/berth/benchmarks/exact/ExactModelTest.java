@@ -216,6 +216,8 @@ class ExactModelTest {
             Verdict.GroupSpread.class,
             Verdict.Beside.class,
             Verdict.Retain.class,
+            Verdict.ShareLimit.class,
+            Verdict.CostLimit.class,
             Verdict.Stay.class,
             Verdict.Keep.class,
             Verdict.FixedCount.class,

@@ -41,6 +41,7 @@ public final class Catalogue implements Constraints {
           new ClusterCapacity(),
           new RetainedCapacity(),
           new UsageLimits(),
+          new CostLimits(),
           new GroupAffinity(true),
           new GroupAffinity(false),
           new GroupSpread(),

@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 
-/** No domain has too many of a binding's divided replicas. Counts those over the ceiling. */
+/** No domain has too many of a binding's replicas. Counts those over the ceiling. */
 final class DomainCeiling extends BindingConstraint {
   DomainCeiling() {
     super("domain ceiling", List.of(Verdict.Ceiling.class));
@@ -21,7 +21,7 @@ final class DomainCeiling extends BindingConstraint {
   @Override
   long measure(Item item, Layout layout, IntPredicate open) {
     long off = 0;
-    if (item.limitedByDomain()) {
+    if (item.limitedByDomain() || item.cappedCopies()) {
       for (DomainReplicaLimits domainLimits : item.profile().domainLimits()) {
         int ceiling = domainLimits.ceiling((int) Math.min(layout.total(), Integer.MAX_VALUE));
         for (long total : domainLimits.domains().totals(layout)) {
@@ -53,7 +53,10 @@ final class DomainCeiling extends BindingConstraint {
   @Override
   String effect(Verdict verdict, Item item) {
     Verdict.Ceiling ceiling = (Verdict.Ceiling) verdict;
-    int most = ceiling.replicasOf(item.units());
+    String most =
+        item.divided() || !ceiling.percent()
+            ? String.valueOf(ceiling.replicasOf(item.units()))
+            : ceiling.amount() + "%";
     return "No " + ceiling.topology() + " has more than " + most + " of its replicas";
   }
 }

@@ -66,6 +66,21 @@ public final class Obstacles {
     return found.isEmpty() ? new Obstacle("", "", "it is not valid", false) : found.get(0);
   }
 
+  /** The ceilings that one more copy of a duplicate would break. */
+  public List<Obstacle> ofOneMoreCopy(Layout layout, int cluster) {
+    List<Obstacle> found = new ArrayList<>();
+    if (item.cappedCopies() && layout.size() > 0) {
+      int[] wider =
+          IntStream.concat(Arrays.stream(layout.clusters()), IntStream.of(cluster)).toArray();
+      new DomainCeiling()
+          .explain(ledger, item, Layout.duplicated(wider, item.units(), layout.term()), found);
+    }
+    String name = PlanConstraint.nameOf(ledger, cluster);
+    return found.stream()
+        .map(each -> new Obstacle(name, each.rule(), "with a copy here, " + each.text(), false))
+        .toList();
+  }
+
   /** The first reason why the groups that the item has joined refuse the layout. */
   public Obstacle ofJoinedGroups(Layout layout) {
     List<Obstacle> found = new ArrayList<>();
@@ -93,6 +108,13 @@ public final class Obstacles {
 
   /** What a running item breaks under the layout, though no plan would be blamed for it. */
   public List<Obstacle> drift(Layout layout) {
+    List<Obstacle> found = driftWithinCaps(layout);
+    Catalogue.SHARED.forEach(each -> each.explainExceeded(ledger, item, layout, found));
+    return found;
+  }
+
+  /** The same, but for the caps that it exceeds together with others. */
+  public List<Obstacle> driftWithinCaps(Layout layout) {
     List<Obstacle> found = new ArrayList<>();
     if (!layout.placed()) {
       for (Share share : item.workload().clusters()) {

@@ -5,6 +5,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Profile;
+import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Verdict;
 import java.util.Arrays;
 import java.util.List;
@@ -43,9 +44,19 @@ final class ReplicaCount extends BindingConstraint {
     return true;
   }
 
-  /** A count that is yet to be met is the reason for planning, and no obstacle. */
+  /** A count that is yet to be met is no obstacle, unless a rule lays replicas out another way. */
   @Override
-  void explain(Ledger ledger, Item item, Layout layout, List<Obstacle> found) {}
+  void explain(Ledger ledger, Item item, Layout layout, List<Obstacle> found) {
+    Verdict.Divide division = Prevailing.division(item.profile().verdicts(Verdict.class));
+    boolean ownerIsServed =
+        item.workload().divided()
+            ? layout.total() == item.units()
+            : Arrays.stream(layout.units()).allMatch(units -> units == item.units());
+    if (division != null && item.divided() != item.workload().divided() && ownerIsServed) {
+      String wanted = item.divided() ? " replicas in all" : " replicas on each cluster";
+      found.add(cited("", division.reason(), "needs " + item.units() + wanted));
+    }
+  }
 
   @Override
   String effect(Verdict verdict, Item item) {

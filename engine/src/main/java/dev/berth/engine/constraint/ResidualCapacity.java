@@ -1,6 +1,7 @@
 package dev.berth.engine.constraint;
 
 import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.CostLimit;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.GroupOccupancy;
 import dev.berth.engine.problem.Item;
@@ -27,7 +28,8 @@ public final class ResidualCapacity {
     CAPACITY,
     RETAINED,
     NODE,
-    LIMIT
+    LIMIT,
+    COST
   }
 
   /** An amount that the round's bindings share. Each exists once, so it compares by identity. */
@@ -75,7 +77,7 @@ public final class ResidualCapacity {
         row ->
             new Account(
                 row >= supply.capacityRows()
-                    ? Kind.LIMIT
+                    ? supply.holdsMoney(row) ? Kind.COST : Kind.LIMIT
                     : supply.retainReason(row) == null ? Kind.CAPACITY : Kind.RETAINED,
                 ledger.left(row)));
     nodeRoom = new long[ledger.problem().clusterIndex().size()][];
@@ -120,6 +122,9 @@ public final class ResidualCapacity {
           charges.add(new Charge(accounts[limit.row(resource)], amount));
         }
       }
+    }
+    for (CostLimit limit : item.costLimits()) {
+      charges.add(new Charge(accounts[limit.row()], limit.amountOf(item, layout)));
     }
     for (NodeAssignment seat : layout.seats()) {
       PodShape shape = item.demandOn(seat.cluster()).parts()[seat.part()];

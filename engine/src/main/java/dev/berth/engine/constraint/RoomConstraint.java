@@ -15,7 +15,9 @@ import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Supply;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Verdict;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /** What bindings take of each account of one kind fits it. Counts what is over, in its units. */
 abstract class RoomConstraint extends SharedConstraint {
@@ -69,6 +71,15 @@ abstract class RoomConstraint extends SharedConstraint {
                       supply.takesRoom(resource) ? name : name.substring(Quota.LIMITS.length()));
             })
         .toList();
+  }
+
+  /** The first of these clusters on which the layout has work that has not finished, or -1. */
+  static int firstActive(Ledger ledger, Item item, Layout layout, IntPredicate among) {
+    return Arrays.stream(layout.clusters())
+        .filter(among)
+        .filter(cluster -> !item.workload().finishedOn().contains(nameOf(ledger, cluster)))
+        .findFirst()
+        .orElse(-1);
   }
 
   /** An obstacle that more room or quota would remove. */

@@ -24,4 +24,7 @@ abstract class SharedConstraint extends PlanConstraint {
 
   /** Adds what a lifted item breaks by running as it does under the layout. */
   void explainDrift(Ledger ledger, Item item, Layout layout, List<Obstacle> found) {}
+
+  /** Adds the caps that the lifted item and others exceed between them. */
+  void explainExceeded(Ledger ledger, Item item, Layout layout, List<Obstacle> found) {}
 }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Some workloads together keep within a cap on some clusters, and out of reserved room. */
@@ -32,18 +33,22 @@ public final class UsageLimits extends RoomConstraint {
     WorkloadIndex index = new WorkloadIndex(items);
     for (Verdict.Limit verdict : rulings.fleetWide(Verdict.Limit.class)) {
       List<Item> members = index.in(verdict.workloads());
+      ToLongFunction<String> cap = name -> verdict.caps().quantity(name).unitsRoundedDown(name);
+      ToLongFunction<String> used =
+          name ->
+              rows.used(members, verdict.clusters(), name)
+                  + rulings.unlisted().units(verdict, name);
       rows.addLimit(
           verdict.reason(),
           verdict.clusters(),
           verdict.caps(),
           members,
-          name -> {
-            long used =
-                rows.used(members, verdict.clusters(), name)
-                    + rulings.unlisted().units(verdict, name);
-            return verdict.caps().quantity(name).unitsRoundedDown(name)
-                - Math.max(verdict.reported().quantity(name).units(name), used);
-          });
+          false,
+          name ->
+              cap.applyAsLong(name)
+                  - Math.max(verdict.reported().quantity(name).units(name), used.applyAsLong(name)),
+          // What a cluster reports beyond that is no binding's, so no move would mend it.
+          name -> used.applyAsLong(name) - cap.applyAsLong(name));
     }
     Map<Cluster, List<Verdict.Reserve>> reserves = new LinkedHashMap<>();
     for (Verdict.Reserve verdict : rulings.fleetWide(Verdict.Reserve.class)) {
@@ -51,7 +56,16 @@ public final class UsageLimits extends RoomConstraint {
         reserves.computeIfAbsent(verdict.cluster(), key -> new ArrayList<>()).add(verdict);
       }
     }
-    reserves.values().forEach(own -> addReserves(rows, own, index, rulings.unlisted()));
+    for (List<Verdict.Reserve> own : reserves.values()) {
+      Set<List<Verdict.Reserve>> combinations = combinations(own);
+      combinations.addAll(combinations(own.stream().filter(UsageLimits::isPolicy).toList()));
+      combinations.forEach(kept -> addReserves(rows, kept, index, rulings.unlisted()));
+    }
+  }
+
+  /** Berth's own reservations correct a cluster's capacity, which binds only what is added. */
+  private static boolean isPolicy(Verdict.Reserve reserve) {
+    return !reserve.reason().builtIn();
   }
 
   /**
@@ -59,11 +73,7 @@ public final class UsageLimits extends RoomConstraint {
    * binds all others; and where there are several, those who own none must leave the sum of them
    * all.
    */
-  private static void addReserves(
-      Supply.RowBuilder rows,
-      List<Verdict.Reserve> reserves,
-      WorkloadIndex index,
-      Unlisted unlisted) {
+  private static Set<List<Verdict.Reserve>> combinations(List<Verdict.Reserve> reserves) {
     List<Verdict.Reserve> unowned =
         reserves.stream().filter(each -> each.owners() == null).toList();
     Set<List<Verdict.Reserve>> combinations = new LinkedHashSet<>();
@@ -78,33 +88,35 @@ public final class UsageLimits extends RoomConstraint {
                         .toList()));
     combinations.add(reserves);
     combinations.remove(List.<Verdict.Reserve>of());
-    Cluster cluster = reserves.get(0).cluster();
-    for (List<Verdict.Reserve> kept : combinations) {
-      List<Item> outsiders =
-          index.outside(
-              kept.stream().map(Verdict.Reserve::owners).filter(Objects::nonNull).toList());
-      Resources named =
-          kept.stream().map(Verdict.Reserve::amounts).reduce(Resources.NONE, Resources::plus);
-      rows.addLimit(
-          kept.get(kept.size() - 1).reason(),
-          cluster,
-          named,
-          outsiders,
-          name -> {
-            long room = rows.room(cluster, name);
-            for (Verdict.Reserve each : kept) {
-              long taken =
-                  each.owners() == null
-                      ? 0
-                      : rows.used(index.in(each.owners()), cluster, name)
-                          + unlisted.units(each, name);
-              room =
-                  Amounts.plus(
-                      room, -Math.max(0, each.amounts().quantity(name).units(name) - taken));
-            }
-            return room;
-          });
-    }
+    return combinations;
+  }
+
+  private static void addReserves(
+      Supply.RowBuilder rows, List<Verdict.Reserve> kept, WorkloadIndex index, Unlisted unlisted) {
+    Cluster cluster = kept.get(0).cluster();
+    ToLongFunction<String> unreserved =
+        name -> {
+          long room = rows.room(cluster, name);
+          for (Verdict.Reserve each : kept) {
+            long taken =
+                each.owners() == null
+                    ? 0
+                    : rows.used(index.in(each.owners()), cluster, name)
+                        + unlisted.units(each, name);
+            room =
+                Amounts.plus(room, -Math.max(0, each.amounts().quantity(name).units(name) - taken));
+          }
+          return room;
+        };
+    boolean policy = kept.stream().allMatch(UsageLimits::isPolicy);
+    rows.addLimit(
+        kept.get(kept.size() - 1).reason(),
+        cluster,
+        kept.stream().map(Verdict.Reserve::amounts).reduce(Resources.NONE, Resources::plus),
+        index.outside(kept.stream().map(Verdict.Reserve::owners).filter(Objects::nonNull).toList()),
+        true,
+        unreserved,
+        name -> policy ? -unreserved.applyAsLong(name) : 0);
   }
 
   @Override
@@ -164,6 +176,33 @@ public final class UsageLimits extends RoomConstraint {
                   + supply.amount(resource, over);
           found.add(
               curable(limit.everywhere() ? "" : nameOf(ledger, cluster), limit.reason(), text));
+        }
+      }
+    }
+  }
+
+  @Override
+  void explainExceeded(Ledger ledger, Item item, Layout layout, List<Obstacle> found) {
+    Supply supply = ledger.problem().supply();
+    for (Limit limit : supply.anyExceeded() ? item.limits().touching(layout) : new Limit[0]) {
+      int cluster = firstActive(ledger, item, layout, limit::covers);
+      for (int resource : cluster < 0 ? List.<Integer>of() : item.resources()) {
+        int row = limit.row(resource);
+        long needed = limit.amountOf(item, resource, limit.unitsOf(layout));
+        long over = row < 0 || supply.exceeded(row) == 0 ? 0 : ledger.exceeded(row) + needed;
+        boolean explained =
+            item.workload().runningNeeds() != null
+                && grown(ledger, item, cluster).contains(resource);
+        if (needed > 0 && over > 0 && !explained) {
+          String by = limit.reserves() ? ": short of " : ": over by ";
+          Obstacle obstacle =
+              curable(
+                  limit.everywhere() && !limit.reserves() ? "" : nameOf(ledger, cluster),
+                  limit.reason(),
+                  limit.reason().text() + by + supply.amount(resource, over));
+          if (!found.contains(obstacle)) {
+            found.add(obstacle);
+          }
         }
       }
     }

@@ -3,6 +3,7 @@ package dev.berth.engine.explain;
 import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.karmada.Baseline;
 import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
@@ -90,8 +91,13 @@ public final class Decisions {
     Layout layout = ledger.layout(item);
     String difference = departure == null ? "" : departure.describe(ledger, item, layout);
     boolean changedNeeds = item.workload().runningNeeds() != null;
+    boolean mayExceedCaps = item.workload().running() && problem.supply().anyExceeded();
     boolean needsWords =
-        changedNeeds || !layout.placed() || item.fanOut() || layout.total() < item.units();
+        changedNeeds
+            || mayExceedCaps
+            || !layout.placed()
+            || item.fanOut()
+            || layout.total() < item.units();
     if (!needsWords || !item.workload().hasPlacement()) {
       return (layout.placed() ? placed(item, layout) : fixed(item)).difference(difference).build();
     }
@@ -104,7 +110,7 @@ public final class Decisions {
             : item.role() == Item.Role.OPEN ? pending(item) : fixed(item);
     if (!layout.placed() && item.workload().running() && !item.finished()) {
       decision.drift(new Obstacles(ledger, item).drift(item.current()));
-    } else if (layout.placed() && changedNeeds) {
+    } else if (layout.placed() && (changedNeeds || mayExceedCaps)) {
       decision.drift(new Obstacles(ledger, item).drift(layout));
     }
     ledger.land(item, layout);
@@ -224,11 +230,19 @@ public final class Decisions {
                         && open.test(cluster)
                         && item.ceiling(cluster) >= item.units())
             .toArray();
-    if (skipped.length == 0) {
+    if (skipped.length == 0 || (item.cappedCopies() && layout.size() >= mostCopies(item, layout))) {
       return decision;
     }
     ledger.land(item, layout);
-    List<Obstacle> first = new Obstacles(ledger, item).room(skipped[0], item.units());
+    Obstacles obstacles = new Obstacles(ledger, item);
+    if (item.cappedCopies()) {
+      int[] full =
+          Arrays.stream(skipped)
+              .filter(cluster -> !obstacles.room(cluster, item.units()).isEmpty())
+              .toArray();
+      skipped = full.length > 0 ? full : skipped;
+    }
+    List<Obstacle> first = obstacles.room(skipped[0], item.units());
     ledger.lift(item);
     List<String> names =
         Arrays.stream(skipped)
@@ -246,6 +260,21 @@ public final class Decisions {
             "skips "
                 + listed
                 + (first.isEmpty() ? "" : "; on " + names.get(0) + " it " + first.get(0).text()));
+  }
+
+  /** How many copies its ceilings would allow if every cluster had room. */
+  private int mostCopies(Item item, Layout layout) {
+    Layout most =
+        finder.under(
+            item,
+            layout.term(),
+            new LayoutRequest(
+                cluster -> Integer.MAX_VALUE,
+                cluster -> 0,
+                true,
+                LayoutRequest.Check.GROUPS,
+                LayoutRequest.QUICK));
+    return most == null ? 0 : most.size();
   }
 
   /** Each cluster's use after the plan. */

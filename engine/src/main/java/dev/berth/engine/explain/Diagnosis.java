@@ -1,6 +1,7 @@
 package dev.berth.engine.explain;
 
 import dev.berth.engine.constraint.Catalogue;
+import dev.berth.engine.constraint.CostLimits;
 import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.constraint.UsageLimits;
 import dev.berth.engine.layout.LayoutFinder;
@@ -10,6 +11,7 @@ import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.ClusterIndex;
+import dev.berth.engine.problem.CostLimit;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -140,8 +142,9 @@ final class Diagnosis {
     if (onNodes == null) {
       return shortOfNodes();
     }
+    Finding limit = shortOfLimit(onNodes, false);
     return Objects.requireNonNullElse(
-        shortOfLimit(onNodes, false),
+        limit == null ? tooDear() : limit,
         new Finding(
             "",
             Cause.NO_LAYOUT_FOUND,
@@ -305,6 +308,27 @@ final class Diagnosis {
       }
     }
     return null;
+  }
+
+  private @Nullable Finding tooDear() {
+    LayoutRequest withRoom =
+        new LayoutRequest(
+            cluster -> ledger.uncappedRoom(item, cluster),
+            cluster -> 0,
+            false,
+            true,
+            LayoutRequest.Check.GROUPS,
+            LayoutRequest.QUICK);
+    Layout cheapest =
+        item.costLimits().isEmpty()
+            ? null
+            : finder.find(item, finder.cheapestFirst(item, withRoom), 0);
+    CostLimit limit = cheapest == null ? null : ledger.overspent(item, cheapest);
+    if (cheapest == null || limit == null) {
+      return null;
+    }
+    Obstacle over = CostLimits.over(ledger, "", limit, limit.amountOf(item, cheapest));
+    return new Finding(over.rule(), Cause.OVER_LIMIT, "cost", over.text(), true);
   }
 
   private IntPredicate open() {

@@ -186,7 +186,8 @@ public final class Explainer {
   private String division() {
     if (!item.divided()) {
       return item.fanOut()
-          ? "It goes whole to every eligible cluster with room."
+          ? "It goes whole to every eligible cluster with room"
+              + (item.cappedCopies() ? ", as far as its ceilings allow." : ".")
           : "It goes whole to each cluster that its spread selects.";
     }
     return "Its "
@@ -210,6 +211,9 @@ public final class Explainer {
             : item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
     List<Obstacle> found = new ArrayList<>(obstacles.policy(cluster, wanted));
     if (!chosen) {
+      if (found.isEmpty()) {
+        found.addAll(obstacles.ofOneMoreCopy(layout, cluster));
+      }
       found.addAll(obstacles.groups(cluster));
       String subject = wanted < item.minUnits() ? "each of its " + item.units() + " replicas " : "";
       obstacles

@@ -5,6 +5,7 @@ import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.problem.CostLimit;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -104,7 +105,9 @@ final class Remedies {
                     verdict ->
                         !(verdict instanceof Verdict.Divide || verdict instanceof Verdict.Replan))
                 .map(Verdict::reason),
-            item.limits().all().stream().map(Limit::reason))
+            Stream.concat(
+                item.limits().all().stream().map(Limit::reason),
+                item.costLimits().stream().map(CostLimit::reason)))
         .filter(reason -> reason.scope() == null)
         .collect(Collectors.toMap(Reason::rule, each -> each, (first, next) -> first, TreeMap::new))
         .values();

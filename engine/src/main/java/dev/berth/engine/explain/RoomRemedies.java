@@ -2,6 +2,7 @@ package dev.berth.engine.explain;
 
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
+import dev.berth.engine.problem.CostLimit;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -174,6 +175,14 @@ final class RoomRemedies {
               "allow " + supply.amount(resource, lack) + " more under " + limit.reason().text());
           size += (double) lack / Math.max(1, item.demand().amountOf(resource));
         }
+      }
+    }
+    for (CostLimit limit : item.costLimits()) {
+      long needed = limit.amountOf(item, layout);
+      long lack = lack(limit.row(), needed);
+      if (lack > 0) {
+        text.add("allow " + CostLimit.text(lack) + " more under " + limit.reason().text());
+        size += (double) lack / (double) Math.max(1, ledger.left(limit.row()));
       }
     }
     return new Shortage(size, text.toString(), enlarges);

@@ -63,6 +63,8 @@ record FailoverScope(Fleet fleet, Rulings rulings) {
       Fleet fleet, Rulings rulings, Set<WorkloadId> chosen, Set<WorkloadId> peers) {
     boolean counted =
         !rulings.fleetWide(Verdict.Limit.class).isEmpty()
+            || !rulings.fleetWide(Verdict.ShareLimit.class).isEmpty()
+            || !rulings.fleetWide(Verdict.CostLimit.class).isEmpty()
             || !rulings.fleetWide(Verdict.Reserve.class).isEmpty();
     List<Workload> kept = new ArrayList<>();
     for (Workload workload : fleet.workloads()) {

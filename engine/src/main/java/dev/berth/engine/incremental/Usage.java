@@ -10,10 +10,12 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.problem.CostLimit;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Unlisted;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.verdict.Workloads;
+import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -79,6 +81,18 @@ final class Usage {
                 listed));
       }
     }
+    for (Verdict.ShareLimit share : rulings.fleetWide(Verdict.ShareLimit.class)) {
+      if (batch.stream().anyMatch(share.workloads()::contains)) {
+        List<Cluster> capped = fleet.clusters().stream().filter(share.clusters()::matches).toList();
+        use.put(share, use(share.workloads(), fleet.clusters(), listed));
+        use.put(share.capping(0), use(share.workloads(), capped, listed));
+      }
+    }
+    for (Verdict.CostLimit limit : rulings.fleetWide(Verdict.CostLimit.class)) {
+      if (batch.stream().anyMatch(limit.workloads()::contains)) {
+        use.put(limit, cost(limit, rulings.fleetWide(Verdict.Price.class), listed));
+      }
+    }
     for (Verdict.Reserve reserve : rulings.fleetWide(Verdict.Reserve.class)) {
       if (reserve.owners() != null) {
         use.put(reserve, use(reserve.owners(), List.of(reserve.cluster()), listed));
@@ -92,6 +106,22 @@ final class Usage {
     Map<String, Integer> otherRequesters = new HashMap<>(requesters);
     listed.forEach(each -> countRequests(unit(each.needs()), -1, others, otherRequesters));
     return new Unlisted(use, others.positive(), otherRequesters);
+  }
+
+  private Resources cost(
+      Verdict.CostLimit limit, List<Verdict.Price> prices, List<Workload> listed) {
+    Map<Cluster, Resources> byCluster = new HashMap<>();
+    double cost = 0;
+    for (Verdict.Price price : prices) {
+      if (limit.clusters().matches(price.cluster())) {
+        Resources used =
+            byCluster.computeIfAbsent(
+                price.cluster(), cluster -> use(limit.workloads(), List.of(cluster), listed));
+        cost += CostLimit.of(price, used.quantity(price.resource()).units(price.resource()));
+      }
+    }
+    Quantity spent = Quantity.of(BigDecimal.valueOf(CostLimit.amount(cost), 9), false);
+    return Resources.of(Map.of(Unlisted.COST, spent));
   }
 
   private Resources use(Workloads set, List<Cluster> clusters, List<Workload> listed) {

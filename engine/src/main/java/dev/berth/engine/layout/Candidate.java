@@ -7,6 +7,7 @@ import java.util.function.ToIntFunction;
  * A cluster that a layout may use.
  *
  * @param room how many units fit, those that it runs there included
+ * @param free the same, leaving aside the caps on its use
  * @param floor the fewest units that it must get; above 0, the cluster must be used
  * @param cap the most that it may get
  * @param weight its fixed weight, where that counts
@@ -18,12 +19,13 @@ record Candidate(
     boolean resident,
     int held,
     long room,
+    long free,
     int floor,
     int cap,
     long weight,
     double cost) {
   Candidate within(int newFloor, int newCap) {
-    return new Candidate(cluster, tier, resident, held, room, newFloor, newCap, weight, cost);
+    return new Candidate(cluster, tier, resident, held, room, free, newFloor, newCap, weight, cost);
   }
 
   static int[] clusters(List<Candidate> candidates) {

@@ -119,7 +119,7 @@ final class Divider {
         sharing,
         counts,
         available,
-        each -> Math.max(1, Math.min(each.room(), Integer.MAX_VALUE) - each.held()),
+        each -> Math.max(1, Math.min(each.free(), Integer.MAX_VALUE) - each.held()),
         Candidate::cap);
   }
 

@@ -149,6 +149,33 @@ public final class LayoutFinder {
 
   /** With {@code keepRunning}, no cluster that it may still use gets fewer replicas. */
   public @Nullable Layout search(Item item, int term, LayoutRequest request, boolean keepRunning) {
+    Layout layout = generate(item, term, request, keepRunning);
+    boolean mayBeTooDear =
+        !item.costLimits().isEmpty() && request.check() == LayoutRequest.Check.LEDGER;
+    return layout == null && mayBeTooDear
+        ? generate(item, term, cheapestFirst(item, request), keepRunning)
+        : layout;
+  }
+
+  /** The request, with clusters ranked by the share of what is left of its funds that they take. */
+  public LayoutRequest cheapestFirst(Item item, LayoutRequest request) {
+    return new LayoutRequest(
+        request.room(),
+        cluster ->
+            item.costLimits().stream()
+                .mapToDouble(
+                    limit ->
+                        (double) limit.perUnit(item, cluster)
+                            / (double) Math.max(1, ledger.left(limit.row())))
+                .sum(),
+        false,
+        request.frugal(),
+        request.check(),
+        request.effort());
+  }
+
+  private @Nullable Layout generate(
+      Item item, int term, LayoutRequest request, boolean keepRunning) {
     if (!item.profile().unpruned().isEmpty()) {
       RetrySearch search = new RetrySearch(ledger, item, request);
       Layout layout =

@@ -2,6 +2,7 @@ package dev.berth.engine.layout;
 
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.CostLimit;
 import dev.berth.engine.problem.DomainReplicaLimits;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -121,6 +122,7 @@ final class TermSearch {
                 !item.fresh() && item.current().has(cluster),
                 item.fresh() ? 0 : held,
                 room,
+                free(cluster, room),
                 floor,
                 cap,
                 weight,
@@ -129,6 +131,16 @@ final class TermSearch {
         impossible |= floor > 0;
       }
     }
+  }
+
+  /** A cap says how many replicas a cluster may get, not what share of them is its due. */
+  private long free(int cluster, long room) {
+    return request.natural()
+            && item.profile().strategy() == Strategy.DYNAMIC
+            && Arrays.stream(item.limits().on(cluster))
+                .anyMatch(limit -> !limit.reserves() && ledger.allowance(item, limit) == room)
+        ? Math.max(room, ledger.uncappedRoom(item, cluster))
+        : room;
   }
 
   @Nullable Layout find() {
@@ -169,18 +181,38 @@ final class TermSearch {
   }
 
   private @Nullable Layout fanOut() {
-    List<Candidate> ordered = new ArrayList<>(candidates);
+    boolean capped = item.cappedCopies();
+    List<Candidate> ordered = new ArrayList<>(acrossDomains(candidates));
     ordered.sort(Comparator.comparing(each -> each.floor() == 0));
     List<Candidate> taken = new ArrayList<>();
     long[] allowances = allowances();
+    long[] funds = ledger.costLimitsLeft(item);
     for (Candidate each : ordered) {
       if (allowed(each.cluster(), allowances) >= item.units()
-          && (taken.isEmpty() || each.floor() > 0 || !request.frugal())) {
+          && (taken.isEmpty() || each.floor() > 0 || !request.frugal() || capped)
+          && (request.check() != LayoutRequest.Check.LEDGER || paysFor(each.cluster(), funds))) {
         spend(each.cluster(), item.units(), allowances);
         taken.add(each);
       }
     }
+    if (capped) {
+      cutShort |= item.profile().domainLimits().size() > 1;
+      taken = CappedCopies.most(item, taken);
+      taken = request.frugal() ? CappedCopies.fewest(item, taken, term) : taken;
+    }
     return accept(Layout.duplicated(Candidate.clusters(taken), item.units(), term));
+  }
+
+  /** Takes a copy's cost from the funds, if they all have it. */
+  private boolean paysFor(int cluster, long[] funds) {
+    List<CostLimit> budgets = item.costLimits();
+    for (int b = 0; b < funds.length; b++) {
+      if (budgets.get(b).amountOn(item, cluster, item.units()) > funds[b]) {
+        return false;
+      }
+    }
+    Arrays.setAll(funds, b -> funds[b] - budgets.get(b).amountOn(item, cluster, item.units()));
+    return true;
   }
 
   private @Nullable Layout place(int total) {
@@ -249,7 +281,7 @@ final class TermSearch {
    * Where counts by domain matter, each domain's first cluster comes before any domain's second.
    */
   private List<Candidate> acrossDomains(List<Candidate> ordered) {
-    if (!item.limitedByDomain()) {
+    if (!item.limitedByDomain() && !item.cappedCopies()) {
       return ordered;
     }
     Map<Long, Integer> seen = new HashMap<>();
@@ -267,6 +299,9 @@ final class TermSearch {
     }
     List<Candidate> result = new ArrayList<>(ordered.size());
     turns.forEach(result::addAll);
+    if (item.cappedCopies()) {
+      result.sort(Comparator.comparing(each -> !each.resident()));
+    }
     return result;
   }
 
@@ -327,7 +362,10 @@ final class TermSearch {
     return result;
   }
 
-  /** Shares out each limit that could bind among its clusters, in order, after their floors. */
+  /**
+   * Shares out each limit that could bind among its clusters, after their floors: in proportion to
+   * what they would get without it, and then in order.
+   */
   private List<Candidate> withinLimits(List<Candidate> chosen, int total) {
     long[] allowances = allowances();
     if (Arrays.stream(allowances).allMatch(allowance -> allowance >= total)) {
@@ -335,15 +373,41 @@ final class TermSearch {
     }
     Arrays.setAll(allowances, l -> allowances[l] >= total ? Amounts.UNLIMITED : allowances[l]);
     chosen.forEach(each -> spend(each.cluster(), each.floor(), allowances));
+    int[] due = due(chosen, total, allowances);
+    IntStream.range(0, due.length)
+        .forEach(at -> spend(chosen.get(at).cluster(), due[at], allowances));
     List<Candidate> result = new ArrayList<>();
-    for (Candidate each : chosen) {
+    for (int at = 0; at < due.length; at++) {
+      Candidate each = chosen.get(at);
+      int given = each.floor() + due[at];
       int extra =
-          (int)
-              Math.max(0, Math.min(each.cap() - each.floor(), allowed(each.cluster(), allowances)));
+          (int) Math.max(0, Math.min(each.cap() - given, allowed(each.cluster(), allowances)));
       spend(each.cluster(), extra, allowances);
-      result.add(each.within(each.floor(), each.floor() + extra));
+      result.add(each.within(each.floor(), given + extra));
     }
     return result;
+  }
+
+  /** What each would get above its floor without the limits, scaled down to fit them all. */
+  private int[] due(List<Candidate> chosen, int total, long[] allowances) {
+    int[] wish = request.natural() ? divider.divide(chosen, total) : null;
+    if (wish == null) {
+      return new int[chosen.size()];
+    }
+    Arrays.setAll(wish, at -> wish[at] - chosen.get(at).floor());
+    for (int l = 0; l < allowances.length; l++) {
+      Limit limit = limits[l];
+      int[] covered =
+          IntStream.range(0, wish.length)
+              .filter(at -> limit.covers(chosen.get(at).cluster()))
+              .toArray();
+      long wished = Arrays.stream(covered).mapToLong(at -> wish[at]).sum();
+      long allowed = Math.max(0, allowances[l]);
+      for (int i = 0; wished > allowed && i < covered.length; i++) {
+        wish[covered[i]] = (int) (wish[covered[i]] * allowed / wished);
+      }
+    }
+    return wish;
   }
 
   private long[] allowances() {

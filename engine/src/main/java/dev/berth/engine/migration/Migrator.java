@@ -23,6 +23,7 @@ import dev.berth.engine.rebalance.Wording;
 import dev.berth.engine.search.Booking;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.ShareCaps;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
 import dev.berth.engine.waves.FollowerMoves;
@@ -85,7 +86,10 @@ public final class Migrator {
     if (!(stepPercent >= 1 && stepPercent <= 100)) {
       throw new BadOperationException("a step is from 1% to 100%");
     }
-    return new Migrator(fleet, rules, Route.of(fleet, from, to))
+    // A migration places nothing that is pending, so only what runs counts towards a share.
+    Function<Fleet, Rulings> capped =
+        state -> new ShareCaps(state, rules.apply(state)).fitting(Workload::clusters).rulings();
+    return new Migrator(fleet, capped, Route.of(fleet, from, to))
         .run((int) Math.round(stepPercent * Route.WHOLE / 100), progress);
   }
 

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One workload as the solver sees it. */
@@ -58,6 +59,7 @@ public final class Item {
   private final List<Group> groups = new ArrayList<>(0);
   private final List<String> joined;
   private LimitSet limits = LimitSet.NONE;
+  private List<CostLimit> costLimits = List.of();
   private Role role;
   private int rank = -1;
   private int tier = -1;
@@ -109,6 +111,7 @@ public final class Item {
             && !needs.scaledToZero()
             && !profile.bounded()
             && !limitedByDomain()
+            && !cappedCopies()
             && profile.unpruned().isEmpty()
             && (divided ? !rigid : most == 1);
     role = role(verdicts, replan);
@@ -163,6 +166,10 @@ public final class Item {
 
   void bind(LimitSet own) {
     limits = own;
+  }
+
+  void bind(CostLimit limit) {
+    costLimits = Stream.concat(costLimits.stream(), Stream.of(limit)).toList();
   }
 
   void fix() {
@@ -291,6 +298,10 @@ public final class Item {
     return limits;
   }
 
+  public List<CostLimit> costLimits() {
+    return costLimits;
+  }
+
   public List<Group> groups() {
     return groups;
   }
@@ -341,6 +352,14 @@ public final class Item {
   /** Whether there are rules on its replica counts by domain. */
   public boolean limitedByDomain() {
     return divided && !profile.domainLimits().isEmpty();
+  }
+
+  /** Whether it is a duplicate with a ceiling on what one domain has of it. */
+  public boolean cappedCopies() {
+    return !divided
+        && units > 0
+        && !profile.domainLimits().isEmpty()
+        && !profile.verdicts(Verdict.Ceiling.class).isEmpty();
   }
 
   /** Whether a valid split depends on which clusters are open, and not only on those it uses. */
@@ -474,7 +493,8 @@ public final class Item {
   public List<Object> likeness() {
     return workload.running() || overridden || propagatesEmpty || !joined.isEmpty()
         ? List.of(this)
-        : List.of(profile, demand, units, divided, limits, workload.needs().scaledToZero());
+        : List.of(
+            profile, demand, units, divided, limits, costLimits, workload.needs().scaledToZero());
   }
 
   @Override

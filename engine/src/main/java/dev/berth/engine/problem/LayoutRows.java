@@ -16,6 +16,9 @@ public final class LayoutRows {
   }
 
   public static void forEach(Supply supply, Item item, int cluster, int units, Visitor visitor) {
+    for (CostLimit limit : item.costLimits()) {
+      visitor.visit(limit.row(), limit.amountOn(item, cluster, units));
+    }
     for (int resource : item.resources()) {
       int row = supply.row(cluster, resource);
       if (!item.profile().waived() && supply.room(row) != Amounts.UNLIMITED) {

@@ -16,6 +16,7 @@ public final class Ledger {
   private final int width;
   private final long[] left;
   private final long[] free;
+  private final long[] withheld;
   private final @Nullable NodeLedger[] nodes;
   private final boolean hasNodes;
   private final @Nullable Layout[] layouts;
@@ -29,6 +30,7 @@ public final class Ledger {
     width = supply.resources().size();
     left = new long[supply.rows()];
     Arrays.setAll(left, supply::room);
+    withheld = new long[supply.rows()];
     free = new long[supply.capacityRows()];
     Arrays.setAll(free, supply::free);
     nodes = new NodeLedger[problem.clusterIndex().size()];
@@ -126,6 +128,17 @@ public final class Ledger {
     }
   }
 
+  /** Keeps that much of an exceeded row from being used again, in place of what was before. */
+  public void withhold(int row, long amount) {
+    left[row] -= amount - withheld[row];
+    withheld[row] = amount;
+  }
+
+  /** By how much a row that was {@linkplain Supply#exceeded exceeded} is over now. */
+  public long exceeded(int row) {
+    return supply.exceeded(row) - left[row] - withheld[row];
+  }
+
   private void post(Item item, Layout layout, int sign) {
     boolean counted = !item.profile().waived();
     for (int i = 0; i < layout.size(); i++) {
@@ -152,6 +165,10 @@ public final class Ledger {
           left[row] = Amounts.plus(left[row], -sign * Amounts.times(amounts[k], units));
         }
       }
+    }
+    for (int c = 0; c < item.costLimits().size(); c++) {
+      CostLimit limit = item.costLimits().get(c);
+      left[limit.row()] = Amounts.plus(left[limit.row()], -sign * limit.amountOf(item, layout));
     }
     for (int s = 0; s < layout.seats().size(); s++) {
       NodeAssignment seat = layout.seats().get(s);
@@ -240,7 +257,27 @@ public final class Ledger {
     for (int l = 0; room > 0 && l < limits.length; l++) {
       room = Math.min(room, allowance(item, limits[l]));
     }
+    for (int c = 0; c < item.costLimits().size(); c++) {
+      CostLimit limit = item.costLimits().get(c);
+      room = Math.min(room, limit.affordable(item, cluster, left[limit.row()]));
+    }
     return room;
+  }
+
+  /** How many of the item's units fit the cluster's real, unreserved room, whatever the caps. */
+  public long uncappedRoom(Item item, int cluster) {
+    long room = Math.min(totalsRoom(item, cluster, false), nodeRoom(item, cluster, false));
+    for (Limit limit : item.limits().on(cluster)) {
+      room = limit.reserves() ? Math.min(room, allowance(item, limit)) : room;
+    }
+    return room;
+  }
+
+  /** What is left of each of the item's cost limits. */
+  public long[] costLimitsLeft(Item item) {
+    long[] funds = new long[item.costLimits().size()];
+    Arrays.setAll(funds, c -> left[item.costLimits().get(c).row()]);
+    return funds;
   }
 
   /** How many of the item's units fit the cluster. */
@@ -265,7 +302,20 @@ public final class Ledger {
   /** The first row that the layout would overdraw, or -1. */
   public int overdrawnRow(Item item, Layout layout) {
     int row = overdrawnCapacity(item, layout);
-    return row >= 0 ? row : overdrawnLimit(item, layout);
+    row = row >= 0 ? row : overdrawnLimit(item, layout);
+    CostLimit cost = row >= 0 ? null : overspent(item, layout);
+    return cost == null ? row : cost.row();
+  }
+
+  /** The first cost limit that the layout would overdraw. */
+  public @Nullable CostLimit overspent(Item item, Layout layout) {
+    for (int c = 0; c < item.costLimits().size(); c++) {
+      CostLimit limit = item.costLimits().get(c);
+      if (limit.amountOf(item, layout) > Math.max(0, left[limit.row()])) {
+        return limit;
+      }
+    }
+    return null;
   }
 
   public int overdrawnCapacity(Item item, Layout layout) {

@@ -11,12 +11,14 @@ public final class Limit {
   private final BitSet clusters;
   private final boolean everywhere;
   private final boolean wide;
+  private final boolean reserves;
   private final int[] rows;
 
   /** The one cluster that it covers, or -1. Only such a limit counts overrides. */
   private final int sole;
 
-  Limit(Reason reason, BitSet clusters, boolean everywhere, int[] rows) {
+  Limit(Reason reason, BitSet clusters, boolean everywhere, boolean reserves, int[] rows) {
+    this.reserves = reserves;
     this.everywhere = everywhere;
     this.reason = reason;
     this.clusters = clusters;
@@ -35,6 +37,11 @@ public final class Limit {
 
   public boolean everywhere() {
     return everywhere;
+  }
+
+  /** Whether it keeps room back, and is no cap on use. */
+  public boolean reserves() {
+    return reserves;
   }
 
   /** The resource's row, or -1 if it is not capped. */

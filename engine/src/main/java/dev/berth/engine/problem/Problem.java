@@ -9,6 +9,7 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
+import dev.berth.engine.verdict.ShareCaps;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.verdict.Verdict.GroupKey;
 import dev.berth.engine.verify.Proposal;
@@ -56,10 +57,10 @@ public final class Problem {
     this(fleet, rulings.within(scope), constraints);
   }
 
-  public Problem(Fleet fleet, Rulings rulings, Constraints constraints) {
+  public Problem(Fleet fleet, Rulings given, Constraints constraints) {
     this.constraints = constraints;
     this.fleet = fleet;
-    this.rulings = rulings;
+    rulings = new ShareCaps(fleet, given).rulings();
     clusterIndex = new ClusterIndex(fleet.clusters());
     Demands demands = new Demands(fleet.workloads(), clusterIndex, rulings);
     Map<ProfileKey, Profile> profiles = new ConcurrentHashMap<>();
@@ -202,6 +203,7 @@ public final class Problem {
         new Item(
             item.index(), workload, verdicts, profile, item.sizing(), item.current(), clusterIndex);
     variant.bind(item.limits().only(limit -> applies.test(limit.reason())));
+    item.costLimits().stream().filter(limit -> applies.test(limit.reason())).forEach(variant::bind);
     item.groups().stream()
         .filter(group -> applies.test(group.verdict().reason()))
         .forEach(variant.groups()::add);

@@ -18,13 +18,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What there is to share out before the plan, as rows of amounts: first one for each cluster and
- * resource, then one for each resource of each {@link Limit}.
+ * resource, then one for each resource of each {@link Limit} and one for each {@link CostLimit}.
  */
 public final class Supply {
   private final ClusterIndex clusterIndex;
@@ -43,6 +45,8 @@ public final class Supply {
   private final double[] balance;
   private final List<Long> limitRoom = new ArrayList<>();
   private final List<Integer> limitResources = new ArrayList<>();
+  private final Map<Integer, Long> exceeded = new TreeMap<>();
+  private final BitSet costRows = new BitSet();
   private final LimitSets limitSets = new LimitSets();
   private final @Nullable NodePool[] pools;
   private final @Nullable Reason[] capacityReasons;
@@ -202,25 +206,53 @@ public final class Supply {
       }
     }
 
-    /** A row for each capped resource, which the members book on those clusters. */
+    /**
+     * A row for each capped resource, which the members book on those clusters.
+     *
+     * @param exceeding by how much the members are to blame for being over it already
+     */
     public void addLimit(
         Reason reason,
         ClusterSet set,
         Resources capped,
         List<Item> members,
-        ToLongFunction<String> room) {
+        boolean reserves,
+        ToLongFunction<String> room,
+        ToLongFunction<String> exceeding) {
       int[] rows = new int[resources.size()];
       for (int r = 0; r < rows.length; r++) {
         rows[r] = capped.names().contains(resources.get(r)) ? rows() : -1;
         if (rows[r] >= 0) {
-          limitRoom.add(room.applyAsLong(resources.get(r)));
-          limitResources.add(r);
+          long left = room.applyAsLong(resources.get(r));
+          addRow(r, left, left < 0 ? exceeding.applyAsLong(resources.get(r)) : 0);
         }
       }
       BitSet clusters = clusterIndex.members(set);
       Limit limit =
-          new Limit(reason, clusters, clusters.cardinality() == clusterIndex.size(), rows);
+          new Limit(
+              reason, clusters, clusters.cardinality() == clusterIndex.size(), reserves, rows);
       limitSets.add(limit, members);
+    }
+
+    /** A row of money, of which {@code unlisted} is spent by workloads outside the fleet. */
+    public void addCostLimit(
+        Verdict.CostLimit verdict, List<Item> members, List<Verdict.Price> prices, long unlisted) {
+      CostLimit limit = new CostLimit(verdict, prices, clusterIndex, resources, rows());
+      long left = CostLimit.amount(verdict.most()) - unlisted;
+      for (Item item : members) {
+        item.bind(limit);
+        left = Amounts.plus(left, -limit.spentBy(item));
+      }
+      costRows.set(rows());
+      addRow(resources.indexOf(Resources.PODS), left, -left);
+    }
+
+    private void addRow(int resource, long room, long over) {
+      if (over > 0) {
+        exceeded.put(rows(), over);
+      }
+      limitRoom.add(room);
+      limitResources.add(resource);
     }
 
     /** What the members take of a resource on the clusters before the plan. */
@@ -327,6 +359,20 @@ public final class Supply {
   public long excess(int row) {
     return Math.max(
         0, row < free.length ? -(free[row] + stretch[row]) : -limitRoom.get(row - free.length));
+  }
+
+  /** The part of {@link #excess} that is drift: bindings' own use beyond a rule's cap. */
+  public long exceeded(int row) {
+    return exceeded.getOrDefault(row, 0L);
+  }
+
+  public boolean anyExceeded() {
+    return !exceeded.isEmpty();
+  }
+
+  /** Whether the row is a {@link CostLimit}'s, and so of no one resource. */
+  public boolean holdsMoney(int row) {
+    return costRows.get(row);
   }
 
   public long allocatable(int row) {

@@ -106,7 +106,7 @@ final class GoalSearch {
       SplittableRandom random) {
     return switch (goal.kind()) {
       case PLACE_PENDING -> List.of(placing);
-      case FIX_DRIFT -> List.of(RepairObjective.drift(working, fitting, goal));
+      case FIX_DRIFT -> List.of(DriftObjective.of(working, fitting, goal));
       case UNSTICK -> List.of(new UnstickObjective(working, fitting.relocator(), goal));
       case DRAIN -> List.of(RepairObjective.drain(working, fitting, goal));
       case FAILBACK -> List.of(RepairObjective.failback(working, fitting, goal));
@@ -148,7 +148,8 @@ final class GoalSearch {
       }
       rounds(asked(tasks), false).descend(() -> 0, ReturnMoves.of(working, fitting));
       // What a fan-out takes may leave the goals something more to do.
-      fanOuts.run(rounds(List.of(), false));
+      fanOuts.run(
+          rounds(asked(tasks).stream().filter(DriftObjective.class::isInstance).toList(), false));
       // A round whose order was misjudged has been taken back, and is run again.
       before = exact == working.ordersEachStep() ? before : List.of();
     }

@@ -63,6 +63,10 @@ public final class RebalanceDecisions {
             .forEach(stuck -> ledger.withhold(item, stuck.cluster(), stuck.takenBy(layout)));
       }
     }
+    ExceededCaps caps = working.exceededCaps();
+    if (caps != null) {
+      caps.withholdOn(ledger);
+    }
     return ledger;
   }
 

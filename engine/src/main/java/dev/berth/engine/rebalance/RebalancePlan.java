@@ -51,6 +51,7 @@ public final class RebalancePlan extends WorkingPlan {
 
   private final PriorityWeights weights;
   private final LongSupplier dislike;
+  private @Nullable ExceededCaps exceededCaps;
   private Budget budget;
   private BudgetUse budgetUse;
   private int forbidden;
@@ -122,9 +123,22 @@ public final class RebalancePlan extends WorkingPlan {
     return stuck.get(item.index());
   }
 
-  /** Whether replicas that could not start have moved, which leaves nobody any room. */
+  /** Whether work has moved that leaves nobody any room: it could not start, or exceeded a cap. */
   boolean withholdsRoom() {
-    return withheld > 0;
+    return withheld > 0 || (exceededCaps != null && exceededCaps.withholdsAny());
+  }
+
+  /** From now on, what leaves an exceeded cap is not used again. Nothing may have moved yet. */
+  void mendCaps() {
+    if (exceededCaps == null && problem().supply().anyExceeded()) {
+      exceededCaps = new ExceededCaps(ledger(), planned);
+      watch(exceededCaps::count);
+    }
+  }
+
+  /** Null unless there are some, and they are being mended. */
+  @Nullable ExceededCaps exceededCaps() {
+    return exceededCaps;
   }
 
   public MoveLimits limits() {

@@ -13,6 +13,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.search.Deadline;
 import dev.berth.engine.search.Timefold;
+import dev.berth.engine.search.WithinShares;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
@@ -45,6 +46,20 @@ public final class Rebalancer {
     Timefold.check(options.solver());
     var unused = Timefold.prepare(options.solver());
     Deadline deadline = new Deadline(options);
+    return WithinShares.search(
+        fleet,
+        rulings,
+        capped -> withinBudget(fleet, capped, wanted, options, deadline),
+        Operation::plan,
+        (old, plan) -> new Operation(plan, old.waves(), old.outcomes(), old.notes()));
+  }
+
+  private static Operation withinBudget(
+      Fleet fleet,
+      Rulings rulings,
+      RebalanceOptions wanted,
+      PlanOptions options,
+      Deadline deadline) {
     Operation operation = pursue(fleet, rulings, wanted, options, deadline);
     // The search counts the Services that its moves take along, but not one that was astray
     // already.

@@ -86,7 +86,8 @@ final class RepairObjective implements GoalObjective {
             return false;
           }
           Layout layout = working.ledger().lift(item);
-          boolean found = !new Obstacles(working.ledger(), item).drift(item.current()).isEmpty();
+          boolean found =
+              !new Obstacles(working.ledger(), item).driftWithinCaps(item.current()).isEmpty();
           working.ledger().land(item, layout);
           return found;
         };

@@ -86,6 +86,17 @@ final class BindingSampler {
         : item;
   }
 
+  /** One that takes some of a cost limit's row, if a few draws find any. */
+  @Nullable Item spender(int row) {
+    for (int draws = 0; draws < 4 * byCluster.size(); draws++) {
+      Item item = on(random.nextInt(byCluster.size()));
+      if (item != null && item.costLimits().stream().anyMatch(limit -> limit.row() == row)) {
+        return item;
+      }
+    }
+    return null;
+  }
+
   private @Nullable Item draw(List<Item> items, BitSet listed, Predicate<Layout> belongs) {
     while (!items.isEmpty()) {
       int at = random.nextInt(items.size());

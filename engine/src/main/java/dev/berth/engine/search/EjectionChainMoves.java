@@ -140,7 +140,7 @@ final class EjectionChainMoves {
       int row = ledger.overdrawnRow(item, wanted);
       Item victim;
       if (row >= 0) {
-        victim = victimFor(item, wanted, row);
+        victim = supply.holdsMoney(row) ? sampler.spender(row) : victimFor(item, wanted, row);
       } else if (ledger.seat(item, wanted) == null) {
         victim = neighbour(item, wanted, victims);
       } else {

@@ -211,7 +211,13 @@ final class PartialCompletion {
                 ledger.validate(item, plus(layout, cluster, item.units(), term)), layout);
       }
     }
-    return layout.size() > before.size() ? layout : null;
+    if (layout.size() == before.size()) {
+      return null;
+    }
+    // One more copy raises what a percentage allows in the other domains.
+    return item.cappedCopies()
+        ? Objects.requireNonNullElse(withMoreCopies(item, layout), layout)
+        : layout;
   }
 
   private @Nullable Layout withMoreReplicas(Item item, Layout before) {

@@ -102,6 +102,12 @@ public final class Scope {
       return this;
     }
 
+    /** A cap that follows from a rule's share. */
+    Builder limit(Verdict.Limit limit) {
+      fleetWide.add(limit);
+      return this;
+    }
+
     /** The cluster can grow by these amounts. */
     public Builder headroom(Cluster cluster, Resources amounts, Reason reason) {
       fleetWide.add(new Verdict.Headroom(cluster, amounts, reason));

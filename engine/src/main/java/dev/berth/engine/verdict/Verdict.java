@@ -2,12 +2,14 @@ package dev.berth.engine.verdict;
 
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.ClusterSet;
+import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.WorkloadId;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One thing that a rule said. {@link Verdicts} documents what each kind means. */
@@ -202,6 +204,21 @@ public sealed interface Verdict {
           .isPresent();
     }
   }
+
+  /** A cap on the part of some workloads' use of a resource that is on some clusters. */
+  record ShareLimit(
+      Workloads workloads, ClusterSet clusters, String resource, double percent, Reason reason)
+      implements Verdict {
+    /** The limit that allows that many units of the resource. */
+    public Limit capping(long units) {
+      Resources caps = Resources.of(Map.of(resource, Quantity.ofUnits(resource, units)));
+      return new Limit(workloads, clusters, caps, Resources.NONE, reason);
+    }
+  }
+
+  /** A cap on what some workloads' room on some clusters costs, at each {@link Price}. */
+  record CostLimit(Workloads workloads, ClusterSet clusters, double most, Reason reason)
+      implements Verdict {}
 
   /** Capacity kept back from all but its owners, if it has any. */
   record Reserve(Cluster cluster, Resources amounts, @Nullable Workloads owners, Reason reason)

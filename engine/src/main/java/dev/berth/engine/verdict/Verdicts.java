@@ -2,6 +2,7 @@ package dev.berth.engine.verdict;
 
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.ClusterSet;
+import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Subject;
@@ -147,7 +148,7 @@ public final class Verdicts {
         subject, new Verdict.Bound(cluster, floor, ceiling, rulings.reason(reason, values)));
   }
 
-  /** No domain has more than this many of the subject's divided replicas. */
+  /** No domain has more than this many of the subject's replicas, divided or in copies. */
   public void atMost(
       Subject subject, Topology topology, int replicas, String reason, Object... values) {
     require(replicas >= 0, "a ceiling cannot be negative");
@@ -440,6 +441,28 @@ public final class Verdicts {
   public void limit(
       Workloads workloads, ClusterSet clusters, String caps, String reason, Object... values) {
     limit(workloads, clusters, Resources.parse(caps), reason, values);
+  }
+
+  /** At most this percentage of what the workloads use of the resource is on the clusters. */
+  public void limitShare(
+      Workloads workloads,
+      ClusterSet clusters,
+      String resource,
+      double percent,
+      String reason,
+      Object... values) {
+    require(percent >= 0 && percent <= 100, "a percentage is from 0 to 100, not ", percent);
+    require(!resource.startsWith(Quota.LIMITS), "a share is of requests, not of " + resource);
+    rulings.add(
+        new Verdict.ShareLimit(
+            workloads, clusters, resource, percent, rulings.reason(reason, values)));
+  }
+
+  /** Caps what the workloads' room on the clusters costs in all, at the rules' prices. */
+  public void limitCost(
+      Workloads workloads, ClusterSet clusters, double most, String reason, Object... values) {
+    require(most >= 0 && most <= MAX_PRICE, "a cost is from 0 to a billion, not ", most);
+    rulings.add(new Verdict.CostLimit(workloads, clusters, most, rulings.reason(reason, values)));
   }
 
   /**

@@ -3,7 +3,9 @@ package dev.berth.engine.verify;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -55,7 +57,7 @@ final class LayoutCheck {
     for (Predicate<Cluster> term : each.terms()) {
       if (!fewest.isEmpty()
           && chosen.stream().allMatch(cluster -> term.test(cluster) && each.admits(cluster))) {
-        fewest = underTerm(term, total);
+        fewest = underTerm(term);
       }
     }
     violations.addAll(fewest);
@@ -132,7 +134,7 @@ final class LayoutCheck {
         .toList();
   }
 
-  private List<String> underTerm(Predicate<Cluster> term, long total) {
+  private List<String> underTerm(Predicate<Cluster> term) {
     List<String> violations = retention(term);
     Supplier<List<Cluster>> open =
         () -> {
@@ -151,8 +153,10 @@ final class LayoutCheck {
                                   && each.before.containsKey(cluster.name()))))
               .toList();
         };
+    overCeilings(each.after)
+        .forEach(over -> violations.add("has too many replicas in one " + over.topology()));
     if (each.divided) {
-      new SplitCheck(each, chosen, open, violations::add).check(total);
+      new SplitCheck(each, chosen, open, violations::add).check();
     } else if (!each.has(Verdict.Spread.class) && !groups.leadsDividedPeer(each)) {
       open.get().stream()
           .filter(
@@ -165,8 +169,36 @@ final class LayoutCheck {
     return violations;
   }
 
+  private List<Verdict.Ceiling> overCeilings(Map<String, Integer> units) {
+    List<Verdict.Ceiling> over = new ArrayList<>(0);
+    for (Verdict.Ceiling ceiling : each.all(Verdict.Ceiling.class)) {
+      Map<String, Long> byDomain = new HashMap<>();
+      units.forEach(
+          (name, count) ->
+              byDomain.merge(
+                  ProposalWithVerdicts.domains(
+                          ceiling.topology(), Objects.requireNonNull(clusters.get(name)))
+                      .get(0),
+                  (long) count,
+                  Long::sum));
+      long total = byDomain.values().stream().mapToLong(Long::longValue).sum();
+      if (Collections.max(byDomain.values())
+          > ceiling.replicasOf((int) Math.min(total, Integer.MAX_VALUE))) {
+        over.add(ceiling);
+      }
+    }
+    return over;
+  }
+
   private boolean takesACopy(Cluster cluster) {
     int units = each.workload.needs().unitsOf(each.workload.replicas());
+    if (each.has(Verdict.Ceiling.class)) {
+      Map<String, Integer> wider = new HashMap<>(each.after);
+      wider.put(cluster.name(), units);
+      if (!overCeilings(wider).isEmpty()) {
+        return false;
+      }
+    }
     return each.all(Verdict.Bound.class).stream()
             .noneMatch(bound -> bound.cluster().matches(cluster) && bound.ceiling() < units)
         && each.all(Verdict.Bar.class).stream()

@@ -3,19 +3,26 @@ package dev.berth.engine.verify;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.verdict.Workloads;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that a workload loses all its clusters only to one that may take its place, and does. */
 final class PreemptionCheck {
   private final List<ProposalWithVerdicts> plan;
-  private final List<Verdict.Limit> limits;
+  private final List<Workloads> limits;
   private @Nullable List<ProposalWithVerdicts> preemptors;
 
   PreemptionCheck(List<ProposalWithVerdicts> plan, Rulings rulings) {
     this.plan = plan;
-    limits = rulings.fleetWide(Verdict.Limit.class);
+    limits =
+        Stream.concat(
+                rulings.fleetWide(Verdict.Limit.class).stream().map(Verdict.Limit::workloads),
+                rulings.fleetWide(Verdict.CostLimit.class).stream()
+                    .map(Verdict.CostLimit::workloads))
+            .toList();
   }
 
   static boolean stopped(ProposalWithVerdicts each) {
@@ -48,7 +55,6 @@ final class PreemptionCheck {
             each ->
                 freeing.before.keySet().stream().anyMatch(cluster -> each.added(cluster) > 0)
                     || limits.stream()
-                        .map(Verdict.Limit::workloads)
                         .anyMatch(
                             under ->
                                 under.contains(each.workload) && under.contains(freeing.workload)));

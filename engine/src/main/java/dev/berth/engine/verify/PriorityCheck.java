@@ -15,7 +15,8 @@ import java.util.stream.Collectors;
 
 /**
  * Checks that no workload is partial for lack of room that the plan gives to a lower priority. It
- * objects only where that is certain, so it leaves out groups, and clusters whose nodes are known.
+ * objects only where that is certain, so it leaves out groups, cost limits, and clusters whose
+ * nodes are known.
  */
 final class PriorityCheck {
   private final Map<String, Cluster> clusters;
@@ -33,6 +34,7 @@ final class PriorityCheck {
         plan.stream()
             .filter(each -> each.proposal.placed() || each.changed)
             .filter(each -> !each.has(Verdict.Member.class) && !each.has(Verdict.Join.class))
+            .filter(Predicate.not(new CostCheck(clusters, rulings)::binds))
             .collect(
                 Collectors.groupingBy(
                     each -> Prevailing.priority(each.verdicts), TreeMap::new, Collectors.toList()));

@@ -35,13 +35,7 @@ final class SplitCheck {
     this.violation = violation;
   }
 
-  void check(long total) {
-    for (Verdict.Ceiling ceiling : each.all(Verdict.Ceiling.class)) {
-      if (Collections.max(totals(ceiling.topology(), chosen).values())
-          > ceiling.replicasOf((int) total)) {
-        violation.accept("has too many replicas in one " + ceiling.topology());
-      }
-    }
+  void check() {
     for (Verdict.Skew skew : each.all(Verdict.Skew.class)) {
       boolean capped = each.all(Verdict.Spread.class).stream().anyMatch(spread -> spread.max() > 0);
       Collection<Long> totals = totals(skew.topology(), capped ? chosen : open.get()).values();

@@ -56,6 +56,12 @@ public final class Verifier {
     return new Verifier(fleet, rulings, proposals).check(false, true);
   }
 
+  /** The shares of use that a whole plan breaks, or makes worse. */
+  public static List<String> ofShares(Fleet fleet, Rulings rulings, List<Proposal> proposals) {
+    Verifier verifier = new Verifier(fleet, rulings, proposals);
+    return ShareCheck.violations(verifier.plan, verifier.clusters, rulings);
+  }
+
   /** What is overfilled while moving workloads run on their old and their new clusters at once. */
   public static List<String> duringWave(Fleet fleet, Rulings rulings, List<Proposal> running) {
     Verifier verifier = new Verifier(fleet, rulings, running);
@@ -87,6 +93,7 @@ public final class Verifier {
     GroupCheck groups = new GroupCheck(plan, clusters);
     RoomCheck room = new RoomCheck(plan, clusters, rulings);
     JoinedGroupCheck joined = new JoinedGroupCheck(plan, clusters, rulings);
+    CostCheck cost = new CostCheck(clusters, rulings);
     PreemptionCheck preemption = new PreemptionCheck(plan, rulings);
     List<String> all =
         Parallel.stream(plan)
@@ -112,6 +119,7 @@ public final class Verifier {
                                 finished
                                     && !nodes.covers(cluster.name())
                                     && !joined.requiresOthers(each)
+                                    && !cost.binds(each)
                                     && room.hasRoom(each, cluster.name(), copy))
                         .violations()
                         .forEach(violation);
@@ -120,6 +128,7 @@ public final class Verifier {
                 })
             .collect(Collectors.toCollection(ArrayList::new));
     room.check(all::add);
+    cost.check(plan, all::add);
     if (last) {
       joined.check(all::add);
     }

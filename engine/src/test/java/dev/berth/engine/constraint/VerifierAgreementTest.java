@@ -60,6 +60,7 @@ class VerifierAgreementTest {
           entry("group spread", "spans too few domains"),
           entry("beside", "without the group"),
           entry("limits", "(?<!'s capacity) is over by"),
+          entry("cost limits", "is overspent by"),
           entry("together", "is apart from a member"),
           entry("apart", "shares a .* with a member"),
           entry("open clusters", WEIGHTS + "|" + SKEW),
@@ -78,6 +79,7 @@ class VerifierAgreementTest {
           "group spread",
           "beside",
           "limits",
+          "cost limits",
           "together",
           "apart",
           "nodes");

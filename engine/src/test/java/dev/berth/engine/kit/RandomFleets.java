@@ -83,6 +83,14 @@ public final class RandomFleets {
           .clusters()
           .forEach(cluster -> scenario.rule("retained").retain(cluster, "cpu", "retained"));
     }
+    if (chance(15)) {
+      Verdicts verdicts = scenario.rule("budget");
+      scenario
+          .fleet()
+          .clusters()
+          .forEach(cluster -> verdicts.price(cluster, "cpu", between(1, 4) / 10.0, "priced"));
+      verdicts.limitCost(Workloads.all(), Clusters.all(), between(1, 40) / 10.0, "the budget");
+    }
   }
 
   private Fleet fleet(int count) {
