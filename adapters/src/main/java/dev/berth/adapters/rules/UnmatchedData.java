@@ -22,7 +22,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -35,6 +37,14 @@ final class UnmatchedData {
 
   /** A table may be meant for a far larger fleet, and each suggestion costs a search. */
   private static final int MOST_REPORTED = 100;
+
+  /** The methods that take the name of a resource, and where. */
+  private static final SortedMap<String, Integer> RESOURCE_PARAMETERS =
+      new TreeMap<>(
+          Map.of(
+              "amount|utilization|level|pack", 0,
+              "retain|priceAbove|priceStranded", 1,
+              "limitShare", 2));
 
   /** The values that something takes in the fleet, and the words that go before one it lacks. */
   private record Domain(String lack, SortedSet<String> values) {}
@@ -56,6 +66,11 @@ final class UnmatchedData {
       rule.calls("(?:Clusters|Workloads)\\.(?:named|in|labelled|inNamespace)|withLabel|weighDomain")
           .forEach(lint::called);
       rule.calls("[\\w$]+\\.resources").forEach(call -> lint.amounts(rule, call));
+      RESOURCE_PARAMETERS.forEach(
+          (methods, position) ->
+              rule.calls(methods)
+                  .flatMap(call -> call.arguments().stream().skip(position).limit(1))
+                  .forEach(lint::resource));
     }
     return lint.problems();
   }
@@ -177,8 +192,12 @@ final class UnmatchedData {
                         .flatMap(field -> field.literal().stream())
                         .map(field -> new Read(fact, "resources", field)))
             .toList();
+    resource(new Operand(call.name(), 0, reads));
+  }
+
+  private void resource(Operand name) {
     seek(
-        new Operand(call.name(), 0, reads),
+        name,
         "no cluster has, and no workload requests, the resource ",
         fleet.clusters().isEmpty() ? List.of() : List.of(fleet),
         UnmatchedData::resourceNames);

@@ -122,6 +122,7 @@ class DataWarningsTest {
         then
             verdicts.confine($w, Clusters.labelled("tier", $e.list("tiers")), "its tiers");
             verdicts.limit(Workloads.inNamespace($items.list()), Clusters.in(REGION, $e.list("regions")), "pods=0", "closed");
+            verdicts.pack($e.has("by") ? $e.text("by") : "cpu", 1, "packed");
         end
         """);
     Path settings = rules.resolve("settings.data.yaml");
@@ -136,10 +137,11 @@ class DataWarningsTest {
         .doesNotContain("no rule reads", "enabled");
 
     Files.writeString(settings, "item: [vision]\nenabled: Yes");
-    Files.writeString(teams, "nl: {since: 1.30, tiers: gold, regions: eu-west}");
+    Files.writeString(teams, "nl: {by: memroy, since: 1.30, tiers: gold, regions: eu-west}");
     assertThat(Cli.run("plan", "--rules", rules, "-f", fleet).err())
         .contains(
             "item: no rule reads this key; did you mean items?",
+            "the resource \"memroy\"; did you mean memory?",
             "enabled: no rule looks for \"Yes\"; did you mean true?",
             "berth.dev/team=\"nl\"; did you mean ml?");
   }

@@ -17,7 +17,8 @@ public record MetadataRead(String file, int line, boolean label, String key) {
   /** Groups: the accessor, and a key that is written out. */
   private static final Pattern READ =
       Pattern.compile(
-          "(?<![\\w$])(labels|getLabels|labelOrUnset|withLabel|labelled|annotations|getAnnotations|listed)\\b"
+          "(?<![\\w$])(labels|getLabels|labelOrUnset|withLabel|labelled|annotations|getAnnotations|listed"
+              + "|hasProperty|(?:number|version)(?=\\s*\\(\\s*[\"$a-z]))\\b"
               + "(?:(?:\\(\\))?\\s*(?:\\[|\\(|\\.\\s*(?:get|getOrDefault|containsKey)\\s*\\()"
               + "\\s*[\"']([^\"'\\n]*)[\"']\\s*[\\]),])?");
 
@@ -25,7 +26,7 @@ public record MetadataRead(String file, int line, boolean label, String key) {
   private static final Pattern LAST_WORD = Pattern.compile("([\\w$]*)\\s*$");
   private static final Pattern WORKLOADS = Pattern.compile("\\b(Workloads?|Subject|Object)\\b");
   private static final List<String> OTHER_OWNERS =
-      List.of("Cluster", "Clusters", "Node", "Template");
+      List.of("Cluster", "Clusters", "Data", "Node", "Template");
   private static final int LONGEST_NAME = 200;
 
   static List<MetadataRead> in(RuleFile file) {
@@ -36,11 +37,12 @@ public record MetadataRead(String file, int line, boolean label, String key) {
     List<MetadataRead> reads = new ArrayList<>();
     for (Matcher read = READ.matcher(code); read.find(); ) {
       if (!OTHER_OWNERS.contains(ownerAt(code, read.start()))) {
+        // A property may be either, and is more often a label.
         reads.add(
             new MetadataRead(
                 file.path(),
                 RuleText.lineAt(code, read.start()),
-                read.group(1).contains("abel"),
+                !read.group(1).matches(".*nnotations|listed"),
                 read.start(2) < 0 ? "" : file.text().substring(read.start(2), read.end(2))));
       }
     }

@@ -17,6 +17,8 @@ class MetadataReadTest {
       $w : Workload() Cluster(labels["zone"] == $w.labels["home"])         # the label home
       $w : Workload() then $w.labels().get("a/b"); $w.listed("c")          # the label a/b,the annotation c
       then verdicts.limit(Workloads.all().withLabel("team", "x"))          # the label team
+      $w : Workload(hasProperty("a")) Cluster(number("b") > $w.number("c")) # the label a,the label c
+      $d : Data(number("a") > 1) Workload(version("b") > $d.version("c"))  # the label b
       Workload(labels[$data.key] != null)                                  # workloads' labels
       Workload(labels["a" + $b] != null)                                   # workloads' labels
       function boolean f(Workload w) { return w.labelOrUnset("x") != ""; } # the label x
