@@ -19,6 +19,7 @@ import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A bound on the cost, from the same Lagrangian relaxation as the bound on the count.
@@ -31,9 +32,6 @@ import java.util.stream.IntStream;
 final class CostRelaxation {
   /** How much dearer than its cheapest an option may be, as a share, and still be partly taken. */
   private static final double[] TEMPERATURES = {0.03, 0.008, 0.002, 0.0005};
-
-  /** The share of the budget that rounding keeps for those whose room others have taken. */
-  private static final double SPARE_MOVES = 0.01;
 
   private final Problem problem;
   private final Supply supply;
@@ -262,8 +260,9 @@ final class CostRelaxation {
   }
 
   /**
-   * Rounds the relaxed plan of whole bundles: the largest {@code share} take a cluster with room,
-   * at the odds that the prices give it, and the prices are then found again for the rest. A bundle
+   * Rounds the relaxed plan of whole bundles: the largest {@code share} choose at the odds that the
+   * prices give them, and the prices are then found again for the rest. One that runs waits until
+   * others have left the cluster that it wants, so no choice forces a move on another. A bundle
    * that stays, or finds no room, is left out. This uses the relaxation up.
    */
   Map<Bundle, Integer> round(
@@ -271,32 +270,52 @@ final class CostRelaxation {
     Map<Bundle, Integer> chosen = new LinkedHashMap<>();
     bundles =
         bundles.stream().sorted(Comparator.comparingDouble(each -> -choices.size(each))).toList();
-    double temperature = TEMPERATURES[TEMPERATURES.length - 2];
-    moves -= priceOfMove() > 0 ? Math.floor(SPARE_MOVES * moves) : 0;
-    while (!bundles.isEmpty()) {
-      setPrices(point);
-      choices.clear();
-      int count = largest(share);
-      for (Bundle bundle : bundles.subList(0, count)) {
-        int cluster = choices.draw(bundle, room, moves, random);
-        if (cluster >= 0) {
-          chosen.put(bundle, cluster);
-        }
-      }
-      Arrays.setAll(room, row -> Math.max(0, room[row] - choices.counted[row]));
-      Arrays.setAll(free, row -> free[row] - choices.taken[row]);
-      moves = Math.max(0, moves - choices.moved);
-      bundles = bundles.subList(count, bundles.size());
-      solve(temperature, evaluations, stop);
+    List<Bundle> unseen = bundles;
+    List<Bundle> waiting = List.of();
+    for (boolean changing = true; changing; ) {
+      int count = largest(unseen, share);
+      List<Bundle> turn = concat(waiting, unseen.subList(0, count));
+      unseen = unseen.subList(count, unseen.size());
+      waiting = decide(turn, chosen, random);
+      bundles = concat(waiting, unseen);
+      changing = !bundles.isEmpty() && (count > 0 || waiting.size() < turn.size());
+      solve(TEMPERATURES[TEMPERATURES.length - 2], evaluations, stop);
     }
     return chosen;
   }
 
-  /** How many of the first bundles make up that share of all. */
-  private int largest(double share) {
-    double left = share * bundles.stream().mapToDouble(choices::size).sum();
-    int count = 1;
-    while (count < bundles.size() && (left -= choices.size(bundles.get(count))) >= 0) {
+  /** Takes the bundles' choices out of the room and the budget, and gives those that must wait. */
+  private List<Bundle> decide(
+      List<Bundle> turn, Map<Bundle, Integer> chosen, SplittableRandom random) {
+    setPrices(point);
+    choices.clear();
+    bundles.forEach(bundle -> choices.stay(bundle, 1));
+    List<Bundle> waiting = new ArrayList<>();
+    for (Bundle bundle : turn) {
+      int cluster = choices.draw(bundle, room, moves, random);
+      if (cluster >= 0) {
+        chosen.put(bundle, cluster);
+      } else if (cluster == PricedChoices.WAITS) {
+        waiting.add(bundle);
+      }
+    }
+    concat(waiting, bundles.subList(turn.size(), bundles.size()))
+        .forEach(bundle -> choices.stay(bundle, -1));
+    Arrays.setAll(room, row -> Math.max(0, room[row] - choices.counted[row]));
+    Arrays.setAll(free, row -> free[row] - choices.taken[row]);
+    moves = Math.max(0, moves - choices.moved);
+    return waiting;
+  }
+
+  private static List<Bundle> concat(List<Bundle> first, List<Bundle> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+
+  /** How many of the first make up that share of all, and at least one if there is any. */
+  private int largest(List<Bundle> sorted, double share) {
+    double left = share * sorted.stream().mapToDouble(choices::size).sum();
+    int count = Math.min(1, sorted.size());
+    while (count < sorted.size() && (left -= choices.size(sorted.get(count))) >= 0) {
       count++;
     }
     return count;

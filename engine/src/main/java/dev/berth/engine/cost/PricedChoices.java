@@ -17,6 +17,9 @@ import java.util.stream.IntStream;
 
 /** What bundles choose at a relaxation's prices, and what those choices take in all. */
 final class PricedChoices {
+  static final int STAYS = -1;
+  static final int WAITS = -2;
+
   private static final int[] NONE = {};
 
   /**
@@ -143,34 +146,33 @@ final class PricedChoices {
   }
 
   /**
-   * Has a whole bundle take a cluster with room, or stay (-1). Only one that cannot stay exceeds
-   * the moves.
+   * Has a whole bundle, which is counted where it runs, take a cluster with room. Otherwise it
+   * {@link #STAYS}, or {@link #WAITS} for a cheaper one that is full.
    */
   int draw(Bundle bundle, double[] room, double moves, SplittableRandom random) {
     double softness = temperature * (size(bundle) + floor);
-    boolean mayStay =
-        bundle.freedom() == Freedom.SETTLED
-            && (bundle.origin() < 0 || fits(bundle, bundle.origin(), room));
+    boolean settled = bundle.freedom() == Freedom.SETTLED;
     double least =
-        mayStay ? costOfStaying(bundle) + softness * noise(random) : Double.POSITIVE_INFINITY;
-    int best = -1;
+        settled ? costOfStaying(bundle) + softness * noise(random) : Double.POSITIVE_INFINITY;
+    int best = STAYS;
+    stay(bundle, -1);
     priceClusters(bundle);
     for (int i = 0;
-        i < bundle.clusters().length && (!mayStay || moved + bundle.moves() <= moves);
+        i < bundle.clusters().length && (!settled || moved + bundle.moves() <= moves);
         i++) {
       double cost = costs[i] + costOfLeaving(bundle);
       cost += cost < least + 8 * softness ? softness * noise(random) : 0;
-      if (cost < least && fits(bundle, bundle.clusters()[i], room)) {
+      if (cost < least && (settled || fits(bundle, bundle.clusters()[i], room))) {
         least = cost;
         best = bundle.clusters()[i];
       }
     }
-    if (best < 0) {
+    if (best == STAYS || !fits(bundle, best, room)) {
       stay(bundle, 1);
-    } else {
-      take(bundle, best, 1);
-      moved += bundle.moves();
+      return best == STAYS ? STAYS : WAITS;
     }
+    take(bundle, best, 1);
+    moved += bundle.moves();
     return best;
   }
 
@@ -278,8 +280,8 @@ final class PricedChoices {
     return sum;
   }
 
-  private void stay(Bundle bundle, double share) {
-    for (int i = 0; share > 0 && i < bundle.items().size(); i++) {
+  void stay(Bundle bundle, double share) {
+    for (int i = 0; share != 0 && i < bundle.items().size(); i++) {
       take(bundle.items().get(i), bundle.items().get(i).current(), share);
     }
   }

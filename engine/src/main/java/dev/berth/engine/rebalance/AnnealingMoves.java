@@ -46,6 +46,8 @@ final class AnnealingMoves implements MoveFactory {
     this.enough = enough;
     this.reason = reason;
     lastGain = working.dislike();
+    // Where no temperature gains at first, longer runs seldom do.
+    idle = Math.max(0, effort.patience() - HEATS.length);
   }
 
   @Override

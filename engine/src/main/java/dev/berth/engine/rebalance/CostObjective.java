@@ -21,6 +21,9 @@ final class CostObjective implements ShiftMoves.Gains {
   /** The search ends once it lacks no more than this share of the most that could be saved. */
   private static final double NEAR_ENOUGH = 0.005;
 
+  /** Annealing takes long, so it starts only where the plan lacks more than this share. */
+  private static final double WORTH_ANNEALING = 0.01;
+
   /** Rounding draws at random, and a large binding that ends up blocked can spoil one draw. */
   private static final int ROUNDINGS = 3;
 
@@ -97,7 +100,8 @@ final class CostObjective implements ShiftMoves.Gains {
     possible = cheapest;
     stopped = rounds::stop;
     pendingThen = pending();
-    double enough = cheapest.bound() + NEAR_ENOUGH * (total() - cheapest.bound());
+    double mostSaved = total() - cheapest.bound();
+    double enough = cheapest.bound() + NEAR_ENOUGH * mostSaved;
     List<Booking> start = working.snapshot();
     curve.add(working.budgetUse().moves(), total());
     descend(rounds);
@@ -117,7 +121,7 @@ final class CostObjective implements ShiftMoves.Gains {
         draws = reached == descended ? 0 : draws;
       }
     }
-    if (thorough) {
+    if (thorough && total() > cheapest.bound() + WORTH_ANNEALING * mostSaved) {
       rounds.descend(
           this::cost,
           effort ->
