@@ -16,6 +16,7 @@ import dev.berth.engine.plan.InvalidPlanException;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.KeptSoftVerdicts;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
@@ -77,8 +78,8 @@ public final class Planner {
     List<String> violations =
         Verifier.ofBatch(
             fleet,
-            rulings,
-            problem.items().stream()
+            search.ledger().problem().rulings(),
+            search.ledger().problem().items().stream()
                 .map(item -> proposal(search.ledger(), item, decisions.get(item.index())))
                 .toList());
     if (!violations.isEmpty()) {
@@ -100,7 +101,11 @@ public final class Planner {
    */
   public static Explanation explain(Fleet fleet, Rulings rulings, Plan plan, WorkloadId workload) {
     Rulings capped = new ShareCaps(fleet, rulings).fitting(WithinShares.clustersIn(plan)).rulings();
-    return Explainer.explain(new Problem(fleet, capped, Catalogue.CONSTRAINTS), plan, workload);
+    Problem problem = new Problem(fleet, capped, Catalogue.CONSTRAINTS);
+    return Explainer.explain(
+        KeptSoftVerdicts.under(problem, item -> Explainer.planned(problem, item, plan)),
+        plan,
+        workload);
   }
 
   private static Proposal proposal(Ledger ledger, Item item, Decision decision) {

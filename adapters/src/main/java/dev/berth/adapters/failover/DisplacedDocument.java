@@ -3,6 +3,7 @@ package dev.berth.adapters.failover;
 import static dev.berth.adapters.report.ListViews.mapped;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.berth.adapters.report.AdvisoryDocument;
 import dev.berth.adapters.report.BindingName;
 import dev.berth.adapters.report.Choices;
 import dev.berth.adapters.report.OmitEmpty;
@@ -27,6 +28,7 @@ record DisplacedDocument(
     @OmitEmpty String rule,
     @OmitEmpty String cause,
     @OmitEmpty List<String> warnings,
+    @OmitEmpty List<AdvisoryDocument> advisories,
     @Nullable Boolean crowdedOut) {
   static DisplacedDocument of(Displaced displaced, @Nullable Boolean crowdedOut) {
     Decision decision = displaced.decision();
@@ -44,6 +46,7 @@ record DisplacedDocument(
         decision.rule(),
         decision.cause(),
         displaced.warnings(),
+        AdvisoryDocument.of(decision),
         crowdedOut);
   }
 }

@@ -80,11 +80,19 @@ public final class DrillTable {
                   : " The time limit cut a search short, so fewer may be stranded.";
           case INTERRUPTED -> " The drill was stopped after " + report.lossOutcomes().size() + ".";
         };
+    long advised =
+        report.lossOutcomes().stream()
+            .filter(
+                loss ->
+                    loss.displaced().stream()
+                        .anyMatch(each -> !each.decision().advisories().isEmpty()))
+            .count();
     return "The fleet survives "
         + Text.number(report.survived())
         + " of "
         + Text.number(report.losses())
         + (report.losses() == 1 ? " loss." : " losses.")
+        + (advised == 0 ? "" : " Advisories arise in " + Text.count(advised, "case") + ".")
         + cut;
   }
 

@@ -88,6 +88,22 @@ final class Rows {
         ranked.stream().filter(each -> !each.warnings().isEmpty()).toList(),
         everything,
         each -> of(each.workload(), new Cell(String.join("; ", each.warnings()), Tone.NOTICE)));
+    table(
+        page,
+        List.of("WORKLOAD", "BREAKS", "ADVISORY"),
+        ranked.stream()
+            .flatMap(
+                each ->
+                    each.decision().advisories().stream()
+                        .map(
+                            one ->
+                                of(
+                                    each.workload(),
+                                    new Cell(one.source(), Tone.NOTICE),
+                                    one.text())))
+            .toList(),
+        everything,
+        row -> row);
   }
 
   private static String state(Displaced displaced) {

@@ -4,6 +4,7 @@ import dev.berth.adapters.report.Page.Cell;
 import dev.berth.adapters.report.Page.Tone;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.plan.Advisory;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import java.util.List;
@@ -95,6 +96,10 @@ final class BindingSection {
     if (!decision.drift().isEmpty()) {
       notes.add("drifts");
     }
+    decision.advisories().stream()
+        .map(Advisory::source)
+        .distinct()
+        .forEach(rule -> notes.add("breaks " + rule));
     if (!decision.difference().isEmpty()) {
       notes.add(decision.difference());
     }

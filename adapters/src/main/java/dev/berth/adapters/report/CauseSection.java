@@ -14,7 +14,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What is pending, partial, suspended or drifting, grouped by cause with the commonest first. */
+/**
+ * What is pending, partial, suspended, drifting or advised against, grouped by cause with the
+ * commonest first.
+ */
 final class CauseSection {
   private static final int MOST_CAUSES = 15;
   private static final int EXAMPLES = 3;
@@ -44,12 +47,23 @@ final class CauseSection {
         drifting.stream().flatMap(CauseSection::drift).toList(),
         page,
         everything);
+    List<Finding> advisories = decisions.stream().flatMap(CauseSection::advisories).toList();
+    section(
+        new Cell("Advisories: " + Text.number(advisories.size()), Tone.NOTICE),
+        advisories,
+        page,
+        everything);
   }
 
   private static Finding finding(Decision decision) {
     String cause = decision.cause().isEmpty() ? "other causes" : decision.cause();
     String heading = decision.rule().isEmpty() ? cause : cause + " (rule " + decision.rule() + ")";
     return new Finding(heading, decision.workload().id(), decision.reason());
+  }
+
+  private static Stream<Finding> advisories(Decision decision) {
+    return decision.advisories().stream()
+        .map(each -> new Finding("rule " + each.source(), decision.workload().id(), each.text()));
   }
 
   /** One finding for each rule that the binding breaks. */

@@ -25,7 +25,8 @@ public record PlacementDocument(
     @OmitEmpty List<String> consequences,
     @OmitEmpty boolean dispatchSuspended,
     @OmitEmpty List<String> dispatchSuspendedOn,
-    @OmitEmpty List<DriftEntry> drift) {
+    @OmitEmpty List<DriftEntry> drift,
+    @OmitEmpty List<AdvisoryDocument> advisories) {
   record DriftEntry(@OmitEmpty String cluster, @OmitEmpty String rule, String reason) {}
 
   public static PlacementDocument of(Decision decision) {
@@ -46,6 +47,7 @@ public record PlacementDocument(
         decision.consequences(),
         workload.dispatchSuspended(),
         workload.dispatchSuspendedOn(),
-        mapped(decision.drift(), each -> new DriftEntry(each.cluster(), each.rule(), each.text())));
+        mapped(decision.drift(), each -> new DriftEntry(each.cluster(), each.rule(), each.text())),
+        AdvisoryDocument.of(decision));
   }
 }

@@ -99,6 +99,7 @@ final class Expectation {
         "denied",
         "blockedBy",
         "breaches",
+        "advisories",
         "dips",
         "priority",
         "evicted",
@@ -113,6 +114,7 @@ final class Expectation {
     written.key("denied").entries().forEach(this::denied);
     KnownKeys.oneOrMany(written.key("blockedBy")).forEach(this::blockedBy);
     breaches(written.key("breaches"));
+    advisories(written.key("advisories"));
     dips(written.key("dips"));
     if (claims.isEmpty() && operations.isEmpty()) {
       written.reject("must expect something, such as status or clusters");
@@ -157,7 +159,7 @@ final class Expectation {
               });
     }
     if (!failures.isEmpty()) {
-      decidingRules(seen, wanted, outcome.rulings().binding(found))
+      decidingRules(seen, wanted, outcome.rulings().enforcingAll().binding(found))
           .forEach(line -> failures.add("  because:  " + line));
     }
     return failures;
@@ -288,6 +290,15 @@ final class Expectation {
                 && (seen.decision().rule().equals(rule)
                     || rulesOf(seen.obstacles()).contains(rule)),
         List.of());
+  }
+
+  private void advisories(Field field) {
+    if (field.present()) {
+      AdvisoryClaim claim = new AdvisoryClaim(field);
+      rulesNamed.addAll(claim.rules());
+      claims.add(
+          new ExpectedProperty(claim.toString(), seen -> claim.breach(seen.decision()), List.of()));
+    }
   }
 
   private void breaches(Field field) {

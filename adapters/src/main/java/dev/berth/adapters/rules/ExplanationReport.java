@@ -39,6 +39,10 @@ public final class ExplanationReport {
     section(page, "In breach", decision.drift().stream().map(ExplanationReport::placed).toList());
     section(
         page,
+        "Advisories",
+        decision.advisories().stream().map(each -> byRule(each.source(), each.text())).toList());
+    section(
+        page,
         "In the way",
         explanation.overall().stream()
             .filter(each -> !decision.drift().contains(each))

@@ -1,6 +1,7 @@
 package dev.berth.adapters.rules;
 
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Advisory;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.plan.Plan;
@@ -30,7 +31,7 @@ public record PlanDiff(
     Plan from, Plan to, int bindings, boolean rebalanced, List<BindingChange> changes) {
   /**
    * From the most to the least alarming. A binding has the first that fits its plan, and may have
-   * one more for a rebalance.
+   * more for its advisories and for a rebalance.
    */
   public enum Kind {
     NEWLY_PENDING("newlyPending", "newly pending"),
@@ -38,6 +39,8 @@ public record PlanDiff(
     NEWLY_PLACED("newlyPlaced", "newly placed"),
     PLACED_DIFFERENTLY("placedDifferently", "placed differently"),
     NO_LONGER_IN_BREACH("noLongerInBreach", "no longer in breach"),
+    NEW_ADVISORY("newAdvisory", "with a new or larger advisory"),
+    FEWER_ADVISORIES("fewerAdvisories", "with an advisory gone or smaller"),
     PRIORITY_CHANGED("priorityChanged", "given another priority"),
     OTHER("other", "changed in status only"),
     STOPPED_BY_REBALANCE("stoppedByRebalance", "stopped by a rebalance"),
@@ -86,17 +89,48 @@ public record PlanDiff(
                 Kind.OTHER, id, old, now, "", "only one set of rules makes it a dependency"));
       } else {
         compare(id, old, now)
-            .map(
-                change ->
-                    withRules(
-                        change,
-                        from.rulings().binding(old.workload()),
-                        to.rulings().binding(now.workload())))
+            .map(change -> withRules(change, binding(from, old), binding(to, now)))
             .ifPresent(changes::add);
+        advised(Kind.NEW_ADVISORY, old, now, beyond(now, old)).ifPresent(changes::add);
+        if (now.status() != Status.PENDING) {
+          advised(Kind.FEWER_ADVISORIES, old, now, beyond(old, now)).ifPresent(changes::add);
+        }
       }
     }
     changes.sort(Comparator.comparing(BindingChange::kind));
     return new PlanDiff(from.plan(), to.plan(), ids.size(), false, changes);
+  }
+
+  /** A warning rule's verdicts are never behind a change of placement. */
+  private static List<Verdict> binding(Side side, Decision decision) {
+    return Stream.concat(
+            side.rulings().binding(decision.workload()).stream(),
+            side.rulings().soft(decision.workload()).stream())
+        .toList();
+  }
+
+  /** The advisories of one decision that the other lacks, or has in a smaller size. */
+  private static List<Advisory> beyond(Decision one, Decision other) {
+    return one.advisories().stream()
+        .filter(
+            each ->
+                other.advisories().stream()
+                    .noneMatch(
+                        known ->
+                            known.rule().equals(each.rule())
+                                && known.unit().equals(each.unit())
+                                && known.size() >= each.size()))
+        .toList();
+  }
+
+  private static Optional<BindingChange> advised(
+      Kind kind, Decision old, Decision now, List<Advisory> advisories) {
+    String rules =
+        advisories.stream().map(Advisory::rule).distinct().collect(Collectors.joining(" + "));
+    String reason = advisories.stream().map(Advisory::text).collect(Collectors.joining("; "));
+    return advisories.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new BindingChange(kind, now.workload().id(), old, now, rules, reason));
   }
 
   /** Adds what differs between the same rebalance under the old rules and under the new. */
@@ -110,9 +144,15 @@ public record PlanDiff(
             .toList());
   }
 
-  /** How many bindings fare differently in any way. */
+  /** How many bindings fare differently. An advisory alone changes nothing. */
   public int changed() {
-    return (int) changes.stream().map(BindingChange::id).distinct().count();
+    return (int)
+        changes.stream()
+            .filter(
+                each -> each.kind() != Kind.NEW_ADVISORY && each.kind() != Kind.FEWER_ADVISORIES)
+            .map(BindingChange::id)
+            .distinct()
+            .count();
   }
 
   public List<BindingChange> of(Kind kind) {

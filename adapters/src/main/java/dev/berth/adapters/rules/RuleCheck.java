@@ -7,11 +7,13 @@ import dev.berth.engine.rules.RuleFile;
 import dev.berth.engine.rules.RuleInfo;
 import dev.berth.engine.rules.RuleProblem;
 import dev.berth.engine.rules.RuleSet;
+import dev.berth.engine.verdict.RuleMode;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -34,6 +36,7 @@ public final class RuleCheck {
   public static CheckResult run(
       List<Path> dirs,
       List<String> library,
+      Map<String, RuleMode> modes,
       Instant now,
       @Nullable Function<RuleBook, Fleet> fleet) {
     Problems errors = new Problems();
@@ -49,7 +52,11 @@ public final class RuleCheck {
     sources.tests().forEach(file -> TestCase.read(file, sources.tables(), now, errors));
     List<RuleInfo> rules =
         errors
-            .attempt(() -> RuleBook.compile(sources.withOwnLibrary(library), cache).rules())
+            .attempt(
+                () ->
+                    RuleBook.compile(sources.withOwnLibrary(library), cache)
+                        .withModes(modes)
+                        .rules())
             .orElse(List.of());
     List<RuleInfo> checked =
         rules.stream().filter(rule -> sources.owns(rule) || !rule.builtIn()).toList();
@@ -63,7 +70,12 @@ public final class RuleCheck {
     }
     if (fleet != null && errors.list().isEmpty()) {
       errors
-          .attempt(() -> tryOn(fleet, RuleBook.compile(inForce, cache).at(now), sources))
+          .attempt(
+              () ->
+                  tryOn(
+                      fleet,
+                      RuleBook.compile(inForce, cache).withModesOfItsOwn(modes).at(now),
+                      sources))
           .ifPresent(warnings::addAll);
     }
     return new CheckResult(files.size(), checked.size(), errors.list(), warnings.list());

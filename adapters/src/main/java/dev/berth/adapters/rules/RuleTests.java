@@ -7,6 +7,7 @@ import dev.berth.engine.rules.RuleException;
 import dev.berth.engine.rules.RuleInfo;
 import dev.berth.engine.rules.RuleProblem;
 import dev.berth.engine.rules.RuleSet;
+import dev.berth.engine.verdict.RuleMode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -52,11 +53,13 @@ public final class RuleTests {
 
   private final RuleSources sources;
   private final List<String> library;
+  private final Map<String, RuleMode> modes;
   private final RuleCache cache = DiskCache.standard();
   private final Map<List<String>, RuleBook> books = new HashMap<>();
   private final Set<String> fired = ConcurrentHashMap.newKeySet();
 
-  RuleTests(RuleSources sources, List<String> library) {
+  RuleTests(RuleSources sources, List<String> library, Map<String, RuleMode> modes) {
+    this.modes = modes;
     this.sources = sources;
     this.library = library;
   }
@@ -67,19 +70,20 @@ public final class RuleTests {
    * @throws RuleException if a folder cannot be listed
    */
   public static TestRun run(List<Path> dirs, List<String> library) {
-    return run(dirs, library, Instant.now());
+    return run(dirs, library, Map.of(), Instant.now());
   }
 
-  /** The same, at this time in the cases that set none. */
-  public static TestRun run(List<Path> dirs, List<String> library, Instant now) {
+  /** The same, with rules in these modes, and at this time in the cases that set none. */
+  public static TestRun run(
+      List<Path> dirs, List<String> library, Map<String, RuleMode> modes, Instant now) {
     Problems problems = new Problems();
     RuleSources sources = RuleSources.readToTry(dirs, problems);
-    RuleTests tests = new RuleTests(sources, library);
+    RuleTests tests = new RuleTests(sources, library, modes);
     RuleSet everything = sources.withOwnLibrary(library);
     Optional<List<RuleInfo>> own =
         problems.attempt(
             () ->
-                RuleBook.compile(everything, tests.cache).rules().stream()
+                RuleBook.compile(everything, tests.cache).withModes(modes).rules().stream()
                     .filter(sources::owns)
                     .toList());
     boolean sound = problems.list().isEmpty();
@@ -139,7 +143,8 @@ public final class RuleTests {
       throw new RuleException(missing);
     }
     return books
-        .computeIfAbsent(test.library(), first -> RuleBook.compile(files, cache))
+        .computeIfAbsent(
+            test.library(), first -> RuleBook.compile(files, cache).withModesOfItsOwn(modes))
         .withData(test.tables().facts())
         .at(test.now());
   }

@@ -11,6 +11,7 @@ import dev.berth.engine.verdict.Verdict;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -45,7 +46,7 @@ class ShippedRulesTest {
   Stream<DynamicTest> aPlanChangesWhenACoreOrLibraryRuleIsTakenAway() {
     Problems problems = new Problems();
     RuleSources sources = RuleSources.readToTry(List.of(RULES), problems);
-    RuleTests tests = new RuleTests(sources, List.of());
+    RuleTests tests = new RuleTests(sources, List.of(), Map.of());
     List<TestCase> cases = tests.cases(Instant.now(), problems);
     List<RuleInfo> rules =
         RuleBook.compile(sources.withOwnLibrary(List.of()), DiskCache.standard()).rules();

@@ -11,10 +11,12 @@ import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.RebalanceOptions;
 import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verdict.RuleMode;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param to the folders that would replace them
  * @param library the ready-made policies that are on in both
  * @param added those that the change switches on
+ * @param modes those that the change gives some rules
  * @param rebalance one to try under both sets of rules, if any
  * @param time the one that both sets of rules are told
  */
@@ -34,12 +37,13 @@ public record RulesDiffRequest(
     List<Path> to,
     List<String> library,
     List<String> added,
+    Map<String, RuleMode> modes,
     @Nullable RebalanceOptions rebalance,
     Instant time) {
   public RulesDiffRequest {
     FleetChecks.refuseIf(
-        from.isEmpty() && to.isEmpty() && added.isEmpty(),
-        "nothing to compare: give --to DIR or --to-library NAME");
+        from.isEmpty() && to.isEmpty() && added.isEmpty() && modes.isEmpty(),
+        "nothing to compare: give --to DIR, --to-library NAME or --enforcement RULE=MODE");
   }
 
   /**
@@ -57,8 +61,9 @@ public record RulesDiffRequest(
     RuleBook before = RuleLoader.load(from, library).at(time);
     RuleBook after =
         RuleLoader.load(
-                to.isEmpty() && !added.isEmpty() ? from : to,
+                to.isEmpty() && !(added.isEmpty() && modes.isEmpty()) ? from : to,
                 Stream.concat(library.stream(), added.stream()).toList())
+            .withModes(modes)
             .at(time);
     Snapshot old = input.apply(before);
     FleetChecks.requireCluster(old.fleet());

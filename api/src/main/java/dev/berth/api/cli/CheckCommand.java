@@ -37,6 +37,7 @@ public final class CheckCommand implements Callable<Integer> {
         RuleCheck.run(
             rules.folders(),
             rules.library(),
+            rules.modes(),
             time.orPresent(),
             input.given()
                 ? book ->

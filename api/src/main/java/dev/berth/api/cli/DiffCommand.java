@@ -52,6 +52,7 @@ public final class DiffCommand implements Callable<Integer> {
       description = "Ready-made policies that the change switches on.")
   private List<String> added = new ArrayList<>();
 
+  @Mixin private final EnforcementOption enforcement = new EnforcementOption();
   @Mixin private final InputOptions input;
   @Mixin private final NowOption time = new NowOption();
   @Mixin private final SolverOptions solver = new SolverOptions();
@@ -100,6 +101,7 @@ public final class DiffCommand implements Callable<Integer> {
                 to,
                 library,
                 added,
+                enforcement.modes(),
                 goals.isEmpty() ? null : budget.toward(goals),
                 time.orPresent())
             .run(book -> input.read(() -> book), options);

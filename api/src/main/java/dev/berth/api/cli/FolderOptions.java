@@ -1,11 +1,14 @@
 package dev.berth.api.cli;
 
+import dev.berth.engine.verdict.RuleMode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,6 +26,12 @@ final class FolderOptions {
       paramLabel = "NAME",
       description = "Ready-made policies to switch on.")
   private List<String> library = new ArrayList<>();
+
+  @Mixin private final EnforcementOption enforcement = new EnforcementOption();
+
+  Map<String, RuleMode> modes() {
+    return enforcement.modes();
+  }
 
   List<Path> folders() throws IOException {
     if (!folders.isEmpty()) {

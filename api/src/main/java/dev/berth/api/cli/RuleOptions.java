@@ -3,10 +3,12 @@ package dev.berth.api.cli;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.threads.Futures;
+import dev.berth.engine.verdict.RuleMode;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +31,15 @@ public final class RuleOptions {
   private List<String> library = new ArrayList<>();
 
   @Mixin private final NowOption time = new NowOption();
+  @Mixin private final EnforcementOption enforcement = new EnforcementOption();
 
   /** Null unless the time is fixed. */
   public @Nullable Instant now() {
     return time.given();
+  }
+
+  public Map<String, RuleMode> modes() {
+    return enforcement.modes();
   }
 
   public List<Path> folders() {
@@ -51,7 +58,7 @@ public final class RuleOptions {
   }
 
   public RuleBook load() {
-    RuleBook book = RuleLoader.load(folders, library);
+    RuleBook book = RuleLoader.load(folders, library).withModes(modes());
     Instant now = time.given();
     return now == null ? book : book.at(now);
   }

@@ -82,7 +82,8 @@ public final class TestCommand implements Callable<Integer> {
   }
 
   private int runOnce(List<Path> folders) throws IOException {
-    RuleTests.TestRun report = RuleTests.run(folders, rules.library(), time.orPresent());
+    RuleTests.TestRun report =
+        RuleTests.run(folders, rules.library(), rules.modes(), time.orPresent());
     Page page = terminal.page();
     TestReport.write(report, page, verbose);
     terminal.print(page);

@@ -42,7 +42,8 @@ final class LiveServing {
     if (flags.propagatesEmpty()) {
       rules.switchOn("empty-workloads");
     }
-    RuleWatch.Sources sources = RuleWatch.Sources.of(rules.folders(), rules.library());
+    RuleWatch.Sources sources =
+        RuleWatch.Sources.of(rules.folders(), rules.library(), rules.modes());
     Supplier<RuleBook> book = rules.loadInBackground();
     LiveStore store = new LiveStore(ControlPlane.of(kubeconfig, flags.master()), options);
     Service service = new Service(store, book.get(), sources, loop);

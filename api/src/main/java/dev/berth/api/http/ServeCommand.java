@@ -102,7 +102,8 @@ public final class ServeCommand implements Callable<Integer> {
       throw new CommandException(
           ExitCode.BAD_INPUT, "--data \"" + data + "\" is no folder, and none can be made there");
     }
-    RuleWatch.Sources sources = RuleWatch.Sources.of(rules.folders(), rules.library());
+    RuleWatch.Sources sources =
+        RuleWatch.Sources.of(rules.folders(), rules.library(), rules.modes());
     Supplier<RuleBook> book = rules.loadInBackground();
     ObjectStore store = ObjectStore.open(data);
     try {

@@ -1,5 +1,6 @@
 package dev.berth.api.overview;
 
+import dev.berth.adapters.report.Choices;
 import dev.berth.api.service.Firings;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleFile;
@@ -12,7 +13,13 @@ import java.util.Map;
 /** The rules in force, with their text and how often each has fired. */
 public record RuleList(List<RuleDocument> items) {
   record RuleDocument(
-      String name, String file, int line, boolean builtIn, long fired, String source) {}
+      String name,
+      String file,
+      int line,
+      boolean builtIn,
+      @Choices({"enforced", "soft", "warn"}) String enforcement,
+      long fired,
+      String source) {}
 
   public static RuleList of(RuleBook book, Firings firings) {
     Map<RuleFile, List<String>> linesByFile = new HashMap<>();
@@ -33,6 +40,7 @@ public record RuleList(List<RuleDocument> items) {
               rule.file().path(),
               first,
               rule.builtIn(),
+              book.mode(rule.name()).enforcement().word(),
               firings.of(rule.name()),
               source));
     }

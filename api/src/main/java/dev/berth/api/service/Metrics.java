@@ -5,6 +5,7 @@ import dev.berth.adapters.loop.Observer;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.StoreException;
 import dev.berth.adapters.report.Names;
+import dev.berth.engine.plan.Advisory;
 import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rules.RuleException;
@@ -12,6 +13,8 @@ import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -20,16 +23,21 @@ import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The service's meters. No label holds a user's text, so their number is bounded. */
+/**
+ * The service's meters. No label holds a user's text but a rule's name, so their number is bounded.
+ */
 public final class Metrics implements Observer {
   private static final Duration[] BUCKETS =
       IntStream.of(1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 5000, 30_000)
@@ -49,8 +57,18 @@ public final class Metrics implements Observer {
           .serviceLevelObjectives(1, 4, 16, 64, 256, 1024)
           .register(registry);
 
+  private final MultiGauge advised =
+      MultiGauge.builder("berth.advisories")
+          .description("Bindings that break a soft or warning rule")
+          .register(registry);
+  private final MultiGauge breaches =
+      MultiGauge.builder("berth.advisory.size")
+          .description("The sum of their breaches")
+          .register(registry);
+  private final FleetState state;
+
   Metrics(SchedulingLoop loop, RuleWatch rules) {
-    FleetState state = loop.state();
+    state = loop.state();
     gauge("berth.clusters", "Clusters", () -> state.clusters().size());
     gauge("berth.bindings", "Bindings", () -> state.bindings().size());
     gauge("berth.bindings.waiting", "Bindings that are pending or partial", state::waiting);
@@ -87,8 +105,34 @@ public final class Metrics implements Observer {
   }
 
   /** In Prometheus's text format. */
-  public String scrape() {
+  public synchronized String scrape() {
+    Map<Tags, DoubleSummaryStatistics> byRule =
+        state.bindings().values().stream()
+            .map(FleetState.Entry::decision)
+            .filter(Objects::nonNull)
+            .flatMap(decision -> decision.advisories().stream())
+            .collect(
+                Collectors.groupingBy(
+                    each ->
+                        Tags.of(
+                            "rule",
+                            each.rule(),
+                            "enforcement",
+                            each.enforcement().word(),
+                            "unit",
+                            each.unit()),
+                    Collectors.summarizingDouble(Advisory::size)));
+    advised.register(rows(byRule, DoubleSummaryStatistics::getCount), true);
+    breaches.register(rows(byRule, DoubleSummaryStatistics::getSum), true);
     return registry.scrape();
+  }
+
+  private static List<MultiGauge.Row<?>> rows(
+      Map<Tags, DoubleSummaryStatistics> byRule, Function<DoubleSummaryStatistics, Number> figure) {
+    return byRule.entrySet().stream()
+        .<MultiGauge.Row<?>>map(
+            each -> MultiGauge.Row.of(each.getKey(), figure.apply(each.getValue())))
+        .toList();
   }
 
   /** Notes an answer. The route is a template, such as {@code GET /v1/jobs/{id}}. */

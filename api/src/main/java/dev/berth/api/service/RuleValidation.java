@@ -13,6 +13,7 @@ import dev.berth.engine.rules.RuleException;
 import dev.berth.engine.rules.RuleProblem;
 import dev.berth.engine.threads.Futures;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -28,9 +29,11 @@ final class RuleValidation {
   /** Throws a {@link RuleException} or a {@link BadInputException} with what is wrong. */
   static RuleBook pass(RuleWatch.Sources sources, SchedulingLoop loop, ServedStore store) {
     RuleBook book =
-        RuleLoader.load(sources.folders(), sources.library()).following(loop.options().clock());
+        RuleLoader.load(sources.folders(), sources.library())
+            .withModes(sources.modes())
+            .following(loop.options().clock());
     RuleCheck.CheckResult check =
-        RuleCheck.run(sources.folders(), sources.library(), book.now(), null);
+        RuleCheck.run(sources.folders(), sources.library(), Map.of(), book.now(), null);
     // A folder may be emptied on purpose.
     if (check.files() > 0 && !check.errors().isEmpty()) {
       throw new RuleException(check.errors());

@@ -6,9 +6,11 @@ import dev.berth.adapters.rules.RuleTests;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.threads.Futures;
+import dev.berth.engine.verdict.RuleMode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -30,12 +32,15 @@ public final class RuleWatch {
   /**
    * Where rules come from.
    *
+   * @param modes those that override the files', through every reload
    * @param stamp of the folders, from before the serving rules were read
    */
-  public record Sources(List<Path> folders, List<String> library, String stamp) {
+  public record Sources(
+      List<Path> folders, List<String> library, Map<String, RuleMode> modes, String stamp) {
     /** Call this before loading the rules, so that no edit goes unseen. */
-    public static Sources of(List<Path> folders, List<String> library) {
-      return new Sources(folders, library, RuleTests.stamp(folders));
+    public static Sources of(
+        List<Path> folders, List<String> library, Map<String, RuleMode> modes) {
+      return new Sources(folders, library, modes, RuleTests.stamp(folders));
     }
   }
 

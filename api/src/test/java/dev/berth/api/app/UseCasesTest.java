@@ -25,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,6 +77,7 @@ class UseCasesTest {
                             List.of(),
                             List.of(),
                             List.of("preemption"),
+                            Map.of(),
                             null,
                             Instant.EPOCH)
                         .run(rules -> empty, options)))

@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -143,7 +144,7 @@ class ReloadTest {
                 Proxy.newProxyInstance(
                     getClass().getClassLoader(), new Class<?>[] {ServedStore.class}, fillable),
             RuleLoader.load(List.of(rules), List.of()),
-            RuleWatch.Sources.of(List.of(rules), List.of()),
+            RuleWatch.Sources.of(List.of(rules), List.of(), Map.of()),
             TestServer.DEFAULTS)) {
       service.start(
           List.of(

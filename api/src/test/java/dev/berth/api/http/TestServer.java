@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
@@ -51,14 +52,18 @@ final class TestServer implements AutoCloseable {
 
   TestServer(Path data, Settings settings, List<Path> rules) {
 
-    service = service(data, rules);
+    this(service(data, rules), settings);
+  }
+
+  TestServer(Service unstarted, Settings settings) {
+    service = unstarted;
     service.start(List.of());
     server = Server.start(settings, service);
   }
 
   /** One that has not started. */
   static Service service(Path data, List<Path> rules) {
-    RuleWatch.Sources sources = RuleWatch.Sources.of(rules, List.of());
+    RuleWatch.Sources sources = RuleWatch.Sources.of(rules, List.of(), Map.of());
     return new Service(
         ObjectStore.open(data),
         rules.isEmpty() ? BUILT_IN : RuleLoader.load(rules, List.of()),

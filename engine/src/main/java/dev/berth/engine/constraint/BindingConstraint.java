@@ -8,11 +8,14 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Profile;
+import dev.berth.engine.problem.UnenforcedRule;
 import dev.berth.engine.verdict.Verdict;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * A constraint on one binding's layout. Only {@link #measure} is required: layouts are then
@@ -34,6 +37,47 @@ abstract class BindingConstraint extends PlanConstraint {
   /** The same for a layout that already runs. */
   long measureDrift(Item item, Layout layout, IntPredicate open) {
     return measure(item, layout, open);
+  }
+
+  /** The size of the breach as a penalty is charged and an advisory reports it. */
+  long size(Item item, Layout layout) {
+    return measureDrift(item, layout, surelyOpen(item));
+  }
+
+  /** What {@link #size} counts. */
+  String unit() {
+    return "replica";
+  }
+
+  /** By how much more the layout would break it if the rule were enforced. */
+  final long sizeUnder(UnenforcedRule rule, Item item, Layout layout) {
+    if (!rule.givesAny(kinds)) {
+      return 0;
+    }
+    Item bound = rule.counterpart(item);
+    boolean sameTerms =
+        layout.placed() && bound.profile().terms().size() == item.profile().terms().size();
+    long size = sameTerms ? size(bound, layout) : leastSize(bound, layout);
+    return size == 0
+        ? 0
+        : Math.max(0, size - (sameTerms ? size(item, layout) : leastSize(item, layout)));
+  }
+
+  private long leastSize(Item item, Layout layout) {
+    return size(item, layout.under(nearestTerm(item, layout)));
+  }
+
+  /** The term that leaves out the fewest of the layout's clusters. */
+  static int nearestTerm(Item item, Layout layout) {
+    return IntStream.range(0, item.profile().terms().size())
+        .boxed()
+        .min(
+            Comparator.comparingLong(
+                term ->
+                    Arrays.stream(layout.clusters())
+                        .filter(at -> !item.eligible(term, at))
+                        .count()))
+        .orElseThrow();
   }
 
   /** Narrows layout generation by a verdict that it reads. False if that is not enough. */

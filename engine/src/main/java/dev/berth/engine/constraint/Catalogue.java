@@ -9,6 +9,7 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Profile;
 import dev.berth.engine.problem.Supply;
+import dev.berth.engine.problem.UnenforcedRule;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.List;
@@ -126,6 +127,29 @@ public final class Catalogue implements Constraints {
         .filter(each -> item.profile().unpruned().stream().anyMatch(each::reads))
         .mapToLong(each -> each.measure(item, layout, open))
         .sum();
+  }
+
+  @Override
+  public long ownBreach(UnenforcedRule rule, Item item, Layout layout) {
+    long sum = 0;
+    for (int i = 0;
+        layout.size() > 0 && rule.judges(item) && !item.finished() && i < OWN.size();
+        i++) {
+      sum += OWN.get(i).sizeUnder(rule, item, layout);
+    }
+    return sum;
+  }
+
+  /** Rounded breach by breach, so that a plan costs the same in whatever order it was booked. */
+  @Override
+  public long sharedBreach(
+      UnenforcedRule rule, Ledger ledger, Item item, Layout layout, double rate) {
+    long[] sum = {0};
+    SharedConstraint.Excess excess =
+        (before, after, unit, reason, cluster) ->
+            sum[0] += Math.round(rate * after) - Math.round(rate * before);
+    SHARED.forEach(each -> each.measure(rule, ledger, rule.counterpart(item), layout, excess));
+    return sum[0];
   }
 
   @Override

@@ -1,10 +1,12 @@
 package dev.berth.engine.constraint;
 
 import dev.berth.engine.plan.Obstacle;
+import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Supply;
+import dev.berth.engine.problem.UnenforcedRule;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
@@ -27,6 +29,32 @@ final class ClusterCapacity extends RoomConstraint {
   @Override
   @Nullable Layout admit(Ledger ledger, Item item, Layout layout) {
     return ledger.overdrawnCapacity(item, layout) < 0 ? layout : null;
+  }
+
+  /** Retained room is on the same rows, and its rule answers only for what the plan overdraws. */
+  @Override
+  void measure(UnenforcedRule rule, Ledger ledger, Item item, Layout layout, Excess excess) {
+    Supply supply = ledger.problem().supply();
+    for (int i = 0; i < layout.size() && !item.profile().waived(); i++) {
+      int cluster = layout.clusters()[i];
+      boolean own = rule.gave(supply.capacityReason(cluster));
+      for (int resource : item.resources()) {
+        int row = supply.row(cluster, resource);
+        Reason reason = own ? supply.capacityReason(cluster) : supply.retainReason(row);
+        if (reason != null && rule.gave(reason) && ledger.left(row) != Amounts.UNLIMITED) {
+          long amount = item.amountOn(cluster, resource, layout.units()[i]);
+          long left = ledger.left(row) - (own ? supply.excess(row) : 0);
+          overdraw(
+              ledger,
+              row,
+              left,
+              supply.charged(item, cluster, resource, amount),
+              reason,
+              cluster,
+              excess);
+        }
+      }
+    }
   }
 
   @Override

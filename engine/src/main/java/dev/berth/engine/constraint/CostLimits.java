@@ -6,6 +6,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Supply;
+import dev.berth.engine.problem.UnenforcedRule;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.List;
@@ -35,6 +36,21 @@ public final class CostLimits extends RoomConstraint {
   @Override
   @Nullable Layout admit(Ledger ledger, Item item, Layout layout) {
     return ledger.overspent(item, layout) == null ? layout : null;
+  }
+
+  @Override
+  void measure(UnenforcedRule rule, Ledger ledger, Item item, Layout layout, Excess excess) {
+    for (CostLimit limit : item.costLimits()) {
+      long over = ledger.problem().supply().excess(limit.row()) - ledger.left(limit.row());
+      if (rule.gave(limit.reason())) {
+        excess.add(
+            CostLimit.cost(Math.max(0, over)),
+            CostLimit.cost(Math.max(0, over + limit.amountOf(item, layout))),
+            "cost",
+            limit.reason(),
+            -1);
+      }
+    }
   }
 
   @Override

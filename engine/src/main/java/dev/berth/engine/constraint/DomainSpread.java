@@ -29,6 +29,11 @@ final class DomainSpread extends BindingConstraint {
   }
 
   @Override
+  String unit() {
+    return "domain";
+  }
+
+  @Override
   boolean prune(Verdict verdict, Profile.Pruning pruning) {
     pruning.spread((Verdict.Spread) verdict);
     return true;

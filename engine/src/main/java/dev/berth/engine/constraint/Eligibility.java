@@ -33,6 +33,17 @@ final class Eligibility extends BindingConstraint {
     return count;
   }
 
+  /** A copy that runs no pods counts as one replica. */
+  @Override
+  long size(Item item, Layout layout) {
+    long replicas = 0;
+    for (int i = 0; i < layout.size(); i++) {
+      replicas +=
+          item.eligible(layout.term(), layout.clusters()[i]) ? 0 : Math.max(1, layout.units()[i]);
+    }
+    return replicas;
+  }
+
   /**
    * The terms that alternatives and overflows make are every layout's frame, in {@link Profile}.
    */

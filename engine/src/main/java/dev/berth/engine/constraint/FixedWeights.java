@@ -38,6 +38,11 @@ final class FixedWeights extends BindingConstraint {
   }
 
   @Override
+  String unit() {
+    return "domain";
+  }
+
+  @Override
   boolean prune(Verdict verdict, Profile.Pruning pruning) {
     if (verdict instanceof Verdict.Weight weight) {
       pruning.weigh(weight.clusters(), weight.weight());

@@ -26,6 +26,18 @@ final class FrozenClusters extends BindingConstraint {
     return gained;
   }
 
+  /** {@link Eligibility} counts those that arrive. */
+  @Override
+  long size(Item item, Layout layout) {
+    long gained = 0;
+    for (int cluster : item.current().clusters()) {
+      if (item.profile().frozen(cluster)) {
+        gained += Math.max(0, layout.unitsOn(cluster) - item.current().unitsOn(cluster));
+      }
+    }
+    return gained;
+  }
+
   @Override
   boolean prune(Verdict verdict, Profile.Pruning pruning) {
     if (verdict instanceof Verdict.Bar bar && bar.closure() == Verdict.Closure.FREEZE) {

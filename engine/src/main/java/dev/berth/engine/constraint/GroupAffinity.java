@@ -11,6 +11,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.MemberDomains;
+import dev.berth.engine.problem.UnenforcedRule;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Verdict;
 import java.util.Arrays;
@@ -55,6 +56,27 @@ final class GroupAffinity extends SharedConstraint {
   @Override
   @Nullable Layout admit(Ledger ledger, Item item, Layout layout) {
     return ledger.groups().clashes(item, layout, together) ? null : layout;
+  }
+
+  @Override
+  void measure(UnenforcedRule rule, Ledger ledger, Item item, Layout layout, Excess excess) {
+    for (Group group : item.groups()) {
+      long pairs =
+          covers(group) && rule.forms(group)
+              ? ledger.groups().occupancy(group).clashes(item, layout)
+              : 0;
+      if (pairs > 0) {
+        Reason reason = group.verdict().reason();
+        Reason named =
+            reason.reworded(
+                "%s: it %s its %s with another member of %s",
+                reason.text(),
+                together ? "does not share" : "shares",
+                group.domains().topology(),
+                group.verdict().group());
+        excess.add(0, (double) pairs, "pair", named, -1);
+      }
+    }
   }
 
   @Override

@@ -9,6 +9,8 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.problem.UnenforcedRule;
+import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,6 +77,39 @@ abstract class JoinedGroupConstraint extends SharedConstraint {
   @Override
   final @Nullable Layout admit(Ledger ledger, Item item, Layout layout) {
     return counts(ledger).allows(item, layout) ? layout : null;
+  }
+
+  /** A member may also lessen the breach, as when it is the one that others require. */
+  @Override
+  final void measure(UnenforcedRule rule, Ledger ledger, Item item, Layout layout, Excess excess) {
+    GroupCounts counts = counts(ledger);
+    if (counts.binds(item)) {
+      long before = counts.supposing(item, Layout.NOWHERE, () -> counts.unmet(item, rule));
+      long after = counts.supposing(item, layout, () -> counts.unmet(item, rule));
+      excess.add(
+          (double) before,
+          (double) after,
+          "domain",
+          new Reason(rule.name(), false, name, List.of()),
+          -1);
+    }
+  }
+
+  /** A lifted member still counts where it was, so this sees the whole plan. */
+  @Override
+  final void advise(UnenforcedRule rule, Ledger ledger, Item item, Layout layout, Excess excess) {
+    long unmet = counts(ledger).unmetBy(item, rule);
+    if (unmet > 0) {
+      List<Obstacle> found = new ArrayList<>();
+      explainDrift(ledger, item, layout, found);
+      String text =
+          found.stream()
+              .filter(each -> each.rule().equals(rule.name()))
+              .findFirst()
+              .orElse(found.get(0))
+              .text();
+      excess.add(0, (double) unmet, "domain", new Reason(rule.name(), false, text, List.of()), -1);
+    }
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Supply;
+import dev.berth.engine.problem.UnenforcedRule;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
@@ -30,6 +31,19 @@ final class NodeCapacity extends RoomConstraint {
     return !layout.seats().isEmpty() && ledger.seatsAreFree(item, layout)
         ? layout
         : ledger.seat(item, layout);
+  }
+
+  /** It is never soft: a pod that fits no node does not start, whatever is paid. */
+  @Override
+  void advise(UnenforcedRule rule, Ledger ledger, Item item, Layout layout, Excess excess) {
+    for (int i = 0; layout.placed() && i < layout.size(); i++) {
+      int cluster = layout.clusters()[i];
+      Reason reason = ledger.problem().supply().nodeReason(cluster);
+      if (reason != null && rule.gave(reason)) {
+        long lacking = layout.units()[i] - ledger.nodeRoom(item, cluster, true);
+        excess.add(0, (double) Math.max(0, lacking), "replica", reason, cluster);
+      }
+    }
   }
 
   @Override

@@ -82,6 +82,21 @@ abstract class RoomConstraint extends SharedConstraint {
         .orElse(-1);
   }
 
+  /** Reports what the amount adds to a row's overdraft. {@code left} is below 0 once it has one. */
+  static void overdraw(
+      Ledger ledger, int row, long left, long amount, Reason reason, int cluster, Excess excess) {
+    if (amount > 0 && amount > left) {
+      Supply supply = ledger.problem().supply();
+      int resource = supply.resourceOf(row);
+      excess.add(
+          supply.inPricedUnits(resource, Math.max(0, -left)),
+          supply.inPricedUnits(resource, amount - left),
+          supply.pricedUnit(resource),
+          reason,
+          cluster);
+    }
+  }
+
   /** An obstacle that more room or quota would remove. */
   static Obstacle curable(String cluster, Reason reason, String text) {
     return new Obstacle(cluster, reason.rule(), text, true);

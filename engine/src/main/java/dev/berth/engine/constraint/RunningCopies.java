@@ -6,6 +6,7 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Retention;
+import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +34,31 @@ public final class RunningCopies extends BindingConstraint {
   long measure(Item item, Layout layout, IntPredicate open) {
     Retention retention = item.retention();
     return retention == null ? 0 : retention.breach(layout);
+  }
+
+  /**
+   * A drain closes a cluster only to what may leave it, so what has to stay is counted there too.
+   */
+  @Override
+  long size(Item item, Layout layout) {
+    long breach = super.size(item, layout);
+    Retention retention = item.retention();
+    if (retention == null || !retention.stays()) {
+      return breach;
+    }
+    boolean drained =
+        item.profile().verdicts(Verdict.Bar.class).stream()
+            .anyMatch(
+                bar ->
+                    bar.reason().scope() == ScopeReason.CLUSTER_DRAINED
+                        && item.workload().runsOn(bar.cluster()));
+    long leaving = 0;
+    for (int cluster : item.current().clusters()) {
+      int units = item.current().unitsOn(cluster);
+      leaving +=
+          layout.has(cluster) ? Math.max(0, units - layout.unitsOn(cluster)) : Math.max(1, units);
+    }
+    return breach > 0 ? Math.max(1, leaving) : drained ? leaving : 0;
   }
 
   /** What the layout takes away and must not. */

@@ -5,6 +5,8 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Supply;
+import dev.berth.engine.problem.UnenforcedRule;
+import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.List;
@@ -21,6 +23,22 @@ abstract class SharedConstraint extends PlanConstraint {
 
   /** The ledger's filter: the lifted item's layout as it is to be booked, or null if it breaks. */
   abstract @Nullable Layout admit(Ledger ledger, Item item, Layout layout);
+
+  /** Takes a breach before and after one binding is counted. The cluster is -1 if it has none. */
+  interface Excess {
+    void add(double before, double after, String unit, Reason reason, int cluster);
+  }
+
+  /**
+   * What a lifted item's layout adds to the breaches of a rule, on a ledger of the problem in which
+   * that rule is enforced. Summed over a plan, it must be the same in any order of booking.
+   */
+  void measure(UnenforcedRule rule, Ledger ledger, Item item, Layout layout, Excess excess) {}
+
+  /** The same for an advisory, with the bindings booked that come before it. */
+  void advise(UnenforcedRule rule, Ledger ledger, Item item, Layout layout, Excess excess) {
+    measure(rule, ledger, item, layout, excess);
+  }
 
   /** Adds what a lifted item breaks by running as it does under the layout. */
   void explainDrift(Ledger ledger, Item item, Layout layout, List<Obstacle> found) {}

@@ -4,11 +4,13 @@ import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Amounts;
+import dev.berth.engine.problem.Demand;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Limit;
 import dev.berth.engine.problem.Supply;
+import dev.berth.engine.problem.UnenforcedRule;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Unlisted;
 import dev.berth.engine.verdict.Verdict;
@@ -122,6 +124,47 @@ public final class UsageLimits extends RoomConstraint {
   @Override
   @Nullable Layout admit(Ledger ledger, Item item, Layout layout) {
     return ledger.overdrawnLimit(item, layout) < 0 ? layout : null;
+  }
+
+  @Override
+  void measure(UnenforcedRule rule, Ledger ledger, Item item, Layout layout, Excess excess) {
+    for (int i = 0; i < layout.size(); i++) {
+      measureReserves(rule, ledger, item, layout.clusters()[i], layout.units()[i], excess);
+    }
+    for (Limit limit : item.limits().touching(layout)) {
+      Demand demand = limit.demandOf(item);
+      for (int k = 0;
+          !limit.reserves() && rule.gave(limit.reason()) && k < demand.resources().length;
+          k++) {
+        int row = limit.row(demand.resources()[k]);
+        if (row >= 0) {
+          long left = ledger.left(row) - ledger.problem().supply().excess(row);
+          long amount = Amounts.times(demand.amounts()[k], limit.unitsBooked(item, layout));
+          overdraw(ledger, row, left, amount, limit.reason(), -1, excess);
+        }
+      }
+    }
+  }
+
+  /** A cluster's reservations have a row for each combination, and the tightest one counts. */
+  private static void measureReserves(
+      UnenforcedRule rule, Ledger ledger, Item item, int cluster, int units, Excess excess) {
+    for (int resource : item.resources()) {
+      Limit tightest = null;
+      long least = Long.MAX_VALUE;
+      for (Limit limit : item.limits().on(cluster)) {
+        int row = limit.row(resource);
+        if (limit.reserves() && row >= 0 && rule.gave(limit.reason())) {
+          long left = ledger.left(row) - ledger.problem().supply().excess(row);
+          tightest = left < least ? limit : tightest;
+          least = Math.min(least, left);
+        }
+      }
+      if (tightest != null) {
+        long amount = tightest.amountOf(item, resource, units);
+        overdraw(ledger, tightest.row(resource), least, amount, tightest.reason(), cluster, excess);
+      }
+    }
   }
 
   @Override

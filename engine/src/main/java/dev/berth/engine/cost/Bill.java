@@ -40,6 +40,10 @@ public final class Bill {
               item, layout, (cluster, reason, cost) -> add(item, cluster, reason.rule(), cost));
       addPreferences(item, layout);
     }
+    ledger
+        .penalties()
+        .itemiseAll(
+            ledger, item -> (rule, cost) -> addPenalty(item, ledger.layout(item), rule, cost));
     problem.groups().stream()
         .filter(group -> !group.hard())
         .forEach(group -> addFriction(group, ledger));
@@ -73,6 +77,13 @@ public final class Bill {
     return total;
   }
 
+  /** The part of the total that soft rules charge. */
+  public double penalties() {
+    return problem.softRules().stream()
+        .mapToDouble(rule -> byRule.getOrDefault(rule.name(), 0.0))
+        .sum();
+  }
+
   private static List<Cost.Line> lines(Map<String, Double> before, Map<String, Double> after) {
     return Stream.concat(before.keySet().stream(), after.keySet().stream())
         .distinct()
@@ -91,6 +102,13 @@ public final class Bill {
       if (item != null) {
         byNamespace.merge(item.workload().namespace(), cost, Double::sum);
       }
+    }
+  }
+
+  /** A penalty is on a layout as a whole, so its clusters share it equally. */
+  private void addPenalty(Item item, Layout layout, String rule, double cost) {
+    for (int cluster : layout.clusters()) {
+      add(item, cluster, rule, cost / layout.size());
     }
   }
 

@@ -154,11 +154,11 @@ record Bundle(
         clusters,
         resources,
         Arrays.stream(resources).mapToDouble(resource -> total[resource]).toArray(),
-        whole ? Shape.WHOLE : shape(first, clusters),
+        whole ? Shape.WHOLE : shape(first, clusters, problem),
         whole && first.current().size() == 1 ? first.current().clusters()[0] : -1);
   }
 
-  private static Shape shape(Item item, int[] clusters) {
+  private static Shape shape(Item item, int[] clusters, Problem problem) {
     int copies = 1;
     for (Spread spread : item.profile().spreads()) {
       if (Arrays.stream(clusters).allMatch(cluster -> spread.domains().of(cluster).length == 1)) {
@@ -168,7 +168,11 @@ record Bundle(
     if (!item.divided()) {
       return new Shape(item.units(), copies, item.units(), new double[0], false, false);
     }
-    double[] floors = floors(item, clusters);
+    // Soft verdicts that are kept change the clusters over which weights split.
+    double[] floors =
+        problem.softRules().stream().anyMatch(rule -> rule.judges(item))
+            ? new double[0]
+            : floors(item, clusters);
     return new Shape(
         item.minUnits() - (copies - 1) - Arrays.stream(floors).sum(),
         copies,

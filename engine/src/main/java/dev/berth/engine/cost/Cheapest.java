@@ -10,6 +10,7 @@ import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** Asks the relaxation how little a plan could cost, and which clusters come near that. */
 public final class Cheapest {
@@ -70,10 +71,16 @@ public final class Cheapest {
             undecided.test(item)
                 ? placed == open.size() ? Freedom.PLACED : Freedom.OPTIONAL
                 : mobile.test(item) && !stopped.test(item) ? Freedom.SETTLED : Freedom.FIXED;
+    // The bound is also over the plans that break the soft verdicts which this one keeps.
+    Problem widest =
+        problem.rulings().keepsSoftVerdicts()
+            ? new Problem(problem.fleet(), problem.rulings().keeping(null), problem.constraints())
+            : problem;
+    UnaryOperator<Item> booked = item -> problem.items().get(item.index());
     return new Cheapest(
-        problem,
-        Bundle.all(problem, freedom, (item, cluster) -> true, false),
-        item -> stopped.test(item) ? Layout.NOWHERE : item.current(),
+        widest,
+        Bundle.all(widest, booked.andThen(freedom), (item, cluster) -> true, false),
+        item -> stopped.test(booked.apply(item)) ? Layout.NOWHERE : item.current(),
         moves,
         placed == open.size() ? 0 : placed,
         stop);

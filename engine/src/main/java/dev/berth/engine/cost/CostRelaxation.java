@@ -83,6 +83,7 @@ final class CostRelaxation {
         choices.take(item, others.apply(item), 1);
         constant +=
             problem.tariff().of(item, others.apply(item))
+                + problem.ownPenalty(item, others.apply(item))
                 + LayoutCost.dislike(item, others.apply(item)) / 1000.0;
         exact &= item.role() != Item.Role.GROWING;
       }

@@ -7,7 +7,8 @@ import dev.berth.engine.problem.Supply;
 import dev.berth.engine.problem.Tariff;
 
 /**
- * A quick estimate of what moving replicas between two clusters costs. It leaves out soft groups.
+ * A quick estimate of what moving replicas between two clusters costs. It leaves out soft groups
+ * and penalties.
  */
 public final class ShiftCost {
   private final Ledger ledger;

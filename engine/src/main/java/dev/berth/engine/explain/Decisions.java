@@ -1,5 +1,6 @@
 package dev.berth.engine.explain;
 
+import dev.berth.engine.constraint.Advisories;
 import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.karmada.Baseline;
 import dev.berth.engine.layout.LayoutFinder;
@@ -7,6 +8,7 @@ import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
+import dev.berth.engine.plan.Advisory;
 import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.ClusterUse;
 import dev.berth.engine.plan.Decision;
@@ -57,10 +59,17 @@ public final class Decisions {
 
   /** {@code departures} gives what Karmada made of an item, where that is known. */
   public List<Decision> ofPlan(Function<Item, @Nullable Departure> departures) {
+    Map<Item, List<Advisory>> advisories = Advisories.of(ledger);
     return RefusedShrinks.noted(
         Dependencies.follow(
             problem.items().stream()
-                .map(item -> withStuckReplicas(item, decide(item, departures.apply(item))))
+                .map(
+                    item -> {
+                      Decision decision =
+                          withStuckReplicas(item, decide(item, departures.apply(item)));
+                      List<Advisory> own = advisories.get(item);
+                      return own == null ? decision : decision.toBuilder().advisories(own).build();
+                    })
                 .toList()),
         problem.rulings().fleetWide(Verdict.WriteCheck.class));
   }

@@ -61,19 +61,27 @@ public final class Explainer {
   private static Ledger replay(Problem problem, Plan plan) {
     Ledger ledger = new Ledger(problem);
     for (Item item : problem.movable()) {
-      Decision decision = plan.decisions().get(item.index());
-      if (decision.changed()) {
+      if (plan.decisions().get(item.index()).changed()) {
         ledger.lift(item);
-        int term =
-            IntStream.range(0, item.profile().terms().size())
-                .filter(each -> item.profile().terms().get(each).name().equals(decision.term()))
-                .findFirst()
-                .orElse(0);
-        Layout planned = problem.layoutOf(item.workload(), decision.clusters()).under(term);
+        Layout planned = planned(problem, item, plan);
         ledger.land(item, Objects.requireNonNullElse(ledger.seat(item, planned), planned));
       }
     }
     return ledger;
+  }
+
+  /** The item's layout in the plan. One that does not change is not placed. */
+  public static Layout planned(Problem problem, Item item, Plan plan) {
+    Decision decision = plan.decisions().get(item.index());
+    if (!decision.changed()) {
+      return item.current();
+    }
+    int term =
+        IntStream.range(0, item.profile().terms().size())
+            .filter(each -> item.profile().terms().get(each).name().equals(decision.term()))
+            .findFirst()
+            .orElse(0);
+    return problem.layoutOf(item.workload(), decision.clusters()).under(term);
   }
 
   private Explanation explanation() {

@@ -6,7 +6,6 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Surcharge;
 import dev.berth.engine.problem.Tariff;
-import dev.berth.engine.verdict.Reason;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,21 +17,24 @@ final class LayoutPrices {
 
   LayoutPrices(Ledger ledger, Item item, Layout layout) {
     Tariff tariff = ledger.problem().tariff();
-    tariff.itemise(item, layout, (cluster, reason, cost) -> add(reason, cost));
+    tariff.itemise(item, layout, (cluster, reason, cost) -> add(reason.rule(), cost));
+    ledger.penalties().itemise(item, layout, this::add);
     double[] nothing = new double[ledger.problem().supply().resources().size()];
     for (int cluster : layout.clusters()) {
       double[] added = new double[nothing.length];
       Arrays.setAll(
           added, resource -> (double) item.amountOn(cluster, resource, layout.unitsOn(cluster)));
       for (Surcharge each : tariff.surcharges(cluster)) {
-        add(each.reason(), each.cost(ledger, cluster, added) - each.cost(ledger, cluster, nothing));
+        add(
+            each.reason().rule(),
+            each.cost(ledger, cluster, added) - each.cost(ledger, cluster, nothing));
       }
     }
   }
 
-  private void add(Reason reason, double cost) {
+  private void add(String rule, double cost) {
     if (cost != 0) {
-      byRule.merge(reason.rule(), cost, Double::sum);
+      byRule.merge(rule, cost, Double::sum);
     }
   }
 

@@ -61,14 +61,22 @@ record FailoverScope(Fleet fleet, Rulings rulings) {
    */
   private static Fleet narrowed(
       Fleet fleet, Rulings rulings, Set<WorkloadId> chosen, Set<WorkloadId> peers) {
+    Rulings all = rulings.enforcingAll();
     boolean counted =
-        !rulings.fleetWide(Verdict.Limit.class).isEmpty()
-            || !rulings.fleetWide(Verdict.ShareLimit.class).isEmpty()
-            || !rulings.fleetWide(Verdict.CostLimit.class).isEmpty()
-            || !rulings.fleetWide(Verdict.Reserve.class).isEmpty();
+        !all.fleetWide(Verdict.Limit.class).isEmpty()
+            || !all.fleetWide(Verdict.ShareLimit.class).isEmpty()
+            || !all.fleetWide(Verdict.CostLimit.class).isEmpty()
+            || !all.fleetWide(Verdict.Reserve.class).isEmpty();
+    // The peers are those by enforced rules alone.
+    boolean grouped = !rulings.unenforcedRules().isEmpty();
     List<Workload> kept = new ArrayList<>();
     for (Workload workload : fleet.workloads()) {
-      if (chosen.contains(workload.id()) || peers.contains(workload.id())) {
+      if (chosen.contains(workload.id())
+          || peers.contains(workload.id())
+          || (grouped
+              && all.binding(workload).stream()
+                  .anyMatch(
+                      each -> each instanceof Verdict.Member || each instanceof Verdict.Join))) {
         kept.add(workload);
       } else if (workload.running() && (counted || workload.runningNeeds() != null)) {
         kept.add(workload.toBuilder().hasPlacement(false).requiredBy(List.of()).build());

@@ -346,7 +346,7 @@ public final class IncrementalFleet {
     }
     heldRoom.impose(scope, fleet, workloads, batch);
     Rulings scoped = rulings.within(scope.build());
-    return scoped.beside(usage.outside(fleet, scoped, batch));
+    return scoped.beside(usage.outside(fleet, scoped.enforcingAll(), batch));
   }
 
   @SuppressWarnings("ReferenceEquality")
@@ -412,13 +412,13 @@ public final class IncrementalFleet {
    */
   private Rulings evaluateForRelations(List<Workload> some) {
     try {
-      return expiry.evaluate(rules, Fleet.of(List.of(), some, List.of()));
+      return expiry.evaluate(rules, Fleet.of(List.of(), some, List.of())).enforcingAll();
     } catch (RuleException wantsClusters) {
       return evaluateInPlace(some);
     }
   }
 
   private Rulings evaluateInPlace(List<Workload> some) {
-    return expiry.evaluate(rules, Fleet.of(clusters(), some, quotas.values()));
+    return expiry.evaluate(rules, Fleet.of(clusters(), some, quotas.values())).enforcingAll();
   }
 }

@@ -152,8 +152,13 @@ public final class LayoutFinder {
     Layout layout = generate(item, term, request, keepRunning);
     boolean mayBeTooDear =
         !item.costLimits().isEmpty() && request.check() == LayoutRequest.Check.LEDGER;
-    return layout == null && mayBeTooDear
-        ? generate(item, term, cheapestFirst(item, request), keepRunning)
+    if (layout == null && mayBeTooDear) {
+      layout = generate(item, term, cheapestFirst(item, request), keepRunning);
+    }
+    boolean mends =
+        ledger.penalties().any() && request.check() == LayoutRequest.Check.LEDGER && !item.fanOut();
+    return layout != null && mends && ledger.penalties().of(item, layout) > 0
+        ? new PenaltyDescent(ledger, preferences, item, layout, request, keepRunning).run()
         : layout;
   }
 
@@ -172,6 +177,24 @@ public final class LayoutFinder {
         request.frugal(),
         request.check(),
         request.effort());
+  }
+
+  /** The valid layout if it pays no penalty; else the cheapest found, under any term. */
+  public Layout sparingPenalties(Item item, Layout valid, int effort) {
+    Layout best = valid;
+    for (int term = 0;
+        term < item.profile().terms().size() && ledger.penalties().of(item, best) > 0;
+        term++) {
+      Layout other =
+          under(
+              item, term, naturalAim(item, false, effort, at -> !ledger.groups().closes(item, at)));
+      if (other != null
+          && LayoutCost.shortfall(item, other) <= LayoutCost.shortfall(item, best)
+          && preferences.total(item, other) < preferences.total(item, best)) {
+        best = other;
+      }
+    }
+    return best;
   }
 
   private @Nullable Layout generate(

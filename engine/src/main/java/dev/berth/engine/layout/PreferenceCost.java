@@ -140,7 +140,9 @@ public final class PreferenceCost {
       return preferences(item, layout);
     }
     long sum =
-        tariff.scaled(preferences(item, layout) / 1000.0) + tariff.scaled(tariff.of(item, layout));
+        tariff.scaled(preferences(item, layout) / 1000.0)
+            + tariff.scaled(tariff.of(item, layout))
+            + ledger.penalties().of(item, layout);
     for (int i = 0; i < layout.size(); i++) {
       int cluster = layout.clusters()[i];
       if (tariff.surcharges(cluster).length > 0) {

@@ -47,6 +47,9 @@ public abstract class Decision {
   /** What a binding that stays where it is would break if it were placed there today. */
   public abstract List<Obstacle> drift();
 
+  /** What it breaks, after the plan, of the rules that are soft or only warn. */
+  public abstract List<Advisory> advisories();
+
   /** Why the layout is not the one that Karmada would choose; empty if it is. */
   public abstract String difference();
 
@@ -78,6 +81,7 @@ public abstract class Decision {
         .cause(Cause.NONE)
         .skipped(List.of())
         .drift(List.of())
+        .advisories(List.of())
         .difference("")
         .follows(List.of())
         .consequences(List.of());
@@ -115,6 +119,8 @@ public abstract class Decision {
     public abstract Builder skipped(List<String> value);
 
     public abstract Builder drift(List<Obstacle> value);
+
+    public abstract Builder advisories(List<Advisory> value);
 
     public abstract Builder difference(String value);
 

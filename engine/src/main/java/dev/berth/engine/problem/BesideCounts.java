@@ -137,6 +137,41 @@ public final class BesideCounts extends GroupCounts {
     return unmet;
   }
 
+  /** Counts the copies that lack a required group beside them. */
+  @Override
+  public long unmet(Item item, UnenforcedRule rule) {
+    List<Side> own = Arrays.asList(byItem[item.index()]);
+    long sum = 0;
+    for (Side side : own) {
+      for (Side required : side.verdicts.keySet()) {
+        sum += unserved(side, required, rule);
+      }
+      for (Side dependant : side.dependants) {
+        sum += own.contains(dependant) ? 0 : unserved(dependant, side, rule);
+      }
+    }
+    return sum;
+  }
+
+  private long unserved(Side dependant, Side required, UnenforcedRule rule) {
+    Verdict.Beside verdict = Objects.requireNonNull(dependant.verdicts.get(required));
+    return !rule.answersFor(verdict, verdict.group())
+        ? 0
+        : IntStream.range(0, dependant.domains.count())
+            .filter(domain -> copies[required.offset + domain] == 0)
+            .mapToLong(domain -> copies[dependant.offset + domain])
+            .sum();
+  }
+
+  @Override
+  public long unmetBy(Item item, UnenforcedRule rule) {
+    return Arrays.stream(counted(item).clusters())
+        .mapToObj(cluster -> missing(item, cluster, true))
+        .flatMap(List::stream)
+        .filter(verdict -> rule.answersFor(verdict, verdict.group()))
+        .count();
+  }
+
   /** Where the required group was missing before the plan, only a newcomer is at fault. */
   private boolean broken(int dependant, int required) {
     return copies[required] == 0 && (ranBefore[required] ? copies : arrivals)[dependant] > 0;

@@ -21,6 +21,15 @@ public interface Constraints {
   /** By how much the layout breaks the constraints that read {@link Profile#unpruned} verdicts. */
   long unprunedBreach(Item item, Layout layout, IntPredicate open);
 
+  /** By how much the layout breaks what the rule asks of that one binding. */
+  long ownBreach(UnenforcedRule rule, Item item, Layout layout);
+
+  /**
+   * What a lifted item's layout adds to the breach of what the rule asks of bindings together,
+   * times the rate. The ledger is of the problem in which the rule is enforced.
+   */
+  long sharedBreach(UnenforcedRule rule, Ledger ledger, Item item, Layout layout, double rate);
+
   /** The lifted item's layout, with nodes, if it can be booked beside all others; else null. */
   @Nullable Layout admit(Ledger ledger, Item item, Layout layout);
 }

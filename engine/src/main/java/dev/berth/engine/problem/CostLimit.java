@@ -49,6 +49,10 @@ public final class CostLimit {
     return Math.min(Amounts.UNLIMITED / 4, Math.round(cost * SCALE));
   }
 
+  public static double cost(long amount) {
+    return amount / SCALE;
+  }
+
   public static String text(long amount) {
     return BigDecimal.valueOf(Math.max(0, amount), DECIMALS)
         .round(new MathContext(6))

@@ -31,8 +31,20 @@ public abstract class GroupCounts {
   /** Counts one of a member's copies in, or with a sign of -1 out. */
   abstract void count(Item item, int cluster, int sign);
 
+  /** How far the rule's verdicts on the item's groups are from holding, whoever is to blame. */
+  public abstract long unmet(Item item, UnenforcedRule rule);
+
+  /** The part of that which is reported on the item. */
+  public long unmetBy(Item item, UnenforcedRule rule) {
+    return unmet(item, rule);
+  }
+
   public final long breach() {
     return breach;
+  }
+
+  final Layout counted(Item item) {
+    return counted[item.index()];
   }
 
   /** Counts the item under this layout in place of its last. */

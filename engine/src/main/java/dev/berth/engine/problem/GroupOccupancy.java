@@ -150,6 +150,24 @@ public final class GroupOccupancy {
     return sum;
   }
 
+  /** How often a hard group's members clash with one more, even where they always have. */
+  public long clashes(Item member, Layout layout) {
+    long sum = 0;
+    if (dense) {
+      for (int cluster : layout.clusters()) {
+        for (int domain : group.domains().of(cluster)) {
+          sum += byDomain[domain];
+        }
+      }
+      return sum;
+    }
+    MemberDomains presence = group.presence(member, layout);
+    for (int i = 0; presence != null && i < presences.size(); i++) {
+      sum += presence.atOddsWith(presences.get(i), group.together()) ? counts[i] : 0;
+    }
+    return sum;
+  }
+
   private int rivals(Item member, int cluster) {
     int sum = 0;
     for (int domain : group.domains().of(cluster)) {

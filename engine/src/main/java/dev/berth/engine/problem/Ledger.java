@@ -21,6 +21,7 @@ public final class Ledger {
   private final boolean hasNodes;
   private final @Nullable Layout[] layouts;
   private final GroupLedger groups;
+  private final PenaltyLedger penalties;
   private final int[] placed;
 
   /** Starts with every item where it runs now. */
@@ -41,6 +42,7 @@ public final class Ledger {
     hasNodes = Arrays.stream(nodes).anyMatch(Objects::nonNull);
     layouts = problem.items().stream().map(Item::current).toArray(Layout[]::new);
     groups = new GroupLedger(problem, layouts);
+    penalties = new PenaltyLedger(problem);
     placed = new int[problem.priorities().size()];
   }
 
@@ -50,6 +52,10 @@ public final class Ledger {
 
   public GroupLedger groups() {
     return groups;
+  }
+
+  public PenaltyLedger penalties() {
+    return penalties;
   }
 
   public Layout layout(Item item) {
@@ -89,6 +95,7 @@ public final class Ledger {
     Layout layout = layout(item);
     post(item, layout, -1);
     groups.leave(item, layout);
+    penalties.lift(item);
     layouts[item.index()] = null;
     return layout;
   }
@@ -97,6 +104,7 @@ public final class Ledger {
   public void land(Item item, Layout layout) {
     post(item, layout, 1);
     groups.enter(item, layout);
+    penalties.land(item, layout);
     layouts[item.index()] = layout;
   }
 

@@ -17,6 +17,14 @@ public record MemberDomains(BitSet domains, BitSet added, boolean newcomer, bool
         : added.intersects(peer.domains) || peer.added.intersects(domains);
   }
 
+  /** The same, with no excuse for what already ran. */
+  boolean atOddsWith(MemberDomains peer, boolean together) {
+    return together
+        ? conflictsWith(peer, true)
+            || !(within(domains, peer.domains) || within(peer.domains, domains))
+        : domains.intersects(peer.domains);
+  }
+
   private boolean follows(MemberDomains peer) {
     return within(added, peer.domains)
         || (!strict && peer.newcomer && within(peer.domains, domains));

@@ -51,6 +51,7 @@ public final class Problem {
   private final SpreadCounts spreadCounts;
   private final BesideCounts besideCounts;
   private final boolean hasAnyPreference;
+  private final List<UnenforcedRule> softRules;
 
   /** The problem of an operation. Its {@link #rulings} are those within the scope. */
   public Problem(Fleet fleet, Rulings rulings, Scope scope, Constraints constraints) {
@@ -101,6 +102,10 @@ public final class Problem {
             || !rulings.fleetWide(Verdict.Headroom.class).isEmpty()
             || groups.stream().anyMatch(group -> !group.hard())
             || movable.stream().anyMatch(item -> item.profile().hasPreferences());
+    softRules =
+        rulings.softRules().stream()
+            .map(rule -> new UnenforcedRule(this, rule, ShareCaps::lifted))
+            .toList();
   }
 
   private RuledItem item(
@@ -224,6 +229,33 @@ public final class Problem {
 
   public ClusterIndex clusterIndex() {
     return clusterIndex;
+  }
+
+  public List<UnenforcedRule> softRules() {
+    return softRules;
+  }
+
+  /** What the layout pays for the soft verdicts on that one binding, in the rules' own unit. */
+  public double ownPenalty(Item item, Layout layout) {
+    double sum = 0;
+    for (UnenforcedRule rule : softRules) {
+      sum += rule.mode().penalty() * constraints.ownBreach(rule, item, layout);
+    }
+    return sum;
+  }
+
+  /**
+   * The items that can be blamed for a breach that they share, the last of them first of all: what
+   * the plan leaves alone, then what it changes, each by priority and age.
+   */
+  public List<Item> inOrderOfBlame(Ledger plan) {
+    return items.stream()
+        .filter(item -> item.workload().hasPlacement() && !item.finished())
+        .sorted(
+            Comparator.comparing(
+                    (Item item) -> !plan.layout(item).under(Layout.UNPLACED).sameAs(item.current()))
+                .thenComparing(QUEUE_ORDER))
+        .toList();
   }
 
   public Tariff tariff() {

@@ -93,6 +93,11 @@ public final class Retention {
     return survivors;
   }
 
+  /** Whether no voluntary move may take it off its clusters. */
+  public boolean stays() {
+    return stays;
+  }
+
   /** Whether the copy on the cluster keeps its count, or goes whole. */
   public boolean fixed(int cluster) {
     return fixed.get(cluster);

@@ -110,6 +110,14 @@ public final class SpreadCounts extends GroupCounts {
     return Math.max(0, Math.min(span.least, running[span.index]) - reached[span.index]);
   }
 
+  @Override
+  public long unmet(Item item, UnenforcedRule rule) {
+    return Arrays.stream(byItem[item.index()])
+        .filter(span -> rule.answersFor(span.verdict, span.verdict.group()))
+        .mapToLong(this::lacking)
+        .sum();
+  }
+
   /** Whether its groups lack no domain, or would lack fewer if the item were all on the cluster. */
   boolean widenedBy(Item item, int cluster) {
     Supplier<Integer> lacking = () -> spans(item).stream().mapToInt(this::lacking).sum();

@@ -32,6 +32,7 @@ public final class Supply {
   private final ClusterIndex clusterIndex;
   private final List<String> resources;
   private final int width;
+  private final double[] amountsPerPricedUnit;
   private final long[] allocatable;
   private final long[] free;
   private final long[] realRoom;
@@ -62,6 +63,10 @@ public final class Supply {
     this.clusterIndex = clusterIndex;
     resources = demands.resources();
     width = resources.size();
+    amountsPerPricedUnit =
+        resources.stream()
+            .mapToDouble(name -> Tariff.amountsPerPricedUnit(name.replace(Quota.LIMITS, "")))
+            .toArray();
     int rows = clusterIndex.size() * resources.size();
     allocatable = perRow(cluster -> cluster.allocatable());
     free = perRow(Cluster::free);
@@ -418,6 +423,16 @@ public final class Supply {
 
   public @Nullable Reason nodeReason(int cluster) {
     return nodeReasons[cluster];
+  }
+
+  /** The amount in cores, GiB or devices, which is what a price or a penalty is for. */
+  public double inPricedUnits(int resource, long amount) {
+    return amount / amountsPerPricedUnit[resource];
+  }
+
+  /** The name of that unit. */
+  public String pricedUnit(int resource) {
+    return (amountsPerPricedUnit[resource] == Tariff.GIB ? "GiB " : "") + resources.get(resource);
   }
 
   /** What is needed, in words, and never understated. */

@@ -23,7 +23,7 @@ public final class Tariff {
     void add(int cluster, Reason reason, double cost);
   }
 
-  private static final double GIB = 1L << 30;
+  static final double GIB = 1L << 30;
   private static final double FINEST = 1e9;
   private static final double LARGEST_SCORE = 1e18;
 
@@ -84,14 +84,19 @@ public final class Tariff {
       typical[each.first()] += each.price() * Math.abs(each.perFirst()) / clusters.size();
       typical[each.second()] += each.price() * Math.abs(each.perSecond()) / clusters.size();
     }
+    double penalties =
+        rulings.softRules().stream().mapToDouble(rule -> rulings.mode(rule).penalty()).sum();
     any =
-        !(prices.isEmpty()
+        !(penalties == 0
+            && prices.isEmpty()
             && routeRates.isEmpty()
             && moveRates.isEmpty()
             && byCluster.stream().allMatch(List::isEmpty));
     scale =
         any
-            ? Math.min(FINEST, Math.pow(10, Math.floor(Math.log10(LARGEST_SCORE / most(items)))))
+            ? Math.min(
+                FINEST,
+                Math.pow(10, Math.floor(Math.log10(LARGEST_SCORE / most(items, penalties)))))
             : 1000;
   }
 
@@ -114,7 +119,7 @@ public final class Tariff {
   }
 
   /** More than any plan costs, so that scores neither overflow nor lose a small price. */
-  private double most(List<Item> items) {
+  private double most(List<Item> items, double penalties) {
     int width = supply.resources().size();
     double[] dearest = new double[width];
     double[] demanded = new double[width];
@@ -122,7 +127,7 @@ public final class Tariff {
       dearest[row % width] = Math.max(dearest[row % width], perAmount[row]);
     }
     double route = Arrays.stream(perRoute).flatMapToDouble(Arrays::stream).max().orElse(0);
-    double sum = 1;
+    double sum = 1 + (penalties == 0 ? 0 : penalties * mostBreach(items));
     for (Item item : items) {
       double units =
           Math.max(1.0, item.units())
@@ -148,7 +153,20 @@ public final class Tariff {
     return sum + IntStream.range(0, width).mapToDouble(at -> dearest[at] * demanded[at]).sum();
   }
 
-  /** Whether any rule sets a price. */
+  /** Generous for the size of all breaches of one rule: in replicas, pairs or resources. */
+  private double mostBreach(List<Item> items) {
+    double sum = 1;
+    for (Item item : items) {
+      double each = 16;
+      for (int resource : item.resources()) {
+        each += supply.inPricedUnits(resource, item.demand().amountOf(resource));
+      }
+      sum += each * Math.max(1, item.units()) * (item.divided() ? 1 : perRoute.length);
+    }
+    return sum;
+  }
+
+  /** Whether any rule sets a price or a penalty. */
   public boolean any() {
     return any;
   }

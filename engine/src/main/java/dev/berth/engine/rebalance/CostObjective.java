@@ -225,6 +225,14 @@ final class CostObjective implements ShiftMoves.Gains {
       cost +=
           shifts.ofItem(
               item, layout, source.from(), to, part == 0 ? layout.unitsOn(source.from()) : part);
+      if (working.ledger().penalties().any()) {
+        int units = part == 0 ? layout.unitsOn(source.from()) : part;
+        cost +=
+            working
+                .ledger()
+                .penalties()
+                .ofChange(item, layout, Relocator.shifted(layout, source.from(), to, units));
+      }
       for (int g = 0; g < item.groups().size(); g++) {
         inSoftGroup |= !item.groups().get(g).hard();
       }

@@ -197,6 +197,8 @@ final class GoalSearch {
     GoalObjective objective = task.objective;
     Rounds rounds = rounds(earlier, false);
     working.improving(task.goal.improves());
+    // Only the goal cost has a measure to weigh against a penalty.
+    working.keepSoftRules(task.goal.improves() && task.goal.kind() != Goal.Kind.COST);
     boolean sparing = task.goal.improves() && objective.sparesRestarts();
     if (sparing) {
       // Work restarts for an improvement only when no harmless move is left.
@@ -213,6 +215,7 @@ final class GoalSearch {
       rounds.tryStockMoves(objective::cost, task.goal.toString());
     }
     working.improving(false);
+    working.keepSoftRules(false);
     if (!task.goal.improves() && rounds.refusedDips() && !working.budget().noDowntime()) {
       objective.pursue(rounds(earlier, true));
     }

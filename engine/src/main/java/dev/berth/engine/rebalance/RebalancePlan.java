@@ -52,6 +52,8 @@ public final class RebalancePlan extends WorkingPlan {
   private final PriorityWeights weights;
   private final LongSupplier dislike;
   private @Nullable ExceededCaps exceededCaps;
+  private final LongSupplier penalties;
+  private long mostPenalties = Long.MAX_VALUE;
   private Budget budget;
   private BudgetUse budgetUse;
   private int forbidden;
@@ -99,6 +101,7 @@ public final class RebalancePlan extends WorkingPlan {
     watch(this::count);
     weights = new PriorityWeights(problem, problem.movable(), item -> 0);
     dislike = problem.hasAnyPreference() ? track(new PreferenceCost(ledger())::total) : () -> 0;
+    penalties = ledger().penalties().any() ? track(ledger().penalties()::of) : () -> 0;
     problem.items().forEach(item -> shiftable.set(item.index(), mobile(item) && !item.fanOut()));
   }
 
@@ -191,6 +194,11 @@ public final class RebalancePlan extends WorkingPlan {
   /** Says whether the next changes are for a goal that only improves. */
   void improving(boolean value) {
     improving = value;
+  }
+
+  /** Says whether the next changes must not add to what the soft rules charge. */
+  void keepSoftRules(boolean value) {
+    mostPenalties = value ? penalties.getAsLong() : Long.MAX_VALUE;
   }
 
   /** Makes the attempt while nothing yields that a move would restart. */
@@ -365,7 +373,7 @@ public final class RebalancePlan extends WorkingPlan {
 
   /** Whether every move is one that the verdicts allow. */
   public boolean permitted() {
-    return forbidden == 0;
+    return forbidden == 0 && penalties.getAsLong() <= mostPenalties;
   }
 
   /** By how much the moves are over the budget. That it held something back is remembered. */

@@ -59,23 +59,27 @@ public final class RebalanceStart {
       }
     }
     drains = draining.build();
-    asPlanned = new Problem(fleet, rulings.within(unreachable), drains, Catalogue.CONSTRAINTS);
+    Problem given = new Problem(fleet, rulings.within(unreachable), drains, Catalogue.CONSTRAINTS);
     for (Goal goal : goals) {
       if (goal.kind() == Goal.Kind.DRAIN && unknown.isEmpty()) {
-        drained.set(asPlanned.clusterIndex().indexOf(goal.argument()));
+        drained.set(given.clusterIndex().indexOf(goal.argument()));
       } else if (goal.kind() == Goal.Kind.LEVEL
           && !goal.argument().isEmpty()
-          && !asPlanned.supply().resources().contains(goal.argument())) {
+          && !given.supply().resources().contains(goal.argument())) {
         unknown.add(
             "no workload requests \""
                 + goal.argument()
                 + "\"; choose from "
-                + String.join(", ", asPlanned.supply().resources()));
+                + String.join(", ", given.supply().resources()));
       }
     }
     if (!unknown.isEmpty()) {
       throw new BadOperationException(String.join("\n", unknown));
     }
+    // Half of what is left, rounded up, since a limit of zero is an unhurried one.
+    PlanOptions left = options.started();
+    search = Search.run(given, left.withTimeLimit(left.timeLimit().plusNanos(1).dividedBy(2)));
+    asPlanned = search.ledger().problem();
     loosened =
         new Problem(
             fleet,
@@ -87,9 +91,6 @@ public final class RebalanceStart {
           item.index(),
           item.role() == Item.Role.OPEN && (!item.workload().running() || trigger(item) != null));
     }
-    // Half of what is left, rounded up, since a limit of zero is an unhurried one.
-    PlanOptions left = options.started();
-    search = Search.run(asPlanned, left.withTimeLimit(left.timeLimit().plusNanos(1).dividedBy(2)));
     // A duplicate that gains a cluster must get that room before any lower priority does.
     asPlanned.movable().stream()
         .filter(

@@ -11,6 +11,7 @@ import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.problem.Footprints;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.KeptSoftVerdicts;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
@@ -80,8 +81,20 @@ public record ReviewedMoves(List<Decision> decisions, List<String> objections) {
       }
     }
     Rulings movable = rulings.within(RebalanceScope.movable(judged, rulings));
-    List<String> objections =
-        violations(new Problem(judged, movable, drains.build(), Catalogue.CONSTRAINTS), due);
+    Problem problem = new Problem(judged, movable, drains.build(), Catalogue.CONSTRAINTS);
+    List<String> objections = violations(problem, due);
+    if (!objections.isEmpty()) {
+      Function<Item, Layout> after =
+          item -> {
+            Decision decision = due.get(item.workload().id());
+            Layout layout =
+                decision == null
+                    ? item.current()
+                    : problem.layoutOf(item.workload(), decision.clusters());
+            return layout.under(RebalancePlan.term(item, layout));
+          };
+      objections = violations(KeptSoftVerdicts.under(problem, after), due);
+    }
     return new ReviewedMoves(objections.isEmpty() ? decisions : List.of(), objections);
   }
 

@@ -1,5 +1,7 @@
 package dev.berth.engine.rules;
 
+import dev.berth.engine.verdict.Enforcement;
+import dev.berth.engine.verdict.RuleMode;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -36,6 +38,8 @@ record Compiled(List<String> models, List<RuleShape> rules, Map<String, byte[]> 
         out.writeBoolean(rule.givesVerdicts());
         out.writeBoolean(rule.perSubject());
         out.writeBoolean(rule.changesFacts());
+        out.writeUTF(rule.mode().enforcement().name());
+        out.writeDouble(rule.mode().penalty());
       }
       out.writeInt(classes.size());
       for (Map.Entry<String, byte[]> entry : classes.entrySet()) {
@@ -67,7 +71,8 @@ record Compiled(List<String> models, List<RuleShape> rules, Map<String, byte[]> 
                 in.readBoolean(),
                 in.readBoolean(),
                 in.readBoolean(),
-                in.readBoolean()));
+                in.readBoolean(),
+                new RuleMode(Enforcement.valueOf(in.readUTF()), in.readDouble())));
       }
       Map<String, byte[]> classes = new TreeMap<>();
       for (int left = in.readInt(); left > 0; left--) {

@@ -82,11 +82,13 @@ final class DependencyVerdicts {
   /** The fleet's rulings, with what the rules said of the {@link #views}. */
   Rulings inherit(Rulings judged) {
     Rulings.Builder session = rulings.toBuilder();
+    Rulings given = rulings.enforcingAll();
+    Rulings found = judged.enforcingAll();
     for (Workload view : views) {
       Workload parent = Objects.requireNonNull(parents.get(view.id()));
-      Set<Verdict> known = new HashSet<>(rulings.binding(parent));
+      Set<Verdict> known = new HashSet<>(given.binding(parent));
 
-      Stream.concat(judged.on(view).stream(), judged.on(view.type()).stream())
+      Stream.concat(found.on(view).stream(), found.on(view.type()).stream())
           .filter(known::add)
           .map(verdict -> restated(verdict, view))
           .filter(Objects::nonNull)

@@ -5,12 +5,14 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.RulePass;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.verdict.RuleMode;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdicts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -33,8 +35,10 @@ final class FleetRules {
   private final Optional<Network> whole;
   private final Optional<Network> sliced;
   private final int slicedRules;
+  private final Map<String, RuleMode> modes;
 
-  FleetRules(Program program, Set<String> removed) {
+  FleetRules(Program program, Set<String> removed, Map<String, RuleMode> overrides) {
+    modes = RuleModes.unenforced(program, overrides);
     this.program = program;
     Predicate<RuleShape> inForce = rule -> !rule.onTemplates() && !removed.contains(rule.name());
     boolean factsStay =
@@ -50,6 +54,10 @@ final class FleetRules {
                     .filter(
                         rule -> !Objects.requireNonNull(program.rules().get(rule.name())).builtIn())
                     .count();
+  }
+
+  RuleMode mode(String rule) {
+    return modes.getOrDefault(rule, RuleMode.ENFORCED);
   }
 
   Rulings evaluate(Fleet fleet, List<?> context, Limits limits, Consumer<String> observer) {
@@ -95,7 +103,7 @@ final class FleetRules {
       List<?> subjects,
       Limits limits,
       Consumer<String> observer) {
-    Rulings.Builder rulings = new Rulings.Builder();
+    Rulings.Builder rulings = new Rulings.Builder().withModes(modes);
     Verdicts verdicts = new Verdicts(rulings);
     Consumer<String> beforeFiring =
         rule -> {

@@ -4,16 +4,22 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Now;
 import dev.berth.engine.needs.NeedsVerdicts;
 import dev.berth.engine.rules.RuleSet.Role;
+import dev.berth.engine.verdict.RuleMode;
 import dev.berth.engine.verdict.Rulings;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 
@@ -29,17 +35,24 @@ public final class RuleBook {
   private final Program forFleets;
   private final Lazy<Program> all;
   private final Set<String> removed;
+  private final SortedMap<String, RuleMode> overrides;
   private final FleetRules fleetRules;
   private final Lazy<Optional<Network>> templateRules;
   private final Consumer<String> observer;
   private final InstantSource clock;
 
-  private RuleBook(RuleSet files, Program forFleets, Lazy<Program> all, Set<String> removed) {
+  private RuleBook(
+      RuleSet files,
+      Program forFleets,
+      Lazy<Program> all,
+      Set<String> removed,
+      SortedMap<String, RuleMode> overrides) {
+    this.overrides = overrides;
     this.files = files;
     this.forFleets = forFleets;
     this.all = all;
     this.removed = removed;
-    this.fleetRules = new FleetRules(forFleets, removed);
+    this.fleetRules = new FleetRules(forFleets, removed, overrides);
     this.templateRules =
         new Lazy<>(
             () ->
@@ -53,6 +66,7 @@ public final class RuleBook {
     this.forFleets = book.forFleets;
     this.all = book.all;
     this.removed = book.removed;
+    this.overrides = book.overrides;
     this.fleetRules = book.fleetRules;
     this.templateRules = book.templateRules;
     this.observer = observer;
@@ -74,7 +88,8 @@ public final class RuleBook {
         files,
         Program.of(files.units(EnumSet.of(Role.CORE, Role.LIBRARY, Role.USER)), cache),
         new Lazy<>(() -> Program.of(files.units(EnumSet.allOf(Role.class)), cache)),
-        Set.of());
+        Set.of(),
+        Collections.emptySortedMap());
   }
 
   /** What the rules say about a fleet. */
@@ -127,7 +142,45 @@ public final class RuleBook {
     }
     Set<String> fewer = new TreeSet<>(removed);
     fewer.add(ruleName);
-    return new RuleBook(new RuleBook(files, forFleets, all, fewer), files, observer, clock);
+    return new RuleBook(
+        new RuleBook(files, forFleets, all, fewer, overrides), files, observer, clock);
+  }
+
+  /**
+   * The same book with some rules in other modes than their files give.
+   *
+   * @throws RuleException if it has no such rule, or a rule cannot have its mode
+   */
+  public RuleBook withModes(Map<String, RuleMode> modes) {
+    if (modes.isEmpty()) {
+      return this;
+    }
+    SortedMap<String, RuleMode> merged = new TreeMap<>(overrides);
+    merged.putAll(modes);
+    if (!forFleets.rules().keySet().containsAll(modes.keySet())) {
+      List<String> known = ruleNames();
+      for (String name : merged.keySet()) {
+        if (!known.contains(name)) {
+          String message = "--enforcement: there is no rule \"" + name + "\"";
+          throw new RuleException(
+              List.of(new RuleProblem("", 0, "", message + Spelling.hint(name, known))));
+        }
+      }
+      var unused = RuleModes.unenforced(all.get(), merged);
+    }
+    return new RuleBook(
+        new RuleBook(files, forFleets, all, removed, merged), files, observer, clock);
+  }
+
+  /** The same, leaving out the modes of rules that it does not have. */
+  public RuleBook withModesOfItsOwn(Map<String, RuleMode> modes) {
+    Map<String, RuleMode> own = new HashMap<>(modes);
+    own.keySet().retainAll(forFleets.rules().keySet());
+    return withModes(own);
+  }
+
+  public RuleMode mode(String ruleName) {
+    return fleetRules.mode(ruleName);
   }
 
   /** The same rules with these data facts instead. */
@@ -194,8 +247,10 @@ public final class RuleBook {
         : List.of(hash());
   }
 
-  /** Equal for books of the same file names, texts and data, wherever the files lie. */
+  /** Equal for books of the same file names, texts, data and modes, wherever the files lie. */
   public String hash() {
-    return removed.isEmpty() ? files.hash() : Hashes.of(List.of(files.hash(), removed.toString()));
+    String hash =
+        removed.isEmpty() ? files.hash() : Hashes.of(List.of(files.hash(), removed.toString()));
+    return overrides.isEmpty() ? hash : Hashes.of(List.of(hash, overrides.toString()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.berth.engine.rules;
 
+import dev.berth.engine.verdict.RuleMode;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -31,7 +32,8 @@ record RuleShape(
     boolean onTemplates,
     boolean givesVerdicts,
     boolean perSubject,
-    boolean changesFacts) {
+    boolean changesFacts,
+    RuleMode mode) {
 
   private static final Set<String> SUBJECTS = Set.of("Workload", "Placement");
   private static final Set<String> SURROUNDINGS =
@@ -46,7 +48,7 @@ record RuleShape(
 
   private static final Pattern INSERTS = Pattern.compile("\\binsert\\w*\\s*\\(");
 
-  static RuleShape of(RuleDescr rule, int file) {
+  static RuleShape of(RuleDescr rule, int file, RuleMode mode) {
     String then = RuleText.code(rule.getConsequence() + " " + rule.getNamedConsequences().values());
     List<String> types = factTypes(rule.getLhs());
     long ownSubjects =
@@ -61,7 +63,7 @@ record RuleShape(
         !rule.isQuery()
             && !rule.hasParent()
             && Set.of("dialect", "no-loop", "salience").containsAll(rule.getAttributes().keySet())
-            && !INSERTS.matcher(then).find();
+            && !inserts(then);
     return new RuleShape(
         rule.getName(),
         file,
@@ -72,7 +74,12 @@ record RuleShape(
         plain
             && ownSubjects == 1
             && types.stream().filter(type -> !SURROUNDINGS.contains(type)).count() == 1,
-        CHANGES.matcher(then).find());
+        CHANGES.matcher(then).find(),
+        mode);
+  }
+
+  static boolean inserts(String code) {
+    return INSERTS.matcher(code).find();
   }
 
   /** The type of each pattern that reads working memory; "?" for an element of unknown meaning. */

@@ -2,6 +2,7 @@ package dev.berth.engine.rules;
 
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.needs.NeedsVerdicts;
+import dev.berth.engine.verdict.RuleMode;
 import dev.berth.engine.verdict.Verdicts;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -170,7 +171,18 @@ final class UnitParser {
   }
 
   private void add(RuleDescr rule, int file) {
-    RuleShape shape = RuleShape.of(rule, file);
+    RuleMode mode = RuleMode.ENFORCED;
+    try {
+      mode = RuleModes.declared(rule);
+    } catch (IllegalArgumentException wrong) {
+      problems.add(
+          new RuleProblem(
+              unit.files().get(file).path(),
+              rule.getLine(),
+              rule.getName(),
+              String.valueOf(wrong.getMessage())));
+    }
+    RuleShape shape = RuleShape.of(rule, file, mode);
     if (!rule.isQuery()) {
       rules.add(shape);
     }

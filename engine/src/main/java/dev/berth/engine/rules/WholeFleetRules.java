@@ -44,7 +44,7 @@ final class WholeFleetRules {
         || (onSubjects && (!shape.perSubject() || (shared && SURROUNDINGS.matcher(code).find())));
   }
 
-  private static String code(RuleInfo rule) {
+  static String code(RuleInfo rule) {
     return RuleText.code(rule.file().text())
         .lines()
         .limit(rule.lastLine())

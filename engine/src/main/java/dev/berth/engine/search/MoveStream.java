@@ -41,6 +41,11 @@ final class MoveStream implements Iterator<Move<Batch>> {
     drafted = List.of();
   }
 
+  /** Offers no more moves. */
+  void end() {
+    factory = MoveFactory.NONE;
+  }
+
   @Override
   public boolean hasNext() {
     while (drafted.isEmpty() && !stop.getAsBoolean()) {

@@ -66,6 +66,9 @@ final class OneAtATime {
           onMend.run();
         }
       }
+      if (layout != null && !hurried && ledger.penalties().any()) {
+        layout = finder.sparingPenalties(item, layout, deadline.effortFor(item, effort));
+      }
       ledger.land(item, layout == null ? before : layout);
     }
     // Room that a later binding frees goes to a partial one before it goes to a lower priority.

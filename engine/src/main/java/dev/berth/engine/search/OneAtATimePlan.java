@@ -16,9 +16,15 @@ import org.jspecify.annotations.Nullable;
 final class OneAtATimePlan {
   private final Layout[] layouts;
   private final boolean[] karmadas;
+  private final boolean keepsSoftRules;
 
+  /** {@code keepsSoftRules} where a later term or a move may be the price of keeping them. */
   OneAtATimePlan(
-      Problem problem, Layout[] layouts, Function<Item, @Nullable Departure> departures) {
+      Problem problem,
+      Layout[] layouts,
+      Function<Item, @Nullable Departure> departures,
+      boolean keepsSoftRules) {
+    this.keepsSoftRules = keepsSoftRules;
     this.layouts = layouts;
     karmadas = new boolean[layouts.length];
     for (Item item : problem.movable()) {
@@ -33,24 +39,29 @@ final class OneAtATimePlan {
   }
 
   long shortfall(Item item, Layout layout) {
-    return beyond(item, layout, LayoutCost::shortfall);
+    return beyond(item, layout, LayoutCost::shortfall, karmadas[item.rank()]);
   }
 
   long rank(Item item, Layout layout) {
-    return beyond(item, layout, LayoutCost::rank);
+    return beyond(item, layout, LayoutCost::rank, excused(item));
   }
 
   /** What is placed afresh has no replicas that are worth keeping. */
   long moved(Item item, Layout layout) {
-    return item.fresh() ? 0 : beyond(item, layout, LayoutCost::moved);
+    return item.fresh() ? 0 : beyond(item, layout, LayoutCost::moved, excused(item));
   }
 
   long distance(Item item, Layout layout) {
     return layout(item).placed() && layout.placed() ? LayoutCost.distance(layout(item), layout) : 0;
   }
 
-  private long beyond(Item item, Layout layout, ToLongBiFunction<Item, Layout> measure) {
-    long allowed = karmadas[item.rank()] ? measure.applyAsLong(item, layout(item)) : 0;
+  private boolean excused(Item item) {
+    return keepsSoftRules || karmadas[item.rank()];
+  }
+
+  private long beyond(
+      Item item, Layout layout, ToLongBiFunction<Item, Layout> measure, boolean excused) {
+    long allowed = excused ? measure.applyAsLong(item, layout(item)) : 0;
     return Math.max(0, measure.applyAsLong(item, layout) - allowed);
   }
 }

@@ -10,6 +10,7 @@ import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Progress;
 import dev.berth.engine.plan.Tier;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.KeptSoftVerdicts;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
@@ -42,7 +43,10 @@ public final class Search {
   private int @Nullable [] bounds;
   private @Nullable CompletableFuture<Optional<Ledger>> strictRun;
 
-  private Search(Problem problem, PlanOptions options) {
+  private final @Nullable EnforcedStart enforced;
+
+  private Search(Problem problem, PlanOptions options, @Nullable EnforcedStart enforced) {
+    this.enforced = enforced;
     this.problem = problem;
     this.options = options;
     deadline = new Deadline(options);
@@ -51,8 +55,11 @@ public final class Search {
     oneAtATime = ledger.placed();
   }
 
+  /** With soft rules, the ledger's problem may be one that keeps some: {@link KeptSoftVerdicts}. */
   public static Search run(Problem problem, PlanOptions options) {
-    Search search = new Search(problem, options);
+    EnforcedStart enforced =
+        problem.softRules().isEmpty() ? null : new EnforcedStart(problem, options);
+    Search search = new Search(enforced == null ? problem : enforced.problem(), options, enforced);
     search.run();
     search.deadline.throwIfAbandoned();
     return search;
@@ -63,12 +70,13 @@ public final class Search {
       var unused = Timefold.prepare(options.solver());
     }
     startOneAtATime();
+    boolean keepsSoftRules = enforced != null && enforced.improve(ledger, deadline);
     report(ledger, options.progress());
     Layout[] first = ledger.snapshot();
-    OneAtATimePlan reference = new OneAtATimePlan(problem, first, start::departure);
+    OneAtATimePlan reference = new OneAtATimePlan(problem, first, start::departure, keepsSoftRules);
     SingleBindingDescent descent = new SingleBindingDescent(ledger, reference, deadline);
     boolean flawless =
-        !problem.hasAnyPreference()
+        (!problem.hasAnyPreference() || (enforced != null && enforced.costsNothing(ledger)))
             && problem.movable().stream()
                 .allMatch(
                     item ->
@@ -78,14 +86,15 @@ public final class Search {
     if (flawless || deadline.hurries(problem)) {
       descent.completion().finish();
     } else {
-      improve(
+      Round.Setting setting =
           new Round.Setting(
               ledger,
               new LoneOptions(problem),
               reference,
               descent,
               new SplittableRandom(options.seed()),
-              deadline));
+              deadline);
+      improve(setting, keepsSoftRules ? first : null);
     }
   }
 
@@ -120,7 +129,7 @@ public final class Search {
     }
   }
 
-  private void improve(Round.Setting setting) {
+  private void improve(Round.Setting setting, Layout @Nullable [] keepingSoftRules) {
     UpperBounds upperBounds = new UpperBounds(ledger, setting.loneOptions(), deadline);
     SingleBindingDescent descent = setting.descent();
     Layout[] first = ledger.snapshot();
@@ -143,7 +152,15 @@ public final class Search {
       ledger.restore(unrefined);
       descent.completion().finish();
     }
-    bounds = upperBounds.bounds(setting.loneOptions().completeness().score(ledger));
+    if (keepingSoftRules != null) {
+      EnforcedStart.returnIfCheaper(keepingSoftRules, setting);
+    }
+    // A bound holds for one choice of which soft verdicts are kept, and another may place more.
+    if (!problem.rulings().keepsSoftVerdicts()
+        && problem.movable().stream()
+            .noneMatch(item -> KeptSoftVerdicts.couldShape(problem, item))) {
+      bounds = upperBounds.bounds(setting.loneOptions().completeness().score(ledger));
+    }
   }
 
   /**
@@ -220,7 +237,9 @@ public final class Search {
   }
 
   public Ending ending() {
-    return deadline.ending();
+    return enforced == null || deadline.ending() != Ending.COMPLETE
+        ? deadline.ending()
+        : enforced.ending();
   }
 
   public @Nullable Departure departure(Item item) {

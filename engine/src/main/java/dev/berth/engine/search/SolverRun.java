@@ -1,5 +1,6 @@
 package dev.berth.engine.search;
 
+import ai.timefold.solver.core.api.score.buildin.bendablebigdecimal.BendableBigDecimalScore;
 import ai.timefold.solver.core.api.solver.Solver;
 import ai.timefold.solver.core.impl.phase.event.PhaseLifecycleListenerAdapter;
 import ai.timefold.solver.core.impl.phase.scope.AbstractPhaseScope;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Scores a subproblem for Timefold, and keeps its working plan at Timefold's last step. */
 final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
@@ -55,6 +57,33 @@ final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
     Batch best = solver.solve(start);
     plan.apply((best.feasible() ? best : start).bookings());
     plan.commit();
+  }
+
+  /**
+   * The same for a hill climb. Where Timefold accepts no move it takes the least bad one, and then
+   * the way back, for ever; so the climb ends at a second such step that follows no new best.
+   */
+  void descend(Solver<Batch> solver) {
+    ((AbstractSolver<Batch>) solver)
+        .addPhaseLifecycleListener(
+            new PhaseLifecycleListenerAdapter<>() {
+              private @Nullable BendableBigDecimalScore last;
+              private boolean gained = true;
+
+              @Override
+              public void stepEnded(AbstractStepScope<Batch> step) {
+                BendableBigDecimalScore score = step.<BendableBigDecimalScore>getScore().raw();
+                if (last != null && score.compareTo(last) < 0) {
+                  if (!gained) {
+                    moves.end();
+                  }
+                  gained = false;
+                }
+                gained |= step.getBestScoreImproved();
+                last = score;
+              }
+            });
+    solve(solver);
   }
 
   Subproblem subproblem() {

@@ -94,7 +94,7 @@ public final class Timefold {
   public void descend(Subproblem subproblem, BooleanSupplier stop) {
     MoveStream moves = new MoveStream(subproblem, effort, stop);
     if (moves.hasNext()) {
-      new SolverRun(subproblem, moves).solve(factory(true).buildSolver());
+      new SolverRun(subproblem, moves).descend(factory(true).buildSolver());
     }
   }
 }

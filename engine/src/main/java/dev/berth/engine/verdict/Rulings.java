@@ -4,6 +4,7 @@ import dev.berth.engine.model.Subject;
 import dev.berth.engine.model.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -12,13 +13,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that the rules said about one fleet, as an operation's {@link Scope}s leave it. It
  * never changes. A verdict given twice is held once.
+ *
+ * <p>It answers with the verdicts of enforced rules alone. Those of soft and warning rules are held
+ * apart, by rule, so that nothing can obey them by mistake: see {@link #enforcing}.
  */
 public final class Rulings {
   private final Map<Subject, List<Verdict>> bySubject;
@@ -29,13 +36,26 @@ public final class Rulings {
 
   private final List<Scope> scopes;
   private final Unlisted unlisted;
+  private final Unenforced unenforced;
+
+  /**
+   * The rules that are not enforced, and the verdicts of those that gave any.
+   *
+   * @param kept soft verdicts that one plan treats as enforced
+   */
+  private record Unenforced(
+      Map<String, RuleMode> modes, SortedMap<String, Rulings> byRule, @Nullable Scope kept) {
+    static final Unenforced NONE = new Unenforced(Map.of(), Collections.emptySortedMap(), null);
+  }
 
   private Rulings(
       Map<Subject, List<Verdict>> bySubject,
       Map<Subject, Set<Verdict>> raised,
       Map<Class<?>, List<Verdict>> fleetWide,
       List<Scope> scopes,
-      Unlisted unlisted) {
+      Unlisted unlisted,
+      Unenforced unenforced) {
+    this.unenforced = unenforced;
     this.bySubject = bySubject;
     this.raised = raised;
     this.fleetWide = fleetWide;
@@ -50,12 +70,80 @@ public final class Rulings {
         raised,
         fleetWide,
         Stream.concat(scopes.stream(), Stream.of(scope)).toList(),
-        unlisted);
+        unlisted,
+        unenforced);
   }
 
   /** The same, about a fleet that is a part of a larger one. */
   public Rulings beside(Unlisted rest) {
-    return new Rulings(bySubject, raised, fleetWide, scopes, rest);
+    return new Rulings(bySubject, raised, fleetWide, scopes, rest, unenforced);
+  }
+
+  /** The soft and warning rules that gave a verdict, by name. */
+  public List<String> unenforcedRules() {
+    return List.copyOf(unenforced.byRule.keySet());
+  }
+
+  public List<String> softRules() {
+    return unenforcedRules().stream().filter(rule -> mode(rule).soft()).toList();
+  }
+
+  public RuleMode mode(String rule) {
+    return unenforced.modes.getOrDefault(rule, RuleMode.ENFORCED);
+  }
+
+  /** What one of the {@link #unenforcedRules} said, and nothing else. */
+  public Rulings of(String rule) {
+    return Objects.requireNonNull(unenforced.byRule.get(rule));
+  }
+
+  /** The soft verdicts on a workload, its placement and its type. */
+  public List<Verdict> soft(Workload workload) {
+    return softRules().stream().flatMap(rule -> of(rule).binding(workload).stream()).toList();
+  }
+
+  /** These rulings if some of the {@link #unenforcedRules} were enforced, and the rest removed. */
+  public Rulings enforcing(List<String> rules) {
+    if (unenforced.byRule.isEmpty()) {
+      return this;
+    }
+    Map<Subject, List<Verdict>> given = new HashMap<>(bySubject);
+    Map<Subject, Set<Verdict>> causes = new HashMap<>(raised);
+    Map<Class<?>, List<Verdict>> byKind = new LinkedHashMap<>(fleetWide);
+    for (String rule : rules) {
+      of(rule).bySubject.forEach((subject, more) -> given.merge(subject, more, Rulings::concat));
+      of(rule).fleetWide.forEach((kind, more) -> byKind.merge(kind, more, Rulings::concat));
+      of(rule)
+          .raised
+          .forEach(
+              (subject, more) ->
+                  causes.merge(subject, more, (one, two) -> new LinkedHashSet<>(concat(one, two))));
+    }
+    return new Rulings(given, causes, byKind, scopes, unlisted, Unenforced.NONE);
+  }
+
+  /** Every verdict, whatever its rule's mode: for finding what bears on what. */
+  public Rulings enforcingAll() {
+    return enforcing(unenforcedRules());
+  }
+
+  private static List<Verdict> concat(Collection<Verdict> one, Collection<Verdict> other) {
+    return Stream.concat(one.stream(), other.stream()).toList();
+  }
+
+  /** The same, with just these soft verdicts binding as if they were enforced. */
+  public Rulings keeping(@Nullable Scope soft) {
+    return new Rulings(
+        bySubject,
+        raised,
+        fleetWide,
+        scopes,
+        unlisted,
+        new Unenforced(unenforced.modes, unenforced.byRule, soft));
+  }
+
+  public boolean keepsSoftVerdicts() {
+    return unenforced.kept != null;
   }
 
   public Unlisted unlisted() {
@@ -71,6 +159,9 @@ public final class Rulings {
   public List<Verdict> on(Subject subject) {
     List<Verdict> verdicts = bySubject.getOrDefault(subject, List.of());
     if (subject instanceof Workload workload) {
+      if (unenforced.kept != null) {
+        verdicts = unenforced.kept.amend(workload.id(), verdicts);
+      }
       for (Scope scope : scopes) {
         verdicts = scope.amend(workload.id(), verdicts);
       }
@@ -103,7 +194,8 @@ public final class Rulings {
 
   /** For a further session of rules, which adds to what these said. */
   public Builder toBuilder() {
-    Builder builder = new Builder();
+    Builder builder = new Builder().withModes(unenforced.modes);
+    unenforced.byRule.forEach((rule, own) -> builder.unenforced.put(rule, own.toBuilder()));
     bySubject.forEach(
         (subject, verdicts) -> builder.bySubject.put(subject, new ArrayList<>(verdicts)));
     raised.forEach(
@@ -123,6 +215,14 @@ public final class Rulings {
     private List<Scope> scopes = List.of();
     private String rule = "";
     private boolean builtIn;
+    private Map<String, RuleMode> modes = Map.of();
+    private final Map<String, Builder> unenforced = new HashMap<>();
+
+    /** Names the rules that are not enforced, before they fire. */
+    public Builder withModes(Map<String, RuleMode> unenforcedModes) {
+      modes = unenforcedModes;
+      return this;
+    }
 
     /** Names the rule that the next verdicts come from. */
     public void firing(String rule, boolean builtIn) {
@@ -147,7 +247,23 @@ public final class Rulings {
               .collect(
                   Collectors.groupingBy(
                       Verdict::getClass, LinkedHashMap::new, Collectors.toList()));
-      return new Rulings(given, causes, byKind, scopes, Unlisted.NONE);
+      SortedMap<String, Rulings> byRule = new TreeMap<>();
+      unenforced.forEach((name, own) -> byRule.put(name, own.build()));
+      return new Rulings(
+          given, causes, byKind, scopes, Unlisted.NONE, new Unenforced(modes, byRule, null));
+    }
+
+    /** Where the verdict belongs, by its rule's mode. */
+    private Builder holder(Verdict verdict) {
+      RuleMode mode = modes.isEmpty() ? null : modes.get(verdict.reason().rule());
+      if (mode == null) {
+        return this;
+      }
+      if (!mode.accepts(verdict)) {
+        throw new IllegalArgumentException(
+            RuleMode.cannotBeSoft("the verdict \"" + verdict.reason().text() + "\""));
+      }
+      return unenforced.computeIfAbsent(verdict.reason().rule(), first -> new Builder());
     }
 
     Reason reason(String format, Object... values) {
@@ -162,16 +278,18 @@ public final class Rulings {
     public void add(Subject subject, Verdict verdict) {
       Objects.requireNonNull(subject, "a verdict needs a workload");
       Verdict known = interned.putIfAbsent(verdict, verdict);
-      bySubject
+      holder(verdict)
+          .bySubject
           .computeIfAbsent(subject, first -> new ArrayList<>(2))
           .add(known == null ? verdict : known);
     }
 
     void add(Verdict verdict) {
-      fleetWide.add(verdict);
+      Builder holder = holder(verdict);
+      holder.fleetWide.add(verdict);
       for (Object fact : matched.get()) {
         if (fact instanceof Subject subject) {
-          raised.computeIfAbsent(subject, first -> new LinkedHashSet<>()).add(verdict);
+          holder.raised.computeIfAbsent(subject, first -> new LinkedHashSet<>()).add(verdict);
         }
       }
     }

@@ -4,6 +4,7 @@ import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Component;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.LocalSize;
+import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
@@ -76,6 +77,12 @@ public final class ShareCaps {
   /** Makes each cap the share of what runs once workloads have these clusters. */
   public ShareCaps fitting(Function<Workload, List<Share>> clusters) {
     caps.replaceAll((share, cap) -> part(use(share, clusters).all, share.percent(), 100));
+    return this;
+  }
+
+  /** Makes each cap one that no plan reaches. */
+  public ShareCaps lifted() {
+    caps.replaceAll((share, cap) -> Quantity.MAX_UNITS / 4);
     return this;
   }
 

@@ -10,8 +10,11 @@ import dev.berth.engine.plan.Explanation;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verdict.RuleMode;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdicts;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
@@ -20,10 +23,15 @@ import java.util.stream.Collectors;
 public final class Scenario {
   private final Fleet fleet;
   private final Rulings.Builder rulings;
+  private final Map<String, RuleMode> modes = new HashMap<>();
 
   public Scenario(Fleet fleet) {
+    this(fleet, RuleBook.builtIn());
+  }
+
+  public Scenario(Fleet fleet, RuleBook rules) {
     this.fleet = fleet;
-    rulings = RuleBook.builtIn().evaluate(fleet).toBuilder();
+    rulings = rules.evaluate(fleet).toBuilder();
   }
 
   public static Scenario of(Object... objects) {
@@ -34,6 +42,13 @@ public final class Scenario {
   public Verdicts rule(String name) {
     rulings.firing(name, false);
     return new Verdicts(rulings);
+  }
+
+  /** The same for a rule that is not enforced. */
+  public Verdicts rule(String name, RuleMode mode) {
+    modes.put(name, mode);
+    rulings.withModes(modes);
+    return rule(name);
   }
 
   public Fleet fleet() {

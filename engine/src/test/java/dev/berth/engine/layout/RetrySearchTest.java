@@ -18,6 +18,7 @@ import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Profile;
 import dev.berth.engine.problem.Supply;
+import dev.berth.engine.problem.UnenforcedRule;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
@@ -52,6 +53,17 @@ class RetrySearchTest {
     @Override
     public long unprunedBreach(Item item, Layout layout, IntPredicate open) {
       return measure.applyAsLong(layout);
+    }
+
+    @Override
+    public long ownBreach(UnenforcedRule rule, Item item, Layout layout) {
+      return Catalogue.CONSTRAINTS.ownBreach(rule, item, layout);
+    }
+
+    @Override
+    public long sharedBreach(
+        UnenforcedRule rule, Ledger ledger, Item item, Layout layout, double rate) {
+      return Catalogue.CONSTRAINTS.sharedBreach(rule, ledger, item, layout, rate);
     }
 
     @Override

@@ -61,7 +61,8 @@ class ObjectivesTest {
     Deadline deadline = new Deadline(PlanOptions.defaults());
     OneAtATime start = new OneAtATime(started, deadline);
     start.run(() -> {});
-    OneAtATimePlan reference = new OneAtATimePlan(problem, started.snapshot(), start::departure);
+    OneAtATimePlan reference =
+        new OneAtATimePlan(problem, started.snapshot(), start::departure, false);
     Ledger ledger = new Ledger(problem);
     Round.Setting setting =
         new Round.Setting(

@@ -274,7 +274,7 @@ class SearchTest {
     if (oneAtATimeFirst) {
       new OneAtATime(ledger, deadline).run(null);
     }
-    OneAtATimePlan reference = new OneAtATimePlan(problem, ledger.snapshot(), item -> null);
+    OneAtATimePlan reference = new OneAtATimePlan(problem, ledger.snapshot(), item -> null, false);
     Round.Setting setting =
         new Round.Setting(
             ledger,

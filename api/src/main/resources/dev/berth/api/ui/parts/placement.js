@@ -1,6 +1,6 @@
 // The pieces of a placement, as a plan, a job and the API all write it.
 import { h } from '../lib/dom.js';
-import { capital, fullName, number, some } from '../lib/format.js';
+import { capital, count, fullName, number, some } from '../lib/format.js';
 import { badge } from './layout.js';
 import { ruleLink } from './links.js';
 
@@ -38,16 +38,25 @@ export const where = ({ before, clusters }) => (before ? change(before, clusters
 
 export const grounds = ({ reason, rule }) => h('p', reason, ' ', ruleLink(rule));
 
+const COUNTED = ['replica', 'cluster', 'domain', 'pair', 'change'];
+
+export const breachSize = (size, unit) => (COUNTED.includes(unit) ? count(size, unit) : `${d3.format(',~f')(size)} ${unit}`);
+
+export const advisory = ({ rule, enforcement, reason, clusters, size, unit }) => h('p',
+  badge(capital(enforcement), 'warn'), ' ', clusters && `${some(clusters, 4)}: `, reason, ` (broken by ${breachSize(size, unit)}) `, ruleLink(rule));
+
 export function why(placement) {
   return [
     placement.reason && grounds(placement),
     (placement.drift ?? []).slice(0, 2).map(({ cluster, reason, rule }) =>
       grounds({ reason: cluster ? `${cluster}: ${reason}` : reason, rule })),
+    (placement.advisories ?? []).map(advisory),
     placement.difference && h('p.muted', `Not Karmada's answer: ${placement.difference}`),
   ];
 }
 
 export function searchText(placement) {
   const clusters = [...placement.clusters, ...(placement.before ?? [])].map((each) => each.name);
-  return [fullName(placement), placement.status, placement.reason, placement.rule, ...clusters].join(' ');
+  const advised = (placement.advisories ?? []).map((each) => each.rule);
+  return [fullName(placement), placement.status, placement.reason, placement.rule, ...advised, ...clusters].join(' ');
 }

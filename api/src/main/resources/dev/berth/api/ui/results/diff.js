@@ -14,6 +14,8 @@ const KINDS = new Map([
   ['newlyPlaced', ['Newly placed', 'good']],
   ['placedDifferently', ['Placed differently', 'info']],
   ['noLongerInBreach', ['No longer in breach', 'good']],
+  ['newAdvisory', ['New advisory', 'warn']],
+  ['fewerAdvisories', ['Fewer advisories', 'good']],
   ['priorityChanged', ['Another priority', 'info']],
   ['other', ['Status only', '']],
   ['stoppedByRebalance', ['Rebalance stops', 'bad']],
@@ -27,7 +29,7 @@ export const diffHeadline = ({ summary }) => `The new rules change ${number(summ
 
 export function diffResult({ summary, cost, changes }) {
   const figures = [...KINDS].map(([kind, [label, tone]]) => ({ label, tone, value: summary[kind] }));
-  const moves = flow(changes.filter(({ change }) => !change.endsWith('ByRebalance')).map(({ from, to }) => ({ from: from?.clusters ?? [], to: to?.clusters ?? [] })));
+  const moves = flow(changes.filter(({ change }) => !/ByRebalance|Advisor/.test(change)).map(({ from, to }) => ({ from: from?.clusters ?? [], to: to?.clusters ?? [] })));
   return [
     tiles(...figures.filter((figure, at) => at < ALWAYS_SHOWN || figure.value > 0),
       cost && { label: 'Cost', value: [cost.from, cost.to].map((bill) => (bill ? money(bill.after) : 'none')).join(' → '), note: 'under the old rules and the new' }),

@@ -4,7 +4,7 @@ import { capital, number } from '../lib/format.js';
 import { chosen, redrawn, tabs } from '../parts/controls.js';
 import { card } from '../parts/layout.js';
 import { ruleLink, workloadLink } from '../parts/links.js';
-import { searchText, statusBadge, where, why } from '../parts/placement.js';
+import { breachSize, searchText, statusBadge, where, why } from '../parts/placement.js';
 import { pagedTable } from '../parts/table.js';
 
 const MOST_CAUSES = 8;
@@ -34,6 +34,17 @@ export function causeBars(causes, link = (text) => text) {
     parts: [['full', workloads]],
     text: h('b', number(workloads)),
   })));
+}
+
+export function advisoriesCard(placements) {
+  const groups = d3.groups(placements.flatMap((each) => each.advisories ?? []), (each) => `${each.unit} ${each.rule}`).map(([, same]) => same);
+  return groups.length > 0 && card('Advisories', 'Breaches of rules that are soft or only warn',
+    pagedTable('advisory', [
+      ['Rule', ([first]) => ruleLink(first.rule)],
+      ['Mode', ([first]) => first.enforcement],
+      ['Bindings', (same) => number(same.length), 'number'],
+      ['Broken by', (same) => breachSize(d3.sum(same, (each) => each.size), same[0].unit), 'number'],
+    ], d3.sort(groups, (same) => -same.length), { size: 10 }));
 }
 
 export function causesCard(placements) {

@@ -3,7 +3,7 @@ import { card, columns, empty, tiles } from '../parts/layout.js';
 import { table } from '../parts/table.js';
 import { caveats } from './caveats.js';
 import { costCards, costTile } from './cost.js';
-import { causesCard, placementTable } from './placements.js';
+import { advisoriesCard, causesCard, placementTable } from './placements.js';
 import { useCard } from './use.js';
 
 export function planHeadline({ summary, clusters }) {
@@ -26,6 +26,7 @@ export function planResult(plan) {
     caveats(plan),
     costCards(plan.cost),
     columns(causesCard(plan.placements), plan.priorities.length > 1 && prioritiesCard(plan)),
+    advisoriesCard(plan.placements),
     useCard(plan.clusters),
     card('Bindings', null, plan.placements.length > 0 ? placementTable('binding', plan.placements) : empty('The input has no binding')),
   ];
