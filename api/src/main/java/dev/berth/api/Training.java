@@ -54,6 +54,7 @@ final class Training {
     Files.write(
         bindings, berth("plan", "-f", fleet.toString(), "--solver", "karmada", "-o", "bindings"));
     berth("plan", "-f", bindings.toString());
+    berth("rebalance", "-f", fleet.toString(), "--goal", "level");
     new LogbackServiceProvider().initialize();
     ObjectStore.open(scratch).close();
     Server.loadClasses();

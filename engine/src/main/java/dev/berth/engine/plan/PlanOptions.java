@@ -17,7 +17,7 @@ public record PlanOptions(
     Progress progress,
     @Nullable Long startNanos) {
   /** How long past the limit large inputs still get their cheapest treatment. */
-  public static final Duration GRACE = Duration.ofSeconds(3);
+  public static final Duration GRACE = Duration.ofSeconds(2);
 
   public static final Duration DEFAULT_TIME_LIMIT = Duration.ofSeconds(60);
 
