@@ -64,6 +64,9 @@ record RuleRecheck(List<Cluster> clusters, RuleBook rules, boolean voluntary) {
         Planner.plan(alone, rulings, PlanOptions.defaults().withSolver(SolverChoice.named("fast")))
             .decisions()
             .get(0);
-    return !next.changed() && (!yieldsToDrift || next.drift().isEmpty());
+    // Alone, it may exceed a share that its team keeps.
+    boolean grown = next.workload().runningNeeds() != null;
+    return !next.changed()
+        && (!yieldsToDrift || next.drift().stream().allMatch(each -> each.curable() && !grown));
   }
 }

@@ -169,6 +169,8 @@ final class EjectionChains {
         !shortage.none();
         shortage = Shortage.of(working, items)) {
       if (!working.affordable()
+          // What leaves a cap that is being mended makes no room under it.
+          || (working.exceededCaps() != null && shortage.ofExceededCap())
           || shortage.limits(items).stream()
               .anyMatch(limit -> IntStream.range(0, clusters).allMatch(limit::covers))) {
         return false;

@@ -31,6 +31,10 @@ public record Shortage(Supply supply, int[] rows, long[] amounts) {
     return rows.length == 0;
   }
 
+  boolean ofExceededCap() {
+    return Arrays.stream(rows).anyMatch(row -> supply.exceeded(row) > 0);
+  }
+
   /** Adds, row by row, the share of the shortage that the item's units on the cluster hold. */
   void addRelief(Item item, int cluster, int units, double[] relief) {
     if (rows[rows.length - 1] < supply.capacityRows()) {

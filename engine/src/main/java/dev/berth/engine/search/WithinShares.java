@@ -55,10 +55,11 @@ public final class WithinShares {
     return result;
   }
 
-  /** Each workload's clusters after the plan. */
+  /** Each workload's clusters after the plan. One with no placement counts where it runs. */
   public static Function<Workload, List<Share>> clustersIn(Plan plan) {
     Map<WorkloadId, List<Share>> clusters =
         plan.decisions().stream()
+            .filter(each -> each.workload().hasPlacement())
             .collect(Collectors.toMap(each -> each.workload().id(), Decision::clusters));
     return each -> clusters.getOrDefault(each.id(), each.clusters());
   }

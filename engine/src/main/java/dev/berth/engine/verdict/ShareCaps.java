@@ -112,7 +112,8 @@ public final class ShareCaps {
           each.activeClusters().stream().mapToLong(on -> each.needs().unitsOf(on.replicas())).sum();
       boolean settled = each.running() && !each.placementChanged() && each.evictedFrom().isEmpty();
       long copies =
-          !each.hasPlacement() || each.finished()
+          !each.hasPlacement()
+                  || Prevailing.first(rulings.binding(each), Verdict.Hold.class) != null
               ? 0
               : each.divided()
                   ? 1

@@ -46,6 +46,18 @@ class IncrementalFleetTest {
       then
           verdicts.limit(Workloads.labelled("team", "b"), Clusters.having(REGION), "pods=9", "team b's cap");
       end
+      rule "team-share"
+      when
+      then
+          verdicts.limitShare(Workloads.labelled("team", "b"), Clusters.named("c0", "c1"), "cpu", 50, "team b's share");
+      end
+      rule "team-budget"
+      when
+          $cluster : Cluster(name in ("c1", "c2", "c3"))
+      then
+          verdicts.price($cluster, "cpu", 0.25, "its price");
+          verdicts.limitCost(Workloads.labelled("team", "c"), Clusters.all(), 1, "team c's budget");
+      end
       rule "kept-for-team"
       when
           $cluster : Cluster(labels["site"] == "s1")
@@ -102,7 +114,8 @@ class IncrementalFleetTest {
           RuleSet.packaged().plus(List.of(new RuleFile("user.drl", RULES))), RuleCache.inMemory());
   private static final RuleBook PARTIAL =
       WHOLE.without("one-neighbour").without("group-by-cluster");
-  private static final RuleBook NO_WISHES = PARTIAL.without("level-cpu").without("running-friends");
+  private static final RuleBook NO_WISHES =
+      PARTIAL.without("team-budget").without("level-cpu").without("running-friends");
   private static final PlanOptions FAST =
       PlanOptions.defaults().withSolver(SolverChoice.named("fast"));
 

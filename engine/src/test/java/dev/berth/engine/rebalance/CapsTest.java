@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.engine.kit.Fleets;
 import dev.berth.engine.kit.RandomFleets;
 import dev.berth.engine.kit.Scenario;
+import dev.berth.engine.model.ClusterSet;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
@@ -39,6 +40,9 @@ import net.jqwik.api.ShrinkingMode;
 
 /** Caps of every kind, on new work and on work that exceeds them already. */
 class CapsTest {
+  private static final PlanOptions FAST =
+      PlanOptions.defaults().withSolver(SolverChoice.named("fast"));
+
   private static Placement.Builder duplicated() {
     return dynamic().strategy(Strategy.DUPLICATED);
   }
@@ -253,7 +257,7 @@ class CapsTest {
     scenario
         .rule("share")
         .limitShare(Workloads.all(), Clusters.named("c0", "c1"), "pods", 40, "40%");
-    Plan plan = scenario.plan(PlanOptions.defaults().withSolver(SolverChoice.named("fast")));
+    Plan plan = scenario.plan(FAST);
     long all = 0;
     long there = 0;
     long before = 0;
@@ -263,6 +267,26 @@ class CapsTest {
       before += pods(each.workload(), each.workload().clusters(), "c[01]");
     }
     assertThat(there).isLessThanOrEqualTo(Math.max(before, all * 40 / 100));
+  }
+
+  @Property(tries = 60, seed = "18", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+  void mendingIsValidStopsNothingAndAdmitsWhatIsLeft(@ForAll long seed) {
+    Scenario fresh = new Scenario(RandomFleets.fleet(seed, 4, 6, 4));
+    Scenario settled = new Scenario(Fleets.after(fresh.fleet(), fresh.plan(FAST)));
+    ClusterSet capped = Clusters.named("c0", "c1");
+    settled.rule("prices").price(settled.cluster("c0"), "cpu", 0.3, "priced");
+    switch (Math.floorMod(seed, 3)) {
+      case 0 -> settled.rule("cap").limit(Workloads.all(), capped, "pods=3", "the cap");
+      case 1 -> settled.rule("cap").limitShare(Workloads.all(), capped, "pods", 30, "the cap");
+      default -> settled.rule("cap").limitCost(Workloads.all(), capped, 0.5, "the cap");
+    }
+    Operation operation = run(settled, Budget.UNLIMITED, "fix-drift");
+    boolean adrift =
+        operation.plan().decisions().stream()
+            .flatMap(each -> each.drift().stream())
+            .anyMatch(each -> each.rule().equals("cap"));
+    assertThat(adrift && operation.unmet().isEmpty()).as("met, with the cap exceeded").isFalse();
+    assertThat(Runs.moves(operation)).allMatch(move -> !move.to().isEmpty());
   }
 
   private static long pods(Workload workload, List<Share> shares, String clusters) {
