@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 
 /**
  * Describes a route, once, for the guard that admits requests and for the OpenAPI description. A
- * route without it asks for a read-write token.
+ * route without it asks for an operator's read-write token.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
@@ -19,6 +19,13 @@ import java.lang.annotation.Target;
 
   /** The token that it asks for. A dry run never asks for more than a read-only one. */
   Access access();
+
+  /**
+   * Whether a token that is limited to namespaces may call it. The guard then refuses another
+   * {@code namespace} in the path or query, and passes a JSON answer through {@code Redaction}. The
+   * route itself must list and count only what {@link Requests#caller} sees.
+   */
+  boolean scoped() default false;
 
   /** The only parameters that it takes. */
   Parameter[] query() default {};

@@ -14,6 +14,7 @@ import dev.berth.adapters.store.Applied;
 import dev.berth.adapters.store.ConflictException;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.http.Pages.ItemPage;
+import dev.berth.api.service.Caller;
 import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
@@ -47,6 +48,7 @@ final class BindingController {
       value =
           "Stores one binding, or one workload that a stored policy selects, and gives its decision.",
       access = Access.WRITE,
+      scoped = true,
       query = Parameter.DRY_RUN,
       body = Object.class)
   @Post("/schedule")
@@ -54,11 +56,12 @@ final class BindingController {
   CompletableFuture<JsonBytes<PlacementDocument>> schedule(HttpRequest<?> request) {
     ServedStore store = requests.storeToChange();
     boolean dryRun = Parameter.dryRun(request);
-    return requests.submitBody(request, body -> schedule(store, body, dryRun));
+    return requests.submitBody(
+        request, body -> schedule(Requests.caller(request), store, body, dryRun));
   }
 
   private CompletableFuture<JsonBytes<PlacementDocument>> schedule(
-      ServedStore store, byte[] body, boolean dryRun) {
+      Caller caller, ServedStore store, byte[] body, boolean dryRun) {
     List<KubeObject> objects = store.parse(requests.sources(body)).objects();
     if (objects.size() != 1) {
       throw Requests.bad(
@@ -67,7 +70,7 @@ final class BindingController {
               + "; send one binding or workload here, and several to /v1/objects");
     }
     ObjectKey sent = objects.get(0).key();
-    Applied applied = store.apply(objects, dryRun, preview -> subject(sent, preview));
+    Applied applied = service.apply(caller, objects, dryRun, preview -> subject(sent, preview));
     WorkloadId id = subject(sent, applied);
     return (dryRun ? service.preview(applied, requests.planners()) : applied.decisions())
         .thenApply(decisions -> placement(id, decisions));
@@ -107,11 +110,13 @@ final class BindingController {
   @Api(
       value = "Lists the latest decision on each binding.",
       access = Access.READ,
+      scoped = true,
       query = {Parameter.NAMESPACE, Parameter.STATUS, Parameter.LIMIT, Parameter.CONTINUE})
   @Get("/bindings")
   CompletableFuture<JsonBytes<ItemPage<PlacementDocument>>> list(HttpRequest<?> request) {
     List<String> after = Pages.after(request, 2);
     String namespace = Parameter.NAMESPACE.in(request);
+    Caller caller = Requests.caller(request);
     String status = Parameter.STATUS.in(request);
     NavigableMap<WorkloadId, FleetState.Entry> all = service.loop().state().bindings();
     NavigableMap<WorkloadId, FleetState.Entry> rest =
@@ -121,6 +126,7 @@ final class BindingController {
             Pages.of(
                 request,
                 rest.values().stream()
+                    .filter(entry -> caller.sees(entry.workload().namespace()))
                     .filter(
                         entry ->
                             namespace.isEmpty()
@@ -136,7 +142,7 @@ final class BindingController {
                 PlacementDocument::of));
   }
 
-  @Api(value = "Gives the latest decision on a binding.", access = Access.READ)
+  @Api(value = "Gives the latest decision on a binding.", access = Access.READ, scoped = true)
   @Get(ONE)
   JsonBytes<PlacementDocument> get(String namespace, String name) {
     Decision decision = requests.binding(namespace, name).latest();
@@ -145,7 +151,8 @@ final class BindingController {
 
   @Api(
       value = "Says why a binding is where it is, or what it waits for, cluster by cluster.",
-      access = Access.READ)
+      access = Access.READ,
+      scoped = true)
   @Get(ONE + "/explain")
   CompletableFuture<JsonBytes<ExplanationDocument>> explain(String namespace, String name) {
     return service
@@ -153,7 +160,7 @@ final class BindingController {
         .thenApply(explanation -> JsonBytes.of(ExplanationReport.document(explanation)));
   }
 
-  @Api(value = "Holds a binding as it is, placed or not.", access = Access.WRITE)
+  @Api(value = "Holds a binding as it is, placed or not.", access = Access.WRITE, scoped = true)
   @Post(ONE + "/suspend")
   @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<PlacementDocument>> suspend(String namespace, String name) {
@@ -162,7 +169,8 @@ final class BindingController {
 
   @Api(
       value = "Lets a suspended binding be scheduled, and gives its decision.",
-      access = Access.WRITE)
+      access = Access.WRITE,
+      scoped = true)
   @Post(ONE + "/resume")
   @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<PlacementDocument>> resume(String namespace, String name) {

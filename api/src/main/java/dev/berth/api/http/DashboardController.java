@@ -1,6 +1,9 @@
 package dev.berth.api.http;
 
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.berth.adapters.report.Choices;
+import dev.berth.adapters.report.OmitEmpty;
+import dev.berth.api.service.Caller;
 import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.api.ui.Dashboard;
@@ -10,15 +13,14 @@ import io.micronaut.http.MediaType;
 import io.micronaut.http.MutableHttpResponse;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
+import java.util.List;
 
 /** The dashboard's files. They hold nothing of the fleet, so they need no token. */
 @Controller
 final class DashboardController {
-  private final Settings settings;
   private final Dashboard dashboard;
 
   DashboardController(Settings settings) {
-    this.settings = settings;
     dashboard = new Dashboard(settings.tokens().required());
   }
 
@@ -35,15 +37,28 @@ final class DashboardController {
         request, dashboard.file(file).orElseThrow(() -> Refusal.notFound("file " + file)));
   }
 
-  @Api(value = "Says whether the caller may write.", access = Access.READ)
+  @Api(
+      value = "Says who the caller is, whether it may write, and where.",
+      access = Access.READ,
+      scoped = true)
   @Get("/v1/access")
   JsonBytes<AccessDocument> access(HttpRequest<?> request) {
-    Access granted = settings.tokens().of(request.getHeaders().get("Authorization"));
+    Caller caller = Requests.caller(request);
     return JsonBytes.of(
-        new AccessDocument(granted.includes(Access.WRITE) ? "read-write" : "read-only"));
+        new AccessDocument(
+            caller.access().includes(Access.WRITE) ? "read-write" : "read-only",
+            caller.name(),
+            caller.namespaces(),
+            caller.teams()));
   }
 
-  record AccessDocument(@Choices({"read-only", "read-write"}) String access) {}
+  record AccessDocument(
+      @Choices({"read-only", "read-write"}) String access,
+      @OmitEmpty String name,
+      @JsonPropertyDescription("Those that the token is limited to; absent for an operator's.")
+          @OmitEmpty
+          List<String> namespaces,
+      @OmitEmpty List<String> teams) {}
 
   private static HttpResponse<byte[]> answer(HttpRequest<?> request, Dashboard.File file) {
     MutableHttpResponse<byte[]> response =

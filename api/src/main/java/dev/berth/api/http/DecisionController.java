@@ -6,6 +6,7 @@ import dev.berth.adapters.store.PastDecision;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.http.Pages.ItemPage;
 import dev.berth.api.service.BusyException;
+import dev.berth.api.service.Caller;
 import dev.berth.api.service.EventType;
 import dev.berth.api.service.Events;
 import dev.berth.api.service.JsonBytes;
@@ -22,7 +23,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
@@ -41,8 +45,10 @@ final class DecisionController {
 
   private final Service service;
   private final Requests requests;
+  private final Settings settings;
 
-  DecisionController(Service service, Requests requests) {
+  DecisionController(Service service, Requests requests, Settings settings) {
+    this.settings = settings;
     this.service = service;
     this.requests = requests;
   }
@@ -90,6 +96,8 @@ final class DecisionController {
       value =
           "Streams decisions and other changes as server-sent events. It resumes at Last-Event-ID.",
       access = Access.READ,
+      scoped = true,
+      query = {Parameter.NAMESPACE, Parameter.NAME, Parameter.TYPE},
       media = MediaType.TEXT_EVENT_STREAM)
   @Get(value = "/events", produces = MediaType.TEXT_EVENT_STREAM)
   Publisher<Event<String>> events(HttpRequest<?> request) {
@@ -97,21 +105,53 @@ final class DecisionController {
       throw new BusyException(MOST_LISTENERS + " streams are open");
     }
     String lastId = Objects.requireNonNullElse(request.getHeaders().get("Last-Event-ID"), "");
+    Caller caller = Requests.caller(request);
+    Optional<Caller> admitted = Optional.of(caller);
+    String authorization = request.getHeaders().get("Authorization");
+    Predicate<Events.Event> wanted = eventFilter(request);
     return Flux.<Events.Event>create(
             sink -> sink.onDispose(service.events().subscribe(lastId, listenerFor(sink))::run),
             FluxSink.OverflowStrategy.IGNORE)
+        .filter(event -> event.isFor(caller) && wanted.test(event))
         .onBackpressureBuffer(MOST_UNSENT)
         .onErrorComplete()
         .publishOn(Schedulers.parallel())
-        .map(
-            event -> Event.of(Json.text(event.document())).id(event.id()).name(event.type().word()))
+        .map(event -> Event.of(data(caller, event)).id(event.id()).name(event.type().word()))
         .publish(
             events ->
                 events.mergeWith(
                     Flux.interval(HEARTBEAT)
                         .onBackpressureDrop()
                         .map(tick -> Event.of("{}").name(EventType.HEARTBEAT.word()))
-                        .takeUntilOther(events.then())));
+                        .takeUntilOther(events.then())))
+        // A stream must not outlast its token.
+        .takeWhile(any -> settings.tokens().of(authorization).equals(admitted));
+  }
+
+  private String data(Caller caller, Events.Event event) {
+    return new String(
+        service.redaction().json(caller, Json.bytes(event.document())), StandardCharsets.UTF_8);
+  }
+
+  private static Predicate<Events.Event> eventFilter(HttpRequest<?> request) {
+    String namespace = Parameter.NAMESPACE.in(request);
+    String name = Parameter.NAME.in(request);
+    List<String> known = Stream.of(EventType.values()).map(EventType::word).toList();
+    List<String> types =
+        Parameter.TYPE.in(request).isEmpty()
+            ? known
+            : List.of(Parameter.TYPE.in(request).split(",", -1));
+    if (!known.containsAll(types)) {
+      throw Parameter.TYPE.refused("takes only " + String.join(", ", known));
+    }
+    return event -> {
+      WorkloadId subject = event.subject();
+      return event.type() == EventType.RESET
+          || (types.contains(event.type().word())
+              && (namespace.isEmpty()
+                  || (subject != null && subject.namespace().equals(Requests.namespace(namespace))))
+              && (name.isEmpty() || (subject != null && subject.name().equals(name))));
+    };
   }
 
   private static Events.Listener listenerFor(FluxSink<Events.Event> sink) {

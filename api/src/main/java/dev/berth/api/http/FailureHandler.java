@@ -5,6 +5,7 @@ import dev.berth.adapters.loop.StoreException;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.store.ConflictException;
 import dev.berth.api.service.BusyException;
+import dev.berth.api.service.ForbiddenException;
 import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rules.RuleException;
 import io.micronaut.http.HttpResponse;
@@ -35,6 +36,11 @@ final class FailureHandler {
   @Error(global = true)
   HttpResponse<ProblemDocument> refused(Refusal refusal) {
     return answer(refusal);
+  }
+
+  @Error(global = true)
+  HttpResponse<ProblemDocument> forbidden(ForbiddenException forbidden) {
+    return answer(forbidden);
   }
 
   @Error(global = true)
@@ -71,6 +77,8 @@ final class FailureHandler {
   private static HttpStatus statusOf(RuntimeException failure) {
     if (failure instanceof Refusal refusal) {
       return refusal.status;
+    } else if (failure instanceof ForbiddenException) {
+      return HttpStatus.FORBIDDEN;
     } else if (failure instanceof ConflictException) {
       return HttpStatus.CONFLICT;
     } else if (failure instanceof BusyException) {

@@ -34,15 +34,18 @@ final class FleetController {
   @Api(
       value =
           "Gives each cluster's place, health and use, each quota's use, and counts of the workloads.",
-      access = Access.READ)
+      access = Access.READ,
+      scoped = true)
   @Get
-  CompletableFuture<JsonBytes<FleetDocument>> get() {
-    return requests.answer(() -> new FleetOverview(service.loop().state()).document());
+  CompletableFuture<JsonBytes<FleetDocument>> get(HttpRequest<?> request) {
+    return requests.answer(
+        () -> new FleetOverview(service.loop().state(), Requests.caller(request)).document());
   }
 
   @Api(
       value = "Lists a cluster's nodes, with the room that each has free.",
       access = Access.READ,
+      scoped = true,
       query = {Parameter.LIMIT, Parameter.CONTINUE})
   @Get("/{cluster}/nodes")
   CompletableFuture<JsonBytes<ItemPage<NodeDocument>>> nodes(

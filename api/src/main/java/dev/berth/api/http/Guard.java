@@ -1,5 +1,10 @@
 package dev.berth.api.http;
 
+import dev.berth.api.service.Caller;
+import dev.berth.api.service.ForbiddenException;
+import dev.berth.api.service.JsonBytes;
+import dev.berth.api.service.JsonLog;
+import dev.berth.api.service.Redaction;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import io.micronaut.core.annotation.Order;
@@ -21,24 +26,29 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
 
 /**
- * Every request passes here: its origin, its token, its query and the limits are checked, and it is
- * timed.
+ * Every request passes here: its origin, its token, its scope, its query and the limits are
+ * checked, and it is timed. A change, or a refusal of a known caller, is logged.
  */
 @ServerFilter(ServerFilter.MATCH_ALL_PATTERN)
 @Order(Ordered.HIGHEST_PRECEDENCE)
 final class Guard {
+  private static final Logger LOG = LoggerFactory.getLogger(Guard.class);
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[(::1|(0:){7}1)])(:\\d+)?");
 
   /** What a route's {@link Api} says. The query is null where nothing is known of it. */
-  private record Terms(String name, Access access, @Nullable List<Parameter> query) {}
+  private record Terms(
+      String name, Access access, boolean scoped, @Nullable List<Parameter> query) {}
 
-  private static final Terms NO_ROUTE = new Terms("none", Access.READ, null);
+  private static final Terms NO_ROUTE = new Terms("none", Access.READ, true, null);
 
   private final Map<RouteInfo<?>, Terms> known = new ConcurrentHashMap<>();
   private final Settings settings;
@@ -63,17 +73,54 @@ final class Guard {
       return Mono.from(next.proceed()).map(response -> answered(response, terms, start));
     }
     Admission.Ticket ticket;
+    Caller caller;
     try {
-      checkCaller(request, terms);
+      caller = identify(request);
+      request.setAttribute(Requests.CALLER, caller);
+      checkAccess(request, terms, caller);
       checkQuery(request, terms);
       ticket = admission.enter(request.getContentLength());
     } catch (RuntimeException refused) {
-      return Mono.just(answered(FailureHandler.answer(refused), terms, start));
+      return Mono.just(
+          answered(logged(request, terms, FailureHandler.answer(refused)), terms, start));
     }
     request.setAttribute(Upload.TICKET, ticket);
     return Mono.from(next.proceed())
-        .<HttpResponse<?>>map(response -> answered(response, terms, start))
+        .<HttpResponse<?>>map(
+            response -> answered(logged(request, terms, redacted(caller, response)), terms, start))
         .doFinally(ending -> ticket.leave());
+  }
+
+  /** A 403 holds only the caller's own words, and a change to those would say what exists. */
+  private MutableHttpResponse<?> redacted(Caller caller, MutableHttpResponse<?> response) {
+    if (caller.operator() || response.code() == HttpStatus.FORBIDDEN.getCode()) {
+      return response;
+    }
+    Redaction redaction = service.redaction();
+    if (response.body() instanceof JsonBytes<?> json) {
+      return response.body(new JsonBytes<>(redaction.json(caller, json.utf8())));
+    }
+    return response.body() instanceof ProblemDocument problem
+        ? response.body(problem.reworded(text -> redaction.text(caller, text)))
+        : response;
+  }
+
+  private static MutableHttpResponse<?> logged(
+      HttpRequest<?> request, Terms terms, MutableHttpResponse<?> response) {
+    String name = request.getAttribute(Requests.CALLER, Caller.class).map(Caller::name).orElse("");
+    if (!name.isEmpty()
+        && (needed(request, terms) == Access.WRITE
+            || response.code() == HttpStatus.FORBIDDEN.getCode())) {
+      LOG.atInfo()
+          .addKeyValue(JsonLog.CALLER, name)
+          .log(
+              "{} {}: {}{}",
+              request.getMethodName(),
+              request.getPath(),
+              response.code(),
+              request.getAttribute(Requests.OBJECTS, String.class).map(", "::concat).orElse(""));
+    }
+    return response;
   }
 
   private HttpResponse<?> answered(MutableHttpResponse<?> response, Terms terms, long start) {
@@ -93,24 +140,46 @@ final class Guard {
             ? uri.getHttpMethodName() + " " + uri.getUriMatchTemplate()
             : "other";
     return api == null
-        ? new Terms(name, Access.WRITE, null)
-        : new Terms(name, api.access(), List.of(api.query()));
+        ? new Terms(name, Access.WRITE, false, null)
+        : new Terms(name, api.access(), api.scoped(), List.of(api.query()));
   }
 
-  private void checkCaller(HttpRequest<?> request, Terms terms) {
+  private Caller identify(HttpRequest<?> request) {
     if (!settings.tokens().required()) {
       checkOrigin(request);
     }
-    Access granted = settings.tokens().of(request.getHeaders().get("Authorization"));
+    return settings
+        .tokens()
+        .of(request.getHeaders().get("Authorization"))
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    HttpStatus.UNAUTHORIZED,
+                    "send a known token as \"Authorization: Bearer TOKEN\""));
+  }
+
+  private static Access needed(HttpRequest<?> request, Terms terms) {
     boolean dryRun =
         terms.query != null && terms.query.contains(Parameter.DRY_RUN) && Parameter.dryRun(request);
-    if (granted == Access.OPEN) {
-      throw new Refusal(
-          HttpStatus.UNAUTHORIZED, "send a known token as \"Authorization: Bearer TOKEN\"");
+    return dryRun ? Access.READ : terms.access;
+  }
+
+  private static void checkAccess(HttpRequest<?> request, Terms terms, Caller caller) {
+    if (!caller.access().includes(needed(request, terms))) {
+      throw new ForbiddenException("this needs a read-write token");
     }
-    if (!granted.includes(dryRun ? Access.READ : terms.access)) {
-      throw new Refusal(HttpStatus.FORBIDDEN, "this needs a read-write token");
+    if (caller.operator()) {
+      return;
     }
+    if (!terms.scoped) {
+      throw new ForbiddenException("this needs an operator's token");
+    }
+    Stream.concat(
+            RouteAttributes.getRouteMatch(request)
+                .map(match -> match.getVariableValues().get(Parameter.NAMESPACE.key))
+                .stream(),
+            Stream.of(Parameter.NAMESPACE.in(request)).filter(each -> !each.isEmpty()))
+        .forEach(each -> caller.require(Requests.namespace(each.toString())));
   }
 
   /**

@@ -35,7 +35,8 @@ final class ListenOptions {
   @Option(
       names = "--tokens",
       paramLabel = "FILE",
-      description = "Lines of \"read-only TOKEN\" or \"read-write TOKEN\".")
+      description =
+          "Lines of \"read-only|read-write TOKEN [name=NAME] [namespaces=A,B] [teams=A,B]\".")
   private @Nullable Path tokens;
 
   @Option(

@@ -34,6 +34,7 @@ final class McpController {
   @Api(
       value = "Answers one JSON-RPC message of the Model Context Protocol. Its tools only read.",
       access = Access.READ,
+      scoped = true,
       body = Object.class)
   @Post("/mcp")
   @Consumes(MediaType.ALL)
@@ -49,7 +50,7 @@ final class McpController {
         body ->
             endpoint
                 .get()
-                .handle(new String(body, StandardCharsets.UTF_8))
+                .handle(new String(body, StandardCharsets.UTF_8), Requests.caller(request))
                 .thenApply(McpController::response));
   }
 

@@ -12,6 +12,7 @@ import dev.berth.adapters.store.Damage;
 import dev.berth.adapters.store.Row;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.http.Pages.ItemPage;
+import dev.berth.api.service.Caller;
 import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
@@ -52,6 +53,7 @@ final class ObjectController {
       value =
           "Creates or replaces all of the objects or none, and decides their bindings as one batch.",
       access = Access.WRITE,
+      scoped = true,
       query = Parameter.DRY_RUN,
       body = Object.class)
   @Post("/objects")
@@ -71,7 +73,8 @@ final class ObjectController {
                         .map(each -> "; " + each)
                         .collect(Collectors.joining()));
           }
-          Applied applied = store.apply(parsed.objects(), dryRun);
+          Applied applied =
+              service.apply(Requests.caller(request), parsed.objects(), dryRun, any -> {});
           CompletableFuture<List<Decision>> decisions =
               dryRun ? service.preview(applied, requests.planners()) : applied.decisions();
           return decisions.thenApplyAsync(
@@ -103,6 +106,7 @@ final class ObjectController {
   @Api(
       value = "Lists objects by kind, namespace and name.",
       access = Access.READ,
+      scoped = true,
       query = {Parameter.KIND, Parameter.NAMESPACE, Parameter.LIMIT, Parameter.CONTINUE})
   @Get("/objects")
   CompletableFuture<JsonBytes<ItemPage<JsonBytes<Object>>>> list(HttpRequest<?> request) {
@@ -114,12 +118,14 @@ final class ObjectController {
             ? rows
             : rows.tailMap(
                 new ObjectKey(after.get(0), after.get(1), after.get(2), after.get(3)), false);
+    Caller caller = Requests.caller(request);
     String kind = Parameter.KIND.in(request);
     return requests.answer(
         () ->
             Pages.of(
                 request,
                 rest.values().stream()
+                    .filter(row -> caller.sees(row.key().namespace()))
                     .filter(row -> kind.isEmpty() || isOf(kind, row.key()))
                     .filter(
                         row ->
@@ -139,7 +145,7 @@ final class ObjectController {
         || (kind.contains(".") && kind.equalsIgnoreCase(key.kind() + "." + key.group()));
   }
 
-  @Api(value = "Gives one object, with its resourceVersion.", access = Access.READ)
+  @Api(value = "Gives one object, with its resourceVersion.", access = Access.READ, scoped = true)
   @Get(ONE)
   JsonBytes<Object> get(String kind, String namespace, String name) {
     ObjectKey key = find(kind, namespace, name);
@@ -156,38 +162,47 @@ final class ObjectController {
   @Api(
       value = "Deletes an object, and frees what its binding holds.",
       access = Access.WRITE,
+      scoped = true,
       query = Parameter.RESOURCE_VERSION)
   @Delete(ONE)
   @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<AppliedDocument>> delete(
       HttpRequest<?> request, String kind, String namespace, String name) {
-    return remove(() -> find(kind, namespace, name), Parameter.RESOURCE_VERSION.in(request));
+    return remove(
+        request, () -> find(kind, namespace, name), Parameter.RESOURCE_VERSION.in(request));
   }
 
   @Api(
       value = "Deletes the object that has this resourceVersion, for a name that no path can hold.",
-      access = Access.WRITE)
+      access = Access.WRITE,
+      scoped = true)
   @Delete("/versions/{resourceVersion}")
   @Consumes(MediaType.ALL)
-  CompletableFuture<JsonBytes<AppliedDocument>> deleteVersion(String resourceVersion) {
-    return remove(() -> withVersion(resourceVersion), resourceVersion);
+  CompletableFuture<JsonBytes<AppliedDocument>> deleteVersion(
+      HttpRequest<?> request, String resourceVersion) {
+    return remove(
+        request, () -> withVersion(Requests.caller(request), resourceVersion), resourceVersion);
   }
 
-  private ObjectKey withVersion(String version) {
+  private ObjectKey withVersion(Caller caller, String version) {
     ServedStore store = requests.store();
     return Stream.concat(
             store.objects().values().stream().map(each -> Map.entry(each.key(), each.version())),
             store.damaged().values().stream().map(each -> Map.entry(each.key(), each.version())))
-        .filter(each -> each.getValue().toString().equals(version))
+        .filter(
+            each ->
+                each.getValue().toString().equals(version)
+                    && caller.sees(each.getKey().namespace()))
         .findFirst()
         .orElseThrow(() -> Refusal.notFound("object at resourceVersion " + version))
         .getKey();
   }
 
   private CompletableFuture<JsonBytes<AppliedDocument>> remove(
-      Supplier<ObjectKey> key, String version) {
-    ServedStore store = requests.storeToChange();
-    return CompletableFuture.supplyAsync(() -> store.delete(key.get(), version), requests.workers())
+      HttpRequest<?> request, Supplier<ObjectKey> key, String version) {
+    requests.storeToChange();
+    return CompletableFuture.supplyAsync(
+            () -> service.delete(Requests.caller(request), key.get(), version), requests.workers())
         .thenCompose(
             applied ->
                 applied.decisions().thenApply(decided -> answer(applied, List.of(), decided)));
@@ -234,15 +249,18 @@ final class ObjectController {
 
   @Api(
       value = "Gives every object as of one moment, as a List that -f reads.",
-      access = Access.READ)
+      access = Access.READ,
+      scoped = true)
   @Get("/export")
-  CompletableFuture<JsonBytes<KubeList>> export() {
+  CompletableFuture<JsonBytes<KubeList>> export(HttpRequest<?> request) {
+    Caller caller = Requests.caller(request);
     ServedStore store = requests.store();
     return CompletableFuture.supplyAsync(
         () ->
             JsonBytes.of(
                 KubeList.of(
                     store.export().stream()
+                        .filter(row -> caller.sees(row.key().namespace()))
                         .flatMap(row -> row.manifests().stream())
                         .map(JsonBytes<Object>::new)
                         .toList())),

@@ -95,16 +95,18 @@ final class OpenApi {
         method.getName() + subject,
         api.value(),
         List.of(subject),
-        api.access() == Access.OPEN
-            ? List.of()
-            : List.of(
-                Map.of("token", List.of(api.access() == Access.READ ? "read-only" : "read-write"))),
+        api.access() == Access.OPEN ? List.of() : List.of(Map.of("token", roles(api))),
         Stream.concat(
                 variables.stream().map(name -> new ApiParameter(name, "path", true, "", TEXT)),
                 Stream.of(api.query()).map(OpenApi::parameter))
             .toList(),
         api.body() == void.class ? null : body(api.body()),
         responses);
+  }
+
+  private static List<String> roles(Api api) {
+    String access = api.access() == Access.READ ? "read-only" : "read-write";
+    return api.scoped() ? List.of(access) : List.of(access, "operator");
   }
 
   private static ApiParameter parameter(Parameter query) {

@@ -23,7 +23,7 @@ final class OpenApiController {
     description = SupplierUtil.memoized(() -> OpenApi.describe(router.get()));
   }
 
-  @Api(value = "This description.", access = Access.READ)
+  @Api(value = "This description.", access = Access.READ, scoped = true)
   @Get("/v1/openapi.json")
   CompletableFuture<JsonBytes<Object>> describe() {
     return requests.answer(description);

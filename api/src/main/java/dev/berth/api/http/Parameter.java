@@ -25,7 +25,10 @@ enum Parameter {
   OUTPUT("output", "A plan, or Karmada's bindings.", "json", "bindings"),
   KIND("kind", "Only this kind, as Kind or Kind.group."),
   NAMESPACE("namespace", "Only this namespace."),
-  NAME("name", "Only the binding of this name, in the given namespace."),
+  NAME("name", "Only what has this name."),
+  TYPE(
+      "type",
+      "Only events of these types, with commas between them. A reset and heartbeats always come."),
   STATUS(
       "status",
       "Only bindings with this status.",

@@ -28,6 +28,7 @@ final class PolicyController {
   @Api(
       value = "Lists the propagation policies, and counts the workloads that each has claimed.",
       access = Access.READ,
+      scoped = true,
       query = {Parameter.SEARCH, Parameter.LIMIT, Parameter.CONTINUE})
   @Get("/policies")
   CompletableFuture<JsonBytes<CountedPage<PolicyDocument>>> list(HttpRequest<?> request) {
@@ -37,7 +38,11 @@ final class PolicyController {
     return requests.answer(
         () -> {
           PolicyList policies =
-              new PolicyList(service.loop().state(), requests.store().objects(), search);
+              new PolicyList(
+                  service.loop().state(),
+                  requests.store().objects(),
+                  search,
+                  Requests.caller(request));
           List<ObjectKey> found = policies.found();
           return new CountedPage<>(
               found.size(),

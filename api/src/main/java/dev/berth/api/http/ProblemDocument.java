@@ -8,6 +8,7 @@ import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.MutableHttpResponse;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** An error as RFC 9457 has it, with each fault of the input in {@code problems}. */
 record ProblemDocument(
@@ -18,6 +19,19 @@ record ProblemDocument(
     @OmitEmpty List<InputFault> problems) {
   record InputFault(
       @OmitEmpty String file, @OmitEmpty String object, @OmitEmpty String field, String message) {}
+
+  ProblemDocument reworded(UnaryOperator<String> words) {
+    return new ProblemDocument(
+        type,
+        title,
+        status,
+        words.apply(detail),
+        mapped(
+            problems,
+            each ->
+                new InputFault(
+                    each.file, words.apply(each.object), each.field, words.apply(each.message))));
+  }
 
   /** Makes the document the body of a response that already has its status. */
   static MutableHttpResponse<ProblemDocument> in(

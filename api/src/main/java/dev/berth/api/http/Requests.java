@@ -6,6 +6,7 @@ import dev.berth.adapters.input.Source;
 import dev.berth.adapters.loop.FleetState;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.service.BusyException;
+import dev.berth.api.service.Caller;
 import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.engine.model.WorkloadId;
@@ -34,6 +35,12 @@ import java.util.function.Supplier;
 @Singleton
 final class Requests {
   static final String BODY = "request body";
+
+  /** The attribute of a request that has its {@link Caller}. */
+  static final String CALLER = "berth.caller";
+
+  /** The attribute of a request that names the objects which it changed, for the log. */
+  static final String OBJECTS = "berth.objects";
 
   /** In a path, the namespace of an object that is in none. */
   private static final String NO_NAMESPACE = "-";
@@ -109,6 +116,11 @@ final class Requests {
         return !channel.isOpen();
       }
     };
+  }
+
+  /** Who sent a request that the guard has admitted. */
+  static Caller caller(HttpRequest<?> request) {
+    return request.getAttribute(CALLER, Caller.class).orElseThrow();
   }
 
   static Refusal tooLarge(Settings settings) {

@@ -23,11 +23,13 @@ public final class Server implements AutoCloseable {
   private final ApplicationContext context;
   private final Service service;
   private final URI uri;
+  private final Runnable stopWatchingTokens;
 
   private Server(ApplicationContext context, Service service, URI uri) {
     this.context = context;
     this.service = service;
     this.uri = uri;
+    stopWatchingTokens = context.getBean(Settings.class).tokens().watch();
   }
 
   /** Listens. Until the service is ready, only the health checks are answered. */
@@ -128,5 +130,6 @@ public final class Server implements AutoCloseable {
       }
       context.close();
     }
+    stopWatchingTokens.run();
   }
 }

@@ -10,16 +10,19 @@ import dev.berth.adapters.report.Choices;
 import dev.berth.adapters.store.Damage;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.overview.ClusterRoom;
+import dev.berth.api.service.Caller;
 import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.RuleWatch;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.engine.model.Resources;
+import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +30,10 @@ import org.jspecify.annotations.Nullable;
 @Controller
 final class StatusController {
   private final Service service;
+  private final Settings settings;
 
-  StatusController(Service service) {
+  StatusController(Service service, Settings settings) {
+    this.settings = settings;
     this.service = service;
   }
 
@@ -65,7 +70,8 @@ final class StatusController {
         new HealthDocument(
             up ? "UP" : "DOWN",
             service.rules().problems().isEmpty() ? null : "stale",
-            service.store().damaged().isEmpty() ? null : "damaged");
+            service.store().damaged().isEmpty() ? null : "damaged",
+            settings.tokens().stale() ? "stale" : null);
     return HttpResponse.status(up ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE)
         .body(JsonBytes.of(health));
   }
@@ -73,7 +79,8 @@ final class StatusController {
   record HealthDocument(
       @Choices({"UP", "DOWN"}) String status,
       @Choices("stale") @Nullable String rules,
-      @Choices("damaged") @Nullable String store) {}
+      @Choices("damaged") @Nullable String store,
+      @Choices("stale") @Nullable String tokens) {}
 
   @Api(value = "Metrics for Prometheus.", access = Access.READ, media = MediaType.TEXT_PLAIN)
   @Get(value = "/metrics", produces = MediaType.ALL)
@@ -84,21 +91,37 @@ final class StatusController {
 
   @Api(
       value = "The rules in force, what waits, and each cluster's use and reservations.",
-      access = Access.READ)
+      access = Access.READ,
+      scoped = true)
   @Get("/v1/status")
-  JsonBytes<StatusDocument> status() {
+  JsonBytes<StatusDocument> status(HttpRequest<?> request) {
+    Caller caller = Requests.caller(request);
+    Collection<FleetState.Entry> own = caller.bindings(service.loop().state());
     FleetState state = service.loop().state();
     ServedStore store = service.store();
     return JsonBytes.of(
         new StatusDocument(
             store.mode(),
             store.mode() == ServedStore.Mode.STANDALONE ? null : store.leads(),
-            service.rules().document(),
-            state.bindings().size(),
-            state.waiting(),
-            state.backlog(),
-            state.setAside().map(each -> each.owner().toString()).orElse(null),
-            store.damaged().values().stream().map(DamagedObject::of).toList(),
+            caller.operator()
+                ? service.rules().document()
+                : new RuleWatch.RulesInForce(service.loop().rules().hash(), List.of(), List.of()),
+            own.size(),
+            caller.operator()
+                ? state.waiting()
+                : (int) own.stream().filter(each -> each.waitingSince() != null).count(),
+            caller.operator()
+                ? state.backlog()
+                : (int) own.stream().filter(each -> each.decision() == null).count(),
+            state
+                .setAside()
+                .filter(each -> caller.sees(each.owner().namespace()))
+                .map(each -> each.owner().toString())
+                .orElse(null),
+            store.damaged().values().stream()
+                .filter(each -> caller.sees(each.key().namespace()))
+                .map(DamagedObject::of)
+                .toList(),
             mapped(
                 state.clusters(),
                 each ->

@@ -32,6 +32,7 @@ final class WorkloadController {
   @Api(
       value = "Searches the workloads, and counts them by state and by the cause of their wait.",
       access = Access.READ,
+      scoped = true,
       query = {
         Parameter.SEARCH,
         Parameter.NAMESPACE,
@@ -59,7 +60,8 @@ final class WorkloadController {
             Parameter.CAUSE.in(request));
     return requests.answer(
         () -> {
-          WorkloadSearch search = new WorkloadSearch(service.loop().state(), filter);
+          WorkloadSearch search =
+              new WorkloadSearch(Requests.caller(request).bindings(service.loop().state()), filter);
           return new WorkloadPage(
               search.totals(),
               Pages.of(
@@ -76,7 +78,10 @@ final class WorkloadController {
       @JsonUnwrapped WorkloadSearch.SearchTotals totals,
       @JsonUnwrapped ItemPage<WorkloadDocument> page) {}
 
-  @Api(value = "Gives the workload of the binding that has this name.", access = Access.READ)
+  @Api(
+      value = "Gives the workload of the binding that has this name.",
+      access = Access.READ,
+      scoped = true)
   @Get(ONE)
   JsonBytes<WorkloadDocument> get(String namespace, String name) {
     return JsonBytes.of(WorkloadDocument.of(requests.binding(namespace, name)));
@@ -84,7 +89,8 @@ final class WorkloadController {
 
   @Api(
       value = "Says which clusters have a workload, which failed, and which were skipped.",
-      access = Access.READ)
+      access = Access.READ,
+      scoped = true)
   @Get(ONE + "/status")
   CompletableFuture<JsonBytes<WorkloadStatusDocument>> status(String namespace, String name) {
     return service

@@ -3,6 +3,7 @@ package dev.berth.api.mcp;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.api.service.Caller;
 import dev.berth.api.service.Service;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
@@ -19,10 +20,12 @@ import io.modelcontextprotocol.spec.McpStatelessServerTransport;
 import io.modelcontextprotocol.spec.ProtocolVersions;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
@@ -51,7 +54,7 @@ public final class Endpoint {
 
   private final McpStatelessServerHandler handler;
 
-  Endpoint(FleetView fleet, Consumer<Throwable> faults) {
+  Endpoint(Function<Caller, FleetView> fleet, Consumer<Throwable> faults) {
     Tools tools = new Tools(fleet, faults);
     Transport transport = new Transport();
     McpServer.sync(transport)
@@ -72,12 +75,12 @@ public final class Endpoint {
   /** The tools on a service's fleet. Explanations and dry runs go to {@code planner}. */
   public static Endpoint of(Service service, Executor planner) {
     return new Endpoint(
-        new ServedFleet(service, planner),
+        caller -> new ServedFleet(service, planner, caller),
         fault -> LoggerFactory.getLogger(Endpoint.class).error("a tool failed", fault));
   }
 
   /** Tools run on the SDK's threads, so this returns at once. */
-  public CompletableFuture<Reply> handle(String text) {
+  public CompletableFuture<Reply> handle(String text, Caller caller) {
     JSONRPCMessage message;
     try {
       if (!JSON.readTree(text).isObject()) {
@@ -96,7 +99,10 @@ public final class Endpoint {
       return CompletableFuture.completedFuture(new Reply("", true));
     }
     // The SDK throws, instead of answering, when it cannot read a request's parameters.
-    return Mono.defer(() -> handler.handleRequest(McpTransportContext.EMPTY, request))
+    return Mono.defer(
+            () ->
+                handler.handleRequest(
+                    McpTransportContext.create(Map.of(Tools.CALLER, caller)), request))
         .onErrorReturn(
             JSONRPCResponse.error(
                 request.id(),

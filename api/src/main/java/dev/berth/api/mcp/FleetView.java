@@ -1,5 +1,6 @@
 package dev.berth.api.mcp;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.adapters.input.Source;
 import dev.berth.api.app.DrillRequest;
 import dev.berth.engine.model.Cluster;
@@ -20,6 +21,11 @@ interface FleetView {
    * @param whole where all of it can be had
    */
   record Document(Object content, String whole) {}
+
+  /** Takes out, in place where it can, what the caller may not see. */
+  default JsonNode redact(JsonNode answer) {
+    return answer;
+  }
 
   /** What the answers rest on, in a sentence. */
   String basis();

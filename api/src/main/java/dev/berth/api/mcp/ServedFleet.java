@@ -1,11 +1,13 @@
 package dev.berth.api.mcp;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.input.document.Document;
 import dev.berth.adapters.loop.FleetState;
 import dev.berth.adapters.store.Applied;
 import dev.berth.api.app.DrillRequest;
+import dev.berth.api.service.Caller;
 import dev.berth.api.service.Job;
 import dev.berth.api.service.Service;
 import dev.berth.engine.model.Cluster;
@@ -22,7 +24,12 @@ import java.util.stream.Stream;
  *
  * @param planner runs the solver for explanations and dry runs
  */
-record ServedFleet(Service service, Executor planner) implements FleetView {
+record ServedFleet(Service service, Executor planner, Caller caller) implements FleetView {
+  @Override
+  public JsonNode redact(JsonNode answer) {
+    return service.redaction().tree(caller, answer);
+  }
+
   @Override
   public String basis() {
     return "The latest decisions of the running service.";
@@ -36,8 +43,9 @@ record ServedFleet(Service service, Executor planner) implements FleetView {
   @Override
   public Decided decided() {
     return new Decided(
-        service.loop().state().bindings().values().stream().map(FleetState.Entry::latest).toList(),
+        caller.bindings(service.loop().state()).stream().map(FleetState.Entry::latest).toList(),
         service.rules().problems().stream()
+            .filter(any -> caller.operator())
             .map(each -> "an edit of the rules was refused, and the earlier ones serve: " + each)
             .toList());
   }
@@ -50,7 +58,7 @@ record ServedFleet(Service service, Executor planner) implements FleetView {
   @Override
   public Decided attempt(Source manifest) {
     KubeObjects.Parsed parsed = service.store().parse(List.of(manifest));
-    Applied dryRun = service.store().apply(parsed.objects(), true);
+    Applied dryRun = service.apply(caller, parsed.objects(), true, any -> {});
     return new Decided(
         Futures.await(service.preview(dryRun, planner)),
         Stream.concat(parsed.warnings().stream(), dryRun.warnings().stream()).distinct().toList());

@@ -4,6 +4,7 @@ import dev.berth.api.cli.CommandException;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.Failures;
 import dev.berth.api.cli.Terminal;
+import dev.berth.api.service.Caller;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -25,7 +26,7 @@ final class Stdio {
 
   /** Returns once the input has ended and all is answered. */
   static void serve(FleetView fleet, Terminal terminal) throws IOException {
-    Endpoint endpoint = new Endpoint(fleet, fault -> Failures.report(fault, terminal));
+    Endpoint endpoint = new Endpoint(anyone -> fleet, fault -> Failures.report(fault, terminal));
     InputStream in = new BufferedInputStream(terminal.in());
     PrintWriter out = terminal.outWriter();
     Semaphore room = new Semaphore(MOST_IN_HAND);
@@ -34,7 +35,7 @@ final class Stdio {
         room.acquireUninterruptibly();
         var unused =
             endpoint
-                .handle(line)
+                .handle(line, Caller.ANONYMOUS)
                 .thenAccept(reply -> send(reply, out))
                 .whenComplete((sent, failure) -> room.release());
       }

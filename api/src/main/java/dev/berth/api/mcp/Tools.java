@@ -4,12 +4,15 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.loop.StoreException;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.store.ConflictException;
 import dev.berth.api.service.BusyException;
+import dev.berth.api.service.Caller;
+import dev.berth.api.service.ForbiddenException;
 import dev.berth.engine.plan.SolverConfigException;
 import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rules.RuleException;
@@ -29,17 +32,20 @@ import java.util.function.Function;
 
 /** Joins the descriptions in {@code tools.yaml} to their answers, for the SDK. */
 final class Tools {
+  /** The key of the {@link Caller} in a call's context. */
+  static final String CALLER = "caller";
+
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final TypeReference<Map<String, Object>> MAP = new TypeReference<>() {};
   private static final int MOST_PROBLEMS = 20;
 
   private final JsonNode catalogue = read();
-  private final ToolHandlers handlers;
+  private final Function<Caller, FleetView> fleet;
   private final Consumer<Throwable> faults;
 
   /** Failures that are not the caller's doing also go to {@code faults}. */
-  Tools(FleetView fleet, Consumer<Throwable> faults) {
-    this.handlers = new ToolHandlers(fleet);
+  Tools(Function<Caller, FleetView> fleet, Consumer<Throwable> faults) {
+    this.fleet = fleet;
     this.faults = faults;
   }
 
@@ -61,7 +67,6 @@ final class Tools {
 
   private SyncToolSpecification specification(JsonNode entry) {
     String name = entry.path("name").asText();
-    Function<JsonNode, ToolResult> question = handlers.named(name);
     ObjectNode input = schema(entry, "input").put("additionalProperties", false);
     Tool tool =
         Tool.builder(name, JSON.convertValue(input, MAP))
@@ -76,7 +81,8 @@ final class Tools {
                     .openWorldHint(false)
                     .build())
             .build();
-    return new SyncToolSpecification(tool, (context, request) -> call(question, request));
+    return new SyncToolSpecification(
+        tool, (context, request) -> call(entry, (Caller) context.get(CALLER), request));
   }
 
   /** The tool's own properties, and then those of paging. */
@@ -87,24 +93,33 @@ final class Tools {
     return schema;
   }
 
-  private CallToolResult call(Function<JsonNode, ToolResult> question, CallToolRequest request) {
+  private CallToolResult call(JsonNode entry, Caller caller, CallToolRequest request) {
+    FleetView view = fleet.apply(caller);
     JsonNode arguments =
         JSON.valueToTree(Objects.requireNonNullElse(request.arguments(), Map.of()));
     try {
+      if (!caller.operator() && !entry.path("scoped").asBoolean()) {
+        throw new ForbiddenException("this needs an operator's token");
+      }
+      ToolResult result =
+          new ToolHandlers(view).named(entry.path("name").asText()).apply(arguments);
+      view.redact(result.body());
       ObjectNode page =
-          question
-              .apply(arguments)
-              .page(
-                  arguments.path("offset").asInt(),
-                  arguments.path("limit").asInt(ToolResult.DEFAULT_LIMIT));
+          result.page(
+              arguments.path("offset").asInt(),
+              arguments.path("limit").asInt(ToolResult.DEFAULT_LIMIT));
       return CallToolResult.builder()
           .addTextContent(page.toString())
           .structuredContent(JSON.convertValue(page, MAP))
           .isError(false)
           .build();
     } catch (RuntimeException | OutOfMemoryError failure) {
+      String why =
+          failure instanceof ForbiddenException
+              ? String.valueOf(failure.getMessage())
+              : view.redact(TextNode.valueOf(why(failure))).asText();
       return CallToolResult.builder()
-          .addTextContent(ToolResult.shortened(why(failure), ToolResult.MOST_CHARACTERS / 4))
+          .addTextContent(ToolResult.shortened(why, ToolResult.MOST_CHARACTERS / 4))
           .isError(true)
           .build();
     }

@@ -4,6 +4,7 @@ import static dev.berth.adapters.report.ListViews.mapped;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.adapters.loop.FleetState;
+import dev.berth.api.service.Caller;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Node;
 import dev.berth.engine.model.NodeGrade;
@@ -36,11 +37,11 @@ public final class FleetOverview {
     }
   }
 
-  public FleetOverview(FleetState state) {
+  public FleetOverview(FleetState state, Caller caller) {
     this.state = state;
-    quotas = state.quotas();
+    quotas = state.quotas().stream().filter(each -> caller.sees(each.namespace())).toList();
     quotas.forEach(quota -> quotaUse.put(quota.namespace(), new HashMap<>()));
-    for (FleetState.Entry entry : state.bindings().values()) {
+    for (FleetState.Entry entry : caller.bindings(state)) {
       tally.add(entry.latest());
       count(entry.workload());
     }

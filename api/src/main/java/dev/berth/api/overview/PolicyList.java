@@ -4,6 +4,7 @@ import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.loop.FleetState;
 import dev.berth.adapters.report.Choices;
 import dev.berth.adapters.store.Row;
+import dev.berth.api.service.Caller;
 import dev.berth.api.service.JsonBytes;
 import dev.berth.engine.model.Workload;
 import java.util.ArrayList;
@@ -29,18 +30,23 @@ public final class PolicyList {
     }
   }
 
+  private final Caller caller;
   private final NavigableMap<ObjectKey, Row> objects;
   private final NavigableMap<ObjectKey, Claims> policies = new TreeMap<>();
 
-  public PolicyList(FleetState state, NavigableMap<ObjectKey, Row> objects, String search) {
+  public PolicyList(
+      FleetState state, NavigableMap<ObjectKey, Row> objects, String search, Caller caller) {
+    this.caller = caller;
     this.objects = objects;
     for (String kind : List.of(POLICY, CLUSTER_POLICY)) {
       objects
           .subMap(new ObjectKey(kind, GROUP, "", ""), new ObjectKey(kind, GROUP + '\0', "", ""))
           .keySet()
+          .stream()
+          .filter(key -> caller.sees(key.namespace()))
           .forEach(key -> policies.put(key, new Claims()));
     }
-    for (FleetState.Entry entry : state.bindings().values()) {
+    for (FleetState.Entry entry : caller.bindings(state)) {
       claimOn(entry.workload()).ifPresent(key -> add(key, entry));
     }
     SearchTerms words = new SearchTerms(search);
@@ -85,7 +91,7 @@ public final class PolicyList {
 
   public PolicyDocument document(ObjectKey key) {
     Claims claims = policies.getOrDefault(key, new Claims());
-    Row row = objects.get(key);
+    Row row = caller.sees(key.namespace()) ? objects.get(key) : null;
     return new PolicyDocument(
         key.kind(),
         key.namespace(),

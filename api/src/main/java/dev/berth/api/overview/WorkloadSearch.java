@@ -4,6 +4,7 @@ import dev.berth.adapters.loop.FleetState;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -29,9 +30,9 @@ public final class WorkloadSearch {
   private final Set<String> namespaces = new HashSet<>();
   private final Set<String> kinds = new HashSet<>();
 
-  public WorkloadSearch(FleetState fleet, Filter filter) {
+  public WorkloadSearch(Collection<FleetState.Entry> bindings, Filter filter) {
     SearchTerms words = new SearchTerms(filter.search);
-    for (FleetState.Entry entry : fleet.bindings().values()) {
+    for (FleetState.Entry entry : bindings) {
       Workload workload = entry.workload();
       Decision decision = entry.latest();
       namespaces.add(workload.namespace());

@@ -3,6 +3,7 @@ package dev.berth.api.service;
 import dev.berth.adapters.loop.Change;
 import dev.berth.adapters.loop.Observer;
 import dev.berth.adapters.report.PlacementDocument;
+import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -10,6 +11,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What happens in the service, as a stream. The latest events are kept for a listener that
@@ -19,7 +21,14 @@ public final class Events implements Observer {
   private static final int KEPT = 1000;
 
   /** The document is rendered only if someone listens, and on that listener's thread. */
-  public record Event(String id, EventType type, Object document) {}
+  public record Event(String id, EventType type, @Nullable WorkloadId subject, Object document) {
+    /** One with no subject in a namespace is the operators', but for those about clusters. */
+    public boolean isFor(Caller caller) {
+      return type == EventType.RESET
+          || type == EventType.CLUSTER
+          || caller.sees(subject == null ? "" : subject.namespace());
+    }
+  }
 
   /** It is called under a lock, so it must not block. */
   public interface Listener {
@@ -39,8 +48,14 @@ public final class Events implements Observer {
 
   Events() {}
 
-  public synchronized void publish(EventType type, Object document) {
-    Event event = new Event(run + ++count, type, type.document.cast(document));
+  /** For operators only. */
+  public void publish(EventType type, Object document) {
+    publish(type, null, document);
+  }
+
+  /** Also for the callers who see the subject's namespace. */
+  public synchronized void publish(EventType type, @Nullable WorkloadId subject, Object document) {
+    Event event = new Event(run + ++count, type, subject, type.document.cast(document));
     latest.add(event);
     if (latest.size() > KEPT) {
       latest.remove();
@@ -62,7 +77,7 @@ public final class Events implements Observer {
     if (seen >= count - latest.size() && seen <= count) {
       latest.stream().skip(seen - (count - latest.size())).forEach(listener::next);
     } else {
-      listener.next(new Event(run + count, EventType.RESET, Map.of()));
+      listener.next(new Event(run + count, EventType.RESET, null, Map.of()));
     }
     listeners.add(listener);
     if (closed) {
@@ -77,7 +92,9 @@ public final class Events implements Observer {
 
   @Override
   public void committed(List<Decision> news, int batch, Duration planning, Duration committing) {
-    news.forEach(decision -> publish(EventType.DECISION, PlacementDocument.of(decision)));
+    news.forEach(
+        decision ->
+            publish(EventType.DECISION, decision.workload().id(), PlacementDocument.of(decision)));
   }
 
   @Override
@@ -96,7 +113,7 @@ public final class Events implements Observer {
   }
 
   private void named(EventType type, String namespace, String name) {
-    publish(type, new EventType.ObjectName(namespace, name));
+    publish(type, new WorkloadId(namespace, name), new EventType.ObjectName(namespace, name));
   }
 
   synchronized void close() {

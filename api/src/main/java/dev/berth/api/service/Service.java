@@ -1,6 +1,7 @@
 package dev.berth.api.service;
 
 import dev.berth.adapters.input.BadInputException;
+import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Problem;
@@ -26,6 +27,7 @@ import dev.berth.engine.threads.Futures;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +40,7 @@ public final class Service implements AutoCloseable {
   private final ServedStore store;
   private final Firings firings = new Firings();
   private final Events events = new Events();
+  private final Redaction redaction = new Redaction();
   private final Jobs jobs = new Jobs(events);
   private final Operations operations;
   private final Rollouts rollouts;
@@ -56,6 +59,7 @@ public final class Service implements AutoCloseable {
     this.store = store;
     rules = new RuleWatch(sources, loop, store, events, firings);
     metrics = new Metrics(loop, rules);
+    loop.observe(redaction);
     loop.observe(events);
     loop.observe(metrics);
     loop.observe(
@@ -141,6 +145,10 @@ public final class Service implements AutoCloseable {
     return events;
   }
 
+  public Redaction redaction() {
+    return redaction;
+  }
+
   public Jobs jobs() {
     return jobs;
   }
@@ -155,6 +163,20 @@ public final class Service implements AutoCloseable {
 
   public Metrics metrics() {
     return metrics;
+  }
+
+  /** As {@link ServedStore#apply}, if the objects and all that they change are the caller's. */
+  public Applied apply(
+      Caller caller, List<KubeObject> objects, boolean dryRun, Consumer<Applied> check) {
+    ScopeCheck scope = new ScopeCheck(caller, this);
+    scope.sent(objects);
+    return store.apply(objects, dryRun, check.andThen(preview -> scope.outcome(objects, preview)));
+  }
+
+  /** As {@link ServedStore#delete}, if the object is the caller's to delete. */
+  public Applied delete(Caller caller, ObjectKey key, String resourceVersion) {
+    new ScopeCheck(caller, this).key(key);
+    return store.delete(key, resourceVersion);
   }
 
   /**

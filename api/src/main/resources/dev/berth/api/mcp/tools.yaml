@@ -19,8 +19,10 @@ paging:
       items: {type: object, properties: {field: {type: string}, shown: {type: integer}, of: {type: integer}}}
     more: {type: string, description: How to get what was left out.}
 
+# A token that is limited to namespaces may call only those that say "scoped: true".
 tools:
   - name: summarise_fleet
+    scoped: true
     title: Summarise the fleet
     description: >-
       Counts the bindings by status, gives the commonest causes of waiting, and lists the clusters with their
@@ -41,6 +43,7 @@ tools:
         clusters: {type: array, items: {type: object}, description: By name. Use includes everything that is placed.}
 
   - name: list_pending
+    scoped: true
     title: List what is pending
     description: >-
       Lists the bindings that are Pending, Partial or Suspended, highest priority first, each with its reason and
@@ -57,6 +60,7 @@ tools:
         placements: {type: array, items: {type: object}, description: "namespace, name, status, clusters, reason and rule."}
 
   - name: explain_workload
+    scoped: true
     title: Explain a workload
     description: >-
       Says why a workload is where it is, or what it waits for: the rules in its way on each cluster, with numbers,
@@ -84,6 +88,7 @@ tools:
           description: Its own first, then those whose obstacles are curable, then the rest.
 
   - name: try_manifest
+    scoped: true
     title: Try a manifest
     description: >-
       Says where Kubernetes objects would be placed on this fleet, or why they would wait. Nothing is stored or

@@ -23,6 +23,11 @@ public abstract class WorkloadFields {
 
   public abstract Map<String, String> annotations();
 
+  /** Its label {@code berth.dev/team}, or else its namespace. */
+  public final String team() {
+    return labels().getOrDefault("berth.dev/team", id().namespace());
+  }
+
   /** When the binding was created. One without a time counts as the newest. */
   public abstract @Nullable Instant created();
 

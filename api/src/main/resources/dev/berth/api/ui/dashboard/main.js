@@ -20,8 +20,8 @@ async function start(refused) {
     useToken(await askForToken(refused));
   }
   try {
-    const [{ access }] = await Promise.all([get(['access']), loadStatus()]);
-    session.access = access;
+    const [{ access, namespaces }] = await Promise.all([get(['access']), loadStatus()]);
+    Object.assign(session, { access, operator: !namespaces });
   } catch (problem) {
     if (problem.status === 401) {
       useToken('');

@@ -3,6 +3,7 @@ import { href, onNavigation, path } from '../lib/location.js';
 import { empty } from '../parts/layout.js';
 import { firstLoads } from './live.js';
 import { SECTIONS } from './sections.js';
+import { session } from './session.js';
 
 /** The old view stays for so many ms, so that a quick load does not flicker. */
 const PATIENCE = 250;
@@ -16,7 +17,7 @@ export function route(main, nav) {
     const section = SECTIONS.find((each) => each.path === first);
     const view = section?.views[rest.length];
     const page = h('div.stack', view ? view(...rest) : empty('There is no such page', h('a', { href: href([]) }, 'Go to the fleet')));
-    fill(nav, SECTIONS.map((each) => h('a', { href: href([each.path]), 'aria-current': each === section && 'page' }, each.title)));
+    fill(nav, SECTIONS.filter((each) => session.operator || !each.operators).map((each) => h('a', { href: href([each.path]), 'aria-current': each === section && 'page' }, each.title)));
     nav.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
     await Promise.race([firstLoads(page), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
     if (mine !== turn) return;

@@ -13,7 +13,7 @@ export const SECTIONS = [
   { path: 'fleet', title: 'Fleet', key: 'f', views: { 0: fleetView, 1: clusterView } },
   { path: 'workloads', title: 'Workloads', key: 'w', views: { 0: workloadsView, 2: workloadView } },
   { path: 'policies', title: 'Policies', key: 'p', views: { 0: policiesView } },
-  { path: 'rules', title: 'Rules', key: 'r', views: { 0: rulesView } },
+  { path: 'rules', title: 'Rules', key: 'r', operators: true, views: { 0: rulesView } },
   { path: 'manifest', title: 'Try a manifest', key: 't', views: { 0: manifestView } },
-  { path: 'operations', title: 'Operations', key: 'o', views: { 0: operationsView, 1: jobView } },
+  { path: 'operations', title: 'Operations', key: 'o', operators: true, views: { 0: operationsView, 1: jobView } },
 ];

@@ -1,5 +1,5 @@
 /** What the caller may do, and how the server runs. The shell keeps it up to date. */
-export const session = { access: 'read-only', mode: 'standalone', leader: true };
+export const session = { access: 'read-only', operator: true, mode: 'standalone', leader: true };
 
 /** Why nothing may be changed from here; empty if it may. */
 export function whyReadOnly() {
