@@ -68,6 +68,15 @@ public final class BindingPatches {
     return patch;
   }
 
+  /** Takes back what {@link #main} gave a binding that had no cluster. */
+  public static Map<String, Object> withdrawn() {
+    return Map.of(
+        "spec",
+        Collections.singletonMap("clusters", null),
+        "metadata",
+        Map.of("annotations", Collections.singletonMap(PlacementNote.ANNOTATION, null)));
+  }
+
   /** For {@code spec.clusters} alone. */
   static Map<String, Object> clusters(Decision decision) {
     return Map.of(

@@ -29,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -147,11 +148,59 @@ final class BatchWriter {
 
   private void write(WriteOrder.Chain chain) {
     boolean sound = Collections.disjoint(chain.takes, withheld);
+    List<Store.Write> gangs =
+        chain.steps.stream()
+            .map(WriteOrder.Step::write)
+            .filter(each -> each.gang() != null)
+            .toList();
+    // A gang is begun only if all of it is as planned, and then does not yield its turn.
+    sound =
+        sound
+            && (gangs.isEmpty()
+                || (mayBegin.getAsBoolean()
+                    && gangs.stream().allMatch(each -> desk.objectCache.current(each) != null)));
     for (WriteOrder.Step step : chain.steps) {
-      sound = sound && cutOff == null && mayBegin.getAsBoolean() && write(step);
+      sound =
+          sound && cutOff == null && (!gangs.isEmpty() || mayBegin.getAsBoolean()) && write(step);
     }
     if (!sound) {
       withheld.addAll(chain.frees);
+      gangs.stream()
+          .filter(each -> !each.decision().workload().running())
+          .collect(Collectors.groupingBy(each -> Objects.requireNonNull(each.gang())))
+          .values()
+          .forEach(this::takeBackUnlessWhole);
+    }
+  }
+
+  /** A control plane has no transaction, so the members that were started are stopped again. */
+  private void takeBackUnlessWhole(List<Store.Write> starts) {
+    List<Decision> members = starts.stream().map(Store.Write::decision).toList();
+    List<Decision> started =
+        members.stream().filter(each -> "".equals(outcomes.get(each.workload().id()))).toList();
+    if (started.size() == members.size()) {
+      return;
+    }
+    String refusal =
+        members.stream()
+            .map(each -> each.workload().id())
+            .filter(id -> !outcomes.getOrDefault(id, "").isEmpty())
+            .map(id -> "its gang starts whole, and " + id + " was refused: " + outcomes.get(id))
+            .findFirst()
+            .orElse("");
+    Instant now = desk.clock.instant().truncatedTo(ChronoUnit.SECONDS);
+    for (Decision member : started) {
+      WorkloadId id = member.workload().id();
+      BindingEdit edit = Objects.requireNonNull(edits.get(id));
+      if (succeeded(edit, edit.patch(binding -> BindingPatches.withdrawn()))) {
+        outcomes.remove(id);
+        String why = refusal.isEmpty() ? "its gang changed while it was being started" : refusal;
+        report(edit, member, new ScheduledCondition(ScheduledCondition.ERROR, why), null, now);
+      }
+    }
+    // They wait for the refused member's next try, which plans them too.
+    if (!refusal.isEmpty()) {
+      members.forEach(each -> outcomes.putIfAbsent(each.workload().id(), refusal));
     }
   }
 

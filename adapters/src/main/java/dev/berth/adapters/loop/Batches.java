@@ -69,7 +69,9 @@ final class Batches {
 
   private List<Workload> withDependents(Set<WorkloadId> chosen) {
     Set<WorkloadId> ids = new TreeSet<>(chosen);
-    chosen.forEach(id -> ids.addAll(loopState.incrementalFleet.services(id)));
+    loopState.incrementalFleet.updateRelations();
+    ids.addAll(loopState.incrementalFleet.waitingWith(chosen));
+    List.copyOf(ids).forEach(id -> ids.addAll(loopState.incrementalFleet.services(id)));
     List.copyOf(ids).forEach(id -> ids.addAll(loopState.incrementalFleet.dependents(id)));
     return ids.stream()
         .map(loopState::entry)
@@ -116,6 +118,7 @@ final class Batches {
         failOver(due, excerpt.batch(), asked, sink);
         return;
       }
+      loopState.admitIn(Prevailing.admission(excerpt.rulings()));
       long ruled = System.nanoTime();
       Plan plan =
           Planner.plan(
@@ -242,6 +245,7 @@ final class Batches {
                 entry.stored().version(),
                 Reservations.after(loopState.incrementalFleet, workload, after, now),
                 loopState.incrementalFleet.groups(workload.id()),
+                decision.changed() ? loopState.incrementalFleet.gang(workload.id()) : null,
                 evictions.getOrDefault(workload.id(), List.of())));
       }
     }

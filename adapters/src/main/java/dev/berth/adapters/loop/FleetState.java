@@ -8,6 +8,7 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.QueuePlace;
 import dev.berth.engine.plan.Status;
 import java.time.Instant;
 import java.util.Collections;
@@ -55,6 +56,7 @@ public final class FleetState {
   private final Map<WorkloadId, Entry> entries = new HashMap<>();
 
   final Map<String, Quota> quotas = new ConcurrentSkipListMap<>();
+  final AdmissionQueue queue = new AdmissionQueue();
   volatile List<Cluster> clusters = List.of();
 
   volatile Map<String, Resources> reserved = Map.of();
@@ -71,10 +73,12 @@ public final class FleetState {
   void put(Entry entry) {
     entries.put(entry.workload().id(), entry);
     inOrder.put(entry.workload().id(), entry);
+    queue.put(entry);
   }
 
   @Nullable Entry remove(WorkloadId id) {
     inOrder.remove(id);
+    queue.remove(id);
     return entries.remove(id);
   }
 
@@ -99,6 +103,13 @@ public final class FleetState {
 
   public Optional<SetAside> setAside() {
     return Optional.ofNullable(setAside);
+  }
+
+  /** Where the decision leaves its binding in the queue; null unless it waits to start. */
+  public @Nullable QueuePlace placeOf(Decision decision) {
+    return QueuePlace.waits(decision)
+        ? queue.placeOf(decision, setAside().map(SetAside::owner).orElse(null))
+        : null;
   }
 
   /** How many bindings are pending or partial. */

@@ -12,6 +12,7 @@ import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.verdict.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -63,6 +64,11 @@ final class LoopState {
     invalidateAll();
   }
 
+  /** Notes the rules' order of admission. */
+  void admitIn(Verdict.@Nullable Admission order) {
+    state.queue.admitIn(order, state.bindings().values());
+  }
+
   void hold(HeldRoom room) {
     incrementalFleet.hold(room);
     // Once the room is free, a settled duplicate may gain a cluster too.
@@ -110,6 +116,7 @@ final class LoopState {
               new Stored(workload, set.binding().version()),
               old == null || paused ? null : old.decision(),
               old == null || paused ? null : old.waitingSince()));
+      reviewGang(id);
       if (rulesSeeAll || (old != null && frees(old.workload(), workload))) {
         workQueue.wake();
       }
@@ -206,7 +213,16 @@ final class LoopState {
             && was.antiAffinityGroup().equals(now.antiAffinityGroup()));
   }
 
+  /** The others of the gang that it has been in may be able to start without it. */
+  private void reviewGang(WorkloadId id) {
+    incrementalFleet.waitingWith(List.of(id)).stream()
+        .filter(member -> !member.equals(id))
+        .limit(1)
+        .forEach(workQueue::review);
+  }
+
   private void remove(WorkloadId id) {
+    reviewGang(id);
     FleetState.Entry old = state.remove(id);
     incrementalFleet.remove(id);
     workQueue.drop(id);

@@ -305,7 +305,7 @@ public final class SchedulingLoop implements AutoCloseable {
     if (loopState.tick()) {
       starvation.circumstancesChanged();
     }
-    WorkQueue.Turn turn = loopState.workQueue.next();
+    WorkQueue.Turn turn = loopState.workQueue.next(loopState.state.queue.inOrderOfAdmission());
     Map<WorkloadId, Decision> decided = new HashMap<>();
     try {
       batches.run(turn, decision -> decided.put(decision.workload().id(), decision));

@@ -3,6 +3,7 @@ package dev.berth.adapters.loop;
 import dev.berth.engine.incremental.SetAside;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rules.RuleException;
@@ -37,7 +38,9 @@ final class Starvation {
 
   void decided(Decision decision) {
     WorkloadId id = decision.workload().id();
-    if (decision.status() != Status.PENDING || !decision.workload().hasPlacement()) {
+    if (decision.status() != Status.PENDING
+        || !decision.workload().hasPlacement()
+        || decision.causeType() == Cause.GANG_INCOMPLETE) {
       forget(id);
     } else if (!hopeless.contains(id)) {
       candidates.add(id);
@@ -79,14 +82,21 @@ final class Starvation {
     for (int tried = 0;
         current == null && tried < TRIED_AT_ONCE && !candidates.isEmpty();
         tried++) {
+      // Under admission by age, the first in the queue need not wait for its room.
+      Optional<WorkloadId> first =
+          loopState.state.queue.byAge()
+              ? loopState.state.queue.inOrderOfAdmission().filter(candidates::contains).findFirst()
+              : Optional.empty();
       FleetState.Entry longest =
-          Objects.requireNonNull(loopState.entry(candidates.iterator().next()));
-      if (now.isBefore(
-          Objects.requireNonNullElse(longest.waitingSince(), now).plus(options.setAsideAfter()))) {
+          Objects.requireNonNull(loopState.entry(first.orElse(candidates.iterator().next())));
+      if (first.isEmpty()
+          && now.isBefore(
+              Objects.requireNonNullElse(longest.waitingSince(), now)
+                  .plus(options.setAsideAfter()))) {
         break;
       }
       sized = longest.workload();
-      current = find(sized).orElse(null);
+      current = find(sized, first.isPresent()).orElse(null);
       if (current == null) {
         candidates.remove(sized.id());
         hopeless.add(sized.id());
@@ -119,9 +129,9 @@ final class Starvation {
     }
   }
 
-  private Optional<SetAside> find(Workload workload) {
+  private Optional<SetAside> find(Workload workload, boolean evenIfFree) {
     try {
-      return SetAside.find(loopState.incrementalFleet, workload, options.forBatch(1));
+      return SetAside.find(loopState.incrementalFleet, workload, evenIfFree, options.forBatch(1));
     } catch (RuleException failed) {
       return Optional.empty();
     }

@@ -7,6 +7,7 @@ import dev.berth.engine.plan.Decision;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the loop's decisions go. The store tells the loop of all else through {@link
@@ -18,6 +19,7 @@ public interface Store {
    *
    * @param reservations all that the binding holds once this is written
    * @param groups equal for the members of a group
+   * @param gang equal for the writes that change one gang, and so must all be made or none
    * @param evictions the eviction tasks that it gains
    */
   record Write(
@@ -25,6 +27,7 @@ public interface Store {
       long version,
       List<Reservation> reservations,
       List<Object> groups,
+      @Nullable Object gang,
       List<Map<String, Object>> evictions) {}
 
   /**

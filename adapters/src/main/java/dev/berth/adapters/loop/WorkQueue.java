@@ -133,7 +133,8 @@ final class WorkQueue {
     return urgent.size() + (wake ? waiting.size() : woken.size()) + review.size();
   }
 
-  Turn next() {
+  /** Of the bindings that are tried again, half are the first of {@code inOrder}, if it has any. */
+  Turn next(Stream<WorkloadId> inOrder) {
     turns++;
     if (wake) {
       woken.addAll(waiting.values());
@@ -144,6 +145,17 @@ final class WorkQueue {
     int lowest = urgent.values().stream().min(Integer::compare).orElse(Integer.MIN_VALUE);
     urgent.clear();
     int spare = asked.isEmpty() ? RETRIED_AT_ONCE : RETRIED_WITH_URGENT;
+    if (!woken.isEmpty()) {
+      List<Waiter> first =
+          inOrder
+              .map(waiting::get)
+              .filter(each -> each != null && woken.contains(each))
+              .limit(spare / 2)
+              .toList();
+      first.forEach(woken::remove);
+      first.forEach(each -> all.add(each.id));
+      spare -= first.size();
+    }
     for (int taken = 0; taken < RETRIED_AT_ONCE && spare > 0 && !woken.isEmpty(); taken++) {
       Waiter next = Objects.requireNonNull(woken.pollFirst());
       spare -= next.priority > lowest ? 0 : 1;

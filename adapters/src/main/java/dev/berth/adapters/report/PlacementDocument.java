@@ -4,9 +4,12 @@ import static dev.berth.adapters.report.ListViews.mapped;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.QueuePlace;
 import dev.berth.engine.plan.Status;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The decision on one binding. */
 public record PlacementDocument(
@@ -26,10 +29,28 @@ public record PlacementDocument(
     @OmitEmpty boolean dispatchSuspended,
     @OmitEmpty List<String> dispatchSuspendedOn,
     @OmitEmpty List<DriftEntry> drift,
-    @OmitEmpty List<AdvisoryDocument> advisories) {
+    @OmitEmpty List<AdvisoryDocument> advisories,
+    @Nullable QueueEntry queue) {
+  record QueueEntry(
+      int position, int length, List<BindingName> behind, @Nullable BindingName roomKeptFor) {
+    static QueueEntry of(QueuePlace place) {
+      WorkloadId owner = place.roomKeptFor();
+      return new QueueEntry(
+          place.position(),
+          place.length(),
+          mapped(place.behind(), BindingName::of),
+          owner == null ? null : BindingName.of(owner));
+    }
+  }
+
   record DriftEntry(@OmitEmpty String cluster, @OmitEmpty String rule, String reason) {}
 
   public static PlacementDocument of(Decision decision) {
+    return of(decision, null);
+  }
+
+  /** With its place in the queue, for an answer about this one binding. */
+  public static PlacementDocument of(Decision decision, @Nullable QueuePlace place) {
     Workload workload = decision.workload();
     return new PlacementDocument(
         BindingName.of(workload.id()),
@@ -48,6 +69,7 @@ public record PlacementDocument(
         workload.dispatchSuspended(),
         workload.dispatchSuspendedOn(),
         mapped(decision.drift(), each -> new DriftEntry(each.cluster(), each.rule(), each.text())),
-        AdvisoryDocument.of(decision));
+        AdvisoryDocument.of(decision),
+        place == null ? null : QueueEntry.of(place));
   }
 }

@@ -88,8 +88,16 @@ public final class PlanTable {
     if (plan.tiers().stream().allMatch(tier -> tier.placed() == tier.oneAtATime())) {
       return "One-at-a-time scheduling would place as many.";
     }
+    Tier first =
+        plan.tiers().stream()
+            .filter(tier -> tier.placed() != tier.oneAtATime())
+            .findFirst()
+            .orElseThrow();
     return (gain == 0 ? "As many placed as" : Text.number(-gain) + " fewer placed than")
-        + " by one-at-a-time scheduling, but more of a higher priority.";
+        + " by one-at-a-time scheduling, but "
+        + (first.placed() > first.oneAtATime()
+            ? "more of a higher priority."
+            : "in the rules' order of admission.");
   }
 
   private static String bound(Plan plan) {

@@ -11,6 +11,7 @@ import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Explanation;
 import dev.berth.engine.plan.Explanation.OnCluster;
 import dev.berth.engine.plan.Obstacle;
+import dev.berth.engine.plan.QueuePlace;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +35,18 @@ public final class ExplanationReport {
         decision.workload() + " (" + decision.workload().kind() + "): " + outcome(decision));
     if (decision.changed() && decision.workload().running()) {
       page.line("It now runs on " + Text.some(decision.workload().clusters(), Integer.MAX_VALUE));
+    }
+    QueuePlace place = explanation.queue();
+    if (place != null && place.length() > 1) {
+      page.line(
+          "It is number "
+              + Text.number(place.position())
+              + " of "
+              + Text.number(place.length())
+              + " in the queue"
+              + (place.behind().isEmpty()
+                  ? ""
+                  : ", right behind " + Text.some(place.behind(), Integer.MAX_VALUE)));
     }
     section(page, "Why", explanation.why());
     section(page, "In breach", decision.drift().stream().map(ExplanationReport::placed).toList());
@@ -83,7 +96,7 @@ public final class ExplanationReport {
   public static ExplanationDocument document(Explanation explanation) {
     return new ExplanationDocument(
         VERSION,
-        PlacementDocument.of(explanation.decision()),
+        PlacementDocument.of(explanation.decision(), explanation.queue()),
         explanation.why(),
         entries(explanation.overall()),
         explanation.conflicts(),

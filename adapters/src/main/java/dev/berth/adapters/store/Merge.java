@@ -43,6 +43,15 @@ final class Merge {
     return merged;
   }
 
+  /** A job's age is its place in the queue, so the store's clock dates it and no client does. */
+  static KubeObject undated(KubeObject sent) {
+    ObjectKey.Role role = sent.key().role();
+    return (role == ObjectKey.Role.BINDING || role == ObjectKey.Role.TEMPLATE)
+            && sent.at("metadata.creationTimestamp").present()
+        ? sent.with(null, "metadata", "creationTimestamp")
+        : sent;
+  }
+
   static ConflictException stale(Row stored, String version) {
     return new ConflictException(
         stored.key()

@@ -35,7 +35,9 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -174,6 +176,15 @@ public final class ObjectStore implements ServedStore {
   @Override
   public synchronized Applied apply(
       List<KubeObject> objects, boolean dryRun, Consumer<Applied> check) {
+    return store(objects.stream().map(Merge::undated).toList(), dryRun, check);
+  }
+
+  @Override
+  public synchronized Applied seed(List<KubeObject> objects) {
+    return store(objects, false, any -> {});
+  }
+
+  private Applied store(List<KubeObject> objects, boolean dryRun, Consumer<Applied> check) {
     Instant now = loop().options().clock().instant();
     Applied applied =
         change(
@@ -367,13 +378,19 @@ public final class ObjectStore implements ServedStore {
 
   @Override
   public synchronized Map<WorkloadId, Stored> commit(Commit commit) {
-    List<Write> current = commit.writes().stream().filter(this::isCurrent).toList();
+    Set<Object> brokenGangs =
+        commit.writes().stream()
+            .filter(each -> !isCurrent(each))
+            .flatMap(each -> Stream.ofNullable(each.gang()))
+            .collect(Collectors.toSet());
+    Predicate<Write> stands = each -> isCurrent(each) && !brokenGangs.contains(each.gang());
+    List<Write> current = commit.writes().stream().filter(stands).toList();
     // Others may count on the room that a running binding was to give up.
     boolean undermined =
         commit.writes().stream()
             .anyMatch(
                 each ->
-                    !isCurrent(each)
+                    !stands.test(each)
                         && each.decision().changed()
                         && each.decision().workload().running());
     List<Write> writes = undermined ? List.of() : current;

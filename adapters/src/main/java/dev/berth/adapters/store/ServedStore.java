@@ -88,6 +88,11 @@ public interface ServedStore extends Store, AutoCloseable {
    */
   Applied apply(List<KubeObject> objects, boolean dryRun, Consumer<Applied> check);
 
+  /** Stores the operator's first objects, which keep the ages that their files give. */
+  default Applied seed(List<KubeObject> objects) {
+    return apply(objects, false);
+  }
+
   /** Sets or lifts a binding's {@code suspension.scheduling}; empty if there is no such binding. */
   Optional<Applied> suspend(WorkloadId id, boolean suspended);
 

@@ -38,6 +38,7 @@ class WriteOrderTest {
         1,
         List.of(),
         List.of(groups),
+        null,
         List.of());
   }
 

@@ -98,13 +98,17 @@ final class BindingController {
                             "is no binding, and no stored policy selects it; send policies and clusters to /v1/objects"))));
   }
 
-  private static JsonBytes<PlacementDocument> placement(WorkloadId id, List<Decision> decisions) {
+  private JsonBytes<PlacementDocument> placement(WorkloadId id, List<Decision> decisions) {
     Decision decision =
         decisions.stream()
             .filter(each -> each.workload().id().equals(id))
             .findFirst()
             .orElseThrow(() -> new ConflictException(id + " was deleted before it was decided"));
-    return JsonBytes.of(PlacementDocument.of(decision));
+    return placement(decision);
+  }
+
+  private JsonBytes<PlacementDocument> placement(Decision decision) {
+    return JsonBytes.of(PlacementDocument.of(decision, service.loop().state().placeOf(decision)));
   }
 
   @Api(
@@ -145,8 +149,7 @@ final class BindingController {
   @Api(value = "Gives the latest decision on a binding.", access = Access.READ, scoped = true)
   @Get(ONE)
   JsonBytes<PlacementDocument> get(String namespace, String name) {
-    Decision decision = requests.binding(namespace, name).latest();
-    return JsonBytes.of(PlacementDocument.of(decision));
+    return placement(requests.binding(namespace, name).latest());
   }
 
   @Api(

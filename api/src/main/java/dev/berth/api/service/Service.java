@@ -90,7 +90,7 @@ public final class Service implements AutoCloseable {
     CompletableFuture<?> loaded = store.feed(loop);
     if (!seed.isEmpty() && store.objects().isEmpty()) {
       KubeObjects.Parsed parsed = store.parse(seed);
-      Applied applied = store.apply(parsed.objects(), false);
+      Applied applied = store.seed(parsed.objects());
       Stream.concat(parsed.warnings().stream(), applied.warnings().stream())
           .distinct()
           .forEach(LOG::warn);
@@ -206,7 +206,8 @@ public final class Service implements AutoCloseable {
   /** Why a workload is where it is, or is waiting, as things stand. */
   public CompletableFuture<Explanation> explain(Workload workload, Executor planner) {
     return loop.excerpt(List.of(workload))
-        .thenApplyAsync(excerpt -> Planning.of(excerpt).explain(plan(excerpt), workload), planner);
+        .thenApplyAsync(excerpt -> Planning.of(excerpt).explain(plan(excerpt), workload), planner)
+        .thenApply(found -> found.withQueue(loop.state().placeOf(found.decision())));
   }
 
   /** How a workload is doing on each cluster, as things stand. */

@@ -437,6 +437,34 @@ class ProtocolIT {
   }
 
   @Test
+  void aGangWaitsForItsLastMemberAndIsTakenBackIfOneIsRefused() throws Exception {
+    plane.namespace("quota");
+    String gang =
+        "metadata: {labels: {berth.dev/gang: train}, annotations: {berth.dev/gang-size: '2'}}";
+    Bound first = new Bound(plane, "quota", "member-0");
+    Bound second = new Bound(plane, "quota", "member-1");
+    try (QuotaWebhook hook = new QuotaWebhook(plane)) {
+      hook.limit = 0;
+      assertThat(
+              condition(first.create(30, on("a") + EVEN, gang).failed("Unschedulable"))
+                  .get("message")
+                  .asText())
+          .contains("has 1 of its 2 members");
+      hook.awaitRefusing(first);
+      hook.limit = 50;
+
+      second.create(30, on("a") + EVEN, gang).failed("QuotaExceeded");
+      assertThat(clusters(first.failed("SchedulerError"))).isEmpty();
+
+      hook.limit = 99;
+      assertThat(clusters(second.scheduled())).isEqualTo("a:30");
+      assertThat(clusters(first.scheduled())).isEqualTo("a:30");
+    } finally {
+      List.of(first, second).forEach(each -> plane.delete(each.path()));
+    }
+  }
+
+  @Test
   void aQuotaThatBerthCanSeeIsKeptAndWatched() {
     plane.namespace("capped");
     plane.create(

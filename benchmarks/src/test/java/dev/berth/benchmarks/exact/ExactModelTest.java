@@ -213,6 +213,8 @@ class ExactModelTest {
     List<Class<?>> notModelled =
         List.of(
             Verdict.Join.class,
+            Verdict.Gang.class,
+            Verdict.Admission.class,
             Verdict.GroupSpread.class,
             Verdict.Beside.class,
             Verdict.Retain.class,

@@ -46,9 +46,11 @@ public final class Advisories {
 
   private final UnenforcedRule rule;
   private final Ledger ledger;
+  private final Map<Integer, String> splitGangs;
 
-  private Advisories(UnenforcedRule rule) {
+  private Advisories(UnenforcedRule rule, Ledger plan) {
     this.rule = rule;
+    splitGangs = WholeGangs.splitUnder(rule, plan);
     ledger = new Ledger(rule.asEnforced());
   }
 
@@ -67,7 +69,7 @@ public final class Advisories {
                   () ->
                       new UnenforcedRule(
                           problem, name, caps -> shares ? caps.fitting(clustersIn(plan)) : caps));
-      new Advisories(rule).addAll(plan, found);
+      new Advisories(rule, plan).addAll(plan, found);
     }
     return found;
   }
@@ -109,6 +111,11 @@ public final class Advisories {
     if (rule.judges(item)) {
       Catalogue.OWN.forEach(constraint -> addOwn(constraint, item, layout, parts));
       addHold(item, layout, parts);
+    }
+    String split = splitGangs.get(item.index());
+    if (split != null) {
+      parts.apply(WholeGangs.UNIT).size = 1;
+      parts.apply(WholeGangs.UNIT).add(split, "");
     }
     SharedConstraint.Excess excess =
         (before, after, unit, reason, cluster) -> {

@@ -1,6 +1,7 @@
 package dev.berth.engine.constraint;
 
 import ai.timefold.solver.core.api.score.stream.ConstraintJustification;
+import dev.berth.engine.problem.Gang;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -15,6 +16,9 @@ public interface Breach extends ConstraintJustification {
 
   /** More is taken of an account than it holds. */
   record OfAccount(ResidualCapacity.Account account, long size) implements Breach {}
+
+  /** Some members of a gang run without the others. */
+  record OfGang(Gang gang, long size) implements Breach {}
 
   /** Joined groups are not where they must be. */
   record OfJoinedGroups(long size) implements Breach {}

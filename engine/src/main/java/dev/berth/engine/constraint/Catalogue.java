@@ -48,6 +48,7 @@ public final class Catalogue implements Constraints {
           new GroupSpread(),
           new RequiredBeside(),
           new OpenClusters(),
+          new WholeGangs(),
           new NodeCapacity());
 
   /** Those that replicas are shifted between domains to meet. */

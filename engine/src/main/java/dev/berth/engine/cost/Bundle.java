@@ -65,7 +65,7 @@ record Bundle(
       boolean whole) {
     List<Bundle> bundles = new ArrayList<>();
     Map<BitSet, int[]> shared = new HashMap<>();
-    @Nullable AffinityComponent[] components = AffinityComponent.all(problem);
+    @Nullable AffinityComponent[] components = AffinityComponent.sharingClusters(problem);
     for (Item item : problem.movable()) {
       List<Item> peers = Objects.requireNonNull(components[item.index()]).members();
       if (item.equals(peers.get(0))) {

@@ -14,6 +14,7 @@ import dev.berth.engine.plan.ClusterUse;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.problem.Gang;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -197,13 +198,14 @@ public final class Decisions {
   }
 
   private Decision.Builder pending(Item item) {
+    Gang gang = GangDiagnosis.holdingBack(item);
     Diagnosis.Finding finding =
         findings.computeIfAbsent(
-            !item.hasPeers() ? item.likeness() : List.of(item),
+            gang != null ? List.of(gang) : !item.hasPeers() ? item.likeness() : List.of(item),
             key ->
                 overdue.getAsBoolean()
                     ? Diagnosis.OUT_OF_TIME
-                    : new Diagnosis(ledger, finder, item).finding());
+                    : GangDiagnosis.of(ledger, finder, item));
     return start(item, item.current(), Status.PENDING)
         .rule(finding.rule())
         .cause(finding.cause(), finding.resource())

@@ -25,6 +25,7 @@ final class Exemptions {
       case "static-weights" -> "remove the staticWeightList from its policy";
       case "workload-affinity" -> "take it out of its affinity group";
       case "workload-anti-affinity" -> "take it out of its anti-affinity group";
+      case "gang" -> "take it out of its gang";
       case "api-enablement" -> "install its API on the clusters that lack it";
       case "cluster-not-ready", "unready-cluster-does-not-grow" ->
           "bring back the clusters that are not ready";

@@ -8,6 +8,7 @@ import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Explanation;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.QueuePlace;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -15,6 +16,7 @@ import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Term;
 import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.QueueTurn;
 import dev.berth.engine.verdict.Verdict;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -22,6 +24,9 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +60,22 @@ public final class Explainer {
             .findFirst()
             .orElseThrow(() -> new IllegalArgumentException("there is no binding " + id));
     return new Explainer(replay(problem, plan), item, plan.decisions().get(item.index()))
-        .explanation();
+        .explanation()
+        .withQueue(queuePlace(problem, plan, plan.decisions().get(item.index())));
+  }
+
+  private static @Nullable QueuePlace queuePlace(Problem problem, Plan plan, Decision own) {
+    Function<Decision, QueueTurn> turn =
+        each -> QueueTurn.of(each.workload(), each.priority(), problem.admission());
+    return !QueuePlace.waits(own)
+        ? null
+        : QueuePlace.of(
+            turn.apply(own),
+            plan.decisions().stream()
+                .filter(QueuePlace::waits)
+                .map(turn)
+                .collect(Collectors.toCollection(TreeSet::new)),
+            null);
   }
 
   private static Ledger replay(Problem problem, Plan plan) {
@@ -104,7 +124,7 @@ public final class Explainer {
     if (decision.status() != Status.PENDING) {
       return new Explanation(decision, grounds(), clusters, decision.drift(), List.of(), List.of());
     }
-    Diagnosis.Finding finding = new Diagnosis(ledger, new LayoutFinder(ledger), item).finding();
+    Diagnosis.Finding finding = GangDiagnosis.of(ledger, new LayoutFinder(ledger), item);
     Remedies remedies = new Remedies(ledger, item);
     return new Explanation(
         decision,
@@ -167,6 +187,10 @@ public final class Explainer {
                         + " is preferred: "
                         + balance.reason().cited()
                         + "."));
+    Verdict.Admission order = problem.admission();
+    if (order != null && item.role() == Item.Role.OPEN) {
+      why.add("Within a priority, " + order.reason().cited() + ".");
+    }
     if (item.role() == Item.Role.OPEN
         && decision.status() != Status.PENDING
         && decision.difference().isEmpty()) {

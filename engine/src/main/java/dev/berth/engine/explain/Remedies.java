@@ -6,6 +6,7 @@ import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.problem.CostLimit;
+import dev.berth.engine.problem.Gang;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -47,9 +48,14 @@ final class Remedies {
    * rules.
    */
   List<String> remedies() {
-    List<String> remedies = new ArrayList<>(new RoomRemedies(ledger, item).remedies());
-    fewerReplicas().ifPresent(remedies::add);
-    for (Reason reason : reasons()) {
+    List<String> remedies = new ArrayList<>();
+    // What would make one member fit does not place the others.
+    Gang gang = GangDiagnosis.holdingBack(item);
+    if (gang == null) {
+      remedies.addAll(new RoomRemedies(ledger, item).remedies());
+      fewerReplicas().ifPresent(remedies::add);
+    }
+    for (Reason reason : gang == null ? reasons() : List.of(gang.verdict().reason())) {
       String exemption = Exemptions.from(reason);
       Item freed = without(Set.of(reason.rule()));
       Layout layout = exemption == null ? null : finder.natural(freed, LayoutRequest.THOROUGH);

@@ -32,8 +32,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds new clusters for evicted workloads, jointly. An affinity group goes whole or not at all,
- * and what has nowhere to go is not evicted.
+ * Finds new clusters for evicted workloads, jointly. An affinity group or a gang goes whole or not
+ * at all, and what has nowhere to go is not evicted.
  */
 final class Evacuation {
   /** Up to this many half-placed groups are given up one at a time, and tried again at the end. */
@@ -251,7 +251,11 @@ final class Evacuation {
     boolean any = false;
     for (List<Workload> component : failed) {
       List<EvictedWorkload> running =
-          component.stream().map(this::evictee).filter(each -> each.planned().running()).toList();
+          component.stream()
+              .filter(member -> !fleetBefore.affinityGroups(member).isEmpty())
+              .map(this::evictee)
+              .filter(each -> each.planned().running())
+              .toList();
       for (EvictedWorkload follower : running.stream().skip(1).toList()) {
         leaving.put(
             follower.id(), new EvictedWorkload(follower.workload(), follower.evictions(), true));

@@ -147,8 +147,8 @@ public final class Failover {
                         .workload(evicted.getOrDefault(each.workload().id(), each.workload()))
                         .build())
             .toList();
-    Rulings rulings =
-        fleetBefore.evaluate(fleet).within(FailoverScope.evicting(fleet, evicted.keySet()));
+    Rulings given = fleetBefore.evaluate(fleet);
+    Rulings rulings = given.within(FailoverScope.evicting(fleet, given, evicted.keySet()));
     List<Wave> ordered =
         Rebalancer.inWaves(fleet, rulings, result.plan().toBuilder().decisions(decisions).build())
             .waves();

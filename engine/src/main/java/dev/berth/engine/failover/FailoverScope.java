@@ -5,6 +5,7 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.problem.Footprints;
+import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.ScopeReason;
@@ -39,11 +40,13 @@ record FailoverScope(Fleet fleet, Rulings rulings) {
     Fleet fleet = lost.isEmpty() ? whole : narrowed(whole, rulings, ids, fleetBefore.peers(ids));
     return new FailoverScope(
         fleet,
-        rulings.within(fleetBefore.withoutObjects().scope(fleet)).within(evicting(fleet, ids)));
+        rulings
+            .within(fleetBefore.withoutObjects().scope(fleet))
+            .within(evicting(fleet, rulings, ids)));
   }
 
   /** The evicted are planned again, settled or not, and nothing else may change. */
-  static Scope evicting(Fleet fleet, Set<WorkloadId> evicted) {
+  static Scope evicting(Fleet fleet, Rulings rulings, Set<WorkloadId> evicted) {
     Scope.Builder scope =
         Scope.holding(
             fleet,
@@ -52,6 +55,16 @@ record FailoverScope(Fleet fleet, Rulings rulings) {
     fleet.workloads().stream()
         .filter(each -> evicted.contains(each.id()))
         .forEach(each -> scope.replan(each, ScopeReason.EVICTED.reason()));
+    // A gang that has run waits for no more members. Those that are evicted go all or none.
+    for (Workload each : fleet.workloads()) {
+      Verdict.Gang gang = Prevailing.gang(rulings.binding(each));
+      if (gang != null) {
+        scope.waive(each, Verdict.Gang.class::isInstance);
+        if (evicted.contains(each.id())) {
+          scope.add(each, new Verdict.Gang(gang.name(), 0, gang.reason()));
+        }
+      }
+    }
     return scope.build();
   }
 

@@ -53,6 +53,8 @@ final class FleetBeforeEviction {
   private final Map<String, Cluster> clusters = new HashMap<>();
   private final Map<GroupName, List<Workload>> groups = new HashMap<>();
   private final Map<WorkloadId, List<Verdict.Member>> memberships = new HashMap<>();
+  private final Map<String, List<Workload>> gangs = new HashMap<>();
+  private final Map<WorkloadId, String> gangNames = new HashMap<>();
 
   FleetBeforeEviction(Fleet fleet, RuleBook book) {
     this(fleet, book::evaluate);
@@ -79,7 +81,13 @@ final class FleetBeforeEviction {
     rulings = given;
     fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
     for (Workload workload : fleet.workloads()) {
-      for (Verdict verdict : rulings.binding(workload)) {
+      List<Verdict> verdicts = rulings.binding(workload);
+      Verdict.Gang gang = Prevailing.gang(verdicts);
+      if (gang != null) {
+        gangs.computeIfAbsent(gang.name(), first -> new ArrayList<>()).add(workload);
+        gangNames.put(workload.id(), gang.name());
+      }
+      for (Verdict verdict : verdicts) {
         if (verdict instanceof Verdict.Member member) {
           groups.computeIfAbsent(new GroupName(member), first -> new ArrayList<>()).add(workload);
           memberships.computeIfAbsent(workload.id(), first -> new ArrayList<>()).add(member);
@@ -231,6 +239,7 @@ final class FleetBeforeEviction {
     Set<WorkloadId> unseen =
         workloads.stream().map(Workload::id).collect(Collectors.toCollection(HashSet::new));
     Set<GroupName> walked = new HashSet<>();
+    Set<String> walkedGangs = new HashSet<>();
     List<List<Workload>> components = new ArrayList<>();
     for (Workload first : workloads.stream().sorted(queueOrder()).toList()) {
       if (!unseen.remove(first.id())) {
@@ -238,6 +247,12 @@ final class FleetBeforeEviction {
       }
       List<Workload> component = new ArrayList<>(List.of(first));
       for (int next = 0; next < component.size(); next++) {
+        String gang = gangNames.get(component.get(next).id());
+        if (gang != null && walkedGangs.add(gang)) {
+          gangs.getOrDefault(gang, List.of()).stream()
+              .filter(peer -> unseen.remove(peer.id()))
+              .forEach(component::add);
+        }
         for (Verdict.Member membership : affinityGroups(component.get(next))) {
           if (walked.add(new GroupName(membership))) {
             members(membership).stream()

@@ -96,7 +96,11 @@ public record PodLink(
         Objects.requireNonNull(Prevailing.first(verdicts, Verdict.FollowPods.class)).reason(),
         verdicts.stream().anyMatch(Verdict.Hold.class::isInstance),
         verdicts.stream()
-            .anyMatch(each -> each instanceof Verdict.Member || each instanceof Verdict.Join),
+            .anyMatch(
+                each ->
+                    each instanceof Verdict.Member
+                        || each instanceof Verdict.Join
+                        || each instanceof Verdict.Gang),
         pods);
   }
 

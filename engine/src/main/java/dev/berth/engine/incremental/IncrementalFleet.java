@@ -275,6 +275,19 @@ public final class IncrementalFleet {
     return relations.groupsOf(id);
   }
 
+  /** The token of its gang, among its {@link #groups}; null if it is in none. */
+  public @Nullable Object gang(WorkloadId id) {
+    return relations.of(id).stream().filter(WorkloadRelations::isGang).findFirst().orElse(null);
+  }
+
+  /** The members that have yet to start of these workloads' gangs, as last learnt. */
+  public List<WorkloadId> waitingWith(Collection<WorkloadId> ids) {
+    return relations
+        .gangMembers(ids.stream().flatMap(id -> relations.of(id).stream()))
+        .filter(id -> !Objects.requireNonNull(workloads.get(id)).running())
+        .toList();
+  }
+
   /** These workloads, and the running ones that any chain of groups ties to them. */
   public Set<WorkloadId> withPeers(Set<WorkloadId> ids) {
     updateRelations();
@@ -302,6 +315,7 @@ public final class IncrementalFleet {
 
   /**
    * What it takes to plan these workloads, which may be new or stand in for those of their names.
+   * The waiting members of their gangs join the batch.
    *
    * @throws RuleException if a rule fails on it
    */
@@ -310,12 +324,24 @@ public final class IncrementalFleet {
   }
 
   Excerpt excerpt(
-      Collection<Workload> batch, UnaryOperator<Cluster> asIf, @Nullable SetAside aside) {
+      Collection<Workload> asked, UnaryOperator<Cluster> asIf, @Nullable SetAside aside) {
     updateRelations();
     Map<WorkloadId, Workload> listed = new HashMap<>();
-    batch.forEach(each -> listed.put(each.id(), each));
+    asked.forEach(each -> listed.put(each.id(), each));
+    Set<Object> own = relationsOf(asked);
+    List<Workload> gangs =
+        relations
+            .gangMembers(own.stream())
+            .map(id -> Objects.requireNonNull(workloads.get(id)))
+            .toList();
+    for (Workload member : gangs) {
+      if (!member.running() && listed.putIfAbsent(member.id(), member) == null) {
+        own.addAll(relations.of(member.id()));
+      }
+    }
+    List<Workload> batch = List.copyOf(listed.values());
     Set<WorkloadId> ids = Set.copyOf(listed.keySet());
-    (whole ? workloads.keySet().stream() : relevant(batch, ids))
+    (whole ? workloads.keySet().stream() : relevant(batch, ids, own))
         .map(workloads::get)
         .filter(each -> each != null && (each.running() || !failing.contains(each.id())))
         .forEach(each -> listed.putIfAbsent(each.id(), each));
@@ -342,7 +368,13 @@ public final class IncrementalFleet {
         Scope.holding(fleet, each -> !ids.contains(each.id()), ScopeReason.OUTSIDE_BATCH);
     Workload waiting = aside == null ? null : workloads.get(aside.owner());
     if (aside != null && waiting != null) {
-      aside.impose(scope, fleet, rulings, waiting, batch);
+      List<Workload> owners =
+          Stream.concat(
+                  Stream.of(waiting),
+                  waitingWith(List.of(waiting.id())).stream().map(workloads::get))
+              .distinct()
+              .toList();
+      aside.impose(scope, fleet, rulings, owners, batch);
     }
     heldRoom.impose(scope, fleet, workloads, batch);
     Rulings scoped = rulings.within(scope.build());
@@ -350,15 +382,20 @@ public final class IncrementalFleet {
   }
 
   @SuppressWarnings("ReferenceEquality")
-  private Stream<WorkloadId> relevant(Collection<Workload> batch, Set<WorkloadId> ids) {
+  private Set<Object> relationsOf(Collection<Workload> batch) {
     Set<Object> own = new HashSet<>();
     List<Workload> unknown =
         batch.stream().filter(each -> workloads.get(each.id()) != each).toList();
-    ids.forEach(id -> own.addAll(relations.of(id)));
+    batch.forEach(each -> own.addAll(relations.of(each.id())));
     if (!unknown.isEmpty()) {
       Rulings rulings = evaluateForRelations(unknown);
       unknown.forEach(each -> own.addAll(WorkloadRelations.of(each, rulings)));
     }
+    return own;
+  }
+
+  private Stream<WorkloadId> relevant(
+      Collection<Workload> batch, Set<WorkloadId> ids, Set<Object> own) {
     return Stream.of(
             relations.peers(own).filter(id -> Objects.requireNonNull(workloads.get(id)).running()),
             relations.representatives(ids),

@@ -26,8 +26,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * Room kept for a binding that has waited long, so that smaller ones cannot take each piece of it
- * as it comes free.
+ * Room kept for a binding that has waited long, and for its gang, so that smaller ones cannot take
+ * each piece of it as it comes free.
  *
  * @param amounts by cluster
  */
@@ -38,24 +38,29 @@ public record SetAside(WorkloadId owner, int priority, SortedMap<String, Resourc
   /**
    * Finds where the workload would fit soonest if the clusters drained evenly. There is nothing to
    * set aside if it would never fit, or if room is not what it lacks.
+   *
+   * @param evenIfFree whether room that it could take now is kept for it too
    */
   public static Optional<SetAside> find(
-      IncrementalFleet incremental, Workload workload, PlanOptions options) {
+      IncrementalFleet incremental, Workload workload, boolean evenIfFree, PlanOptions options) {
     for (int step = STEPS; step >= 0; step--) {
       BigDecimal share = BigDecimal.valueOf((double) step / STEPS);
       Excerpt trial =
           incremental.excerpt(List.of(workload), cluster -> drained(cluster, share), null);
-      Decision decision =
-          trial.decisions(Planner.plan(trial.fleet(), trial.rulings(), options)).get(0);
+      List<Decision> gang = trial.decisions(Planner.plan(trial.fleet(), trial.rulings(), options));
+      Decision decision = decisionOn(workload, gang);
       if (decision.status() != Status.PENDING) {
         SortedMap<String, Resources> amounts = new TreeMap<>();
-        for (Share each : decision.clusters()) {
-          Cluster cluster = incremental.reported(each.cluster());
-          if (cluster != null) {
-            amounts.put(cluster.name(), workload.sizeOn(cluster).footprint(each.replicas()));
+        for (Decision member : gang) {
+          for (Share each : member.clusters()) {
+            Cluster cluster = incremental.reported(each.cluster());
+            if (cluster != null) {
+              Resources taken = member.workload().sizeOn(cluster).footprint(each.replicas());
+              amounts.merge(cluster.name(), taken, Resources::plus);
+            }
           }
         }
-        return step == STEPS
+        return step == STEPS && !evenIfFree
             ? Optional.empty()
             : Optional.of(new SetAside(workload.id(), decision.priority(), amounts));
       }
@@ -72,8 +77,15 @@ public record SetAside(WorkloadId owner, int priority, SortedMap<String, Resourc
             cluster ->
                 amounts.containsKey(cluster.name()) ? drained(cluster, BigDecimal.ZERO) : cluster,
             null);
-    return trial.decisions(Planner.plan(trial.fleet(), trial.rulings(), options)).get(0).status()
-        != Status.PENDING;
+    List<Decision> gang = trial.decisions(Planner.plan(trial.fleet(), trial.rulings(), options));
+    return decisionOn(workload, gang).status() != Status.PENDING;
+  }
+
+  private static Decision decisionOn(Workload workload, List<Decision> decisions) {
+    return decisions.stream()
+        .filter(each -> each.workload().id().equals(workload.id()))
+        .findFirst()
+        .orElseThrow();
   }
 
   private static Cluster drained(Cluster cluster, BigDecimal share) {
@@ -87,9 +99,9 @@ public record SetAside(WorkloadId owner, int priority, SortedMap<String, Resourc
       Scope.Builder scope,
       Fleet fleet,
       Rulings rulings,
-      Workload waiting,
+      List<Workload> waiting,
       Collection<Workload> batch) {
-    List<Workload> owners = new ArrayList<>(List.of(waiting));
+    List<Workload> owners = new ArrayList<>(waiting);
     batch.stream()
         .filter(each -> Prevailing.priority(rulings.binding(each)) > priority)
         .forEach(owners::add);

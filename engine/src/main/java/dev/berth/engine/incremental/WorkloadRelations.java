@@ -3,6 +3,7 @@ package dev.berth.engine.incremental;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.verdict.Verdict.GroupKey;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Which workloads matter to which others, from the verdicts that each one got. */
@@ -21,6 +23,8 @@ final class WorkloadRelations {
 
   /** One key for all joined groups, since any rule may make one of them require another. */
   private static final GroupKey JOINED = new GroupKey(true, "", Topology.CLUSTER, -1);
+
+  private static final long GANG = -2;
 
   private final Map<WorkloadId, List<Object>> byWorkload = new HashMap<>();
   private final Map<GroupKey, Set<WorkloadId>> members = new HashMap<>();
@@ -40,7 +44,20 @@ final class WorkloadRelations {
         relations.add(JOINED);
       }
     }
+    Verdict.Gang gang = Prevailing.gang(rulings.binding(workload));
+    if (gang != null) {
+      relations.add(new GroupKey(true, gang.name(), Topology.CLUSTER, GANG));
+    }
     return List.copyOf(relations);
+  }
+
+  static boolean isGang(Object relation) {
+    return relation instanceof GroupKey group && group.weight() == GANG;
+  }
+
+  /** All members of the gangs among these relations. */
+  Stream<WorkloadId> gangMembers(Stream<Object> relations) {
+    return peers(relations.filter(WorkloadRelations::isGang).collect(Collectors.toSet()));
   }
 
   List<Object> of(WorkloadId id) {

@@ -10,6 +10,8 @@ public enum Cause {
   MAY_NOT_GROW("may not grow"),
   CONFLICTING_CONSTRAINTS("its constraints cannot all hold"),
   CLOSED_BY_GROUP("its group leaves too few clusters"),
+  GANG_INCOMPLETE("waits for the rest of its gang"),
+  GANG_DOES_NOT_FIT("its gang does not fit whole"),
   COPIES_MUST_STAY("its running copies must stay"),
   OVERSIZE("larger than any eligible cluster"),
   /** The limit is on a whole namespace. */

@@ -1,6 +1,7 @@
 package dev.berth.engine.plan;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Why a workload ends up where it does, with the rest of the plan in place.
@@ -10,6 +11,7 @@ import java.util.List;
  * @param overall obstacles that are not about one cluster, such as a spread that cannot be met
  * @param remedies for a workload that is pending, the smallest changes found that each place it
  * @param conflicts sets of rules that cannot all hold for it however much room there is
+ * @param queue null unless it waits to start
  */
 public record Explanation(
     Decision decision,
@@ -17,7 +19,22 @@ public record Explanation(
     List<OnCluster> clusters,
     List<Obstacle> overall,
     List<String> remedies,
-    List<List<String>> conflicts) {
+    List<List<String>> conflicts,
+    @Nullable QueuePlace queue) {
+  public Explanation(
+      Decision decision,
+      List<String> why,
+      List<OnCluster> clusters,
+      List<Obstacle> overall,
+      List<String> remedies,
+      List<List<String>> conflicts) {
+    this(decision, why, clusters, overall, remedies, conflicts, null);
+  }
+
+  public Explanation withQueue(@Nullable QueuePlace place) {
+    return new Explanation(decision, why, clusters, overall, remedies, conflicts, place);
+  }
+
   /**
    * One cluster's part in the decision.
    *

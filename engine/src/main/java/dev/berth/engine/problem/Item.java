@@ -58,6 +58,7 @@ public final class Item {
   private final List<Verdict.PriceMove> movePrices;
   private final List<Group> groups = new ArrayList<>(0);
   private final List<String> joined;
+  private @Nullable Gang gang;
   private LimitSet limits = LimitSet.NONE;
   private List<CostLimit> costLimits = List.of();
   private Role role;
@@ -170,6 +171,10 @@ public final class Item {
 
   void bind(CostLimit limit) {
     costLimits = Stream.concat(costLimits.stream(), Stream.of(limit)).toList();
+  }
+
+  void bind(Gang own) {
+    gang = own;
   }
 
   void fix() {
@@ -309,6 +314,15 @@ public final class Item {
   /** The groups that it has joined. What has ended or is scaled to zero counts for none. */
   public List<String> joined() {
     return joined;
+  }
+
+  public @Nullable Gang gang() {
+    return gang;
+  }
+
+  /** The gang that it waits to start with; null if it has none, or has nothing to start. */
+  public @Nullable Gang waitingGang() {
+    return gang != null && Gang.waits(this) ? gang : null;
   }
 
   /** Whether it is in a group of any kind, so that others may rely on where it is. */

@@ -54,7 +54,9 @@ public final class KeptSoftVerdicts {
                     verdict ->
                         verdict instanceof Verdict.Member member
                             ? groups.contains(member.key())
-                            : shaped.contains(item) && !(verdict instanceof Verdict.Join))
+                            : shaped.contains(item)
+                                && !(verdict instanceof Verdict.Join
+                                    || verdict instanceof Verdict.Gang))
                 .forEach(verdict -> kept.add(item.workload(), verdict)));
     return shaped.isEmpty()
         ? problem

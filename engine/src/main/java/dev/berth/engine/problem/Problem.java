@@ -6,6 +6,8 @@ import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.QueueTurn;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
@@ -13,26 +15,23 @@ import dev.berth.engine.verdict.ShareCaps;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.verdict.Verdict.GroupKey;
 import dev.berth.engine.verify.Proposal;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A fleet and its rulings, numbered and shared out for the solver. */
 public final class Problem {
-  private static final Comparator<Item> QUEUE_ORDER =
-      Comparator.comparingInt(Item::priority)
-          .reversed()
-          .thenComparing(item -> Objects.requireNonNullElse(item.workload().created(), Instant.MAX))
-          .thenComparingInt(Item::index);
-
   private record ProfileKey(
       Placement placement, ResourceType type, boolean runsPods, List<Verdict> own) {}
 
@@ -44,6 +43,8 @@ public final class Problem {
   private final ClusterIndex clusterIndex;
   private final List<Item> items = new ArrayList<>();
   private final List<Group> groups = new ArrayList<>();
+  private final List<Gang> gangs;
+  private final Verdict.@Nullable Admission admission;
   private final List<Item> movable;
   private final List<Integer> priorities = new ArrayList<>();
   private final Supply supply;
@@ -73,8 +74,11 @@ public final class Problem {
         Parallel.stream(IntStream.range(0, sizings.size()).boxed().toList())
             .map(index -> item(index, sizings.get(index), profiles, unruled))
             .toList();
+    Map<Item, Verdict.Gang> gangMembers = new LinkedHashMap<>();
     for (RuledItem each : ruled) {
       Item item = each.item();
+      Optional.ofNullable(Prevailing.gang(each.verdicts()))
+          .ifPresent(gang -> gangMembers.put(item, gang));
       items.add(item);
       join(item, each.verdicts(), groupsByKey);
       item.joined()
@@ -83,8 +87,8 @@ public final class Problem {
         item.fix();
       }
     }
-    movable =
-        items.stream().filter(item -> item.role() != Item.Role.FIXED).sorted(QUEUE_ORDER).toList();
+    admission = Prevailing.admission(rulings);
+    movable = inQueueOrder(items.stream().filter(item -> item.role() != Item.Role.FIXED)).toList();
     for (int rank = 0; rank < movable.size(); rank++) {
       Item item = movable.get(rank);
       if (priorities.isEmpty() || priorities.get(priorities.size() - 1) != item.priority()) {
@@ -92,6 +96,7 @@ public final class Problem {
       }
       item.enqueue(rank, priorities.size() - 1);
     }
+    gangs = Gang.of(gangMembers);
     supply = new Supply(clusterIndex, demands, items, rulings, constraints);
     tariff = new Tariff(rulings, items, clusterIndex, supply);
     spreadCounts = new SpreadCounts(items, joined, rulings, clusterIndex);
@@ -106,6 +111,13 @@ public final class Problem {
         rulings.softRules().stream()
             .map(rule -> new UnenforcedRule(this, rule, ShareCaps::lifted))
             .toList();
+  }
+
+  private Stream<Item> inQueueOrder(Stream<Item> some) {
+    return some.map(
+            item -> Map.entry(QueueTurn.of(item.workload(), item.priority(), admission), item))
+        .sorted(Map.Entry.comparingByKey())
+        .map(Map.Entry::getValue);
   }
 
   private RuledItem item(
@@ -212,6 +224,10 @@ public final class Problem {
     item.groups().stream()
         .filter(group -> applies.test(group.verdict().reason()))
         .forEach(variant.groups()::add);
+    Gang gang = item.gang();
+    if (gang != null && applies.test(gang.verdict().reason())) {
+      variant.bind(gang);
+    }
     return variant;
   }
 
@@ -249,12 +265,11 @@ public final class Problem {
    * the plan leaves alone, then what it changes, each by priority and age.
    */
   public List<Item> inOrderOfBlame(Ledger plan) {
-    return items.stream()
-        .filter(item -> item.workload().hasPlacement() && !item.finished())
+    return inQueueOrder(
+            items.stream().filter(item -> item.workload().hasPlacement() && !item.finished()))
         .sorted(
             Comparator.comparing(
-                    (Item item) -> !plan.layout(item).under(Layout.UNPLACED).sameAs(item.current()))
-                .thenComparing(QUEUE_ORDER))
+                (Item item) -> !plan.layout(item).under(Layout.UNPLACED).sameAs(item.current())))
         .toList();
   }
 
@@ -283,6 +298,15 @@ public final class Problem {
 
   public List<Group> groups() {
     return groups;
+  }
+
+  public List<Gang> gangs() {
+    return gangs;
+  }
+
+  /** Null if a plan places the most bindings, and the older only among equals. */
+  public Verdict.@Nullable Admission admission() {
+    return admission;
   }
 
   /** A copy of the counts before the plan. */

@@ -165,6 +165,7 @@ public final class Profile {
         || verdict instanceof Verdict.FollowPods
         || verdict instanceof Verdict.Member
         || verdict instanceof Verdict.Join
+        || verdict instanceof Verdict.Gang
         || verdict instanceof Verdict.Priority
         || verdict instanceof Verdict.Replan
         || verdict instanceof Verdict.Resume

@@ -49,6 +49,7 @@ public final class UnenforcedRule {
     shared =
         !groups.isEmpty()
             || !joined.isEmpty()
+            || kinds.contains(Verdict.Gang.class)
             || !rulings.of(name).fleetWide(Verdict.class).isEmpty();
   }
 

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -141,8 +142,31 @@ final class PlacePendingObjective implements GoalObjective {
             }));
   }
 
+  /** A gang goes at the turn of its highest member. */
   private List<List<Item>> waiting(List<Item> items) {
-    return fitting.byComponent(items.stream().filter(working::pending));
+    List<Item> pending = items.stream().filter(working::pending).toList();
+    Stream<Item> gangs =
+        pending.stream()
+            .map(Item::waitingGang)
+            .filter(gang -> gang != null && gang.mayStart())
+            .distinct()
+            .flatMap(gang -> gang.waiting().stream());
+    return fitting.byComponent(
+        Stream.concat(pending.stream().filter(item -> item.waitingGang() == null), gangs));
+  }
+
+  /** Room for several items is made on one cluster, and a gang may need it on several. */
+  private boolean memberByMember(List<Item> items, Rounds rounds, Predicate<List<Item>> place) {
+    int mark = working.mark();
+    boolean placed =
+        items.size() > 1
+            && items.stream().anyMatch(item -> item.gang() != null)
+            && items.stream().allMatch(item -> !working.pending(item) || place.test(List.of(item)))
+            && rounds.allow();
+    if (!placed) {
+      working.undo(mark);
+    }
+    return placed;
   }
 
   private MoveFactory intoFreeRoom(List<Item> items) {
@@ -163,7 +187,10 @@ final class PlacePendingObjective implements GoalObjective {
     return MoveFactory.inTurn(
         MoveFactory.of(() -> place.test(component)),
         MoveFactory.each(
-            () -> divisible ? component : List.of(),
+            () ->
+                divisible
+                    ? component.stream().filter(item -> item.gang() == null).toList()
+                    : List.<Item>of(),
             member ->
                 MoveFactory.of(() -> working.pending(member) && place.test(List.of(member)))));
   }
@@ -183,14 +210,21 @@ final class PlacePendingObjective implements GoalObjective {
                 items ->
                     fitting.conceivable(items)
                         && untried(items, tried)
-                        && fitting.fit(
+                        && makeRoom(
                             items,
-                            Relocator.Latitude.ANY,
-                            reason.apply(items.get(0)),
                             component.equals(components.get(components.size() - 1))
                                 ? EjectionChains.Style.SPARING
                                 : AMPLE,
-                            rounds::allow)));
+                            rounds)));
+  }
+
+  private boolean makeRoom(List<Item> items, EjectionChains.Style style, Rounds rounds) {
+    String why = reason.apply(items.get(0));
+    return fitting.fit(items, Relocator.Latitude.ANY, why, style, rounds::allow)
+        || memberByMember(
+            items,
+            rounds,
+            one -> fitting.fit(one, Relocator.Latitude.ANY, why, style, rounds::allowPartOfGang));
   }
 
   /**
@@ -223,8 +257,21 @@ final class PlacePendingObjective implements GoalObjective {
                 ? MoveFactory.NONE
                 : MoveFactory.of(
                     () -> relay(items),
-                    () ->
-                        working.pending(items.get(0))
-                            && preemptor.fit(items, reason.apply(items.get(0)), rounds::allow)));
+                    () -> working.pending(items.get(0)) && preempt(items, rounds)));
+  }
+
+  private boolean preempt(List<Item> items, Rounds rounds) {
+    String why = reason.apply(items.get(0));
+    boolean gathered = items.stream().anyMatch(Item::inHardGroup);
+    BooleanSupplier apart =
+        () ->
+            memberByMember(
+                items,
+                rounds,
+                one -> relay(one) || preemptor.fit(one, why, rounds::allowPartOfGang));
+    // Members that may be apart first use the room that is free, so that fewer are stopped.
+    return (!gathered && apart.getAsBoolean())
+        || preemptor.fit(items, why, rounds::allow)
+        || (gathered && apart.getAsBoolean());
   }
 }

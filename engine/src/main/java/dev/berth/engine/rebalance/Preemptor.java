@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.problem.Gang;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.search.Booking;
@@ -11,6 +12,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** Fits items by stopping the fewest, lowest workloads, where no move makes room. */
 final class Preemptor {
@@ -102,6 +104,9 @@ final class Preemptor {
   private boolean stoppable(Item item) {
     return working.mobile(item)
         && working.limits().mayStop(item)
+        && Stream.ofNullable(item.gang())
+            .flatMap(gang -> gang.members().stream())
+            .allMatch(peer -> working.mobile(peer) || !Gang.stops(peer, Layout.NOWHERE))
         && item.groups().stream()
             .filter(group -> group.hard() && group.together())
             .flatMap(group -> group.members().stream())

@@ -93,7 +93,9 @@ public final class RebalanceDecisions {
                 .clusters(List.of())
                 .drift(List.of())
                 .build());
-      } else if (decision.status() == Status.PENDING && item.role() == Item.Role.OPEN) {
+      } else if (decision.status() == Status.PENDING
+          && item.role() == Item.Role.OPEN
+          && decision.causeType() != Cause.GANG_DOES_NOT_FIT) {
         ledger.lift(item);
         if (finder.natural(item, LayoutRequest.QUICK) != null) {
           decisions.set(item.index(), waits(decision, Cause.HELD_BACK, excuse).build());

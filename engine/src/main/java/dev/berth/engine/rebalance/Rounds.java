@@ -40,6 +40,7 @@ final class Rounds {
     constraints =
         List.of(
             new VoluntaryMoveConstraint(working),
+            new GangMoveConstraint(working),
             working::overBudget,
             new EarlierGoalsConstraint(working, earlier),
             waves);
@@ -48,6 +49,12 @@ final class Rounds {
   /** Whether the draft so far could stand. A move asks this to choose between its own ways. */
   boolean allow() {
     return constraints.stream().allMatch(constraint -> constraint.breach() == 0);
+  }
+
+  /** The same while a gang is being fitted member by member. */
+  boolean allowPartOfGang() {
+    return constraints.stream()
+        .allMatch(each -> each instanceof GangMoveConstraint || each.breach() == 0);
   }
 
   boolean stop() {

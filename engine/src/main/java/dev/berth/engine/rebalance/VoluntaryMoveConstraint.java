@@ -11,12 +11,23 @@ record VoluntaryMoveConstraint(RebalancePlan working) implements OperationConstr
     List<Item> moved = List.copyOf(working.originals().keySet());
     // Replicas that could not start leave no room behind.
     boolean overdraws = working.withholdsRoom() && !Shortage.of(working, moved).none();
-    return (working.permitted() && !overdraws ? 0 : 1)
+    return (working.permitted() && !overdraws && !overrulesAdmission() ? 0 : 1)
         + moved.stream()
             .filter(
                 item ->
                     working.partsServiceAndPods(item)
                         || !(working.undecided(item) || working.staysTogether(List.of(item))))
             .count();
+  }
+
+  /** Moves count bindings, so they may not trade away one that the rules' order has admitted. */
+  private boolean overrulesAdmission() {
+    return working.problem().admission() != null
+        && working.originals().entrySet().stream()
+            .anyMatch(
+                each ->
+                    each.getValue().placed()
+                        && !each.getKey().workload().running()
+                        && working.pending(each.getKey()));
   }
 }

@@ -7,14 +7,17 @@ import dev.berth.engine.karmada.KarmadaScheduler;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.plan.Obstacle;
+import dev.berth.engine.problem.Gang;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Places bindings singly, by priority and then age, taking Karmada's answer wherever it is valid.
+ * Places bindings singly, by priority and then age, taking Karmada's answer wherever it is valid. A
+ * gang goes whole, at the turn of its first member.
  */
 final class OneAtATime {
   private final Ledger ledger;
@@ -55,25 +58,33 @@ final class OneAtATime {
         break;
       }
       turns++;
-      Layout before = ledger.lift(item);
-      Layout layout =
-          item.role() == Item.Role.OPEN
-              ? hurried ? askQuickly(item) : askKarmada(item)
-              : finder.natural(item, deadline.effortFor(item, effort));
-      if (layout == null && onMend != null && item.role() == Item.Role.OPEN) {
-        layout = finder.natural(item, deadline.effortFor(item, effort));
-        if (layout != null && !hurried) {
-          onMend.run();
-        }
+      Gang gang = item.waitingGang();
+      if (gang == null) {
+        Layout before = ledger.lift(item);
+        ledger.land(item, Objects.requireNonNullElse(layout(item, hurried, onMend), before));
+      } else if (item.equals(gang.waiting().get(0))) {
+        GangBookings.start(ledger, gang, member -> layout(member, hurried, onMend));
       }
-      if (layout != null && !hurried && ledger.penalties().any()) {
-        layout = finder.sparingPenalties(item, layout, deadline.effortFor(item, effort));
-      }
-      ledger.land(item, layout == null ? before : layout);
     }
     // Room that a later binding frees goes to a partial one before it goes to a lower priority.
     new PartialCompletion(ledger).reclaim();
     return turns == departures.length;
+  }
+
+  private @Nullable Layout layout(Item item, boolean hurried, @Nullable Runnable onMend) {
+    Layout layout =
+        item.role() == Item.Role.OPEN
+            ? hurried ? askQuickly(item) : askKarmada(item)
+            : finder.natural(item, deadline.effortFor(item, effort));
+    if (layout == null && onMend != null && item.role() == Item.Role.OPEN) {
+      layout = finder.natural(item, deadline.effortFor(item, effort));
+      if (layout != null && !hurried) {
+        onMend.run();
+      }
+    }
+    return layout != null && !hurried && ledger.penalties().any()
+        ? finder.sparingPenalties(item, layout, deadline.effortFor(item, effort))
+        : layout;
   }
 
   private @Nullable Layout askQuickly(Item item) {

@@ -1,6 +1,7 @@
 package dev.berth.engine.search;
 
 import dev.berth.engine.layout.LayoutFinder;
+import dev.berth.engine.problem.Gang;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -111,7 +112,7 @@ final class PartialCompletion {
   private boolean reclaim(List<Item> partial, boolean withMovers) {
     List<Item> lower =
         problem.movable().subList(partial.get(0).rank(), problem.movable().size()).stream()
-            .filter(item -> item.tier() > partial.get(0).tier() && changed(item))
+            .filter(item -> tierOf(item) > partial.get(0).tier() && changed(item))
             .filter(item -> !moves(item) || (withMovers && !item.hasPeers()))
             .toList();
     if (lower.isEmpty() || (withMovers && lower.stream().noneMatch(this::moves))) {
@@ -142,7 +143,17 @@ final class PartialCompletion {
       }
     }
     placeAgain(displaced);
-    return true;
+    boolean whole = GangBookings.withdrawSplit(ledger);
+    if (!whole) {
+      ledger.restore(before);
+    }
+    return whole;
+  }
+
+  /** A gang's highest member would lose its place with any other. */
+  private static int tierOf(Item item) {
+    Gang gang = item.waitingGang();
+    return (gang == null ? item : gang.waiting().get(0)).tier();
   }
 
   private void placeAgain(List<Item> displaced) {

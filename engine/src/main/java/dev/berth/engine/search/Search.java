@@ -23,6 +23,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a batch: one at a time first, and jointly wherever that leaves something to gain. */
@@ -43,6 +44,9 @@ public final class Search {
   private int @Nullable [] bounds;
   private @Nullable CompletableFuture<Optional<Ledger>> strictRun;
 
+  private @Nullable AdmissionSearch admission;
+  private boolean countsBindings;
+
   private final @Nullable EnforcedStart enforced;
 
   private Search(Problem problem, PlanOptions options, @Nullable EnforcedStart enforced) {
@@ -62,6 +66,14 @@ public final class Search {
     Search search = new Search(enforced == null ? problem : enforced.problem(), options, enforced);
     search.run();
     search.deadline.throwIfAbandoned();
+    return search;
+  }
+
+  /** Places the most bindings of a problem that has no gang, whatever its order of admission. */
+  static Search forMostBindings(Problem problem, PlanOptions options) {
+    Search search = new Search(problem, options, null);
+    search.countsBindings = true;
+    search.run();
     return search;
   }
 
@@ -94,7 +106,14 @@ public final class Search {
               descent,
               new SplittableRandom(options.seed()),
               deadline);
-      improve(setting, keepsSoftRules ? first : null);
+      if (!countsBindings && AdmissionSearch.needed(ledger, setting.loneOptions())) {
+        admission = new AdmissionSearch(setting, options, deadline, oneAtATime);
+        admission.run();
+        bounds = boundsHold() ? admission.bounds() : null;
+        report(ledger, options.progress());
+      } else {
+        improve(setting, keepsSoftRules ? first : null);
+      }
     }
   }
 
@@ -107,7 +126,8 @@ public final class Search {
     Ledger strict = strictRun == null ? null : strictRun.join().orElse(null);
     if (strict != null) {
       oneAtATime = strict.placed();
-      if (Arrays.compare(oneAtATime, ledger.placed()) > 0) {
+      if (Arrays.compare(oneAtATime, ledger.placed()) > 0
+          && (countsBindings || problem.admission() == null)) {
         ledger.restore(strict.snapshot());
       }
     }
@@ -155,12 +175,15 @@ public final class Search {
     if (keepingSoftRules != null) {
       EnforcedStart.returnIfCheaper(keepingSoftRules, setting);
     }
-    // A bound holds for one choice of which soft verdicts are kept, and another may place more.
-    if (!problem.rulings().keepsSoftVerdicts()
-        && problem.movable().stream()
-            .noneMatch(item -> KeptSoftVerdicts.couldShape(problem, item))) {
+    if (boundsHold()) {
       bounds = upperBounds.bounds(setting.loneOptions().completeness().score(ledger));
     }
+  }
+
+  /** A bound holds for one choice of which soft verdicts are kept, and another may place more. */
+  private boolean boundsHold() {
+    return !problem.rulings().keepsSoftVerdicts()
+        && problem.movable().stream().noneMatch(item -> KeptSoftVerdicts.couldShape(problem, item));
   }
 
   /**
@@ -237,13 +260,21 @@ public final class Search {
   }
 
   public Ending ending() {
-    return enforced == null || deadline.ending() != Ending.COMPLETE
-        ? deadline.ending()
-        : enforced.ending();
+    return Stream.of(
+            deadline.ending(),
+            enforced == null ? Ending.COMPLETE : enforced.ending(),
+            admission == null ? Ending.COMPLETE : admission.ending())
+        .filter(each -> each != Ending.COMPLETE)
+        .findFirst()
+        .orElse(Ending.COMPLETE);
   }
 
   public @Nullable Departure departure(Item item) {
-    return start.departure(item);
+    if (item.waitingGang() != null && !ledger.layout(item).placed()) {
+      return null;
+    }
+    Departure own = start.departure(item);
+    return own == null && admission != null ? admission.departure(item) : own;
   }
 
   public List<Tier> tiers() {

@@ -3,6 +3,7 @@ package dev.berth.engine.search;
 import dev.berth.engine.karmada.KarmadaScheduler;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.PreferenceCost;
+import dev.berth.engine.problem.Gang;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -80,6 +81,14 @@ final class SingleBindingDescent {
             || !worthTrying.test(item)
             || (!item.hasPeers() && refused.contains(item.likeness()))
             || deadline.overdue(problem)) {
+          continue;
+        }
+        Gang gang = item.waitingGang();
+        if (gang != null) {
+          changed |=
+              item.equals(gang.waiting().get(0))
+                  && GangBookings.start(ledger, gang, member -> best(member, null))
+                  && gang.waiting().stream().anyMatch(Item::hasPeers);
           continue;
         }
         ledger.lift(item);

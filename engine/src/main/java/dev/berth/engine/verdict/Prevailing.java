@@ -1,5 +1,6 @@
 package dev.berth.engine.verdict;
 
+
 import dev.berth.engine.model.Cluster;
 import java.util.Comparator;
 import java.util.List;
@@ -8,6 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Which verdict counts where several answer one question. Firing order plays no part. */
 public final class Prevailing {
+  private static final Comparator<Verdict.Gang> GANG_ORDER =
+      Comparator.comparing((Verdict.Gang each) -> each.reason().builtIn())
+          .thenComparing(each -> each.reason().rule())
+          .thenComparing(Verdict.Gang::name)
+          .thenComparingInt(each -> -each.size());
+
   private Prevailing() {}
 
   /** A user's rule overrides a built-in one; otherwise the first by rule name counts. */
@@ -29,6 +36,20 @@ public final class Prevailing {
             Comparator.comparing((Verdict.Priority each) -> each.reason().builtIn())
                 .thenComparingLong(each -> -(long) each.value()));
     return best == null ? 0 : best.value();
+  }
+
+  /** A workload is in one gang. A user's rule overrides a built-in one. */
+  public static Verdict.@Nullable Gang gang(List<Verdict> verdicts) {
+    return best(verdicts, Verdict.Gang.class, GANG_ORDER);
+  }
+
+  /** The order of admission; null if a plan simply places the most. Age overrides use. */
+  public static Verdict.@Nullable Admission admission(Rulings rulings) {
+    return rulings.fleetWide(Verdict.Admission.class).stream()
+        .min(
+            Comparator.comparing(Verdict.Admission::resource)
+                .thenComparing(each -> each.reason().rule()))
+        .orElse(null);
   }
 
   /** The strongest ground for planning a running workload again. */

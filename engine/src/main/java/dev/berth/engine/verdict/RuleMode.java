@@ -32,6 +32,7 @@ public record RuleMode(Enforcement enforcement, double penalty) {
           Verdict.GrowOnly.class,
           Verdict.ShedFirst.class,
           Verdict.Join.class,
+          Verdict.Gang.class,
           Verdict.GroupSpread.class,
           Verdict.Beside.class,
           Verdict.Capacity.class,

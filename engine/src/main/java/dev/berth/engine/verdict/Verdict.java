@@ -6,6 +6,7 @@ import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Topology;
+import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import java.time.Duration;
 import java.time.Instant;
@@ -93,6 +94,22 @@ public sealed interface Verdict {
   /** Each domain that has a member of the group has a member of the required group too. */
   record Beside(String group, String required, Topology topology, Reason reason)
       implements Verdict {}
+
+  /** The subject starts and stops with the others of that name, once there are {@code size}. */
+  record Gang(String name, int size, Reason reason) implements Verdict {}
+
+  /** Who gets room within a priority: by the use of a resource or, if that is empty, by age. */
+  record Admission(String resource, Reason reason) implements Verdict {
+    public boolean byAge() {
+      return resource.isEmpty();
+    }
+
+    /** What the workload counts for, in thousandths of the resource. */
+    public long amountOf(Workload workload) {
+      int units = workload.needs().unitsOf(workload.replicas());
+      return byAge() ? 0 : Math.round(workload.requests().amount(resource) * units * 1000);
+    }
+  }
 
   /** What tells one group from another. */
   record GroupKey(boolean together, String name, Topology topology, long weight) {}

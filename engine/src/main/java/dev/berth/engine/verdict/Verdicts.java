@@ -201,6 +201,23 @@ public final class Verdicts {
             named(group), named(required), topology, rulings.reason(reason, values)));
   }
 
+  /** Those of one name start and stop together, and wait until there are {@code size} of them. */
+  public void gang(Workload workload, String name, int size, String reason, Object... values) {
+    require(size >= 0, "a gang has 0 or more members, not " + size);
+    rulings.add(workload, new Verdict.Gang(named(name), size, rulings.reason(reason, values)));
+  }
+
+  /** Within a priority, no number of younger workloads outweighs an older one. */
+  public void admitByAge(String reason, Object... values) {
+    rulings.add(new Verdict.Admission("", rulings.reason(reason, values)));
+  }
+
+  /** Within a priority, a plan puts the most of the resource to use, and only then places most. */
+  public void admitByUse(String resource, String reason, Object... values) {
+    require(!resource.isEmpty(), "the resource's name is missing");
+    rulings.add(new Verdict.Admission(resource, rulings.reason(reason, values)));
+  }
+
   /** Like {@link #together}, but each pair that differs in a domain only costs the weight. */
   public void preferTogether(
       Subject subject,

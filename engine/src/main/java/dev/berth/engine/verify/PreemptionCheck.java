@@ -61,11 +61,13 @@ final class PreemptionCheck {
   }
 
   private static boolean together(ProposalWithVerdicts one, ProposalWithVerdicts other) {
-    return one.all(Verdict.Member.class).stream()
-        .filter(Verdict.Member::together)
-        .anyMatch(
-            own ->
-                other.all(Verdict.Member.class).stream()
-                    .anyMatch(theirs -> theirs.together() && theirs.group().equals(own.group())));
+    return GangCheck.together(one, other)
+        || one.all(Verdict.Member.class).stream()
+            .filter(Verdict.Member::together)
+            .anyMatch(
+                own ->
+                    other.all(Verdict.Member.class).stream()
+                        .anyMatch(
+                            theirs -> theirs.together() && theirs.group().equals(own.group())));
   }
 }

@@ -34,6 +34,7 @@ final class PriorityCheck {
         plan.stream()
             .filter(each -> each.proposal.placed() || each.changed)
             .filter(each -> !each.has(Verdict.Member.class) && !each.has(Verdict.Join.class))
+            .filter(each -> !each.has(Verdict.Gang.class))
             .filter(Predicate.not(new CostCheck(clusters, rulings)::binds))
             .collect(
                 Collectors.groupingBy(

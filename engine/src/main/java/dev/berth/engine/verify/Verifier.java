@@ -129,6 +129,7 @@ public final class Verifier {
             .collect(Collectors.toCollection(ArrayList::new));
     room.check(all::add);
     cost.check(plan, all::add);
+    GangCheck.check(plan, all::add);
     if (last) {
       joined.check(all::add);
     }

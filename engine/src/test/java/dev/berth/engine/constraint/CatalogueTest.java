@@ -189,6 +189,18 @@ class CatalogueTest {
   }
 
   @Test
+  void membersThatStartWithoutTheirGangCount() {
+    given("gang", job(), web(dynamic()));
+    scenario.rule("whole").gang(scenario.workload("job"), "g", 0, "its gang");
+    scenario.rule("whole").gang(scenario.workload("web"), "g", 2, "its gang");
+    costs(1, "a:1", "");
+    costs(0, "a:1", "b:4");
+    costs(0, "", "");
+    scenario.rule("whole").gang(scenario.workload("web"), "g", 3, "its gang");
+    costs(2, "a:1", "b:4");
+  }
+
+  @Test
   void eachDomainWithoutTheRequiredGroupCounts() {
     given("beside", job(), web(dynamic()));
     scenario.rule("near").join(scenario.workload("job"), "back", "joined");

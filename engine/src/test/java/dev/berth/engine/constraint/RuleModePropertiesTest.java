@@ -137,6 +137,7 @@ class RuleModePropertiesTest {
                 v.join(w, c.provider(), "no");
                 v.requireBeside("p0", "p1", Topology.REGION, "no");
               }),
+          new Rule("gang", Kind.SHARED, (v, w, c) -> v.gang(w, c.provider(), 3, "no")),
           new Rule("fitNodes", Kind.NEVER_SOFT, (v, w, c) -> v.fitNodes(c, "no")),
           new Rule(
               "weights and counts",

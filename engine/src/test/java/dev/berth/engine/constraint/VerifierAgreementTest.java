@@ -59,6 +59,7 @@ class VerifierAgreementTest {
           entry("retained", "which leaving does not free"),
           entry("group spread", "spans too few domains"),
           entry("beside", "without the group"),
+          entry("gang", "is (started|stopped) in part"),
           entry("limits", "(?<!'s capacity) is over by"),
           entry("cost limits", "is overspent by"),
           entry("together", "is apart from a member"),
@@ -78,6 +79,7 @@ class VerifierAgreementTest {
           "retained",
           "group spread",
           "beside",
+          "gang",
           "limits",
           "cost limits",
           "together",
@@ -117,7 +119,9 @@ class VerifierAgreementTest {
         compare(
             ledger,
             item,
-            open.stream().filter(each -> each.equals(item) || random.nextBoolean()).toList());
+            open.stream()
+                .filter(each -> each.equals(item) || random.nextBoolean() || each.gang() != null)
+                .toList());
         ledger.lift(item);
         ledger.land(item, valid);
       }

@@ -91,6 +91,14 @@ public final class RandomFleets {
           .forEach(cluster -> verdicts.price(cluster, "cpu", between(1, 4) / 10.0, "priced"));
       verdicts.limitCost(Workloads.all(), Clusters.all(), between(1, 40) / 10.0, "the budget");
     }
+    if (chance(25)) {
+      Verdicts verdicts = scenario.rule("gangs");
+      for (Workload workload : scenario.fleet().workloads()) {
+        if (chance(60)) {
+          verdicts.gang(workload, "g" + between(0, 1), chance(10) ? 3 : 0, "its gang");
+        }
+      }
+    }
   }
 
   private Fleet fleet(int count) {

@@ -1,0 +1,35 @@
+package dev.berth.engine.verdict;
+
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A binding's place in the order of the queue: by priority, by size where the rules admit by use,
+ * and then by age. The lesser goes first.
+ */
+public record QueueTurn(int priority, long size, Instant created, WorkloadId id)
+    implements Comparable<QueueTurn> {
+  private static final Comparator<QueueTurn> ORDER =
+      Comparator.comparingInt(QueueTurn::priority)
+          .thenComparingLong(QueueTurn::size)
+          .reversed()
+          .thenComparing(QueueTurn::created)
+          .thenComparing(QueueTurn::id);
+
+  public static QueueTurn of(Workload workload, int priority, Verdict.@Nullable Admission order) {
+    return new QueueTurn(
+        priority,
+        order == null ? 0 : order.amountOf(workload),
+        Objects.requireNonNullElse(workload.created(), Instant.MAX),
+        workload.id());
+  }
+
+  @Override
+  public int compareTo(QueueTurn other) {
+    return ORDER.compare(this, other);
+  }
+}
