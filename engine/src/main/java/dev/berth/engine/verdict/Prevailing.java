@@ -1,6 +1,5 @@
 package dev.berth.engine.verdict;
 
-
 import dev.berth.engine.model.Cluster;
 import java.util.Comparator;
 import java.util.List;
