@@ -15,6 +15,7 @@ import dev.berth.adapters.loop.Stored;
 import dev.berth.adapters.store.Applied;
 import dev.berth.adapters.store.ConflictException;
 import dev.berth.adapters.store.Difference;
+import dev.berth.adapters.store.HistoryFilter;
 import dev.berth.adapters.store.PastDecision;
 import dev.berth.adapters.store.Row;
 import dev.berth.adapters.store.ServedStore;
@@ -178,8 +179,8 @@ public final class LiveStore implements ServedStore {
   }
 
   @Override
-  public List<PastDecision> history(@Nullable WorkloadId binding, long before, int most) {
-    return running().history.before(binding, before, most);
+  public List<PastDecision> history(HistoryFilter filter, long before, int most) {
+    return running().history.before(filter, before, most);
   }
 
   @Override

@@ -55,6 +55,15 @@ public final class Json {
     return new String(bytes(document), StandardCharsets.UTF_8);
   }
 
+  /** Reads what {@link #bytes} wrote. */
+  public static <T> T read(byte[] json, Class<T> type) {
+    try {
+      return MAPPER.readValue(json, type);
+    } catch (IOException damaged) {
+      throw new UncheckedIOException(damaged);
+    }
+  }
+
   /** A whole number is written with no point. */
   static Number figure(double value) {
     if (value == (double) (long) value) {

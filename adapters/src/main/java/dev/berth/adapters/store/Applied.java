@@ -13,12 +13,22 @@ import java.util.concurrent.CompletableFuture;
  * @param objects those that it sent or deleted
  * @param workloads those that it asks a decision for
  * @param decisions theirs, once everything is durable; none for a dry run
+ * @param ended the jobs that it finished or cancelled
  */
 public record Applied(
     List<Outcome> objects,
     List<Workload> workloads,
     List<String> warnings,
-    CompletableFuture<List<Decision>> decisions) {
+    CompletableFuture<List<Decision>> decisions,
+    List<EndedJob> ended) {
+  public Applied(
+      List<Outcome> objects,
+      List<Workload> workloads,
+      List<String> warnings,
+      CompletableFuture<List<Decision>> decisions) {
+    this(objects, workloads, warnings, decisions, List.of());
+  }
+
   /** What became of an object. */
   public enum Result implements KebabCased {
     CREATED,

@@ -111,6 +111,10 @@ final class Edit {
     return Stream.concat(rows.keySet().stream(), gone.stream().map(KubeObject::key)).toList();
   }
 
+  List<ObjectKey> deleted() {
+    return gone.stream().map(KubeObject::key).toList();
+  }
+
   long version() {
     return version;
   }
@@ -123,12 +127,12 @@ final class Edit {
     return asked.stream().map(KubeObjects.Bound::workload).toList();
   }
 
-  void write(Tables tables) throws SQLException {
+  void write(Tables tables, String caller) throws SQLException {
     for (KubeObject each : gone) {
       tables.delete(each.key());
     }
     for (Row row : rows.values()) {
-      tables.put(row);
+      tables.put(row, caller, null);
     }
   }
 

@@ -9,14 +9,17 @@ import dev.berth.adapters.input.TemplateSummary;
 import dev.berth.adapters.loop.Change;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.Stored;
+import dev.berth.adapters.report.Json;
 import dev.berth.engine.incremental.Reservation;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
+import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rules.RuleBook;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -36,6 +39,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +49,7 @@ import org.jspecify.annotations.Nullable;
  * policies, tells the loop what changed, and records the loop's decisions. Any thread may use it.
  */
 public final class ObjectStore implements ServedStore {
-  /** How many decisions the history keeps. */
+  /** How many decisions, and how many ended jobs, the history keeps. */
   public static final int HISTORY = 100_000;
 
   final Database database;
@@ -55,15 +59,30 @@ public final class ObjectStore implements ServedStore {
   private final DamagedRows damaged = new DamagedRows(catalog);
   private final Naming naming =
       new Naming(key -> catalog.row(key) != null || damaged.all().containsKey(key));
+  private final HistoryReader past;
+  private final JobEndings endings;
+  private final Receipts receipts;
   private final int history;
   private @Nullable SchedulingLoop loop;
   private long version;
+
+  /** Those of the {@link #write} in hand, which holds the lock. */
+  private String caller = "";
+
+  private @Nullable IdempotencyKey idempotencyKey;
 
   ObjectStore(Path folder, int history) {
     this.history = history;
     database = Database.open(folder, Schema.STEPS);
     tables = new Tables(database);
     cordons = new Cordons(database);
+    past = new HistoryReader(database, this);
+    receipts = new Receipts(database);
+    endings =
+        new JobEndings(
+            database,
+            catalog,
+            binding -> read(List.of(binding), List.of()).bindings().get(0).workload());
   }
 
   /**
@@ -158,9 +177,70 @@ public final class ObjectStore implements ServedStore {
   }
 
   @Override
-  public synchronized List<PastDecision> history(
-      @Nullable WorkloadId binding, long before, int limit) {
-    return tables.history(binding, before, limit);
+  public List<PastDecision> history(HistoryFilter filter, long before, int limit) {
+    return past.decisions(filter, before, limit);
+  }
+
+  @Override
+  public List<EndedJob> endedJobs(HistoryFilter filter, long before, int limit) {
+    return past.jobs(filter, before, limit);
+  }
+
+  @Override
+  public List<String> namesInHistory() {
+    return past.names();
+  }
+
+  @Override
+  public synchronized Written write(
+      String name, @Nullable IdempotencyKey key, Supplier<Applied> change) {
+    Receipts.Receipt receipt = key == null ? null : receipts.find(key, now()).orElse(null);
+    if (receipt != null) {
+      return receipt.answer() == null
+          ? new Written.Unanswered(
+              askedAgain(Json.read(receipt.effect(), Receipts.Effect.class)), true)
+          : new Written.Answered(receipt.answer());
+    }
+    caller = name;
+    idempotencyKey = key;
+    try {
+      return new Written.Unanswered(change.get(), false);
+    } finally {
+      caller = "";
+      idempotencyKey = null;
+    }
+  }
+
+  /**
+   * For a retry whose first try is still in hand, or was cut off: the decisions as they are now.
+   */
+  private Applied askedAgain(Receipts.Effect effect) {
+    for (WorkloadId id : effect.bindings()) {
+      if (catalog.row(ObjectKey.of(id)) == null) {
+        throw new ConflictException(
+            "this request was carried out before, and " + id + " has since been deleted");
+      }
+    }
+    List<Stored> bindings =
+        read(effect.bindings().stream().map(id -> object(ObjectKey.of(id))).toList(), List.of())
+            .bindings()
+            .stream()
+            .map(this::stored)
+            .toList();
+    return new Applied(
+        effect.objects(),
+        bindings.stream().map(Stored::workload).toList(),
+        List.of(),
+        loop()
+            .submit(
+                bindings.stream()
+                    .map(each -> new Change.BindingSet(each, Change.Urgency.NOW, null))
+                    .toList()));
+  }
+
+  @Override
+  public synchronized void keepAnswer(IdempotencyKey key, Applied applied, byte[] answer) {
+    database.transact(false, version, () -> receipts.put(key, applied, answer, now()));
   }
 
   @Override
@@ -192,7 +272,6 @@ public final class ObjectStore implements ServedStore {
                 .map(cordons::keptOn)
                 .map(each -> Merge.of(each, catalog.row(each.key()), now))
                 .toList(),
-            List.of(),
             dryRun,
             check);
     if (!dryRun) {
@@ -227,7 +306,7 @@ public final class ObjectStore implements ServedStore {
   public synchronized Optional<Applied> suspend(WorkloadId id, boolean suspended) {
     return Optional.ofNullable(catalog.row(ObjectKey.of(id)))
         .map(row -> row.object().with(suspended ? true : null, "spec", "suspension", "scheduling"))
-        .map(binding -> change(List.of(binding), List.of(), false, any -> {}));
+        .map(binding -> change(List.of(binding), false, any -> {}));
   }
 
   @Override
@@ -263,7 +342,7 @@ public final class ObjectStore implements ServedStore {
 
   @Override
   public synchronized Applied reinterpret() {
-    return change(templates(), List.of(), false, any -> {});
+    return change(templates(), false, any -> {});
   }
 
   @Override
@@ -283,7 +362,20 @@ public final class ObjectStore implements ServedStore {
   }
 
   @Override
+  public synchronized Applied end(WorkloadId id, EndedJob.JobOutcome outcome) {
+    ObjectKey binding = ObjectKey.of(id);
+    return catalog.row(binding) == null
+        ? new Applied(List.of(), List.of(), List.of(), loop().submit(List.of()))
+        : remove(Objects.requireNonNullElse(catalog.templateOf(binding), binding), "", outcome);
+  }
+
+  @Override
   public synchronized Applied delete(ObjectKey key, String resourceVersion) {
+    return remove(key, resourceVersion, null);
+  }
+
+  private Applied remove(
+      ObjectKey key, String resourceVersion, EndedJob.@Nullable JobOutcome outcome) {
     Row row = damaged.all().containsKey(key) ? damaged.placeholder(key) : catalog.row(key);
     if (row != null
         && !resourceVersion.isEmpty()
@@ -313,16 +405,24 @@ public final class ObjectStore implements ServedStore {
             .add(follower.with(parents.isEmpty() ? null : parents, "spec", "requiredBy"));
       }
     }
-    return change(orphaned, gone, false, any -> {});
+    return change(orphaned, gone, outcome, false, any -> {});
+  }
+
+  private Applied change(List<KubeObject> arriving, boolean dryRun, Consumer<Applied> check) {
+    return change(arriving, List.of(), null, dryRun, check);
   }
 
   private Applied change(
-      List<KubeObject> arriving, List<KubeObject> gone, boolean dryRun, Consumer<Applied> check) {
+      List<KubeObject> arriving,
+      List<KubeObject> gone,
+      EndedJob.@Nullable JobOutcome outcome,
+      boolean dryRun,
+      Consumer<Applied> check) {
     List<KubeObject> outgoing = new ArrayList<>(gone);
     arriving.stream()
         .map(KubeObject::key)
-        .filter(key -> key.role() == ObjectKey.Role.POLICY && catalog.row(key) != null)
-        .forEach(key -> outgoing.add(object(key)));
+        .filter(each -> each.role() == ObjectKey.Role.POLICY && catalog.row(each) != null)
+        .forEach(each -> outgoing.add(object(each)));
     KubeObjects.Reading reading = read(catalog.context(arriving, outgoing), gone);
     KubeObjects.requireTemplates(
         arriving.stream().filter(each -> catalog.row(each.key()) == null).toList(),
@@ -339,14 +439,21 @@ public final class ObjectStore implements ServedStore {
     if (dryRun) {
       return preview;
     }
-    if (!edit.isEmpty()) {
+    Instant now = now();
+    List<EndedJob> ended = endings.in(edit, outcome, caller, loop().state(), now);
+    IdempotencyKey key = idempotencyKey;
+    if (!edit.isEmpty() || key != null) {
       // The loop's commit makes this durable, and nobody is answered before that.
       database.transact(
           false,
           edit.version(),
           () -> {
             damaged.delete(edit.keys(), tables);
-            edit.write(tables);
+            edit.write(tables, caller);
+            endings.write(ended, history);
+            if (key != null) {
+              receipts.put(key, preview, null, now);
+            }
           });
       version = edit.version();
       edit.book();
@@ -356,7 +463,8 @@ public final class ObjectStore implements ServedStore {
         preview.objects(),
         preview.workloads(),
         preview.warnings(),
-        loop().submit(edit.changes(loop().options().clock().instant())));
+        loop().submit(edit.changes(now)),
+        ended);
   }
 
   private KubeObjects.Reading read(Collection<KubeObject> objects, List<KubeObject> gone) {
@@ -436,12 +544,11 @@ public final class ObjectStore implements ServedStore {
       Map<Row, Write> changed, Map<WorkloadId, List<Reservation>> reservations, Commit commit)
       throws SQLException {
     for (Map.Entry<Row, Write> each : changed.entrySet()) {
-      tables.put(each.getKey());
+      Decision decision = each.getValue().decision();
+      boolean starts = !decision.workload().running() && !decision.clusters().isEmpty();
+      tables.put(each.getKey(), "", starts ? commit.time().truncatedTo(ChronoUnit.MILLIS) : null);
       tables.remember(
-          commit.time(),
-          each.getKey().key().id(),
-          commit.rules(),
-          PastDecision.json(each.getValue().decision()));
+          commit.time(), each.getKey().key().id(), commit.rules(), PastDecision.json(decision));
     }
     for (Map.Entry<WorkloadId, List<Reservation>> each : reservations.entrySet()) {
       tables.reserve(each.getKey(), each.getValue());
@@ -461,6 +568,10 @@ public final class ObjectStore implements ServedStore {
 
   private KubeObject object(ObjectKey key) {
     return Objects.requireNonNull(catalog.row(key)).object();
+  }
+
+  private Instant now() {
+    return loop().options().clock().instant();
   }
 
   private SchedulingLoop loop() {

@@ -11,9 +11,15 @@ import java.time.Instant;
  *
  * @param rules the hash of the rules that decided
  * @param placement JSON, as an entry of a plan's list
+ * @param caller who had last changed the binding; empty if that is not known
  */
 public record PastDecision(
-    long sequence, Instant time, WorkloadId binding, String rules, String placement) {
+    long sequence,
+    Instant time,
+    WorkloadId binding,
+    String rules,
+    String placement,
+    String caller) {
 
   /** A decision as the history keeps it. */
   public static String json(Decision decision) {

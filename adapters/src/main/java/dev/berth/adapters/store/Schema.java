@@ -28,7 +28,19 @@ final class Schema {
               "CREATE TABLE rollouts (id TEXT PRIMARY KEY, progress BLOB NOT NULL)",
               "CREATE TABLE rollout_plans (id TEXT PRIMARY KEY, plan BLOB NOT NULL, result BLOB NOT NULL)",
               "CREATE TABLE cordons (cluster TEXT PRIMARY KEY) WITHOUT ROWID"),
-          List.of("ALTER TABLE reservations ADD COLUMN running TEXT"));
+          List.of("ALTER TABLE reservations ADD COLUMN running TEXT"),
+          List.of(
+              "ALTER TABLE objects ADD COLUMN submitter TEXT NOT NULL DEFAULT ''",
+              "ALTER TABLE objects ADD COLUMN caller TEXT NOT NULL DEFAULT ''",
+              "ALTER TABLE objects ADD COLUMN started TEXT",
+              "ALTER TABLE history ADD COLUMN caller TEXT NOT NULL DEFAULT ''",
+              "CREATE TABLE ended_jobs (sequence INTEGER PRIMARY KEY, namespace TEXT NOT NULL, name TEXT NOT NULL,"
+                  + " team TEXT NOT NULL, priority INTEGER NOT NULL, replicas INTEGER NOT NULL, requests TEXT NOT NULL,"
+                  + " clusters TEXT NOT NULL, submitted TEXT NOT NULL, started TEXT, ended TEXT NOT NULL,"
+                  + " outcome TEXT NOT NULL, caller TEXT NOT NULL, ended_by TEXT NOT NULL)",
+              "CREATE TABLE receipts (owner TEXT NOT NULL, key TEXT NOT NULL, digest TEXT NOT NULL,"
+                  + " time INTEGER NOT NULL, effect BLOB NOT NULL, answer BLOB, PRIMARY KEY (owner, key))",
+              "CREATE INDEX receipts_by_time ON receipts (time)"));
 
   private Schema() {}
 

@@ -17,6 +17,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,8 +63,35 @@ public interface ServedStore extends Store, AutoCloseable {
   /** Every object as it was at one moment. */
   List<Row> export();
 
-  /** Decisions from before a sequence number, newest first; of one binding, or of all for null. */
-  List<PastDecision> history(@Nullable WorkloadId binding, long before, int limit);
+  /** Decisions from before a sequence number, newest first. */
+  List<PastDecision> history(HistoryFilter filter, long before, int limit);
+
+  /** The same for the jobs that have ended. */
+  default List<EndedJob> endedJobs(HistoryFilter filter, long before, int limit) {
+    return List.of();
+  }
+
+  /** The namespaces and teams that the history has from before this start. */
+  default List<String> namesInHistory() {
+    return List.of();
+  }
+
+  /**
+   * Makes one change to this store in a caller's name, unless it has been made under that key.
+   *
+   * @throws KeyReusedException if the key came with another request
+   */
+  default Written write(String caller, @Nullable IdempotencyKey key, Supplier<Applied> change) {
+    return new Written.Unanswered(change.get(), false);
+  }
+
+  /** Keeps the answer to a change that is durable, for its retries. */
+  default void keepAnswer(IdempotencyKey key, Applied applied, byte[] answer) {}
+
+  /** Deletes a binding, if it is there, with its template, and notes how its job ended. */
+  default Applied end(WorkloadId id, EndedJob.JobOutcome outcome) {
+    throw new ConflictException("the objects are the control plane's; end the job there");
+  }
 
   /**
    * Identifies the objects that a client sent, and names those that ask for a name.

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Objects, reservations and history as rows. */
 final class Tables {
+  static final String BY_KEY = " WHERE kind = ? AND api_group = ? AND namespace = ? AND name = ?";
   private static final String BY_BINDING = " WHERE namespace = ? AND name = ?";
 
   private final Database database;
@@ -44,24 +45,33 @@ final class Tables {
   }
 
   void put(Row row) throws SQLException {
+    put(row, "", null);
+  }
+
+  /**
+   * Also notes, in the same write, what the history will want to know.
+   *
+   * @param caller who sent it; empty to keep the last
+   * @param started when it went from waiting to placed; null to keep the last
+   */
+  void put(Row row, String caller, @Nullable Instant started) throws SQLException {
     ObjectKey key = row.key();
     database.update(
-        "INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET version = excluded.version, json = excluded.json",
+        "INSERT INTO objects VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, nullif(?8, '')) ON CONFLICT DO UPDATE SET version = ?5, json = ?6,"
+            + " caller = iif(?7 = '', caller, ?7), started = iif(?8 = '', started, ?8)",
         key.kind(),
         key.group(),
         key.namespace(),
         key.name(),
         row.version(),
-        row.json());
+        row.json(),
+        caller,
+        Objects.toString(started, ""));
   }
 
   void delete(ObjectKey key) throws SQLException {
     database.update(
-        "DELETE FROM objects WHERE kind = ? AND api_group = ? AND namespace = ? AND name = ?",
-        key.kind(),
-        key.group(),
-        key.namespace(),
-        key.name());
+        "DELETE FROM objects" + BY_KEY, key.kind(), key.group(), key.namespace(), key.name());
     if (key.role() == ObjectKey.Role.BINDING) {
       reserve(key.id(), List.of());
     }
@@ -107,7 +117,7 @@ final class Tables {
   }
 
   /** As a query string, since a resource may be called anything. */
-  private static String encode(Resources amounts) {
+  static String encode(Resources amounts) {
     return amounts.asMap().entrySet().stream()
         .map(
             each ->
@@ -117,7 +127,7 @@ final class Tables {
         .collect(Collectors.joining("&"));
   }
 
-  private static Resources decode(String text) {
+  static Resources decode(String text) {
     return Resources.of(
         Arrays.stream(text.split("&", -1))
             .filter(each -> !each.isEmpty())
@@ -128,42 +138,22 @@ final class Tables {
                     each -> Quantity.parse(each[1]))));
   }
 
+  /** The decision gets the name of the caller who last changed the binding. */
   void remember(Instant time, WorkloadId id, String rules, String placement) throws SQLException {
+    ObjectKey key = ObjectKey.of(id);
     database.update(
-        "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?)",
+        "INSERT INTO history SELECT NULL, ?, namespace, name, ?, ?, caller FROM objects" + BY_KEY,
         time.toString(),
-        id.namespace(),
-        id.name(),
         rules,
-        placement);
+        placement,
+        key.kind(),
+        key.group(),
+        key.namespace(),
+        key.name());
   }
 
   void forgetAllBut(int newest) throws SQLException {
     database.update(
         "DELETE FROM history WHERE sequence <= (SELECT max(sequence) FROM history) - ?", newest);
-  }
-
-  /**
-   * Newest first. The history is bounded and rarely read, so it has no index to slow each commit.
-   */
-  List<PastDecision> history(@Nullable WorkloadId binding, long before, int limit) {
-    Database.Reader<PastDecision> reader =
-        row ->
-            new PastDecision(
-                row.getLong(1),
-                Instant.parse(row.getString(2)),
-                new WorkloadId(row.getString(3), row.getString(4)),
-                row.getString(5),
-                row.getString(6));
-    String page = " sequence < ? ORDER BY sequence DESC LIMIT ?";
-    return binding == null
-        ? database.queryReadable(reader, "SELECT * FROM history WHERE" + page, before, limit)
-        : database.queryReadable(
-            reader,
-            "SELECT * FROM history" + BY_BINDING + " AND" + page,
-            binding.namespace(),
-            binding.name(),
-            before,
-            limit);
   }
 }

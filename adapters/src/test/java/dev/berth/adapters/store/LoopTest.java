@@ -115,7 +115,7 @@ class LoopTest {
       beforeCommit.add(() -> desk.send(binding("a", 3, "1")));
       assertThat(desk.apply(binding("a", 1, "1")).get(0).clusters())
           .containsExactly(new Share("paris", 3));
-      assertThat(desk.store.history(null, Long.MAX_VALUE, 9)).hasSize(1);
+      assertThat(desk.store.history(HistoryFilter.ALL, Long.MAX_VALUE, 9)).hasSize(1);
     }
   }
 

@@ -121,7 +121,7 @@ class ObjectStoreTest {
     try (Desk desk = new Desk(data, RULES, 3, store -> store)) {
       desk.apply(cluster(4, -1));
       IntStream.range(0, 5).forEach(i -> desk.schedule("w" + i, 1));
-      List<PastDecision> history = desk.store.history(null, Long.MAX_VALUE, 9);
+      List<PastDecision> history = desk.store.history(HistoryFilter.ALL, Long.MAX_VALUE, 9);
       assertThat(history)
           .extracting(each -> each.binding().name())
           .containsExactly("w4", "w3", "w2");

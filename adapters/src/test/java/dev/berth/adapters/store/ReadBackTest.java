@@ -48,7 +48,7 @@ class ReadBackTest {
           .containsExactly(Schema.STEPS.size());
       assertThat(desk.store.damaged()).isEmpty();
       assertThat(desk.store.objects()).hasSize(13);
-      assertThat(desk.store.history(null, 7, 99)).hasSize(6);
+      assertThat(desk.store.history(HistoryFilter.ALL, 7, 99)).hasSize(6);
       assertThat(desk.settled("web-deployment").running()).isTrue();
       assertThat(desk.settled("huge").running()).isFalse();
       assertThat(desk.loop.state().reserved("Lyon_1").amount("cpu")).isEqualTo(15);
@@ -125,7 +125,7 @@ class ReadBackTest {
     execute("UPDATE reservations SET amounts = 'x' WHERE name = 'w1'");
     execute("UPDATE history SET time = 'x' WHERE name = 'w1'");
     try (Desk desk = new Desk(data)) {
-      assertThat(desk.store.history(null, Long.MAX_VALUE, 9)).hasSize(2);
+      assertThat(desk.store.history(HistoryFilter.ALL, Long.MAX_VALUE, 9)).hasSize(2);
       desk.delete("w1");
       assertThat(desk.loop.state().reserved("paris").amount("cpu")).isEqualTo(2);
     }

@@ -58,8 +58,12 @@ final class Admission {
       }
     }
 
+    /** A request that only waits may leave before it is answered. */
     void leave() {
       synchronized (Admission.this) {
+        if (left) {
+          return;
+        }
         left = true;
         requests--;
         bytes -= held;

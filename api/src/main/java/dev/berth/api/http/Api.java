@@ -30,6 +30,9 @@ import java.lang.annotation.Target;
   /** The only parameters that it takes. */
   Parameter[] query() default {};
 
+  /** The headers that it heeds. */
+  RequestHeader[] headers() default {};
+
   /** What its body holds, if it has one; {@code Object} for what is not Berth's own. */
   Class<?> body() default void.class;
 

@@ -12,6 +12,8 @@ import dev.berth.adapters.rules.ExplanationReport;
 import dev.berth.adapters.rules.ExplanationReport.ExplanationDocument;
 import dev.berth.adapters.store.Applied;
 import dev.berth.adapters.store.ConflictException;
+import dev.berth.adapters.store.EndedJob;
+import dev.berth.adapters.store.HistoryFilter;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.http.Pages.ItemPage;
 import dev.berth.api.service.Caller;
@@ -27,19 +29,23 @@ import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
+import java.time.Duration;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
-/** Decisions: asking for one, reading them, and holding a binding back. */
+/** Decisions: asking for one, reading them, holding a binding back, and ending its job. */
 @Controller("/v1")
 final class BindingController {
   private static final String ONE = "/bindings/{namespace}/{name}";
 
   private final Service service;
   private final Requests requests;
+  private final Writes writes;
 
-  BindingController(Service service, Requests requests) {
+  BindingController(Service service, Requests requests, Writes writes) {
+    this.writes = writes;
     this.service = service;
     this.requests = requests;
   }
@@ -50,18 +56,17 @@ final class BindingController {
       access = Access.WRITE,
       scoped = true,
       query = Parameter.DRY_RUN,
+      headers = {RequestHeader.IF_NONE_MATCH, RequestHeader.IDEMPOTENCY_KEY},
       body = Object.class)
   @Post("/schedule")
   @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<PlacementDocument>> schedule(HttpRequest<?> request) {
     ServedStore store = requests.storeToChange();
-    boolean dryRun = Parameter.dryRun(request);
-    return requests.submitBody(
-        request, body -> schedule(Requests.caller(request), store, body, dryRun));
+    return requests.submitBody(request, body -> schedule(request, store, body));
   }
 
   private CompletableFuture<JsonBytes<PlacementDocument>> schedule(
-      Caller caller, ServedStore store, byte[] body, boolean dryRun) {
+      HttpRequest<?> request, ServedStore store, byte[] body) {
     List<KubeObject> objects = store.parse(requests.sources(body)).objects();
     if (objects.size() != 1) {
       throw Requests.bad(
@@ -69,22 +74,20 @@ final class BindingController {
               + Text.count(objects.size(), "object")
               + "; send one binding or workload here, and several to /v1/objects");
     }
-    ObjectKey sent = objects.get(0).key();
-    Applied applied = service.apply(caller, objects, dryRun, preview -> subject(sent, preview));
-    WorkloadId id = subject(sent, applied);
-    return (dryRun ? service.preview(applied, requests.planners()) : applied.decisions())
-        .thenApply(decisions -> placement(id, decisions));
+    return writes.apply(
+        request,
+        body,
+        objects,
+        BindingController::subject,
+        (applied, decisions) -> placement(subject(applied), decisions));
   }
 
   /** The binding that was sent, or that of the workload that was. */
-  private static WorkloadId subject(ObjectKey sent, Applied applied) {
+  private static WorkloadId subject(Applied applied) {
+    ObjectKey sent = applied.objects().get(0).key();
     return applied.workloads().stream()
         .filter(
-            each ->
-                sent.equals(ObjectKey.of(each.id()))
-                    || sent.equals(
-                        ObjectKey.of(
-                            each.type().apiVersion(), each.kind(), each.namespace(), each.name())))
+            each -> sent.equals(ObjectKey.of(each.id())) || sent.equals(Writes.templateKey(each)))
         .map(Workload::id)
         .findFirst()
         .orElseThrow(
@@ -98,7 +101,7 @@ final class BindingController {
                             "is no binding, and no stored policy selects it; send policies and clusters to /v1/objects"))));
   }
 
-  private JsonBytes<PlacementDocument> placement(WorkloadId id, List<Decision> decisions) {
+  private PlacementDocument placement(WorkloadId id, List<Decision> decisions) {
     Decision decision =
         decisions.stream()
             .filter(each -> each.workload().id().equals(id))
@@ -107,8 +110,8 @@ final class BindingController {
     return placement(decision);
   }
 
-  private JsonBytes<PlacementDocument> placement(Decision decision) {
-    return JsonBytes.of(PlacementDocument.of(decision, service.loop().state().placeOf(decision)));
+  private PlacementDocument placement(Decision decision) {
+    return PlacementDocument.of(decision, service.loop().state().placeOf(decision));
   }
 
   @Api(
@@ -146,10 +149,27 @@ final class BindingController {
                 PlacementDocument::of));
   }
 
-  @Api(value = "Gives the latest decision on a binding.", access = Access.READ, scoped = true)
+  @Api(
+      value = "Gives the latest decision on a binding, and may first wait for it to be placed.",
+      access = Access.READ,
+      scoped = true,
+      query = Parameter.WAIT)
   @Get(ONE)
-  JsonBytes<PlacementDocument> get(String namespace, String name) {
-    return placement(requests.binding(namespace, name).latest());
+  CompletableFuture<JsonBytes<PlacementDocument>> get(
+      HttpRequest<?> request, String namespace, String name) {
+    Supplier<PlacementDocument> latest = () -> placement(requests.binding(namespace, name).latest());
+    String seconds = Parameter.WAIT.in(request);
+    if (seconds.isEmpty()) {
+      return CompletableFuture.completedFuture(JsonBytes.of(latest.get()));
+    }
+    // A long queue's clients must not fill --max-queue, and shut out those who would end a job.
+    request.getAttribute(Upload.TICKET, Admission.Ticket.class).orElseThrow().leave();
+    return service
+        .waits()
+        .untilPlaced(
+            new WorkloadId(Requests.namespace(namespace), name),
+            Duration.ofSeconds(Long.parseLong(seconds)))
+        .thenCompose(over -> requests.answer(latest));
   }
 
   @Api(
@@ -163,31 +183,82 @@ final class BindingController {
         .thenApply(explanation -> JsonBytes.of(ExplanationReport.document(explanation)));
   }
 
-  @Api(value = "Holds a binding as it is, placed or not.", access = Access.WRITE, scoped = true)
+  @Api(
+      value = "Holds a binding as it is, placed or not.",
+      access = Access.WRITE,
+      scoped = true,
+      headers = RequestHeader.IDEMPOTENCY_KEY)
   @Post(ONE + "/suspend")
   @Consumes(MediaType.ALL)
-  CompletableFuture<JsonBytes<PlacementDocument>> suspend(String namespace, String name) {
-    return hold(namespace, name, true);
+  CompletableFuture<JsonBytes<PlacementDocument>> suspend(
+      HttpRequest<?> request, String namespace, String name) {
+    return hold(request, namespace, name, true);
   }
 
   @Api(
       value = "Lets a suspended binding be scheduled, and gives its decision.",
       access = Access.WRITE,
-      scoped = true)
+      scoped = true,
+      headers = RequestHeader.IDEMPOTENCY_KEY)
   @Post(ONE + "/resume")
   @Consumes(MediaType.ALL)
-  CompletableFuture<JsonBytes<PlacementDocument>> resume(String namespace, String name) {
-    return hold(namespace, name, false);
+  CompletableFuture<JsonBytes<PlacementDocument>> resume(
+      HttpRequest<?> request, String namespace, String name) {
+    return hold(request, namespace, name, false);
   }
 
   private CompletableFuture<JsonBytes<PlacementDocument>> hold(
-      String namespace, String name, boolean suspended) {
-    ServedStore store = requests.storeToChange();
+      HttpRequest<?> request, String namespace, String name, boolean suspended) {
     WorkloadId id = new WorkloadId(Requests.namespace(namespace), name);
-    return CompletableFuture.supplyAsync(
-            () -> store.suspend(id, suspended).orElseThrow(() -> Refusal.notFound("binding " + id)),
-            requests.workers())
-        .thenCompose(Applied::decisions)
-        .thenApply(decisions -> placement(id, decisions));
+    return writes.change(
+        request,
+        store -> store.suspend(id, suspended).orElseThrow(() -> Refusal.notFound("binding " + id)),
+        (applied, decisions) -> placement(id, decisions));
+  }
+
+  @Api(
+      value =
+          "Says that a job has run to its end: deletes it with its workload, and frees its room.",
+      access = Access.WRITE,
+      scoped = true,
+      headers = RequestHeader.IDEMPOTENCY_KEY)
+  @Post(ONE + "/finish")
+  @Consumes(MediaType.ALL)
+  CompletableFuture<JsonBytes<EndedJob>> finish(
+      HttpRequest<?> request, String namespace, String name) {
+    return end(
+        request, new WorkloadId(Requests.namespace(namespace), name), EndedJob.JobOutcome.FINISHED);
+  }
+
+  @Api(
+      value =
+          "Withdraws a job, waiting or running: deletes it with its workload, and frees its room.",
+      access = Access.WRITE,
+      scoped = true,
+      headers = RequestHeader.IDEMPOTENCY_KEY)
+  @Post(ONE + "/cancel")
+  @Consumes(MediaType.ALL)
+  CompletableFuture<JsonBytes<EndedJob>> cancel(
+      HttpRequest<?> request, String namespace, String name) {
+    return end(
+        request,
+        new WorkloadId(Requests.namespace(namespace), name),
+        EndedJob.JobOutcome.CANCELLED);
+  }
+
+  /** A job that has ended before is given as it ended then. */
+  private CompletableFuture<JsonBytes<EndedJob>> end(
+      HttpRequest<?> request, WorkloadId id, EndedJob.JobOutcome outcome) {
+    return writes.change(
+        request,
+        store -> service.end(Requests.caller(request), id, outcome),
+        (applied, decided) ->
+            applied.ended().stream()
+                .findFirst()
+                .or(
+                    () ->
+                        requests.store().endedJobs(HistoryFilter.of(id), Long.MAX_VALUE, 1).stream()
+                            .findFirst())
+                .orElseThrow(() -> Refusal.notFound("binding " + id)));
   }
 }

@@ -1,7 +1,10 @@
 package dev.berth.api.http;
 
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.berth.adapters.report.Json;
+import dev.berth.adapters.report.OmitEmpty;
 import dev.berth.adapters.report.PlacementDocument;
+import dev.berth.adapters.store.HistoryFilter;
 import dev.berth.adapters.store.PastDecision;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.http.Pages.ItemPage;
@@ -22,7 +25,6 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
@@ -56,38 +58,42 @@ final class DecisionController {
   @Api(
       value = "Lists past decisions, newest first, with the hash of the rules that made each.",
       access = Access.READ,
-      query = {Parameter.NAMESPACE, Parameter.NAME, Parameter.LIMIT, Parameter.CONTINUE})
+      scoped = true,
+      query = {
+        Parameter.NAMESPACE,
+        Parameter.NAME,
+        Parameter.STATUS,
+        Parameter.CALLER,
+        Parameter.SINCE,
+        Parameter.LIMIT,
+        Parameter.CONTINUE
+      })
   @Get("/decisions")
   CompletableFuture<JsonBytes<ItemPage<DecisionDocument>>> history(HttpRequest<?> request) {
     ServedStore store = requests.store();
-    List<String> after = Pages.after(request, 1);
-    if (!after.isEmpty() && !after.get(0).matches("\\d{1,18}")) {
-      throw Pages.foreignToken();
-    }
-    long before = after.isEmpty() ? Long.MAX_VALUE : Long.parseLong(after.get(0));
-    String namespace = Parameter.NAMESPACE.in(request);
-    String name = Parameter.NAME.in(request);
-    if (namespace.isEmpty() != name.isEmpty()) {
-      throw Parameter.NAME.refused("give both namespace and name, or neither");
-    }
-    WorkloadId binding =
-        name.isEmpty() ? null : new WorkloadId(Requests.namespace(namespace), name);
+    long before = Pages.beforeSequence(request);
+    HistoryFilter filter = HistoryController.filter(request, Parameter.STATUS);
     return requests.answer(
         () ->
             Pages.of(
                 request,
-                store.history(binding, before, Parameter.limit(request) + 1).stream(),
+                store.history(filter, before, Parameter.limit(request) + 1).stream(),
                 past -> List.of(Long.toString(past.sequence())),
                 DecisionDocument::of));
   }
 
   record DecisionDocument(
-      long sequence, Instant time, String rules, JsonBytes<PlacementDocument> placement) {
+      long sequence,
+      Instant time,
+      String rules,
+      @JsonPropertyDescription("Who had last changed the binding.") @OmitEmpty String caller,
+      JsonBytes<PlacementDocument> placement) {
     static DecisionDocument of(PastDecision past) {
       return new DecisionDocument(
           past.sequence(),
           past.time(),
           past.rules(),
+          past.caller(),
           new JsonBytes<>(past.placement().getBytes(StandardCharsets.UTF_8)));
     }
   }
@@ -98,13 +104,14 @@ final class DecisionController {
       access = Access.READ,
       scoped = true,
       query = {Parameter.NAMESPACE, Parameter.NAME, Parameter.TYPE},
+      headers = RequestHeader.LAST_EVENT_ID,
       media = MediaType.TEXT_EVENT_STREAM)
   @Get(value = "/events", produces = MediaType.TEXT_EVENT_STREAM)
   Publisher<Event<String>> events(HttpRequest<?> request) {
     if (service.events().listeners() >= MOST_LISTENERS) {
       throw new BusyException(MOST_LISTENERS + " streams are open");
     }
-    String lastId = Objects.requireNonNullElse(request.getHeaders().get("Last-Event-ID"), "");
+    String lastId = RequestHeader.LAST_EVENT_ID.in(request);
     Caller caller = Requests.caller(request);
     Optional<Caller> admitted = Optional.of(caller);
     String authorization = request.getHeaders().get("Authorization");

@@ -4,6 +4,7 @@ import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.loop.StoreException;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.store.ConflictException;
+import dev.berth.adapters.store.KeyReusedException;
 import dev.berth.api.service.BusyException;
 import dev.berth.api.service.ForbiddenException;
 import dev.berth.engine.rebalance.BadOperationException;
@@ -44,6 +45,11 @@ final class FailureHandler {
   }
 
   @Error(global = true)
+  HttpResponse<ProblemDocument> reusedKey(KeyReusedException reused) {
+    return answer(reused);
+  }
+
+  @Error(global = true)
   HttpResponse<ProblemDocument> conflict(ConflictException conflict) {
     return answer(conflict);
   }
@@ -79,6 +85,8 @@ final class FailureHandler {
       return refusal.status;
     } else if (failure instanceof ForbiddenException) {
       return HttpStatus.FORBIDDEN;
+    } else if (failure instanceof KeyReusedException) {
+      return HttpStatus.UNPROCESSABLE_ENTITY;
     } else if (failure instanceof ConflictException) {
       return HttpStatus.CONFLICT;
     } else if (failure instanceof BusyException) {

@@ -86,6 +86,11 @@ final class Guard {
     }
     request.setAttribute(Upload.TICKET, ticket);
     return Mono.from(next.proceed())
+        .map(
+            response ->
+                request.getAttribute(Writes.REPLAYED).isPresent()
+                    ? response.header("Idempotent-Replayed", "true")
+                    : response)
         .<HttpResponse<?>>map(
             response -> answered(logged(request, terms, redacted(caller, response)), terms, start))
         .doFinally(ending -> ticket.leave());
@@ -98,7 +103,11 @@ final class Guard {
     }
     Redaction redaction = service.redaction();
     if (response.body() instanceof JsonBytes<?> json) {
-      return response.body(new JsonBytes<>(redaction.json(caller, json.utf8())));
+      try {
+        return response.body(new JsonBytes<>(redaction.json(caller, json.utf8())));
+      } catch (ForbiddenException foreign) {
+        return FailureHandler.answer(foreign);
+      }
     }
     return response.body() instanceof ProblemDocument problem
         ? response.body(problem.reworded(text -> redaction.text(caller, text)))

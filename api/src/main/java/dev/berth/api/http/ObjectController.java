@@ -43,8 +43,10 @@ final class ObjectController {
 
   private final Service service;
   private final Requests requests;
+  private final Writes writes;
 
-  ObjectController(Service service, Requests requests) {
+  ObjectController(Service service, Requests requests, Writes writes) {
+    this.writes = writes;
     this.service = service;
     this.requests = requests;
   }
@@ -55,12 +57,12 @@ final class ObjectController {
       access = Access.WRITE,
       scoped = true,
       query = Parameter.DRY_RUN,
+      headers = {RequestHeader.IF_NONE_MATCH, RequestHeader.IDEMPOTENCY_KEY},
       body = Object.class)
   @Post("/objects")
   @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<AppliedDocument>> apply(HttpRequest<?> request) {
     ServedStore store = requests.storeToChange();
-    boolean dryRun = Parameter.dryRun(request);
     return requests.submitBody(
         request,
         body -> {
@@ -73,29 +75,25 @@ final class ObjectController {
                         .map(each -> "; " + each)
                         .collect(Collectors.joining()));
           }
-          Applied applied =
-              service.apply(Requests.caller(request), parsed.objects(), dryRun, any -> {});
-          CompletableFuture<List<Decision>> decisions =
-              dryRun ? service.preview(applied, requests.planners()) : applied.decisions();
-          return decisions.thenApplyAsync(
-              decided -> answer(applied, parsed.warnings(), decided), requests.workers());
+          return writes.apply(
+              request,
+              body,
+              parsed.objects(),
+              any -> {},
+              (applied, decided) -> answer(applied, parsed.warnings(), decided));
         });
   }
 
-  private static JsonBytes<AppliedDocument> answer(
+  private static AppliedDocument answer(
       Applied applied, List<String> warnings, List<Decision> decisions) {
-    return JsonBytes.of(
-        new AppliedDocument(
-            mapped(
-                applied.objects(),
-                each ->
-                    new AppliedObject(
-                        each.key().kind(),
-                        each.key().namespace(),
-                        each.key().name(),
-                        each.result())),
-            Stream.concat(warnings.stream(), applied.warnings().stream()).distinct().toList(),
-            mapped(decisions, PlacementDocument::of)));
+    return new AppliedDocument(
+        mapped(
+            applied.objects(),
+            each ->
+                new AppliedObject(
+                    each.key().kind(), each.key().namespace(), each.key().name(), each.result())),
+        Stream.concat(warnings.stream(), applied.warnings().stream()).distinct().toList(),
+        mapped(decisions, PlacementDocument::of));
   }
 
   record AppliedDocument(
@@ -163,7 +161,8 @@ final class ObjectController {
       value = "Deletes an object, and frees what its binding holds.",
       access = Access.WRITE,
       scoped = true,
-      query = Parameter.RESOURCE_VERSION)
+      query = Parameter.RESOURCE_VERSION,
+      headers = RequestHeader.IDEMPOTENCY_KEY)
   @Delete(ONE)
   @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<AppliedDocument>> delete(
@@ -175,7 +174,8 @@ final class ObjectController {
   @Api(
       value = "Deletes the object that has this resourceVersion, for a name that no path can hold.",
       access = Access.WRITE,
-      scoped = true)
+      scoped = true,
+      headers = RequestHeader.IDEMPOTENCY_KEY)
   @Delete("/versions/{resourceVersion}")
   @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<AppliedDocument>> deleteVersion(
@@ -200,12 +200,10 @@ final class ObjectController {
 
   private CompletableFuture<JsonBytes<AppliedDocument>> remove(
       HttpRequest<?> request, Supplier<ObjectKey> key, String version) {
-    requests.storeToChange();
-    return CompletableFuture.supplyAsync(
-            () -> service.delete(Requests.caller(request), key.get(), version), requests.workers())
-        .thenCompose(
-            applied ->
-                applied.decisions().thenApply(decided -> answer(applied, List.of(), decided)));
+    return writes.change(
+        request,
+        store -> service.delete(Requests.caller(request), key.get(), version),
+        (applied, decided) -> answer(applied, List.of(), decided));
   }
 
   private ObjectKey find(String kind, String namespace, String name) {

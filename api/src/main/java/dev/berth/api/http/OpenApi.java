@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -96,9 +97,14 @@ final class OpenApi {
         api.value(),
         List.of(subject),
         api.access() == Access.OPEN ? List.of() : List.of(Map.of("token", roles(api))),
-        Stream.concat(
+        Stream.of(
                 variables.stream().map(name -> new ApiParameter(name, "path", true, "", TEXT)),
-                Stream.of(api.query()).map(OpenApi::parameter))
+                Stream.of(api.query()).map(OpenApi::parameter),
+                Stream.of(api.headers())
+                    .map(
+                        each ->
+                            new ApiParameter(each.key, "header", false, each.description, TEXT)))
+            .flatMap(Function.identity())
             .toList(),
         api.body() == void.class ? null : body(api.body()),
         responses);

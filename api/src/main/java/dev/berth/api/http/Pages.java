@@ -46,7 +46,16 @@ final class Pages {
     throw foreignToken();
   }
 
-  static BadInputException foreignToken() {
+  /** For a list that is newest first: the sequence number that the page before ended with. */
+  static long beforeSequence(HttpRequest<?> request) {
+    List<String> after = after(request, 1);
+    if (!after.isEmpty() && !after.get(0).matches("\\d{1,18}")) {
+      throw foreignToken();
+    }
+    return after.isEmpty() ? Long.MAX_VALUE : Long.parseLong(after.get(0));
+  }
+
+  private static BadInputException foreignToken() {
     return Parameter.CONTINUE.refused("is not from a page of this list");
   }
 

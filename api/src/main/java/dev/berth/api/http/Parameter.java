@@ -3,10 +3,13 @@ package dev.berth.api.http;
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.report.Names;
+import dev.berth.adapters.store.EndedJob;
 import dev.berth.api.overview.WorkloadState;
 import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.plan.Status;
 import io.micronaut.http.HttpRequest;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,6 +17,7 @@ import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The query parameters of all routes. */
 enum Parameter {
@@ -43,6 +47,16 @@ enum Parameter {
   CAUSE("cause", "Only workloads that wait for this cause."),
   POLICY(
       "policy", "Only workloads of this policy, as namespace/name, or name for a cluster policy."),
+  TEAM("team", "Only this team's jobs."),
+  OUTCOME(
+      "outcome",
+      "Only jobs that ended so.",
+      Arrays.stream(EndedJob.JobOutcome.values())
+          .map(EndedJob.JobOutcome::word)
+          .toArray(String[]::new)),
+  CALLER("caller", "Only what the caller of this name sent."),
+  SINCE("since", "Only what happened from this time on, such as 2026-01-31T09:00:00Z."),
+  WAIT("wait", "Answer as soon as it is placed, or else after so many seconds, from 1 to 120."),
   LIMIT("limit", "The most items on a page, from 1 to 5000. The default is 500."),
   CONTINUE("continue", "The field of this name from the page before."),
   WAVE("wave", "The wave, from 1. Without it, all that are left."),
@@ -50,6 +64,9 @@ enum Parameter {
 
   private static final int DEFAULT_LIMIT = 500;
   private static final int HIGHEST_LIMIT = 5000;
+
+  /** Well within the five minutes after which an idle connection is closed. */
+  private static final int LONGEST_WAIT = 120;
 
   final String key;
   final String description;
@@ -76,6 +93,14 @@ enum Parameter {
     return WAVE.in(request).isEmpty()
         ? OptionalInt.empty()
         : OptionalInt.of(Integer.parseInt(WAVE.in(request)));
+  }
+
+  static @Nullable Instant since(HttpRequest<?> request) {
+    try {
+      return SINCE.in(request).isEmpty() ? null : Instant.parse(SINCE.in(request));
+    } catch (DateTimeParseException malformed) {
+      throw SINCE.refused("must be a time such as 2026-01-31T09:00:00Z");
+    }
   }
 
   static int limit(HttpRequest<?> request) {
@@ -115,7 +140,7 @@ enum Parameter {
   }
 
   boolean numeric() {
-    return this == LIMIT || this == WAVE;
+    return this == LIMIT || this == WAVE || this == WAIT;
   }
 
   private String fault(List<String> values) {
@@ -123,9 +148,9 @@ enum Parameter {
       return "give it once";
     }
     String value = values.get(0);
-    if (numeric()
-        && !(value.matches("[1-9]\\d{0,3}") && Integer.parseInt(value) <= HIGHEST_LIMIT)) {
-      return "must be from 1 to " + HIGHEST_LIMIT;
+    int highest = this == WAIT ? LONGEST_WAIT : HIGHEST_LIMIT;
+    if (numeric() && !(value.matches("[1-9]\\d{0,3}") && Integer.parseInt(value) <= highest)) {
+      return "must be from 1 to " + highest;
     }
     return choices.isEmpty() || choices.contains(value)
         ? ""

@@ -21,8 +21,6 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -261,10 +259,6 @@ final class ToolHandlers {
   }
 
   private static ObjectNode tree(Object document) {
-    try {
-      return Json.MAPPER.readValue(Json.bytes(document), ObjectNode.class);
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
-    }
+    return Json.read(Json.bytes(document), ObjectNode.class);
   }
 }

@@ -2,11 +2,13 @@ package dev.berth.api.service;
 
 import dev.berth.adapters.report.KebabCased;
 import dev.berth.adapters.report.PlacementDocument;
+import dev.berth.adapters.store.EndedJob;
 
 /** The kinds of server-sent event, each with the document that it carries. */
 public enum EventType implements KebabCased {
   RESET(Object.class),
   DECISION(PlacementDocument.class),
+  ENDED(EndedJob.class),
   REMOVED(ObjectName.class),
   CLUSTER(ObjectName.class),
   QUOTA(ObjectName.class),

@@ -11,12 +11,15 @@ import dev.berth.adapters.loop.Observer;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.StoreException;
 import dev.berth.adapters.store.Applied;
+import dev.berth.adapters.store.EndedJob;
+import dev.berth.adapters.store.Row;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.app.Planning;
 import dev.berth.api.app.WarmUp;
 import dev.berth.engine.failover.WorkloadStatus;
 import dev.berth.engine.incremental.Excerpt;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Explanation;
 import dev.berth.engine.plan.Plan;
@@ -42,6 +45,7 @@ public final class Service implements AutoCloseable {
   private final Events events = new Events();
   private final Redaction redaction = new Redaction();
   private final Jobs jobs = new Jobs(events);
+  private final PlacementWaits waits;
   private final Operations operations;
   private final Rollouts rollouts;
   private final RolloutWatch waves;
@@ -60,6 +64,8 @@ public final class Service implements AutoCloseable {
     rules = new RuleWatch(sources, loop, store, events, firings);
     metrics = new Metrics(loop, rules);
     loop.observe(redaction);
+    waits = new PlacementWaits(loop.state());
+    loop.observe(waits);
     loop.observe(events);
     loop.observe(metrics);
     loop.observe(
@@ -98,6 +104,7 @@ public final class Service implements AutoCloseable {
     } else if (!seed.isEmpty()) {
       LOG.warn("-f is ignored, because the store already has objects");
     }
+    store.namesInHistory().forEach(redaction::know);
     Futures.await(loaded);
     Futures.await(warm);
     rules.start();
@@ -149,6 +156,10 @@ public final class Service implements AutoCloseable {
     return redaction;
   }
 
+  public PlacementWaits waits() {
+    return waits;
+  }
+
   public Jobs jobs() {
     return jobs;
   }
@@ -177,6 +188,15 @@ public final class Service implements AutoCloseable {
   public Applied delete(Caller caller, ObjectKey key, String resourceVersion) {
     new ScopeCheck(caller, this).key(key);
     return store.delete(key, resourceVersion);
+  }
+
+  /** As {@link ServedStore#end}, if the binding and its template are the caller's to delete. */
+  public Applied end(Caller caller, WorkloadId id, EndedJob.JobOutcome outcome) {
+    ScopeCheck scope = new ScopeCheck(caller, this);
+    Row binding = store.objects().get(ObjectKey.of(id));
+    scope.key(
+        binding == null || caller.operator() ? ObjectKey.of(id) : binding.object().resource());
+    return store.end(id, outcome);
   }
 
   /**
@@ -224,6 +244,7 @@ public final class Service implements AutoCloseable {
   public void drain() {
     ready = false;
     events.close();
+    waits.close();
   }
 
   /** Finishes the batch in hand, and closes the store. */

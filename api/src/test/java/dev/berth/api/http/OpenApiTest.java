@@ -44,7 +44,7 @@ class OpenApiTest {
       getRollout approveRollout pauseRollout resumeRollout cancelRollout undoRollout replanRollout
       healthStatus readyStatus liveStatus metricsStatus statusStatus listWorkload getWorkload
       statusWorkload
-      deleteRollout
+      deleteRollout finishBinding cancelBinding listHistory
       """;
 
   private static final String POLICY_AND_QUOTA =
@@ -159,7 +159,10 @@ class OpenApiTest {
       String version =
           ask("getObject", "Cluster", "-", "little").at("/metadata/resourceVersion").asText();
       ask("deleteVersionObject", version);
+      ask("finishBinding", "ns", "large");
+      ask("cancelBinding", "ns", "large");
       ask("deleteObject", "ResourceBinding", "ns", "small");
+      assertThat(ask("listHistory").get("items")).hasSize(2);
       assertThat(eventsUpToRemoval(events.iterator()))
           .contains("reset", "cluster", "quota", "decision", "job", "rollout");
     }
@@ -226,7 +229,7 @@ class OpenApiTest {
         operation("eventsDecision").at("/responses/200/content/text~1event-stream/schema");
     Set<String> seen = new TreeSet<>();
     ObjectNode event = Json.MAPPER.createObjectNode();
-    for (int read = 0; !seen.contains("removed"); read++) {
+    for (int read = 0; !seen.containsAll(Set.of("removed", "ended")); read++) {
       assertThat(read).as("lines before a removal").isLessThan(500);
       String[] field = lines.next().split(": ?", 2);
       if (field.length == 1) {

@@ -1,0 +1,98 @@
+package dev.berth.adapters.store;
+
+import dev.berth.adapters.report.Json;
+import dev.berth.engine.model.WorkloadId;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Searches past decisions and ended jobs, newest first. They have no index to slow each commit, so
+ * a search takes {@code lock}, which every user of the database holds, for a few rows at a time.
+ */
+record HistoryReader(Database database, Object lock) {
+  private static final int ROWS_AT_ONCE = 1000;
+
+  /** The blanks are the table's result, team and time. */
+  private static final String MATCHES =
+      """
+       WHERE sequence >= ?1 AND sequence < ?2
+        AND (?3 = '[]' OR namespace IN (SELECT value FROM json_each(?3)))
+        AND (?4 = '' OR name = ?4) AND (?5 = '' OR %s = ?5) AND (?6 = '' OR caller = ?6)
+        AND (?7 = '' OR %s = ?7) AND (?8 = '' OR julianday(%s) >= julianday(?8))
+        ORDER BY sequence DESC
+      """;
+
+  private static final String DECISIONS =
+      MATCHES.formatted("iif(json_valid(placement), placement ->> 'status', '')", "''", "time");
+  private static final String JOBS = MATCHES.formatted("outcome", "team", "ended");
+
+  List<PastDecision> decisions(HistoryFilter filter, long before, int limit) {
+    return search(
+        "history",
+        DECISIONS,
+        filter,
+        before,
+        limit,
+        row ->
+            new PastDecision(
+                row.getLong("sequence"),
+                Instant.parse(row.getString("time")),
+                new WorkloadId(row.getString("namespace"), row.getString("name")),
+                row.getString("rules"),
+                row.getString("placement"),
+                row.getString("caller")));
+  }
+
+  List<EndedJob> jobs(HistoryFilter filter, long before, int limit) {
+    return search("ended_jobs", JOBS, filter, before, limit, JobEndings::read);
+  }
+
+  /** Of every namespace and team that the history has. */
+  List<String> names() {
+    synchronized (lock) {
+      return database.query(
+          row -> row.getString(1),
+          "SELECT namespace FROM history UNION SELECT namespace FROM ended_jobs UNION SELECT team FROM ended_jobs");
+    }
+  }
+
+  private <T> List<T> search(
+      String table,
+      String matches,
+      HistoryFilter filter,
+      long before,
+      int limit,
+      Database.Reader<T> reader) {
+    long oldest = sequence("min", table);
+    List<T> found = new ArrayList<>();
+    for (long end = Math.min(before, sequence("max", table) + 1);
+        end > oldest && found.size() < limit;
+        end -= ROWS_AT_ONCE) {
+      synchronized (lock) {
+        found.addAll(
+            database.queryReadable(
+                reader,
+                "SELECT * FROM " + table + matches,
+                end - ROWS_AT_ONCE,
+                end,
+                Json.text(filter.namespaces()),
+                filter.name(),
+                filter.result(),
+                filter.caller(),
+                filter.team(),
+                Objects.toString(filter.since(), "")));
+      }
+    }
+    return found.subList(0, Math.min(limit, found.size()));
+  }
+
+  private long sequence(String extreme, String table) {
+    synchronized (lock) {
+      return database
+          .query(row -> row.getLong(1), "SELECT " + extreme + "(sequence) FROM " + table)
+          .get(0);
+    }
+  }
+}

@@ -1,0 +1,186 @@
+package dev.berth.adapters.store;
+
+import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.loop.FleetState;
+import dev.berth.adapters.report.Json;
+import dev.berth.adapters.report.ShareDocument;
+import dev.berth.adapters.store.EndedJob.JobOutcome;
+import dev.berth.engine.model.Workload;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the jobs that an edit ends, and keeps them in the history. */
+final class JobEndings {
+  /** What a binding's row notes beside its JSON. */
+  private record Notes(String submitter, @Nullable Instant started) {}
+
+  private final Database database;
+  private final Catalog catalog;
+  private final Function<KubeObject, Workload> reader;
+
+  JobEndings(Database database, Catalog catalog, Function<KubeObject, Workload> reader) {
+    this.database = database;
+    this.catalog = catalog;
+    this.reader = reader;
+  }
+
+  /**
+   * Those whose bindings it deletes, or whose status it first shows as finished. Ask before it is
+   * written.
+   *
+   * @param said how the caller says that the deleted ones end; null for a plain deletion
+   * @throws ConflictException if one is said to have finished that never started
+   */
+  List<EndedJob> in(
+      Edit edit, @Nullable JobOutcome said, String caller, FleetState state, Instant now) {
+    Map<Workload, JobOutcome> ending = new LinkedHashMap<>();
+    for (ObjectKey key : edit.deleted()) {
+      // The named binding comes first, and then its dependencies.
+      unfinished(key, state)
+          .filter(each -> each.needs().runsPods() || (said != null && ending.isEmpty()))
+          .ifPresent(
+              each -> ending.put(each, Objects.requireNonNullElse(said, JobOutcome.CANCELLED)));
+    }
+    for (Workload each : edit.workloads()) {
+      if (each.finished() && unfinished(ObjectKey.of(each.id()), state).isPresent()) {
+        ending.put(each, JobOutcome.FINISHED);
+      }
+    }
+    List<EndedJob> jobs = new ArrayList<>();
+    long sequence =
+        ending.isEmpty()
+            ? 0
+            : database.query(row -> row.getLong(1), "SELECT max(sequence) FROM ended_jobs").get(0);
+    for (Map.Entry<Workload, JobOutcome> each : ending.entrySet()) {
+      EndedJob job =
+          job(
+              ++sequence,
+              each.getKey(),
+              each.getValue(),
+              caller,
+              state,
+              now.truncatedTo(ChronoUnit.MILLIS));
+      if (said == JobOutcome.FINISHED && jobs.isEmpty() && job.started() == null) {
+        throw new ConflictException(
+            each.getKey().id()
+                + " has never been placed, so it cannot have finished; cancel it instead");
+      }
+      jobs.add(job);
+    }
+    return jobs;
+  }
+
+  /** The stored binding's workload, unless it has ended before. */
+  private Optional<Workload> unfinished(ObjectKey key, FleetState state) {
+    Row row = key.role() == ObjectKey.Role.BINDING ? catalog.row(key) : null;
+    if (row == null) {
+      return Optional.empty();
+    }
+    FleetState.Entry entry = state.bindings().get(key.id());
+    Workload workload =
+        entry != null && entry.stored().version() == row.version()
+            ? entry.workload()
+            : reader.apply(row.object());
+    return workload.finished() ? Optional.empty() : Optional.of(workload);
+  }
+
+  private EndedJob job(
+      long sequence,
+      Workload workload,
+      JobOutcome outcome,
+      String endedBy,
+      FleetState state,
+      Instant now) {
+    ObjectKey key = ObjectKey.of(workload.id());
+    Notes notes =
+        database
+            .query(
+                row -> new Notes(row.getString(1), time(row, "started")),
+                "SELECT submitter, started FROM objects" + Tables.BY_KEY,
+                key.kind(),
+                key.group(),
+                key.namespace(),
+                key.name())
+            .get(0);
+    FleetState.Entry entry = state.bindings().get(workload.id());
+    Instant submitted = Objects.requireNonNullElse(workload.created(), now);
+    // It may have come to the store running, or have been placed by an earlier release.
+    Instant started =
+        notes.started == null && workload.running()
+            ? Objects.requireNonNullElse(workload.lastMoved(), submitted)
+            : notes.started;
+    return new EndedJob(
+        sequence,
+        workload.namespace(),
+        workload.id().name(),
+        workload.team(),
+        entry == null ? workload.priority() : entry.latest().priority(),
+        workload.replicas(),
+        workload.requests(),
+        ShareDocument.of(workload.clusters()),
+        submitted,
+        started,
+        now,
+        outcome,
+        notes.submitter,
+        endedBy);
+  }
+
+  /** Keeps no more than the newest so many. */
+  void write(List<EndedJob> jobs, int kept) throws SQLException {
+    for (EndedJob job : jobs) {
+      database.update(
+          "INSERT INTO ended_jobs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?)",
+          job.sequence(),
+          job.namespace(),
+          job.name(),
+          job.team(),
+          job.priority(),
+          job.replicas(),
+          Tables.encode(job.requests()),
+          Json.text(job.clusters()),
+          job.submitted().toString(),
+          Objects.toString(job.started(), ""),
+          job.ended().toString(),
+          job.outcome().word(),
+          job.caller(),
+          job.endedBy());
+      database.update("DELETE FROM ended_jobs WHERE sequence <= ?", job.sequence() - kept);
+    }
+  }
+
+  static EndedJob read(ResultSet row) throws SQLException {
+    return new EndedJob(
+        row.getLong("sequence"),
+        row.getString("namespace"),
+        row.getString("name"),
+        row.getString("team"),
+        row.getInt("priority"),
+        row.getInt("replicas"),
+        Tables.decode(row.getString("requests")),
+        List.of(Json.read(row.getBytes("clusters"), ShareDocument[].class)),
+        Instant.parse(row.getString("submitted")),
+        time(row, "started"),
+        Instant.parse(row.getString("ended")),
+        JobOutcome.valueOf(row.getString("outcome").toUpperCase(Locale.ROOT)),
+        row.getString("caller"),
+        row.getString("ended_by"));
+  }
+
+  private static @Nullable Instant time(ResultSet row, String column) throws SQLException {
+    String text = row.getString(column);
+    return text == null ? null : Instant.parse(text);
+  }
+}

@@ -1,0 +1,64 @@
+package dev.berth.api.http;
+
+import dev.berth.adapters.store.EndedJob;
+import dev.berth.adapters.store.HistoryFilter;
+import dev.berth.api.http.Pages.ItemPage;
+import dev.berth.api.service.JsonBytes;
+import dev.berth.api.service.Tokens.Access;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** The jobs that have ended. */
+@Controller("/v1")
+final class HistoryController {
+  private final Requests requests;
+
+  HistoryController(Requests requests) {
+    this.requests = requests;
+  }
+
+  @Api(
+      value = "Lists the jobs that have ended, newest first, with their requests and times.",
+      access = Access.READ,
+      scoped = true,
+      query = {
+        Parameter.NAMESPACE,
+        Parameter.NAME,
+        Parameter.TEAM,
+        Parameter.OUTCOME,
+        Parameter.CALLER,
+        Parameter.SINCE,
+        Parameter.LIMIT,
+        Parameter.CONTINUE
+      })
+  @Get("/history")
+  CompletableFuture<JsonBytes<ItemPage<EndedJob>>> list(HttpRequest<?> request) {
+    long before = Pages.beforeSequence(request);
+    HistoryFilter filter = filter(request, Parameter.OUTCOME);
+    return requests.answer(
+        () ->
+            Pages.of(
+                request,
+                requests.store().endedJobs(filter, before, Parameter.limit(request) + 1).stream(),
+                job -> List.of(Long.toString(job.sequence())),
+                Function.identity()));
+  }
+
+  /** What the query asks for, within the caller's namespaces. */
+  static HistoryFilter filter(HttpRequest<?> request, Parameter result) {
+    String namespace = Parameter.NAMESPACE.in(request);
+    return new HistoryFilter(
+        namespace.isEmpty()
+            ? Requests.caller(request).namespaces()
+            : List.of(Requests.namespace(namespace)),
+        Parameter.NAME.in(request),
+        result.in(request),
+        Parameter.CALLER.in(request),
+        Parameter.TEAM.in(request),
+        Parameter.since(request));
+  }
+}
