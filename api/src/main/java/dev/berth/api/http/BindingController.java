@@ -157,7 +157,8 @@ final class BindingController {
   @Get(ONE)
   CompletableFuture<JsonBytes<PlacementDocument>> get(
       HttpRequest<?> request, String namespace, String name) {
-    Supplier<PlacementDocument> latest = () -> placement(requests.binding(namespace, name).latest());
+    Supplier<PlacementDocument> latest =
+        () -> placement(requests.binding(namespace, name).latest());
     String seconds = Parameter.WAIT.in(request);
     if (seconds.isEmpty()) {
       return CompletableFuture.completedFuture(JsonBytes.of(latest.get()));
