@@ -169,6 +169,11 @@ public final class LiveStore implements ServedStore {
   }
 
   @Override
+  public long revision() {
+    return running().intake.objectCache.revision.get();
+  }
+
+  @Override
   public NavigableMap<ObjectKey, Row> objects() {
     return Collections.unmodifiableNavigableMap(running().intake.objectCache.rows);
   }

@@ -33,6 +33,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +71,7 @@ final class ObjectCache {
   record Claim(KubeObject binding, Interpreter.View view) {}
 
   final ConcurrentSkipListMap<ObjectKey, Row> rows = new ConcurrentSkipListMap<>();
+  final AtomicLong revision = new AtomicLong();
 
   private final Map<WorkloadId, Tracked> bindings = new HashMap<>();
   private final Map<ObjectKey, WorkloadId> byTemplate = new HashMap<>();
@@ -144,6 +146,7 @@ final class ObjectCache {
         });
     Map<WorkloadId, Interpreter.View> views = views(List.copyOf(changed.values()));
     changed.forEach((id, object) -> track(object, Objects.requireNonNull(views.get(id)), changes));
+    revision.addAndGet(sightings.size());
     // A report comes after the reservations that it may have to end.
     changes.addAll(reports);
     return changes.isEmpty() ? CompletableFuture.completedFuture(List.of()) : loop.submit(changes);

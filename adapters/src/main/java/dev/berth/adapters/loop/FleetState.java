@@ -1,5 +1,6 @@
 package dev.berth.adapters.loop;
 
+import dev.berth.engine.incremental.HeldRoom;
 import dev.berth.engine.incremental.SetAside;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Quota;
@@ -59,6 +60,7 @@ public final class FleetState {
   final AdmissionQueue queue = new AdmissionQueue();
   volatile List<Cluster> clusters = List.of();
 
+  volatile HeldRoom heldRoom = HeldRoom.NONE;
   volatile Map<String, Resources> reserved = Map.of();
   volatile @Nullable SetAside setAside;
   volatile int waiting;
@@ -99,6 +101,11 @@ public final class FleetState {
   /** What has been promised on a cluster that its reports do not show yet. */
   public Resources reserved(String cluster) {
     return reserved.getOrDefault(cluster, Resources.NONE);
+  }
+
+  /** That of the rollout that is under way. */
+  public HeldRoom heldRoom() {
+    return heldRoom;
   }
 
   public Optional<SetAside> setAside() {

@@ -71,6 +71,7 @@ final class LoopState {
 
   void hold(HeldRoom room) {
     incrementalFleet.hold(room);
+    state.heldRoom = room;
     // Once the room is free, a settled duplicate may gain a cluster too.
     reviewAll |= room.waves().isEmpty();
     workQueue.wake();

@@ -7,6 +7,7 @@ import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.input.TemplateSummary;
 import dev.berth.adapters.loop.Change;
+import dev.berth.adapters.loop.FleetState;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.Stored;
 import dev.berth.adapters.report.Json;
@@ -15,6 +16,7 @@ import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Status;
 import dev.berth.engine.rules.RuleBook;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -64,7 +66,7 @@ public final class ObjectStore implements ServedStore {
   private final Receipts receipts;
   private final int history;
   private @Nullable SchedulingLoop loop;
-  private long version;
+  private volatile long version;
 
   /** Those of the {@link #write} in hand, which holds the lock. */
   private String caller = "";
@@ -159,6 +161,11 @@ public final class ObjectStore implements ServedStore {
   @Override
   public NavigableMap<ObjectKey, Row> objects() {
     return Collections.unmodifiableNavigableMap(catalog.rows);
+  }
+
+  @Override
+  public long revision() {
+    return version;
   }
 
   @Override
@@ -517,7 +524,7 @@ public final class ObjectStore implements ServedStore {
       }
       byte[] json = binding.json();
       after.add(binding);
-      if (!Arrays.equals(json, old.json())) {
+      if (!Arrays.equals(json, old.json()) || suspendsOrResumes(write.decision())) {
         changed.put(new Row(old.key(), version + changed.size() + 1, json), write);
       }
     }
@@ -554,6 +561,14 @@ public final class ObjectStore implements ServedStore {
       tables.reserve(each.getKey(), each.getValue());
     }
     tables.forgetAllBut(history);
+  }
+
+  /** That belongs in the history, though the request has written all that it changes. */
+  private boolean suspendsOrResumes(Decision now) {
+    FleetState.Entry entry = loop().state().bindings().get(now.workload().id());
+    Decision last = entry == null ? null : entry.decision();
+    return last != null
+        && (last.status() == Status.SUSPENDED) != (now.status() == Status.SUSPENDED);
   }
 
   private boolean isCurrent(Write write) {

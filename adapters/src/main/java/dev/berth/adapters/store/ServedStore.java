@@ -50,6 +50,9 @@ public interface ServedStore extends Store, AutoCloseable {
   /** A live view, by kind, group, namespace and name. */
   NavigableMap<ObjectKey, Row> objects();
 
+  /** Rises whenever {@link #objects} changes. It never blocks. */
+  long revision();
+
   /** A live view of the stored objects that cannot be read, which {@link #objects} leaves out. */
   default NavigableMap<ObjectKey, Damage> damaged() {
     return Collections.emptyNavigableMap();

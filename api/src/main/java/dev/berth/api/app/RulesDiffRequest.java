@@ -51,7 +51,8 @@ public record RulesDiffRequest(
    *
    * @param complete false if the time limit cut a search short
    */
-  public record RulesDiff(PlanDiff diff, List<String> warnings, boolean complete) {}
+  public record RulesDiff(
+      PlanDiff diff, List<String> warnings, boolean complete, RuleBook before, RuleBook after) {}
 
   /** Reads the input a second time if the two books read manifests differently. */
   public RulesDiff run(Function<RuleBook, Snapshot> input, PlanOptions options) {
@@ -87,7 +88,9 @@ public record RulesDiffRequest(
     return new RulesDiff(
         diff,
         second.plan().warnings(),
-        plans.stream().allMatch(plan -> plan.ending() == Ending.COMPLETE));
+        plans.stream().allMatch(plan -> plan.ending() == Ending.COMPLETE),
+        before,
+        after);
   }
 
   private static List<Object> plannedIn(Fleet fleet) {

@@ -111,7 +111,7 @@ public final class DiffCommand implements Callable<Integer> {
           "warning: the time limit cut a search short, so some changes may not be the rules' doing");
     }
     PlanDiff diff = result.diff();
-    print(new DiffReport(diff, everything));
+    print(new DiffReport(diff, everything), result);
     if (diff.changed() > maxChanged) {
       terminal.note(
           "error: "
@@ -123,14 +123,22 @@ public final class DiffCommand implements Callable<Integer> {
     return ExitCode.DONE;
   }
 
-  private void print(DiffReport report) throws IOException {
+  private void print(DiffReport report, RulesDiffRequest.RulesDiff result) throws IOException {
     Page page = output == DiffFormat.TABLE ? terminal.page() : new Page(false);
     switch (output) {
       case TABLE -> report.writeTable(page);
       case MARKDOWN -> report.writeMarkdown(page);
       case JSON -> Syntax.JSON.write(report.document(), terminal.out());
       case HTML ->
-          HtmlReport.write("rules diff", report.document(), report::writeTable, terminal.out());
+          HtmlReport.write(
+              "rules diff",
+              report.document(),
+              report::writeTable,
+              input
+                  .provenance()
+                  .with("Old rules", result.before())
+                  .with("New rules", result.after()),
+              terminal.out());
     }
     terminal.print(page);
   }

@@ -93,7 +93,10 @@ public final class DrillCommand implements Callable<Integer> {
       Syntax.YAML.write(DrillDocument.quotas(report), terminal.out());
     } else {
       new CommandReport(
-              "drill", (page, all) -> DrillTable.write(report, page, all), DrillDocument.of(report))
+              "drill",
+              (page, all) -> DrillTable.write(report, page, all),
+              DrillDocument.of(report),
+              () -> input.provenance().with("Rules", book.get()))
           .print(output, everything, terminal);
     }
     boolean failed = gate && !report.survives();

@@ -4,26 +4,38 @@ import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.live.Export;
+import dev.berth.api.ui.Provenance;
 import dev.berth.engine.rules.RuleBook;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Stack;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 /** {@code -f} and {@code --kubeconfig}. Only {@link #read} insists on one of them. */
 public final class InputOptions {
   private static final String STANDARD_INPUT = "-";
 
   private final Terminal terminal;
+
+  @Spec(Spec.Target.MIXEE)
+  private @Nullable CommandSpec command;
 
   @Option(
       names = {"-f", "--filename"},
@@ -103,6 +115,38 @@ public final class InputOptions {
       sources.add(export.source());
     }
     return sources;
+  }
+
+  /** The command line, and which input it found there. */
+  public Provenance provenance() {
+    List<String> input = new ArrayList<>();
+    for (String path : paths.stream().distinct().toList()) {
+      input.add(path.equals(STANDARD_INPUT) ? "standard input" : identified(Path.of(path)));
+    }
+    if (kubeconfig != null) {
+      input.add(
+          "the control plane of "
+              + kubeconfig
+              + ", as of "
+              + Instant.now().truncatedTo(ChronoUnit.SECONDS));
+    }
+    CommandSpec root = Objects.requireNonNull(command).root();
+    String arguments = String.join(" ", root.commandLine().getParseResult().originalArgs());
+    return Provenance.NONE
+        .with("Command", List.of(root.name() + " " + arguments))
+        .with("Input", input);
+  }
+
+  /** A pipe cannot be read again, so only a file has a digest. */
+  private static String identified(Path path) {
+    if (!Files.isRegularFile(path)) {
+      return path.toString();
+    }
+    try (InputStream in = Files.newInputStream(path)) {
+      return path + ", SHA-256 " + DigestUtils.sha256Hex(in).substring(0, Provenance.HASH_DIGITS);
+    } catch (IOException goneSince) {
+      return path.toString();
+    }
   }
 
   private Source source(String path) {

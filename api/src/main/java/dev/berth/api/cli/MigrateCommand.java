@@ -105,7 +105,10 @@ public final class MigrateCommand implements Callable<Integer> {
                         migration.stages().get(wave).percent(), migration.patches().get(wave)))
             .toList();
     output.write(
-        operation, snapshot, new MigrationDocument(OperationDocument.of(operation), stages));
+        operation,
+        snapshot,
+        () -> input.provenance().with("Rules", book.get()),
+        new MigrationDocument(OperationDocument.of(operation), stages));
     if (folder != null && !each.isEmpty()) {
       writeFiles(patches, folder);
       terminal.note("wrote the patches of " + Text.count(patches.size(), "wave") + " to " + folder);

@@ -5,9 +5,11 @@ import dev.berth.adapters.binding.Handover;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.OperationTable;
+import dev.berth.api.ui.Provenance;
 import dev.berth.engine.rebalance.Operation;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -38,12 +40,15 @@ public final class OperationOutput {
     return output == PlanCommand.PlanFormat.BINDINGS;
   }
 
-  public void write(Operation operation, Snapshot snapshot) throws IOException {
-    write(operation, snapshot, OperationDocument.of(operation));
+  public void write(Operation operation, Snapshot snapshot, Supplier<Provenance> provenance)
+      throws IOException {
+    write(operation, snapshot, provenance, OperationDocument.of(operation));
   }
 
   /** The same, with a JSON or YAML document that has further fields. */
-  public void write(Operation operation, Snapshot snapshot, Object document) throws IOException {
+  public void write(
+      Operation operation, Snapshot snapshot, Supplier<Provenance> provenance, Object document)
+      throws IOException {
     terminal.warn(operation.plan().warnings(), everything);
     if (output != PlanCommand.PlanFormat.TABLE) {
       terminal.warnOfCaveats(operation.plan());
@@ -59,7 +64,8 @@ public final class OperationOutput {
     new CommandReport(
             Objects.requireNonNull(command).name(),
             (page, all) -> OperationTable.write(operation, page, all),
-            output == PlanCommand.PlanFormat.HTML ? OperationDocument.of(operation) : document)
+            output == PlanCommand.PlanFormat.HTML ? OperationDocument.of(operation) : document,
+            provenance)
         .print(output, everything, terminal);
   }
 }

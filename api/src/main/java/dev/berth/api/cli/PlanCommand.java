@@ -72,7 +72,10 @@ public final class PlanCommand implements Callable<Integer> {
       terminal.out().flush();
     } else {
       new CommandReport(
-              "plan", (page, all) -> PlanTable.write(plan, page, all), PlanDocument.of(plan))
+              "plan",
+              (page, all) -> PlanTable.write(plan, page, all),
+              PlanDocument.of(plan),
+              () -> input.provenance().with("Rules", book.get()))
           .print(output, everything, terminal);
     }
     return ExitCode.DONE;

@@ -89,7 +89,7 @@ public final class RebalanceCommand implements Callable<Integer> {
     }
     Operation operation = result.operation();
     save.write("rebalance", operation, result.snapshot(), loaded.hash());
-    output.write(operation, result.snapshot());
+    output.write(operation, result.snapshot(), () -> input.provenance().with("Rules", book.get()));
     if (failOnUnmet && !operation.unmet().isEmpty()) {
       operation.unmet().forEach(outcome -> terminal.note(unmet(outcome)));
       return ExitCode.CHECK_FAILED;

@@ -45,6 +45,9 @@ final class DecisionController {
   /** Proxies close a stream that stays silent. */
   private static final Duration HEARTBEAT = Duration.ofSeconds(15);
 
+  /** How often a listener is told at most that something has changed. */
+  private static final Duration CHANGES = Duration.ofMillis(200);
+
   private final Service service;
   private final Requests requests;
   private final Settings settings;
@@ -130,9 +133,21 @@ final class DecisionController {
                     Flux.interval(HEARTBEAT)
                         .onBackpressureDrop()
                         .map(tick -> Event.of("{}").name(EventType.HEARTBEAT.word()))
+                        .mergeWith(changes(request))
                         .takeUntilOther(events.then())))
         // A stream must not outlast its token.
         .takeWhile(any -> settings.tokens().of(authorization).equals(admitted));
+  }
+
+  private Flux<Event<String>> changes(HttpRequest<?> request) {
+    String type = EventType.CHANGED.word();
+    return !List.of(Parameter.TYPE.in(request).split(",", -1)).contains(type)
+        ? Flux.empty()
+        : Flux.interval(CHANGES)
+            .onBackpressureDrop()
+            .map(tick -> service.revision())
+            .distinctUntilChanged()
+            .map(revision -> Event.of("{}").name(type));
   }
 
   private String data(Caller caller, Events.Event event) {

@@ -39,7 +39,10 @@ final class FleetController {
   @Get
   CompletableFuture<JsonBytes<FleetDocument>> get(HttpRequest<?> request) {
     return requests.answer(
-        () -> new FleetOverview(service.loop().state(), Requests.caller(request)).document());
+        () ->
+            new FleetOverview(
+                    service.loop().state(), service.loop().rules(), Requests.caller(request))
+                .document());
   }
 
   @Api(

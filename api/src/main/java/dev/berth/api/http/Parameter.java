@@ -44,6 +44,7 @@ enum Parameter {
       Arrays.stream(WorkloadState.values()).map(WorkloadState::word).toArray(String[]::new)),
   WORKLOAD_KIND("kind", "Only workloads of this kind, such as Deployment."),
   CLUSTER("cluster", "Only workloads that are placed on this cluster."),
+  RULE("rule", "Only workloads that break this rule, or that it keeps waiting or holds."),
   CAUSE("cause", "Only workloads that wait for this cause."),
   POLICY(
       "policy", "Only workloads of this policy, as namespace/name, or name for a cluster policy."),

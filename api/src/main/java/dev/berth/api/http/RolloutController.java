@@ -64,11 +64,7 @@ final class RolloutController {
   @Post("/{id}/approve")
   @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<RolloutDocument>> approve(HttpRequest<?> request, String id) {
-    Rollouts.Reviewed reviewed =
-        service
-            .operations()
-            .reviewed(id)
-            .orElseThrow(() -> Refusal.notFound("job or rollout " + id));
+    Rollouts.Reviewed reviewed = reviewed(id);
     return CompletableFuture.supplyAsync(
         () -> answer(rollouts.approve(reviewed, Parameter.wave(request)).rollout()),
         requests.workers());
@@ -111,17 +107,21 @@ final class RolloutController {
   }
 
   @Api(
-      value = "Pauses a rollout, and starts a job that plans its remainder again.",
+      value = "Pauses a rollout, and starts a job that plans its remainder, or a whole job, again.",
       access = Access.WRITE,
       status = 202)
   @Post("/{id}/replan")
   @Consumes(MediaType.ALL)
   CompletableFuture<HttpResponse<JsonBytes<JobDocument>>> replan(String id) {
-    return with(
-        id,
-        rollout ->
+    StoredRollout rollout = reviewed(id).rollout();
+    // A job that was never approved has no rollout to replace, but may have been meant to replace
+    // one.
+    String replaces = rollouts.register().find(id).isPresent() ? id : rollout.replaces();
+    return CompletableFuture.supplyAsync(
+        () ->
             JobController.accepted(
-                service.operations().rebalance(rollouts.remainder(rollout), id)));
+                service.operations().rebalance(rollouts.remainder(rollout), replaces)),
+        requests.workers());
   }
 
   @Api(
@@ -139,6 +139,13 @@ final class RolloutController {
           return list(request);
         },
         requests.workers());
+  }
+
+  private Rollouts.Reviewed reviewed(String id) {
+    return service
+        .operations()
+        .reviewed(id)
+        .orElseThrow(() -> Refusal.notFound("job or rollout " + id));
   }
 
   private <T> CompletableFuture<T> with(String id, Function<StoredRollout, T> work) {

@@ -39,6 +39,7 @@ final class WorkloadController {
         Parameter.WORKLOAD_KIND,
         Parameter.CLUSTER,
         Parameter.POLICY,
+        Parameter.RULE,
         Parameter.STATE,
         Parameter.CAUSE,
         Parameter.LIMIT,
@@ -56,6 +57,7 @@ final class WorkloadController {
             Parameter.WORKLOAD_KIND.in(request),
             Parameter.CLUSTER.in(request),
             Parameter.POLICY.in(request),
+            Parameter.RULE.in(request),
             Parameter.STATE.in(request),
             Parameter.CAUSE.in(request));
     return requests.answer(

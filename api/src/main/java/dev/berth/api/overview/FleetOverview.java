@@ -2,10 +2,12 @@ package dev.berth.api.overview;
 
 import static dev.berth.adapters.report.ListViews.mapped;
 
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.adapters.loop.FleetState;
 import dev.berth.api.service.Caller;
 import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Node;
 import dev.berth.engine.model.NodeGrade;
 import dev.berth.engine.model.Quota;
@@ -13,9 +15,15 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Taint;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.rules.RuleException;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Verdict;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The clusters and quotas, and how the workloads stand. */
@@ -23,6 +31,9 @@ public final class FleetOverview {
   private final FleetState state;
   private final List<Quota> quotas;
   private final WorkloadCounter tally = new WorkloadCounter();
+  private final BreachCounter breaches = new BreachCounter();
+  private final RoomHolds holds;
+  private final Map<String, Map<String, Double>> prices = new HashMap<>();
   private final Map<String, Integer> residents = new HashMap<>();
 
   /** What each namespace with a quota uses of each cluster. */
@@ -37,14 +48,39 @@ public final class FleetOverview {
     }
   }
 
-  public FleetOverview(FleetState state, Caller caller) {
+  public FleetOverview(FleetState state, RuleBook rules, Caller caller) {
     this.state = state;
+    Optional<Rulings> onClusters = onClusters(rules, state);
+    holds =
+        new RoomHolds(
+            state, onClusters.map(each -> each.fleetWide(Verdict.Reserve.class)).orElse(List.of()));
+    onClusters.ifPresent(each -> each.fleetWide(Verdict.Price.class).forEach(this::add));
     quotas = state.quotas().stream().filter(each -> caller.sees(each.namespace())).toList();
     quotas.forEach(quota -> quotaUse.put(quota.namespace(), new HashMap<>()));
     for (FleetState.Entry entry : caller.bindings(state)) {
       tally.add(entry.latest());
+      breaches.add(entry.latest());
       count(entry.workload());
     }
+  }
+
+  /** What the rules say of the clusters alone, which is quick and needs no turn of the loop. */
+  private static Optional<Rulings> onClusters(RuleBook rules, FleetState state) {
+    try {
+      return Optional.of(
+          rules
+              .observedBy(uncounted -> {})
+              .evaluate(Fleet.of(state.clusters(), List.of(), state.quotas())));
+    } catch (RuleException failed) {
+      // The workloads that wait for it say so.
+      return Optional.empty();
+    }
+  }
+
+  private void add(Verdict.Price price) {
+    prices
+        .computeIfAbsent(price.cluster().name(), first -> new TreeMap<>())
+        .merge(price.resource(), price.price(), Double::sum);
   }
 
   private void count(Workload workload) {
@@ -65,6 +101,7 @@ public final class FleetOverview {
   public record FleetDocument(
       WorkloadCounter.StateCounts states,
       List<WorkloadCounter.CauseCount> causes,
+      List<BreachCounter.BreachCount> breaches,
       List<ClusterDocument> clusters,
       List<QuotaDocument> quotas) {}
 
@@ -75,6 +112,7 @@ public final class FleetOverview {
       List<String> zones,
       Map<String, String> labels,
       boolean ready,
+      boolean reported,
       boolean cordoned,
       boolean terminating,
       List<String> taints,
@@ -82,7 +120,10 @@ public final class FleetOverview {
       int nodes,
       List<GradeDocument> grades,
       @Nullable Resources allocatable,
-      @JsonUnwrapped ClusterRoom room) {}
+      @JsonUnwrapped ClusterRoom room,
+      List<RoomHolds.HoldDocument> holds,
+      @JsonPropertyDescription("What the rules charge for a core, a GiB or a device.")
+          Map<String, Double> prices) {}
 
   record GradeDocument(int grade, long nodes, Resources free) {}
 
@@ -108,6 +149,7 @@ public final class FleetOverview {
     return new FleetDocument(
         tally.states(),
         tally.causes(),
+        breaches.counts(),
         mapped(state.clusters(), this::cluster),
         mapped(quotas, this::quota));
   }
@@ -120,6 +162,7 @@ public final class FleetOverview {
         cluster.zones(),
         cluster.labels(),
         cluster.ready(),
+        cluster.reported(),
         cluster.cordoned(),
         cluster.terminating(),
         mapped(cluster.taints(), Taint::toString),
@@ -130,7 +173,9 @@ public final class FleetOverview {
             .map(each -> new GradeDocument(each.grade(), each.count(), each.offer()))
             .toList(),
         cluster.capacityKnown() ? cluster.allocatable() : null,
-        ClusterRoom.of(cluster, state));
+        ClusterRoom.of(cluster, state),
+        holds.on(cluster),
+        prices.getOrDefault(cluster.name(), Map.of()));
   }
 
   private QuotaDocument quota(Quota quota) {

@@ -1,14 +1,17 @@
 package dev.berth.api.overview;
 
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.berth.adapters.report.Choices;
 import dev.berth.api.service.Firings;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleFile;
 import dev.berth.engine.rules.RuleInfo;
+import dev.berth.engine.verdict.RuleMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The rules in force, with their text and how often each has fired. */
 public record RuleList(List<RuleDocument> items) {
@@ -18,6 +21,8 @@ public record RuleList(List<RuleDocument> items) {
       int line,
       boolean builtIn,
       @Choices({"enforced", "soft", "warn"}) String enforcement,
+      @JsonPropertyDescription("Of a soft rule: the cost of each unit of a breach.")
+          @Nullable Double penalty,
       long fired,
       String source) {}
 
@@ -34,13 +39,15 @@ public record RuleList(List<RuleDocument> items) {
       }
       String source =
           String.join("\n", lines.subList(first - 1, Math.min(rule.lastLine(), lines.size())));
+      RuleMode mode = book.mode(rule.name());
       items.add(
           new RuleDocument(
               rule.name(),
               rule.file().path(),
               first,
               rule.builtIn(),
-              book.mode(rule.name()).enforcement().word(),
+              mode.enforcement().word(),
+              mode.soft() ? mode.penalty() : null,
               firings.of(rule.name()),
               source));
     }

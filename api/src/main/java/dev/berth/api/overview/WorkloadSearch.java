@@ -22,6 +22,7 @@ public final class WorkloadSearch {
       String kind,
       String cluster,
       String policy,
+      String rule,
       String state,
       String cause) {}
 
@@ -53,6 +54,9 @@ public final class WorkloadSearch {
         && (filter.kind.isEmpty() || filter.kind.equalsIgnoreCase(workload.kind()))
         && (filter.cluster.isEmpty()
             || decision.clusters().stream().anyMatch(each -> each.cluster().equals(filter.cluster)))
+        && (filter.rule.isEmpty()
+            || filter.rule.equals(decision.rule())
+            || BreachCounter.breaks(decision, filter.rule))
         && (filter.policy.isEmpty() || filter.policy.equals(nameOfPolicy(workload)));
   }
 

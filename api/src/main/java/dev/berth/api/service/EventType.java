@@ -15,6 +15,8 @@ public enum EventType implements KebabCased {
   RULES(RuleWatch.RulesInForce.class),
   JOB(JobDocument.class),
   ROLLOUT(RolloutDocument.class),
+  /** Sent only to those who ask for it by name. */
+  CHANGED(Object.class),
   HEARTBEAT(Object.class);
 
   record ObjectName(String namespace, String name) {}

@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,7 @@ public final class Events implements Observer {
 
   private final Deque<Event> latest = new ArrayDeque<>();
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+  private final AtomicLong changes = new AtomicLong();
   private long count;
   private boolean closed;
 
@@ -56,6 +58,7 @@ public final class Events implements Observer {
   /** Also for the callers who see the subject's namespace. */
   public synchronized void publish(EventType type, @Nullable WorkloadId subject, Object document) {
     Event event = new Event(run + ++count, type, subject, type.document.cast(document));
+    changes.incrementAndGet();
     latest.add(event);
     if (latest.size() > KEPT) {
       latest.remove();
@@ -86,12 +89,18 @@ public final class Events implements Observer {
     return () -> listeners.remove(listener);
   }
 
+  /** Rises with each event, and with each change or batch that has none. */
+  long changes() {
+    return changes.get();
+  }
+
   public int listeners() {
     return listeners.size();
   }
 
   @Override
   public void committed(List<Decision> news, int batch, Duration planning, Duration committing) {
+    changes.incrementAndGet();
     news.forEach(
         decision ->
             publish(EventType.DECISION, decision.workload().id(), PlacementDocument.of(decision)));
@@ -99,6 +108,7 @@ public final class Events implements Observer {
 
   @Override
   public void changed(Change change) {
+    changes.incrementAndGet();
     if (change instanceof Change.BindingRemoved removed) {
       named(EventType.REMOVED, removed.id().namespace(), removed.id().name());
     } else if (change instanceof Change.ClusterReported report) {

@@ -14,7 +14,6 @@ import dev.berth.engine.rules.RuleProblem;
 import dev.berth.engine.threads.Futures;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -72,10 +71,8 @@ final class RuleValidation {
                         "",
                         "the case \""
                             + result.name()
-                            + "\" fails: "
-                            + result.failure().stream()
-                                .map(String::strip)
-                                .collect(Collectors.joining(" "))))
+                            + "\" fails:\n"
+                            + String.join("\n", result.failure()).indent(4).stripTrailing()))
             .toList();
     if (!failures.isEmpty()) {
       throw new RuleException(failures);

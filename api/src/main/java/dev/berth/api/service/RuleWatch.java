@@ -17,6 +17,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -125,7 +126,7 @@ public final class RuleWatch {
       refusals.incrementAndGet();
       LOG.error(
           "the edited rules are refused, and the last good ones go on serving: {}",
-          String.join("; ", problems));
+          problems.stream().map(String::strip).collect(Collectors.joining("; ")));
     }
     events.publish(EventType.RULES, document());
   }

@@ -6,6 +6,7 @@ import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.input.Source;
+import dev.berth.adapters.loop.FleetState;
 import dev.berth.adapters.loop.LoopOptions;
 import dev.berth.adapters.loop.Observer;
 import dev.berth.adapters.loop.SchedulingLoop;
@@ -130,6 +131,19 @@ public final class Service implements AutoCloseable {
   /** False only if it has been ready, and its loop has since died. */
   public boolean alive() {
     return !ready || loop.running();
+  }
+
+  /** Equal to an earlier one only if the overviews would say the same as then. */
+  public Object revision() {
+    FleetState state = loop.state();
+    return List.of(
+        events.changes(),
+        store.revision(),
+        store.leads(),
+        state.clusters(),
+        state.setAside(),
+        state.heldRoom().rollout(),
+        state.backlog());
   }
 
   public SchedulingLoop loop() {

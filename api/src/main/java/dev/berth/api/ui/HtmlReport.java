@@ -30,7 +30,12 @@ public final class HtmlReport {
    * @param document what it writes as JSON
    * @param table what is shown where scripts may not run, as in many previews of attachments
    */
-  public static void write(String command, Object document, Consumer<Page> table, OutputStream out)
+  public static void write(
+      String command,
+      Object document,
+      Consumer<Page> table,
+      Provenance provenance,
+      OutputStream out)
       throws IOException {
     byte[] json = Json.bytes(document);
     boolean packed = json.length > LARGEST_PLAIN;
@@ -52,6 +57,8 @@ public final class HtmlReport {
             styles,
             "text",
             escaped(text.toString()),
+            "provenance",
+            markup(provenance),
             "encoding",
             packed ? "gzip" : "plain",
             // Only a "<" can end a script element, and JSON has it only in strings.
@@ -66,6 +73,16 @@ public final class HtmlReport {
                 slot -> Matcher.quoteReplacement(Objects.requireNonNull(slots.get(slot.group(1)))));
     out.write(html.getBytes(StandardCharsets.UTF_8));
     out.flush();
+  }
+
+  private static String markup(Provenance provenance) {
+    StringBuilder html = new StringBuilder();
+    for (Provenance.Origin origin : provenance.origins()) {
+      html.append("<dt>").append(escaped(origin.term())).append("</dt><dd>");
+      origin.lines().forEach(line -> html.append("<p>").append(escaped(line)).append("</p>"));
+      html.append("</dd>");
+    }
+    return html.toString();
   }
 
   private static String packed(byte[] json) throws IOException {

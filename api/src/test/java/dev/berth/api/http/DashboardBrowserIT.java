@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -31,13 +30,8 @@ class DashboardBrowserIT {
   private List<Integer> refusals = List.of();
 
   @BeforeAll
-  static void startBrowser() {
-    browser = new Browser();
-  }
-
-  @AfterAll
-  static void stopBrowser() {
-    browser.close();
+  static void startBrowser() throws IOException {
+    browser = Browser.shared();
   }
 
   @AfterEach
@@ -83,12 +77,12 @@ class DashboardBrowserIT {
             "Clusters 3",
             "Unhealthy 1",
             "Pending 2",
-            "cpu 30% 14 free of 20",
+            "cpu 45% 6 in use, 3 closed, 11 free of 20",
             "east-a",
             "Not ready",
             "shop/cap",
             "cpu 6 of 20")
-        .has(".treemap .cell.alarm")
+        .has(".heatmap .cell.alarm")
         .click("Pending")
         .sees("2 workloads")
         .enter("input[type=search]", "BATCH shop")

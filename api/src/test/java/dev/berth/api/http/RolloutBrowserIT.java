@@ -6,7 +6,6 @@ import dev.berth.api.ui.Browser;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -22,13 +21,8 @@ class RolloutBrowserIT {
   private RolloutScene scene;
 
   @BeforeAll
-  static void startBrowser() {
-    browser = new Browser();
-  }
-
-  @AfterAll
-  static void stopBrowser() {
-    browser.close();
+  static void startBrowser() throws IOException {
+    browser = Browser.shared();
   }
 
   @AfterEach
@@ -73,6 +67,9 @@ class RolloutBrowserIT {
           .resize(375)
           .fitsItsWidth()
           .screenshot("waiting-phone");
+      String rollout = browser.url();
+      open("fleet/ash").sees("4 held, 0 free of 8", "The waves that are left of rollout");
+      browser.open(rollout);
       scene.reportFreedRoom();
     }
     browser.sees("Every wave of this plan has been committed");

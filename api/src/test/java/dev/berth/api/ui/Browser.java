@@ -30,7 +30,9 @@ import org.openqa.selenium.logging.LogEntry;
 
 /** Headless Chromium. Each step waits until it can be taken, since a live page may be redrawn. */
 public final class Browser implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("berth.patience", 90));
+
+  private static Browser shared;
 
   private final ChromeDriver driver;
 
@@ -60,6 +62,17 @@ public final class Browser implements AutoCloseable {
                 .build(),
             options);
     resize(1366);
+  }
+
+  /** One for all the tests of a run, with nothing left in its logs. */
+  public static Browser shared() throws IOException {
+    if (shared == null) {
+      shared = new Browser();
+      Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+    }
+    shared.open("about:blank").console();
+    shared.requests();
+    return shared;
   }
 
   private static File onPath(String program) {
@@ -118,6 +131,11 @@ public final class Browser implements AutoCloseable {
         "the page shows " + List.of(texts), () -> Stream.of(texts).allMatch(text()::contains));
   }
 
+  /** For what must not wait for the next heartbeat. */
+  public Browser seesWithin(Duration patience, String text) {
+    return until("the page shows " + text, patience, () -> text().contains(text));
+  }
+
   public Browser seesNo(String text) {
     return until("the page no longer shows " + text, () -> !text().contains(text));
   }
@@ -135,6 +153,17 @@ public final class Browser implements AutoCloseable {
           control.click();
           return true;
         });
+  }
+
+  /** Clicks twice on one spot, whatever is there by the second time. */
+  public Browser clickTwice(String text, Duration apart) {
+    new Actions(driver).moveToElement(control(text)).click().pause(apart).click().perform();
+    return this;
+  }
+
+  public Browser clickOn(String selector) {
+    new Actions(driver).click(driver.findElement(By.cssSelector(selector))).perform();
+    return this;
   }
 
   public Browser seesDisabled(String button) {
@@ -187,9 +216,13 @@ public final class Browser implements AutoCloseable {
   }
 
   private Browser until(String goal, BooleanSupplier condition) {
+    return until(goal, PATIENCE, condition);
+  }
+
+  private Browser until(String goal, Duration patience, BooleanSupplier condition) {
     long start = System.nanoTime();
     while (!holds(condition)) {
-      if (System.nanoTime() - start > PATIENCE.toNanos()) {
+      if (System.nanoTime() - start > patience.toNanos()) {
         throw new AssertionError(
             "never true: " + goal + "\n" + url() + "\n" + text() + "\n" + console());
       }

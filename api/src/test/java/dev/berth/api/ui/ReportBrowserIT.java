@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -22,13 +22,8 @@ class ReportBrowserIT {
   @TempDir Path folder;
 
   @BeforeAll
-  static void startBrowser() {
-    browser = new Browser();
-  }
-
-  @AfterAll
-  static void stopBrowser() {
-    browser.close();
+  static void startBrowser() throws IOException {
+    browser = Browser.shared();
   }
 
   @AfterEach
@@ -58,17 +53,21 @@ class ReportBrowserIT {
 
   @Test
   void aPlan() throws IOException {
+    String digest = DigestUtils.sha256Hex(Files.readAllBytes(Scene.FLEET)).substring(0, 12);
     open("plan", "--rules", Scene.RULES)
         .sees(
             "3 bindings on 3 clusters, 2 pending",
             "Why work waits",
             "odd/" + Scene.MARKUP,
             Scene.REASON,
-            "60% of 10")
+            "60% of 10",
+            "Command berth plan --rules " + Scene.RULES,
+            "Input " + Scene.FLEET + ", SHA-256 " + digest,
+            "the built-in rules and " + Scene.RULES.resolve("odd.drl"))
         .click("Kept")
-        .seesNo("odd/")
+        .seesNo(Scene.REASON)
         .sees("shop/web Kept east×1");
-    browser.open(browser.url()).sees("shop/web Kept").seesNo("odd/");
+    browser.open(browser.url()).sees("shop/web Kept").seesNo(Scene.REASON);
   }
 
   @Test
@@ -98,7 +97,8 @@ class ReportBrowserIT {
             "Newly pending 1",
             "odd/" + Scene.MARKUP,
             Scene.REASON,
-            "nothing-odd");
+            "nothing-odd",
+            "the built-in rules New rules hash");
   }
 
   @Test

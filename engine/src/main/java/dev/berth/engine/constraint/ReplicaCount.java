@@ -4,6 +4,7 @@ import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Plural;
 import dev.berth.engine.problem.Profile;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Verdict;
@@ -60,6 +61,7 @@ final class ReplicaCount extends BindingConstraint {
 
   @Override
   String effect(Verdict verdict, Item item) {
-    return "It may run with as few as " + ((Verdict.Partial) verdict).minReplicas() + " replicas";
+    return "It may run with as few as "
+        + Plural.count(((Verdict.Partial) verdict).minReplicas(), "replica");
   }
 }

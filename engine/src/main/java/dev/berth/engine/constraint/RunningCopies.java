@@ -4,6 +4,7 @@ import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Plural;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Retention;
 import dev.berth.engine.verdict.ScopeReason;
@@ -97,7 +98,11 @@ public final class RunningCopies extends BindingConstraint {
     if (verdict instanceof Verdict.Keep keep) {
       return "Its copy on " + keep.cluster() + " is never removed";
     } else if (verdict instanceof Verdict.ShedFirst first) {
-      return first.replicas() + " replicas on " + first.cluster() + " go first";
+      return Plural.count(first.replicas(), "replica")
+          + " on "
+          + first.cluster()
+          + (first.replicas() == 1 ? " goes" : " go")
+          + " first";
     } else if (verdict instanceof Verdict.Stay) {
       return "No voluntary move takes it off its clusters";
     }

@@ -17,6 +17,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Limit;
+import dev.berth.engine.problem.Plural;
 import dev.berth.engine.problem.Spread;
 import dev.berth.engine.problem.Supply;
 import dev.berth.engine.verdict.Reason;
@@ -230,7 +231,12 @@ final class Diagnosis {
       return new Finding(
           first.rule(),
           Cause.MAY_NOT_GROW,
-          "needs " + item.units() + " replicas; on " + first.cluster() + ", " + first.text(),
+          "needs "
+              + Plural.count(item.units(), "replica")
+              + "; on "
+              + first.cluster()
+              + ", "
+              + first.text(),
           false);
     }
     List<Reason> shaping =
@@ -252,7 +258,7 @@ final class Diagnosis {
     String subject =
         item.workload().scalesUp()
             ? "no layout that keeps its running replicas"
-            : "no layout over its " + eligible.length + " eligible clusters";
+            : "no layout over its " + Plural.count(eligible.length, "eligible cluster");
     return new Finding(
         shaping.isEmpty() ? "" : shaping.get(0).rule(),
         Cause.CONFLICTING_CONSTRAINTS,
@@ -279,8 +285,9 @@ final class Diagnosis {
         cause,
         closed.length
             + " of "
-            + eligible.length
-            + " eligible clusters are closed by its group ("
+            + Plural.count(eligible.length, "eligible cluster")
+            + (closed.length == 1 ? " is" : " are")
+            + " closed by its group ("
             + first.cluster()
             + ": "
             + first.text()
@@ -445,8 +452,11 @@ final class Diagnosis {
             .sorted()
             .toArray();
     long fits = Arrays.stream(rooms).skip(Math.max(0, rooms.length - item.maxClusters())).sum();
+    long roomy = Arrays.stream(rooms).filter(room -> room >= chunk).count();
     String each =
-        item.workload().needs().wholeSet() ? "its components" : item.units() + " replicas";
+        item.workload().needs().wholeSet()
+            ? "its components"
+            : Plural.count(item.units(), "replica");
     return new Finding(
         rule,
         Cause.OVER_CAPACITY,
@@ -455,13 +465,14 @@ final class Diagnosis {
             ? "needs "
                 + supply.amount(scarce, whole)
                 + " for "
-                + item.minUnits()
-                + " replicas; the clusters that it may use together have room for "
+                + Plural.count(item.minUnits(), "replica")
+                + "; the clusters that it may use together have room for "
                 + fits
-            : Arrays.stream(rooms).filter(room -> room >= chunk).count()
+            : roomy
                 + " of "
-                + usable.length
-                + " eligible clusters have room, but not enough to hold "
+                + Plural.count(usable.length, "eligible cluster")
+                + (roomy == 1 ? " has" : " have")
+                + " room, but not enough to hold "
                 + each
                 + " in the spread that it needs",
         true);

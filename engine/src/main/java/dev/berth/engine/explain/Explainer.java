@@ -13,6 +13,7 @@ import dev.berth.engine.plan.Status;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Plural;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Term;
 import dev.berth.engine.verdict.Prevailing;
@@ -222,6 +223,9 @@ public final class Explainer {
               + (item.cappedCopies() ? ", as far as its ceilings allow." : ".")
           : "It goes whole to each cluster that its spread selects.";
     }
+    if (item.units() == 1) {
+      return "Its one replica goes to a single cluster.";
+    }
     return "Its "
         + item.units()
         + " replicas are divided "
@@ -274,7 +278,8 @@ public final class Explainer {
     }
     long room = ledger.room(item, cluster, true);
     if (found.isEmpty() && item.units() > 0 && room < Integer.MAX_VALUE) {
-      notes.add("room for " + room + (item.workload().needs().wholeSet() ? " sets" : " replicas"));
+      notes.add(
+          "room for " + Plural.count(room, item.workload().needs().wholeSet() ? "set" : "replica"));
     }
     if (found.isEmpty() && !chosen && layout.size() > 0) {
       if (problem.tariff().any() && room >= item.units()) {

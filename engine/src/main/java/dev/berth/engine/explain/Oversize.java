@@ -4,6 +4,7 @@ import dev.berth.engine.plan.Cause;
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Plural;
 import dev.berth.engine.problem.Supply;
 import dev.berth.engine.verdict.Reason;
 import java.util.Arrays;
@@ -57,8 +58,7 @@ final class Oversize {
                 : ", and even when empty those that it may use together hold "
                     + (long) fits
                     + " of its "
-                    + item.units()
-                    + " replicas"),
+                    + Plural.count(item.units(), "replica")),
         true);
   }
 

@@ -77,7 +77,13 @@ final class RefusedShrinks {
         used.plus(use(workload, decision.clusters())).minus(use(workload, workload.clusters()));
     return check.caps().names().stream()
         .filter(name -> left.quantity(name).compareTo(check.caps().quantity(name)) > 0)
-        .map(name -> left.quantity(name) + " " + name + " of " + check.caps().quantity(name))
+        .map(
+            name ->
+                left.quantity(name).roundedUp()
+                    + " "
+                    + name
+                    + " of "
+                    + check.caps().quantity(name).roundedDown())
         .collect(Collectors.joining(", "));
   }
 

@@ -11,6 +11,7 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Limit;
+import dev.berth.engine.problem.Plural;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Verdict;
@@ -151,11 +152,6 @@ final class Remedies {
     }
     return best == 0
         ? Optional.empty()
-        : Optional.of(
-            "run "
-                + best
-                + (best == 1 ? " replica" : " replicas")
-                + " instead of "
-                + needs.replicas());
+        : Optional.of("run " + Plural.count(best, "replica") + " instead of " + needs.replicas());
   }
 }

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Room kept for the waves of a rollout. Only moves whose bindings are still where they start count,
@@ -33,27 +35,10 @@ public record HeldRoom(String rollout, List<Wave> waves) {
     if (waves.isEmpty()) {
       return;
     }
-    Map<String, Cluster> clusters = new HashMap<>();
-    fleet.clusters().forEach(each -> clusters.put(each.name(), each));
     Map<WorkloadId, Integer> turns = new HashMap<>();
-    Map<String, Resources> added = new HashMap<>();
-    Map<String, Resources> peak = new TreeMap<>();
-    for (int i = 0; i < waves.size(); i++) {
-      Map<String, Resources> midway = new HashMap<>(added);
-      for (Move move : waves.get(i).moves()) {
-        Workload workload = all.get(move.workload());
-        if (workload != null && Set.copyOf(workload.clusters()).equals(Set.copyOf(move.from()))) {
-          turns.put(workload.id(), i + 1);
-          count(workload, move.from(), move.midway(), clusters, midway);
-          count(workload, move.from(), move.to(), clusters, added);
-        }
-      }
-      midway.forEach((cluster, amounts) -> peak.merge(cluster, amounts, Resources::max));
-      added.forEach((cluster, amounts) -> peak.merge(cluster, amounts, Resources::max));
-    }
-
+    Map<String, Resources> amounts = peaks(fleet.clusters(), all::get, turns);
     for (Cluster cluster : fleet.clusters()) {
-      Resources held = peak.getOrDefault(cluster.name(), Resources.NONE).above(Resources.NONE);
+      Resources held = amounts.getOrDefault(cluster.name(), Resources.NONE);
       if (!held.isEmpty()) {
         scope.reserve(cluster, held, null, ScopeReason.HELD_FOR_ROLLOUT.reason(rollout));
       }
@@ -75,6 +60,38 @@ public record HeldRoom(String rollout, List<Wave> waves) {
         }
       }
     }
+  }
+
+  /** What is held on each cluster, by its name. */
+  public Map<String, Resources> amounts(
+      List<Cluster> clusters, Function<WorkloadId, @Nullable Workload> workloads) {
+    return peaks(clusters, workloads, new HashMap<>());
+  }
+
+  /** Also notes in {@code turns} the wave of each binding that is yet to move. */
+  private Map<String, Resources> peaks(
+      List<Cluster> fleet,
+      Function<WorkloadId, @Nullable Workload> workloads,
+      Map<WorkloadId, Integer> turns) {
+    Map<String, Cluster> clusters = new HashMap<>();
+    fleet.forEach(each -> clusters.put(each.name(), each));
+    Map<String, Resources> added = new HashMap<>();
+    Map<String, Resources> peak = new TreeMap<>();
+    for (int i = 0; i < waves.size(); i++) {
+      Map<String, Resources> midway = new HashMap<>(added);
+      for (Move move : waves.get(i).moves()) {
+        Workload workload = workloads.apply(move.workload());
+        if (workload != null && Set.copyOf(workload.clusters()).equals(Set.copyOf(move.from()))) {
+          turns.put(workload.id(), i + 1);
+          count(workload, move.from(), move.midway(), clusters, midway);
+          count(workload, move.from(), move.to(), clusters, added);
+        }
+      }
+      midway.forEach((cluster, amounts) -> peak.merge(cluster, amounts, Resources::max));
+      added.forEach((cluster, amounts) -> peak.merge(cluster, amounts, Resources::max));
+    }
+    peak.replaceAll((cluster, amounts) -> amounts.above(Resources.NONE));
+    return peak;
   }
 
   private static void count(

@@ -1,6 +1,7 @@
 package dev.berth.engine.rebalance;
 
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.problem.Plural;
 import dev.berth.engine.waves.Move;
 import dev.berth.engine.waves.Wave;
 import java.util.ArrayList;
@@ -31,14 +32,14 @@ public final class Advice {
     if (!gains.isEmpty()) {
       notes.add(
           "With no budget, "
-              + Wording.count(unbudgeted.budgetUse().moves(), "move")
+              + Plural.count(unbudgeted.budgetUse().moves(), "move")
               + " in all would bring "
               + String.join(", and ", gains)
               + ".");
       if (wanted.budget().maxMoves() == null && wanted.goals().stream().anyMatch(Goal::improves)) {
         notes.add(
             "Unless a limit on moves is given, level, consolidate, cost and survive make at most "
-                + Wording.count(wanted.budget().improvingMoves(working.limits().running()), "move")
+                + Plural.count(wanted.budget().improvingMoves(working.limits().running()), "move")
                 + " in this fleet.");
       }
     }

@@ -6,6 +6,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.problem.Domains;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Plural;
 import dev.berth.engine.search.Booking;
 import dev.berth.engine.search.Deadline;
 import java.util.ArrayList;
@@ -183,7 +184,7 @@ final class GoalSearch {
                 "%s would gain only %.1f%% with %s, so it moves nothing.",
                 task.goal,
                 gain,
-                Wording.count(working.budgetUse().moves() - moves, "move")));
+                Plural.count(working.budgetUse().moves() - moves, "move")));
       }
       declined.add(task);
       working.apply(unmoved);

@@ -147,6 +147,7 @@ final class RoomCheck {
                             account.name
                                 + " is over by "
                                 + Quantity.ofUnits(resource, amount.negate().longValue())
+                                    .roundedUp()
                                 + " "
                                 + resource
                                 + (account.retained.contains(resource)

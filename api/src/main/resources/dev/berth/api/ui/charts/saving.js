@@ -31,7 +31,7 @@ export function savingChart(curve, planned) {
         svg('polyline', { points: corners.join(' ') })),
       cursor,
       h(`i.planned.${x(planned.moves) > 0.5 ? 'late' : ''}`, { style: at(planned) }, h('span', 'this plan'))),
-    h('input', { type: 'range', min: 0, max: points.at(-1).moves, value: planned.moves, step: 'any', 'aria-label': 'Most moves',
-      oninput: ({ target }) => choose(d3.least(points, ({ moves }) => Math.abs(moves - target.valueAsNumber))) }),
+    h('input', { type: 'range', min: 0, max: points.at(-1).moves, value: planned.moves, 'aria-label': 'Most moves',
+      oninput: ({ target }) => choose(points.findLast(({ moves }) => moves <= target.valueAsNumber) ?? points[0]) }),
     reading);
 }

@@ -2,6 +2,9 @@ import { fill, h } from '../lib/dom.js';
 import { failure } from './failure.js';
 import { whyReadOnly } from './session.js';
 
+/** For so many ms after a write, a press is taken for the rest of a double click. By then its button may say the opposite. */
+const SETTLING = 600;
+
 /** Gives a handler that runs `work`, one at a time, and shows a failure in the `outcome` element. */
 export function attempt(outcome, work) {
   let busy = false;
@@ -15,7 +18,7 @@ export function attempt(outcome, work) {
     try {
       await work();
     } catch (problem) {
-      fill(outcome, failure(problem));
+      fill(outcome, h('div.failed', failure(problem)));
     } finally {
       busy = false;
       control.removeAttribute('aria-busy');
@@ -23,9 +26,19 @@ export function attempt(outcome, work) {
   };
 }
 
+/** For when the server is back, or lets this caller do otherwise. */
+export const forgetFailures = () => document.querySelectorAll('.failed').forEach((each) => each.remove());
+
 /** A button that changes something. Where that is not allowed, it is disabled and says why. */
-export function writeButton(key, label, onclick, { style = '', barred = whyReadOnly() } = {}) {
-  return h(`button.${style}`, { type: 'button', 'data-key': key, disabled: Boolean(barred), title: barred || null, onclick }, label);
+export function writeButton(key, label, action, { style = '', barred = whyReadOnly() } = {}) {
+  const { classList } = document.documentElement;
+  const onclick = (event) => {
+    if (classList.contains('settling')) return;
+    classList.add('settling');
+    setTimeout(() => classList.remove('settling'), SETTLING);
+    action(event);
+  };
+  return h(`button.write.${style}`, { type: 'button', 'data-key': key, disabled: Boolean(barred), title: barred || null, onclick }, label);
 }
 
 /** Shows a modal dialog, and gives the value of the button that closed it. */
@@ -35,7 +48,8 @@ export function dialog(title, body, buttons) {
       element.remove();
       resolve(element.returnValue);
     };
-    const button = ([label, style = '']) => h(`button.${style}`, { type: 'button', onclick: () => element.close(label) }, label);
+    // The second click of a double click answers nothing.
+    const button = ([label, style = '']) => h(`button.${style}`, { type: 'button', onclick: ({ detail }) => detail < 2 && element.close(label) }, label);
     const element = h('dialog', { 'aria-label': title, onclose }, h('div.stack', h('h2', title), body, h('div.actions', buttons.map(button))));
     document.body.append(element);
     element.showModal();

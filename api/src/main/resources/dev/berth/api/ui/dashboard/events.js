@@ -2,7 +2,7 @@
 // show, so it matters only that something happened, and not what.
 import { call } from './api.js';
 
-const LONGEST_PAUSE = 10000;
+const LONGEST_PAUSE = 2000;
 /** The server sends a heartbeat every 15 s. */
 const LONGEST_SILENCE = 40000;
 
@@ -18,7 +18,7 @@ export function follow({ changed, connected }) {
     const mine = (connection = new AbortController());
     let silence;
     try {
-      const reader = (await call(['events'], {}, { signal: mine.signal })).body.getReader();
+      const reader = (await call(['events'], { type: 'changed' }, { signal: mine.signal })).body.getReader();
       while (!(await reader.read()).done) {
         clearTimeout(silence);
         silence = setTimeout(() => mine.abort(), LONGEST_SILENCE);

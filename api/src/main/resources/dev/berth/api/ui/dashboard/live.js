@@ -1,6 +1,7 @@
 // Parts of a page that load their data, and load it again when the fleet changes.
 import { fill, h } from '../lib/dom.js';
 import { failure } from './failure.js';
+import { session } from './session.js';
 
 const regions = new WeakMap();
 
@@ -8,7 +9,13 @@ const regionsIn = (root) => [...root.querySelectorAll('.live')].map((element) =>
 
 export const refreshAll = () => regionsIn(document).forEach((region) => region.refresh());
 
+/** For when the session has changed, and the data has not. */
+export const redrawAll = () => regionsIn(document).forEach((region) => region.draw());
+
 export const firstLoads = (root) => Promise.all(regionsIn(root).map((region) => region.first));
+
+/** Whether the server has said nothing of the data, so that what is shown is still the best that is known. */
+const isPassing = ({ status }) => status === 0 || status === 429 || status >= 500;
 
 /**
  * Shows render(await load()). The element's reload() loads at once.
@@ -19,6 +26,14 @@ export function live(load, render, { pace = 1000, polls = () => false } = {}) {
   const element = h('div.live.stack', h('div.loading', { role: 'status' }, 'Loading…'));
   let [turn, due, timer, shown, loading, stale] = [0, 0, null, null, false, false];
 
+  function draw() {
+    if (!shown) return;
+    // The minute is a part of it, so that "5 min ago" moves on.
+    const state = JSON.stringify([window.location.hash, Math.floor(Date.now() / 60000), session, shown.data]);
+    if (state !== shown.state) fill(element, render(shown.data));
+    shown.state = state;
+  }
+
   async function reload(quietly) {
     const [mine, began] = [++turn, performance.now()];
     [loading, stale] = [true, false];
@@ -28,15 +43,13 @@ export function live(load, render, { pace = 1000, polls = () => false } = {}) {
     // A slow server is asked less often.
     due = performance.now() + Math.max(pace, 3 * (performance.now() - began));
     if (!problem) {
-      // The minute is a part of it, so that "5 min ago" moves on.
-      const state = `${window.location.hash} ${Math.floor(Date.now() / 60000)} ${JSON.stringify(data)}`;
-      if (state !== shown) fill(element, render(data));
-      shown = state;
-    } else if (!quietly || !shown || problem.status === 404) {
+      shown = { ...shown, data };
+      draw();
+    } else if (!quietly || !shown || !isPassing(problem)) {
       shown = null;
       fill(element, failure(problem, element.reload));
     }
-    if (stale || (!problem && polls(data))) refresh();
+    if (stale || (problem ? session.online && isPassing(problem) : polls(data))) refresh();
   }
 
   function refresh() {
@@ -49,6 +62,6 @@ export function live(load, render, { pace = 1000, polls = () => false } = {}) {
   }
 
   element.reload = () => reload(false);
-  regions.set(element, { refresh, first: reload(false) });
+  regions.set(element, { refresh, draw, first: reload(false) });
   return element;
 }

@@ -1,6 +1,6 @@
 import { fill, h } from '../lib/dom.js';
 import { themeButton } from '../parts/masthead.js';
-import { get, hasToken, onTokenRefused, useToken } from './api.js';
+import { hasToken, onTokenRefused, useToken } from './api.js';
 import { failure } from './failure.js';
 import { session } from './session.js';
 import { loadStatus, showShell } from './shell.js';
@@ -20,8 +20,7 @@ async function start(refused) {
     useToken(await askForToken(refused));
   }
   try {
-    const [{ access, namespaces }] = await Promise.all([get(['access']), loadStatus()]);
-    Object.assign(session, { access, operator: !namespaces });
+    Object.assign(session, (await loadStatus()).standing);
   } catch (problem) {
     if (problem.status === 401) {
       useToken('');
@@ -32,7 +31,8 @@ async function start(refused) {
     }
     return;
   }
-  onTokenRefused(signOut);
+  // The new page tries the token once more, and then says that it was refused.
+  onTokenRefused(() => window.location.reload());
   showShell(theme, signOut);
 }
 

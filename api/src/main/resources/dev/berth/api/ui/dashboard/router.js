@@ -8,7 +8,7 @@ import { session } from './session.js';
 /** The old view stays for so many ms, so that a quick load does not flicker. */
 const PATIENCE = 250;
 
-/** Keeps `main` showing the view that the URL names, and `nav` marking its section. */
+/** Keeps `main` showing the view that the URL names, and `nav` marking its section. Gives what makes the view afresh. */
 export function route(main, nav) {
   let [turn, shownPath] = [0, null];
   async function show() {
@@ -31,4 +31,5 @@ export function route(main, nav) {
   }
   onNavigation(show);
   show();
+  return show;
 }

@@ -3,18 +3,19 @@ import { count } from '../lib/format.js';
 import { href } from '../lib/location.js';
 import { badge, callout } from '../parts/layout.js';
 import { brand } from '../parts/masthead.js';
+import { forgetFailures } from './actions.js';
 import { get, hasToken } from './api.js';
 import { follow } from './events.js';
 import { listenToKeys, showKeys } from './keys.js';
-import { live, refreshAll } from './live.js';
+import { live, redrawAll, refreshAll } from './live.js';
 import { route } from './router.js';
 import { SECTIONS } from './sections.js';
 import { session } from './session.js';
 
+/** A restart can change how the server runs, and a reload of its tokens what this one may do. */
 export async function loadStatus() {
-  const { mode = 'standalone', leader = true, rules, backlog } = await get(['status']);
-  Object.assign(session, { mode, leader });
-  return { mode, leader, backlog, stale: rules.problems.length > 0 };
+  const [{ access, namespaces }, { mode = 'standalone', leader = true, rules, backlog }] = await Promise.all([get(['access']), get(['status'])]);
+  return { standing: { access, operator: !namespaces, mode, leader }, backlog, stale: rules.problems.length > 0 };
 }
 
 /** The masthead, the notices that hold for every view, and the view itself. */
@@ -23,11 +24,31 @@ export function showShell(themeButton, signOut) {
   const main = h('main', { tabindex: -1 });
   const marks = h('span.chips');
   const connection = h('span.connection', { role: 'status' }, 'Connecting');
-  const notices = live(loadStatus, (status) => {
-    fill(marks, modeBadges(status));
-    return status.stale && callout('warn', 'The last edit of the rules was refused',
-      h('p', 'The rules from before it are still in force. ', h('a', { href: href(['rules']) }, 'See why')));
-  }, { pace: 2000, polls: (status) => status.backlog > 0 });
+
+  function update(changes) {
+    const changed = Object.keys(changes).filter((name) => changes[name] !== session[name]);
+    if (changed.length === 0) return;
+    Object.assign(session, changes);
+    if (session.online) forgetFailures();
+    redrawAll();
+    // These decide which views there are.
+    if (changed.includes('operator') || changed.includes('mode')) showView();
+  }
+
+  async function load() {
+    const { standing, ...status } = await loadStatus();
+    update(standing);
+    return status;
+  }
+
+  const notices = live(load, ({ backlog, stale }) => {
+    fill(marks, backlog > 0 && badge(`${count(backlog, 'binding')} queued`), modeBadges());
+    return [
+      !session.online && callout('bad', 'The connection to the server is lost', h('p', 'What you see may be out of date. The page catches up when it is back.')),
+      stale && callout('warn', 'The last edit of the rules was refused',
+        h('p', 'The rules from before it are still in force. ', h('a', { href: href(['rules']) }, 'See why'))),
+    ];
+  });
   fill(document.body,
     h('button.skip', { type: 'button', onclick: () => main.focus() }, 'Skip to the content'),
     h('header.masthead', h('div', brand(), nav, h('div.tools',
@@ -38,24 +59,24 @@ export function showShell(themeButton, signOut) {
       hasToken() && h('button', { type: 'button', onclick: signOut }, 'Sign out')))),
     h('div.notices', notices),
     main);
-  route(main, nav);
+  const showView = route(main, nav);
   listenToKeys(SECTIONS);
   follow({
     changed: refreshAll,
-    connected: (up) => {
-      const text = up ? 'Live' : 'Offline';
+    connected: (online) => {
+      const text = online ? 'Live' : 'Offline';
       if (connection.textContent !== text) fill(connection, text);
       connection.dataset.state = text;
-      connection.title = up ? 'This page follows the fleet' : 'What you see may be out of date. Trying to reconnect';
+      update({ online });
     },
   });
 }
 
-function modeBadges({ mode, leader, backlog }) {
+function modeBadges() {
+  const { mode, leader, access } = session;
   return [
-    backlog > 0 && badge(`${count(backlog, 'binding')} queued`),
     mode === 'shadow' && badge('Shadow mode', 'info'),
     mode === 'write' && badge(leader ? 'Leader' : 'Standby', leader ? 'good' : 'warn'),
-    session.access !== 'read-write' && badge('Read-only'),
+    access !== 'read-write' && badge('Read-only'),
   ];
 }

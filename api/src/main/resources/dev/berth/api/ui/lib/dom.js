@@ -37,6 +37,18 @@ function nodes(children) {
 
 const keyOf = (element) => element.dataset?.key ?? element.getAttribute('href');
 
+/** Leaves alone the children that stay: taking one out, even briefly, closes its list or ends its drag. */
+function replaceChildren(parent, children) {
+  const staying = new Set(children);
+  [...parent.childNodes].filter((child) => !staying.has(child)).forEach((child) => child.remove());
+  let next = parent.firstChild;
+  for (const child of children) {
+    if (child === next) next = next.nextSibling;
+    else if (next) next.before(child);
+    else parent.append(child);
+  }
+}
+
 /** Replaces the children. The focus and open details stay where a data-key or href is the same. */
 export function fill(parent, ...children) {
   const active = document.activeElement;
@@ -44,9 +56,11 @@ export function fill(parent, ...children) {
   const namesakes = () => [...parent.querySelectorAll('[data-key], [href]')].filter((each) => keyOf(each) === key);
   const position = key ? namesakes().indexOf(active) : -1;
   const open = new Set([...parent.querySelectorAll('details[open]')].map(keyOf));
-  parent.replaceChildren(...nodes(children));
+  // A list that has the focus may be open.
+  const standsIn = (child) => active.parentNode === parent && active.matches('select') && child.dataset?.key === key && child.value === active.value;
+  replaceChildren(parent, nodes(children).map((child) => (key && standsIn(child) ? active : child)));
   parent.querySelectorAll('details[data-key]').forEach((each) => (each.open ||= open.has(keyOf(each))));
-  if (key) {
+  if (key && document.activeElement !== active) {
     const candidates = namesakes();
     const next = candidates[position] ?? candidates[0];
     next?.focus({ preventScroll: true });

@@ -2,6 +2,9 @@
 
 let current = parse();
 
+// From the start, since a link may be followed before any view is shown.
+window.addEventListener('popstate', () => (current = parse()));
+
 function parse() {
   const [, path, query] = /^#?\/?([^?]*)\??(.*)$/.exec(window.location.hash);
   return { path: path.split('/').filter(Boolean).map(decoded), query: new URLSearchParams(query) };
@@ -38,9 +41,4 @@ export function setParams(changes, { typing = false } = {}) {
   }
 }
 
-export function onNavigation(listener) {
-  window.addEventListener('popstate', () => {
-    current = parse();
-    listener();
-  });
-}
+export const onNavigation = (listener) => window.addEventListener('popstate', listener);

@@ -10,8 +10,13 @@ export function amountOf(resources, name) {
   return Number(digits) * (DECIMAL[suffix ?? ''] ?? 1024 ** BINARY.indexOf(suffix));
 }
 
+const inBytes = (name) => /memory|storage|^hugepages-/.test(name);
+
+/** What a price is for. */
+export const unitText = (name) => `1 ${inBytes(name) ? 'GiB of ' : ''}${name}`;
+
 export function amountText(name, amount) {
-  if (amount === 0 || !/memory|storage|^hugepages-/.test(name)) {
+  if (amount === 0 || !inBytes(name)) {
     return d3.format(Math.abs(amount) >= 100 ? ',.0f' : ',.3~f')(amount);
   }
   const power = Math.max(0, Math.min(BINARY.length - 1, Math.floor(Math.log2(Math.abs(amount)) / 10)));

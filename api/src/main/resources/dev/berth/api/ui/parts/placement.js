@@ -13,6 +13,8 @@ const TONES = new Map(Object.entries({
 
 export const statusBadge = (status) => badge(capital(status), TONES.get(status.toLowerCase()));
 
+export const modeBadge = (enforcement) => badge(capital(enforcement), enforcement === 'enforced' ? '' : 'warn');
+
 export function shares(clusters, most = 3) {
   if (clusters.length === 0) return h('span.muted', 'nowhere');
   const rest = clusters.slice(most).map((each) => each.name);
@@ -43,7 +45,7 @@ const COUNTED = ['replica', 'cluster', 'domain', 'pair', 'change'];
 export const breachSize = (size, unit) => (COUNTED.includes(unit) ? count(size, unit) : `${d3.format(',~f')(size)} ${unit}`);
 
 export const advisory = ({ rule, enforcement, reason, clusters, size, unit }) => h('p',
-  badge(capital(enforcement), 'warn'), ' ', clusters && `${some(clusters, 4)}: `, reason, ` (broken by ${breachSize(size, unit)}) `, ruleLink(rule));
+  modeBadge(enforcement), ' ', clusters && `${some(clusters, 4)}: `, reason, ` (broken by ${breachSize(size, unit)}) `, ruleLink(rule));
 
 export function why(placement) {
   return [

@@ -1,6 +1,6 @@
 import { fill, h } from '../lib/dom.js';
 import { onNavigation } from '../lib/location.js';
-import { heading } from '../parts/layout.js';
+import { card, heading } from '../parts/layout.js';
 import { brand, themeButton } from '../parts/masthead.js';
 import { diffHeadline, diffResult } from '../results/diff.js';
 import { drillHeadline, drillResult } from '../results/drill.js';
@@ -27,7 +27,8 @@ readResult().then((result) => {
   const { command } = document.documentElement.dataset;
   const [headline, body] = VIEWS[command];
   const main = h('main.stack');
-  const draw = () => fill(main, heading(headline(result), { above: `berth ${command}` }), body(result));
+  const provenance = card('Made from', null, document.getElementById('provenance'));
+  const draw = () => fill(main, heading(headline(result), { above: `berth ${command}` }), body(result), provenance);
   draw();
   onNavigation(draw);
   document.title = `${headline(result)} · berth ${command}`;

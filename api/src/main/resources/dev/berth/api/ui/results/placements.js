@@ -4,7 +4,7 @@ import { capital, number } from '../lib/format.js';
 import { chosen, redrawn, tabs } from '../parts/controls.js';
 import { card } from '../parts/layout.js';
 import { ruleLink, workloadLink } from '../parts/links.js';
-import { breachSize, searchText, statusBadge, where, why } from '../parts/placement.js';
+import { breachSize, modeBadge, searchText, statusBadge, where, why } from '../parts/placement.js';
 import { pagedTable } from '../parts/table.js';
 
 const MOST_CAUSES = 8;
@@ -41,7 +41,7 @@ export function advisoriesCard(placements) {
   return groups.length > 0 && card('Advisories', 'Breaches of rules that are soft or only warn',
     pagedTable('advisory', [
       ['Rule', ([first]) => ruleLink(first.rule)],
-      ['Mode', ([first]) => first.enforcement],
+      ['Mode', ([first]) => modeBadge(first.enforcement)],
       ['Bindings', (same) => number(same.length), 'number'],
       ['Broken by', (same) => breachSize(d3.sum(same, (each) => each.size), same[0].unit), 'number'],
     ], d3.sort(groups, (same) => -same.length), { size: 10 }));

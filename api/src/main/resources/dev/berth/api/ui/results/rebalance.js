@@ -1,6 +1,6 @@
 import { flow } from '../charts/flow.js';
 import { h } from '../lib/dom.js';
-import { count, decimal, fullName, number } from '../lib/format.js';
+import { count, decimal, fullName, number, some } from '../lib/format.js';
 import { chosen, picker, redrawn, tabs } from '../parts/controls.js';
 import { badge, callout, card, empty, list, tiles } from '../parts/layout.js';
 import { workloadLink } from '../parts/links.js';
@@ -8,15 +8,17 @@ import { change } from '../parts/placement.js';
 import { pagedTable } from '../parts/table.js';
 import { caveats } from './caveats.js';
 import { costCards, costTile } from './cost.js';
-import { causesCard } from './placements.js';
+import { advisoriesCard, causesCard } from './placements.js';
 import { useCard } from './use.js';
 
 const MOST_TABS = 8;
 
-export function rebalanceHeadline({ moves, waves }) {
+export function rebalanceHeadline({ goals, moves, waves }) {
   const starts = d3.sum(waves, (wave) => wave.moves.filter((move) => move.from.length === 0).length);
   const steps = [moves > 0 && count(moves, 'move'), starts > 0 && count(starts, 'start')].filter(Boolean);
-  return waves.length === 0 ? 'Nothing to move' : `${steps.join(' and ') || 'Changes'} in ${count(waves.length, 'wave')}`;
+  const undrained = goals.filter(({ goal, met }) => goal.startsWith('drain=') && !met).map(({ goal }) => goal.slice('drain='.length));
+  const changes = waves.length === 0 ? 'Nothing to move' : `${steps.join(' and ') || 'Changes'} in ${count(waves.length, 'wave')}`;
+  return undrained.length > 0 ? `${changes}, but work stays on ${some(undrained, 3)}` : changes;
 }
 
 export function rebalanceResult(operation) {
@@ -31,10 +33,11 @@ export function rebalanceResult(operation) {
       { label: 'Dips', value: dips, tone: 'warn', note: 'stop before they start again' },
       ...(restarts > 0 ? [{ label: 'Restarts', value: restarts, tone: 'warn', note: 'lose their progress' }] : [])),
     caveats(operation),
+    stayingCard(goals),
     notes.length > 0 && callout('info', 'Notes', list(notes)),
     costCards(cost, moves),
     waves.length > 0 ? wavesCard(waves) : card('Moves', null, empty('Nothing to move', 'No move within the budget brings a goal nearer.')),
-    stayingCard(goals),
+    advisoriesCard(operation.placements),
     useCard(operation.clusters),
     causesCard(operation.placements),
   ];
@@ -54,7 +57,7 @@ function stayingCard(goals) {
     ['Goal', (row) => row.goal],
     ['Rule', (row) => row.rule],
     ['Why', (row) => h('p', row.reason), 'wide'],
-  ], rows, { text: (row) => [fullName(row), row.rule, row.reason].join(' ') }));
+  ], rows, { text: (row) => [fullName(row), row.rule, row.reason].join(' '), size: 6 }));
 }
 
 function wavesCard(waves) {

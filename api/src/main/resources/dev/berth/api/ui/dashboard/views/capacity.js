@@ -2,36 +2,56 @@
 import { bars, fullness } from '../../charts/meter.js';
 import { h } from '../../lib/dom.js';
 import { percent } from '../../lib/format.js';
-import { amountOf, amountText, resourceNames } from '../../lib/resources.js';
+import { href } from '../../lib/location.js';
+import { amountOf, amountText, resourceNames, resourcesText } from '../../lib/resources.js';
 import { card, empty, legend } from '../../parts/layout.js';
+import { clusterLink, ruleLink, workloadLink } from '../../parts/links.js';
+import { pagedTable } from '../../parts/table.js';
+import { session } from '../session.js';
 
 /** [text, tone] */
-export function health({ ready, terminating, cordoned, taints }) {
+export function health({ ready, reported, terminating, cordoned, taints }) {
   const tainted = (key) => taints.some((taint) => taint.startsWith(`cluster.karmada.io/${key}`));
   if (terminating) return ['Being deleted', 'bad'];
   if (tainted('unreachable')) return ['Unreachable', 'bad'];
   if (!ready || tainted('not-ready')) return ['Not ready', 'bad'];
+  if (!reported) return ['Never reported', 'bad'];
   if (cordoned) return ['Cordoned', 'warn'];
   return taints.length > 0 ? ['Tainted', 'warn'] : ['Healthy', 'good'];
 }
 
+export const isUnhealthy = (cluster) => health(cluster)[1] === 'bad';
+
+export const isClosed = (cluster) => cluster.cordoned || isUnhealthy(cluster);
+
 export const resourcesOf = (clusters) => resourceNames(clusters.map((cluster) => cluster.allocatable));
 
-/** One resource, over the clusters that say how much of it they have. The server counts reservations as use. */
+/** All but `over` add up to the whole. The server counts reservations as use, and a hold may ask for more than is left. */
+function split(cluster, resource) {
+  const [whole, reported, promised] = ['allocatable', 'used', 'reserved'].map((field) => amountOf(cluster[field], resource));
+  const taken = Math.min(whole, reported);
+  const used = Math.min(taken, Math.max(0, reported - promised));
+  const held = Math.min(whole - taken, d3.sum(cluster.holds, (hold) => amountOf(hold.amounts, resource)));
+  const idle = whole - taken - held;
+  const closed = isClosed(cluster) ? idle : 0;
+  return { whole, used, reserved: taken - used, held, closed, free: idle - closed, over: reported - taken };
+}
+
+/** One resource, over the clusters that say how much of it they have. Its `share` is all that is not free. */
 export function useOf(clusters, resource) {
-  const known = clusters.filter((cluster) => amountOf(cluster.allocatable, resource) > 0);
-  const [whole, used, reserved, setAside] = ['allocatable', 'used', 'reserved', 'setAside']
-    .map((field) => d3.sum(known, (cluster) => amountOf(cluster[field], resource)));
-  const headroom = d3.sum(known, ({ allocatable, used: taken, setAside: kept }) =>
-    Math.max(0, amountOf(allocatable, resource) - amountOf(taken, resource) - amountOf(kept, resource)));
-  const share = used / whole;
+  const splits = clusters.map((cluster) => split(cluster, resource)).filter((each) => each.whole > 0);
+  const [whole, used, reserved, held, closed, free, over] = ['whole', 'used', 'reserved', 'held', 'closed', 'free', 'over']
+    .map((part) => d3.sum(splits, (each) => each[part]));
+  const share = (whole - free + (free > 0 ? 0 : over)) / whole;
   const text = (amount) => amountText(resource, amount);
-  const holds = [reserved > 0 && `${text(reserved)} reserved`, setAside > 0 && `${text(setAside)} set aside`];
+  const taken = [[used, 'in use'], [reserved, 'reserved'], [held, 'held'], [closed, 'closed']]
+    .filter(([amount]) => amount > 0).map(([amount, word]) => `${text(amount)} ${word}, `);
   return {
     whole,
+    free,
     share,
-    parts: [[fullness(share), used - reserved], [`${fullness(share)}.pale`, reserved], ['aside', setAside]],
-    words: [...holds, `${text(headroom)} free of ${text(whole)}`].filter(Boolean).join(', '),
+    parts: [[fullness(share), used], [`${fullness(share)}.pale`, reserved], ['held', held], ['closed', closed]],
+    words: `${taken.join('')}${text(free)} free of ${text(whole)}${over > 0 ? `; ${text(over)} overbooked` : ''}`,
   };
 }
 
@@ -40,6 +60,22 @@ export function capacityCard(clusters) {
     const { whole, share, parts, words } = useOf(clusters, resource);
     return { label: [resource, ' ', h('b', percent(share))], whole, parts, text: words };
   });
-  return card('Capacity', legend(['used', 'In use'], ['used.pale', 'Reserved'], ['aside', 'Set aside'], ['free', 'Headroom']),
-    rows.length > 0 ? bars(rows) : empty('No capacity is reported', 'A cluster without status.resourceSummary is taken to have room.'));
+  return card('Capacity', legend(['used', 'In use'], ['used.pale', 'Reserved'], ['held', 'Held'], ['closed', 'Closed'], ['free', 'Free']),
+    rows.length > 0 ? bars(rows) : empty('No capacity is reported', 'A cluster without status.resourceSummary is taken to have room.'),
+    clusters.some(isClosed) && h('p.muted', 'Room on a cluster that is unhealthy or cordoned is closed to new work, and does not count as free.'));
+}
+
+export function holdsCard(clusters) {
+  const rows = clusters.flatMap(({ name, holds }) => holds.map((hold) => ({ ...hold, name })));
+  return rows.length > 0 && card('Held room', 'Kept from other work, as it comes free', pagedTable('hold', [
+    ['Cluster', (row) => clusterLink(row.name)],
+    ['Up to', (row) => resourcesText(row.amounts)],
+    ['For', holder, 'wide'],
+  ], rows, { size: 5 }));
+}
+
+function holder({ binding, rollout, reason, rule }) {
+  if (binding) return h('p', workloadLink(binding), ', which has waited longest');
+  if (rollout && session.operator) return h('p', 'The waves that are left of ', h('a', { href: href(['operations', rollout]) }, `rollout ${rollout.slice(0, 8)}`));
+  return h('p', reason, ' ', ruleLink(rule));
 }

@@ -1,21 +1,23 @@
 import { h } from '../../lib/dom.js';
-import { capital, count, number } from '../../lib/format.js';
-import { href, param } from '../../lib/location.js';
-import { resourcesText } from '../../lib/resources.js';
+import { capital, count, money, number } from '../../lib/format.js';
+import { href } from '../../lib/location.js';
+import { resourcesText, unitText } from '../../lib/resources.js';
 import { badge, card, chips, columns, empty, facts, heading, labelChips } from '../../parts/layout.js';
 import { table } from '../../parts/table.js';
 import { attempt, writeButton } from '../actions.js';
 import { get, post, Problem } from '../api.js';
 import { live } from '../live.js';
-import { serverPager } from '../paging.js';
+import { serverPages } from '../paging.js';
 import { session } from '../session.js';
-import { capacityCard, health } from './capacity.js';
+import { capacityCard, health, holdsCard } from './capacity.js';
+
+const PAGES = serverPages(50, 'node');
 
 export function clusterView(name) {
   async function load() {
     const cluster = (await get(['fleet'])).clusters.find((each) => each.name === name);
     if (!cluster) throw new Problem(404, { detail: `there is no cluster ${name}` });
-    return { cluster, nodes: cluster.nodes > 0 && await get(['fleet', name, 'nodes'], { limit: 50, continue: param('after') }) };
+    return { cluster, nodes: cluster.nodes > 0 && await get(['fleet', name, 'nodes'], PAGES.query()) };
   }
   const outcome = h('div');
   const cordonButton = (action) => writeButton('cordon', capital(action), attempt(outcome, () => post(['fleet', name, action]).then(page.reload)));
@@ -34,9 +36,11 @@ export function clusterView(name) {
       ['Provider', cluster.provider],
       ['Region', cluster.region],
       ['Zones', cluster.zones.join(', ')],
+      ['Prices', Object.entries(cluster.prices).map(([resource, price]) => `${money(price)} for ${unitText(resource)}`).join(', ')],
       ['Taints', cluster.taints.length > 0 ? chips(cluster.taints, 'warn') : 'None'],
       ['Labels', Object.keys(cluster.labels).length > 0 ? labelChips(cluster.labels) : 'None']))),
-    card('Nodes', null, nodes ? [nodeTable(nodes.items), serverPager(nodes, count(cluster.nodes, 'node'), page.reload)] : grades(cluster)),
+    holdsCard([cluster]),
+    card('Nodes', null, nodes ? [nodeTable(nodes.items), PAGES.pager(nodes, page.reload, cluster.nodes)] : grades(cluster)),
   ]);
   return page;
 }

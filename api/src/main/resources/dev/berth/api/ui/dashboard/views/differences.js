@@ -1,16 +1,16 @@
-import { count } from '../../lib/format.js';
-import { param } from '../../lib/location.js';
 import { card, empty } from '../../parts/layout.js';
 import { workloadLink } from '../../parts/links.js';
 import { shares, statusBadge } from '../../parts/placement.js';
 import { table } from '../../parts/table.js';
 import { get } from '../api.js';
 import { live } from '../live.js';
-import { serverPager } from '../paging.js';
+import { serverPages } from '../paging.js';
+
+const PAGES = serverPages(20, 'difference');
 
 /** In shadow mode, where Berth would have decided otherwise. The other scheduler's writes send no event, so it polls. */
 export function differences() {
-  const region = live(() => get(['differences'], { limit: 20, continue: param('after') }), (page) =>
+  const region = live(() => get(['differences'], PAGES.query()), (page) =>
     card('Differences from Karmada', 'Shadow mode: Berth decides, and writes nothing', page.total === 0
       ? empty('No differences', 'Berth would place every binding as Karmada has.')
       : [
@@ -21,7 +21,7 @@ export function differences() {
           ['Status', (each) => statusBadge(each.status)],
           ['Why', (each) => each.reason, 'wide'],
         ], page.items),
-        serverPager(page, count(page.total, 'difference'), region.reload),
+        PAGES.pager(page, region.reload),
       ]), { pace: 2000, polls: () => true });
   return region;
 }

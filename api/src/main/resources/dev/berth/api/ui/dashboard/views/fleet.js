@@ -1,11 +1,14 @@
 import { h } from '../../lib/dom.js';
-import { count, number } from '../../lib/format.js';
+import { count, number, some } from '../../lib/format.js';
 import { href } from '../../lib/location.js';
 import { card, columns, empty, heading, tiles } from '../../parts/layout.js';
+import { ruleLink } from '../../parts/links.js';
+import { modeBadge } from '../../parts/placement.js';
+import { pagedTable } from '../../parts/table.js';
 import { causeBars } from '../../results/placements.js';
 import { get } from '../api.js';
 import { live } from '../live.js';
-import { capacityCard, health } from './capacity.js';
+import { capacityCard, health, holdsCard, isUnhealthy } from './capacity.js';
 import { quotasCard } from './quotas.js';
 import { mapCard, regionsCard } from './regions.js';
 
@@ -17,25 +20,38 @@ export function fleetView() {
     fleet.clusters.length === 0
       ? card('Clusters', null, empty('No clusters yet', 'Start the server with ', h('code', '-f clusters.yaml'), ', or ',
         h('a', { href: href(['manifest']) }, 'paste your Cluster objects'), '.'))
-      : [columns(capacityCard(fleet.clusters), waitsCard(fleet)), mapCard(fleet.clusters), regionsCard(fleet.clusters)],
+      : [
+        columns(capacityCard(fleet.clusters), waitsCard(fleet)),
+        columns(holdsCard(fleet.clusters), breachesCard(fleet)),
+        mapCard(fleet.clusters),
+        regionsCard(fleet.clusters),
+      ],
     quotasCard(fleet.quotas),
   ])];
 }
 
 function totals({ clusters, states }) {
-  const unhealthy = clusters.filter((cluster) => health(cluster)[1] === 'bad').length;
+  const unhealthy = clusters.filter(isUnhealthy).map((cluster) => cluster.name);
   const tainted = clusters.filter((cluster) => health(cluster)[1] === 'warn').length;
   const regions = new Set(clusters.map((cluster) => cluster.region).filter(Boolean)).size;
   const state = (label, tone, note) =>
     ({ label, tone, note, value: states[label.toLowerCase()], href: href(['workloads'], { state: label.toLowerCase() }) });
   return tiles(
     { label: 'Clusters', value: clusters.length, note: regions > 0 && `in ${count(regions, 'region')}` },
-    { label: 'Unhealthy', value: unhealthy, tone: 'bad', note: tainted > 0 ? `and ${number(tainted)} tainted` : 'clusters' },
+    { label: 'Unhealthy', value: unhealthy.length, tone: 'bad', note: [some(unhealthy, 2) || 'clusters', tainted > 0 && `; ${number(tainted)} more tainted or cordoned`] },
     { label: 'Workloads', value: d3.sum(Object.values(states)), note: `${number(states.placed)} placed`, href: href(['workloads']) },
     state('Pending', 'bad', 'have no valid layout'),
     states.partial > 0 && state('Partial', 'warn', 'placed in part'),
     state('Adrift', 'warn', 'run in breach of a rule'),
     states.suspended > 0 && state('Suspended', 'info', 'held as they are'));
+}
+
+function breachesCard({ breaches }) {
+  return breaches.length > 0 && card('Rules that are broken', null, pagedTable('breach', [
+    ['Rule', ({ rule }) => ruleLink(rule)],
+    ['Mode', ({ enforcement }) => modeBadge(enforcement)],
+    ['By', ({ rule, workloads }) => h('a', { href: href(['workloads'], { rule }) }, count(workloads, 'workload')), 'wide'],
+  ], breaches, { size: 5 }));
 }
 
 function waitsCard({ causes }) {

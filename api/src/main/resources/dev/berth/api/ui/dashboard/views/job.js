@@ -7,7 +7,7 @@ import { rebalanceHeadline, rebalanceResult, undoResult } from '../../results/re
 import { attempt, writeButton } from '../actions.js';
 import { get, post, Problem } from '../api.js';
 import { live } from '../live.js';
-import { session } from '../session.js';
+import { whyBarred } from '../session.js';
 import { approval } from './approval.js';
 
 const KINDS = {
@@ -21,16 +21,17 @@ const underWay = ({ state }) => state === 'queued' || state === 'running';
 export function jobView(id) {
   const outcome = h('div');
   // A result can be large and never changes, so it is fetched and drawn once. The list has all else.
-  let [result, body] = [null, null];
+  let [result, body, last, refusal] = [null, null, null, ''];
   async function load() {
     const [jobs, rollouts] = await Promise.all([get(['jobs']), get(['rollouts'])]);
     const rollout = rollouts.items.find((each) => each.id === id);
     // An undo is a rollout that no job has planned.
     const job = jobs.items.find((each) => each.id === id) ?? (rollout && { ...rollout, state: 'done' });
     if (!job && !result) throw new Problem(404, { detail: 'the server keeps only its last eight jobs, and across a restart only those that were approved' });
-    if (!job) throw new Problem(410, { title: 'The server no longer has this job' });
+    if (!job) return { ...last, gone: true };
     if (job.state === 'done') result ??= (await get([rollout ? 'rollouts' : 'jobs', id])).result;
-    return { ...job, rollout };
+    last = job;
+    return { ...job, rollout, refusal };
   }
   const page = live(load, (job) => {
     const kind = KINDS[job.kind];
@@ -43,18 +44,26 @@ export function jobView(id) {
       underWay(job) && progress(job, kind.unit, cancel),
       job.state === 'failed' && callout('bad', 'The job failed', h('p', capital(job.error ?? ''))),
       job.state === 'cancelled' && callout('info', 'The job was cancelled'),
-      result?.waves && approval(id, result, job.rollout, outcome, page.reload),
+      job.gone ? forgotten(result) : result?.waves && approval(job, result, outcome, changed),
       body,
     ];
   }, { pace: 300, polls: underWay });
+  function changed(refused = '') {
+    refusal = refused;
+    return page.reload();
+  }
   const cancel = attempt(outcome, () => post(['jobs', id, 'cancel']));
   return page;
 }
 
+function forgotten({ goals }) {
+  return callout('warn', 'The server no longer has this job', h('p', 'It keeps only its last eight, and across a restart only those that were approved. ',
+    goals && h('a', { href: href(['operations'], { goals: goals.map(({ goal }) => goal).join(', ') }) }, 'Plan it again')));
+}
+
 function progress({ state, progress: { done, total } }, unit, cancel) {
-  // Cancelling changes nothing in the fleet, so only the token can bar it.
-  const barred = session.access === 'read-write' ? '' : 'This needs a read-write token.';
-  return card(state === 'queued' ? 'Waiting for an earlier job' : 'Working', writeButton('cancel', 'Cancel', cancel, { barred }),
+  // Cancelling changes nothing in the fleet, so a shadow or a standby may do it too.
+  return card(state === 'queued' ? 'Waiting for an earlier job' : 'Working', writeButton('cancel', 'Cancel', cancel, { barred: whyBarred() }),
     h('progress', { 'aria-label': 'Progress', max: total || null, value: total > 0 ? done : null }),
     h('p.muted', total > 0 ? `${number(done)} of ${number(total)} ${unit}. ` : '', 'It goes on if you leave this page.'));
 }

@@ -8,6 +8,7 @@ import { caveats } from '../../results/caveats.js';
 import { placementTable } from '../../results/placements.js';
 import { attempt, writeButton } from '../actions.js';
 import { post } from '../api.js';
+import { live } from '../live.js';
 import { session, whyReadOnly } from '../session.js';
 
 const EXAMPLE = `apiVersion: apps/v1
@@ -49,10 +50,10 @@ export function manifestView() {
     const answer = await post(['objects'], { dryRun: 'true' }, text);
     // Only what was previewed can be applied.
     if (text !== editor.value) return;
-    const barred = session.mode === 'standalone' ? whyReadOnly() : 'Apply it to the control plane, with kubectl.';
-    const apply = attempt(outcome, async () => fill(outcome, result('Applied', null, await post(['objects'], {}, text), workloadLink)));
-    const actions = [barred || 'Nothing is stored yet', writeButton('apply', 'Apply', apply, { style: 'primary', barred })];
-    fill(outcome, result('Preview', actions, answer, (binding) => h('span.name', bindingName(binding))));
+    const refusal = h('div');
+    const apply = attempt(refusal, async () => fill(outcome, result('Applied', null, await post(['objects'], {}, text), workloadLink)));
+    const actions = live(async () => answer.warnings.length > 0, (doubtful) => applyButton(apply, doubtful));
+    fill(outcome, refusal, result('Preview', actions, answer, (binding) => h('span.name', bindingName(binding))));
     outcome.querySelector('header').scrollIntoView({ block: 'nearest' });
   });
   const useExample = () => {
@@ -67,6 +68,12 @@ export function manifestView() {
         h('div.toolbar', h('button.primary', { title: 'Ctrl+Enter' }, 'Preview'), h('button', { type: 'button', onclick: useExample }, 'Use an example'))),
       outcome),
   ];
+}
+
+function applyButton(apply, doubtful) {
+  const barred = session.mode === 'standalone' ? whyReadOnly() : 'Apply it to the control plane, with kubectl.';
+  return h('div.aside', barred || 'Nothing is stored yet',
+    writeButton('apply', doubtful ? 'Apply anyway' : 'Apply', apply, { style: doubtful ? '' : 'primary', barred }));
 }
 
 function result(title, actions, { objects, warnings, placements }, name) {

@@ -67,7 +67,7 @@ export function clusterChoices() {
 }
 
 export function rebalanceCard() {
-  const numbers = ['maxMoves', 'maxMovesPerCluster', 'maxReplicasPerWorkload', 'minGainPercent'];
+  const numbers = ['maxMoves', 'maxMovesPerCluster', 'maxReplicasPerWorkload', 'minGainPercent', 'cooldownSeconds'];
   const order = () => ({
     goals: items(param('goals')),
     noDowntime: Boolean(param('noDowntime')),
@@ -79,7 +79,8 @@ export function rebalanceCard() {
       limit('Most moves', 'maxMoves'),
       limit('Most moves a cluster', 'maxMovesPerCluster'),
       limit('Most replicas a workload', 'maxReplicasPerWorkload'),
-      limit('Least gain, %', 'minGainPercent', { max: 100, step: 'any', placeholder: '0' })),
+      limit('Least gain, %', 'minGainPercent', { max: 100, step: 'any', placeholder: '0' }),
+      limit('Leave work placed in the last, s', 'cooldownSeconds', { placeholder: 'The default' })),
     flag('No downtime: start every replacement first', 'noDowntime')));
 }
 

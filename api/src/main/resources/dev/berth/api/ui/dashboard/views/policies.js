@@ -7,16 +7,17 @@ import { bindingName } from '../../parts/links.js';
 import { table } from '../../parts/table.js';
 import { get } from '../api.js';
 import { live } from '../live.js';
-import { serverPager } from '../paging.js';
+import { serverPages } from '../paging.js';
 
 const MOST_SELECTORS = 5;
+const PAGES = serverPages(50, 'policy', 'policies');
 
 export function policiesView() {
-  const results = live(() => get(['policies'], { search: param('search'), limit: 50, continue: param('after') }), (page) => [
+  const results = live(() => get(['policies'], { search: param('search'), ...PAGES.query() }), (page) => [
     page.items.length > 0
       ? table([['Policy', title], ['Looks for', selectors], ['Selects', claims], ['Placement', placement, 'wide']], page.items)
       : nothing(),
-    page.total > 0 && serverPager(page, count(page.total, 'policy', 'policies'), results.reload),
+    page.total > 0 && PAGES.pager(page, results.reload),
   ]);
   return [
     heading('Policies', { below: 'What each propagation policy selects. Where several match, the workload counts for the one that owns it.' }),

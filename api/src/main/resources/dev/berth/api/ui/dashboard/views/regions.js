@@ -1,13 +1,13 @@
 // The clusters by region and zone: as a map, and one by one.
+import { HEAT_LEGEND, heatmap } from '../../charts/heatmap.js';
 import { meter } from '../../charts/meter.js';
-import { HEAT_LEGEND, treemap } from '../../charts/treemap.js';
 import { h } from '../../lib/dom.js';
-import { count, matches, percent } from '../../lib/format.js';
+import { count, matches } from '../../lib/format.js';
 import { href, param } from '../../lib/location.js';
-import { shortName } from '../../lib/resources.js';
+import { amountText, shortName } from '../../lib/resources.js';
 import { chosen, redrawn, searchBox, tabs } from '../../parts/controls.js';
 import { badge, card, chips, empty, legend } from '../../parts/layout.js';
-import { health, resourcesOf, useOf } from './capacity.js';
+import { health, isClosed, isUnhealthy, resourcesOf, useOf } from './capacity.js';
 
 const MOST_METERS = 5;
 
@@ -20,17 +20,17 @@ export function mapCard(clusters) {
   return choices.length > 0 && redrawn((redraw) => {
     const resource = chosen('resource', choices);
     const cells = clusters.map((cluster) => {
-      const { whole, share, words } = useOf([cluster], resource);
-      const [state, tone] = health(cluster);
+      const { whole, free, share, words } = useOf([cluster], resource);
+      const [state] = health(cluster);
       return {
-        group: regionOf(cluster), name: cluster.name, size: whole, share, alarm: tone === 'bad',
+        group: regionOf(cluster), name: cluster.name, whole, free, share, alarm: isClosed(cluster),
+        text: isClosed(cluster) ? h('b', state) : [h('b', amountText(resource, free)), ` free of ${amountText(resource, whole)}`],
         title: `${cluster.name} (${state}): ${words}`, href: href(['fleet', cluster.name]),
       };
     });
     return card('Where the room is', tabs('resource', 'Resource', choices, redraw),
-      treemap(cells.filter((cell) => cell.size > 0)),
-      h('div.pager', h('span.muted', `Area is a cluster's ${resource}, and colour how much of it is taken.`),
-        legend(...HEAT_LEGEND, ['alarm', 'unhealthy'])));
+      heatmap(d3.sort(cells.filter((cell) => cell.whole > 0), (cell) => cell.group, (cell) => -cell.free)),
+      h('div.pager', h('span.muted', `Colour is how much of a cluster's ${resource} is taken.`), legend(...HEAT_LEGEND, ['alarm', 'closed'])));
   });
 }
 
@@ -38,15 +38,19 @@ export function regionsCard(clusters) {
   let refresh;
   const regions = redrawn((redraw) => {
     refresh = redraw;
-    const found = clusters.filter((cluster) => matches(param('search'), searchText(cluster)));
+    const found = clusters.filter((cluster) => isFound(cluster, param('search')));
     return found.length === 0 ? empty('No cluster matches') : d3.sort(d3.group(found, regionOf), ([name]) => name).map(region);
   });
-  return card('Clusters', searchBox('search', 'Name, zone, label, taint or health', () => refresh()), h('div.regions', regions));
+  return card('Clusters', searchBox('search', 'Name, zone, label, resource or health', () => refresh()), h('div.regions', regions));
 }
 
-function searchText(cluster) {
+function isFound(cluster, search) {
   const { name, provider, zones, taints, labels } = cluster;
-  return [name, provider, regionOf(cluster), health(cluster)[0], ...zones, ...taints, ...Object.entries(labels).map((pair) => pair.join('='))].join(' ');
+  // "Unhealthy" has "healthy" in it.
+  if (isUnhealthy(cluster) && /\bhealthy/i.test(search)) return false;
+  const states = [health(cluster)[0], isUnhealthy(cluster) && 'unhealthy', taints.length > 0 && 'tainted', cluster.cordoned && 'cordoned', isClosed(cluster) && 'closed'];
+  const pairs = Object.entries(labels).map((pair) => pair.join('='));
+  return matches(search, [name, provider, regionOf(cluster), ...states, ...zones, ...taints, ...pairs, ...resourcesOf([cluster])].filter(Boolean).join(' '));
 }
 
 function region([name, clusters]) {
@@ -65,7 +69,7 @@ function clusterBox(cluster) {
     h('header', h('span.name', cluster.name), tone === 'good' ? h('i.dot', { role: 'img', title: state, 'aria-label': state }) : badge(state, tone)),
     h('span.muted', [cluster.provider, count(cluster.workloads, 'workload'), nodes > 0 && count(nodes, 'node')].filter(Boolean).join(' · ')),
     uses.length === 0 && h('span.muted', 'No capacity is reported'),
-    h('div.minis', uses.filter((use) => fullest.has(use)).map(({ resource, whole, share, parts, words }) =>
-      [h('span', { title: resource }, shortName(resource)), meter(parts, whole, `${resource}: ${words}`), h('span', percent(share))])),
+    h('div.minis', uses.filter((use) => fullest.has(use)).map(({ resource, whole, free, parts, words }) =>
+      [h('span', { title: resource }, shortName(resource)), meter(parts, whole, `${resource}: ${words}`), h('span', `${amountText(resource, free)} free`)])),
     cluster.taints.length > 0 && chips(cluster.taints.map((taint) => shortName(taint).replace(/:\w+$/, '')), 'warn'));
 }

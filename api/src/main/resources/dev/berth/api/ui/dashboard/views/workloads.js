@@ -1,5 +1,5 @@
-import { h } from '../../lib/dom.js';
-import { capital, count, number } from '../../lib/format.js';
+import { fill, h } from '../../lib/dom.js';
+import { capital, number } from '../../lib/format.js';
 import { href, param, setParams } from '../../lib/location.js';
 import { picker, searchBox, tabs } from '../../parts/controls.js';
 import { empty, heading } from '../../parts/layout.js';
@@ -8,10 +8,11 @@ import { shares, statusBadge, why } from '../../parts/placement.js';
 import { table } from '../../parts/table.js';
 import { get } from '../api.js';
 import { live } from '../live.js';
-import { serverPager } from '../paging.js';
+import { serverPages } from '../paging.js';
 
-const FILTERS = ['search', 'namespace', 'kind', 'cluster', 'policy', 'state', 'cause'];
+const FILTERS = ['search', 'namespace', 'kind', 'cluster', 'policy', 'rule', 'state', 'cause'];
 const FIRST_PAGE = { after: '' };
+const PAGES = serverPages(50, 'workload');
 const TYPING_PAUSE = 120;
 
 const COLUMNS = [
@@ -25,11 +26,12 @@ const COLUMNS = [
 
 export function workloadsView() {
   const filters = () => Object.fromEntries(FILTERS.map((name) => [name, param(name)]));
-  const results = live(() => get(['workloads'], { ...filters(), limit: 50, continue: param('after') }), (page) => [
-    toolbar(page, results.reload),
-    page.items.length > 0 ? table(COLUMNS, page.items) : nothing(FILTERS.some(param)),
-    serverPager(page, count(page.total, 'workload'), results.reload),
-  ]);
+  // It outlasts each redraw, and so does a list in it that is open.
+  const toolbar = h('div.toolbar');
+  const results = live(() => get(['workloads'], { ...filters(), ...PAGES.query() }), (page) => {
+    fill(toolbar, controls(page, results.reload));
+    return [toolbar, page.items.length > 0 ? table(COLUMNS, page.items) : nothing(FILTERS.some(param)), PAGES.pager(page, results.reload)];
+  });
   let timer;
   const typed = () => {
     clearTimeout(timer);
@@ -38,7 +40,7 @@ export function workloadsView() {
   return [heading('Workloads'), h('section.card', searchBox('search', 'Search by name, namespace or kind', typed, FIRST_PAGE), results)];
 }
 
-function toolbar({ states, causes, namespaces, kinds }, reload) {
+function controls({ states, causes, namespaces, kinds }, reload) {
   const counts = [['', d3.sum(Object.values(states))], ...Object.entries(states)];
   const choose = (name, all, values) => picker(name, capital(name),
     [['', all], ...[...new Set([...values, param(name)])].filter(Boolean).map((value) => [value, value])], reload, FIRST_PAGE);
@@ -46,16 +48,18 @@ function toolbar({ states, causes, namespaces, kinds }, reload) {
     setParams({ ...FIRST_PAGE, [name]: '' });
     reload();
   };
-  return h('div.toolbar',
+  return [
     tabs('state', 'State', counts.map(([state, amount]) => [state, capital(state || 'all'), h('b', number(amount))]), reload, { ...FIRST_PAGE, cause: '' }),
     choose('namespace', 'Any namespace', namespaces.map((namespace) => namespace || '-')),
     choose('kind', 'Any kind', kinds),
     (causes.length > 0 || param('cause')) && choose('cause', 'Any cause', causes.map((each) => each.cause)),
-    ['cluster', 'policy'].filter(param).map((name) =>
-      h('button.filter', { type: 'button', title: 'Remove this filter', onclick: remove(name) }, `${capital(name)}: ${param(name)} ✕`)));
+    ['cluster', 'policy', 'rule'].filter(param).map((name) =>
+      h('button.filter', { type: 'button', title: 'Remove this filter', onclick: remove(name) }, `${capital(name)}: ${param(name)} ✕`)),
+  ];
 }
 
 function nothing(filtered) {
+  if (param('after')) return empty('Nothing is left on this page');
   return filtered
     ? empty('No workload matches', h('a', { href: href(['workloads']) }, 'Clear the filters'))
     : empty('No workloads yet', h('a', { href: href(['manifest']) }, 'Try a manifest'), ', or send one to ', h('code', 'POST /v1/objects'), '.');
