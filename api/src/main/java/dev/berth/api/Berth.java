@@ -11,6 +11,7 @@ import dev.berth.api.cli.OnboardCommand;
 import dev.berth.api.cli.PlanCommand;
 import dev.berth.api.cli.RebalanceCommand;
 import dev.berth.api.cli.RulesCommand;
+import dev.berth.api.cli.SimulateCommand;
 import dev.berth.api.cli.SnapshotCommand;
 import dev.berth.api.cli.StatusCommand;
 import dev.berth.api.cli.Terminal;
@@ -37,6 +38,7 @@ import picocli.CommandLine.ScopeType;
       MigrateCommand.class,
       FailoverCommand.class,
       DrillCommand.class,
+      SimulateCommand.class,
       OnboardCommand.class,
       StatusCommand.class,
       ExplainCommand.class,

@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       Migrate.class,
       Nodes.class,
       Drills.class,
+      Replays.class,
       UserRules.class,
       Micro.class
     })

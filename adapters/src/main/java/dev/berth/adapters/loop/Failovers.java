@@ -13,6 +13,8 @@ import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.verdict.Rulings;
 import java.time.Instant;
 import java.util.HashSet;
@@ -67,7 +69,7 @@ final class Failovers {
             excerpt.fleet(),
             fleet -> loopState.deadlines.dated(fleet, rules.apply(fleet)),
             Situation.at(now),
-            options.forBatch(party.size()));
+            verified(options.forBatch(party.size())));
     List<Displaced> own =
         plan.displaced().stream()
             .filter(each -> excerpt.batch().contains(each.workload().id()))
@@ -78,6 +80,11 @@ final class Failovers {
         own.stream()
             .filter(each -> each.stranded() && !each.evictions().isEmpty())
             .collect(Collectors.toMap(each -> each.workload().id(), Failovers::stranded)));
+  }
+
+  /** A replay may run the baseline, which has no failover of its own. */
+  private static PlanOptions verified(PlanOptions options) {
+    return options.solver().baseline() ? options.withSolver(SolverChoice.named("fast")) : options;
   }
 
   private static Decision stranded(Displaced displaced) {

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -74,7 +75,7 @@ public final class SchedulingLoop implements AutoCloseable {
    * @throws IllegalArgumentException for the baseline solver, whose answers may not be committed
    */
   public SchedulingLoop(Store store, RuleBook rules, LoopOptions options) {
-    if (options.plan().solver().baseline()) {
+    if (options.plan().solver().baseline() && !options.simulated()) {
       throw new IllegalArgumentException("the karmada solver is a baseline, and cannot schedule");
     }
     this.rules = rules.following(options.clock());
@@ -86,6 +87,21 @@ public final class SchedulingLoop implements AutoCloseable {
 
   public void start() {
     thread.start();
+  }
+
+  /**
+   * Does on the caller's thread all that is due, in a loop that is never started.
+   *
+   * @return how long until time alone gives it more to do
+   */
+  public Optional<Duration> runUntilIdle() {
+    do {
+      inbox.drainTo(arrived);
+      arrived.forEach(Task::run);
+      arrived.clear();
+      turn();
+    } while (!loopState.workQueue.idle() || !inbox.isEmpty());
+    return loopState.untilDue();
   }
 
   public boolean running() {

@@ -65,7 +65,7 @@ public final class Json {
   }
 
   /** A whole number is written with no point. */
-  static Number figure(double value) {
+  public static Number figure(double value) {
     if (value == (double) (long) value) {
       return (long) value;
     }

@@ -26,12 +26,9 @@ import java.util.stream.Stream;
  * @param warnings about the input
  */
 public record Planning(Fleet fleet, Rulings rulings, List<String> warnings) {
-  /** Evaluates the rules. The baseline gets the built-in ones, since Karmada knows no others. */
+  /** Evaluates the rules. */
   public static Planning of(Snapshot snapshot, RuleBook rules, SolverChoice solver) {
-    RuleBook deciding =
-        solver.baseline() && !rules.hash().equals(RuleSet.packaged().hash())
-            ? RuleLoader.load(List.of(), List.of()).at(rules.now())
-            : rules;
+    RuleBook deciding = deciding(rules, solver);
     Rulings rulings = deciding.evaluate(snapshot.fleet());
     return new Planning(
         snapshot.fleet(),
@@ -42,6 +39,13 @@ public record Planning(Fleet fleet, Rulings rulings, List<String> warnings) {
                 PriceWarnings.of(snapshot.fleet(), rulings))
             .flatMap(List::stream)
             .toList());
+  }
+
+  /** The baseline gets the built-in rules, since Karmada knows no others. */
+  static RuleBook deciding(RuleBook rules, SolverChoice solver) {
+    return solver.baseline() && !rules.hash().equals(RuleSet.packaged().hash())
+        ? RuleLoader.load(List.of(), List.of()).at(rules.now())
+        : rules;
   }
 
   /** The part of a served fleet that bears on some bindings. */

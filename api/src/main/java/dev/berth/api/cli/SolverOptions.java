@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Function;
 import picocli.CommandLine.Option;
 
 /** The {@code --solver}, {@code --time-limit} and {@code --seed} options. */
@@ -34,33 +35,32 @@ public final class SolverOptions {
   private long seed;
 
   public PlanOptions options() {
-    return new PlanOptions(choice(), timeLimit, seed, Progress.NONE);
+    return new PlanOptions(choice("--solver", solver), timeLimit, seed, Progress.NONE);
   }
 
-  private SolverChoice choice() {
+  /** The solver that an option names. */
+  static SolverChoice choice(String option, String solver) {
+    Function<String, CommandException> refused =
+        why -> new CommandException(ExitCode.BAD_INPUT, option + " \"" + solver + "\" " + why);
     if (SolverChoice.NAMES.contains(solver)) {
       return SolverChoice.named(solver);
     }
     Path file = Path.of(solver);
     if (!Files.exists(file) || Files.isDirectory(file)) {
-      throw refused("is no file, and none of " + String.join(", ", SolverChoice.NAMES));
+      throw refused.apply("is no file, and none of " + String.join(", ", SolverChoice.NAMES));
     }
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(LARGEST_CONFIG + 1);
       if (bytes.length > LARGEST_CONFIG) {
-        throw refused("is larger than 1 MiB, the most for a solver configuration");
+        throw refused.apply("is larger than 1 MiB, the most for a solver configuration");
       }
       String xml = Encodings.decode(bytes).strip();
       if (xml.isEmpty()) {
-        throw refused("is empty");
+        throw refused.apply("is empty");
       }
       return new SolverChoice(String.valueOf(file.getFileName()), xml);
     } catch (IOException unreadable) {
-      throw refused("cannot be read: " + unreadable.getMessage());
+      throw refused.apply("cannot be read: " + unreadable.getMessage());
     }
-  }
-
-  private CommandException refused(String why) {
-    return new CommandException(ExitCode.BAD_INPUT, "--solver \"" + solver + "\" " + why);
   }
 }

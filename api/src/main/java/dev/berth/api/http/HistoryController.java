@@ -2,12 +2,16 @@ package dev.berth.api.http;
 
 import dev.berth.adapters.store.EndedJob;
 import dev.berth.adapters.store.HistoryFilter;
+import dev.berth.adapters.trace.HistoryTrace;
 import dev.berth.api.http.Pages.ItemPage;
 import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Tokens.Access;
 import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -15,6 +19,9 @@ import java.util.function.Function;
 /** The jobs that have ended. */
 @Controller("/v1")
 final class HistoryController {
+  private static final String CSV = "text/csv";
+  private static final int READ_AT_ONCE = 1000;
+
   private final Requests requests;
 
   HistoryController(Requests requests) {
@@ -46,6 +53,32 @@ final class HistoryController {
                 requests.store().endedJobs(filter, before, Parameter.limit(request) + 1).stream(),
                 job -> List.of(Long.toString(job.sequence())),
                 Function.identity()));
+  }
+
+  @Api(
+      value = "Gives the jobs that have run and ended as a trace for berth simulate.",
+      access = Access.READ,
+      scoped = true,
+      media = CSV,
+      query = {Parameter.NAMESPACE, Parameter.TEAM, Parameter.OUTCOME, Parameter.SINCE})
+  @Get(value = "/trace", produces = MediaType.ALL)
+  CompletableFuture<HttpResponse<String>> trace(HttpRequest<?> request) {
+    HistoryFilter filter = filter(request, Parameter.OUTCOME);
+    return CompletableFuture.supplyAsync(
+        () -> HttpResponse.ok(HistoryTrace.csv(all(filter))).contentType(CSV + "; charset=utf-8"),
+        requests.workers());
+  }
+
+  /** A page at a time, so that no write waits for it all. */
+  private List<EndedJob> all(HistoryFilter filter) {
+    List<EndedJob> jobs = new ArrayList<>();
+    List<EndedJob> page;
+    do {
+      long before = jobs.isEmpty() ? Long.MAX_VALUE : jobs.get(jobs.size() - 1).sequence();
+      page = requests.store().endedJobs(filter, before, READ_AT_ONCE);
+      jobs.addAll(page);
+    } while (page.size() == READ_AT_ONCE);
+    return jobs;
   }
 
   /** What the query asks for, within the caller's namespaces. */

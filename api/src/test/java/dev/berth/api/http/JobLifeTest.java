@@ -182,6 +182,9 @@ class JobLifeTest {
     assertThat(names(OPERATOR, "/v1/decisions?caller=speech")).containsExactly("talk");
     assertThat(names(OPERATOR, "/v1/decisions?status=Pending")).containsExactly("huge");
     problem(callers.send(OPERATOR, "GET /v1/history?since=today", ""), 400);
+    assertThat(callers.send(VISION, "GET /v1/trace", "").body())
+        .hasLineCount(2)
+        .contains("\nweb-deployment,vision,research,");
   }
 
   @Test

@@ -44,7 +44,7 @@ class OpenApiTest {
       getRollout approveRollout pauseRollout resumeRollout cancelRollout undoRollout replanRollout
       healthStatus readyStatus liveStatus metricsStatus statusStatus listWorkload getWorkload
       statusWorkload
-      deleteRollout finishBinding cancelBinding listHistory
+      deleteRollout finishBinding cancelBinding listHistory traceHistory
       """;
 
   private static final String POLICY_AND_QUOTA =

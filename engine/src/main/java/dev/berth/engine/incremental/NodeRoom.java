@@ -20,14 +20,14 @@ import java.util.stream.IntStream;
  * Takes reserved pods off a cluster's nodes or resource models, each from the smallest node that it
  * fits.
  */
-final class NodeRoom {
+public final class NodeRoom {
   private NodeRoom() {}
 
   static boolean known(Cluster cluster) {
     return !cluster.nodes().isEmpty() || !cluster.grades().isEmpty();
   }
 
-  static Cluster less(Cluster cluster, Workload workload, int units) {
+  public static Cluster less(Cluster cluster, Workload workload, int units) {
     List<Node> nodes = new ArrayList<>(cluster.nodes());
     List<NodeGrade> grades = new ArrayList<>(cluster.grades());
     for (Component part : workload.sizeOn(cluster).needs().unitParts()) {

@@ -22,7 +22,7 @@ export function savingChart(curve, planned) {
   };
   choose(planned);
 
-  return h('figure.saving',
+  return h('figure.chart.saving',
     h('div.plot', { role: 'img', 'aria-label': `Saving against moves, up to ${count(points.at(-1).moves, 'move')}` },
       y.ticks(4).map((tick) => h('span.level', { style: { bottom: length(y(tick)) } }, h('span', d3.format(tick < 1 ? '~r' : '~s')(tick)))),
       x.ticks(5).filter(Number.isInteger).map((tick) => h('span.tick', { style: { left: length(x(tick)) } }, number(tick))),

@@ -6,12 +6,14 @@ import { diffHeadline, diffResult } from '../results/diff.js';
 import { drillHeadline, drillResult } from '../results/drill.js';
 import { planHeadline, planResult } from '../results/plan.js';
 import { rebalanceHeadline, rebalanceResult } from '../results/rebalance.js';
+import { replayHeadline, replayResult } from '../results/replay.js';
 
 const VIEWS = {
   plan: [planHeadline, planResult],
   rebalance: [rebalanceHeadline, rebalanceResult],
   migrate: [rebalanceHeadline, rebalanceResult],
   drill: [drillHeadline, drillResult],
+  simulate: [replayHeadline, replayResult],
   'rules diff': [diffHeadline, diffResult],
 };
 

@@ -1,0 +1,5 @@
+/** Traces of jobs and lists of outages, as CSV. */
+@NullMarked
+package dev.berth.adapters.trace;
+
+import org.jspecify.annotations.NullMarked;
