@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
       Startup.class,
       Warm.class,
       Serve.class,
+      Queue.class,
       Live.class,
       Manifests.class,
       Migrate.class,

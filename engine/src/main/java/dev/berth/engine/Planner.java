@@ -20,6 +20,7 @@ import dev.berth.engine.problem.KeptSoftVerdicts;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.rebalance.Preemption;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.search.Search;
 import dev.berth.engine.search.Timefold;
@@ -102,10 +103,15 @@ public final class Planner {
   public static Explanation explain(Fleet fleet, Rulings rulings, Plan plan, WorkloadId workload) {
     Rulings capped = new ShareCaps(fleet, rulings).fitting(WithinShares.clustersIn(plan)).rulings();
     Problem problem = new Problem(fleet, capped, Catalogue.CONSTRAINTS);
-    return Explainer.explain(
-        KeptSoftVerdicts.under(problem, item -> Explainer.planned(problem, item, plan)),
-        plan,
-        workload);
+    Explanation explanation =
+        Explainer.explain(
+            KeptSoftVerdicts.under(problem, item -> Explainer.planned(problem, item, plan)),
+            plan,
+            workload);
+    return Preemption.claims(explanation.decision(), capped)
+        ? explanation.withFirstRemedies(
+            Preemption.remedies(fleet, capped, plan, explanation.decision()))
+        : explanation;
   }
 
   private static Proposal proposal(Ledger ledger, Item item, Decision decision) {

@@ -140,6 +140,11 @@ public final class LiveStore implements ServedStore {
     if (shadow != null) {
       return shadow.simulateCommit(commit, now.intake.objectCache);
     }
+    if (commit.preempts()
+        && commit.writes().stream()
+            .anyMatch(each -> now.intake.objectCache.current(each) == null)) {
+      return Map.of();
+    }
     Duration turn =
         Collections.max(List.of(TURN, now.loop.busyFor().multipliedBy(TURN_IN_PLANNINGS)));
     long end = System.nanoTime() + turn.toNanos();
@@ -151,7 +156,10 @@ public final class LiveStore implements ServedStore {
             now.intake::trusted,
             () -> {
               if (stopping
-                  || (!commit.reviewed() && System.nanoTime() - end > 0 && now.loop.awaited())) {
+                  || (!commit.reviewed()
+                      && !commit.preempts()
+                      && System.nanoTime() - end > 0
+                      && now.loop.awaited())) {
                 over.set(true);
               }
               return !over.get();

@@ -130,6 +130,9 @@ final class Shadow {
               .placementChanged(false)
               .rescheduleRequested(false);
         }
+        if (decision.changed()) {
+          after.clusters(decision.clusters()).lastMoved(commit.time());
+        }
         Workload workload = after.build();
         stored.put(
             workload.id(),

@@ -3,6 +3,7 @@ package dev.berth.adapters.loop;
 import dev.berth.engine.Planner;
 import dev.berth.engine.incremental.Excerpt;
 import dev.berth.engine.incremental.Reservations;
+import dev.berth.engine.incremental.SetAside;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
@@ -10,6 +11,7 @@ import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.rebalance.Preemption;
 import dev.berth.engine.rules.RuleException;
 import dev.berth.engine.verdict.Prevailing;
 import java.time.Duration;
@@ -24,12 +26,23 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Plans one batch, commits it, and loop's state the outcome. Only the loop's thread uses it. */
+/** Plans one batch, commits it, and records the outcome. Only the loop's thread uses it. */
 final class Batches {
   /** How many failed plans a batch may spend on finding the bindings that are to blame. */
   private static final int MOST_FAILURES = 16;
+
+  /** How often a batch is planned again for the sake of claimants that cannot start yet. */
+  private static final int MOST_REPLANS = 4;
+
+  /** So few waiting bindings are planned sooner than they are ranked. */
+  private static final int PLANNED_WHOLE = 8;
+
+  /** A batch grows no further by those that wait behind it. */
+  private static final int MOST_GROWN = 4000;
 
   private final LoopState loopState;
   private final Store store;
@@ -38,7 +51,11 @@ final class Batches {
   private final Starvation starvation;
   private final Failovers failovers;
 
+  final Preemptions preemptions;
+
   private int failuresLeft;
+  private int replansLeft;
+  private Shortlist shortlist = Shortlist.NONE;
 
   Batches(
       LoopState loopState,
@@ -52,18 +69,49 @@ final class Batches {
     this.observer = observer;
     this.starvation = starvation;
     failovers = new Failovers(loopState, options);
+    preemptions = new Preemptions(loopState, options);
   }
 
   /**
    * Gives the sink each decision that now stands. The others had a conflict, and are urgent again.
    */
   void run(WorkQueue.Turn turn, Consumer<Decision> sink) {
-    List<Workload> batch = withDependents(turn.all());
+    Set<WorkloadId> chosen = new HashSet<>(turn.all());
+    shortlist = shortlist(turn);
+    shortlist.deferred().forEach(chosen::remove);
+    // No other can stand in for the one whose room is set aside.
+    loopState
+        .state
+        .setAside()
+        .map(SetAside::owner)
+        .filter(id -> turn.all().size() > turn.asked().size() && loopState.workQueue.alike.has(id))
+        .ifPresent(chosen::add);
+    List<Workload> batch = withDependents(chosen);
     failuresLeft = MOST_FAILURES;
+    replansLeft = MOST_REPLANS;
     if (batch.isEmpty()) {
       commit(List.of(), List.of(), Set.of(), Duration.ZERO, false, sink);
     } else {
       decide(batch, turn.asked(), null, sink);
+    }
+  }
+
+  private Shortlist shortlist(WorkQueue.Turn turn) {
+    AlikeWaiters alike = loopState.workQueue.alike;
+    List<Workload> firsts =
+        turn.all().stream()
+            .filter(id -> alike.has(id) && !alike.follows(id) && !turn.asked().contains(id))
+            .map(id -> Objects.requireNonNull(loopState.entry(id)).workload())
+            .toList();
+    if (firsts.size() <= PLANNED_WHOLE) {
+      return Shortlist.NONE;
+    }
+    try {
+      Excerpt ranked = loopState.incrementalFleet.excerpt(firsts, null);
+      return Shortlist.of(ranked, alike.shapes(firsts, ranked, loopState.teamRules));
+    } catch (RuleException failed) {
+      // Planning them all finds the one to blame.
+      return Shortlist.NONE;
     }
   }
 
@@ -125,6 +173,17 @@ final class Batches {
               excerpt.fleet(), excerpt.rulings(), options.forBatch(excerpt.batch().size()));
       observer.planned(
           Duration.ofNanos(ruled - start), Duration.ofNanos(System.nanoTime() - ruled));
+      if (failuresLeft == MOST_FAILURES) {
+        List<Workload> grown = grown(excerpt, excerpt.decisions(plan));
+        if (grown.size() > excerpt.batch().size()) {
+          decide(grown, asked, stranded, sink);
+          return;
+        }
+        if (preempt(excerpt, plan, asked, stranded, start, sink)) {
+          return;
+        }
+      }
+      loopState.lineUp(excerpt.decisions(plan), excerpt);
       all = plan.decisions();
       own = excerpt.decisions(plan).stream().map(each -> orStranded(each, stranded)).toList();
       if (own.stream().anyMatch(each -> each.causeType() == Cause.OUT_OF_TIME)
@@ -148,6 +207,75 @@ final class Batches {
       all = own;
     }
     commit(own, all, asked, Duration.ofNanos(System.nanoTime() - start), false, sink);
+  }
+
+  /** The batch, with those that may deserve room before some of it. */
+  private List<Workload> grown(Excerpt excerpt, List<Decision> decisions) {
+    Predicate<Decision> claims = each -> Preemption.claims(each, excerpt.rulings());
+    Set<WorkloadId> ids = new HashSet<>(excerpt.batch());
+    if (ids.size() < MOST_GROWN) {
+      ids.addAll(loopState.workQueue.alike.behind(decisions, claims.or(Decision::changed)));
+    }
+    ids.addAll(shortlist.behind(decisions));
+    if (decisions.stream().anyMatch(claims)) {
+      ids.addAll(preemptions.waiting());
+    }
+    return ids.size() == excerpt.batch().size() ? List.of() : withDependents(ids);
+  }
+
+  /**
+   * Claimants go before any lower priority is lent the room that is free.
+   *
+   * @return whether that has dealt with the batch
+   */
+  private boolean preempt(
+      Excerpt excerpt,
+      Plan plan,
+      Set<WorkloadId> asked,
+      @Nullable Map<WorkloadId, Decision> stranded,
+      long start,
+      Consumer<Decision> sink) {
+    List<Decision> own = excerpt.decisions(plan);
+    Preemptions.Attempt attempt = preemptions.attempt(excerpt, own, starvation.setAside());
+    List<Decision> done = attempt.decisions();
+    if (!done.isEmpty()) {
+      commit(done, done, asked, Duration.ofNanos(System.nanoTime() - start), false, sink);
+      putBack(own, done, asked);
+      return true;
+    }
+    List<Decision> hopeless = preemptions.inTheWay(excerpt, own);
+    boolean lends = attempt.keptMore() && own.stream().anyMatch(Decision::changed);
+    if ((!lends && hopeless.isEmpty()) || replansLeft-- <= 0) {
+      return false;
+    }
+    Set<WorkloadId> rest = new HashSet<>(excerpt.batch());
+    hopeless.forEach(each -> rest.remove(each.workload().id()));
+    if (!hopeless.isEmpty()) {
+      loopState.lineUp(hopeless, excerpt);
+      commit(hopeless, plan.decisions(), asked, Duration.ZERO, false, sink);
+    }
+    decide(withDependents(rest), asked, stranded, sink);
+    return true;
+  }
+
+  /** The rest of the batch is planned at the next turn, with the victims and what follows them. */
+  private void putBack(List<Decision> batch, List<Decision> done, Set<WorkloadId> asked) {
+    Set<WorkloadId> decided =
+        done.stream().map(each -> each.workload().id()).collect(Collectors.toSet());
+    withDependents(decided).stream()
+        .filter(each -> !decided.contains(each.id()))
+        .forEach(loopState.workQueue::enqueueUrgent);
+    for (Decision each : batch) {
+      WorkloadId id = each.workload().id();
+      if (!decided.contains(id)) {
+        if (asked.contains(id)) {
+          loopState.workQueue.enqueueUrgent(each.workload());
+        } else {
+          loopState.workQueue.putBack(id);
+        }
+      }
+    }
+    loopState.workQueue.wake();
   }
 
   /** A failover in an earlier part of the batch may have taken some of them along. */
@@ -278,6 +406,9 @@ final class Batches {
       }
       loopState.record(decision, stored, write == null ? List.of() : write.reservations(), now);
       starvation.decided(decision);
+      if (decision.changed()) {
+        preemptions.forget(id);
+      }
       if (stored != null && store.failsOver()) {
         failovers.written(decision, stored.workload(), now);
       }

@@ -1,5 +1,6 @@
 package dev.berth.adapters.loop;
 
+import dev.berth.engine.incremental.Excerpt;
 import dev.berth.engine.incremental.HeldRoom;
 import dev.berth.engine.incremental.IncrementalFleet;
 import dev.berth.engine.incremental.Reservation;
@@ -38,6 +39,9 @@ final class LoopState {
 
   String rulesHash;
 
+  /** The rules that judge a workload by what its team uses. */
+  Set<String> teamRules = Set.of();
+
   /** While nothing is decided, a changed binding loses its last decision, which would go stale. */
   boolean paused;
 
@@ -50,7 +54,26 @@ final class LoopState {
     incrementalFleet = new IncrementalFleet(rules);
     account = new ReservationTracker(incrementalFleet, options);
     rulesHash = rules.hash();
+    classify(rules);
+  }
+
+  private void classify(RuleBook rules) {
     rulesSeeAll = !rules.wholeFleetRules().isEmpty();
+    teamRules = rules.teamRules();
+    workQueue.reranked = !teamRules.isEmpty();
+    workQueue.unlineAll();
+  }
+
+  /** Notes which of those that a batch leaves waiting are alike. */
+  void lineUp(List<Decision> decisions, Excerpt excerpt) {
+    if (workQueue.reranked && !rulesSeeAll) {
+      workQueue.alike.note(decisions, excerpt, teamRules);
+    }
+  }
+
+  /** Whether no mere wake of the queue has it looked at again. */
+  private boolean needsReview(FleetState.Entry entry) {
+    return entry.waitingSince() == null || workQueue.alike.follows(entry.workload().id());
   }
 
   FleetState.@Nullable Entry entry(WorkloadId id) {
@@ -60,7 +83,7 @@ final class LoopState {
   void use(RuleBook rules) {
     incrementalFleet.use(rules);
     rulesHash = rules.hash();
-    rulesSeeAll = !rules.wholeFleetRules().isEmpty();
+    classify(rules);
     invalidateAll();
   }
 
@@ -118,6 +141,7 @@ final class LoopState {
               old == null || paused ? null : old.decision(),
               old == null || paused ? null : old.waitingSince()));
       reviewGang(id);
+      workQueue.unline(id);
       if (rulesSeeAll || (old != null && frees(old.workload(), workload))) {
         workQueue.wake();
       }
@@ -156,9 +180,7 @@ final class LoopState {
   private void reviewIfInvalidated() {
     if (reviewAll) {
       reviewAll = false;
-      state.bindings().values().stream()
-          .filter(entry -> entry.waitingSince() == null)
-          .forEach(this::review);
+      state.bindings().values().stream().filter(this::needsReview).forEach(this::review);
     }
   }
 
@@ -251,7 +273,7 @@ final class LoopState {
     }
     expired.stream()
         .map(this::entry)
-        .filter(entry -> entry != null && entry.waitingSince() == null)
+        .filter(entry -> entry != null && needsReview(entry))
         .forEach(this::review);
     workQueue.wake();
     return true;
@@ -322,6 +344,7 @@ final class LoopState {
       workQueue.await(decision.workload(), decision.priority());
     } else {
       workQueue.settle(id);
+      workQueue.unline(id);
     }
     // A write can bring back a status that no change has told of.
     boolean ended = !stored.workload().finishedOn().equals(old.workload().finishedOn());
@@ -343,6 +366,7 @@ final class LoopState {
         new FleetState.Entry(
             old.stored(), pending, Objects.requireNonNullElse(old.waitingSince(), now)));
     workQueue.settle(decision.workload().id());
+    workQueue.unline(decision.workload().id());
     workQueue.decided(decision.workload().id());
     if (decision.changed()) {
       workQueue.wake();

@@ -3,11 +3,17 @@ package dev.berth.adapters.loop;
 import dev.berth.engine.incremental.Excerpt;
 import dev.berth.engine.incremental.HeldRoom;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.SharedPool;
+import dev.berth.engine.model.Team;
+import dev.berth.engine.model.TeamTerms;
+import dev.berth.engine.model.TeamUse;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.threads.Futures;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -170,6 +176,7 @@ public final class SchedulingLoop implements AutoCloseable {
     loopState.take(change);
     if (change instanceof Change.BindingRemoved removed) {
       starvation.forget(removed.id());
+      batches.preemptions.forget(removed.id());
     } else if (!(change instanceof Change.BindingSet || change instanceof Change.StatusRepeated)) {
       starvation.circumstancesChanged();
     }
@@ -225,6 +232,42 @@ public final class SchedulingLoop implements AutoCloseable {
         () ->
             loopState.incrementalFleet.excerpt(
                 workloads.stream().map(loopState::asArriving).toList(), starvation.setAside()));
+  }
+
+  /** The same for explaining one workload, with the work that it may be able to preempt. */
+  public CompletableFuture<Excerpt> excerptWithVictims(Workload workload) {
+    return call(
+        () -> {
+          Workload arriving = loopState.asArriving(workload);
+          Excerpt alone =
+              loopState.incrementalFleet.excerpt(List.of(arriving), starvation.setAside());
+          List<Verdict> verdicts = alone.rulings().binding(arriving);
+          return arriving.running() || Prevailing.first(verdicts, Verdict.Preempt.class) == null
+              ? alone
+              : Objects.requireNonNullElse(
+                  batches.preemptions.withVictims(
+                      List.of(arriving), Prevailing.priority(verdicts), starvation.setAside()),
+                  alone);
+        });
+  }
+
+  /** The teams that have terms or work, in name order. It does not wait for the loop. */
+  public List<Team> teams() {
+    Map<String, TeamTerms> terms = rules.teams();
+    SharedPool pool = SharedPool.of(state().clusters(), terms.values());
+    SortedMap<String, TeamUse> totals =
+        loopState.incrementalFleet.teams().at(options.clock().instant());
+    terms.keySet().forEach(name -> totals.putIfAbsent(name, TeamUse.NONE));
+    return totals.entrySet().stream()
+        .map(
+            each ->
+                new Team(
+                    each.getKey(),
+                    terms.getOrDefault(each.getKey(), TeamTerms.NONE),
+                    pool,
+                    each.getValue(),
+                    List.of()))
+        .toList();
   }
 
   /**

@@ -46,7 +46,12 @@ public interface Store {
       String rules,
       Instant time,
       List<Cluster> clusters,
-      boolean reviewed) {}
+      boolean reviewed) {
+    /** Whether it stops work for the sake of other work, and so is of no use in part. */
+    public boolean preempts() {
+      return writes.stream().anyMatch(each -> !each.decision().preempts().isEmpty());
+    }
+  }
 
   /**
    * Makes a batch durable. A write that is left out of the result had a conflict, and is planned

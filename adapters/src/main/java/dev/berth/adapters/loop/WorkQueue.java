@@ -5,6 +5,7 @@ import dev.berth.engine.model.WorkloadId;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,11 +43,17 @@ final class WorkQueue {
 
   private final Map<WorkloadId, Integer> urgent = new LinkedHashMap<>();
   private final Map<WorkloadId, Waiter> waiting = new HashMap<>();
+  private final Set<WorkloadId> unlined = new HashSet<>();
   private final TreeSet<Waiter> woken = new TreeSet<>(TURN);
   private final TreeSet<WorkloadId> review = new TreeSet<>();
 
   /** The duplicates under review, which may gain a cluster, by their priority. */
   private final Map<WorkloadId, Integer> fanOuts = new HashMap<>();
+
+  final AlikeWaiters alike = new AlikeWaiters(this::wake);
+
+  /** Whether priorities change as room does, so that the last ones say nothing of who is next. */
+  boolean reranked;
 
   private boolean wake;
   private long turns;
@@ -88,6 +95,9 @@ final class WorkQueue {
 
   void await(Workload workload, int priority) {
     settle(workload.id());
+    if (!alike.has(workload.id())) {
+      unlined.add(workload.id());
+    }
     waiting.put(
         workload.id(),
         new Waiter(
@@ -100,13 +110,28 @@ final class WorkQueue {
 
   void settle(WorkloadId id) {
     Waiter waiter = waiting.remove(id);
+    unlined.remove(id);
     if (waiter != null) {
       woken.remove(waiter);
     }
   }
 
+  /** Takes a binding out of its line, so that it is tried on its own. */
+  void unline(WorkloadId id) {
+    alike.remove(id);
+    if (waiting.containsKey(id)) {
+      unlined.add(id);
+    }
+  }
+
+  void unlineAll() {
+    alike.clear();
+    unlined.addAll(waiting.keySet());
+  }
+
   void drop(WorkloadId id) {
     settle(id);
+    alike.remove(id);
     urgent.remove(id);
     review.remove(id);
     fanOuts.remove(id);
@@ -115,6 +140,22 @@ final class WorkQueue {
   /** Something has changed that may let waiting work in. */
   void wake() {
     wake = true;
+  }
+
+  /** Gives a binding that was taken for a batch, and not decided, another turn. */
+  void putBack(WorkloadId id) {
+    if (waiting.containsKey(id)) {
+      wake(id);
+    } else {
+      review(id);
+    }
+  }
+
+  private void wake(WorkloadId id) {
+    Waiter waiter = waiting.get(id);
+    if (waiter != null) {
+      woken.add(waiter);
+    }
   }
 
   boolean hasUrgent() {
@@ -137,14 +178,14 @@ final class WorkQueue {
   Turn next(Stream<WorkloadId> inOrder) {
     turns++;
     if (wake) {
-      woken.addAll(waiting.values());
+      Stream.concat(unlined.stream(), alike.firsts()).forEach(this::wake);
       wake = false;
     }
     Set<WorkloadId> asked = new LinkedHashSet<>(urgent.keySet());
     Set<WorkloadId> all = new LinkedHashSet<>(asked);
     int lowest = urgent.values().stream().min(Integer::compare).orElse(Integer.MIN_VALUE);
     urgent.clear();
-    int spare = asked.isEmpty() ? RETRIED_AT_ONCE : RETRIED_WITH_URGENT;
+    int spare = asked.isEmpty() || reranked ? RETRIED_AT_ONCE : RETRIED_WITH_URGENT;
     if (!woken.isEmpty()) {
       List<Waiter> first =
           inOrder

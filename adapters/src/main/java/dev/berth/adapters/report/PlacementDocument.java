@@ -30,6 +30,7 @@ public record PlacementDocument(
     @OmitEmpty List<String> dispatchSuspendedOn,
     @OmitEmpty List<DriftEntry> drift,
     @OmitEmpty List<AdvisoryDocument> advisories,
+    @OmitEmpty List<BindingName> preempts,
     @Nullable QueueEntry queue) {
   record QueueEntry(
       int position, int length, List<BindingName> behind, @Nullable BindingName roomKeptFor) {
@@ -70,6 +71,7 @@ public record PlacementDocument(
         workload.dispatchSuspendedOn(),
         mapped(decision.drift(), each -> new DriftEntry(each.cluster(), each.rule(), each.text())),
         AdvisoryDocument.of(decision),
+        mapped(decision.preempts(), BindingName::of),
         place == null ? null : QueueEntry.of(place));
   }
 }

@@ -21,6 +21,7 @@ public final class RuleLoader {
     RuleSet files = sources.files().switchOn(library);
     problems.addAll(sources.tables().missingFor(files));
     Optional<RuleBook> book = problems.attempt(() -> RuleBook.compile(files, DiskCache.standard()));
+    book.ifPresent(compiled -> problems.attempt(compiled::teams));
     problems.throwIfAny();
     return book.orElseThrow();
   }

@@ -7,6 +7,7 @@ import dev.berth.engine.rules.RuleProblem;
 import dev.berth.engine.rules.RuleSet;
 import dev.berth.engine.rules.RuleText;
 import dev.berth.engine.rules.Spelling;
+import dev.berth.engine.rules.TeamTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -26,6 +27,8 @@ final class UnreadData {
   private static final Pattern PARAMETER =
       Pattern.compile("\\bData\\s+[\\w$]|\\bquery\\b[^$]*\\bData\\b");
 
+  private static final Pattern TEAM = Pattern.compile("\\bTeam\\s*\\(");
+
   private final RuleSet rules;
   private final String table;
   private final Set<String> keys = new TreeSet<>();
@@ -40,6 +43,10 @@ final class UnreadData {
     for (RuleFile file : rules.files()) {
       if (file.text().contains("Data")) {
         noteReads(file);
+      }
+      if (table.equals(TeamTable.NAME) && TEAM.matcher(RuleText.code(file.text())).find()) {
+        anyKey = true;
+        fields.addAll(TeamTable.FIELDS);
       }
     }
   }
@@ -66,7 +73,8 @@ final class UnreadData {
 
   List<RuleProblem> in(List<Data> entries) {
     if (!anyKey && keys.isEmpty()) {
-      String remedy = rules.libraryNames().contains(table) ? "; add --library " + table : "";
+      String library = table.equals(TeamTable.NAME) ? "fair-share" : table;
+      String remedy = rules.libraryNames().contains(library) ? "; add --library " + library : "";
       return List.of(new RuleProblem(table + ".data.yaml", 0, "", "no rule reads it" + remedy));
     }
     List<RuleProblem> found = new ArrayList<>();

@@ -508,7 +508,10 @@ public final class ObjectStore implements ServedStore {
                     !stands.test(each)
                         && each.decision().changed()
                         && each.decision().workload().running());
-    List<Write> writes = undermined ? List.of() : current;
+    List<Write> writes =
+        undermined || (commit.preempts() && current.size() < commit.writes().size())
+            ? List.of()
+            : current;
     BindingsWriter writer = new BindingsWriter(commit.plan());
     List<KubeObject> after = new ArrayList<>();
     Map<Row, Write> changed = new LinkedHashMap<>();
@@ -519,7 +522,9 @@ public final class ObjectStore implements ServedStore {
               writer.after(old.object().toWrite(write.decision().workload()), write.decision()),
               write.evictions(),
               commit.time());
-      if (commit.reviewed() && write.decision().changed()) {
+      // A least run time counts from the start, which the writer has no clock to date.
+      if (write.decision().changed()
+          && (commit.reviewed() || !write.decision().workload().running())) {
         binding = KubeObjects.scheduledAt(binding, loop().options().clock().instant());
       }
       byte[] json = binding.json();

@@ -36,7 +36,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The service's meters. No label holds a user's text but a rule's name, so their number is bounded.
+ * The service's meters. No label holds a user's text but a rule's or a team's name, and their
+ * number is bounded.
  */
 public final class Metrics implements Observer {
   private static final Duration[] BUCKETS =
@@ -67,7 +68,11 @@ public final class Metrics implements Observer {
           .register(registry);
   private final FleetState state;
 
+  private final TeamMetrics teams;
+
   Metrics(SchedulingLoop loop, RuleWatch rules) {
+    teams = new TeamMetrics(loop, registry);
+    loop.observe(teams);
     state = loop.state();
     gauge("berth.clusters", "Clusters", () -> state.clusters().size());
     gauge("berth.bindings", "Bindings", () -> state.bindings().size());
@@ -124,6 +129,7 @@ public final class Metrics implements Observer {
                     Collectors.summarizingDouble(Advisory::size)));
     advised.register(rows(byRule, DoubleSummaryStatistics::getCount), true);
     breaches.register(rows(byRule, DoubleSummaryStatistics::getSum), true);
+    teams.refresh();
     return registry.scrape();
   }
 

@@ -239,7 +239,7 @@ public final class Service implements AutoCloseable {
 
   /** Why a workload is where it is, or is waiting, as things stand. */
   public CompletableFuture<Explanation> explain(Workload workload, Executor planner) {
-    return loop.excerpt(List.of(workload))
+    return loop.excerptWithVictims(workload)
         .thenApplyAsync(excerpt -> Planning.of(excerpt).explain(plan(excerpt), workload), planner)
         .thenApply(found -> found.withQueue(loop.state().placeOf(found.decision())));
   }

@@ -7,6 +7,7 @@ import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.Team;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.needs.Template;
 import dev.berth.engine.rules.Data;
@@ -102,6 +103,7 @@ class ReferenceTest {
         Placement.class,
         ResourceType.class,
         Quota.class,
+        Team.class,
         Data.class,
         Template.class
       })

@@ -269,12 +269,26 @@ class DashboardBrowserIT {
             "fleet/east",
             "workloads",
             "workloads/shop/batch-deployment",
+            "teams",
             "policies",
             "rules",
             "manifest",
             "operations")) {
       open(view).has("main h1").seesNo("Loading").fitsItsWidth();
     }
+  }
+
+  @Test
+  void theTeamsPageShowsBorrowingAndLeadsToWhatWaits() throws IOException {
+    berth = TeamsScene.serve(data);
+    open("teams")
+        .sees("12 of 8 guaranteed, 4 borrowed", "4 of 8 guaranteed", "1 waiting")
+        .screenshot("teams")
+        .resize(375)
+        .fitsItsWidth()
+        .screenshot("teams-phone")
+        .click("vision/d")
+        .sees("Why, cluster by cluster");
   }
 
   @Test

@@ -40,7 +40,7 @@ class OpenApiTest {
       resumeBinding pageDashboard fileDashboard accessDashboard historyDecision eventsDecision
       listDifference getFleet nodesFleet cordonFleet uncordonFleet rebalanceJob drillJob listJob
       getJob cancelJob applyJob messageMcp applyObject listObject getObject deleteObject
-      deleteVersionObject exportObject describeOpenApi planPlan listPolicy rulesPolicy listRollout
+      deleteVersionObject exportObject describeOpenApi planPlan listTeam listPolicy rulesPolicy listRollout
       getRollout approveRollout pauseRollout resumeRollout cancelRollout undoRollout replanRollout
       healthStatus readyStatus liveStatus metricsStatus statusStatus listWorkload getWorkload
       statusWorkload
@@ -191,6 +191,7 @@ class OpenApiTest {
             "listDifference",
             "getFleet",
             "listWorkload",
+            "listTeam",
             "listPolicy",
             "rulesPolicy",
             "statusStatus",

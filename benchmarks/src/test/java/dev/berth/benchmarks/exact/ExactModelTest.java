@@ -228,6 +228,7 @@ class ExactModelTest {
             Verdict.Finished.class,
             Verdict.Restart.class,
             Verdict.NoDip.class,
+            Verdict.Unpreemptible.class,
             Verdict.BoundByDependencies.class,
             Verdict.FollowPods.class,
             Verdict.WriteCheck.class,

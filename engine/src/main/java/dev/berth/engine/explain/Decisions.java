@@ -75,6 +75,18 @@ public final class Decisions {
         problem.rulings().fleetWide(Verdict.WriteCheck.class));
   }
 
+  /** The decisions on these items alone, none of which is a dependency. */
+  public List<Decision> ofSome(List<Item> items) {
+    Map<Item, List<Advisory>> advisories = Advisories.of(ledger);
+    return items.stream()
+        .map(
+            item ->
+                decide(item, null).toBuilder()
+                    .advisories(advisories.getOrDefault(item, List.of()))
+                    .build())
+        .toList();
+  }
+
   public List<Decision> ofBaseline(Baseline baseline) {
     return Dependencies.follow(
         problem.items().stream()

@@ -208,6 +208,8 @@ public final class Explainer {
       effect = "It is moved only as a last resort";
     } else if (verdict instanceof Verdict.NoDip) {
       effect = "No voluntary move may dip it";
+    } else if (verdict instanceof Verdict.Unpreemptible spared) {
+      effect = spared.temporary() ? "Nothing preempts it yet" : "Nothing preempts it";
     } else if (verdict instanceof Verdict.After after) {
       effect = "In a roll-out it starts after " + after.first();
     } else {

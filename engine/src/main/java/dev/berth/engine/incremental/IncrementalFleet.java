@@ -56,6 +56,8 @@ public final class IncrementalFleet {
   private final Set<WorkloadId> resized = new TreeSet<>();
   private final Set<WorkloadId> failing = new HashSet<>();
   private final VerdictExpiry expiry = new VerdictExpiry();
+  private final TeamAccounts teams = new TeamAccounts();
+  private List<SetAside> claims = List.of();
   private RuleBook rules;
   private HeldRoom heldRoom = HeldRoom.NONE;
   private boolean whole;
@@ -102,6 +104,15 @@ public final class IncrementalFleet {
   /** Keeps room for a rollout, in the place of any that was kept before. */
   public void hold(HeldRoom room) {
     heldRoom = room;
+  }
+
+  /** Keeps room for those that wait to preempt, in the place of any that was kept before. */
+  public void keepForClaimants(List<SetAside> room) {
+    claims = room;
+  }
+
+  public TeamAccounts teams() {
+    return teams;
   }
 
   public void put(Quota quota) {
@@ -187,6 +198,7 @@ public final class IncrementalFleet {
 
   private void count(Workload workload, int sign) {
     usage.count(workload, sign);
+    teams.count(workload, sign, rules.now());
     for (Share share : workload.clusters()) {
       account(share.cluster()).count(workload, share, sign);
       dropIfUnused(share.cluster());
@@ -243,6 +255,13 @@ public final class IncrementalFleet {
   public Set<WorkloadId> residents(String cluster) {
     ClusterAccount account = accounts.get(cluster);
     return account == null ? Set.of() : Collections.unmodifiableSet(account.residents());
+  }
+
+  /** The workloads that have a cluster. */
+  public Set<WorkloadId> running() {
+    Set<WorkloadId> all = new HashSet<>();
+    accounts.values().forEach(account -> all.addAll(account.residents()));
+    return all;
   }
 
   /** The workloads that follow this one. */
@@ -323,8 +342,22 @@ public final class IncrementalFleet {
     return excerpt(batch, cluster -> cluster, aside);
   }
 
+  /** The same, and these running workloads and their peers are listed too, to be preempted. */
+  public Excerpt excerpt(
+      Collection<Workload> batch, Set<WorkloadId> running, @Nullable SetAside aside) {
+    return excerpt(batch, withPeers(running), cluster -> cluster, aside);
+  }
+
   Excerpt excerpt(
-      Collection<Workload> asked, UnaryOperator<Cluster> asIf, @Nullable SetAside aside) {
+      Collection<Workload> batch, UnaryOperator<Cluster> asIf, @Nullable SetAside aside) {
+    return excerpt(batch, Set.of(), asIf, aside);
+  }
+
+  private Excerpt excerpt(
+      Collection<Workload> asked,
+      Set<WorkloadId> others,
+      UnaryOperator<Cluster> asIf,
+      @Nullable SetAside aside) {
     updateRelations();
     Map<WorkloadId, Workload> listed = new HashMap<>();
     asked.forEach(each -> listed.put(each.id(), each));
@@ -341,7 +374,9 @@ public final class IncrementalFleet {
     }
     List<Workload> batch = List.copyOf(listed.values());
     Set<WorkloadId> ids = Set.copyOf(listed.keySet());
-    (whole ? workloads.keySet().stream() : relevant(batch, ids, own))
+    (whole
+            ? workloads.keySet().stream()
+            : Stream.concat(relevant(batch, ids, own), others.stream()))
         .map(workloads::get)
         .filter(each -> each != null && (each.running() || !failing.contains(each.id())))
         .forEach(each -> listed.putIfAbsent(each.id(), each));
@@ -363,22 +398,42 @@ public final class IncrementalFleet {
       Collection<Workload> batch,
       Set<WorkloadId> ids,
       @Nullable SetAside aside) {
-    Rulings rulings = expiry.evaluate(book, fleet);
+    Rulings rulings = runRules(book, fleet);
     Scope.Builder scope =
         Scope.holding(fleet, each -> !ids.contains(each.id()), ScopeReason.OUTSIDE_BATCH);
-    Workload waiting = aside == null ? null : workloads.get(aside.owner());
-    if (aside != null && waiting != null) {
+    for (SetAside room : Stream.concat(withoutClaim(aside), claims.stream()).toList()) {
+      Workload waiting = workloads.get(room.owner());
+      if (waiting == null) {
+        continue;
+      }
       List<Workload> owners =
           Stream.concat(
                   Stream.of(waiting),
                   waitingWith(List.of(waiting.id())).stream().map(workloads::get))
               .distinct()
               .toList();
-      aside.impose(scope, fleet, rulings, owners, batch);
+      room.impose(scope, fleet, rulings, owners, batch);
     }
     heldRoom.impose(scope, fleet, workloads, batch);
     Rulings scoped = rulings.within(scope.build());
     return scoped.beside(usage.outside(fleet, scoped.enforcingAll(), batch));
+  }
+
+  /** Room is not kept twice for one binding. */
+  private Stream<SetAside> withoutClaim(@Nullable SetAside aside) {
+    return Stream.ofNullable(aside)
+        .filter(room -> claims.stream().noneMatch(claim -> claim.owner().equals(room.owner())));
+  }
+
+  private Rulings runRules(RuleBook book, Fleet fleet) {
+    List<Workload> counted =
+        book.teamRules().isEmpty()
+            ? List.of()
+            : fleet.workloads().stream()
+                .map(each -> workloads.get(each.id()))
+                .filter(Objects::nonNull)
+                .toList();
+    return expiry.evaluate(book, fleet, teams.without(counted, book.now()));
   }
 
   @SuppressWarnings("ReferenceEquality")
@@ -449,13 +504,13 @@ public final class IncrementalFleet {
    */
   private Rulings evaluateForRelations(List<Workload> some) {
     try {
-      return expiry.evaluate(rules, Fleet.of(List.of(), some, List.of())).enforcingAll();
+      return runRules(rules, Fleet.of(List.of(), some, List.of())).enforcingAll();
     } catch (RuleException wantsClusters) {
       return evaluateInPlace(some);
     }
   }
 
   private Rulings evaluateInPlace(List<Workload> some) {
-    return expiry.evaluate(rules, Fleet.of(clusters(), some, quotas.values())).enforcingAll();
+    return runRules(rules, Fleet.of(clusters(), some, quotas.values())).enforcingAll();
   }
 }

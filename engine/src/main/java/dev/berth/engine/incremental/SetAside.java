@@ -51,21 +51,35 @@ public record SetAside(WorkloadId owner, int priority, SortedMap<String, Resourc
       Decision decision = decisionOn(workload, gang);
       if (decision.status() != Status.PENDING) {
         SortedMap<String, Resources> amounts = new TreeMap<>();
-        for (Decision member : gang) {
-          for (Share each : member.clusters()) {
-            Cluster cluster = incremental.reported(each.cluster());
-            if (cluster != null) {
-              Resources taken = member.workload().sizeOn(cluster).footprint(each.replicas());
-              amounts.merge(cluster.name(), taken, Resources::plus);
-            }
-          }
-        }
+        gang.forEach(each -> add(incremental, each.workload(), each.clusters(), amounts));
         return step == STEPS && !evenIfFree
             ? Optional.empty()
             : Optional.of(new SetAside(workload.id(), decision.priority(), amounts));
       }
     }
     return Optional.empty();
+  }
+
+  /** What the workload would take on these clusters, kept from all up to the priority. */
+  public static SetAside of(
+      IncrementalFleet incremental, Workload workload, int priority, List<Share> clusters) {
+    SortedMap<String, Resources> amounts = new TreeMap<>();
+    add(incremental, workload, clusters, amounts);
+    return new SetAside(workload.id(), priority, amounts);
+  }
+
+  private static void add(
+      IncrementalFleet incremental,
+      Workload workload,
+      List<Share> clusters,
+      Map<String, Resources> amounts) {
+    for (Share each : clusters) {
+      Cluster cluster = incremental.reported(each.cluster());
+      if (cluster != null) {
+        amounts.merge(
+            cluster.name(), workload.sizeOn(cluster).footprint(each.replicas()), Resources::plus);
+      }
+    }
   }
 
   /** Whether the workload would be placed if the clusters of this set-aside emptied. */

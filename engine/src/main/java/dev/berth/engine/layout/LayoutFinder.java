@@ -99,7 +99,9 @@ public final class LayoutFinder {
   /** The first layout found, trying the terms in turn from {@code firstTerm}. */
   public @Nullable Layout find(Item item, LayoutRequest request, int firstTerm) {
     if (item.role() == Item.Role.GROWING) {
-      return under(item, Problem.termOfCurrent(item), request);
+      // A variant that is tried for a remedy may no longer allow what runs.
+      int term = Problem.termOfCurrent(item);
+      return term == Layout.UNPLACED ? null : under(item, term, request);
     }
     int terms = item.profile().terms().size();
     for (int step = 0; step < terms; step++) {

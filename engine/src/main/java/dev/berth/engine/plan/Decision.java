@@ -3,6 +3,7 @@ package dev.berth.engine.plan;
 import com.google.auto.value.AutoValue;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
 import java.util.HashSet;
 import java.util.List;
 
@@ -59,6 +60,9 @@ public abstract class Decision {
   /** What it loses by its change, such as data that stays behind, a sentence each. */
   public abstract List<String> consequences();
 
+  /** Those that a scheduler stops so that it can start, in name order. */
+  public abstract List<WorkloadId> preempts();
+
   /** Whether the plan gives it other clusters or counts than it has. */
   public final boolean changed() {
     List<Share> before = workload().clusters();
@@ -84,6 +88,7 @@ public abstract class Decision {
         .advisories(List.of())
         .difference("")
         .follows(List.of())
+        .preempts(List.of())
         .consequences(List.of());
   }
 
@@ -123,6 +128,8 @@ public abstract class Decision {
     public abstract Builder advisories(List<Advisory> value);
 
     public abstract Builder difference(String value);
+
+    public abstract Builder preempts(List<WorkloadId> value);
 
     public abstract Builder follows(List<String> value);
 

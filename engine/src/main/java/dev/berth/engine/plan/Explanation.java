@@ -1,6 +1,7 @@
 package dev.berth.engine.plan;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,11 @@ public record Explanation(
       List<String> remedies,
       List<List<String>> conflicts) {
     this(decision, why, clusters, overall, remedies, conflicts, null);
+  }
+
+  public Explanation withFirstRemedies(List<String> first) {
+    List<String> all = Stream.concat(first.stream(), remedies.stream()).toList();
+    return new Explanation(decision, why, clusters, overall, all, conflicts, queue);
   }
 
   public Explanation withQueue(@Nullable QueuePlace place) {

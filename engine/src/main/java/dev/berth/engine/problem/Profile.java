@@ -172,6 +172,7 @@ public final class Profile {
         || verdict instanceof Verdict.Hold
         || verdict instanceof Verdict.StopFirst
         || verdict instanceof Verdict.Preempt
+        || verdict instanceof Verdict.Unpreemptible
         || verdict instanceof Verdict.Evict
         || verdict instanceof Verdict.PriceMove
         || verdict instanceof Verdict.After);

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -45,7 +44,7 @@ final class PlacePendingObjective implements GoalObjective {
     this.fitting = fitting;
     this.reason = reason;
     progress = options.progress();
-    preemptor = new Preemptor(working, fitting.relocator());
+    preemptor = new Preemptor(working, fitting.relocator(), false);
     total = (int) pending().count();
     this.random = random;
   }
@@ -155,20 +154,6 @@ final class PlacePendingObjective implements GoalObjective {
         Stream.concat(pending.stream().filter(item -> item.waitingGang() == null), gangs));
   }
 
-  /** Room for several items is made on one cluster, and a gang may need it on several. */
-  private boolean memberByMember(List<Item> items, Rounds rounds, Predicate<List<Item>> place) {
-    int mark = working.mark();
-    boolean placed =
-        items.size() > 1
-            && items.stream().anyMatch(item -> item.gang() != null)
-            && items.stream().allMatch(item -> !working.pending(item) || place.test(List.of(item)))
-            && rounds.allow();
-    if (!placed) {
-      working.undo(mark);
-    }
-    return placed;
-  }
-
   private MoveFactory intoFreeRoom(List<Item> items) {
     return MoveFactory.inTurn(
         // One of the solver's layouts may need the room that another frees.
@@ -221,9 +206,8 @@ final class PlacePendingObjective implements GoalObjective {
   private boolean makeRoom(List<Item> items, EjectionChains.Style style, Rounds rounds) {
     String why = reason.apply(items.get(0));
     return fitting.fit(items, Relocator.Latitude.ANY, why, style, rounds::allow)
-        || memberByMember(
+        || rounds.memberByMember(
             items,
-            rounds,
             one -> fitting.fit(one, Relocator.Latitude.ANY, why, style, rounds::allowPartOfGang));
   }
 
@@ -237,7 +221,7 @@ final class PlacePendingObjective implements GoalObjective {
         .equals(items.get(0));
   }
 
-  private static List<Object> looks(List<Item> items) {
+  static List<Object> looks(List<Item> items) {
     return items.stream()
         .<Object>map(
             item ->
@@ -257,21 +241,8 @@ final class PlacePendingObjective implements GoalObjective {
                 ? MoveFactory.NONE
                 : MoveFactory.of(
                     () -> relay(items),
-                    () -> working.pending(items.get(0)) && preempt(items, rounds)));
-  }
-
-  private boolean preempt(List<Item> items, Rounds rounds) {
-    String why = reason.apply(items.get(0));
-    boolean gathered = items.stream().anyMatch(Item::inHardGroup);
-    BooleanSupplier apart =
-        () ->
-            memberByMember(
-                items,
-                rounds,
-                one -> relay(one) || preemptor.fit(one, why, rounds::allowPartOfGang));
-    // Members that may be apart first use the room that is free, so that fewer are stopped.
-    return (!gathered && apart.getAsBoolean())
-        || preemptor.fit(items, why, rounds::allow)
-        || (gathered && apart.getAsBoolean());
+                    () ->
+                        working.pending(items.get(0))
+                            && preemptor.place(items, reason.apply(items.get(0)), rounds)));
   }
 }

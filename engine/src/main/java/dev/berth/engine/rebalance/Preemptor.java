@@ -6,11 +6,13 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.search.Booking;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.waves.Change;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
@@ -21,7 +23,15 @@ final class Preemptor {
   private final RebalancePlan working;
   private final EjectionTargets ejectionTargets;
 
-  Preemptor(RebalancePlan working, Relocator relocator) {
+  private final Relocator relocator;
+  private final boolean later;
+
+  /**
+   * @param later whether to count on those that may not be stopped yet
+   */
+  Preemptor(RebalancePlan working, Relocator relocator, boolean later) {
+    this.relocator = relocator;
+    this.later = later;
     this.working = working;
     ejectionTargets = new EjectionTargets(working, relocator);
   }
@@ -32,10 +42,26 @@ final class Preemptor {
             .allMatch(item -> Change.said(working.problem(), item, Verdict.Preempt.class));
   }
 
+  /** Places items that go together, a gang's on several clusters if need be. */
+  boolean place(List<Item> items, String reason, Rounds rounds) {
+    boolean gathered = items.stream().anyMatch(Item::inHardGroup);
+    BooleanSupplier apart =
+        () ->
+            rounds.memberByMember(
+                items,
+                one ->
+                    relocator.relay(one, Relocator.Latitude.ANY, reason)
+                        || fit(one, reason, rounds::allowPartOfGang));
+    // Members that may be apart first use the room that is free, so that fewer are stopped.
+    return (!gathered && apart.getAsBoolean())
+        || fit(items, reason, rounds::allow)
+        || (gathered && apart.getAsBoolean());
+  }
+
   /**
    * Of the ways that are accepted, takes the one whose highest victim is lowest, then the fewest.
    */
-  boolean fit(List<Item> items, String reason, BooleanSupplier accepted) {
+  private boolean fit(List<Item> items, String reason, BooleanSupplier accepted) {
     int mark = working.mark();
     List<Booking> best = List.of();
     long[] least = {Long.MAX_VALUE};
@@ -46,6 +72,7 @@ final class Preemptor {
         tried++;
         List<Item> victims = stopLowest(items);
         long[] harm = {
+          victims.isEmpty() ? Long.MAX_VALUE : lastStartAmongSpared(victims),
           victims.stream().mapToLong(Item::priority).max().orElse(Long.MAX_VALUE),
           victims.size(),
           working.budgetUse().restarts(),
@@ -61,6 +88,25 @@ final class Preemptor {
     }
     working.apply(best);
     return !best.isEmpty();
+  }
+
+  /** Those that started first are likely the first that may be stopped. */
+  private long lastStartAmongSpared(List<Item> victims) {
+    return victims.stream()
+        .filter(item -> later && Change.said(working.problem(), item, Verdict.Unpreemptible.class))
+        .map(item -> Objects.requireNonNullElse(item.workload().lastMoved(), Instant.EPOCH))
+        .mapToLong(Instant::toEpochMilli)
+        .max()
+        .orElse(Long.MIN_VALUE);
+  }
+
+  private boolean spared(Item item) {
+    for (Verdict verdict : working.problem().rulings().binding(item.workload())) {
+      if (verdict instanceof Verdict.Unpreemptible spared && !(later && spared.temporary())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Stops workloads up to the lowest priority that is enough; empty if none is. */
@@ -104,6 +150,7 @@ final class Preemptor {
   private boolean stoppable(Item item) {
     return working.mobile(item)
         && working.limits().mayStop(item)
+        && !spared(item)
         && Stream.ofNullable(item.gang())
             .flatMap(gang -> gang.members().stream())
             .allMatch(peer -> working.mobile(peer) || !Gang.stops(peer, Layout.NOWHERE))

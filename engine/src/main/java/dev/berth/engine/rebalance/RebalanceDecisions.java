@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,27 @@ public final class RebalanceDecisions {
             item -> null,
             "it has room, but a migration leaves it to the scheduler")
         .tiers(List.of());
+  }
+
+  /** The decisions on what the working plan changes. */
+  static List<Decision> ofChanges(RebalancePlan working, List<Wave> waves) {
+    Decisions reader = new Decisions(working.ledger());
+    Map<WorkloadId, Move> moves = new HashMap<>();
+    waves.forEach(wave -> wave.moves().forEach(move -> moves.put(move.workload(), move)));
+    return reader.ofSome(working.changed()).stream()
+        .map(
+            each ->
+                each.status() == Status.PENDING
+                    ? preempted(each, Objects.requireNonNull(moves.get(each.workload().id())))
+                    : each)
+        .toList();
+  }
+
+  private static Decision preempted(Decision decision, Move move) {
+    return waits(decision, Cause.PREEMPTED, move.reason())
+        .clusters(List.of())
+        .drift(List.of())
+        .build();
   }
 
   private static Ledger replay(Problem problem, RebalancePlan working) {
@@ -87,12 +109,7 @@ public final class RebalanceDecisions {
       Move move = moves.get(item.workload().id());
       Layout layout = ledger.layout(item);
       if (move != null && !layout.placed()) {
-        decisions.set(
-            item.index(),
-            waits(decision, Cause.PREEMPTED, move.reason())
-                .clusters(List.of())
-                .drift(List.of())
-                .build());
+        decisions.set(item.index(), preempted(decision, move));
       } else if (decision.status() == Status.PENDING
           && item.role() == Item.Role.OPEN
           && decision.causeType() != Cause.GANG_DOES_NOT_FIT) {

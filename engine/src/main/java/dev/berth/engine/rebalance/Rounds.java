@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 
 /** Runs Timefold on a rebalance's working plan, under its budget and its earlier goals. */
 final class Rounds {
@@ -55,6 +56,20 @@ final class Rounds {
   boolean allowPartOfGang() {
     return constraints.stream()
         .allMatch(each -> each instanceof GangMoveConstraint || each.breach() == 0);
+  }
+
+  /** Room for several items is made on one cluster, and a gang may need it on several. */
+  boolean memberByMember(List<Item> items, Predicate<List<Item>> place) {
+    int mark = working.mark();
+    boolean placed =
+        items.size() > 1
+            && items.stream().anyMatch(item -> item.gang() != null)
+            && items.stream().allMatch(item -> !working.pending(item) || place.test(List.of(item)))
+            && allow();
+    if (!placed) {
+      working.undo(mark);
+    }
+    return placed;
   }
 
   boolean stop() {

@@ -141,7 +141,7 @@ public final class Data {
         : List.of(asText(found, field));
   }
 
-  private IllegalArgumentException wrong(String field, String complaint) {
+  IllegalArgumentException wrong(String field, String complaint) {
     return new IllegalArgumentException(
         table + ".data.yaml, " + key + (field.isEmpty() ? "" : "." + field) + ": " + complaint);
   }

@@ -2,6 +2,8 @@ package dev.berth.engine.rules;
 
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Now;
+import dev.berth.engine.model.TeamTerms;
+import dev.berth.engine.model.TeamUse;
 import dev.berth.engine.needs.NeedsVerdicts;
 import dev.berth.engine.rules.RuleSet.Role;
 import dev.berth.engine.verdict.RuleMode;
@@ -22,6 +24,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Compiled rules, ready to run. A book never changes, and any number of threads may use it. Its
@@ -38,6 +41,8 @@ public final class RuleBook {
   private final SortedMap<String, RuleMode> overrides;
   private final FleetRules fleetRules;
   private final Lazy<Optional<Network>> templateRules;
+  private final Lazy<Set<String>> teamRules;
+  private final Lazy<SortedMap<String, TeamTerms>> teams = new Lazy<>(this::readTeams);
   private final Consumer<String> observer;
   private final InstantSource clock;
 
@@ -57,6 +62,7 @@ public final class RuleBook {
         new Lazy<>(
             () ->
                 all.get().network(rule -> !rule.givesVerdicts() && !removed.contains(rule.name())));
+    this.teamRules = new Lazy<>(() -> WholeFleetRules.onTeams(forFleets, removed));
     this.observer = rule -> {};
     this.clock = InstantSource.system();
   }
@@ -69,6 +75,7 @@ public final class RuleBook {
     this.overrides = book.overrides;
     this.fleetRules = book.fleetRules;
     this.templateRules = book.templateRules;
+    this.teamRules = book.teamRules;
     this.observer = observer;
     this.clock = clock;
   }
@@ -99,12 +106,25 @@ public final class RuleBook {
 
   /** The same at a time, which can then be asked how long the verdicts last. */
   public Rulings evaluate(Fleet fleet, Now now) {
-    return evaluate(fleet, now, Limits.of(fleet.workloads().size(), fleet));
+    return evaluate(fleet, now, team -> TeamUse.NONE);
+  }
+
+  /** The same for a part of a fleet, given the totals of each team's other workloads. */
+  public Rulings evaluate(Fleet fleet, Now now, Function<String, TeamUse> unlisted) {
+    return evaluate(fleet, now, unlisted, Limits.of(fleet.workloads().size(), fleet));
   }
 
   Rulings evaluate(Fleet fleet, Now now, Limits limits) {
+    return evaluate(fleet, now, team -> TeamUse.NONE, limits);
+  }
+
+  private Rulings evaluate(
+      Fleet fleet, Now now, Function<String, TeamUse> unlisted, Limits limits) {
     List<Object> context = new ArrayList<>(files.data());
     context.add(now);
+    if (!teamRules().isEmpty()) {
+      context.addAll(TeamTable.facts(fleet, teams(), unlisted));
+    }
     return fleetRules.evaluate(fleet, context, limits, observer);
   }
 
@@ -223,6 +243,20 @@ public final class RuleBook {
   /** The rules that may judge a part of a fleet otherwise than the whole, in file order. */
   public List<String> wholeFleetRules() {
     return WholeFleetRules.wholeFleet(forFleets, removed);
+  }
+
+  /** The rules that match a team, and so judge a workload by what others use. */
+  public Set<String> teamRules() {
+    return teamRules.get();
+  }
+
+  /** The terms in {@code teams.data.yaml}; none unless some rule matches a team. */
+  public SortedMap<String, TeamTerms> teams() {
+    return teams.get();
+  }
+
+  private SortedMap<String, TeamTerms> readTeams() {
+    return TeamTable.read(teamRules().isEmpty() ? List.of() : files.data());
   }
 
   /** Where rules beyond the built-in ones read workloads' labels or annotations. */

@@ -20,7 +20,8 @@ final class RuleModes {
       Pattern.compile(
           "\\bverdicts\\s*\\.\\s*((prefer|price|weigh|evict|replan)\\w*|prioritize|hold|finished"
               + "|divide|alternative|overflow|resumeAt|extend|allowPartial|overcommit|headroom"
-              + "|level|pack|fitNodes|neverDip|stopFirst|mayPreempt|after)\\s*\\(");
+              + "|level|pack|fitNodes|neverDip|stopFirst|after"
+              + "|mayPreempt|neverPreempt|preemptLater)\\s*\\(");
 
   private RuleModes() {}
 

@@ -37,7 +37,8 @@ record RuleShape(
 
   private static final Set<String> SUBJECTS = Set.of("Workload", "Placement");
   private static final Set<String> SURROUNDINGS =
-      Set.of("Cluster", "MissingCluster", "Quota", "ResourceType", "Data", "Now", "RulePass");
+      Set.of(
+          "Cluster", "MissingCluster", "Quota", "ResourceType", "Data", "Now", "RulePass", "Team");
   private static final Pattern VERDICTS = Pattern.compile("\\bverdicts\\b");
 
   /** Inserting a new fact of the author's own type leaves the given facts as they are. */

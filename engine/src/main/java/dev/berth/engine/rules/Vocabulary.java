@@ -66,6 +66,7 @@ final class Vocabulary {
           "ResourceType",
           "Data",
           "Now",
+          "Team",
           "Template",
           "Taint",
           "Share",

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 final class WholeFleetRules {
   private static final Pattern SUBJECT =
       Pattern.compile("\\b(Workload|Placement|Subject|Object)\\s*\\(");
+  private static final Pattern TEAM = Pattern.compile("\\bTeam\\s*\\(");
   private static final Pattern TYPE = Pattern.compile("\\bResourceType\\s*\\(");
   private static final Pattern SURROUNDINGS = Pattern.compile("\\b(Cluster|Quota)\\s*\\(");
   private static final Pattern COUNTING =
@@ -34,12 +35,25 @@ final class WholeFleetRules {
         .toList();
   }
 
+  /** The rules that match a team, and so judge a workload by what others use. */
+  static Set<String> onTeams(Program program, Set<String> removed) {
+    return program.shapes().stream()
+        .map(RuleShape::name)
+        .filter(name -> !removed.contains(name))
+        .filter(
+            name -> TEAM.matcher(code(Objects.requireNonNull(program.rules().get(name)))).find())
+        .collect(Collectors.toSet());
+  }
+
   private static boolean needsWholeFleet(RuleShape shape, String code) {
     boolean shared = SHARED.matcher(code).find();
     boolean onSubjects = SUBJECT.matcher(code).find();
+    // A team is a fact only while some workload has it.
+    boolean onTeams = TEAM.matcher(code).find();
     // A type is a fact only while some workload has it.
     boolean onTypes = TYPE.matcher(code).find();
     return shape.changesFacts()
+        || (onTeams && (shared || !shape.perSubject()))
         || (onTypes && (shared || onSubjects || COUNTING.matcher(code).find()))
         || (onSubjects && (!shape.perSubject() || (shared && SURROUNDINGS.matcher(code).find())));
   }

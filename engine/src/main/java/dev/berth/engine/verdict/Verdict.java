@@ -165,8 +165,15 @@ public sealed interface Verdict {
   /** When the subject moves, it stops before it starts again. */
   record StopFirst(Reason reason) implements Verdict {}
 
-  /** In a rebalance, the subject may displace running work of a lower priority. */
+  /** The subject may displace running work of a lower priority. */
   record Preempt(Reason reason) implements Verdict {}
+
+  /**
+   * Nothing preempts the subject.
+   *
+   * @param temporary whether that ends with time, so that it is worth waiting for
+   */
+  record Unpreemptible(boolean temporary, Reason reason) implements Verdict {}
 
   /** A running subject is planned again. */
   record Replan(Mode mode, Reason reason) implements Verdict {}

@@ -342,9 +342,19 @@ public final class Verdicts {
     rulings.add(subject, new Verdict.StopFirst(rulings.reason(reason, values)));
   }
 
-  /** In a rebalance, a subject that finds no room may displace work of a lower priority. */
+  /** A subject that finds no room may displace work of a lower priority. */
   public void mayPreempt(Subject subject, String reason, Object... values) {
     rulings.add(subject, new Verdict.Preempt(rulings.reason(reason, values)));
+  }
+
+  /** Nothing preempts the subject, whatever its priority. It may still be moved. */
+  public void neverPreempt(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Unpreemptible(false, rulings.reason(reason, values)));
+  }
+
+  /** Nothing preempts the subject yet. The service keeps free room for what waits to. */
+  public void preemptLater(Subject subject, String reason, Object... values) {
+    rulings.add(subject, new Verdict.Unpreemptible(true, rulings.reason(reason, values)));
   }
 
   /** Plans a running subject again, staying near what it has. Without this it is settled. */

@@ -31,6 +31,7 @@ final class RetentionCheck {
   static void checkPreempted(ProposalWithVerdicts victim, Consumer<String> violation) {
     if (victim.has(Verdict.Stay.class)
         || victim.has(Verdict.NoDip.class)
+        || victim.has(Verdict.Unpreemptible.class)
         || victim.all(Verdict.Keep.class).stream()
             .anyMatch(keep -> victim.before.containsKey(keep.cluster().name()))) {
       violation.accept("may not be stopped, but has no cluster");

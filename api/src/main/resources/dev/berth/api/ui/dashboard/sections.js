@@ -5,6 +5,7 @@ import { manifestView } from './views/manifest.js';
 import { operationsView } from './views/operations.js';
 import { policiesView } from './views/policies.js';
 import { rulesView } from './views/rules.js';
+import { teamsView } from './views/teams.js';
 import { workloadView } from './views/workload.js';
 import { workloadsView } from './views/workloads.js';
 
@@ -12,6 +13,7 @@ import { workloadsView } from './views/workloads.js';
 export const SECTIONS = [
   { path: 'fleet', title: 'Fleet', key: 'f', views: { 0: fleetView, 1: clusterView } },
   { path: 'workloads', title: 'Workloads', key: 'w', views: { 0: workloadsView, 2: workloadView } },
+  { path: 'teams', title: 'Teams', key: 'q', views: { 0: teamsView } },
   { path: 'policies', title: 'Policies', key: 'p', views: { 0: policiesView } },
   { path: 'rules', title: 'Rules', key: 'r', operators: true, views: { 0: rulesView } },
   { path: 'manifest', title: 'Try a manifest', key: 't', views: { 0: manifestView } },

@@ -1,0 +1,184 @@
+package dev.berth.adapters.loop;
+
+import dev.berth.engine.incremental.Excerpt;
+import dev.berth.engine.incremental.SetAside;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Cause;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.rebalance.Preemption;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Scope;
+import dev.berth.engine.verdict.ScopeReason;
+import dev.berth.engine.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds whom to stop for the pending bindings that may preempt. Where those may not be stopped yet,
+ * the free room beside them is kept, or new work would take it and have to be waited for in turn.
+ */
+final class Preemptions {
+  /**
+   * @param decisions on the victims and on what starts in their place; none if nobody is stopped
+   * @param keptMore whether more room is now kept than the batch was planned with
+   */
+  record Attempt(List<Decision> decisions, boolean keptMore) {}
+
+  private static final Attempt NOTHING = new Attempt(List.of(), false);
+
+  private final LoopState loopState;
+  private final LoopOptions options;
+  private final Map<WorkloadId, SetAside> kept = new TreeMap<>();
+
+  Preemptions(LoopState loopState, LoopOptions options) {
+    this.loopState = loopState;
+    this.options = options;
+  }
+
+  /**
+   * Those for which room is kept. All claimants are tried together, lest two count on one victim.
+   */
+  Set<WorkloadId> waiting() {
+    return kept.keySet();
+  }
+
+  /** Tries the claimants among the batch's decisions. */
+  Attempt attempt(Excerpt planned, List<Decision> decisions, @Nullable SetAside aside) {
+    List<Decision> claimants =
+        decisions.stream().filter(each -> Preemption.claims(each, planned.rulings())).toList();
+    if (claimants.isEmpty()) {
+      keep(planned, List.of());
+      return NOTHING;
+    }
+    Excerpt trial =
+        withVictims(
+            decisions.stream().map(Decision::workload).toList(),
+            claimants.stream().mapToInt(Decision::priority).max().orElseThrow(),
+            aside);
+    if (trial == null) {
+      keep(planned, List.of());
+      return NOTHING;
+    }
+    Preemption preemption =
+        new Preemption(
+            trial.fleet(), sparingRefused(trial), decisions, options.forBatch(decisions.size()));
+    List<Decision> changes = preemption.decisions();
+    return changes.isEmpty()
+        ? new Attempt(List.of(), keep(planned, preemption.claims(true)))
+        : new Attempt(changes, false);
+  }
+
+  /** The batch with the running work that may rank below the priority; null if there is none. */
+  @Nullable Excerpt withVictims(List<Workload> batch, int highest, @Nullable SetAside aside) {
+    // A priority that comes of a team's use is out of date as soon as that changes.
+    Set<WorkloadId> lower =
+        loopState.incrementalFleet.running().stream()
+            .filter(
+                id -> {
+                  Decision last = Objects.requireNonNull(loopState.entry(id)).decision();
+                  return last == null
+                      || !loopState.teamRules.isEmpty()
+                      || last.priority() < highest;
+                })
+            .collect(Collectors.toSet());
+    return lower.isEmpty()
+        ? null
+        : loopState.incrementalFleet.excerpt(
+            batch, lower, aside != null && aside.priority() > highest ? aside : null);
+  }
+
+  /**
+   * The entitled for which no room can be found, with those like them, if their team has other work
+   * in the batch. Their place in the guarantee must not keep that waiting.
+   */
+  List<Decision> inTheWay(Excerpt planned, List<Decision> decisions) {
+    if (loopState.teamRules.isEmpty()) {
+      return List.of();
+    }
+    Set<List<Object>> shapes =
+        decisions.stream()
+            .filter(each -> Preemption.entitled(each, planned.rulings()))
+            .filter(each -> !kept.containsKey(each.workload().id()))
+            .map(Preemptions::shape)
+            .collect(Collectors.toSet());
+    if (shapes.isEmpty()) {
+      return List.of();
+    }
+    Map<Boolean, List<Decision>> waiting =
+        decisions.stream()
+            .filter(
+                each -> each.status() == Status.PENDING && !kept.containsKey(each.workload().id()))
+            .collect(Collectors.partitioningBy(each -> shapes.contains(shape(each))));
+    Set<String> behind =
+        waiting.getOrDefault(false, List.of()).stream()
+            .map(each -> each.workload().team())
+            .collect(Collectors.toSet());
+    return waiting.getOrDefault(true, List.of()).stream()
+        .filter(each -> behind.contains(each.workload().team()))
+        .toList();
+  }
+
+  private static List<Object> shape(Decision decision) {
+    Workload workload = decision.workload();
+    return List.of(workload.team(), workload.needs(), workload.placement(), decision.cause());
+  }
+
+  /** A victim that the store has just refused to write would be chosen again and again. */
+  private Rulings sparingRefused(Excerpt trial) {
+    Scope.Builder scope = Scope.builder();
+    for (Workload each : trial.fleet().workloads()) {
+      Decision last = Objects.requireNonNull(loopState.entry(each.id())).decision();
+      if (each.running() && last != null && last.causeType() == Cause.REFUSED) {
+        scope.add(
+            each, new Verdict.Unpreemptible(false, ScopeReason.OFF_LIMITS.reason(last.reason())));
+      }
+    }
+    return trial.rulings().within(scope.build());
+  }
+
+  /** Replaces what is kept for the batch, and says whether that adds any. */
+  private boolean keep(Excerpt planned, List<Preemption.Claim> claims) {
+    if (kept.isEmpty() && claims.isEmpty()) {
+      return false;
+    }
+    Map<WorkloadId, SetAside> before = new HashMap<>(kept);
+    kept.keySet().removeIf(id -> planned.batch().contains(id) || loopState.entry(id) == null);
+    for (Preemption.Claim claim : claims) {
+      Decision pending = claim.pending();
+      kept.put(
+          pending.workload().id(),
+          SetAside.of(
+              loopState.incrementalFleet,
+              pending.workload(),
+              pending.priority() - 1,
+              claim.clusters()));
+    }
+    publish(before);
+    return !before.entrySet().containsAll(kept.entrySet());
+  }
+
+  /** Ends what is kept for a binding that has started, or is gone. */
+  void forget(WorkloadId id) {
+    if (kept.containsKey(id)) {
+      Map<WorkloadId, SetAside> before = new HashMap<>(kept);
+      kept.remove(id);
+      publish(before);
+    }
+  }
+
+  private void publish(Map<WorkloadId, SetAside> before) {
+    loopState.incrementalFleet.keepForClaimants(new ArrayList<>(kept.values()));
+    if (!kept.entrySet().containsAll(before.entrySet())) {
+      loopState.workQueue.wake();
+    }
+  }
+}

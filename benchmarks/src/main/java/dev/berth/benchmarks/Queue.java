@@ -1,0 +1,177 @@
+package dev.berth.benchmarks;
+
+import dev.berth.benchmarks.measure.Table;
+import dev.berth.benchmarks.serve.Client;
+import dev.berth.benchmarks.serve.Served;
+import dev.berth.benchmarks.serve.Traffic;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The service as a GPU queue under fair share: a full fleet, and many more jobs that wait. */
+@Command(
+    name = "queue",
+    description = "berth serve under fair share: latency with 50 teams and a long queue.")
+final class Queue implements Callable<Integer> {
+  private static final int TEAMS = 50;
+  private static final int CLUSTERS = 20;
+  private static final int GPUS = 128;
+
+  /** Four fifths of the fleet in all. */
+  private static final int GUARANTEE = 40;
+
+  /** About as many as fill the fleet. */
+  private static final int RUNNING = 800;
+
+  private static final int ENDED_AT_ONCE = 50;
+
+  private static final Pattern JOB =
+      Pattern.compile("\"namespace\":\"(team-\\d+)\",\"name\":\"(job-\\d+)\",\"status\"");
+  private static final Pattern PREEMPTIONS =
+      Pattern.compile("berth_team_preemptions_total\\{.*} (\\S+)");
+  private static final Pattern WAITING = Pattern.compile("berth_team_waiting\\{.*} (\\S+)");
+
+  @Mixin private final Bench bench = new Bench();
+
+  @Option(names = "--waiting", paramLabel = "N", description = "Jobs that wait. Default: 10000.")
+  private int waiting = 10_000;
+
+  @Option(
+      names = "--jobs",
+      paramLabel = "N",
+      description = "Jobs to submit and end, to warm up and again to measure. Default: 1000.")
+  private int jobs = 1_000;
+
+  private int issued;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Random random = new Random(bench.seed());
+    Path data = Files.createTempDirectory(Files.createDirectories(bench.file("")), "queue");
+    Path rules = Files.createDirectory(data.resolve("rules"));
+    Files.write(
+        rules.resolve("teams.data.yaml"),
+        IntStream.range(0, TEAMS)
+            .mapToObj(
+                team ->
+                    "team-%d: {guarantee: {nvidia.com/gpu: %d}, weight: %d, minRunTime: 5s}"
+                        .formatted(team, GUARANTEE, 1 + team % 3))
+            .toList());
+    Path fleet = Files.writeString(data.resolve("fleet.json"), fleet(random));
+    String[] options = {
+      "-f", fleet.toString(), "--rules", rules.toString(), "--library", "fair-share"
+    };
+    try (Served server = new Served(Bench.HOME, data, data.resolve("log"), options);
+        Client client = server.connect()) {
+      server.awaitIdle();
+      Table table =
+          Table.of(
+              String.format(Locale.ROOT, "%d teams, %,d GPUs", TEAMS, CLUSTERS * GPUS),
+              "Requests",
+              "Count",
+              "Waiting",
+              "Preemptions",
+              "p50",
+              "p99");
+      round(client, random, table, ", warming up");
+      round(client, random, table, "");
+    }
+    return 0;
+  }
+
+  /** A job ends, which hands its room on, and another is submitted at once. */
+  private void round(Client client, Random random, Table table, String note) throws IOException {
+    long preempted = total(client, PREEMPTIONS);
+    long[] ends = new long[jobs];
+    long[] submissions = new long[jobs];
+    List<String> running = List.of();
+    for (int at = 0; at < jobs; at++) {
+      running = at % ENDED_AT_ONCE == 0 ? running(client, random) : running;
+      ends[at] = time(client, "DELETE", running.get(at % ENDED_AT_ONCE), "");
+      submissions[at] = time(client, "POST", "/v1/schedule", job(random));
+    }
+    preempted = total(client, PREEMPTIONS) - preempted;
+    long left = total(client, WAITING);
+    row(table, "Submit" + note, submissions, left, preempted);
+    row(table, "End a running job" + note, ends, left, preempted);
+    long[] all = LongStream.concat(Arrays.stream(ends), Arrays.stream(submissions)).toArray();
+    row(table, "All" + note, all, left, preempted);
+  }
+
+  private static void row(Table table, String name, long[] nanos, long waiting, long preempted) {
+    Traffic.Load load = new Traffic.Load(Arrays.stream(nanos).sorted().toArray(), 0, 0);
+    table.row(name, nanos.length, waiting, preempted, load.percentile(50), load.percentile(99));
+  }
+
+  private static long time(Client client, String method, String path, String body)
+      throws IOException {
+    long start = System.nanoTime();
+    client.send(method, path, body);
+    return System.nanoTime() - start;
+  }
+
+  private static long total(Client client, Pattern meter) throws IOException {
+    return (long)
+        meter
+            .matcher(client.send("GET", "/metrics", ""))
+            .results()
+            .mapToDouble(each -> Double.parseDouble(each.group(1)))
+            .sum();
+  }
+
+  private static List<String> running(Client client, Random random) throws IOException {
+    List<String> paths = new ArrayList<>();
+    for (String status : List.of("Placed", "Kept")) {
+      JOB.matcher(client.send("GET", "/v1/bindings?limit=1000&status=" + status, ""))
+          .results()
+          .forEach(
+              each ->
+                  paths.add("/v1/objects/ResourceBinding/" + each.group(1) + "/" + each.group(2)));
+    }
+    Collections.shuffle(paths, random);
+    return paths;
+  }
+
+  private String fleet(Random random) {
+    return IntStream.range(0, CLUSTERS + RUNNING + waiting)
+        .mapToObj(at -> at < CLUSTERS ? cluster(at) : job(random))
+        .collect(
+            Collectors.joining(
+                ",", "{\"apiVersion\": \"v1\", \"kind\": \"List\", \"items\": [", "]}"));
+  }
+
+  private static String cluster(int number) {
+    return """
+        {"apiVersion": "cluster.karmada.io/v1alpha1", "kind": "Cluster", "metadata": {"name": "dc-%d"},
+         "status": {"resourceSummary": {"allocatable": {"cpu": "%d", "nvidia.com/gpu": "%d", "pods": "1000"}}}}
+        """
+        .formatted(number, 16 * GPUS, GPUS);
+  }
+
+  /** Of 1, 2, 4 or 8 GPUs, on one cluster. */
+  private String job(Random random) {
+    return """
+        {"apiVersion": "work.karmada.io/v1alpha2", "kind": "ResourceBinding",
+         "metadata": {"namespace": "team-%1$d", "name": "job-%2$d"},
+         "spec": {"resource": {"apiVersion": "batch/v1", "kind": "Job", "namespace": "team-%1$d", "name": "job-%2$d"},
+          "replicas": %3$d, "replicaRequirements": {"resourceRequest": {"cpu": "8", "nvidia.com/gpu": "1"}},
+          "placement": {"replicaScheduling": {"replicaSchedulingType": "Divided", "replicaDivisionPreference": "Aggregated"},
+           "spreadConstraints": [{"spreadByField": "cluster", "minGroups": 1, "maxGroups": 1}]}}}
+        """
+        .formatted(random.nextInt(TEAMS), issued++, 1 << random.nextInt(4));
+  }
+}

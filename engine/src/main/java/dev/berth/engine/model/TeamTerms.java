@@ -1,0 +1,13 @@
+package dev.berth.engine.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a team is promised.
+ *
+ * @param minRunTime a duration such as {@code 10m}; null leaves it to the rule
+ */
+public record TeamTerms(Resources guarantee, double weight, @Nullable String minRunTime) {
+  /** For a team that has no entry. */
+  public static final TeamTerms NONE = new TeamTerms(Resources.NONE, 1, null);
+}

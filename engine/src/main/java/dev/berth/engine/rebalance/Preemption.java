@@ -1,0 +1,272 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.constraint.Catalogue;
+import dev.berth.engine.constraint.Obstacles;
+import dev.berth.engine.follow.ClosedClusters;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Workload;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Cause;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Problem;
+import dev.berth.engine.search.Deadline;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Rulings;
+import dev.berth.engine.verdict.Scope;
+import dev.berth.engine.verdict.ScopeReason;
+import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.waves.Move;
+import dev.berth.engine.waves.Wave;
+import dev.berth.engine.waves.Waves;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Stops running work for those that a plan leaves pending and that may preempt. Nothing moves. */
+public final class Preemption {
+  /** No room that is freed would cure these. */
+  private static final Set<Cause> INCURABLE =
+      EnumSet.of(
+          Cause.NO_CLUSTERS,
+          Cause.NO_ELIGIBLE_CLUSTER,
+          Cause.MAY_NOT_GROW,
+          Cause.OVERSIZE,
+          Cause.GANG_INCOMPLETE,
+          Cause.OUT_OF_TIME,
+          Cause.NO_PLACEMENT,
+          Cause.PARENT_UNPLACED);
+
+  /**
+   * What one claimant would get, and who would be stopped for it.
+   *
+   * @param victims in name order; none if it uses room that is free, or that others' victims leave
+   */
+  public record Claim(Decision pending, List<Share> clusters, List<WorkloadId> victims) {}
+
+  private final RebalancePlan working;
+  private final Map<WorkloadId, Decision> planned = new LinkedHashMap<>();
+  private final List<List<Item>> contenders;
+  private final Relocator relocator;
+  private final PlanOptions options;
+  private final Deadline deadline;
+
+  /** Whether the decision leaves a binding pending that the rules allow to preempt. */
+  public static boolean entitled(Decision decision, Rulings rulings) {
+    return decision.status() == Status.PENDING
+        && Prevailing.first(rulings.binding(decision.workload()), Verdict.Preempt.class) != null;
+  }
+
+  /** The same, where more room could place it. */
+  public static boolean claims(Decision decision, Rulings rulings) {
+    return entitled(decision, rulings) && !INCURABLE.contains(decision.causeType());
+  }
+
+  /**
+   * @param plan decisions on some of the fleet, of which at least one {@link #claims}. Any running
+   *     workload may be a victim, even one that is held only because it is not in that batch
+   */
+  public Preemption(Fleet fleet, Rulings rulings, List<Decision> plan, PlanOptions options) {
+    this.options = options.started();
+    deadline = new Deadline(this.options);
+    int lowest =
+        plan.stream()
+            .filter(each -> claims(each, rulings))
+            .mapToInt(Decision::priority)
+            .min()
+            .orElse(Integer.MAX_VALUE);
+    plan.stream()
+        .filter(each -> claims(each, rulings) || (starts(each) && each.priority() >= lowest))
+        .forEach(each -> planned.put(each.workload().id(), each));
+    Problem problem =
+        new Problem(
+            fleet,
+            rulings.within(ClosedClusters.toVoluntaryMoves(fleet, rulings).scope(fleet)),
+            stoppable(fleet),
+            Catalogue.CONSTRAINTS);
+    BitSet undecided = new BitSet();
+    problem.movable().stream()
+        .filter(item -> planned.containsKey(item.workload().id()))
+        .forEach(item -> undecided.set(item.index()));
+    working = new RebalancePlan(problem, undecided, Item::current, Budget.UNLIMITED, any -> false);
+    relocator =
+        new Relocator(
+            working,
+            item ->
+                Prevailing.first(rulings.binding(item.workload()), Verdict.GrowOnly.class) != null);
+    contenders =
+        List.copyOf(
+            undecided.stream()
+                .mapToObj(problem.items()::get)
+                .sorted(Comparator.comparingInt(Item::rank))
+                .collect(
+                    Collectors.groupingBy(
+                        working::component, LinkedHashMap::new, Collectors.toList()))
+                .values());
+  }
+
+  /** How preemption would place one claimant, with the plan's other work where it is put. */
+  public static List<String> remedies(Fleet fleet, Rulings rulings, Plan plan, Decision claimant) {
+    WorkloadId id = claimant.workload().id();
+    Set<WorkloadId> gang = gang(plan, rulings, claimant);
+    List<Decision> rivals =
+        plan.decisions().stream()
+            .filter(each -> starts(each) || gang.contains(each.workload().id()))
+            .toList();
+    Preemption preemption = new Preemption(fleet, rulings, rivals, PlanOptions.defaults());
+    for (boolean later : List.of(false, true)) {
+      Claim claim = preemption.admit(later).get(id);
+      if (claim != null && !claim.victims().isEmpty()) {
+        String victims = Obstacles.listed(claim.victims());
+        return List.of(
+            (later ? "wait until it may preempt " : "preempt ")
+                + victims
+                + ", and it goes to "
+                + Obstacles.listed(claim.clusters()));
+      }
+    }
+    return List.of();
+  }
+
+  private static Set<WorkloadId> gang(Plan plan, Rulings rulings, Decision member) {
+    Function<Workload, Object> key =
+        each -> {
+          Verdict.Gang gang = Prevailing.gang(rulings.binding(each));
+          return gang == null ? each.id() : gang.name();
+        };
+    Object own = key.apply(member.workload());
+    return plan.decisions().stream()
+        .map(Decision::workload)
+        .filter(each -> key.apply(each).equals(own))
+        .map(Workload::id)
+        .collect(Collectors.toSet());
+  }
+
+  private static boolean starts(Decision decision) {
+    return decision.changed() && !decision.workload().running();
+  }
+
+  private Scope stoppable(Fleet fleet) {
+    Scope.Builder scope = Scope.builder();
+    for (Workload each : fleet.workloads()) {
+      if (each.running() && !planned.containsKey(each.id())) {
+        scope
+            .waive(each, verdict -> verdict.reason().scope() == ScopeReason.OUTSIDE_BATCH)
+            .replan(each, ScopeReason.MOVABLE.reason());
+      }
+    }
+    return scope.build();
+  }
+
+  /**
+   * The verified decisions on the victims, and on what starts; none if nobody can be stopped now to
+   * any avail. Ask this once.
+   */
+  public List<Decision> decisions() {
+    Map<WorkloadId, Claim> claims = admit(false);
+    if (victims().isEmpty()) {
+      return List.of();
+    }
+    List<Wave> waves = Waves.of(working.sequence(), item -> working.booking(item).reason());
+    Waves.verify(working.problem(), working::layout, waves, false);
+    return RebalanceDecisions.ofChanges(working, waves).stream()
+        .map(each -> naming(each, claims.get(each.workload().id())))
+        .toList();
+  }
+
+  private static Decision naming(Decision decision, @Nullable Claim claim) {
+    return claim == null || claim.victims().isEmpty()
+        ? decision
+        : decision.toBuilder().preempts(claim.victims()).build();
+  }
+
+  /**
+   * What the claimants that are still pending would get.
+   *
+   * @param later whether to count on those that may not be stopped yet
+   */
+  public List<Claim> claims(boolean later) {
+    return admit(later).values().stream()
+        .filter(each -> each.pending().status() == Status.PENDING)
+        .toList();
+  }
+
+  /** Those that the plan places keep their room, unless a higher priority needs it. */
+  private Map<WorkloadId, Claim> admit(boolean later) {
+    Map<WorkloadId, Claim> claims = new LinkedHashMap<>();
+    Preemptor preemptor = new Preemptor(working, relocator, later);
+    Set<List<Object>> hopeless = new HashSet<>();
+    for (List<Item> items : inTurn()) {
+      List<Object> looks = PlacePendingObjective.looks(items);
+      if (!working.pending(items.get(0)) || hopeless.contains(looks) || deadline.getAsBoolean()) {
+        continue;
+      }
+      Set<WorkloadId> before = victims();
+      Rounds rounds = new Rounds(working, List.of(), true, options, deadline);
+      if (adopt(items)
+          || relocator.relay(items, Relocator.Latitude.ANY, Move.PENDING)
+          || (preemptor.entitled(items) && preemptor.place(items, Move.PENDING, rounds))) {
+        List<WorkloadId> stopped =
+            victims().stream().filter(id -> !before.contains(id)).sorted().toList();
+        for (Item item : items) {
+          List<Share> clusters = working.problem().sharesOf(item, working.layout(item));
+          claims.put(item.workload().id(), new Claim(plannedFor(item), clusters, stopped));
+        }
+      } else if (preemptor.entitled(items)) {
+        hopeless.add(looks);
+      }
+    }
+    return claims;
+  }
+
+  private List<List<Item>> inTurn() {
+    return contenders.stream()
+        .sorted(
+            Comparator.comparingInt((List<Item> items) -> items.get(0).tier())
+                .thenComparing(items -> !starts(plannedFor(items.get(0)))))
+        .toList();
+  }
+
+  private boolean adopt(List<Item> items) {
+    if (!items.stream().map(this::plannedFor).allMatch(Preemption::starts)) {
+      return false;
+    }
+    int mark = working.mark();
+    items.forEach(working::lift);
+    for (Item item : items) {
+      Layout wanted = working.problem().layoutOf(item.workload(), plannedFor(item).clusters());
+      Layout layout = working.ledger().admit(item, wanted.under(RebalancePlan.term(item, wanted)));
+      if (layout == null) {
+        working.undo(mark);
+        return false;
+      }
+      working.land(item, layout, Move.PENDING);
+    }
+    return true;
+  }
+
+  private Decision plannedFor(Item item) {
+    return Objects.requireNonNull(planned.get(item.workload().id()));
+  }
+
+  private Set<WorkloadId> victims() {
+    return working.changed().stream()
+        .filter(item -> !working.layout(item).placed())
+        .map(item -> item.workload().id())
+        .collect(Collectors.toSet());
+  }
+}

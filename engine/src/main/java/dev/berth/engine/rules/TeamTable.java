@@ -1,0 +1,94 @@
+package dev.berth.engine.rules;
+
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.SharedPool;
+import dev.berth.engine.model.Team;
+import dev.berth.engine.model.TeamTerms;
+import dev.berth.engine.model.TeamUse;
+import dev.berth.engine.model.TimeText;
+import dev.berth.engine.model.Workload;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Makes the {@link Team} facts, with the terms that {@code teams.data.yaml} gives. */
+public final class TeamTable {
+  public static final String NAME = "teams";
+  public static final List<String> FIELDS = List.of("guarantee", "weight", "minRunTime");
+
+  private static final double LEAST_WEIGHT = 0.001;
+  private static final double MOST_WEIGHT = 1000;
+
+  private TeamTable() {}
+
+  static SortedMap<String, TeamTerms> read(List<Data> data) {
+    SortedMap<String, TeamTerms> terms = new TreeMap<>();
+    List<RuleProblem> problems = new ArrayList<>();
+    for (Data entry : data) {
+      try {
+        if (entry.table().equals(NAME)) {
+          terms.put(entry.key(), terms(entry));
+        }
+      } catch (IllegalArgumentException wrong) {
+        problems.add(new RuleProblem("", 0, "", String.valueOf(wrong.getMessage())));
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new RuleException(problems);
+    }
+    return Collections.unmodifiableSortedMap(terms);
+  }
+
+  private static TeamTerms terms(Data entry) {
+    double weight = entry.has("weight") ? entry.number("weight") : 1;
+    if (weight < LEAST_WEIGHT || weight > MOST_WEIGHT) {
+      throw entry.wrong("weight", "must be from 0.001 to 1000, not " + entry.text("weight"));
+    }
+    String minRunTime = entry.has("minRunTime") ? entry.text("minRunTime") : null;
+    try {
+      TimeText.duration(minRunTime == null ? "0s" : minRunTime);
+    } catch (IllegalArgumentException noDuration) {
+      throw entry.wrong("minRunTime", String.valueOf(noDuration.getMessage()));
+    }
+    return new TeamTerms(
+        entry.has("guarantee") ? entry.resources("guarantee") : Resources.NONE, weight, minRunTime);
+  }
+
+  /** Where nobody keeps totals, the fleet is the whole. */
+  private static TeamUse withCounts(TeamUse totals, List<Workload> listed) {
+    return !totals.equals(TeamUse.NONE)
+        ? totals
+        : new TeamUse(
+            Resources.NONE,
+            (int) listed.stream().filter(TeamUse::runs).count(),
+            (int) listed.stream().filter(TeamUse::waits).count(),
+            Map.of(),
+            totals.time());
+  }
+
+  /** One for each team that has a workload in the fleet. */
+  static List<Team> facts(
+      Fleet fleet, Map<String, TeamTerms> terms, Function<String, TeamUse> unlisted) {
+    SharedPool pool = SharedPool.of(fleet.clusters(), terms.values());
+    List<Team> teams = new ArrayList<>();
+    fleet.workloads().stream()
+        .filter(Workload::hasPlacement)
+        .collect(Collectors.groupingBy(Workload::team, TreeMap::new, Collectors.toList()))
+        .forEach(
+            (name, own) ->
+                teams.add(
+                    new Team(
+                        name,
+                        terms.getOrDefault(name, TeamTerms.NONE),
+                        pool,
+                        withCounts(unlisted.apply(name), own),
+                        own)));
+    return teams;
+  }
+}
