@@ -78,7 +78,8 @@ final class AlikeWaiters {
     List<Workloads> sets = sets(excerpt.rulings());
     for (Decision decision : decisions) {
       Workload workload = decision.workload();
-      boolean waits = decision.status() == Status.PENDING && decision.causeType() != Cause.OUT_OF_TIME;
+      boolean waits =
+          decision.status() == Status.PENDING && decision.causeType() != Cause.OUT_OF_TIME;
       Likeness likeness = waits ? likeness(workload, excerpt, sets, teamRules) : null;
       Member old = members.get(workload.id());
       if (old == null || !old.line.likeness.equals(likeness)) {
@@ -191,13 +192,19 @@ final class AlikeWaiters {
         verdicts.add(effect(verdict, excerpt.fleet().clusters()));
       }
     }
-    return new Likeness(List.of(workload.team(), workload.namespace(), workload.priority(), workload.preemptionPolicy()), List.of(
-        workload.type(),
-        workload.needs(),
-        workload.limits(),
-        workload.placement(),
-        verdicts,
-        sets.stream().filter(each -> each.contains(workload)).toList()));
+    return new Likeness(
+        List.of(
+            workload.team(),
+            workload.namespace(),
+            workload.priority(),
+            workload.preemptionPolicy()),
+        List.of(
+            workload.type(),
+            workload.needs(),
+            workload.limits(),
+            workload.placement(),
+            verdicts,
+            sets.stream().filter(each -> each.contains(workload)).toList()));
   }
 
   /** Without the reason's words and the clusters' use, which would part those that are alike. */
