@@ -26,6 +26,7 @@ import picocli.CommandLine.Option;
 /** The options that scenarios share, and how they get a fleet and time {@code ./berth} on it. */
 final class Bench {
   static final Path HOME = Path.of(System.getProperty("berth.home", "."));
+  static final String BERTH = HOME.resolve("berth").toString();
 
   /** A fleet on disk. The optimum is empty for a user's own snapshot. */
   record Input(String name, Path path, OptionalInt optimum) {
@@ -134,9 +135,7 @@ final class Bench {
       planOnce(Startup.SAMPLE);
     }
     List<String> command =
-        new ArrayList<>(
-            List.of(
-                HOME.resolve("berth").toString(), "plan", "-f", input.toString(), "-o", "json"));
+        new ArrayList<>(List.of(BERTH, "plan", "-f", input.toString(), "-o", "json"));
     command.addAll(List.of(options));
     return Run.of(command, file("plan.json"));
   }

@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
       Nodes.class,
       Drills.class,
       Replays.class,
+      Operations.class,
       UserRules.class,
       Micro.class
     })

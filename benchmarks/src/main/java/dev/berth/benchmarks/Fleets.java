@@ -3,9 +3,11 @@ package dev.berth.benchmarks;
 import dev.berth.adapters.report.Text;
 import dev.berth.benchmarks.fleet.Recipe;
 import dev.berth.benchmarks.measure.Chart;
+import dev.berth.benchmarks.measure.Run;
 import dev.berth.benchmarks.measure.Table;
 import dev.berth.engine.plan.SolverChoice;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -41,6 +43,12 @@ final class Fleets implements Callable<Integer> {
       description = "CP-SAT's limit for its one run. Default: 10.")
   private int exactSeconds = 10;
 
+  @Option(
+      names = "--peer",
+      paramLabel = "COMMAND",
+      description = "Also times this shell command, in which $1 is the fleet's file. Repeatable.")
+  private List<String> peers = List.of();
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     Table table =
@@ -71,6 +79,9 @@ final class Fleets implements Callable<Integer> {
           berth(input, solver, table, chart);
         }
       }
+      for (String peer : peers) {
+        peer(input, peer, table);
+      }
       chart.write(bench.file("placed-" + input.name() + ".svg"));
     }
     return 0;
@@ -93,6 +104,15 @@ final class Fleets implements Callable<Integer> {
         baseline ? "karmada (unverified)" : "berth " + solver,
         result.run().seconds(),
         result.placed());
+  }
+
+  private void peer(Bench.Input input, String peer, Table table)
+      throws IOException, InterruptedException {
+    // With exec, the memory that is measured is the peer's and not the shell's.
+    List<String> command = List.of("sh", "-c", "exec " + peer, "peer", input.path().toString());
+    Path output = bench.file("peer.txt");
+    Run run = Run.median(bench.runs(), repetition -> Run.of(command, output));
+    table.row(input.name(), input.optimumOrBlank(), peer, "", "", "", run.time(), run.memory());
   }
 
   private void exact(Bench.Input input, Table table, Chart chart)

@@ -35,13 +35,15 @@ final class LevelObjective implements ShiftMoves.Gains {
   private final String goal;
   private final int clusters;
   private final int[] resources;
-  private final BitSet drained;
+
+  /** By capacity row. A drained cluster has none. */
+  private final double[] sizes;
+
   private final double[] totals;
 
   LevelObjective(RebalancePlan working, Fitting fitting, Goal goal, BitSet drained) {
     this.working = working;
     this.goal = goal.toString();
-    this.drained = drained;
     supply = working.problem().supply();
     relocator = fitting.relocator();
     ejectionTargets = new EjectionTargets(working, relocator);
@@ -55,6 +57,8 @@ final class LevelObjective implements ShiftMoves.Gains {
                         ? names.size() == 1 || !names.get(at).equals(Resources.PODS)
                         : names.get(at).equals(goal.argument()))
             .toArray();
+    sizes = new double[supply.capacityRows()];
+    Arrays.setAll(sizes, row -> drained.get(row / names.size()) ? 0 : supply.allocatable(row));
     totals = new double[names.size()];
     Arrays.setAll(
         totals,
@@ -63,7 +67,7 @@ final class LevelObjective implements ShiftMoves.Gains {
   }
 
   private double size(int cluster, int resource) {
-    return drained.get(cluster) ? 0 : (double) supply.allocatable(supply.row(cluster, resource));
+    return sizes[cluster * totals.length + resource];
   }
 
   /** The share of the cluster's resource that is in use; 0 if it has none. */
@@ -119,12 +123,6 @@ final class LevelObjective implements ShiftMoves.Gains {
     return movers.stream().anyMatch(Item::rigid) ? List.of() : movers;
   }
 
-  private double gap(int from, int to, int resource) {
-    return size(from, resource) > 0 && size(to, resource) > 0
-        ? use(from, resource) - use(to, resource)
-        : 0;
-  }
-
   @Override
   public void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
     Gain gain = gain(source.load(), source.from(), to);
@@ -163,7 +161,7 @@ final class LevelObjective implements ShiftMoves.Gains {
     boolean uneven = false;
     for (int resource : resources) {
       if (load[resource] > 0 && size(from, resource) > 0 && size(to, resource) > 0) {
-        double gap = gap(from, to, resource);
+        double gap = use(from, resource) - use(to, resource);
         double amount = (double) load[resource];
         uneven |= gap > TOLERANCE;
         slope += gap * amount / totals[resource];

@@ -2,7 +2,10 @@ package dev.berth.engine.rebalance;
 
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.search.MoveFactory;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -63,10 +66,18 @@ final class ShiftMoves implements MoveFactory {
               .thenComparingDouble(each -> -each.worth)
               .thenComparingInt(each -> each.item.rank())
               .thenComparingInt(Candidate::from));
+  private final Deque<Candidate> unestimated = new ArrayDeque<>();
   private final PriorityQueue<Shift> shifts = new PriorityQueue<>(BEST_FIRST);
   private @Nullable Candidate current;
   private @Nullable Shift offered;
-  private boolean gained = true;
+
+  /** The clusters that have changed in this pass over the sources. */
+  private final BitSet changed = new BitSet();
+
+  /** Those, and the ones of the pass before. */
+  private final BitSet changedLately = new BitSet();
+
+  private final BitSet everywhere = new BitSet();
 
   ShiftMoves(RebalancePlan working, Relocator relocator, Gains gains, String reason) {
     this.working = working;
@@ -75,6 +86,8 @@ final class ShiftMoves implements MoveFactory {
     this.reason = reason;
     targets = new EjectionTargets(working, relocator);
     refusals = new int[working.problem().clusterIndex().size()];
+    everywhere.set(0, refusals.length);
+    changed.or(everywhere);
   }
 
   @Override
@@ -92,11 +105,11 @@ final class ShiftMoves implements MoveFactory {
               shift.worth,
               offered == null ? current.ceiling : shift.worth));
     }
-    if (queue.isEmpty() && gained) {
+    if (queue.isEmpty() && unestimated.isEmpty() && !changed.isEmpty()) {
       listSources();
     }
     offered = null;
-    current = queue.poll();
+    current = unestimated.isEmpty() ? queue.poll() : unestimated.remove();
     return current == null ? null : this::estimate;
   }
 
@@ -110,22 +123,26 @@ final class ShiftMoves implements MoveFactory {
 
   @Override
   public void stepTaken(Collection<Item> moved) {
-    gained = true;
     shifts.clear();
     if (current != null && offered != null) {
+      changed.set(offered.source.from);
+      changed.set(offered.to);
+      changedLately.or(changed);
       refusals[offered.to] = 0;
       queue.add(unknown(current.item, current.from, current.restarts));
     }
   }
 
   private void listSources() {
-    gained = false;
+    changedLately.clear();
+    changedLately.or(changed);
+    changed.clear();
     Arrays.fill(refusals, 0);
     for (int cluster = 0; cluster < refusals.length; cluster++) {
       for (Item item : working.yielding(cluster)) {
         List<Item> movers = gains.movers(item, cluster);
         if (!movers.isEmpty() && movers.get(0).equals(item)) {
-          queue.add(
+          unestimated.add(
               unknown(
                   item,
                   cluster,
@@ -151,7 +168,9 @@ final class ShiftMoves implements MoveFactory {
       return false;
     }
     Source source = new Source(movers, candidate.from, targets.load(movers, candidate.from));
-    for (int cluster = 0; cluster < refusals.length; cluster++) {
+    // Between two clusters that are as they were, the last pass has found nothing.
+    BitSet worthALook = changedLately.get(source.from) ? everywhere : changedLately;
+    for (int cluster = worthALook.nextSetBit(0); cluster >= 0; cluster = worthALook.nextSetBit(cluster + 1)) {
       int to = cluster;
       if (to != source.from && refusals[to] < MOST_REFUSALS && relocator.mayGo(movers, to)) {
         double fits = 1 / targets.share(source.load, to);
