@@ -71,7 +71,7 @@ final class RuleExpressions {
   /** Groups: a variable, the member, and its argument. */
   private static final Pattern MEMBER =
       Pattern.compile(
-          "(?:([\\w$]++)!?\\.)?([a-z]\\w*+)(?:\\(\\))?(?:(?:\\[|\\(|\\.get\\()\\s*"
+          "(?:([\\w$]++)!?\\.(?!get\\())?([a-z]\\w*+)(?:\\(\\))?(?:(?:\\[|\\(|\\.get\\()\\s*"
               + LITERAL
               + "\\s*[\\])])?");
 

@@ -4,10 +4,10 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.search.MoveFactory;
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
@@ -170,7 +170,9 @@ final class ShiftMoves implements MoveFactory {
     Source source = new Source(movers, candidate.from, targets.load(movers, candidate.from));
     // Between two clusters that are as they were, the last pass has found nothing.
     BitSet worthALook = changedLately.get(source.from) ? everywhere : changedLately;
-    for (int cluster = worthALook.nextSetBit(0); cluster >= 0; cluster = worthALook.nextSetBit(cluster + 1)) {
+    for (int cluster = worthALook.nextSetBit(0);
+        cluster >= 0;
+        cluster = worthALook.nextSetBit(cluster + 1)) {
       int to = cluster;
       if (to != source.from && refusals[to] < MOST_REFUSALS && relocator.mayGo(movers, to)) {
         double fits = 1 / targets.share(source.load, to);
