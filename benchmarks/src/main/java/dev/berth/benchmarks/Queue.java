@@ -34,8 +34,8 @@ final class Queue implements Callable<Integer> {
   /** Four fifths of the fleet in all. */
   private static final int GUARANTEE = 40;
 
-  /** About as many as fill the fleet. */
-  private static final int RUNNING = 800;
+  /** More than come to run at once, so that the queue never falls below its length. */
+  private static final int RUNNING = 1500;
 
   private static final int ENDED_AT_ONCE = 50;
 

@@ -31,7 +31,8 @@ class PreemptionIT {
       assertThat(clusters(claimant.scheduled())).isEqualTo("a:4");
       assertThat(clusters(newer.failed("Unschedulable"))).isEmpty();
       assertThat(clusters(older.get())).isEqualTo("a:5");
-      assertThat(berth.get("/v1/history").toString()).contains("preempted by speech/train");
+      berth.awaitIdle(3);
+      assertThat(berth.get("/v1/decisions").toString()).contains("preempted by speech/train");
     }
   }
 }
