@@ -29,11 +29,13 @@ final class JobEndings {
   private final Database database;
   private final Catalog catalog;
   private final Function<KubeObject, Workload> reader;
+  private long last;
 
   JobEndings(Database database, Catalog catalog, Function<KubeObject, Workload> reader) {
     this.database = database;
     this.catalog = catalog;
     this.reader = reader;
+    last = database.query(row -> row.getLong(1), "SELECT max(sequence) FROM ended_jobs").get(0);
   }
 
   /**
@@ -59,10 +61,7 @@ final class JobEndings {
       }
     }
     List<EndedJob> jobs = new ArrayList<>();
-    long sequence =
-        ending.isEmpty()
-            ? 0
-            : database.query(row -> row.getLong(1), "SELECT max(sequence) FROM ended_jobs").get(0);
+    long sequence = last;
     for (Map.Entry<Workload, JobOutcome> each : ending.entrySet()) {
       EndedJob job =
           job(
@@ -157,7 +156,10 @@ final class JobEndings {
           job.outcome().word(),
           job.caller(),
           job.endedBy());
-      database.update("DELETE FROM ended_jobs WHERE sequence <= ?", job.sequence() - kept);
+      last = job.sequence();
+      if (last > kept) {
+        database.update("DELETE FROM ended_jobs WHERE sequence <= ?", last - kept);
+      }
     }
   }
 
