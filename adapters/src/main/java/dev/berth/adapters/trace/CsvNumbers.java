@@ -49,7 +49,7 @@ final class CsvNumbers {
   }
 
   private static String ungrouped(String text) {
-    return SPACED_GROUP.matcher(text).replaceAll("");
+    return SPACED_GROUP.matcher(text).replaceAll("").replace('\u2212', '-');
   }
 
   private String plain(String cell) {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -73,6 +74,10 @@ public record Trace(List<TraceJob> jobs, Instant origin, boolean dated, List<Str
     List<TraceJob> jobs =
         table.rows().stream().map(row -> job(table, row, numbers, times, resources)).toList();
     table.throwIfRejected();
+    if (!times.dated() && areDayNumbers(jobs)) {
+      table.reject(null, "submitted", "looks like a spreadsheet's numbers for days; format it as dates or, if it is seconds, count from the first job");
+      table.throwIfRejected();
+    }
     if (jobs.stream()
         .anyMatch(
             each -> each.requests().has("memory") && each.requests().amount("memory") < 1 << 20)) {
@@ -80,6 +85,15 @@ public record Trace(List<TraceJob> jobs, Instant origin, boolean dated, List<Str
           file + ": some jobs ask for less than 1Mi of memory; a number with no unit is bytes");
     }
     return new Trace(jobs, origin, times.dated(), warnings);
+  }
+
+  /** Spreadsheets count days from 1900, so these would be a few years between 2009 and 2064. */
+  private static boolean areDayNumbers(List<TraceJob> jobs) {
+    LongSummaryStatistics times = jobs.stream().mapToLong(TraceJob::submitted).summaryStatistics();
+    return times.getMin() >= 40_000_000
+        && times.getMax() < 60_000_000
+        && times.getMax() - times.getMin() < 1_500_000
+        && jobs.stream().anyMatch(each -> each.submitted() % 1000 != 0);
   }
 
   private static TraceJob job(

@@ -159,6 +159,7 @@ class TraceTest {
       name,submitted,seconds,namespace~a,0,1,M L | column namespace: "M L" is no namespace
       name;submitted;seconds~a;0;1.500           | the mark may be a decimal one or group thousands
       name,submitted,seconds~a,01/02/2026,1      | the day or the month may come first
+      name,submitted,seconds~a,46187.71,1        | column submitted: looks like a spreadsheet's numbers for days
       name,submitted,seconds~a,2026-02-30,1      | there is no such time
       name,submitted,seconds~a,2026-02-03,1~b,5,1 | line 2, column submitted: "2026-02-03" is a date
       name,submitted,seconds~"a,0,1~b,0,1        | jobs.csv
