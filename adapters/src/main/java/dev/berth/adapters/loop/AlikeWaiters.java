@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lines of a team's waiting bindings that differ only in age. If the first of a line finds no room,
+ * Lines of waiting bindings that differ only in age. If the first of a line finds no room,
  * none does, so a retry costs what there are lines and not what there are bindings.
  */
 final class AlikeWaiters {

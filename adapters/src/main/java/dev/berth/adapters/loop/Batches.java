@@ -103,7 +103,7 @@ final class Batches {
             .filter(id -> alike.has(id) && !alike.follows(id) && !turn.asked().contains(id))
             .map(id -> Objects.requireNonNull(loopState.entry(id)).workload())
             .toList();
-    if (firsts.size() <= PLANNED_WHOLE) {
+    if (firsts.size() <= PLANNED_WHOLE || !loopState.workQueue.reranked) {
       return Shortlist.NONE;
     }
     try {

@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * thread uses it.
  */
 final class LoopState {
+  /** So few waiting bindings are all tried again, which keeps each one's reason up to date. */
+  private static final int SHORT_QUEUE = 8;
+
   final IncrementalFleet incrementalFleet;
   final WorkQueue workQueue = new WorkQueue();
   final FleetState state = new FleetState();
@@ -66,8 +69,10 @@ final class LoopState {
 
   /** Notes which of those that a batch leaves waiting are alike. */
   void lineUp(List<Decision> decisions, Excerpt excerpt) {
-    if (workQueue.reranked && !rulesSeeAll) {
+    if (!rulesSeeAll && (workQueue.reranked || workQueue.waiting() > SHORT_QUEUE)) {
       workQueue.alike.note(decisions, excerpt, teamRules);
+    } else {
+      decisions.forEach(each -> workQueue.unline(each.workload().id()));
     }
   }
 

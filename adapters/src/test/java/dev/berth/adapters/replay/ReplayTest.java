@@ -1,5 +1,7 @@
 package dev.berth.adapters.replay;
 
+import java.util.concurrent.atomic.AtomicInteger;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.adapters.input.Snapshot;
@@ -232,6 +234,49 @@ class ReplayTest {
               each ->
                   each.job().requests().amount("nvidia.com/gpu") > Collections.max(free.values()));
     }
+  }
+
+  @org.junit.jupiter.api.Disabled
+  @Test
+  void theRulesWorkGrowsWithTheJobsAndNotWithTheQueue(@TempDir Path folder) throws IOException {
+    Files.writeString(
+        folder.resolve("each.drl"),
+        "rule \"each\" when $w : Workload() then verdicts.stay($w, \"it is counted\"); end");
+    RuleBook rules = RuleLoader.load(List.of(folder), List.of());
+
+    assertThat(firings(300, rules)).isLessThan(12 * firings(30, rules));
+  }
+
+  private static int firings(int jobs, RuleBook rules) throws IOException {
+    AtomicInteger firings = new AtomicInteger();
+    String all =
+        IntStream.range(0, jobs)
+            .mapToObj(i -> "j" + i + "," + i + ",1000,1\n")
+            .collect(Collectors.joining());
+    replay(
+        scenario(cluster("east", 1), HEADER + all),
+        rules.observedBy(rule -> firings.addAndGet(rule.equals("each") ? 1 : 0)));
+    return firings.get();
+  }
+
+  @Test
+  void aPreemptedJobWaitsAgainAndIsCounted() throws IOException {
+    String jobs = "name,priority,submitted,seconds,nvidia.com/gpu\nlow,0,0,1000,2\nhigh,9,400,100,2";
+    Timeline timeline = replay(scenario(cluster("east", 2), jobs), RuleLoader.load(List.of(), List.of("preemption")));
+
+    assertThat(starts(timeline)).containsExactly("low 500 east", "high 400 east");
+    assertThat(timeline.jobs()).map(Timeline.JobResult::preemptions).containsExactly(1, 0);
+    assertThat(timeline.stints()).map(each -> (each.until() - each.from()) / 1000).containsExactly(400L, 100L, 1000L);
+  }
+
+  @Test
+  void aTeamTakesItsGuaranteeBackOnceTheBorrowerHasHadItsLeastRunTime(@TempDir Path folder) throws IOException {
+    Files.writeString(folder.resolve("teams.data.yaml"), "vision: {guarantee: {nvidia.com/gpu: 2}}\nspeech: {minRunTime: 10m}");
+    String jobs = "name,team,submitted,seconds,nvidia.com/gpu\nborrower,speech,0,1000,2\nowner,vision,5,100,2";
+    Timeline timeline = replay(scenario(cluster("east", 2), jobs), RuleLoader.load(List.of(folder), List.of("fair-share")));
+
+    assertThat(starts(timeline)).containsExactly("borrower 700 east", "owner 600 east");
+    assertThat(timeline.preemptions()).isEqualTo(1);
   }
 
   @ParameterizedTest(name = "{0}")
