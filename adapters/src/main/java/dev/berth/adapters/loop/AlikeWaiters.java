@@ -26,8 +26,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lines of waiting bindings that differ only in age. If the first of a line finds no room,
- * none does, so a retry costs what there are lines and not what there are bindings.
+ * Lines of waiting bindings that differ only in age. If the first of a line finds no room, none
+ * does, so a retry costs what there are lines and not what there are bindings.
  */
 final class AlikeWaiters {
   private record Member(WorkloadId id, Instant created, Line line) {}

@@ -75,7 +75,10 @@ public record Trace(List<TraceJob> jobs, Instant origin, boolean dated, List<Str
         table.rows().stream().map(row -> job(table, row, numbers, times, resources)).toList();
     table.throwIfRejected();
     if (!times.dated() && areDayNumbers(jobs)) {
-      table.reject(null, "submitted", "looks like a spreadsheet's numbers for days; format it as dates or, if it is seconds, count from the first job");
+      table.reject(
+          null,
+          "submitted",
+          "looks like a spreadsheet's numbers for days; format it as dates or, if it is seconds, count from the first job");
       table.throwIfRejected();
     }
     if (jobs.stream()

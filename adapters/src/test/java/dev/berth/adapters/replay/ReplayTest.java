@@ -1,7 +1,5 @@
 package dev.berth.adapters.replay;
 
-import java.util.concurrent.atomic.AtomicInteger;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.adapters.input.Snapshot;
@@ -31,6 +29,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -261,19 +260,31 @@ class ReplayTest {
 
   @Test
   void aPreemptedJobWaitsAgainAndIsCounted() throws IOException {
-    String jobs = "name,priority,submitted,seconds,nvidia.com/gpu\nlow,0,0,1000,2\nhigh,9,400,100,2";
-    Timeline timeline = replay(scenario(cluster("east", 2), jobs), RuleLoader.load(List.of(), List.of("preemption")));
+    String jobs =
+        "name,priority,submitted,seconds,nvidia.com/gpu\nlow,0,0,1000,2\nhigh,9,400,100,2";
+    Timeline timeline =
+        replay(
+            scenario(cluster("east", 2), jobs), RuleLoader.load(List.of(), List.of("preemption")));
 
     assertThat(starts(timeline)).containsExactly("low 500 east", "high 400 east");
     assertThat(timeline.jobs()).map(Timeline.JobResult::preemptions).containsExactly(1, 0);
-    assertThat(timeline.stints()).map(each -> (each.until() - each.from()) / 1000).containsExactly(400L, 100L, 1000L);
+    assertThat(timeline.stints())
+        .map(each -> (each.until() - each.from()) / 1000)
+        .containsExactly(400L, 100L, 1000L);
   }
 
   @Test
-  void aTeamTakesItsGuaranteeBackOnceTheBorrowerHasHadItsLeastRunTime(@TempDir Path folder) throws IOException {
-    Files.writeString(folder.resolve("teams.data.yaml"), "vision: {guarantee: {nvidia.com/gpu: 2}}\nspeech: {minRunTime: 10m}");
-    String jobs = "name,team,submitted,seconds,nvidia.com/gpu\nborrower,speech,0,1000,2\nowner,vision,5,100,2";
-    Timeline timeline = replay(scenario(cluster("east", 2), jobs), RuleLoader.load(List.of(folder), List.of("fair-share")));
+  void aTeamTakesItsGuaranteeBackOnceTheBorrowerHasHadItsLeastRunTime(@TempDir Path folder)
+      throws IOException {
+    Files.writeString(
+        folder.resolve("teams.data.yaml"),
+        "vision: {guarantee: {nvidia.com/gpu: 2}}\nspeech: {minRunTime: 10m}");
+    String jobs =
+        "name,team,submitted,seconds,nvidia.com/gpu\nborrower,speech,0,1000,2\nowner,vision,5,100,2";
+    Timeline timeline =
+        replay(
+            scenario(cluster("east", 2), jobs),
+            RuleLoader.load(List.of(folder), List.of("fair-share")));
 
     assertThat(starts(timeline)).containsExactly("borrower 700 east", "owner 600 east");
     assertThat(timeline.preemptions()).isEqualTo(1);

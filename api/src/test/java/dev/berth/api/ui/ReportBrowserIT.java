@@ -92,7 +92,9 @@ class ReportBrowserIT {
   @Test
   void aReplay() throws IOException {
     String jobs = "name,team,submitted,seconds,cpu\nfirst,a,0,90,1\n\"%s\",b,30,60,1000";
-    Path trace = Files.writeString(folder.resolve("jobs.csv"), jobs.formatted(Scene.MARKUP.replace("\"", "\"\"")));
+    Path trace =
+        Files.writeString(
+            folder.resolve("jobs.csv"), jobs.formatted(Scene.MARKUP.replace("\"", "\"\"")));
     open("simulate", "--trace", trace, "--against-solver", "karmada")
         .sees("None of 2 jobs would run", "cpu in use", "Waits by team", "default/" + Scene.MARKUP)
         .has(".timeline .tight polyline");
