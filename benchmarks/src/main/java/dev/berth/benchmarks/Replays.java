@@ -37,8 +37,8 @@ final class Replays implements Callable<Integer> {
   @Parameters(
       arity = "0..1",
       paramLabel = "JOBS",
-      description = "Of the shorter trace. Default: 1000.")
-  private int jobs = 1000;
+      description = "Of the shorter trace. Default: 500.")
+  private int jobs = 500;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
