@@ -28,7 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The merge patches of one move. Most moves are one write. One is <i>held</i>, for a second write,
- * where a scheduler or the eviction controller would act too soon on the first.
+ * where a scheduler or the eviction controller would act too soon on the first. One that leaves a
+ * cluster and grows a copy that stays has {@code suppressDeletion} until that copy is ready at its
+ * new size. Where Karmada has evicted already, its task stays and the move only places.
  */
 record MovePatches(Move move, Workload workload, BindingDetails details) {
   private static final String TASKS = EvictionTasks.FIELD;

@@ -13,8 +13,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Follows the tutorial as its reader would, and compares what is printed with what it shows. */
+/** Follows the guides as a reader would, and compares what is printed with what they show. */
 class TutorialTest {
   private static final Pattern SAVE = Pattern.compile("(Save this as|Add this to) `([^`]+)`");
   private static final Pattern CHANGE = Pattern.compile("Change `([^`]+)` to `([^`]+)`");
@@ -31,9 +33,7 @@ class TutorialTest {
             edited, Files.readString(edited).replace(change.group(1), change.group(2)));
       }
       if (block.language().equals("console")) {
-        for (String step : block.text().substring("$ ".length()).split("(?m)^\\$ ", -1)) {
-          run(step.lines().toList());
-        }
+        runAll(block);
         continue;
       }
       Matcher save = SAVE.matcher(block.prose());
@@ -52,6 +52,23 @@ class TutorialTest {
         .hasSizeLessThanOrEqualTo(25)
         .containsSubsequence(Files.readAllLines(home.resolve("policy/payments.drl")));
     assertThat(Cli.run("rules", "test", sample.getParent(), "--strict").exitCode()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"../README.md", "rebalancing.md"})
+  void everyCommandPrintsWhatThePageShows(String page) throws IOException {
+    List<Markdown.Block> sessions =
+        Markdown.blocks(page).stream().filter(block -> block.language().equals("console")).toList();
+    assertThat(sessions).isNotEmpty();
+    for (Markdown.Block session : sessions) {
+      runAll(session);
+    }
+  }
+
+  private void runAll(Markdown.Block session) throws IOException {
+    for (String step : session.text().substring("$ ".length()).split("(?m)^\\$ ", -1)) {
+      run(step.lines().toList());
+    }
   }
 
   private void run(List<String> step) throws IOException {
@@ -76,7 +93,7 @@ class TutorialTest {
   }
 
   private Object located(String word) {
-    if (word.startsWith("policy")) {
+    if (word.startsWith("policy") || word.endsWith(".json")) {
       return home.resolve(word);
     }
     return word.startsWith("samples/") ? Cli.PROJECT.resolve(word) : word;

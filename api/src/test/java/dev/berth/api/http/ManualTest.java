@@ -22,10 +22,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The service does what its manual says, and what the command line does. */
 class ManualTest {
@@ -38,14 +38,15 @@ class ManualTest {
 
   @TempDir Path data;
 
-  @Test
-  void theCurlExamplesGiveTheAnswersShown() throws IOException, InterruptedException {
+  @ParameterizedTest
+  @ValueSource(strings = {"docs/calling-the-service.md", "docs/api.md"})
+  void theCurlExamplesGiveTheAnswersShown(String page) throws IOException, InterruptedException {
     assumeTrue(
         new ProcessBuilder("sh", "-c", "command -v curl").start().waitFor() == 0,
         "curl is not installed");
     List<MatchResult> examples =
-        EXAMPLE.matcher(Files.readString(PROJECT.resolve("docs/api.md"))).results().toList();
-    assertThat(examples).hasSizeGreaterThan(10);
+        EXAMPLE.matcher(Files.readString(PROJECT.resolve(page))).results().toList();
+    assertThat(examples).hasSizeGreaterThan(5);
     try (TestServer berth = new TestServer(data)) {
       String script =
           examples.stream()

@@ -2,7 +2,11 @@ package dev.berth.engine.jsonpath;
 
 import java.util.List;
 
-/** A template such as {@code {.jobStatus.jobID}}. A missing key is an error. */
+/**
+ * A template in Kubernetes' JSONPath, such as {@code {.jobStatus.jobID}}: keys, wildcards, descent,
+ * slices, unions, filters, text and {@code range}. Several results are joined by a space, and maps
+ * and lists print as JSON. A missing key is an error.
+ */
 public final class JsonPath {
   private final List<TemplatePart> pieces;
 
