@@ -1,13 +1,11 @@
 package dev.berth.adapters.store;
 
-import dev.berth.adapters.binding.BindingsWriter;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.input.TemplateSummary;
 import dev.berth.adapters.loop.Change;
-import dev.berth.adapters.loop.FleetState;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.Stored;
 import dev.berth.adapters.report.Json;
@@ -15,20 +13,14 @@ import dev.berth.engine.incremental.Reservation;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
-import dev.berth.engine.plan.Decision;
-import dev.berth.engine.plan.Status;
 import dev.berth.engine.rules.RuleBook;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -36,14 +28,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -493,92 +482,21 @@ public final class ObjectStore implements ServedStore {
 
   @Override
   public synchronized Map<WorkloadId, Stored> commit(Commit commit) {
-    Set<Object> brokenGangs =
-        commit.writes().stream()
-            .filter(each -> !isCurrent(each))
-            .flatMap(each -> Stream.ofNullable(each.gang()))
-            .collect(Collectors.toSet());
-    Predicate<Write> stands = each -> isCurrent(each) && !brokenGangs.contains(each.gang());
-    List<Write> current = commit.writes().stream().filter(stands).toList();
-    // Others may count on the room that a running binding was to give up.
-    boolean undermined =
-        commit.writes().stream()
-            .anyMatch(
-                each ->
-                    !stands.test(each)
-                        && each.decision().changed()
-                        && each.decision().workload().running());
-    List<Write> writes =
-        undermined || (commit.preempts() && current.size() < commit.writes().size())
-            ? List.of()
-            : current;
-    BindingsWriter writer = new BindingsWriter(commit.plan());
-    List<KubeObject> after = new ArrayList<>();
-    Map<Row, Write> changed = new LinkedHashMap<>();
-    for (Write write : writes) {
-      Row old = Objects.requireNonNull(catalog.row(ObjectKey.of(write.decision().workload().id())));
-      KubeObject binding =
-          Evictions.advanced(
-              writer.after(old.object().toWrite(write.decision().workload()), write.decision()),
-              write.evictions(),
-              commit.time());
-      // A least run time counts from the start, which the writer has no clock to date.
-      if (write.decision().changed()
-          && (commit.reviewed() || !write.decision().workload().running())) {
-        binding = KubeObjects.scheduledAt(binding, loop().options().clock().instant());
-      }
-      byte[] json = binding.json();
-      after.add(binding);
-      if (!Arrays.equals(json, old.json()) || suspendsOrResumes(write.decision())) {
-        changed.put(new Row(old.key(), version + changed.size() + 1, json), write);
-      }
-    }
+    DecisionEdit edit = new DecisionEdit(catalog, commit, version, loop().state(), now());
     List<KubeObjects.Bound> bindings =
-        after.isEmpty() ? List.of() : read(after, List.of()).bindings();
-    Map<WorkloadId, List<Reservation>> reservations = new TreeMap<>(commit.credited());
-    reservations.keySet().removeIf(id -> catalog.row(ObjectKey.of(id)) == null);
-    writes.stream()
-        .filter(
-            each ->
-                each.decision().workload().running()
-                    ? each.decision().changed() || each.decision().workload().runningNeeds() != null
-                    : !each.reservations().isEmpty())
-        .forEach(each -> reservations.put(each.decision().workload().id(), each.reservations()));
-    if (database.unsynced() || !changed.isEmpty() || !reservations.isEmpty()) {
-      database.transact(true, version + changed.size(), () -> write(changed, reservations, commit));
-      version += changed.size();
-      changed.keySet().forEach(catalog::replace);
+        edit.bindings().isEmpty() ? List.of() : read(edit.bindings(), List.of()).bindings();
+    if (database.unsynced() || !edit.isEmpty()) {
+      database.transact(
+          true,
+          edit.version(),
+          () -> {
+            edit.write(tables);
+            tables.forgetAllBut(history);
+          });
+      version = edit.version();
+      edit.book();
     }
     return bindings.stream().collect(Collectors.toMap(each -> each.workload().id(), this::stored));
-  }
-
-  private void write(
-      Map<Row, Write> changed, Map<WorkloadId, List<Reservation>> reservations, Commit commit)
-      throws SQLException {
-    for (Map.Entry<Row, Write> each : changed.entrySet()) {
-      Decision decision = each.getValue().decision();
-      boolean starts = !decision.workload().running() && !decision.clusters().isEmpty();
-      tables.put(each.getKey(), "", starts ? commit.time().truncatedTo(ChronoUnit.MILLIS) : null);
-      tables.remember(
-          commit.time(), each.getKey().key().id(), commit.rules(), PastDecision.json(decision));
-    }
-    for (Map.Entry<WorkloadId, List<Reservation>> each : reservations.entrySet()) {
-      tables.reserve(each.getKey(), each.getValue());
-    }
-    tables.forgetAllBut(history);
-  }
-
-  /** That belongs in the history, though the request has written all that it changes. */
-  private boolean suspendsOrResumes(Decision now) {
-    FleetState.Entry entry = loop().state().bindings().get(now.workload().id());
-    Decision last = entry == null ? null : entry.decision();
-    return last != null
-        && (last.status() == Status.SUSPENDED) != (now.status() == Status.SUSPENDED);
-  }
-
-  private boolean isCurrent(Write write) {
-    Row row = catalog.row(ObjectKey.of(write.decision().workload().id()));
-    return row != null && row.version() == write.version();
   }
 
   private Stored stored(KubeObjects.Bound bound) {
