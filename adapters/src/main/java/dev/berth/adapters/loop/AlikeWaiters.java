@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * does, so a retry costs what there are lines and not what there are bindings.
  */
 final class AlikeWaiters {
-  private record Member(WorkloadId id, Instant created, Line line) {}
+  private record AlikeWaiter(WorkloadId id, Instant created, Line line) {}
 
   /**
    * @param rank what the rules on teams order it by
@@ -41,20 +41,20 @@ final class AlikeWaiters {
   /** Equal only to itself, since comparing likenesses is slow. */
   private static final class Line {
     final Object likeness;
-    final TreeSet<Member> members = new TreeSet<>(AGE);
+    final TreeSet<AlikeWaiter> members = new TreeSet<>(AGE);
 
     Line(Object likeness) {
       this.likeness = likeness;
     }
   }
 
-  private static final Comparator<Member> AGE =
-      Comparator.comparing(Member::created).thenComparing(Member::id);
+  private static final Comparator<AlikeWaiter> AGE =
+      Comparator.comparing(AlikeWaiter::created).thenComparing(AlikeWaiter::id);
 
   /** How many times as many of a line are planned, once all that were have found room. */
   private static final int GROWTH = 3;
 
-  private final Map<WorkloadId, Member> members = new HashMap<>();
+  private final Map<WorkloadId, AlikeWaiter> members = new HashMap<>();
   private final Map<Object, Line> lines = new HashMap<>();
   private final Consumer<WorkloadId> nowFirst;
 
@@ -64,7 +64,7 @@ final class AlikeWaiters {
 
   /** Whether another goes before it in its line. */
   boolean follows(WorkloadId id) {
-    Member member = members.get(id);
+    AlikeWaiter member = members.get(id);
     return member != null && !member.line.members.first().id.equals(id);
   }
 
@@ -81,13 +81,13 @@ final class AlikeWaiters {
       boolean waits =
           decision.status() == Status.PENDING && decision.causeType() != Cause.OUT_OF_TIME;
       Likeness likeness = waits ? likeness(workload, excerpt, sets, teamRules) : null;
-      Member old = members.get(workload.id());
+      AlikeWaiter old = members.get(workload.id());
       if (old == null || !old.line.likeness.equals(likeness)) {
         remove(workload.id());
         if (likeness != null) {
           Line line = lines.computeIfAbsent(likeness, Line::new);
           Instant created = Objects.requireNonNullElse(workload.created(), Instant.MAX);
-          Member member = new Member(workload.id(), created, line);
+          AlikeWaiter member = new AlikeWaiter(workload.id(), created, line);
           line.members.add(member);
           members.put(member.id, member);
         }
@@ -100,7 +100,7 @@ final class AlikeWaiters {
     List<Workloads> sets = sets(excerpt.rulings());
     Map<WorkloadId, Object> shapes = new HashMap<>();
     for (Workload each : some) {
-      Member member = members.get(each.id());
+      AlikeWaiter member = members.get(each.id());
       Likeness likeness = likeness(each, excerpt, sets, teamRules);
       if (member != null && likeness != null && likeness.equals(member.line.likeness)) {
         shapes.put(each.id(), likeness.shape);
@@ -115,7 +115,7 @@ final class AlikeWaiters {
 
   void remove(WorkloadId id) {
     boolean first = !follows(id);
-    Member member = members.remove(id);
+    AlikeWaiter member = members.remove(id);
     if (member != null) {
       member.line.members.remove(member);
       if (member.line.members.isEmpty()) {
@@ -137,7 +137,7 @@ final class AlikeWaiters {
     Set<Line> stopped = new HashSet<>();
     Set<WorkloadId> ids = new HashSet<>();
     for (Decision decision : planned) {
-      Member member = members.get(decision.workload().id());
+      AlikeWaiter member = members.get(decision.workload().id());
       if (member != null) {
         ids.add(member.id);
         if (gotSomewhere.test(decision)) {
@@ -152,7 +152,7 @@ final class AlikeWaiters {
     counts.forEach(
         (line, count) ->
             line.members.stream()
-                .map(Member::id)
+                .map(AlikeWaiter::id)
                 .filter(id -> !ids.contains(id))
                 .limit((long) GROWTH * count)
                 .forEach(next::add));
