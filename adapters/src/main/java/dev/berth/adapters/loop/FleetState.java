@@ -42,6 +42,9 @@ public final class FleetState {
       if (decision != null) {
         return decision;
       }
+      if (workload().suspended()) {
+        return Decision.builder(workload(), Status.SUSPENDED).cause(Cause.HELD).build();
+      }
       return workload().running() || !workload().hasPlacement()
           ? Decision.builder(workload(), Status.KEPT).build()
           : Decision.builder(workload(), Status.PENDING)

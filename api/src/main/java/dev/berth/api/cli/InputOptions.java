@@ -4,15 +4,19 @@ import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.live.Export;
+import dev.berth.adapters.report.Text;
 import dev.berth.api.ui.Provenance;
 import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.MessageDigest;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -119,10 +123,8 @@ public final class InputOptions {
 
   /** The command line, and which input it found there. */
   public Provenance provenance() {
-    List<String> input = new ArrayList<>();
-    for (String path : paths.stream().distinct().toList()) {
-      input.add(path.equals(STANDARD_INPUT) ? "standard input" : identified(Path.of(path)));
-    }
+    List<String> input =
+        new ArrayList<>(paths.stream().distinct().map(InputOptions::identified).toList());
     if (kubeconfig != null) {
       input.add(
           "the control plane of "
@@ -137,15 +139,28 @@ public final class InputOptions {
         .with("Input", input);
   }
 
-  /** A pipe cannot be read again, so only a file has a digest. */
-  private static String identified(Path path) {
-    if (!Files.isRegularFile(path)) {
-      return path.toString();
+  /** With a digest of the file, or of the folder's JSON and YAML. A pipe cannot be read again. */
+  static String identified(String name) {
+    if (name.equals(STANDARD_INPUT)) {
+      return "standard input";
     }
-    try (InputStream in = Files.newInputStream(path)) {
-      return path + ", SHA-256 " + DigestUtils.sha256Hex(in).substring(0, Provenance.HASH_DIGITS);
-    } catch (IOException goneSince) {
-      return path.toString();
+    Path path = Path.of(name);
+    boolean folder = Files.isDirectory(path);
+    try (Stream<Path> all = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+      List<Path> files =
+          all.filter(Files::isRegularFile)
+              .filter(each -> !folder || each.toString().matches("(?is).*\\.(json|ya?ml)(\\.gz)?"))
+              .sorted()
+              .toList();
+      MessageDigest digest = DigestUtils.getSha256Digest();
+      for (Path file : files) {
+        DigestUtils.updateDigest(digest, file);
+      }
+      String hash = HexFormat.of().formatHex(digest.digest()).substring(0, Provenance.HASH_DIGITS);
+      String what = folder ? Text.count(files.size(), "file") + " in " + name : name;
+      return files.isEmpty() ? name : what + ", SHA-256 " + hash;
+    } catch (IOException | UncheckedIOException unreadable) {
+      return name;
     }
   }
 

@@ -186,7 +186,15 @@ public final class SimulateCommand implements Callable<Integer> {
       result = request.run(scenario, watch);
     }
     terminal.warn(result.warnings(), everything);
-    new CommandReport("simulate", (page, all) -> ReplayTable.write(result, page, all), result)
+    new CommandReport(
+            "simulate",
+            (page, all) -> ReplayTable.write(result, page, all),
+            result,
+            () ->
+                input
+                    .provenance()
+                    .with("Trace", List.of(InputOptions.identified(trace)))
+                    .with("Rules", book.get()))
         .print(output, everything, terminal);
     return ExitCode.DONE;
   }

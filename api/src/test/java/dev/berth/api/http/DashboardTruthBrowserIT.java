@@ -121,7 +121,7 @@ class DashboardTruthBrowserIT {
         .enter(
             "textarea", example.replace("replicas:", "replcas:").replace("resources:", "resorces:"))
         .click("Preview")
-        .sees("2 warnings", "spec.replcas", "resorces", "Apply anyway");
+        .sees("2 warnings", "spec.replcas", "resorces", "Apply anyway", "Would be created");
   }
 
   @Test
@@ -273,7 +273,12 @@ class DashboardTruthBrowserIT {
         .seesNo("Approve wave")
         .click("Plan again")
         .seesNo("is stale")
-        .sees("but work stays on old", "Approve wave 1");
+        .sees("but work stays on old")
+        .click("Approve wave 1")
+        .click("Apply")
+        .sees("1 of 1 wave applied")
+        .click("Operations")
+        .sees("drain=old Not empty old has 1 workload");
   }
 
   @Test
@@ -286,9 +291,9 @@ class DashboardTruthBrowserIT {
     open("fleet/dear").sees("Prices 3 for 1 cpu");
     open("operations?goals=cost&maxMoves=2&cooldownSeconds=0")
         .click("Plan a rebalance")
-        .sees("2 moves, as planned, save 4 ")
+        .sees("2 moves, as planned: a bill of ", "which saves 4 ")
         .script("document.querySelector('input[type=range]').focus()");
-    browser.press(Keys.ARROW_LEFT).sees("1 move would save about 2 ");
+    browser.press(Keys.ARROW_LEFT).sees("1 move: a bill of about ", "which saves 2 ");
   }
 
   @Test

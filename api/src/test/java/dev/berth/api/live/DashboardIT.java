@@ -115,7 +115,7 @@ class DashboardIT {
       standby = new Scheduler(flags);
       standby
           .open("workloads/shown/web")
-          .sees("Standby", "Use the leader", "shown/web Suspended")
+          .sees("A standby decides nothing", "Use the leader", "shown/web Suspended")
           .seesDisabled("Resume")
           .screenshot("standby");
     }

@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.berth.api.Cli;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class HtmlReportTest {
   private static Cli plan(String format) {
@@ -16,6 +20,18 @@ class HtmlReportTest {
   private static String between(String start, String end, String html) {
     int from = html.indexOf(start) + start.length();
     return html.substring(from, html.indexOf(end, from));
+  }
+
+  @Test
+  void aReportOfAFolderTellsItsFilesFromEditedOnes(@TempDir Path folder) throws IOException {
+    Path file = Files.copy(Scene.FLEET, folder.resolve("fleet.yaml"));
+    String first = inputOf(folder);
+    Files.writeString(file, "# edited\n", StandardOpenOption.APPEND);
+    assertThat(inputOf(folder)).contains("1 file in " + folder).isNotEqualTo(first);
+  }
+
+  private static String inputOf(Path folder) {
+    return between("<dt>Input</dt>", "</dd>", Cli.run("plan", "-f", folder, "-o", "html").out());
   }
 
   @Test

@@ -16,9 +16,9 @@ export function savingChart(curve, planned) {
   const choose = (point) => {
     const saving = start - point.cost;
     Object.assign(cursor.style, at(point));
-    fill(reading, h('b', count(point.moves, 'move')), point === planned ? ', as planned, save ' : ' would save about ',
-      h('b', money(saving)), start > 0 && ` (${d3.format('.1%')(saving / start)})`, `, for a bill of ${money(point.cost)}. `,
-      point !== planned && ['Plan again with ', h('code', `--max-moves ${point.moves}`), '.']);
+    const saved = saving > 0 && [', which saves ', h('b', money(saving)), start > 0 && ` (${d3.format('.1%')(saving / start)})`, ` on ${money(start)}`];
+    fill(reading, h('b', count(point.moves, 'move')), point === planned ? ', as planned: a bill of ' : ': a bill of about ', money(point.cost), saved, '. ',
+      point !== planned && `Plan again with at most ${count(point.moves, 'move')}.`);
   };
   choose(planned);
 
@@ -30,7 +30,7 @@ export function savingChart(curve, planned) {
         svg('polygon', { points: [`${x(points[0].moves)},1`, ...corners, '1,1'].join(' ') }),
         svg('polyline', { points: corners.join(' ') })),
       cursor,
-      h(`i.planned.${x(planned.moves) > 0.5 ? 'late' : ''}`, { style: at(planned) }, h('span', 'this plan'))),
+      h(`i.planned.${x(planned.moves) > 0.5 ? 'late' : ''}.${y(start - planned.cost) < 0.2 ? 'low' : ''}`, { style: at(planned) }, h('span', 'this plan'))),
     h('input', { type: 'range', min: 0, max: points.at(-1).moves, value: planned.moves, 'aria-label': 'Most moves',
       oninput: ({ target }) => choose(points.findLast(({ moves }) => moves <= target.valueAsNumber) ?? points[0]) }),
     reading);

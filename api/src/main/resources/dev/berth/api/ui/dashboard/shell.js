@@ -42,9 +42,11 @@ export function showShell(themeButton, signOut) {
   }
 
   const notices = live(load, ({ backlog, stale }) => {
-    fill(marks, backlog > 0 && badge(`${count(backlog, 'binding')} queued`), modeBadges());
+    const standby = session.mode === 'write' && !session.leader;
+    fill(marks, backlog > 0 && !standby && badge(`${count(backlog, 'binding')} queued`), modeBadges());
     return [
       !session.online && callout('bad', 'The connection to the server is lost', h('p', 'What you see may be out of date. The page catches up when it is back.')),
+      standby && callout('info', 'A standby decides nothing', h('p', 'Only the leader knows why work waits, which rules are broken, and what room is held.')),
       stale && callout('warn', 'The last edit of the rules was refused',
         h('p', 'The rules from before it are still in force. ', h('a', { href: href(['rules']) }, 'See why'))),
     ];

@@ -2,6 +2,8 @@
 
 const DECIMAL = { n: 1e-9, u: 1e-6, m: 1e-3, '': 1, k: 1e3, M: 1e6, G: 1e9, T: 1e12, P: 1e15, E: 1e18 };
 const BINARY = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
+/** So that what would round to 1,024 GiB is 1 TiB. */
+const JUST_UNDER = 1024 / 1023.95;
 const FIRST = ['cpu', 'memory'];
 
 export function amountOf(resources, name) {
@@ -19,7 +21,7 @@ export function amountText(name, amount) {
   if (amount === 0 || !inBytes(name)) {
     return d3.format(Math.abs(amount) >= 100 ? ',.0f' : ',.3~f')(amount);
   }
-  const power = Math.max(0, Math.min(BINARY.length - 1, Math.floor(Math.log2(Math.abs(amount)) / 10)));
+  const power = Math.max(0, Math.min(BINARY.length - 1, Math.floor(Math.log2(Math.abs(amount) * JUST_UNDER) / 10)));
   return `${d3.format(',.1~f')(amount / 1024 ** power)}\u00a0${BINARY[power]}B`;
 }
 

@@ -2,6 +2,8 @@
 import { h } from '../lib/dom.js';
 import { number } from '../lib/format.js';
 
+const LONGEST_FIGURE = 10;
+
 export function heading(title, { above, below, actions } = {}) {
   return h('header.heading',
     h('div', above && h('p.above', above), h('h1', title), below && h('p.muted', below)),
@@ -19,7 +21,7 @@ export function tiles(...figures) {
   return h('div.tiles', figures.filter(Boolean).map(({ label, value, note, tone, href }) =>
     h(`${href ? 'a' : 'div'}.tile.${(value && tone) || ''}`, { href },
       h('span.label', label),
-      h('strong', typeof value === 'number' ? number(value) : value),
+      h(String(value).length > LONGEST_FIGURE ? 'strong.long' : 'strong', typeof value === 'number' ? number(value) : value),
       note && h('span.note', note))));
 }
 

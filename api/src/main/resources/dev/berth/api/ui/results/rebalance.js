@@ -3,7 +3,7 @@ import { h } from '../lib/dom.js';
 import { count, decimal, fullName, number, some } from '../lib/format.js';
 import { chosen, picker, redrawn, tabs } from '../parts/controls.js';
 import { badge, callout, card, empty, list, tiles } from '../parts/layout.js';
-import { workloadLink } from '../parts/links.js';
+import { ruleLink, workloadLink } from '../parts/links.js';
 import { change } from '../parts/placement.js';
 import { pagedTable } from '../parts/table.js';
 import { caveats } from './caveats.js';
@@ -12,11 +12,15 @@ import { advisoriesCard, causesCard } from './placements.js';
 import { useCard } from './use.js';
 
 const MOST_TABS = 8;
+const LIMITS = ['budget', 'cooldown', 'min-gain', 'time-limit'];
+
+/** The clusters of goals such as 'drain=paris'. */
+export const drainedBy = (goals) => goals.flatMap((goal) => /^drain=(.+)/.exec(goal)?.[1] ?? []);
 
 export function rebalanceHeadline({ goals, moves, waves }) {
   const starts = d3.sum(waves, (wave) => wave.moves.filter((move) => move.from.length === 0).length);
   const steps = [moves > 0 && count(moves, 'move'), starts > 0 && count(starts, 'start')].filter(Boolean);
-  const undrained = goals.filter(({ goal, met }) => goal.startsWith('drain=') && !met).map(({ goal }) => goal.slice('drain='.length));
+  const undrained = drainedBy(goals.filter(({ met }) => !met).map(({ goal }) => goal));
   const changes = waves.length === 0 ? 'Nothing to move' : `${steps.join(' and ') || 'Changes'} in ${count(waves.length, 'wave')}`;
   return undrained.length > 0 ? `${changes}, but work stays on ${some(undrained, 3)}` : changes;
 }
@@ -25,7 +29,7 @@ export function rebalanceResult(operation) {
   const { cost, goals, moves, dips, restarts, waves, notes } = operation;
   return [
     tiles(
-      costTile(cost, ' in this budget'),
+      costTile(cost, ' within these limits'),
       ...goals.filter(({ goal }) => goal !== 'cost').map(({ goal, measure, before, after, met }) =>
         ({ label: goal, value: `${decimal(before)} → ${decimal(after)}`, note: met ? measure : `${measure}; not met`, tone: met ? after < before && 'good' : 'warn' })),
       { label: 'Moves', value: moves, note: 'running bindings that change' },
@@ -33,10 +37,11 @@ export function rebalanceResult(operation) {
       { label: 'Dips', value: dips, tone: 'warn', note: 'stop before they start again' },
       ...(restarts > 0 ? [{ label: 'Restarts', value: restarts, tone: 'warn', note: 'lose their progress' }] : [])),
     caveats(operation),
-    stayingCard(goals),
+    stayingCard('stay', 'What stays', goals.filter(({ goal }) => goal !== 'cost')),
     notes.length > 0 && callout('info', 'Notes', list(notes)),
     costCards(cost, moves),
-    waves.length > 0 ? wavesCard(waves) : card('Moves', null, empty('Nothing to move', 'No move within the budget brings a goal nearer.')),
+    waves.length > 0 ? wavesCard(waves) : card('Moves', null, empty('Nothing to move', 'No move that the budget and the cooldown allow brings a goal nearer.')),
+    stayingCard('dear', 'What could cost less', goals.filter(({ goal }) => goal === 'cost')),
     advisoriesCard(operation.placements),
     useCard(operation.clusters),
     causesCard(operation.placements),
@@ -50,12 +55,12 @@ export function undoResult({ notes, waves }) {
   ];
 }
 
-function stayingCard(goals) {
+function stayingCard(key, title, goals) {
   const rows = goals.filter(({ goal }) => goal !== 'place-pending').flatMap(({ goal, staying }) => staying.map((each) => ({ ...each, goal })));
-  return rows.length > 0 && card('What stays', null, pagedTable('stay', [
+  return rows.length > 0 && card(title, null, pagedTable(key, [
     ['Binding', workloadLink],
     ['Goal', (row) => row.goal],
-    ['Rule', (row) => row.rule],
+    ['Rule', ({ rule }) => (LIMITS.includes(rule) ? rule : ruleLink(rule))],
     ['Why', (row) => h('p', row.reason), 'wide'],
   ], rows, { text: (row) => [fullName(row), row.rule, row.reason].join(' '), size: 6 }));
 }

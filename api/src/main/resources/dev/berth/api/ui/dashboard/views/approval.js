@@ -3,6 +3,7 @@ import { capital, count, number } from '../../lib/format.js';
 import { href } from '../../lib/location.js';
 import { badge, callout, list } from '../../parts/layout.js';
 import { statusBadge } from '../../parts/placement.js';
+import { drainedBy } from '../../results/rebalance.js';
 import { attempt, confirmed, writeButton } from '../actions.js';
 import { get, post } from '../api.js';
 import { session, whyReadOnly } from '../session.js';
@@ -37,7 +38,7 @@ async function send(id, action, params) {
  */
 export function approval({ id, rollout, refusal }, { waves, goals = [] }, outcome, changed) {
   const { state = 'awaiting-approval', approved = 0, done = 0, reasons = [], cordoned = [], kind = 'rebalance', replaces } = rollout ?? {};
-  const drained = goals.filter(({ goal }) => goal.startsWith('drain=')).map(({ goal }) => goal.slice('drain='.length));
+  const drained = drainedBy(goals.map(({ goal }) => goal));
   const standalone = session.mode === 'standalone';
   const [verb, clusters] = kind === 'undo' ? ['uncordons', cordoned] : ['cordons', standalone ? drained : []];
   if (waves.length === 0 && clusters.length === 0 && !rollout) return null;
@@ -69,7 +70,7 @@ export function approval({ id, rollout, refusal }, { waves, goals = [] }, outcom
   return [
     h('section.card.approval',
       h('div',
-        h('h2', `${number(done)} of ${count(waves.length, 'wave')} applied `, rollout && rolloutBadge(rollout), goals.some(({ met }) => !met) && [' ', badge('Falls short of a goal', 'warn')]),
+        h('h2', `${number(done)} of ${count(waves.length, 'wave')} applied `, rollout && rolloutBadge(rollout), goals.some(({ goal, met }) => !met && goal !== 'cost') && [' ', badge('Falls short of a goal', 'warn')]),
         h('p.muted', (open && whyReadOnly()) || (refused ? 'Nothing more was moved.' : open && approved === 0 ? 'Review the moves below first.' : ADVICE[state])),
         kind === 'rebalance' && cordoned.length > 0 && h('p.muted', 'It cordoned ',
           cordoned.map((name, at) => [at > 0 && ', ', h('a', { href: href(['fleet', name]) }, name)]), '.')),

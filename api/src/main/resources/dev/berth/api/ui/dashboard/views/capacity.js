@@ -69,7 +69,7 @@ export function holdsCard(clusters) {
   const rows = clusters.flatMap(({ name, holds }) => holds.map((hold) => ({ ...hold, name })));
   return rows.length > 0 && card('Held room', 'Kept from other work, as it comes free', pagedTable('hold', [
     ['Cluster', (row) => clusterLink(row.name)],
-    ['Up to', (row) => resourcesText(row.amounts)],
+    ['Up to', (row) => resourcesText(row.amounts), 'wide'],
     ['For', holder, 'wide'],
   ], rows, { size: 5 }));
 }

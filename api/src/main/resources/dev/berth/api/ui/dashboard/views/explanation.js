@@ -19,7 +19,7 @@ export function reasonsCard({ placement, why, obstacles, conflicts, remedies, cl
     ...conflicts.map((rules) => ['These rules contradict each other: ', rules.map((rule) => [ruleLink(rule), ' '])]),
   ];
   // Clusters with the same grounds share a row, so that a hundred take a few lines.
-  const groups = d3.groups(clusters, (each) => JSON.stringify([each.chosen, each.obstacles, each.notes])).map(([, same]) => same);
+  const groups = d3.groups(clusters.map(withDecisiveGrounds), (each) => JSON.stringify([each.chosen, each.obstacles, each.notes])).map(([, same]) => same);
   const rank = ([{ chosen, obstacles: inTheWay }]) => (chosen ? 0 : inTheWay.every((each) => each.curable) ? 1 : 2);
   return card('Why, cluster by cluster', count(clusters.length, 'cluster'),
     list(reasons),
@@ -29,6 +29,12 @@ export function reasonsCard({ placement, why, obstacles, conflicts, remedies, cl
       ['Verdict', (same) => [badge('Chosen', 'good'), same[0].obstacles.length > 0 ? badge('Not now', 'warn') : badge('Possible'), badge('Ruled out')][rank(same)]],
       ['Grounds', ([{ obstacles: inTheWay, notes }]) => [inTheWay.map(grounds), notes.map((note) => h('p.muted', note))], 'wide'],
     ], d3.sort(groups, rank), { text: (same) => same.map((each) => each.name).join(' '), size: 15 }));
+}
+
+/** Where a cluster is ruled out, its lack of room is beside the point. */
+function withDecisiveGrounds(cluster) {
+  const lasting = cluster.obstacles.filter((each) => !each.curable);
+  return cluster.chosen || lasting.length === 0 ? cluster : { ...cluster, obstacles: lasting };
 }
 
 function names(clusters) {

@@ -1,6 +1,6 @@
 import { fill, h } from '../../lib/dom.js';
 import { count, fullName, number } from '../../lib/format.js';
-import { card, empty, heading } from '../../parts/layout.js';
+import { badge, card, empty, heading } from '../../parts/layout.js';
 import { bindingName, workloadLink } from '../../parts/links.js';
 import { statusBadge } from '../../parts/placement.js';
 import { pagedTable } from '../../parts/table.js';
@@ -31,6 +31,9 @@ spec:
     replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}
 `;
 
+const PREVIEW = { title: 'Preview', name: (binding) => h('span.name', bindingName(binding)), fate: (result) => badge(`Would be ${result}`) };
+const APPLIED = { title: 'Applied', name: workloadLink, fate: statusBadge };
+
 /** It outlasts a visit to another view. It may hold Secrets, so it is in no URL and no storage. */
 let draft = '';
 
@@ -51,9 +54,9 @@ export function manifestView() {
     // Only what was previewed can be applied.
     if (text !== editor.value) return;
     const refusal = h('div');
-    const apply = attempt(refusal, async () => fill(outcome, result('Applied', null, await post(['objects'], {}, text), workloadLink)));
+    const apply = attempt(refusal, async () => fill(outcome, result(await post(['objects'], {}, text), APPLIED)));
     const actions = live(async () => answer.warnings.length > 0, (doubtful) => applyButton(apply, doubtful));
-    fill(outcome, refusal, result('Preview', actions, answer, (binding) => h('span.name', bindingName(binding))));
+    fill(outcome, refusal, result(answer, PREVIEW, actions));
     outcome.querySelector('header').scrollIntoView({ block: 'nearest' });
   });
   const useExample = () => {
@@ -76,7 +79,7 @@ function applyButton(apply, doubtful) {
     writeButton('apply', doubtful ? 'Apply anyway' : 'Apply', apply, { style: doubtful ? '' : 'primary', barred }));
 }
 
-function result(title, actions, { objects, warnings, placements }, name) {
+function result({ objects, warnings, placements }, { title, name, fate }, actions) {
   const pending = placements.filter((each) => each.status === 'Pending').length;
   return card(`${title}: ${count(placements.length, 'binding')}${pending > 0 ? `, ${number(pending)} pending` : ''}`, actions,
     caveats({ warnings }),
@@ -84,5 +87,5 @@ function result(title, actions, { objects, warnings, placements }, name) {
       ? placementTable('binding', placements, name)
       : empty('Nothing to place', 'A workload gets a binding only when a policy selects it.'),
     h('h3', count(objects.length, 'object')),
-    pagedTable('object', [['Object', fullName], ['Kind', (each) => each.kind], ['Result', (each) => statusBadge(each.result), 'wide']], objects, { size: 10 }));
+    pagedTable('object', [['Object', fullName], ['Kind', (each) => each.kind], ['Result', (each) => fate(each.result), 'wide']], objects, { size: 10 }));
 }

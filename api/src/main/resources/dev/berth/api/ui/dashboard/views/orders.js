@@ -76,11 +76,11 @@ export function rebalanceCard() {
   return card('Rebalance', 'Moves nothing until you approve', form('rebalance', 'Plan a rebalance', order,
     listField('Goals, the most important first. Also drain=CLUSTER and level=RESOURCE', 'goals', 'place-pending', GOALS),
     h('div.fields',
-      limit('Most moves', 'maxMoves'),
+      limit('Most moves', 'maxMoves', { placeholder: 'Set by the goals' }),
       limit('Most moves a cluster', 'maxMovesPerCluster'),
       limit('Most replicas a workload', 'maxReplicasPerWorkload'),
       limit('Least gain, %', 'minGainPercent', { max: 100, step: 'any', placeholder: '0' }),
-      limit('Leave work placed in the last, s', 'cooldownSeconds', { placeholder: 'The default' })),
+      limit('Cooldown after a placement, seconds', 'cooldownSeconds', { placeholder: '3600' })),
     flag('No downtime: start every replacement first', 'noDowntime')));
 }
 

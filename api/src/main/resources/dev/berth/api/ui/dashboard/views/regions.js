@@ -41,7 +41,7 @@ export function regionsCard(clusters) {
     const found = clusters.filter((cluster) => isFound(cluster, param('search')));
     return found.length === 0 ? empty('No cluster matches') : d3.sort(d3.group(found, regionOf), ([name]) => name).map(region);
   });
-  return card('Clusters', searchBox('search', 'Name, zone, label, resource or health', () => refresh()), h('div.regions', regions));
+  return card('Clusters', searchBox('search', 'Name, zone, label or health', () => refresh()), h('div.regions', regions));
 }
 
 function isFound(cluster, search) {

@@ -53,7 +53,7 @@ function source({ name, file, line, builtIn, enforcement, penalty, broken, fired
     enforcement === 'warn' && h('p', 'It changes no placement. What breaks it gets an advisory.'),
     enforcement === 'soft' && h('p', `It may be broken, at a cost of ${money(penalty)} for each unit of a breach.`),
     h('p', broken > 0 ? `${count(broken, 'workload breaks', 'workloads break')} it. ` : 'No workload breaks it. ',
-      h('a', { href: href(['workloads'], { rule: name }) }, 'See what breaks it or waits for it')),
+      h('a', { href: href(['workloads'], { rule: name }) }, broken > 0 ? 'See what breaks it or waits for it' : 'See what waits for it')),
     h('p.muted', h('code', `${file}:${line}`)),
     h('pre.source.numbered', text.split('\n').map((each, at) => h('span', { 'data-line': line + at }, each.split(TOKEN).map(token), '\n'))),
     h('p.muted', `Fired ${count(fired, 'time')} since these rules were loaded, in decisions, previews and jobs.`));

@@ -53,7 +53,7 @@ function use(team) {
       label: name,
       whole: Math.max(guarantee, used),
       parts: [['used', used - borrowed], ['tight', borrowed]],
-      text: [h('b', text(used)), ` of ${text(guarantee)} guaranteed`, borrowed > 0 && `, ${text(borrowed)} borrowed`],
+      text: [h('b', text(used)), guarantee === 0 ? ', all borrowed' : [` of ${text(guarantee)} guaranteed`, borrowed > 0 && `, ${text(borrowed)} borrowed`]],
     };
   }));
 }
