@@ -1,4 +1,8 @@
-/** The standalone service's objects, kept in SQLite. */
+/**
+ * The standalone service's objects, kept in SQLite.
+ *
+ * <p>The file and its log have mode 0600.
+ */
 @NullMarked
 package dev.berth.adapters.store;
 

@@ -15,7 +15,16 @@ import picocli.CommandLine.Option;
 @Command(
     name = "check",
     description =
-        "Report every error in some rules. With -f, also warn of rules that miss the fleet.")
+        "Report every error in some rules. With -f, also warn of rules that miss the fleet.",
+    footer = {
+      "%nIt warns of text compared as a number, an unknown annotation, a malformed time"
+          + " or window, and data that no rule reads or that has no value. With -f it also "
+          + "warns of a label, annotation, resource or value that nothing in the fleet has, "
+          + "and of a rule that never fires, unless it asks the time. These checks read the "
+          + "rules' text, and follow no value into a function.",
+      "%nRule, data and test files are UTF-8, or UTF-16 with a byte order mark, of at "
+          + "most 16 MiB. Other files, and whatever is hidden, are ignored."
+    })
 public final class CheckCommand implements Callable<Integer> {
   private final Terminal terminal;
 

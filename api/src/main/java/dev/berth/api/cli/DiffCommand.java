@@ -18,7 +18,23 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code berth rules diff}. */
-@Command(name = "diff", description = "Show what a change of rules would do to a fleet.")
+@Command(
+    name = "diff",
+    description = "Show what a change of rules would do to a fleet.",
+    footer = {
+      "%nA binding is listed under the first change that fits: newlyPending, "
+          + "nowInBreach (it stays where a rule now forbids it), newlyPlaced, "
+          + "placedDifferently, noLongerInBreach, priorityChanged or other. newAdvisory and "
+          + "fewerAdvisories come beside those, and --max-changed does not count them. A new "
+          + "price alone lists no binding.",
+      "%nWith --goal it may be listed once more: as stoppedByRebalance, "
+          + "movedByRebalance or placedByRebalance if only the new rules do that, or as "
+          + "leftByRebalance for the reverse.",
+      "%n--enforcement applies to the new side, which without --to is --from. A table "
+          + "shows ten of each kind, and JSON all: version (1), summary, and changes, each "
+          + "with its rule and reason, and from and to as in a plan's placements. Where there"
+          + " are prices, cost has the bill as from and to."
+    })
 public final class DiffCommand implements Callable<Integer> {
   enum DiffFormat {
     TABLE,

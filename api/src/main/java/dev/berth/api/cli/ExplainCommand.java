@@ -21,7 +21,12 @@ import picocli.CommandLine.Parameters;
 /** {@code berth explain}. */
 @Command(
     name = "explain",
-    description = "Say why a workload goes where it does, and not elsewhere.")
+    description = "Say why a workload goes where it does, and not elsewhere.",
+    footer = {
+      "%nJSON has version (1), placement, why, obstacles, conflicts, remedies and "
+          + "clusters. An obstacle has rule, reason and curable, which says whether more room"
+          + " or quota would remove it. Long amounts are rounded: up if needed, down if free."
+    })
 public final class ExplainCommand implements Callable<Integer> {
   enum ExplainFormat {
     TEXT,

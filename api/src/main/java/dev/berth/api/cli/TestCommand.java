@@ -16,7 +16,15 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code berth rules test}. */
-@Command(name = "test", description = "Run the cases in the .test.yaml files beside some rules.")
+@Command(
+    name = "test",
+    description = "Run the cases in the .test.yaml files beside some rules.",
+    footer = {
+      "%nExits with 1 if a case fails, if there is no test, or if no case fires a rule "
+          + "of the folder. A case's own clusters replace its file's, its data replaces the "
+          + ".data.yaml of that name, and its files are relative to the test file. --now is "
+          + "the time of the cases that set none."
+    })
 public final class TestCommand implements Callable<Integer> {
   private static final long WATCH_MILLIS = 250;
 

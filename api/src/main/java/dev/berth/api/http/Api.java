@@ -17,6 +17,9 @@ import java.lang.annotation.Target;
   /** What it does. */
   String value();
 
+  /** What else a caller should know. */
+  String details() default "";
+
   /** The token that it asks for. A dry run never asks for more than a read-only one. */
   Access access();
 

@@ -25,6 +25,7 @@ final class BackupController {
    */
   @Api(
       value = "Gives the whole store as of one moment, as a berth.db that --data opens.",
+      details = "Writes wait while it is copied, but not while it is sent.",
       access = Access.WRITE,
       media = SQLITE)
   @Get(value = "/backup", produces = MediaType.ALL, headRoute = false)

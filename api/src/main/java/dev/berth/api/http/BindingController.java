@@ -53,6 +53,11 @@ final class BindingController {
   @Api(
       value =
           "Stores one binding, or one workload that a stored policy selects, and gives its decision.",
+      details =
+          "An Idempotency-Key belongs to its caller's name, and a replay has the header "
+              + "Idempotent-Replayed. A dry run or a 4xx answer does not use it up. If the first "
+              + "try was cut off, a retry gets the present decision. With a key, a request that "
+              + "would shrink a running job gets 409 unless it has the resourceVersion.",
       access = Access.WRITE,
       scoped = true,
       query = Parameter.DRY_RUN,
@@ -151,6 +156,9 @@ final class BindingController {
 
   @Api(
       value = "Gives the latest decision on a binding, and may first wait for it to be placed.",
+      details =
+          "A wait ends once it is neither Pending nor Suspended, or with 404 if it is "
+              + "deleted.",
       access = Access.READ,
       scoped = true,
       query = Parameter.WAIT)
@@ -175,6 +183,7 @@ final class BindingController {
 
   @Api(
       value = "Says why a binding is where it is, or what it waits for, cluster by cluster.",
+      details = "A remedy does not count other pending work that may take the room first.",
       access = Access.READ,
       scoped = true)
   @Get(ONE + "/explain")
@@ -220,6 +229,9 @@ final class BindingController {
   @Api(
       value =
           "Says that a job has run to its end: deletes it with its workload, and frees its room.",
+      details =
+          "It answers 409 if the job was never placed. Like cancel, it gives the entry in "
+              + "the history, also when the job has ended before.",
       access = Access.WRITE,
       scoped = true,
       headers = RequestHeader.IDEMPOTENCY_KEY)

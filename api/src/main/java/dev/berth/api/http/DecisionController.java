@@ -104,6 +104,9 @@ final class DecisionController {
   @Api(
       value =
           "Streams decisions and other changes as server-sent events. It resumes at Last-Event-ID.",
+      details =
+          "A decision is sent when its clusters, status or cause are new, and a heartbeat "
+              + "every 15 s. With type=changed it says only that something has changed.",
       access = Access.READ,
       scoped = true,
       query = {Parameter.NAMESPACE, Parameter.NAME, Parameter.TYPE},

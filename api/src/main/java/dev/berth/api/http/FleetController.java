@@ -34,6 +34,7 @@ final class FleetController {
   @Api(
       value =
           "Gives each cluster's place, health and use, each quota's use, and counts of the workloads.",
+      details = "A cluster's used includes its reserved.",
       access = Access.READ,
       scoped = true)
   @Get

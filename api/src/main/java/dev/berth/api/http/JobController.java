@@ -38,6 +38,7 @@ final class JobController {
 
   @Api(
       value = "Starts working out a rebalance. It moves nothing.",
+      details = "The goals default to place-pending. It follows the stored WorkloadRebalancers.",
       access = Access.READ,
       body = RebalanceRequest.class,
       status = 202)
@@ -52,6 +53,7 @@ final class JobController {
 
   @Api(
       value = "Starts rehearsing the loss of clusters.",
+      details = "By default it loses each cluster in turn, and recommends quotas.",
       access = Access.READ,
       body = DrillRequest.class,
       status = 202)
@@ -100,6 +102,9 @@ final class JobController {
   @Api(
       value =
           "Commits the moves of a rebalance, if they still hold. It answers 202 while a wave waits for room.",
+      details =
+          "It can be repeated, and cancels any other rollout that is under way. The job's "
+              + "appliedWaves lists the waves that are done.",
       access = Access.WRITE,
       query = Parameter.WAVE,
       status = {200, 202})

@@ -48,7 +48,7 @@ final class ListenOptions {
   @Option(
       names = "--tls-key",
       paramLabel = "FILE",
-      description = "The certificate's private key, in PEM.")
+      description = "The certificate's unencrypted private key, in PEM.")
   private @Nullable Path key;
 
   @Option(

@@ -54,6 +54,11 @@ final class ObjectController {
   @Api(
       value =
           "Creates or replaces all of the objects or none, and decides their bindings as one batch.",
+      details =
+          "A binding that is sent without a resourceVersion keeps its clusters, its "
+              + "conditions and, unless it gives them, its suspension and "
+              + "status.aggregatedStatus. A creationTimestamp is ignored. For a generateName, the"
+              + " answer has the name. Secrets are stored without their data.",
       access = Access.WRITE,
       scoped = true,
       query = Parameter.DRY_RUN,

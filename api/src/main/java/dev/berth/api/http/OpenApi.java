@@ -23,6 +23,7 @@ final class OpenApi {
   private record ApiOperation(
       String operationId,
       String summary,
+      @OmitEmpty String description,
       List<String> tags,
       List<Object> security,
       List<ApiParameter> parameters,
@@ -95,6 +96,7 @@ final class OpenApi {
     return new ApiOperation(
         method.getName() + subject,
         api.value(),
+        api.details(),
         List.of(subject),
         api.access() == Access.OPEN ? List.of() : List.of(Map.of("token", roles(api))),
         Stream.of(

@@ -39,6 +39,7 @@ final class PlanController {
 
   @Api(
       value = "Plans the objects of the body by themselves, as berth plan does.",
+      details = "It stops if its client closes the connection.",
       access = Access.READ,
       query = {Parameter.SOLVER, Parameter.OUTPUT},
       body = Object.class)

@@ -56,6 +56,9 @@ final class PolicyController {
 
   @Api(
       value = "Lists the rules in force, with their source and how often each has fired.",
+      details =
+          "Firings count from when these rules were loaded, and include dry runs, "
+              + "explanations and jobs.",
       access = Access.READ)
   @Get("/rules")
   CompletableFuture<JsonBytes<RuleList>> rules() {

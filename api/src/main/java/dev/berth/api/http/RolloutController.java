@@ -59,6 +59,11 @@ final class RolloutController {
 
   @Api(
       value = "Approves the waves of a rebalance job or a rollout: up to one, or all.",
+      details =
+          "Room is set aside from the first approval until it is stale, cancelled or done. "
+              + "It answers 409 and moves nothing if the rules or a binding of the next wave have"
+              + " changed, if the first wave no longer fits, or while another rollout is under "
+              + "way. A binding that is deleted after the first wave is skipped.",
       access = Access.WRITE,
       query = Parameter.WAVE)
   @Post("/{id}/approve")
@@ -93,6 +98,10 @@ final class RolloutController {
 
   @Api(
       value = "Pauses a rollout, and proposes another that takes its moves back.",
+      details =
+          "Its notes name the bindings that it leaves out: those that are gone, have "
+              + "changed or finished, or would not stay. Approving it cancels the rollout that it"
+              + " replaces.",
       access = Access.WRITE,
       status = 201)
   @Post("/{id}/undo")
@@ -108,6 +117,7 @@ final class RolloutController {
 
   @Api(
       value = "Pauses a rollout, and starts a job that plans its remainder, or a whole job, again.",
+      details = "The job has the same goals, and what is left of maxMoves.",
       access = Access.WRITE,
       status = 202)
   @Post("/{id}/replan")

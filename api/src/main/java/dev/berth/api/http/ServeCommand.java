@@ -45,7 +45,7 @@ public final class ServeCommand implements Callable<Integer> {
       names = "--set-aside-after",
       paramLabel = "TIME",
       converter = Durations.class,
-      description = "Keep room for a binding that has waited this long. Default: 5m.")
+      description = "Set room aside for a binding that has waited this long. Default: 5m.")
   private Duration setAsideAfter = LoopOptions.DEFAULT_WAIT;
 
   @Option(

@@ -48,6 +48,9 @@ final class StatusController {
 
   @Api(
       value = "Whether it takes requests: 503 until it is warm, and once it is stopping.",
+      details =
+          "It adds rules or tokens as stale after a refused edit, and store as damaged if "
+              + "an object cannot be read.",
       access = Access.OPEN,
       status = {200, 503})
   @Get("/health/ready")

@@ -31,6 +31,10 @@ final class WorkloadController {
 
   @Api(
       value = "Searches the workloads, and counts them by state and by the cause of their wait.",
+      details =
+          "Adrift is placed in breach of a rule. The counts by state and cause are taken "
+              + "before those two filters. Each page has the fleet's first 1,000 namespaces and "
+              + "kinds.",
       access = Access.READ,
       scoped = true,
       query = {

@@ -36,7 +36,9 @@ public final class SchedulerFlags {
       names = "--scheduler-name",
       paramLabel = "NAME",
       split = ",",
-      description = "Whose bindings --write schedules. Default: berth.")
+      description =
+          "Whose bindings --write schedules. One that names none is default-scheduler's. "
+              + "Default: berth.")
   private List<String> schedulerNames = List.of("berth");
 
   @Option(
@@ -52,7 +54,7 @@ public final class SchedulerFlags {
   @Option(
       names = "--kube-api-qps",
       paramLabel = "N",
-      description = "Requests a second, or -1 for no limit. Default: 40.")
+      description = "Requests a second for bindings and Events, or -1 for no limit. Default: 40.")
   private double qps = 40;
 
   @Option(
@@ -72,7 +74,9 @@ public final class SchedulerFlags {
   @Option(
       names = "--leader-elect-resource-name",
       paramLabel = "NAME",
-      description = "Default: the scheduler's name, and karmada-scheduler for default-scheduler.")
+      description =
+          "The only Lease, which the Role in deploy/karmada must name. Default: the "
+              + "scheduler's name, and karmada-scheduler for default-scheduler.")
   private String lease = "";
 
   @Option(
@@ -105,13 +109,17 @@ public final class SchedulerFlags {
   @Option(
       names = "--health-probe-bind-address",
       paramLabel = "HOST:PORT",
-      description = "Serves /healthz with no token. Default: :10351 in a pod, else 0 for off.")
+      description =
+          "Serves /healthz and /readyz with no token. Default: :10351 in a pod, else 0 for "
+              + "off.")
   private @Nullable String healthAddress;
 
   @Option(
       names = "--metrics-bind-address",
       paramLabel = "HOST:PORT",
-      description = "Serves /metrics with no token. Default: :8080 in a pod, else 0 for off.")
+      description =
+          "Serves /metrics with no token. If it takes 8080, --port defaults to 8081. "
+              + "Default: :8080 in a pod, else 0 for off.")
   private @Nullable String metricsAddress;
 
   @Option(

@@ -19,7 +19,12 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "mcp",
     description =
-        "Give an assistant read-only tools on a fleet, by MCP on standard input and output.")
+        "Give an assistant read-only tools on a fleet, by MCP on standard input and output.",
+    footer = {
+      "%nRun berth plan once first, so that the client does not wait for rules to "
+          + "compile. It takes neither -f - nor the karmada solver. A message may have 16 "
+          + "MiB. The last drill or rebalance is kept, so that its next page is quick."
+    })
 public final class McpCommand implements Callable<Integer> {
   private final Terminal terminal;
 

@@ -133,8 +133,8 @@ class AccessTest {
     String manual =
         Files.readString(Path.of(System.getProperty("berth.project"), "docs", "api.md"));
     assertThat(
-            Pattern.compile("(?m)^\\| `([A-Z]+ /\\S*)` \\|")
-                .matcher(manual)
+            Pattern.compile("`([A-Z]+ /\\S*)`")
+                .matcher(manual.split("## Routes")[1].split("\n## ")[0])
                 .results()
                 .map(row -> row.group(1)))
         .containsExactlyInAnyOrderElementsOf(routes());

@@ -86,7 +86,7 @@ public abstract class ToolsContract {
     assertThat(tools.stream().map(Tool::name))
         .hasSize(6)
         .containsExactlyElementsOf(
-            Pattern.compile("(?m)^\\| `([a-z]+_[a-z]+)` \\|")
+            Pattern.compile("`([a-z]+_[a-z]+)`")
                 .matcher(Files.readString(Cli.PROJECT.resolve("docs/mcp.md")))
                 .results()
                 .map(row -> row.group(1))
