@@ -134,7 +134,7 @@ class AccessTest {
         Files.readString(Path.of(System.getProperty("berth.project"), "docs", "api.md"));
     assertThat(
             Pattern.compile("`([A-Z]+ /\\S*)`")
-                .matcher(manual.split("## Routes")[1].split("\n## ")[0])
+                .matcher(manual.substring(manual.indexOf("## Routes"), manual.indexOf("## Changing")))
                 .results()
                 .map(row -> row.group(1)))
         .containsExactlyInAnyOrderElementsOf(routes());
