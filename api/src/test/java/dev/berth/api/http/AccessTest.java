@@ -134,7 +134,8 @@ class AccessTest {
         Files.readString(Path.of(System.getProperty("berth.project"), "docs", "api.md"));
     assertThat(
             Pattern.compile("`([A-Z]+ /\\S*)`")
-                .matcher(manual.substring(manual.indexOf("## Routes"), manual.indexOf("## Changing")))
+                .matcher(
+                    manual.substring(manual.indexOf("## Routes"), manual.indexOf("## Changing")))
                 .results()
                 .map(row -> row.group(1)))
         .containsExactlyInAnyOrderElementsOf(routes());
