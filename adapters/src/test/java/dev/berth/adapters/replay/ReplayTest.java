@@ -235,7 +235,6 @@ class ReplayTest {
     }
   }
 
-  @org.junit.jupiter.api.Disabled
   @Test
   void theRulesWorkGrowsWithTheJobsAndNotWithTheQueue(@TempDir Path folder) throws IOException {
     Files.writeString(
