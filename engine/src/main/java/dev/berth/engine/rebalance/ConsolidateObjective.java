@@ -152,7 +152,7 @@ final class ConsolidateObjective implements GoalObjective {
     }
     EjectionTargets ejectionTargets = new EjectionTargets(working, fitting.relocator());
     List<List<Item>> components =
-        fitting.byComponent(
+        working.byComponent(
             leaving.stream()
                 .flatMap(item -> working.component(item).members().stream())
                 .distinct()

@@ -3,17 +3,12 @@ package dev.berth.engine.rebalance;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Supply;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Finds layouts for items that need one, by the gentlest means that works. */
 final class Fitting {
@@ -48,16 +43,6 @@ final class Fitting {
 
   void renewEffort() {
     workLimit = ejectionChains.work() + WORK;
-  }
-
-  /** The items grouped by component, in the order of the queue. */
-  List<List<Item>> byComponent(Stream<Item> items) {
-    return new ArrayList<>(
-        items
-            .sorted(Comparator.comparingInt(Item::rank))
-            .collect(
-                Collectors.groupingBy(working::component, LinkedHashMap::new, Collectors.toList()))
-            .values());
   }
 
   /** Gives the items the solver's layouts, where it found any and they still fit. */

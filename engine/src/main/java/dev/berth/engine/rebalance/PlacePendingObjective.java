@@ -150,7 +150,7 @@ final class PlacePendingObjective implements GoalObjective {
             .filter(gang -> gang != null && gang.mayStart())
             .distinct()
             .flatMap(gang -> gang.waiting().stream());
-    return fitting.byComponent(
+    return working.byComponent(
         Stream.concat(pending.stream().filter(item -> item.waitingGang() == null), gangs));
   }
 

@@ -108,15 +108,7 @@ public final class Preemption {
             working,
             item ->
                 Prevailing.first(rulings.binding(item.workload()), Verdict.GrowOnly.class) != null);
-    contenders =
-        List.copyOf(
-            undecided.stream()
-                .mapToObj(problem.items()::get)
-                .sorted(Comparator.comparingInt(Item::rank))
-                .collect(
-                    Collectors.groupingBy(
-                        working::component, LinkedHashMap::new, Collectors.toList()))
-                .values());
+    contenders = working.byComponent(undecided.stream().mapToObj(problem.items()::get));
   }
 
   /** How preemption would place one claimant, with the plan's other work where it is put. */

@@ -19,12 +19,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A working plan on which settled work moves too. It counts what that disturbs. */
@@ -401,6 +404,16 @@ public final class RebalancePlan extends WorkingPlan {
         item -> mobile(item) && item.workload().running(),
         movesLeft() + changed().stream().filter(item -> !undecided(item)).count(),
         stop);
+  }
+
+  /** The items grouped by component, in the order of the queue. */
+  List<List<Item>> byComponent(Stream<Item> items) {
+    return new ArrayList<>(
+        items
+            .sorted(Comparator.comparingInt(Item::rank))
+            .collect(
+                Collectors.groupingBy(this::component, LinkedHashMap::new, Collectors.toList()))
+            .values());
   }
 
   /** Whether the budget has that many moves left. */

@@ -177,7 +177,7 @@ final class RepairObjective implements GoalObjective {
   }
 
   private List<List<Item>> faults() {
-    return fitting.byComponent(
+    return working.byComponent(
         working.problem().movable().stream().filter(working::mobile).filter(faulty));
   }
 

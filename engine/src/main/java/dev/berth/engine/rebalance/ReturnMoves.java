@@ -13,7 +13,7 @@ final class ReturnMoves {
   static MoveFactory of(RebalancePlan working, Fitting fitting) {
     return MoveFactory.each(
         () ->
-            fitting.byComponent(
+            working.byComponent(
                 working.changed().stream().filter(item -> !working.undecided(item))),
         items ->
             MoveFactory.of(

@@ -110,7 +110,7 @@ final class RuinRecreateMoves implements MoveFactory {
 
   /** The components that moved only to make room. */
   private List<List<Item>> movers() {
-    return fitting.byComponent(
+    return working.byComponent(
         working.changed().stream()
             .filter(item -> working.madeRoom(item) && !working.booking(item).improving()));
   }
