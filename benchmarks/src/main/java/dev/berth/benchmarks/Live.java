@@ -81,10 +81,7 @@ final class Live implements Callable<Integer> {
         .write(fleet);
     // So that no time includes a build.
     bench.planOnce(Startup.SAMPLE);
-    Contender berth =
-        new Contender(
-            "berth",
-            List.of(Bench.HOME.resolve("berth").toString(), "serve", "--write", "--port=0"));
+    Contender berth = new Contender("berth", List.of(Bench.BERTH, "serve", "--write", "--port=0"));
     Contender other =
         peer.isBlank() ? null : new Contender("peer", List.of(peer.strip().split("\\s+")));
     Table table =

@@ -83,8 +83,7 @@ final class Migrate implements Callable<Integer> {
   }
 
   private static List<String> berth(String... arguments) {
-    return Stream.concat(Stream.of(Bench.HOME.resolve("berth").toString()), Stream.of(arguments))
-        .toList();
+    return Stream.concat(Stream.of(Bench.BERTH), Stream.of(arguments)).toList();
   }
 
   private Path clusters() throws IOException {

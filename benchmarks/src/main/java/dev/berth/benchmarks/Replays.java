@@ -52,7 +52,7 @@ final class Replays implements Callable<Integer> {
       for (int count : new int[] {jobs, 10 * jobs}) {
         List<String> command =
             List.of(
-                Bench.HOME.resolve("berth").toString(),
+                Bench.BERTH,
                 "simulate",
                 "-f",
                 FLEET.toString(),
