@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.adapters.input.document.Limits;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Somewhere to read Kubernetes objects from. */
@@ -32,6 +33,12 @@ public final class Source {
   /** A file, or a folder with all the JSON and YAML files below it. */
   public static Source of(Path path) {
     return new Source(path.toString(), path, null, null, Limits.FILE_SIZE);
+  }
+
+  /** Whether a folder's file is read, by its path within the folder. */
+  public static boolean isReadInFolder(Path file) {
+    return StreamSupport.stream(file.spliterator(), false).noneMatch(Sources::hidden)
+        && Sources.hasKnownEnding(file);
   }
 
   /** A stream, which reading closes. Problems in it are reported under the name. */

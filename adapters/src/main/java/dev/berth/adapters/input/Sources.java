@@ -109,10 +109,16 @@ final class Sources {
   }
 
   private static boolean wanted(Path child) {
-    String name = String.valueOf(child.getFileName());
     boolean special = Files.exists(child) && !Files.isRegularFile(child);
-    return !name.startsWith(".")
-        && (Files.isDirectory(child) || (READABLE.matcher(name).matches() && !special));
+    return !hidden(child) && (Files.isDirectory(child) || (hasKnownEnding(child) && !special));
+  }
+
+  static boolean hidden(Path path) {
+    return String.valueOf(path.getFileName()).startsWith(".");
+  }
+
+  static boolean hasKnownEnding(Path file) {
+    return READABLE.matcher(String.valueOf(file.getFileName())).matches();
   }
 
   private void refuse(String file, IOException failed) {

@@ -17,20 +17,30 @@ public final class MarkdownPage extends Page {
 
   private final StringBuilder markdown = new StringBuilder();
   private final boolean everything;
+  private final String footer;
 
   /** That of the outermost item of the open list; 0 outside a list. */
   private int listIndent;
 
   private boolean full;
 
-  /** With {@code everything}, neither the page nor any text on it is cut short. */
-  public MarkdownPage(boolean everything) {
+  /**
+   * With {@code everything}, neither the page nor any text on it is cut short. The footnotes end it
+   * in small print, even if it is cut.
+   */
+  public MarkdownPage(boolean everything, List<String> footnotes) {
     super(false);
     this.everything = everything;
+    footer =
+        footnotes.isEmpty()
+            ? ""
+            : footnotes.stream()
+                .map(note -> text(Text.printable(note)))
+                .collect(Collectors.joining("<br>", "\n<sub>", "</sub>\n"));
   }
 
   /** Names and reasons are users' text, and must not become markup, links or mentions. */
-  public static String escaped(String text) {
+  private static String escaped(String text) {
     return text.replaceAll("[\\\\`*_\\[\\]<>|~#&$!]", "\\\\$0")
         .replace("://", "\\://")
         .replaceAll("(?i)@|#(?=\\d)|\\bwww(?=\\.)|\\bGH-(?=\\d)", "$0&#8203;");
@@ -98,7 +108,8 @@ public final class MarkdownPage extends Page {
   }
 
   private void add(String lines) {
-    full |= !everything && markdown.length() + lines.length() + CUT.length() >= LONGEST_PAGE;
+    int length = markdown.length() + lines.length() + CUT.length() + footer.length();
+    full |= !everything && length >= LONGEST_PAGE;
     if (!full) {
       markdown.append(lines).append('\n');
     }
@@ -106,6 +117,6 @@ public final class MarkdownPage extends Page {
 
   @Override
   public String toString() {
-    return markdown + (full ? CUT : "");
+    return markdown + (full ? CUT : "") + footer;
   }
 }

@@ -3,7 +3,6 @@ package dev.berth.adapters.rules;
 import static dev.berth.adapters.report.ListViews.mapped;
 
 import dev.berth.adapters.report.CostDocument;
-import dev.berth.adapters.report.MarkdownPage;
 import dev.berth.adapters.report.Names;
 import dev.berth.adapters.report.OmitEmpty;
 import dev.berth.adapters.report.Page;
@@ -20,7 +19,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -39,7 +37,7 @@ public final class DiffReport {
   private static final int MOST_ROWS = 10;
   private static final int MOST_CLUSTERS = 4;
   private static final int LONGEST_REASON = 160;
-  private static final List<String> COLUMNS = List.of("binding", "before", "after", "why");
+  private static final List<String> COLUMNS = List.of("BINDING", "BEFORE", "AFTER", "WHY");
 
   /** The kinds whose totals are shown even when they are zero. */
   private static final Set<Kind> ALWAYS =
@@ -62,43 +60,16 @@ public final class DiffReport {
 
   public void writeTable(Page page) {
     page.line(Tone.STRONG, headline());
-    int width = Text.number(diff.changes().size()).length();
     for (Kind kind : totals()) {
-      String count = Text.number(diff.of(kind).size());
-      page.line(" ".repeat(2 + width - count.length()) + count + " " + kind.words);
+      page.line("  " + Text.number(diff.of(kind).size()) + " " + kind.words);
     }
     bills().forEach(page::line);
     for (Kind kind : kindsFound()) {
       page.gap();
-      page.line(ALARMING.contains(kind) ? Tone.BAD : Tone.NOTICE, title(kind));
+      page.line(ALARMING.contains(kind) ? Tone.BAD : Tone.STRONG, title(kind));
       page.table(
-          COLUMNS.stream().map(column -> column.toUpperCase(Locale.ROOT)).toList(),
-          rows(kind).stream().map(row -> row.stream().map(Cell::of).toList()).toList());
+          COLUMNS, rows(kind).stream().map(row -> row.stream().map(Cell::of).toList()).toList());
       rest(kind).ifPresent(page::line);
-    }
-  }
-
-  /** The page must not be coloured. */
-  public void writeMarkdown(Page page) {
-    page.line("### " + headline());
-    page.gap();
-    totals()
-        .forEach(
-            kind -> page.line("- **" + Text.number(diff.of(kind).size()) + "** " + kind.words));
-    bills().forEach(line -> page.line("- " + MarkdownPage.escaped(line)));
-    for (Kind kind : kindsFound()) {
-      page.gap();
-      page.line("#### " + MarkdownPage.escaped(title(kind)));
-      page.gap();
-      page.line(markdownRow(COLUMNS));
-      page.line("|" + "---|".repeat(COLUMNS.size()));
-      rows(kind).forEach(row -> page.line(markdownRow(row)));
-      rest(kind)
-          .ifPresent(
-              line -> {
-                page.gap();
-                page.line(line);
-              });
     }
   }
 
@@ -312,9 +283,5 @@ public final class DiffReport {
 
   private String brief(String reason) {
     return everything ? reason : Text.shortened(reason, LONGEST_REASON);
-  }
-
-  private static String markdownRow(List<String> cells) {
-    return cells.stream().map(MarkdownPage::escaped).collect(Collectors.joining(" | ", "| ", " |"));
   }
 }

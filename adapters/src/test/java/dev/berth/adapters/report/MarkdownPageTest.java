@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 class MarkdownPageTest {
   @Test
   void linesBecomeAHeadingParagraphsAndListsAndUsersTextStaysText() {
-    Page page = new MarkdownPage(false);
+    Page page = new MarkdownPage(false, List.of());
     page.line("2 moves.");
     page.table(
         List.of("NAME", "UNUSED", "WHY"),
@@ -38,12 +38,15 @@ class MarkdownPageTest {
   @Test
   void aLongPageFitsACommentAndSaysThatItWasCutUnlessAllIsAskedFor() {
     List<List<Cell>> rows = Collections.nCopies(200, List.of(Cell.of("*".repeat(5_000))));
-    Page bounded = new MarkdownPage(false);
-    Page whole = new MarkdownPage(true);
+    Page bounded = new MarkdownPage(false, List.of("Input: <a>", "Rules: " + "b".repeat(5_000)));
+    Page whole = new MarkdownPage(true, List.of());
     bounded.table(List.of("WHY"), rows);
     whole.table(List.of("WHY"), rows);
 
-    assertThat(bounded.toString()).hasSizeLessThanOrEqualTo(60_000).contains("... |\n\n_Cut short");
+    assertThat(bounded.toString())
+        .hasSizeLessThanOrEqualTo(60_000)
+        .contains("... |\n\n_Cut short", "\n\n<sub>Input: \\<a\\><br>Rules: bbb")
+        .endsWith("b...</sub>\n");
     assertThat(whole.toString()).hasSizeGreaterThan(2_000_000).doesNotContain("Cut short");
   }
 }

@@ -14,14 +14,14 @@ import java.util.function.Supplier;
  *
  * @param table writes it for a person, in full or not
  * @param document is written as JSON or YAML
- * @param provenance is asked for only for HTML
+ * @param provenance is asked for only for Markdown and HTML
  */
 public record CommandReport(
     String command,
     BiConsumer<Page, Boolean> table,
     Object document,
     Supplier<Provenance> provenance) {
-  /** For a command that writes no HTML. */
+  /** For a command that writes neither. */
   public CommandReport(String command, BiConsumer<Page, Boolean> table, Object document) {
     this(command, table, document, () -> Provenance.NONE);
   }
@@ -30,7 +30,9 @@ public record CommandReport(
   public void print(Enum<?> format, boolean everything, Terminal terminal) throws IOException {
     switch (format.name()) {
       case "TABLE" -> terminal.print(filled(terminal.page(), everything));
-      case "MARKDOWN" -> terminal.print(filled(new MarkdownPage(everything), everything));
+      case "MARKDOWN" ->
+          terminal.print(
+              filled(new MarkdownPage(everything, provenance.get().lines()), everything));
       case "HTML" ->
           HtmlReport.write(
               command,

@@ -1,12 +1,9 @@
 package dev.berth.api.cli;
 
-import dev.berth.adapters.report.Page;
-import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.rules.DiffReport;
 import dev.berth.adapters.rules.PlanDiff;
 import dev.berth.api.app.RulesDiffRequest;
-import dev.berth.api.ui.HtmlReport;
 import dev.berth.engine.plan.PlanOptions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -127,7 +124,17 @@ public final class DiffCommand implements Callable<Integer> {
           "warning: the time limit cut a search short, so some changes may not be the rules' doing");
     }
     PlanDiff diff = result.diff();
-    print(new DiffReport(diff, everything), result);
+    DiffReport report = new DiffReport(diff, everything);
+    new CommandReport(
+            "rules diff",
+            (page, all) -> report.writeTable(page),
+            report.document(),
+            () ->
+                input
+                    .provenance()
+                    .with("Old rules", result.before())
+                    .with("New rules", result.after()))
+        .print(output, everything, terminal);
     if (diff.changed() > maxChanged) {
       terminal.note(
           "error: "
@@ -137,25 +144,5 @@ public final class DiffCommand implements Callable<Integer> {
       return ExitCode.CHECK_FAILED;
     }
     return ExitCode.DONE;
-  }
-
-  private void print(DiffReport report, RulesDiffRequest.RulesDiff result) throws IOException {
-    Page page = output == DiffFormat.TABLE ? terminal.page() : new Page(false);
-    switch (output) {
-      case TABLE -> report.writeTable(page);
-      case MARKDOWN -> report.writeMarkdown(page);
-      case JSON -> Syntax.JSON.write(report.document(), terminal.out());
-      case HTML ->
-          HtmlReport.write(
-              "rules diff",
-              report.document(),
-              report::writeTable,
-              input
-                  .provenance()
-                  .with("Old rules", result.before())
-                  .with("New rules", result.after()),
-              terminal.out());
-    }
-    terminal.print(page);
   }
 }

@@ -94,7 +94,8 @@ public final class FailoverCommand implements Callable<Integer> {
       new CommandReport(
               "failover",
               (page, all) -> FailoverReport.write(failover, page, all),
-              FailoverReport.document(failover))
+              FailoverReport.document(failover),
+              () -> input.provenance().with("Rules", book.get()))
           .print(output, everything, terminal);
     }
     return detailed.of(failover.operation());

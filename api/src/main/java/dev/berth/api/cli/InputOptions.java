@@ -149,7 +149,7 @@ public final class InputOptions {
     try (Stream<Path> all = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
       List<Path> files =
           all.filter(Files::isRegularFile)
-              .filter(each -> !folder || each.toString().matches("(?is).*\\.(json|ya?ml)(\\.gz)?"))
+              .filter(each -> !folder || Source.isReadInFolder(path.relativize(each)))
               .sorted()
               .toList();
       MessageDigest digest = DigestUtils.getSha256Digest();

@@ -106,7 +106,8 @@ public final class OnboardCommand implements Callable<Integer> {
     new CommandReport(
             "onboard",
             (page, all) -> OnboardingReport.write(plan, page, all),
-            OnboardingReport.document(plan))
+            OnboardingReport.document(plan),
+            () -> input.provenance().with("Rules", book.get()))
         .print(output, everything, terminal);
     return detailed.of(plan.operation());
   }

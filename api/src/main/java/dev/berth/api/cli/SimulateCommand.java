@@ -12,6 +12,7 @@ import dev.berth.adapters.trace.Outage;
 import dev.berth.adapters.trace.Trace;
 import dev.berth.api.app.FleetChecks;
 import dev.berth.api.app.SimulateRequest;
+import dev.berth.api.ui.Provenance;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.plan.PlanOptions;
@@ -190,13 +191,18 @@ public final class SimulateCommand implements Callable<Integer> {
             "simulate",
             (page, all) -> ReplayTable.write(result, page, all),
             result,
-            () ->
-                input
-                    .provenance()
-                    .with("Trace", List.of(InputOptions.identified(trace)))
-                    .with("Rules", book.get()))
+            () -> provenance(request))
         .print(output, everything, terminal);
     return ExitCode.DONE;
+  }
+
+  private Provenance provenance(SimulateRequest request) {
+    List<String> traces =
+        Stream.of(trace, outages).filter(Objects::nonNull).map(InputOptions::identified).toList();
+    Provenance first =
+        input.provenance().with("Trace", traces).with("Rules", request.scheduler().rules());
+    SimulateRequest.Scheduler against = request.against();
+    return against == null ? first : first.with("Against", against.rules());
   }
 
   private Scenario scenario(Snapshot snapshot, Supplier<RuleBook> book) throws IOException {

@@ -1,7 +1,7 @@
 package dev.berth.api.ui;
 
 import dev.berth.engine.rules.RuleBook;
-import dev.berth.engine.rules.RuleInfo;
+import dev.berth.engine.rules.RuleFile;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,11 +25,15 @@ public record Provenance(List<Origin> origins) {
         Stream.concat(
                 Stream.of(
                     "hash " + rules.hash().substring(0, HASH_DIGITS) + ": the built-in rules"),
-                rules.rules().stream()
-                    .filter(rule -> !rule.builtIn())
-                    .map(RuleInfo::file)
-                    .map(file -> "and " + file.path())
-                    .distinct())
+                rules.files().files().stream()
+                    .map(RuleFile::path)
+                    .filter(path -> !path.matches("rules/(core|workloads)/.*"))
+                    .map(path -> "and " + path))
             .toList());
+  }
+
+  /** One line for each term. */
+  public List<String> lines() {
+    return origins.stream().map(each -> each.term + ": " + String.join("; ", each.lines)).toList();
   }
 }

@@ -116,7 +116,12 @@ class DiffCommandTest {
 
     assertThat(Cli.run("rules", "diff", "--to", folder, "-o", "markdown", "-f", FLEET).out())
         .startsWith("### The new rules change 1 of 4 bindings\n")
-        .contains("a\\|b \\<i\\> @&#8203;all\\u000a\\# x");
+        .contains(
+            "a\\|b \\<i\\> @&#8203;all\\\\u000a\\# x",
+            ", SHA-256 ",
+            "<br>Old rules: hash ",
+            "<br>New rules: hash ")
+        .endsWith("a.drl</sub>\n");
   }
 
   @Test

@@ -100,9 +100,14 @@ class UnattendedRunTest {
         "drill",
         "onboard --cluster spare"
       })
-  void markdownIsHeadedByTheTablesFirstLine(String command) {
+  void markdownIsHeadedByTheTablesFirstLineAndEndsWithWhatMadeIt(String command) {
     assertThat(run(FLEET, command + " -o markdown").out())
-        .startsWith("### " + run(FLEET, command).out().lines().findFirst().orElseThrow() + "\n");
+        .startsWith("### " + run(FLEET, command).out().lines().findFirst().orElseThrow() + "\n")
+        .contains(
+            "<sub>Command: berth "
+                + command
+                + " -o markdown -f -<br>Input: standard input<br>Rules: hash ")
+        .endsWith(": the built-in rules</sub>\n");
   }
 
   @Test

@@ -7,7 +7,6 @@ import dev.berth.api.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,10 +23,21 @@ class HtmlReportTest {
 
   @Test
   void aReportOfAFolderTellsItsFilesFromEditedOnes(@TempDir Path folder) throws IOException {
-    Path file = Files.copy(Scene.FLEET, folder.resolve("fleet.yaml"));
+    Files.copy(Scene.FLEET, folder.resolve("fleet.yaml"));
+    Path lines = Files.writeString(folder.resolve("more.jsonl"), "");
     String first = inputOf(folder);
-    Files.writeString(file, "# edited\n", StandardOpenOption.APPEND);
-    assertThat(inputOf(folder)).contains("1 file in " + folder).isNotEqualTo(first);
+    Files.writeString(Files.createDirectory(folder.resolve(".github")).resolve("ci.yml"), "unread");
+    assertThat(inputOf(folder)).contains("2 files in " + folder).isEqualTo(first);
+    Files.writeString(lines, "\n");
+    assertThat(inputOf(folder)).isNotEqualTo(first);
+  }
+
+  @Test
+  void aReportNamesAFileThatSwitchesBuiltInRulesOff(@TempDir Path rules) throws IOException {
+    Path empty = Files.writeString(rules.resolve("taints.drl"), "");
+    String html = Cli.run("plan", "-f", Scene.FLEET, "--rules", rules, "-o", "html").out();
+    assertThat(between("<dt>Rules</dt>", "</dd>", html))
+        .endsWith("the built-in rules</p><p>and " + empty + "</p>");
   }
 
   private static String inputOf(Path folder) {
