@@ -179,9 +179,21 @@ class LauncherTest {
 
   @Test
   void theUsersCollectorReplacesOurs() throws Exception {
-    environment.put("BERTH_JAVA_OPTS", "-Xmx1g -XX:+UseParallelGC");
+    environment.put("BERTH_JAVA_OPTS", "-Xmx1g -XX:+UseSerialGC");
     assertThat(finish(start()).out().lines().filter(option -> option.endsWith("GC")))
-        .containsExactly("-XX:+UseParallelGC");
+        .containsExactly("-XX:+UseSerialGC");
+  }
+
+  @Test
+  void onlyALargeInputGetsTheOptimisingCompiler() throws Exception {
+    String quickOnly = "-XX:TieredStopAtLevel=1";
+    Files.write(root.resolve("-a fleet.json"), new byte[5 << 20]);
+    Files.write(root.resolve("-a fleet.json.gz"), new byte[5 << 20]);
+
+    assertThat(finish(start("./link", "plan", "-f", "-a fleet.json")).out()).contains(quickOnly);
+    assertThat(finish(start("./link", "plan", "-f", "-a fleet.json.gz")).out())
+        .endsWith("-a fleet.json.gz\n")
+        .doesNotContain(quickOnly);
   }
 
   @Test
