@@ -20,15 +20,15 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * The rules that judge a fleet. Drools keeps every match until its session ends, so the rules that
- * look at one workload or placement at a time run over slices of the fleet, each in a session of
- * its own. Memory then stays flat however many workloads and clusters they pair.
+ * The rules that judge a fleet. Drools keeps every match of a fact that it holds, so the rules that
+ * look at one workload or placement at a time run over slices of the fleet, and each slice is
+ * retracted before the next. Memory then stays flat however many workloads and clusters they pair.
  */
 final class FleetRules {
   /** The most matches that a slice has if every rule pairs each subject with each cluster. */
   private static final int MATCHES_PER_SLICE = 200_000;
 
-  /** Few core rules can match one subject with every cluster, and each slice costs the clusters. */
+  /** Few core rules can match one subject with every cluster. */
   private static final int PAIRING_CORE_RULES = 6;
 
   private final Program program;
@@ -113,11 +113,7 @@ final class FleetRules {
     List<Object> surroundings = new ArrayList<>(clusters);
     others.forEach(surroundings::addAll);
 
-    // Each slice inserts the surroundings again, so it is never much smaller than they are.
-    int slice =
-        Math.max(
-            1 + (surroundings.size() - clusters.size()) / 4,
-            MATCHES_PER_SLICE / (1 + slicedRules * (clusters.size() + 1)));
+    int slice = 1 + MATCHES_PER_SLICE / (1 + slicedRules * (clusters.size() + 1));
     program.run(
         limits,
         () -> {
@@ -128,17 +124,17 @@ final class FleetRules {
                       verdicts,
                       List.of(surroundings, subjects),
                       beforeFiring));
-          for (int from = 0; sliced.isPresent() && from < subjects.size(); from += slice) {
-            List<?> some = subjects.subList(from, Math.min(subjects.size(), from + slice));
-            sliced
-                .get()
-                .fire(
-                    UnitParser.VERDICTS,
-                    verdicts,
-                    List.of(surroundings, some),
-                    beforeFiring,
-                    rulings::matched);
-            RuleThread.current().endSlice();
+          if (sliced.isEmpty() || subjects.isEmpty()) {
+            return;
+          }
+          try (Network.Session session =
+              sliced.get()
+              .new Session(UnitParser.VERDICTS, verdicts, beforeFiring, rulings::matched)) {
+            session.keep(surroundings);
+            for (int from = 0; from < subjects.size(); from += slice) {
+              session.fireOn(subjects.subList(from, Math.min(subjects.size(), from + slice)));
+              RuleThread.current().endSlice();
+            }
           }
         });
     return rulings.build();

@@ -24,6 +24,8 @@ import org.drools.modelcompiler.KieBaseBuilder;
 import org.jspecify.annotations.Nullable;
 import org.kie.api.KieServices;
 import org.kie.api.runtime.KieSession;
+import org.kie.api.runtime.rule.AgendaFilter;
+import org.kie.api.runtime.rule.FactHandle;
 
 /** Some rules as a Drools network whose joins are counted. */
 final class Network {
@@ -56,34 +58,52 @@ final class Network {
       Object collector,
       List<? extends Collection<?>> facts,
       Consumer<String> beforeFiring) {
-    fire(global, collector, facts, beforeFiring, matched -> {});
+    try (Session session = new Session(global, collector, beforeFiring, matched -> {})) {
+      facts.forEach(session::keep);
+      session.fireOn(List.of());
+    }
   }
 
-  /** The same, and after each rule's name gives a way to ask for the facts that it matched. */
-  void fire(
-      String global,
-      Object collector,
-      List<? extends Collection<?>> facts,
-      Consumer<String> beforeFiring,
-      Consumer<Supplier<List<Object>>> onMatch) {
-    RuleThread thread = RuleThread.current();
-    thread.beginSession();
-    KieSession session = base.newKieSession();
-    try {
-      session.setGlobal(global, collector);
-      for (Collection<?> some : facts) {
-        some.forEach(session::insert);
-      }
-      session.fireAllRules(
+  /** A working memory, for use on a {@link RuleThread}. */
+  final class Session implements AutoCloseable {
+    private final RuleThread thread = RuleThread.current();
+    private final KieSession memory = base.newKieSession();
+    private final AgendaFilter observer;
+    private List<FactHandle> lastSlice = List.of();
+
+    /** After each rule's name, {@code onMatch} gets a way to ask for the facts that it matched. */
+    Session(
+        String global,
+        Object collector,
+        Consumer<String> beforeFiring,
+        Consumer<Supplier<List<Object>>> onMatch) {
+      memory.setGlobal(global, collector);
+      observer =
           match -> {
             String rule = match.getRule().getName();
             thread.firing(rule);
             beforeFiring.accept(rule);
             onMatch.accept(match::getObjects);
             return true;
-          });
-    } finally {
-      session.dispose();
+          };
+    }
+
+    /** Adds facts that stay to the end. */
+    void keep(Collection<?> facts) {
+      facts.forEach(memory::insert);
+    }
+
+    /** Fires the rules with these facts in the place of the last call's. */
+    void fireOn(List<?> slice) {
+      thread.beginSlice();
+      lastSlice.forEach(memory::delete);
+      lastSlice = slice.stream().map(memory::insert).toList();
+      memory.fireAllRules(observer);
+    }
+
+    @Override
+    public void close() {
+      memory.dispose();
     }
   }
 

@@ -68,8 +68,8 @@ final class RuleThread extends Thread {
     }
   }
 
-  /** A new session holds nothing of the last one. */
-  void beginSession() {
+  /** A new slice holds no match of the last one. */
+  void beginSlice() {
     matches = 0;
     firings = 0;
     counted = "";

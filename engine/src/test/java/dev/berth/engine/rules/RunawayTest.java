@@ -107,4 +107,18 @@ class RunawayTest {
     assertThat(Books.reasons(book.evaluate(fleet), fleet.workloads().get(0)))
         .containsExactly("6000");
   }
+
+  @Test
+  void everySliceSeesEachClusterOnce() {
+    Fleet fleet = Books.fleet(1500, 100);
+    Rulings rulings =
+        Books.of(
+                """
+                rule "count" when accumulate(Cluster(); $n : count()) $w : Workload() not Quota() then verdicts.hold($w, "%s", $n); end
+                """)
+            .evaluate(fleet);
+
+    assertThat(fleet.workloads())
+        .allSatisfy(each -> assertThat(Books.reasons(rulings, each)).containsExactly("100"));
+  }
 }
