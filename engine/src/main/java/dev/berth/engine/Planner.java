@@ -7,6 +7,7 @@ import dev.berth.engine.explain.Explainer;
 import dev.berth.engine.follow.Followers;
 import dev.berth.engine.karmada.Baseline;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Parallel;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
@@ -80,7 +81,7 @@ public final class Planner {
         Verifier.ofBatch(
             fleet,
             search.ledger().problem().rulings(),
-            search.ledger().problem().items().stream()
+            Parallel.stream(search.ledger().problem().items())
                 .map(item -> proposal(search.ledger(), item, decisions.get(item.index())))
                 .toList());
     if (!violations.isEmpty()) {

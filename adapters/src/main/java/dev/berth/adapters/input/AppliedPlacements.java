@@ -3,11 +3,11 @@ package dev.berth.adapters.input;
 import dev.berth.engine.model.Toleration;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.needs.Scheduling;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a placement with the one last applied, as karmada-scheduler does. */
@@ -16,7 +16,7 @@ public final class AppliedPlacements {
   private static final List<String> ALWAYS_COMPARED =
       List.of("clusterAffinity", "clusterTolerations", "spreadConstraints", "replicaScheduling");
 
-  private final Map<String, Optional<Map<String, Object>>> parsed = new HashMap<>();
+  private final Map<String, Optional<Map<String, Object>>> parsed = new ConcurrentHashMap<>();
 
   boolean changed(Map<String, Object> placement, String annotation, String currentTerm) {
     if (annotation.isEmpty()) {

@@ -40,9 +40,9 @@ final class Autoscalers {
         target.key("name").text());
   }
 
-  /** The kind and name of what scales the object; empty if nothing does. */
-  String of(Manifest.Identity object) {
-    Manifest autoscaler = byTarget.get(object);
+  /** The kind and name of what scales the binding's object; empty if nothing does. */
+  String of(Binding binding) {
+    Manifest autoscaler = byTarget.isEmpty() ? null : byTarget.get(binding.resource());
     return autoscaler == null ? "" : autoscaler.kind() + " " + autoscaler.name();
   }
 

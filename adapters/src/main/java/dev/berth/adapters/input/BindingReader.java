@@ -19,12 +19,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a ResourceBinding or a ClusterResourceBinding into a workload. */
+/** Turns a ResourceBinding or a ClusterResourceBinding into a workload. Threads may share it. */
 final class BindingReader {
-  private final Findings findings;
   private final PreemptionPolicies preemption;
   private final Autoscalers autoscalers;
   private final DisruptionBudgets budgets;
@@ -33,26 +33,26 @@ final class BindingReader {
   private final Memo<Map<String, String>> textMaps = new Memo<>(Field::textMap);
   private final NeedsReader needs = new NeedsReader();
   private final AppliedPlacements applied = new AppliedPlacements();
-  private final Map<ResourceType, ResourceType> types = new HashMap<>();
+  private final Map<ResourceType, ResourceType> types = new ConcurrentHashMap<>();
 
   BindingReader(
       PlacementReader placementReader,
       PreemptionPolicies preemption,
       Autoscalers autoscalers,
-      DisruptionBudgets budgets,
-      Findings findings) {
+      DisruptionBudgets budgets) {
     this.autoscalers = autoscalers;
     this.budgets = budgets;
     this.preemption = preemption;
-    this.findings = findings;
     this.placementReader = placementReader;
     this.placements = new Memo<>(placementReader::read);
   }
 
-  Workload read(Binding binding) {
+  Workload read(Binding binding, Findings findings) {
     Consumer<Fault> faults = findings.against(binding.object());
     Field root = Field.root(binding.object().tree(), faults);
     Field spec = Shapes.BINDING_SPEC.checked(root.key("spec"), Shape.Unknown.IGNORED);
+    Field metadata = root.key("metadata");
+    Field annotations = metadata.key("annotations");
     Field status = root.key("status");
     Shapes.BINDING_STATUS.spellCheck(status);
     Field resource = spec.key("resource");
@@ -60,8 +60,7 @@ final class BindingReader {
         new ResourceType(resource.key("apiVersion").text(), resource.key("kind").text());
     Needs stored = needs.read(spec, faults);
     TemplateReading reading =
-        TemplateReading.read(
-            root.at("metadata.annotations").key(TemplateReading.ANNOTATION), needs);
+        TemplateReading.read(annotations.key(TemplateReading.ANNOTATION), needs);
     Needs counted = reading.correcting(type, stored);
     Needs wanted = Objects.requireNonNullElse(counted, stored);
     List<Share> shares = shares(spec.key("clusters"));
@@ -70,14 +69,17 @@ final class BindingReader {
         shares.isEmpty()
             ? null
             : runningNeeds(
-                binding, stored, counted == null && wasIdle(binding, stored, shares, reports));
+                binding,
+                stored,
+                counted == null && wasIdle(binding, stored, shares, reports),
+                findings);
     Instant triggered = Times.read(spec.key("rescheduleTriggeredAt"));
     Instant scheduled = Times.read(status.key("lastScheduledTime"));
     Workload.Builder workload =
         Workload.builder(binding.id(), types.computeIfAbsent(type, first -> first))
             .name(resource.key("name").text())
             .uid(resource.key("uid").text())
-            .created(Times.read(root.at("metadata.creationTimestamp")))
+            .created(Times.read(metadata.key("creationTimestamp")))
             .needs(wanted)
             .storedNeeds(counted == null ? null : stored)
             .references(reading.references())
@@ -89,7 +91,7 @@ final class BindingReader {
                     : CountedNeeds.sizedAs(counted, running))
             .clusters(shares)
             .lastMoved(scheduled)
-            .template(facts(binding, root.at("metadata.annotations"), shares, wanted))
+            .template(facts(binding, annotations, shares, wanted))
             .currentTerm(status.key("schedulerObservingAffinityName").text())
             .rescheduleRequested(
                 triggered != null && scheduled != null && triggered.isAfter(scheduled))
@@ -97,18 +99,19 @@ final class BindingReader {
             .preemptionPolicy(preemption.of(binding, spec))
             .priority(
                 (int)
-                    spec.at("schedulePriority.priority")
+                    spec.key("schedulePriority")
+                        .key("priority")
                         .whole(Integer.MIN_VALUE, Integer.MAX_VALUE, 0))
             .requiredBy(parents(spec.key("requiredBy"), binding.id()));
-    describe(binding, root.key("metadata"), faults, workload);
+    describe(binding, metadata, findings, workload);
     suspend(spec.key("suspension"), workload);
     group(spec.key("workloadAffinityGroups"), binding, workload);
-    place(binding, root, spec, workload);
+    place(binding, root, spec, findings, workload);
     return workload.build();
   }
 
-  private void describe(
-      Binding binding, Field own, Consumer<Fault> faults, Workload.Builder workload) {
+  private void describe(Binding binding, Field own, Findings findings, Workload.Builder workload) {
+    Consumer<Fault> faults = findings.against(binding.object());
     Field template = TemplateMetadata.of(binding, own.key("annotations"));
     Consumer<Fault> templateFaults =
         binding.template() == null ? faults : findings.against(binding.template());
@@ -130,7 +133,7 @@ final class BindingReader {
         binding.template() == null
             ? TemplateFactsNote.read(annotations.key(TemplateFactsNote.ANNOTATION))
             : TemplateFactsReader.read(binding.template());
-    String autoscaler = autoscalers.of(binding.resource());
+    String autoscaler = autoscalers.of(binding);
     if (!own.known() && autoscaler.isEmpty()) {
       return own;
     }
@@ -156,7 +159,7 @@ final class BindingReader {
     workload
         .suspended(suspension.key("scheduling").flag())
         .dispatchSuspended(suspension.key("dispatching").flag())
-        .dispatchSuspendedOn(suspension.at("dispatchingOnClusters.clusterNames").texts());
+        .dispatchSuspendedOn(suspension.key("dispatchingOnClusters").key("clusterNames").texts());
   }
 
   private static void group(Field groups, Binding binding, Workload.Builder workload) {
@@ -169,9 +172,11 @@ final class BindingReader {
     }
   }
 
-  private void place(Binding binding, Field root, Field spec, Workload.Builder workload) {
+  private void place(
+      Binding binding, Field root, Field spec, Findings findings, Workload.Builder workload) {
+    Field metadata = root.key("metadata");
     Field written = spec.key("placement");
-    boolean deleted = Times.read(root.at("metadata.deletionTimestamp")) != null;
+    boolean deleted = Times.read(metadata.key("deletionTimestamp")) != null;
     if (deleted) {
       findings.warn(binding.object(), "is being deleted, so it is left as it is");
     } else if (!written.present() && !spec.key("requiredBy").present()) {
@@ -182,8 +187,8 @@ final class BindingReader {
     Manifest author = Objects.requireNonNullElse(binding.policy(), binding.object());
     PlacementReader.ParsedPlacement read = placements.read(written, findings.against(author));
     boolean planned = written.present() && !deleted;
-    String annotation = root.at("metadata.annotations").key(AppliedPlacements.ANNOTATION).text();
-    String term = root.at("status.schedulerObservingAffinityName").text();
+    String annotation = metadata.key("annotations").key(AppliedPlacements.ANNOTATION).text();
+    String term = root.key("status").key("schedulerObservingAffinityName").text();
     workload
         .placement(read.placement())
         .hasPlacement(planned)
@@ -205,7 +210,8 @@ final class BindingReader {
   }
 
   @SuppressWarnings("ReferenceEquality")
-  private @Nullable Needs runningNeeds(Binding binding, Needs wanted, boolean idle) {
+  private @Nullable Needs runningNeeds(
+      Binding binding, Needs wanted, boolean idle, Findings findings) {
     Manifest exported = binding.exported();
     if (exported == null || (exported == binding.object() && !wanted.wholeSet())) {
       return null;

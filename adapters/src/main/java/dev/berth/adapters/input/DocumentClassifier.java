@@ -113,19 +113,15 @@ final class DocumentClassifier {
     // The control plane's come last, and so give way to a file's version of the same object.
     objects.sort(Comparator.comparing(DocumentClassifier::isLive));
     List<Manifest> unnamed = new ArrayList<>();
+    ObjectNames.Checker names = new ObjectNames.Checker();
     for (Manifest written : objects) {
       Manifest object = scopes.settle(written);
       if (object.unnamed()) {
         unnamed.add(object);
         continue;
       }
-      if (!isLive(object)) {
-        ObjectNames.problems(object)
-            .forEach(
-                each ->
-                    findings.warn(
-                        object,
-                        each.field() + " " + each.message() + ", or Kubernetes refuses it"));
+      for (Problem each : isLive(object) ? List.<Problem>of() : names.problems(object)) {
+        findings.warn(object, each.field() + " " + each.message() + ", or Kubernetes refuses it");
       }
       Manifest first = inventory.add(object);
       if (first != null && !isLive(object) && !harmlessCopy(first, object)) {

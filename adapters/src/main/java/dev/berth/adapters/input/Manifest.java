@@ -59,7 +59,7 @@ record Manifest(
 
   /** Whether it was written with only a {@code generateName}, from which its name here is made. */
   boolean unnamed() {
-    return at("metadata.name").text().isEmpty();
+    return Trees.ignoringFaults(tree).key("metadata").key("name").text().isEmpty();
   }
 
   Manifest as(String otherName) {

@@ -7,11 +7,11 @@ import dev.berth.engine.needs.Fault;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.needs.Scheduling;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** Reads a binding's replicas, requirements and components. Equal needs are one object. */
@@ -20,7 +20,7 @@ final class NeedsReader {
 
   private final Memo<Requirements> requirements = new Memo<>(NeedsReader::requirements);
   private final Memo<List<Component>> components = new Memo<>(NeedsReader::components);
-  private final Map<Needs, Needs> known = new HashMap<>();
+  private final Map<Needs, Needs> known = new ConcurrentHashMap<>();
 
   Needs read(Field spec, Consumer<Fault> faults) {
     Field each = spec.key("replicaRequirements");

@@ -1,14 +1,17 @@
 package dev.berth.adapters.input;
 
+import dev.berth.engine.model.ResourceType;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The names that an API server takes, which differ by kind. */
 public final class ObjectNames {
-  private static final String LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
-  private static final String SUBDOMAIN = LABEL + "(\\." + LABEL + ")*";
+  private static final String LABEL = "[a-z0-9][-a-z0-9]*+(?<!-)";
+  private static final String SUBDOMAIN = LABEL + "(?:\\." + LABEL + ")*+";
 
   private record Form(int longest, Pattern pattern, String advice) {
     static Form label(int longest) {
@@ -73,17 +76,30 @@ public final class ObjectNames {
    */
   public static void requireValid(List<KubeObject> objects) {
     Findings findings = new Findings();
-    objects.forEach(each -> problems(each.manifest).forEach(findings::reject));
+    Checker checker = new Checker();
+    objects.forEach(each -> checker.problems(each.manifest).forEach(findings::reject));
     findings.throwIfRejected();
   }
 
-  static List<Problem> problems(Manifest object) {
-    List<Problem> problems = new ArrayList<>(0);
-    check(object, "metadata.name", object.name(), formOf(object), problems);
-    check(object, "metadata.namespace", object.namespace(), DNS_LABEL, problems);
-    check(object, "kind", object.kind(), KIND, problems);
-    check(object, "apiVersion's group", object.group(), DNS_SUBDOMAIN, problems);
-    return problems;
+  /** Checks many objects, which share a few types and namespaces. */
+  static final class Checker {
+    private final Set<ResourceType> soundTypes = new HashSet<>();
+    private final Set<String> soundNamespaces = new HashSet<>();
+
+    List<Problem> problems(Manifest object) {
+      List<Problem> problems = new ArrayList<>(0);
+      check(object, "metadata.name", object.name(), formOf(object), problems);
+      if (!soundNamespaces.contains(object.namespace()) || !soundTypes.contains(object.type())) {
+        check(object, "metadata.namespace", object.namespace(), DNS_LABEL, problems);
+        check(object, "kind", object.kind(), KIND, problems);
+        check(object, "apiVersion's group", object.group(), DNS_SUBDOMAIN, problems);
+        if (problems.isEmpty()) {
+          soundNamespaces.add(object.namespace());
+          soundTypes.add(object.type());
+        }
+      }
+      return problems;
+    }
   }
 
   private static Form formOf(Manifest object) {

@@ -119,8 +119,13 @@ abstract class Shape {
   static final class Struct extends Shape {
     private final Map<String, Member> members;
 
+    /** Those that matter even where they are left out. */
+    private final Map<String, Member> needed;
+
     private Struct(Map<String, Member> members) {
       this.members = members;
+      needed = new LinkedHashMap<>(members);
+      needed.values().removeIf(member -> !member.required() && member.otherwise() == null);
     }
 
     Struct field(String name, Shape shape) {
@@ -171,7 +176,7 @@ abstract class Shape {
         }
       }
       if (field.value() == null || field.value() instanceof Map) {
-        members.forEach((name, member) -> complete(field, name, member, stored));
+        needed.forEach((name, member) -> complete(field, name, member, stored));
       }
       return stored;
     }

@@ -101,7 +101,9 @@ public final class Snapshot {
    * @throws BadInputException that names those that it lacks
    */
   public Snapshot requireTemplates(Supplier<RuleBook> rules) {
-    MissingTemplates.refuseIfRead(fleet.workloads(), this::source, rules);
+    if (bindings.values().stream().anyMatch(TemplateMetadata::unknown)) {
+      MissingTemplates.refuseIfRead(fleet.workloads(), this::source, rules);
+    }
     return this;
   }
 

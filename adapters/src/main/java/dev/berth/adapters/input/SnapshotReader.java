@@ -15,8 +15,7 @@ import java.util.stream.Collectors;
 
 /** Reads exported control planes, manifests, or both together. */
 public final class SnapshotReader {
-  /** Each slice reads the common parts of bindings anew, so a large input is cut only in two. */
-  private static final int LEAST_SLICE = 5000;
+  private static final int SLICE = 2000;
 
   private record Slice(List<Workload> workloads, Findings findings) {}
 
@@ -81,16 +80,15 @@ public final class SnapshotReader {
     new Propagation(inventory, provenance, bindings, autoscalers, findings).run(rules);
     DisruptionBudgets budgets = new DisruptionBudgets(referrers, bindings, findings);
     PreemptionPolicies preemption = new PreemptionPolicies(inventory, findings);
+    BindingReader reader = new BindingReader(placements, preemption, autoscalers, budgets);
     List<Binding> all = List.copyOf(bindings.byId().values());
     List<Slice> slices =
         Parallel.inSlices(
             all,
-            Math.max(LEAST_SLICE, (all.size() + 1) / 2),
+            SLICE,
             slice -> {
               Findings own = Findings.apart();
-              BindingReader reader =
-                  new BindingReader(placements, preemption, autoscalers, budgets, own);
-              return new Slice(slice.stream().map(reader::read).toList(), own);
+              return new Slice(slice.stream().map(each -> reader.read(each, own)).toList(), own);
             });
     Definitions definitions = new Definitions(inventory);
     PodSizes sizes = new PodSizes(referrers, findings);

@@ -54,6 +54,9 @@ final class TemplateMetadata {
    * The annotations that say something of a workload: all but the note, and copies of manifests.
    */
   static Map<String, String> descriptive(Map<String, String> annotations) {
+    if (annotations.isEmpty()) {
+      return annotations;
+    }
     Map<String, String> kept = new TreeMap<>(annotations);
     kept.entrySet()
         .removeIf(

@@ -90,9 +90,9 @@ class NamesAndSizesTest {
 
   @Test
   void tooManyObjectsEndTheReading() {
-    String items = "{\"items\": [" + "{},".repeat(1_000_001) + "{}]}";
+    String items = "{\"items\": [" + "{},".repeat(2_000_001) + "{}]}";
 
     assertThat(problems(Inputs.file("many.json", items), Inputs.file("next.yaml", "[")))
-        .containsExactly("many.json: has more than the limit of 1000000 objects");
+        .containsExactly("many.json: has more than the limit of 2000000 objects");
   }
 }

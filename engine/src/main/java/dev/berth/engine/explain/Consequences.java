@@ -18,9 +18,6 @@ final class Consequences {
   private Consequences() {}
 
   static List<String> of(Workload workload, List<Verdict> verdicts, List<Share> after) {
-    if (!workload.running() && workload.evictedFrom().isEmpty()) {
-      return List.of();
-    }
     Map<String, Integer> counts = new HashMap<>();
     after.forEach(share -> counts.put(share.cluster(), share.replicas()));
     String left =

@@ -172,7 +172,7 @@ public final class Decisions {
     return start(item, layout, same ? Status.KEPT : Status.PLACED)
         .term(item.profile().terms().get(layout.term()).name())
         .consequences(
-            same && item.workload().evictedFrom().isEmpty()
+            (same || !item.workload().running()) && item.workload().evictedFrom().isEmpty()
                 ? List.of()
                 : Consequences.of(
                     item.workload(),

@@ -41,6 +41,7 @@ public final class Followers {
   public record Follower(Decision decision, PodLink link) {}
 
   private final Fleet fleet;
+  private final List<Decision> planned;
   private final Map<WorkloadId, Decision> decisions = new LinkedHashMap<>();
   private final Map<WorkloadId, Follower> followers = new TreeMap<>();
 
@@ -60,6 +61,10 @@ public final class Followers {
 
   private Followers(Fleet fleet, Rulings rulings, List<Decision> planned, List<PodLink> links) {
     this.fleet = fleet;
+    this.planned = planned;
+    if (links.isEmpty()) {
+      return;
+    }
     planned.forEach(each -> decisions.put(each.workload().id(), each));
     List<PodLink> apart = new ArrayList<>();
     for (PodLink link : links.stream().filter(PodLink::free).toList()) {
@@ -83,7 +88,7 @@ public final class Followers {
 
   /** All of the plan's decisions, in their order. */
   public List<Decision> decisions() {
-    return List.copyOf(decisions.values());
+    return decisions.isEmpty() ? planned : List.copyOf(decisions.values());
   }
 
   public Collection<Follower> followers() {
@@ -120,14 +125,14 @@ public final class Followers {
       boolean placed = ledger.layout(item).placed();
       proposals.add(new Proposal(link.object(), own.clusters(), placed, List.of()));
       if (placed) {
-        Decision planned = decision(link.object());
+        Decision first = decision(link.object());
         String difference =
             "Karmada would leave it apart from its pods (" + link.reason().rule() + ")";
         decisions.put(
             link.object().id(),
             own.toBuilder()
-                .workload(planned.workload())
-                .follows(planned.follows())
+                .workload(first.workload())
+                .follows(first.follows())
                 .difference(own.changed() ? difference : "")
                 .build());
         remember(link);

@@ -14,6 +14,7 @@ import dev.berth.engine.problem.NodeLedger;
 import dev.berth.engine.problem.PodShape;
 import dev.berth.engine.problem.Supply;
 import java.util.Objects;
+import java.util.function.IntUnaryOperator;
 
 /** How many more replicas, or sets of components, Karmada thinks that a cluster can take. */
 final class Estimator {
@@ -26,6 +27,7 @@ final class Estimator {
   private final int pods;
   private final boolean literal;
   private final boolean asReported;
+  private final boolean[] capacityKnown;
 
   /** By capacity row, what is not free in the eyes of this estimator. */
   private final long[] lost;
@@ -42,9 +44,11 @@ final class Estimator {
     supply = ledger.problem().supply();
     clusterIndex = ledger.problem().clusterIndex();
     pods = supply.resources().indexOf(Resources.PODS);
+    capacityKnown = new boolean[clusterIndex.size()];
     lost = new long[supply.capacityRows()];
     for (int cluster = 0; cluster < clusterIndex.size(); cluster++) {
       Cluster report = clusterIndex.cluster(cluster);
+      capacityKnown[cluster] = report.capacityKnown();
       Resources amounts = asReported ? report.unstartable() : report.unreadyRoom();
       for (int r = 0; !amounts.isEmpty() && r < supply.resources().size(); r++) {
         String name = supply.resources().get(r);
@@ -60,31 +64,36 @@ final class Estimator {
         || cluster.grades().stream().anyMatch(grade -> !grade.spare().isEmpty());
   }
 
-  int free(Item item, int cluster, boolean sets, boolean exact) {
+  /** The estimate for each cluster. */
+  IntUnaryOperator of(Item item, boolean sets, boolean exact) {
     Needs needs =
         Objects.requireNonNullElse(item.workload().statedNeeds(), item.workload().needs());
     if (needs.replicas() == 0 && needs.components().isEmpty()) {
-      return Integer.MAX_VALUE;
-    }
-    if (!clusterIndex.cluster(cluster).capacityKnown()) {
-      return clusterIndex.cluster(cluster).registered() ? 0 : item.units();
-    }
-    long podSlots = left(item, cluster, pods);
-    if (podSlots <= 0) {
-      return 0;
+      return cluster -> Integer.MAX_VALUE;
     }
     boolean sized = needs.wholeSet() ? sets : needs.requirements() != null;
-    long estimate = sized ? Math.min(podSlots, bySize(item, cluster, exact)) : podSlots;
-    return estimate >= Integer.MAX_VALUE
-        ? Math.max(item.units(), literal ? 0 : Integer.MAX_VALUE / clusterIndex.size())
-        : (int) estimate;
+    boolean wholeSet = item.workload().needs().wholeSet();
+    return cluster -> {
+      if (!capacityKnown[cluster]) {
+        return clusterIndex.cluster(cluster).registered() ? 0 : item.units();
+      }
+      int held = item.current().unitsOn(cluster);
+      long podSlots = left(item, cluster, pods, held);
+      if (podSlots <= 0) {
+        return 0;
+      }
+      long estimate =
+          sized ? Math.min(podSlots, bySize(item, cluster, held, wholeSet, exact)) : podSlots;
+      return estimate >= Integer.MAX_VALUE
+          ? Math.max(item.units(), literal ? 0 : Integer.MAX_VALUE / clusterIndex.size())
+          : (int) estimate;
+    };
   }
 
-  private long bySize(Item item, int cluster, boolean exact) {
+  private long bySize(Item item, int cluster, int held, boolean sets, boolean exact) {
     Demand demand = item.statedDemand();
     NodeLedger nodes = ledger.nodes(cluster);
     boolean modelled = nodes != null && nodes.pool().modelled();
-    boolean sets = item.workload().needs().wholeSet();
     long estimate = Long.MAX_VALUE;
     for (int k = 0; k < demand.resources().length; k++) {
       int resource = demand.resources()[k];
@@ -93,7 +102,7 @@ final class Estimator {
         return 0;
       }
       if (!onModels || sets || !asReported || !exact) {
-        long left = Math.max(0, left(item, cluster, resource));
+        long left = Math.max(0, left(item, cluster, resource, held));
         estimate =
             Math.min(
                 estimate,
@@ -152,10 +161,9 @@ final class Estimator {
   }
 
   /** The item is lifted, but the cluster still reports what it runs there as used. */
-  private long left(Item item, int cluster, int resource) {
+  private long left(Item item, int cluster, int resource, int held) {
     int row = supply.row(cluster, resource);
     long free = ledger.free(row) - lost[row];
-    int held = item.current().unitsOn(cluster);
     return held == 0 ? free : free - item.amountOn(cluster, resource, held);
   }
 }

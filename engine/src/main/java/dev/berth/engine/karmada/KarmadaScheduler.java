@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Filters, estimates, selects and divides for one lifted item, as karmada-scheduler does. */
@@ -106,21 +107,24 @@ public final class KarmadaScheduler {
     }
     Bounds clusters = byCluster == null ? Bounds.ABSENT : Bounds.of(byCluster);
     boolean sets = item.workload().needs().wholeSet() && clusters.min() == 1 && clusters.max() == 1;
-    List<Feasible> feasible = feasible(item, term, sets, exact);
+    boolean takesAll =
+        !constrained
+            || (item.profile().strategy() == Strategy.WEIGHTED
+                && !item.workload().placement().emptyWeightPreference());
+    boolean ignoresRoom =
+        takesAll && (!item.divided() || item.profile().strategy() == Strategy.WEIGHTED);
+    List<Feasible> feasible =
+        feasible(item, term, ignoresRoom ? cluster -> 0 : estimator.of(item, sets, exact));
     if (feasible.isEmpty()) {
       return new Answer(null, "no cluster passes the filters", true);
     }
     ReplicaAssignment assignment = new ReplicaAssignment(item, term, clusterIndex);
     List<Placement.Term> written = item.workload().placement().terms();
     boolean tiered = term < written.size() && !written.get(term).overflow().isEmpty();
-    if (!constrained
-        || (item.profile().strategy() == Strategy.WEIGHTED
-            && !item.workload().placement().emptyWeightPreference())) {
-      feasible.sort(Feasible.BASE_ORDER);
-      return assignment.over(feasible, tiered);
+    if (takesAll) {
+      return assignment.over(ignoresRoom ? feasible : new Ranking(feasible), tiered);
     }
     if (byRegion != null) {
-      feasible.sort(Feasible.BASE_ORDER);
       RegionSelection regions =
           new RegionSelection(item, feasible, byRegion.domains(), Bounds.of(byRegion), clusters);
       return regions.enoughRegions()
@@ -137,13 +141,14 @@ public final class KarmadaScheduler {
         item.profile().strategy() == Strategy.DUPLICATED
             ? 0
             : sets ? 1 : item.workload().replicas();
-    List<Feasible> selected = byRoom(feasible, Math.min(feasible.size(), clusters.max()), need);
+    List<Feasible> selected =
+        byRoom(new Ranking(feasible), Math.min(feasible.size(), clusters.max()), need);
     return selected == null
         ? Answer.failed("the clusters that it may select have too little room")
         : assignment.over(selected, tiered);
   }
 
-  private List<Feasible> feasible(Item item, int term, boolean sets, boolean exact) {
+  private List<Feasible> feasible(Item item, int term, IntUnaryOperator free) {
     IntPredicate open = ledger.groups().openTo(item);
     byte[] tiers = item.profile().terms().get(term).tiers();
     int[] eligible = item.eligible(term);
@@ -154,28 +159,19 @@ public final class KarmadaScheduler {
       if (resident || open.test(cluster)) {
         int held = resident && counted ? item.current().unitsOn(cluster) : 0;
         feasible.add(
-            new Feasible(
-                cluster,
-                tiers[cluster],
-                resident,
-                held,
-                estimator.free(item, cluster, sets, exact)));
+            new Feasible(cluster, tiers[cluster], resident, held, free.applyAsInt(cluster)));
       }
     }
     return feasible;
   }
 
   /** Takes the first {@code count} and, from the last of them, trades up until there is room. */
-  private static @Nullable List<Feasible> byRoom(List<Feasible> feasible, int count, long need) {
-    bringToFront(feasible, count);
-    List<Feasible> chosen = feasible.subList(0, count);
+  private static @Nullable List<Feasible> byRoom(Ranking ranking, int count, long need) {
     long room = 0;
-    for (Feasible each : chosen) {
-      room += each.room();
+    for (int at = 0; at < count; at++) {
+      room += ranking.get(at).room();
     }
-    if (room < need) {
-      feasible.subList(count, feasible.size()).sort(Feasible.BASE_ORDER);
-    }
+    List<Feasible> feasible = room < need ? new ArrayList<>(ranking) : ranking;
     for (int at = count - 1; at >= 0 && room < need; at--) {
       int roomiest = at;
       for (int other = count; other < feasible.size(); other++) {
@@ -185,21 +181,5 @@ public final class KarmadaScheduler {
       Collections.swap(feasible, at, roomiest);
     }
     return room < need ? null : feasible.subList(0, count);
-  }
-
-  /** Puts the first {@code count} in base order at the front. Most bindings take only a few. */
-  private static void bringToFront(List<Feasible> feasible, int count) {
-    if (count > 4) {
-      feasible.sort(Feasible.BASE_ORDER);
-      return;
-    }
-    for (int at = 0; at < count; at++) {
-      int best = at;
-      for (int other = at + 1; other < feasible.size(); other++) {
-        best =
-            Feasible.BASE_ORDER.compare(feasible.get(other), feasible.get(best)) < 0 ? other : best;
-      }
-      Collections.swap(feasible, at, best);
-    }
   }
 }

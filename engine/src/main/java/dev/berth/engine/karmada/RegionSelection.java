@@ -6,15 +6,13 @@ import dev.berth.engine.problem.Item;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
 /** Karmada's choice of clusters under a region spread constraint. */
 final class RegionSelection {
   /** The combinations of regions grow exponentially; past this many, the best so far stands. */
   private static final int MOST_COMBINATIONS = 20_000;
 
-  private record Region(int id, List<Feasible> clusters, long score) {}
+  private record Region(int id, Ranking clusters, long score) {}
 
   private static final Comparator<Region> BEST_FIRST =
       Comparator.comparingLong(Region::score).reversed().thenComparingInt(Region::id);
@@ -26,24 +24,26 @@ final class RegionSelection {
   private int combinations;
 
   RegionSelection(
-      Item item, List<Feasible> ordered, Domains domains, Bounds regions, Bounds clusters) {
+      Item item, List<Feasible> feasible, Domains domains, Bounds regions, Bounds clusters) {
     this.regions = regions;
     this.clusters = clusters;
-    Map<Integer, List<Feasible>> byRegion = new TreeMap<>();
-    ordered.forEach(
-        each ->
-            byRegion
-                .computeIfAbsent(domains.first(each.cluster()), id -> new ArrayList<>())
-                .add(each));
+    List<List<Feasible>> byRegion = new ArrayList<>();
+    for (int id = 0; id < domains.count(); id++) {
+      byRegion.add(new ArrayList<>());
+    }
+    for (Feasible each : feasible) {
+      byRegion.get(domains.first(each.cluster())).add(each);
+    }
     int replicas = item.workload().replicas();
     boolean duplicated = item.profile().strategy() == Strategy.DUPLICATED;
-    byRegion.forEach(
-        (id, own) ->
-            lineUp.add(
-                new Region(
-                    id,
-                    own,
-                    duplicated ? duplicateScore(own, replicas) : dividedScore(own, replicas))));
+    for (int id = 0; id < byRegion.size(); id++) {
+      List<Feasible> own = byRegion.get(id);
+      if (!own.isEmpty()) {
+        Ranking ranked = new Ranking(own);
+        long score = duplicated ? duplicateScore(own, replicas) : dividedScore(ranked, replicas);
+        lineUp.add(new Region(id, ranked, score));
+      }
+    }
     lineUp.sort(
         Comparator.comparingInt((Region region) -> region.clusters.size())
             .thenComparing(BEST_FIRST));
@@ -76,10 +76,11 @@ final class RegionSelection {
     }
     List<Feasible> chosen =
         new ArrayList<>(winner.stream().map(region -> region.clusters.get(0)).toList());
+    int more = Math.max(0, clusters.max() - winner.size());
     winner.stream()
-        .flatMap(region -> region.clusters.stream().skip(1))
-        .sorted(Feasible.BASE_ORDER)
-        .limit(Math.max(0, clusters.max() - winner.size()))
+        .flatMap(region -> region.clusters.stream().skip(1).limit(more))
+        .sorted()
+        .limit(more)
         .forEach(chosen::add);
     return chosen;
   }
@@ -105,7 +106,7 @@ final class RegionSelection {
         : 1000L * roomy.size() + roomy.stream().mapToLong(Feasible::score).sum() / roomy.size();
   }
 
-  private long dividedScore(List<Feasible> own, int replicas) {
+  private long dividedScore(Ranking own, int replicas) {
     long target = (replicas + regions.min() - 1L) / regions.min();
     long room = 0;
     long scores = 0;

@@ -22,14 +22,12 @@ final class ReplicaAssignment {
   private final Item item;
   private final int term;
   private final ClusterIndex clusterIndex;
-  private final boolean lastNameWins;
   private final Map<Integer, Integer> replicas = new TreeMap<>();
 
   ReplicaAssignment(Item item, int term, ClusterIndex clusterIndex) {
     this.clusterIndex = clusterIndex;
     this.item = item;
     this.term = term;
-    lastNameWins = item.divided() && Webster.lastNameWins(item.workload());
   }
 
   Answer over(List<Feasible> selected, boolean tiered) {
@@ -54,7 +52,14 @@ final class ReplicaAssignment {
       }
       return Answer.of(
           Layout.divided(
-              clusters, Webster.split(item.units(), weights, clusters, lastNameWins), term));
+              clusters,
+              Webster.split(item.units(), weights, clusters, Webster.lastNameWins(item.workload())),
+              term));
+    }
+    if (clusters.length == 1
+        && selected.get(0).held() == 0
+        && selected.get(0).free() >= item.units()) {
+      return Answer.of(Layout.single(clusters[0], item.units(), term));
     }
     if (!(tiered ? byTier(selected) : byRoom(selected, item.units()))) {
       return Answer.failed("the selected clusters have room for too few replicas");
@@ -131,7 +136,7 @@ final class ReplicaAssignment {
     int[] clusters = new int[sharing.size()];
     Arrays.setAll(weights, i -> sharing.get(i).weight);
     Arrays.setAll(clusters, i -> sharing.get(i).cluster.cluster());
-    int[] won = Webster.split(seats, weights, clusters, lastNameWins);
+    int[] won = Webster.split(seats, weights, clusters, Webster.lastNameWins(item.workload()));
     for (int i = 0; i < won.length; i++) {
       if (won[i] > 0) {
         replicas.merge(clusters[i], won[i], Integer::sum);

@@ -21,7 +21,7 @@ public final class Fleet {
 
   private Fleet(
       Collection<Cluster> clusters, Collection<Workload> workloads, Collection<Quota> quotas) {
-    this.workloads = sorted(workloads, Comparator.comparing(Workload::id));
+    this.workloads = sorted(workloads, (one, other) -> one.id().compareTo(other.id()));
     this.clusters = withUse(sorted(clusters, Comparator.comparing(Cluster::name)), this.workloads);
     this.quotas = sorted(quotas, Comparator.comparing(Quota::namespace).thenComparing(Quota::name));
     this.placements =
@@ -95,7 +95,7 @@ public final class Fleet {
   }
 
   private static <T> List<T> sorted(Collection<T> objects, Comparator<T> order) {
-    List<T> sorted = objects.stream().sorted(order).toList();
+    List<T> sorted = Parallel.stream(List.copyOf(objects)).sorted(order).toList();
     for (int i = 1; i < sorted.size(); i++) {
       if (order.compare(sorted.get(i - 1), sorted.get(i)) == 0) {
         throw new IllegalArgumentException(sorted.get(i) + " is in the fleet twice");

@@ -2,7 +2,9 @@ package dev.berth.engine.model;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Shares work that changes nothing among the cores. Results keep their order. */
@@ -19,6 +21,17 @@ public final class Parallel {
 
   public static <T> Stream<T> stream(List<T> items) {
     return stream(items, items.size());
+  }
+
+  /** Starts the work on another core if it covers enough objects. The supplier waits for it. */
+  public static <T> Supplier<T> ahead(Supplier<T> work, int objects) {
+    ForkJoinTask<T> task = ForkJoinTask.adapt(work::get);
+    if (objects < FROM) {
+      task.invoke();
+    } else {
+      task.fork();
+    }
+    return task::join;
   }
 
   /** One result for each run of {@code size} items, and one for the rest. */

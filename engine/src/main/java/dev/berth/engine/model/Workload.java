@@ -256,8 +256,9 @@ public abstract class Workload extends WorkloadFields implements Subject {
     return labels().getOrDefault(key, "unset");
   }
 
+  @Memoized
   @Override
-  public final int hashCode() {
+  public int hashCode() {
     return id().hashCode();
   }
 

@@ -20,6 +20,7 @@ public final class Ledger {
   private final @Nullable NodeLedger[] nodes;
   private final boolean hasNodes;
   private final @Nullable Layout[] layouts;
+  private final int[] indexByRank;
   private final GroupLedger groups;
   private final PenaltyLedger penalties;
   private final int[] placed;
@@ -41,6 +42,7 @@ public final class Ledger {
     }
     hasNodes = Arrays.stream(nodes).anyMatch(Objects::nonNull);
     layouts = problem.items().stream().map(Item::current).toArray(Layout[]::new);
+    indexByRank = problem.movable().stream().mapToInt(Item::index).toArray();
     groups = new GroupLedger(problem, layouts);
     penalties = new PenaltyLedger(problem);
     placed = new int[problem.priorities().size()];
@@ -110,16 +112,21 @@ public final class Ledger {
 
   /** The layouts of the movable items, by rank. */
   public Layout[] snapshot() {
-    return problem.movable().stream().map(this::layout).toArray(Layout[]::new);
+    Layout[] snapshot = new Layout[indexByRank.length];
+    for (int rank = 0; rank < snapshot.length; rank++) {
+      snapshot[rank] = Objects.requireNonNull(layouts[indexByRank[rank]], "an item is lifted");
+    }
+    return snapshot;
   }
 
   public void restore(Layout[] snapshot) {
-    for (Item item : problem.movable()) {
-      if (!snapshot[item.rank()].equals(layouts[item.index()])) {
+    for (int rank = 0; rank < indexByRank.length; rank++) {
+      if (!snapshot[rank].equals(layouts[indexByRank[rank]])) {
+        Item item = problem.movable().get(rank);
         if (!lifted(item)) {
           lift(item);
         }
-        land(item, snapshot[item.rank()]);
+        land(item, snapshot[rank]);
       }
     }
   }

@@ -88,7 +88,9 @@ public final class Problem {
       }
     }
     admission = Prevailing.admission(rulings);
-    movable = inQueueOrder(items.stream().filter(item -> item.role() != Item.Role.FIXED)).toList();
+    movable =
+        inQueueOrder(Parallel.stream(items).filter(item -> item.role() != Item.Role.FIXED))
+            .toList();
     for (int rank = 0; rank < movable.size(); rank++) {
       Item item = movable.get(rank);
       if (priorities.isEmpty() || priorities.get(priorities.size() - 1) != item.priority()) {

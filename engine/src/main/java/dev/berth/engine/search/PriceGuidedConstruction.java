@@ -12,7 +12,7 @@ import dev.berth.engine.problem.Supply;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
@@ -32,6 +32,18 @@ final class PriceGuidedConstruction {
 
   /** Bindings that move as one to a single cluster: an affinity group, or a binding on its own. */
   private record Bundle(List<Item> items, int[] clusters, int[] resources, double[] amounts) {}
+
+  /** What runs goes first, then the higher priority, then the lesser size. */
+  private record Turn(Item item, boolean running, int tier, double size)
+      implements Comparable<Turn> {
+    @Override
+    public int compareTo(Turn other) {
+      if (running != other.running) {
+        return running ? -1 : 1;
+      }
+      return tier != other.tier ? tier - other.tier : Double.compare(size, other.size);
+    }
+  }
 
   private final Ledger ledger;
   private final Problem problem;
@@ -363,18 +375,17 @@ final class PriceGuidedConstruction {
     boolean nodes =
         IntStream.range(0, problem.clusterIndex().size())
             .anyMatch(cluster -> supply.pool(cluster) != null);
-    List<Item> order =
-        problem.movable().stream()
-            .filter(item -> wanted[item.rank()].placed())
-            .sorted(
-                Comparator.comparing((Item item) -> !item.workload().running())
-                    .thenComparingInt(Item::tier)
-                    .thenComparingDouble(
-                        item ->
-                            loneOptions.of(item).size()
-                                / (nodes ? -Math.max(1, loneOptions.of(item).need()) : 1)))
-            .toList();
-    for (Item item : order) {
+    List<Turn> turns = new ArrayList<>();
+    for (Item item : problem.movable()) {
+      if (wanted[item.rank()].placed()) {
+        LoneOptions.ItemOptions options = loneOptions.of(item);
+        double size = options.size() / (nodes ? -Math.max(1, options.need()) : 1);
+        turns.add(new Turn(item, item.workload().running(), item.tier(), size));
+      }
+    }
+    Collections.sort(turns);
+    for (Turn turn : turns) {
+      Item item = turn.item;
       Layout before = ledger.lift(item);
       ledger.land(
           item,

@@ -14,26 +14,28 @@ public final class Prevailing {
           .thenComparing(Verdict.Gang::name)
           .thenComparingInt(each -> -each.size());
 
+  private static final Comparator<Verdict> BY_RULE =
+      Comparator.comparing(each -> each.reason().rule());
+  private static final Comparator<Verdict.Divide> DIVISION_ORDER =
+      Comparator.comparing((Verdict.Divide each) -> each.reason().builtIn())
+          .thenComparing(BY_RULE)
+          .thenComparing(Verdict.Divide::strategy);
+  private static final Comparator<Verdict.Priority> PRIORITY_ORDER =
+      Comparator.comparing((Verdict.Priority each) -> each.reason().builtIn())
+          .thenComparingLong(each -> -(long) each.value());
+  private static final Comparator<Verdict.Replan> REPLAN_ORDER =
+      Comparator.comparing(Verdict.Replan::mode).reversed().thenComparing(BY_RULE);
+
   private Prevailing() {}
 
   /** A user's rule overrides a built-in one; otherwise the first by rule name counts. */
   public static Verdict.@Nullable Divide division(List<Verdict> verdicts) {
-    return best(
-        verdicts,
-        Verdict.Divide.class,
-        Comparator.comparing((Verdict.Divide each) -> each.reason().builtIn())
-            .thenComparing(each -> each.reason().rule())
-            .thenComparing(Verdict.Divide::strategy));
+    return best(verdicts, Verdict.Divide.class, DIVISION_ORDER);
   }
 
   /** A user's rule overrides a built-in one; otherwise the highest counts. */
   public static int priority(List<Verdict> verdicts) {
-    Verdict.Priority best =
-        best(
-            verdicts,
-            Verdict.Priority.class,
-            Comparator.comparing((Verdict.Priority each) -> each.reason().builtIn())
-                .thenComparingLong(each -> -(long) each.value()));
+    Verdict.Priority best = best(verdicts, Verdict.Priority.class, PRIORITY_ORDER);
     return best == null ? 0 : best.value();
   }
 
@@ -53,12 +55,7 @@ public final class Prevailing {
 
   /** The strongest ground for planning a running workload again. */
   public static Verdict.@Nullable Replan replan(List<Verdict> verdicts) {
-    return best(
-        verdicts,
-        Verdict.Replan.class,
-        Comparator.comparing(Verdict.Replan::mode)
-            .reversed()
-            .thenComparing(each -> each.reason().rule()));
+    return best(verdicts, Verdict.Replan.class, REPLAN_ORDER);
   }
 
   /** Why a workload keeps its copy on one of some clusters, or null if it need not. */
@@ -72,12 +69,14 @@ public final class Prevailing {
 
   /** The first verdict of a kind by rule name, or null if there is none. */
   public static <T extends Verdict> @Nullable T first(List<Verdict> verdicts, Class<T> kind) {
-    return best(verdicts, kind, Comparator.comparing(each -> each.reason().rule()));
+    return best(verdicts, kind, BY_RULE);
   }
 
-  private static <T> @Nullable T best(List<Verdict> verdicts, Class<T> kind, Comparator<T> order) {
+  private static <T> @Nullable T best(
+      List<Verdict> verdicts, Class<T> kind, Comparator<? super T> order) {
     T best = null;
-    for (Verdict verdict : verdicts) {
+    for (int i = 0; i < verdicts.size(); i++) {
+      Verdict verdict = verdicts.get(i);
       if (kind.isInstance(verdict)
           && (best == null || order.compare(kind.cast(verdict), best) < 0)) {
         best = kind.cast(verdict);

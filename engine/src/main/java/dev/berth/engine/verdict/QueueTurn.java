@@ -3,7 +3,6 @@ package dev.berth.engine.verdict;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -13,13 +12,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record QueueTurn(int priority, long size, Instant created, WorkloadId id)
     implements Comparable<QueueTurn> {
-  private static final Comparator<QueueTurn> ORDER =
-      Comparator.comparingInt(QueueTurn::priority)
-          .thenComparingLong(QueueTurn::size)
-          .reversed()
-          .thenComparing(QueueTurn::created)
-          .thenComparing(QueueTurn::id);
-
   public static QueueTurn of(Workload workload, int priority, Verdict.@Nullable Admission order) {
     return new QueueTurn(
         priority,
@@ -30,6 +22,12 @@ public record QueueTurn(int priority, long size, Instant created, WorkloadId id)
 
   @Override
   public int compareTo(QueueTurn other) {
-    return ORDER.compare(this, other);
+    if (priority != other.priority || size != other.size) {
+      return priority > other.priority || (priority == other.priority && size > other.size)
+          ? -1
+          : 1;
+    }
+    int byAge = created.compareTo(other.created);
+    return byAge != 0 ? byAge : id.compareTo(other.id);
   }
 }

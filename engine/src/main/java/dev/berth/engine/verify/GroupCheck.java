@@ -96,6 +96,9 @@ final class GroupCheck {
   }
 
   private static Set<Key> keys(ProposalWithVerdicts member) {
+    if (!member.has(Verdict.Member.class)) {
+      return Set.of();
+    }
     Set<Key> keys = new LinkedHashSet<>();
     for (Verdict.Member verdict : member.all(Verdict.Member.class)) {
       if (verdict.weight() == 0) {

@@ -6,12 +6,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Checks one placed workload against its own verdicts. */
@@ -67,13 +68,7 @@ final class LayoutCheck {
   private void checkCounts(long total, Consumer<String> violation) {
     int replicas = each.workload.replicas();
     boolean counted = replicas > 0 && !each.workload.needs().wholeSet();
-    int least =
-        Math.min(
-            replicas,
-            each.all(Verdict.Partial.class).stream()
-                .mapToInt(Verdict.Partial::minReplicas)
-                .max()
-                .orElse(replicas));
+    int least = each.has(Verdict.Partial.class) ? Math.min(replicas, leastPartial()) : replicas;
     if (each.divided
         ? total < least || total > replicas || each.after.containsValue(0)
         : each.proposal.clusters().stream()
@@ -104,10 +99,24 @@ final class LayoutCheck {
     }
   }
 
+  private int leastPartial() {
+    return each.all(Verdict.Partial.class).stream()
+        .mapToInt(Verdict.Partial::minReplicas)
+        .max()
+        .orElseThrow();
+  }
+
   private void checkSpread(Verdict.Spread spread, long total, Consumer<String> violation) {
-    List<List<String>> domains =
-        chosen.stream().map(spread.topology()::domainsOf).filter(own -> !own.isEmpty()).toList();
-    long reached = domains.stream().flatMap(List::stream).distinct().count();
+    List<List<String>> domains = new ArrayList<>(chosen.size());
+    Set<String> distinct = new HashSet<>();
+    for (Cluster cluster : chosen) {
+      List<String> own = spread.topology().domainsOf(cluster);
+      if (!own.isEmpty()) {
+        domains.add(own);
+        distinct.addAll(own);
+      }
+    }
+    int reached = distinct.size();
     if (reached < (each.divided ? Math.min(spread.min(), total) : spread.min())) {
       violation.accept("reaches too few groups by " + spread.topology());
     }
@@ -136,29 +145,13 @@ final class LayoutCheck {
 
   private List<String> underTerm(Predicate<Cluster> term) {
     List<String> violations = retention(term);
-    Supplier<List<Cluster>> open =
-        () -> {
-          Predicate<Cluster> leftOpen =
-              peersArrived || !each.has(Verdict.Member.class)
-                  ? groups.openTo(each)
-                  : cluster -> false;
-          return clusters.values().stream()
-              .filter(
-                  cluster ->
-                      term.test(cluster)
-                          && each.admits(cluster)
-                          && (each.after.containsKey(cluster.name())
-                              || leftOpen.test(cluster)
-                              || (each.splitByFixedWeights()
-                                  && each.before.containsKey(cluster.name()))))
-              .toList();
-        };
     overCeilings(each.after)
         .forEach(over -> violations.add("has too many replicas in one " + over.topology()));
     if (each.divided) {
-      new SplitCheck(each, chosen, open, violations::add).check();
+      new SplitCheck(each, chosen, clusters.values(), () -> open(term), violations::add).check();
     } else if (!each.has(Verdict.Spread.class) && !groups.leadsDividedPeer(each)) {
-      open.get().stream()
+      clusters.values().stream()
+          .filter(open(term))
           .filter(
               cluster ->
                   !each.after.containsKey(cluster.name())
@@ -167,6 +160,18 @@ final class LayoutCheck {
           .forEach(cluster -> violations.add("skips " + cluster + ", which has room"));
     }
     return violations;
+  }
+
+  /** The eligible clusters that its groups leave open, and those that it uses. */
+  private Predicate<Cluster> open(Predicate<Cluster> term) {
+    Predicate<Cluster> leftOpen =
+        peersArrived || !each.has(Verdict.Member.class) ? groups.openTo(each) : cluster -> false;
+    return cluster ->
+        term.test(cluster)
+            && each.admits(cluster)
+            && (each.after.containsKey(cluster.name())
+                || leftOpen.test(cluster)
+                || (each.splitByFixedWeights() && each.before.containsKey(cluster.name())));
   }
 
   private List<Verdict.Ceiling> overCeilings(Map<String, Integer> units) {

@@ -1,6 +1,7 @@
 package dev.berth.engine.verify;
 
 import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Parallel;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
@@ -31,7 +32,7 @@ final class PriorityCheck {
     this.clusters = clusters;
     this.rulings = rulings;
     byPriority =
-        plan.stream()
+        Parallel.stream(plan)
             .filter(each -> each.proposal.placed() || each.changed)
             .filter(each -> !each.has(Verdict.Member.class) && !each.has(Verdict.Join.class))
             .filter(each -> !each.has(Verdict.Gang.class))

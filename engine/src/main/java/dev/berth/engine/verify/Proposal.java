@@ -2,6 +2,7 @@ package dev.berth.engine.verify;
 
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -28,7 +29,7 @@ public record Proposal(
   }
 
   Map<String, Integer> before() {
-    return byCluster(workload.clusters());
+    return workload.running() ? byCluster(workload.clusters()) : Collections.emptyMap();
   }
 
   private Map<String, Integer> byCluster(List<Share> shares) {

@@ -10,7 +10,7 @@ import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,17 +29,16 @@ final class ProposalWithVerdicts {
   final boolean divided;
   final boolean waived;
   final boolean changed;
-  private final Map<Class<?>, List<Verdict>> byKind = new HashMap<>();
+  private final Verdict[] scanned;
 
   ProposalWithVerdicts(Proposal proposal, Rulings rulings) {
     this.proposal = proposal;
     workload = proposal.workload();
-    verdicts = new ArrayList<>(rulings.binding(workload));
+    List<Verdict> binding = new ArrayList<>(rulings.binding(workload));
     // A preference cannot be broken, and there may be one for each cluster.
-    verdicts.removeIf(verdict -> verdict instanceof Verdict.Prefer);
-    verdicts.forEach(
-        verdict ->
-            byKind.computeIfAbsent(verdict.getClass(), key -> new ArrayList<>(1)).add(verdict));
+    binding.removeIf(verdict -> verdict instanceof Verdict.Prefer);
+    scanned = binding.toArray(new Verdict[0]);
+    verdicts = Arrays.asList(scanned);
     before = proposal.before();
     after = proposal.after();
     changed = !before.equals(after);
@@ -50,13 +49,26 @@ final class ProposalWithVerdicts {
     waived = has(Verdict.Waive.class);
   }
 
-  @SuppressWarnings("unchecked") // Each list holds only verdicts of its own key.
   <T extends Verdict> List<T> all(Class<T> kind) {
-    return (List<T>) byKind.getOrDefault(kind, List.of());
+    if (!has(kind)) {
+      return List.of();
+    }
+    List<T> found = new ArrayList<>(2);
+    for (Verdict verdict : scanned) {
+      if (kind.isInstance(verdict)) {
+        found.add(kind.cast(verdict));
+      }
+    }
+    return found;
   }
 
   boolean has(Class<? extends Verdict> kind) {
-    return !all(kind).isEmpty();
+    for (Verdict verdict : scanned) {
+      if (verdict.getClass() == kind) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean pinned() {
@@ -105,6 +117,9 @@ final class ProposalWithVerdicts {
   }
 
   List<Predicate<Cluster>> terms() {
+    if (!has(Verdict.Alternative.class)) {
+      return List.of(cluster -> true);
+    }
     Map<Integer, Predicate<Cluster>> terms = new TreeMap<>();
     all(Verdict.Alternative.class)
         .forEach(term -> terms.merge(term.position(), term.clusters()::matches, Predicate::or));
@@ -115,12 +130,12 @@ final class ProposalWithVerdicts {
                   terms.computeIfPresent(
                       tier.position(), (position, term) -> term.or(tier.clusters()::matches)));
     }
-    return terms.isEmpty() ? List.of(cluster -> true) : List.copyOf(terms.values());
+    return List.copyOf(terms.values());
   }
 
   boolean admits(Cluster cluster) {
     boolean arrives = !before.containsKey(cluster.name());
-    for (Verdict verdict : verdicts) {
+    for (Verdict verdict : scanned) {
       if ((verdict instanceof Verdict.Confine confine && !confine.clusters().matches(cluster))
           || (verdict instanceof Verdict.Bar bar
               && bar.cluster().matches(cluster)
@@ -136,6 +151,9 @@ final class ProposalWithVerdicts {
   }
 
   Set<String> touched() {
+    if (before.isEmpty() || !changed) {
+      return after.keySet();
+    }
     Set<String> clusters = new TreeSet<>(before.keySet());
     clusters.addAll(after.keySet());
     return clusters;

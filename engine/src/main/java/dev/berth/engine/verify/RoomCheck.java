@@ -16,6 +16,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,7 @@ final class RoomCheck {
   private final Unlisted unlisted;
   private final Map<LocalSize, Map<String, BigInteger>> unitBySize = new ConcurrentHashMap<>();
   private final boolean capsLimits;
-  private final Map<String, List<Account>> byCluster = new TreeMap<>();
+  private final Map<String, List<Account>> byCluster = new LinkedHashMap<>();
   private final Map<String, List<Account>> byNamespace = new TreeMap<>();
   private final List<Account> fleetWide = new ArrayList<>();
 

@@ -7,10 +7,13 @@ import java.math.BigInteger;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -18,7 +21,8 @@ import java.util.stream.Collectors;
 final class SplitCheck {
   private final ProposalWithVerdicts each;
   private final List<Cluster> chosen;
-  private final Supplier<List<Cluster>> open;
+  private final Collection<Cluster> fleet;
+  private final Supplier<Predicate<Cluster>> open;
   private final Consumer<String> violation;
 
   /**
@@ -27,10 +31,12 @@ final class SplitCheck {
   SplitCheck(
       ProposalWithVerdicts each,
       List<Cluster> chosen,
-      Supplier<List<Cluster>> open,
+      Collection<Cluster> fleet,
+      Supplier<Predicate<Cluster>> open,
       Consumer<String> violation) {
     this.each = each;
     this.chosen = chosen;
+    this.fleet = fleet;
     this.open = open;
     this.violation = violation;
   }
@@ -38,7 +44,7 @@ final class SplitCheck {
   void check() {
     for (Verdict.Skew skew : each.all(Verdict.Skew.class)) {
       boolean capped = each.all(Verdict.Spread.class).stream().anyMatch(spread -> spread.max() > 0);
-      Collection<Long> totals = totals(skew.topology(), capped ? chosen : open.get()).values();
+      Collection<Long> totals = totals(skew.topology(), capped ? chosen : openClusters()).values();
       if (Collections.max(totals) - Collections.min(totals) > skew.max()) {
         violation.accept("is too skewed by " + skew.topology());
       }
@@ -53,26 +59,34 @@ final class SplitCheck {
             .sorted(Comparator.comparing(Topology::level).thenComparing(Topology::labelKey))
             .toList();
     if (!levels.isEmpty()) {
-      checkLevels(levels, open.get());
+      checkLevels(levels, openClusters());
     }
   }
 
+  private List<Cluster> openClusters() {
+    return fleet.stream().filter(open.get()).toList();
+  }
+
+  /** A cluster with neither a weight nor a replica has no claim, and is left out. */
   private void checkClusterWeights() {
-    Map<String, Long> weights = new TreeMap<>();
-    for (Cluster cluster : open.get()) {
-      weights.put(
-          cluster.name(),
-          each.all(Verdict.Weight.class).stream()
-              .filter(weight -> weight.clusters().matches(cluster))
-              .mapToLong(Verdict.Weight::weight)
-              .max()
-              .orElse(0));
+    Predicate<Cluster> isOpen = open.get();
+    Map<String, Long> weights = new HashMap<>();
+    for (Verdict.Weight weight : each.all(Verdict.Weight.class)) {
+      for (Cluster cluster : fleet) {
+        if (weight.weight() > 0 && weight.clusters().matches(cluster) && isOpen.test(cluster)) {
+          weights.merge(cluster.name(), weight.weight(), Math::max);
+        }
+      }
     }
-    if (Collections.max(weights.values()) == 0) {
-      weights.replaceAll((name, weight) -> 1L);
+    if (weights.isEmpty()) {
+      openClusters().forEach(cluster -> weights.put(cluster.name(), 1L));
     }
     boolean spread = each.has(Verdict.Spread.class);
-    checkWebster(weights, totals(Topology.CLUSTER, spread ? chosen : open.get()), spread ? 1 : 0);
+    Map<String, Long> seats = new LinkedHashMap<>(totals(Topology.CLUSTER, chosen));
+    if (!spread) {
+      weights.keySet().forEach(name -> seats.putIfAbsent(name, 0L));
+    }
+    checkWebster(weights, seats, spread ? 1 : 0);
   }
 
   private void checkLevels(List<Topology> levels, List<Cluster> among) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Says everything that is wrong with a plan. */
 public final class Verifier {
@@ -75,9 +76,9 @@ public final class Verifier {
       return List.of("the plan does not have exactly the fleet's workloads");
     }
     NodeCheck nodes = new NodeCheck(rulings);
-    List<Supplier<List<String>>> checks =
-        List.of(() -> checkClusters(nodes, finished, last), () -> checkNodes(nodes));
-    return Parallel.stream(checks, plan.size()).flatMap(check -> check.get().stream()).toList();
+    Supplier<List<String>> onNodes = Parallel.ahead(() -> checkNodes(nodes), plan.size());
+    return Stream.concat(checkClusters(nodes, finished, last).stream(), onNodes.get().stream())
+        .toList();
   }
 
   private List<String> checkNodes(NodeCheck nodes) {
@@ -90,8 +91,9 @@ public final class Verifier {
   }
 
   private List<String> checkClusters(NodeCheck nodes, boolean finished, boolean last) {
+    Supplier<RoomCheck> room =
+        Parallel.ahead(() -> new RoomCheck(plan, clusters, rulings), plan.size());
     GroupCheck groups = new GroupCheck(plan, clusters);
-    RoomCheck room = new RoomCheck(plan, clusters, rulings);
     JoinedGroupCheck joined = new JoinedGroupCheck(plan, clusters, rulings);
     CostCheck cost = new CostCheck(clusters, rulings);
     PreemptionCheck preemption = new PreemptionCheck(plan, rulings);
@@ -120,14 +122,14 @@ public final class Verifier {
                                     && !nodes.covers(cluster.name())
                                     && !joined.requiresOthers(each)
                                     && !cost.binds(each)
-                                    && room.hasRoom(each, cluster.name(), copy))
+                                    && room.get().hasRoom(each, cluster.name(), copy))
                         .violations()
                         .forEach(violation);
                   }
                   return violations.stream();
                 })
             .collect(Collectors.toCollection(ArrayList::new));
-    room.check(all::add);
+    room.get().check(all::add);
     cost.check(plan, all::add);
     GangCheck.check(plan, all::add);
     if (last) {

@@ -13,7 +13,7 @@ public final class Limits {
   public static final int OBJECT_SIZE = 32 << 20;
 
   /** In one file, and among all files but for Nodes and their Pods. */
-  public static final int OBJECTS = 1_000_000;
+  public static final int OBJECTS = 2_000_000;
 
   static final int DEPTH = 400;
 
