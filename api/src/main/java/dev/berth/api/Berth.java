@@ -17,6 +17,7 @@ import dev.berth.api.cli.StatusCommand;
 import dev.berth.api.cli.Terminal;
 import dev.berth.api.http.ServeCommand;
 import dev.berth.api.mcp.McpCommand;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -31,25 +32,26 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     versionProvider = Berth.Version.class,
     sortOptions = false,
-    usageHelpWidth = 100,
-    subcommands = {
-      PlanCommand.class,
-      RebalanceCommand.class,
-      MigrateCommand.class,
-      FailoverCommand.class,
-      DrillCommand.class,
-      SimulateCommand.class,
-      OnboardCommand.class,
-      StatusCommand.class,
-      ExplainCommand.class,
-      RulesCommand.class,
-      SnapshotCommand.class,
-      ApplyCommand.class,
-      ServeCommand.class,
-      McpCommand.class,
-      CompletionCommand.class
-    })
+    usageHelpWidth = 100)
 public final class Berth {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          PlanCommand.class,
+          RebalanceCommand.class,
+          MigrateCommand.class,
+          FailoverCommand.class,
+          DrillCommand.class,
+          SimulateCommand.class,
+          OnboardCommand.class,
+          StatusCommand.class,
+          ExplainCommand.class,
+          RulesCommand.class,
+          SnapshotCommand.class,
+          ApplyCommand.class,
+          ServeCommand.class,
+          McpCommand.class,
+          CompletionCommand.class);
+
   private Berth() {}
 
   public static void main(String[] args) {
@@ -68,17 +70,17 @@ public final class Berth {
   /** Runs one command and gives its exit code. */
   public static int run(Terminal terminal, String... args) {
     try {
-      CommandLine line =
-          new CommandLine(new Berth(), new Factory(terminal))
-              .setOut(terminal.outWriter())
-              .setErr(terminal.err())
-              .setColorScheme(
-                  CommandLine.Help.defaultColorScheme(terminal.colour() ? Ansi.ON : Ansi.OFF))
-              .setExpandAtFiles(false)
-              .setCaseInsensitiveEnumValuesAllowed(true)
-              .setParameterExceptionHandler((failure, given) -> Failures.report(failure, terminal))
-              .setExecutionExceptionHandler(
-                  (failure, command, parsed) -> Failures.report(failure, terminal));
+      CommandLine line = new CommandLine(new Berth(), new Factory(terminal));
+      commandsFor(args).forEach(line::addSubcommand);
+      line.setOut(terminal.outWriter())
+          .setErr(terminal.err())
+          .setColorScheme(
+              CommandLine.Help.defaultColorScheme(terminal.colour() ? Ansi.ON : Ansi.OFF))
+          .setExpandAtFiles(false)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .setParameterExceptionHandler((failure, given) -> Failures.report(failure, terminal))
+          .setExecutionExceptionHandler(
+              (failure, command, parsed) -> Failures.report(failure, terminal));
       // The launcher sets this when it is called as kubectl-berth.
       if (Boolean.getBoolean("berth.plugin")) {
         line.setCommandName("kubectl berth");
@@ -87,6 +89,16 @@ public final class Berth {
     } catch (RuntimeException | Error failure) {
       return Failures.report(failure, terminal);
     }
+  }
+
+  /** Reading every command's options takes a tenth of a short run, so only the named one is. */
+  private static List<Class<?>> commandsFor(String... args) {
+    return COMMANDS.stream()
+        .filter(each -> args.length > 0 && each.getAnnotation(Command.class).name().equals(args[0]))
+        .filter(each -> each != CompletionCommand.class)
+        .findFirst()
+        .<List<Class<?>>>map(List::of)
+        .orElse(COMMANDS);
   }
 
   /** Hands the terminal to each command or mixin that has a public constructor for it. */
