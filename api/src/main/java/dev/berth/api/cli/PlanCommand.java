@@ -58,7 +58,8 @@ public final class PlanCommand implements Callable<Integer> {
     Planning planning = Planning.of(snapshot, book.get(), options.solver());
     Plan plan;
     try (SearchProgress watch = new SearchProgress(terminal)) {
-      plan = planning.plan(options.withProgress(watch));
+      int bindings = snapshot.fleet().workloads().size();
+      plan = planning.plan(solver.withTimeFor(bindings, options).withProgress(watch));
     }
     if (save.given()) {
       save.write("plan", planning.inWaves(plan), snapshot, book.get().hash());

@@ -9,12 +9,15 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The {@code --solver}, {@code --time-limit} and {@code --seed} options. */
 public final class SolverOptions {
   private static final int LARGEST_CONFIG = 1 << 20;
+  private static final Duration TIME_PER_BINDING = Duration.ofNanos(150_000);
 
   @Option(
       names = "--solver",
@@ -28,14 +31,24 @@ public final class SolverOptions {
       names = "--time-limit",
       paramLabel = "TIME",
       converter = Durations.class,
-      description = "Cut the search short after this long, such as 10s. Default: 60s.")
-  private Duration timeLimit = PlanOptions.DEFAULT_TIME_LIMIT;
+      description =
+          "Cut the search short after this long, such as 10s. Default: 60s, and more in a plan of over 400,000 bindings.")
+  private @Nullable Duration timeLimit;
 
   @Option(names = "--seed", paramLabel = "N", description = "Seeds the search. Default: 0.")
   private long seed;
 
   public PlanOptions options() {
-    return new PlanOptions(choice("--solver", solver), timeLimit, seed, Progress.NONE);
+    Duration limit = Objects.requireNonNullElse(timeLimit, PlanOptions.DEFAULT_TIME_LIMIT);
+    return new PlanOptions(choice("--solver", solver), limit, seed, Progress.NONE);
+  }
+
+  /** The default limit is only a backstop, so it must not leave a very large fleet half placed. */
+  PlanOptions withTimeFor(int bindings, PlanOptions options) {
+    Duration needed = TIME_PER_BINDING.multipliedBy(bindings);
+    return timeLimit == null && needed.compareTo(options.timeLimit()) > 0
+        ? options.withTimeLimit(needed)
+        : options;
   }
 
   /** The solver that an option names. */
