@@ -75,8 +75,11 @@ public final class KarmadaScheduler {
 
   /** Karmada checks that a cluster has the field to spread by, but never that it has the label. */
   private Item asKarmadaFilters(Item item) {
-    if (item.profile().spreads().stream()
-        .noneMatch(spread -> byLabel(spread.domains().topology()))) {
+    boolean byLabel = false;
+    for (Spread spread : item.profile().spreads()) {
+      byLabel |= byLabel(spread.domains().topology());
+    }
+    if (!byLabel) {
       return item;
     }
     List<Verdict> known = new ArrayList<>(ledger.problem().rulings().binding(item.workload()));

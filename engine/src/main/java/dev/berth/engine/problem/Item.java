@@ -41,6 +41,7 @@ public final class Item {
 
   private final int priority;
   private final int firstTerm;
+  private final boolean running;
   private final boolean fresh;
   private final boolean divided;
   private final int units;
@@ -78,6 +79,7 @@ public final class Item {
     this.profile = profile;
     this.sizing = sizing;
     this.clusterIndex = clusterIndex;
+    running = workload.running();
     demand = sizing.usual();
     overridden = !sizing.overridden().isEmpty();
     this.current = current;
@@ -472,7 +474,7 @@ public final class Item {
   /** The clusters that it may be on under a term, ascending. The array may be shared. */
   public int[] eligible(int term) {
     Term own = profile.terms().get(term);
-    if (!workload.running()) {
+    if (!running) {
       return own.arrivals();
     }
     return IntStream.range(0, own.tiers().length)
@@ -505,7 +507,7 @@ public final class Item {
 
   /** Equal for items that have the same layouts open to them, but for their groups. */
   public List<Object> likeness() {
-    return workload.running() || overridden || propagatesEmpty || !joined.isEmpty()
+    return running || overridden || propagatesEmpty || !joined.isEmpty()
         ? List.of(this)
         : List.of(
             profile, demand, units, divided, limits, costLimits, workload.needs().scaledToZero());

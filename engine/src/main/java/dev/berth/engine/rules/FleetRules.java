@@ -2,6 +2,7 @@ package dev.berth.engine.rules;
 
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.RulePass;
 import dev.berth.engine.model.Workload;
@@ -34,6 +35,7 @@ final class FleetRules {
   private final Program program;
   private final Optional<Network> whole;
   private final Optional<Network> sliced;
+  private final boolean wholeReadsSubjects;
   private final int slicedRules;
   private final Map<String, RuleMode> modes;
 
@@ -46,6 +48,11 @@ final class FleetRules {
     Predicate<RuleShape> bySlice = rule -> factsStay && rule.perSubject();
     whole = program.network(inForce.and(bySlice.negate()));
     sliced = program.network(inForce.and(bySlice));
+    wholeReadsSubjects =
+        !factsStay
+            || whole.stream()
+                .anyMatch(
+                    network -> network.matches(Workload.class) || network.matches(Placement.class));
     slicedRules =
         PAIRING_CORE_RULES
             + (int)
@@ -122,7 +129,7 @@ final class FleetRules {
                   network.fire(
                       UnitParser.VERDICTS,
                       verdicts,
-                      List.of(surroundings, subjects),
+                      List.of(surroundings, wholeReadsSubjects ? subjects : List.of()),
                       beforeFiring));
           if (sliced.isEmpty() || subjects.isEmpty()) {
             return;

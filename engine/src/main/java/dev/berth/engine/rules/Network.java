@@ -52,6 +52,12 @@ final class Network {
     }
   }
 
+  /** Whether a pattern could match a fact of this type. */
+  boolean matches(Class<?> type) {
+    return base.getRete().getObjectTypeNodes().stream()
+        .anyMatch(node -> node.getObjectType().isAssignableFrom(type));
+  }
+
   /** Fires the rules in a session of their own. Call it on a {@link RuleThread}. */
   void fire(
       String global,

@@ -58,7 +58,7 @@ final class LoneOptions {
                 .filter(room -> room > 0 && room < Amounts.UNLIMITED)
                 .mapToDouble(room -> (double) room)
                 .average()
-                .orElse((double) largestDemand(resource)));
+                .orElseGet(() -> (double) largestDemand(resource)));
     unseatable = IntStream.range(0, supply.rows()).mapToLong(supply::unseatable).toArray();
     retained = new long[supply.rows()];
     for (Item item : problem.movable()) {

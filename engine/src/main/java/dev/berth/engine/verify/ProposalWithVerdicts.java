@@ -113,7 +113,9 @@ final class ProposalWithVerdicts {
 
   /** The units that take their room on the cluster for as long as it has a copy. */
   int kept(Cluster cluster) {
-    return workload.shrinksOn(cluster) ? 0 : before.getOrDefault(cluster.name(), 0);
+    return before.isEmpty() || workload.shrinksOn(cluster)
+        ? 0
+        : before.getOrDefault(cluster.name(), 0);
   }
 
   List<Predicate<Cluster>> terms() {

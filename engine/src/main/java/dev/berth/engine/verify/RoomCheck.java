@@ -263,7 +263,7 @@ final class RoomCheck {
                           name + "'s capacity",
                           each -> !each.waived,
                           name::equals,
-                          new TreeMap<>(room),
+                          new LinkedHashMap<>(room),
                           true,
                           true,
                           retained.getOrDefault(name, Set.of())))));
@@ -331,7 +331,9 @@ final class RoomCheck {
 
   private List<Account> accounts(ProposalWithVerdicts each, String cluster) {
     List<Account> accounts = new ArrayList<>(byCluster.getOrDefault(cluster, List.of()));
-    accounts.addAll(byNamespace.getOrDefault(each.workload.namespace(), List.of()));
+    if (!byNamespace.isEmpty()) {
+      accounts.addAll(byNamespace.getOrDefault(each.workload.namespace(), List.of()));
+    }
     accounts.addAll(fleetWide);
     accounts.removeIf(account -> !account.charges.test(each) || !account.covers.test(cluster));
     return accounts;
