@@ -31,10 +31,14 @@ public final class Drill {
     Failover.requireVerified(options);
 
     Progress progress = options.progress();
-    PlanOptions quiet = options.started().withProgress(stoppedBy(progress::stopRequested));
+    PlanOptions started = options.started();
     boolean large = (long) fleet.workloads().size() * losses.size() > SMALL_DRILL;
-    BooleanSupplier late = () -> large && quiet.spent();
-    BooleanSupplier overdue = () -> large && quiet.left().plus(PlanOptions.GRACE).isNegative();
+    BooleanSupplier late = () -> large && started.spent();
+    BooleanSupplier overdue = () -> large && started.left().plus(PlanOptions.GRACE).isNegative();
+    // A plan that is made one at a time has no limit of its own, and only a stop hurries it.
+    PlanOptions quiet =
+        started.withProgress(
+            Progress.stoppedBy(() -> progress.stopRequested() || overdue.getAsBoolean()));
     FleetBeforeEviction fleetBefore = new FleetBeforeEviction(fleet, book);
     progress.improved(0, losses.size());
     // Once the fleet is proved to fail the drill, no search can change the verdict.
@@ -56,7 +60,7 @@ public final class Drill {
       QuotaAdvice advice =
           adviseQuotas && crowded && !stop.getAsBoolean()
               ? QuotaSearch.run(
-                  fleetBefore, lossOutcomes, executor, quiet.withProgress(stoppedBy(stop)))
+                  fleetBefore, lossOutcomes, executor, quiet.withProgress(Progress.stoppedBy(stop)))
               : null;
       boolean unadvised = adviseQuotas && crowded && advice == null;
       boolean cut =
@@ -79,15 +83,6 @@ public final class Drill {
                   : Ending.COMPLETE;
       return new DrillReport(losses.size(), lossOutcomes, advice, warnings, ending);
     }
-  }
-
-  private static Progress stoppedBy(BooleanSupplier stop) {
-    return new Progress() {
-      @Override
-      public boolean stopRequested() {
-        return stop.getAsBoolean();
-      }
-    };
   }
 
   private static List<String> warnings(Fleet fleet) {

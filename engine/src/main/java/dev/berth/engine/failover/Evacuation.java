@@ -56,7 +56,11 @@ final class Evacuation {
    * @param plan covers the whole fleet unless clusters are lost
    */
   record Solution(
-      List<Displaced> displaced, List<EvictedWorkload> evictees, Plan plan, Ending ending) {
+      List<Displaced> displaced,
+      List<EvictedWorkload> evictees,
+      FailoverScope scope,
+      Plan plan,
+      Ending ending) {
     /** A new set each time. */
     Set<WorkloadId> stranded() {
       return displaced.stream()
@@ -126,10 +130,7 @@ final class Evacuation {
   private EvacuationAttempt placeWholeGroups() {
     while (true) {
       EvacuationAttempt attempt = attempt(leaving.values(), options);
-      List<List<Workload>> failed =
-          components().stream()
-              .filter(component -> component.stream().anyMatch(attempt::failed))
-              .toList();
+      List<List<Workload>> failed = attempt.failed();
       if (failed.isEmpty()) {
         return attempt;
       }
@@ -177,7 +178,7 @@ final class Evacuation {
   }
 
   private boolean costly() {
-    return leaving.size() > MANY_EVICTED && !options.timeLimit().isZero();
+    return leaving.size() > MANY_EVICTED;
   }
 
   /** A group may have been given up for another that could not go either. */
@@ -185,14 +186,14 @@ final class Evacuation {
     EvacuationAttempt best = settled;
     PlanOptions effort = costly() ? options.withSolver(SolverChoice.named("fast")) : options;
     for (List<EvictedWorkload> component : givenUp.stream().skip(1).limit(FEW_GROUPS).toList()) {
-      if (costly() && options.spent()) {
+      if (costly() && (options.spent() || options.progress().stopRequested())) {
         ending = ending == Ending.COMPLETE ? Ending.TIME_LIMIT : ending;
         break;
       }
       List<EvictedWorkload> all =
           Stream.concat(leaving.values().stream(), component.stream()).toList();
       EvacuationAttempt attempt = attempt(all, effort);
-      if (all.stream().map(EvictedWorkload::workload).noneMatch(attempt::failed)) {
+      if (attempt.failed().isEmpty()) {
         best = attempt;
         component.forEach(evictee -> leaving.put(evictee.id(), evictee));
         component.forEach(evictee -> stranded.remove(evictee.id()));
@@ -274,12 +275,14 @@ final class Evacuation {
     }
     for (Workload member : component) {
       Decision own = failures.apply(member);
+      boolean withGroup =
+          own != null && own.causeType() == Cause.GANG_DOES_NOT_FIT && !fleetBefore.inGang(member);
       Decision decision =
           Decision.builder(member, Status.PENDING)
               .priority(fleetBefore.priority(member))
               .rule((own == null ? first : own).rule())
               .cause(
-                  own == null ? Cause.GROUP_CANNOT_MOVE : own.causeType(),
+                  own == null || withGroup ? Cause.GROUP_CANNOT_MOVE : own.causeType(),
                   own == null ? "" : own.scarceResource())
               .reason(
                   own == null
@@ -329,7 +332,11 @@ final class Evacuation {
       }
     }
     return new Solution(
-        List.copyOf(all.values()), List.copyOf(leaving.values()), attempt.plan(), ending);
+        List.copyOf(all.values()),
+        List.copyOf(leaving.values()),
+        attempt.scope(),
+        attempt.plan(),
+        ending);
   }
 
   private Displaced moved(EvictedWorkload evictee, Decision decision, Set<String> cutOff) {

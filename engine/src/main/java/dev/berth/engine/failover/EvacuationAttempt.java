@@ -9,6 +9,7 @@ import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
+import dev.berth.engine.verdict.Verdict;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,11 +20,15 @@ import java.util.Set;
 
 /** One plan for a set of evictees. */
 final class EvacuationAttempt {
+  private final FailoverScope scope;
   private final Plan plan;
+  private final List<List<Workload>> components;
   private final Map<WorkloadId, Decision> decisions = new HashMap<>();
 
-  private EvacuationAttempt(Plan plan) {
+  private EvacuationAttempt(FailoverScope scope, Plan plan, List<List<Workload>> components) {
+    this.scope = scope;
     this.plan = plan;
+    this.components = components;
     plan.decisions().forEach(decision -> decisions.put(decision.workload().id(), decision));
   }
 
@@ -42,11 +47,14 @@ final class EvacuationAttempt {
     Scope closed = fleetBefore.withoutServices().scope(scoped.fleet());
     List<List<Workload>> components =
         fleetBefore.components(evictees.stream().map(EvictedWorkload::workload).toList());
+    Rulings whole =
+        options.timeLimit().isZero()
+            ? scoped.rulings().within(asGangs(fleetBefore, components))
+            : scoped.rulings();
     Set<WorkloadId> reopened = new HashSet<>();
     while (true) {
-      Rulings rulings = scoped.rulings().within(closed.except(reopened));
-      EvacuationAttempt attempt =
-          new EvacuationAttempt(Planner.plan(scoped.fleet(), rulings, options));
+      Plan plan = Planner.plan(scoped.fleet(), whole.within(closed.except(reopened)), options);
+      EvacuationAttempt attempt = new EvacuationAttempt(scoped, plan, components);
       List<WorkloadId> restricted =
           components.stream()
               .filter(component -> component.stream().anyMatch(attempt::lacksReplicas))
@@ -58,6 +66,32 @@ final class EvacuationAttempt {
         return attempt;
       }
     }
+  }
+
+  /**
+   * One at a time, many groups would be half placed, and each that is given up would cost another
+   * plan. A gang is placed whole, in one turn.
+   */
+  private static Scope asGangs(FleetBeforeEviction fleetBefore, List<List<Workload>> components) {
+    Scope.Builder scope = Scope.builder();
+    for (List<Workload> component : components) {
+      Workload first = component.get(0);
+      if (component.size() > 1 && component.stream().noneMatch(fleetBefore::inGang)) {
+        Verdict.Member group = fleetBefore.affinityGroups(first).get(0);
+        Verdict gang = new Verdict.Gang("the group of " + first.id(), 0, group.reason());
+        component.forEach(member -> scope.add(member, gang));
+      }
+    }
+    return scope.build();
+  }
+
+  FailoverScope scope() {
+    return scope;
+  }
+
+  /** The components of which some member has no place, in queue order. */
+  List<List<Workload>> failed() {
+    return components.stream().filter(each -> each.stream().anyMatch(this::failed)).toList();
   }
 
   Plan plan() {

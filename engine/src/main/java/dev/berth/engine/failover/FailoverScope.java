@@ -12,7 +12,10 @@ import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -31,13 +34,28 @@ record FailoverScope(Fleet fleet, Rulings rulings) {
                 .filter(EvictedWorkload::following)
                 .map(EvictedWorkload::evicted)
                 .toList());
-    Fleet whole =
-        fleetBefore
-            .fleet()
-            .replacing(evictees.stream().map(EvictedWorkload::planned).toList())
-            .withClusters(clusters);
-    Rulings rulings = fleetBefore.evaluate(whole);
-    Fleet fleet = lost.isEmpty() ? whole : narrowed(whole, rulings, ids, fleetBefore.peers(ids));
+    Map<WorkloadId, Workload> planned = new HashMap<>();
+    evictees.forEach(evictee -> planned.put(evictee.id(), evictee.planned()));
+    Set<WorkloadId> involved = new HashSet<>(fleetBefore.peers(ids));
+    involved.addAll(ids);
+    List<Workload> workloads =
+        fleetBefore.fleet().workloads().stream()
+            .map(each -> planned.getOrDefault(each.id(), each))
+            .toList();
+    Fleet judged =
+        Fleet.of(
+            clusters,
+            workloads.stream()
+                .filter(
+                    each ->
+                        lost.isEmpty()
+                            || involved.contains(each.id())
+                            || fleetBefore.bearsOnOthers(each))
+                .toList(),
+            fleetBefore.fleet().quotas());
+    Rulings rulings = fleetBefore.evaluate(judged);
+    Fleet fleet =
+        lost.isEmpty() ? judged : judged.withWorkloads(narrowed(workloads, rulings, involved));
     return new FailoverScope(
         fleet,
         rulings
@@ -69,11 +87,11 @@ record FailoverScope(Fleet fleet, Rulings rulings) {
   }
 
   /**
-   * The part of a fleet that a plan for the chosen depends on. The others are in their clusters'
+   * The part of a fleet that a plan for the involved depends on. The others are in their clusters'
    * use already, and matter only to a group, to a limit, or where their needs have changed.
    */
-  private static Fleet narrowed(
-      Fleet fleet, Rulings rulings, Set<WorkloadId> chosen, Set<WorkloadId> peers) {
+  private static List<Workload> narrowed(
+      List<Workload> workloads, Rulings rulings, Set<WorkloadId> involved) {
     Rulings all = rulings.enforcingAll();
     boolean counted =
         !all.fleetWide(Verdict.Limit.class).isEmpty()
@@ -83,9 +101,8 @@ record FailoverScope(Fleet fleet, Rulings rulings) {
     // The peers are those by enforced rules alone.
     boolean grouped = !rulings.unenforcedRules().isEmpty();
     List<Workload> kept = new ArrayList<>();
-    for (Workload workload : fleet.workloads()) {
-      if (chosen.contains(workload.id())
-          || peers.contains(workload.id())
+    for (Workload workload : workloads) {
+      if (involved.contains(workload.id())
           || (grouped
               && all.binding(workload).stream()
                   .anyMatch(
@@ -95,6 +112,6 @@ record FailoverScope(Fleet fleet, Rulings rulings) {
         kept.add(workload.toBuilder().hasPlacement(false).requiredBy(List.of()).build());
       }
     }
-    return fleet.withWorkloads(kept);
+    return kept;
   }
 }

@@ -12,20 +12,18 @@ import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.problem.Footprints;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.QueueTurn;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -44,41 +42,56 @@ final class FleetBeforeEviction {
     }
   }
 
+  /**
+   * What holds for the fleet and for its variants, which may lack the objects that close clusters.
+   *
+   * @param bySubject whether the rules judge a part of a fleet as they do the whole
+   */
+  private record Policy(
+      Function<Fleet, Rulings> book,
+      boolean bySubject,
+      Rulings rulings,
+      ClosedClusters withoutObjects,
+      ClosedClusters withoutServices) {
+    static Policy of(Fleet fleet, Function<Fleet, Rulings> book, boolean bySubject) {
+      Rulings rulings = book.apply(fleet);
+      return new Policy(
+          book,
+          bySubject && rulings.unenforcedRules().isEmpty(),
+          rulings,
+          ClosedClusters.byNamedObjects(fleet, rulings),
+          ClosedClusters.byServices(fleet, rulings));
+    }
+  }
+
   private final Fleet fleet;
-  private final Function<Fleet, Rulings> book;
+  private final Policy policy;
   private final Rulings rulings;
   private final Map<String, Resources> added;
-  private final ClosedClusters withoutObjects;
-  private final ClosedClusters withoutServices;
   private final Map<String, Cluster> clusters = new HashMap<>();
   private final Map<GroupName, List<Workload>> groups = new HashMap<>();
   private final Map<WorkloadId, List<Verdict.Member>> memberships = new HashMap<>();
   private final Map<String, List<Workload>> gangs = new HashMap<>();
   private final Map<WorkloadId, String> gangNames = new HashMap<>();
+  private final Set<WorkloadId> joiners = new HashSet<>();
 
   FleetBeforeEviction(Fleet fleet, RuleBook book) {
-    this(fleet, book::evaluate);
+    this(
+        fleet,
+        Policy.of(
+            fleet, book::evaluate, book.wholeFleetRules().isEmpty() && book.teamRules().isEmpty()),
+        Map.of());
   }
 
   FleetBeforeEviction(Fleet fleet, Function<Fleet, Rulings> book) {
-    this(fleet, book, book.apply(fleet), Map.of(), null);
+    this(fleet, Policy.of(fleet, book, false), Map.of());
   }
 
-  /** A variant keeps the closed clusters of its {@code origin}, whose objects it may lack. */
-  private FleetBeforeEviction(
-      Fleet fleet,
-      Function<Fleet, Rulings> book,
-      Rulings given,
-      Map<String, Resources> added,
-      @Nullable FleetBeforeEviction origin) {
-    withoutObjects =
-        origin == null ? ClosedClusters.byNamedObjects(fleet, given) : origin.withoutObjects;
-    withoutServices =
-        origin == null ? ClosedClusters.byServices(fleet, given) : origin.withoutServices;
+  private FleetBeforeEviction(Fleet fleet, Policy policy, Map<String, Resources> added) {
     this.added = added;
     this.fleet = fleet;
-    this.book = book;
-    rulings = given;
+    this.policy = policy;
+    rulings = policy.rulings;
     fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
     for (Workload workload : fleet.workloads()) {
       List<Verdict> verdicts = rulings.binding(workload);
@@ -91,6 +104,8 @@ final class FleetBeforeEviction {
         if (verdict instanceof Verdict.Member member) {
           groups.computeIfAbsent(new GroupName(member), first -> new ArrayList<>()).add(workload);
           memberships.computeIfAbsent(workload.id(), first -> new ArrayList<>()).add(member);
+        } else if (verdict instanceof Verdict.Join) {
+          joiners.add(workload.id());
         }
       }
     }
@@ -106,17 +121,17 @@ final class FleetBeforeEviction {
 
   /** Where an object that pods name cannot follow them. */
   ClosedClusters withoutObjects() {
-    return withoutObjects;
+    return policy.withoutObjects;
   }
 
   /** Where their Service cannot. */
   ClosedClusters withoutServices() {
-    return withoutServices;
+    return policy.withoutServices;
   }
 
   /** The same fleet, if its clusters could grow by these amounts. */
   FleetBeforeEviction enlarged(Map<String, Resources> amounts) {
-    return new FleetBeforeEviction(fleet, book, rulings, amounts, this);
+    return new FleetBeforeEviction(fleet, policy, amounts);
   }
 
   /** What the rules say about a later state of the fleet. */
@@ -128,10 +143,21 @@ final class FleetBeforeEviction {
         scope.headroom(cluster, more, ScopeReason.ADDED_CAPACITY.reason());
       }
     }
-    return book.apply(later).within(scope.build());
+    return policy.book.apply(later).within(scope.build());
   }
 
-  /** The same fleet with some workloads stopped, and with further quotas. */
+  /** Whether the rules might say something else about other workloads if they did not see it. */
+  boolean bearsOnOthers(Workload workload) {
+    return !policy.bySubject
+        || !workload.requiredBy().isEmpty()
+        || !rulings.raisedBy(workload).isEmpty()
+        || (workload.hasPlacement() && !rulings.raisedBy(workload.placement()).isEmpty());
+  }
+
+  /**
+   * The same fleet with some workloads stopped, and with further quotas. Only {@link #evaluate}
+   * asks the rules about it.
+   */
   FleetBeforeEviction without(Predicate<Workload> stopped, List<Quota> more) {
     Set<String> replaced = more.stream().map(Quota::toString).collect(Collectors.toSet());
     Fleet rest =
@@ -143,7 +169,7 @@ final class FleetBeforeEviction {
                     fleet.quotas().stream().filter(quota -> !replaced.contains(quota.toString())),
                     more.stream())
                 .toList());
-    return new FleetBeforeEviction(rest, book, book.apply(rest), Map.of(), this);
+    return new FleetBeforeEviction(rest, policy, Map.of());
   }
 
   int priority(Workload workload) {
@@ -151,11 +177,16 @@ final class FleetBeforeEviction {
   }
 
   /** Highest priority first, and among equals the oldest. */
-  Comparator<Workload> queueOrder() {
-    return Comparator.comparingInt(this::priority)
-        .reversed()
-        .thenComparing(workload -> Objects.requireNonNullElse(workload.created(), Instant.MAX))
-        .thenComparing(Workload::id);
+  List<Workload> inQueueOrder(Collection<Workload> workloads) {
+    return workloads.stream()
+        .map(each -> Map.entry(QueueTurn.of(each, priority(each), null), each))
+        .sorted(Map.Entry.comparingByKey())
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  boolean inGang(Workload workload) {
+    return gangNames.containsKey(workload.id());
   }
 
   /** The rule that holds or pins the workload where it is; null if none does. */
@@ -223,15 +254,20 @@ final class FleetBeforeEviction {
     return groups.getOrDefault(new GroupName(group), List.of());
   }
 
-  /** Everyone who shares a group of any kind with one of these. */
+  /** Everyone who shares a group of any kind with one of these. Joined groups name each other. */
   Set<WorkloadId> peers(Collection<WorkloadId> workloads) {
-    return workloads.stream()
-        .flatMap(id -> memberships.getOrDefault(id, List.of()).stream())
-        .map(GroupName::new)
-        .distinct()
-        .flatMap(key -> groups.getOrDefault(key, List.of()).stream())
-        .map(Workload::id)
-        .collect(Collectors.toSet());
+    Set<WorkloadId> peers =
+        workloads.stream()
+            .flatMap(id -> memberships.getOrDefault(id, List.of()).stream())
+            .map(GroupName::new)
+            .distinct()
+            .flatMap(key -> groups.getOrDefault(key, List.of()).stream())
+            .map(Workload::id)
+            .collect(Collectors.toCollection(HashSet::new));
+    if (workloads.stream().anyMatch(joiners::contains)) {
+      peers.addAll(joiners);
+    }
+    return peers;
   }
 
   /** Splits the workloads into components that go together or not at all, in queue order. */
@@ -241,7 +277,7 @@ final class FleetBeforeEviction {
     Set<GroupName> walked = new HashSet<>();
     Set<String> walkedGangs = new HashSet<>();
     List<List<Workload>> components = new ArrayList<>();
-    for (Workload first : workloads.stream().sorted(queueOrder()).toList()) {
+    for (Workload first : inQueueOrder(workloads)) {
       if (!unseen.remove(first.id())) {
         continue;
       }

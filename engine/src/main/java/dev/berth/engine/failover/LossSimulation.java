@@ -1,5 +1,6 @@
 package dev.berth.engine.failover;
 
+import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
@@ -77,26 +78,29 @@ final class LossSimulation {
    * @param late whether there is no time left for more than who is stranded
    */
   LossOutcome lossOutcome(boolean skipHopeless, BooleanSupplier late) {
-    Evacuation.Solution quick = skipHopeless && !small() ? oneAtATime() : null;
+    Evacuation.Solution quick = skipHopeless && !small() ? quickly(fleetBefore) : null;
     return quick != null && (quick.stranded().size() > FEW_STRANDED || overloads())
         ? outcome(quick, false, late)
         : outcome(Evacuation.run(fleetBefore, evictees, lost, options), true, late);
   }
 
   private LossOutcome outcome(Evacuation.Solution result, boolean joint, BooleanSupplier late) {
+    Set<WorkloadId> stranded = result.stranded();
     Set<WorkloadId> beyondRoom = late.getAsBoolean() ? Set.of() : beyondRoom(result.stranded());
-    if (late.getAsBoolean() && !result.stranded().isEmpty()) {
+    boolean cut = late.getAsBoolean() && !stranded.isEmpty();
+    Map<String, Resources> additions =
+        cut || stranded.isEmpty() || options.progress().stopRequested()
+            ? Map.of()
+            : Shortfall.additions(fleetBefore, result, this::quickly, small(), options);
+    if (cut || (options.progress().stopRequested() && !stranded.isEmpty())) {
       return new LossOutcome(
           loss, result.displaced(), beyondRoom, Map.of(), joint, Ending.TIME_LIMIT);
     }
-    Shortfall shortfall =
-        new Shortfall(
-            fleetBefore, evictees, lost, small() ? options : options.withTimeLimit(Duration.ZERO));
     return new LossOutcome(
         loss,
         result.displaced(),
         beyondRoom,
-        shortfall.additions(result, small()),
+        additions,
         joint,
         joint ? result.ending() : Ending.COMPLETE);
   }
@@ -107,13 +111,13 @@ final class LossSimulation {
 
   /** Who is stranded by a quick plan. It is verified like any other, but a search may do better. */
   Set<WorkloadId> strandedAtMost() {
-    return (small() ? Evacuation.run(fleetBefore, evictees, lost, options) : oneAtATime())
-        .stranded();
+    return quickly(fleetBefore).stranded();
   }
 
   /** With no time to search, the planner gives the valid plan that it starts from. */
-  private Evacuation.Solution oneAtATime() {
-    return Evacuation.run(fleetBefore, evictees, lost, options.withTimeLimit(Duration.ZERO));
+  private Evacuation.Solution quickly(FleetBeforeEviction fleet) {
+    return Evacuation.run(
+        fleet, evictees, lost, small() ? options : options.withTimeLimit(Duration.ZERO));
   }
 
   /** Stops all other work, then whatever survives the loss, until nothing more does. */

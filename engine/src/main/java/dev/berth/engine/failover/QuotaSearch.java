@@ -10,14 +10,18 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Problem;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,14 +36,31 @@ final class QuotaSearch {
   /** The search tells apart this many amounts of work to stop. */
   private static final int STEPS = 100;
 
+  /** A loss with that many steps of work stopped and, if it is capped, under the quotas. */
+  private record Trial(int step, boolean capped, Loss loss, Set<WorkloadId> beyondRoom) {
+    Trial(int step, boolean capped, LossOutcome outcome) {
+      this(step, capped, outcome.loss(), outcome.beyondRoom());
+    }
+
+    Trial at(int other) {
+      return new Trial(other, capped, loss, beyondRoom);
+    }
+  }
+
   private final FleetBeforeEviction fleetBefore;
+  private final DrillExecutor executor;
+  private final Map<Trial, Boolean> played = new HashMap<>();
   private final PlanOptions options;
   private final Set<String> namespaces;
   private final List<Workload> stoppable;
   private final int steps;
 
   private QuotaSearch(
-      FleetBeforeEviction fleetBefore, List<LossOutcome> lossOutcomes, PlanOptions options) {
+      FleetBeforeEviction fleetBefore,
+      List<LossOutcome> lossOutcomes,
+      DrillExecutor executor,
+      PlanOptions options) {
+    this.executor = executor;
     this.fleetBefore = fleetBefore;
     this.options = options;
     namespaces = competingNamespaces(fleetBefore, lossOutcomes);
@@ -53,25 +74,19 @@ final class QuotaSearch {
       List<LossOutcome> lossOutcomes,
       DrillExecutor executor,
       PlanOptions options) {
-    QuotaSearch search = new QuotaSearch(fleetBefore, lossOutcomes, options);
+    QuotaSearch search = new QuotaSearch(fleetBefore, lossOutcomes, executor, options);
+    if (search.steps == 0) {
+      return null;
+    }
     List<LossOutcome> worstFirst =
         lossOutcomes.stream()
             .sorted(Comparator.comparingInt(each -> -each.crowdedOut().size()))
             .toList();
-    List<LossOutcome> failing = worstFirst;
-    int step = 0;
-    while (!options.progress().stopRequested() && step < search.steps) {
-      step = search.leastStep(failing.get(0), step);
-      FleetBeforeEviction capped = search.capped(step);
-      failing = search.failing(capped, failing, executor);
-      if (failing.isEmpty() && step > 0) {
-        failing = search.failing(capped, worstFirst, executor);
-      }
-      if (failing.isEmpty()) {
-        return options.progress().stopRequested() ? null : search.advice(step);
-      }
-    }
-    return null;
+    // Quotas at what is left seldom stop a failover, but a trial under them counts every binding.
+    // So they only come in once the step has been found without them.
+    int step = search.leastStep(new Trial(0, false, worstFirst.get(0)), search.steps);
+    step = search.raise(search.raise(step, false, worstFirst), true, worstFirst);
+    return step > search.steps || options.progress().stopRequested() ? null : search.advice(step);
   }
 
   /** The namespaces that run something where a crowded-out workload is or could go. */
@@ -111,16 +126,20 @@ final class QuotaSearch {
   private List<Workload> inStopOrder() {
     record StopRank(Workload workload, int priority, double share) {}
     Map<List<Object>, List<Workload>> tiers = new LinkedHashMap<>();
-    fleetBefore.fleet().workloads().stream()
-        .filter(each -> counts(each) && namespaces.contains(each.namespace()))
-        .sorted(fleetBefore.queueOrder().reversed())
-        .forEach(
-            each ->
-                tiers
-                    .computeIfAbsent(
-                        List.of(each.namespace(), fleetBefore.priority(each)),
-                        first -> new ArrayList<>())
-                    .add(each));
+    List<Workload> queue =
+        new ArrayList<>(
+            fleetBefore.inQueueOrder(
+                fleetBefore.fleet().workloads().stream()
+                    .filter(each -> counts(each) && namespaces.contains(each.namespace()))
+                    .toList()));
+    Collections.reverse(queue);
+    queue.forEach(
+        each ->
+            tiers
+                .computeIfAbsent(
+                    List.of(each.namespace(), fleetBefore.priority(each)),
+                    first -> new ArrayList<>())
+                .add(each));
     List<StopRank> ranks = new ArrayList<>();
     for (List<Workload> tier : tiers.values()) {
       for (int i = 0; i < tier.size(); i++) {
@@ -134,47 +153,77 @@ final class QuotaSearch {
         .toList();
   }
 
-  /** The first step after one that fails at which the loss is survived; else the last step. */
-  private int leastStep(LossOutcome outcome, int fails) {
-    int low = fails;
-    int high = steps;
-    while (high - low > 1 && !options.progress().stopRequested()) {
-      int middle = (low + high) / 2;
-      if (survives(capped(middle), outcome)) {
-        high = middle;
-      } else {
-        low = middle;
+  /** The first step from that one on at which all are survived; past the last if there is none. */
+  private int raise(int from, boolean capped, List<LossOutcome> lossOutcomes) {
+    int step = from;
+    while (step <= steps && !options.progress().stopRequested()) {
+      int at = step;
+      List<Trial> trials = lossOutcomes.stream().map(each -> new Trial(at, capped, each)).toList();
+      play(trials);
+      Optional<Trial> failed = trials.stream().filter(each -> !survived(each)).findFirst();
+      if (failed.isEmpty()) {
+        break;
       }
+      step = step == steps ? step + 1 : leastStep(failed.get(), 1);
+    }
+    return step;
+  }
+
+  /**
+   * The first step after a failed trial at which its loss is survived; else the last step. It tries
+   * two at a time, at first no further than {@code reach} apart.
+   */
+  private int leastStep(Trial failed, int reach) {
+    int low = failed.step;
+    int high = steps;
+    for (int most = reach; high - low > 1 && !options.progress().stopRequested(); ) {
+      int stride = Math.min(most, (high - low + 1) / 3);
+      Trial fewer = failed.at(low + stride);
+      Trial more = failed.at(Math.min(high - stride, low + 3 * stride));
+      play(List.of(fewer, more));
+      high = survived(fewer) ? fewer.step : survived(more) ? more.step : high;
+      low = survived(fewer) ? low : survived(more) ? fewer.step : more.step;
+      most = 3 * stride;
     }
     return high;
   }
 
-  private List<LossOutcome> failing(
-      FleetBeforeEviction capped, List<LossOutcome> lossOutcomes, DrillExecutor executor) {
+  /** Plays those that have not been played yet, side by side. All are capped, or none. */
+  private void play(List<Trial> trials) {
+    List<Trial> due = trials.stream().distinct().filter(each -> !played.containsKey(each)).toList();
+    Map<Integer, FleetBeforeEviction> fleets = new ConcurrentHashMap<>();
     List<Boolean> survived =
-        executor.each(lossOutcomes, each -> survives(capped, each), done -> {});
-    return IntStream.range(0, survived.size())
-        .filter(i -> !survived.get(i))
-        .mapToObj(lossOutcomes::get)
-        .toList();
+        executor.each(
+            due,
+            trial -> {
+              FleetBeforeEviction rest =
+                  fleets.computeIfAbsent(trial.step, step -> rest(step, trial.capped));
+              LossSimulation simulation = new LossSimulation(rest, trial.loss, options);
+              return trial.beyondRoom.containsAll(simulation.strandedAtMost());
+            },
+            done -> {});
+    for (int i = 0; i < survived.size(); i++) {
+      played.put(due.get(i), survived.get(i));
+    }
   }
 
-  private boolean survives(FleetBeforeEviction capped, LossOutcome outcome) {
-    return outcome
-        .beyondRoom()
-        .containsAll(new LossSimulation(capped, outcome.loss(), options).strandedAtMost());
+  private boolean survived(Trial trial) {
+    return played.getOrDefault(trial, false);
   }
 
-  private FleetBeforeEviction capped(int step) {
-    QuotaAdvice advice = advice(step);
-    Set<WorkloadId> excess = new HashSet<>(advice.excess());
+  private FleetBeforeEviction rest(int step, boolean capped) {
+    Set<WorkloadId> excess = excess(step).stream().map(Workload::id).collect(Collectors.toSet());
     return fleetBefore.without(
         each -> excess.contains(each.id()),
-        advice.caps().stream().map(QuotaAdvice.Cap::quota).toList());
+        capped ? advice(step).caps().stream().map(QuotaAdvice.Cap::quota).toList() : List.of());
+  }
+
+  private List<Workload> excess(int step) {
+    return stoppable.subList(0, (int) ((long) stoppable.size() * step / steps));
   }
 
   private QuotaAdvice advice(int step) {
-    List<Workload> excess = stoppable.subList(0, (int) ((long) stoppable.size() * step / steps));
+    List<Workload> excess = excess(step);
     Map<String, Resources> freed = use(excess);
     List<QuotaAdvice.Cap> caps = new ArrayList<>();
     use(stoppable)

@@ -18,10 +18,17 @@ import java.util.stream.Stream;
  * The goal consolidate: empties whole clusters, the cheapest first, into those that stay in use.
  */
 final class ConsolidateObjective implements GoalObjective {
+  /**
+   * In the ejection chains' units of work. Once that much has emptied no cluster, the rest are
+   * full, and only free room is used until one is emptied.
+   */
+  private static final long FRUITLESS_WORK = 5_000_000;
+
   private final RebalancePlan working;
   private final Fitting fitting;
   private final String goal;
   private final int[] tenants;
+  private long workLeft = FRUITLESS_WORK;
 
   ConsolidateObjective(RebalancePlan working, Fitting fitting, Goal goal) {
     this.working = working;
@@ -128,7 +135,10 @@ final class ConsolidateObjective implements GoalObjective {
     BitSet closed = fitting.relocator().closed();
     IntStream.range(0, tenants.length)
         .forEach(each -> closed.set(each, each == cluster || tenants[each] == 0));
+    long before = fitting.ejectionChains().work();
+    fitting.limitEffort(workLeft);
     boolean emptied = empty(cluster, rounds);
+    workLeft = emptied ? FRUITLESS_WORK : workLeft - (fitting.ejectionChains().work() - before);
     closed.clear();
     return emptied;
   }
@@ -147,7 +157,12 @@ final class ConsolidateObjective implements GoalObjective {
 
   private boolean empty(int cluster, Rounds rounds) {
     List<Item> leaving = tenantsOf(cluster);
-    if (!leaving.stream().allMatch(item -> working.yields(item) && !item.rigid())) {
+    int[] others =
+        IntStream.range(0, tenants.length)
+            .filter(other -> !fitting.relocator().closed().get(other))
+            .toArray();
+    if (!leaving.stream().allMatch(item -> mayLeave(item, cluster, others))
+        || !working.affordsMoving(leaving)) {
       return false;
     }
     EjectionTargets ejectionTargets = new EjectionTargets(working, fitting.relocator());

@@ -203,7 +203,7 @@ final class CostObjective implements ShiftMoves.Gains {
     }
     Item item = source.movers().get(0);
     if (source.movers().size() == 1
-        && item.divided()
+        && relocator.maySplit(item, to)
         && item.maxClusters() > 1
         && item.profile().strategy() != Strategy.AGGREGATED) {
       int units = working.layout(item).unitsOn(source.from());

@@ -87,23 +87,32 @@ final class DomainSpreadObjective implements ShiftMoves.Gains {
   }
 
   private @Nullable Item firstExposed(List<Item> items) {
-    return items.stream()
-        .filter(item -> exposed(item, working.layout(item)))
-        .findFirst()
-        .orElse(null);
+    for (Item item : items) {
+      if (exposed(item, working.layout(item))) {
+        return item;
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public boolean mayGain(int from, int to) {
+    return !Arrays.equals(domains.of(to), domains.of(from));
   }
 
   /** The larger the part that goes the better, so that a loss leaves a fair part running. */
   @Override
   public void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
-    Item item = firstExposed(source.movers());
-    if (item == null || Arrays.equals(domains.of(to), domains.of(source.from()))) {
+    List<Item> movers = source.movers();
+    Item item = movers.size() == 1 ? movers.get(0) : firstExposed(movers);
+    if (item == null) {
       return;
     }
-    if (working.layout(item).size() > 1 && fits >= 1) {
+    Layout layout = working.layout(item);
+    if (layout.size() > 1 && fits >= 1) {
       offers.add(all -> all, 1);
     }
-    if (item.divided()) {
+    if (item.divided() && (relocator.maySplit(item, to) || layout.unitsOn(source.from()) == 1)) {
       int most = working.budget().replicasPerWorkload();
       offers.add(all -> Math.max(1, Math.min(most, all / 2)), 0.999);
       offers.add(all -> 1, 0.998);

@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
 
 /** Half of the goal survive: frees the clusters that others would have to fall back to. */
 final class FailoverRoomObjective implements GoalObjective {
-  /** Each estimate looks at every binding, so a large fleet gets fewer of them. */
-  private static final long BINDINGS_LOOKED_AT = 3_000_000;
+  /** How many it may consider moving in all, so that a fleet which is too full ends too. */
+  private static final long TENANTS_LOOKED_AT = 200_000;
 
   private static final int MOST_MOVED_FOR_ONE = 8;
 
@@ -24,10 +24,9 @@ final class FailoverRoomObjective implements GoalObjective {
   private final Relocator relocator;
   private final EjectionTargets ejectionTargets;
   private final LossEstimate losses;
-  private final StepMemo<List<LossEstimate.Stranded>> stranded;
   private final Domains domains;
   private final String goal;
-  private long estimatesLeft;
+  private long looksLeft = TENANTS_LOOKED_AT;
 
   FailoverRoomObjective(RebalancePlan working, Fitting fitting, Goal goal, Domains domains) {
     this.working = working;
@@ -36,8 +35,6 @@ final class FailoverRoomObjective implements GoalObjective {
     relocator = fitting.relocator();
     ejectionTargets = new EjectionTargets(working, relocator);
     losses = new LossEstimate(working, relocator, domains);
-    stranded = new StepMemo<>(working, losses::estimate);
-    estimatesLeft = BINDINGS_LOOKED_AT / Math.max(1, working.problem().items().size());
   }
 
   @Override
@@ -52,12 +49,12 @@ final class FailoverRoomObjective implements GoalObjective {
 
   @Override
   public long cost() {
-    return stranded.get().stream().mapToLong(each -> each.items().size()).sum();
+    return losses.strandedBindings();
   }
 
   @Override
   public List<Item> remaining(boolean limited) {
-    return stranded.get().stream().flatMap(each -> each.items().stream()).distinct().toList();
+    return losses.stranded().stream().flatMap(each -> each.items().stream()).distinct().toList();
   }
 
   @Override
@@ -77,22 +74,24 @@ final class FailoverRoomObjective implements GoalObjective {
     Set<List<Item>> tried = new HashSet<>();
     rounds.descend(
         this::cost,
-        MoveFactory.chain(
+        MoveFactory.whileTaken(
+            working,
             () ->
-                stranded.get().stream()
-                    .filter(each -> estimatesLeft > 0 && tried.add(each.items()))
-                    .findFirst()
-                    .map(this::shelters)
-                    .orElse(null)));
+                MoveFactory.each(
+                    losses::stranded,
+                    each ->
+                        looksLeft > 0 && losses.stillStrands(each) && tried.add(each.items())
+                            ? shelters(each)
+                            : MoveFactory.NONE)));
   }
 
   private MoveFactory shelters(LossEstimate.Stranded homeless) {
     long before = cost();
-    BitSet usable = losses.fallbacks(homeless.items());
+    BitSet usable = relocator.openTo(homeless.items());
     long[] load = ejectionTargets.load(homeless.items(), homeless.cluster());
     List<Integer> nearest =
         usable.stream()
-            .filter(cluster -> !homeless.lost().get(cluster))
+            .filter(cluster -> !losses.loses(homeless, cluster))
             .boxed()
             .sorted(Comparator.comparingDouble(cluster -> ejectionTargets.share(load, cluster)))
             .limit(3)
@@ -107,7 +106,7 @@ final class FailoverRoomObjective implements GoalObjective {
 
   /** Moves tenants of a fallback to clusters that are none, until fewer would be stranded. */
   private boolean clear(int cluster, long[] wanted, BitSet usable, long before) {
-    if (estimatesLeft <= 0 || usable.cardinality() == working.problem().clusterIndex().size()) {
+    if (looksLeft <= 0 || usable.cardinality() == working.problem().clusterIndex().size()) {
       return false;
     }
     Map<List<Item>, Double> relief = new LinkedHashMap<>();
@@ -122,11 +121,11 @@ final class FailoverRoomObjective implements GoalObjective {
                     movers, relief(ejectionTargets.load(movers, cluster), wanted) / movers.size()));
     List<List<Item>> tenants = new ArrayList<>(relief.keySet());
     tenants.sort(Comparator.comparingDouble(movers -> -relief.getOrDefault(movers, 0.0)));
+    looksLeft -= tenants.size();
     int moved = 0;
     for (List<Item> movers : tenants) {
       if (moved < MOST_MOVED_FOR_ONE && moveAway(movers, cluster, usable)) {
         moved++;
-        estimatesLeft--;
         if (cost() < before) {
           return true;
         }
@@ -144,12 +143,10 @@ final class FailoverRoomObjective implements GoalObjective {
 
   private boolean moveAway(List<Item> movers, int from, BitSet usable) {
     long[] load = ejectionTargets.load(movers, from);
-    return IntStream.range(0, working.problem().clusterIndex().size())
-        .filter(
-            to ->
-                !usable.get(to)
-                    && relocator.mayGo(movers, to)
-                    && ejectionTargets.share(load, to) <= 1)
+    BitSet elsewhere = relocator.usable(movers);
+    elsewhere.andNot(usable);
+    return elsewhere.stream()
+        .filter(to -> ejectionTargets.share(load, to) <= 1 && working.affordsMoving(movers))
         .boxed()
         .sorted(Comparator.comparingDouble(to -> ejectionTargets.share(load, to)))
         .anyMatch(to -> relocator.shift(movers, from, to, goal));

@@ -42,7 +42,12 @@ final class Fitting {
   }
 
   void renewEffort() {
-    workLimit = ejectionChains.work() + WORK;
+    limitEffort(WORK);
+  }
+
+  /** Past that much more work, only free room is used. */
+  void limitEffort(long work) {
+    workLimit = ejectionChains.work() + work;
   }
 
   /** Gives the items the solver's layouts, where it found any and they still fit. */

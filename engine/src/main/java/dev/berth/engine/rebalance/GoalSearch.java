@@ -79,8 +79,11 @@ final class GoalSearch {
       List<Goal> goals,
       Budget budget,
       PlanOptions options,
-      Deadline deadline) {
-    GoalSearch sparing = new GoalSearch(rebalanceStart, goals, budget, options, deadline).run();
+      Deadline deadline,
+      Runnable onHeldBack) {
+    GoalSearch sparing = new GoalSearch(rebalanceStart, goals, budget, options, deadline);
+    sparing.working.onHeldBack(onHeldBack);
+    sparing.run();
     if (sparing.working.restarts() == 0
         || goals.stream().noneMatch(goal -> goal.kind() == Goal.Kind.PLACE_PENDING)
         || deadline.getAsBoolean()) {
@@ -147,7 +150,8 @@ final class GoalSearch {
       for (int i = 0; i < tasks.size(); i++) {
         run(tasks.get(i), asked(tasks.subList(0, i)), round == 0);
       }
-      rounds(asked(tasks), false).descend(() -> 0, ReturnMoves.of(working, fitting));
+      Rounds returns = rounds(asked(tasks), false);
+      returns.descend(() -> 0, ReturnMoves.of(working, fitting, returns));
       // What a fan-out takes may leave the goals something more to do.
       fanOuts.run(
           rounds(asked(tasks).stream().filter(DriftObjective.class::isInstance).toList(), false));

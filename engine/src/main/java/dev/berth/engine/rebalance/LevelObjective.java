@@ -124,6 +124,16 @@ final class LevelObjective implements ShiftMoves.Gains {
   }
 
   @Override
+  public boolean mayGain(int from, int to) {
+    for (int resource : resources) {
+      if (size(to, resource) > 0 && use(from, resource) - use(to, resource) > TOLERANCE) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
   public void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
     Gain gain = gain(source.load(), source.from(), to);
     if (gain == null) {
@@ -133,7 +143,7 @@ final class LevelObjective implements ShiftMoves.Gains {
       offers.add(all -> all, gain.of(1));
     }
     Item item = source.movers().get(0);
-    if (source.movers().size() == 1 && splits(item)) {
+    if (source.movers().size() == 1 && splits(item) && relocator.maySplit(item, to)) {
       int units = working.layout(item).unitsOn(source.from());
       long allowed =
           working.budget().replicasPerWorkload() - LayoutCost.moved(item, working.layout(item));
@@ -181,18 +191,22 @@ final class LevelObjective implements ShiftMoves.Gains {
     BitSet open = working.openClusters();
     return IntStream.range(0, clusters)
         .boxed()
-        .flatMap(from -> working.on(from).stream().filter(item -> wouldHelp(item, from, open)))
+        .flatMap(
+            from -> {
+              int[] emptier = open.stream().filter(to -> mayGain(from, to)).toArray();
+              return working.on(from).stream().filter(item -> wouldHelp(item, from, emptier));
+            })
         .distinct()
         .toList();
   }
 
-  private boolean wouldHelp(Item item, int from, BitSet open) {
+  private boolean wouldHelp(Item item, int from, int[] emptier) {
     if (!item.workload().hasPlacement() || item.fanOut() || item.finished()) {
       return false;
     }
     long[] load = ejectionTargets.load(List.of(item), from);
     double least = splits(item) ? 1.0 / Math.max(1, working.layout(item).unitsOn(from)) : 1;
-    return open.stream()
+    return Arrays.stream(emptier)
         .anyMatch(
             to -> {
               Gain gain = gain(load, from, to);

@@ -65,6 +65,7 @@ public final class RebalancePlan extends WorkingPlan {
   private boolean sparingProgress;
   private boolean ignoringRestarts;
   private boolean heldBack;
+  private Runnable onHeldBack = () -> {};
   private boolean ordersEachStep;
   private boolean refusedDowntime;
 
@@ -382,7 +383,7 @@ public final class RebalancePlan extends WorkingPlan {
   /** By how much the moves are over the budget. That it held something back is remembered. */
   long overBudget() {
     long downtime = budget.noDowntime() ? budgetUse.dips() : 0;
-    heldBack |= budgetUse.excess() > 0;
+    holdsBack(budgetUse.excess() > 0);
     refusedDowntime |= downtime > 0;
     return budgetUse.excess() + downtime;
   }
@@ -416,11 +417,22 @@ public final class RebalancePlan extends WorkingPlan {
             .values());
   }
 
+  /** Whether the budget has the moves left that changing all of them would take. */
+  boolean affordsMoving(List<Item> items) {
+    return allowsMore(movesFor(items));
+  }
+
+  int movesFor(List<Item> items) {
+    int moves = 0;
+    for (int i = 0; i < items.size(); i++) {
+      moves += costsAMove(items.get(i)) ? 1 : 0;
+    }
+    return moves;
+  }
+
   /** Whether the budget has that many moves left. */
   boolean allowsMore(long moves) {
-    boolean allowed = budgetUse.allowsMore(moves, improving);
-    heldBack |= !allowed;
-    return allowed;
+    return !holdsBack(!budgetUse.allowsMore(moves, improving));
   }
 
   /** Notes that a change was refused because some workload would have had to stop first. */
@@ -434,8 +446,20 @@ public final class RebalancePlan extends WorkingPlan {
 
   /** Whether the budget lets one more running binding start or stop on the cluster. */
   boolean takesAMove(int cluster) {
-    heldBack |= budgetUse.spent(cluster);
-    return !budgetUse.spent(cluster);
+    return !holdsBack(budgetUse.spent(cluster));
+  }
+
+  private boolean holdsBack(boolean refuses) {
+    if (refuses && !heldBack) {
+      heldBack = true;
+      onHeldBack.run();
+    }
+    return refuses;
+  }
+
+  /** Runs the action when the budget first refuses something. */
+  void onHeldBack(Runnable action) {
+    onHeldBack = action;
   }
 
   /** Whether the budget has refused anything. */

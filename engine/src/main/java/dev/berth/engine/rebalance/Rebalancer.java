@@ -86,17 +86,18 @@ public final class Rebalancer {
       Deadline deadline) {
     RebalanceStart rebalanceStart = new RebalanceStart(fleet, rulings, wanted, options);
     Budget budget = wanted.budget();
-    GoalSearch goalSearch =
-        GoalSearch.best(rebalanceStart, wanted.goals(), budget, options, deadline);
+    GoalSearch goalSearch;
+    GoalSearch free;
+    try (UnbudgetedSearch beside = new UnbudgetedSearch(rebalanceStart, wanted, options)) {
+      goalSearch =
+          GoalSearch.best(rebalanceStart, wanted.goals(), budget, options, deadline, beside::start);
+      boolean mayGain = goalSearch.workingPlan().heldBack() && !goalSearch.atZero();
+      free = mayGain && !deadline.getAsBoolean() ? beside.result(deadline) : goalSearch;
+    }
     GoalSearch unbudgeted = goalSearch;
-    if (goalSearch.workingPlan().heldBack() && !goalSearch.atZero() && !deadline.getAsBoolean()) {
-
-      GoalSearch free =
-          GoalSearch.best(rebalanceStart, wanted.goals(), budget.unlimited(), options, deadline);
-      if (Arrays.compare(free.figures(), goalSearch.figures()) < 0) {
-        unbudgeted = free;
-        goalSearch = free.workingPlan().limitTo(budget) ? free : goalSearch;
-      }
+    if (!free.equals(goalSearch) && Arrays.compare(free.figures(), goalSearch.figures()) < 0) {
+      unbudgeted = free;
+      goalSearch = free.workingPlan().limitTo(budget) ? free : goalSearch;
     }
     // A second run would price each move anew, and so is no guide to the goal cost.
     if (unbudgeted.equals(goalSearch) && goalSearch.cost() == null) {

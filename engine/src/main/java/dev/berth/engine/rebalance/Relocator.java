@@ -7,6 +7,7 @@ import dev.berth.engine.problem.AffinityComponent;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Term;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -53,11 +54,15 @@ public final class Relocator {
   private final Predicate<Item> growsOnly;
   private final BitSet closed = new BitSet();
 
+  /** The clusters that each item may use, once that has been asked. */
+  private final @Nullable BitSet[] usable;
+
   public Relocator(RebalancePlan working, Predicate<Item> growsOnly) {
     this.growsOnly = growsOnly;
     this.working = working;
     ledger = working.ledger();
     finder = new LayoutFinder(ledger);
+    usable = new BitSet[working.problem().items().size()];
     preferences = new PreferenceCost(ledger);
   }
 
@@ -193,11 +198,55 @@ public final class Relocator {
   /** Whether the rules might let all of the items go there. It saves trying where they do not. */
   boolean mayGo(List<Item> items, int cluster) {
     for (int i = 0; i < items.size(); i++) {
-      if (!items.get(i).mayUse(cluster)) {
+      if (!usable(items.get(i)).get(cluster)) {
         return false;
       }
     }
     return !closed.get(cluster);
+  }
+
+  /** All the clusters to which they {@link #mayGo}, as a new set. */
+  BitSet usable(List<Item> items) {
+    BitSet clusters = (BitSet) usable(items.get(0)).clone();
+    items.forEach(item -> clusters.and(usable(item)));
+    clusters.andNot(closed);
+    return clusters;
+  }
+
+  /** Those of them that would let all of the items in if they were not there yet. */
+  BitSet openTo(List<Item> items) {
+    BitSet clusters = usable(items);
+    for (Item item : items) {
+      Arrays.stream(item.current().clusters())
+          .filter(item.profile()::closed)
+          .forEach(clusters::clear);
+    }
+    return clusters;
+  }
+
+  private BitSet usable(Item item) {
+    BitSet clusters = usable[item.index()];
+    if (clusters == null) {
+      clusters = new BitSet();
+      for (Term term : item.pinned() ? List.<Term>of() : item.profile().terms()) {
+        for (int cluster : term.arrivals()) {
+          clusters.set(cluster);
+        }
+      }
+      for (int cluster : item.current().clusters()) {
+        clusters.set(cluster, item.mayUse(cluster));
+      }
+      usable[item.index()] = clusters;
+    }
+    return clusters;
+  }
+
+  /**
+   * Whether some of the item's replicas could leave their cluster for that one, and others stay.
+   */
+  boolean maySplit(Item item, int to) {
+    Layout layout = working.layout(item);
+    return item.divided() && (layout.size() < item.maxClusters() || layout.has(to));
   }
 
   /** Moves all that the items have on one cluster to another. */

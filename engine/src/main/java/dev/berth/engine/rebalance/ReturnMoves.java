@@ -10,14 +10,17 @@ final class ReturnMoves {
 
   private ReturnMoves() {}
 
-  static MoveFactory of(RebalancePlan working, Fitting fitting) {
+  static MoveFactory of(RebalancePlan working, Fitting fitting, Rounds rounds) {
     return MoveFactory.each(
         () ->
             working.byComponent(
                 working.changed().stream().filter(item -> !working.undecided(item))),
         items ->
             MoveFactory.of(
-                () -> items.stream().allMatch(working::changed) && draft(working, fitting, items)));
+                () ->
+                    items.stream().allMatch(working::changed)
+                        && draft(working, fitting, items)
+                        && rounds.allow()));
   }
 
   private static boolean draft(RebalancePlan working, Fitting fitting, List<Item> items) {

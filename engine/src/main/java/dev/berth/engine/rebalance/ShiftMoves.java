@@ -2,13 +2,14 @@ package dev.berth.engine.rebalance;
 
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.search.MoveFactory;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.function.IntUnaryOperator;
@@ -20,6 +21,11 @@ final class ShiftMoves implements MoveFactory {
   interface Gains extends GoalObjective {
     /** Those that would leave the cluster with the item; empty if that could not help. */
     List<Item> movers(Item item, int from);
+
+    /** False if no shift from the one cluster to the other could gain now. */
+    default boolean mayGain(int from, int to) {
+      return true;
+    }
 
     /** {@code fits} is how many times the load would fit the free room of the cluster. */
     void offer(Source source, int to, double fits, Offers offers);
@@ -66,7 +72,6 @@ final class ShiftMoves implements MoveFactory {
               .thenComparingDouble(each -> -each.worth)
               .thenComparingInt(each -> each.item.rank())
               .thenComparingInt(Candidate::from));
-  private final Deque<Candidate> unestimated = new ArrayDeque<>();
   private final PriorityQueue<Shift> shifts = new PriorityQueue<>(BEST_FIRST);
   private @Nullable Candidate current;
   private @Nullable Shift offered;
@@ -77,7 +82,11 @@ final class ShiftMoves implements MoveFactory {
   /** Those, and the ones of the pass before. */
   private final BitSet changedLately = new BitSet();
 
-  private final BitSet everywhere = new BitSet();
+  /** The clusters whose sources this pass has yet to look at. */
+  private final BitSet unranked = new BitSet();
+
+  /** By cluster, for as long as nothing leaves it or arrives. */
+  private final Map<Integer, List<Source>> sources = new HashMap<>();
 
   ShiftMoves(RebalancePlan working, Relocator relocator, Gains gains, String reason) {
     this.working = working;
@@ -86,8 +95,7 @@ final class ShiftMoves implements MoveFactory {
     this.reason = reason;
     targets = new EjectionTargets(working, relocator);
     refusals = new int[working.problem().clusterIndex().size()];
-    everywhere.set(0, refusals.length);
-    changed.or(everywhere);
+    changed.set(0, refusals.length);
   }
 
   @Override
@@ -105,12 +113,17 @@ final class ShiftMoves implements MoveFactory {
               shift.worth,
               offered == null ? current.ceiling : shift.worth));
     }
-    if (queue.isEmpty() && unestimated.isEmpty() && !changed.isEmpty()) {
-      listSources();
+    if (queue.isEmpty() && unranked.isEmpty() && !changed.isEmpty()) {
+      changedLately.clear();
+      changedLately.or(changed);
+      changed.clear();
+      Arrays.fill(refusals, 0);
+      unranked.set(0, refusals.length);
     }
     offered = null;
-    current = unestimated.isEmpty() ? queue.poll() : unestimated.remove();
-    return current == null ? null : this::estimate;
+    current = unranked.isEmpty() ? queue.poll() : null;
+    // Neither drafts anything, but they let the search stop in between.
+    return current != null ? this::estimate : unranked.isEmpty() ? null : this::rankSources;
   }
 
   private boolean draft(Shift shift) {
@@ -129,52 +142,87 @@ final class ShiftMoves implements MoveFactory {
       changed.set(offered.to);
       changedLately.or(changed);
       refusals[offered.to] = 0;
-      queue.add(unknown(current.item, current.from, current.restarts));
+      queue.add(
+          new Candidate(
+              current.item, current.from, current.restarts, Double.MAX_VALUE, Double.MAX_VALUE));
     }
+    working
+        .originals()
+        .forEach(
+            (item, was) -> {
+              Arrays.stream(was.clusters()).forEach(sources::remove);
+              Arrays.stream(working.layout(item).clusters()).forEach(sources::remove);
+            });
   }
 
-  private void listSources() {
-    changedLately.clear();
-    changedLately.or(changed);
-    changed.clear();
-    Arrays.fill(refusals, 0);
-    for (int cluster = 0; cluster < refusals.length; cluster++) {
-      for (Item item : working.yielding(cluster)) {
-        List<Item> movers = gains.movers(item, cluster);
-        if (!movers.isEmpty() && movers.get(0).equals(item)) {
-          unestimated.add(
-              unknown(
-                  item,
-                  cluster,
-                  gains.sparesRestarts()
-                      ? movers.stream().filter(working::costsARestart).count()
-                      : 0));
-        }
+  /** Queues the next cluster's sources by their best shifts. */
+  private boolean rankSources() {
+    int from = unranked.nextSetBit(0);
+    unranked.clear(from);
+    BitSet clusters = worthALook(from);
+    for (Source source :
+        clusters.isEmpty() ? List.<Source>of() : sources.computeIfAbsent(from, this::sourcesOn)) {
+      listShifts(source, clusters, Double.MAX_VALUE);
+      if (!shifts.isEmpty()) {
+        long restarts =
+            gains.sparesRestarts()
+                ? source.movers.stream().filter(working::costsARestart).count()
+                : 0;
+        queue.add(
+            new Candidate(
+                source.movers.get(0), from, restarts, shifts.element().worth, Double.MAX_VALUE));
+        shifts.clear();
       }
     }
+    return false;
   }
 
-  private static Candidate unknown(Item item, int from, long restarts) {
-    return new Candidate(item, from, restarts, Double.MAX_VALUE, Double.MAX_VALUE);
+  private List<Source> sourcesOn(int cluster) {
+    List<Source> found = new ArrayList<>();
+    for (Item item : working.yielding(cluster)) {
+      List<Item> movers = gains.movers(item, cluster);
+      if (!movers.isEmpty() && movers.get(0).equals(item)) {
+        found.add(new Source(movers, cluster, targets.load(movers, cluster)));
+      }
+    }
+    return found;
   }
 
-  /** Lists the current source's shifts. It drafts nothing, but lets the search stop in between. */
+  /** Lists the current candidate's shifts, as the plan is now. */
   private boolean estimate() {
     Candidate candidate = Objects.requireNonNull(current);
     shifts.clear();
     List<Item> movers = gains.movers(candidate.item, candidate.from);
-    long moves = movers.stream().filter(working::costsAMove).count();
-    if (movers.isEmpty()) {
-      return false;
+    if (!movers.isEmpty()) {
+      Source source = new Source(movers, candidate.from, targets.load(movers, candidate.from));
+      listShifts(source, worthALook(source.from), candidate.ceiling);
     }
-    Source source = new Source(movers, candidate.from, targets.load(movers, candidate.from));
-    // Between two clusters that are as they were, the last pass has found nothing.
-    BitSet worthALook = changedLately.get(source.from) ? everywhere : changedLately;
-    for (int cluster = worthALook.nextSetBit(0);
-        cluster >= 0;
-        cluster = worthALook.nextSetBit(cluster + 1)) {
-      int to = cluster;
-      if (to != source.from && refusals[to] < MOST_REFUSALS && relocator.mayGo(movers, to)) {
+    return false;
+  }
+
+  /** Between two clusters that are as they were, the last pass has found nothing. */
+  private BitSet worthALook(int from) {
+    BitSet clusters = new BitSet();
+    for (int to = 0; to < refusals.length; to++) {
+      if (to != from
+          && (changedLately.get(from) || changedLately.get(to))
+          && refusals[to] < MOST_REFUSALS
+          && gains.mayGain(from, to)) {
+        clusters.set(to);
+      }
+    }
+    return clusters;
+  }
+
+  private void listShifts(Source source, BitSet clusters, double ceiling) {
+    int moves = working.movesFor(source.movers);
+    // Until the budget is known to hold something back, what it refuses is of interest too.
+    if (working.heldBack() && !working.allowsMore(moves)) {
+      return;
+    }
+    for (int next = clusters.nextSetBit(0); next >= 0; next = clusters.nextSetBit(next + 1)) {
+      int to = next;
+      if (relocator.mayGo(source.movers, to)) {
         double fits = 1 / targets.share(source.load, to);
         gains.offer(
             source,
@@ -182,14 +230,12 @@ final class ShiftMoves implements MoveFactory {
             fits,
             (amount, gain) -> {
               double worth = gain / (moves + 0.5);
-              if (worth <= candidate.ceiling && working.allowsMore(moves)) {
-                shifts.add(
-                    new Shift(
-                        source, to, amount, worth, relocator.dislike(movers.get(0), to), fits));
+              if (worth <= ceiling && working.allowsMore(moves)) {
+                double dislike = relocator.dislike(source.movers.get(0), to);
+                shifts.add(new Shift(source, to, amount, worth, dislike, fits));
               }
             });
       }
     }
-    return false;
   }
 }

@@ -16,11 +16,15 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Progress;
 import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rules.RuleBook;
+import dev.berth.engine.rules.RuleCache;
+import dev.berth.engine.rules.RuleFile;
+import dev.berth.engine.rules.RuleSet;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -140,6 +144,49 @@ class DrillTest {
     assertThat(report.lossOutcomes().get(0).beyondRoom())
         .containsExactly(new WorkloadId("test", "one"));
     assertThat(report.advice()).isNull();
+  }
+
+  @Test
+  void aPeerThatStaysStillCountsForAJoinedGroup() {
+    RuleBook book =
+        RuleBook.compile(
+            RuleSet.packaged()
+                .plus(
+                    List.of(
+                        new RuleFile(
+                            "beside.drl",
+                            """
+                            rule "members"
+                            when
+                                $workload : Workload()
+                            then
+                                verdicts.join($workload, $workload.name(), "it is named so");
+                                verdicts.requireBeside("app", "cache", CLUSTER, "it reads the cache");
+                            end
+                            """))),
+            RuleCache.inMemory());
+    Workload.Builder cache =
+        settled(
+            Fleets.workload("cache", 1, "cpu=1", Fleets.oneCluster().affinity(Fleets.only("b"))),
+            "b:1");
+    Fleet fleet = fleet(site("a", 9), site("b", 4), site("c", 9), job("app", 1, "a"), cache);
+    DrillReport report =
+        Drill.run(fleet, book, Loss.parse(List.of("a"), fleet), false, PlanOptions.defaults());
+    assertThat(outcomes(report.lossOutcomes().get(0).displaced())).containsExactly("app [b:1]");
+  }
+
+  @Test
+  void aLargeLossThatIsPlannedOneAtATimeMovesEachGroupWholeOrNotAtAll() {
+    List<Object> objects = new ArrayList<>(List.of(site("a", 90), site("b", 20), site("c", 11)));
+    objects.add(site("d", 1));
+    // Members of a group are far apart in the queue, so that singly each group would get a part.
+    IntStream.range(0, 90)
+        .forEach(at -> objects.add(job("j" + (100 + at), 1, "a").affinityGroup("team=" + at % 30)));
+    LossOutcome outcome = drill(fleet(objects.toArray())).lossOutcomes().get(0);
+    assertThat(outcome.joint()).isFalse();
+    assertThat(outcome.stranded())
+        .hasSize(90 - 18 - 9)
+        .allMatch(each -> each.decision().causeType() == Cause.GROUP_CANNOT_MOVE);
   }
 
   @Test

@@ -1,0 +1,60 @@
+package dev.berth.engine.rebalance;
+
+import dev.berth.engine.plan.Ending;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Progress;
+import dev.berth.engine.search.Deadline;
+import dev.berth.engine.threads.Futures;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The search that says what more moves would buy. It runs beside the one that has the budget. */
+final class UnbudgetedSearch implements AutoCloseable {
+  private final RebalanceStart rebalanceStart;
+  private final RebalanceOptions wanted;
+  private final PlanOptions options;
+  private final Deadline deadline;
+  private @Nullable CompletableFuture<GoalSearch> search;
+  private volatile boolean unwanted;
+
+  UnbudgetedSearch(RebalanceStart rebalanceStart, RebalanceOptions wanted, PlanOptions options) {
+    this.rebalanceStart = rebalanceStart;
+    this.wanted = wanted;
+    Progress progress = options.progress();
+    this.options =
+        options.withProgress(
+            Progress.stoppedBy(() -> unwanted || progress.stopRequested() || progress.abandoned()));
+    deadline = new Deadline(this.options);
+  }
+
+  /** Starts it, unless that has been done. */
+  void start() {
+    Budget unlimited = wanted.budget().unlimited();
+    if (search == null) {
+      search =
+          Futures.inBackground(
+              "unbudgeted",
+              () ->
+                  GoalSearch.best(
+                      rebalanceStart, wanted.goals(), unlimited, options, deadline, () -> {}));
+    }
+  }
+
+  /** Waits for it. If it was cut short, the operation's deadline learns of that. */
+  GoalSearch result(Deadline ofOperation) {
+    start();
+    GoalSearch result = Futures.await(Objects.requireNonNull(search));
+    search = null;
+    if (deadline.ending() != Ending.COMPLETE) {
+      var unused = ofOperation.getAsBoolean();
+    }
+    return result;
+  }
+
+  /** Stops it if nobody has waited for it. */
+  @Override
+  public void close() {
+    unwanted = search != null;
+  }
+}
