@@ -85,6 +85,12 @@ public final class LiveStore implements ServedStore {
     return options.write() && leaderTerm() != 0;
   }
 
+  @Override
+  public boolean paused() {
+    Running now = running;
+    return leaderTerm() != 0 && (now == null || !now.intake.trusted());
+  }
+
   private long leaderTerm() {
     return election == null ? 1 : election.leaderTerm();
   }

@@ -64,7 +64,7 @@ public record CostDocument(
         .collect(Collectors.toMap(Cost.Line::name, line -> amount(side.applyAsDouble(line))));
   }
 
-  private static Number amount(double value) {
+  public static Number amount(double value) {
     return rounded(value, DIGITS, RoundingMode.HALF_EVEN);
   }
 

@@ -3,6 +3,9 @@ package dev.berth.adapters.report;
 import dev.berth.adapters.report.Page.Cell;
 import dev.berth.adapters.report.Page.Tone;
 import dev.berth.engine.model.Share;
+import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.Status;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.Outcome;
 import dev.berth.engine.waves.Move;
@@ -10,6 +13,7 @@ import dev.berth.engine.waves.Wave;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -35,7 +39,26 @@ public final class OperationTable {
     operation.unmet().forEach(outcome -> writeStaying(outcome, page, everything));
     ClusterSection.write(operation.plan().clusters(), page, everything);
     writeWaves(operation.waves(), page, everything);
-    CauseSection.write(operation.plan().decisions(), page, everything);
+    CauseSection.write(withoutDrains(operation), page, everything);
+  }
+
+  /** Work that a drain leaves is listed as staying. It runs, and no rule is broken by that. */
+  private static List<Decision> withoutDrains(Operation operation) {
+    Set<WorkloadId> left =
+        operation.unmet().stream()
+            .filter(outcome -> outcome.goal().startsWith("drain="))
+            .flatMap(outcome -> outcome.staying().stream().map(Outcome.Staying::workload))
+            .collect(Collectors.toSet());
+    return operation.plan().decisions().stream()
+        .map(each -> left.contains(each.workload().id()) ? asKept(each) : each)
+        .toList();
+  }
+
+  private static Decision asKept(Decision decision) {
+    return decision.toBuilder()
+        .status(Status.KEPT)
+        .drift(decision.drift().stream().filter(each -> !each.rule().isEmpty()).toList())
+        .build();
   }
 
   /** One line, such as "3 moves and 1 start in 2 waves, with no dip." */

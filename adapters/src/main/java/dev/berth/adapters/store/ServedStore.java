@@ -39,6 +39,11 @@ public interface ServedStore extends Store, AutoCloseable {
     return true;
   }
 
+  /** Whether it would decide, but has first to read the control plane afresh. */
+  default boolean paused() {
+    return false;
+  }
+
   /** Where Berth would do otherwise than the scheduler in charge. Only a shadow has any. */
   default NavigableMap<WorkloadId, Difference> differences() {
     return Collections.emptyNavigableMap();

@@ -89,7 +89,7 @@ public final class SimulateCommand implements Callable<Integer> {
       names = "--set-aside-after",
       paramLabel = "TIME",
       converter = Durations.class,
-      description = "Keep room for a job that has waited this long. Default: 5m.")
+      description = "Set room aside for a job that has waited this long. Default: 5m.")
   private Duration setAsideAfter = LoopOptions.DEFAULT_WAIT;
 
   @Option(

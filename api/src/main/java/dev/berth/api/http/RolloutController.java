@@ -75,7 +75,7 @@ final class RolloutController {
         requests.workers());
   }
 
-  @Api(value = "Starts no further wave, and keeps the room held.", access = Access.WRITE)
+  @Api(value = "Starts no further wave, and keeps its room set aside.", access = Access.WRITE)
   @Post("/{id}/pause")
   @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<RolloutDocument>> pause(String id) {

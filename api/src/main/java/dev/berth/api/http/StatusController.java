@@ -106,6 +106,7 @@ final class StatusController {
         new StatusDocument(
             store.mode(),
             store.mode() == ServedStore.Mode.STANDALONE ? null : store.leads(),
+            store.paused(),
             caller.operator()
                 ? service.rules().document()
                 : new RuleWatch.RulesInForce(service.loop().rules().hash(), List.of(), List.of()),
@@ -136,6 +137,8 @@ final class StatusController {
       ServedStore.Mode mode,
       @JsonPropertyDescription("On a control plane, whether this replica is the one that writes.")
           @Nullable Boolean leader,
+      @JsonPropertyDescription("Whether it decides nothing until it has read the control plane.")
+          boolean paused,
       RuleWatch.RulesInForce rules,
       int bindings,
       int waiting,

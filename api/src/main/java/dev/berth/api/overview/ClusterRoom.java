@@ -4,7 +4,7 @@ import dev.berth.adapters.loop.FleetState;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Resources;
 
-/** What a cluster's reports count as used, and what the service holds on it besides. */
+/** What a cluster's reports count as used, and what the service has promised there besides. */
 public record ClusterRoom(Resources used, Resources reserved, Resources setAside) {
   public static ClusterRoom of(Cluster cluster, FleetState state) {
     return new ClusterRoom(

@@ -5,16 +5,17 @@ import static dev.berth.adapters.report.ListViews.mapped;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.adapters.loop.FleetState;
+import dev.berth.adapters.report.CostDocument;
 import dev.berth.api.service.Caller;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Node;
 import dev.berth.engine.model.NodeGrade;
-import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Taint;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleException;
 import dev.berth.engine.verdict.Rulings;
@@ -22,44 +23,43 @@ import dev.berth.engine.verdict.Verdict;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The clusters and quotas, and how the workloads stand. */
 public final class FleetOverview {
   private final FleetState state;
-  private final List<Quota> quotas;
+  private final Map<String, Cluster> clusters;
   private final WorkloadCounter tally = new WorkloadCounter();
   private final BreachCounter breaches = new BreachCounter();
-  private final RoomHolds holds;
-  private final Map<String, Map<String, Double>> prices = new HashMap<>();
+  private final RoomSetAside setAside;
+  private final BillCounter bills;
+  private final List<QuotaCounter> quotas;
+  private final Map<String, List<QuotaCounter>> quotasByNamespace;
   private final Map<String, Integer> residents = new HashMap<>();
-
-  /** What each namespace with a quota uses of each cluster. */
-  private final Map<String, Map<String, Use>> quotaUse = new HashMap<>();
-
-  /** Workloads share few sizes, so counting by size saves most of the arithmetic. */
-  private record Use(Map<Resources, Long> units) {
-    Resources total() {
-      return units.entrySet().stream()
-          .map(each -> each.getKey().times(each.getValue()))
-          .reduce(Resources.NONE, Resources::plus);
-    }
-  }
 
   public FleetOverview(FleetState state, RuleBook rules, Caller caller) {
     this.state = state;
+    clusters = state.clusters().stream().collect(Collectors.toMap(Cluster::name, each -> each));
     Optional<Rulings> onClusters = onClusters(rules, state);
-    holds =
-        new RoomHolds(
+    setAside =
+        new RoomSetAside(
             state, onClusters.map(each -> each.fleetWide(Verdict.Reserve.class)).orElse(List.of()));
-    onClusters.ifPresent(each -> each.fleetWide(Verdict.Price.class).forEach(this::add));
-    quotas = state.quotas().stream().filter(each -> caller.sees(each.namespace())).toList();
-    quotas.forEach(quota -> quotaUse.put(quota.namespace(), new HashMap<>()));
+    bills =
+        new BillCounter(
+            onClusters.map(each -> each.fleetWide(Verdict.Price.class)).orElse(List.of()));
+    quotas =
+        state.quotas().stream()
+            .filter(each -> caller.sees(each.namespace()))
+            .map(QuotaCounter::new)
+            .toList();
+    quotasByNamespace = quotas.stream().collect(Collectors.groupingBy(QuotaCounter::namespace));
     for (FleetState.Entry entry : caller.bindings(state)) {
-      tally.add(entry.latest());
-      breaches.add(entry.latest());
+      Decision latest = entry.latest();
+      tally.add(latest);
+      breaches.add(latest);
       count(entry.workload());
     }
   }
@@ -77,22 +77,15 @@ public final class FleetOverview {
     }
   }
 
-  private void add(Verdict.Price price) {
-    prices
-        .computeIfAbsent(price.cluster().name(), first -> new TreeMap<>())
-        .merge(price.resource(), price.price(), Double::sum);
-  }
-
   private void count(Workload workload) {
-    Map<String, Use> byCluster = quotaUse.get(workload.namespace());
-    for (Share share : workload.clusters()) {
-      residents.merge(share.cluster(), 1, Integer::sum);
-      if (byCluster != null) {
-        byCluster
-            .computeIfAbsent(share.cluster(), first -> new Use(new HashMap<>()))
-            .units
-            .merge(
-                workload.requests(), (long) workload.needs().unitsOf(share.replicas()), Long::sum);
+    workload.clusters().forEach(share -> residents.merge(share.cluster(), 1, Integer::sum));
+    for (Share share : workload.activeClusters()) {
+      Cluster cluster = clusters.get(share.cluster());
+      if (cluster != null) {
+        bills.add(workload, share, cluster);
+      }
+      for (QuotaCounter quota : quotasByNamespace.getOrDefault(workload.namespace(), List.of())) {
+        quota.add(workload, share, cluster);
       }
     }
   }
@@ -102,8 +95,9 @@ public final class FleetOverview {
       WorkloadCounter.StateCounts states,
       List<WorkloadCounter.CauseCount> causes,
       List<BreachCounter.BreachCount> breaches,
+      @JsonPropertyDescription("The sum of the clusters' bills.") @Nullable Number bill,
       List<ClusterDocument> clusters,
-      List<QuotaDocument> quotas) {}
+      List<QuotaCounter.QuotaDocument> quotas) {}
 
   record ClusterDocument(
       String name,
@@ -121,20 +115,14 @@ public final class FleetOverview {
       List<GradeDocument> grades,
       @Nullable Resources allocatable,
       @JsonUnwrapped ClusterRoom room,
-      List<RoomHolds.HoldDocument> holds,
+      @JsonPropertyDescription("All the room that is set aside here, and for whom.")
+          List<RoomSetAside.HoldDocument> holds,
       @JsonPropertyDescription("What the rules charge for a core, a GiB or a device.")
-          Map<String, Double> prices) {}
+          Map<String, Double> prices,
+      @JsonPropertyDescription("The requests of the caller's work here, at those prices.")
+          @Nullable Number bill) {}
 
   record GradeDocument(int grade, long nodes, Resources free) {}
-
-  record QuotaDocument(
-      String namespace,
-      String name,
-      Resources limit,
-      Resources used,
-      List<QuotaOnCluster> clusters) {}
-
-  record QuotaOnCluster(String name, Resources limit, Resources used) {}
 
   /** A node, with the room that it has free. */
   public record NodeDocument(
@@ -146,12 +134,20 @@ public final class FleetOverview {
   }
 
   public FleetDocument document() {
+    List<ClusterDocument> documents = state.clusters().stream().map(this::cluster).toList();
     return new FleetDocument(
         tally.states(),
         tally.causes(),
         breaches.counts(),
-        mapped(state.clusters(), this::cluster),
-        mapped(quotas, this::quota));
+        documents.stream()
+            .map(ClusterDocument::bill)
+            .filter(Objects::nonNull)
+            .map(Number::doubleValue)
+            .reduce(Double::sum)
+            .map(CostDocument::amount)
+            .orElse(null),
+        documents,
+        mapped(quotas, QuotaCounter::document));
   }
 
   private ClusterDocument cluster(Cluster cluster) {
@@ -174,23 +170,8 @@ public final class FleetOverview {
             .toList(),
         cluster.capacityKnown() ? cluster.allocatable() : null,
         ClusterRoom.of(cluster, state),
-        holds.on(cluster),
-        prices.getOrDefault(cluster.name(), Map.of()));
-  }
-
-  private QuotaDocument quota(Quota quota) {
-    Map<String, Use> byCluster = quotaUse.getOrDefault(quota.namespace(), Map.of());
-    return new QuotaDocument(
-        quota.namespace(),
-        quota.name(),
-        Quota.asRequested(quota.overall()),
-        byCluster.values().stream().map(Use::total).reduce(Resources.NONE, Resources::plus),
-        mapped(
-            quota.staticAssignments(),
-            each ->
-                new QuotaOnCluster(
-                    each.cluster(),
-                    Quota.asRequested(each.hard()),
-                    byCluster.getOrDefault(each.cluster(), new Use(Map.of())).total())));
+        setAside.on(cluster),
+        bills.pricesOn(cluster.name()),
+        bills.billOn(cluster.name()));
   }
 }

@@ -140,6 +140,7 @@ public final class Service implements AutoCloseable {
         events.changes(),
         store.revision(),
         store.leads(),
+        store.paused(),
         state.clusters(),
         state.setAside(),
         state.heldRoom().rollout(),

@@ -9,11 +9,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The fenced blocks of a page under docs/. */
-final class Markdown {
+public final class Markdown {
   private static final Pattern FENCE = Pattern.compile("(?ms)^```(\\w*)\\n(.*?)^```$");
 
   /** A block, with the prose between it and the one before. */
-  record Block(String prose, String language, String text) {}
+  public record Block(String prose, String language, String text) {}
 
   private Markdown() {}
 
@@ -21,7 +21,7 @@ final class Markdown {
     return Files.readString(Cli.PROJECT.resolve("docs").resolve(name)).replace("\r\n", "\n");
   }
 
-  static List<Block> blocks(String name) throws IOException {
+  public static List<Block> blocks(String name) throws IOException {
     String page = page(name);
     List<Block> blocks = new ArrayList<>();
     int end = 0;

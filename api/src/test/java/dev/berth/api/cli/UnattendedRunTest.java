@@ -111,6 +111,13 @@ class UnattendedRunTest {
   }
 
   @Test
+  void whatADrainLeavesIsNotCalledPending() {
+    assertThat(run(FLEET, "rebalance --goal drain=old --max-moves 0").out())
+        .contains("STAYS (drain=old)")
+        .doesNotContain("Pending", "Drift");
+  }
+
+  @Test
   void markdownListsTheMoves() {
     assertThat(run(FLEET, "rebalance --goal drain=old -o markdown").out())
         .contains("\n\n| WAVE 1 | FROM | TO | WHY |", "\n| web/front\\_end | old:2 | spare:2 |");

@@ -77,7 +77,7 @@ class DashboardBrowserIT {
             "Clusters 3",
             "Unhealthy 1",
             "Pending 2",
-            "cpu 45% 6 in use, 3 closed, 11 free of 20",
+            "cpu 45% taken 6 in use, 3 closed, 11 free of 20",
             "east-a",
             "Not ready",
             "shop/cap",
@@ -286,7 +286,6 @@ class DashboardBrowserIT {
         .screenshot("teams")
         .resize(375)
         .fitsItsWidth()
-        .screenshot("teams-phone")
         .click("vision/d")
         .sees("Why, cluster by cluster");
   }

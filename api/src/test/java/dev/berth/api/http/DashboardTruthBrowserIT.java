@@ -125,16 +125,20 @@ class DashboardTruthBrowserIT {
   }
 
   @Test
-  void heldRoomShowsAsTakenWithWhomItIsFor() {
+  void roomSetAsideShowsAsTakenWithWhomItIsFor() {
     send(cluster("dublin", 16, 8) + unreported("spare", 10) + binding("pay", "ledger", 2, "spare"));
     send(binding("pay", "fraud", 12, "dublin"));
     open("workloads/pay/fraud").sees("Why, cluster by cluster");
     send(binding("pay", "small", 1, "dublin"));
 
     open("fleet/dublin")
-        .sees("cpu 100% 8 in use, 8 held, 0 free of 16", "pay/fraud, which has waited longest");
+        .sees(
+            "cpu 100% taken 8 in use, 8 set aside, 0 free of 16",
+            "pay/fraud, which has waited longest");
     open("fleet/spare")
-        .sees("2 in use, 4 held, 4 free of 10", "4 cpu payments must be able to grow room-to-grow");
+        .sees(
+            "2 in use, 4 set aside, 4 free of 10",
+            "4 cpu payments must be able to grow room-to-grow");
     open("workloads/pay/small").sees("Why, cluster by cluster", "the room set aside for pay/fraud");
     assertThat(browser.script("return [...document.querySelectorAll('a.rule')].map((a) => a.text)"))
         .asString()
@@ -282,13 +286,14 @@ class DashboardTruthBrowserIT {
   }
 
   @Test
-  void theSliderOfACostPlanReadsOffEachBudget() {
+  void theFleetShowsItsBillAndTheSliderOfACostPlanReadsOffEachBudget() {
     send(
         unreported("dear", 10)
             + unreported("cheap", 10)
             + running("billed", "one", "dear, cheap", "dear")
             + running("billed", "two", "dear, cheap", "dear"));
-    open("fleet/dear").sees("Prices 3 for 1 cpu");
+    open("fleet/dear").sees("Prices 3 for 1 cpu Bill 6");
+    open("").click("Bill6at the rules' prices").has("[value=cost][aria-pressed=true]");
     open("operations?goals=cost&maxMoves=2&cooldownSeconds=0")
         .click("Plan a rebalance")
         .sees("2 moves, as planned: a bill of ", "which saves 4 ")

@@ -6,6 +6,7 @@ import static dev.berth.api.http.TestServer.problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.api.Cli;
 import dev.berth.api.service.Tokens;
 import dev.berth.api.ui.Scene;
 import java.io.IOException;
@@ -59,12 +60,64 @@ class OverviewTest {
         .containsExactly("true", "false", "true");
     assertThat(fleet.get("clusters").findValuesAsText("workloads")).containsExactly("1", "0", "0");
     assertThat(fleet.at("/clusters/1/taints/0").asText()).isEqualTo("repair:NoSchedule");
+    assertThat(fleet.findValues("bill")).isEmpty();
     assertThat(fleet.get("quotas"))
         .isEqualTo(
             json(
                 """
         [{"namespace": "shop", "name": "cap", "limit": {"cpu": "20"}, "used": {"cpu": "6", "pods": "1"},
           "clusters": [{"name": "east", "limit": {"cpu": "15"}, "used": {"cpu": "6", "pods": "1"}}]}]"""));
+  }
+
+  @Test
+  void theBillIsWhatAPlanSaysRunsNow(@TempDir Path data) throws IOException {
+    Path rules = Files.createDirectory(data.resolve("rules"));
+    Files.copy(Cli.PROJECT.resolve("rules/library/cost.drl"), rules.resolve("cost.drl"));
+    Path sample = Cli.PROJECT.resolve("samples/lower-the-bill");
+    JsonNode cost =
+        Cli.run("plan", "-f", sample, "--library", "cost", "-o", "json").json().get("cost");
+    try (TestServer priced = new TestServer(data, Settings.loopback(Tokens.NONE), List.of(rules))) {
+      for (String file : List.of("clusters.yaml", "running.yaml")) {
+        ok(priced.post("/v1/objects", Files.readString(sample.resolve(file))));
+      }
+      JsonNode fleet = ok(priced.get("/v1/fleet"));
+      assertThat(fleet.get("bill")).isEqualTo(cost.get("before"));
+      assertThat(fleet.get("clusters").findValuesAsText("bill"))
+          .containsExactly("0", "0", cost.at("/beforeByCluster/virginia").asText());
+    }
+  }
+
+  @Test
+  void aQuotasUseHasLimitsAndNoFinishedWork(@TempDir Path data) {
+    String finished =
+        Manifests.binding("shop", "done", 4, "east")
+                .replace("apps/v1", "batch/v1")
+                .replace("Deployment", "Job")
+            + """
+              clusters: [{name: east, replicas: 4}]
+            status:
+              aggregatedStatus:
+                - {clusterName: east, applied: true, status: {conditions: [{type: Complete, status: "True"}]}}
+            """;
+    String quota =
+        """
+        ---
+        apiVersion: policy.karmada.io/v1alpha1
+        kind: FederatedResourceQuota
+        metadata: {namespace: shop, name: cap}
+        spec: {overall: {limits.cpu: 5}}
+        """;
+    try (TestServer other = new TestServer(data)) {
+      ok(
+          other.post(
+              "/v1/objects",
+              Manifests.cluster("east", 8, 0)
+                  + quota
+                  + finished
+                  + Manifests.binding("shop", "web", 3, "east")));
+      assertThat(ok(other.get("/v1/fleet")).at("/quotas/0/used"))
+          .isEqualTo(json("{\"cpu\": \"3\", \"limits.cpu\": \"3\", \"pods\": \"3\"}"));
+    }
   }
 
   @Test

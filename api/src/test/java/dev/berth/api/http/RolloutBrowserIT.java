@@ -50,7 +50,10 @@ class RolloutBrowserIT {
 
     scene.restart();
 
-    open("operations")
+    open("")
+        .sees("A rollout is awaiting approval place-pending: 1 of 2 waves applied")
+        .screenshot("fleet-in-rollout")
+        .click("Operations")
         .sees("Awaiting approval 1 of 2")
         .screenshot("rollouts")
         .click("Rebalance")
@@ -65,10 +68,9 @@ class RolloutBrowserIT {
           .sees("Wave 2 waits for room", "ash's capacity is over by 4 cpu")
           .screenshot("waiting")
           .resize(375)
-          .fitsItsWidth()
-          .screenshot("waiting-phone");
+          .fitsItsWidth();
       String rollout = browser.url();
-      open("fleet/ash").sees("4 held, 0 free of 8", "The waves that are left of rollout");
+      open("fleet/ash").sees("4 set aside, 0 free of 8", "The waves that are left of rollout");
       browser.open(rollout);
       scene.reportFreedRoom();
     }

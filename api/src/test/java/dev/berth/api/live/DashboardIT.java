@@ -91,7 +91,12 @@ class DashboardIT {
           .screenshot("shadow")
           .click("shown/overbooked")
           .sees("In shadow mode Berth changes nothing")
-          .seesDisabled("Suspend");
+          .seesDisabled("Suspend")
+          .screenshot("shadow-workload");
+      shadow
+          .open("")
+          .sees("Berth differs from Karmada on 1 binding", "2 overbooked")
+          .screenshot("shadow-fleet");
     }
   }
 

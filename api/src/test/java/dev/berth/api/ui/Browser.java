@@ -31,10 +31,12 @@ import org.openqa.selenium.logging.LogEntry;
 /** Headless Chromium. Each step waits until it can be taken, since a live page may be redrawn. */
 public final class Browser implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("berth.patience", 90));
+  private static final int HEIGHT = 900;
 
   private static Browser shared;
 
   private final ChromeDriver driver;
+  private int width;
 
   public Browser() {
     ChromeOptions options = new ChromeOptions();
@@ -91,20 +93,41 @@ public final class Browser implements AutoCloseable {
     return this;
   }
 
-  public Browser resize(int width) {
-    driver.executeCdpCommand(
-        "Emulation.setDeviceMetricsOverride",
-        Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
+  public Browser resize(int pixels) {
+    width = pixels;
+    emulate(width, HEIGHT);
     return this;
   }
 
-  /** Saves a picture of the page, if the property {@code berth.screenshots} names a folder. */
+  private void emulate(int across, long down) {
+    driver.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", across, "height", down, "deviceScaleFactor", 1, "mobile", false));
+  }
+
+  /**
+   * Saves the whole page as a laptop and a phone show it, in light and dark, if the property {@code
+   * berth.screenshots} names a folder.
+   */
   public Browser screenshot(String name) throws IOException {
     String folder = System.getProperty("berth.screenshots");
-    if (folder != null) {
-      Files.write(Path.of(folder, name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
+    if (folder == null) {
+      return this;
     }
-    return this;
+    String setTheme = "document.documentElement.dataset.theme = arguments[0]";
+    Object chosen = script("return document.documentElement.dataset.theme");
+    for (Map.Entry<String, Integer> device : Map.of("laptop", 1366, "phone", 375).entrySet()) {
+      emulate(device.getValue(), 1);
+      emulate(device.getValue(), (Long) script("return document.documentElement.scrollHeight"));
+      for (String theme : List.of("light", "dark")) {
+        script(setTheme, theme);
+        Files.write(
+            Path.of(folder, String.join("-", name, device.getKey(), theme) + ".png"),
+            driver.getScreenshotAs(OutputType.BYTES));
+      }
+    }
+    script(setTheme, chosen);
+    return resize(width);
   }
 
   public Browser back() {

@@ -6,6 +6,7 @@ import dev.berth.api.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -81,6 +82,21 @@ class ReportBrowserIT {
   }
 
   @Test
+  void whatADrainLeavesStaysAndDoesNotWait() throws IOException {
+    open("rebalance", "--goal", "drain=east", "--max-moves", 0)
+        .sees("work stays on east", "shop/web drain=east budget")
+        .seesNo("Held back");
+  }
+
+  @Test
+  void driftIsInAPlansHeadlineFigures(@TempDir Path rules) throws IOException {
+    Files.writeString(
+        rules.resolve("leave.drl"),
+        "rule \"leave\" when $w : Workload(running) $c : Cluster() then verdicts.deny($w, $c, \"no\"); end");
+    open("plan", "--rules", rules).sees("Kept 0 stay where they are Adrift 1 stay, in breach");
+  }
+
+  @Test
   void aDrill() throws IOException {
     open("drill", "--lose", "region")
         .sees(
@@ -98,6 +114,11 @@ class ReportBrowserIT {
     open("simulate", "--trace", trace, "--against-solver", "karmada")
         .sees("None of 2 jobs would run", "cpu in use", "Waits by team", "default/" + Scene.MARKUP)
         .has(".timeline .tight polyline");
+    String rows =
+        "return [...document.querySelectorAll('tr:has([data-title=Team]):has([data-title=Under])')]"
+            + ".map((row) => row.cells[0].innerText + ' ' + row.cells[1].innerText)";
+    assertThat(browser.resize(375).script(rows))
+        .isEqualTo(List.of("a built-in rules", "a karmada", "b built-in rules", "b karmada"));
   }
 
   @Test

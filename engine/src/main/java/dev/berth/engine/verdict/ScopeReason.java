@@ -17,7 +17,7 @@ public enum ScopeReason {
   CARRIES_STATE("%s"),
   ADDED_CAPACITY("added capacity"),
   SET_ASIDE("the room set aside for %s"),
-  HELD_FOR_ROLLOUT("the room held for rollout %s"),
+  HELD_FOR_ROLLOUT("the room set aside for rollout %s"),
   LATER_WAVE("it starts in wave %s of rollout %s");
 
   private final String format;

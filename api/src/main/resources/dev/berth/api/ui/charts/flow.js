@@ -3,7 +3,7 @@ import { count, number } from '../lib/format.js';
 
 const MOST_ENDS = 10;
 const [WIDTH, GAP, LEAST] = [400, 6, 20];
-const STOPS = '(stops)';
+const STOPS = '(nowhere)';
 const colour = d3.scaleOrdinal(d3.schemeTableau10.toSpliced(2, 1)); // Without its red, which marks what stops.
 
 /** Pairs what each move takes from clusters with what it adds to others. A set of components counts as one. */

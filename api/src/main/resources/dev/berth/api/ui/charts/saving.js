@@ -16,13 +16,14 @@ export function savingChart(curve, planned) {
   const choose = (point) => {
     const saving = start - point.cost;
     Object.assign(cursor.style, at(point));
-    const saved = saving > 0 && [', which saves ', h('b', money(saving)), start > 0 && ` (${d3.format('.1%')(saving / start)})`, ` on ${money(start)}`];
+    const saved = saving > 0 && [', which saves ', h('b', money(saving)), start > 0 && ` (${d3.format('.1%')(saving / start)})`, ` on the ${money(start)} of ${count(curve[0].moves, 'move')}`];
     fill(reading, h('b', count(point.moves, 'move')), point === planned ? ', as planned: a bill of ' : ': a bill of about ', money(point.cost), saved, '. ',
       point !== planned && `Plan again with at most ${count(point.moves, 'move')}.`);
   };
   choose(planned);
 
   return h('figure.chart.saving',
+    h('span.axis', 'Saving'),
     h('div.plot', { role: 'img', 'aria-label': `Saving against moves, up to ${count(points.at(-1).moves, 'move')}` },
       y.ticks(4).map((tick) => h('span.level', { style: { bottom: length(y(tick)) } }, h('span', d3.format(tick < 1 ? '~r' : '~s')(tick)))),
       x.ticks(5).filter(Number.isInteger).map((tick) => h('span.tick', { style: { left: length(x(tick)) } }, number(tick))),
@@ -31,6 +32,7 @@ export function savingChart(curve, planned) {
         svg('polyline', { points: corners.join(' ') })),
       cursor,
       h(`i.planned.${x(planned.moves) > 0.5 ? 'late' : ''}.${y(start - planned.cost) < 0.2 ? 'low' : ''}`, { style: at(planned) }, h('span', 'this plan'))),
+    h('span.axis.across', 'Moves'),
     h('input', { type: 'range', min: 0, max: points.at(-1).moves, value: planned.moves, 'aria-label': 'Most moves',
       oninput: ({ target }) => choose(points.findLast(({ moves }) => moves <= target.valueAsNumber) ?? points[0]) }),
     reading);

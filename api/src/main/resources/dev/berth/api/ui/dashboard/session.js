@@ -1,5 +1,5 @@
 /** What the caller may do, and how the server runs. The shell keeps it up to date. */
-export const session = { access: 'read-only', operator: true, mode: 'standalone', leader: true, online: true };
+export const session = { access: 'read-only', operator: true, mode: 'standalone', leader: true, paused: false, online: true };
 
 /** Why the server would take no write from here, of any kind; empty if it would. */
 export function whyBarred() {
@@ -10,5 +10,6 @@ export function whyBarred() {
 /** Why the fleet may not be changed from here; empty if it may. */
 export function whyReadOnly() {
   if (session.mode === 'shadow') return 'In shadow mode Berth changes nothing.';
+  if (session.paused) return 'Scheduling is paused.';
   return whyBarred() || (session.leader ? '' : 'This replica is on standby. Use the leader.');
 }

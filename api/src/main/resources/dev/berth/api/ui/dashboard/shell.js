@@ -14,8 +14,8 @@ import { session } from './session.js';
 
 /** A restart can change how the server runs, and a reload of its tokens what this one may do. */
 export async function loadStatus() {
-  const [{ access, namespaces }, { mode = 'standalone', leader = true, rules, backlog }] = await Promise.all([get(['access']), get(['status'])]);
-  return { standing: { access, operator: !namespaces, mode, leader }, backlog, stale: rules.problems.length > 0 };
+  const [{ access, namespaces }, { mode = 'standalone', leader = true, paused, rules, backlog }] = await Promise.all([get(['access']), get(['status'])]);
+  return { standing: { access, operator: !namespaces, mode, leader, paused }, backlog, stale: rules.problems.length > 0 };
 }
 
 /** The masthead, the notices that hold for every view, and the view itself. */
@@ -46,7 +46,8 @@ export function showShell(themeButton, signOut) {
     fill(marks, backlog > 0 && !standby && badge(`${count(backlog, 'binding')} queued`), modeBadges());
     return [
       !session.online && callout('bad', 'The connection to the server is lost', h('p', 'What you see may be out of date. The page catches up when it is back.')),
-      standby && callout('info', 'A standby decides nothing', h('p', 'Only the leader knows why work waits, which rules are broken, and what room is held.')),
+      session.paused && callout('warn', 'Scheduling is paused', h('p', 'Berth is reading the control plane again, or cannot reach it. What you see may be out of date.')),
+      standby && callout('info', 'A standby decides nothing', h('p', 'Only the leader knows why work waits, which rules are broken, and what room is set aside.')),
       stale && callout('warn', 'The last edit of the rules was refused',
         h('p', 'The rules from before it are still in force. ', h('a', { href: href(['rules']) }, 'See why'))),
     ];

@@ -34,7 +34,7 @@ export function resourceNames(maps) {
 
 export function resourcesText(resources) {
   return resourceNames([resources])
-    .map((name) => `${amountText(name, amountOf(resources, name))} ${name}`)
+    .map((name) => `${amountText(name, amountOf(resources, name))}\u00a0${name}`)
     .join(', ');
 }
 

@@ -53,7 +53,7 @@ export function why(placement) {
     (placement.drift ?? []).slice(0, 2).map(({ cluster, reason, rule }) =>
       grounds({ reason: cluster ? `${cluster}: ${reason}` : reason, rule })),
     (placement.advisories ?? []).map(advisory),
-    placement.difference && h('p.muted', `Not Karmada's answer: ${placement.difference}`),
+    placement.difference && h('p.muted', capital(placement.difference)),
   ];
 }
 

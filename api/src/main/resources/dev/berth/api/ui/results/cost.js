@@ -3,7 +3,7 @@ import { savingChart } from '../charts/saving.js';
 import { h } from '../lib/dom.js';
 import { money } from '../lib/format.js';
 import { chosen, redrawn, tabs } from '../parts/controls.js';
-import { card, columns, empty } from '../parts/layout.js';
+import { card, columns, empty, legend } from '../parts/layout.js';
 import { clusterLink, ruleLink } from '../parts/links.js';
 import { paged } from '../parts/table.js';
 
@@ -37,10 +37,11 @@ function billCard(cost) {
       ({ was, is }) => -Math.max(was, is));
     const draw = (page) => bars(page.map(({ name, was, is }) => ({
       label: label(name),
-      parts: [['used', is], ['freed', was - is]],
-      text: [`${money(was)} → `, h('b', money(is))],
+      parts: [['kept', Math.min(was, is)], ['used', is - was], ['freed', was - is]],
+      text: [was !== is && `${money(was)} → `, h('b', money(is))],
     })), Math.max(lines[0].was, lines[0].is));
     return card('The bill, before and after', tabs('costBy', 'Cost by', PARTS, redraw, { billPage: '' }),
+      legend(['kept', 'Stays'], ['used', 'Added'], ['freed', 'Saved']),
       lines.length > 0 ? paged('bill', lines, draw, { size: 6 }) : empty('Nothing costs anything'));
   });
 }

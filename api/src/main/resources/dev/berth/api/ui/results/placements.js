@@ -10,7 +10,7 @@ import { pagedTable } from '../parts/table.js';
 const MOST_CAUSES = 8;
 const ORDER = ['Pending', 'Stranded', 'Partial', 'Adrift', 'Placed', 'Moved', 'Suspended', 'Kept'];
 
-const statusOf = ({ status, drift }) => (status === 'Kept' && drift ? 'Adrift' : status);
+export const statusOf = ({ status, drift }) => (status === 'Kept' && drift ? 'Adrift' : status);
 
 /** A table of placements, with what needs attention first. */
 export function placementTable(key, placements, name = workloadLink) {

@@ -3,7 +3,7 @@ import { card, columns, empty, tiles } from '../parts/layout.js';
 import { table } from '../parts/table.js';
 import { caveats } from './caveats.js';
 import { costCards, costTile } from './cost.js';
-import { advisoriesCard, causesCard, placementTable } from './placements.js';
+import { advisoriesCard, causesCard, placementTable, statusOf } from './placements.js';
 import { useCard } from './use.js';
 
 export function planHeadline({ summary, clusters }) {
@@ -13,11 +13,13 @@ export function planHeadline({ summary, clusters }) {
 
 export function planResult(plan) {
   const { summary } = plan;
+  const adrift = plan.placements.filter((each) => statusOf(each) === 'Adrift').length;
   const bound = summary.optimal ? 'the count is optimal' : `at most ${number(summary.gap)} more could fit`;
   return [
     tiles(
       { label: 'Placed', value: summary.placed, tone: 'good', note: plan.verified && bound },
-      { label: 'Kept', value: summary.kept, note: 'stay where they are' },
+      { label: 'Kept', value: summary.kept - adrift, note: 'stay where they are' },
+      adrift > 0 && { label: 'Adrift', value: adrift, tone: 'warn', note: 'stay, in breach of a rule' },
       { label: 'Pending', value: summary.pending, tone: 'bad', note: 'have no valid layout' },
       summary.partial > 0 && { label: 'Partial', value: summary.partial, tone: 'warn' },
       summary.suspended > 0 && { label: 'Suspended', value: summary.suspended },

@@ -27,9 +27,11 @@ export function rebalanceHeadline({ goals, moves, waves }) {
 
 export function rebalanceResult(operation) {
   const { cost, goals, moves, dips, restarts, waves, notes } = operation;
+  // Work that a drain leaves is Pending, since it has no valid layout. But it runs, and does not wait.
+  const left = new Set(goals.filter(({ goal }) => drainedBy([goal]).length > 0).flatMap(({ staying }) => staying.map(fullName)));
   return [
     tiles(
-      costTile(cost, ' within these limits'),
+      costTile(cost, ' in this budget'),
       ...goals.filter(({ goal }) => goal !== 'cost').map(({ goal, measure, before, after, met }) =>
         ({ label: goal, value: `${decimal(before)} → ${decimal(after)}`, note: met ? measure : `${measure}; not met`, tone: met ? after < before && 'good' : 'warn' })),
       { label: 'Moves', value: moves, note: 'running bindings that change' },
@@ -44,7 +46,7 @@ export function rebalanceResult(operation) {
     stayingCard('dear', 'What could cost less', goals.filter(({ goal }) => goal === 'cost')),
     advisoriesCard(operation.placements),
     useCard(operation.clusters),
-    causesCard(operation.placements),
+    causesCard(operation.placements.filter((each) => !left.has(fullName(each)))),
   ];
 }
 
@@ -76,8 +78,8 @@ function wavesCard(waves) {
       flow(moves),
       pagedTable('move', [
         ['Binding', workloadLink],
-        ['Wave', (move) => number(move.wave)],
-        ['Change', (move) => change(move.from, move.to)],
+        ['Wave', (move) => waves.length > 1 && number(move.wave)],
+        ['Change', (move) => change(move.from, move.to), 'wide'],
         ['Why', (move) => h('p', move.dip && [badge('Dips', 'warn'), ' '], move.restarts && [badge('Restarts', 'warn'), ' '], move.reason), 'wide'],
       ], moves, { text: (move) => [fullName(move), move.reason, ...[...move.from, ...move.to].map((each) => each.name)].join(' ') }));
   });

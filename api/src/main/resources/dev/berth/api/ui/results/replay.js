@@ -1,5 +1,4 @@
 import { timeline } from '../charts/timeline.js';
-import { h } from '../lib/dom.js';
 import { capital, count, decimal, fullName, money, number, percent } from '../lib/format.js';
 import { amountText, resourcesText } from '../lib/resources.js';
 import { callout, card, columns, legend, list, tiles } from '../parts/layout.js';
@@ -37,7 +36,7 @@ export function replayResult(replay) {
   // Devices first, since they are what a fleet is short of.
   const resources = d3.sort(replay.use.resources.map((each, at) => ({ ...each, at })), ({ name }) => !name.includes('/'));
   const charts = [
-    chart('Jobs waiting', null, (run) => run.use.waiting, { text: decimal }),
+    chart('Mean jobs waiting', null, (run) => run.use.waiting, { text: decimal }),
     ...resources.map(({ name, allocatable, at }) =>
       chart(`${name} in use`, allocatable > 0 ? (run) => `${percent(run.use.resources[at].mean / allocatable)} on average` : null,
         (run) => run.use.resources[at].used, { ceiling: allocatable || null, text: (amount) => amountText(name, amount) })),
@@ -67,18 +66,19 @@ function purchaseCallout({ statistic, target, node, met, nodes, add, proved, aft
     proved ? 'Every way to add one node fewer misses the target.' : 'Not every way to add fewer was tried.');
 }
 
+/** One row for each group and run, so that a phone, which shows a row as a block, labels every figure. */
 function waitsCard(title, key, runs) {
-  const each = (cell) => (row) => row.map((group, at) => h('div', cell(group, at)));
-  const counts = (field) => (row) => row.some((group) => group[field] > 0) && each((group) => number(group[field]))(row);
+  const rows = d3.transpose(runs.map((run, at) => run[key].map((group) => ({ ...group, at })))).flat();
+  const counts = (field) => (row) => row[field] > 0 && number(row[field]);
   return card(`Waits by ${title.toLowerCase()}`, null,
     pagedTable(key, [
-      [title, ([group]) => group.name],
-      ['Jobs', ([group]) => number(group.jobs)],
-      ['Under', runs.length > 1 ? each((group, at) => legend([STYLES[at], runs[at].label])) : () => null],
-      ...WAITS.map((figure) => [capital(figure), each((group) => waitOf(group, figure))]),
+      [title, (row) => row.name],
+      ['Under', ({ at }) => runs.length > 1 && legend([STYLES[at], runs[at].label])],
+      ['Jobs', (row) => number(row.jobs)],
+      ...WAITS.map((figure) => [capital(figure), (row) => waitOf(row, figure)]),
       ['Preempted', counts('preemptions')],
       ['Never ran', counts('neverRan')],
-    ], d3.transpose(runs.map((run) => run[key])), { text: ([group]) => group.name }));
+    ], rows, { text: (row) => row.name, size: 12 * runs.length }));
 }
 
 function neverRanCard({ jobs, label }, at, compared) {

@@ -9,16 +9,24 @@ import { get, post } from '../api.js';
 import { session, whyReadOnly } from '../session.js';
 
 const ADVICE = {
-  'awaiting-approval': "Room is held for the waves that are left. Let each wave's work become healthy before the next.",
+  'awaiting-approval': "Room is set aside for the waves that are left. Let each wave's work become healthy before the next.",
   running: 'The approved waves are being committed.',
-  waiting: 'It goes on by itself once the clusters report the room, which is held for it.',
-  paused: 'No further wave starts. Its room stays held.',
-  stale: 'The fleet has changed, so no room is held for it any more.',
+  waiting: 'It goes on by itself once the clusters report the room, which is set aside for it.',
+  paused: 'No further wave starts. Its room stays set aside.',
+  stale: 'The fleet has changed, so no room is set aside for it any more.',
   cancelled: 'What it has moved stays where it is.',
   done: 'Every wave of this plan has been committed.',
 };
 
 export const rolloutBadge = ({ state }) => statusBadge(state.replace('-', ' '));
+
+export const isOpen = ({ state }) => state !== 'done' && state !== 'cancelled';
+
+/** For other pages than the rollout's own. */
+export function rolloutNotice({ id, state, kind, goals, done, waves }) {
+  return callout(state === 'stale' ? 'bad' : 'info', `A rollout is ${state.replace('-', ' ')}`,
+    h('p', h('a', { href: href(['operations', id]) }, kind === 'undo' ? 'Undo' : goals.join(', ')), `: ${number(done)} of ${count(waves, 'wave')} applied.`));
+}
 
 const STALE = 'the plan is stale: ';
 
@@ -61,7 +69,7 @@ export function approval({ id, rollout, refusal }, { waves, goals = [] }, outcom
     }
   });
 
-  const open = state !== 'done' && state !== 'cancelled';
+  const open = isOpen({ state });
   const halted = state === 'paused' || state === 'stale';
   const refused = refusal && state === 'awaiting-approval';
   const stale = refused || state === 'stale';
@@ -77,7 +85,7 @@ export function approval({ id, rollout, refusal }, { waves, goals = [] }, outcom
       h('div.actions',
         (done > 0 || (kind === 'rebalance' && cordoned.length > 0)) && writeButton('undo', 'Plan an undo', act('undo')),
         rollout && open && writeButton('end', 'End the rollout',
-          act('cancel', { question: ['End the rollout?', 'What has moved stays, and the room that is held goes to other work.', 'End it'] })),
+          act('cancel', { question: ['End the rollout?', 'What has moved stays, and the room that is set aside goes to other work.', 'End it'] })),
         open && !halted && approved > 0 && writeButton('pause', 'Pause', act('pause')),
         replannable && writeButton('replan', done > 0 ? 'Plan the remainder again' : 'Plan again', act('replan'), { style: stale ? 'primary' : '' }),
         kind === 'undo' && stale && writeButton('replan', 'Plan the undo again', act('undo', { of: replaces }), { style: 'primary' }),

@@ -9,7 +9,7 @@ import { get, post, Problem } from '../api.js';
 import { live } from '../live.js';
 import { serverPages } from '../paging.js';
 import { session } from '../session.js';
-import { capacityCard, health, holdsCard } from './capacity.js';
+import { capacityCard, health, setAsideCard } from './capacity.js';
 
 const PAGES = serverPages(50, 'node');
 
@@ -36,10 +36,11 @@ export function clusterView(name) {
       ['Provider', cluster.provider],
       ['Region', cluster.region],
       ['Zones', cluster.zones.join(', ')],
-      ['Prices', Object.entries(cluster.prices).map(([resource, price]) => `${money(price)} for ${unitText(resource)}`).join(', ')],
+      ['Prices', cluster.bill !== undefined && Object.entries(cluster.prices).map(([resource, price]) => h('p', `${money(price)} for ${unitText(resource)}`))],
+      ['Bill', cluster.bill !== undefined && money(cluster.bill)],
       ['Taints', cluster.taints.length > 0 ? chips(cluster.taints, 'warn') : 'None'],
       ['Labels', Object.keys(cluster.labels).length > 0 ? labelChips(cluster.labels) : 'None']))),
-    holdsCard([cluster]),
+    setAsideCard([cluster]),
     card('Nodes', null, nodes ? [nodeTable(nodes.items), PAGES.pager(nodes, page.reload, cluster.nodes)] : grades(cluster)),
   ]);
   return page;

@@ -20,13 +20,14 @@ export function reasonsCard({ placement, why, obstacles, conflicts, remedies, cl
   ];
   // Clusters with the same grounds share a row, so that a hundred take a few lines.
   const groups = d3.groups(clusters.map(withDecisiveGrounds), (each) => JSON.stringify([each.chosen, each.obstacles, each.notes])).map(([, same]) => same);
+  const adrift = ({ name }) => placement.drift?.some(({ cluster }) => cluster === name);
   const rank = ([{ chosen, obstacles: inTheWay }]) => (chosen ? 0 : inTheWay.every((each) => each.curable) ? 1 : 2);
   return card('Why, cluster by cluster', count(clusters.length, 'cluster'),
     list(reasons),
     remedies.length > 0 && callout('info', 'Any one of these would place it', list(remedies.map(capital))),
     groups.length > 0 && pagedTable('why', [
       ['Clusters', names],
-      ['Verdict', (same) => [badge('Chosen', 'good'), same[0].obstacles.length > 0 ? badge('Not now', 'warn') : badge('Possible'), badge('Ruled out')][rank(same)]],
+      ['Outcome', (same) => [adrift(same[0]) ? badge('Adrift', 'warn') : badge('Chosen', 'good'), same[0].obstacles.length > 0 ? badge('Not now', 'warn') : badge('Possible'), badge('Ruled out')][rank(same)]],
       ['Grounds', ([{ obstacles: inTheWay, notes }]) => [inTheWay.map(grounds), notes.map((note) => h('p.muted', note))], 'wide'],
     ], d3.sort(groups, rank), { text: (same) => same.map((each) => each.name).join(' '), size: 15 }));
 }

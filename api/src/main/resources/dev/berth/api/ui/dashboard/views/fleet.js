@@ -1,5 +1,5 @@
 import { h } from '../../lib/dom.js';
-import { count, number, some } from '../../lib/format.js';
+import { count, money, number, some } from '../../lib/format.js';
 import { href } from '../../lib/location.js';
 import { card, columns, empty, heading, tiles } from '../../parts/layout.js';
 import { ruleLink } from '../../parts/links.js';
@@ -8,29 +8,41 @@ import { pagedTable } from '../../parts/table.js';
 import { causeBars } from '../../results/placements.js';
 import { get } from '../api.js';
 import { live } from '../live.js';
-import { capacityCard, health, holdsCard, isUnhealthy } from './capacity.js';
+import { session } from '../session.js';
+import { isOpen, rolloutNotice } from './approval.js';
+import { capacityCard, health, setAsideCard, isUnhealthy } from './capacity.js';
+import { differencesNotice } from './differences.js';
 import { quotasCard } from './quotas.js';
 import { mapCard, regionsCard } from './regions.js';
 
 const MOST_CAUSES = 4;
 
 export function fleetView() {
-  return [heading('Fleet'), live(() => get(['fleet']), (fleet) => [
+  return [
+    heading('Fleet'),
+    session.mode === 'shadow' && differencesNotice(),
+    session.operator && live(() => get(['rollouts']), ({ items }) => items.filter(isOpen).map(rolloutNotice)),
+    live(() => get(['fleet']), overview),
+  ];
+}
+
+function overview(fleet) {
+  return [
     totals(fleet),
     fleet.clusters.length === 0
       ? card('Clusters', null, empty('No clusters yet', 'Start the server with ', h('code', '-f clusters.yaml'), ', or ',
         h('a', { href: href(['manifest']) }, 'paste your Cluster objects'), '.'))
       : [
         columns(capacityCard(fleet.clusters), waitsCard(fleet)),
-        columns(holdsCard(fleet.clusters), breachesCard(fleet)),
+        columns(setAsideCard(fleet.clusters), breachesCard(fleet)),
         mapCard(fleet.clusters),
         regionsCard(fleet.clusters),
       ],
     quotasCard(fleet.quotas),
-  ])];
+  ];
 }
 
-function totals({ clusters, states }) {
+function totals({ clusters, states, bill }) {
   const unhealthy = clusters.filter(isUnhealthy).map((cluster) => cluster.name);
   const tainted = clusters.filter((cluster) => health(cluster)[1] === 'warn').length;
   const regions = new Set(clusters.map((cluster) => cluster.region).filter(Boolean)).size;
@@ -43,7 +55,8 @@ function totals({ clusters, states }) {
     state('Pending', 'bad', 'have no valid layout'),
     states.partial > 0 && state('Partial', 'warn', 'placed in part'),
     state('Adrift', 'warn', 'run in breach of a rule'),
-    states.suspended > 0 && state('Suspended', 'info', 'held as they are'));
+    states.suspended > 0 && state('Suspended', 'info', 'held as they are'),
+    bill !== undefined && { label: 'Bill', value: money(bill), note: "at the rules' prices", href: session.operator && href(['operations'], { goals: 'cost' }) });
 }
 
 function breachesCard({ breaches }) {

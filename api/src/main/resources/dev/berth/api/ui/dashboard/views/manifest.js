@@ -28,7 +28,9 @@ metadata: {namespace: demo, name: web}
 spec:
   resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: web}]
   placement:
-    replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}
+    replicaScheduling:
+      replicaSchedulingType: Divided
+      replicaDivisionPreference: Aggregated
 `;
 
 const PREVIEW = { title: 'Preview', name: (binding) => h('span.name', bindingName(binding)), fate: (result) => badge(`Would be ${result}`) };

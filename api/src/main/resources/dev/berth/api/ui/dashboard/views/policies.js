@@ -59,11 +59,13 @@ function claims(policy) {
   ];
 }
 
+function strategy(scheduling) {
+  if (!scheduling || scheduling.replicaSchedulingType === 'Duplicated') return 'Duplicated';
+  if (scheduling.replicaDivisionPreference === 'Aggregated') return 'Divided onto few clusters';
+  return `Divided by ${scheduling.weightPreference?.dynamicWeight ? 'free room' : 'fixed weights'}`;
+}
+
 function placement(policy) {
   const spec = policy.object?.spec;
-  const scheduling = spec?.placement?.replicaScheduling;
-  const strategy = !scheduling || scheduling.replicaSchedulingType === 'Duplicated'
-    ? 'Duplicated'
-    : `Divided, ${(scheduling.replicaDivisionPreference ?? 'Weighted').toLowerCase()}`;
-  return spec && fold(`policy-${fullName(policy)}`, strategy, h('pre.source', JSON.stringify(spec, null, 2)));
+  return spec && fold(`policy-${fullName(policy)}`, strategy(spec.placement?.replicaScheduling), h('pre.source', JSON.stringify(spec, null, 2)));
 }

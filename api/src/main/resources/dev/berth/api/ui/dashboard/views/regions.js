@@ -2,7 +2,7 @@
 import { HEAT_LEGEND, heatmap } from '../../charts/heatmap.js';
 import { meter } from '../../charts/meter.js';
 import { h } from '../../lib/dom.js';
-import { count, matches } from '../../lib/format.js';
+import { count, matches, money } from '../../lib/format.js';
 import { href, param } from '../../lib/location.js';
 import { amountText, shortName } from '../../lib/resources.js';
 import { chosen, redrawn, searchBox, tabs } from '../../parts/controls.js';
@@ -67,7 +67,7 @@ function clusterBox(cluster) {
   const fullest = new Set(d3.sort(uses, (use) => -use.share).slice(0, MOST_METERS));
   return h('a.box.cluster', { href: href(['fleet', cluster.name]) },
     h('header', h('span.name', cluster.name), tone === 'good' ? h('i.dot', { role: 'img', title: state, 'aria-label': state }) : badge(state, tone)),
-    h('span.muted', [cluster.provider, count(cluster.workloads, 'workload'), nodes > 0 && count(nodes, 'node')].filter(Boolean).join(' · ')),
+    h('span.muted', [cluster.provider, count(cluster.workloads, 'workload'), nodes > 0 && count(nodes, 'node'), cluster.bill > 0 && `bill ${money(cluster.bill)}`].filter(Boolean).join(' · ')),
     uses.length === 0 && h('span.muted', 'No capacity is reported'),
     h('div.minis', uses.filter((use) => fullest.has(use)).map(({ resource, whole, free, parts, words }) =>
       [h('span', { title: resource }, shortName(resource)), meter(parts, whole, `${resource}: ${words}`), h('span', `${amountText(resource, free)} free`)])),

@@ -40,7 +40,7 @@ function teamsCard(teams) {
 
 const title = (team) => [
   h('p', h('span.name', team.name || 'Cluster-wide'), borrows(team) && [' ', badge('Borrows', 'warn')]),
-  h('p.muted', `Weight ${decimal(team.weight)}, ${number(team.running)} running`),
+  h('p.muted', `Weight ${decimal(team.weight)} · ${number(team.running)} running`),
 ];
 
 function use(team) {

@@ -28,7 +28,7 @@ export function workloadView(namespace, name) {
     heading([bindingName(workload.placement), ' ', statusBadge(workload.state)], {
       above: h('a', { href: href(['workloads']) }, 'Workloads'),
       actions: [
-        h('span.muted', whyReadOnly()),
+        whyReadOnly() && h('span.muted', whyReadOnly()),
         workload.suspended ? writeButton('hold', 'Resume', hold('resume'), { style: 'primary' }) : writeButton('hold', 'Suspend', hold('suspend')),
       ],
     }),

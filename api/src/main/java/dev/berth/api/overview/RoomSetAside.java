@@ -23,8 +23,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The room on each cluster that nothing uses and that is not free either, and whom it is for. */
-final class RoomHolds {
-  /** Room that is kept by a rule, for a waiting binding, or for a rollout. */
+final class RoomSetAside {
+  /** Room that is set aside by a rule, for a waiting binding, or for a rollout. */
   record HoldDocument(
       @JsonPropertyDescription("It may be more than has come free so far.") Resources amounts,
       String reason,
@@ -35,7 +35,7 @@ final class RoomHolds {
   private final FleetState state;
   private final Map<String, List<HoldDocument>> byCluster = new HashMap<>();
 
-  RoomHolds(FleetState state, List<Verdict.Reserve> reserves) {
+  RoomSetAside(FleetState state, List<Verdict.Reserve> reserves) {
     this.state = state;
     addReserves(reserves);
     addRollout(state.heldRoom());
