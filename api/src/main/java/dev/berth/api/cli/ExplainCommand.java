@@ -3,20 +3,12 @@ package dev.berth.api.cli;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.rules.ExplanationReport;
-import dev.berth.adapters.rules.WorkloadNames;
-import dev.berth.api.app.Planning;
-import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Explanation;
-import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code berth explain}. */
 @Command(
@@ -36,15 +28,7 @@ public final class ExplainCommand implements Callable<Integer> {
 
   private final Terminal terminal;
 
-  @Parameters(
-      paramLabel = "WORKLOAD",
-      description =
-          "The name of a workload or of its binding, as [namespace/][kind/]name. Give it before -f.")
-  private String name = "";
-
-  @Mixin private final InputOptions input;
-  @Mixin private final RuleOptions rules = new RuleOptions();
-  @Mixin private final SolverOptions solver = new SolverOptions();
+  @Mixin private final WorkloadOptions workload;
 
   @Option(
       names = {"-o", "--output"},
@@ -54,19 +38,13 @@ public final class ExplainCommand implements Callable<Integer> {
 
   public ExplainCommand(Terminal terminal) {
     this.terminal = terminal;
-    this.input = new InputOptions(terminal);
+    this.workload = new WorkloadOptions(terminal);
   }
 
   @Override
   public Integer call() throws IOException {
-    PlanOptions options = solver.options();
-    Supplier<RuleBook> book = rules.loadInBackground();
-    Planning planning = Planning.of(input.read(book), book.get(), options.solver());
-    Workload workload = WorkloadNames.find(planning.fleet(), name);
-    Plan plan = planning.plan(options);
-    terminal.warn(plan.warnings(), false);
-    terminal.warnOfCaveats(plan);
-    Explanation explanation = planning.explain(plan, workload);
+    WorkloadOptions.Planned planned = workload.plan(false);
+    Explanation explanation = planned.planning().explain(planned.plan(), planned.workload());
     if (output == ExplainFormat.TEXT) {
       Page page = terminal.page();
       ExplanationReport.write(explanation, page);
