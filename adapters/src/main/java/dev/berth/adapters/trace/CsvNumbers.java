@@ -4,18 +4,13 @@ import dev.berth.engine.model.Quantity;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a table's numbers, with a decimal point or comma and with groups of thousands. */
+/** Reads a table's numbers, with a decimal point or, between other separators, a comma. */
 final class CsvNumbers {
-  private static final Pattern SPACED_GROUP =
-      Pattern.compile("(?<=\\d)[ '\u2019\u202f](?=\\d{3}(?!\\d))");
-  private static final Pattern WITH_POINT =
-      Pattern.compile("[+-]?(\\d*|[1-9]\\d{0,2}(,\\d{3}){1,6})(\\.\\d+)?([A-Za-z][^.,]*)?");
-  private static final Pattern WITH_COMMA =
-      Pattern.compile("[+-]?(\\d*|[1-9]\\d{0,2}(\\.\\d{3}){1,6})(,\\d+)?([A-Za-z][^.,]*)?");
+  private static final Pattern MAYBE_GROUPED =
+      Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}(\\D.*)?");
   private static final Pattern CLOCK = Pattern.compile("(\\d{1,6}):([0-5]\\d):([0-5]\\d)");
   private static final Pattern PLAIN =
       Pattern.compile("[+-]?(\\d{1,20}|\\d{0,20}\\.\\d{1,20})([eE][+-]?\\d{1,2})?");
@@ -23,52 +18,20 @@ final class CsvNumbers {
   /** The year 9999, as seconds since 1970. */
   private static final BigDecimal LAST_SECOND = BigDecimal.valueOf(253_402_300_799L);
 
-  private final boolean pointShown;
-  private final boolean commaShown;
+  private final boolean commaSeparated;
 
-  /** Whether 1,500 is more than a thousand is told by the other cells, or else by the separator. */
-  CsvNumbers(CsvTable table, List<String> columns) {
-    List<String> cells =
-        columns.stream()
-            .flatMap(table::cells)
-            .filter(CsvNumbers::hasMark)
-            .map(CsvNumbers::ungrouped)
-            .toList();
-    commaShown = cells.stream().anyMatch(each -> only(WITH_COMMA, WITH_POINT, each));
-    pointShown =
-        cells.stream().anyMatch(each -> only(WITH_POINT, WITH_COMMA, each))
-            || (!commaShown && table.separator() == ',');
-  }
-
-  private static boolean hasMark(String text) {
-    return text.contains(",") || text.contains(".");
-  }
-
-  private static boolean only(Pattern one, Pattern other, String text) {
-    return one.matcher(text).matches() && !other.matcher(text).matches();
-  }
-
-  private static String ungrouped(String text) {
-    return SPACED_GROUP.matcher(text).replaceAll("").replace('\u2212', '-');
+  CsvNumbers(CsvTable table) {
+    commaSeparated = table.separator() == ',';
   }
 
   private String plain(String cell) {
-    String text = ungrouped(cell);
-    if (!hasMark(text)) {
-      return text;
-    }
-    boolean point = WITH_POINT.matcher(text).matches();
-    boolean comma = WITH_COMMA.matcher(text).matches();
-    if (point && comma && pointShown == commaShown) {
+    if (commaSeparated ? cell.contains(",") : MAYBE_GROUPED.matcher(cell).matches()) {
       throw new IllegalArgumentException(
           "in \""
               + cell
-              + "\" the mark may be a decimal one or group thousands; save numbers with no grouping, and fractions with other than three digits");
+              + "\" the mark may be a decimal one or group thousands; save numbers with no grouping and a decimal point, between commas");
     }
-    if (comma && (!point || commaShown)) {
-      return text.replace(".", "").replace(',', '.');
-    }
-    return point ? text.replace(",", "") : text;
+    return cell.replace(',', '.');
   }
 
   Quantity quantity(String cell) {

@@ -16,8 +16,7 @@ public record Outage(String cluster, long from, long until) {
   public static List<Outage> read(String file, byte[] bytes, Trace trace, Set<String> clusters)
       throws IOException {
     CsvTable table = CsvTable.read(file, bytes, List.of("cluster", "from", "until"));
-    List<String> columns = List.of("from", "until");
-    CsvTimes times = new CsvTimes(table, columns, new CsvNumbers(table, columns), trace.origin());
+    CsvTimes times = new CsvTimes(table, List.of("from", "until"), trace.origin());
     if (!table.rows().isEmpty() && times.dated() != trace.dated()) {
       table.reject(
           null,

@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Jobs, in the order of their file.
@@ -64,13 +63,8 @@ public record Trace(List<TraceJob> jobs, Instant origin, boolean dated, List<Str
     } else if (resources.isEmpty()) {
       warnings.add(file + ": no column is a resource, such as cpu, so the jobs need only pods");
     }
-    CsvNumbers numbers =
-        new CsvNumbers(
-            table,
-            Stream.concat(
-                    Stream.of("submitted", "seconds", "priority", "replicas"), resources.stream())
-                .toList());
-    CsvTimes times = new CsvTimes(table, List.of("submitted"), numbers, origin);
+    CsvNumbers numbers = new CsvNumbers(table);
+    CsvTimes times = new CsvTimes(table, List.of("submitted"), origin);
     List<TraceJob> jobs =
         table.rows().stream().map(row -> job(table, row, numbers, times, resources)).toList();
     table.throwIfRejected();

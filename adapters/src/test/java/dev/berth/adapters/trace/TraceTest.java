@@ -61,9 +61,7 @@ class TraceTest {
       plain                | name,submitted,seconds,cpu~a,0,1500,1.5
       a byte order mark    | \uFEFFname,submitted,seconds,cpu~a,0,1500,1.5
       a title, empty rows  | Jobs of June,,,~~Name, Submitted ,SECONDS,CPU~,,,~a,0,1500,1.5~,,,
-      grouped thousands    | name,submitted,seconds,cpu~a,0,"1,500",1.5
-      decimal commas       | sep=;~name;submitted;seconds;cpu~a;0;1.500;1,5
-      spaced thousands     | name;submitted;seconds;cpu~a;0;1 500,00;1,5
+      decimal commas       | sep=;~name;submitted;seconds;cpu~a;0;1500,00;1,5
       tabs                 | name\tsubmitted\tseconds\tcpu~a\t0\t1.5E+03\t1500m
       empty columns        | ,name,submitted,seconds,cpu,,~,a,0,0:25:00,1.5,,
       """)
@@ -85,7 +83,7 @@ class TraceTest {
         "14/03/26 21:30",
         "14.03.2026 21:30:00",
         "14-Mar-2026 21:30",
-        "March 14, 2026 21:30"
+        "2026-03-14 22:30:00 +0100"
       })
   void readsDates(String date) throws IOException {
     Trace trace = read("name;submitted;seconds~a;" + date + ";1");
@@ -158,10 +156,13 @@ class TraceTest {
       name,submitted,seconds,labels~a,0,1,urgent | column labels: "urgent" is not a list
       name,submitted,seconds,namespace~a,0,1,M L | column namespace: "M L" is no namespace
       name;submitted;seconds~a;0;1.500           | the mark may be a decimal one or group thousands
+      name,submitted,seconds~a,0,"1,500"         | the mark may be a decimal one or group thousands
+      name;submitted;seconds~a;0;1 500,00        | "1 500,00" is not a number
+      name;submitted;seconds;cpu~a;0;1;1.500,5   | line 2, column cpu
       name,submitted,seconds~a,01/02/2026,1      | the day or the month may come first
       name,submitted,seconds~a,46187.71,1        | column submitted: looks like a spreadsheet's numbers for days
-      name,submitted,seconds~a,2026-02-30,1      | there is no such time
-      name,submitted,seconds~a,2026-02-03,1~b,5,1 | line 2, column submitted: "2026-02-03" is a date
+      name,submitted,seconds~a,2026-02-30,1      | "2026-02-30" is not a number of seconds, and the times are not all dates
+      name,submitted,seconds~a,2026-02-03,1~b,5,1 | line 3, column submitted: "5" is not a date
       name,submitted,seconds~"a,0,1~b,0,1        | jobs.csv
       """)
   void namesWhatIsWrong(String text, String message) {
