@@ -236,6 +236,34 @@ class ScopeTest {
   }
 
   @Test
+  void norDoesARuleThatPrintsABareName(@TempDir Path data, @TempDir Path rules) throws IOException {
+    Files.writeString(
+        rules.resolve("alone.drl"),
+        """
+        rule "alone"
+        when
+            $cluster : Cluster()
+            $mine    : Workload(name == "mine")
+            $other   : Workload(this != $mine, runsOn($cluster))
+        then
+            verdicts.deny($mine, $cluster, "%s of %s runs there", $other.name(), $other.team());
+        end
+        """);
+    try (Callers own = new Callers(data, List.of(rules))) {
+      own.ok(OPERATOR, "POST /v1/objects", cluster("paris", 8, 0) + THEIRS);
+      own.ok(VISION, "POST /v1/schedule", MINE);
+
+      for (String route :
+          List.of(
+              "/v1/bindings/vision/mine", "/v1/bindings/vision/mine/explain", "/v1/decisions")) {
+        assertThat(own.get(OPERATOR, route).toString()).contains("speech/secret-running");
+        assertThat(own.get(VISION, route).toString()).contains("runs there");
+        assertNoLeak(route, own.get(VISION, route).toString());
+      }
+    }
+  }
+
+  @Test
   void anObjectOfItsOwnNamespaceMayNotReachBeyondIt() {
     List<JsonNode> before = others();
     String fresh = binding("vision", "fresh", 1, "");

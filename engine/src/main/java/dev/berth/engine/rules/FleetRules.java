@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * The rules that judge a fleet. Drools keeps every match of a fact that it holds, so the rules that
@@ -37,11 +38,13 @@ final class FleetRules {
   private final Optional<Network> sliced;
   private final boolean wholeReadsSubjects;
   private final int slicedRules;
+  private final Lazy<Boolean> seesAll;
   private final Map<String, RuleMode> modes;
 
   FleetRules(Program program, Set<String> removed, Map<String, RuleMode> overrides) {
     modes = RuleModes.unenforced(program, overrides);
     this.program = program;
+    seesAll = new Lazy<>(() -> !WholeFleetRules.wholeFleet(program, removed).isEmpty());
     Predicate<RuleShape> inForce = rule -> !rule.onTemplates() && !removed.contains(rule.name());
     boolean factsStay =
         program.shapes().stream().filter(inForce).noneMatch(RuleShape::changesFacts);
@@ -110,11 +113,14 @@ final class FleetRules {
       List<?> subjects,
       Limits limits,
       Consumer<String> observer) {
-    Rulings.Builder rulings = new Rulings.Builder().withModes(modes);
+    BareNames names = new BareNames(() -> seesAll.get() ? subjects : List.of());
+    Rulings.Builder rulings = new Rulings.Builder().withModes(modes).wording(names::qualify);
     Verdicts verdicts = new Verdicts(rulings);
     Consumer<String> beforeFiring =
         rule -> {
-          rulings.firing(rule, Objects.requireNonNull(program.rules().get(rule)).builtIn());
+          RuleInfo info = Objects.requireNonNull(program.rules().get(rule));
+          rulings.firing(rule, info.builtIn());
+          names.firing(info);
           observer.accept(rule);
         };
     List<Object> surroundings = new ArrayList<>(clusters);
@@ -124,19 +130,28 @@ final class FleetRules {
     program.run(
         limits,
         () -> {
-          whole.ifPresent(
-              network ->
-                  network.fire(
-                      UnitParser.VERDICTS,
-                      verdicts,
-                      List.of(surroundings, wholeReadsSubjects ? subjects : List.of()),
-                      beforeFiring));
+          if (whole.isPresent()) {
+            try (Network.Session session =
+                whole.get()
+                .new Session(
+                    UnitParser.VERDICTS,
+                    verdicts,
+                    beforeFiring,
+                    facts -> names.matched(facts, true))) {
+              session.keep(surroundings);
+              session.fireOn(wholeReadsSubjects ? subjects : List.of());
+            }
+          }
           if (sliced.isEmpty() || subjects.isEmpty()) {
             return;
           }
+          Consumer<Supplier<List<Object>>> onMatch =
+              facts -> {
+                rulings.matched(facts);
+                names.matched(facts, false);
+              };
           try (Network.Session session =
-              sliced.get()
-              .new Session(UnitParser.VERDICTS, verdicts, beforeFiring, rulings::matched)) {
+              sliced.get().new Session(UnitParser.VERDICTS, verdicts, beforeFiring, onMatch)) {
             session.keep(surroundings);
             for (int from = 0; from < subjects.size(); from += slice) {
               session.fireOn(subjects.subList(from, Math.min(subjects.size(), from + slice)));

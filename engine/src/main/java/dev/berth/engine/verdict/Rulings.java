@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -213,6 +214,7 @@ public final class Rulings {
     private final Map<Subject, Set<Verdict>> raised = new HashMap<>();
     private Supplier<List<Object>> matched = List::of;
     private List<Scope> scopes = List.of();
+    private BiFunction<Reason, Boolean, Reason> wording = (reason, shared) -> reason;
     private String rule = "";
     private boolean builtIn;
     private Map<String, RuleMode> modes = Map.of();
@@ -266,7 +268,21 @@ public final class Rulings {
       return unenforced.computeIfAbsent(verdict.reason().rule(), first -> new Builder());
     }
 
+    /** Has each reason pass through this, with whether its verdict binds more than its subject. */
+    public Builder wording(BiFunction<Reason, Boolean, Reason> other) {
+      wording = other;
+      return this;
+    }
+
     Reason reason(String format, Object... values) {
+      return wording.apply(given(format, values), false);
+    }
+
+    Reason sharedReason(String format, Object... values) {
+      return wording.apply(given(format, values), true);
+    }
+
+    private Reason given(String format, Object... values) {
       return new Reason(
           rule,
           builtIn,

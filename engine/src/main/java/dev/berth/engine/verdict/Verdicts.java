@@ -169,7 +169,7 @@ public final class Verdicts {
       Subject subject, String group, Topology topology, String reason, Object... values) {
     rulings.add(
         subject,
-        new Verdict.Member(true, named(group), topology, 0, rulings.reason(reason, values)));
+        new Verdict.Member(true, named(group), topology, 0, rulings.sharedReason(reason, values)));
   }
 
   /** No two members of the named group share a domain. */
@@ -177,12 +177,12 @@ public final class Verdicts {
       Subject subject, String group, Topology topology, String reason, Object... values) {
     rulings.add(
         subject,
-        new Verdict.Member(false, named(group), topology, 0, rulings.reason(reason, values)));
+        new Verdict.Member(false, named(group), topology, 0, rulings.sharedReason(reason, values)));
   }
 
   /** Puts the subject in a group for {@link #spreadGroup} and {@link #requireBeside}. */
   public void join(Subject subject, String group, String reason, Object... values) {
-    rulings.add(subject, new Verdict.Join(named(group), rulings.reason(reason, values)));
+    rulings.add(subject, new Verdict.Join(named(group), rulings.sharedReason(reason, values)));
   }
 
   /** Those that joined the group reach at least {@code min} domains between them. */
@@ -190,7 +190,7 @@ public final class Verdicts {
       String group, Topology topology, int min, String reason, Object... values) {
     require(min >= 0, "a group spans 0 or more domains, not " + min);
     rulings.add(
-        new Verdict.GroupSpread(named(group), topology, min, rulings.reason(reason, values)));
+        new Verdict.GroupSpread(named(group), topology, min, rulings.sharedReason(reason, values)));
   }
 
   /** A member of the group runs only in domains where a member of {@code required} runs too. */
@@ -198,24 +198,25 @@ public final class Verdicts {
       String group, String required, Topology topology, String reason, Object... values) {
     rulings.add(
         new Verdict.Beside(
-            named(group), named(required), topology, rulings.reason(reason, values)));
+            named(group), named(required), topology, rulings.sharedReason(reason, values)));
   }
 
   /** Those of one name start and stop together, and wait until there are {@code size} of them. */
   public void gang(Workload workload, String name, int size, String reason, Object... values) {
     require(size >= 0, "a gang has 0 or more members, not " + size);
-    rulings.add(workload, new Verdict.Gang(named(name), size, rulings.reason(reason, values)));
+    rulings.add(
+        workload, new Verdict.Gang(named(name), size, rulings.sharedReason(reason, values)));
   }
 
   /** Within a priority, no number of younger workloads outweighs an older one. */
   public void admitByAge(String reason, Object... values) {
-    rulings.add(new Verdict.Admission("", rulings.reason(reason, values)));
+    rulings.add(new Verdict.Admission("", rulings.sharedReason(reason, values)));
   }
 
   /** Within a priority, a plan puts the most of the resource to use, and only then places most. */
   public void admitByUse(String resource, String reason, Object... values) {
     require(!resource.isEmpty(), "the resource's name is missing");
-    rulings.add(new Verdict.Admission(resource, rulings.reason(reason, values)));
+    rulings.add(new Verdict.Admission(resource, rulings.sharedReason(reason, values)));
   }
 
   /** Like {@link #together}, but each pair that differs in a domain only costs the weight. */
@@ -229,7 +230,7 @@ public final class Verdicts {
     rulings.add(
         subject,
         new Verdict.Member(
-            true, named(group), topology, positive(weight), rulings.reason(reason, values)));
+            true, named(group), topology, positive(weight), rulings.sharedReason(reason, values)));
   }
 
   /** Like {@link #apart}, but each pair that shares a domain only costs the weight. */
@@ -243,7 +244,7 @@ public final class Verdicts {
     rulings.add(
         subject,
         new Verdict.Member(
-            false, named(group), topology, positive(weight), rulings.reason(reason, values)));
+            false, named(group), topology, positive(weight), rulings.sharedReason(reason, values)));
   }
 
   /** Sets the priority. A user's rule overrides a built-in one; otherwise the highest counts. */
@@ -387,7 +388,8 @@ public final class Verdicts {
   public void overcommit(
       Cluster cluster, String resource, double factor, String reason, Object... values) {
     require(factor >= 1 && factor <= 1000, "an overcommit factor is from 1 to 1000, not " + factor);
-    rulings.add(new Verdict.Overcommit(cluster, resource, factor, rulings.reason(reason, values)));
+    rulings.add(
+        new Verdict.Overcommit(cluster, resource, factor, rulings.sharedReason(reason, values)));
   }
 
   /** In a roll-out, the subject starts on a cluster only after {@code first} has. */
@@ -430,19 +432,19 @@ public final class Verdicts {
 
   /** What a plan adds to the cluster fits what is free there, for every resource and for pods. */
   public void limitToFree(Cluster cluster, String reason, Object... values) {
-    rulings.add(new Verdict.Capacity(cluster, rulings.reason(reason, values)));
+    rulings.add(new Verdict.Capacity(cluster, rulings.sharedReason(reason, values)));
   }
 
   /** Each replica that a plan adds to the cluster fits a node, by its Nodes or else its models. */
   public void fitNodes(Cluster cluster, String reason, Object... values) {
-    rulings.add(new Verdict.FitNodes(cluster, rulings.reason(reason, values)));
+    rulings.add(new Verdict.FitNodes(cluster, rulings.sharedReason(reason, values)));
   }
 
   /**
    * What a binding ran of the resource stays counted against the cluster's capacity if it leaves.
    */
   public void retain(Cluster cluster, String resource, String reason, Object... values) {
-    rulings.add(new Verdict.Retain(cluster, resource, rulings.reason(reason, values)));
+    rulings.add(new Verdict.Retain(cluster, resource, rulings.sharedReason(reason, values)));
   }
 
   /** Caps what the workloads use of the clusters in all. Use that is already over may not grow. */
@@ -461,7 +463,8 @@ public final class Verdicts {
       Resources used,
       String reason,
       Object... values) {
-    rulings.add(new Verdict.Limit(workloads, clusters, caps, used, rulings.reason(reason, values)));
+    rulings.add(
+        new Verdict.Limit(workloads, clusters, caps, used, rulings.sharedReason(reason, values)));
   }
 
   /** The same, with caps written as {@code "cpu=20, nvidia.com/gpu=8"}. */
@@ -482,21 +485,22 @@ public final class Verdicts {
     require(!resource.startsWith(Quota.LIMITS), "a share is of requests, not of " + resource);
     rulings.add(
         new Verdict.ShareLimit(
-            workloads, clusters, resource, percent, rulings.reason(reason, values)));
+            workloads, clusters, resource, percent, rulings.sharedReason(reason, values)));
   }
 
   /** Caps what the workloads' room on the clusters costs in all, at the rules' prices. */
   public void limitCost(
       Workloads workloads, ClusterSet clusters, double most, String reason, Object... values) {
     require(most >= 0 && most <= MAX_PRICE, "a cost is from 0 to a billion, not ", most);
-    rulings.add(new Verdict.CostLimit(workloads, clusters, most, rulings.reason(reason, values)));
+    rulings.add(
+        new Verdict.CostLimit(workloads, clusters, most, rulings.sharedReason(reason, values)));
   }
 
   /**
    * Changes no placement. A plan gives the reason for each resize that leaves use over the caps.
    */
   public void checkedOnWrite(Workloads workloads, Resources caps, String reason, Object... values) {
-    rulings.add(new Verdict.WriteCheck(workloads, caps, rulings.reason(reason, values)));
+    rulings.add(new Verdict.WriteCheck(workloads, caps, rulings.sharedReason(reason, values)));
   }
 
   /** Keeps amounts such as {@code "cpu=8"} of the cluster free. */
@@ -505,7 +509,7 @@ public final class Verdicts {
   }
 
   public void reserve(Cluster cluster, Resources amounts, String reason, Object... values) {
-    rulings.add(new Verdict.Reserve(cluster, amounts, null, rulings.reason(reason, values)));
+    rulings.add(new Verdict.Reserve(cluster, amounts, null, rulings.sharedReason(reason, values)));
   }
 
   /** Keeps amounts of the cluster for their owners. What the owners already run there counts. */
@@ -516,7 +520,8 @@ public final class Verdicts {
 
   public void reserveFor(
       Workloads owners, Cluster cluster, Resources amounts, String reason, Object... values) {
-    rulings.add(new Verdict.Reserve(cluster, amounts, owners, rulings.reason(reason, values)));
+    rulings.add(
+        new Verdict.Reserve(cluster, amounts, owners, rulings.sharedReason(reason, values)));
   }
 
   /** The cluster can grow by these amounts. Real room is used first. */
@@ -525,17 +530,19 @@ public final class Verdicts {
   }
 
   public void headroom(Cluster cluster, Resources amounts, String reason, Object... values) {
-    rulings.add(new Verdict.Headroom(cluster, amounts, rulings.reason(reason, values)));
+    rulings.add(new Verdict.Headroom(cluster, amounts, rulings.sharedReason(reason, values)));
   }
 
   /** Prefers plans that leave the clusters' use of the resource even. */
   public void level(String resource, double weight, String reason, Object... values) {
-    rulings.add(new Verdict.Balance(resource, positive(weight), rulings.reason(reason, values)));
+    rulings.add(
+        new Verdict.Balance(resource, positive(weight), rulings.sharedReason(reason, values)));
   }
 
   /** Prefers plans that fill busy clusters and leave others empty. */
   public void pack(String resource, double weight, String reason, Object... values) {
-    rulings.add(new Verdict.Balance(resource, -positive(weight), rulings.reason(reason, values)));
+    rulings.add(
+        new Verdict.Balance(resource, -positive(weight), rulings.sharedReason(reason, values)));
   }
 
   /**
@@ -545,7 +552,7 @@ public final class Verdicts {
   public void price(
       Cluster cluster, String resource, double price, String reason, Object... values) {
     rulings.add(
-        new Verdict.Price(cluster, resource, checked(price), rulings.reason(reason, values)));
+        new Verdict.Price(cluster, resource, checked(price), rulings.sharedReason(reason, values)));
   }
 
   /** The same for a list such as {@code "cpu=0.031, memory=0.004"}. */
@@ -575,7 +582,7 @@ public final class Verdicts {
     require(level >= 0 && Double.isFinite(level), "a level is 0 or more, not ", level);
     rulings.add(
         new Verdict.PriceAbove(
-            cluster, resource, level, checked(price), rulings.reason(reason, values)));
+            cluster, resource, level, checked(price), rulings.sharedReason(reason, values)));
   }
 
   /**
@@ -593,7 +600,7 @@ public final class Verdicts {
     require(ratio >= 0 && Double.isFinite(ratio), "a ratio is 0 or more, not ", ratio);
     rulings.add(
         new Verdict.PriceStranded(
-            cluster, first, second, ratio, checked(price), rulings.reason(reason, values)));
+            cluster, first, second, ratio, checked(price), rulings.sharedReason(reason, values)));
   }
 
   /** It costs the price to move the subject, however many of its replicas go. */
@@ -603,7 +610,8 @@ public final class Verdicts {
 
   /** Each replica that moves from one cluster to the other costs the price. */
   public void priceRoute(Cluster from, Cluster to, double price, String reason, Object... values) {
-    rulings.add(new Verdict.PriceRoute(from, to, checked(price), rulings.reason(reason, values)));
+    rulings.add(
+        new Verdict.PriceRoute(from, to, checked(price), rulings.sharedReason(reason, values)));
   }
 
   private static double checked(double price) {
