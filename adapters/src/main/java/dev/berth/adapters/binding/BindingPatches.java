@@ -68,13 +68,25 @@ public final class BindingPatches {
     return patch;
   }
 
-  /** Takes back what {@link #main} gave a binding that had no cluster. */
+  /** Takes a binding's clusters away. */
   public static Map<String, Object> withdrawn() {
+    return clustersAndNote(null, null);
+  }
+
+  /** Takes back what {@link #main} has changed of a binding's clusters. */
+  public static Map<String, Object> restored(KubeObject before) {
+    return clustersAndNote(
+        before.at("spec.clusters").value(),
+        before.at("metadata.annotations").key(PlacementNote.ANNOTATION).value());
+  }
+
+  private static Map<String, Object> clustersAndNote(
+      @Nullable Object clusters, @Nullable Object note) {
     return Map.of(
         "spec",
-        Collections.singletonMap("clusters", null),
+        Collections.singletonMap("clusters", clusters),
         "metadata",
-        Map.of("annotations", Collections.singletonMap(PlacementNote.ANNOTATION, null)));
+        Map.of("annotations", Collections.singletonMap(PlacementNote.ANNOTATION, note)));
   }
 
   /** For {@code spec.clusters} alone. */

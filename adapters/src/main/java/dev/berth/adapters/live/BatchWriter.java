@@ -12,6 +12,7 @@ import dev.berth.adapters.loop.Stored;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import java.time.Clock;
@@ -19,7 +20,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +50,9 @@ final class BatchWriter {
       Meters meters,
       Clock clock) {}
 
+  private static final Set<Cause> UNDECIDED =
+      EnumSet.of(Cause.OUT_OF_TIME, Cause.RULE_FAILED, Cause.FAULT);
+
   private final Desk desk;
   private final Store.Commit commit;
   private final BooleanSupplier leading;
@@ -55,6 +61,9 @@ final class BatchWriter {
 
   /** Those that stand as decided, with why they were refused or else nothing. */
   private final Map<WorkloadId, String> outcomes = new ConcurrentHashMap<>();
+
+  /** For the writes that start or stop a gang's members. */
+  private final Map<WorkloadId, GangNote> gangNotes = new ConcurrentHashMap<>();
 
   /** What was to be freed and has not been. */
   private final Set<String> withheld = ConcurrentHashMap.newKeySet();
@@ -100,6 +109,7 @@ final class BatchWriter {
             .toList()
             .forEach(done -> done.exceptionally(this::fail).join());
       }
+      due.stream().filter(this::leftWaiting).forEach(this::stopRestIfTorn);
       return stored();
     } finally {
       // What was written and is no outcome, such as half a move, counts as someone else's change.
@@ -148,60 +158,167 @@ final class BatchWriter {
 
   private void write(WriteOrder.Chain chain) {
     boolean sound = Collections.disjoint(chain.takes, withheld);
-    List<Store.Write> gangs =
+    List<Store.Write> members =
         chain.steps.stream()
             .map(WriteOrder.Step::write)
             .filter(each -> each.gang() != null)
+            .distinct()
             .toList();
     // A gang is begun only if all of it is as planned, and then does not yield its turn.
     sound =
         sound
-            && (gangs.isEmpty()
+            && (members.isEmpty()
                 || (mayBegin.getAsBoolean()
-                    && gangs.stream().allMatch(each -> desk.objectCache.current(each) != null)));
+                    && members.stream().allMatch(each -> edit(each) != null)));
+    Collection<List<Store.Write>> gangs =
+        members.stream()
+            .filter(each -> !each.decision().workload().running() || stops(each))
+            .collect(
+                Collectors.groupingBy(
+                    each -> List.of(Objects.requireNonNull(each.gang()), stops(each))))
+            .values();
+    sound = sound && gangs.stream().allMatch(this::prepare);
     for (WriteOrder.Step step : chain.steps) {
       sound =
-          sound && cutOff == null && (!gangs.isEmpty() || mayBegin.getAsBoolean()) && write(step);
+          sound && cutOff == null && (!members.isEmpty() || mayBegin.getAsBoolean()) && write(step);
     }
     if (!sound) {
       withheld.addAll(chain.frees);
-      gangs.stream()
-          .filter(each -> !each.decision().workload().running())
-          .collect(Collectors.groupingBy(each -> Objects.requireNonNull(each.gang())))
-          .values()
-          .forEach(this::takeBackUnlessWhole);
+      gangs.forEach(this::takeBackUnlessWhole);
     }
   }
 
-  /** A control plane has no transaction, so the members that were started are stopped again. */
-  private void takeBackUnlessWhole(List<Store.Write> starts) {
-    List<Decision> members = starts.stream().map(Store.Write::decision).toList();
-    List<Decision> started =
-        members.stream().filter(each -> "".equals(outcomes.get(each.workload().id()))).toList();
-    if (started.size() == members.size()) {
+  private static boolean stops(Store.Write write) {
+    return write.decision().workload().running() && write.decision().clusters().isEmpty();
+  }
+
+  /** Null if the binding is no longer as it was planned. */
+  private @Nullable BindingEdit edit(Store.Write write) {
+    ObjectCache.Claim claim = desk.objectCache.claim(write);
+    return claim == null ? null : edit(claim);
+  }
+
+  private BindingEdit edit(ObjectCache.Claim claim) {
+    return edits.computeIfAbsent(
+        claim.view().workload().id(),
+        first -> new BindingEdit(desk.plane, desk.limit, leading, claim.binding()));
+  }
+
+  private BindingEdit claimed(Store.Write write) {
+    return Objects.requireNonNull(edits.get(write.decision().workload().id()));
+  }
+
+  /**
+   * Whether the start or stop of a gang may begin. A stop is tried out first, since taking one back
+   * does not bring back the pods.
+   */
+  private boolean prepare(List<Store.Write> gang) {
+    Instant now = now();
+    boolean stops = stops(gang.get(0));
+    GangNote note =
+        stops
+            ? GangNote.stop(now)
+            : GangNote.start(now, gang.stream().map(each -> claimed(each).binding).toList());
+    for (Store.Write member : gang) {
+      gangNotes.put(member.decision().workload().id(), note);
+      BindingEdit edit = claimed(member);
+      if (stops && !succeeded(edit, edit.rehearse(binding -> main(binding, member, now)))) {
+        return refused(edit, member.decision(), now);
+      }
+    }
+    return true;
+  }
+
+  /** A control plane has no transaction, so the members that were written are changed back. */
+  private void takeBackUnlessWhole(List<Store.Write> gang) {
+    List<WorkloadId> members = gang.stream().map(each -> each.decision().workload().id()).toList();
+    List<Store.Write> written =
+        gang.stream()
+            .filter(each -> "".equals(outcomes.get(each.decision().workload().id())))
+            .toList();
+    if (written.size() == gang.size()) {
+      return;
+    }
+    if (stops(gang.get(0))) {
+      written.forEach(this::restore);
       return;
     }
     String refusal =
         members.stream()
-            .map(each -> each.workload().id())
             .filter(id -> !outcomes.getOrDefault(id, "").isEmpty())
             .map(id -> "its gang starts whole, and " + id + " was refused: " + outcomes.get(id))
             .findFirst()
             .orElse("");
-    Instant now = desk.clock.instant().truncatedTo(ChronoUnit.SECONDS);
-    for (Decision member : started) {
-      WorkloadId id = member.workload().id();
-      BindingEdit edit = Objects.requireNonNull(edits.get(id));
-      if (succeeded(edit, edit.patch(binding -> BindingPatches.withdrawn()))) {
-        outcomes.remove(id);
-        String why = refusal.isEmpty() ? "its gang changed while it was being started" : refusal;
-        report(edit, member, new ScheduledCondition(ScheduledCondition.ERROR, why), null, now);
-      }
-    }
+    String why = refusal.isEmpty() ? "its gang changed while it was being started" : refusal;
+    written.forEach(each -> withdraw(claimed(each), each.decision(), why));
     // They wait for the refused member's next try, which plans them too.
     if (!refusal.isEmpty()) {
-      members.forEach(each -> outcomes.putIfAbsent(each.workload().id(), refusal));
+      members.forEach(each -> outcomes.putIfAbsent(each, refusal));
     }
+  }
+
+  private void restore(Store.Write stop) {
+    BindingEdit edit = claimed(stop);
+    Map<String, Object> patch =
+        GangNote.restoredBy(BindingPatches.restored(edit.original), edit.original);
+    if (succeeded(edit, edit.patch(binding -> patch))) {
+      outcomes.remove(stop.decision().workload().id());
+    }
+  }
+
+  private boolean withdraw(BindingEdit edit, Decision member, String why) {
+    Instant now = now();
+    if (!succeeded(
+        edit, edit.patch(binding -> GangNote.stop(now).addedTo(BindingPatches.withdrawn())))) {
+      return false;
+    }
+    outcomes.remove(member.workload().id());
+    report(edit, member, new ScheduledCondition(ScheduledCondition.ERROR, why), null, now);
+    return true;
+  }
+
+  /** Whether it stays without a cluster beside members that run, and not for want of an answer. */
+  private boolean leftWaiting(Store.Write write) {
+    Decision decision = write.decision();
+    String outcome = outcomes.get(decision.workload().id());
+    return !write.runningInGang().isEmpty()
+        && outcome != null
+        && edits.containsKey(decision.workload().id())
+        && (decision.status() == Status.PENDING || !outcome.isEmpty())
+        && !UNDECIDED.contains(decision.causeType());
+  }
+
+  /** A gang whose writes were cut off, and that cannot be completed, waits whole. */
+  private void stopRestIfTorn(Store.Write write) {
+    WorkloadId id = write.decision().workload().id();
+    List<ObjectCache.Claim> running =
+        write.runningInGang().stream()
+            .map(desk.objectCache::claim)
+            .filter(each -> each != null && edit(each).binding.at("spec.clusters").present())
+            .filter(each -> !each.view().workload().finished())
+            .toList();
+    if (running.stream().anyMatch(each -> GangNote.torn(claimed(write).binding, each.binding()))
+        && running.stream().map(ObjectCache.Claim::view).allMatch(BatchWriter::mayBeStopped)) {
+      for (ObjectCache.Claim member : running) {
+        Decision waits = Decision.builder(member.view().workload(), Status.PENDING).build();
+        if (!withdraw(edit(member), waits, "its gang runs whole, and " + id + " cannot start")) {
+          desk.retries.refused(id);
+        }
+      }
+    }
+  }
+
+  private static boolean mayBeStopped(Interpreter.View view) {
+    Workload workload = view.workload();
+    return view.own()
+        && !workload.suspended()
+        && !workload.holdsData()
+        && !workload.dispatchSuspended()
+        && workload.dispatchSuspendedOn().isEmpty();
+  }
+
+  private Instant now() {
+    return desk.clock.instant().truncatedTo(ChronoUnit.SECONDS);
   }
 
   /** Whether the binding now has the clusters that later writes count on. */
@@ -212,10 +329,8 @@ final class BatchWriter {
     if (claim == null || outcomes.containsKey(id)) {
       return false;
     }
-    BindingEdit edit =
-        edits.computeIfAbsent(
-            id, first -> new BindingEdit(desk.plane, desk.limit, leading, claim.binding()));
-    Instant now = desk.clock.instant().truncatedTo(ChronoUnit.SECONDS);
+    BindingEdit edit = edit(claim);
+    Instant now = now();
     String fault = claim.view().fault();
     if (!fault.isEmpty()) {
       // One that is settled is none the worse for it.
@@ -263,10 +378,13 @@ final class BatchWriter {
 
   private Map<String, Object> main(KubeObject binding, Store.Write write, Instant now) {
     Decision decision = write.decision();
-    return commit.reviewed() && decision.changed()
-        ? Handover.patch(
-            binding, decision, write.reservations(), decision.workload().purgesDirectly(), now)
-        : BindingPatches.main(binding, decision, write.reservations(), now);
+    Map<String, Object> patch =
+        commit.reviewed() && decision.changed()
+            ? Handover.patch(
+                binding, decision, write.reservations(), decision.workload().purgesDirectly(), now)
+            : BindingPatches.main(binding, decision, write.reservations(), now);
+    GangNote note = gangNotes.get(decision.workload().id());
+    return note == null ? patch : note.addedTo(patch);
   }
 
   /** Keeps only what the binding has both before and after. */

@@ -31,6 +31,9 @@ final class BindingEdit {
   private final BooleanSupplier mayWrite;
   private final String path;
 
+  /** As it was before any write. */
+  final KubeObject original;
+
   /** As the last write left it. */
   KubeObject binding;
 
@@ -51,11 +54,22 @@ final class BindingEdit {
     this.limit = limit;
     this.mayWrite = mayWrite;
     this.binding = binding;
+    original = binding;
     path = ApiResource.pathOf(binding.key().id());
   }
 
   PatchResult patch(Function<KubeObject, Map<String, Object>> maker) {
     last = send(path, maker);
+    return last;
+  }
+
+  /** Asks whether the patch would be taken, and changes nothing. */
+  PatchResult rehearse(Function<KubeObject, Map<String, Object>> maker) {
+    KubeObject real = binding;
+    boolean wasWritten = written;
+    last = send(path + "?dryRun=All", maker);
+    binding = real;
+    written = wasWritten;
     return last;
   }
 

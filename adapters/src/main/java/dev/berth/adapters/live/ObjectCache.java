@@ -361,13 +361,17 @@ final class ObjectCache {
 
   /** Holds back a current binding's sightings, among which will be the echoes of its writes. */
   synchronized @Nullable Claim claim(Store.Write write) {
-    Interpreter.View view = current(write);
-    if (view == null) {
+    return current(write) == null ? null : claim(write.decision().workload().id());
+  }
+
+  /** The same for a binding as it is; null if it is gone. */
+  synchronized @Nullable Claim claim(WorkloadId id) {
+    Tracked tracked = bindings.get(id);
+    if (tracked == null) {
       return null;
     }
-    WorkloadId id = view.workload().id();
-    Objects.requireNonNull(bindings.get(id)).held = true;
-    return new Claim(object(id), view);
+    tracked.held = true;
+    return new Claim(object(id), tracked.view);
   }
 
   /** Notes what Berth has written, of which the caller tells the loop. */

@@ -374,6 +374,9 @@ final class Batches {
                 Reservations.after(loopState.incrementalFleet, workload, after, now),
                 loopState.incrementalFleet.groups(workload.id()),
                 decision.changed() ? loopState.incrementalFleet.gang(workload.id()) : null,
+                workload.running()
+                    ? List.of()
+                    : loopState.incrementalFleet.runningWith(workload.id()),
                 evictions.getOrDefault(workload.id(), List.of())));
       }
     }

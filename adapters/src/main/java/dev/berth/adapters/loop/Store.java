@@ -20,6 +20,7 @@ public interface Store {
    * @param reservations all that the binding holds once this is written
    * @param groups equal for the members of a group
    * @param gang equal for the writes that change one gang, and so must all be made or none
+   * @param runningInGang the members of its gang that run, if it has yet to start
    * @param evictions the eviction tasks that it gains
    */
   record Write(
@@ -28,6 +29,7 @@ public interface Store {
       List<Reservation> reservations,
       List<Object> groups,
       @Nullable Object gang,
+      List<WorkloadId> runningInGang,
       List<Map<String, Object>> evictions) {}
 
   /**

@@ -39,6 +39,7 @@ class WriteOrderTest {
         List.of(),
         List.of(groups),
         null,
+        List.of(),
         List.of());
   }
 

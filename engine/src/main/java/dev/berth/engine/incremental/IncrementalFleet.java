@@ -307,6 +307,15 @@ public final class IncrementalFleet {
         .toList();
   }
 
+  /** The members of its gang that run. */
+  public List<WorkloadId> runningWith(WorkloadId id) {
+    return relations
+        .gangMembers(relations.of(id).stream())
+        .filter(member -> Objects.requireNonNull(workloads.get(member)).running())
+        .sorted()
+        .toList();
+  }
+
   /** These workloads, and the running ones that any chain of groups ties to them. */
   public Set<WorkloadId> withPeers(Set<WorkloadId> ids) {
     updateRelations();
