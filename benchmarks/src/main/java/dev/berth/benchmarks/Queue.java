@@ -8,16 +8,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,10 +28,15 @@ import picocli.CommandLine.Option;
     description = "berth serve under fair share: latency with 50 teams and a long queue.")
 final class Queue implements Callable<Integer> {
   private static final int TEAMS = 50;
+
+  /** Further teams have no queue, so that they lend their room and take it back job by job. */
+  private static final int LENDERS = 10;
+
+  private static final int RECLAIM_EVERY = 10;
   private static final int CLUSTERS = 20;
   private static final int GPUS = 128;
 
-  /** Four fifths of the fleet in all. */
+  /** Nearly the whole fleet in all. */
   private static final int GUARANTEE = 40;
 
   /** More than come to run at once, so that the queue never falls below its length. */
@@ -65,10 +70,10 @@ final class Queue implements Callable<Integer> {
     Path rules = Files.createDirectory(data.resolve("rules"));
     Files.write(
         rules.resolve("teams.data.yaml"),
-        IntStream.range(0, TEAMS)
+        IntStream.range(0, TEAMS + LENDERS)
             .mapToObj(
                 team ->
-                    "team-%d: {guarantee: {nvidia.com/gpu: %d}, weight: %d, minRunTime: 5s}"
+                    "team-%d: {guarantee: {nvidia.com/gpu: %d}, weight: %d, minRunTime: 1s}"
                         .formatted(team, GUARANTEE, 1 + team % 3))
             .toList());
     Path fleet = Files.writeString(data.resolve("fleet.json"), fleet(random));
@@ -80,7 +85,7 @@ final class Queue implements Callable<Integer> {
       server.awaitIdle();
       Table table =
           Table.of(
-              String.format(Locale.ROOT, "%d teams, %,d GPUs", TEAMS, CLUSTERS * GPUS),
+              String.format(Locale.ROOT, "%d teams, %,d GPUs", TEAMS + LENDERS, CLUSTERS * GPUS),
               "Requests",
               "Count",
               "Waiting",
@@ -96,25 +101,29 @@ final class Queue implements Callable<Integer> {
   /** A job ends, which hands its room on, and another is submitted at once. */
   private void round(Client client, Random random, Table table, String note) throws IOException {
     long preempted = total(client, PREEMPTIONS);
-    long[] ends = new long[jobs];
-    long[] submissions = new long[jobs];
+    Map<String, List<Long>> times = new TreeMap<>();
     List<String> running = List.of();
     for (int at = 0; at < jobs; at++) {
       running = at % ENDED_AT_ONCE == 0 ? running(client, random) : running;
-      ends[at] = time(client, "DELETE", running.get(at % ENDED_AT_ONCE), "");
-      submissions[at] = time(client, "POST", "/v1/schedule", job(random));
+      times
+          .computeIfAbsent("End a running job", first -> new ArrayList<>())
+          .add(time(client, "DELETE", running.get(at % ENDED_AT_ONCE), ""));
+      boolean reclaims = at % RECLAIM_EVERY == 0;
+      int team = reclaims ? TEAMS + random.nextInt(LENDERS) : random.nextInt(TEAMS);
+      times
+          .computeIfAbsent(reclaims ? "Reclaim" : "Join the queue", first -> new ArrayList<>())
+          .add(time(client, "POST", "/v1/schedule", job(team, random)));
     }
-    preempted = total(client, PREEMPTIONS) - preempted;
+    times.put("All", times.values().stream().flatMap(List::stream).toList());
+    long victims = total(client, PREEMPTIONS) - preempted;
     long left = total(client, WAITING);
-    row(table, "Submit" + note, submissions, left, preempted);
-    row(table, "End a running job" + note, ends, left, preempted);
-    long[] all = LongStream.concat(Arrays.stream(ends), Arrays.stream(submissions)).toArray();
-    row(table, "All" + note, all, left, preempted);
-  }
-
-  private static void row(Table table, String name, long[] nanos, long waiting, long preempted) {
-    Traffic.Load load = new Traffic.Load(Arrays.stream(nanos).sorted().toArray(), 0, 0);
-    table.row(name, nanos.length, waiting, preempted, load.percentile(50), load.percentile(99));
+    times.forEach(
+        (name, nanos) -> {
+          Traffic.Load load =
+              new Traffic.Load(nanos.stream().mapToLong(Long::longValue).sorted().toArray(), 0, 0);
+          table.row(
+              name + note, nanos.size(), left, victims, load.percentile(50), load.percentile(99));
+        });
   }
 
   private static long time(Client client, String method, String path, String body)
@@ -148,7 +157,7 @@ final class Queue implements Callable<Integer> {
 
   private String fleet(Random random) {
     return IntStream.range(0, CLUSTERS + RUNNING + waiting)
-        .mapToObj(at -> at < CLUSTERS ? cluster(at) : job(random))
+        .mapToObj(at -> at < CLUSTERS ? cluster(at) : job(random.nextInt(TEAMS), random))
         .collect(
             Collectors.joining(
                 ",", "{\"apiVersion\": \"v1\", \"kind\": \"List\", \"items\": [", "]}"));
@@ -163,7 +172,7 @@ final class Queue implements Callable<Integer> {
   }
 
   /** Of 1, 2, 4 or 8 GPUs, on one cluster. */
-  private String job(Random random) {
+  private String job(int team, Random random) {
     return """
         {"apiVersion": "work.karmada.io/v1alpha2", "kind": "ResourceBinding",
          "metadata": {"namespace": "team-%1$d", "name": "job-%2$d"},
@@ -172,6 +181,6 @@ final class Queue implements Callable<Integer> {
           "placement": {"replicaScheduling": {"replicaSchedulingType": "Divided", "replicaDivisionPreference": "Aggregated"},
            "spreadConstraints": [{"spreadByField": "cluster", "minGroups": 1, "maxGroups": 1}]}}}
         """
-        .formatted(random.nextInt(TEAMS), issued++, 1 << random.nextInt(4));
+        .formatted(team, issued++, 1 << random.nextInt(4));
   }
 }

@@ -3,160 +3,77 @@ package dev.berth.adapters.loop;
 import dev.berth.engine.incremental.Excerpt;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Workload;
-import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.QueueTurn;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.verdict.Workloads;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Lines of waiting bindings that differ only in age. If the first of a line finds no room, none
- * does, so a retry costs what there are lines and not what there are bindings.
- */
+/** Sorts the waiting bindings of an excerpt into {@link Lines}, by what its rulings say of them. */
 final class AlikeWaiters {
-  private record AlikeWaiter(WorkloadId id, Instant created, Line line) {}
-
   /**
    * @param rank what the rules on teams order it by
    * @param shape what decides whether it fits
    */
   private record Likeness(List<Object> rank, List<Object> shape) {}
 
-  /** Equal only to itself, since comparing likenesses is slow. */
-  private static final class Line {
-    final Object likeness;
-    final TreeSet<AlikeWaiter> members = new TreeSet<>(AGE);
+  private final Excerpt excerpt;
+  private final Set<String> teamRules;
+  private final List<Workloads> sets;
 
-    Line(Object likeness) {
-      this.likeness = likeness;
-    }
+  AlikeWaiters(Excerpt excerpt, Set<String> teamRules) {
+    this.excerpt = excerpt;
+    this.teamRules = teamRules;
+    sets = sets(excerpt.rulings());
   }
 
-  private static final Comparator<AlikeWaiter> AGE =
-      Comparator.comparing(AlikeWaiter::created).thenComparing(AlikeWaiter::id);
-
-  /** How many times as many of a line are planned, once all that were have found room. */
-  private static final int GROWTH = 3;
-
-  private final Map<WorkloadId, AlikeWaiter> members = new HashMap<>();
-  private final Map<Object, Line> lines = new HashMap<>();
-  private final Consumer<WorkloadId> nowFirst;
-
-  AlikeWaiters(Consumer<WorkloadId> nowFirst) {
-    this.nowFirst = nowFirst;
-  }
-
-  /** Whether another goes before it in its line. */
-  boolean follows(WorkloadId id) {
-    AlikeWaiter member = members.get(id);
-    return member != null && !member.line.members.first().id.equals(id);
-  }
-
-  /** The first of each line. */
-  Stream<WorkloadId> firsts() {
-    return lines.values().stream().map(line -> line.members.first().id);
-  }
-
-  /** Lines up those that the decisions leave waiting. The rules on teams rank each anew. */
-  void note(List<Decision> decisions, Excerpt excerpt, Set<String> teamRules) {
-    List<Workloads> sets = sets(excerpt.rulings());
+  /** Puts those that the decisions leave waiting in line with all that differ only in age. */
+  void lineUp(List<Decision> decisions, Lines byAge) {
     for (Decision decision : decisions) {
       Workload workload = decision.workload();
       boolean waits =
           decision.status() == Status.PENDING && decision.causeType() != Cause.OUT_OF_TIME;
-      Likeness likeness = waits ? likeness(workload, excerpt, sets, teamRules) : null;
-      AlikeWaiter old = members.get(workload.id());
-      if (old == null || !old.line.likeness.equals(likeness)) {
-        remove(workload.id());
+      Likeness likeness = waits ? likeness(workload) : null;
+      if (!Objects.equals(likeness, byAge.keyOf(workload.id()))) {
+        byAge.remove(workload.id());
         if (likeness != null) {
-          Line line = lines.computeIfAbsent(likeness, Line::new);
-          Instant created = Objects.requireNonNullElse(workload.created(), Instant.MAX);
-          AlikeWaiter member = new AlikeWaiter(workload.id(), created, line);
-          line.members.add(member);
-          members.put(member.id, member);
+          byAge.add(likeness, QueueTurn.byAge(workload));
         }
       }
     }
   }
 
-  /** The shape of each of these that still belongs in its line. */
-  Map<WorkloadId, Object> shapes(List<Workload> some, Excerpt excerpt, Set<String> teamRules) {
-    List<Workloads> sets = sets(excerpt.rulings());
-    Map<WorkloadId, Object> shapes = new HashMap<>();
-    for (Workload each : some) {
-      AlikeWaiter member = members.get(each.id());
-      Likeness likeness = likeness(each, excerpt, sets, teamRules);
-      if (member != null && likeness != null && likeness.equals(member.line.likeness)) {
-        shapes.put(each.id(), likeness.shape);
+  /**
+   * Lines up the firsts of those lines across teams, as the rules rank them now. A team that may
+   * preempt is left out, since any of its bindings may turn out to be the one.
+   */
+  Lines acrossTeams(List<Workload> firsts, Lines byAge) {
+    Rulings rulings = excerpt.rulings();
+    Set<String> claiming =
+        excerpt.fleet().workloads().stream()
+            .filter(each -> Prevailing.first(rulings.on(each), Verdict.Preempt.class) != null)
+            .map(Workload::team)
+            .collect(Collectors.toSet());
+    Verdict.Admission order = Prevailing.admission(rulings);
+    Lines byRank = new Lines();
+    for (Workload each : firsts) {
+      Likeness likeness = claiming.contains(each.team()) ? null : likeness(each);
+      if (likeness != null && likeness.equals(byAge.keyOf(each.id()))) {
+        byRank.add(
+            likeness.shape, QueueTurn.of(each, Prevailing.priority(rulings.binding(each)), order));
       }
     }
-    return shapes;
-  }
-
-  boolean has(WorkloadId id) {
-    return members.containsKey(id);
-  }
-
-  void remove(WorkloadId id) {
-    boolean first = !follows(id);
-    AlikeWaiter member = members.remove(id);
-    if (member != null) {
-      member.line.members.remove(member);
-      if (member.line.members.isEmpty()) {
-        lines.remove(member.line.likeness);
-      } else if (first) {
-        nowFirst.accept(member.line.members.first().id);
-      }
-    }
-  }
-
-  void clear() {
-    members.clear();
-    lines.clear();
-  }
-
-  /** The next of each line of which all that were planned got somewhere. */
-  List<WorkloadId> behind(List<Decision> planned, Predicate<Decision> gotSomewhere) {
-    Map<Line, Integer> counts = new HashMap<>();
-    Set<Line> stopped = new HashSet<>();
-    Set<WorkloadId> ids = new HashSet<>();
-    for (Decision decision : planned) {
-      AlikeWaiter member = members.get(decision.workload().id());
-      if (member != null) {
-        ids.add(member.id);
-        if (gotSomewhere.test(decision)) {
-          counts.merge(member.line, 1, Integer::sum);
-        } else {
-          stopped.add(member.line);
-        }
-      }
-    }
-    counts.keySet().removeAll(stopped);
-    List<WorkloadId> next = new ArrayList<>();
-    counts.forEach(
-        (line, count) ->
-            line.members.stream()
-                .map(AlikeWaiter::id)
-                .filter(id -> !ids.contains(id))
-                .limit((long) GROWTH * count)
-                .forEach(next::add));
-    return next;
+    return byRank;
   }
 
   /** The sets of workloads to which the rules give, or limit, room. */
@@ -172,8 +89,7 @@ final class AlikeWaiters {
         .toList();
   }
 
-  private static @Nullable Likeness likeness(
-      Workload workload, Excerpt excerpt, List<Workloads> sets, Set<String> teamRules) {
+  private @Nullable Likeness likeness(Workload workload) {
     if (!workload.hasPlacement()
         || workload.running()
         || workload.overrides() != null

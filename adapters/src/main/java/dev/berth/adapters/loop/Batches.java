@@ -41,6 +41,9 @@ final class Batches {
   /** So few waiting bindings are planned sooner than they are ranked. */
   private static final int PLANNED_WHOLE = 8;
 
+  /** Of the teams' bindings that need the same room, so many are planned at first. */
+  private static final int SHORTLISTED = 2;
+
   /** A batch grows no further by those that wait behind it. */
   private static final int MOST_GROWN = 4000;
 
@@ -55,7 +58,7 @@ final class Batches {
 
   private int failuresLeft;
   private int replansLeft;
-  private Shortlist shortlist = Shortlist.NONE;
+  private Lines shortlist = new Lines();
 
   Batches(
       LoopState loopState,
@@ -78,7 +81,7 @@ final class Batches {
   void run(WorkQueue.Turn turn, Consumer<Decision> sink) {
     Set<WorkloadId> chosen = new HashSet<>(turn.all());
     shortlist = shortlist(turn);
-    shortlist.deferred().forEach(chosen::remove);
+    shortlist.after(SHORTLISTED).forEach(chosen::remove);
     // No other can stand in for the one whose room is set aside.
     loopState
         .state
@@ -96,22 +99,22 @@ final class Batches {
     }
   }
 
-  private Shortlist shortlist(WorkQueue.Turn turn) {
-    AlikeWaiters alike = loopState.workQueue.alike;
+  private Lines shortlist(WorkQueue.Turn turn) {
+    Lines alike = loopState.workQueue.alike;
     List<Workload> firsts =
         turn.all().stream()
             .filter(id -> alike.has(id) && !alike.follows(id) && !turn.asked().contains(id))
             .map(id -> Objects.requireNonNull(loopState.entry(id)).workload())
             .toList();
     if (firsts.size() <= PLANNED_WHOLE || !loopState.workQueue.reranked) {
-      return Shortlist.NONE;
+      return new Lines();
     }
     try {
       Excerpt ranked = loopState.incrementalFleet.excerpt(firsts, null);
-      return Shortlist.of(ranked, alike.shapes(firsts, ranked, loopState.teamRules));
+      return new AlikeWaiters(ranked, loopState.teamRules).acrossTeams(firsts, alike);
     } catch (RuleException failed) {
       // Planning them all finds the one to blame.
-      return Shortlist.NONE;
+      return new Lines();
     }
   }
 
@@ -216,7 +219,7 @@ final class Batches {
     if (ids.size() < MOST_GROWN) {
       ids.addAll(loopState.workQueue.alike.behind(decisions, claims.or(Decision::changed)));
     }
-    ids.addAll(shortlist.behind(decisions));
+    ids.addAll(shortlist.behind(decisions, Decision::changed));
     if (decisions.stream().anyMatch(claims)) {
       ids.addAll(preemptions.waiting());
     }

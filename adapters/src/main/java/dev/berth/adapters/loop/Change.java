@@ -3,6 +3,7 @@ package dev.berth.adapters.loop;
 import dev.berth.engine.incremental.Reservation;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Quota;
+import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.WorkloadId;
 import java.time.Instant;
 import java.util.List;
@@ -49,6 +50,9 @@ public sealed interface Change {
    */
   record BindingSet(Stored binding, Urgency urgency, @Nullable List<Reservation> reservations)
       implements Change {}
+
+  /** A team held these amounts for a while before the loop began, by a job that is over. */
+  record PastUse(String team, Resources held, Instant from, Instant until) implements Change {}
 
   /** A binding is gone, and its reservations with it. */
   record BindingRemoved(WorkloadId id) implements Change {}

@@ -7,17 +7,20 @@ import dev.berth.engine.incremental.Reservation;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Resources;
+import dev.berth.engine.model.TeamUse;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.rebalance.Preemption;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,7 +41,11 @@ final class LoopState {
   final WorkQueue workQueue = new WorkQueue();
   final FleetState state = new FleetState();
   final ReservationTracker account;
+  final LingeringUse lingering;
   final Deadlines deadlines = new Deadlines();
+
+  /** The waiting bindings that were allowed to preempt when they were last planned. */
+  final Set<WorkloadId> claimants = new HashSet<>();
 
   String rulesHash;
 
@@ -56,6 +63,7 @@ final class LoopState {
     this.options = options;
     incrementalFleet = new IncrementalFleet(rules);
     account = new ReservationTracker(incrementalFleet, options);
+    lingering = new LingeringUse(incrementalFleet, options);
     rulesHash = rules.hash();
     classify(rules);
   }
@@ -69,8 +77,15 @@ final class LoopState {
 
   /** Notes which of those that a batch leaves waiting are alike. */
   void lineUp(List<Decision> decisions, Excerpt excerpt) {
+    for (Decision each : decisions) {
+      if (Preemption.entitled(each, excerpt.rulings())) {
+        claimants.add(each.workload().id());
+      } else {
+        claimants.remove(each.workload().id());
+      }
+    }
     if (!rulesSeeAll && (workQueue.reranked || workQueue.waiting() > SHORT_QUEUE)) {
-      workQueue.alike.note(decisions, excerpt, teamRules);
+      new AlikeWaiters(excerpt, teamRules).lineUp(decisions, workQueue.alike);
     } else {
       decisions.forEach(each -> workQueue.unline(each.workload().id()));
     }
@@ -117,8 +132,11 @@ final class LoopState {
       if (entry != null) {
         account.statusRepeated(entry.workload());
       }
+    } else if (change instanceof Change.PastUse past) {
+      incrementalFleet.teams().remember(past.team(), past.held(), past.from(), past.until());
     } else if (change instanceof Change.ClusterRemoved removed) {
       incrementalFleet.removeCluster(removed.name());
+      lingering.reported(removed.name());
       enqueuePlacedOn(removed.name());
       invalidateAll();
     } else if (change instanceof Change.QuotaSet set) {
@@ -139,6 +157,15 @@ final class LoopState {
     if (old == null || set.binding().version() > old.stored().version()) {
       Workload workload = continuing(old, set.binding().workload());
       account.changed(old == null ? null : old.workload(), workload, set.reservations());
+      if (old == null && workload.running() && workload.lastMoved() != null) {
+        incrementalFleet
+            .teams()
+            .remember(
+                workload.team(),
+                TeamUse.heldBy(workload),
+                workload.lastMoved(),
+                options.clock().instant());
+      }
       reviewParents(old == null ? null : old.workload(), workload);
       state.put(
           new FleetState.Entry(
@@ -254,6 +281,7 @@ final class LoopState {
     FleetState.Entry old = state.remove(id);
     incrementalFleet.remove(id);
     workQueue.drop(id);
+    claimants.remove(id);
     account.unsaved.remove(id);
     deadlines.forget(id);
     reviewParents(old == null ? null : old.workload(), null);
@@ -280,7 +308,12 @@ final class LoopState {
         .map(this::entry)
         .filter(entry -> entry != null && needsReview(entry))
         .forEach(this::review);
-    workQueue.wake();
+    // The end of a least run time must not have the whole queue ranked again.
+    if (!claimants.isEmpty()
+        || expired.stream().anyMatch(workQueue::waits)
+        || incrementalFleet.bearOnOthers(expired)) {
+      workQueue.wake();
+    }
     return true;
   }
 
@@ -298,6 +331,7 @@ final class LoopState {
     Cluster old = incrementalFleet.reported(cluster.name());
     if (account.reported(report) || !cluster.equals(old)) {
       incrementalFleet.put(cluster);
+      lingering.reported(cluster.name());
       workQueue.wake();
     }
     if (old == null || !withoutUse(old).equals(withoutUse(cluster))) {
@@ -339,7 +373,12 @@ final class LoopState {
     FleetState.Entry old = Objects.requireNonNull(entry(id));
     Stored stored = written == null ? old.stored() : written;
     if (written != null) {
-      account.written(old.workload(), written.workload(), held);
+      Runnable booking = () -> account.written(old.workload(), written.workload(), held);
+      if (decision.causeType() == Cause.PREEMPTED) {
+        lingering.stop(old.workload(), booking);
+      } else {
+        booking.run();
+      }
     }
     boolean waits = decision.status() == Status.PENDING || decision.status() == Status.PARTIAL;
     Instant since = waits ? Objects.requireNonNullElse(old.waitingSince(), now) : null;
@@ -348,6 +387,7 @@ final class LoopState {
     if (waits && decision.workload().hasPlacement()) {
       workQueue.await(decision.workload(), decision.priority());
     } else {
+      claimants.remove(id);
       workQueue.settle(id);
       workQueue.unline(id);
     }

@@ -2,6 +2,7 @@ package dev.berth.adapters.loop;
 
 import dev.berth.engine.incremental.Excerpt;
 import dev.berth.engine.incremental.SetAside;
+import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Cause;
@@ -12,13 +13,16 @@ import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -59,41 +63,66 @@ final class Preemptions {
       keep(planned, List.of());
       return NOTHING;
     }
-    Excerpt trial =
-        withVictims(
-            decisions.stream().map(Decision::workload).toList(),
-            claimants.stream().mapToInt(Decision::priority).max().orElseThrow(),
-            aside);
+    List<Workload> batch = decisions.stream().map(Decision::workload).toList();
+    int highest = claimants.stream().mapToInt(Decision::priority).max().orElseThrow();
+    LingeringUse lingering = loopState.lingering;
+    Excerpt trial = withVictims(batch, highest, aside);
     if (trial == null) {
       keep(planned, List.of());
       return NOTHING;
     }
-    Preemption preemption =
-        new Preemption(
-            trial.fleet(), sparingRefused(trial), decisions, options.forBatch(decisions.size()));
-    List<Decision> changes = preemption.decisions();
-    return changes.isEmpty()
-        ? new Attempt(List.of(), keep(planned, preemption.claims(true)))
-        : new Attempt(changes, false);
+    Preemption preemption = preemption(trial, decisions);
+    List<Decision> changes = preemption.decisions(lingering.any());
+    if (changes.isEmpty()) {
+      return new Attempt(List.of(), keep(planned, preemption.claims(true)));
+    }
+    // Nobody is stopped for room that earlier victims have left, and that reports have yet to show.
+    Optional<Instant> settled = lingering.doubtEnds();
+    if (settled.isPresent()) {
+      Excerpt hoped = withVictims(batch, highest, lingering::lessLikely, aside);
+      List<Preemption.Claim> claims =
+          preemption(Objects.requireNonNull(hoped), decisions).claims(false);
+      if (sparesAny(claims, changes)) {
+        claimants.forEach(
+            each -> loopState.deadlines.alarms.set(each.workload().id(), settled.get()));
+        return new Attempt(List.of(), keep(planned, claims));
+      }
+    }
+    return new Attempt(changes, false);
+  }
+
+  /** Whether the claims would leave running something that the decisions stop. */
+  private static boolean sparesAny(List<Preemption.Claim> claims, List<Decision> decisions) {
+    Set<WorkloadId> victims =
+        claims.stream().flatMap(each -> each.victims().stream()).collect(Collectors.toSet());
+    return decisions.stream().anyMatch(each -> !victims.containsAll(each.preempts()));
+  }
+
+  private Preemption preemption(Excerpt trial, List<Decision> decisions) {
+    return new Preemption(
+        trial.fleet(), sparingRefused(trial), decisions, options.forBatch(decisions.size()));
   }
 
   /** The batch with the running work that may rank below the priority; null if there is none. */
   @Nullable Excerpt withVictims(List<Workload> batch, int highest, @Nullable SetAside aside) {
+    return withVictims(batch, highest, loopState.lingering::lessCertain, aside);
+  }
+
+  private @Nullable Excerpt withVictims(
+      List<Workload> batch, int highest, UnaryOperator<Cluster> asIf, @Nullable SetAside aside) {
+    Set<WorkloadId> lower = loopState.incrementalFleet.running();
     // A priority that comes of a team's use is out of date as soon as that changes.
-    Set<WorkloadId> lower =
-        loopState.incrementalFleet.running().stream()
-            .filter(
-                id -> {
-                  Decision last = Objects.requireNonNull(loopState.entry(id)).decision();
-                  return last == null
-                      || !loopState.teamRules.isEmpty()
-                      || last.priority() < highest;
-                })
-            .collect(Collectors.toSet());
-    return lower.isEmpty()
+    if (loopState.teamRules.isEmpty()) {
+      lower.removeIf(
+          id -> {
+            Decision last = Objects.requireNonNull(loopState.entry(id)).decision();
+            return last != null && last.priority() >= highest;
+          });
+    }
+    return lower.isEmpty() && !loopState.lingering.any()
         ? null
         : loopState.incrementalFleet.excerpt(
-            batch, lower, aside != null && aside.priority() > highest ? aside : null);
+            batch, lower, asIf, aside != null && aside.priority() > highest ? aside : null);
   }
 
   /**

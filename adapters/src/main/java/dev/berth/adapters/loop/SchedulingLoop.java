@@ -254,7 +254,7 @@ public final class SchedulingLoop implements AutoCloseable {
   /** The teams that have terms or work, in name order. It does not wait for the loop. */
   public List<Team> teams() {
     Map<String, TeamTerms> terms = rules.teams();
-    SharedPool pool = SharedPool.of(state().clusters(), terms.values());
+    SharedPool pool = new SharedPool(state().clusters(), terms.values());
     SortedMap<String, TeamUse> totals =
         loopState.incrementalFleet.teams().at(options.clock().instant());
     terms.keySet().forEach(name -> totals.putIfAbsent(name, TeamUse.NONE));

@@ -50,7 +50,7 @@ final class WorkQueue {
   /** The duplicates under review, which may gain a cluster, by their priority. */
   private final Map<WorkloadId, Integer> fanOuts = new HashMap<>();
 
-  final AlikeWaiters alike = new AlikeWaiters(this::wake);
+  final Lines alike = new Lines(this::wake);
 
   /** Whether priorities change as room does, so that the last ones say nothing of who is next. */
   boolean reranked;
@@ -166,6 +166,10 @@ final class WorkQueue {
     return backlog() == 0;
   }
 
+  boolean waits(WorkloadId id) {
+    return waiting.containsKey(id);
+  }
+
   int waiting() {
     return waiting.size();
   }
@@ -191,7 +195,7 @@ final class WorkQueue {
           inOrder
               .map(waiting::get)
               .filter(each -> each != null && woken.contains(each))
-              .limit(spare / 2)
+              .limit(Math.min(spare / 2, woken.size()))
               .toList();
       first.forEach(woken::remove);
       first.forEach(each -> all.add(each.id));

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 final class RuleLint {
   /** Berth's own, and those with which Drools changes when a rule fires. */
   private static final List<String> ANNOTATIONS =
-      List.of("enforcement", "penalty", "Propagation", "Eager");
+      List.of("enforcement", "penalty", "halfLife", "Propagation", "Eager");
 
   private static final Pattern ANNOTATION = Pattern.compile("@\\s*([\\w.]+)|\\b(?:when|then)\\b");
   private static final Pattern VERSION_KEY =

@@ -1,8 +1,10 @@
 package dev.berth.adapters.store;
 
 import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Referrers;
+import dev.berth.adapters.loop.Stored;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
 import java.util.Collection;
@@ -48,6 +50,17 @@ final class Catalog {
 
   @Nullable Row row(ObjectKey key) {
     return byKey.get(key);
+  }
+
+  /** One that is known to be stored. */
+  KubeObject object(ObjectKey key) {
+    return Objects.requireNonNull(row(key)).object();
+  }
+
+  /** A binding that is known to be stored, with its version. */
+  Stored stored(KubeObjects.Bound bound) {
+    return new Stored(
+        bound.workload(), Objects.requireNonNull(row(bound.binding().key())).version());
   }
 
   SortedSet<String> clusterNames() {

@@ -7,7 +7,6 @@ import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.input.document.Limits;
 import dev.berth.adapters.loop.Change;
-import dev.berth.adapters.loop.Stored;
 import dev.berth.engine.model.Workload;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -157,9 +156,7 @@ final class Edit {
     reading.clusters().forEach(each -> changes.add(new Change.ClusterReported(each, now)));
     reading.quotas().forEach(each -> changes.add(new Change.QuotaSet(each)));
     for (KubeObjects.Bound each : asked) {
-      long stored = Objects.requireNonNull(catalog.row(each.binding().key())).version();
-      changes.add(
-          new Change.BindingSet(new Stored(each.workload(), stored), Change.Urgency.NOW, null));
+      changes.add(new Change.BindingSet(catalog.stored(each), Change.Urgency.NOW, null));
     }
     return changes;
   }

@@ -1,7 +1,9 @@
 package dev.berth.adapters.store;
 
+import dev.berth.adapters.loop.Change;
 import dev.berth.adapters.report.Json;
 import dev.berth.engine.model.WorkloadId;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +15,9 @@ import java.util.Objects;
  */
 record HistoryReader(Database database, Object lock) {
   private static final int ROWS_AT_ONCE = 1000;
+
+  /** Use that is older counts for less than a ten-thousandth. */
+  private static final int HALF_LIVES = 14;
 
   /** The blanks are the table's result, team and time. */
   private static final String MATCHES =
@@ -47,6 +52,29 @@ record HistoryReader(Database database, Object lock) {
 
   List<EndedJob> jobs(HistoryFilter filter, long before, int limit) {
     return search("ended_jobs", JOBS, filter, before, limit, JobEndings::read);
+  }
+
+  /** What the ended jobs held, as far back as that still counts under the half-life. */
+  List<Change.PastUse> recentUse(Duration halfLife, Instant now) {
+    if (halfLife.isZero()) {
+      return List.of();
+    }
+    Instant since = now.minus(halfLife.multipliedBy(HALF_LIVES));
+    List<Change.PastUse> use = new ArrayList<>();
+    for (EndedJob job :
+        jobs(
+            new HistoryFilter(List.of(), "", "", "", "", since),
+            Long.MAX_VALUE,
+            Integer.MAX_VALUE)) {
+      // A set of components has no replicas of its own.
+      long units = job.clusters().stream().mapToLong(each -> Math.max(1, each.replicas())).sum();
+      if (job.started() != null) {
+        use.add(
+            new Change.PastUse(
+                job.team(), job.requests().times(units), job.started(), job.ended()));
+      }
+    }
+    return use;
   }
 
   /** Of every namespace and team that the history has. */

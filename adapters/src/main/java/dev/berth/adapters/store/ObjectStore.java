@@ -4,23 +4,18 @@ import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Source;
-import dev.berth.adapters.input.TemplateSummary;
 import dev.berth.adapters.loop.Change;
 import dev.berth.adapters.loop.SchedulingLoop;
 import dev.berth.adapters.loop.Stored;
 import dev.berth.adapters.report.Json;
-import dev.berth.engine.incremental.Reservation;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.needs.Field;
 import dev.berth.engine.rules.RuleBook;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -66,7 +61,7 @@ public final class ObjectStore implements ServedStore {
     this.history = history;
     database = Database.open(folder, Schema.STEPS);
     tables = new Tables(database);
-    cordons = new Cordons(database);
+    cordons = new Cordons(database, tables);
     past = new HistoryReader(database, this);
     receipts = new Receipts(database);
     endings =
@@ -89,62 +84,10 @@ public final class ObjectStore implements ServedStore {
   public synchronized CompletableFuture<?> feed(SchedulingLoop target) {
     loop = target;
     version = tables.version();
-    Map<WorkloadId, List<Reservation>> reservations = tables.reservations();
-    // Bindings last, since they may need their templates.
-    tables.objects().stream()
-        .sorted(Comparator.comparing(row -> row.key().role() == ObjectKey.Role.BINDING))
-        .forEach(row -> damaged.load(row, this::load));
-    Set<ObjectKey.Role> planned =
-        EnumSet.of(ObjectKey.Role.CLUSTER, ObjectKey.Role.QUOTA, ObjectKey.Role.BINDING);
-    List<Row> rows =
-        catalog.rows.values().stream().filter(row -> planned.contains(row.key().role())).toList();
-    List<Change> changes =
-        new ArrayList<>(
-            damaged.read(rows, objects -> asChanges(read(objects, List.of()), reservations)));
-    // A report may have been stored that no reservation has been credited with yet.
-    changes.sort(Comparator.comparing(each -> each instanceof Change.ClusterReported));
+    List<Change> changes = new ArrayList<>(past.recentUse(target.rules().longestHalfLife(), now()));
+    changes.addAll(
+        new StoreLoader(tables, catalog, damaged).load(objects -> read(objects, List.of())));
     return target.submit(changes);
-  }
-
-  private List<Change> asChanges(
-      KubeObjects.Reading reading, Map<WorkloadId, List<Reservation>> reservations) {
-    List<Change> changes = new ArrayList<>();
-    reading
-        .bindings()
-        .forEach(
-            each ->
-                changes.add(
-                    new Change.BindingSet(
-                        stored(each),
-                        Change.Urgency.BACKGROUND,
-                        reservations.getOrDefault(each.workload().id(), List.of()))));
-    reading.quotas().forEach(each -> changes.add(new Change.QuotaSet(each)));
-    reading
-        .clusters()
-        .forEach(each -> changes.add(new Change.ClusterReported(each, Instant.EPOCH)));
-    return changes;
-  }
-
-  /**
-   * An earlier release noted no facts on a binding, so they are taken from its template. It also
-   * kept the name that it made of a {@code generateName} only in the key.
-   */
-  private void load(Row row) {
-    KubeObject stored = row.object();
-    KubeObject object = stored.unnamed() ? stored.named(row.key().name()) : stored;
-    Row template =
-        row.key().role() == ObjectKey.Role.BINDING && !TemplateSummary.hasFacts(object)
-            ? catalog.row(object.resource())
-            : null;
-    TemplateSummary summary =
-        template == null ? TemplateSummary.BLANK : TemplateSummary.of(template.object());
-    if (summary.facts().isEmpty() && summary.ending().isEmpty()) {
-      catalog.put(
-          stored.unnamed() ? new Row(row.key(), row.version(), object.json()) : row, object);
-    } else {
-      KubeObject described = summary.describe(object);
-      catalog.put(new Row(row.key(), row.version(), described.json()), described);
-    }
   }
 
   @Override
@@ -218,10 +161,12 @@ public final class ObjectStore implements ServedStore {
       }
     }
     List<Stored> bindings =
-        read(effect.bindings().stream().map(id -> object(ObjectKey.of(id))).toList(), List.of())
+        read(
+                effect.bindings().stream().map(id -> catalog.object(ObjectKey.of(id))).toList(),
+                List.of())
             .bindings()
             .stream()
-            .map(this::stored)
+            .map(catalog::stored)
             .toList();
     return new Applied(
         effect.objects(),
@@ -308,25 +253,17 @@ public final class ObjectStore implements ServedStore {
   @Override
   public synchronized Optional<CompletableFuture<?>> cordon(String name, boolean cordoned) {
     Row old = catalog.row(ObjectKey.of("cluster.karmada.io/v1alpha1", "Cluster", "", name));
+    if (old == null && (cordoned || !cordons.has(name))) {
+      return Optional.empty();
+    }
     if (old == null) {
-      if (cordoned || !cordons.has(name)) {
-        return Optional.empty();
-      }
-      database.transact(true, version, () -> cordons.set(name, false));
+      cordons.lift(name, version);
       return Optional.of(loop().submit(List.of()));
     }
     KubeObject cluster = Cordons.marked(old.object(), cordoned);
-    Row row = new Row(old.key(), version + 1, cluster.json());
     Cluster read = read(List.of(cluster), List.of()).clusters().get(0);
-    database.transact(
-        true,
-        row.version(),
-        () -> {
-          tables.put(row);
-          cordons.set(name, cordoned);
-        });
+    catalog.replace(cordons.store(cluster, cordoned, version + 1));
     version++;
-    catalog.replace(row);
     // The cluster has not reported anything new, so no reservation may end on this.
     return Optional.of(loop().submit(List.of(new Change.ClusterReported(read, Instant.EPOCH))));
   }
@@ -382,26 +319,8 @@ public final class ObjectStore implements ServedStore {
       throw new ConflictException(
           key + " is made from " + catalog.templateOf(key) + "; delete that instead");
     }
-    List<KubeObject> gone = new ArrayList<>();
-    List<KubeObject> orphaned = new ArrayList<>();
-    if (row != null) {
-      gone.add(row.object());
-      ObjectKey binding = Objects.requireNonNullElse(catalog.bindingOf(key), key);
-      if (!binding.equals(key)) {
-        gone.add(object(binding));
-      }
-      for (ObjectKey dependent : catalog.dependentsOf(binding)) {
-        KubeObject follower = object(dependent);
-        List<?> parents =
-            follower.at("spec.requiredBy").items().stream()
-                .filter(each -> !Catalog.parentIn(each, follower).equals(binding))
-                .map(Field::value)
-                .toList();
-        (parents.isEmpty() && !follower.at("spec.placement").present() ? gone : orphaned)
-            .add(follower.with(parents.isEmpty() ? null : parents, "spec", "requiredBy"));
-      }
-    }
-    return change(orphaned, gone, outcome, false, any -> {});
+    Removal removal = row == null ? Removal.NONE : Removal.of(row, catalog);
+    return change(removal.orphaned(), removal.gone(), outcome, false, any -> {});
   }
 
   private Applied change(List<KubeObject> arriving, boolean dryRun, Consumer<Applied> check) {
@@ -418,7 +337,7 @@ public final class ObjectStore implements ServedStore {
     arriving.stream()
         .map(KubeObject::key)
         .filter(each -> each.role() == ObjectKey.Role.POLICY && catalog.row(each) != null)
-        .forEach(each -> outgoing.add(object(each)));
+        .forEach(each -> outgoing.add(catalog.object(each)));
     KubeObjects.Reading reading = read(catalog.context(arriving, outgoing), gone);
     KubeObjects.requireTemplates(
         arriving.stream().filter(each -> catalog.row(each.key()) == null).toList(),
@@ -496,16 +415,8 @@ public final class ObjectStore implements ServedStore {
       version = edit.version();
       edit.book();
     }
-    return bindings.stream().collect(Collectors.toMap(each -> each.workload().id(), this::stored));
-  }
-
-  private Stored stored(KubeObjects.Bound bound) {
-    return new Stored(
-        bound.workload(), Objects.requireNonNull(catalog.row(bound.binding().key())).version());
-  }
-
-  private KubeObject object(ObjectKey key) {
-    return Objects.requireNonNull(catalog.row(key)).object();
+    return bindings.stream()
+        .collect(Collectors.toMap(each -> each.workload().id(), catalog::stored));
   }
 
   private Instant now() {

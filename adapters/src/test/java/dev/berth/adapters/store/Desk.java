@@ -27,13 +27,25 @@ import java.util.function.Function;
 final class Desk implements AutoCloseable {
   final ObjectStore store;
   final SchedulingLoop loop;
-  private volatile Instant now = Instant.parse("2026-01-01T00:00:00Z");
+  private final Path folder;
+  private volatile Instant now;
 
   Desk(Path folder) {
     this(folder, RuleLoader.load(List.of(), List.of()), ObjectStore.HISTORY, store -> store);
   }
 
   Desk(Path folder, RuleBook rules, int history, Function<ObjectStore, Store> between) {
+    this(folder, rules, history, between, Instant.parse("2026-01-01T00:00:00Z"));
+  }
+
+  private Desk(
+      Path folder,
+      RuleBook rules,
+      int history,
+      Function<ObjectStore, Store> between,
+      Instant start) {
+    this.folder = folder;
+    now = start;
     Clock clock =
         new Clock() {
           @Override
@@ -60,6 +72,12 @@ final class Desk implements AutoCloseable {
                 PlanOptions.defaults(), LoopOptions.DEFAULT_WAIT, LoopOptions.DEFAULT_WAIT, clock));
     loop.start();
     store.feed(loop).join();
+  }
+
+  /** Closes this one, and opens its store again at the same time of day. */
+  Desk restarted() {
+    close();
+    return new Desk(folder, loop.rules(), ObjectStore.HISTORY, same -> same, now);
   }
 
   void passMinutes(int minutes) {

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.loop.FleetState;
+import dev.berth.adapters.loop.LoopOptions;
 import dev.berth.adapters.loop.Observer;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.engine.Planner;
 import dev.berth.engine.incremental.Excerpt;
+import dev.berth.engine.model.Team;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Cause;
@@ -28,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -242,6 +245,57 @@ class LoopFairShareTest {
     assertThat(news).filteredOn(each -> each.causeType() == Cause.PREEMPTED).hasSize(1);
   }
 
+  private static String reporting(int used) {
+    return cluster("dc", 16)
+        .replace("}}}}", "}, allocated: {nvidia.com/gpu: %d}}}}".formatted(used));
+  }
+
+  /** Borrowers fill a cluster that reports its use, and the first claimant has stopped the last. */
+  private void reclaimOnce(int... borrowed) {
+    open(FAIR_SHARE, reporting(0));
+    for (int at = 0; at < borrowed.length; at++) {
+      desk.apply(job("guest", "j" + at, borrowed[at]));
+      desk.passMinutes(1);
+    }
+    desk.passMinutes(10);
+    desk.apply(reporting(16));
+    assertThat(desk.apply(job("speech", "first", 4)).get(0).preempts())
+        .containsExactly(new WorkloadId("guest", "j" + (borrowed.length - 1)));
+  }
+
+  @Test
+  void aSecondClaimantUsesWhatTheFirstOnesVictimLeftBeforeAnyReportShowsIt() {
+    reclaimOnce(4, 4, 8);
+
+    assertThat(desk.apply(job("vision", "second", 4)).get(0).status()).isEqualTo(Status.PLACED);
+    assertThat(running()).containsExactly("guest/j0", "guest/j1", "speech/first", "vision/second");
+
+    assertThat(desk.apply(job("vision", "third", 4)).get(0).preempts()).hasToString("[guest/j1]");
+  }
+
+  @Test
+  void whileReportsStillShowAVictimNobodyIsStoppedForItsRoom() {
+    reclaimOnce(4, 4, 8);
+    desk.apply(reporting(17));
+
+    desk.apply(job("vision", "second", 3));
+    assertThat(running()).containsExactly("guest/j0", "guest/j1", "speech/first");
+
+    desk.apply(reporting(8));
+    assertThat(running()).containsExactly("guest/j0", "guest/j1", "speech/first", "vision/second");
+  }
+
+  @Test
+  void useThatOutlastsTheWaitForReportsIsSomeoneElses() {
+    reclaimOnce(4, 4, 8);
+    desk.apply(reporting(17));
+    desk.apply(job("vision", "second", 3));
+
+    desk.passMinutes((int) LoopOptions.DEFAULT_WAIT.toMinutes());
+
+    assertThat(running()).containsExactly("guest/j0", "speech/first", "vision/second");
+  }
+
   @Test
   void aGangIsStoppedWholeAndStartsWhole() {
     String gang = "labels: {berth.dev/gang: g},";
@@ -276,17 +330,47 @@ class LoopFairShareTest {
     assertThat(teams.subList(1, 20)).allMatch(team -> used(team) == 3);
   }
 
-  @Test
-  void aTeamThatHasUsedMuchOfLateGoesLast() {
-    open(FAIR_SHARE, cluster("dc", 16) + job("vision", "long", 16));
+  @ParameterizedTest(name = "half-life {0}, restarted: {1}")
+  @CsvSource({", false, speech/next", ", true, speech/next", "1s, false, vision/next"})
+  void aTeamThatHasUsedMuchOfLateGoesLast(String halfLife, boolean restart, String first) {
+    Map<String, Object> terms = halfLife == null ? Map.of() : Map.of("halfLife", halfLife);
+    RuleBook rules = FAIR_SHARE.withData(List.of(new Data("teams", "vision", terms)));
+    open(rules, cluster("dc", 16) + job("vision", "long", 16));
     desk.passMinutes(60);
+    desk.apply(job("guest", "between", 16));
+    end(new WorkloadId("vision", "long"));
     desk.apply(job("vision", "next", 16));
     desk.passMinutes(1);
     desk.apply(job("speech", "next", 16));
+    if (restart) {
+      desk = desk.restarted();
+      settled();
+    }
 
-    end(new WorkloadId("vision", "long"));
+    end(new WorkloadId("guest", "between"));
 
-    assertThat(running()).containsExactly("speech/next");
+    assertThat(running()).containsExactly(first);
+  }
+
+  private Map<String, Double> recentShares() {
+    settled();
+    return desk.loop.teams().stream().collect(Collectors.toMap(Team::name, Team::recentShare));
+  }
+
+  @Test
+  void recentUseOutlivesARestartAndFadesAsTheRuleFileSays() {
+    open(FAIR_SHARE, cluster("dc", 16) + job("vision", "ended", 8) + job("speech", "runs", 8));
+    desk.passMinutes(60);
+    end(new WorkloadId("vision", "ended"));
+    desk.passMinutes(60);
+    Map<String, Double> before = recentShares();
+    assertThat(before).containsEntry("vision", 0.125).containsEntry("speech", 0.375);
+
+    desk = desk.restarted();
+    assertThat(recentShares()).isEqualTo(before);
+
+    desk.loop.use(FAIR_SHARE.without("beyond-guarantee")).join();
+    assertThat(recentShares()).containsEntry("vision", 0.0).containsEntry("speech", 0.5);
   }
 
   @Test
@@ -308,6 +392,7 @@ class LoopFairShareTest {
           """
           {guarantee: 8}     | teams.data.yaml, vision.guarantee: must map resources
           {weight: 0}        | teams.data.yaml, vision.weight: must be from 0.001
+          {halfLife: long}   | teams.data.yaml, vision.halfLife: "long" is not a duration
           {minRunTime: soon} | teams.data.yaml, vision.minRunTime: "soon" is not a duration
           """)
   void badTermsAreRefusedOnLoading(String terms, String complaint) throws IOException {
@@ -375,6 +460,44 @@ class LoopFairShareTest {
       before = all;
     }
     assertThat(preemptions).isPositive();
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(ints = {1, 2, 3})
+  void noGangIsSplitWhileTeamsPreemptEachOthers(int seed) {
+    Random random = new Random(seed);
+    open(FAIR_SHARE, cluster("a", 8) + cluster("b", 8) + cluster("c", 8));
+    for (int minute = 0; minute < 30; minute++) {
+      String team = minute < 5 || random.nextBoolean() ? "guest" : TEAMS.get(random.nextInt(3));
+      int size = 2 + random.nextInt(2);
+      String gang =
+          "labels: {berth.dev/gang: g%d}, annotations: {berth.dev/gang-size: '%d'},"
+              .formatted(minute, size);
+      for (int member = 0; member < size; member++) {
+        desk.apply(job(team, "g" + minute + "-" + member, 1 + random.nextInt(3), gang, ""));
+        assertGangsWhole();
+      }
+      desk.passMinutes(1);
+      List<List<Workload>> started = assertGangsWhole();
+      if (!started.isEmpty() && random.nextInt(3) == 0) {
+        started.get(random.nextInt(started.size())).forEach(each -> end(each.id()));
+      }
+    }
+    assertThat(news).filteredOn(each -> each.causeType() == Cause.PREEMPTED).hasSizeGreaterThan(3);
+  }
+
+  /** Gives those that run. */
+  private List<List<Workload>> assertGangsWhole() {
+    Map<String, List<Workload>> gangs =
+        settled().stream()
+            .collect(
+                Collectors.groupingBy(
+                    each -> each.labels().get("berth.dev/gang"),
+                    TreeMap::new,
+                    Collectors.toList()));
+    gangs.values().removeIf(members -> members.stream().noneMatch(Workload::running));
+    assertThat(gangs.values()).allMatch(members -> members.stream().allMatch(Workload::running));
+    return List.copyOf(gangs.values());
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.berth.api.service.Caller;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Team;
 import dev.berth.engine.model.TeamUse;
+import dev.berth.engine.verdict.QueueTurn;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -58,10 +59,7 @@ public record TeamList(List<TeamDocument> teams) {
         team.running(),
         team.waiting(),
         queue.stream()
-            .sorted(
-                Comparator.comparing(
-                    each -> each.workload().created(),
-                    Comparator.nullsLast(Comparator.<Instant>naturalOrder())))
+            .sorted(Comparator.comparing(each -> QueueTurn.byAge(each.workload())))
             .limit(WAITERS_SHOWN)
             .map(
                 each ->

@@ -131,6 +131,12 @@ final class ClusterAccount {
     return effective;
   }
 
+  Resources unexplained() {
+    return reported == null || !reported.useKnown()
+        ? Resources.NONE
+        : effective().used().minus(load(reported));
+  }
+
   private Resources load(Cluster report) {
     return overridden.values().stream()
         .map(each -> each.runningSizeOn(report).footprint(each.replicasOn(report)))

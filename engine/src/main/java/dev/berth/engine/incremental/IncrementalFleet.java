@@ -12,9 +12,11 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleException;
+import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.ScopeReason;
+import dev.berth.engine.verdict.Verdict;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
@@ -29,6 +31,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -56,7 +59,7 @@ public final class IncrementalFleet {
   private final Set<WorkloadId> resized = new TreeSet<>();
   private final Set<WorkloadId> failing = new HashSet<>();
   private final VerdictExpiry expiry = new VerdictExpiry();
-  private final TeamAccounts teams = new TeamAccounts();
+  private final TeamAccounts teams;
   private List<SetAside> claims = List.of();
   private RuleBook rules;
   private HeldRoom heldRoom = HeldRoom.NONE;
@@ -65,11 +68,13 @@ public final class IncrementalFleet {
 
   public IncrementalFleet(RuleBook rules) {
     this.rules = rules;
+    teams = new TeamAccounts(rules);
     whole = !rules.wholeFleetRules().isEmpty();
   }
 
   public void use(RuleBook others) {
     rules = others;
+    teams.use(others);
     whole = !others.wholeFleetRules().isEmpty();
     stale.addAll(workloads.keySet());
   }
@@ -198,7 +203,7 @@ public final class IncrementalFleet {
 
   private void count(Workload workload, int sign) {
     usage.count(workload, sign);
-    teams.count(workload, sign, rules.now());
+    teams.count(workload, sign);
     for (Share share : workload.clusters()) {
       account(share.cluster()).count(workload, share, sign);
       dropIfUnused(share.cluster());
@@ -225,6 +230,12 @@ public final class IncrementalFleet {
         .filter(account -> account.reported() != null)
         .map(ClusterAccount::effective)
         .toList();
+  }
+
+  /** By how much the use that plans see exceeds the sum of the bindings. It may be negative. */
+  public Resources unexplainedUse(String cluster) {
+    ClusterAccount account = accounts.get(cluster);
+    return account == null ? Resources.NONE : account.unexplained();
   }
 
   public Resources reserved(String cluster) {
@@ -299,6 +310,16 @@ public final class IncrementalFleet {
     return relations.of(id).stream().filter(WorkloadRelations::isGang).findFirst().orElse(null);
   }
 
+  /** Whether a verdict on any of these binds another workload, or did when it was last learnt. */
+  public boolean bearOnOthers(List<WorkloadId> ids) {
+    Predicate<WorkloadId> related = id -> !relations.of(id).isEmpty();
+    if (whole || ids.stream().anyMatch(related)) {
+      return true;
+    }
+    updateRelations();
+    return ids.stream().anyMatch(related);
+  }
+
   /** The members that have yet to start of these workloads' gangs, as last learnt. */
   public List<WorkloadId> waitingWith(Collection<WorkloadId> ids) {
     return relations
@@ -321,7 +342,7 @@ public final class IncrementalFleet {
     updateRelations();
     Set<WorkloadId> all = new HashSet<>(ids);
     Set<Object> walked = new HashSet<>();
-    for (Collection<WorkloadId> last = ids; !last.isEmpty(); ) {
+    for (Collection<WorkloadId> last = ids; relations.hasGroups() && !last.isEmpty(); ) {
       Set<Object> groups =
           last.stream()
               .flatMap(id -> groups(id).stream())
@@ -351,18 +372,16 @@ public final class IncrementalFleet {
     return excerpt(batch, cluster -> cluster, aside);
   }
 
-  /** The same, and these running workloads and their peers are listed too, to be preempted. */
-  public Excerpt excerpt(
-      Collection<Workload> batch, Set<WorkloadId> running, @Nullable SetAside aside) {
-    return excerpt(batch, withPeers(running), cluster -> cluster, aside);
-  }
-
   Excerpt excerpt(
       Collection<Workload> batch, UnaryOperator<Cluster> asIf, @Nullable SetAside aside) {
     return excerpt(batch, Set.of(), asIf, aside);
   }
 
-  private Excerpt excerpt(
+  /**
+   * The same for a preemption. Of some running workloads, it also lists those that the batch may
+   * stop, now or later, and their peers.
+   */
+  public Excerpt excerpt(
       Collection<Workload> asked,
       Set<WorkloadId> others,
       UnaryOperator<Cluster> asIf,
@@ -383,31 +402,60 @@ public final class IncrementalFleet {
     }
     List<Workload> batch = List.copyOf(listed.values());
     Set<WorkloadId> ids = Set.copyOf(listed.keySet());
-    (whole
-            ? workloads.keySet().stream()
-            : Stream.concat(relevant(batch, ids, own), others.stream()))
-        .map(workloads::get)
+    list(whole ? workloads.keySet().stream() : relevant(batch, ids, own), listed);
+    List<Cluster> clusters = clusters().stream().map(asIf).toList();
+    Map<WorkloadId, Workload> judged = others.isEmpty() ? listed : new HashMap<>(listed);
+    list(withPeers(others).stream(), judged);
+    Fleet fleet = Fleet.of(clusters, judged.values(), quotas.values());
+    Rulings rulings = runRules(rules, fleet);
+    if (judged.size() > listed.size()) {
+      // The rules need all of a team's work to say who borrows. The search needs only those.
+      list(withPeers(mayBeStopped(fleet, rulings, batch)).stream(), listed);
+      fleet = fleet.withWorkloads(listed.values());
+    }
+    return new Excerpt(fleet, scoped(rulings, fleet, batch, ids, aside), ids);
+  }
+
+  private static Set<WorkloadId> mayBeStopped(Fleet fleet, Rulings rulings, List<Workload> batch) {
+    int highest =
+        batch.stream()
+            .mapToInt(each -> Prevailing.priority(rulings.binding(each)))
+            .max()
+            .orElseThrow();
+    return fleet.workloads().stream()
+        .filter(Workload::running)
+        .filter(
+            each -> {
+              List<Verdict> verdicts = rulings.binding(each);
+              return Prevailing.priority(verdicts) < highest
+                  && verdicts.stream()
+                      .noneMatch(
+                          said ->
+                              said instanceof Verdict.Unpreemptible spared && !spared.temporary());
+            })
+        .map(Workload::id)
+        .collect(Collectors.toSet());
+  }
+
+  private void list(Stream<WorkloadId> ids, Map<WorkloadId, Workload> listed) {
+    ids.map(workloads::get)
         .filter(each -> each != null && (each.running() || !failing.contains(each.id())))
         .forEach(each -> listed.putIfAbsent(each.id(), each));
-    Fleet fleet =
-        Fleet.of(clusters().stream().map(asIf).toList(), listed.values(), quotas.values());
-    return new Excerpt(fleet, evaluate(rules, fleet, batch, ids, aside), ids);
   }
 
   /** What the rules say at a given time about an excerpt's fleet, or a later state of it. */
   public Function<Fleet, Rulings> rulesAt(
       Collection<Workload> batch, @Nullable SetAside aside, Instant now) {
     Set<WorkloadId> ids = batch.stream().map(Workload::id).collect(Collectors.toSet());
-    return fleet -> evaluate(rules.at(now), fleet, batch, ids, aside);
+    return fleet -> scoped(runRules(rules.at(now), fleet), fleet, batch, ids, aside);
   }
 
-  private Rulings evaluate(
-      RuleBook book,
+  private Rulings scoped(
+      Rulings rulings,
       Fleet fleet,
       Collection<Workload> batch,
       Set<WorkloadId> ids,
       @Nullable SetAside aside) {
-    Rulings rulings = runRules(book, fleet);
     Scope.Builder scope =
         Scope.holding(fleet, each -> !ids.contains(each.id()), ScopeReason.OUTSIDE_BATCH);
     for (SetAside room : Stream.concat(withoutClaim(aside), claims.stream()).toList()) {

@@ -1,7 +1,9 @@
 package dev.berth.engine.incremental;
 
+import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.TeamUse;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.rules.RuleBook;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -19,16 +21,37 @@ public final class TeamAccounts {
   private final Map<String, TeamUse> totals = new ConcurrentHashMap<>();
   private int sweepAt = FIRST_SWEEP;
 
-  TeamAccounts() {}
+  private RuleBook rules;
+
+  TeamAccounts(RuleBook rules) {
+    this.rules = rules;
+  }
+
+  /** From now on, past use fades as these rules say. */
+  void use(RuleBook others) {
+    rules = others;
+    totals.replaceAll((team, use) -> use.at(rules.now()).withHalfLife(rules.halfLife(team)));
+  }
+
+  /** Counts as recent use what a team held before its totals were kept. */
+  public void remember(String team, Resources held, Instant from, Instant until) {
+    totals.put(team, current(team).having(held, from, until));
+  }
+
+  private TeamUse current(String team) {
+    TeamUse known = totals.get(team);
+    return (known == null ? TeamUse.NONE.withHalfLife(rules.halfLife(team)) : known)
+        .at(rules.now());
+  }
 
   /** Counts a workload in, or with a sign of -1 out. */
-  void count(Workload workload, int sign, Instant now) {
+  void count(Workload workload, int sign) {
     boolean runs = TeamUse.runs(workload);
     boolean waits = TeamUse.waits(workload);
     if (!workload.hasPlacement() || !(workload.running() || waits)) {
       return;
     }
-    TeamUse was = totals.getOrDefault(workload.team(), TeamUse.NONE).at(now);
+    TeamUse was = current(workload.team());
     Sum sum = sums.computeIfAbsent(workload.team(), first -> new Sum());
     sum.add(TeamUse.heldBy(workload), sign);
     totals.put(
@@ -38,9 +61,10 @@ public final class TeamAccounts {
             was.running() + (runs ? sign : 0),
             was.waiting() + (waits ? sign : 0),
             was.recent(),
-            now));
+            was.halfLife(),
+            was.time()));
     if (totals.size() > sweepAt) {
-      totals.values().removeIf(each -> forgotten(each.at(now)));
+      totals.values().removeIf(each -> forgotten(each.at(was.time())));
       sums.keySet().retainAll(totals.keySet());
       sweepAt = Math.max(FIRST_SWEEP, 2 * totals.size());
     }
@@ -62,7 +86,7 @@ public final class TeamAccounts {
             each ->
                 listed
                     .computeIfAbsent(each.team(), first -> new Sum())
-                    .add(TeamUse.heldBy(each), 1));
+                    .add(TeamUse.unitOf(each), TeamUse.unitsHeld(each)));
     return team -> {
       TeamUse all = totals.getOrDefault(team, TeamUse.NONE).at(now);
       Sum part = listed.get(team);

@@ -60,6 +60,10 @@ final class WorkloadRelations {
     return peers(relations.filter(WorkloadRelations::isGang).collect(Collectors.toSet()));
   }
 
+  boolean hasGroups() {
+    return !members.isEmpty();
+  }
+
   List<Object> of(WorkloadId id) {
     return byWorkload.getOrDefault(id, List.of());
   }

@@ -1,55 +1,103 @@
 package dev.berth.engine.model;
 
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 
 /**
- * What the teams share.
- *
- * @param guaranteed the resources of which some team has a guarantee
+ * What the teams share. A preemption adds up all that runs, so amounts are arrays over the pool's
+ * resources, in whole thousandths.
  */
-public record SharedPool(
-    List<Cluster> clusters, Resources capacity, Resources free, Set<String> guaranteed) {
+public final class SharedPool {
+  private final List<Cluster> clusters;
+  private final Set<String> guaranteed = new HashSet<>();
+  private final List<String> resources;
+  private final double[] capacity;
+  private final double[] free;
 
-  public static SharedPool of(List<Cluster> clusters, Collection<TeamTerms> terms) {
-    return new SharedPool(
-        clusters,
-        clusters.stream().map(Cluster::allocatable).reduce(Resources.NONE, Resources::plus),
-        clusters.stream()
-            .map(each -> each.allocatable().above(each.used()))
-            .reduce(Resources.NONE, Resources::plus),
-        terms.stream()
-            .flatMap(each -> each.guarantee().names().stream())
-            .collect(Collectors.toSet()));
+  public SharedPool(List<Cluster> clusters, Collection<TeamTerms> terms) {
+    this.clusters = clusters;
+    terms.forEach(each -> guaranteed.addAll(each.guarantee().names()));
+    Set<String> names = new TreeSet<>(guaranteed);
+    clusters.forEach(each -> names.addAll(each.allocatable().names()));
+    resources = List.copyOf(names);
+    capacity = none();
+    free = none();
+    for (Cluster cluster : clusters) {
+      double[] all = amounts(cluster.allocatable()::amount, 1);
+      double[] used = amounts(cluster.used()::amount, 1);
+      Arrays.setAll(capacity, k -> capacity[k] + all[k]);
+      Arrays.setAll(free, k -> free[k] + Math.max(0, all[k] - used[k]));
+    }
+  }
+
+  /** In the order of the arrays. */
+  List<String> resources() {
+    return resources;
+  }
+
+  /** Whether some team has a guarantee of it. */
+  boolean isGuaranteed(String resource) {
+    return guaranteed.contains(resource);
+  }
+
+  double[] none() {
+    return new double[resources.size()];
+  }
+
+  double[] amounts(ToDoubleFunction<String> byName, long times) {
+    double[] amounts = none();
+    Arrays.setAll(
+        amounts, k -> Math.rint(1000 * byName.applyAsDouble(resources.get(k))) * (double) times);
+    return amounts;
+  }
+
+  static double[] plus(double[] one, double[] other) {
+    double[] sum = new double[one.length];
+    Arrays.setAll(sum, k -> one[k] + other[k]);
+    return sum;
   }
 
   /** The largest part, from 0 to 1, that the amounts are of any one resource. */
-  double dominantShare(ToDoubleFunction<String> amounts) {
+  double dominantShare(double[] amounts) {
     double most = 0;
-    for (String name : capacity.names()) {
-      if (capacity.has(name)) {
-        most = Math.max(most, amounts.applyAsDouble(name) / capacity.amount(name));
-      }
+    for (int k = 0; k < capacity.length; k++) {
+      most = capacity[k] > 0 ? Math.max(most, amounts[k] / capacity[k]) : most;
     }
     return most;
   }
 
-  boolean hasFree(Resources amounts) {
-    return amounts.names().stream()
-        .allMatch(name -> !capacity.has(name) || amounts.amount(name) <= free.amount(name));
+  boolean hasFree(double[] amounts) {
+    for (int k = 0; k < capacity.length; k++) {
+      if (capacity[k] > 0 && amounts[k] > free[k]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  double[] heldBy(Workload workload) {
+    return amounts(TeamUse.unitOf(workload)::amount, TeamUse.unitsHeld(workload));
   }
 
   /** The most that a workload would hold beyond what it does. */
-  Resources wantedBy(Workload workload) {
+  double[] wantedBy(Workload workload) {
     if (workload.running() ? !workload.finishedOn().isEmpty() : !TeamUse.waits(workload)) {
-      return Resources.NONE;
+      return none();
     }
-    Resources whole =
-        workload.requests().times(workload.needs().unitsOf(workload.replicas()) * copies(workload));
-    return workload.running() ? whole.above(TeamUse.heldBy(workload)) : whole;
+    long units = workload.needs().unitsOf(workload.replicas()) * copies(workload);
+    if (workload.runningNeeds() == null) {
+      long more = units - TeamUse.unitsHeld(workload);
+      return more > 0 ? amounts(workload.requests()::amount, more) : none();
+    }
+    double[] wanted = amounts(workload.requests()::amount, units);
+    double[] held = heldBy(workload);
+    Arrays.setAll(wanted, k -> Math.max(0, wanted[k] - held[k]));
+    return wanted;
   }
 
   private long copies(Workload workload) {

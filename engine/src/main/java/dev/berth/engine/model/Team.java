@@ -2,15 +2,15 @@ package dev.berth.engine.model;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * A team's terms and totals, and where each of its workloads stands in them. Running work fills the
@@ -33,10 +33,16 @@ public final class Team {
   private final TeamTerms terms;
   private final SharedPool pool;
   private final TeamUse totals;
-  private final Resources used;
-  private final Set<WorkloadId> guaranteed = new HashSet<>();
-  private final Set<WorkloadId> borrowing = new HashSet<>();
-  private final Map<WorkloadId, Double> shares = new HashMap<>();
+  private final List<Workload> running;
+
+  /** The guarantee, of the resources that count against it; -1 for the others. */
+  private final double[] limits;
+
+  private final double[] used;
+  private final double recentShare;
+  private final Map<WorkloadId, Standing> standings = new HashMap<>();
+
+  private record Standing(double share, boolean guaranteed, boolean borrows) {}
 
   /**
    * @param others its totals, less the use of the workloads that are listed
@@ -47,50 +53,52 @@ public final class Team {
     this.terms = terms;
     this.pool = pool;
     totals = others;
-    used = countRunning(listed.stream().filter(Workload::running).toList(), others.used());
+    running = listed.stream().filter(Workload::running).toList();
+    limits = pool.amounts(each -> counts(each) ? terms.guarantee().amount(each) : -1, 1);
+    recentShare =
+        pool.dominantShare(pool.amounts(each -> others.recent().getOrDefault(each, 0.0), 1));
+    used = countRunning(pool.amounts(others.used()::amount, 1));
     countWanted(listed);
   }
 
-  private Resources countRunning(List<Workload> running, Resources unlisted) {
-    Resources total = unlisted;
-    Resources covered = unlisted;
+  private double[] countRunning(double[] unlisted) {
+    double[] total = unlisted;
+    double[] covered = unlisted;
     for (List<Workload> job : jobs(running, STARTED)) {
-      Resources held = sum(job, TeamUse::heldBy);
-      total = total.plus(held);
-      note(job, total);
-      if (covers(covered, held)) {
-        covered = covered.plus(held);
-        job.forEach(each -> guaranteed.add(each.id()));
-      } else if (pool.guaranteed().stream().anyMatch(held::has)) {
-        job.forEach(each -> borrowing.add(each.id()));
-      }
+      double[] held = sum(job, pool::heldBy);
+      total = SharedPool.plus(total, held);
+      boolean within = covers(covered, held);
+      covered = within ? SharedPool.plus(covered, held) : covered;
+      Standing standing = new Standing(pool.dominantShare(total), within, !within && lent(held));
+      job.forEach(each -> standings.put(each.id(), standing));
     }
     return total;
   }
 
   /** What cannot start in the room that is free does not count against the work behind it. */
   private void countWanted(List<Workload> listed) {
-    Resources claimed = used;
-    Resources admitted = Resources.NONE;
+    double[] claimed = used;
+    double[] admitted = pool.none();
+    if (listed.stream().allMatch(each -> isNothing(pool.wantedBy(each)))) {
+      return;
+    }
     for (List<Workload> job : jobs(listed, QUEUE)) {
-      Resources wanted = sum(job, pool::wantedBy);
-      if (!wanted.isEmpty()) {
-        Resources with = admitted.plus(wanted);
-        note(job, used.plus(with));
+      double[] wanted = sum(job, pool::wantedBy);
+      if (!isNothing(wanted)) {
+        double[] with = SharedPool.plus(admitted, wanted);
+        double share = pool.dominantShare(SharedPool.plus(used, with));
         admitted = pool.hasFree(with) ? with : admitted;
-        if (covers(claimed, wanted)) {
-          claimed = claimed.plus(wanted);
-          job.stream().filter(each -> !borrows(each)).forEach(each -> guaranteed.add(each.id()));
-        } else {
-          job.forEach(each -> guaranteed.remove(each.id()));
+        boolean within = covers(claimed, wanted);
+        claimed = within ? SharedPool.plus(claimed, wanted) : claimed;
+        for (Workload each : job) {
+          standings.put(each.id(), new Standing(share, within && !borrows(each), borrows(each)));
         }
       }
     }
   }
 
-  private void note(List<Workload> job, Resources total) {
-    double share = pool.dominantShare(total::amount);
-    job.forEach(each -> shares.put(each.id(), share));
+  private static boolean isNothing(double[] amounts) {
+    return Arrays.equals(amounts, new double[amounts.length]);
   }
 
   /** The members of a gang count as one job. */
@@ -106,27 +114,37 @@ public final class Team {
     return List.copyOf(jobs.values());
   }
 
-  private static Resources sum(List<Workload> job, Function<Workload, Resources> amounts) {
-    return job.stream().map(amounts).reduce(Resources.NONE, Resources::plus);
+  private double[] sum(List<Workload> job, Function<Workload, double[]> amounts) {
+    double[] sum = pool.none();
+    for (Workload each : job) {
+      sum = SharedPool.plus(sum, amounts.apply(each));
+    }
+    return sum;
   }
 
-  private boolean covers(Resources taken, Resources more) {
-    List<String> counted = more.names().stream().filter(more::has).filter(this::counts).toList();
-    return !counted.isEmpty()
-        && counted.stream()
-            .allMatch(
-                each ->
-                    taken
-                            .quantity(each)
-                            .plus(more.quantity(each))
-                            .compareTo(guarantee().quantity(each))
-                        <= 0);
+  private boolean covers(double[] taken, double[] more) {
+    boolean counted = false;
+    for (int k = 0; k < limits.length; k++) {
+      if (more[k] > 0 && limits[k] >= 0) {
+        if (taken[k] + more[k] > limits[k]) {
+          return false;
+        }
+        counted = true;
+      }
+    }
+    return counted;
+  }
+
+  /** Whether any of it is of a resource that some team is guaranteed. */
+  private boolean lent(double[] held) {
+    return IntStream.range(0, held.length)
+        .anyMatch(k -> held[k] > 0 && pool.isGuaranteed(pool.resources().get(k)));
   }
 
   /** A guarantee of cores gives no claim on the devices that others are guaranteed. */
   private boolean counts(String resource) {
     return guarantee().names().contains(resource)
-        || (resource.contains("/") && pool.guaranteed().contains(resource));
+        || (resource.contains("/") && pool.isGuaranteed(resource));
   }
 
   public String name() {
@@ -147,7 +165,7 @@ public final class Team {
 
   /** What its running workloads request. */
   public Resources used() {
-    return used;
+    return running.stream().map(TeamUse::heldBy).reduce(totals.used(), Resources::plus);
   }
 
   /** How many of its workloads run. */
@@ -162,36 +180,40 @@ public final class Team {
 
   /** Its use beyond the guarantee, of the resources that count against one. */
   public Resources borrowed() {
-    Map<String, Quantity> beyond = new HashMap<>(used.above(guarantee()).asMap());
+    Map<String, Quantity> beyond = new HashMap<>(used().above(guarantee()).asMap());
     beyond.keySet().removeIf(each -> !counts(each) && !guarantee().isEmpty());
-    beyond.keySet().retainAll(pool.guaranteed());
+    beyond.keySet().removeIf(each -> !pool.isGuaranteed(each));
     return Resources.of(beyond);
   }
 
   /** Its part, from 0 to 1, of the resource of which it uses the largest part of the fleet's. */
   public double share() {
-    return pool.dominantShare(used::amount);
+    return pool.dominantShare(used);
   }
 
   /** The same for its recent use. Only a running service knows any. */
   public double recentShare() {
-    return pool.dominantShare(each -> totals.recent().getOrDefault(each, 0.0));
+    return recentShare;
   }
 
   /** The share of this workload together with those that come before it. */
   public double shareWith(Workload workload) {
-    Double share = shares.get(workload.id());
-    return share == null ? share() : share;
+    return standing(workload).share;
   }
 
   /** Whether all that the workload asks for is within the guarantee. */
   public boolean guarantees(Workload workload) {
-    return guaranteed.contains(workload.id());
+    return standing(workload).guaranteed;
   }
 
   /** Whether it runs beyond the guarantee, on a resource of which any team has one. */
   public boolean borrows(Workload workload) {
-    return borrowing.contains(workload.id());
+    return standing(workload).borrows;
+  }
+
+  private Standing standing(Workload workload) {
+    Standing known = standings.get(workload.id());
+    return known == null ? new Standing(share(), false, false) : known;
   }
 
   @Override

@@ -53,17 +53,7 @@ final class Fitting {
   /** Gives the items the solver's layouts, where it found any and they still fit. */
   boolean adopt(List<Item> items, Function<Item, String> reason) {
     List<Item> solved = items.stream().filter(item -> planned.apply(item).placed()).toList();
-    int mark = working.mark();
-    solved.forEach(working::lift);
-    for (Item item : solved) {
-      Layout layout = working.ledger().admit(item, planned.apply(item));
-      if (layout == null) {
-        working.undo(mark);
-        return false;
-      }
-      working.land(item, layout, reason.apply(item));
-    }
-    return !solved.isEmpty();
+    return !solved.isEmpty() && working.landAll(solved, planned, reason);
   }
 
   /** Uses free room if that is enough, and otherwise makes room. */

@@ -167,10 +167,14 @@ public final class Preemption {
   /**
    * The verified decisions on the victims, and on what starts; none if nobody can be stopped now to
    * any avail. Ask this once.
+   *
+   * @param roomier whether the fleet has more room than the plan saw, so that a claimant may start
+   *     with no victim
    */
-  public List<Decision> decisions() {
+  public List<Decision> decisions(boolean roomier) {
     Map<WorkloadId, Claim> claims = admit(false);
-    if (victims().isEmpty()) {
+    if (victims().isEmpty()
+        && !(roomier && claims.values().stream().anyMatch(each -> !starts(each.pending())))) {
       return List.of();
     }
     List<Wave> waves = Waves.of(working.sequence(), item -> working.booking(item).reason());
@@ -234,21 +238,13 @@ public final class Preemption {
   }
 
   private boolean adopt(List<Item> items) {
-    if (!items.stream().map(this::plannedFor).allMatch(Preemption::starts)) {
-      return false;
-    }
-    int mark = working.mark();
-    items.forEach(working::lift);
-    for (Item item : items) {
-      Layout wanted = working.problem().layoutOf(item.workload(), plannedFor(item).clusters());
-      Layout layout = working.ledger().admit(item, wanted.under(RebalancePlan.term(item, wanted)));
-      if (layout == null) {
-        working.undo(mark);
-        return false;
-      }
-      working.land(item, layout, Move.PENDING);
-    }
-    return true;
+    return items.stream().map(this::plannedFor).allMatch(Preemption::starts)
+        && working.landAll(items, this::plannedLayout, item -> Move.PENDING);
+  }
+
+  private Layout plannedLayout(Item item) {
+    Layout layout = working.problem().layoutOf(item.workload(), plannedFor(item).clusters());
+    return layout.under(RebalancePlan.term(item, layout));
   }
 
   private Decision plannedFor(Item item) {

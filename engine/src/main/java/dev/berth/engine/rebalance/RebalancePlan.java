@@ -329,6 +329,21 @@ public final class RebalancePlan extends WorkingPlan {
     land(bookingOn(item, layout, reason));
   }
 
+  /** Gives the items these layouts if all of them fit, and otherwise changes nothing. */
+  boolean landAll(List<Item> items, Function<Item, Layout> wanted, Function<Item, String> reason) {
+    int mark = mark();
+    items.forEach(this::lift);
+    for (Item item : items) {
+      Layout layout = ledger().admit(item, wanted.apply(item));
+      if (layout == null) {
+        undo(mark);
+        return false;
+      }
+      land(item, layout, reason.apply(item));
+    }
+    return true;
+  }
+
   /** Settled work that is given what it runs has not moved. */
   Booking bookingOn(Item item, Layout layout, String reason) {
     Booking last = booking(item);

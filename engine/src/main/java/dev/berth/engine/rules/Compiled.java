@@ -8,6 +8,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,7 @@ record Compiled(List<String> models, List<RuleShape> rules, Map<String, byte[]> 
         out.writeBoolean(rule.changesFacts());
         out.writeUTF(rule.mode().enforcement().name());
         out.writeDouble(rule.mode().penalty());
+        out.writeLong(rule.halfLife().toMillis());
       }
       out.writeInt(classes.size());
       for (Map.Entry<String, byte[]> entry : classes.entrySet()) {
@@ -72,7 +74,8 @@ record Compiled(List<String> models, List<RuleShape> rules, Map<String, byte[]> 
                 in.readBoolean(),
                 in.readBoolean(),
                 in.readBoolean(),
-                new RuleMode(Enforcement.valueOf(in.readUTF()), in.readDouble())));
+                new RuleMode(Enforcement.valueOf(in.readUTF()), in.readDouble()),
+                Duration.ofMillis(in.readLong())));
       }
       Map<String, byte[]> classes = new TreeMap<>();
       for (int left = in.readInt(); left > 0; left--) {

@@ -8,11 +8,13 @@ import dev.berth.engine.needs.NeedsVerdicts;
 import dev.berth.engine.rules.RuleSet.Role;
 import dev.berth.engine.verdict.RuleMode;
 import dev.berth.engine.verdict.Rulings;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +25,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -43,6 +46,7 @@ public final class RuleBook {
   private final Lazy<Optional<Network>> templateRules;
   private final Lazy<Set<String>> teamRules;
   private final Lazy<SortedMap<String, TeamTerms>> teams = new Lazy<>(this::readTeams);
+  private final Lazy<Duration> halfLife = new Lazy<>(this::readHalfLife);
   private final Consumer<String> observer;
   private final InstantSource clock;
 
@@ -253,6 +257,29 @@ public final class RuleBook {
   /** The terms in {@code teams.data.yaml}; none unless some rule matches a team. */
   public SortedMap<String, TeamTerms> teams() {
     return teams.get();
+  }
+
+  /**
+   * That of a team's recent use: its entry's, or else the longest that a rule on teams declares.
+   */
+  public Duration halfLife(String team) {
+    return Objects.requireNonNullElse(
+        teams().getOrDefault(team, TeamTerms.NONE).halfLife(), halfLife.get());
+  }
+
+  /** Zero if no team's past use counts. */
+  public Duration longestHalfLife() {
+    return teams().keySet().stream()
+        .map(this::halfLife)
+        .reduce(halfLife.get(), BinaryOperator.maxBy(Comparator.naturalOrder()));
+  }
+
+  private Duration readHalfLife() {
+    return forFleets.shapes().stream()
+        .filter(rule -> teamRules().contains(rule.name()))
+        .map(RuleShape::halfLife)
+        .max(Comparator.naturalOrder())
+        .orElse(Duration.ZERO);
   }
 
   private SortedMap<String, TeamTerms> readTeams() {

@@ -39,7 +39,7 @@ final class RuleModes {
     return word == null ? RuleMode.ENFORCED : RuleMode.parse(word, penalty);
   }
 
-  private static @Nullable String value(RuleDescr rule, String name, String example) {
+  static @Nullable String value(RuleDescr rule, String name, String example) {
     AnnotationDescr annotation = rule.getAnnotation(name);
     if (annotation == null) {
       return null;

@@ -1,6 +1,7 @@
 package dev.berth.engine.rules;
 
 import dev.berth.engine.verdict.RuleMode;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param givesVerdicts whether it has no part in reading manifests
  * @param perSubject whether each match involves one workload or placement and depends on no other
  * @param changesFacts whether it may alter the facts or the agenda that other rules see
+ * @param halfLife of teams' recent use; zero if it declares none
  */
 record RuleShape(
     String name,
@@ -33,7 +35,8 @@ record RuleShape(
     boolean givesVerdicts,
     boolean perSubject,
     boolean changesFacts,
-    RuleMode mode) {
+    RuleMode mode,
+    Duration halfLife) {
 
   private static final Set<String> SUBJECTS = Set.of("Workload", "Placement");
   private static final Set<String> SURROUNDINGS =
@@ -49,7 +52,7 @@ record RuleShape(
 
   private static final Pattern INSERTS = Pattern.compile("\\binsert\\w*\\s*\\(");
 
-  static RuleShape of(RuleDescr rule, int file, RuleMode mode) {
+  static RuleShape of(RuleDescr rule, int file, RuleMode mode, Duration halfLife) {
     String then = RuleText.code(rule.getConsequence() + " " + rule.getNamedConsequences().values());
     List<String> types = factTypes(rule.getLhs());
     long ownSubjects =
@@ -76,7 +79,8 @@ record RuleShape(
             && ownSubjects == 1
             && types.stream().filter(type -> !SURROUNDINGS.contains(type)).count() == 1,
         CHANGES.matcher(then).find(),
-        mode);
+        mode,
+        halfLife);
   }
 
   static boolean inserts(String code) {

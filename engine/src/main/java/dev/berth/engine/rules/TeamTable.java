@@ -8,6 +8,7 @@ import dev.berth.engine.model.TeamTerms;
 import dev.berth.engine.model.TeamUse;
 import dev.berth.engine.model.TimeText;
 import dev.berth.engine.model.Workload;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,11 +17,14 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.drools.drl.ast.descr.RuleDescr;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link Team} facts, with the terms that {@code teams.data.yaml} gives. */
 public final class TeamTable {
   public static final String NAME = "teams";
-  public static final List<String> FIELDS = List.of("guarantee", "weight", "minRunTime");
+  public static final List<String> FIELDS =
+      List.of("guarantee", "weight", "minRunTime", "halfLife");
 
   private static final double LEAST_WEIGHT = 0.001;
   private static final double MOST_WEIGHT = 1000;
@@ -50,32 +54,45 @@ public final class TeamTable {
     if (weight < LEAST_WEIGHT || weight > MOST_WEIGHT) {
       throw entry.wrong("weight", "must be from 0.001 to 1000, not " + entry.text("weight"));
     }
-    String minRunTime = entry.has("minRunTime") ? entry.text("minRunTime") : null;
-    try {
-      TimeText.duration(minRunTime == null ? "0s" : minRunTime);
-    } catch (IllegalArgumentException noDuration) {
-      throw entry.wrong("minRunTime", String.valueOf(noDuration.getMessage()));
-    }
     return new TeamTerms(
-        entry.has("guarantee") ? entry.resources("guarantee") : Resources.NONE, weight, minRunTime);
+        entry.has("guarantee") ? entry.resources("guarantee") : Resources.NONE,
+        weight,
+        duration(entry, "minRunTime") == null ? null : entry.text("minRunTime"),
+        duration(entry, "halfLife"));
+  }
+
+  private static @Nullable Duration duration(Data entry, String field) {
+    String text = entry.has(field) ? entry.text(field) : null;
+    try {
+      return text == null ? null : TimeText.duration(text);
+    } catch (IllegalArgumentException noDuration) {
+      throw entry.wrong(field, String.valueOf(noDuration.getMessage()));
+    }
+  }
+
+  /**
+   * What {@code @halfLife} gives. With none, the past does not count.
+   *
+   * @throws IllegalArgumentException with what is wrong with it
+   */
+  static Duration declaredHalfLife(RuleDescr rule) {
+    String given = RuleModes.value(rule, "halfLife", "@halfLife(\"1h\")");
+    return given == null ? Duration.ZERO : TimeText.duration(given);
   }
 
   /** Where nobody keeps totals, the fleet is the whole. */
   private static TeamUse withCounts(TeamUse totals, List<Workload> listed) {
     return !totals.equals(TeamUse.NONE)
         ? totals
-        : new TeamUse(
-            Resources.NONE,
+        : TeamUse.counting(
             (int) listed.stream().filter(TeamUse::runs).count(),
-            (int) listed.stream().filter(TeamUse::waits).count(),
-            Map.of(),
-            totals.time());
+            (int) listed.stream().filter(TeamUse::waits).count());
   }
 
   /** One for each team that has a workload in the fleet. */
   static List<Team> facts(
       Fleet fleet, Map<String, TeamTerms> terms, Function<String, TeamUse> unlisted) {
-    SharedPool pool = SharedPool.of(fleet.clusters(), terms.values());
+    SharedPool pool = new SharedPool(fleet.clusters(), terms.values());
     List<Team> teams = new ArrayList<>();
     fleet.workloads().stream()
         .filter(Workload::hasPlacement)

@@ -4,6 +4,7 @@ import dev.berth.engine.model.Topology;
 import dev.berth.engine.needs.NeedsVerdicts;
 import dev.berth.engine.verdict.RuleMode;
 import dev.berth.engine.verdict.Verdicts;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -172,8 +173,10 @@ final class UnitParser {
 
   private void add(RuleDescr rule, int file) {
     RuleMode mode = RuleMode.ENFORCED;
+    Duration halfLife = Duration.ZERO;
     try {
       mode = RuleModes.declared(rule);
+      halfLife = TeamTable.declaredHalfLife(rule);
     } catch (IllegalArgumentException wrong) {
       problems.add(
           new RuleProblem(
@@ -182,7 +185,7 @@ final class UnitParser {
               rule.getName(),
               String.valueOf(wrong.getMessage())));
     }
-    RuleShape shape = RuleShape.of(rule, file, mode);
+    RuleShape shape = RuleShape.of(rule, file, mode, halfLife);
     if (!rule.isQuery()) {
       rules.add(shape);
     }

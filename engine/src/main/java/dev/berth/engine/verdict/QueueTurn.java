@@ -20,6 +20,11 @@ public record QueueTurn(int priority, long size, Instant created, WorkloadId id)
         workload.id());
   }
 
+  /** Its turn among those that only age tells apart. */
+  public static QueueTurn byAge(Workload workload) {
+    return of(workload, 0, null);
+  }
+
   @Override
   public int compareTo(QueueTurn other) {
     if (priority != other.priority || size != other.size) {
