@@ -132,6 +132,7 @@ class ArchitectureTest {
     "constraint, problem|model|verdict|plan",
     "objective, problem|model",
     "bound, problem|model|verdict",
+    "packing, bound",
     "cost, bound|layout|problem|model|verdict|plan"
   })
   void whatTheSearchBuildsOnKnowsNoSearch(String own, String below) {

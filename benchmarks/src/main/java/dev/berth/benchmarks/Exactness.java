@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
     description =
         "Berth against proved optima on small instances with every kind of verdict. Exit 1 if it falls short.")
 final class Exactness implements Callable<Integer> {
-  private static final int TARGET_PERCENT = 99;
+  private static final int PERCENT_PROVED = 90;
 
   @Option(names = "--count", paramLabel = "N", description = "Instances. Default: 200.")
   private int count = 200;
@@ -88,7 +88,8 @@ final class Exactness implements Callable<Integer> {
       System.out.println("\nSee one with benchmarks/run exactness --replay SEED.\n");
       findings.forEach(finding -> System.out.println("- " + finding));
     }
-    return matched * 100L >= (long) count * TARGET_PERCENT
+    return matched == count
+            && claimed * 100L >= (long) count * PERCENT_PROVED
             && badBounds + invalid == 0
             && costs.stream().allMatch(each -> each.boundHolds() && each.billIsTrue())
         ? 0

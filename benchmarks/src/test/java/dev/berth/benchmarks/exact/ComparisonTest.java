@@ -35,6 +35,12 @@ class ComparisonTest {
   }
 
   @Test
+  void aPlanThatTheRoundsMissIsFoundAndProved() {
+    Comparison comparison = new Comparison(new SmallInstance(155), PlanOptions.defaults());
+    assertThat(comparison.matches() && comparison.claimsOptimal()).as(comparison.counts()).isTrue();
+  }
+
+  @Test
   void theModelRejectsAPlanThatOverfills() {
     SmallInstance instance = new SmallInstance(1);
     Plan plan = Planner.plan(instance.fleet(), instance.rulings(), PlanOptions.defaults());

@@ -4,6 +4,7 @@ import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Spread;
@@ -13,6 +14,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -148,6 +150,11 @@ final class LoneOptions {
   /** How many of the item's units the cluster could take. Asking updates the nodes' tallies. */
   synchronized long room(Item item, int cluster) {
     return empty.room(item, cluster, true);
+  }
+
+  /** See {@link AllLayouts#of}. */
+  synchronized Optional<List<Layout>> allLayouts(Item item) {
+    return AllLayouts.of(item, empty);
   }
 
   int resourceOf(int row) {

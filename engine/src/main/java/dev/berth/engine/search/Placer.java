@@ -89,6 +89,7 @@ final class Placer {
     complete();
     TierScore completed = score;
     placeWhatMayAllFit();
+    fillQuotas();
     for (int rounds = 0, spent = 0;
         !finished() && spent < patience && rounds < ROUNDS_PER_PATIENCE * patience;
         rounds++) {
@@ -105,6 +106,21 @@ final class Placer {
     ledger.restore(best);
     if (score.compareTo(completed) > 0) {
       complete();
+    }
+    IntStream.range(0, most.length).forEach(this::takeCounterexamples);
+  }
+
+  /** They may be far from the plan so far, so the rounds have had the first try. */
+  private void takeCounterexamples(int tier) {
+    for (TierScore was = null; !score.equals(was); ) {
+      was = score;
+      Layout[] better = upperBounds.counterexample(tier, score);
+      if (better != null) {
+        ledger.restore(better);
+        setting.descent().placePending(upperBounds::placeable);
+        keepIfBetter();
+        ledger.restore(best);
+      }
     }
   }
 
@@ -134,6 +150,23 @@ final class Placer {
         && pending().size() <= FEW
         && problem.movable().size() > 4 * FEW) {
       round(Round.Goal.SQUEEZE, noPrices, candidates, most.length, false);
+    }
+  }
+
+  /** Where quotas hold back the first tier that is short, all that they allow may well fit. */
+  private void fillQuotas() {
+    if (finished()) {
+      return;
+    }
+    int tier = Arrays.mismatch(most, candidates);
+    Set<Item> over = upperBounds.overQuota(tier, score);
+    if (!over.isEmpty() && candidates[tier] - over.size() > most[tier] + FEW) {
+      constructByPrice(
+          problem.movable().stream()
+              .filter(item -> item.tier() <= tier && upperBounds.placeable(item))
+              .filter(item -> !over.contains(item))
+              .toList(),
+          tier);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.berth.engine.search;
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Group;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Supply;
@@ -12,7 +13,9 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a proved bound on the bindings that each tier can have placed. */
@@ -31,8 +34,10 @@ final class UpperBounds {
   private final int[] candidates;
   private final int[] crowdedOut;
   private final Map<List<Long>, Relaxation> solved = new HashMap<>();
+  private final Map<List<Long>, Set<Item>> overQuota = new HashMap<>();
   private final BitSet tiersSolved = new BitSet();
   private final List<KnapsackBound> knapsacks = new ArrayList<>();
+  private final ExhaustiveSearch exhaustive;
   private long budget = TOTAL_BUDGET;
 
   UpperBounds(Ledger ledger, LoneOptions loneOptions, Deadline stop) {
@@ -50,6 +55,7 @@ final class UpperBounds {
       }
     }
     crowdedOut = crowdedOut();
+    exhaustive = new ExhaustiveSearch(problem, loneOptions, this::placeable, stop);
     Supply supply = problem.supply();
     // A resource that has run out everywhere needs no search for prices.
     for (int resource = 0;
@@ -120,12 +126,42 @@ final class UpperBounds {
 
   int bound(int tier, TierScore score) {
     int most = candidates[tier] - crowdedOut[tier];
+    if (score.placed()[tier] < most) {
+      most = Math.min(most, candidates[tier] - overQuota(tier, score).size());
+    }
     for (int k = knapsacks.size() - 1; k >= 0 && score.placed()[tier] < most; k--) {
 
       most = knapsacks.get(k).full(tier, score) ? score.placed()[tier] : most;
     }
     Relaxation relaxation = score.placed()[tier] < most ? relaxation(tier, score) : null;
-    return relaxation == null ? most : Math.min(most, relaxation.bound());
+    most = relaxation == null ? most : Math.min(most, relaxation.bound());
+    return score.placed()[tier] < most && exhaustive.oneMore(tier, score).impossible()
+        ? score.placed()[tier]
+        : most;
+  }
+
+  /** See {@link QuotaBound}. It takes a pass over the batch, so only the first tiers get it. */
+  Set<Item> overQuota(int tier, TierScore score) {
+    if (tier >= FEW_TIERS || stop.hurries(problem)) {
+      return Set.of();
+    }
+    int[] spare =
+        IntStream.range(0, tier).map(each -> candidates[each] - score.placed()[each]).toArray();
+    return overQuota.computeIfAbsent(
+        score.above(tier),
+        key -> QuotaBound.leftOver(problem, loneOptions, this::placeable, tier, spare));
+  }
+
+  /** A plan that serves the tier better, if the attempt to prove that none does meets one. */
+  Layout @Nullable [] counterexample(int tier, TierScore score) {
+    if (!exhaustive.affordable()) {
+      return null;
+    }
+    Layout[] more =
+        score.placed()[tier] < bound(tier, score) ? exhaustive.oneMore(tier, score).better() : null;
+    return more != null || score.missing(tier) == 0
+        ? more
+        : exhaustive.lessMissing(tier, score).better();
   }
 
   /** How many have been solved: a repeatable measure of the work. */
