@@ -29,7 +29,7 @@ public record ScheduledCondition(String reason, String message) {
     return switch (pending.causeType()) {
       case OVER_QUOTA -> QUOTA;
       case NO_CLUSTERS, NO_ELIGIBLE_CLUSTER, CLOSED_BY_GROUP -> NO_FIT;
-      case GANG_INCOMPLETE, GANG_DOES_NOT_FIT -> "Unschedulable";
+      case GANG_INCOMPLETE, GANG_DOES_NOT_FIT, LATER_WAVE -> "Unschedulable";
       case TOO_FEW_DOMAINS, RULE_FAILED, FAULT -> ERROR;
       // Karmada checks a spread's room while it selects clusters, where every failure is an error.
 

@@ -45,6 +45,8 @@ class ScheduledConditionTest {
           "Unschedulable",
           Cause.GANG_DOES_NOT_FIT,
           "Unschedulable",
+          Cause.LATER_WAVE,
+          "Unschedulable",
           Cause.TOO_FEW_DOMAINS,
           "SchedulerError",
           Cause.RULE_FAILED,

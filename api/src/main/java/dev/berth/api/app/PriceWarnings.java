@@ -3,6 +3,9 @@ package dev.berth.api.app;
 import dev.berth.adapters.report.Text;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.plan.Cost;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.rebalance.Goal;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
@@ -18,6 +21,15 @@ final class PriceWarnings {
   private static final int MOST_NAMES = 5;
 
   private PriceWarnings() {}
+
+  /** The goal cost is met at once, and means nothing, if no rule gives a cost. */
+  static List<String> ofGoals(List<Goal> goals, Plan plan) {
+    Cost cost = plan.cost();
+    boolean free = cost == null || (cost.before() == 0 && cost.after() == 0);
+    return free && goals.stream().anyMatch(goal -> goal.kind() == Goal.Kind.COST)
+        ? List.of("nothing has a cost, so the goal cost moves nothing; is --library cost missing?")
+        : List.of();
+  }
 
   static List<String> of(Fleet fleet, Rulings rulings) {
     List<Verdict.Price> prices = rulings.fleetWide(Verdict.Price.class);

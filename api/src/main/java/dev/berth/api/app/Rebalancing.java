@@ -39,6 +39,7 @@ public record Rebalancing(Snapshot snapshot, Operation operation) {
         asked,
         operation
             .warning(PriceWarnings.of(fleet, rulings))
+            .warning(PriceWarnings.ofGoals(wanted.goals(), operation.plan()))
             .warning(asked.warnings())
             .warning(DataLint.warnings(rules.files(), fleet)));
   }

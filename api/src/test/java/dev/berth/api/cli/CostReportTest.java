@@ -77,6 +77,12 @@ class CostReportTest {
   }
 
   @Test
+  void theGoalCostWithNoPricesIsWarnedOf() {
+    assertThat(run("rebalance --goal cost").err()).contains("nothing has a cost");
+    assertThat(run("rebalance --goal cost --library cost").err()).isEmpty();
+  }
+
+  @Test
   void whatWouldLookFreeIsWarnedOf() throws IOException {
     assertThat(planWith("cpu=0.04", "cpus=0.04").err()).contains("cpus has a price on dublin");
     assertThat(planWith("cpu=0.04, memory=0.001", "").err())

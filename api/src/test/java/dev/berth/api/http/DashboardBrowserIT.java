@@ -297,7 +297,7 @@ class DashboardBrowserIT {
     open("").sees("No clusters yet", "No quotas").click("Workloads").sees("No workloads yet");
     open("workloads/shop/gone").sees("There is no binding shop/gone");
     open("operations/gone").sees("only its last eight jobs");
-    open("operations").click("Run a drill").sees("The job failed", "has no Cluster");
+    open("operations").click("Run a drill").sees("The drill failed", "has no Cluster");
     open("nowhere").sees("There is no such page");
   }
 }

@@ -289,11 +289,15 @@ class DashboardTruthBrowserIT {
   void theFleetShowsItsBillAndTheSliderOfACostPlanReadsOffEachBudget() {
     send(
         unreported("dear", 10)
+            + unreported("unpriced", 10)
             + unreported("cheap", 10)
             + running("billed", "one", "dear, cheap", "dear")
             + running("billed", "two", "dear, cheap", "dear"));
     open("fleet/dear").sees("Prices 3 for 1 cpu Bill 6");
-    open("").click("Bill6at the rules' prices").has("[value=cost][aria-pressed=true]");
+    open("")
+        .sees("Bill 6 no price on")
+        .clickOn("a.tile[href*='goals=cost']")
+        .has("[value=cost][aria-pressed=true]");
     open("operations?goals=cost&maxMoves=2&cooldownSeconds=0")
         .click("Plan a rebalance")
         .sees("2 moves, as planned: a bill of ", "which saves 4 ")

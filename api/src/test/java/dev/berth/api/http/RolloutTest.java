@@ -66,7 +66,8 @@ class RolloutTest {
     assertThat(scene.berth.post("/v1/schedule", pod("intruder", 1)).body()).contains("Pending");
     assertThat(scene.layouts()).containsEntry("wide", "").containsEntry("wider", "");
     assertThat(scene.berth.post("/v1/schedule", pod("wide", 8)).body())
-        .contains("it starts in wave 2 of rollout " + id);
+        .contains("it starts in wave 2 of rollout " + id, "waits for its wave")
+        .doesNotContain("eligible");
     ok(scene.berth.delete("/v1/objects/ResourceBinding/ns/intruder"));
 
     assertThat(state(scene.act(id, reporting ? "resume" : "approve?wave=2"))).isEqualTo("done");

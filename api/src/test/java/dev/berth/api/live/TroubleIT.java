@@ -98,6 +98,15 @@ class TroubleIT {
   }
 
   @Test
+  void itSaysThatItIsPausedWhileItsWatchesAreCutOff() throws IOException {
+    gateway.throttles = line -> line.contains("watch=true");
+    gateway.cutWatches();
+    Plane.await("it to pause", () -> berth.get("/v1/status").get("paused").asBoolean());
+    gateway.throttles = line -> false;
+    Plane.await("it to go on", () -> !berth.get("/v1/status").get("paused").asBoolean());
+  }
+
+  @Test
   void aLeaderThatLosesTheLeaseWritesNothingUntilItHasItBack() {
     Bound running = create("running", "roomy");
     JsonNode before = running.scheduled();

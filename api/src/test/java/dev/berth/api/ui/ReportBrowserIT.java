@@ -93,7 +93,7 @@ class ReportBrowserIT {
     Files.writeString(
         rules.resolve("leave.drl"),
         "rule \"leave\" when $w : Workload(running) $c : Cluster() then verdicts.deny($w, $c, \"no\"); end");
-    open("plan", "--rules", rules).sees("Kept 0 stay where they are Adrift 1 stay, in breach");
+    open("plan", "--rules", rules).sees("Kept 0 left unchanged Adrift 1 kept, in breach");
   }
 
   @Test

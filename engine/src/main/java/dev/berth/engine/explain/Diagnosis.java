@@ -21,6 +21,7 @@ import dev.berth.engine.problem.Plural;
 import dev.berth.engine.problem.Spread;
 import dev.berth.engine.problem.Supply;
 import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,6 +29,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
@@ -109,7 +111,7 @@ final class Diagnosis {
       return new Finding("", Cause.NO_CLUSTERS, "there is no cluster to run on", false);
     }
     if (eligible.length == 0) {
-      return noEligibleCluster();
+      return laterWave().orElseGet(this::noEligibleCluster);
     }
     Layout unhindered = layout(cluster -> Integer.MAX_VALUE, LayoutRequest.Check.NOTHING);
     if (unhindered == null) {
@@ -166,6 +168,15 @@ final class Diagnosis {
             check,
             LayoutRequest.QUICK),
         0);
+  }
+
+  /** A rollout closes every cluster to what it will start later. */
+  private Optional<Finding> laterWave() {
+    return item.profile().verdicts(Verdict.Bar.class).stream()
+        .map(Verdict.Bar::reason)
+        .filter(reason -> reason.scope() == ScopeReason.LATER_WAVE)
+        .findFirst()
+        .map(reason -> new Finding("", Cause.LATER_WAVE, reason.text(), false));
   }
 
   private Finding noEligibleCluster() {

@@ -141,7 +141,7 @@ public final class Explainer {
     Verdict.Replan replan = Prevailing.replan(problem.rulings().binding(item.workload()));
     if (decision.status() == Status.SUSPENDED) {
       String rule = decision.rule().isEmpty() ? "" : " (" + decision.rule() + ")";
-      why.add("It is held: " + decision.reason() + rule + ".");
+      why.add("It is suspended: " + decision.reason() + rule + ".");
     } else if (item.finished()) {
       why.add("It stays: " + decision.reason() + " (" + decision.rule() + ").");
     } else if (item.role() != Item.Role.OPEN) {

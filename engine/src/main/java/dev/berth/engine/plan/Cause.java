@@ -32,6 +32,7 @@ public enum Cause {
   PREEMPTED("preempted"),
   /** It has room, which an operation's scope or budget keeps it from. */
   HELD_BACK("held back"),
+  LATER_WAVE("waits for its wave of a rollout"),
   PLACED_IN_PART("placed in part"),
   MAY_NOT_MOVE("may not move"),
   STATE_UNREADABLE("its state cannot be read"),

@@ -95,7 +95,7 @@ public final class Gang {
         members.size() < verdict.size()
             ? "has " + members.size() + " of its " + verdict.size() + " members"
             : held != null
-                ? "waits for " + held + ", which is held"
+                ? "waits for " + held + ", which is suspended"
                 : "has room for " + started + " of its " + waiting.size() + " waiting members";
     return verdict.reason().text() + " " + why;
   }

@@ -25,6 +25,6 @@ public record Spread(Domains domains, int min, int max, Reason reason) {
   public String range() {
     String bounds =
         !limited() ? "at least " + min : min == max ? "exactly " + min : min + " to " + max;
-    return bounds + (max == 1 ? " group" : " groups");
+    return bounds + (max == 1 ? " domain" : " domains");
   }
 }

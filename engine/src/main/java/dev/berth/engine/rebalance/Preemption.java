@@ -44,6 +44,7 @@ public final class Preemption {
       EnumSet.of(
           Cause.NO_CLUSTERS,
           Cause.NO_ELIGIBLE_CLUSTER,
+          Cause.LATER_WAVE,
           Cause.MAY_NOT_GROW,
           Cause.OVERSIZE,
           Cause.GANG_INCOMPLETE,

@@ -16,7 +16,7 @@ export function savingChart(curve, planned) {
   const choose = (point) => {
     const saving = start - point.cost;
     Object.assign(cursor.style, at(point));
-    const saved = saving > 0 && [', which saves ', h('b', money(saving)), start > 0 && ` (${d3.format('.1%')(saving / start)})`, ` on the ${money(start)} of ${count(curve[0].moves, 'move')}`];
+    const saved = saving > 0 && [', which saves ', h('b', money(saving)), start > 0 && ` (${d3.format('.1%')(saving / start)})`, ` against ${money(start)} with ${count(curve[0].moves, 'move')}`];
     fill(reading, h('b', count(point.moves, 'move')), point === planned ? ', as planned: a bill of ' : ': a bill of about ', money(point.cost), saved, '. ',
       point !== planned && `Plan again with at most ${count(point.moves, 'move')}.`);
   };

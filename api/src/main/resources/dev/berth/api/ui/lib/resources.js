@@ -34,7 +34,8 @@ export function resourceNames(maps) {
 
 export function resourcesText(resources) {
   return resourceNames([resources])
-    .map((name) => `${amountText(name, amountOf(resources, name))}\u00a0${name}`)
+    .map((name) => [name, amountOf(resources, name)])
+    .map(([name, amount]) => `${amountText(name, amount)}\u00a0${name === 'pods' && amount === 1 ? 'pod' : name}`)
     .join(', ');
 }
 

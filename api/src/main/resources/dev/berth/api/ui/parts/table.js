@@ -6,7 +6,7 @@ import { empty } from './layout.js';
 
 /**
  * Columns are [title, cell(row), style], and one with nothing in it is left out. On a phone each row
- * becomes a block, with the titles as labels.
+ * becomes a block, with the titles as labels, in which the styles `number` and `short` share a line.
  */
 export function table(all, rows) {
   const cells = all.map(([, cell]) => rows.map((row) => h('div', cell(row))));

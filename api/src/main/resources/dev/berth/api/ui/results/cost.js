@@ -19,7 +19,7 @@ function nearness({ bound, gap }, among) {
 }
 
 export function costTile(cost, among = '') {
-  return cost && { label: 'Cost', value: `${money(cost.before)} → ${money(cost.after)}`, tone: cost.after < cost.before && 'good', note: nearness(cost, among) };
+  return cost && { label: 'Bill', value: `${money(cost.before)} → ${money(cost.after)}`, tone: cost.after < cost.before && 'good', note: nearness(cost, among) };
 }
 
 export function costCards(cost, moves) {

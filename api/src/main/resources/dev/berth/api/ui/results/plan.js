@@ -18,9 +18,9 @@ export function planResult(plan) {
   return [
     tiles(
       { label: 'Placed', value: summary.placed, tone: 'good', note: plan.verified && bound },
-      { label: 'Kept', value: summary.kept - adrift, note: 'stay where they are' },
-      adrift > 0 && { label: 'Adrift', value: adrift, tone: 'warn', note: 'stay, in breach of a rule' },
-      { label: 'Pending', value: summary.pending, tone: 'bad', note: 'have no valid layout' },
+      { label: 'Kept', value: summary.kept - adrift, note: 'left unchanged' },
+      adrift > 0 && { label: 'Adrift', value: adrift, tone: 'warn', note: 'kept, in breach of a rule' },
+      { label: 'Pending', value: summary.pending, tone: 'bad', note: 'with no valid layout' },
       summary.partial > 0 && { label: 'Partial', value: summary.partial, tone: 'warn' },
       summary.suspended > 0 && { label: 'Suspended', value: summary.suspended },
       plan.verified && { label: 'Gain', value: summary.gain, tone: summary.gain > 0 && 'good', note: 'over one-at-a-time scheduling' },

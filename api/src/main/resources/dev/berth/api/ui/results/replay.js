@@ -74,10 +74,10 @@ function waitsCard(title, key, runs) {
     pagedTable(key, [
       [title, (row) => row.name],
       ['Under', ({ at }) => runs.length > 1 && legend([STYLES[at], runs[at].label])],
-      ['Jobs', (row) => number(row.jobs)],
-      ...WAITS.map((figure) => [capital(figure), (row) => waitOf(row, figure)]),
-      ['Preempted', counts('preemptions')],
-      ['Never ran', counts('neverRan')],
+      ['Jobs', (row) => number(row.jobs), 'number'],
+      ...WAITS.map((figure) => [capital(figure), (row) => waitOf(row, figure), 'number']),
+      ['Preempted', counts('preemptions'), 'number'],
+      ['Never ran', counts('neverRan'), 'number'],
     ], rows, { text: (row) => row.name, size: 12 * runs.length }));
 }
 

@@ -29,6 +29,6 @@ function bar({ name, growth, whole, before, after }, resource) {
     label: [clusterLink(name), growth && h('span.muted', ` grows by ${resourcesText(growth)}`)],
     whole: Math.max(whole, before, after),
     parts: [['kept', Math.min(before, after)], ['used', after - before], ['freed', before - after]],
-    text: [before !== after && `${percent(before / whole)} → `, h('b', percent(after / whole)), ` of ${amountText(resource, whole)}`],
+    text: [percent(before / whole) !== percent(after / whole) && `${percent(before / whole)} → `, h('b', percent(after / whole)), ` of ${amountText(resource, whole)}`],
   };
 }

@@ -44,6 +44,7 @@ function overview(fleet) {
 
 function totals({ clusters, states, bill }) {
   const unhealthy = clusters.filter(isUnhealthy).map((cluster) => cluster.name);
+  const unpriced = clusters.filter((cluster) => cluster.bill === undefined).length;
   const tainted = clusters.filter((cluster) => health(cluster)[1] === 'warn').length;
   const regions = new Set(clusters.map((cluster) => cluster.region).filter(Boolean)).size;
   const state = (label, tone, note) =>
@@ -52,11 +53,11 @@ function totals({ clusters, states, bill }) {
     { label: 'Clusters', value: clusters.length, note: regions > 0 && `in ${count(regions, 'region')}` },
     { label: 'Unhealthy', value: unhealthy.length, tone: 'bad', note: [some(unhealthy, 2) || 'clusters', tainted > 0 && `; ${number(tainted)} more tainted or cordoned`] },
     { label: 'Workloads', value: d3.sum(Object.values(states)), note: `${number(states.placed)} placed`, href: href(['workloads']) },
-    state('Pending', 'bad', 'have no valid layout'),
+    state('Pending', 'bad', 'waiting to be placed'),
     states.partial > 0 && state('Partial', 'warn', 'placed in part'),
-    state('Adrift', 'warn', 'run in breach of a rule'),
-    states.suspended > 0 && state('Suspended', 'info', 'held as they are'),
-    bill !== undefined && { label: 'Bill', value: money(bill), note: "at the rules' prices", href: session.operator && href(['operations'], { goals: 'cost' }) });
+    state('Adrift', 'warn', 'in breach of a rule'),
+    states.suspended > 0 && state('Suspended', 'info', 'left unchanged'),
+    bill !== undefined && { label: 'Bill', value: money(bill), note: unpriced > 0 ? `no price on ${count(unpriced, 'cluster')}` : "at the rules' prices", href: session.operator && href(['operations'], { goals: 'cost' }) });
 }
 
 function breachesCard({ breaches }) {

@@ -42,8 +42,8 @@ export function jobView(id) {
       }),
       outcome,
       underWay(job) && progress(job, kind.unit, cancel),
-      job.state === 'failed' && callout('bad', 'The job failed', h('p', capital(job.error ?? ''))),
-      job.state === 'cancelled' && callout('info', 'The job was cancelled'),
+      job.state === 'failed' && callout('bad', `The ${job.kind} failed`, h('p', capital(job.error ?? ''))),
+      job.state === 'cancelled' && callout('info', `The ${job.kind} was cancelled`),
       job.gone ? forgotten(result) : result?.waves && approval(job, result, outcome, changed),
       body,
     ];
@@ -57,13 +57,13 @@ export function jobView(id) {
 }
 
 function forgotten({ goals }) {
-  return callout('warn', 'The server no longer has this job', h('p', 'It keeps only its last eight, and across a restart only those that were approved. ',
+  return callout('warn', 'The server no longer has this operation', h('p', 'It keeps only its last eight, and across a restart only those that were approved. ',
     goals && h('a', { href: href(['operations'], { goals: goals.map(({ goal }) => goal).join(', ') }) }, 'Plan it again')));
 }
 
 function progress({ state, progress: { done, total } }, unit, cancel) {
   // Cancelling changes nothing in the fleet, so a shadow or a standby may do it too.
-  return card(state === 'queued' ? 'Waiting for an earlier job' : 'Working', writeButton('cancel', 'Cancel', cancel, { barred: whyBarred() }),
+  return card(state === 'queued' ? 'Waiting for an earlier rebalance or drill' : 'Working', writeButton('cancel', 'Cancel', cancel, { barred: whyBarred() }),
     h('progress', { 'aria-label': 'Progress', max: total || null, value: total > 0 ? done : null }),
     h('p.muted', total > 0 ? `${number(done)} of ${number(total)} ${unit}. ` : '', 'It goes on if you leave this page.'));
 }

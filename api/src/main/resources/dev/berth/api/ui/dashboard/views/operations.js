@@ -44,11 +44,11 @@ export function operationsView() {
     live(loadRollouts, (items) => items.length > 0 && rolloutsCard(items)),
     columns(rebalanceCard(), drillCard()),
     clusterChoices(),
-    live(() => get(['jobs']), ({ items }) => card('Recent jobs', 'The last eight, and those that were approved', items.length === 0
-      ? empty('No jobs yet', 'Plan a rebalance or run a drill.')
+    live(() => get(['jobs']), ({ items }) => card('Recent rebalances and drills', 'The last eight, and those that were approved', items.length === 0
+      ? empty('None yet', 'Plan a rebalance or run a drill.')
       : table([
-        ['Job', link],
-        ['State', ({ state }) => statusBadge(state)],
+        ['Operation', link],
+        ['State', ({ kind, state }) => statusBadge(kind === 'rebalance' && state === 'done' ? 'planned' : state)],
         ['Started', ({ created }) => h('time', { datetime: created, title: moment(created) }, ago(created))],
         ['Outcome', ({ error, appliedWaves }) => error ?? (appliedWaves && `${count(appliedWaves.length, 'wave')} applied`), 'wide'],
       ], items.toReversed()))),

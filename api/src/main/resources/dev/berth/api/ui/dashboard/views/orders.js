@@ -77,8 +77,8 @@ export function rebalanceCard() {
     listField('Goals, the most important first. Also drain=CLUSTER and level=RESOURCE', 'goals', 'place-pending', GOALS),
     h('div.fields',
       limit('Most moves', 'maxMoves', { placeholder: 'Set by the goals' }),
-      limit('Most moves a cluster', 'maxMovesPerCluster'),
-      limit('Most replicas a workload', 'maxReplicasPerWorkload'),
+      limit('Most moves per cluster', 'maxMovesPerCluster'),
+      limit('Most replicas per workload', 'maxReplicasPerWorkload'),
       limit('Least gain, %', 'minGainPercent', { max: 100, step: 'any', placeholder: '0' }),
       limit('Cooldown after a placement, seconds', 'cooldownSeconds', { placeholder: '3600' })),
     flag('No downtime: start every replacement first', 'noDowntime')));

@@ -55,9 +55,10 @@ function isFound(cluster, search) {
 
 function region([name, clusters]) {
   const zones = d3.sort(d3.group(clusters, (cluster) => cluster.zones.join(', ')), ([zone]) => zone);
+  const zoned = clusters.some((cluster) => cluster.zones.length > 0);
   return h('section.region',
     h('h3', name, ' ', h('span.muted', count(clusters.length, 'cluster'))),
-    h('div.zones', zones.map(([zone, same]) => h('div.zone', zone && h('h4', zone), h('div.zones', same.map(clusterBox))))));
+    h('div.zones', zones.map(([zone, same]) => h('div.zone', zoned && h('h4', zone || 'No zone'), h('div.zones', same.map(clusterBox))))));
 }
 
 function clusterBox(cluster) {

@@ -56,5 +56,5 @@ function source({ name, file, line, builtIn, enforcement, penalty, broken, fired
       h('a', { href: href(['workloads'], { rule: name }) }, broken > 0 ? 'See what breaks it or waits for it' : 'See what waits for it')),
     h('p.muted', h('code', `${file}:${line}`)),
     h('pre.source.numbered', text.split('\n').map((each, at) => h('span', { 'data-line': line + at }, each.split(TOKEN).map(token), '\n'))),
-    h('p.muted', `Fired ${count(fired, 'time')} since these rules were loaded, in decisions, previews and jobs.`));
+    h('p.muted', `Fired ${count(fired, 'time')} since these rules were loaded, in decisions, previews, rebalances and drills.`));
 }

@@ -47,7 +47,7 @@ export function workloadView(namespace, name) {
 function verdict({ state, placement, waitingSince }) {
   const tone = { pending: 'bad', suspended: 'info' }[state] ?? 'warn';
   return [
-    placement.reason && callout(tone, capital(placement.cause || state), grounds(placement),
+    placement.reason && callout(tone, capital((state !== 'suspended' && placement.cause) || state), grounds(placement),
       waitingSince && h('p.muted', { title: moment(waitingSince) }, `It began to wait ${ago(waitingSince)}.`)),
     placement.drift && callout('warn', 'It runs in breach of a rule', why({ drift: placement.drift })),
     placement.advisories && callout('warn', 'It breaks a rule that is not enforced', why({ advisories: placement.advisories })),

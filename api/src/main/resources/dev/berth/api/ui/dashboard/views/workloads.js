@@ -17,8 +17,8 @@ const TYPING_PAUSE = 120;
 
 const COLUMNS = [
   ['Workload', ({ placement }) => workloadLink(placement)],
-  ['State', ({ state }) => statusBadge(state)],
-  ['Kind', ({ kind }) => kind],
+  ['State', ({ state }) => statusBadge(state), 'short'],
+  ['Kind', ({ kind }) => kind, 'short'],
   ['Replicas', ({ replicas }) => replicas > 0 && number(replicas), 'number'],
   ['Where, or why not', ({ placement }) =>
     [placement.clusters.length > 0 && shares(placement.clusters), why({ ...placement, difference: '' })], 'wide'],
