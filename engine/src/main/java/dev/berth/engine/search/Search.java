@@ -195,13 +195,16 @@ public final class Search {
     problem.movable().stream()
         .filter(item -> ledger.layout(item).placed())
         .forEach(item -> youngestPlaced[item.tier()] = item.rank());
+    SpareRoom spare = new SpareRoom(ledger, setting.loneOptions(), upperBounds::placeable);
     List<Item> wanting =
         problem.movable().stream()
             .filter(
                 item -> {
                   Layout layout = ledger.layout(item);
                   return !layout.placed()
-                      ? upperBounds.placeable(item) && item.rank() < youngestPlaced[item.tier()]
+                      ? upperBounds.placeable(item)
+                          && item.rank() < youngestPlaced[item.tier()]
+                          && spare.mayTradeIn(item)
                       : (problem.hasAnyPreference() && preferences.unmet(item, layout))
                           || setting.descent().regrets(item, layout)
                           || setting.reference().distance(item, layout) > 0;
