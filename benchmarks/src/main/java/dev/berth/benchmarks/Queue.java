@@ -9,10 +9,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
@@ -143,14 +145,16 @@ final class Queue implements Callable<Integer> {
   }
 
   private static List<String> running(Client client, Random random) throws IOException {
-    List<String> paths = new ArrayList<>();
+    // One may change its status between the two requests.
+    Set<String> found = new LinkedHashSet<>();
     for (String status : List.of("Placed", "Kept")) {
       JOB.matcher(client.send("GET", "/v1/bindings?limit=1000&status=" + status, ""))
           .results()
           .forEach(
               each ->
-                  paths.add("/v1/objects/ResourceBinding/" + each.group(1) + "/" + each.group(2)));
+                  found.add("/v1/objects/ResourceBinding/" + each.group(1) + "/" + each.group(2)));
     }
+    List<String> paths = new ArrayList<>(found);
     Collections.shuffle(paths, random);
     return paths;
   }

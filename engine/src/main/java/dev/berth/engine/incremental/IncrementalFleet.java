@@ -7,12 +7,12 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
+import dev.berth.engine.model.Team;
 import dev.berth.engine.model.TemplateFacts;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleException;
-import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.ScopeReason;
@@ -404,35 +404,25 @@ public final class IncrementalFleet {
     Set<WorkloadId> ids = Set.copyOf(listed.keySet());
     list(whole ? workloads.keySet().stream() : relevant(batch, ids, own), listed);
     List<Cluster> clusters = clusters().stream().map(asIf).toList();
-    Map<WorkloadId, Workload> judged = others.isEmpty() ? listed : new HashMap<>(listed);
-    list(withPeers(others).stream(), judged);
-    Fleet fleet = Fleet.of(clusters, judged.values(), quotas.values());
-    Rulings rulings = runRules(rules, fleet);
-    if (judged.size() > listed.size()) {
-      // The rules need all of a team's work to say who borrows. The search needs only those.
-      list(withPeers(mayBeStopped(fleet, rulings, batch)).stream(), listed);
+    Map<WorkloadId, Workload> counted = new HashMap<>(listed);
+    list(withPeers(others).stream(), counted);
+    Fleet fleet = Fleet.of(clusters, counted.values(), quotas.values());
+    List<Team> teamFacts = teamsIn(rules, fleet);
+    if (counted.size() > listed.size() && !teamFacts.isEmpty()) {
+      // It takes all of a team's work to say who borrows. The other rules need only those.
+      Rulings sparing = expiry.evaluate(rules.onlySparing(), fleet, teamFacts);
+      list(withPeers(mayBeStopped(fleet, sparing)).stream(), listed);
       fleet = fleet.withWorkloads(listed.values());
     }
+    Rulings rulings = expiry.evaluate(rules, fleet, teamFacts);
     return new Excerpt(fleet, scoped(rulings, fleet, batch, ids, aside), ids);
   }
 
-  private static Set<WorkloadId> mayBeStopped(Fleet fleet, Rulings rulings, List<Workload> batch) {
-    int highest =
-        batch.stream()
-            .mapToInt(each -> Prevailing.priority(rulings.binding(each)))
-            .max()
-            .orElseThrow();
+  private static Set<WorkloadId> mayBeStopped(Fleet fleet, Rulings rulings) {
+    Predicate<Verdict> spares =
+        said -> said instanceof Verdict.Unpreemptible spared && !spared.temporary();
     return fleet.workloads().stream()
-        .filter(Workload::running)
-        .filter(
-            each -> {
-              List<Verdict> verdicts = rulings.binding(each);
-              return Prevailing.priority(verdicts) < highest
-                  && verdicts.stream()
-                      .noneMatch(
-                          said ->
-                              said instanceof Verdict.Unpreemptible spared && !spared.temporary());
-            })
+        .filter(each -> each.running() && rulings.on(each).stream().noneMatch(spares))
         .map(Workload::id)
         .collect(Collectors.toSet());
   }
@@ -483,6 +473,10 @@ public final class IncrementalFleet {
   }
 
   private Rulings runRules(RuleBook book, Fleet fleet) {
+    return expiry.evaluate(book, fleet, teamsIn(book, fleet));
+  }
+
+  private List<Team> teamsIn(RuleBook book, Fleet fleet) {
     List<Workload> counted =
         book.teamRules().isEmpty()
             ? List.of()
@@ -490,7 +484,7 @@ public final class IncrementalFleet {
                 .map(each -> workloads.get(each.id()))
                 .filter(Objects::nonNull)
                 .toList();
-    return expiry.evaluate(book, fleet, teams.without(counted, book.now()));
+    return book.teamsIn(fleet, teams.without(counted, book.now()));
   }
 
   @SuppressWarnings("ReferenceEquality")

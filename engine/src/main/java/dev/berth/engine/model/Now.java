@@ -30,6 +30,7 @@ public final class Now {
 
   // A rule may ask the same once for each workload.
   private final Map<String, Boolean> reached = new ConcurrentHashMap<>();
+  private final Map<String, Duration> lengths = new ConcurrentHashMap<>();
   private final Map<String, Boolean> open = new ConcurrentHashMap<>();
 
   public Now(Instant time) {
@@ -88,12 +89,12 @@ public final class Now {
 
   /** Whether it runs, and was last scheduled at least that long ago. */
   public boolean hasRun(Workload workload, String duration) {
-    return hasLasted(workload, runningSince(workload), TimeText.duration(duration));
+    return hasLasted(workload, runningSince(workload), duration);
   }
 
   /** Whether it runs nowhere, and was created at least that long ago. */
   public boolean hasWaited(Workload workload, String duration) {
-    return hasLasted(workload, waitingSince(workload), TimeText.duration(duration));
+    return hasLasted(workload, waitingSince(workload), duration);
   }
 
   /** Whole minutes since it was last scheduled; 0 if it does not run. */
@@ -125,7 +126,8 @@ public final class Now {
     return workload.running() ? null : workload.created();
   }
 
-  private boolean hasLasted(Workload workload, @Nullable Instant since, Duration length) {
+  private boolean hasLasted(Workload workload, @Nullable Instant since, String duration) {
+    Duration length = lengths.computeIfAbsent(duration, TimeText::duration);
     if (since == null) {
       return false;
     }

@@ -2,6 +2,7 @@ package dev.berth.engine.rules;
 
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Now;
+import dev.berth.engine.model.Team;
 import dev.berth.engine.model.TeamTerms;
 import dev.berth.engine.model.TeamUse;
 import dev.berth.engine.needs.NeedsVerdicts;
@@ -17,6 +18,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -45,6 +47,7 @@ public final class RuleBook {
   private final FleetRules fleetRules;
   private final Lazy<Optional<Network>> templateRules;
   private final Lazy<Set<String>> teamRules;
+  private final Lazy<RuleBook> sparing;
   private final Lazy<SortedMap<String, TeamTerms>> teams = new Lazy<>(this::readTeams);
   private final Lazy<Duration> halfLife = new Lazy<>(this::readHalfLife);
   private final Consumer<String> observer;
@@ -67,6 +70,7 @@ public final class RuleBook {
             () ->
                 all.get().network(rule -> !rule.givesVerdicts() && !removed.contains(rule.name())));
     this.teamRules = new Lazy<>(() -> WholeFleetRules.onTeams(forFleets, removed));
+    this.sparing = new Lazy<>(this::withoutAllButSparing);
     this.observer = rule -> {};
     this.clock = InstantSource.system();
   }
@@ -80,6 +84,7 @@ public final class RuleBook {
     this.fleetRules = book.fleetRules;
     this.templateRules = book.templateRules;
     this.teamRules = book.teamRules;
+    this.sparing = book.sparing;
     this.observer = observer;
     this.clock = clock;
   }
@@ -110,26 +115,46 @@ public final class RuleBook {
 
   /** The same at a time, which can then be asked how long the verdicts last. */
   public Rulings evaluate(Fleet fleet, Now now) {
-    return evaluate(fleet, now, team -> TeamUse.NONE);
+    return evaluate(fleet, now, teamsIn(fleet, team -> TeamUse.NONE));
   }
 
-  /** The same for a part of a fleet, given the totals of each team's other workloads. */
-  public Rulings evaluate(Fleet fleet, Now now, Function<String, TeamUse> unlisted) {
-    return evaluate(fleet, now, unlisted, Limits.of(fleet.workloads().size(), fleet));
+  /** The same for a part of a fleet, with the {@link #teamsIn} it or in a larger part. */
+  public Rulings evaluate(Fleet fleet, Now now, List<Team> teamFacts) {
+    return evaluate(fleet, now, teamFacts, Limits.of(fleet.workloads().size(), fleet));
   }
 
   Rulings evaluate(Fleet fleet, Now now, Limits limits) {
-    return evaluate(fleet, now, team -> TeamUse.NONE, limits);
+    return evaluate(fleet, now, teamsIn(fleet, team -> TeamUse.NONE), limits);
   }
 
-  private Rulings evaluate(
-      Fleet fleet, Now now, Function<String, TeamUse> unlisted, Limits limits) {
+  private Rulings evaluate(Fleet fleet, Now now, List<Team> teamFacts, Limits limits) {
     List<Object> context = new ArrayList<>(files.data());
     context.add(now);
-    if (!teamRules().isEmpty()) {
-      context.addAll(TeamTable.facts(fleet, teams(), unlisted));
-    }
+    context.addAll(teamFacts);
     return fleetRules.evaluate(fleet, context, limits, observer);
+  }
+
+  /**
+   * The teams of a part of a fleet, given the totals of each one's other workloads; none unless
+   * some rule matches a team.
+   */
+  public List<Team> teamsIn(Fleet fleet, Function<String, TeamUse> unlisted) {
+    return teamRules().isEmpty() ? List.of() : TeamTable.facts(fleet, teams(), unlisted);
+  }
+
+  /** The same book with only the rules on teams that say whom never to preempt. */
+  public RuleBook onlySparing() {
+    return new RuleBook(sparing.get(), files, observer, clock);
+  }
+
+  private RuleBook withoutAllButSparing() {
+    Set<String> others = new HashSet<>(forFleets.rules().keySet());
+    others.removeIf(
+        name ->
+            teamRules().contains(name)
+                && WholeFleetRules.code(Objects.requireNonNull(forFleets.rules().get(name)))
+                    .contains("neverPreempt"));
+    return new RuleBook(files, forFleets, all, others, overrides);
   }
 
   /** Has the rules say, into {@code needs}, what each {@link Template} runs. */

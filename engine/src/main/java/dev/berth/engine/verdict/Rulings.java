@@ -183,14 +183,21 @@ public final class Rulings {
 
   /** The verdicts about clusters and about sets of workloads. */
   public <T extends Verdict> List<T> fleetWide(Class<T> kind) {
-    return Stream.concat(
-            fleetWide.entrySet().stream()
-                .filter(each -> kind.isAssignableFrom(each.getKey()))
-                .flatMap(each -> each.getValue().stream()),
-            scopes.stream().flatMap(each -> each.fleetWide().stream()))
-        .filter(kind::isInstance)
-        .map(kind::cast)
-        .toList();
+    List<T> found = new ArrayList<>();
+    fleetWide.forEach(
+        (given, verdicts) -> {
+          if (kind.isAssignableFrom(given)) {
+            verdicts.forEach(each -> found.add(kind.cast(each)));
+          }
+        });
+    for (Scope scope : scopes) {
+      for (Verdict each : scope.fleetWide()) {
+        if (kind.isInstance(each)) {
+          found.add(kind.cast(each));
+        }
+      }
+    }
+    return found;
   }
 
   /** For a further session of rules, which adds to what these said. */
