@@ -47,17 +47,26 @@ public final class Planner {
    * @throws SolverConfigException if the options name a configuration that Timefold cannot use
    * @throws InvalidPlanException if the verifier refuses the result
    */
-  public static Plan plan(Fleet fleet, Rulings rulings, PlanOptions given) {
+  public static Plan plan(Fleet fleet, Rulings rulings, PlanOptions options) {
+    return plan(fleet, rulings, options, true);
+  }
+
+  private static Plan plan(Fleet fleet, Rulings rulings, PlanOptions given, boolean diagnosed) {
     PlanOptions options = given.started();
     return WithinShares.search(
         fleet,
         rulings,
-        capped -> search(fleet, capped, options),
+        capped -> search(fleet, capped, options, diagnosed),
         plan -> plan,
         (old, plan) -> plan);
   }
 
-  private static Plan search(Fleet fleet, Rulings rulings, PlanOptions options) {
+  /** The same, without the time that it takes to find out why bindings are pending. */
+  public static Plan planWithoutCauses(Fleet fleet, Rulings rulings, PlanOptions options) {
+    return plan(fleet, rulings, options, false);
+  }
+
+  private static Plan search(Fleet fleet, Rulings rulings, PlanOptions options, boolean diagnosed) {
     Problem problem = new Problem(fleet, rulings, Catalogue.CONSTRAINTS);
     Plan.Builder plan =
         Plan.builder().solver(options.solver().name()).seed(options.seed()).warnings(List.of());
@@ -75,7 +84,7 @@ public final class Planner {
     }
     Timefold.check(options.solver());
     Search search = Search.run(problem, options);
-    Decisions reader = new Decisions(search.ledger(), search::overdue);
+    Decisions reader = new Decisions(search.ledger(), () -> !diagnosed || search.overdue());
     List<Decision> decisions = reader.ofPlan(search::departure);
     List<String> violations =
         Verifier.ofBatch(

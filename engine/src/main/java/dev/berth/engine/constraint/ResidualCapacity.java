@@ -16,6 +16,7 @@ import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Supply;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,7 @@ public final class ResidualCapacity {
   /** An amount that the round's bindings share. Each exists once, so it compares by identity. */
   static final class Account {
     final Kind kind;
-    final long room;
+    long room;
 
     Account(Kind kind, long room) {
       this.kind = kind;
@@ -58,6 +59,13 @@ public final class ResidualCapacity {
   private final Problem problem;
   private final Supply supply;
   private final Layout[] outside;
+
+  /**
+   * The round's bindings that start on what they run. That is taken off the accounts' room, and
+   * only a change is charged, since Timefold would hold tuples for each of them otherwise.
+   */
+  private final BitSet unmoved = new BitSet();
+
   private final Account[] accounts;
   private final long[][] nodeRoom;
   private final Map<Long, Account> nodeAccounts = new HashMap<>();
@@ -92,11 +100,29 @@ public final class ResidualCapacity {
             .map(item -> ledger.lifted(item) ? Layout.NOWHERE : ledger.layout(item))
             .toArray(Layout[]::new);
     for (int i = 0; i < items.size(); i++) {
-      ledger.land(items.get(i), layouts.get(i));
+      Item item = items.get(i);
+      ledger.land(item, layouts.get(i));
+      if (layouts.get(i).size() > 0 && layouts.get(i).equals(item.current())) {
+        unmoved.set(item.index());
+        chargesInFull(item, item.current()).forEach(each -> each.account.room -= each.counted);
+      }
     }
   }
 
   List<Charge> charges(Item item, Layout layout) {
+    if (!unmoved.get(item.index())) {
+      return chargesInFull(item, layout);
+    }
+    if (layout.equals(item.current())) {
+      return List.of();
+    }
+    List<Charge> charges = chargesInFull(item, layout);
+    chargesInFull(item, item.current())
+        .forEach(each -> charges.add(new Charge(each.account, -each.counted)));
+    return charges;
+  }
+
+  private List<Charge> chargesInFull(Item item, Layout layout) {
     List<Charge> charges = new ArrayList<>();
     for (int k = 0; k < item.resources().size() && layout.size() > 0; k++) {
       int resource = item.resources().get(k);

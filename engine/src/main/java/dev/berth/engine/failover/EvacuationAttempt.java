@@ -53,7 +53,11 @@ final class EvacuationAttempt {
             : scoped.rulings();
     Set<WorkloadId> reopened = new HashSet<>();
     while (true) {
-      Plan plan = Planner.plan(scoped.fleet(), whole.within(closed.except(reopened)), options);
+      Rulings rulings = whole.within(closed.except(reopened));
+      Plan plan =
+          fleetBefore.variant()
+              ? Planner.planWithoutCauses(scoped.fleet(), rulings, options)
+              : Planner.plan(scoped.fleet(), rulings, options);
       EvacuationAttempt attempt = new EvacuationAttempt(scoped, plan, components);
       List<WorkloadId> restricted =
           components.stream()

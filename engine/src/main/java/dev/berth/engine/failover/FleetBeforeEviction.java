@@ -66,6 +66,7 @@ final class FleetBeforeEviction {
 
   private final Fleet fleet;
   private final Policy policy;
+  private final boolean variant;
   private final Rulings rulings;
   private final Map<String, Resources> added;
   private final Map<String, Cluster> clusters = new HashMap<>();
@@ -80,14 +81,17 @@ final class FleetBeforeEviction {
         fleet,
         Policy.of(
             fleet, book::evaluate, book.wholeFleetRules().isEmpty() && book.teamRules().isEmpty()),
-        Map.of());
+        Map.of(),
+        false);
   }
 
   FleetBeforeEviction(Fleet fleet, Function<Fleet, Rulings> book) {
-    this(fleet, Policy.of(fleet, book, false), Map.of());
+    this(fleet, Policy.of(fleet, book, false), Map.of(), false);
   }
 
-  private FleetBeforeEviction(Fleet fleet, Policy policy, Map<String, Resources> added) {
+  private FleetBeforeEviction(
+      Fleet fleet, Policy policy, Map<String, Resources> added, boolean variant) {
+    this.variant = variant;
     this.added = added;
     this.fleet = fleet;
     this.policy = policy;
@@ -115,6 +119,11 @@ final class FleetBeforeEviction {
     return fleet;
   }
 
+  /** Whether it has had room added or work stopped, only to see who would be stranded then. */
+  boolean variant() {
+    return variant;
+  }
+
   Rulings rulings() {
     return rulings;
   }
@@ -131,7 +140,7 @@ final class FleetBeforeEviction {
 
   /** The same fleet, if its clusters could grow by these amounts. */
   FleetBeforeEviction enlarged(Map<String, Resources> amounts) {
-    return new FleetBeforeEviction(fleet, policy, amounts);
+    return new FleetBeforeEviction(fleet, policy, amounts, true);
   }
 
   /** What the rules say about a later state of the fleet. */
@@ -169,7 +178,7 @@ final class FleetBeforeEviction {
                     fleet.quotas().stream().filter(quota -> !replaced.contains(quota.toString())),
                     more.stream())
                 .toList());
-    return new FleetBeforeEviction(rest, policy, Map.of());
+    return new FleetBeforeEviction(rest, policy, Map.of(), true);
   }
 
   int priority(Workload workload) {

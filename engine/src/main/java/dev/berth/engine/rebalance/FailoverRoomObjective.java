@@ -2,6 +2,7 @@ package dev.berth.engine.rebalance;
 
 import dev.berth.engine.problem.Domains;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.search.Booking;
 import dev.berth.engine.search.MoveFactory;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -15,9 +16,10 @@ import java.util.stream.IntStream;
 
 /** Half of the goal survive: frees the clusters that others would have to fall back to. */
 final class FailoverRoomObjective implements GoalObjective {
-  /** How many it may consider moving in all, so that a fleet which is too full ends too. */
-  private static final long TENANTS_LOOKED_AT = 200_000;
+  /** In the estimate's units of work, so that a fleet which is too full ends too. */
+  private static final long MOST_WORK = 50_000_000;
 
+  private static final int WORK_PER_TENANT = 200;
   private static final int MOST_MOVED_FOR_ONE = 8;
 
   private final RebalancePlan working;
@@ -26,7 +28,7 @@ final class FailoverRoomObjective implements GoalObjective {
   private final LossEstimate losses;
   private final Domains domains;
   private final String goal;
-  private long looksLeft = TENANTS_LOOKED_AT;
+  private long tenantsSeen;
 
   FailoverRoomObjective(RebalancePlan working, Fitting fitting, Goal goal, Domains domains) {
     this.working = working;
@@ -44,6 +46,7 @@ final class FailoverRoomObjective implements GoalObjective {
 
   @Override
   public double figure() {
+    losses.renew();
     return (double) cost();
   }
 
@@ -71,7 +74,12 @@ final class FailoverRoomObjective implements GoalObjective {
 
   @Override
   public void pursue(Rounds rounds) {
+    if (!hasEffort()) {
+      return;
+    }
     Set<List<Item>> tried = new HashSet<>();
+    double before = figure();
+    List<Booking> start = working.snapshot();
     rounds.descend(
         this::cost,
         MoveFactory.whileTaken(
@@ -80,9 +88,17 @@ final class FailoverRoomObjective implements GoalObjective {
                 MoveFactory.each(
                     losses::stranded,
                     each ->
-                        looksLeft > 0 && losses.stillStrands(each) && tried.add(each.items())
+                        hasEffort() && losses.stillStrands(each) && tried.add(each.items())
                             ? shelters(each)
                             : MoveFactory.NONE)));
+    // What was gained may have been an accident of mending the estimate.
+    if (figure() >= before) {
+      rounds.restore(start);
+    }
+  }
+
+  private boolean hasEffort() {
+    return losses.work() + WORK_PER_TENANT * tenantsSeen < MOST_WORK;
   }
 
   private MoveFactory shelters(LossEstimate.Stranded homeless) {
@@ -106,7 +122,7 @@ final class FailoverRoomObjective implements GoalObjective {
 
   /** Moves tenants of a fallback to clusters that are none, until fewer would be stranded. */
   private boolean clear(int cluster, long[] wanted, BitSet usable, long before) {
-    if (looksLeft <= 0 || usable.cardinality() == working.problem().clusterIndex().size()) {
+    if (!hasEffort() || usable.cardinality() == working.problem().clusterIndex().size()) {
       return false;
     }
     Map<List<Item>, Double> relief = new LinkedHashMap<>();
@@ -121,7 +137,7 @@ final class FailoverRoomObjective implements GoalObjective {
                     movers, relief(ejectionTargets.load(movers, cluster), wanted) / movers.size()));
     List<List<Item>> tenants = new ArrayList<>(relief.keySet());
     tenants.sort(Comparator.comparingDouble(movers -> -relief.getOrDefault(movers, 0.0)));
-    looksLeft -= tenants.size();
+    tenantsSeen += tenants.size();
     int moved = 0;
     for (List<Item> movers : tenants) {
       if (moved < MOST_MOVED_FOR_ONE && moveAway(movers, cluster, usable)) {

@@ -5,15 +5,20 @@ import dev.berth.engine.problem.Item;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.NavigableMap;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Where the work of one lost domain would go, by the other clusters' free room alone. Work is keyed
- * by the index of its component, which is stranded as one.
+ * Where the work of one lost domain would go, by the other clusters' free room alone. A component
+ * goes whole or not at all. Those with few options go first, and then the small: after a poor
+ * order, mending would find gains that come from a better one and not from a move.
  */
 final class Fallbacks {
   /**
@@ -24,35 +29,69 @@ final class Fallbacks {
    */
   record Load(List<Item> items, int cluster, BitSet open, long[] piece, long pieces) {}
 
-  private record Reserved(int cluster, long pieces) {}
+  /**
+   * All that a component has in the domain.
+   *
+   * @param options roughly the logarithm of how many clusters suit it
+   */
+  record Evictee(int component, List<Load> loads, int options, double size) {}
 
-  private record Fallback(Load load, List<Reserved> reserved, long missing) {}
+  /** Each exists once, so it compares by identity. */
+  private static final class Reserved {
+    final Evictee owner;
+    final Load load;
+    final int cluster;
+    final long pieces;
+
+    Reserved(Evictee owner, Load load, int cluster, long pieces) {
+      this.owner = owner;
+      this.load = load;
+      this.cluster = cluster;
+      this.pieces = pieces;
+    }
+  }
+
+  private record Fallback(Evictee evictee, List<Reserved> parts, @Nullable Load lacking) {}
+
+  private static final Comparator<Evictee> IN_TURN =
+      Comparator.comparingInt(Evictee::options)
+          .thenComparingDouble(Evictee::size)
+          .thenComparingInt(Evictee::component);
 
   private final BitSet lost;
   private final long[] left;
   private final int width;
   private final Consumer<Runnable> undo;
   private final long[] taken;
-  private final NavigableMap<Integer, List<Fallback>> displaced = new TreeMap<>();
+  private final Map<Integer, Fallback> byComponent = new HashMap<>();
 
-  /** The first load of each component that lacks room. */
-  private final SortedMap<Integer, Load> stranded = new TreeMap<>();
+  /** By cluster, the oldest first. */
+  private final List<List<Reserved>> reservations;
+
+  /** With the first load of each that lacks room. */
+  private final SortedMap<Evictee, Load> stranded = new TreeMap<>(IN_TURN);
 
   /** Those of them that have a cluster to go to. */
-  private final SortedMap<Integer, Load> crowdedOut = new TreeMap<>();
+  private final SortedMap<Evictee, Load> crowdedOut = new TreeMap<>(IN_TURN);
 
+  /** Those that the next {@link #settle} places, and the clusters that it offers the stranded. */
+  private final List<Evictee> waiting = new ArrayList<>();
+
+  private final BitSet freed = new BitSet();
   private long strandedBindings;
+  private long work;
 
   /**
    * @param left the free room of each capacity row, which the caller keeps up to date
    * @param undo is given what takes each change back
    */
-  Fallbacks(BitSet lost, long[] left, int width, Consumer<Runnable> undo) {
+  Fallbacks(BitSet lost, long[] left, int clusters, Consumer<Runnable> undo) {
     this.lost = lost;
     this.left = left;
-    this.width = width;
     this.undo = undo;
+    width = left.length / Math.max(1, clusters);
     taken = new long[left.length];
+    reservations = Stream.<List<Reserved>>generate(ArrayList::new).limit(clusters).toList();
   }
 
   BitSet lost() {
@@ -68,165 +107,176 @@ final class Fallbacks {
   }
 
   boolean strands(int component) {
-    return stranded.containsKey(component);
+    Fallback fallback = byComponent.get(component);
+    return fallback != null && fallback.lacking != null;
   }
 
-  /** Gives the load the roomiest clusters, unless its component is stranded already. */
-  void add(int component, Load load) {
-    List<Fallback> own = new ArrayList<>(of(component));
-    own.add(new Fallback(load, List.of(), load.pieces));
-    put(component, own);
-    place(component);
+  /** How many times it has held a load against a cluster. */
+  long work() {
+    return work;
   }
 
-  /** Forgets the component, and adds the clusters that it would have used to {@code freed}. */
-  void remove(int component, BitSet freed) {
-    if (displaced.containsKey(component)) {
-      of(component).forEach(each -> each.reserved.forEach(part -> freed.set(part.cluster)));
-      put(component, List.of());
+  void add(Evictee evictee) {
+    waiting.add(evictee);
+  }
+
+  void remove(int component) {
+    Fallback fallback = byComponent.get(component);
+    if (fallback != null) {
+      for (Reserved part : fallback.parts) {
+        List<Reserved> parts = reservations.get(part.cluster);
+        int at = parts.lastIndexOf(part);
+        parts.remove(at);
+        take(part, -1);
+        freed.set(part.cluster);
+        undo.accept(
+            () -> {
+              parts.add(at, part);
+              take(part, 1);
+            });
+      }
+      list(fallback, -1);
+      undo.accept(() -> list(fallback, 1));
     }
   }
 
-  /** Sends elsewhere what the cluster no longer has room for. */
+  /** Notes that the cluster has more room than it had. */
+  void widen(int cluster) {
+    freed.set(cluster);
+  }
+
+  /** Takes up what the cluster no longer has room for, the latest to come first. */
   void shed(int cluster) {
-    List<Integer> ousted = new ArrayList<>(0);
+    List<Reserved> parts = reservations.get(cluster);
     for (int resource = 0, row = cluster * width; resource < width; resource++, row++) {
-      for (Integer component = displaced.floorKey(Integer.MAX_VALUE);
-          taken[row] > Math.max(0, left[row]);
-          component = displaced.lowerKey(component)) {
-        if (takes(component, cluster, resource)) {
-          put(component, of(component).stream().map(each -> without(each, cluster)).toList());
-          ousted.add(component);
+      while (taken[row] > Math.max(0, left[row])) {
+        int at = parts.size() - 1;
+        while (parts.get(at).load.piece[resource] == 0) {
+          at--;
         }
+        Evictee ousted = parts.get(at).owner;
+        remove(ousted.component);
+        add(ousted);
       }
     }
-    ousted.forEach(this::place);
   }
 
-  /** Offers the stranded the clusters on which there is more room now. */
-  void retry(BitSet freed) {
-    for (int cluster = freed.nextSetBit(0); cluster >= 0; cluster = freed.nextSetBit(cluster + 1)) {
-      int to = cluster;
-      List<Integer> fitting = new ArrayList<>(0);
+  /** Places those that were added or taken up, and the stranded for whom there is room now. */
+  void settle() {
+    int[] clusters = freed.stream().filter(cluster -> !lost.get(cluster)).toArray();
+    if (clusters.length > 0) {
       crowdedOut.forEach(
-          (component, load) -> {
-            if (load.open.get(to) && fits(load, to)) {
-              fitting.add(component);
+          (evictee, load) -> {
+            if (fitsAny(load, clusters)) {
+              waiting.add(evictee);
             }
           });
-      for (int component : fitting) {
-        Load load = crowdedOut.get(component);
-        if (load != null && fits(load, to)) {
-          place(component);
-        }
+    }
+    waiting.sort(IN_TURN);
+    for (Evictee evictee : waiting) {
+      Load lacking = crowdedOut.get(evictee);
+      if (lacking == null || fitsAny(lacking, clusters)) {
+        place(evictee);
       }
     }
+    waiting.clear();
+    freed.clear();
   }
 
-  private boolean takes(int component, int cluster, int resource) {
-    for (Fallback each : of(component)) {
-      for (Reserved part : each.reserved) {
-        if (part.cluster == cluster && each.load.piece[resource] > 0) {
-          return true;
+  /** Gives each of its loads the roomiest clusters. */
+  private void place(Evictee evictee) {
+    List<Reserved> parts = new ArrayList<>(1);
+    for (Load load : evictee.loads) {
+      if (!reserve(evictee, load, parts)) {
+        parts.forEach(part -> take(part, -1));
+        if (!strands(evictee.component)) {
+          enter(new Fallback(evictee, List.of(), load));
         }
+        return;
+      }
+    }
+    remove(evictee.component);
+    enter(new Fallback(evictee, parts, null));
+  }
+
+  private boolean reserve(Evictee owner, Load load, List<Reserved> parts) {
+    for (long missing = load.pieces; missing > 0; ) {
+      int roomiest = -1;
+      long most = 0;
+      long total = 0;
+      for (int to = load.open.nextSetBit(0); to >= 0; to = load.open.nextSetBit(to + 1)) {
+        long room = room(load, to);
+        total += Math.min(room, missing);
+        roomiest = room > most ? to : roomiest;
+        most = Math.max(most, room);
+      }
+      if (total < missing) {
+        return false;
+      }
+      Reserved part = new Reserved(owner, load, roomiest, Math.min(most, missing));
+      parts.add(part);
+      take(part, 1);
+      missing -= part.pieces;
+    }
+    return true;
+  }
+
+  private boolean fitsAny(Load load, int[] clusters) {
+    work++;
+    for (int cluster : clusters) {
+      if (load.open.get(cluster) && room(load, cluster) > 0) {
+        return true;
       }
     }
     return false;
   }
 
-  private static Fallback without(Fallback fallback, int cluster) {
-    List<Reserved> kept =
-        fallback.reserved.stream().filter(part -> part.cluster != cluster).toList();
-    long pieces = kept.stream().mapToLong(Reserved::pieces).sum();
-    return new Fallback(fallback.load, kept, fallback.load.pieces - pieces);
-  }
-
-  /** Finds room for its loads in turn, up to the first that lacks it. That keeps what it found. */
-  private void place(int component) {
-    for (int at = 0; at < of(component).size(); ) {
-      Fallback fallback = of(component).get(at);
-      if (fallback.missing == 0) {
-        at++;
-        continue;
+  /** How many of the load's pieces the cluster has room for. */
+  private long room(Load load, int cluster) {
+    work++;
+    long room = Amounts.UNLIMITED;
+    for (int resource = 0, row = cluster * width; resource < width; resource++, row++) {
+      long amount = load.piece[resource];
+      if (amount > 0) {
+        long spare = left[row] - taken[row];
+        if (spare < amount) {
+          return 0;
+        }
+        room = Math.min(room, spare / amount);
       }
-      Reserved part = roomiest(fallback.load, fallback.missing);
-      if (part.pieces == 0) {
-        return;
-      }
-      List<Reserved> reserved = new ArrayList<>(fallback.reserved);
-      reserved.add(part);
-      List<Fallback> own = new ArrayList<>(of(component));
-      own.set(at, new Fallback(fallback.load, reserved, fallback.missing - part.pieces));
-      put(component, own);
     }
+    return room;
   }
 
-  private Reserved roomiest(Load load, long wanted) {
-    int roomiest = -1;
-    long most = 0;
-    for (int to = load.open.nextSetBit(0); to >= 0; to = load.open.nextSetBit(to + 1)) {
-      long room = Amounts.UNLIMITED;
-      for (int resource = 0; resource < width && room > most; resource++) {
-        long amount = load.piece[resource];
-        room = amount > 0 ? Math.min(room, spare(to, resource) / amount) : room;
-      }
-      roomiest = room > most ? to : roomiest;
-      most = Math.max(most, room);
-    }
-    return new Reserved(roomiest, Math.min(most, wanted));
+  /** Its parts have been taken already. */
+  private void enter(Fallback fallback) {
+    fallback.parts.forEach(part -> reservations.get(part.cluster).add(part));
+    list(fallback, 1);
+    undo.accept(
+        () -> {
+          for (Reserved part : fallback.parts) {
+            List<Reserved> parts = reservations.get(part.cluster);
+            parts.remove(parts.size() - 1);
+            take(part, -1);
+          }
+          list(fallback, -1);
+        });
   }
 
-  private boolean fits(Load load, int cluster) {
+  private void take(Reserved part, int sign) {
     for (int resource = 0; resource < width; resource++) {
-      if (load.piece[resource] > Math.max(0, spare(cluster, resource))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private long spare(int cluster, int resource) {
-    return left[cluster * width + resource] - taken[cluster * width + resource];
-  }
-
-  private List<Fallback> of(int component) {
-    return displaced.getOrDefault(component, List.of());
-  }
-
-  private void put(int component, List<Fallback> fallbacks) {
-    List<Fallback> before = of(component);
-    undo.accept(() -> replace(component, before));
-    replace(component, fallbacks);
-  }
-
-  private void replace(int component, List<Fallback> fallbacks) {
-    count(of(component), -1);
-    count(fallbacks, 1);
-    displaced.compute(component, (key, old) -> fallbacks.isEmpty() ? null : fallbacks);
-    Load was = stranded.remove(component);
-    if (was != null) {
-      strandedBindings -= was.items.size();
-      crowdedOut.remove(component);
-    }
-    for (Fallback each : fallbacks) {
-      if (each.missing > 0) {
-        stranded.put(component, each.load);
-        strandedBindings += each.load.items.size();
-        if (!each.load.open.isEmpty()) {
-          crowdedOut.put(component, each.load);
-        }
-        return;
-      }
+      taken[part.cluster * width + resource] += sign * part.pieces * part.load.piece[resource];
     }
   }
 
-  private void count(List<Fallback> fallbacks, int sign) {
-    for (Fallback each : fallbacks) {
-      for (Reserved part : each.reserved) {
-        for (int resource = 0; resource < width; resource++) {
-          taken[part.cluster * width + resource] += sign * part.pieces * each.load.piece[resource];
-        }
-      }
+  private void list(Fallback fallback, int sign) {
+    byComponent.compute(fallback.evictee.component, (key, old) -> sign > 0 ? fallback : null);
+    Load load = fallback.lacking;
+    if (load != null) {
+      strandedBindings += (long) sign * load.items.size();
+      stranded.compute(fallback.evictee, (key, old) -> sign > 0 ? load : null);
+      crowdedOut.compute(
+          fallback.evictee, (key, old) -> sign > 0 && !load.open.isEmpty() ? load : null);
     }
   }
 }

@@ -11,11 +11,13 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -38,7 +40,11 @@ final class LossEstimate {
   private final Supply supply;
   private final EjectionTargets ejectionTargets;
   private final Domains domains;
-  private final StepMemo<Long> count;
+
+  /** By resource: how much the fleet has, and the clusters that have any. */
+  private final double[] totals;
+
+  private final BitSet[] having;
   private final List<Fallbacks> losses = new ArrayList<>();
 
   /** The plan as the fallbacks know it: each capacity row's room, and each item's layout. */
@@ -53,6 +59,11 @@ final class LossEstimate {
   private final Deque<Runnable> undo = new ArrayDeque<>();
 
   private long commits;
+  private long earlierWork;
+  private StepMemo<Long> count;
+
+  /** The commit at which it last started afresh; -1 if that was during a draft. */
+  private long freshAt = -1;
 
   LossEstimate(RebalancePlan working, Relocator relocator, Domains domains) {
     this.working = working;
@@ -62,12 +73,35 @@ final class LossEstimate {
     ejectionTargets = new EjectionTargets(working, relocator);
     left = new long[supply.capacityRows()];
     layouts = new Layout[working.problem().items().size()];
+    totals = new double[supply.resources().size()];
+    Arrays.fill(totals, 1);
+    having = new BitSet[totals.length];
+    Arrays.setAll(having, resource -> new BitSet());
+    for (int row = 0; row < left.length; row++) {
+      totals[row % totals.length] += (double) supply.allocatable(row);
+      having[row % totals.length].set(
+          row / totals.length, supply.allocatable(row) > 0 || supply.room(row) > 0);
+    }
     count = new StepMemo<>(working, this::update);
     working.watch((booking, sign) -> touched.set(booking.item().index()));
   }
 
   long strandedBindings() {
     return count.get();
+  }
+
+  /** Forgets the way to the plan, so that the figure is the one that a later run starts from. */
+  void renew() {
+    if (freshAt != working.commits() || working.mark() > 0) {
+      earlierWork = work();
+      losses.clear();
+      count = new StepMemo<>(working, this::update);
+    }
+  }
+
+  /** A count of what it has looked at so far, by which a search limits itself. */
+  long work() {
+    return earlierWork + losses.stream().mapToLong(Fallbacks::work).sum();
   }
 
   /** Loss by loss, and cluster by cluster. */
@@ -114,57 +148,50 @@ final class LossEstimate {
   private void startAfresh() {
     Arrays.setAll(left, this::room);
     Arrays.setAll(layouts, at -> working.layout(working.problem().items().get(at)));
+    earlierWork = work();
     losses.clear();
+    touched.clear();
     for (int domain = 0; domain < domains.count(); domain++) {
-      losses.add(new Fallbacks(new BitSet(), left, supply.resources().size(), undo::push));
+      losses.add(new Fallbacks(new BitSet(), left, clusters(), undo::push));
     }
     for (int cluster = 0; cluster < clusters(); cluster++) {
       for (int domain : domains.named(cluster)) {
         losses.get(domain).lost().set(cluster);
       }
     }
-    for (int cluster = 0; cluster < clusters(); cluster++) {
-      displace(working.on(cluster), cluster);
-      undo.clear();
-    }
+    working.problem().items().stream()
+        .filter(LossEstimate::failsOver)
+        .map(working::component)
+        .distinct()
+        .forEach(this::displace);
+    losses.forEach(Fallbacks::settle);
+    undo.clear();
+    freshAt = working.mark() == 0 ? working.commits() : -1;
   }
 
   private void mend() {
-    BitSet freed = new BitSet();
+    for (AffinityComponent component : disturbed()) {
+      losses.forEach(loss -> loss.remove(component.index()));
+      displace(component);
+    }
     BitSet filled = new BitSet();
     for (int at = 0; at < left.length; at++) {
       int row = at;
+      int cluster = row / supply.resources().size();
       long was = left[row];
       left[row] = room(row);
       if (left[row] != was) {
         undo.push(() -> left[row] = was);
-        (left[row] > was ? freed : filled).set(row / supply.resources().size());
+      }
+      if (left[row] > was) {
+        losses.forEach(loss -> loss.widen(cluster));
+      } else if (left[row] < was) {
+        filled.set(cluster);
       }
     }
-    Set<AffinityComponent> disturbed = disturbed();
-    List<BitSet> freedByLoss = losses.stream().map(loss -> (BitSet) freed.clone()).toList();
-    for (int domain = 0; domain < losses.size(); domain++) {
-      for (AffinityComponent component : disturbed) {
-        losses.get(domain).remove(component.index(), freedByLoss.get(domain));
-      }
-      for (int at = filled.nextSetBit(0); at >= 0; at = filled.nextSetBit(at + 1)) {
-        losses.get(domain).shed(at);
-      }
-    }
-    for (AffinityComponent component : disturbed) {
-      List<Item> members = component.members();
-      members.stream()
-          .flatMapToInt(member -> Arrays.stream(working.layout(member).clusters()))
-          .distinct()
-          .sorted()
-          .forEach(
-              cluster ->
-                  displace(
-                      members.stream().filter(each -> working.layout(each).has(cluster)).toList(),
-                      cluster));
-    }
-    for (int domain = 0; domain < losses.size(); domain++) {
-      losses.get(domain).retry(freedByLoss.get(domain));
+    for (Fallbacks loss : losses) {
+      filled.stream().forEach(loss::shed);
+      loss.settle();
     }
   }
 
@@ -197,18 +224,51 @@ final class LossEstimate {
     return item.role() != Item.Role.FIXED && !item.pinned() && !item.fanOut();
   }
 
-  private void displace(List<Item> residents, int cluster) {
-    Map<AffinityComponent, List<Item>> components = new LinkedHashMap<>();
-    for (Item item : residents) {
-      if (failsOver(item)) {
-        components.computeIfAbsent(working.component(item), first -> new ArrayList<>(1)).add(item);
+  /** Adds the component to each loss that it would suffer. */
+  private void displace(AffinityComponent component) {
+    SortedMap<Integer, List<Item>> byCluster = new TreeMap<>();
+    for (Item member : component.members()) {
+      for (int cluster : failsOver(member) ? working.layout(member).clusters() : new int[0]) {
+        byCluster.computeIfAbsent(cluster, first -> new ArrayList<>(1)).add(member);
       }
     }
-    for (int domain : domains.named(cluster)) {
-      Fallbacks loss = losses.get(domain);
-      components.forEach(
-          (component, items) -> loss.add(component.index(), load(items, cluster, loss.lost())));
+    Map<Integer, List<Fallbacks.Load>> byDomain = new HashMap<>();
+    byCluster.forEach(
+        (cluster, items) -> {
+          for (int domain : domains.named(cluster)) {
+            byDomain
+                .computeIfAbsent(domain, first -> new ArrayList<>(1))
+                .add(load(items, cluster, losses.get(domain).lost()));
+          }
+        });
+    byDomain.forEach(
+        (domain, loads) ->
+            losses
+                .get(domain)
+                .add(
+                    new Fallbacks.Evictee(
+                        component.index(), loads, options(loads.get(0)), size(loads))));
+  }
+
+  private int options(Fallbacks.Load load) {
+    BitSet suitable = (BitSet) load.open().clone();
+    for (int resource = 0; resource < totals.length; resource++) {
+      if (load.piece()[resource] > 0) {
+        suitable.and(having[resource]);
+      }
     }
+    return Integer.SIZE - Integer.numberOfLeadingZeros(suitable.cardinality());
+  }
+
+  /** The shares that they take of the fleet's resources, added up. */
+  private double size(List<Fallbacks.Load> loads) {
+    double size = 0;
+    for (Fallbacks.Load load : loads) {
+      for (int resource = 0; resource < totals.length; resource++) {
+        size += (double) load.pieces() * (double) load.piece()[resource] / totals[resource];
+      }
+    }
+    return size;
   }
 
   /** A second copy cannot join the first, nor an item its anti-affinity peers. */

@@ -35,7 +35,7 @@ public final class RebalancePlan extends WorkingPlan {
   private final MoveLimits limits;
   private final ServiceLinks services;
   private final Function<Item, Layout> planned;
-  private final Predicate<Workload> recent;
+  private final BitSet recent = new BitSet();
   private final @Nullable AffinityComponent[] components;
   private final BitSet undecided;
   private final BitSet[] residents;
@@ -87,7 +87,7 @@ public final class RebalancePlan extends WorkingPlan {
       Predicate<Workload> recent) {
     super(new Ledger(problem));
     this.planned = planned;
-    this.recent = recent;
+    problem.items().forEach(item -> this.recent.set(item.index(), recent.test(item.workload())));
     this.undecided = undecided;
     this.budget = budget;
 
@@ -179,7 +179,7 @@ public final class RebalancePlan extends WorkingPlan {
 
   /** Whether it moved too recently to move for an improvement alone. */
   boolean cooling(Item item) {
-    return recent.test(item.workload()) && !changed(item);
+    return recent.get(item.index()) && !changed(item);
   }
 
   /** Whether it can be asked to make way. A fan-out is already wherever it can be. */
@@ -301,7 +301,9 @@ public final class RebalancePlan extends WorkingPlan {
       able.andNot(progressing);
     }
     List<Item> items = items(able);
-    items.removeIf(item -> improving && cooling(item));
+    if (improving && able.intersects(recent)) {
+      items.removeIf(this::cooling);
+    }
     return items;
   }
 

@@ -89,6 +89,7 @@ public final class Rebalancer {
     GoalSearch goalSearch;
     GoalSearch free;
     try (UnbudgetedSearch beside = new UnbudgetedSearch(rebalanceStart, wanted, options)) {
+      beside.startSoonIfLikelyNeeded();
       goalSearch =
           GoalSearch.best(rebalanceStart, wanted.goals(), budget, options, deadline, beside::start);
       boolean mayGain = goalSearch.workingPlan().heldBack() && !goalSearch.atZero();

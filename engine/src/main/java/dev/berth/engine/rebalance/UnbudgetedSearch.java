@@ -7,10 +7,15 @@ import dev.berth.engine.search.Deadline;
 import dev.berth.engine.threads.Futures;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The search that says what more moves would buy. It runs beside the one that has the budget. */
 final class UnbudgetedSearch implements AutoCloseable {
+  /** After this long, a second core is worth spending before the budget is known to bind. */
+  private static final Executor SOON = CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS);
+
   private final RebalanceStart rebalanceStart;
   private final RebalanceOptions wanted;
   private final PlanOptions options;
@@ -28,10 +33,17 @@ final class UnbudgetedSearch implements AutoCloseable {
     deadline = new Deadline(this.options);
   }
 
+  /** Goals that only improve mostly use their budget up, but only near the end of their search. */
+  void startSoonIfLikelyNeeded() {
+    if (wanted.goals().stream().anyMatch(Goal::improves) && wanted.budget().maxMoves() == null) {
+      SOON.execute(this::start);
+    }
+  }
+
   /** Starts it, unless that has been done. */
-  void start() {
+  synchronized void start() {
     Budget unlimited = wanted.budget().unlimited();
-    if (search == null) {
+    if (search == null && !unwanted) {
       search =
           Futures.inBackground(
               "unbudgeted",
@@ -45,16 +57,15 @@ final class UnbudgetedSearch implements AutoCloseable {
   GoalSearch result(Deadline ofOperation) {
     start();
     GoalSearch result = Futures.await(Objects.requireNonNull(search));
-    search = null;
     if (deadline.ending() != Ending.COMPLETE) {
       var unused = ofOperation.getAsBoolean();
     }
     return result;
   }
 
-  /** Stops it if nobody has waited for it. */
+  /** Stops it, if it still runs. */
   @Override
-  public void close() {
-    unwanted = search != null;
+  public synchronized void close() {
+    unwanted = search == null || !search.isDone();
   }
 }

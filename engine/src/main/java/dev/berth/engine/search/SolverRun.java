@@ -160,8 +160,9 @@ final class SolverRun extends PhaseLifecycleListenerAdapter<Batch> {
   }
 
   private void commit() {
-    subproblem.constraints().forEach(OperationConstraint::stepTaken);
+    // The moves come first, so that they can still ask the constraints about the step.
     moves.stepTaken();
+    subproblem.constraints().forEach(OperationConstraint::stepTaken);
     plan.commit();
   }
 }

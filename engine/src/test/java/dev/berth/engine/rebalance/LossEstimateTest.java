@@ -4,6 +4,7 @@ import static dev.berth.engine.kit.Fleets.dynamic;
 import static dev.berth.engine.kit.Fleets.oneCluster;
 import static dev.berth.engine.kit.Fleets.workload;
 import static dev.berth.engine.rebalance.Runs.cluster;
+import static dev.berth.engine.rebalance.Runs.job;
 import static dev.berth.engine.rebalance.Runs.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,6 +19,7 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import org.junit.jupiter.api.Test;
 
 /** On a fleet that is too large to estimate afresh for each move. */
 class LossEstimateTest {
@@ -39,7 +41,10 @@ class LossEstimateTest {
       objects.add(
           cluster("c" + at, used[at] + random.nextInt(at % 3 == 0 ? 24 : 6)).region("r" + at % 3));
     }
-    Scenario scenario = Scenario.of(objects.toArray());
+    return working(Scenario.of(objects.toArray()));
+  }
+
+  private static RebalancePlan working(Scenario scenario) {
     return new RebalancePlan(
         new Problem(
             scenario.fleet(),
@@ -51,6 +56,25 @@ class LossEstimateTest {
   private static LossEstimate estimate(RebalancePlan working, Relocator relocator) {
     return new LossEstimate(
         working, relocator, working.problem().clusterIndex().domains(Topology.REGION));
+  }
+
+  @Test
+  void givesTheOnlyFallbackToThoseWithNoOther() {
+    // Small work that could go anywhere must not take the one cluster that picky work may use.
+    Scenario scenario =
+        Scenario.of(
+            cluster("lost", 5).region("r0"),
+            cluster("only", 3).region("r1"),
+            cluster("b", 1).region("r1"),
+            cluster("c", 1).region("r1"),
+            cluster("d", 1).region("r1"),
+            on("lost:1", job("easy1", 1)),
+            on("lost:1", job("easy2", 1)),
+            on("lost:1", job("picky", 3, "lost", "only")));
+    RebalancePlan working = working(scenario);
+
+    assertThat(estimate(working, new Relocator(working, item -> false)).strandedBindings())
+        .isZero();
   }
 
   @Property(tries = 5, seed = "21", shrinking = ShrinkingMode.OFF)
