@@ -72,6 +72,7 @@ final class LoopState {
     rulesSeeAll = !rules.wholeFleetRules().isEmpty();
     teamRules = rules.teamRules();
     workQueue.reranked = !teamRules.isEmpty();
+    state.queue.byTeam = workQueue.reranked;
     workQueue.unlineAll();
   }
 

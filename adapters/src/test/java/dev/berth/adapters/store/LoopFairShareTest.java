@@ -191,6 +191,20 @@ class LoopFairShareTest {
   }
 
   @Test
+  void aNewJobStandsBehindItsTeamsOlderOnesThoughTheyWereRankedAtALargerShare() {
+    open(FAIR_SHARE, cluster("dc", 16) + jobs("vision", 20, 4));
+    desk.passMinutes(LEAST_MINUTES);
+    desk.apply(job("speech", "train", 8));
+    settled();
+
+    Decision last = desk.apply(job("vision", "last", 4)).get(0);
+
+    assertThat(desk.loop.state().placeOf(last))
+        .extracting("position", "length")
+        .containsExactly(19, 19);
+  }
+
+  @Test
   void aBackdatedJobTakesNothing() {
     open(FAIR_SHARE, cluster("dc", 16) + jobs("vision", 2, 4) + job("speech", "train", 8));
     desk.passMinutes(60);

@@ -25,9 +25,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,15 +66,13 @@ public final class Explainer {
   private static @Nullable QueuePlace queuePlace(Problem problem, Plan plan, Decision own) {
     Function<Decision, QueueTurn> turn =
         each -> QueueTurn.of(each.workload(), each.priority(), problem.admission());
-    return !QueuePlace.waits(own)
-        ? null
-        : QueuePlace.of(
-            turn.apply(own),
-            plan.decisions().stream()
-                .filter(QueuePlace::waits)
-                .map(turn)
-                .collect(Collectors.toCollection(TreeSet::new)),
-            null);
+    if (!QueuePlace.waits(own)) {
+      return null;
+    }
+    List<QueueTurn> queue =
+        plan.decisions().stream().filter(QueuePlace::waits).map(turn).sorted().toList();
+    return QueuePlace.of(
+        own.workload().id(), queue.subList(0, queue.indexOf(turn.apply(own))), queue.size(), null);
   }
 
   private static Ledger replay(Problem problem, Plan plan) {

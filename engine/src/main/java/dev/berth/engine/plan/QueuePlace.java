@@ -2,10 +2,7 @@ package dev.berth.engine.plan;
 
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.verdict.QueueTurn;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
-import java.util.NavigableSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,19 +23,15 @@ public record QueuePlace(
         && decision.clusters().isEmpty();
   }
 
-  /** The place that the turn has in the queue, or would have. The queue may change meanwhile. */
+  /** The place behind these, which are in order. The length may be of another moment. */
   public static QueuePlace of(
-      QueueTurn turn, NavigableSet<QueueTurn> queue, @Nullable WorkloadId roomKeptFor) {
-    Deque<WorkloadId> behind = new ArrayDeque<>();
-    int ahead = 0;
-    for (QueueTurn each : queue.headSet(turn)) {
-      behind.addLast(each.id());
-      if (++ahead > NAMED) {
-        behind.removeFirst();
-      }
-    }
-    int length = Math.max(ahead + 1, queue.size() + (queue.contains(turn) ? 0 : 1));
+      WorkloadId id, List<QueueTurn> ahead, int length, @Nullable WorkloadId roomKeptFor) {
     return new QueuePlace(
-        ahead + 1, length, List.copyOf(behind), turn.id().equals(roomKeptFor) ? null : roomKeptFor);
+        ahead.size() + 1,
+        Math.max(ahead.size() + 1, length),
+        ahead.subList(Math.max(0, ahead.size() - NAMED), ahead.size()).stream()
+            .map(QueueTurn::id)
+            .toList(),
+        id.equals(roomKeptFor) ? null : roomKeptFor);
   }
 }
