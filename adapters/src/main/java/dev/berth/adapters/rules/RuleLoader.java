@@ -25,4 +25,10 @@ public final class RuleLoader {
     problems.throwIfAny();
     return book.orElseThrow();
   }
+
+  /** Whether the folder has neither rules nor data, so that loading it changes nothing. */
+  public static boolean addsNothing(Path ruleDir) {
+    RuleFolder folder = RuleFolder.list(ruleDir);
+    return folder.rules().isEmpty() && folder.library().isEmpty() && folder.data().isEmpty();
+  }
 }

@@ -4,19 +4,26 @@ import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.threads.Futures;
 import dev.berth.engine.verdict.RuleMode;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The {@code --rules} and {@code --library} options. */
 public final class RuleOptions {
+  @Spec(Spec.Target.MIXEE)
+  private @Nullable CommandSpec command;
+
   @Option(
       names = "--rules",
       paramLabel = "DIR",
@@ -59,8 +66,20 @@ public final class RuleOptions {
 
   public RuleBook load() {
     RuleBook book = RuleLoader.load(folders, library).withModes(modes());
+    warnOfEmptyFolders();
     Instant now = time.given();
     return now == null ? book : book.at(now);
+  }
+
+  /** Not an error, since a service may be started before its first rule is written. */
+  private void warnOfEmptyFolders() {
+    PrintWriter err = Objects.requireNonNull(command).commandLine().getErr();
+    for (Path folder : folders) {
+      if (RuleLoader.addsNothing(folder)) {
+        err.println("warning: --rules " + folder + " has no file that ends in .drl or .data.yaml");
+        err.flush();
+      }
+    }
   }
 
   /** Starts loading on another thread, so that the caller can read its input meanwhile. */

@@ -58,6 +58,16 @@ class PlanCommandTest {
   }
 
   @Test
+  void aFolderWithoutRulesIsNotPassedOverInSilence() throws IOException {
+    Path rules = Files.createDirectory(folder.resolve("policy"));
+    Path misnamed = Files.writeString(rules.resolve("closed.drl.txt"), Fleets.DENY_PARIS);
+    assertThat(plan("--rules", rules).err()).contains(rules + " has no file that ends in .drl");
+
+    Files.move(misnamed, rules.resolve("closed.drl"));
+    assertThat(plan("--rules", rules).err()).doesNotContain("has no file");
+  }
+
+  @Test
   void theUsersRulesDecideExceptForTheBaseline() throws IOException {
     Files.writeString(folder.resolve("closed.drl"), Fleets.DENY_PARIS);
     assertThat(plan("--rules", folder, "-o", "json").json().findValuesAsText("status"))
