@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.report.Text;
@@ -19,8 +20,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Random;
+import java.util.SplittableRandom;
 import picocli.CommandLine.Option;
 
 /** The options that scenarios share, and how they get a fleet and time {@code ./berth} on it. */
@@ -93,10 +97,32 @@ final class Bench {
           path,
           OptionalInt.empty());
     }
-    PlantedFleet fleet = new PlantedFleet(Recipe.named(name), seed);
+    return generate(Recipe.named(name), name, seed);
+  }
+
+  Input generate(Recipe recipe, String name, long fleetSeed) throws IOException {
+    PlantedFleet fleet = new PlantedFleet(recipe, fleetSeed);
     Path file = file(name + ".json");
     fleet.write(file);
     return new Input(name, file, OptionalInt.of(fleet.optimum()));
+  }
+
+  /** The input's clusters, bindings and quotas, less that many clusters that the seed picks. */
+  Input without(Input input, int lost) throws IOException {
+    Snapshot snapshot = SnapshotReader.read(List.of(Source.of(input.path())), Bench::builtInRules);
+    List<JsonNode> clusters =
+        new ArrayList<>(snapshot.objects("cluster.karmada.io/v1alpha1", "Cluster"));
+    Collections.shuffle(clusters, new Random(new SplittableRandom(seed).nextLong()));
+    ObjectMapper json = new ObjectMapper();
+    ObjectNode list = json.createObjectNode().put("apiVersion", "v1").put("kind", "List");
+    list.putArray("items")
+        .addAll(clusters.stream().skip(lost).toList())
+        .addAll(snapshot.objects("policy.karmada.io/v1alpha1", "FederatedResourceQuota"))
+        .addAll(snapshot.objects("work.karmada.io/v1alpha2", "ResourceBinding"));
+    String name = input.name() + "-less-" + lost;
+    Path file = file(name + ".json");
+    json.writeValue(file.toFile(), list);
+    return new Input(name, file, OptionalInt.empty());
   }
 
   /** The median of the runs of {@code berth plan}. */

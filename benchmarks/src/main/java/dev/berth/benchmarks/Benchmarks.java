@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
       Fleets.class,
       Scale.class,
       Exactness.class,
+      MoveCounts.class,
       Startup.class,
       Warm.class,
       Serve.class,

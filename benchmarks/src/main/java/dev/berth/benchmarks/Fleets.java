@@ -49,6 +49,12 @@ final class Fleets implements Callable<Integer> {
       description = "Also times this shell command, in which $1 is the fleet's file. Repeatable.")
   private List<String> peers = List.of();
 
+  @Option(
+      names = "--without",
+      paramLabel = "N",
+      description = "Makes each fleet overfull by taking out N clusters, which --seed picks.")
+  private int lost;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     Table table =
@@ -63,7 +69,7 @@ final class Fleets implements Callable<Integer> {
             "Time",
             "Peak memory");
     for (String name : fleets) {
-      Bench.Input input = bench.input(name);
+      Bench.Input input = lost == 0 ? bench.input(name) : bench.without(bench.input(name), lost);
       String optimum =
           input.optimum().isPresent() ? ", optimum " + Text.number(input.optimum().getAsInt()) : "";
       Chart chart =

@@ -6,11 +6,13 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.Outcome;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An operation for programs to read: a plan's fields, and the goals, notes and waves. */
 public record OperationDocument(
     @JsonUnwrapped PlanDocument plan,
     int moves,
+    @Nullable Integer movesBound,
     int dips,
     int restarts,
     List<GoalOutcome> goals,
@@ -31,6 +33,7 @@ public record OperationDocument(
     return new OperationDocument(
         PlanDocument.of(operation.plan()),
         operation.moves(),
+        operation.movesBound().isPresent() ? operation.movesBound().getAsInt() : null,
         operation.dips(),
         operation.restarts(),
         mapped(operation.outcomes(), OperationDocument::goal),

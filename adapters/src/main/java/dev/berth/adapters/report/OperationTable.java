@@ -78,7 +78,15 @@ public final class OperationTable {
         + ", with "
         + (operation.dips() == 0 ? "no dip" : Text.count(operation.dips(), "dip"))
         + (operation.restarts() == 0 ? "" : " and " + Text.count(operation.restarts(), "restart"))
-        + ".";
+        + "."
+        + bound(operation);
+  }
+
+  private static String bound(Operation operation) {
+    int bound = operation.movesBound().orElse(0);
+    return bound == 0
+        ? ""
+        : " Without preemption, placing as many takes at least " + Text.count(bound, "move") + ".";
   }
 
   /** What is pending is left to the section on causes. */

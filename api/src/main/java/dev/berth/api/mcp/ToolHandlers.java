@@ -232,7 +232,16 @@ final class ToolHandlers {
     ObjectNode body = tree(rebalance.content());
     JsonNode waves = body.path("waves");
     body.retain(
-        "ending", "summary", "cost", "warnings", "moves", "dips", "restarts", "goals", "notes");
+        "ending",
+        "summary",
+        "cost",
+        "warnings",
+        "moves",
+        "movesBound",
+        "dips",
+        "restarts",
+        "goals",
+        "notes");
     if (body.get("cost") instanceof ObjectNode cost) {
       cost.retain("before", "after", "bound", "gap", "byRule", "curve");
     }

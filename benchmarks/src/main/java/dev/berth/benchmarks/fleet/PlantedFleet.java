@@ -48,9 +48,16 @@ public final class PlantedFleet {
       sites.add(new Site(index, random));
     }
     List<Site> withGpus = sites.stream().filter(site -> !site.gpuModel.isEmpty()).toList();
+    List<Site> withoutGpus = sites.stream().filter(site -> site.gpuModel.isEmpty()).toList();
     while (drafts.size() < recipe.workloads()) {
       Recipe.Kind kind = pick(recipe.kinds());
-      plant(kind, pick(kind == Recipe.Kind.GPU ? withGpus : sites), random.nextInt(NAMESPACES));
+      List<Site> homes =
+          switch (kind) {
+            case GPU, TRAINING -> withGpus;
+            case BATCH -> withoutGpus;
+            default -> sites;
+          };
+      plant(kind, pick(homes), random.nextInt(NAMESPACES));
     }
     optimum = drafts.size();
     for (int surplus = recipe.contended() ? optimum / 4 : 0; surplus > 0; surplus--) {
@@ -147,6 +154,27 @@ public final class PlantedFleet {
               Fragments.group("affinityGroup", group));
         }
       }
+      case TRAINING -> {
+        String models =
+            Fragments.labelled("gpu-model", List.of(home.gpuModel, pick(Site.GPU_MODELS)));
+        for (int left = random.nextInt(2, 5); left > 0; left--) {
+          int gpus = 1 << random.nextInt(3);
+          job(
+              namespace,
+              home,
+              1 << random.nextInt(3),
+              pod(home, 6000L * gpus, gpus),
+              models,
+              Fragments.group("affinityGroup", group));
+        }
+      }
+      case BATCH ->
+          job(
+              namespace,
+              home,
+              1 << random.nextInt(5),
+              pod(home, 1000L << random.nextInt(4), 0),
+              "");
       case TWINS -> {
         Pods manager = pod(home, 1000, 0);
         String rules = placement(near(home, other), AGGREGATED, ONE_CLUSTER);

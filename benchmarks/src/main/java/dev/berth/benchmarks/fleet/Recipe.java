@@ -32,6 +32,10 @@ public record Recipe(
     COPIES,
     /** Two to four jobs that share a cluster. */
     TEAM,
+    /** Two to four GPU jobs that share a cluster. */
+    TRAINING,
+    /** A job of up to 128 cores that may run anywhere, and so comes to block GPUs. */
+    BATCH,
     /** Two sets of components that may not share one. */
     TWINS
   }
@@ -67,6 +71,16 @@ public record Recipe(
               false),
           new Recipe(
               "quotas", 20, 2000, 0.95, List.of(Kind.JOB, Kind.JOB, Kind.GPU, Kind.SERVICE), true));
+
+  /** A platform for training, which scheduling one at a time leaves fragmented. */
+  public static final Recipe PLATFORM =
+      new Recipe(
+          "platform",
+          20,
+          2000,
+          0.95,
+          List.of(Kind.TRAINING, Kind.GPU, Kind.GPU, Kind.BATCH, Kind.BATCH, Kind.SERVICE),
+          false);
 
   public Recipe {
     if (clusters < 2 || workloads < 1) {

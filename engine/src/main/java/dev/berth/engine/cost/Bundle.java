@@ -3,6 +3,7 @@ package dev.berth.engine.cost;
 import dev.berth.engine.problem.AffinityComponent;
 import dev.berth.engine.problem.Demand;
 import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Profile;
 import dev.berth.engine.problem.Spread;
@@ -10,6 +11,7 @@ import dev.berth.engine.problem.Supply;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +56,20 @@ record Bundle(
 
   /** What it costs in the budget to leave what it runs. */
   int moves() {
-    return freedom == Freedom.SETTLED ? items.size() : 0;
+    int moves = 0;
+    for (int i = 0; freedom == Freedom.SETTLED && i < items.size(); i++) {
+      moves += items.get(i).current().size() > 0 || origin < 0 ? 1 : 0;
+    }
+    return moves;
+  }
+
+  /** Where an item is if the bundle stays. A new member of a settled group joins it there. */
+  Layout staying(Item item) {
+    return joins(item) ? Layout.single(origin, item.units(), 0) : item.current();
+  }
+
+  boolean joins(Item item) {
+    return freedom == Freedom.SETTLED && origin >= 0 && item.current().size() == 0;
   }
 
   /** Bundles the items that are not fixed. With {@code whole}, each takes a single cluster. */
@@ -67,8 +82,12 @@ record Bundle(
     Map<BitSet, int[]> shared = new HashMap<>();
     @Nullable AffinityComponent[] components = AffinityComponent.sharingClusters(problem);
     for (Item item : problem.movable()) {
-      List<Item> peers = Objects.requireNonNull(components[item.index()]).members();
-      if (item.equals(peers.get(0))) {
+      List<Item> members = Objects.requireNonNull(components[item.index()]).members();
+      if (item.equals(members.get(0))) {
+        List<Item> peers =
+            members.stream()
+                .sorted(Comparator.comparing(each -> each.current().size() == 0))
+                .toList();
         List<List<Item>> parts =
             movesAsOne(peers, freedom, whole)
                 ? List.of(peers)
@@ -92,17 +111,28 @@ record Bundle(
         && peers.stream()
             .allMatch(
                 each ->
-                    freedom.apply(each) == freedom.apply(first)
+                    (alike(each, first, freedom) || joins(each, first, freedom))
                         && (whole || single(each))
                         && !each.profile().waived()
                         && each.current().size() <= 1
-                        && Arrays.equals(each.current().clusters(), first.current().clusters())
                         && each.groups().stream()
                             .allMatch(
                                 group ->
                                     !group.hard()
                                         || !group.together()
                                         || group.domains().singly()));
+  }
+
+  private static boolean alike(Item item, Item first, Function<Item, Freedom> freedom) {
+    return freedom.apply(item) == freedom.apply(first)
+        && Arrays.equals(item.current().clusters(), first.current().clusters());
+  }
+
+  private static boolean joins(Item item, Item first, Function<Item, Freedom> freedom) {
+    return freedom.apply(first) == Freedom.SETTLED
+        && first.current().size() == 1
+        && freedom.apply(item) == Freedom.PLACED
+        && !item.workload().running();
   }
 
   private static boolean single(Item item) {

@@ -1,16 +1,13 @@
 package dev.berth.engine.cost;
 
 import dev.berth.engine.problem.Item;
-import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
-import dev.berth.engine.problem.Problem;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 
 /** Asks the relaxation how little a plan could cost, and which clusters come near that. */
 public final class Cheapest {
@@ -30,23 +27,16 @@ public final class Cheapest {
   private final BooleanSupplier stop;
   private final int evaluations;
 
-  private Cheapest(
-      Problem problem,
-      List<Bundle> bundles,
-      Function<Item, Layout> others,
-      long moves,
-      int placed,
-      BooleanSupplier stop) {
-
+  private Cheapest(RelaxedPlans plans, long moves, BooleanSupplier stop) {
     this.stop = stop;
-    relaxation = new CostRelaxation(problem, bundles, others, moves, placed);
+    relaxation = new CostRelaxation(plans, moves);
     evaluations =
         (int)
             Math.max(
                 FEWEST_EVALUATIONS,
                 Math.min(
-                    Math.min(MOST_EVALUATIONS, 40L * bundles.size()),
-                    BUDGET / Math.max(1, relaxation.work())));
+                    Math.min(MOST_EVALUATIONS, 40L * plans.bundles().size()),
+                    BUDGET / plans.work()));
     relaxation.solve(evaluations, stop);
   }
 
@@ -62,28 +52,7 @@ public final class Cheapest {
       Predicate<Item> mobile,
       long moves,
       BooleanSupplier stop) {
-    Problem problem = ledger.problem();
-    List<Item> open = problem.movable().stream().filter(undecided).toList();
-    int placed = (int) open.stream().filter(item -> ledger.layout(item).placed()).count();
-    Predicate<Item> stopped = item -> ledger.layout(item).size() == 0 && !undecided.test(item);
-    Function<Item, Freedom> freedom =
-        item ->
-            undecided.test(item)
-                ? placed == open.size() ? Freedom.PLACED : Freedom.OPTIONAL
-                : mobile.test(item) && !stopped.test(item) ? Freedom.SETTLED : Freedom.FIXED;
-    // The bound is also over the plans that break the soft verdicts which this one keeps.
-    Problem widest =
-        problem.rulings().keepsSoftVerdicts()
-            ? new Problem(problem.fleet(), problem.rulings().keeping(null), problem.constraints())
-            : problem;
-    UnaryOperator<Item> booked = item -> problem.items().get(item.index());
-    return new Cheapest(
-        widest,
-        Bundle.all(widest, booked.andThen(freedom), (item, cluster) -> true, false),
-        item -> stopped.test(booked.apply(item)) ? Layout.NOWHERE : item.current(),
-        moves,
-        placed == open.size() ? 0 : placed,
-        stop);
+    return new Cheapest(RelaxedPlans.like(ledger, undecided, mobile), moves, stop);
   }
 
   public double bound() {
@@ -113,11 +82,12 @@ public final class Cheapest {
     }
     CostRelaxation whole =
         new CostRelaxation(
-            ledger.problem(),
-            Bundle.all(ledger.problem(), freedom, allowed, true),
-            ledger::layout,
-            moves,
-            0);
+            new RelaxedPlans(
+                ledger.problem(),
+                Bundle.all(ledger.problem(), freedom, allowed, true),
+                ledger::layout,
+                0),
+            moves);
     whole.solveFrom(relaxation, evaluations / 4, stop);
     return whole.round(rough ? 0.4 : 0.2, evaluations / 10, random, stop).entrySet().stream()
         .map(each -> new Target(each.getKey().items(), each.getValue()))

@@ -10,14 +10,12 @@ import dev.berth.engine.problem.Supply;
 import dev.berth.engine.problem.Surcharge;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -56,37 +54,23 @@ final class CostRelaxation {
   private final double typical;
   private double bound = Double.NEGATIVE_INFINITY;
 
-  /**
-   * @param others the layouts of the items that are in no bundle
-   * @param moves the most moves of settled bindings
-   * @param placed how many of the optional bindings are placed at least
-   */
-  CostRelaxation(
-      Problem problem,
-      List<Bundle> bundles,
-      Function<Item, Layout> others,
-      long moves,
-      int placed) {
-    this.problem = problem;
-    this.bundles = bundles;
-    this.placed = placed;
+  /** {@code moves} is the most moves of settled bindings. */
+  CostRelaxation(RelaxedPlans plans, long moves) {
+    problem = plans.problem();
+    bundles = plans.bundles();
+    placed = plans.placed();
     this.moves = (double) Math.min(moves, bundles.stream().mapToLong(Bundle::moves).sum());
     supply = problem.supply();
     rows = supply.rows();
-    choices = new PricedChoices(problem);
-    BitSet bundled = new BitSet();
-    bundles.forEach(bundle -> bundle.items().forEach(item -> bundled.set(item.index())));
+    choices = new PricedChoices(plans, true);
     boolean exact = bundles.stream().allMatch(bundle -> bundle.shape().exact());
-    for (Item item : problem.items()) {
-      choices.take(item, item.current(), -1);
-      if (!bundled.get(item.index())) {
-        choices.take(item, others.apply(item), 1);
-        constant +=
-            problem.tariff().of(item, others.apply(item))
-                + problem.ownPenalty(item, others.apply(item))
-                + LayoutCost.dislike(item, others.apply(item)) / 1000.0;
-        exact &= item.role() != Item.Role.GROWING;
-      }
+    for (Item item : plans.fixed()) {
+      Layout layout = plans.layouts().apply(item);
+      constant +=
+          problem.tariff().of(item, layout)
+              + problem.ownPenalty(item, layout)
+              + LayoutCost.dislike(item, layout) / 1000.0;
+      exact &= item.role() != Item.Role.GROWING;
     }
     room =
         IntStream.range(0, rows)
@@ -159,14 +143,6 @@ final class CostRelaxation {
     }
     unit[move] = typical;
     unit[move + 1] = placed > 0 ? 4 * typical : 0;
-  }
-
-  /** About how many operations one look at all bundles takes. */
-  long work() {
-    return 40L * rows
-        + bundles.stream()
-            .mapToLong(each -> (each.clusters().length + 4L) * (each.resources().length + 6))
-            .sum();
   }
 
   /** Tightens the bound, with about that many looks at all bundles. */

@@ -46,12 +46,20 @@ final class PricedChoices {
 
   private final Supply supply;
   private final Tariff tariff;
+  private final boolean billed;
   private final int width;
   private final double[] costs;
   private double temperature;
   private double floor;
 
-  PricedChoices(Problem problem) {
+  /**
+   * Starts with what the plans take beyond what runs, if their bundles take nothing.
+   *
+   * @param billed whether the rules' prices and preferences count. If not, every bundle's size is 1
+   */
+  PricedChoices(RelaxedPlans plans, boolean billed) {
+    this.billed = billed;
+    Problem problem = plans.problem();
     supply = problem.supply();
     tariff = problem.tariff();
     width = supply.resources().size();
@@ -61,10 +69,15 @@ final class PricedChoices {
     ofRoom = new double[supply.rows()];
     counted = new double[ofRoom.length];
     costs = new double[clusters];
+    problem.items().forEach(item -> take(item, item.current(), -1));
+    plans.fixed().forEach(item -> take(item, plans.layouts().apply(item), 1));
   }
 
   /** About what the bundle costs. */
   double size(Bundle bundle) {
+    if (!billed) {
+      return 1;
+    }
     double sum = 0;
     for (int k = 0; k < bundle.resources().length; k++) {
       sum += tariff.typical(bundle.resources()[k]) * bundle.amounts()[k];
@@ -214,13 +227,15 @@ final class PricedChoices {
     int origin = bundle.freedom() == Freedom.SETTLED ? bundle.origin() : -1;
     for (Item item : bundle.items()) {
       int units = bundle.unitsOf(item);
-      int moving = origin < 0 ? 0 : Math.max(1, Math.min(units, item.current().units()[0]));
+      int moving =
+          origin < 0 || !billed || bundle.joins(item)
+              ? 0
+              : Math.max(1, Math.min(units, item.current().units()[0]));
+      boolean prefers = billed && item.profile().hasPreferences();
       boolean limited = !item.limits().all().isEmpty();
-      for (int i = 0;
-          (limited || item.profile().hasPreferences() || moving > 0) && i < clusters.length;
-          i++) {
+      for (int i = 0; (limited || prefers || moving > 0) && i < clusters.length; i++) {
         costs[i] +=
-            units * (item.profile().dislike(clusters[i]) / 1000.0)
+            (prefers ? units * (item.profile().dislike(clusters[i]) / 1000.0) : 0)
                 + (limited
                     ? units
                         * RowPrices.price(
@@ -253,9 +268,12 @@ final class PricedChoices {
   private double costOfLeaving(Bundle bundle) {
     double sum = ofMove * bundle.moves() - (bundle.freedom() == Freedom.OPTIONAL ? ofPending : 0);
     for (int i = 0;
-        bundle.freedom() == Freedom.SETTLED && bundle.shape().exact() && i < bundle.items().size();
+        billed
+            && bundle.freedom() == Freedom.SETTLED
+            && bundle.shape().exact()
+            && i < bundle.items().size();
         i++) {
-      sum += tariff.perMove(bundle.items().get(i));
+      sum += bundle.joins(bundle.items().get(i)) ? 0 : tariff.perMove(bundle.items().get(i));
     }
     return sum;
   }
@@ -263,8 +281,11 @@ final class PricedChoices {
   private double costOfStaying(Bundle bundle) {
     double sum = 0;
     for (Item item : bundle.items()) {
-      Layout layout = item.current();
-      sum += LayoutCost.dislike(item, layout) / 1000.0;
+      if (bundle.joins(item) && !item.mayUse(bundle.origin())) {
+        return Double.POSITIVE_INFINITY;
+      }
+      Layout layout = bundle.staying(item);
+      sum += billed ? LayoutCost.dislike(item, layout) / 1000.0 : 0;
       for (int i = 0; i < layout.size(); i++) {
         int cluster = layout.clusters()[i];
         Demand demand = item.demandOn(cluster);
@@ -282,7 +303,7 @@ final class PricedChoices {
 
   void stay(Bundle bundle, double share) {
     for (int i = 0; share != 0 && i < bundle.items().size(); i++) {
-      take(bundle.items().get(i), bundle.items().get(i).current(), share);
+      take(bundle.items().get(i), bundle.staying(bundle.items().get(i)), share);
     }
   }
 

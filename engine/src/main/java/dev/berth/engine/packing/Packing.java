@@ -1,5 +1,6 @@
 package dev.berth.engine.packing;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -24,6 +25,15 @@ public record Packing(long[] room, List<List<Option>> choices) {
       return option;
     }
 
+    /** The same with an amount of one more row, which comes after its own. */
+    public Option and(int row, long amount) {
+      Option longer =
+          new Option(Arrays.copyOf(rows, rows.length + 1), Arrays.copyOf(amounts, rows.length + 1));
+      longer.rows[rows.length] = row;
+      longer.amounts[rows.length] = amount;
+      return amount > 0 ? longer : this;
+    }
+
     boolean fits(long[] left) {
       for (int k = 0; k < rows.length; k++) {
         if (amounts[k] > left[rows[k]]) {
@@ -34,10 +44,18 @@ public record Packing(long[] room, List<List<Option>> choices) {
     }
 
     /** Takes its amounts of what is left or, with a negative sign, gives them back. */
-    void take(long[] left, int sign) {
+    public void take(long[] left, int sign) {
       for (int k = 0; k < rows.length; k++) {
         left[rows[k]] -= sign * amounts[k];
       }
+    }
+
+    public double cost(double[] prices) {
+      double sum = 0;
+      for (int k = 0; k < rows.length; k++) {
+        sum += prices[rows[k]] * (double) amounts[k];
+      }
+      return sum;
     }
 
     /** Whether it takes no more of any row than the other does. */
@@ -53,5 +71,21 @@ public record Packing(long[] room, List<List<Option>> choices) {
       }
       return true;
     }
+  }
+
+  /** For each row, the mean of what the options that use it take; 0 if none does. */
+  double[] typicalAmounts() {
+    double[] sums = new double[room.length];
+    int[] users = new int[room.length];
+    for (List<Option> options : choices) {
+      for (Option option : options) {
+        for (int k = 0; k < option.rows.length; k++) {
+          sums[option.rows[k]] += (double) option.amounts[k];
+          users[option.rows[k]]++;
+        }
+      }
+    }
+    Arrays.setAll(sums, row -> sums[row] / Math.max(1, users[row]));
+    return sums;
   }
 }

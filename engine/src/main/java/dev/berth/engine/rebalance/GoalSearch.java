@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Function;
@@ -286,6 +287,14 @@ final class GoalSearch {
             && reachable >= after
             && !(cutShort && objective instanceof CostObjective),
         remaining.stream().map(item -> unmetReasons.of(item, limit.apply(item))).toList());
+  }
+
+  /** See {@link Operation#movesBound}. */
+  OptionalInt movesBound() {
+    return asked(tasks).stream()
+        .filter(PlacePendingObjective.class::isInstance)
+        .mapToInt(placing -> ((PlacePendingObjective) placing).movesBound(deadline))
+        .findFirst();
   }
 
   /** The goal cost, if it was asked for. */

@@ -4,6 +4,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.waves.Move;
 import dev.berth.engine.waves.Wave;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -13,12 +14,23 @@ import java.util.stream.Stream;
  * @param plan the fleet after the last wave
  * @param outcomes one for each goal that was pursued
  * @param notes what else an operator should know, a sentence each
+ * @param movesBound under the goal place-pending: no valid plan places as many with fewer moves,
+ *     unless it stops other work
  */
-public record Operation(Plan plan, List<Wave> waves, List<Outcome> outcomes, List<String> notes) {
+public record Operation(
+    Plan plan,
+    List<Wave> waves,
+    List<Outcome> outcomes,
+    List<String> notes,
+    OptionalInt movesBound) {
   public Operation {
     waves = List.copyOf(waves);
     outcomes = List.copyOf(outcomes);
     notes = List.copyOf(notes);
+  }
+
+  public Operation(Plan plan, List<Wave> waves, List<Outcome> outcomes, List<String> notes) {
+    this(plan, waves, outcomes, notes, OptionalInt.empty());
   }
 
   public Operation(Plan plan, List<Wave> waves, List<String> notes) {
@@ -49,7 +61,8 @@ public record Operation(Plan plan, List<Wave> waves, List<Outcome> outcomes, Lis
   public Operation warning(List<String> earlier) {
     List<String> warnings =
         Stream.concat(earlier.stream(), plan.warnings().stream()).distinct().toList();
-    return new Operation(plan.toBuilder().warnings(warnings).build(), waves, outcomes, notes);
+    return new Operation(
+        plan.toBuilder().warnings(warnings).build(), waves, outcomes, notes, movesBound);
   }
 
   private int count(Predicate<Move> counts) {

@@ -1,5 +1,6 @@
 package dev.berth.engine.rebalance;
 
+import dev.berth.engine.cost.MoveBound;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Progress;
 import dev.berth.engine.problem.Item;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -19,6 +21,9 @@ import java.util.stream.Stream;
 final class PlacePendingObjective implements GoalObjective {
   /** While others wait, room to spare is worth having. */
   private static final EjectionChains.Style AMPLE = new EjectionChains.Style(0.5, 0, true);
+
+  /** The bound is seldom nearer to the fewest moves than this. */
+  private static final double NEAR_BOUND = 1.1;
 
   private final RebalancePlan working;
   private final Fitting fitting;
@@ -69,6 +74,18 @@ final class PlacePendingObjective implements GoalObjective {
     return working.problem().movable().stream().filter(working::pending);
   }
 
+  /** No valid plan places as many with fewer moves, unless it stops other work. */
+  int movesBound(BooleanSupplier stop) {
+    if (working.budgetUse().moves() == 0) {
+      return 0;
+    }
+    // What is pinned may still shift replicas between its own clusters.
+    Predicate<Item> mobile =
+        item ->
+            item.workload().running() && (!working.limits().stays(item) || working.changed(item));
+    return new MoveBound(working.ledger(), working::undecided, mobile, stop).moves();
+  }
+
   @Override
   public void routine(Rounds rounds) {
     rounds.finish(this::cost, intoFreeRoom(pending().toList()));
@@ -109,13 +126,36 @@ final class PlacePendingObjective implements GoalObjective {
                           ? placing(tiers.next(), rounds)
                           : null)));
       if (!crowded.isEmpty()) {
-        rounds.repack(new RuinRecreateMoves(working, fitting, crowded, random));
+        if (!saveMoves(rounds) || crowded.stream().anyMatch(working::pending)) {
+          rounds.repack(new RuinRecreateMoves(working, fitting, crowded, random));
+        }
       }
       progress.improved(Math.max(0, total - (int) figure()), total);
     } while (!crowded.isEmpty());
     if (rounds.stop()) {
       routine(rounds);
     }
+  }
+
+  /** Places the same bindings with fewer moves. True if that leaves little to save. */
+  private boolean saveMoves(Rounds rounds) {
+    BudgetUse spent = working.budgetUse();
+    long forRoom = working.changed().stream().filter(working::madeRoom).count();
+    // The prices are of moves, and are no guide while a restart outweighs any number of them.
+    if (forRoom == 0 || working.restarts() > 0 || spent.preempted() > 0) {
+      return false;
+    }
+    MoveBound bound =
+        new MoveBound(
+            working.ledger(),
+            item -> working.undecided(item) && !working.pending(item),
+            item -> Destinations.mayMove(working, item),
+            rounds::stop);
+    int fewest = (int) (spent.moves() - forRoom) + bound.moves();
+    if (working.budgetUse().moves() > fewest) {
+      rounds.repack(new RepackingMoves(working, rounds, bound.prices(), fewest, random));
+    }
+    return working.budgetUse().moves() <= NEAR_BOUND * fewest;
   }
 
   private MoveFactory placing(List<Item> tier, Rounds rounds) {

@@ -51,6 +51,7 @@ public final class Rebalancer {
         rulings,
         capped -> withinBudget(fleet, capped, wanted, options, deadline),
         Operation::plan,
+        // A bound on the moves that was proved under lowered caps does not hold.
         (old, plan) -> new Operation(plan, old.waves(), old.outcomes(), old.notes()));
   }
 
@@ -130,7 +131,8 @@ public final class Rebalancer {
         plan.decisions(services.decisions()).build(),
         FollowerMoves.among(waves, services.followers()),
         outcomes,
-        notes);
+        notes,
+        goalSearch.movesBound());
   }
 
   private static @Nullable Cost cost(GoalSearch search, GoalSearch unbudgeted, Deadline deadline) {

@@ -129,6 +129,14 @@ final class Rounds {
             objectives(() -> 0, moves::movesCounted), moves::with, EjectionChains.MAKES_ROOM));
   }
 
+  void repack(RepackingMoves moves) {
+    solve(
+        subproblem(
+            objectives(() -> 0, working.budgetUse()::moves),
+            moves::with,
+            EjectionChains.MAKES_ROOM));
+  }
+
   /** Runs the solver file for the sake of Timefold's stock moves, if it has any. */
   void tryStockMoves(LongSupplier goal, String reason) {
     solve(

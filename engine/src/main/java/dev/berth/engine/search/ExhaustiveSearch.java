@@ -1,6 +1,6 @@
 package dev.berth.engine.search;
 
-import dev.berth.engine.packing.Backtracking;
+import dev.berth.engine.packing.BranchAndBound;
 import dev.berth.engine.packing.Packing;
 import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Group;
@@ -37,7 +37,7 @@ final class ExhaustiveSearch {
   private static final int MOST_BINDINGS = 32;
 
   /** For each binding, of all questions together: less time than the rounds that a proof saves. */
-  private static final long STEPS = 200_000;
+  private static final long STEPS = 1_000_000;
 
   private static final int MOST_PLANS_REFUSED = 20;
 
@@ -119,7 +119,7 @@ final class ExhaustiveSearch {
             room(ledger, items, tier, wanted),
             candidates.stream().map(own -> own.stream().map(Candidate::option).toList()).toList());
     Check check = new Check(ledger, items, candidates);
-    Backtracking search = new Backtracking(packing, check, steps, stop);
+    BranchAndBound search = new BranchAndBound(packing, check, steps, stop);
     boolean exhausted = search.exhaust();
     steps = search.stepsLeft();
     return new Answer(exhausted && check.refused == 0, check.better);
@@ -182,7 +182,7 @@ final class ExhaustiveSearch {
         kept.removeIf(other -> option.within(other.option));
         kept.add(new Candidate(layout, option));
       }
-      steps -= 100 + 2L * kept.size();
+      steps -= 200 + 10L * kept.size();
     }
     return kept;
   }
@@ -193,7 +193,7 @@ final class ExhaustiveSearch {
   }
 
   /** Follows the members of hard groups on a ledger, and checks each whole plan on another. */
-  private final class Check implements Backtracking.Conditions {
+  private final class Check implements BranchAndBound.Conditions {
     private final Ledger ledger;
     private final List<Item> items;
     private final List<List<Candidate>> candidates;

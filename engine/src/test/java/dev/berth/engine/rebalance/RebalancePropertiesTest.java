@@ -74,6 +74,7 @@ class RebalancePropertiesTest {
 
     Replay.check(scenario, operation, goals);
     keeps(budget, operation);
+    assertThat(operation.movesBound().orElse(0)).isLessThanOrEqualTo(operation.moves());
     if (!preempting) {
       assertThat(moves(operation)).noneMatch(move -> move.to().isEmpty());
     }
