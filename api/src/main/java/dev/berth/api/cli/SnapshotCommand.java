@@ -4,10 +4,13 @@ import dev.berth.adapters.live.Export;
 import dev.berth.adapters.report.Text;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code berth snapshot}. */
 @Command(
@@ -15,6 +18,8 @@ import picocli.CommandLine.Option;
     description = "Export a control plane for -f, without Secrets' data. Changes nothing.")
 public final class SnapshotCommand implements Callable<Integer> {
   private final Terminal terminal;
+
+  @Spec private @Nullable CommandSpec command;
 
   @Option(
       names = "--kubeconfig",
@@ -37,6 +42,7 @@ public final class SnapshotCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     if (file != null) {
       WholeFile.check("--out", file);
+      InputGuard.check(Objects.requireNonNull(command), "--out", file);
     }
     Export export = Export.read(kubeconfig, warning -> terminal.note("warning: " + warning));
     if (file == null) {

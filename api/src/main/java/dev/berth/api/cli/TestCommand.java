@@ -9,11 +9,14 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code berth rules test}. */
 @Command(
@@ -29,6 +32,8 @@ public final class TestCommand implements Callable<Integer> {
   private static final long WATCH_MILLIS = 250;
 
   private final Terminal terminal;
+
+  @Spec private @Nullable CommandSpec command;
 
   @Mixin private final FolderOptions rules = new FolderOptions();
   @Mixin private final NowOption time = new NowOption();
@@ -56,6 +61,9 @@ public final class TestCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (junit != null) {
+      InputGuard.check(Objects.requireNonNull(command), "--junit", junit);
+    }
     List<Path> folders = rules.folders();
     String seen = RuleTests.stamp(folders);
     int exitCode = runOnce(folders);

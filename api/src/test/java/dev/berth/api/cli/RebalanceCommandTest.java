@@ -17,6 +17,7 @@ import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
+import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.waves.Move;
@@ -223,6 +224,29 @@ class RebalanceCommandTest {
       assertThat(plan.details(new WorkloadId("ml", "stream-deployment")).evictions())
           .extracting(each -> each.get("preservedLabelState"))
           .containsExactly(Map.of("offset", "p42"));
+    }
+  }
+
+  @Test
+  void aSavedPlanReplacesAnEarlierOneButNoInput() throws IOException {
+    String fleet = cluster("a", 8) + cluster("b", 8) + binding("web", 0, 8);
+    Path input = file("in.yaml", fleet);
+    Path solver = file("solver.xml", SolverChoice.named("fast").xml());
+    for (Cli refused :
+        List.of(
+            Cli.run("plan", "-f", input, "--out", folder.resolve("./in.yaml")),
+            Cli.run("plan", "-f", input, "--solver", solver, "--out", solver),
+            Cli.run("snapshot", "--kubeconfig", input, "--out", input),
+            Cli.run("rules", "test", folder, "--junit", input),
+            Cli.run("rebalance", "-f", folder, "--goal", "drain=a", "--out", input))) {
+      assertThat(refused.exitCode()).isEqualTo(ExitCode.BAD_INPUT);
+      assertThat(refused.err()).contains("would replace part of the input");
+    }
+    assertThat(input).hasContent(fleet);
+
+    for (int run = 0; run < 2; run++) {
+      assertThat(Cli.run("plan", "-f", folder, "--out", folder.resolve("plan.json")).exitCode())
+          .isZero();
     }
   }
 

@@ -22,6 +22,8 @@ public final class Field {
   private static final int MAX_QUOTED = 60;
   private static final Set<String> TRUE_WORDS = Set.of("true", "yes", "on", "y");
   private static final Set<String> FALSE_WORDS = Set.of("false", "no", "off", "n");
+  private static final Set<String> IN_BYTES = Set.of("memory", "ephemeral-storage");
+  private static final BigDecimal FEW_BYTES = BigDecimal.valueOf(1000);
 
   private final @Nullable Object value;
   private final @Nullable Field parent;
@@ -233,7 +235,23 @@ public final class Field {
   /** A map of quantities, such as a container's requests. */
   public Resources resources() {
     Map<String, Quantity> quantities = new TreeMap<>();
-    entries().forEach(entry -> quantities.put(entry.name, entry.quantity()));
+    for (Field entry : entries()) {
+      Quantity quantity = entry.quantity();
+      quantities.put(entry.name, quantity);
+      // The API server itself writes 1.2Gi as 1288490188800m, so only a few bytes are doubtful.
+      if (IN_BYTES.contains(entry.name)
+          && entry.value instanceof String text
+          && text.endsWith("m")
+          && quantity.value().signum() > 0
+          && quantity.value().compareTo(FEW_BYTES) < 0) {
+        entry.doubt(
+            "is "
+                + text
+                + ", in thousandths of a byte; did you mean "
+                + text.replace("m", "Mi")
+                + "?");
+      }
+    }
     return Resources.of(quantities);
   }
 
