@@ -21,7 +21,7 @@ final class Lines {
   /** How many times as many of a line are added, once all that were planned have found room. */
   private static final int GROWTH = 3;
 
-  private record Member(QueueTurn turn, Line line) {}
+  private record InLine(QueueTurn turn, Line line) {}
 
   /** Equal only to itself, since comparing keys is slow. */
   private static final class Line {
@@ -37,7 +37,7 @@ final class Lines {
     }
   }
 
-  private final Map<WorkloadId, Member> members = new HashMap<>();
+  private final Map<WorkloadId, InLine> members = new HashMap<>();
   private final Map<Object, Line> lines = new HashMap<>();
   private final Consumer<WorkloadId> nowFirst;
 
@@ -56,12 +56,12 @@ final class Lines {
   void add(Object key, QueueTurn turn) {
     Line line = lines.computeIfAbsent(key, Line::new);
     line.turns.add(turn);
-    members.put(turn.id(), new Member(turn, line));
+    members.put(turn.id(), new InLine(turn, line));
   }
 
   void remove(WorkloadId id) {
     boolean first = !follows(id);
-    Member member = members.remove(id);
+    InLine member = members.remove(id);
     if (member != null) {
       member.line.turns.remove(member.turn);
       if (member.line.turns.isEmpty()) {
@@ -79,7 +79,7 @@ final class Lines {
 
   /** That of its line; null if it is in none. */
   @Nullable Object keyOf(WorkloadId id) {
-    Member member = members.get(id);
+    InLine member = members.get(id);
     return member == null ? null : member.line.key;
   }
 
@@ -89,7 +89,7 @@ final class Lines {
 
   /** Whether another goes before it in its line. */
   boolean follows(WorkloadId id) {
-    Member member = members.get(id);
+    InLine member = members.get(id);
     return member != null && !member.line.turns.first().id().equals(id);
   }
 
@@ -107,7 +107,7 @@ final class Lines {
     Map<WorkloadId, Boolean> outcomes = new HashMap<>();
     Map<Line, Integer> successes = new HashMap<>();
     for (Decision decision : planned) {
-      Member member = members.get(decision.workload().id());
+      InLine member = members.get(decision.workload().id());
       if (member != null) {
         boolean success = gotSomewhere.test(decision);
         outcomes.put(member.turn.id(), success);
