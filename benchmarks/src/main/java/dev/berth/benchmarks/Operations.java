@@ -1,11 +1,14 @@
 package dev.berth.benchmarks;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.berth.benchmarks.measure.Run;
 import dev.berth.benchmarks.measure.Table;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -15,9 +18,9 @@ import picocli.CommandLine.Parameters;
 /** How the time of each rebalance goal, and of a drill, grows with the fleet. */
 @Command(
     name = "operations",
-    description = "Goals and a drill on a placed fleet with 30%% more room, and on a larger one.")
+    description = "Each goal and a drill on a placed fleet, and on a larger one.")
 final class Operations implements Callable<Integer> {
-  private static final double ROOM = 1.3;
+  private static final ObjectMapper JSON = new ObjectMapper();
 
   @Mixin private final Bench bench = new Bench();
 
@@ -27,43 +30,84 @@ final class Operations implements Callable<Integer> {
   @Option(names = "--large", paramLabel = "FLEET", description = "Default: 30000x100.")
   private String large = "30000x100";
 
+  @Option(
+      names = "--room",
+      paramLabel = "FACTOR",
+      description = "By how much the clusters grow once all is placed. Default: 1.3.")
+  private double room = 1.3;
+
   @Parameters(
       paramLabel = "GOAL",
-      description = "A goal, or drill for the loss of each region. Default: all that name nothing.")
+      description =
+          "A goal, drain for that of the first cluster, or drill for the loss of each region. Default: all.")
   private List<String> goals =
       List.of(
           "place-pending",
           "fix-drift",
+          "unstick",
+          "failback",
+          "drain",
           "level",
           "consolidate",
+          "cost",
           "survive=cluster",
+          "survive=zone",
           "survive=region",
           "drill");
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    RunningFleet smaller = RunningFleet.of(bench, bench.input(small), "default", ROOM);
-    RunningFleet larger = RunningFleet.of(bench, bench.input(large), "default", ROOM);
-    Table table = Table.of("Operations", "Goal", small, large, "Ratio", "Peak memory");
+    RunningFleet smaller = priced(small);
+    RunningFleet larger = priced(large);
+    Table table =
+        Table.of("Operations", "Goal", small, large, "Ratio", "Peak memory", "Moves", "Ending");
     for (String goal : goals) {
       Run few = time(smaller, goal);
       Run many = time(larger, goal);
+      JsonNode result = JSON.readTree(bench.file("operation.json").toFile());
       table.row(
           goal,
           few.time(),
           many.time(),
           String.format(Locale.ROOT, "%.1f", many.seconds() / few.seconds()),
-          many.memory());
+          many.memory(),
+          result.path("moves").asText(),
+          result.path("ending").asText());
     }
     return 0;
   }
 
+  /** It starts as one at a time leaves it, so that some work is pending. */
+  private RunningFleet priced(String name) throws IOException, InterruptedException {
+    RunningFleet fleet = RunningFleet.of(bench, bench.input(name), "karmada", room);
+    JsonNode list = JSON.readTree(fleet.clusters().toFile());
+    SplittableRandom random = new SplittableRandom(bench.seed());
+    for (JsonNode object : list.path("items")) {
+      object
+          .withObject("/metadata/annotations")
+          .put(
+              "berth.dev/prices",
+              String.format(
+                  Locale.ROOT,
+                  "cpu=%.4f, memory=%.4f, nvidia.com/gpu=%.2f",
+                  random.nextDouble(0.02, 0.05),
+                  random.nextDouble(0.003, 0.006),
+                  random.nextDouble(1, 3)));
+    }
+    JSON.writeValue(fleet.clusters().toFile(), list);
+    return fleet;
+  }
+
   private Run time(RunningFleet fleet, String goal) throws IOException, InterruptedException {
+    String first = JSON.readTree(fleet.clusters().toFile()).at("/items/0/metadata/name").asText();
     List<String> command =
         fleet.command(
-            goal.equals("drill")
-                ? List.of("drill", "--lose", "region")
-                : List.of("rebalance", "--goal", goal));
+            switch (goal) {
+              case "drill" -> List.of("drill", "--lose", "region");
+              case "drain" -> List.of("rebalance", "--goal", "drain=" + first);
+              case "cost" -> List.of("rebalance", "--goal", goal, "--library", "cost");
+              default -> List.of("rebalance", "--goal", goal);
+            });
     Path result = bench.file("operation.json");
     return Run.median(bench.runs(), repetition -> Run.of(command, result));
   }

@@ -82,10 +82,12 @@ final class QuotaSearch {
         lossOutcomes.stream()
             .sorted(Comparator.comparingInt(each -> -each.crowdedOut().size()))
             .toList();
+    List<LossOutcome> crowded =
+        worstFirst.stream().filter(each -> !each.crowdedOut().isEmpty()).toList();
     // Quotas at what is left seldom stop a failover, but a trial under them counts every binding.
     // So they only come in once the step has been found without them.
     int step = search.leastStep(new Trial(0, false, worstFirst.get(0)), search.steps);
-    step = search.raise(search.raise(step, false, worstFirst), true, worstFirst);
+    step = search.raise(search.raise(step, false, crowded), true, worstFirst);
     return step > search.steps || options.progress().stopRequested() ? null : search.advice(step);
   }
 

@@ -16,11 +16,19 @@ import org.jspecify.annotations.Nullable;
  * cheaper.
  */
 final class AnnealingMoves implements MoveFactory {
+  private static final double COOL = 0.01;
+
   /** The temperatures at which the moves start in turn, in what a typical binding costs. */
-  private static final double[] HEATS = {3, 0.01, 1, 0.1};
+  private static final double[] HEATS = {3, COOL, 1, 0.1};
 
   /** For each attempt that the solver file allows a round, on a fleet of any size. */
   private static final long MOST_TRIES = 400;
+
+  /**
+   * Among more bindings than this, each gets too few tries to cool down again. So the moves are few
+   * and start cool, and the first that gains nothing is the last.
+   */
+  private static final int MOST_HEATED = 10_000;
 
   /** A move counts as a gain if it saves this share of all that has been saved. */
   private static final double WORTH_GOING_ON = 0.002;
@@ -30,6 +38,8 @@ final class AnnealingMoves implements MoveFactory {
   private final Effort effort;
   private final BooleanSupplier enough;
   private final String reason;
+  private final boolean large;
+  private final int patience;
   private int drafts;
   private int idle;
   private long lastGain;
@@ -46,13 +56,16 @@ final class AnnealingMoves implements MoveFactory {
     this.enough = enough;
     this.reason = reason;
     lastGain = working.dislike();
+    large = working.problem().movable().size() > MOST_HEATED;
+    patience = large ? Math.min(1, effort.patience()) : effort.patience();
     // Where no temperature gains at first, longer runs seldom do.
-    idle = Math.max(0, effort.patience() - HEATS.length);
+    idle = Math.max(0, patience - HEATS.length);
   }
 
   @Override
   public @Nullable Attempt next() {
-    return idle++ < effort.patience() && !enough.getAsBoolean() ? this::draft : null;
+    boolean spent = large && drafts >= effort.patience() / HEATS.length;
+    return idle++ < patience && !spent && !enough.getAsBoolean() ? this::draft : null;
   }
 
   @Override
@@ -68,10 +81,11 @@ final class AnnealingMoves implements MoveFactory {
     long choices = annealing.size() * Math.min(100L, working.problem().clusterIndex().size());
     // Short ones come first, so that a time limit leaves something.
     int cycle = drafts / HEATS.length;
-    double length = 0.25 * (1 + cycle);
+    double length = large ? (1 + drafts) / 16.0 : 0.25 * (1 + cycle);
     long tries =
         (long) (length * effort.attempts() * Math.min((double) MOST_TRIES, choices / 250.0));
-    Map<Item, Layout> layouts = annealing.run(HEATS[drafts++ % HEATS.length], tries);
+    Map<Item, Layout> layouts = annealing.run(large ? COOL : HEATS[drafts % HEATS.length], tries);
+    drafts++;
     layouts.keySet().forEach(working::lift);
     layouts.forEach((item, layout) -> working.land(item, layout, reason));
     return !layouts.isEmpty();

@@ -2,8 +2,11 @@ package dev.berth.engine.rebalance;
 
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.waves.Change;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -45,16 +48,39 @@ final class Arrivals {
     overlapping += change != null && change.frees() && !change.dips() ? sign : 0;
   }
 
-  /** Whether each change since the last commit can come before all earlier ones, or after them. */
+  /** Whether each change since the last commit can come first, come last or keep its place. */
   boolean fitIntoOrder() {
     Set<Item> items = working.originals().keySet();
-    if (items.size() <= 1 && items.stream().noneMatch(counted::containsKey)) {
+    if (items.size() <= 1 ? items.stream().noneMatch(counted::containsKey) : isNewStep(items)) {
       return true;
     }
     swap(items, 1);
-    boolean fit = overlapping == 0 || items.stream().allMatch(this::comesFirstOrLast);
+    boolean fit = overlapping == 0 || items.stream().allMatch(this::hasAPlace);
     swap(items, -1);
     return fit;
+  }
+
+  /**
+   * Members of one component that has not changed yet go last, unless they make way for each other.
+   */
+  private boolean isNewStep(Set<Item> items) {
+    List<Item> members = working.component(items.iterator().next()).members();
+    if (!new HashSet<>(members).containsAll(items)
+        || members.stream().anyMatch(counted::containsKey)
+        || items.stream()
+            .flatMap(item -> item.groups().stream())
+            .anyMatch(group -> group.hard() && !group.together())) {
+      return false;
+    }
+    BitSet taken = new BitSet();
+    BitSet freed = new BitSet();
+    for (Item item : items) {
+      Change change = working.change(item);
+      for (int k = 0; k < change.rows().length; k++) {
+        (change.amounts()[k] > 0 ? taken : freed).set(change.rows()[k]);
+      }
+    }
+    return !taken.intersects(freed);
   }
 
   private void swap(Set<Item> items, int sign) {
@@ -64,13 +90,14 @@ final class Arrivals {
     }
   }
 
-  private boolean comesFirstOrLast(Item item) {
+  private boolean hasAPlace(Item item) {
     Change before = counted.get(item);
     Change change = working.change(item);
     // Others may count on what it has freed so far.
-    boolean last = uncontested(change, -1) && (before == null || uncontested(before, -1));
-    boolean first = uncontested(change, 1) && (before == null || freesAsMuch(change, before));
-    return !item.inHardGroup() && (last || first);
+    boolean last = freesUncontested(change) && (before == null || freesUncontested(before));
+    boolean early =
+        takesUncontested(change, before) && (before == null || freesAsMuch(change, before));
+    return !item.inHardGroup() && (last || early);
   }
 
   private static boolean freesAsMuch(Change change, Change before) {
@@ -81,15 +108,25 @@ final class Arrivals {
                     || change.amountOf(before.rows()[k]) <= before.amounts()[k]);
   }
 
-  /** Whether all arrivals fit the rows that the change takes of (1), or frees (-1). */
-  private boolean uncontested(Change change, int direction) {
+  private boolean freesUncontested(Change change) {
+    return IntStream.range(0, change.rows().length)
+        .allMatch(k -> change.amounts()[k] > 0 || uncontested(change.rows()[k]));
+  }
+
+  /** What it took before has its place in the order already. */
+  private boolean takesUncontested(Change change, @Nullable Change before) {
     for (int k = 0; k < change.rows().length; k++) {
       int row = change.rows()[k];
-      if (direction * change.amounts()[k] > 0
-          && added[row] > working.problem().supply().room(row)) {
+      long known = before == null ? 0 : Math.max(0, before.amountOf(row));
+      if (change.amounts()[k] > known && !uncontested(row)) {
         return false;
       }
     }
     return true;
+  }
+
+  /** Whether all arrivals fit the row. */
+  private boolean uncontested(int row) {
+    return added[row] <= working.problem().supply().room(row);
   }
 }

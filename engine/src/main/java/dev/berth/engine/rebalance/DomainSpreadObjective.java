@@ -18,6 +18,9 @@ final class DomainSpreadObjective implements ShiftMoves.Gains {
   private final String goal;
   private final LongSupplier cost;
 
+  /** In a full fleet most shifts would strand others, and it takes a while to find that out. */
+  private long refusalsLeft = ShiftMoves.FEW_REFUSALS + 2_000L;
+
   DomainSpreadObjective(RebalancePlan working, Fitting fitting, Goal goal, Domains domains) {
     this.working = working;
     this.domains = domains;
@@ -77,7 +80,15 @@ final class DomainSpreadObjective implements ShiftMoves.Gains {
 
   @Override
   public void pursue(Rounds rounds) {
-    rounds.descend(cost, new ShiftMoves(working, relocator, this, goal));
+    ShiftMoves moves = new ShiftMoves(working, relocator, this, goal);
+    moves.limitRefusals(refusalsLeft);
+    rounds.descend(cost, moves);
+    refusalsLeft = moves.refusalsLeft();
+  }
+
+  @Override
+  public boolean effortSpent() {
+    return refusalsLeft <= 0;
   }
 
   @Override

@@ -74,7 +74,7 @@ final class FailoverRoomObjective implements GoalObjective {
 
   @Override
   public void pursue(Rounds rounds) {
-    if (!hasEffort()) {
+    if (effortSpent()) {
       return;
     }
     Set<List<Item>> tried = new HashSet<>();
@@ -88,7 +88,7 @@ final class FailoverRoomObjective implements GoalObjective {
                 MoveFactory.each(
                     losses::stranded,
                     each ->
-                        hasEffort() && losses.stillStrands(each) && tried.add(each.items())
+                        !effortSpent() && losses.stillStrands(each) && tried.add(each.items())
                             ? shelters(each)
                             : MoveFactory.NONE)));
     // What was gained may have been an accident of mending the estimate.
@@ -97,8 +97,9 @@ final class FailoverRoomObjective implements GoalObjective {
     }
   }
 
-  private boolean hasEffort() {
-    return losses.work() + WORK_PER_TENANT * tenantsSeen < MOST_WORK;
+  @Override
+  public boolean effortSpent() {
+    return losses.work() + WORK_PER_TENANT * tenantsSeen >= MOST_WORK;
   }
 
   private MoveFactory shelters(LossEstimate.Stranded homeless) {
@@ -122,7 +123,7 @@ final class FailoverRoomObjective implements GoalObjective {
 
   /** Moves tenants of a fallback to clusters that are none, until fewer would be stranded. */
   private boolean clear(int cluster, long[] wanted, BitSet usable, long before) {
-    if (!hasEffort() || usable.cardinality() == working.problem().clusterIndex().size()) {
+    if (effortSpent() || usable.cardinality() == working.problem().clusterIndex().size()) {
       return false;
     }
     Map<List<Item>, Double> relief = new LinkedHashMap<>();

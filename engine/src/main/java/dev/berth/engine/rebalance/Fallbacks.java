@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -58,6 +59,9 @@ final class Fallbacks {
           .thenComparingDouble(Evictee::size)
           .thenComparingInt(Evictee::component);
 
+  /** After this many of the stranded in a row find no room, larger ones like them are not tried. */
+  private static final int MOST_MISSES = 24;
+
   private final BitSet lost;
   private final long[] left;
   private final int width;
@@ -72,7 +76,7 @@ final class Fallbacks {
   private final SortedMap<Evictee, Load> stranded = new TreeMap<>(IN_TURN);
 
   /** Those of them that have a cluster to go to. */
-  private final SortedMap<Evictee, Load> crowdedOut = new TreeMap<>(IN_TURN);
+  private final NavigableMap<Evictee, Load> crowdedOut = new TreeMap<>(IN_TURN);
 
   /** Those that the next {@link #settle} places, and the clusters that it offers the stranded. */
   private final List<Evictee> waiting = new ArrayList<>();
@@ -163,28 +167,38 @@ final class Fallbacks {
 
   /** Places those that were added or taken up, and the stranded for whom there is room now. */
   void settle() {
-    int[] clusters = freed.stream().filter(cluster -> !lost.get(cluster)).toArray();
-    if (clusters.length > 0) {
-      crowdedOut.forEach(
-          (evictee, load) -> {
-            if (fitsAny(load, clusters)) {
-              waiting.add(evictee);
-            }
-          });
-    }
     waiting.sort(IN_TURN);
-    for (Evictee evictee : waiting) {
-      Load lacking = crowdedOut.get(evictee);
-      if (lacking == null || fitsAny(lacking, clusters)) {
-        place(evictee);
+    waiting.forEach(this::place);
+    waiting.clear();
+    int[] clusters = freed.stream().filter(cluster -> !lost.get(cluster)).toArray();
+    freed.clear();
+    for (Evictee from = clusters.length == 0 ? null : past(-1); from != null; ) {
+      from = offer(clusters, from);
+    }
+  }
+
+  /** Goes through the stranded after {@code from}, and says where to go on; null at the end. */
+  private @Nullable Evictee offer(int[] clusters, Evictee from) {
+    int misses = 0;
+    for (Map.Entry<Evictee, Load> each : crowdedOut.tailMap(from, false).entrySet()) {
+      Evictee evictee = each.getKey();
+      if (fitsAny(each.getValue(), clusters) && place(evictee)) {
+        return evictee;
+      }
+      if (++misses == MOST_MISSES) {
+        return past(evictee.options);
       }
     }
-    waiting.clear();
-    freed.clear();
+    return null;
+  }
+
+  /** Comes after all that have that many options. */
+  private static Evictee past(int options) {
+    return new Evictee(0, List.of(), options, Double.POSITIVE_INFINITY);
   }
 
   /** Gives each of its loads the roomiest clusters. */
-  private void place(Evictee evictee) {
+  private boolean place(Evictee evictee) {
     List<Reserved> parts = new ArrayList<>(1);
     for (Load load : evictee.loads) {
       if (!reserve(evictee, load, parts)) {
@@ -192,11 +206,12 @@ final class Fallbacks {
         if (!strands(evictee.component)) {
           enter(new Fallback(evictee, List.of(), load));
         }
-        return;
+        return false;
       }
     }
     remove(evictee.component);
     enter(new Fallback(evictee, parts, null));
+    return true;
   }
 
   private boolean reserve(Evictee owner, Load load, List<Reserved> parts) {
@@ -222,7 +237,7 @@ final class Fallbacks {
   }
 
   private boolean fitsAny(Load load, int[] clusters) {
-    work++;
+    work += clusters.length;
     for (int cluster : clusters) {
       if (load.open.get(cluster) && room(load, cluster) > 0) {
         return true;

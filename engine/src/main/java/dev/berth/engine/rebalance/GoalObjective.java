@@ -45,6 +45,11 @@ interface GoalObjective {
     return true;
   }
 
+  /** Whether it has stopped for lack of effort, so that another run would find more. */
+  default boolean effortSpent() {
+    return false;
+  }
+
   /** Does the part of the work that is due whatever the minimum gain. */
   default void routine(Rounds rounds) {}
 }

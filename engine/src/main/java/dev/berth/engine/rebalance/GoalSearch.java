@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 final class GoalSearch {
   private static final int MOST_ROUNDS = 12;
 
+  /** With no budget the changes are many, and ordering them for each step costs their square. */
+  private static final long MOST_ORDERED_TO_ADVISE = 1_500_000;
+
   /** What a move that restarts counts for, between two plans that both restart something. */
   private static final int MOVES_PER_RESTART = 3;
 
@@ -56,6 +59,9 @@ final class GoalSearch {
     this.options = options;
     advisory = !budget.equals(rebalanceStart.budget());
     working = rebalanceStart.workingPlan(budget);
+    if (advisory) {
+      working.limitOrdering(MOST_ORDERED_TO_ADVISE);
+    }
     SplittableRandom random = new SplittableRandom(options.seed());
     fitting = new Fitting(working, rebalanceStart, random);
     fanOuts = new FanOutMoves(working);
@@ -305,6 +311,10 @@ final class GoalSearch {
         .map(CostObjective.class::cast)
         .findFirst()
         .orElse(null);
+  }
+
+  boolean effortSpent() {
+    return tasks.stream().anyMatch(task -> task.objective.effortSpent());
   }
 
   /** Whether no goal has anything left to gain. */

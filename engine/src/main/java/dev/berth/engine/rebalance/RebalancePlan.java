@@ -67,6 +67,7 @@ public final class RebalancePlan extends WorkingPlan {
   private boolean heldBack;
   private Runnable onHeldBack = () -> {};
   private boolean ordersEachStep;
+  private long orderingLeft = Long.MAX_VALUE;
   private boolean refusedDowntime;
 
   /** For changes that are decided elsewhere. */
@@ -235,6 +236,16 @@ public final class RebalancePlan extends WorkingPlan {
 
   boolean ordersEachStep() {
     return ordersEachStep;
+  }
+
+  /** Once that many changes have been put in waves, it {@link #sparesOrdering}. */
+  void limitOrdering(long changes) {
+    orderingLeft = changes;
+  }
+
+  /** Whether an improvement is given up if only planning all waves could show its place. */
+  boolean sparesOrdering() {
+    return improving && orderingLeft < 0;
   }
 
   /** The restarts that the search minds. */
@@ -486,6 +497,7 @@ public final class RebalancePlan extends WorkingPlan {
 
   WavePlanner sequence() {
     List<Item> items = changed();
+    orderingLeft -= items.size();
     items.sort(Comparator.comparingInt(Item::rank));
     return WavePlanner.of(
         problem(),

@@ -25,6 +25,9 @@ import java.util.List;
 final class Rerun {
   private static final int MOST_RERUNS = 8;
 
+  /** Over all reruns but the first, since each costs as much as the search. */
+  private static final int MOST_BINDINGS = 40_000;
+
   private Rerun() {}
 
   static void untilNothingMoves(
@@ -34,8 +37,10 @@ final class Rerun {
       PlanOptions options,
       Deadline deadline) {
     RebalancePlan working = goalSearch.workingPlan();
+    int most = Math.min(MOST_RERUNS, 1 + MOST_BINDINGS / (1 + working.problem().items().size()));
     for (int run = 0;
-        run < MOST_RERUNS
+        run < most
+            && !goalSearch.effortSpent()
             && !working.changed().isEmpty()
             && !goalSearch.atZero()
             && !deadline.getAsBoolean();

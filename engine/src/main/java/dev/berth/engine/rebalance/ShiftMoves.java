@@ -54,6 +54,9 @@ final class ShiftMoves implements MoveFactory {
   /** A cluster for which Timefold has refused this many shifts in a row is offered no more. */
   private static final int MOST_REFUSALS = 200;
 
+  /** With fewer refusals left than this, a source gets one try in each pass. */
+  static final int FEW_REFUSALS = 6_000;
+
   private static final Comparator<Shift> BEST_FIRST =
       Comparator.comparingDouble((Shift shift) -> -shift.worth)
           .thenComparingDouble(Shift::dislike)
@@ -75,6 +78,7 @@ final class ShiftMoves implements MoveFactory {
   private final PriorityQueue<Shift> shifts = new PriorityQueue<>(BEST_FIRST);
   private @Nullable Candidate current;
   private @Nullable Shift offered;
+  private long refusalsLeft = Long.MAX_VALUE;
 
   /** The clusters that have changed in this pass over the sources. */
   private final BitSet changed = new BitSet();
@@ -98,8 +102,20 @@ final class ShiftMoves implements MoveFactory {
     changed.set(0, refusals.length);
   }
 
+  /** It ends once Timefold has refused that many of its moves. */
+  void limitRefusals(long most) {
+    refusalsLeft = most;
+  }
+
+  long refusalsLeft() {
+    return refusalsLeft;
+  }
+
   @Override
   public @Nullable Attempt next() {
+    if (refusalsLeft <= 0) {
+      return null;
+    }
     if (current != null && !shifts.isEmpty()) {
       Shift shift = shifts.remove();
       if (shift.worth >= STALE * current.worth) {
@@ -130,7 +146,13 @@ final class ShiftMoves implements MoveFactory {
     offered = shift;
     boolean shifted =
         relocator.shift(shift.source.movers, shift.source.from, shift.to, shift.amount, reason);
-    refusals[shift.to] += shifted ? 1 : 0;
+    // It counts as refused until it is taken.
+    if (shifted) {
+      refusals[shift.to]++;
+      if (--refusalsLeft < FEW_REFUSALS) {
+        shifts.clear();
+      }
+    }
     return shifted;
   }
 
@@ -142,6 +164,8 @@ final class ShiftMoves implements MoveFactory {
       changed.set(offered.to);
       changedLately.or(changed);
       refusals[offered.to] = 0;
+      // At the end Timefold takes the least bad of the refused, which must not start it again.
+      refusalsLeft += Long.signum(refusalsLeft);
       queue.add(
           new Candidate(
               current.item, current.from, current.restarts, Double.MAX_VALUE, Double.MAX_VALUE));

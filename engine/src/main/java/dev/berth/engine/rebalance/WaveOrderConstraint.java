@@ -29,6 +29,9 @@ final class WaveOrderConstraint implements OperationConstraint {
     if (plainlyFits()) {
       return 0;
     }
+    if (working.sparesOrdering() && !arrivals.fitIntoOrder()) {
+      return 1;
+    }
     WavePlanner waves = order.get();
     int refused = mayForceDips ? 0 : Math.max(0, waves.forcedDips() - dipsSoFar);
     if (refused > 0) {

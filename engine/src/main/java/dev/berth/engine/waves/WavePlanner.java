@@ -42,6 +42,7 @@ public final class WavePlanner {
   private final BitSet yetToMove = new BitSet();
   private final List<List<WaveStep>> waves = new ArrayList<>();
   private final Map<Item, Item> preemptors = new HashMap<>();
+  private final List<Item> forcedToDip = new ArrayList<>();
   private List<WaveStep> waiting;
   private final boolean inTurn;
   private boolean sound = true;
@@ -102,15 +103,12 @@ public final class WavePlanner {
   }
 
   public int forcedDips() {
-    return (int) waves.stream().flatMap(List::stream).flatMap(WaveStep::forcedToDip).count();
+    return forcedToDip.size();
   }
 
   /** Whether a ring stops one that must not dip. */
   public boolean dipsTheProtected() {
-    return waves.stream()
-        .flatMap(List::stream)
-        .flatMap(WaveStep::forcedToDip)
-        .anyMatch(Item::neverDips);
+    return forcedToDip.stream().anyMatch(Item::neverDips);
   }
 
   Item preemptorOf(Item victim) {
@@ -163,7 +161,7 @@ public final class WavePlanner {
         });
     Set<List<Change>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     return byParty.values().stream()
-        .filter(seen::add)
+        .filter(party -> party.size() == 1 || seen.add(party))
         .map(WaveStep::new)
         .sorted(Comparator.comparing(step -> !step.frees()))
         .toList();
@@ -269,6 +267,7 @@ public final class WavePlanner {
                 joint.dip(at, true);
               }
             });
+    joint.forcedToDip().forEach(forcedToDip::add);
     return joint;
   }
 

@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
 /** Changes that go in one wave, and which of them stop first. */
 final class WaveStep {
   private final List<Change> changes;
-  private final boolean frees;
   private final BitSet dipping = new BitSet();
+  private boolean frees;
   private int[] rows = {};
   private long[] needs = {};
 
   WaveStep(List<Change> changes) {
     this.changes = changes;
-    frees = changes.stream().anyMatch(Change::frees);
     for (int i = 0; i < changes.size(); i++) {
+      frees |= changes.get(i).frees();
       dipping.set(i, changes.get(i).dips());
     }
     reckon();
