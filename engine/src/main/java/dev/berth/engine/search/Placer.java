@@ -38,6 +38,9 @@ final class Placer {
    */
   private static final int NARROW_GAP = 4;
 
+  /** Where room is scarce, a gap of one in this many seldom closes after a few rounds. */
+  private static final long FINE_GAP = 1_000;
+
   /**
    * A batch this large is searched on two threads, whatever the machine, so that a seed repeats.
    */
@@ -198,7 +201,9 @@ final class Placer {
     if (gap - gained > NARROW_GAP && gained * (scarce ? 3 : 20) < gap) {
       return spent + (!scarce ? 2 : gained > 0 ? 4 : 8);
     }
-    return Arrays.equals(before, most) ? spent + 1 : 0;
+    return Arrays.equals(before, most)
+        ? spent + (scarce && gap * FINE_GAP < most[tier] ? 2 : 1)
+        : 0;
   }
 
   private boolean finished() {
