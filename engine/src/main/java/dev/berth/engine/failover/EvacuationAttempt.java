@@ -20,6 +20,9 @@ import java.util.Set;
 
 /** One plan for a set of evictees. */
 final class EvacuationAttempt {
+  /** Up to this many, a plan is too quick to be worth cutting short. */
+  private static final int MANY_EVICTED = 1_000;
+
   private final FailoverScope scope;
   private final Plan plan;
   private final List<List<Workload>> components;
@@ -47,15 +50,18 @@ final class EvacuationAttempt {
     Scope closed = fleetBefore.withoutServices().scope(scoped.fleet());
     List<List<Workload>> components =
         fleetBefore.components(evictees.stream().map(EvictedWorkload::workload).toList());
+    boolean late = evictees.size() > MANY_EVICTED && options.spent();
+    // Each plan would have a grace of its own.
+    boolean overdue = late && options.left().plus(PlanOptions.GRACE).isNegative();
     Rulings whole =
-        options.timeLimit().isZero()
+        options.timeLimit().isZero() || late
             ? scoped.rulings().within(asGangs(fleetBefore, components))
             : scoped.rulings();
     Set<WorkloadId> reopened = new HashSet<>();
     while (true) {
       Rulings rulings = whole.within(closed.except(reopened));
       Plan plan =
-          fleetBefore.variant()
+          fleetBefore.variant() || overdue
               ? Planner.planWithoutCauses(scoped.fleet(), rulings, options)
               : Planner.plan(scoped.fleet(), rulings, options);
       EvacuationAttempt attempt = new EvacuationAttempt(scoped, plan, components);

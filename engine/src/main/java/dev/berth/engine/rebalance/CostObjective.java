@@ -30,6 +30,9 @@ final class CostObjective implements ShiftMoves.Gains {
   /** A smaller share of the bill may be mere rounding. */
   private static final double LEAST_GAIN = 1e-10;
 
+  /** Among more bindings the prices are too rough to round, and advice needs no bound. */
+  private static final int MOST_PRICED_TO_ADVISE = 20_000;
+
   private static final int MOST_CHECKED_WHEN_LATE = 2_000;
 
   private final RebalancePlan working;
@@ -92,18 +95,19 @@ final class CostObjective implements ShiftMoves.Gains {
 
   @Override
   public void pursue(Rounds rounds) {
-    if (possible != null) {
+    stopped = rounds::stop;
+    curve.add(working.budgetUse().moves(), total());
+    if (possible != null
+        || (!thorough && working.problem().movable().size() > MOST_PRICED_TO_ADVISE)) {
       descend(rounds);
       return;
     }
     Cheapest cheapest = working.cheapest(rounds::stop);
     possible = cheapest;
-    stopped = rounds::stop;
     pendingThen = pending();
     double mostSaved = total() - cheapest.bound();
     double enough = cheapest.bound() + NEAR_ENOUGH * mostSaved;
     List<Booking> start = working.snapshot();
-    curve.add(working.budgetUse().moves(), total());
     descend(rounds);
     long descended = cost();
     for (int draws = thorough ? ROUNDINGS : 1;
@@ -192,8 +196,7 @@ final class CostObjective implements ShiftMoves.Gains {
 
   @Override
   public List<Item> movers(Item item, int from) {
-    List<Item> movers = relocator.movers(working.component(item), from);
-    return movers.stream().anyMatch(Item::rigid) ? List.of() : movers;
+    return relocator.flexibleMovers(item, from);
   }
 
   @Override

@@ -29,7 +29,7 @@ final class GoalSearch {
   private static final int MOST_ROUNDS = 12;
 
   /** With no budget the changes are many, and ordering them for each step costs their square. */
-  private static final long MOST_ORDERED_TO_ADVISE = 1_500_000;
+  private static final long MOST_ORDERED_TO_ADVISE = 800_000;
 
   /** What a move that restarts counts for, between two plans that both restart something. */
   private static final int MOVES_PER_RESTART = 3;

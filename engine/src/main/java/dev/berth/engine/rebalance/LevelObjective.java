@@ -119,8 +119,7 @@ final class LevelObjective implements ShiftMoves.Gains {
 
   @Override
   public List<Item> movers(Item item, int from) {
-    List<Item> movers = relocator.movers(working.component(item), from);
-    return movers.stream().anyMatch(Item::rigid) ? List.of() : movers;
+    return relocator.flexibleMovers(item, from);
   }
 
   @Override

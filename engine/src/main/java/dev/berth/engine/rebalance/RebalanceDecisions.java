@@ -55,8 +55,7 @@ public final class RebalanceDecisions {
   /** The decisions on what the working plan changes. */
   static List<Decision> ofChanges(RebalancePlan working, List<Wave> waves) {
     Decisions reader = new Decisions(working.ledger());
-    Map<WorkloadId, Move> moves = new HashMap<>();
-    waves.forEach(wave -> wave.moves().forEach(move -> moves.put(move.workload(), move)));
+    Map<WorkloadId, Move> moves = byWorkload(waves);
     return reader.ofSome(working.changed()).stream()
         .map(
             each ->
@@ -64,6 +63,12 @@ public final class RebalanceDecisions {
                     ? preempted(each, Objects.requireNonNull(moves.get(each.workload().id())))
                     : each)
         .toList();
+  }
+
+  private static Map<WorkloadId, Move> byWorkload(List<Wave> waves) {
+    Map<WorkloadId, Move> moves = new HashMap<>();
+    waves.forEach(wave -> wave.moves().forEach(move -> moves.put(move.workload(), move)));
+    return moves;
   }
 
   private static Decision preempted(Decision decision, Move move) {
@@ -100,8 +105,7 @@ public final class RebalanceDecisions {
       String excuse) {
     Problem problem = ledger.problem();
     Decisions reader = new Decisions(ledger);
-    Map<WorkloadId, Move> moves = new HashMap<>();
-    waves.forEach(wave -> wave.moves().forEach(move -> moves.put(move.workload(), move)));
+    Map<WorkloadId, Move> moves = byWorkload(waves);
     List<Decision> decisions = new ArrayList<>(reader.ofPlan(departures));
     LayoutFinder finder = new LayoutFinder(ledger);
     for (Item item : problem.items()) {

@@ -44,7 +44,7 @@ public final class Rebalancer {
           "the karmada baseline cannot rebalance; choose another solver");
     }
     Timefold.check(options.solver());
-    var unused = Timefold.prepare(options.solver());
+    var unused = Timefold.prepareToDescend(options.solver());
     Deadline deadline = new Deadline(options);
     return WithinShares.search(
         fleet,
@@ -90,7 +90,7 @@ public final class Rebalancer {
     GoalSearch goalSearch;
     GoalSearch free;
     try (UnbudgetedSearch beside = new UnbudgetedSearch(rebalanceStart, wanted, options)) {
-      beside.startSoonIfLikelyNeeded();
+      beside.startIfLikelyNeeded();
       goalSearch =
           GoalSearch.best(rebalanceStart, wanted.goals(), budget, options, deadline, beside::start);
       boolean mayGain = goalSearch.workingPlan().heldBack() && !goalSearch.atZero();

@@ -191,6 +191,12 @@ public final class Relocator {
     return movers;
   }
 
+  /** The same for the item's component; empty too if fixed weights bind one of them. */
+  List<Item> flexibleMovers(Item item, int cluster) {
+    List<Item> movers = movers(working.component(item), cluster);
+    return movers.stream().anyMatch(Item::rigid) ? List.of() : movers;
+  }
+
   private boolean yields(Item item, int cluster) {
     return working.yields(item) && !working.limits().keeps(item, cluster);
   }

@@ -7,14 +7,12 @@ import dev.berth.engine.search.Deadline;
 import dev.berth.engine.threads.Futures;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The search that says what more moves would buy. It runs beside the one that has the budget. */
 final class UnbudgetedSearch implements AutoCloseable {
-  /** After this long, a second core is worth spending before the budget is known to bind. */
-  private static final Executor SOON = CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS);
+  /** From this many bindings on, a second core is spent before the budget is known to bind. */
+  private static final int LARGE_FLEET = 10_000;
 
   private final RebalanceStart rebalanceStart;
   private final RebalanceOptions wanted;
@@ -34,16 +32,18 @@ final class UnbudgetedSearch implements AutoCloseable {
   }
 
   /** Goals that only improve mostly use their budget up, but only near the end of their search. */
-  void startSoonIfLikelyNeeded() {
-    if (wanted.goals().stream().anyMatch(Goal::improves) && wanted.budget().maxMoves() == null) {
-      SOON.execute(this::start);
+  void startIfLikelyNeeded() {
+    if (rebalanceStart.asPlanned().items().size() >= LARGE_FLEET
+        && wanted.goals().stream().anyMatch(Goal::improves)
+        && wanted.budget().maxMoves() == null) {
+      start();
     }
   }
 
   /** Starts it, unless that has been done. */
-  synchronized void start() {
+  void start() {
     Budget unlimited = wanted.budget().unlimited();
-    if (search == null && !unwanted) {
+    if (search == null) {
       search =
           Futures.inBackground(
               "unbudgeted",
@@ -65,7 +65,7 @@ final class UnbudgetedSearch implements AutoCloseable {
 
   /** Stops it, if it still runs. */
   @Override
-  public synchronized void close() {
-    unwanted = search == null || !search.isDone();
+  public void close() {
+    unwanted = search != null && !search.isDone();
   }
 }

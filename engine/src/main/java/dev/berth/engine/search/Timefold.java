@@ -24,10 +24,10 @@ public final class Timefold {
   private final boolean ownMovesOnly;
   private final Map<Boolean, SolverFactory<Batch>> byDescent = new ConcurrentHashMap<>();
 
-  private Timefold(String xml) {
+  private Timefold(String xml, boolean descentFirst) {
     file = new SolverFile(xml);
     // Some faults of a configuration show only when a solver is built from it.
-    factory(false).buildSolver();
+    factory(descentFirst).buildSolver();
     effort = file.effort();
     ownMovesOnly = file.ownMovesOnly();
   }
@@ -39,8 +39,18 @@ public final class Timefold {
 
   /** Starts setting up on another thread, unless that has been done. */
   public static CompletableFuture<Timefold> prepare(SolverChoice choice) {
+    return prepare(choice, false);
+  }
+
+  /** The same for an operation that may need nothing but {@link #descend}. */
+  public static CompletableFuture<Timefold> prepareToDescend(SolverChoice choice) {
+    return prepare(choice, choice.packaged());
+  }
+
+  private static CompletableFuture<Timefold> prepare(SolverChoice choice, boolean descentFirst) {
     return BY_CONFIGURATION.computeIfAbsent(
-        choice.xml(), xml -> Futures.inBackground("timefold-setup", () -> new Timefold(xml)));
+        choice.xml(),
+        xml -> Futures.inBackground("timefold-setup", () -> new Timefold(xml, descentFirst)));
   }
 
   /**
