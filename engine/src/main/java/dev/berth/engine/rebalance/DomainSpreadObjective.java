@@ -19,7 +19,7 @@ final class DomainSpreadObjective implements ShiftMoves.Gains {
   private final LongSupplier cost;
 
   /** In a full fleet most shifts would strand others, and it takes a while to find that out. */
-  private long refusalsLeft = ShiftMoves.FEW_REFUSALS + 2_000L;
+  private long refusalsLeft = ShiftMoves.FEW_REFUSALS + 1_000L;
 
   DomainSpreadObjective(RebalancePlan working, Fitting fitting, Goal goal, Domains domains) {
     this.working = working;

@@ -54,8 +54,10 @@ final class ShiftMoves implements MoveFactory {
   /** A cluster for which Timefold has refused this many shifts in a row is offered no more. */
   private static final int MOST_REFUSALS = 200;
 
-  /** With fewer refusals left than this, a source gets one try in each pass. */
-  static final int FEW_REFUSALS = 6_000;
+  /** With fewer refusals left than this, a source gets only a few tries in each pass. */
+  static final int FEW_REFUSALS = 14_000;
+
+  private static final int FEW_TRIES = 4;
 
   private static final Comparator<Shift> BEST_FIRST =
       Comparator.comparingDouble((Shift shift) -> -shift.worth)
@@ -78,6 +80,7 @@ final class ShiftMoves implements MoveFactory {
   private final PriorityQueue<Shift> shifts = new PriorityQueue<>(BEST_FIRST);
   private @Nullable Candidate current;
   private @Nullable Shift offered;
+  private int tries;
   private long refusalsLeft = Long.MAX_VALUE;
 
   /** The clusters that have changed in this pass over the sources. */
@@ -137,6 +140,7 @@ final class ShiftMoves implements MoveFactory {
       unranked.set(0, refusals.length);
     }
     offered = null;
+    tries = 0;
     current = unranked.isEmpty() ? queue.poll() : null;
     // Neither drafts anything, but they let the search stop in between.
     return current != null ? this::estimate : unranked.isEmpty() ? null : this::rankSources;
@@ -149,7 +153,7 @@ final class ShiftMoves implements MoveFactory {
     // It counts as refused until it is taken.
     if (shifted) {
       refusals[shift.to]++;
-      if (--refusalsLeft < FEW_REFUSALS) {
+      if (--refusalsLeft < FEW_REFUSALS && ++tries >= FEW_TRIES) {
         shifts.clear();
       }
     }
