@@ -202,7 +202,7 @@ final class Placer {
       return spent + (!scarce ? 2 : gained > 0 ? 4 : 8);
     }
     return Arrays.equals(before, most)
-        ? spent + (scarce && gap * FINE_GAP < most[tier] ? 2 : 1)
+        ? spent + (scarce && gap * FINE_GAP < most[tier] ? 3 : 1)
         : 0;
   }
 
