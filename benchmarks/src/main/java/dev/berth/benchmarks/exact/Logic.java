@@ -13,10 +13,6 @@ final class Logic {
   final Literal yes = model.trueLiteral();
   final Literal no = yes.not();
 
-  Literal constant(boolean value) {
-    return value ? yes : no;
-  }
-
   Literal choice() {
     return model.newBoolVar("");
   }

@@ -59,10 +59,6 @@ public record Budget(
     return new Budget(maxMoves, value, movesPerCluster, minGainPercent, noDowntime);
   }
 
-  public Budget withMovesPerCluster(int value) {
-    return new Budget(maxMoves, replicasPerWorkload, value, minGainPercent, noDowntime);
-  }
-
   public Budget withMinGainPercent(double value) {
     return new Budget(maxMoves, replicasPerWorkload, movesPerCluster, value, noDowntime);
   }
