@@ -149,6 +149,9 @@ final class CostRelaxation {
   void solve(int evaluations, BooleanSupplier stop) {
     for (double temperature : TEMPERATURES) {
       solve(temperature, evaluations / TEMPERATURES.length, stop);
+      if (stop.getAsBoolean()) {
+        return;
+      }
     }
   }
 

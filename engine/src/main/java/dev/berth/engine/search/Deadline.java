@@ -26,6 +26,9 @@ public final class Deadline implements BooleanSupplier {
   private volatile Ending ending = Ending.COMPLETE;
   private long usedWhenLate = Long.MAX_VALUE;
 
+  /** At the least. Reading the processor time is a system call, too slow for every binding. */
+  private long graceLastsUntil;
+
   public Deadline(PlanOptions options) {
     limit =
         options.left().compareTo(Duration.ofDays(365)) > 0 ? Duration.ofDays(365) : options.left();
@@ -61,14 +64,17 @@ public final class Deadline implements BooleanSupplier {
    * processor time, so that a busy machine gives a late plan and not an empty one.
    */
   synchronized boolean overdue(Problem problem) {
-    if (!hurries(problem)) {
+    long elapsed = System.nanoTime() - start;
+    if (!hurries(problem) || elapsed < graceLastsUntil) {
       return false;
     }
     long used = ManagementFactory.getThreadMXBean().getThreadCpuTime(searcher);
     usedWhenLate = Math.min(usedWhenLate, used);
     long grace = PlanOptions.GRACE.toNanos();
-    return used - usedWhenLate > grace
-        || System.nanoTime() - start - limit.toNanos() > BUSIEST * grace;
+    long left =
+        Math.min(grace - (used - usedWhenLate), limit.toNanos() + BUSIEST * grace - elapsed);
+    graceLastsUntil = elapsed + left;
+    return left < 0;
   }
 
   private boolean late() {
