@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "moves",
     description =
-        "The moves of place-pending beside SCIP's, which starts from Berth's plan, on fragmented fleets. Exit 1 if any is over 5%% more.")
+        "The moves of place-pending beside SCIP's, which starts from Berth's plan, on fragmented fleets. Exit 1 unless each is within 5%% of SCIP's bound.")
 final class MoveCounts implements Callable<Integer> {
   private static final double TOLERANCE = 1.05;
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -85,7 +85,7 @@ final class MoveCounts implements Callable<Integer> {
     int bound = operation.path("movesBound").asInt();
     FewestMoves.Result exact = exact(files, operation);
     table.row(name, pending, moves, bound, exact.moves(), exact.bound(), run.time());
-    return pending == 0 && moves <= TOLERANCE * exact.moves() && bound <= exact.moves();
+    return pending == 0 && moves <= TOLERANCE * exact.bound() && bound <= exact.moves();
   }
 
   private FewestMoves.Result exact(List<Path> files, JsonNode operation) throws IOException {

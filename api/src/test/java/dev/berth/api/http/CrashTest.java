@@ -44,7 +44,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Kills a real server under load. Each start takes seconds, so only .ci/run asks for all 20 kills.
+ * Kills a real server under load. Each start takes seconds, so -Dberth.kills asks for more kills.
  */
 class CrashTest {
   private static final int KILLS = Integer.getInteger("berth.kills", 2);

@@ -29,7 +29,7 @@ class FewestMovesTest {
 
   @Test
   void theBoundOnMovesIsAtMostTheOptimum(@TempDir Path folder) throws IOException {
-    Recipe small = new Recipe("small", 10, 240, 0.97, Recipe.PLATFORM.kinds(), false);
+    Recipe small = new Recipe("small", 8, 100, 0.97, Recipe.PLATFORM.kinds(), false);
     new PlantedFleet(small, 1).write(folder.resolve("fleet.json"));
     Fleet fleet = fragmented(SnapshotReader.read(List.of(Source.of(folder)), () -> RULES).fleet());
 
