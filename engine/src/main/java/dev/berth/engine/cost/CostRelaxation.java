@@ -180,15 +180,7 @@ final class CostRelaxation {
 
   /** The smoothed dual, negated, and its gradient. The exact dual updates the bound. */
   private double evaluate(double[] at, double[] gradient) {
-    double fixed = constant + setPrices(at);
-    double smooth = fixed;
-    double exact = fixed;
-    choices.clear();
-    for (Bundle bundle : bundles) {
-      choices.choose(bundle);
-      smooth += choices.smooth;
-      exact += choices.exact;
-    }
+    PricedChoices.Dual dual = choices.chooseAll(bundles, constant + setPrices(at));
     double beyond = 0;
     for (int row = 0; row < rows; row++) {
       gradient[row] = unit[row] == 0 ? 0 : (room[row] - choices.counted[row]) * unit[row] / typical;
@@ -204,9 +196,9 @@ final class CostRelaxation {
     gradient[move + 1] = (choices.placed - placed) * unit[move + 1] / typical;
     // At absurd prices the sum is a difference of huge numbers, and no longer to be trusted.
     if (Arrays.stream(at).max().orElse(0) < 1e6) {
-      bound = Math.max(bound, exact - 1e-9 * Math.abs(exact));
+      bound = Math.max(bound, dual.exact() - 1e-9 * Math.abs(dual.exact()));
     }
-    return beyond - smooth / typical;
+    return beyond - dual.smooth() / typical;
   }
 
   /** Gives the part of the dual that no bundle pays. */

@@ -88,27 +88,21 @@ public final class MoveBound {
   /** The smoothed dual, negated, and its gradient. The exact dual updates the bound. */
   private double evaluate(double[] at, double[] gradient) {
     choices.ofPending = at[room.length];
-    double exact = choices.ofPending * placed;
+    double fixed = choices.ofPending * placed;
     for (int row = 0; row < room.length; row++) {
       choices.ofRoom[row] = at[row] * unit[row];
-      exact -= choices.ofRoom[row] * room[row];
+      fixed -= choices.ofRoom[row] * room[row];
     }
-    double smooth = exact;
-    choices.clear();
-    for (Bundle bundle : bundles) {
-      choices.choose(bundle);
-      smooth += choices.smooth;
-      exact += choices.exact;
-    }
+    PricedChoices.Dual dual = choices.chooseAll(bundles, fixed);
     for (int row = 0; row < room.length; row++) {
       gradient[row] = (room[row] - choices.counted[row]) * unit[row];
     }
     gradient[room.length] = choices.placed - placed;
     // At absurd prices the sum is a difference of huge numbers, and no longer to be trusted.
-    if (exact > bound && Arrays.stream(at).max().orElse(0) < 1e4) {
-      bound = exact;
+    if (dual.exact() > bound && Arrays.stream(at).max().orElse(0) < 1e4) {
+      bound = dual.exact();
       prices = choices.ofRoom.clone();
     }
-    return -smooth;
+    return -dual.smooth();
   }
 }

@@ -12,6 +12,7 @@ import dev.berth.engine.problem.Supply;
 import dev.berth.engine.problem.Tariff;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
@@ -40,9 +41,9 @@ final class PricedChoices {
   double placed;
 
   /** What the last bundle pays: the least, and the same smoothed. */
-  double exact;
+  private double exact;
 
-  double smooth;
+  private double smooth;
 
   private final Supply supply;
   private final Tariff tariff;
@@ -105,10 +106,26 @@ final class PricedChoices {
     placed = 0;
   }
 
+  /** A relaxation's value at some prices, with hard choices and with smoothed ones. */
+  record Dual(double exact, double smooth) {}
+
+  /** Counts afresh what all the bundles take, and adds what they pay to the {@code fixed} part. */
+  Dual chooseAll(List<Bundle> bundles, double fixed) {
+    double exactSum = fixed;
+    double smoothSum = fixed;
+    clear();
+    for (Bundle bundle : bundles) {
+      choose(bundle);
+      exactSum += exact;
+      smoothSum += smooth;
+    }
+    return new Dual(exactSum, smoothSum);
+  }
+
   /**
    * Lets the bundle choose between its cheapest layout and what it runs, and counts what it takes.
    */
-  void choose(Bundle bundle) {
+  private void choose(Bundle bundle) {
     Bundle.Shape shape = bundle.shape();
     int[] clusters = bundle.clusters();
     double softness = temperature * (size(bundle) + floor);
