@@ -69,7 +69,8 @@ public final class MoveBound {
     // The last is the reward for placing a binding.
     double[] point = new double[room.length + 1];
     long evaluations = Math.min(MOST_EVALUATIONS, BUDGET / plans.work());
-    for (double temperature : TEMPERATURES) {
+    for (int stage = 0; stage < TEMPERATURES.length && !stop.getAsBoolean(); stage++) {
+      double temperature = TEMPERATURES[stage];
       choices.temperature(temperature, 0);
       ProjectedLbfgs.minimise(
           this::evaluate, point, temperature, (int) evaluations / TEMPERATURES.length, stop);

@@ -46,9 +46,7 @@ public final class BranchAndBound {
   private final BooleanSupplier stop;
   private final long[] left;
 
-  /** The rows that could be overdrawn, and for each a price at which a typical option costs 1. */
-  private final int[] scarce;
-
+  /** By row, a price at which a typical option costs 1. */
   private final double[] unit;
 
   /** By choice, its options, of which the first {@code open} are not struck out. */
@@ -68,28 +66,17 @@ public final class BranchAndBound {
   private double slack;
   private long stepsLeft;
 
-  public BranchAndBound(Packing packing, Conditions conditions, long steps, BooleanSupplier stop) {
+  public BranchAndBound(Packing given, Conditions conditions, long steps, BooleanSupplier stop) {
     this.conditions = conditions;
     this.stop = stop;
     stepsLeft = steps;
+    Packing packing = given.withoutAmpleRows();
     options =
         packing.choices().stream()
             .map(each -> each.toArray(Option[]::new))
             .toArray(Option[][]::new);
-    left = packing.room().clone();
-    double[] most = new double[left.length];
-    for (Option[] own : options) {
-      long[] largest = new long[left.length];
-      for (Option option : own) {
-        for (int k = 0; k < option.rows().length; k++) {
-          largest[option.rows()[k]] = Math.max(largest[option.rows()[k]], option.amounts()[k]);
-        }
-      }
-      Arrays.setAll(most, row -> most[row] + (double) largest[row]);
-    }
-    scarce = IntStream.range(0, left.length).filter(row -> most[row] > left[row]).toArray();
-    double[] typical = packing.typicalAmounts();
-    unit = Arrays.stream(scarce).mapToDouble(row -> 1 / Math.max(1, typical[row])).toArray();
+    left = packing.room();
+    unit = Arrays.stream(packing.typicalAmounts()).map(each -> 1 / Math.max(1, each)).toArray();
     order =
         Arrays.stream(options)
             .map(own -> IntStream.range(0, own.length).toArray())
@@ -114,8 +101,7 @@ public final class BranchAndBound {
 
   /** True if no solution was left unseen: the steps were enough, and none ended the search. */
   public boolean exhaust() {
-    return Arrays.stream(left).anyMatch(room -> room < 0)
-        || exhaust(new double[scarce.length], true);
+    return Arrays.stream(left).anyMatch(room -> room < 0) || exhaust(new double[left.length], true);
   }
 
   public long stepsLeft() {
@@ -231,50 +217,55 @@ public final class BranchAndBound {
    */
   private double evaluate(double[] point, double[] gradient) {
     double worth = 0;
-    for (int at = 0; at < scarce.length; at++) {
-      prices[scarce[at]] = point[at] * unit[at];
-      use[scarce[at]] = 0;
-      worth += prices[scarce[at]] * (double) left[scarce[at]];
+    for (int row = 0; row < left.length; row++) {
+      prices[row] = point[row] * unit[row];
+      use[row] = 0;
+      worth += prices[row] * (double) left[row];
     }
     double least = 0;
     double entropy = 0;
     for (int choice = 0; choice < options.length; choice++) {
       if (taken[choice] < 0) {
-        entropy += StrictMath.log(weigh(choice));
+        entropy += weigh(choice);
         least += cheapest[choice];
       }
     }
-    for (int at = 0; at < scarce.length; at++) {
-      gradient[at] = ((double) left[scarce[at]] - use[scarce[at]]) * unit[at];
+    for (int row = 0; row < left.length; row++) {
+      gradient[row] = ((double) left[row] - use[row]) * unit[row];
     }
-    stepsLeft -= 1_000 + 100L * scarce.length;
+    stepsLeft -= 1_000 + 100L * left.length;
     slack = slack < 0 ? slack : worth - least + 1e-9 * (1 + Math.abs(worth) + least);
     return worth - least + entropy;
   }
 
-  /** Prices the choice's options, and takes each in proportion to its weight. Gives their sum. */
+  /**
+   * Prices the choice's options, and takes each in proportion to its weight. Gives the logarithm of
+   * their sum.
+   */
   private double weigh(int choice) {
-    double[] own = costs[choice];
+    Option[] own = options[choice];
+    int[] listed = order[choice];
+    int count = open[choice];
+    double[] priced = costs[choice];
     double least = Double.POSITIVE_INFINITY;
-    for (int at = 0; at < open[choice]; at++) {
-      int option = order[choice][at];
-      own[option] = options[choice][option].cost(prices);
-      least = Math.min(least, own[option]);
+    for (int at = 0; at < count; at++) {
+      double cost = own[listed[at]].cost(prices);
+      priced[listed[at]] = cost;
+      least = cost < least ? cost : least;
     }
     double weights = 0;
-    for (int at = 0; at < open[choice]; at++) {
-      shares[at] = Decay.of(own[order[choice][at]] - least);
+    for (int at = 0; at < count; at++) {
+      double gap = priced[listed[at]] - least;
+      shares[at] = gap == 0 ? 1 : Decay.of(gap);
       weights += shares[at];
     }
-    for (int at = 0; at < open[choice]; at++) {
-      Option option = options[choice][order[choice][at]];
-      double share = shares[at] / weights;
-      for (int k = 0; share > 0 && k < option.rows().length; k++) {
-        use[option.rows()[k]] += share * (double) option.amounts()[k];
+    for (int at = 0; at < count; at++) {
+      if (shares[at] > 0) {
+        own[listed[at]].addTo(use, shares[at] / weights);
       }
     }
     cheapest[choice] = least;
-    stepsLeft -= 40L * open[choice];
-    return weights;
+    stepsLeft -= 40L * count;
+    return StrictMath.log(weights);
   }
 }

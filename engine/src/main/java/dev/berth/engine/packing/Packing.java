@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.stream.IntStream;
 
 /**
  * A multiple-choice knapsack: each choice takes one of its options, and what they take in all must
@@ -58,6 +59,25 @@ public record Packing(long[] room, List<List<Option>> choices) {
       return sum;
     }
 
+    void addTo(double[] use, double share) {
+      for (int k = 0; k < rows.length; k++) {
+        use[rows[k]] += share * (double) amounts[k];
+      }
+    }
+
+    /** With the rows renumbered, and without those whose new number is negative. */
+    private Option renumbered(int[] numbers) {
+      Option option = new Option(new int[rows.length], new long[rows.length]);
+      int size = 0;
+      for (int k = 0; k < rows.length; k++) {
+        if (numbers[rows[k]] >= 0) {
+          option.rows[size] = numbers[rows[k]];
+          option.amounts[size++] = amounts[k];
+        }
+      }
+      return new Option(Arrays.copyOf(option.rows, size), Arrays.copyOf(option.amounts, size));
+    }
+
     /** Whether it takes no more of any row than the other does. */
     public boolean within(Option other) {
       int at = 0;
@@ -71,6 +91,30 @@ public record Packing(long[] room, List<List<Option>> choices) {
       }
       return true;
     }
+  }
+
+  /** The same choices over only the rows that they could overdraw. */
+  Packing withoutAmpleRows() {
+    double[] most = new double[room.length];
+    for (List<Option> options : choices) {
+      long[] largest = new long[room.length];
+      for (Option option : options) {
+        for (int k = 0; k < option.rows.length; k++) {
+          largest[option.rows[k]] = Math.max(largest[option.rows[k]], option.amounts[k]);
+        }
+      }
+      for (int row = 0; row < most.length; row++) {
+        most[row] += (double) largest[row];
+      }
+    }
+    int[] scarce = IntStream.range(0, room.length).filter(row -> most[row] > room[row]).toArray();
+    int[] numbers = new int[room.length];
+    Arrays.setAll(numbers, row -> Arrays.binarySearch(scarce, row));
+    return new Packing(
+        Arrays.stream(scarce).mapToLong(row -> room[row]).toArray(),
+        choices.stream()
+            .map(options -> options.stream().map(each -> each.renumbered(numbers)).toList())
+            .toList());
   }
 
   /** For each row, the mean of what the options that use it take; 0 if none does. */

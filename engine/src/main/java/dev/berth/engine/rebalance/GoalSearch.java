@@ -90,15 +90,28 @@ final class GoalSearch {
       Runnable onHeldBack) {
     GoalSearch sparing = new GoalSearch(rebalanceStart, goals, budget, options, deadline);
     sparing.working.onHeldBack(onHeldBack);
-    sparing.run();
-    if (sparing.working.restarts() == 0
-        || goals.stream().noneMatch(goal -> goal.kind() == Goal.Kind.PLACE_PENDING)
-        || deadline.getAsBoolean()) {
-      return sparing;
+    if (goals.stream().noneMatch(goal -> goal.kind() == Goal.Kind.PLACE_PENDING)) {
+      return sparing.run();
     }
-    GoalSearch direct = new GoalSearch(rebalanceStart, goals, budget, options, deadline);
-    direct.working.ignoreRestarts();
-    return Arrays.compare(direct.run().result(), sparing.result()) < 0 ? direct : sparing;
+    try (BackgroundSearch beside =
+        new BackgroundSearch(
+            "fewest-moves",
+            options,
+            (own, limit) -> {
+              GoalSearch direct = new GoalSearch(rebalanceStart, goals, budget, own, limit);
+              direct.working.ignoreRestarts();
+              return direct.run();
+            })) {
+      boolean likelyNeeded = sparing.working.mayRestart() && rebalanceStart.leavesPending();
+      if (likelyNeeded) {
+        beside.start();
+      }
+      if (sparing.run().working.restarts() == 0 || (deadline.getAsBoolean() && !likelyNeeded)) {
+        return sparing;
+      }
+      GoalSearch direct = beside.result(deadline);
+      return Arrays.compare(direct.result(), sparing.result()) < 0 ? direct : sparing;
+    }
   }
 
   private double[] result() {

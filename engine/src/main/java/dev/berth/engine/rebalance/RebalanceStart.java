@@ -170,6 +170,11 @@ public final class RebalanceStart {
         : item.current();
   }
 
+  /** Whether some binding has no place unless settled work moves. */
+  boolean leavesPending() {
+    return search.tiers().stream().anyMatch(tier -> tier.placed() < tier.bindings());
+  }
+
   /** The budget that was asked for. A search under any other only advises. */
   Budget budget() {
     return budget;

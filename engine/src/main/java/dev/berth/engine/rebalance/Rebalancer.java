@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds few, safe moves that take a running fleet toward some goals. */
 public final class Rebalancer {
+  /** From this many bindings on, a second core is spent before the budget is known to bind. */
+  private static final int LARGE_FLEET = 10_000;
+
   private Rebalancer() {}
 
   /**
@@ -89,8 +92,20 @@ public final class Rebalancer {
     Budget budget = wanted.budget();
     GoalSearch goalSearch;
     GoalSearch free;
-    try (UnbudgetedSearch beside = new UnbudgetedSearch(rebalanceStart, wanted, options)) {
-      beside.startIfLikelyNeeded();
+    // This one says what more moves would buy.
+    try (BackgroundSearch beside =
+        new BackgroundSearch(
+            "unbudgeted",
+            options,
+            (own, limit) ->
+                GoalSearch.best(
+                    rebalanceStart, wanted.goals(), budget.unlimited(), own, limit, () -> {}))) {
+      // Goals that only improve mostly use their budget up, but only near the end of their search.
+      if (fleet.workloads().size() >= LARGE_FLEET
+          && wanted.goals().stream().anyMatch(Goal::improves)
+          && budget.maxMoves() == null) {
+        beside.start();
+      }
       goalSearch =
           GoalSearch.best(rebalanceStart, wanted.goals(), budget, options, deadline, beside::start);
       boolean mayGain = goalSearch.workingPlan().heldBack() && !goalSearch.atZero();

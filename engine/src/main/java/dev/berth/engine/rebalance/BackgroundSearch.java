@@ -7,23 +7,22 @@ import dev.berth.engine.search.Deadline;
 import dev.berth.engine.threads.Futures;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The search that says what more moves would buy. It runs beside the one that has the budget. */
-final class UnbudgetedSearch implements AutoCloseable {
-  /** From this many bindings on, a second core is spent before the budget is known to bind. */
-  private static final int LARGE_FLEET = 10_000;
-
-  private final RebalanceStart rebalanceStart;
-  private final RebalanceOptions wanted;
+/** A search that runs on another core beside the main one, which may turn out not to need it. */
+final class BackgroundSearch implements AutoCloseable {
+  private final String name;
   private final PlanOptions options;
   private final Deadline deadline;
+  private final BiFunction<PlanOptions, Deadline, GoalSearch> work;
   private @Nullable CompletableFuture<GoalSearch> search;
   private volatile boolean unwanted;
 
-  UnbudgetedSearch(RebalanceStart rebalanceStart, RebalanceOptions wanted, PlanOptions options) {
-    this.rebalanceStart = rebalanceStart;
-    this.wanted = wanted;
+  BackgroundSearch(
+      String name, PlanOptions options, BiFunction<PlanOptions, Deadline, GoalSearch> work) {
+    this.name = name;
+    this.work = work;
     Progress progress = options.progress();
     this.options =
         options.withProgress(
@@ -31,25 +30,10 @@ final class UnbudgetedSearch implements AutoCloseable {
     deadline = new Deadline(this.options);
   }
 
-  /** Goals that only improve mostly use their budget up, but only near the end of their search. */
-  void startIfLikelyNeeded() {
-    if (rebalanceStart.asPlanned().items().size() >= LARGE_FLEET
-        && wanted.goals().stream().anyMatch(Goal::improves)
-        && wanted.budget().maxMoves() == null) {
-      start();
-    }
-  }
-
   /** Starts it, unless that has been done. */
   void start() {
-    Budget unlimited = wanted.budget().unlimited();
     if (search == null) {
-      search =
-          Futures.inBackground(
-              "unbudgeted",
-              () ->
-                  GoalSearch.best(
-                      rebalanceStart, wanted.goals(), unlimited, options, deadline, () -> {}));
+      search = Futures.inBackground(name, () -> work.apply(options, deadline));
     }
   }
 
