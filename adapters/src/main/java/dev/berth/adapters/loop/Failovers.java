@@ -23,10 +23,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Plans the evictions that are due, as {@code berth failover} does, where no Karmada evicts. */
-final class Failovers {
+record Failovers(LoopState loopState) {
   /**
    * @param tasks the eviction tasks that each of those that move gains
    * @param stranded the decisions on those that have nowhere to go, and stay
@@ -36,17 +35,9 @@ final class Failovers {
       Map<WorkloadId, List<Map<String, Object>>> tasks,
       Map<WorkloadId, Decision> stranded) {}
 
-  private final LoopState loopState;
-  private final LoopOptions options;
-
-  Failovers(LoopState loopState, LoopOptions options) {
-    this.loopState = loopState;
-    this.options = options;
-  }
-
   /** Those of the batch that have to leave a cluster now. The loop is woken for the others. */
   Set<WorkloadId> due(Excerpt excerpt) {
-    Instant now = options.clock().instant();
+    Instant now = loopState.now();
     Set<WorkloadId> due = new HashSet<>();
     for (Workload each : excerpt.fleet().workloads()) {
       if (excerpt.batch().contains(each.id())
@@ -60,8 +51,9 @@ final class Failovers {
   /**
    * @param party those that are due, and all that may have to go along
    */
-  DueEvictions plan(List<Workload> party, @Nullable SetAside aside) {
-    Instant now = options.clock().instant();
+  DueEvictions plan(List<Workload> party) {
+    SetAside aside = loopState.starvation.setAside();
+    Instant now = loopState.now();
     Excerpt excerpt = loopState.incrementalFleet.excerpt(party, aside);
     Function<Fleet, Rulings> rules = loopState.incrementalFleet.rulesAt(party, aside, now);
     FailoverPlan plan =
@@ -69,7 +61,7 @@ final class Failovers {
             excerpt.fleet(),
             fleet -> loopState.deadlines.dated(fleet, rules.apply(fleet)),
             Situation.at(now),
-            verified(options.forBatch(party.size())));
+            verified(loopState.options.forBatch(party.size())));
     List<Displaced> own =
         plan.displaced().stream()
             .filter(each -> excerpt.batch().contains(each.workload().id()))

@@ -11,6 +11,7 @@ import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.QueuePlace;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.verdict.Verdict;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
@@ -85,6 +86,11 @@ public final class FleetState {
     inOrder.remove(id);
     queue.remove(id);
     return entries.remove(id);
+  }
+
+  /** Notes the rules' order of admission. */
+  void admitIn(Verdict.@Nullable Admission order) {
+    queue.admitIn(order, inOrder.values());
   }
 
   public NavigableMap<WorkloadId, Entry> bindings() {

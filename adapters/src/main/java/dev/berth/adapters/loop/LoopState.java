@@ -15,17 +15,15 @@ import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rebalance.Preemption;
 import dev.berth.engine.rules.RuleBook;
-import dev.berth.engine.verdict.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,16 +35,20 @@ final class LoopState {
   /** So few waiting bindings are all tried again, which keeps each one's reason up to date. */
   private static final int SHORT_QUEUE = 8;
 
+  final LoopOptions options;
   final IncrementalFleet incrementalFleet;
   final WorkQueue workQueue = new WorkQueue();
   final FleetState state = new FleetState();
   final ReservationTracker account;
   final LingeringUse lingering;
   final Deadlines deadlines = new Deadlines();
+  final Starvation starvation = new Starvation(this);
+  final Preemptions preemptions = new Preemptions(this);
 
   /** The waiting bindings that were allowed to preempt when they were last planned. */
-  final Set<WorkloadId> claimants = new HashSet<>();
+  private final Set<WorkloadId> claimants = new HashSet<>();
 
+  volatile RuleBook rules;
   String rulesHash;
 
   /** The rules that judge a workload by what its team uses. */
@@ -55,20 +57,20 @@ final class LoopState {
   /** While nothing is decided, a changed binding loses its last decision, which would go stale. */
   boolean paused;
 
-  private final LoopOptions options;
   private boolean reviewAll;
   private boolean rulesSeeAll;
 
   LoopState(RuleBook rules, LoopOptions options) {
     this.options = options;
+    this.rules = rules;
     incrementalFleet = new IncrementalFleet(rules);
     account = new ReservationTracker(incrementalFleet, options);
     lingering = new LingeringUse(incrementalFleet, options);
-    rulesHash = rules.hash();
-    classify(rules);
+    classifyRules();
   }
 
-  private void classify(RuleBook rules) {
+  private void classifyRules() {
+    rulesHash = rules.hash();
     rulesSeeAll = !rules.wholeFleetRules().isEmpty();
     teamRules = rules.teamRules();
     workQueue.reranked = !teamRules.isEmpty();
@@ -101,16 +103,30 @@ final class LoopState {
     return state.get(id);
   }
 
-  void use(RuleBook rules) {
-    incrementalFleet.use(rules);
-    rulesHash = rules.hash();
-    classify(rules);
-    invalidateAll();
+  /** Of a binding that is known to be there. */
+  FleetState.Entry known(WorkloadId id) {
+    return Objects.requireNonNull(entry(id));
   }
 
-  /** Notes the rules' order of admission. */
-  void admitIn(Verdict.@Nullable Admission order) {
-    state.queue.admitIn(order, state.bindings().values());
+  /** Those of the bindings that are still there, as they are now. */
+  List<Workload> workloads(Stream<WorkloadId> ids) {
+    return ids.map(this::entry).filter(Objects::nonNull).map(FleetState.Entry::workload).toList();
+  }
+
+  Excerpt excerpt(List<Workload> batch) {
+    return incrementalFleet.excerpt(batch, starvation.setAside());
+  }
+
+  Instant now() {
+    return options.clock().instant();
+  }
+
+  void use(RuleBook others) {
+    rules = others;
+    incrementalFleet.use(rules);
+    classifyRules();
+    invalidateAll();
+    starvation.circumstancesChanged();
   }
 
   void hold(HeldRoom room) {
@@ -119,6 +135,7 @@ final class LoopState {
     // Once the room is free, a settled duplicate may gain a cluster too.
     reviewAll |= room.waves().isEmpty();
     workQueue.wake();
+    starvation.circumstancesChanged();
   }
 
   void take(Change change) {
@@ -126,13 +143,20 @@ final class LoopState {
       put(set);
     } else if (change instanceof Change.BindingRemoved removed) {
       remove(removed.id());
-    } else if (change instanceof Change.ClusterReported report) {
-      report(report);
     } else if (change instanceof Change.StatusRepeated repeated) {
       FleetState.Entry entry = entry(repeated.id());
       if (entry != null) {
         account.statusRepeated(entry.workload());
       }
+    } else {
+      takeCircumstance(change);
+      starvation.circumstancesChanged();
+    }
+  }
+
+  private void takeCircumstance(Change change) {
+    if (change instanceof Change.ClusterReported report) {
+      report(report);
     } else if (change instanceof Change.PastUse past) {
       incrementalFleet.teams().remember(past.team(), past.held(), past.from(), past.until());
     } else if (change instanceof Change.ClusterRemoved removed) {
@@ -161,11 +185,7 @@ final class LoopState {
       if (old == null && workload.running() && workload.lastMoved() != null) {
         incrementalFleet
             .teams()
-            .remember(
-                workload.team(),
-                TeamUse.heldBy(workload),
-                workload.lastMoved(),
-                options.clock().instant());
+            .remember(workload.team(), TeamUse.heldBy(workload), workload.lastMoved(), now());
       }
       reviewParents(old == null ? null : old.workload(), workload);
       state.put(
@@ -179,14 +199,14 @@ final class LoopState {
         workQueue.wake();
       }
     }
-    Workload workload = Objects.requireNonNull(entry(id)).workload();
+    Workload workload = known(id).workload();
     if (set.urgency() == Change.Urgency.NOW) {
       workQueue.enqueueUrgent(workload);
     } else if (workload.hasPlacement() && !workload.running()) {
       workQueue.await(workload, workload.priority());
       workQueue.wake();
     } else {
-      review(Objects.requireNonNull(entry(id)));
+      review(known(id));
     }
   }
 
@@ -289,21 +309,20 @@ final class LoopState {
     if (rulesSeeAll || (old != null && old.workload().running())) {
       workQueue.wake();
     }
+    starvation.forget(id);
+    preemptions.forget(id);
   }
 
-  /** Takes in what time alone has brought about, and says whether any verdict may have changed. */
-  boolean tick() {
-    Instant now = options.clock().instant();
+  /** Takes in what time alone has brought about. */
+  void tick() {
+    Instant now = now();
     if (account.sweep(now)) {
       workQueue.wake();
     }
-    deadlines
-        .alarms
-        .takeDue(now)
-        .forEach(id -> workQueue.enqueueUrgent(Objects.requireNonNull(entry(id)).workload()));
+    enqueueUrgent(deadlines.alarms.takeDue(now).stream());
     List<WorkloadId> expired = incrementalFleet.takeExpired(now);
     if (expired.isEmpty()) {
-      return false;
+      return;
     }
     expired.stream()
         .map(this::entry)
@@ -315,7 +334,7 @@ final class LoopState {
         || incrementalFleet.bearOnOthers(expired)) {
       workQueue.wake();
     }
-    return true;
+    starvation.circumstancesChanged();
   }
 
   /** How long until {@link #tick} has something to do. */
@@ -324,7 +343,7 @@ final class LoopState {
         .flatMap(Optional::stream)
         .filter(each -> !paused)
         .min(Comparator.naturalOrder())
-        .map(due -> Duration.between(options.clock().instant(), due));
+        .map(due -> Duration.between(now(), due));
   }
 
   private void report(Change.ClusterReported report) {
@@ -355,11 +374,11 @@ final class LoopState {
   }
 
   private void enqueuePlacedOn(String cluster) {
-    incrementalFleet.residents(cluster).stream()
-        .sorted()
-        .map(this::entry)
-        .filter(each -> each != null)
-        .forEach(each -> workQueue.enqueueUrgent(each.workload()));
+    enqueueUrgent(incrementalFleet.residents(cluster).stream().sorted());
+  }
+
+  void enqueueUrgent(Stream<WorkloadId> ids) {
+    workloads(ids).forEach(workQueue::enqueueUrgent);
   }
 
   /** Any binding may be judged otherwise now. */
@@ -371,7 +390,7 @@ final class LoopState {
   /** Notes a decision, and what the store made of it if it was written. */
   void record(Decision decision, @Nullable Stored written, List<Reservation> held, Instant now) {
     WorkloadId id = decision.workload().id();
-    FleetState.Entry old = Objects.requireNonNull(entry(id));
+    FleetState.Entry old = known(id);
     Stored stored = written == null ? old.stored() : written;
     if (written != null) {
       Runnable booking = () -> account.written(old.workload(), written.workload(), held);
@@ -397,6 +416,10 @@ final class LoopState {
     if (ended || (decision.changed() && (rulesSeeAll || decision.workload().running()))) {
       workQueue.wake();
     }
+    starvation.decided(decision);
+    if (decision.changed()) {
+      preemptions.forget(id);
+    }
   }
 
   /** Notes a decision that the store would not take. Others may have the room that it was given. */
@@ -407,13 +430,14 @@ final class LoopState {
             .cause(Cause.REFUSED)
             .reason(why)
             .build();
-    FleetState.Entry old = Objects.requireNonNull(entry(decision.workload().id()));
-    state.put(
-        new FleetState.Entry(
-            old.stored(), pending, Objects.requireNonNullElse(old.waitingSince(), now)));
-    workQueue.settle(decision.workload().id());
-    workQueue.unline(decision.workload().id());
-    workQueue.decided(decision.workload().id());
+    WorkloadId id = decision.workload().id();
+    FleetState.Entry old = known(id);
+    Instant since = Objects.requireNonNullElse(old.waitingSince(), now);
+    state.put(new FleetState.Entry(old.stored(), pending, since));
+    workQueue.settle(id);
+    workQueue.unline(id);
+    workQueue.decided(id);
+    starvation.forget(id);
     if (decision.changed()) {
       workQueue.wake();
     }
@@ -423,12 +447,11 @@ final class LoopState {
   /** Brings the work queue and the readers' view up to date. */
   void publish() {
     reviewIfInvalidated();
-    Map<String, Resources> reserved = new HashMap<>();
     state.clusters = incrementalFleet.clusters();
-    state.clusters.forEach(
-        cluster -> reserved.put(cluster.name(), incrementalFleet.reserved(cluster.name())));
-    state.reserved = reserved;
-
+    state.reserved =
+        state.clusters.stream()
+            .map(Cluster::name)
+            .collect(Collectors.toMap(name -> name, incrementalFleet::reserved));
     state.waiting = workQueue.waiting();
     state.backlog = workQueue.backlog();
   }

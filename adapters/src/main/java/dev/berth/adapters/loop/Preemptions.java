@@ -9,6 +9,7 @@ import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rebalance.Preemption;
+import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.ScopeReason;
@@ -37,15 +38,11 @@ final class Preemptions {
    */
   record Attempt(List<Decision> decisions, boolean keptMore) {}
 
-  private static final Attempt NOTHING = new Attempt(List.of(), false);
-
   private final LoopState loopState;
-  private final LoopOptions options;
   private final Map<WorkloadId, SetAside> kept = new TreeMap<>();
 
-  Preemptions(LoopState loopState, LoopOptions options) {
+  Preemptions(LoopState loopState) {
     this.loopState = loopState;
-    this.options = options;
   }
 
   /**
@@ -56,20 +53,17 @@ final class Preemptions {
   }
 
   /** Tries the claimants among the batch's decisions. */
-  Attempt attempt(Excerpt planned, List<Decision> decisions, @Nullable SetAside aside) {
+  Attempt attempt(Excerpt planned, List<Decision> decisions) {
+    SetAside aside = loopState.starvation.setAside();
     List<Decision> claimants =
         decisions.stream().filter(each -> Preemption.claims(each, planned.rulings())).toList();
-    if (claimants.isEmpty()) {
-      keep(planned, List.of());
-      return NOTHING;
-    }
     List<Workload> batch = decisions.stream().map(Decision::workload).toList();
-    int highest = claimants.stream().mapToInt(Decision::priority).max().orElseThrow();
+    int highest = claimants.stream().mapToInt(Decision::priority).max().orElse(0);
     LingeringUse lingering = loopState.lingering;
-    Excerpt trial = withVictims(batch, highest, aside);
+    Excerpt trial =
+        claimants.isEmpty() ? null : withVictims(batch, highest, lingering::lessCertain, aside);
     if (trial == null) {
-      keep(planned, List.of());
-      return NOTHING;
+      return new Attempt(List.of(), keep(planned, List.of()));
     }
     Preemption preemption = preemption(trial, decisions);
     List<Decision> changes = preemption.decisions(lingering.any());
@@ -100,14 +94,29 @@ final class Preemptions {
 
   private Preemption preemption(Excerpt trial, List<Decision> decisions) {
     return new Preemption(
-        trial.fleet(), sparingRefused(trial), decisions, options.forBatch(decisions.size()));
+        trial.fleet(),
+        sparingRefused(trial),
+        decisions,
+        loopState.options.forBatch(decisions.size()));
+  }
+
+  /** The workload alone, or with the work that it may be able to preempt. */
+  Excerpt toExplain(Workload workload) {
+    Excerpt alone = loopState.excerpt(List.of(workload));
+    List<Verdict> verdicts = alone.rulings().binding(workload);
+    if (workload.running() || Prevailing.first(verdicts, Verdict.Preempt.class) == null) {
+      return alone;
+    }
+    Excerpt trial =
+        withVictims(
+            List.of(workload),
+            Prevailing.priority(verdicts),
+            loopState.lingering::lessCertain,
+            loopState.starvation.setAside());
+    return Objects.requireNonNullElse(trial, alone);
   }
 
   /** The batch with the running work that may rank below the priority; null if there is none. */
-  @Nullable Excerpt withVictims(List<Workload> batch, int highest, @Nullable SetAside aside) {
-    return withVictims(batch, highest, loopState.lingering::lessCertain, aside);
-  }
-
   private @Nullable Excerpt withVictims(
       List<Workload> batch, int highest, UnaryOperator<Cluster> asIf, @Nullable SetAside aside) {
     Set<WorkloadId> lower = loopState.incrementalFleet.running();
@@ -115,7 +124,7 @@ final class Preemptions {
     if (loopState.teamRules.isEmpty()) {
       lower.removeIf(
           id -> {
-            Decision last = Objects.requireNonNull(loopState.entry(id)).decision();
+            Decision last = loopState.known(id).decision();
             return last != null && last.priority() >= highest;
           });
     }
@@ -165,7 +174,7 @@ final class Preemptions {
   private Rulings sparingRefused(Excerpt trial) {
     Scope.Builder scope = Scope.builder();
     for (Workload each : trial.fleet().workloads()) {
-      Decision last = Objects.requireNonNull(loopState.entry(each.id())).decision();
+      Decision last = loopState.known(each.id()).decision();
       if (each.running() && last != null && last.causeType() == Cause.REFUSED) {
         scope.add(
             each, new Verdict.Unpreemptible(false, ScopeReason.OFF_LIMITS.reason(last.reason())));

@@ -12,15 +12,12 @@ import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.threads.Futures;
-import dev.berth.engine.verdict.Prevailing;
-import dev.berth.engine.verdict.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -59,18 +56,14 @@ public final class SchedulingLoop implements AutoCloseable {
 
   private final BlockingQueue<Task> inbox = new LinkedBlockingQueue<>();
   private final List<Observer> observers = new CopyOnWriteArrayList<>();
-  private final Observer observer = new Everyone();
   private final List<Submission> waiters = new ArrayList<>();
   private final Set<WorkloadId> stalled = new TreeSet<>();
   private final List<Task> arrived = new ArrayList<>();
   private final Backoff retry = new Backoff();
   private final CompletableFuture<Throwable> termination = new CompletableFuture<>();
-  private final LoopOptions options;
+  private final Store store;
   private final LoopState loopState;
-  private final Starvation starvation;
-  private final Batches batches;
   private final Thread thread = Futures.daemons("loop").newThread(this::run);
-  private volatile RuleBook rules;
   private volatile @Nullable Long busySince;
   private boolean closed;
   private boolean stopping;
@@ -84,11 +77,8 @@ public final class SchedulingLoop implements AutoCloseable {
     if (options.plan().solver().baseline() && !options.simulated()) {
       throw new IllegalArgumentException("the karmada solver is a baseline, and cannot schedule");
     }
-    this.rules = rules.following(options.clock());
-    this.options = options;
-    loopState = new LoopState(this.rules, options);
-    starvation = new Starvation(loopState, options);
-    batches = new Batches(loopState, store, options, observer, starvation);
+    this.store = store;
+    loopState = new LoopState(rules.following(options.clock()), options);
   }
 
   public void start() {
@@ -130,11 +120,11 @@ public final class SchedulingLoop implements AutoCloseable {
   }
 
   public RuleBook rules() {
-    return rules;
+    return loopState.rules;
   }
 
   public LoopOptions options() {
-    return options;
+    return loopState.options;
   }
 
   public void observe(Observer watcher) {
@@ -153,7 +143,8 @@ public final class SchedulingLoop implements AutoCloseable {
         () -> {
           enqueueStalled();
           for (Change change : changes) {
-            take(change);
+            loopState.take(change);
+            observers.forEach(each -> each.changed(change));
             if (change instanceof Change.BindingSet set && set.urgency() == Change.Urgency.NOW) {
               waiter.open.add(set.binding().workload().id());
             }
@@ -164,23 +155,9 @@ public final class SchedulingLoop implements AutoCloseable {
   }
 
   private void enqueueStalled() {
-    stalled.stream()
-        .map(loopState::entry)
-        .filter(Objects::nonNull)
-        .forEach(entry -> loopState.workQueue.enqueueUrgent(entry.workload()));
+    loopState.enqueueUrgent(stalled.stream());
     stalled.clear();
     retry.begin();
-  }
-
-  private void take(Change change) {
-    loopState.take(change);
-    if (change instanceof Change.BindingRemoved removed) {
-      starvation.forget(removed.id());
-      batches.preemptions.forget(removed.id());
-    } else if (!(change instanceof Change.BindingSet || change instanceof Change.StatusRepeated)) {
-      starvation.circumstancesChanged();
-    }
-    observer.changed(change);
   }
 
   /**
@@ -204,10 +181,8 @@ public final class SchedulingLoop implements AutoCloseable {
   public CompletableFuture<RuleBook> use(RuleBook others) {
     return call(
         () -> {
-          rules = others.following(options.clock());
-          loopState.use(rules);
-          starvation.circumstancesChanged();
-          return rules;
+          loopState.use(others.following(options().clock()));
+          return rules();
         });
   }
 
@@ -216,7 +191,6 @@ public final class SchedulingLoop implements AutoCloseable {
     return call(
         () -> {
           loopState.hold(room);
-          starvation.circumstancesChanged();
           return room;
         });
   }
@@ -228,35 +202,19 @@ public final class SchedulingLoop implements AutoCloseable {
 
   /** What it takes to plan or explain these workloads as things stand. It changes nothing. */
   public CompletableFuture<Excerpt> excerpt(List<Workload> workloads) {
-    return call(
-        () ->
-            loopState.incrementalFleet.excerpt(
-                workloads.stream().map(loopState::asArriving).toList(), starvation.setAside()));
+    return call(() -> loopState.excerpt(workloads.stream().map(loopState::asArriving).toList()));
   }
 
   /** The same for explaining one workload, with the work that it may be able to preempt. */
   public CompletableFuture<Excerpt> excerptWithVictims(Workload workload) {
-    return call(
-        () -> {
-          Workload arriving = loopState.asArriving(workload);
-          Excerpt alone =
-              loopState.incrementalFleet.excerpt(List.of(arriving), starvation.setAside());
-          List<Verdict> verdicts = alone.rulings().binding(arriving);
-          return arriving.running() || Prevailing.first(verdicts, Verdict.Preempt.class) == null
-              ? alone
-              : Objects.requireNonNullElse(
-                  batches.preemptions.withVictims(
-                      List.of(arriving), Prevailing.priority(verdicts), starvation.setAside()),
-                  alone);
-        });
+    return call(() -> loopState.preemptions.toExplain(loopState.asArriving(workload)));
   }
 
   /** The teams that have terms or work, in name order. It does not wait for the loop. */
   public List<Team> teams() {
-    Map<String, TeamTerms> terms = rules.teams();
+    Map<String, TeamTerms> terms = rules().teams();
     SharedPool pool = new SharedPool(state().clusters(), terms.values());
-    SortedMap<String, TeamUse> totals =
-        loopState.incrementalFleet.teams().at(options.clock().instant());
+    SortedMap<String, TeamUse> totals = loopState.incrementalFleet.teams().at(loopState.now());
     terms.keySet().forEach(name -> totals.putIfAbsent(name, TeamUse.NONE));
     return totals.entrySet().stream()
         .map(
@@ -280,21 +238,8 @@ public final class SchedulingLoop implements AutoCloseable {
       BiFunction<Fleet, RuleBook, List<Decision>> verified) {
     return call(
         () -> {
-          List<Decision> decisions = verified.apply(loopState.incrementalFleet.fleet(), rules);
-          List<Decision> written = new ArrayList<>();
-          batches.commit(decisions, decisions, Set.of(), Duration.ZERO, true, written::add);
-          written.removeIf(each -> !decisions.contains(each));
-          written.forEach(
-              each ->
-                  loopState
-                      .incrementalFleet
-                      .dependents(each.workload().id())
-                      .forEach(loopState.workQueue::review));
-          // A move does not say which clusters a duplicate skips, or where its parents take it.
-          written.stream()
-              .map(Decision::workload)
-              .filter(each -> !each.divided() || !each.requiredBy().isEmpty())
-              .forEach(each -> loopState.workQueue.review(each.id()));
+          List<Decision> decisions = verified.apply(loopState.incrementalFleet.fleet(), rules());
+          List<Decision> written = new Batch(loopState, store, observers).runReviewed(decisions);
           loopState.publish();
           return written;
         });
@@ -361,13 +306,13 @@ public final class SchedulingLoop implements AutoCloseable {
   }
 
   private void turn() {
-    if (loopState.tick()) {
-      starvation.circumstancesChanged();
-    }
+    loopState.tick();
     WorkQueue.Turn turn = loopState.workQueue.next(loopState.state.queue.inOrderOfAdmission());
     Map<WorkloadId, Decision> decided = new HashMap<>();
     try {
-      batches.run(turn, decision -> decided.put(decision.workload().id(), decision));
+      for (Decision each : new Batch(loopState, store, observers).run(turn)) {
+        decided.put(each.workload().id(), each);
+      }
       loopState.publish();
       answer(decided);
       retry.succeeded();
@@ -375,7 +320,7 @@ public final class SchedulingLoop implements AutoCloseable {
       stalled.addAll(turn.all());
       retry.failed();
       loopState.publish();
-      observer.failed(failure);
+      observers.forEach(each -> each.failed(failure));
       fail(failure);
     }
   }
@@ -409,28 +354,6 @@ public final class SchedulingLoop implements AutoCloseable {
       thread.join();
     } catch (InterruptedException impatient) {
       Thread.currentThread().interrupt();
-    }
-  }
-
-  private final class Everyone implements Observer {
-    @Override
-    public void changed(Change change) {
-      observers.forEach(each -> each.changed(change));
-    }
-
-    @Override
-    public void planned(Duration ruling, Duration search) {
-      observers.forEach(each -> each.planned(ruling, search));
-    }
-
-    @Override
-    public void committed(List<Decision> news, int batch, Duration planning, Duration committing) {
-      observers.forEach(each -> each.committed(news, batch, planning, committing));
-    }
-
-    @Override
-    public void failed(RuntimeException failure) {
-      observers.forEach(each -> each.failed(failure));
     }
   }
 }

@@ -20,7 +20,6 @@ final class Starvation {
   private static final int TRIED_AT_ONCE = 2;
 
   private final LoopState loopState;
-  private final LoopOptions options;
 
   /** Pending bindings that have not been tried, in the order in which they began to wait. */
   private final Set<WorkloadId> candidates = new LinkedHashSet<>();
@@ -31,9 +30,8 @@ final class Starvation {
   private Instant reconsidered = Instant.MIN;
   private boolean changed;
 
-  Starvation(LoopState loopState, LoopOptions options) {
+  Starvation(LoopState loopState) {
     this.loopState = loopState;
-    this.options = options;
   }
 
   void decided(Decision decision) {
@@ -67,13 +65,13 @@ final class Starvation {
   }
 
   @Nullable SetAside setAside() {
-    Instant now = options.clock().instant();
+    Instant now = loopState.now();
     if (current != null
         && (changed || !requestUnchanged(current.owner()))
         && !stillHolds(current)) {
       end();
     }
-    if (changed && now.isAfter(reconsidered.plus(options.setAsideAfter()))) {
+    if (changed && now.isAfter(reconsidered.plus(loopState.options.setAsideAfter()))) {
       candidates.addAll(hopeless);
       hopeless.clear();
       reconsidered = now;
@@ -87,12 +85,11 @@ final class Starvation {
           loopState.state.queue.byAge()
               ? loopState.state.queue.inOrderOfAdmission().filter(candidates::contains).findFirst()
               : Optional.empty();
-      FleetState.Entry longest =
-          Objects.requireNonNull(loopState.entry(first.orElse(candidates.iterator().next())));
+      FleetState.Entry longest = loopState.known(first.orElse(candidates.iterator().next()));
       if (first.isEmpty()
           && now.isBefore(
               Objects.requireNonNullElse(longest.waitingSince(), now)
-                  .plus(options.setAsideAfter()))) {
+                  .plus(loopState.options.setAsideAfter()))) {
         break;
       }
       sized = longest.workload();
@@ -107,7 +104,7 @@ final class Starvation {
   }
 
   private boolean requestUnchanged(WorkloadId id) {
-    Workload now = Objects.requireNonNull(loopState.entry(id)).workload();
+    Workload now = loopState.known(id).workload();
     return sized != null
         && sized.needs().equals(now.needs())
         && sized.placement().equals(now.placement());
@@ -122,8 +119,8 @@ final class Starvation {
       return requestUnchanged(aside.owner())
           && aside.couldSuffice(
               loopState.incrementalFleet,
-              Objects.requireNonNull(loopState.entry(aside.owner())).workload(),
-              options.forBatch(1));
+              loopState.known(aside.owner()).workload(),
+              loopState.options.forBatch(1));
     } catch (RuleException failed) {
       return false;
     }
@@ -131,7 +128,8 @@ final class Starvation {
 
   private Optional<SetAside> find(Workload workload, boolean evenIfFree) {
     try {
-      return SetAside.find(loopState.incrementalFleet, workload, evenIfFree, options.forBatch(1));
+      return SetAside.find(
+          loopState.incrementalFleet, workload, evenIfFree, loopState.options.forBatch(1));
     } catch (RuleException failed) {
       return Optional.empty();
     }

@@ -2,6 +2,7 @@ package dev.berth.adapters.loop;
 
 import dev.berth.engine.incremental.Reservation;
 import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import java.time.Instant;
@@ -30,7 +31,16 @@ public interface Store {
       List<Object> groups,
       @Nullable Object gang,
       List<WorkloadId> runningInGang,
-      List<Map<String, Object>> evictions) {}
+      List<Map<String, Object>> evictions) {
+    /** The binding as it was planned. */
+    public Workload workload() {
+      return decision.workload();
+    }
+
+    public WorkloadId id() {
+      return workload().id();
+    }
+  }
 
   /**
    * A verified batch. It may be empty, and then only asks that earlier changes be durable.

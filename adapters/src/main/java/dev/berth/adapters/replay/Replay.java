@@ -18,6 +18,8 @@ import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.threads.Futures;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,7 +35,6 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,11 +84,15 @@ public final class Replay {
       this.index = index;
       this.workload = workload;
     }
+
+    Timeline.JobResult result(TraceJob job, @Nullable Long started, String cause, String reason) {
+      List<Share> clusters = started == null ? List.of() : workload.clusters();
+      return new Timeline.JobResult(job, started, clusters, preemptions, restarts, cause, reason);
+    }
   }
 
   private final Scenario scenario;
   private final Watcher watcher;
-  private final VirtualClock clock;
   private final MemoryStore store = new MemoryStore(this::changed);
   private final SchedulingLoop loop;
   private final Map<String, SimulatedCluster> clusters = new TreeMap<>();
@@ -102,6 +107,10 @@ public final class Replay {
   private final List<Timeline.Stint> stints = new ArrayList<>();
   private final List<RuntimeException> failures = new ArrayList<>();
   private int preemptions;
+
+  /** Milliseconds on the trace's clock, which moves only from event to event. */
+  private long now;
+
   private long end;
   private boolean stopped;
 
@@ -113,8 +122,9 @@ public final class Replay {
       Watcher watcher) {
     this.scenario = scenario;
     this.watcher = watcher;
-    end = scenario.start();
-    clock = new VirtualClock(scenario.trace().origin(), end);
+    now = scenario.start();
+    end = now;
+    InstantSource clock = this::instant;
     loop =
         new SchedulingLoop(
             store,
@@ -143,6 +153,10 @@ public final class Replay {
     return new Replay(scenario, rules, plan, setAsideAfter, watcher).run();
   }
 
+  private Instant instant() {
+    return scenario.trace().origin().plusMillis(now);
+  }
+
   private Timeline run() {
     Optional<Duration> timer = begin();
     int idleTimers = 0;
@@ -150,7 +164,7 @@ public final class Replay {
       // Rounded up, since a timer that is reached early would be set again.
       long due =
           timer
-              .map(left -> clock.time() + Math.max(1, left.plusNanos(999_999).toMillis()))
+              .map(left -> now + Math.max(1, left.plusNanos(999_999).toMillis()))
               .orElse(Long.MAX_VALUE);
       if (!events.isEmpty() && events.first().time <= due) {
         idleTimers = 0;
@@ -158,7 +172,7 @@ public final class Replay {
       } else if (!events.isEmpty()
           || (due < end + FURTHEST_TIMER
               && (due < end + IDLE_MILLIS || ++idleTimers < IDLE_TIMERS))) {
-        clock.set(due);
+        now = due;
         timer = submit(List.of());
       } else {
         break;
@@ -186,8 +200,8 @@ public final class Replay {
     }
     for (int i = 0; i < scenario.outages().size(); i++) {
       Outage outage = scenario.outages().get(i);
-      if (outage.until() > clock.time()) {
-        events.add(new ReplayEvent(Math.max(clock.time(), outage.from()), EventKind.OUTAGE, i));
+      if (outage.until() > now) {
+        events.add(new ReplayEvent(Math.max(now, outage.from()), EventKind.OUTAGE, i));
         events.add(new ReplayEvent(outage.until(), EventKind.RECOVERY, i));
       }
     }
@@ -197,7 +211,7 @@ public final class Replay {
   /** The next events of one kind and instant. Work that waits gets freed room before new work. */
   private List<Change> takeEvents() {
     ReplayEvent first = events.first();
-    clock.set(first.time);
+    now = first.time;
     List<Change> changes = new ArrayList<>();
     while (!events.isEmpty()
         && events.first().time == first.time
@@ -236,13 +250,13 @@ public final class Replay {
     SimulatedCluster cluster = Objects.requireNonNull(clusters.get(name));
     return new Change.ClusterReported(
         cluster.report(),
-        cluster.reportsEachChange() ? clock.instant().plus(NEVER).plusMillis(1) : clock.instant());
+        cluster.reportsEachChange() ? instant().plus(NEVER).plusMillis(1) : instant());
   }
 
   private Change arrive(int index) {
     Workload workload = scenario.workloads().get(index);
     present.put(workload.id(), new Occupant(index, workload));
-    end = clock.time();
+    end = now;
     return store.add(workload, Change.Urgency.NOW);
   }
 
@@ -250,26 +264,17 @@ public final class Replay {
     WorkloadId id = scenario.workloads().get(index).id();
     Occupant occupant = Objects.requireNonNull(present.remove(id));
     TraceJob job = scenario.trace().jobs().get(index);
-    long started = clock.time() - job.runTime();
-    closeStint(occupant, clock.time());
+    long started = now - job.runTime();
+    closeStint(occupant, now);
     leaveNodes(occupant.workload);
-    outcomes.put(
-        index,
-        new Timeline.JobResult(
-            job,
-            started,
-            occupant.workload.clusters(),
-            occupant.preemptions,
-            occupant.restarts,
-            "",
-            ""));
-    end = clock.time();
+    outcomes.put(index, occupant.result(job, started, "", ""));
+    end = now;
     stopped |= !watcher.ended(started - job.submitted());
     return store.remove(id);
   }
 
   private void outage(String name, boolean begins) {
-    Objects.requireNonNull(clusters.get(name)).outage(begins, clock.instant());
+    Objects.requireNonNull(clusters.get(name)).outage(begins, instant());
     unreported.add(name);
     for (Occupant occupant : present.values()) {
       if (occupant.workload.clusters().stream().anyMatch(share -> share.cluster().equals(name))) {
@@ -291,7 +296,7 @@ public final class Replay {
     }
     Set<String> kept = after.clusters().stream().map(Share::cluster).collect(Collectors.toSet());
     if (before.clusters().stream().allMatch(share -> kept.contains(share.cluster()))) {
-      closeStint(occupant, clock.time());
+      closeStint(occupant, now);
     } else {
       interrupt(occupant);
     }
@@ -322,17 +327,17 @@ public final class Replay {
             .map(share -> clusters.get(share.cluster()))
             .anyMatch(each -> each != null && each.down());
     if (occupant.workload.running() && !down) {
-      occupant.runningSince = clock.time();
+      occupant.runningSince = now;
       if (occupant.index >= 0 && occupant.finish == null) {
         long runTime = scenario.trace().jobs().get(occupant.index).runTime();
-        occupant.finish = new ReplayEvent(clock.time() + runTime, EventKind.FINISH, occupant.index);
+        occupant.finish = new ReplayEvent(now + runTime, EventKind.FINISH, occupant.index);
         events.add(occupant.finish);
       }
     }
   }
 
   private void interrupt(Occupant occupant) {
-    closeStint(occupant, clock.time());
+    closeStint(occupant, now);
     if (occupant.finish != null) {
       events.remove(occupant.finish);
       occupant.finish = null;
@@ -350,40 +355,33 @@ public final class Replay {
 
   private Timeline timeline() {
     present.values().forEach(each -> closeStint(each, end));
-    List<Occupant> waiting =
-        present.values().stream().filter(each -> each.index >= 0 && !stopped).toList();
     // The last reason may date from when the fleet was full.
-    List<Workload> asked = waiting.stream().map(each -> store.get(each.workload.id())).toList();
+    List<Workload> asked =
+        present.values().stream()
+            .filter(each -> each.index >= 0 && !stopped)
+            .map(each -> store.get(each.workload.id()))
+            .toList();
     CompletableFuture<Excerpt> excerpt = loop.excerpt(asked);
     var unused = loop.runUntilIdle();
     Excerpt last = Futures.await(excerpt);
-    Map<WorkloadId, Decision> reasons = new HashMap<>();
-    last.decisions(Planner.plan(last.fleet(), last.rulings(), loop.options().plan()))
-        .forEach(each -> reasons.put(each.workload().id(), each));
-    for (Occupant occupant : waiting) {
-      Decision decision = Objects.requireNonNull(reasons.get(occupant.workload.id()));
-      outcomes.put(
-          occupant.index,
-          new Timeline.JobResult(
-              scenario.trace().jobs().get(occupant.index),
-              null,
-              List.of(),
-              occupant.preemptions,
-              occupant.restarts,
-              decision.cause(),
-              decision.reason()));
+    List<TraceJob> trace = scenario.trace().jobs();
+    for (Decision each :
+        last.decisions(Planner.plan(last.fleet(), last.rulings(), loop.options().plan()))) {
+      Occupant waiter = Objects.requireNonNull(present.get(each.workload().id()));
+      // Work of the fleet's own comes along if it is in a job's gang.
+      if (waiter.index >= 0) {
+        outcomes.put(
+            waiter.index,
+            waiter.result(trace.get(waiter.index), null, each.cause(), each.reason()));
+      }
     }
     String cut = "the replay was stopped";
-    List<Timeline.JobResult> jobs =
-        IntStream.range(0, scenario.workloads().size())
-            .mapToObj(
-                i ->
-                    outcomes.computeIfAbsent(
-                        i,
-                        first ->
-                            new Timeline.JobResult(
-                                scenario.trace().jobs().get(i), null, List.of(), 0, 0, cut, cut)))
-            .toList();
+    List<Timeline.JobResult> jobs = new ArrayList<>();
+    for (int i = 0; i < trace.size(); i++) {
+      jobs.add(
+          outcomes.getOrDefault(
+              i, new Timeline.JobResult(trace.get(i), null, List.of(), 0, 0, cut, cut)));
+    }
     return new Timeline(scenario, jobs, stints, preemptions, end, !stopped);
   }
 }

@@ -171,14 +171,8 @@ public final class ReplayTable {
       page.line(Tone.GOOD, "The fleet needs no more nodes for " + goal);
       return;
     } else {
-      page.line(
-          Tone.STRONG,
-          "Add "
-              + Text.count(purchase.nodes(), "node")
-              + " of "
-              + purchase.node()
-              + " for "
-              + goal);
+      String nodes = Text.count(purchase.nodes(), "node");
+      page.line(Tone.STRONG, "Add " + nodes + " of " + purchase.node() + " for " + goal);
       page.table(
           List.of("CLUSTER", "NODES"),
           purchase.add().entrySet().stream()
@@ -186,21 +180,17 @@ public final class ReplayTable {
               .toList());
     }
     ReplayDocument.ReplaySummary after = purchase.after();
-    page.line(
-        (purchase.met() ? "It is then " : "With the most, it is ")
-            + waitOf(after, purchase.statistic())
-            + (after.neverRan() == 0
-                ? ""
-                : ", and " + Text.count(after.neverRan(), "job") + " would never run")
-            + ". "
-            + (!purchase.met()
-                ? ""
-                : purchase.proved()
-                    ? "Every way to add one node fewer misses the target. "
-                    : "Not every way to add fewer was tried. ")
-            + "That took "
-            + Text.count(purchase.replays(), "replay")
-            + ".");
+    String wait = waitOf(after, purchase.statistic());
+    if (after.neverRan() > 0) {
+      wait += ", and " + Text.count(after.neverRan(), "job") + " would never run";
+    }
+    String proof =
+        purchase.proved()
+            ? "Every way to add one node fewer misses the target."
+            : "Not every way to add fewer was tried.";
+    String outcome =
+        purchase.met() ? "It is then " + wait + ". " + proof : "With the most, it is " + wait + ".";
+    page.line(outcome + " That took " + Text.count(purchase.replays(), "replay") + ".");
   }
 
   /** In its two largest units. */

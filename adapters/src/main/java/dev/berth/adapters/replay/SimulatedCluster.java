@@ -47,9 +47,6 @@ final class SimulatedCluster {
   }
 
   void start(Workload workload, int replicas) {
-    if (!reportsEachChange()) {
-      return;
-    }
     List<Node> after =
         NodeRoom.less(report(), workload, workload.needs().unitsOf(replicas)).nodes();
     Map<Integer, Resources> taken = new HashMap<>();

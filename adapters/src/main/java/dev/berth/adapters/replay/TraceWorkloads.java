@@ -2,6 +2,7 @@ package dev.berth.adapters.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.input.Snapshot;
@@ -14,6 +15,7 @@ import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rules.RuleBook;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,31 +39,17 @@ final class TraceWorkloads {
           new ResourceType("v1", "LimitRange"));
 
   /** For the jobs that no other policy selects. */
-  private static final Map<String, Object> WHOLE_ON_ONE_CLUSTER =
-      Map.of(
-          "apiVersion",
-          POLICIES,
-          "kind",
-          "ClusterPropagationPolicy",
-          "metadata",
-          Map.of("name", "berth-replayed-jobs"),
-          "spec",
-          Map.of(
-              "priority",
-              Integer.MIN_VALUE,
-              "resourceSelectors",
-              List.of(Map.of("apiVersion", "batch/v1", "kind", "Job")),
-              "placement",
-              Map.of(
-                  "replicaScheduling",
-                      Map.of(
-                          "replicaSchedulingType",
-                          "Divided",
-                          "replicaDivisionPreference",
-                          "Aggregated"),
-                  "spreadConstraints",
-                      List.of(
-                          Map.of("spreadByField", "cluster", "minGroups", 1, "maxGroups", 1)))));
+  private static final String WHOLE_ON_ONE_CLUSTER =
+      """
+      {"apiVersion": "policy.karmada.io/v1alpha1", "kind": "ClusterPropagationPolicy",
+       "metadata": {"name": "berth-replayed-jobs"},
+       "spec": {
+         "priority": -2147483648,
+         "resourceSelectors": [{"apiVersion": "batch/v1", "kind": "Job"}],
+         "placement": {
+           "replicaScheduling": {"replicaSchedulingType": "Divided", "replicaDivisionPreference": "Aggregated"},
+           "spreadConstraints": [{"spreadByField": "cluster", "minGroups": 1, "maxGroups": 1}]}}}
+      """;
 
   private static final Pattern OBJECT_NAME =
       Pattern.compile("[a-z0-9]([a-z0-9.-]{0,200}[a-z0-9])?");
@@ -72,7 +60,7 @@ final class TraceWorkloads {
   static List<Workload> of(Trace trace, Snapshot fleet, Supplier<RuleBook> rules) {
     ArrayNode objects = Json.MAPPER.createArrayNode();
     BEARING_ON_JOBS.forEach(type -> objects.addAll(fleet.objects(type.apiVersion(), type.kind())));
-    objects.add(Json.MAPPER.<JsonNode>valueToTree(WHOLE_ON_ONE_CLUSTER));
+    objects.add(Json.read(WHOLE_ON_ONE_CLUSTER.getBytes(StandardCharsets.UTF_8), JsonNode.class));
     Map<WorkloadId, TraceJob> named = new LinkedHashMap<>();
     for (TraceJob job : trace.jobs()) {
       String stem = OBJECT_NAME.matcher(job.name()).matches() ? job.name() : "job";
@@ -80,7 +68,7 @@ final class TraceWorkloads {
       for (int number = named.size(); named.putIfAbsent(id, job) != null; number++) {
         id = new WorkloadId(job.namespace(), stem + "." + number);
       }
-      objects.add(Json.MAPPER.<JsonNode>valueToTree(manifest(id.name(), job)));
+      objects.add(manifest(id.name(), job));
     }
     Map<WorkloadId, Workload> read = new HashMap<>();
     SnapshotReader.read(List.of(Source.of("the trace", objects)), rules)
@@ -94,14 +82,10 @@ final class TraceWorkloads {
         (id, job) -> {
           Workload workload = read.get(id);
           if (workload == null) {
+            String why =
+                "Karmada propagates no Job with its labels in the namespace " + job.namespace();
             throw new BadInputException(
-                List.of(
-                    new Problem(
-                        "the trace",
-                        "job " + job.name(),
-                        "",
-                        "Karmada propagates no Job with its labels in the namespace "
-                            + job.namespace())));
+                List.of(new Problem("the trace", "job " + job.name(), "", why)));
           }
           workloads.add(
               workload.toBuilder()
@@ -112,21 +96,16 @@ final class TraceWorkloads {
     return workloads;
   }
 
-  private static Map<String, Object> manifest(String name, TraceJob job) {
-    Map<String, Object> container =
-        Map.of("name", "main", "resources", Map.of("requests", job.requests()));
-    return Map.of(
-        "apiVersion",
-        "batch/v1",
-        "kind",
-        "Job",
-        "metadata",
-        Map.of("name", name, "namespace", job.namespace(), "labels", job.labels()),
-        "spec",
-        Map.of(
-            "parallelism",
-            job.replicas(),
-            "template",
-            Map.of("spec", Map.of("containers", List.of(container)))));
+  private static JsonNode manifest(String name, TraceJob job) {
+    ObjectNode root =
+        Json.MAPPER.createObjectNode().put("apiVersion", "batch/v1").put("kind", "Job");
+    ObjectNode metadata =
+        root.putObject("metadata").put("name", name).put("namespace", job.namespace());
+    metadata.set("labels", Json.MAPPER.valueToTree(job.labels()));
+    ObjectNode spec = root.putObject("spec").put("parallelism", job.replicas());
+    ObjectNode container =
+        spec.withArray("/template/spec/containers").addObject().put("name", "main");
+    container.putObject("resources").set("requests", Json.MAPPER.valueToTree(job.requests()));
+    return root;
   }
 }

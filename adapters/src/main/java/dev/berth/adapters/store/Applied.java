@@ -29,6 +29,18 @@ public record Applied(
     this(objects, workloads, warnings, decisions, List.of());
   }
 
+  /** What a request would do, before anything is written. */
+  public static Applied preview(
+      List<Outcome> objects, List<Workload> workloads, List<String> warnings) {
+    return new Applied(
+        objects, workloads, warnings, CompletableFuture.completedFuture(List.of()), List.of());
+  }
+
+  /** Of a request that changes no object of Berth's own. */
+  public static Applied nothing(CompletableFuture<List<Decision>> decisions) {
+    return new Applied(List.of(), List.of(), List.of(), decisions, List.of());
+  }
+
   /** What became of an object. */
   public enum Result implements KebabCased {
     CREATED,

@@ -4,6 +4,7 @@ import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Referrers;
+import dev.berth.adapters.loop.Change;
 import dev.berth.adapters.loop.Stored;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
@@ -61,6 +62,11 @@ final class Catalog {
   Stored stored(KubeObjects.Bound bound) {
     return new Stored(
         bound.workload(), Objects.requireNonNull(row(bound.binding().key())).version());
+  }
+
+  /** Has the loop decide such a binding now. */
+  Change asked(KubeObjects.Bound bound) {
+    return new Change.BindingSet(stored(bound), Change.Urgency.NOW, null);
   }
 
   SortedSet<String> clusterNames() {

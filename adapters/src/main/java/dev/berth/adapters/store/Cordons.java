@@ -6,7 +6,7 @@ import dev.berth.engine.model.Cluster;
 import java.sql.SQLException;
 
 /** The names of cordoned clusters. A cordon outlives its Cluster being sent again or deleted. */
-record Cordons(Database database, Tables tables) {
+record Cordons(Database database) {
   static KubeObject marked(KubeObject cluster, boolean cordoned) {
     return cluster.with(cordoned ? "true" : null, "metadata", "annotations", Cluster.CORDONED);
   }
@@ -24,25 +24,8 @@ record Cordons(Database database, Tables tables) {
         .isEmpty();
   }
 
-  /** Writes a {@link #marked} cluster and its cordon together. */
-  Row store(KubeObject cluster, boolean cordoned, long version) {
-    Row row = new Row(cluster.key(), version, cluster.json());
-    database.transact(
-        true,
-        version,
-        () -> {
-          tables.put(row);
-          set(row.key().name(), cordoned);
-        });
-    return row;
-  }
-
-  /** For a cluster that is not stored. */
-  void lift(String cluster, long version) {
-    database.transact(true, version, () -> set(cluster, false));
-  }
-
-  private void set(String cluster, boolean cordoned) throws SQLException {
+  /** Only within a transaction. */
+  void set(String cluster, boolean cordoned) throws SQLException {
     database.update(
         cordoned
             ? "INSERT OR IGNORE INTO cordons VALUES (?)"

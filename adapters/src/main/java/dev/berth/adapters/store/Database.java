@@ -1,5 +1,6 @@
 package dev.berth.adapters.store;
 
+import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.loop.StoreException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,18 +10,23 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 
-/** The SQLite file. It stays locked while it is open. One thread at a time may use it. */
+/**
+ * The SQLite file. It stays locked while it is open. Any thread may use it: a transaction shuts out
+ * all others.
+ */
 final class Database implements AutoCloseable {
   static final String FILE = "berth.db";
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
@@ -33,7 +39,8 @@ final class Database implements AutoCloseable {
   private final Path file;
   private final Connection connection;
   private final Map<String, PreparedStatement> statements = new HashMap<>();
-  private boolean unsynced;
+  private volatile boolean unsynced;
+  private volatile long version;
 
   private Database(Path file, Connection connection) {
     this.file = file;
@@ -67,6 +74,7 @@ final class Database implements AutoCloseable {
       sql.execute("COMMIT");
       sql.execute("PRAGMA synchronous = NORMAL");
       StoreFiles.discard(StoreFiles.scratch(file));
+      database.version = database.number("SELECT version FROM counter");
       return database;
     } catch (SQLException | StoreException refused) {
       database.close();
@@ -92,7 +100,7 @@ final class Database implements AutoCloseable {
   }
 
   /** Copies all that is committed, by SQLite's own backup, to a file that goes once it is read. */
-  Backup backup() {
+  synchronized Backup backup() {
     Path copy = StoreFiles.scratch(file);
     try {
       StoreFiles.keepPrivate(Files.createFile(copy));
@@ -121,13 +129,23 @@ final class Database implements AutoCloseable {
     return unsynced;
   }
 
+  /** The highest that any object has had. */
+  long version() {
+    return version;
+  }
+
+  /** For work that gives no object a version. */
+  synchronized void transact(boolean durable, Work work) {
+    transact(durable, version, work);
+  }
+
   /**
    * All of the work or none of it. The log is written in order, so a durable transaction makes all
    * earlier ones durable too.
    *
-   * @param version the highest that any object has had
+   * @param highest the {@link #version} afterwards
    */
-  void transact(boolean durable, long version, Work work) {
+  synchronized void transact(boolean durable, long highest, Work work) {
     try {
       try {
         if (durable) {
@@ -136,9 +154,10 @@ final class Database implements AutoCloseable {
         update("BEGIN");
         work.run();
         // A transaction that changes no page is not synced.
-        update("UPDATE counter SET version = ?, syncs = syncs + ?", version, durable ? 1 : 0);
+        update("UPDATE counter SET version = ?, syncs = syncs + ?", highest, durable ? 1 : 0);
         update("COMMIT");
         unsynced = !durable;
+        version = highest;
       } catch (SQLException | RuntimeException failed) {
         rollBack();
         throw failed;
@@ -165,13 +184,14 @@ final class Database implements AutoCloseable {
     }
   }
 
-  void pragma(String setting) throws SQLException {
+  synchronized void pragma(String setting) throws SQLException {
     try (Statement sql = connection.createStatement()) {
       sql.execute("PRAGMA " + setting);
     }
   }
 
-  void update(String sql, Object... values) throws SQLException {
+  /** Only within a transaction. */
+  void update(String sql, @Nullable Object... values) throws SQLException {
     bound(sql, values).executeUpdate();
   }
 
@@ -180,7 +200,7 @@ final class Database implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
-  <T> List<T> query(Reader<T> reader, String sql, Object... values) {
+  synchronized <T> List<T> query(Reader<T> reader, String sql, @Nullable Object... values) {
     List<T> all = new ArrayList<>();
     try (ResultSet rows = bound(sql, values).executeQuery()) {
       while (rows.next()) {
@@ -193,8 +213,13 @@ final class Database implements AutoCloseable {
     return all;
   }
 
-  /** The same, but a row whose values make no sense is logged and left out. */
-  <T> List<T> queryReadable(Reader<T> reader, String sql, Object... values) {
+  /** For a query that gives one number. */
+  long number(String sql) {
+    return query(row -> row.getLong(1), sql).get(0);
+  }
+
+  /** As {@link #query}, but a row whose values make no sense is logged and left out. */
+  <T> List<T> queryReadable(Reader<T> reader, String sql, @Nullable Object... values) {
     Reader<Optional<T>> tolerant =
         row -> {
           try {
@@ -211,20 +236,28 @@ final class Database implements AutoCloseable {
     return query(tolerant, sql, values).stream().flatMap(Optional::stream).toList();
   }
 
-  private PreparedStatement bound(String sql, Object... values) throws SQLException {
+  /** A time is stored as text, and a key fills four parameters. */
+  private PreparedStatement bound(String sql, @Nullable Object... values) throws SQLException {
     PreparedStatement statement = statements.get(sql);
     if (statement == null) {
       statement = connection.prepareStatement(sql);
       statements.put(sql, statement);
     }
-    for (int i = 0; i < values.length; i++) {
-      statement.setObject(i + 1, values[i]);
+    int filled = 0;
+    for (Object value : values) {
+      if (value instanceof ObjectKey key) {
+        for (String part : List.of(key.kind(), key.group(), key.namespace(), key.name())) {
+          statement.setString(++filled, part);
+        }
+      } else {
+        statement.setObject(++filled, value instanceof Instant time ? time.toString() : value);
+      }
     }
     return statement;
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     try {
       connection.close();
     } catch (SQLException failed) {

@@ -44,7 +44,7 @@ final class DecisionEdit {
     BindingsWriter writer = new BindingsWriter(commit.plan());
     for (Write write : standing()) {
       Decision decision = write.decision();
-      Row old = Objects.requireNonNull(catalog.row(ObjectKey.of(decision.workload().id())));
+      Row old = Objects.requireNonNull(catalog.row(ObjectKey.of(write.id())));
       KubeObject binding =
           Evictions.advanced(
               writer.after(old.object().toWrite(decision.workload()), decision),
@@ -60,7 +60,7 @@ final class DecisionEdit {
         changed.put(new Row(old.key(), version() + 1, json), write);
       }
       if (changesReservations(write)) {
-        reservations.put(decision.workload().id(), write.reservations());
+        reservations.put(write.id(), write.reservations());
       }
     }
   }
@@ -77,18 +77,15 @@ final class DecisionEdit {
     // Others may count on the room that a running binding was to give up.
     boolean undermined =
         commit.writes().stream()
-            .anyMatch(
-                each ->
-                    !stands.test(each)
-                        && each.decision().changed()
-                        && each.decision().workload().running());
+            .filter(stands.negate())
+            .anyMatch(each -> each.decision().changed() && each.workload().running());
     return undermined || (commit.preempts() && current.size() < commit.writes().size())
         ? List.of()
         : current;
   }
 
   private boolean isCurrent(Write write) {
-    Row row = catalog.row(ObjectKey.of(write.decision().workload().id()));
+    Row row = catalog.row(ObjectKey.of(write.id()));
     return row != null && row.version() == write.version();
   }
 

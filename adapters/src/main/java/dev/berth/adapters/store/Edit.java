@@ -7,7 +7,6 @@ import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Problem;
 import dev.berth.adapters.input.document.Limits;
 import dev.berth.adapters.loop.Change;
-import dev.berth.engine.model.Workload;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -64,7 +63,6 @@ final class Edit {
     byte[] json = object.json();
     boolean same =
         old != null && (Arrays.equals(json, old.json()) || sameButForParents(object, old));
-    // The loop takes new facts only with a new version.
     // An export must be readable. It lists a Cluster's Nodes apart.
     if (json.length > Limits.OBJECT_SIZE
         && key.role() != ObjectKey.Role.CLUSTER
@@ -73,6 +71,7 @@ final class Edit {
           "would be stored larger than the limit of " + (Limits.OBJECT_SIZE >> 20) + " MiB";
       throw new BadInputException(List.of(new Problem("", key.toString(), "", why)));
     }
+    // The loop takes new facts only with a new version.
     if (!same || (key.role() == ObjectKey.Role.BINDING && affected.contains(object.resource()))) {
       rows.put(key, new Row(key, ++version, json));
     }
@@ -107,7 +106,7 @@ final class Edit {
 
   /** Of the rows that it writes or deletes. */
   List<ObjectKey> keys() {
-    return Stream.concat(rows.keySet().stream(), gone.stream().map(KubeObject::key)).toList();
+    return Stream.concat(rows.keySet().stream(), deleted().stream()).toList();
   }
 
   List<ObjectKey> deleted() {
@@ -118,12 +117,9 @@ final class Edit {
     return version;
   }
 
-  List<Applied.Outcome> outcomes() {
-    return outcomes;
-  }
-
-  List<Workload> workloads() {
-    return asked.stream().map(KubeObjects.Bound::workload).toList();
+  Applied preview() {
+    return Applied.preview(
+        outcomes, asked.stream().map(KubeObjects.Bound::workload).toList(), reading.warnings());
   }
 
   void write(Tables tables, String caller) throws SQLException {
@@ -155,9 +151,7 @@ final class Edit {
     }
     reading.clusters().forEach(each -> changes.add(new Change.ClusterReported(each, now)));
     reading.quotas().forEach(each -> changes.add(new Change.QuotaSet(each)));
-    for (KubeObjects.Bound each : asked) {
-      changes.add(new Change.BindingSet(catalog.stored(each), Change.Urgency.NOW, null));
-    }
+    asked.forEach(each -> changes.add(catalog.asked(each)));
     return changes;
   }
 }

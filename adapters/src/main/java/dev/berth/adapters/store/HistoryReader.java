@@ -11,9 +11,9 @@ import java.util.Objects;
 
 /**
  * Searches past decisions and ended jobs, newest first. They have no index to slow each commit, so
- * a search takes {@code lock}, which every user of the database holds, for a few rows at a time.
+ * a search keeps the database for only a few rows at a time.
  */
-record HistoryReader(Database database, Object lock) {
+record HistoryReader(Database database) {
   private static final int ROWS_AT_ONCE = 1000;
 
   /** Use that is older counts for less than a ten-thousandth. */
@@ -61,11 +61,8 @@ record HistoryReader(Database database, Object lock) {
     }
     Instant since = now.minus(halfLife.multipliedBy(HALF_LIVES));
     List<Change.PastUse> use = new ArrayList<>();
-    for (EndedJob job :
-        jobs(
-            new HistoryFilter(List.of(), "", "", "", "", since),
-            Long.MAX_VALUE,
-            Integer.MAX_VALUE)) {
+    HistoryFilter recent = new HistoryFilter(List.of(), "", "", "", "", since);
+    for (EndedJob job : jobs(recent, Long.MAX_VALUE, Integer.MAX_VALUE)) {
       // A set of components has no replicas of its own.
       long units = job.clusters().stream().mapToLong(each -> Math.max(1, each.replicas())).sum();
       if (job.started() != null) {
@@ -79,11 +76,9 @@ record HistoryReader(Database database, Object lock) {
 
   /** Of every namespace and team that the history has. */
   List<String> names() {
-    synchronized (lock) {
-      return database.query(
-          row -> row.getString(1),
-          "SELECT namespace FROM history UNION SELECT namespace FROM ended_jobs UNION SELECT team FROM ended_jobs");
-    }
+    return database.query(
+        row -> row.getString(1),
+        "SELECT namespace FROM history UNION SELECT namespace FROM ended_jobs UNION SELECT team FROM ended_jobs");
   }
 
   private <T> List<T> search(
@@ -93,34 +88,25 @@ record HistoryReader(Database database, Object lock) {
       long before,
       int limit,
       Database.Reader<T> reader) {
-    long oldest = sequence("min", table);
+    long oldest = database.number("SELECT min(sequence) FROM " + table);
+    long newest = database.number("SELECT max(sequence) FROM " + table);
     List<T> found = new ArrayList<>();
-    for (long end = Math.min(before, sequence("max", table) + 1);
+    for (long end = Math.min(before, newest + 1);
         end > oldest && found.size() < limit;
         end -= ROWS_AT_ONCE) {
-      synchronized (lock) {
-        found.addAll(
-            database.queryReadable(
-                reader,
-                "SELECT * FROM " + table + matches,
-                end - ROWS_AT_ONCE,
-                end,
-                Json.text(filter.namespaces()),
-                filter.name(),
-                filter.result(),
-                filter.caller(),
-                filter.team(),
-                Objects.toString(filter.since(), "")));
-      }
+      found.addAll(
+          database.queryReadable(
+              reader,
+              "SELECT * FROM " + table + matches,
+              end - ROWS_AT_ONCE,
+              end,
+              Json.text(filter.namespaces()),
+              filter.name(),
+              filter.result(),
+              filter.caller(),
+              filter.team(),
+              Objects.toString(filter.since(), "")));
     }
     return found.subList(0, Math.min(limit, found.size()));
-  }
-
-  private long sequence(String extreme, String table) {
-    synchronized (lock) {
-      return database
-          .query(row -> row.getLong(1), "SELECT " + extreme + "(sequence) FROM " + table)
-          .get(0);
-    }
   }
 }

@@ -35,7 +35,7 @@ final class JobEndings {
     this.database = database;
     this.catalog = catalog;
     this.reader = reader;
-    last = database.query(row -> row.getLong(1), "SELECT max(sequence) FROM ended_jobs").get(0);
+    last = database.number("SELECT max(sequence) FROM ended_jobs");
   }
 
   /**
@@ -55,22 +55,16 @@ final class JobEndings {
           .ifPresent(
               each -> ending.put(each, Objects.requireNonNullElse(said, JobOutcome.CANCELLED)));
     }
-    for (Workload each : edit.workloads()) {
+    for (Workload each : edit.preview().workloads()) {
       if (each.finished() && unfinished(ObjectKey.of(each.id()), state).isPresent()) {
         ending.put(each, JobOutcome.FINISHED);
       }
     }
     List<EndedJob> jobs = new ArrayList<>();
-    long sequence = last;
+    Instant ended = now.truncatedTo(ChronoUnit.MILLIS);
     for (Map.Entry<Workload, JobOutcome> each : ending.entrySet()) {
-      EndedJob job =
-          job(
-              ++sequence,
-              each.getKey(),
-              each.getValue(),
-              caller,
-              state,
-              now.truncatedTo(ChronoUnit.MILLIS));
+      long sequence = last + jobs.size() + 1;
+      EndedJob job = job(sequence, each.getKey(), each.getValue(), caller, state, ended);
       if (said == JobOutcome.FINISHED && jobs.isEmpty() && job.started() == null) {
         throw new ConflictException(
             each.getKey().id()
@@ -102,16 +96,12 @@ final class JobEndings {
       String endedBy,
       FleetState state,
       Instant now) {
-    ObjectKey key = ObjectKey.of(workload.id());
     Notes notes =
         database
             .query(
-                row -> new Notes(row.getString(1), time(row, "started")),
+                row -> new Notes(row.getString(1), Tables.time(row, "started")),
                 "SELECT submitter, started FROM objects" + Tables.BY_KEY,
-                key.kind(),
-                key.group(),
-                key.namespace(),
-                key.name())
+                ObjectKey.of(workload.id()))
             .get(0);
     FleetState.Entry entry = state.bindings().get(workload.id());
     Instant submitted = Objects.requireNonNullElse(workload.created(), now);
@@ -141,7 +131,7 @@ final class JobEndings {
   void write(List<EndedJob> jobs, int kept) throws SQLException {
     for (EndedJob job : jobs) {
       database.update(
-          "INSERT INTO ended_jobs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?)",
+          "INSERT INTO ended_jobs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
           job.sequence(),
           job.namespace(),
           job.name(),
@@ -150,9 +140,9 @@ final class JobEndings {
           job.replicas(),
           Tables.encode(job.requests()),
           Json.text(job.clusters()),
-          job.submitted().toString(),
-          Objects.toString(job.started(), ""),
-          job.ended().toString(),
+          job.submitted(),
+          job.started(),
+          job.ended(),
           job.outcome().word(),
           job.caller(),
           job.endedBy());
@@ -174,15 +164,10 @@ final class JobEndings {
         Tables.decode(row.getString("requests")),
         List.of(Json.read(row.getBytes("clusters"), ShareDocument[].class)),
         Instant.parse(row.getString("submitted")),
-        time(row, "started"),
+        Tables.time(row, "started"),
         Instant.parse(row.getString("ended")),
         JobOutcome.valueOf(row.getString("outcome").toUpperCase(Locale.ROOT)),
         row.getString("caller"),
         row.getString("ended_by"));
-  }
-
-  private static @Nullable Instant time(ResultSet row, String column) throws SQLException {
-    String text = row.getString(column);
-    return text == null ? null : Instant.parse(text);
   }
 }

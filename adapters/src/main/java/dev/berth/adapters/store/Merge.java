@@ -54,11 +54,7 @@ final class Merge {
 
   static ConflictException stale(Row stored, String version) {
     return new ConflictException(
-        stored.key()
-            + " is at resourceVersion "
-            + stored.version()
-            + ", not "
-            + version
-            + "; read it again");
+        "%s is at resourceVersion %s, not %s; read it again"
+            .formatted(stored.key(), stored.version(), version));
   }
 }

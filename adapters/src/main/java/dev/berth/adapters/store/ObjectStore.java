@@ -50,7 +50,6 @@ public final class ObjectStore implements ServedStore {
   private final Receipts receipts;
   private final int history;
   private @Nullable SchedulingLoop loop;
-  private volatile long version;
 
   /** Those of the {@link #write} in hand, which holds the lock. */
   private String caller = "";
@@ -61,14 +60,12 @@ public final class ObjectStore implements ServedStore {
     this.history = history;
     database = Database.open(folder, Schema.STEPS);
     tables = new Tables(database);
-    cordons = new Cordons(database, tables);
-    past = new HistoryReader(database, this);
+    cordons = new Cordons(database);
+    past = new HistoryReader(database);
     receipts = new Receipts(database);
     endings =
         new JobEndings(
-            database,
-            catalog,
-            binding -> read(List.of(binding), List.of()).bindings().get(0).workload());
+            database, catalog, binding -> read(List.of(binding)).bindings().get(0).workload());
   }
 
   /**
@@ -83,10 +80,8 @@ public final class ObjectStore implements ServedStore {
   @Override
   public synchronized CompletableFuture<?> feed(SchedulingLoop target) {
     loop = target;
-    version = tables.version();
     List<Change> changes = new ArrayList<>(past.recentUse(target.rules().longestHalfLife(), now()));
-    changes.addAll(
-        new StoreLoader(tables, catalog, damaged).load(objects -> read(objects, List.of())));
+    changes.addAll(new StoreLoader(tables, catalog, damaged).load(this::read));
     return target.submit(changes);
   }
 
@@ -97,7 +92,7 @@ public final class ObjectStore implements ServedStore {
 
   @Override
   public long revision() {
-    return version;
+    return database.version();
   }
 
   @Override
@@ -106,7 +101,7 @@ public final class ObjectStore implements ServedStore {
   }
 
   @Override
-  public synchronized Backup backup() {
+  public Backup backup() {
     return database.backup();
   }
 
@@ -154,34 +149,27 @@ public final class ObjectStore implements ServedStore {
    * For a retry whose first try is still in hand, or was cut off: the decisions as they are now.
    */
   private Applied askedAgain(Receipts.Effect effect) {
+    List<KubeObject> objects = new ArrayList<>();
     for (WorkloadId id : effect.bindings()) {
-      if (catalog.row(ObjectKey.of(id)) == null) {
+      Row row = catalog.row(ObjectKey.of(id));
+      if (row == null) {
         throw new ConflictException(
             "this request was carried out before, and " + id + " has since been deleted");
       }
+      objects.add(row.object());
     }
-    List<Stored> bindings =
-        read(
-                effect.bindings().stream().map(id -> catalog.object(ObjectKey.of(id))).toList(),
-                List.of())
-            .bindings()
-            .stream()
-            .map(catalog::stored)
-            .toList();
+    List<KubeObjects.Bound> bindings = read(objects).bindings();
     return new Applied(
         effect.objects(),
-        bindings.stream().map(Stored::workload).toList(),
+        bindings.stream().map(KubeObjects.Bound::workload).toList(),
         List.of(),
-        loop()
-            .submit(
-                bindings.stream()
-                    .map(each -> new Change.BindingSet(each, Change.Urgency.NOW, null))
-                    .toList()));
+        loop().submit(bindings.stream().map(catalog::asked).toList()),
+        List.of());
   }
 
   @Override
   public synchronized void keepAnswer(IdempotencyKey key, Applied applied, byte[] answer) {
-    database.transact(false, version, () -> receipts.put(key, applied, answer, now()));
+    database.transact(false, () -> receipts.put(key, applied, answer, now()));
   }
 
   @Override
@@ -206,18 +194,19 @@ public final class ObjectStore implements ServedStore {
   }
 
   private Applied store(List<KubeObject> objects, boolean dryRun, Consumer<Applied> check) {
-    Instant now = loop().options().clock().instant();
-    Applied applied =
-        change(
-            objects.stream()
-                .map(cordons::keptOn)
-                .map(each -> Merge.of(each, catalog.row(each.key()), now))
-                .toList(),
-            dryRun,
-            check);
-    if (!dryRun) {
-      repeatStatuses(objects, applied);
+    Instant now = now();
+    List<KubeObject> merged =
+        objects.stream()
+            .map(cordons::keptOn)
+            .map(each -> Merge.of(each, catalog.row(each.key()), now))
+            .toList();
+    Edit edit = edit(merged, List.of());
+    check.accept(edit.preview());
+    if (dryRun) {
+      return edit.preview();
     }
+    Applied applied = carryOut(edit, null);
+    repeatStatuses(objects, applied);
     return applied;
   }
 
@@ -247,7 +236,7 @@ public final class ObjectStore implements ServedStore {
   public synchronized Optional<Applied> suspend(WorkloadId id, boolean suspended) {
     return Optional.ofNullable(catalog.row(ObjectKey.of(id)))
         .map(row -> row.object().with(suspended ? true : null, "spec", "suspension", "scheduling"))
-        .map(binding -> change(List.of(binding), false, any -> {}));
+        .map(binding -> carryOut(edit(List.of(binding), List.of()), null));
   }
 
   @Override
@@ -257,25 +246,32 @@ public final class ObjectStore implements ServedStore {
       return Optional.empty();
     }
     if (old == null) {
-      cordons.lift(name, version);
+      database.transact(true, () -> cordons.set(name, false));
       return Optional.of(loop().submit(List.of()));
     }
     KubeObject cluster = Cordons.marked(old.object(), cordoned);
-    Cluster read = read(List.of(cluster), List.of()).clusters().get(0);
-    catalog.replace(cordons.store(cluster, cordoned, version + 1));
-    version++;
+    Cluster read = read(List.of(cluster)).clusters().get(0);
+    Row row = new Row(old.key(), revision() + 1, cluster.json());
+    database.transact(
+        true,
+        row.version(),
+        () -> {
+          tables.put(row, "", null);
+          cordons.set(name, cordoned);
+        });
+    catalog.replace(row);
     // The cluster has not reported anything new, so no reservation may end on this.
     return Optional.of(loop().submit(List.of(new Change.ClusterReported(read, Instant.EPOCH))));
   }
 
   @Override
   public RolloutStore rollouts() {
-    return new RolloutTable(database, tables, this);
+    return new RolloutTable(database);
   }
 
   @Override
   public synchronized Applied reinterpret() {
-    return change(templates(), false, any -> {});
+    return carryOut(edit(templates(), List.of()), null);
   }
 
   @Override
@@ -298,7 +294,7 @@ public final class ObjectStore implements ServedStore {
   public synchronized Applied end(WorkloadId id, EndedJob.JobOutcome outcome) {
     ObjectKey binding = ObjectKey.of(id);
     return catalog.row(binding) == null
-        ? new Applied(List.of(), List.of(), List.of(), loop().submit(List.of()))
+        ? Applied.nothing(loop().submit(List.of()))
         : remove(Objects.requireNonNullElse(catalog.templateOf(binding), binding), "", outcome);
   }
 
@@ -320,19 +316,10 @@ public final class ObjectStore implements ServedStore {
           key + " is made from " + catalog.templateOf(key) + "; delete that instead");
     }
     Removal removal = row == null ? Removal.NONE : Removal.of(row, catalog);
-    return change(removal.orphaned(), removal.gone(), outcome, false, any -> {});
+    return carryOut(edit(removal.orphaned(), removal.gone()), outcome);
   }
 
-  private Applied change(List<KubeObject> arriving, boolean dryRun, Consumer<Applied> check) {
-    return change(arriving, List.of(), null, dryRun, check);
-  }
-
-  private Applied change(
-      List<KubeObject> arriving,
-      List<KubeObject> gone,
-      EndedJob.@Nullable JobOutcome outcome,
-      boolean dryRun,
-      Consumer<Applied> check) {
+  private Edit edit(List<KubeObject> arriving, List<KubeObject> gone) {
     List<KubeObject> outgoing = new ArrayList<>(gone);
     arriving.stream()
         .map(KubeObject::key)
@@ -343,17 +330,12 @@ public final class ObjectStore implements ServedStore {
         arriving.stream().filter(each -> catalog.row(each.key()) == null).toList(),
         reading,
         loop()::rules);
-    Edit edit = new Edit(catalog, arriving, gone, reading, version);
-    Applied preview =
-        new Applied(
-            edit.outcomes(),
-            edit.workloads(),
-            reading.warnings(),
-            CompletableFuture.completedFuture(List.of()));
-    check.accept(preview);
-    if (dryRun) {
-      return preview;
-    }
+    return new Edit(catalog, arriving, gone, reading, revision());
+  }
+
+  /** {@code outcome} is how the caller says that the deleted jobs end, if it does. */
+  private Applied carryOut(Edit edit, EndedJob.@Nullable JobOutcome outcome) {
+    Applied preview = edit.preview();
     Instant now = now();
     List<EndedJob> ended = endings.in(edit, outcome, caller, loop().state(), now);
     IdempotencyKey key = idempotencyKey;
@@ -370,7 +352,6 @@ public final class ObjectStore implements ServedStore {
               receipts.put(key, preview, null, now);
             }
           });
-      version = edit.version();
       edit.book();
       damaged.forget(edit.keys());
     }
@@ -380,6 +361,10 @@ public final class ObjectStore implements ServedStore {
         preview.warnings(),
         loop().submit(edit.changes(now)),
         ended);
+  }
+
+  private KubeObjects.Reading read(Collection<KubeObject> objects) {
+    return read(objects, List.of());
   }
 
   private KubeObjects.Reading read(Collection<KubeObject> objects, List<KubeObject> gone) {
@@ -401,9 +386,9 @@ public final class ObjectStore implements ServedStore {
 
   @Override
   public synchronized Map<WorkloadId, Stored> commit(Commit commit) {
-    DecisionEdit edit = new DecisionEdit(catalog, commit, version, loop().state(), now());
+    DecisionEdit edit = new DecisionEdit(catalog, commit, revision(), loop().state(), now());
     List<KubeObjects.Bound> bindings =
-        edit.bindings().isEmpty() ? List.of() : read(edit.bindings(), List.of()).bindings();
+        edit.bindings().isEmpty() ? List.of() : read(edit.bindings()).bindings();
     if (database.unsynced() || !edit.isEmpty()) {
       database.transact(
           true,
@@ -412,7 +397,6 @@ public final class ObjectStore implements ServedStore {
             edit.write(tables);
             tables.forgetAllBut(history);
           });
-      version = edit.version();
       edit.book();
     }
     return bindings.stream()

@@ -54,14 +54,14 @@ record Receipts(Database database) {
       throws SQLException {
     database.update("DELETE FROM receipts WHERE time <= ?", expiry(now));
     database.update(
-        "INSERT INTO receipts VALUES (?, ?, ?, ?, ?, nullif(?, x'')) ON CONFLICT DO UPDATE SET answer = coalesce(answer, excluded.answer) WHERE digest = excluded.digest",
+        "INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET answer = coalesce(answer, excluded.answer) WHERE digest = excluded.digest",
         key.owner(),
         key.key(),
         key.digest(),
         now.toEpochMilli(),
         Json.bytes(
             new Effect(applied.objects(), applied.workloads().stream().map(Workload::id).toList())),
-        answer == null ? new byte[0] : answer);
+        answer);
   }
 
   private static long expiry(Instant now) {

@@ -54,12 +54,8 @@ final class Schema {
     int found = number(sql, "PRAGMA user_version");
     if (found > steps.size()) {
       throw new StoreException(
-          file
-              + " has schema version "
-              + found
-              + ", and this Berth knows only up to "
-              + steps.size()
-              + "; run the newer Berth that wrote it",
+          "%s has schema version %s, and this Berth knows only up to %s; run the newer Berth that wrote it"
+              .formatted(file, found, steps.size()),
           null);
     }
   }

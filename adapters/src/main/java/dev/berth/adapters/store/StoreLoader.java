@@ -40,15 +40,10 @@ record StoreLoader(Tables tables, Catalog catalog, DamagedRows damaged) {
   private List<Change> asChanges(
       KubeObjects.Reading reading, Map<WorkloadId, List<Reservation>> reservations) {
     List<Change> changes = new ArrayList<>();
-    reading
-        .bindings()
-        .forEach(
-            each ->
-                changes.add(
-                    new Change.BindingSet(
-                        catalog.stored(each),
-                        Change.Urgency.BACKGROUND,
-                        reservations.getOrDefault(each.workload().id(), List.of()))));
+    for (KubeObjects.Bound each : reading.bindings()) {
+      List<Reservation> held = reservations.getOrDefault(each.workload().id(), List.of());
+      changes.add(new Change.BindingSet(catalog.stored(each), Change.Urgency.BACKGROUND, held));
+    }
     reading.quotas().forEach(each -> changes.add(new Change.QuotaSet(each)));
     reading
         .clusters()

@@ -8,6 +8,7 @@ import dev.berth.engine.model.WorkloadId;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Arrays;
@@ -19,19 +20,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Objects, reservations and history as rows. */
-final class Tables {
+record Tables(Database database) {
   static final String BY_KEY = " WHERE kind = ? AND api_group = ? AND namespace = ? AND name = ?";
-  private static final String BY_BINDING = " WHERE namespace = ? AND name = ?";
-
-  private final Database database;
-
-  Tables(Database database) {
-    this.database = database;
-  }
-
-  long version() {
-    return database.query(row -> row.getLong(1), "SELECT version FROM counter").get(0);
-  }
 
   List<Row> objects() {
     return database.query(
@@ -44,34 +34,25 @@ final class Tables {
         "SELECT kind, api_group, namespace, name, version, json FROM objects");
   }
 
-  void put(Row row) throws SQLException {
-    put(row, "", null);
-  }
-
   /**
-   * Also notes, in the same write, what the history will want to know.
+   * Writes a row, and notes beside it what the history will want to know.
    *
    * @param caller who sent it; empty to keep the last
    * @param started when it went from waiting to placed; null to keep the last
    */
   void put(Row row, String caller, @Nullable Instant started) throws SQLException {
-    ObjectKey key = row.key();
     database.update(
-        "INSERT INTO objects VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, nullif(?8, '')) ON CONFLICT DO UPDATE SET version = ?5, json = ?6,"
-            + " caller = iif(?7 = '', caller, ?7), started = iif(?8 = '', started, ?8)",
-        key.kind(),
-        key.group(),
-        key.namespace(),
-        key.name(),
+        "INSERT INTO objects VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8) ON CONFLICT DO UPDATE SET version = ?5, json = ?6,"
+            + " caller = iif(?7 = '', caller, ?7), started = coalesce(?8, started)",
+        row.key(),
         row.version(),
         row.json(),
         caller,
-        Objects.toString(started, ""));
+        started);
   }
 
   void delete(ObjectKey key) throws SQLException {
-    database.update(
-        "DELETE FROM objects" + BY_KEY, key.kind(), key.group(), key.namespace(), key.name());
+    database.update("DELETE FROM objects" + BY_KEY, key);
     if (key.role() == ObjectKey.Role.BINDING) {
       reserve(key.id(), List.of());
     }
@@ -92,7 +73,7 @@ final class Tables {
                         row.getInt(5),
                         decoded.computeIfAbsent(row.getString(6), Tables::decode),
                         times.computeIfAbsent(row.getString(7), Instant::parse),
-                        row.getString(8) == null ? null : Instant.parse(row.getString(8)))),
+                        time(row, "running"))),
             "SELECT namespace, name, cluster, amounts, units, mark, since, running FROM reservations")
         .stream()
         .collect(
@@ -101,19 +82,25 @@ final class Tables {
   }
 
   void reserve(WorkloadId id, List<Reservation> held) throws SQLException {
-    database.update("DELETE FROM reservations" + BY_BINDING, id.namespace(), id.name());
+    database.update(
+        "DELETE FROM reservations WHERE namespace = ? AND name = ?", id.namespace(), id.name());
     for (Reservation each : held) {
       database.update(
-          "INSERT INTO reservations VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, ''))",
+          "INSERT INTO reservations VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
           id.namespace(),
           id.name(),
           each.cluster(),
           encode(each.amounts()),
           each.units(),
           encode(each.mark()),
-          each.since().toString(),
-          Objects.toString(each.running(), ""));
+          each.since(),
+          each.running());
     }
+  }
+
+  static @Nullable Instant time(ResultSet row, String column) throws SQLException {
+    String text = row.getString(column);
+    return text == null ? null : Instant.parse(text);
   }
 
   /** As a query string, since a resource may be called anything. */
@@ -140,16 +127,12 @@ final class Tables {
 
   /** The decision gets the name of the caller who last changed the binding. */
   void remember(Instant time, WorkloadId id, String rules, String placement) throws SQLException {
-    ObjectKey key = ObjectKey.of(id);
     database.update(
         "INSERT INTO history SELECT NULL, ?, namespace, name, ?, ?, caller FROM objects" + BY_KEY,
-        time.toString(),
+        time,
         rules,
         placement,
-        key.kind(),
-        key.group(),
-        key.namespace(),
-        key.name());
+        ObjectKey.of(id));
   }
 
   void forgetAllBut(int newest) throws SQLException {

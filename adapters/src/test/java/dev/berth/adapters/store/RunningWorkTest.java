@@ -194,9 +194,9 @@ class RunningWorkTest {
           stored(desk, "db-deployment")
               .with(null, "metadata", "annotations", "berth.dev/template-facts");
       Tables tables = new Tables(desk.store.database);
-      long version = tables.version() + 1;
+      long version = desk.store.revision() + 1;
       desk.store.database.transact(
-          true, version, () -> tables.put(new Row(bare.key(), version, bare.json())));
+          true, version, () -> tables.put(new Row(bare.key(), version, bare.json()), "", null));
     }
     try (Desk desk = new Desk(data)) {
       assertThat(facts(desk, "db").volumeClaims()).containsExactly("rows");

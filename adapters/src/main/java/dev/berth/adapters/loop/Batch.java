@@ -2,6 +2,7 @@ package dev.berth.adapters.loop;
 
 import dev.berth.engine.Planner;
 import dev.berth.engine.incremental.Excerpt;
+import dev.berth.engine.incremental.IncrementalFleet;
 import dev.berth.engine.incremental.Reservations;
 import dev.berth.engine.incremental.SetAside;
 import dev.berth.engine.model.Share;
@@ -10,6 +11,7 @@ import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rebalance.Preemption;
 import dev.berth.engine.rules.RuleException;
@@ -21,17 +23,15 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Plans one batch, commits it, and records the outcome. Only the loop's thread uses it. */
-final class Batches {
+final class Batch {
   /** How many failed plans a batch may spend on finding the bindings that are to blame. */
   private static final int MOST_FAILURES = 16;
 
@@ -48,37 +48,30 @@ final class Batches {
   private static final int MOST_GROWN = 4000;
 
   private final LoopState loopState;
+  private final IncrementalFleet fleet;
+  private final WorkQueue workQueue;
   private final Store store;
-  private final LoopOptions options;
-  private final Observer observer;
-  private final Starvation starvation;
+  private final List<Observer> observers;
   private final Failovers failovers;
-
-  final Preemptions preemptions;
-
-  private int failuresLeft;
-  private int replansLeft;
+  private final List<Decision> standing = new ArrayList<>();
+  private final Set<WorkloadId> asked = new HashSet<>();
+  private int failuresLeft = MOST_FAILURES;
+  private int replansLeft = MOST_REPLANS;
   private Lines shortlist = new Lines();
+  private boolean reviewed;
 
-  Batches(
-      LoopState loopState,
-      Store store,
-      LoopOptions options,
-      Observer observer,
-      Starvation starvation) {
+  Batch(LoopState loopState, Store store, List<Observer> observers) {
     this.loopState = loopState;
     this.store = store;
-    this.options = options;
-    this.observer = observer;
-    this.starvation = starvation;
-    failovers = new Failovers(loopState, options);
-    preemptions = new Preemptions(loopState, options);
+    this.observers = observers;
+    fleet = loopState.incrementalFleet;
+    workQueue = loopState.workQueue;
+    failovers = new Failovers(loopState);
   }
 
-  /**
-   * Gives the sink each decision that now stands. The others had a conflict, and are urgent again.
-   */
-  void run(WorkQueue.Turn turn, Consumer<Decision> sink) {
+  /** Gives each decision that now stands. The others had a conflict, and are urgent again. */
+  List<Decision> run(WorkQueue.Turn turn) {
+    asked.addAll(turn.asked());
     Set<WorkloadId> chosen = new HashSet<>(turn.all());
     shortlist = shortlist(turn);
     shortlist.after(SHORTLISTED).forEach(chosen::remove);
@@ -87,30 +80,45 @@ final class Batches {
         .state
         .setAside()
         .map(SetAside::owner)
-        .filter(id -> turn.all().size() > turn.asked().size() && loopState.workQueue.alike.has(id))
+        .filter(id -> turn.all().size() > asked.size() && workQueue.alike.has(id))
         .ifPresent(chosen::add);
     List<Workload> batch = withDependents(chosen);
-    failuresLeft = MOST_FAILURES;
-    replansLeft = MOST_REPLANS;
     if (batch.isEmpty()) {
-      commit(List.of(), List.of(), Set.of(), Duration.ZERO, false, sink);
+      commit(List.of(), List.of(), Map.of(), Duration.ZERO);
     } else {
-      decide(batch, turn.asked(), null, sink);
+      decide(batch, null);
     }
+    return standing;
+  }
+
+  /** Commits decisions that were made elsewhere, and gives those that were written. */
+  List<Decision> runReviewed(List<Decision> decisions) {
+    reviewed = true;
+    commit(decisions, decisions, Map.of(), Duration.ZERO);
+    standing.retainAll(decisions);
+    for (Decision each : standing) {
+      Workload workload = each.workload();
+      fleet.dependents(workload.id()).forEach(workQueue::review);
+      // A move does not say which clusters a duplicate skips, or where its parents take it.
+      if (!workload.divided() || !workload.requiredBy().isEmpty()) {
+        workQueue.review(workload.id());
+      }
+    }
+    return standing;
   }
 
   private Lines shortlist(WorkQueue.Turn turn) {
-    Lines alike = loopState.workQueue.alike;
+    Lines alike = workQueue.alike;
     List<Workload> firsts =
         turn.all().stream()
             .filter(id -> alike.has(id) && !alike.follows(id) && !turn.asked().contains(id))
-            .map(id -> Objects.requireNonNull(loopState.entry(id)).workload())
+            .map(id -> loopState.known(id).workload())
             .toList();
-    if (firsts.size() <= PLANNED_WHOLE || !loopState.workQueue.reranked) {
+    if (firsts.size() <= PLANNED_WHOLE || !workQueue.reranked) {
       return new Lines();
     }
     try {
-      Excerpt ranked = loopState.incrementalFleet.excerpt(firsts, null);
+      Excerpt ranked = fleet.excerpt(firsts, null);
       return new AlikeWaiters(ranked, loopState.teamRules).acrossTeams(firsts, alike);
     } catch (RuleException failed) {
       // Planning them all finds the one to blame.
@@ -120,15 +128,11 @@ final class Batches {
 
   private List<Workload> withDependents(Set<WorkloadId> chosen) {
     Set<WorkloadId> ids = new TreeSet<>(chosen);
-    loopState.incrementalFleet.updateRelations();
-    ids.addAll(loopState.incrementalFleet.waitingWith(chosen));
-    List.copyOf(ids).forEach(id -> ids.addAll(loopState.incrementalFleet.services(id)));
-    List.copyOf(ids).forEach(id -> ids.addAll(loopState.incrementalFleet.dependents(id)));
-    return ids.stream()
-        .map(loopState::entry)
-        .filter(each -> each != null)
-        .map(FleetState.Entry::workload)
-        .toList();
+    fleet.updateRelations();
+    ids.addAll(fleet.waitingWith(chosen));
+    List.copyOf(ids).forEach(id -> ids.addAll(fleet.services(id)));
+    List.copyOf(ids).forEach(id -> ids.addAll(fleet.dependents(id)));
+    return loopState.workloads(ids.stream());
   }
 
   /** The batch, and the partial bindings and duplicates that outrank some of it under the rules. */
@@ -141,7 +145,7 @@ final class Batches {
             .orElse(Integer.MAX_VALUE);
     Set<WorkloadId> ids = new HashSet<>(excerpt.batch());
     return ids.addAll(loopState.outranking(lowest))
-        ? loopState.incrementalFleet.excerpt(withDependents(ids), starvation.setAside())
+        ? loopState.excerpt(withDependents(ids))
         : excerpt;
   }
 
@@ -150,39 +154,33 @@ final class Batches {
    *
    * @param stranded what could not be evicted; null until that has been tried
    */
-  private void decide(
-      List<Workload> batch,
-      Set<WorkloadId> asked,
-      @Nullable Map<WorkloadId, Decision> stranded,
-      Consumer<Decision> sink) {
+  private void decide(List<Workload> batch, @Nullable Map<WorkloadId, Decision> stranded) {
     long start = System.nanoTime();
     List<Decision> all;
     List<Decision> own;
     try {
-      Excerpt excerpt = loopState.incrementalFleet.excerpt(batch, starvation.setAside());
+      Excerpt excerpt = loopState.excerpt(batch);
       // After a failure the batch is only cut down, so that the binding to blame is found.
       excerpt =
           failuresLeft == MOST_FAILURES && stranded == null ? withOutranking(excerpt) : excerpt;
       Set<WorkloadId> due =
           stranded == null && store.failsOver() ? failovers.due(excerpt) : Set.of();
       if (!due.isEmpty()) {
-        failOver(due, excerpt.batch(), asked, sink);
+        failOver(due, excerpt.batch());
         return;
       }
-      loopState.admitIn(Prevailing.admission(excerpt.rulings()));
-      long ruled = System.nanoTime();
-      Plan plan =
-          Planner.plan(
-              excerpt.fleet(), excerpt.rulings(), options.forBatch(excerpt.batch().size()));
-      observer.planned(
-          Duration.ofNanos(ruled - start), Duration.ofNanos(System.nanoTime() - ruled));
+      loopState.state.admitIn(Prevailing.admission(excerpt.rulings()));
+      Duration ruling = since(start);
+      PlanOptions options = loopState.options.forBatch(excerpt.batch().size());
+      Plan plan = Planner.plan(excerpt.fleet(), excerpt.rulings(), options);
+      observers.forEach(each -> each.planned(ruling, since(start).minus(ruling)));
       if (failuresLeft == MOST_FAILURES) {
         List<Workload> grown = grown(excerpt, excerpt.decisions(plan));
         if (grown.size() > excerpt.batch().size()) {
-          decide(grown, asked, stranded, sink);
+          decide(grown, stranded);
           return;
         }
-        if (preempt(excerpt, plan, asked, stranded, start, sink)) {
+        if (preempt(excerpt, plan, stranded, start)) {
           return;
         }
       }
@@ -191,25 +189,25 @@ final class Batches {
       own = excerpt.decisions(plan).stream().map(each -> orStranded(each, stranded)).toList();
       if (own.stream().anyMatch(each -> each.causeType() == Cause.OUT_OF_TIME)
           && own.stream().anyMatch(Decision::changed)) {
-        loopState.workQueue.wake();
+        workQueue.wake();
       }
     } catch (StoreException unwritten) {
       throw unwritten;
     } catch (RuntimeException failure) {
       if (failuresLeft == MOST_FAILURES) {
-        observer.failed(failure);
-        loopState.incrementalFleet.isolateFailures(batch);
+        observers.forEach(each -> each.failed(failure));
+        fleet.isolateFailures(batch);
       }
       // One binding that a rule trips over must not keep the others waiting.
       if (--failuresLeft > 0 && batch.size() > 1) {
-        decide(current(batch.subList(0, batch.size() / 2)), asked, stranded, sink);
-        decide(current(batch.subList(batch.size() / 2, batch.size())), asked, stranded, sink);
+        decide(current(batch.subList(0, batch.size() / 2)), stranded);
+        decide(current(batch.subList(batch.size() / 2, batch.size())), stranded);
         return;
       }
       own = current(batch).stream().map(each -> undecided(each, failure)).toList();
       all = own;
     }
-    commit(own, all, asked, Duration.ofNanos(System.nanoTime() - start), false, sink);
+    commit(own, all, Map.of(), since(start));
   }
 
   /** The batch, with those that may deserve room before some of it. */
@@ -217,11 +215,11 @@ final class Batches {
     Predicate<Decision> claims = each -> Preemption.claims(each, excerpt.rulings());
     Set<WorkloadId> ids = new HashSet<>(excerpt.batch());
     if (ids.size() < MOST_GROWN) {
-      ids.addAll(loopState.workQueue.alike.behind(decisions, claims.or(Decision::changed)));
+      ids.addAll(workQueue.alike.behind(decisions, claims.or(Decision::changed)));
     }
     ids.addAll(shortlist.behind(decisions, Decision::changed));
     if (decisions.stream().anyMatch(claims)) {
-      ids.addAll(preemptions.waiting());
+      ids.addAll(loopState.preemptions.waiting());
     }
     return ids.size() == excerpt.batch().size() ? List.of() : withDependents(ids);
   }
@@ -232,21 +230,16 @@ final class Batches {
    * @return whether that has dealt with the batch
    */
   private boolean preempt(
-      Excerpt excerpt,
-      Plan plan,
-      Set<WorkloadId> asked,
-      @Nullable Map<WorkloadId, Decision> stranded,
-      long start,
-      Consumer<Decision> sink) {
+      Excerpt excerpt, Plan plan, @Nullable Map<WorkloadId, Decision> stranded, long start) {
     List<Decision> own = excerpt.decisions(plan);
-    Preemptions.Attempt attempt = preemptions.attempt(excerpt, own, starvation.setAside());
+    Preemptions.Attempt attempt = loopState.preemptions.attempt(excerpt, own);
     List<Decision> done = attempt.decisions();
     if (!done.isEmpty()) {
-      commit(done, done, asked, Duration.ofNanos(System.nanoTime() - start), false, sink);
-      putBack(own, done, asked);
+      commit(done, done, Map.of(), since(start));
+      putBack(own, done);
       return true;
     }
-    List<Decision> hopeless = preemptions.inTheWay(excerpt, own);
+    List<Decision> hopeless = loopState.preemptions.inTheWay(excerpt, own);
     boolean lends = attempt.keptMore() && own.stream().anyMatch(Decision::changed);
     if ((!lends && hopeless.isEmpty()) || replansLeft-- <= 0) {
       return false;
@@ -255,66 +248,49 @@ final class Batches {
     hopeless.forEach(each -> rest.remove(each.workload().id()));
     if (!hopeless.isEmpty()) {
       loopState.lineUp(hopeless, excerpt);
-      commit(hopeless, plan.decisions(), asked, Duration.ZERO, false, sink);
+      commit(hopeless, plan.decisions(), Map.of(), Duration.ZERO);
     }
-    decide(withDependents(rest), asked, stranded, sink);
+    decide(withDependents(rest), stranded);
     return true;
   }
 
   /** The rest of the batch is planned at the next turn, with the victims and what follows them. */
-  private void putBack(List<Decision> batch, List<Decision> done, Set<WorkloadId> asked) {
+  private void putBack(List<Decision> batch, List<Decision> done) {
     Set<WorkloadId> decided =
         done.stream().map(each -> each.workload().id()).collect(Collectors.toSet());
     withDependents(decided).stream()
         .filter(each -> !decided.contains(each.id()))
-        .forEach(loopState.workQueue::enqueueUrgent);
+        .forEach(workQueue::enqueueUrgent);
     for (Decision each : batch) {
       WorkloadId id = each.workload().id();
       if (!decided.contains(id)) {
         if (asked.contains(id)) {
-          loopState.workQueue.enqueueUrgent(each.workload());
+          workQueue.enqueueUrgent(each.workload());
         } else {
-          loopState.workQueue.putBack(id);
+          workQueue.putBack(id);
         }
       }
     }
-    loopState.workQueue.wake();
+    workQueue.wake();
   }
 
   /** A failover in an earlier part of the batch may have taken some of them along. */
   private List<Workload> current(List<Workload> some) {
-    return some.stream()
-        .map(each -> Objects.requireNonNull(loopState.entry(each.id())).workload())
-        .toList();
+    return loopState.workloads(some.stream().map(Workload::id));
   }
 
-  private void failOver(
-      Set<WorkloadId> due, Set<WorkloadId> batch, Set<WorkloadId> asked, Consumer<Decision> sink) {
+  private void failOver(Set<WorkloadId> due, Set<WorkloadId> batch) {
     long start = System.nanoTime();
-    Failovers.DueEvictions outcome =
-        failovers.plan(
-            withDependents(loopState.incrementalFleet.withPeers(due)), starvation.setAside());
+    Failovers.DueEvictions outcome = failovers.plan(withDependents(fleet.withPeers(due)));
     Set<WorkloadId> rest = new TreeSet<>(batch);
     List<Decision> moves = outcome.moves();
     if (!moves.isEmpty()) {
-      commit(
-          moves,
-          moves,
-          asked,
-          Duration.ofNanos(System.nanoTime() - start),
-          false,
-          outcome.tasks(),
-          sink);
-      moves.forEach(
-          each -> rest.addAll(loopState.incrementalFleet.dependents(each.workload().id())));
+      commit(moves, moves, outcome.tasks(), since(start));
+      moves.forEach(each -> rest.addAll(fleet.dependents(each.workload().id())));
       moves.forEach(each -> rest.remove(each.workload().id()));
     }
     if (!rest.isEmpty()) {
-      decide(
-          rest.stream().map(id -> Objects.requireNonNull(loopState.entry(id)).workload()).toList(),
-          asked,
-          outcome.stranded(),
-          sink);
+      decide(loopState.workloads(rest.stream()), outcome.stranded());
     }
   }
 
@@ -336,31 +312,22 @@ final class Batches {
         .build();
   }
 
-  void commit(
-      List<Decision> own,
-      List<Decision> all,
-      Set<WorkloadId> asked,
-      Duration planning,
-      boolean reviewed,
-      Consumer<Decision> sink) {
-    commit(own, all, asked, planning, reviewed, Map.of(), sink);
+  private static Duration since(long start) {
+    return Duration.ofNanos(System.nanoTime() - start);
   }
 
   private void commit(
       List<Decision> own,
       List<Decision> all,
-      Set<WorkloadId> asked,
-      Duration planning,
-      boolean reviewed,
       Map<WorkloadId, List<Map<String, Object>>> evictions,
-      Consumer<Decision> sink) {
+      Duration planning) {
     long start = System.nanoTime();
-    Instant now = options.clock().instant();
+    Instant now = loopState.now();
     Map<WorkloadId, Store.Write> writes = new LinkedHashMap<>();
     Set<WorkloadId> newsworthy = new HashSet<>();
     for (Decision decision : own) {
       Workload workload = decision.workload();
-      FleetState.Entry entry = Objects.requireNonNull(loopState.entry(workload.id()));
+      FleetState.Entry entry = loopState.known(workload.id());
       if (isChange(entry.decision(), decision)) {
         newsworthy.add(workload.id());
       }
@@ -374,12 +341,10 @@ final class Batches {
             new Store.Write(
                 decision,
                 entry.stored().version(),
-                Reservations.after(loopState.incrementalFleet, workload, after, now),
-                loopState.incrementalFleet.groups(workload.id()),
-                decision.changed() ? loopState.incrementalFleet.gang(workload.id()) : null,
-                workload.running()
-                    ? List.of()
-                    : loopState.incrementalFleet.runningWith(workload.id()),
+                Reservations.after(fleet, workload, after, now),
+                fleet.groups(workload.id()),
+                decision.changed() ? fleet.gang(workload.id()) : null,
+                workload.running() ? List.of() : fleet.runningWith(workload.id()),
                 evictions.getOrDefault(workload.id(), List.of())));
       }
     }
@@ -391,7 +356,7 @@ final class Batches {
                 new TreeMap<>(loopState.account.unsaved),
                 loopState.rulesHash,
                 now,
-                loopState.incrementalFleet.clusters(),
+                fleet.clusters(),
                 reviewed));
     loopState.account.unsaved.clear();
     List<Decision> news = new ArrayList<>();
@@ -399,32 +364,28 @@ final class Batches {
       WorkloadId id = decision.workload().id();
       Store.Write write = writes.get(id);
       if (write != null && !written.containsKey(id)) {
-        loopState.workQueue.enqueueUrgent(decision.workload());
+        workQueue.enqueueUrgent(decision.workload());
         continue;
       }
       Stored stored = written.get(id);
       if (stored != null && !stored.refusal().isEmpty()) {
         Decision refused = loopState.refused(decision, stored.refusal(), now);
-        starvation.forget(id);
-        sink.accept(refused);
+        standing.add(refused);
         news.add(refused);
         continue;
       }
       loopState.record(decision, stored, write == null ? List.of() : write.reservations(), now);
-      starvation.decided(decision);
-      if (decision.changed()) {
-        preemptions.forget(id);
-      }
       if (stored != null && store.failsOver()) {
         failovers.written(decision, stored.workload(), now);
       }
-      sink.accept(decision);
+      standing.add(decision);
       if (newsworthy.contains(id)) {
         news.add(decision);
       }
     }
     if (!own.isEmpty()) {
-      observer.committed(news, own.size(), planning, Duration.ofNanos(System.nanoTime() - start));
+      Duration committing = since(start);
+      observers.forEach(each -> each.committed(news, own.size(), planning, committing));
     }
   }
 
