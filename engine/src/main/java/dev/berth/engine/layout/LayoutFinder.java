@@ -62,20 +62,10 @@ public final class LayoutFinder {
     Layout best = grown;
     for (int low = 1, high = item.units(); low < high; ) {
       int extra = (low + high) >>> 1;
-      LayoutRequest request = naturalAim(item, true, effort, usable);
-      Layout layout =
-          under(
-              item,
-              grown.term(),
-              new LayoutRequest(
-                  cluster ->
-                      Math.min(
-                          request.room().applyAsLong(cluster),
-                          ledger.room(item, cluster, false) + extra),
-                  request.cost(),
-                  true,
-                  request.check(),
-                  effort));
+      LayoutRequest request =
+          naturalAim(item, true, effort, usable)
+              .within(cluster -> ledger.room(item, cluster, false) + extra);
+      Layout layout = under(item, grown.term(), request);
       if (layout != null && layout.total() == grown.total()) {
         best = layout;
         high = extra;
@@ -202,7 +192,7 @@ public final class LayoutFinder {
   private @Nullable Layout generate(
       Item item, int term, LayoutRequest request, boolean keepRunning) {
     if (!item.profile().unpruned().isEmpty()) {
-      RetrySearch search = new RetrySearch(ledger, item, request);
+      RetrySearch search = new RetrySearch(ledger, item, term, request);
       Layout layout =
           search.find(narrowed -> new TermSearch(ledger, item, term, narrowed, keepRunning));
       retries += search.tried() - 1;
@@ -230,18 +220,14 @@ public final class LayoutFinder {
     // A peer that is yet to land can close clusters, which changes what weights and skews ask for.
     boolean peersMatter = item.groups().stream().anyMatch(Group::hard);
     boolean unsettled = item.rigid() && peersMatter;
-    IntToLongFunction room = cluster -> ledger.roomAtBest(item, cluster);
-    LayoutRequest request =
-        new LayoutRequest(
-            room, cluster -> 0, false, LayoutRequest.Check.NOTHING, LayoutRequest.QUICK * 10);
     IntPredicate open = ledger.groups().openTo(item);
     LayoutRequest openOnly =
         new LayoutRequest(
-            cluster -> open.test(cluster) ? room.applyAsLong(cluster) : 0,
-            request.cost(),
+            cluster -> open.test(cluster) ? ledger.roomAtBest(item, cluster) : 0,
+            cluster -> 0,
             false,
-            request.check(),
-            request.effort());
+            LayoutRequest.Check.NOTHING,
+            LayoutRequest.QUICK * 10);
     for (int term = 0; term < item.profile().terms().size(); term++) {
       if (!tooLittleRoom(item, term, openOnly.room())) {
         TermSearch search = new TermSearch(ledger, item, term, openOnly, false);

@@ -31,6 +31,21 @@ public record LayoutRequest(
 
   public static final int QUICK = 200;
 
+  /** The same with no more units on each cluster than its cap. */
+  public LayoutRequest within(IntToLongFunction cap) {
+    return new LayoutRequest(
+        cluster -> Math.min(room.applyAsLong(cluster), cap.applyAsLong(cluster)),
+        cost,
+        natural,
+        frugal,
+        check,
+        effort);
+  }
+
+  LayoutRequest withEffort(int other) {
+    return new LayoutRequest(room, cost, natural, frugal, check, other);
+  }
+
   /** What a layout has to satisfy beyond the workload's own verdicts and the request's room. */
   public enum Check {
     /** Everything: it can be booked as it is. */

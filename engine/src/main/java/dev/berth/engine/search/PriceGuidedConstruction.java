@@ -19,6 +19,7 @@ import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -238,46 +239,18 @@ final class PriceGuidedConstruction {
     }
     Layout before = ledger.lift(item);
     int probe = item.divided() ? Math.max(1, item.units() / 4) : item.units();
+    IntToLongFunction free = cluster -> ledger.roomIgnoringNodes(item, cluster, true);
+    IntToLongFunction alone = cluster -> loneOptions.room(item, cluster);
+    long extra = (item.units() + 1L) / 2;
+    IntToLongFunction stretched =
+        cluster -> Math.min(alone.applyAsLong(cluster), free.applyAsLong(cluster) + extra);
     IntToDoubleFunction cost = cluster -> cost(item, Layout.single(cluster, probe, 0));
-    Layout found =
-        finder.find(
-            item,
-            new LayoutRequest(
-                cluster -> ledger.roomIgnoringNodes(item, cluster, true),
-                cost,
-                false,
-                LayoutRequest.Check.GROUPS,
-                LayoutRequest.QUICK),
-            0);
-    if (found == null) {
-      // Each cluster takes what fits and a fair part of the rest, and failing that whatever it
-      // could.
-      long extra = (item.units() + 1L) / 2;
-      found =
-          finder.find(
-              item,
-              new LayoutRequest(
-                  cluster ->
-                      Math.min(
-                          loneOptions.room(item, cluster),
-                          ledger.roomIgnoringNodes(item, cluster, true) + extra),
-                  cost,
-                  false,
-                  LayoutRequest.Check.GROUPS,
-                  LayoutRequest.QUICK),
-              0);
-    }
-    if (found == null) {
-      found =
-          finder.find(
-              item,
-              new LayoutRequest(
-                  cluster -> loneOptions.room(item, cluster),
-                  cost,
-                  false,
-                  LayoutRequest.Check.GROUPS,
-                  LayoutRequest.QUICK),
-              0);
+    // Each cluster takes what fits; else a fair part of the rest too; else whatever it could.
+    Layout found = null;
+    for (IntToLongFunction room : List.of(free, stretched, alone)) {
+      LayoutRequest request =
+          new LayoutRequest(room, cost, false, LayoutRequest.Check.GROUPS, LayoutRequest.QUICK);
+      found = found == null ? finder.find(item, request, 0) : found;
     }
     ledger.land(
         item,

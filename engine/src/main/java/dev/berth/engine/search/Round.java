@@ -18,8 +18,13 @@ import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
-/** One run of Timefold over the contested part of a batch. */
-final class Round {
+/**
+ * One run of Timefold over the contested part of a batch.
+ *
+ * @param items in rank order
+ * @param bounds by tier. The round ends early if the tiers reach them
+ */
+record Round(Setting setting, Goal goal, List<Item> items, double[] prices, int[] bounds) {
   /** What the round is after, beyond placing more. */
   enum Goal {
     /** Leave the least bulk pending, so that what is left fits the gaps. */
@@ -44,43 +49,6 @@ final class Round {
       BooleanSupplier stop) {}
 
   private static final double GUIDE_PRECISION = 1e6;
-
-  private final Setting setting;
-  private final Goal goal;
-  private final List<Item> items;
-  private final double[] prices;
-  private final int[] bounds;
-
-  /**
-   * {@code items} are in rank order. The round ends early if the tiers reach their {@code bounds}.
-   */
-  Round(Setting setting, Goal goal, List<Item> items, double[] prices, int[] bounds) {
-    this.setting = setting;
-    this.goal = goal;
-    this.items = items;
-    this.prices = prices;
-    this.bounds = bounds;
-  }
-
-  Setting setting() {
-    return setting;
-  }
-
-  Goal goal() {
-    return goal;
-  }
-
-  List<Item> items() {
-    return items;
-  }
-
-  double[] prices() {
-    return prices;
-  }
-
-  int[] bounds() {
-    return bounds;
-  }
 
   /** Leaves the best plan that it finds in the ledger. */
   void solve(Timefold timefold, Deadline deadline) {

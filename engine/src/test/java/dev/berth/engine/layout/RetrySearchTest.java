@@ -23,21 +23,26 @@ import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** A constraint that only measures is kept by the layouts that are found. */
 class RetrySearchTest {
-  /** The catalogue and one more constraint, for which a waiver stands in as the verdict. */
+  /** The catalogue and one more constraint, for which a minimum stands in as the verdict. */
   private record Extended(ToLongFunction<Layout> measure) implements Constraints {
     @Override
     public boolean prune(Verdict verdict, Profile.Pruning pruning) {
-      return !(verdict instanceof Verdict.Waive) && Catalogue.CONSTRAINTS.prune(verdict, pruning);
+      return !(verdict instanceof Verdict.Partial) && Catalogue.CONSTRAINTS.prune(verdict, pruning);
     }
 
     @Override
@@ -77,10 +82,19 @@ class RetrySearchTest {
 
   /** Forty clusters, and thirty replicas. */
   private @Nullable Layout find(Placement.Builder placement, ToLongFunction<Layout> measure) {
-    List<Object> objects = new ArrayList<>(List.of(workload("web", 30, "cpu=1", placement)));
-    IntStream.range(10, 50).forEach(index -> objects.add(cluster("c" + index, "cpu=99")));
+    return find(30, Collections.nCopies(40, 99), placement, measure);
+  }
+
+  private @Nullable Layout find(
+      int replicas,
+      List<Integer> rooms,
+      Placement.Builder placement,
+      ToLongFunction<Layout> measure) {
+    List<Object> objects = new ArrayList<>(List.of(workload("web", replicas, "cpu=1", placement)));
+    IntStream.range(0, rooms.size())
+        .forEach(at -> objects.add(cluster("c" + (10 + at), "cpu=" + rooms.get(at))));
     Scenario scenario = Scenario.of(objects.toArray());
-    scenario.rule("trial").overcommit(scenario.workload("web"), "on trial");
+    scenario.rule("trial").allowPartial(scenario.workload("web"), replicas, "on trial");
     Ledger ledger =
         new Ledger(new Problem(scenario.fleet(), scenario.rulings(), new Extended(measure)));
     item = ledger.problem().movable().get(0);
@@ -126,6 +140,24 @@ class RetrySearchTest {
             placement(Strategy.DUPLICATED),
             each -> Arrays.stream(each.clusters()).filter(at -> at % 2 == 1).count());
     assertThat(Objects.requireNonNull(layout).size()).isEqualTo(20);
+  }
+
+  @Property(seed = "1", tries = 60)
+  void replicasInWholeSlicesAreFoundWheneverTheyFit(
+      @ForAll @Size(min = 2, max = 12) List<@IntRange(min = 1, max = 200) Integer> rooms,
+      @ForAll @IntRange(min = 2, max = 16) int slice,
+      @ForAll @IntRange(min = -2, max = 1) int beyond) {
+    int most = rooms.stream().mapToInt(room -> room / slice).sum();
+    int slices = Math.max(1, most + beyond);
+    Layout layout = find(slices * slice, rooms, dynamic(), counts(units -> units % slice != 0));
+    assertThat(layout == null ? 0 : layout.total()).isEqualTo(slices <= most ? slices * slice : 0);
+  }
+
+  @Test
+  void powersOfTwoAreFound() {
+    List<Integer> rooms = List.of(300, 200, 130, 70, 40);
+    Layout layout = find(353, rooms, dynamic(), counts(units -> Integer.bitCount(units) > 1));
+    assertThat(Objects.requireNonNull(layout).total()).isEqualTo(353);
   }
 
   @Test
