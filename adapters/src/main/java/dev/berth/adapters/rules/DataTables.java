@@ -2,12 +2,12 @@ package dev.berth.adapters.rules;
 
 import dev.berth.adapters.input.document.Document;
 import dev.berth.engine.needs.Field;
+import dev.berth.engine.needs.NearMiss;
 import dev.berth.engine.rules.Data;
 import dev.berth.engine.rules.RuleFile;
 import dev.berth.engine.rules.RuleProblem;
 import dev.berth.engine.rules.RuleSet;
 import dev.berth.engine.rules.RuleText;
-import dev.berth.engine.rules.Spelling;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -82,7 +82,7 @@ record DataTables(SortedMap<String, List<Data>> byName) {
                       + ", but no rules folder has "
                       + name
                       + ".data.yaml"
-                      + Spelling.hint(name, byName.keySet())));
+                      + NearMiss.hint(name, byName.keySet())));
         }
       }
     }

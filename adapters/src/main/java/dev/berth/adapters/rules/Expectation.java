@@ -8,12 +8,12 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.needs.Field;
+import dev.berth.engine.needs.NearMiss;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Explanation;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rebalance.BadOperationException;
-import dev.berth.engine.rules.Spelling;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
@@ -209,7 +209,7 @@ final class Expectation {
                         + " \""
                         + name
                         + "\""
-                        + Spelling.hint(name, known)));
+                        + NearMiss.hint(name, known)));
   }
 
   private void claim(String expected, Predicate<Seen> holds, Collection<String> clusters) {

@@ -1,7 +1,7 @@
 package dev.berth.adapters.rules;
 
 import dev.berth.engine.needs.Field;
-import dev.berth.engine.rules.Spelling;
+import dev.berth.engine.needs.NearMiss;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -17,7 +17,7 @@ final class KnownKeys {
     List<String> keys = List.of(known);
     for (Field entry : map.entries()) {
       if (!keys.contains(entry.name())) {
-        String hint = Spelling.hint(entry.name(), keys);
+        String hint = NearMiss.hint(entry.name(), keys);
         entry.reject(
             "is not known" + (hint.isEmpty() ? "; choose from " + String.join(", ", keys) : hint));
       } else if (entry.value() == null) {

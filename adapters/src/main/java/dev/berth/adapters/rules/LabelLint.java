@@ -4,10 +4,10 @@ import dev.berth.adapters.report.Text;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.needs.NearMiss;
 import dev.berth.engine.rules.RuleInfo;
 import dev.berth.engine.rules.RuleProblem;
 import dev.berth.engine.rules.RuleText;
-import dev.berth.engine.rules.Spelling;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -120,7 +120,7 @@ final class LabelLint {
     SortedSet<String> values = keys.get(key);
     String missing = "no " + owner + " has the " + kind + " " + key;
     if (values == null) {
-      return Optional.of(missing + Spelling.hint(key, keys.keySet()));
+      return Optional.of(missing + NearMiss.hint(key, keys.keySet()));
     }
     return value == null || values.contains(value)
         ? Optional.empty()

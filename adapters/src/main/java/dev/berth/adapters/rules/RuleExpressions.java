@@ -6,8 +6,9 @@ import dev.berth.engine.rules.RuleProblem;
 import dev.berth.engine.rules.RuleText;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -51,8 +52,6 @@ final class RuleExpressions {
   private static final String STEP = "(?:!?\\.[\\w$]++|" + BRACKETS + "|\\[[^\\]]*+])";
   private static final String TERM = HEAD + STEP + "*+";
 
-  private static final Pattern RULE =
-      Pattern.compile("(?<![\\w$.])rule\\s++(?:\"([^\"]*+)\"|'([^']*+)'|(\\w++))");
   private static final Pattern FACT =
       Pattern.compile("(?:([\\w$]++)\\s*+:\\s*+)?(?<![\\w$.@])([A-Z]\\w*+)\\s*+\\(");
   private static final Pattern TABLE = Pattern.compile("(?<![\\w$.])table\\s*==\\s*" + LITERAL);
@@ -106,15 +105,13 @@ final class RuleExpressions {
 
   static List<RuleExpressions> in(RuleFile file) {
     String text = RuleText.withoutComments(file.text());
-    List<MatchResult> heads = RULE.matcher(RuleText.code(text)).results().toList();
+    NavigableMap<Integer, String> names = RuleText.ruleNames(text);
     List<RuleExpressions> rules = new ArrayList<>();
-    for (int i = 0; i < heads.size(); i++) {
-      MatchResult head = heads.get(i);
-      int end = i + 1 < heads.size() ? heads.get(i + 1).start() : text.length();
-      String name =
-          text.substring(head.start(), head.end()).replaceAll("^rule\\s+[\"']?|[\"']$", "");
-      rules.add(new RuleExpressions(file, name, head.start(), text.substring(head.start(), end)));
-    }
+    names.forEach(
+        (start, name) -> {
+          int end = Objects.requireNonNullElse(names.higherKey(start), text.length());
+          rules.add(new RuleExpressions(file, name, start, text.substring(start, end)));
+        });
     return rules;
   }
 

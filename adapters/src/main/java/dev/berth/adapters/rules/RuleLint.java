@@ -6,9 +6,9 @@ import dev.berth.adapters.rules.RuleExpressions.Operand;
 import dev.berth.adapters.rules.RuleExpressions.Read;
 import dev.berth.engine.model.Now;
 import dev.berth.engine.model.TimeText;
+import dev.berth.engine.needs.NearMiss;
 import dev.berth.engine.rules.Data;
 import dev.berth.engine.rules.RuleProblem;
-import dev.berth.engine.rules.Spelling;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +52,7 @@ final class RuleLint {
     for (Matcher each = ANNOTATION.matcher(rule.code()); each.find() && each.group(1) != null; ) {
       String name = each.group(1);
       if (!ANNOTATIONS.contains(name)) {
-        String hint = Spelling.hint(name, ANNOTATIONS);
+        String hint = NearMiss.hint(name, ANNOTATIONS);
         warn(
             each.start(),
             "the annotation @"

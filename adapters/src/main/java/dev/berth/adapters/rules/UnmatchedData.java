@@ -10,9 +10,9 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.needs.NearMiss;
 import dev.berth.engine.rules.Data;
 import dev.berth.engine.rules.RuleProblem;
-import dev.berth.engine.rules.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -229,14 +229,14 @@ final class UnmatchedData {
     if (unmatched.size() > MOST_REPORTED) {
       String more = Text.number(unmatched.size() - MOST_REPORTED);
       problems.add(
-          new RuleProblem("", 0, "", "values in data files that match nothing: " + more + " more"));
+          RuleProblem.general("values in data files that match nothing: " + more + " more"));
     }
     return problems;
   }
 
   private RuleProblem problem(DataValue value) {
     Domain domain = Objects.requireNonNull(sought.get(value)).get(0);
-    String hint = Spelling.hint(value.text().replaceFirst("^requests\\.", ""), domain.values());
+    String hint = NearMiss.hint(value.text().replaceFirst("^requests\\.", ""), domain.values());
     List<String> known =
         domain.values().stream().filter(each -> !each.startsWith(Quota.LIMITS)).toList();
     return value.problem(

@@ -1,12 +1,12 @@
 package dev.berth.adapters.rules;
 
 import dev.berth.adapters.rules.RuleExpressions.FactPattern;
+import dev.berth.engine.needs.NearMiss;
 import dev.berth.engine.rules.Data;
 import dev.berth.engine.rules.RuleFile;
 import dev.berth.engine.rules.RuleProblem;
 import dev.berth.engine.rules.RuleSet;
 import dev.berth.engine.rules.RuleText;
-import dev.berth.engine.rules.Spelling;
 import dev.berth.engine.rules.TeamTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -110,7 +110,7 @@ final class UnreadData {
   }
 
   private static String choices(String written, Set<String> known) {
-    String hint = Spelling.hint(written, known);
+    String hint = NearMiss.hint(written, known);
     return hint.isEmpty() && !known.isEmpty() ? "; rules read " + String.join(", ", known) : hint;
   }
 }

@@ -3,8 +3,8 @@ package dev.berth.adapters.rules;
 import dev.berth.adapters.report.Text;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.needs.NearMiss;
 import dev.berth.engine.rebalance.BadOperationException;
-import dev.berth.engine.rules.Spelling;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -34,7 +34,7 @@ public final class WorkloadNames {
           "\"" + written + "\" could be " + Text.some(found, MOST_SHOWN));
     }
     String hint =
-        Spelling.hint(
+        NearMiss.hint(
             written, fleet.workloads().stream().flatMap(each -> namesOf(each).stream()).toList());
     String known =
         fleet.workloads().isEmpty()

@@ -406,15 +406,17 @@ public final class IncrementalFleet {
     List<Cluster> clusters = clusters().stream().map(asIf).toList();
     Map<WorkloadId, Workload> counted = new HashMap<>(listed);
     list(withPeers(others).stream(), counted);
-    Fleet fleet = Fleet.of(clusters, counted.values(), quotas.values());
-    List<Team> teamFacts = teamsIn(rules, fleet);
-    if (counted.size() > listed.size() && !teamFacts.isEmpty()) {
+    Fleet all = Fleet.of(clusters, counted.values(), quotas.values());
+    List<Team> teamFacts = teamsIn(rules, all);
+    boolean narrows = counted.size() > listed.size() && !teamFacts.isEmpty();
+    if (narrows) {
       // It takes all of a team's work to say who borrows. The other rules need only those.
-      Rulings sparing = expiry.evaluate(rules.onlySparing(), fleet, teamFacts);
-      list(withPeers(mayBeStopped(fleet, sparing)).stream(), listed);
-      fleet = fleet.withWorkloads(listed.values());
+      Rulings sparing =
+          expiry.evaluate(rules.now(), now -> rules.evaluateSparing(all, now, teamFacts));
+      list(withPeers(mayBeStopped(all, sparing)).stream(), listed);
     }
-    Rulings rulings = expiry.evaluate(rules, fleet, teamFacts);
+    Fleet fleet = narrows ? all.withWorkloads(listed.values()) : all;
+    Rulings rulings = expiry.evaluate(rules.now(), now -> rules.evaluate(fleet, now, teamFacts));
     return new Excerpt(fleet, scoped(rulings, fleet, batch, ids, aside), ids);
   }
 
@@ -473,7 +475,7 @@ public final class IncrementalFleet {
   }
 
   private Rulings runRules(RuleBook book, Fleet fleet) {
-    return expiry.evaluate(book, fleet, teamsIn(book, fleet));
+    return expiry.evaluate(book.now(), now -> book.evaluate(fleet, now, teamsIn(book, fleet)));
   }
 
   private List<Team> teamsIn(RuleBook book, Fleet fleet) {

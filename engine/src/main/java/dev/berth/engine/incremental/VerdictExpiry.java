@@ -1,15 +1,13 @@
 package dev.berth.engine.incremental;
 
-import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Now;
-import dev.berth.engine.model.Team;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Rulings;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** When time alone may change what the rules have said. */
@@ -18,10 +16,10 @@ final class VerdictExpiry {
   private Optional<Instant> forAll = Optional.empty();
 
   /** Runs the rules, and notes how long their verdicts last. A failure may end with time too. */
-  Rulings evaluate(RuleBook book, Fleet fleet, List<Team> teams) {
-    Now now = new Now(book.now());
+  Rulings evaluate(Instant time, Function<Now, Rulings> rules) {
+    Now now = new Now(time);
     try {
-      return book.evaluate(fleet, now, teams);
+      return rules.apply(now);
     } finally {
       forAll = earlier(forAll, now.nextChange());
       now.nextChangeByWorkload().forEach(byWorkload::set);

@@ -36,10 +36,15 @@ public final class Parallel {
 
   /** One result for each run of {@code size} items, and one for the rest. */
   public static <T, R> List<R> inSlices(List<T> items, int size, Function<List<T>, R> work) {
+    return stream(slices(items, size), items.size()).map(work).toList();
+  }
+
+  /** Each run of {@code size} items, and the rest. */
+  public static <T> List<List<T>> slices(List<T> items, int size) {
     List<List<T>> slices = new ArrayList<>();
     for (int from = 0; from < items.size(); from += size) {
       slices.add(items.subList(from, Math.min(items.size(), from + size)));
     }
-    return stream(slices, items.size()).map(work).toList();
+    return slices;
   }
 }

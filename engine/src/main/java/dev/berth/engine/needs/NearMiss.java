@@ -22,6 +22,11 @@ public final class NearMiss {
     return Optional.ofNullable(best);
   }
 
+  /** {@code ; did you mean X?} for the nearest of the known words, or nothing if none is near. */
+  public static String hint(String word, Collection<String> known) {
+    return nearest(word, known).map(meant -> "; did you mean " + meant + "?").orElse("");
+  }
+
   /** Letters added, dropped, changed or swapped; any number above {@code most} means too many. */
   static int slips(String one, String other, int most) {
     if (Math.abs(one.length() - other.length()) > most) {

@@ -52,18 +52,15 @@ final class BareNames {
   /**
    * @param fleet the workloads whose names a rule may have collected
    */
-  BareNames(Supplier<List<?>> fleet) {
-    ofFleet = new Lazy<>(() -> Names.of(fleet.get()));
-  }
-
-  void firing(RuleInfo rule) {
-    source = rule.file().text();
+  BareNames(List<?> fleet) {
+    ofFleet = new Lazy<>(() -> Names.of(fleet));
   }
 
   /**
    * @param joins whether the rule may have looked at more than one workload
    */
-  void matched(Supplier<List<Object>> facts, boolean joins) {
+  void firing(RuleInfo rule, Supplier<List<Object>> facts, boolean joins) {
+    this.source = rule.file().text();
     this.matched = facts;
     this.joins = joins;
   }

@@ -1,5 +1,6 @@
 package dev.berth.engine.rules;
 
+import dev.berth.engine.rules.RuleShape.Trait;
 import dev.berth.engine.verdict.Enforcement;
 import dev.berth.engine.verdict.RuleMode;
 import java.io.ByteArrayInputStream;
@@ -10,9 +11,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -35,10 +38,9 @@ record Compiled(List<String> models, List<RuleShape> rules, Map<String, byte[]> 
         out.writeInt(rule.file());
         out.writeInt(rule.line());
         out.writeInt(rule.lastLine());
-        out.writeBoolean(rule.onTemplates());
-        out.writeBoolean(rule.givesVerdicts());
-        out.writeBoolean(rule.perSubject());
-        out.writeBoolean(rule.changesFacts());
+        for (Trait trait : Trait.values()) {
+          out.writeBoolean(rule.is(trait));
+        }
         out.writeUTF(rule.mode().enforcement().name());
         out.writeDouble(rule.mode().penalty());
         out.writeLong(rule.halfLife().toMillis());
@@ -70,10 +72,7 @@ record Compiled(List<String> models, List<RuleShape> rules, Map<String, byte[]> 
                 in.readInt(),
                 in.readInt(),
                 in.readInt(),
-                in.readBoolean(),
-                in.readBoolean(),
-                in.readBoolean(),
-                in.readBoolean(),
+                traits(in),
                 new RuleMode(Enforcement.valueOf(in.readUTF()), in.readDouble()),
                 Duration.ofMillis(in.readLong())));
       }
@@ -85,5 +84,15 @@ record Compiled(List<String> models, List<RuleShape> rules, Map<String, byte[]> 
     } catch (IOException | IllegalArgumentException damaged) {
       return Optional.empty();
     }
+  }
+
+  private static Set<Trait> traits(DataInputStream in) throws IOException {
+    Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    for (Trait trait : Trait.values()) {
+      if (in.readBoolean()) {
+        traits.add(trait);
+      }
+    }
+    return traits;
   }
 }

@@ -66,8 +66,7 @@ final class CompilerMessages {
     kept.clear();
     List<String> bare = errorsOf(shape, kept);
     if (!bare.isEmpty()) {
-      problems.add(
-          new RuleProblem(file.path(), shape.line(), shape.name(), Mistakes.plain(bare.get(0))));
+      problems.add(file.problem(shape.line(), shape.name(), Mistakes.plain(bare.get(0))));
       return;
     }
     Set<String> lost = new HashSet<>();
@@ -76,8 +75,7 @@ final class CompilerMessages {
       Part part = parts.parts().get(i);
       boolean follows =
           (part.within() >= 0 && !kept.contains(part.within()))
-              || lost.stream()
-                  .anyMatch(name -> RuleText.lineOf(name, part.text(), 1, Integer.MAX_VALUE) > 0);
+              || lost.stream().anyMatch(name -> RuleText.hasWord(name, part.text()));
       kept.add(i);
       List<String> errors = follows ? List.of() : errorsOf(shape, kept);
       if (follows || !errors.isEmpty()) {
@@ -98,8 +96,7 @@ final class CompilerMessages {
                   ? 0
                   : RuleText.lineOf(mistake.word(), file.text(), part.line(), last);
           problems.add(
-              new RuleProblem(
-                  file.path(), line > 0 ? line : part.line(), shape.name(), mistake.message()));
+              file.problem(line > 0 ? line : part.line(), shape.name(), mistake.message()));
         }
       }
     }
@@ -129,23 +126,20 @@ final class CompilerMessages {
   /** For an error in an import, a function or a declaration: the line that has its key word. */
   private void locate(String error, List<RuleShape> shapes) {
     String word = Mistakes.keyWord(error);
-    for (Pattern wanted :
-        List.of(
-            Pattern.compile(
-                "(?<![\\w$])" + Pattern.quote(word.isEmpty() ? "\0" : word) + "(?![\\w$])"),
-            Pattern.compile("^\\s*(function|declare|query|import)\\b"))) {
+    Pattern declaration = Pattern.compile("^\\s*(function|declare|query|import)\\b");
+    for (Pattern wanted : List.of(RuleText.word(word.isEmpty() ? "\0" : word), declaration)) {
       for (int position = 0; position < unit.files().size(); position++) {
         RuleFile file = unit.files().get(position);
         List<String> lines = RuleText.code(file.text()).lines().toList();
         for (int line = 1; line <= lines.size(); line++) {
           if (wanted.matcher(lines.get(line - 1)).find() && !inRule(shapes, position, line)) {
-            problems.add(new RuleProblem(file.path(), line, "", Mistakes.plain(error)));
+            problems.add(file.problem(line, "", Mistakes.plain(error)));
             return;
           }
         }
       }
     }
-    problems.add(new RuleProblem(unit.files().get(0).path(), 0, "", Mistakes.plain(error)));
+    problems.add(unit.files().get(0).problem(0, "", Mistakes.plain(error)));
   }
 
   private static boolean inRule(List<RuleShape> shapes, int file, int line) {

@@ -4,6 +4,7 @@ import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.needs.Template;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -16,6 +17,9 @@ import org.kie.api.runtime.rule.ConsequenceException;
 final class Failures {
   private static final Pattern NULL_VALUE =
       Pattern.compile("because the return value of \"[\\w.$]*?(\\w+\\.\\w+)\\(.*\" is null");
+
+  private static final List<Class<?>> NAMED =
+      List.of(Workload.class, Cluster.class, Template.class);
 
   private Failures() {}
 
@@ -40,11 +44,7 @@ final class Failures {
     if (failure instanceof ConsequenceException inConsequence && inConsequence.getMatch() != null) {
       matched =
           inConsequence.getMatch().getObjects().stream()
-              .filter(
-                  fact ->
-                      fact instanceof Workload
-                          || fact instanceof Cluster
-                          || fact instanceof Template)
+              .filter(fact -> NAMED.stream().anyMatch(type -> type.isInstance(fact)))
               .map(Object::toString)
               .sorted()
               .collect(Collectors.joining(" and "));

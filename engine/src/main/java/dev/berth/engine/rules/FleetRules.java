@@ -1,11 +1,12 @@
 package dev.berth.engine.rules;
 
-import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Parallel;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.RulePass;
 import dev.berth.engine.model.Workload;
+import dev.berth.engine.rules.RuleShape.Trait;
 import dev.berth.engine.verdict.RuleMode;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
@@ -14,12 +15,12 @@ import dev.berth.engine.verdict.Verdicts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The rules that judge a fleet. Drools keeps every match of a fact that it holds, so the rules that
@@ -38,19 +39,22 @@ final class FleetRules {
   private final Optional<Network> sliced;
   private final boolean wholeReadsSubjects;
   private final int slicedRules;
-  private final Lazy<Boolean> seesAll;
   private final Map<String, RuleMode> modes;
+  private final List<String> wholeFleet;
+  private final Set<String> onTeams;
+  private final Lazy<FleetRules> sparing;
 
-  FleetRules(Program program, Set<String> removed, Map<String, RuleMode> overrides) {
-    modes = RuleModes.unenforced(program, overrides);
+  /** Takes the modes of the rules that are not enforced. */
+  FleetRules(Program program, Predicate<RuleShape> chosen, Map<String, RuleMode> modes) {
     this.program = program;
-    seesAll = new Lazy<>(() -> !WholeFleetRules.wholeFleet(program, removed).isEmpty());
-    Predicate<RuleShape> inForce = rule -> !rule.onTemplates() && !removed.contains(rule.name());
-    boolean factsStay =
-        program.shapes().stream().filter(inForce).noneMatch(RuleShape::changesFacts);
-    Predicate<RuleShape> bySlice = rule -> factsStay && rule.perSubject();
+    this.modes = modes;
+    Predicate<RuleShape> inForce = chosen.and(rule -> !rule.is(Trait.ON_TEMPLATES));
+    wholeFleet = program.names(inForce.and(rule -> rule.is(Trait.NEEDS_WHOLE_FLEET)));
+    onTeams = Set.copyOf(program.names(inForce.and(rule -> rule.is(Trait.ON_TEAMS))));
+    boolean factsStay = program.names(inForce.and(rule -> rule.is(Trait.CHANGES_FACTS))).isEmpty();
+    Predicate<RuleShape> bySlice = inForce.and(rule -> factsStay && rule.is(Trait.PER_SUBJECT));
     whole = program.network(inForce.and(bySlice.negate()));
-    sliced = program.network(inForce.and(bySlice));
+    sliced = program.network(bySlice);
     wholeReadsSubjects =
         !factsStay
             || whole.stream()
@@ -58,12 +62,26 @@ final class FleetRules {
                     network -> network.matches(Workload.class) || network.matches(Placement.class));
     slicedRules =
         PAIRING_CORE_RULES
-            + (int)
-                program.shapes().stream()
-                    .filter(inForce.and(bySlice))
-                    .filter(
-                        rule -> !Objects.requireNonNull(program.rules().get(rule.name())).builtIn())
-                    .count();
+            + program.names(bySlice.and(rule -> !program.rule(rule.name()).builtIn())).size();
+    // A rule that runs by slice sees nothing that another rule does, so it says the same alone.
+    Predicate<RuleShape> spares = rule -> rule.is(Trait.ON_TEAMS) && rule.is(Trait.MAY_SPARE);
+    sparing = new Lazy<>(() -> new FleetRules(program, bySlice.and(spares), modes));
+  }
+
+  Program program() {
+    return program;
+  }
+
+  List<String> wholeFleet() {
+    return wholeFleet;
+  }
+
+  Set<String> onTeams() {
+    return onTeams;
+  }
+
+  FleetRules onlySparing() {
+    return sparing.get();
   }
 
   RuleMode mode(String rule) {
@@ -71,32 +89,19 @@ final class FleetRules {
   }
 
   Rulings evaluate(Fleet fleet, List<?> context, Limits limits, Consumer<String> observer) {
-    List<Object> surroundings = new ArrayList<>(fleet.quotas());
-    surroundings.addAll(context);
-    // A fleet with no cluster at all is a part of one, or an input that forgot them.
-    surroundings.addAll(fleet.clusters().isEmpty() ? List.of() : fleet.missingClusters());
+
     List<Object> subjects = new ArrayList<>(fleet.placements());
     fleet.workloads().stream().filter(Workload::hasPlacement).forEach(subjects::add);
     Rulings rulings =
-        fire(
-            fleet.clusters(),
-            List.of(fleet.types(), surroundings, List.of(new RulePass(false))),
-            subjects,
-            limits,
-            observer);
+        fire(fleet, facts(fleet, fleet.types(), context, false), subjects, limits, observer);
 
     DependencyVerdicts dependencies = new DependencyVerdicts(fleet, rulings);
     List<Workload> views = dependencies.views();
     if (!views.isEmpty()) {
-      List<ResourceType> types = views.stream().map(Workload::type).distinct().toList();
+      List<?> kept =
+          facts(fleet, views.stream().map(Workload::type).distinct().toList(), context, true);
       rulings =
-          dependencies.inherit(
-              fire(
-                  fleet.clusters(),
-                  List.of(types, surroundings, List.of(new RulePass(true))),
-                  views,
-                  Limits.of(views.size(), fleet),
-                  observer));
+          dependencies.inherit(fire(fleet, kept, views, Limits.of(views.size(), fleet), observer));
     }
 
     // Whose a binding is, is no policy, so no rule can lift this.
@@ -107,56 +112,42 @@ final class FleetRules {
     return rulings.within(others.build());
   }
 
+  /** All facts of one pass but its subjects. */
+  private static List<?> facts(
+      Fleet fleet, List<ResourceType> types, List<?> context, boolean dependencies) {
+    // A fleet with no cluster at all is a part of one, or an input that forgot them.
+    List<?> missing = fleet.clusters().isEmpty() ? List.of() : fleet.missingClusters();
+    List<?> pass = List.of(new RulePass(dependencies));
+    return Stream.of(fleet.clusters(), types, fleet.quotas(), context, missing, pass)
+        .flatMap(List::stream)
+        .toList();
+  }
+
   private Rulings fire(
-      List<Cluster> clusters,
-      List<List<?>> others,
-      List<?> subjects,
-      Limits limits,
-      Consumer<String> observer) {
-    BareNames names = new BareNames(() -> seesAll.get() ? subjects : List.of());
+      Fleet fleet, List<?> kept, List<?> subjects, Limits limits, Consumer<String> observer) {
+    BareNames names = new BareNames(wholeFleet.isEmpty() ? List.of() : subjects);
     Rulings.Builder rulings = new Rulings.Builder().withModes(modes).wording(names::qualify);
     Verdicts verdicts = new Verdicts(rulings);
-    Consumer<String> beforeFiring =
-        rule -> {
-          RuleInfo info = Objects.requireNonNull(program.rules().get(rule));
-          rulings.firing(rule, info.builtIn());
-          names.firing(info);
-          observer.accept(rule);
-        };
-    List<Object> surroundings = new ArrayList<>(clusters);
-    others.forEach(surroundings::addAll);
-
-    int slice = 1 + MATCHES_PER_SLICE / (1 + slicedRules * (clusters.size() + 1));
+    Function<Boolean, Network.Listener> listener =
+        joins ->
+            (name, matched) -> {
+              RuleInfo rule = program.rule(name);
+              rulings.firing(name, rule.builtIn());
+              rulings.matched(joins ? List::of : matched);
+              names.firing(rule, matched, joins);
+              observer.accept(name);
+            };
+    int size = 1 + MATCHES_PER_SLICE / (1 + slicedRules * (fleet.clusters().size() + 1));
     program.run(
         limits,
         () -> {
           if (whole.isPresent()) {
-            try (Network.Session session =
-                whole.get()
-                .new Session(
-                    UnitParser.VERDICTS,
-                    verdicts,
-                    beforeFiring,
-                    facts -> names.matched(facts, true))) {
-              session.keep(surroundings);
-              session.fireOn(wholeReadsSubjects ? subjects : List.of());
-            }
+            List<List<?>> all = List.of(wholeReadsSubjects ? subjects : List.of());
+            whole.get().fire(UnitParser.VERDICTS, verdicts, kept, all, listener.apply(true));
           }
-          if (sliced.isEmpty() || subjects.isEmpty()) {
-            return;
-          }
-          Consumer<Supplier<List<Object>>> onMatch =
-              facts -> {
-                rulings.matched(facts);
-                names.matched(facts, false);
-              };
-          try (Network.Session session =
-              sliced.get().new Session(UnitParser.VERDICTS, verdicts, beforeFiring, onMatch)) {
-            session.keep(surroundings);
-            for (int from = 0; from < subjects.size(); from += slice) {
-              session.fireOn(subjects.subList(from, Math.min(subjects.size(), from + slice)));
-              RuleThread.current().endSlice();
-            }
+          if (sliced.isPresent() && !subjects.isEmpty()) {
+            var slices = Parallel.slices(subjects, size);
+            sliced.get().fire(UnitParser.VERDICTS, verdicts, kept, slices, listener.apply(false));
           }
         });
     return rulings.build();

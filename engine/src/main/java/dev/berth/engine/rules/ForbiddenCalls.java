@@ -119,12 +119,8 @@ final class ForbiddenCalls extends MethodVisitor {
     if (!what.equals(ALLOWED)
         && found.stream().noneMatch(each -> each.startsWith(COMPLAINT + what))) {
       String type = owner.substring(owner.lastIndexOf('/') + 1);
-      found.add(
-          COMPLAINT
-              + what
-              + " ("
-              + (member.equals("<init>") ? "new " + type : type + "." + member)
-              + ")");
+      String used = member.equals("<init>") ? "new " + type : type + "." + member;
+      found.add(COMPLAINT + what + " (" + used + ")");
     }
   }
 }

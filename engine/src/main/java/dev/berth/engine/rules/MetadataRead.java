@@ -56,12 +56,9 @@ public record MetadataRead(String file, int line, boolean label, String key) {
       return patternAround(code, offset);
     }
     String name = Pattern.quote(receiver.group(1));
-    return Pattern.compile(
-            "(?<![\\w$])"
-                + name
-                + "\\s*:\\s*([A-Z]\\w*)\\s*\\(|\\b([A-Z]\\w*)\\s+"
-                + name
-                + "\\s*[=:,)]")
+    String declaration =
+        "(?<![\\w$])%1$s\\s*:\\s*([A-Z]\\w*)\\s*\\(|\\b([A-Z]\\w*)\\s+%1$s\\s*[=:,)]";
+    return Pattern.compile(declaration.formatted(name))
         .matcher(code)
         .region(0, offset)
         .results()
@@ -104,10 +101,7 @@ public record MetadataRead(String file, int line, boolean label, String key) {
   @Override
   public String toString() {
     String kind = label ? "label" : "annotation";
-    return file
-        + ":"
-        + line
-        + " reads "
-        + (key.isEmpty() ? "workloads' " + kind + "s" : "the " + kind + " " + key);
+    String what = key.isEmpty() ? "workloads' " + kind + "s" : "the " + kind + " " + key;
+    return file + ":" + line + " reads " + what;
   }
 }

@@ -44,58 +44,46 @@ final class Mistakes {
     if (error.startsWith(ForbiddenCalls.COMPLAINT)) {
       return errors.stream().map(each -> new Mistake(keyWord(each), each)).toList();
     }
-    String code = RuleText.code(part.text());
-
     List<Mistake> unknown = names.in(part);
-    if (!unknown.isEmpty()) {
-      return unknown;
-    }
+    return unknown.isEmpty() ? List.of(explain(part, error)) : unknown;
+  }
+
+  private static Mistake explain(Part part, String error) {
+    String code = RuleText.code(part.text());
     Matcher index = WRONG_INDEX.matcher(error);
     if (index.find()) {
       String type = index.group(1);
-      return List.of(
-          new Mistake(
-              "",
-              "cannot use "
-                  + part.text()
-                  + ": compare it with a "
-                  + type
-                  + (type.equals("Strategy") ? ", such as Strategy.DYNAMIC" : "")));
+      String example = type.equals("Strategy") ? ", such as Strategy.DYNAMIC" : "";
+      return new Mistake("", "cannot use " + part.text() + ": compare it with a " + type + example);
     }
     if (error.contains("get(String) is undefined for the type Resources")) {
-      return List.of(
-          new Mistake("", "read a resource as a number with amount(\"cpu\"), not with [ ]"));
+      return new Mistake("", "read a resource as a number with amount(\"cpu\"), not with [ ]");
     }
     if (error.contains("must be an array type but it resolved to Map")) {
-      return List.of(
-          new Mistake(
-              "", "after then, read a label or annotation with .get(\"key\"), not with [ ]"));
+      return new Mistake(
+          "", "after then, read a label or annotation with .get(\"key\"), not with [ ]");
     }
     Matcher call = NOT_APPLICABLE.matcher(error);
     if (call.find()) {
-      return List.of(
-          new Mistake(call.group(1), wrongArguments(call.group(2), call.group(1), call.group(3))));
+      return new Mistake(
+          call.group(1), wrongArguments(call.group(2), call.group(1), call.group(3)));
     }
     if (part.kind() == Kind.STATEMENT && error.contains("Parse error")) {
       boolean unended =
           !code.strip().matches("(?s).*[;}]")
               || Pattern.compile("\\)\\s*\\n\\s*(verdicts|needs)\\b").matcher(code).find();
-      return List.of(
-          new Mistake(
-              "",
-              unended
-                  ? "a ; is missing at the end of this statement"
-                  : "this statement is not valid Java; check its brackets, commas and quotes"));
+      return new Mistake(
+          "",
+          unended
+              ? "a ; is missing at the end of this statement"
+              : "this statement is not valid Java; check its brackets, commas and quotes");
     }
-    if (part.kind() == Kind.CONSTRAINT && code.matches("(?s).*[^=!<>:]=[^=].*")) {
-      return List.of(new Mistake("", "compare with ==, not =, in " + part.text()));
+    if (part.kind() != Kind.CONSTRAINT) {
+      return new Mistake(keyWord(error), plain(error));
     }
-    return List.of(
-        new Mistake(
-            keyWord(error),
-            part.kind() == Kind.CONSTRAINT
-                ? "cannot use " + part.text() + ": " + plain(error)
-                : plain(error)));
+    return code.matches("(?s).*[^=!<>:]=[^=].*")
+        ? new Mistake("", "compare with ==, not =, in " + part.text())
+        : new Mistake(keyWord(error), "cannot use " + part.text() + ": " + plain(error));
   }
 
   private static String wrongArguments(String typeName, String method, String given) {

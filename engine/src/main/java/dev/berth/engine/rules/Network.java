@@ -1,13 +1,11 @@
 package dev.berth.engine.rules;
 
 import java.lang.reflect.Field;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.drools.core.common.BetaConstraints;
 import org.drools.core.reteoo.BetaNode;
@@ -58,58 +56,41 @@ final class Network {
         .anyMatch(node -> node.getObjectType().isAssignableFrom(type));
   }
 
-  /** Fires the rules in a session of their own. Call it on a {@link RuleThread}. */
+  /** Hears of each firing before it happens, with a way to ask for the facts that it matched. */
+  interface Listener {
+    void firing(String rule, Supplier<List<Object>> matched);
+  }
+
+  /**
+   * Fires the rules in a session of their own, on each slice in the place of the one before. Call
+   * it on a {@link RuleThread}.
+   *
+   * @param kept the facts that stay to the end
+   */
   void fire(
       String global,
       Object collector,
-      List<? extends Collection<?>> facts,
-      Consumer<String> beforeFiring) {
-    try (Session session = new Session(global, collector, beforeFiring, matched -> {})) {
-      facts.forEach(session::keep);
-      session.fireOn(List.of());
-    }
-  }
-
-  /** A working memory, for use on a {@link RuleThread}. */
-  final class Session implements AutoCloseable {
-    private final RuleThread thread = RuleThread.current();
-    private final KieSession memory = base.newKieSession();
-    private final AgendaFilter observer;
-    private List<FactHandle> lastSlice = List.of();
-
-    /** After each rule's name, {@code onMatch} gets a way to ask for the facts that it matched. */
-    Session(
-        String global,
-        Object collector,
-        Consumer<String> beforeFiring,
-        Consumer<Supplier<List<Object>>> onMatch) {
+      List<?> kept,
+      List<? extends List<?>> slices,
+      Listener listener) {
+    RuleThread thread = RuleThread.current();
+    AgendaFilter observer =
+        match -> {
+          String rule = match.getRule().getName();
+          thread.firing(rule);
+          listener.firing(rule, match::getObjects);
+          return true;
+        };
+    try (KieSession memory = base.newKieSession()) {
       memory.setGlobal(global, collector);
-      observer =
-          match -> {
-            String rule = match.getRule().getName();
-            thread.firing(rule);
-            beforeFiring.accept(rule);
-            onMatch.accept(match::getObjects);
-            return true;
-          };
-    }
-
-    /** Adds facts that stay to the end. */
-    void keep(Collection<?> facts) {
-      facts.forEach(memory::insert);
-    }
-
-    /** Fires the rules with these facts in the place of the last call's. */
-    void fireOn(List<?> slice) {
-      thread.beginSlice();
-      lastSlice.forEach(memory::delete);
-      lastSlice = slice.stream().map(memory::insert).toList();
-      memory.fireAllRules(observer);
-    }
-
-    @Override
-    public void close() {
-      memory.dispose();
+      kept.forEach(memory::insert);
+      List<FactHandle> last = List.of();
+      for (List<?> slice : slices) {
+        thread.beginSlice(!last.isEmpty());
+        last.forEach(memory::delete);
+        last = slice.stream().map(memory::insert).toList();
+        memory.fireAllRules(observer);
+      }
     }
   }
 

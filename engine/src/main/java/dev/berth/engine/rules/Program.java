@@ -1,14 +1,15 @@
 package dev.berth.engine.rules;
 
+import dev.berth.engine.rules.RuleShape.Trait;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.drools.model.Model;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ final class Program {
   private final List<RuleShape> shapes = new ArrayList<>();
   private final List<String> modelNames = new ArrayList<>();
   private final Classes classes = new Classes();
+  private final Map<Set<String>, Network> networks = new HashMap<>();
   private @Nullable List<Model> models;
 
   private static final class Classes extends ClassLoader {
@@ -61,9 +63,7 @@ final class Program {
         problems.addAll(faulty.problems());
       }
     }
-    if (!problems.isEmpty()) {
-      throw new RuleException(problems);
-    }
+    RuleException.throwIfAny(problems);
     return program;
   }
 
@@ -78,20 +78,15 @@ final class Program {
               shape.line(),
               shape.lastLine(),
               unit.builtIn(),
-              shape.onTemplates());
+              shape.is(Trait.ON_TEMPLATES));
       RuleInfo earlier = rules.putIfAbsent(rule.name(), rule);
       if (earlier != null) {
-        problems.add(
-            rule.problem(
-                "there is already a rule of this name at "
-                    + earlier.file().path()
-                    + ":"
-                    + earlier.line()
-                    + (earlier.builtIn() && !rule.builtIn()
-                        ? "; rename it, or call this file "
-                            + earlier.file().name()
-                            + " to replace that one"
-                        : "")));
+        String cure =
+            earlier.builtIn() && !rule.builtIn()
+                ? "; rename it, or call this file " + earlier.file().name() + " to replace that one"
+                : "";
+        String place = earlier.file().path() + ":" + earlier.line();
+        problems.add(rule.problem("there is already a rule of this name at " + place + cure));
       }
       shapes.add(shape);
     }
@@ -101,24 +96,34 @@ final class Program {
     return rules;
   }
 
+  RuleInfo rule(String name) {
+    return Objects.requireNonNull(rules.get(name));
+  }
+
+  /** Those of the chosen rules, in file order. */
+  List<String> names(Predicate<RuleShape> chosen) {
+    return shapes.stream().filter(chosen).map(RuleShape::name).toList();
+  }
+
   List<RuleShape> shapes() {
     return shapes;
   }
 
   /** A network of the chosen rules; nothing if there are none. */
   synchronized Optional<Network> network(Predicate<RuleShape> chosen) {
-    Set<String> names =
-        shapes.stream().filter(chosen).map(RuleShape::name).collect(Collectors.toSet());
+    Set<String> names = Set.copyOf(names(chosen));
     if (names.isEmpty()) {
       return Optional.empty();
     }
     if (models == null) {
       models = modelNames.stream().map(this::instantiate).toList();
     }
+    List<Model> loaded = models;
     try {
-      return Optional.of(new Network(models, names, classes));
+      return Optional.of(
+          networks.computeIfAbsent(names, first -> new Network(loaded, names, classes)));
     } catch (RuntimeException refused) {
-      throw new RuleException(List.of(blame(models, names, refused)));
+      throw new RuleException(blame(loaded, names, refused));
     }
   }
 
@@ -141,22 +146,14 @@ final class Program {
       return classes.loadClass(name).asSubclass(Model.class).getConstructor().newInstance();
     } catch (ReflectiveOperationException | ExceptionInInitializerError failed) {
       throw new RuleException(
-          List.of(
-              new RuleProblem(
-                  "", 0, "", "the rules cannot be loaded: " + Failures.describe(failed))));
+          RuleProblem.general("the rules cannot be loaded: " + Failures.describe(failed)));
     }
   }
 
   /** Runs work that fires these rules, and throws a {@link RuleException} if one of them fails. */
   void run(Limits limits, Runnable work) {
-    RuleThread thread =
-        new RuleThread(
-            work,
-            limits.matches(),
-            shapes.stream()
-                .filter(RuleShape::changesFacts)
-                .map(RuleShape::name)
-                .collect(Collectors.toSet()));
+    Set<String> changers = Set.copyOf(names(rule -> rule.is(Trait.CHANGES_FACTS)));
+    RuleThread thread = new RuleThread(work, limits.matches(), changers);
     Watchdog.supervise(thread, limits);
     RuleThread.Runaway runaway = thread.runaway();
     Throwable failure = thread.failure();
@@ -176,6 +173,6 @@ final class Program {
   private RuleException failed(String name, String complaint) {
     RuleInfo rule = rules.get(name);
     return new RuleException(
-        List.of(rule == null ? new RuleProblem("", 0, name, complaint) : rule.problem(complaint)));
+        rule == null ? new RuleProblem("", 0, name, complaint) : rule.problem(complaint));
   }
 }

@@ -5,8 +5,10 @@ import dev.berth.engine.model.Now;
 import dev.berth.engine.model.Team;
 import dev.berth.engine.model.TeamTerms;
 import dev.berth.engine.model.TeamUse;
+import dev.berth.engine.needs.NearMiss;
 import dev.berth.engine.needs.NeedsVerdicts;
 import dev.berth.engine.rules.RuleSet.Role;
+import dev.berth.engine.rules.RuleShape.Trait;
 import dev.berth.engine.verdict.RuleMode;
 import dev.berth.engine.verdict.Rulings;
 import java.time.Duration;
@@ -18,7 +20,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,51 +41,38 @@ public final class RuleBook {
       new Lazy<>(() -> compile(RuleSet.packaged(), RuleCache.inMemory()));
 
   private final RuleSet files;
-  private final Program forFleets;
-  private final Lazy<Program> all;
-  private final Set<String> removed;
-  private final SortedMap<String, RuleMode> overrides;
-  private final FleetRules fleetRules;
-  private final Lazy<Optional<Network>> templateRules;
-  private final Lazy<Set<String>> teamRules;
-  private final Lazy<RuleBook> sparing;
-  private final Lazy<SortedMap<String, TeamTerms>> teams = new Lazy<>(this::readTeams);
-  private final Lazy<Duration> halfLife = new Lazy<>(this::readHalfLife);
+  private final Selection selection;
   private final Consumer<String> observer;
   private final InstantSource clock;
+  private final Lazy<SortedMap<String, TeamTerms>> teams = new Lazy<>(this::readTeams);
+  private final Lazy<Duration> halfLife = new Lazy<>(this::readHalfLife);
 
-  private RuleBook(
-      RuleSet files,
-      Program forFleets,
+  /**
+   * Which rules are in force, and in which modes. Books that differ only in their data, observer or
+   * clock share it.
+   *
+   * @param all with the rules that read manifests
+   */
+  private record Selection(
+      FleetRules forFleets,
       Lazy<Program> all,
       Set<String> removed,
       SortedMap<String, RuleMode> overrides) {
-    this.overrides = overrides;
-    this.files = files;
-    this.forFleets = forFleets;
-    this.all = all;
-    this.removed = removed;
-    this.fleetRules = new FleetRules(forFleets, removed, overrides);
-    this.templateRules =
-        new Lazy<>(
-            () ->
-                all.get().network(rule -> !rule.givesVerdicts() && !removed.contains(rule.name())));
-    this.teamRules = new Lazy<>(() -> WholeFleetRules.onTeams(forFleets, removed));
-    this.sparing = new Lazy<>(this::withoutAllButSparing);
-    this.observer = rule -> {};
-    this.clock = InstantSource.system();
+    static Selection of(
+        Program forFleets,
+        Lazy<Program> all,
+        Set<String> removed,
+        SortedMap<String, RuleMode> overrides) {
+      Map<String, RuleMode> modes = RuleModes.unenforced(forFleets, overrides);
+      FleetRules rules = new FleetRules(forFleets, rule -> !removed.contains(rule.name()), modes);
+      return new Selection(rules, all, removed, overrides);
+    }
   }
 
-  private RuleBook(RuleBook book, RuleSet files, Consumer<String> observer, InstantSource clock) {
+  private RuleBook(
+      RuleSet files, Selection selection, Consumer<String> observer, InstantSource clock) {
     this.files = files;
-    this.forFleets = book.forFleets;
-    this.all = book.all;
-    this.removed = book.removed;
-    this.overrides = book.overrides;
-    this.fleetRules = book.fleetRules;
-    this.templateRules = book.templateRules;
-    this.teamRules = book.teamRules;
-    this.sparing = book.sparing;
+    this.selection = selection;
     this.observer = observer;
     this.clock = clock;
   }
@@ -96,16 +84,12 @@ public final class RuleBook {
 
   /** Compiles what the cache lacks. The built-in workload rules wait until they are needed. */
   public static RuleBook compile(RuleSet files, RuleCache cache) {
-    List<RuleProblem> clashes = files.clashes();
-    if (!clashes.isEmpty()) {
-      throw new RuleException(clashes);
-    }
-    return new RuleBook(
-        files,
-        Program.of(files.units(EnumSet.of(Role.CORE, Role.LIBRARY, Role.USER)), cache),
-        new Lazy<>(() -> Program.of(files.units(EnumSet.allOf(Role.class)), cache)),
-        Set.of(),
-        Collections.emptySortedMap());
+    RuleException.throwIfAny(files.clashes());
+    Program forFleets =
+        Program.of(files.units(EnumSet.of(Role.CORE, Role.LIBRARY, Role.USER)), cache);
+    Lazy<Program> all = new Lazy<>(() -> Program.of(files.units(EnumSet.allOf(Role.class)), cache));
+    Selection selection = Selection.of(forFleets, all, Set.of(), Collections.emptySortedMap());
+    return new RuleBook(files, selection, rule -> {}, InstantSource.system());
   }
 
   /** What the rules say about a fleet. */
@@ -120,18 +104,29 @@ public final class RuleBook {
 
   /** The same for a part of a fleet, with the {@link #teamsIn} it or in a larger part. */
   public Rulings evaluate(Fleet fleet, Now now, List<Team> teamFacts) {
-    return evaluate(fleet, now, teamFacts, Limits.of(fleet.workloads().size(), fleet));
+    return evaluate(
+        selection.forFleets, fleet, now, teamFacts, Limits.of(fleet.workloads().size(), fleet));
   }
 
   Rulings evaluate(Fleet fleet, Now now, Limits limits) {
-    return evaluate(fleet, now, teamsIn(fleet, team -> TeamUse.NONE), limits);
+    return evaluate(selection.forFleets, fleet, now, teamsIn(fleet, team -> TeamUse.NONE), limits);
   }
 
-  private Rulings evaluate(Fleet fleet, Now now, List<Team> teamFacts, Limits limits) {
+  /**
+   * What those rules on teams say that may spare a workload from preemption. All the rules say it
+   * too, and may spare more.
+   */
+  public Rulings evaluateSparing(Fleet fleet, Now now, List<Team> teamFacts) {
+    Limits limits = Limits.of(fleet.workloads().size(), fleet);
+    return evaluate(selection.forFleets.onlySparing(), fleet, now, teamFacts, limits);
+  }
+
+  private Rulings evaluate(
+      FleetRules rules, Fleet fleet, Now now, List<Team> teamFacts, Limits limits) {
     List<Object> context = new ArrayList<>(files.data());
     context.add(now);
     context.addAll(teamFacts);
-    return fleetRules.evaluate(fleet, context, limits, observer);
+    return rules.evaluate(fleet, context, limits, observer);
   }
 
   /**
@@ -142,41 +137,23 @@ public final class RuleBook {
     return teamRules().isEmpty() ? List.of() : TeamTable.facts(fleet, teams(), unlisted);
   }
 
-  /** The same book with only the rules on teams that say whom never to preempt. */
-  public RuleBook onlySparing() {
-    return new RuleBook(sparing.get(), files, observer, clock);
-  }
-
-  private RuleBook withoutAllButSparing() {
-    Set<String> others = new HashSet<>(forFleets.rules().keySet());
-    others.removeIf(
-        name ->
-            teamRules().contains(name)
-                && WholeFleetRules.code(Objects.requireNonNull(forFleets.rules().get(name)))
-                    .contains("neverPreempt"));
-    return new RuleBook(files, forFleets, all, others, overrides);
-  }
-
   /** Has the rules say, into {@code needs}, what each {@link Template} runs. */
   public void interpret(Collection<?> templates, NeedsVerdicts needs) {
-    Program program = all.get();
-    Consumer<String> beforeFiring =
-        rule -> {
-          needs.firing(rule, Objects.requireNonNull(program.rules().get(rule)).builtIn());
+    Program program = selection.all.get();
+    Optional<Network> network =
+        program.network(
+            rule -> !rule.is(Trait.GIVES_VERDICTS) && !selection.removed.contains(rule.name()));
+    Network.Listener listener =
+        (rule, matched) -> {
+          needs.firing(rule, program.rule(rule).builtIn());
           observer.accept(rule);
         };
-    templateRules
-        .get()
-        .ifPresent(
-            network ->
-                program.run(
-                    Limits.forPairs(100L * templates.size()),
-                    () ->
-                        network.fire(
-                            UnitParser.NEEDS,
-                            needs,
-                            List.of(files.data(), templates),
-                            beforeFiring)));
+    if (network.isPresent()) {
+      List<List<?>> all = List.of(List.copyOf(templates));
+      program.run(
+          Limits.forPairs(100L * templates.size()),
+          () -> network.get().fire(UnitParser.NEEDS, needs, files.data(), all, listener));
+    }
   }
 
   /**
@@ -185,14 +162,12 @@ public final class RuleBook {
    * @throws IllegalArgumentException if it has no such rule
    */
   public RuleBook without(String ruleName) {
-    if (removed.contains(ruleName)
-        || !(forFleets.rules().containsKey(ruleName) || all.get().rules().containsKey(ruleName))) {
+    if (!ruleNames().contains(ruleName)) {
       throw new IllegalArgumentException("there is no rule \"" + ruleName + "\"");
     }
-    Set<String> fewer = new TreeSet<>(removed);
+    Set<String> fewer = new TreeSet<>(selection.removed);
     fewer.add(ruleName);
-    return new RuleBook(
-        new RuleBook(files, forFleets, all, fewer, overrides), files, observer, clock);
+    return selecting(fewer, selection.overrides);
   }
 
   /**
@@ -204,37 +179,41 @@ public final class RuleBook {
     if (modes.isEmpty()) {
       return this;
     }
-    SortedMap<String, RuleMode> merged = new TreeMap<>(overrides);
+    SortedMap<String, RuleMode> merged = new TreeMap<>(selection.overrides);
     merged.putAll(modes);
-    if (!forFleets.rules().keySet().containsAll(modes.keySet())) {
+    if (!selection.forFleets.program().rules().keySet().containsAll(modes.keySet())) {
       List<String> known = ruleNames();
       for (String name : merged.keySet()) {
         if (!known.contains(name)) {
           String message = "--enforcement: there is no rule \"" + name + "\"";
-          throw new RuleException(
-              List.of(new RuleProblem("", 0, "", message + Spelling.hint(name, known))));
+          throw new RuleException(RuleProblem.general(message + NearMiss.hint(name, known)));
         }
       }
-      var unused = RuleModes.unenforced(all.get(), merged);
+      var unused = RuleModes.unenforced(selection.all.get(), merged);
     }
-    return new RuleBook(
-        new RuleBook(files, forFleets, all, removed, merged), files, observer, clock);
+    return selecting(selection.removed, merged);
+  }
+
+  private RuleBook selecting(Set<String> removed, SortedMap<String, RuleMode> overrides) {
+    Selection other =
+        Selection.of(selection.forFleets.program(), selection.all, removed, overrides);
+    return new RuleBook(files, other, observer, clock);
   }
 
   /** The same, leaving out the modes of rules that it does not have. */
   public RuleBook withModesOfItsOwn(Map<String, RuleMode> modes) {
     Map<String, RuleMode> own = new HashMap<>(modes);
-    own.keySet().retainAll(forFleets.rules().keySet());
+    own.keySet().retainAll(selection.forFleets.program().rules().keySet());
     return withModes(own);
   }
 
   public RuleMode mode(String ruleName) {
-    return fleetRules.mode(ruleName);
+    return selection.forFleets.mode(ruleName);
   }
 
   /** The same rules with these data facts instead. */
   public RuleBook withData(List<Data> data) {
-    return new RuleBook(this, files.withData(data), observer, clock);
+    return new RuleBook(files.withData(data), selection, observer, clock);
   }
 
   /** The time that the rules are told. */
@@ -249,7 +228,7 @@ public final class RuleBook {
 
   /** The same rules, which are told the time of this clock. */
   public RuleBook following(InstantSource other) {
-    return new RuleBook(this, files, observer, other);
+    return new RuleBook(files, selection, observer, other);
   }
 
   /** The files and data that it was made of. */
@@ -259,24 +238,24 @@ public final class RuleBook {
 
   /** The same book, which gives the observer a rule's name, on another thread, at each firing. */
   public RuleBook observedBy(Consumer<String> observer) {
-    return new RuleBook(this, files, observer, clock);
+    return new RuleBook(files, selection, observer, clock);
   }
 
   /** Every rule, file by file, the workload rules among them. */
   public List<RuleInfo> rules() {
-    return all.get().rules().values().stream()
-        .filter(rule -> !removed.contains(rule.name()))
+    return selection.all.get().rules().values().stream()
+        .filter(rule -> !selection.removed.contains(rule.name()))
         .toList();
   }
 
   /** The rules that may judge a part of a fleet otherwise than the whole, in file order. */
   public List<String> wholeFleetRules() {
-    return WholeFleetRules.wholeFleet(forFleets, removed);
+    return selection.forFleets.wholeFleet();
   }
 
   /** The rules that match a team, and so judge a workload by what others use. */
   public Set<String> teamRules() {
-    return teamRules.get();
+    return selection.forFleets.onTeams();
   }
 
   /** The terms in {@code teams.data.yaml}; none unless some rule matches a team. */
@@ -300,7 +279,7 @@ public final class RuleBook {
   }
 
   private Duration readHalfLife() {
-    return forFleets.shapes().stream()
+    return selection.forFleets.program().shapes().stream()
         .filter(rule -> teamRules().contains(rule.name()))
         .map(RuleShape::halfLife)
         .max(Comparator.naturalOrder())
@@ -335,8 +314,12 @@ public final class RuleBook {
 
   /** Equal for books of the same file names, texts, data and modes, wherever the files lie. */
   public String hash() {
-    String hash =
-        removed.isEmpty() ? files.hash() : Hashes.of(List.of(files.hash(), removed.toString()));
-    return overrides.isEmpty() ? hash : Hashes.of(List.of(hash, overrides.toString()));
+    String hash = files.hash();
+    if (!selection.removed.isEmpty()) {
+      hash = Hashes.of(List.of(hash, selection.removed.toString()));
+    }
+    return selection.overrides.isEmpty()
+        ? hash
+        : Hashes.of(List.of(hash, selection.overrides.toString()));
   }
 }

@@ -15,6 +15,16 @@ public final class RuleException extends RuntimeException {
     this.problems = List.copyOf(problems);
   }
 
+  public RuleException(RuleProblem problem) {
+    this(List.of(problem));
+  }
+
+  public static void throwIfAny(List<RuleProblem> problems) {
+    if (!problems.isEmpty()) {
+      throw new RuleException(problems);
+    }
+  }
+
   public List<RuleProblem> problems() {
     return problems;
   }

@@ -17,4 +17,8 @@ public record RuleFile(String path, String text) {
   public String name() {
     return path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
   }
+
+  RuleProblem problem(int line, String rule, String message) {
+    return new RuleProblem(path, line, rule, message);
+  }
 }

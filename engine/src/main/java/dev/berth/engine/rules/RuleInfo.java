@@ -10,6 +10,6 @@ public record RuleInfo(
     String name, RuleFile file, int line, int lastLine, boolean builtIn, boolean onTemplates) {
   /** A problem at the rule's first line. */
   public RuleProblem problem(String message) {
-    return new RuleProblem(file.path(), line, name, message);
+    return file.problem(line, name, message);
   }
 }

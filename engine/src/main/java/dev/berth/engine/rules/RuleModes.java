@@ -1,10 +1,10 @@
 package dev.berth.engine.rules;
 
+import dev.berth.engine.rules.RuleShape.Trait;
 import dev.berth.engine.verdict.RuleMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -66,27 +66,25 @@ final class RuleModes {
       }
       if (!mode.enforced()) {
         modes.put(shape.name(), mode);
-        RuleInfo rule = Objects.requireNonNull(program.rules().get(shape.name()));
+        RuleInfo rule = program.rule(shape.name());
         fault(shape, rule, mode).map(rule::problem).ifPresent(problems::add);
       }
     }
-    if (!problems.isEmpty()) {
-      throw new RuleException(problems);
-    }
+    RuleException.throwIfAny(problems);
     return modes;
   }
 
   private static Optional<String> fault(RuleShape shape, RuleInfo rule, RuleMode mode) {
-    if (shape.onTemplates()) {
+    if (shape.is(Trait.ON_TEMPLATES)) {
       return Optional.of("it reads manifests and gives no verdict, so it can only be enforced");
     }
-    String code = WholeFleetRules.code(rule);
-    if (shape.changesFacts() || RuleShape.inserts(code)) {
+    if (shape.is(Trait.CHANGES_FACTS) || shape.is(Trait.INSERTS)) {
       return Optional.of(
           "it changes the facts that other rules read, so it can only be enforced;"
               + " set the mode of the rules that give the verdicts");
     }
-    Matcher call = NEVER_SOFT.matcher(code);
+    Matcher call =
+        NEVER_SOFT.matcher(RuleText.code(rule.file().text(), rule.line(), rule.lastLine()));
     if (mode.soft() && call.find()) {
       return Optional.of(RuleMode.cannotBeSoft("verdicts." + call.group(1)));
     }

@@ -160,14 +160,9 @@ final class RuleParts {
         String statement = text.substring(begins, at + 1);
         int index = statements.size();
         statements.add(statement);
+        int line = firstLine + RuleText.lineAt(text, begins) - 1;
         add(
-            new Part(
-                Kind.STATEMENT,
-                firstLine + RuleText.lineAt(text, begins) - 1,
-                statement,
-                "",
-                statement,
-                -1),
+            new Part(Kind.STATEMENT, line, statement, "", statement, -1),
             () -> statements.set(index, ""));
         start = at + 1;
       }

@@ -8,6 +8,11 @@ package dev.berth.engine.rules;
  * @param rule empty if no one rule is at fault
  */
 public record RuleProblem(String file, int line, String rule, String message) {
+  /** One for which no file or rule is to blame. */
+  public static RuleProblem general(String message) {
+    return new RuleProblem("", 0, "", message);
+  }
+
   @Override
   public String toString() {
     return (file.isEmpty() ? "" : file + (line > 0 ? ":" + line : "") + ": ")

@@ -1,10 +1,13 @@
 package dev.berth.engine.rules;
 
+import dev.berth.engine.needs.NearMiss;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -21,7 +24,11 @@ public final class RuleSet {
     /** As the user's own, once switched on. */
     LIBRARY,
     /** On fleets and on manifests. */
-    USER
+    USER;
+
+    boolean builtIn() {
+      return this == CORE || this == WORKLOADS;
+    }
   }
 
   /** {@code replaced} are the files whose place it has taken, the earliest first. */
@@ -36,7 +43,23 @@ public final class RuleSet {
     }
 
     Stream<RuleProblem> clashes() {
-      return replaced.stream().flatMap(each -> Namesakes.clash(file, each).stream()).limit(1);
+      return replaced.stream().flatMap(each -> clash(each).stream()).limit(1);
+    }
+
+    /**
+     * Tells a file that was meant to replace another from one that only shares its name. An edited
+     * copy keeps some rule's name, and a file that only switches off has no rules.
+     */
+    private Optional<RuleProblem> clash(RuleFile earlier) {
+      Collection<String> added = RuleText.ruleNames(file.text()).values();
+      Collection<String> lost = RuleText.ruleNames(earlier.text()).values();
+      if (added.isEmpty() || lost.isEmpty() || !Collections.disjoint(added, lost)) {
+        return Optional.empty();
+      }
+      String message =
+          "has the name of %s and none of its rules, so it would switch off %s. Rename your file. To switch those off as well, leave an empty %s beside it"
+              .formatted(earlier.path(), String.join(", ", lost), file.name());
+      return Optional.of(file.problem(0, "", message));
     }
   }
 
@@ -94,12 +117,11 @@ public final class RuleSet {
         merged.add(new Entry(role, file));
         continue;
       }
-      Role inherited = merged.get(replaced).role();
-      if (inherited == Role.LIBRARY && role == Role.USER) {
-        merged.set(replaced, merged.get(replaced).replacedBy(Role.USER, file));
+      Entry earlier = merged.get(replaced);
+      boolean adopted = earlier.role() == Role.LIBRARY && role == Role.USER;
+      merged.set(replaced, earlier.replacedBy(adopted ? Role.USER : earlier.role(), file));
+      if (adopted) {
         on.add(libraryName(file));
-      } else {
-        merged.set(replaced, merged.get(replaced).replacedBy(inherited, file));
       }
     }
     return new RuleSet(merged, on, data);
@@ -120,7 +142,7 @@ public final class RuleSet {
   /** The user's files that would switch off built-in rules by having their file's name. */
   List<RuleProblem> clashes() {
     return entries.stream()
-        .filter(entry -> entry.role() == Role.CORE || entry.role() == Role.WORKLOADS)
+        .filter(entry -> entry.role().builtIn())
         .flatMap(Entry::clashes)
         .toList();
   }
@@ -165,16 +187,14 @@ public final class RuleSet {
       if (!known.contains(name)) {
         String message =
             "the library has no \"" + name + "\" (it has " + String.join(", ", known) + ")";
-        problems.add(new RuleProblem("", 0, "", message + Spelling.hint(name, known)));
+        problems.add(RuleProblem.general(message + NearMiss.hint(name, known)));
       }
     }
     entries.stream()
         .filter(entry -> entry.role() == Role.USER && names.contains(libraryName(entry.file())))
         .flatMap(Entry::clashes)
         .forEach(problems::add);
-    if (!problems.isEmpty()) {
-      throw new RuleException(problems);
-    }
+    RuleException.throwIfAny(problems);
     Set<String> on = new TreeSet<>(switchedOn);
     on.addAll(names);
     return new RuleSet(entries, on, data);
@@ -218,7 +238,7 @@ public final class RuleSet {
   List<Unit> units(Set<Role> roles) {
     List<Unit> units = new ArrayList<>();
     for (Role role : EnumSet.copyOf(roles)) {
-      boolean builtIn = role == Role.CORE || role == Role.WORKLOADS;
+
       List<RuleFile> files =
           entries.stream()
               .filter(entry -> entry.role() == role && inForce(entry))
@@ -226,9 +246,9 @@ public final class RuleSet {
               .toList();
       if (role != Role.LIBRARY
           && files.stream().anyMatch(file -> SHARES.matcher(RuleText.code(file.text())).find())) {
-        units.add(Unit.of(files, builtIn));
+        units.add(Unit.of(files, role.builtIn()));
       } else {
-        files.forEach(file -> units.add(Unit.of(List.of(file), builtIn)));
+        files.forEach(file -> units.add(Unit.of(List.of(file), role.builtIn())));
       }
     }
     return units;

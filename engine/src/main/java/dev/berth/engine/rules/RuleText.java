@@ -2,14 +2,31 @@ package dev.berth.engine.rules;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Reads DRL as plain text, for the questions that need no parser. */
 public final class RuleText {
   private static final Pattern DECLARATION =
       Pattern.compile("\\s*(rule|function|declare|query)\\s");
 
+  private static final Pattern RULE =
+      Pattern.compile("(?<![\\w$.])rule\\b\\s*(?:\"([^\"\\n]*)\"|'([^'\\n]*)'|(\\w+))");
+
   private RuleText() {}
+
+  /** The name of each rule, by the offset at which the rule begins. */
+  public static NavigableMap<Integer, String> ruleNames(String text) {
+    NavigableMap<Integer, String> names = new TreeMap<>();
+    for (Matcher head = RULE.matcher(code(text)); head.find(); ) {
+      int group = head.start(1) >= 0 ? 1 : head.start(2) >= 0 ? 2 : 3;
+      names.put(head.start(), text.substring(head.start(group), head.end(group)));
+    }
+    return names;
+  }
 
   /** The text with its comments blanked. Every character keeps its place. */
   public static String withoutComments(String text) {
@@ -21,14 +38,32 @@ public final class RuleText {
     return blank(text, true);
   }
 
+  /** The {@link #code} of the lines from {@code first} to {@code last}. */
+  static String code(String text, int first, int last) {
+    return code(text)
+        .lines()
+        .limit(last)
+        .skip(Math.max(0, first - 1))
+        .collect(Collectors.joining("\n"));
+  }
+
   /** The line, from 1, of the character at the offset. */
   public static int lineAt(String text, int offset) {
     return 1 + (int) text.substring(0, offset).chars().filter(each -> each == '\n').count();
   }
 
+  /** Matches the word, but not as a part of a longer name. */
+  static Pattern word(String word) {
+    return Pattern.compile("(?<![\\w$])" + Pattern.quote(word) + "(?![\\w$])");
+  }
+
+  static boolean hasWord(String word, String text) {
+    return word(word).matcher(code(text)).find();
+  }
+
   /** The first line from {@code first} to {@code last} whose code has the word, else 0. */
   static int lineOf(String word, String text, int first, int last) {
-    Pattern whole = Pattern.compile("(?<![\\w$])" + Pattern.quote(word) + "(?![\\w$])");
+    Pattern whole = word(word);
     List<String> lines = code(text).lines().toList();
     for (int line = Math.max(1, first); line <= Math.min(last, lines.size()); line++) {
       if (whole.matcher(lines.get(line - 1)).find()) {

@@ -68,17 +68,17 @@ final class RuleThread extends Thread {
     }
   }
 
-  /** A new slice holds no match of the last one. */
-  void beginSlice() {
+  /**
+   * A new slice holds no match of the last one.
+   *
+   * @param afterAnother whose firings are bounded by its size, and so earn the rules more time
+   */
+  void beginSlice(boolean afterAnother) {
+    firingsInSlices.addAndGet(afterAnother ? firings : 0);
     matches = 0;
     firings = 0;
     counted = "";
     countsByRule.clear();
-  }
-
-  /** A slice's firings are bounded by its size, so they earn the rules more time. */
-  void endSlice() {
-    firingsInSlices.addAndGet(firings);
   }
 
   long firingsInSlices() {

@@ -1,5 +1,6 @@
 package dev.berth.engine.rules;
 
+import dev.berth.engine.needs.NearMiss;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,11 +21,18 @@ final class SyntaxErrors {
   private static final Pattern RULE_START = Pattern.compile("\\s*rule\\b");
   private static final String SHAPE = "a rule reads: rule \"name\" when ... then ... end";
 
-  private SyntaxErrors() {}
+  private final RuleFile file;
+
+  /** Of its code. */
+  private final List<String> lines;
+
+  SyntaxErrors(RuleFile file) {
+    this.file = file;
+    lines = RuleText.code(file.text()).stripTrailing().lines().toList();
+  }
 
   /** The first error of each rule: those after it mostly follow from it. */
-  static List<RuleProblem> explain(RuleFile file, List<DroolsError> errors) {
-    List<String> lines = RuleText.code(file.text()).stripTrailing().lines().toList();
+  List<RuleProblem> explain(List<DroolsError> errors) {
     Map<String, RuleProblem> byRule = new LinkedHashMap<>();
     for (DroolsError error : errors) {
       String complaint = error.getMessage().lines().findFirst().orElse("");
@@ -33,7 +41,7 @@ final class SyntaxErrors {
       int line =
           error.getLines()[0] < 1 ? lines.size() : Math.min(error.getLines()[0], lines.size());
       if (!name.isEmpty() || byRule.isEmpty()) {
-        byRule.putIfAbsent(name, inWords(file, lines, Math.max(1, line), name, complaint));
+        byRule.putIfAbsent(name, inWords(Math.max(1, line), name, complaint));
       }
     }
     Map<Integer, RuleProblem> byLine = new TreeMap<>();
@@ -41,9 +49,8 @@ final class SyntaxErrors {
     return List.copyOf(byLine.values());
   }
 
-  private static RuleProblem inWords(
-      RuleFile file, List<String> lines, int line, String rule, String complaint) {
-    Optional<RuleProblem> missing = missingKeyword(file, lines, line, rule);
+  private RuleProblem inWords(int line, String rule, String complaint) {
+    Optional<RuleProblem> missing = missingKeyword(line, rule);
     if (missing.isPresent()) {
       return missing.get();
     }
@@ -56,11 +63,10 @@ final class SyntaxErrors {
     for (int at = first; at <= Math.min(line, lines.size()); at++) {
       String code = lines.get(at - 1);
       if (code.matches(".*[\u201c\u201d\u2018\u2019].*")) {
-        return new RuleProblem(
-            file.path(), at, rule, "syntax error: write straight quotes (\"), not curly ones");
+        return file.problem(at, rule, "syntax error: write straight quotes (\"), not curly ones");
       }
       if (count(code, '"') % 2 == 1) {
-        return new RuleProblem(file.path(), at, rule, "syntax error: a \" is not closed");
+        return file.problem(at, rule, "syntax error: a \" is not closed");
       }
       unclosed = depth == 0 ? at : unclosed;
       depth += count(code, '(') - count(code, ')');
@@ -76,7 +82,7 @@ final class SyntaxErrors {
                 .mapToInt(code -> count(code, '(') - count(code, ')'))
                 .sum()
             > 0) {
-      return new RuleProblem(file.path(), unclosed, rule, "syntax error: a ( is not closed");
+      return file.problem(unclosed, rule, "syntax error: a ( is not closed");
     }
     String message;
     if (token.isEmpty()) {
@@ -88,12 +94,11 @@ final class SyntaxErrors {
     } else {
       message = "did not expect \"" + token + "\" here" + hint(token);
     }
-    return new RuleProblem(file.path(), line, rule, "syntax error: " + message);
+    return file.problem(line, rule, "syntax error: " + message);
   }
 
   /** The parser notices a missing then or end only lines later, and blames what it finds there. */
-  private static Optional<RuleProblem> missingKeyword(
-      RuleFile file, List<String> lines, int line, String rule) {
+  private Optional<RuleProblem> missingKeyword(int line, String rule) {
     List<String> written = file.text().lines().toList();
     int first = Math.min(line, lines.size());
     while (first > 0
@@ -115,12 +120,9 @@ final class SyntaxErrors {
                 .collect(Collectors.joining("\n"));
     int at = first;
     return Stream.of("when", "then", "end")
-        .filter(word -> RuleText.lineOf(word, own, 1, Integer.MAX_VALUE) == 0)
+        .filter(word -> !RuleText.hasWord(word, own))
         .findFirst()
-        .map(
-            word ->
-                new RuleProblem(
-                    file.path(), at, rule, "syntax error: it has no " + word + "; " + SHAPE));
+        .map(word -> file.problem(at, rule, "syntax error: it has no " + word + "; " + SHAPE));
   }
 
   private static String hint(String token) {
@@ -130,7 +132,7 @@ final class SyntaxErrors {
       case "#" -> "; a comment starts with //";
       case "-" -> "; put a rule's name in quotes";
       default ->
-          Spelling.hint(token, List.of("rule", "when", "then", "end", "function", "declare"));
+          NearMiss.hint(token, List.of("rule", "when", "then", "end", "function", "declare"));
     };
   }
 

@@ -40,12 +40,10 @@ public final class TeamTable {
           terms.put(entry.key(), terms(entry));
         }
       } catch (IllegalArgumentException wrong) {
-        problems.add(new RuleProblem("", 0, "", String.valueOf(wrong.getMessage())));
+        problems.add(RuleProblem.general(String.valueOf(wrong.getMessage())));
       }
     }
-    if (!problems.isEmpty()) {
-      throw new RuleException(problems);
-    }
+    RuleException.throwIfAny(problems);
     return Collections.unmodifiableSortedMap(terms);
   }
 
@@ -98,14 +96,11 @@ public final class TeamTable {
         .filter(Workload::hasPlacement)
         .collect(Collectors.groupingBy(Workload::team, TreeMap::new, Collectors.toList()))
         .forEach(
-            (name, own) ->
-                teams.add(
-                    new Team(
-                        name,
-                        terms.getOrDefault(name, TeamTerms.NONE),
-                        pool,
-                        withCounts(unlisted.apply(name), own),
-                        own)));
+            (name, own) -> {
+              TeamUse totals = withCounts(unlisted.apply(name), own);
+              teams.add(
+                  new Team(name, terms.getOrDefault(name, TeamTerms.NONE), pool, totals, own));
+            });
     return teams;
   }
 }

@@ -2,6 +2,7 @@ package dev.berth.engine.rules;
 
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.needs.NeedsVerdicts;
+import dev.berth.engine.rules.RuleShape.Trait;
 import dev.berth.engine.verdict.RuleMode;
 import dev.berth.engine.verdict.Verdicts;
 import java.time.Duration;
@@ -42,15 +43,22 @@ final class UnitParser {
   /** Drools copies the name into Java comments and strings as it is. */
   private static final Pattern RULE_NAME = Pattern.compile("[^*\\\\\"\\p{Cntrl}]{1,200}");
 
-  /** Drools accepts this, and compares the two as text. */
-  private static final Pattern LABEL_AGAINST_NUMBER =
-      Pattern.compile(
-          "\\b(labels|annotations)\\s*\\[[^\\]\\n]*]\\s*[<>]=?\\s*-?\\d|\\d\\s*[<>]=?\\s*[\\w$.]*\\b(labels|annotations)\\s*\\[[^\\]\\n]*](?!\\s*!?\\.)");
+  /** What Drools accepts in a file, and takes otherwise than its author means. */
+  private record Pitfall(Pattern pattern, String complaint) {}
 
-  /** Drools accepts this too, and finds the two never equal. */
-  private static final Pattern VERSION_AGAINST_TEXT =
-      Pattern.compile(
-          "\\bversion\\s*\\([^()\\n]*\\)\\s*([=!]=|(not\\s+)?in\\s*\\()\\s*([\"']|[\\w$.]*\\b(labels|annotations|text)\\b)");
+  /** Drools compares the two as text. */
+  private static final Pitfall LABEL_AGAINST_NUMBER =
+      new Pitfall(
+          Pattern.compile(
+              "\\b(labels|annotations)\\s*\\[[^\\]\\n]*]\\s*[<>]=?\\s*-?\\d|\\d\\s*[<>]=?\\s*[\\w$.]*\\b(labels|annotations)\\s*\\[[^\\]\\n]*](?!\\s*!?\\.)"),
+          "a label or annotation is text, in which \"10\" comes before \"9\"; compare number(\"key\"), or write version(\"key\") < \"1.29\"");
+
+  /** Drools finds the two never equal. */
+  private static final Pitfall VERSION_AGAINST_TEXT =
+      new Pitfall(
+          Pattern.compile(
+              "\\bversion\\s*\\([^()\\n]*\\)\\s*([=!]=|(not\\s+)?in\\s*\\()\\s*([\"']|[\\w$.]*\\b(labels|annotations|text)\\b)"),
+          "a version never equals text; compare it with Version.of(\"1.29.3\"), or use >= and <");
 
   private static final List<String> CLOCK_ATTRIBUTES =
       List.of("timer", "duration", "date-effective", "date-expires", "calendars");
@@ -93,29 +101,18 @@ final class UnitParser {
     try {
       parsed = parser.parse(resource, withConstantsQualified(withPlainSpaces(file.text())) + "\n");
     } catch (DroolsParserException | StackOverflowError unreadable) {
-      problems.add(new RuleProblem(file.path(), 1, "", "this is not DRL that can be read"));
+      problems.add(file.problem(1, "", "this is not DRL that can be read"));
       return;
     }
     if (parsed == null) {
-      problems.addAll(SyntaxErrors.explain(file, parser.getErrors()));
+      problems.addAll(new SyntaxErrors(file).explain(parser.getErrors()));
       return;
     }
     String code = RuleText.code(file.text());
-    for (Matcher order = LABEL_AGAINST_NUMBER.matcher(code); order.find(); ) {
-      problems.add(
-          new RuleProblem(
-              file.path(),
-              RuleText.lineAt(code, order.start()),
-              "",
-              "a label or annotation is text, in which \"10\" comes before \"9\"; compare number(\"key\"), or write version(\"key\") < \"1.29\""));
-    }
-    for (Matcher equality = VERSION_AGAINST_TEXT.matcher(code); equality.find(); ) {
-      problems.add(
-          new RuleProblem(
-              file.path(),
-              RuleText.lineAt(code, equality.start()),
-              "",
-              "a version never equals text; compare it with Version.of(\"1.29.3\"), or use >= and <"));
+    for (Pitfall pitfall : List.of(LABEL_AGAINST_NUMBER, VERSION_AGAINST_TEXT)) {
+      for (Matcher found = pitfall.pattern.matcher(code); found.find(); ) {
+        problems.add(file.problem(RuleText.lineAt(code, found.start()), "", pitfall.complaint));
+      }
     }
     ownPackages.add(parsed.getNamespace());
     parsed.setNamespace(unit.javaPackage());
@@ -125,8 +122,7 @@ final class UnitParser {
     for (GlobalDescr global : parsed.getGlobals()) {
       if (!List.of(VERDICTS, "needs").contains(global.getIdentifier())) {
         problems.add(
-            new RuleProblem(
-                file.path(),
+            file.problem(
                 global.getLine(),
                 "",
                 "the only globals are verdicts and needs; keep other values in a .data.yaml file"));
@@ -171,53 +167,42 @@ final class UnitParser {
     return qualified.append(text, copied, text.length()).toString();
   }
 
-  private void add(RuleDescr rule, int file) {
+  private void add(RuleDescr rule, int position) {
+    RuleFile file = unit.files().get(position);
+    String name = rule.getName();
+    int line = rule.getLine();
     RuleMode mode = RuleMode.ENFORCED;
     Duration halfLife = Duration.ZERO;
     try {
       mode = RuleModes.declared(rule);
       halfLife = TeamTable.declaredHalfLife(rule);
     } catch (IllegalArgumentException wrong) {
-      problems.add(
-          new RuleProblem(
-              unit.files().get(file).path(),
-              rule.getLine(),
-              rule.getName(),
-              String.valueOf(wrong.getMessage())));
+      problems.add(file.problem(line, name, String.valueOf(wrong.getMessage())));
     }
-    RuleShape shape = RuleShape.of(rule, file, mode, halfLife);
+    Set<Trait> traits =
+        RuleShape.traitsOf(rule, RuleText.code(file.text(), line, rule.getEndLine()));
     if (!rule.isQuery()) {
-      rules.add(shape);
+      rules.add(new RuleShape(name, position, line, rule.getEndLine(), traits, mode, halfLife));
+      if (traits.contains(Trait.ON_TEMPLATES)) {
+        rule.setConsequence(
+            NeedsVerdicts.class.getName() + " needs = " + NEEDS + "; " + rule.getConsequence());
+      }
     }
-    if (shape.onTemplates() && !rule.isQuery()) {
-      rule.setConsequence(
-          NeedsVerdicts.class.getName() + " needs = " + NEEDS + "; " + rule.getConsequence());
+    if (rules.stream().filter(each -> each.name().equals(name)).count() > 1) {
+      problems.add(file.problem(line, name, "there is already a rule of this name"));
     }
-    if (rules.stream().filter(each -> each.name().equals(rule.getName())).count() > 1) {
+    if (!RULE_NAME.matcher(name).matches()) {
       problems.add(
-          new RuleProblem(
-              unit.files().get(file).path(),
-              rule.getLine(),
-              rule.getName(),
-              "there is already a rule of this name"));
-    }
-    if (!RULE_NAME.matcher(rule.getName()).matches()) {
-      problems.add(
-          new RuleProblem(
-              unit.files().get(file).path(),
-              rule.getLine(),
+          file.problem(
+              line,
               "",
               "a rule's name has 1 to 200 characters, and no *, \\, \" or control character"));
     }
-    for (String name : CLOCK_ATTRIBUTES) {
-      AttributeDescr attribute = rule.getAttributes().get(name);
+    for (String clock : CLOCK_ATTRIBUTES) {
+      AttributeDescr attribute = rule.getAttributes().get(clock);
       if (attribute != null) {
-        problems.add(
-            new RuleProblem(
-                unit.files().get(file).path(),
-                Math.max(attribute.getLine(), rule.getLine()),
-                rule.getName(),
-                "rules may not use the clock (" + name + "); match the fact Now instead"));
+        String message = "rules may not use the clock (" + clock + "); match the fact Now instead";
+        problems.add(file.problem(Math.max(attribute.getLine(), line), name, message));
       }
     }
   }
@@ -235,7 +220,7 @@ final class UnitParser {
             .map(file -> RuleText.code(withConstantsQualified(file.text())))
             .collect(Collectors.joining("\n"));
     for (String name : Vocabulary.STATIC_NAMES) {
-      if (RuleText.lineOf(name, code, 1, Integer.MAX_VALUE) > 0 && taken.add(name)) {
+      if (RuleText.hasWord(name, code) && taken.add(name)) {
         FunctionImportDescr member = new FunctionImportDescr();
         member.setTarget(Topology.class.getName() + "." + name);
         tree.addFunctionImport(member);

@@ -102,12 +102,8 @@ final class UnknownNames {
       return Optional.empty();
     }
     if (first.startsWith("$")) {
-      return Optional.of(
-          new Mistake(
-              first,
-              "no pattern names "
-                  + first
-                  + (variables.isEmpty() ? "" : "; the rule has " + String.join(", ", variables))));
+      String others = variables.isEmpty() ? "" : "; the rule has " + String.join(", ", variables);
+      return Optional.of(new Mistake(first, "no pattern names " + first + others));
     }
     if (Character.isUpperCase(first.charAt(0))) {
       return typeNamed(first).isPresent()
@@ -127,10 +123,8 @@ final class UnknownNames {
     }
     return NearMiss.nearest(first, List.of(UnitParser.VERDICTS))
         .or(() -> Optional.of("$" + first).filter(variables::contains))
-        .map(
-            meant ->
-                new Mistake(
-                    first, "the name " + first + " is unknown; did you mean " + meant + "?"));
+        .map(meant -> "the name " + first + " is unknown; did you mean " + meant + "?")
+        .map(message -> new Mistake(first, message));
   }
 
   private Optional<Mistake> unknownType(String name, Part part) {
@@ -138,7 +132,7 @@ final class UnknownNames {
         Stream.of(Vocabulary.COMMON, Vocabulary.STATIC_NAMES, declared)
             .<String>flatMap(Collection::stream)
             .toList();
-    String hint = Spelling.hint(name, known);
+    String hint = NearMiss.hint(name, known);
     if (part.kind() == Kind.PATTERN && !List.of("Object", "Number").contains(name)) {
       String facts =
           "; the facts are Workload, Cluster, Placement, ResourceType, Quota, Data and Template";
@@ -183,20 +177,16 @@ final class UnknownNames {
       return Optional.empty();
     }
     if (Map.class.isAssignableFrom(type) && !called) {
+      String form = part.kind() == Kind.STATEMENT ? ".get(\"%s\")" : "[\"%s\"]";
       return Optional.of(
-          new Mistake(
-              name,
-              "read a label or annotation as "
-                  + (part.kind() == Kind.STATEMENT
-                      ? ".get(\"" + name + "\")"
-                      : "[\"" + name + "\"]")));
+          new Mistake(name, "read a label or annotation as " + form.formatted(name)));
     }
     List<String> known =
         Stream.concat(Vocabulary.members(type).stream().map(Method::getName), constants.stream())
             .distinct()
             .toList();
     String bare = name.matches("(get|is)[A-Z].*") ? name.replaceFirst("get|is", "") : name;
-    String hint = Spelling.hint(bare, known);
+    String hint = NearMiss.hint(bare, known);
     String owner =
         type == Verdicts.class
             ? "there is no verdict "
@@ -206,14 +196,10 @@ final class UnknownNames {
         && code.substring(0, end - name.length()).matches("(?s).*[=!]=\\s*")) {
       hint = "; text needs quotes: \"" + name + "\"";
     }
-    return Optional.of(
-        new Mistake(
-            name,
-            owner
-                + name
-                + (hint.isEmpty() && type.getName().startsWith("dev.berth")
-                    ? "; there are " + String.join(", ", known)
-                    : hint)));
+    if (hint.isEmpty() && type.getName().startsWith("dev.berth")) {
+      hint = "; there are " + String.join(", ", known);
+    }
+    return Optional.of(new Mistake(name, owner + name + hint));
   }
 
   private static int afterBrackets(String code, int from) {

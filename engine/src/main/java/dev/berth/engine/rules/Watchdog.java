@@ -72,11 +72,8 @@ final class Watchdog {
       if (cpu() - cpuAtStep > limits.step().toNanos()) {
         stop(rule, "ran for more than " + seconds(limits.step()) + " on one match; does it loop?");
       } else if (allocated() - bytesAtStep > limits.stepBytes()) {
-        stop(
-            rule,
-            "allocated more than "
-                + (limits.stepBytes() >> 20)
-                + " MiB on one match; does it loop?");
+        long mebibytes = limits.stepBytes() >> 20;
+        stop(rule, "allocated more than " + mebibytes + " MiB on one match; does it loop?");
       }
     }
     long wall = System.nanoTime() - started;

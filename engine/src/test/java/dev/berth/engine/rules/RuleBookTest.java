@@ -3,6 +3,9 @@ package dev.berth.engine.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.model.Fleet;
+import dev.berth.engine.model.Now;
+import dev.berth.engine.model.Team;
+import dev.berth.engine.model.TeamUse;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.needs.NeedsVerdicts;
 import dev.berth.engine.needs.Template;
@@ -114,5 +117,26 @@ class RuleBookTest {
 
     assertThat(needs.of(widget).replicas()).isEqualTo(3);
     assertThat(Books.reasons(book.evaluate(FLEET), BILLING)).containsExactly("idle");
+  }
+
+  @Test
+  void theSparingRulesAreFoundThroughFunctionsAndSayNoMoreThanAllRules() {
+    String sparing =
+        """
+        import dev.berth.engine.verdict.Verdicts;
+        function void spare(Verdicts to, Workload workload) { to.neverPreempt(workload, "by function"); }
+        rule "direct" when Team() $w : Workload() then verdicts.neverPreempt($w, "direct"); end
+        rule "handed-on" when Team() $w : Workload() then spare(verdicts, $w); end
+        rule "other" when Team() $w : Workload() then verdicts.pin($w, "no neverPreempt()"); end
+        """;
+    assertThat(spared(Books.of(sparing))).containsExactly("by function", "direct");
+
+    String deleting = "rule \"deletes\" salience 9 when $w : Workload() then delete($w); end";
+    assertThat(spared(Books.of(sparing + deleting))).isEmpty();
+  }
+
+  private static List<String> spared(RuleBook book) {
+    List<Team> teams = book.teamsIn(FLEET, team -> TeamUse.NONE);
+    return Books.reasons(book.evaluateSparing(FLEET, new Now(book.now()), teams), BILLING);
   }
 }
