@@ -31,6 +31,7 @@ import dev.berth.engine.verdict.ShareCaps;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Turns a fleet, and what the rules said about it, into a verified plan. */
 public final class Planner {
@@ -48,25 +49,23 @@ public final class Planner {
    * @throws InvalidPlanException if the verifier refuses the result
    */
   public static Plan plan(Fleet fleet, Rulings rulings, PlanOptions options) {
-    return plan(fleet, rulings, options, true);
+    return plan(fleet, rulings, options, () -> false);
   }
 
-  private static Plan plan(Fleet fleet, Rulings rulings, PlanOptions given, boolean diagnosed) {
+  /** The same. Once {@code hurried}, it no longer finds out why bindings are pending. */
+  public static Plan plan(
+      Fleet fleet, Rulings rulings, PlanOptions given, BooleanSupplier hurried) {
     PlanOptions options = given.started();
     return WithinShares.search(
         fleet,
         rulings,
-        capped -> search(fleet, capped, options, diagnosed),
+        capped -> search(fleet, capped, options, hurried),
         plan -> plan,
         (old, plan) -> plan);
   }
 
-  /** The same, without the time that it takes to find out why bindings are pending. */
-  public static Plan planWithoutCauses(Fleet fleet, Rulings rulings, PlanOptions options) {
-    return plan(fleet, rulings, options, false);
-  }
-
-  private static Plan search(Fleet fleet, Rulings rulings, PlanOptions options, boolean diagnosed) {
+  private static Plan search(
+      Fleet fleet, Rulings rulings, PlanOptions options, BooleanSupplier hurried) {
     Problem problem = new Problem(fleet, rulings, Catalogue.CONSTRAINTS);
     Plan.Builder plan =
         Plan.builder().solver(options.solver().name()).seed(options.seed()).warnings(List.of());
@@ -84,7 +83,8 @@ public final class Planner {
     }
     Timefold.check(options.solver());
     Search search = Search.run(problem, options);
-    Decisions reader = new Decisions(search.ledger(), () -> !diagnosed || search.overdue());
+    Decisions reader =
+        new Decisions(search.ledger(), () -> hurried.getAsBoolean() || search.overdue());
     List<Decision> decisions = reader.ofPlan(search::departure);
     List<String> violations =
         Verifier.ofBatch(

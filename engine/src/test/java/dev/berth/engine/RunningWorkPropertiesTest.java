@@ -18,7 +18,6 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.plan.Progress;
 import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.rebalance.Budget;
 import dev.berth.engine.rebalance.Goal;
@@ -67,7 +66,9 @@ class RunningWorkPropertiesTest {
   void noMigrationDoes(@ForAll long seed) {
     Fleet fleet = settled(RunningFleets.fleet(seed));
     Plan plan =
-        Migrator.migrate(fleet, BOOK::evaluate, "c0", "c2", 50, Progress.NONE).operation().plan();
+        Migrator.migrate(fleet, BOOK::evaluate, "c0", "c2", 50, PlanOptions.defaults())
+            .operation()
+            .plan();
 
     harmless(fleet, plan);
     plan.decisions().forEach(RunningWorkPropertiesTest::voluntary);

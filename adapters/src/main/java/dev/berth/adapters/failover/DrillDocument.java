@@ -27,7 +27,8 @@ public record DrillDocument(
   /** Raised only when a field goes or changes its meaning. */
   private static final int VERSION = 1;
 
-  record DrillSummary(int losses, int tried, int survived) {}
+  /** {@code undecided}, here and of a loss, is there only if the drill was cut short of knowing. */
+  record DrillSummary(int losses, int tried, int survived, @Nullable Integer undecided) {}
 
   record Recommendation(List<RecommendedQuota> quotas, List<String> excess) {}
 
@@ -39,6 +40,7 @@ public record DrillDocument(
       int moved,
       int stranded,
       boolean joint,
+      @Nullable Boolean undecided,
       @JsonProperty("short") Resources shortfall,
       Map<String, Resources> add,
       List<DisplacedDocument> workloads) {}
@@ -49,7 +51,11 @@ public record DrillDocument(
         VERSION,
         report.ending(),
         report.survives(),
-        new DrillSummary(report.losses(), report.lossOutcomes().size(), report.survived()),
+        new DrillSummary(
+            report.losses(),
+            report.lossOutcomes().size(),
+            report.survived(),
+            report.undecided() == 0 ? null : report.undecided()),
         report.warnings(),
         advice == null ? null : recommendation(advice),
         mapped(report.lossOutcomes(), DrillDocument::loss));
@@ -72,6 +78,7 @@ public record DrillDocument(
         outcome.displaced().size() - stranded,
         stranded,
         outcome.joint(),
+        outcome.undecided() ? true : null,
         outcome.shortfall(),
         outcome.additions(),
         mapped(

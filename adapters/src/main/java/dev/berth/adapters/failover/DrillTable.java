@@ -26,7 +26,8 @@ public final class DrillTable {
   private DrillTable() {}
 
   public static void write(DrillReport report, Page page, boolean everything) {
-    page.line(report.survives() ? Tone.GOOD : Tone.BAD, headline(report));
+    Tone unlessSurvived = report.failed() > 0 ? Tone.BAD : Tone.NOTICE;
+    page.line(report.survives() ? Tone.GOOD : unlessSurvived, headline(report));
     Rows.table(
         page,
         List.of("LOSS", "MOVED", "STRANDED", "SHORT OF", "CAUSES"),
@@ -87,13 +88,21 @@ public final class DrillTable {
                     loss.displaced().stream()
                         .anyMatch(each -> !each.decision().advisories().isEmpty()))
             .count();
-    return "The fleet survives "
-        + Text.number(report.survived())
-        + " of "
-        + Text.number(report.losses())
-        + (report.losses() == 1 ? " loss." : " losses.")
+    return verdict(report)
         + (advised == 0 ? "" : " Advisories arise in " + Text.count(advised, "case") + ".")
         + cut;
+  }
+
+  private static String verdict(DrillReport report) {
+    String all = Text.number(report.losses()) + (report.losses() == 1 ? " loss" : " losses");
+    return report.undecided() == 0
+        ? "The fleet survives " + Text.number(report.survived()) + " of " + all + "."
+        : "Of %s: %s survived, %s not survived, %s undecided."
+            .formatted(
+                all,
+                Text.number(report.survived()),
+                Text.number(report.failed()),
+                Text.number(report.undecided()));
   }
 
   private static List<Cell> row(LossOutcome outcome) {
@@ -111,7 +120,9 @@ public final class DrillTable {
     return Rows.of(
         outcome.loss().name(),
         Text.number(outcome.displaced().size() - stranded.size()),
-        new Cell(Text.number(stranded.size()), stranded.isEmpty() ? Tone.PLAIN : Tone.BAD),
+        outcome.undecided()
+            ? new Cell("at most " + Text.number(stranded.size()), Tone.NOTICE)
+            : new Cell(Text.number(stranded.size()), stranded.isEmpty() ? Tone.PLAIN : Tone.BAD),
         outcome.shortfall(),
         Text.some(causes, MOST_CAUSES));
   }

@@ -6,7 +6,7 @@ import dev.berth.adapters.report.Text;
 import dev.berth.engine.migration.Migration;
 import dev.berth.engine.migration.Migrator;
 import dev.berth.engine.model.Fleet;
-import dev.berth.engine.plan.Progress;
+import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rules.RuleBook;
 import java.util.ArrayList;
@@ -26,9 +26,9 @@ public record MigrateRequest(String from, String to, double stepPercent) {
   }
 
   /** Plans the waves, and the patches that bring them about. */
-  public PatchedMigration run(Snapshot snapshot, RuleBook rules, Progress progress) {
+  public PatchedMigration run(Snapshot snapshot, RuleBook rules, PlanOptions options) {
     Fleet fleet = FleetChecks.requireCluster(snapshot.fleet());
-    Migration migration = Migrator.migrate(fleet, rules::evaluate, from, to, stepPercent, progress);
+    Migration migration = Migrator.migrate(fleet, rules::evaluate, from, to, stepPercent, options);
     List<List<PolicyPatch>> patches =
         migration.stages().stream().map(stage -> PolicyPatch.of(stage, snapshot)).toList();
     List<String> warnings = new ArrayList<>(snapshot.warnings());

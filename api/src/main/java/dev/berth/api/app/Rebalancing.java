@@ -24,6 +24,7 @@ public record Rebalancing(Snapshot snapshot, Operation operation) {
    */
   public static Rebalancing run(
       RebalanceOptions wanted, Snapshot input, RuleBook rules, PlanOptions options) {
+    PlanOptions started = options.started();
     Snapshot asked = input.withRebalancers();
     Fleet fleet = asked.fleet();
     FleetChecks.requireCluster(fleet);
@@ -34,7 +35,7 @@ public record Rebalancing(Snapshot snapshot, Operation operation) {
             fleet,
             rulings,
             new RebalanceOptions(wanted.goals(), wanted.budget(), cooldown),
-            options);
+            started);
     return new Rebalancing(
         asked,
         operation

@@ -8,12 +8,15 @@ import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.api.app.MigrateRequest;
+import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -63,6 +66,13 @@ public final class MigrateCommand implements Callable<Integer> {
           "Write each wave's policy patches into this folder, which must be new or empty.")
   private @Nullable Path folder;
 
+  @Option(
+      names = "--time-limit",
+      paramLabel = "TIME",
+      converter = Durations.class,
+      description = "Add no wave after this long, such as 10s. Default: no limit.")
+  private Duration timeLimit = ChronoUnit.YEARS.getDuration();
+
   @Mixin private final RuleOptions rules = new RuleOptions();
   @Mixin private final OperationOutput output;
   @Mixin private final SaveOption save = new SaveOption();
@@ -88,7 +98,12 @@ public final class MigrateCommand implements Callable<Integer> {
     Snapshot snapshot = input.read(book);
     MigrateRequest.PatchedMigration migration;
     try (SearchProgress watch = new SearchProgress(terminal)) {
-      migration = new MigrateRequest(from, to, step).run(snapshot, book.get(), watch);
+      migration =
+          new MigrateRequest(from, to, step)
+              .run(
+                  snapshot,
+                  book.get(),
+                  PlanOptions.defaults().withTimeLimit(timeLimit).withProgress(watch));
     }
     List<List<PolicyPatch>> patches = migration.patches();
     List<PolicyPatch> each = migration.policies();

@@ -133,7 +133,7 @@ tools:
       properties:
         ending: {type: string, description: "Complete, or TimeLimit if it was cut short."}
         survives: {type: boolean}
-        summary: {type: object, description: "How many losses there are, were tried, and were survived."}
+        summary: {type: object, description: "How many losses there are, were tried, and were survived. Those that a time limit left undecided are not known to fail."}
         warnings: {type: array, items: {type: string}}
         recommendation: {type: object, description: "Quotas by namespace, if asked for and needed."}
         losses: {type: array, items: {type: object}, description: "The worst first, each with its stranded workloads first."}

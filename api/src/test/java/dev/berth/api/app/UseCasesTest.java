@@ -10,7 +10,6 @@ import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.api.Fleets;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.plan.Progress;
 import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rebalance.Budget;
@@ -68,7 +67,7 @@ class UseCasesTest {
                         RULES,
                         options),
                 () -> new DrillRequest(List.of(), true).run(empty, RULES, options),
-                () -> new MigrateRequest("a", "b", 10).run(empty, RULES, Progress.NONE),
+                () -> new MigrateRequest("a", "b", 10).run(empty, RULES, PlanOptions.defaults()),
                 () -> new FailoverRequest(Instant.EPOCH, null).run(empty, RULES, options),
                 () -> new OnboardRequest(List.of("a")).run(empty, RULES, options),
                 () ->

@@ -12,10 +12,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Sends each dependency to the clusters of the bindings that require it. */
-final class Dependencies {
+public final class Dependencies {
   private Dependencies() {}
 
-  static List<Decision> follow(List<Decision> decisions) {
+  /** May be asked again once some parents' decisions have changed. */
+  public static List<Decision> follow(List<Decision> decisions) {
     if (decisions.stream()
         .allMatch(
             each -> each.workload().hasPlacement() && each.workload().requiredBy().isEmpty())) {
@@ -63,6 +64,8 @@ final class Dependencies {
     }
     return builder
         .status(parents.stream().anyMatch(Decision::changed) ? Status.PLACED : Status.KEPT)
+        .cause(Cause.NONE)
+        .reason("")
         .clusters(
             Stream.concat(workload.clusters().stream().map(Share::cluster), clusters.stream())
                 .distinct()

@@ -34,33 +34,29 @@ public final class Drill {
     PlanOptions started = options.started();
     boolean large = (long) fleet.workloads().size() * losses.size() > SMALL_DRILL;
     BooleanSupplier late = () -> large && started.spent();
-    BooleanSupplier overdue = () -> large && started.left().plus(PlanOptions.GRACE).isNegative();
+    BooleanSupplier stop = () -> progress.stopRequested() || late.getAsBoolean();
     // A plan that is made one at a time has no limit of its own, and only a stop hurries it.
-    PlanOptions quiet =
-        started.withProgress(
-            Progress.stoppedBy(() -> progress.stopRequested() || overdue.getAsBoolean()));
+    PlanOptions quiet = started.withProgress(Progress.stoppedBy(stop));
     FleetBeforeEviction fleetBefore = new FleetBeforeEviction(fleet, book);
     progress.improved(0, losses.size());
     // Once the fleet is proved to fail the drill, no search can change the verdict.
     boolean skipHopeless =
         losses.size() > FEW_LOSSES
             && losses.stream()
-                .takeWhile(loss -> !overdue.getAsBoolean())
+                .takeWhile(loss -> !late.getAsBoolean())
                 .anyMatch(loss -> new LossSimulation(fleetBefore, loss, quiet).overloads());
-    try (DrillExecutor executor = new DrillExecutor(progress, overdue)) {
+    try (DrillExecutor executor = new DrillExecutor(progress, late)) {
       List<LossOutcome> lossOutcomes =
           executor.each(
               losses,
-              loss -> new LossSimulation(fleetBefore, loss, quiet).lossOutcome(skipHopeless, late),
+              loss -> new LossSimulation(fleetBefore, loss, quiet).lossOutcome(skipHopeless),
               done -> progress.improved(done, losses.size()));
       boolean crowded = lossOutcomes.stream().anyMatch(each -> !each.crowdedOut().isEmpty());
       List<String> warnings = new ArrayList<>(warnings(fleet));
       warnings.addAll(Prerequisites.ofDrill(fleet, book.now()));
-      BooleanSupplier stop = () -> progress.stopRequested() || late.getAsBoolean();
       QuotaAdvice advice =
           adviseQuotas && crowded && !stop.getAsBoolean()
-              ? QuotaSearch.run(
-                  fleetBefore, lossOutcomes, executor, quiet.withProgress(Progress.stoppedBy(stop)))
+              ? QuotaSearch.run(fleetBefore, lossOutcomes, executor, quiet)
               : null;
       boolean unadvised = adviseQuotas && crowded && advice == null;
       boolean cut =

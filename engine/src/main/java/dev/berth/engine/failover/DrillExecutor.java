@@ -23,11 +23,11 @@ final class DrillExecutor implements AutoCloseable {
           Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()),
           Futures.daemons("drill"));
   private final Progress progress;
-  private final BooleanSupplier overdue;
+  private final BooleanSupplier late;
 
-  /** Once {@code overdue}, it starts no task but a list's first. */
-  DrillExecutor(Progress progress, BooleanSupplier overdue) {
-    this.overdue = overdue;
+  /** Once {@code late}, it starts no task but a list's first. */
+  DrillExecutor(Progress progress, BooleanSupplier late) {
+    this.late = late;
     this.progress = progress;
   }
 
@@ -39,7 +39,7 @@ final class DrillExecutor implements AutoCloseable {
       started.add(
           CompletableFuture.supplyAsync(
               () ->
-                  progress.stopRequested() || (!first && overdue.getAsBoolean())
+                  progress.stopRequested() || (!first && late.getAsBoolean())
                       ? Optional.empty()
                       : Optional.of(work.apply(task)).filter(result -> !progress.stopRequested()),
               threads));

@@ -28,6 +28,16 @@ public record DrillReport(
     return (int) lossOutcomes.stream().filter(each -> each.stranded().isEmpty()).count();
   }
 
+  /** How many losses were not tried, or not for long enough to tell. */
+  public int undecided() {
+    return losses - (int) lossOutcomes.stream().filter(each -> !each.undecided()).count();
+  }
+
+  /** How many losses are known to strand something. */
+  public int failed() {
+    return losses - survived() - undecided();
+  }
+
   /** Whether every loss was tried, and none strands anything. */
   public boolean survives() {
     return survived() == losses;

@@ -42,6 +42,9 @@ final class Evacuation {
   /** A search over more evictees than this takes seconds, and is repeated sparingly. */
   private static final int MANY_EVICTED = 50;
 
+  /** In a fleet of no more than this, a plan is too quick to be worth saving. */
+  private static final int SMALL_FLEET = 1_000;
+
   private final FleetBeforeEviction fleetBefore;
   private final Set<String> lost;
   private final PlanOptions options;
@@ -134,16 +137,17 @@ final class Evacuation {
       if (failed.isEmpty()) {
         return attempt;
       }
-      if (bringGroupsAlong(failed) || letGroupsFollow(failed)) {
+      boolean hurried = hurried();
+      if (!hurried && (bringGroupsAlong(failed) || letGroupsFollow(failed))) {
         continue;
       }
       Function<Workload, @Nullable Decision> failure =
-          workload -> attempt.failed(workload) ? attempt.decision(workload) : null;
+          workload -> failure(attempt, workload, hurried);
       List<List<Workload>> partlyPlaced =
           failed.stream()
               .filter(component -> !component.stream().allMatch(attempt::failed))
               .toList();
-      if (!partlyPlaced.isEmpty()) {
+      if (!hurried && !partlyPlaced.isEmpty()) {
         for (List<Workload> component : toGiveUp(partlyPlaced, failed)) {
           givenUp.push(component.stream().map(this::evictee).toList());
           strand(component, failure);
@@ -153,12 +157,43 @@ final class Evacuation {
       // The plan stands unless the stranded keep something that it counted as free.
       boolean stands =
           !lost.isEmpty()
+              && partlyPlaced.isEmpty()
               && failed.stream().flatMap(List::stream).noneMatch(each -> evictee(each).following());
       failed.forEach(component -> strand(component, failure));
       if (stands) {
         return attempt;
       }
+      EvacuationAttempt rest =
+          hurried ? attempt.narrowedTo(fleetBefore, leaving.values(), lost) : null;
+      if (rest != null) {
+        return rest;
+      }
     }
+  }
+
+  /** In a hurry no group is tried in another way, so nothing is known against it. */
+  private @Nullable Decision failure(
+      EvacuationAttempt attempt, Workload workload, boolean hurried) {
+    if (hurried && !fleetBefore.affinityGroups(workload).isEmpty()) {
+      return Decision.builder(workload, Status.PENDING)
+          .cause(Cause.OUT_OF_TIME)
+          .reason("the search was cut short before it found a place for its whole group")
+          .build();
+    }
+    return attempt.failed(workload) ? attempt.decision(workload) : null;
+  }
+
+  /** Whether what is left to do should take its quickest way. The result then says so. */
+  private boolean hurried() {
+    return fleetBefore.fleet().workloads().size() > SMALL_FLEET && outOfTime();
+  }
+
+  private boolean outOfTime() {
+    boolean out = options.spent() || options.progress().stopRequested();
+    if (out && ending == Ending.COMPLETE) {
+      ending = options.spent() ? Ending.TIME_LIMIT : Ending.INTERRUPTED;
+    }
+    return out;
   }
 
   /** The last first. The room of one half-placed group may be all that another lacks. */
@@ -186,8 +221,7 @@ final class Evacuation {
     EvacuationAttempt best = settled;
     PlanOptions effort = costly() ? options.withSolver(SolverChoice.named("fast")) : options;
     for (List<EvictedWorkload> component : givenUp.stream().skip(1).limit(FEW_GROUPS).toList()) {
-      if (costly() && (options.spent() || options.progress().stopRequested())) {
-        ending = ending == Ending.COMPLETE ? Ending.TIME_LIMIT : ending;
+      if (hurried() || (costly() && outOfTime())) {
         break;
       }
       List<EvictedWorkload> all =
@@ -303,7 +337,8 @@ final class Evacuation {
   }
 
   private EvacuationAttempt attempt(Collection<EvictedWorkload> evictees, PlanOptions effort) {
-    EvacuationAttempt attempt = EvacuationAttempt.of(fleetBefore, evictees, lost, effort);
+    EvacuationAttempt attempt =
+        EvacuationAttempt.of(fleetBefore, evictees, lost, effort, this::hurried);
     ending = ending == Ending.COMPLETE ? attempt.plan().ending() : ending;
     return attempt;
   }

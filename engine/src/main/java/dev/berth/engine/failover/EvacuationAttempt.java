@@ -1,15 +1,22 @@
 package dev.berth.engine.failover;
 
 import dev.berth.engine.Planner;
+import dev.berth.engine.explain.Decisions;
+import dev.berth.engine.explain.Dependencies;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.Tier;
+import dev.berth.engine.problem.Problem;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.Verdict;
+import dev.berth.engine.verify.Verifier;
+import dev.berth.engine.waves.BookedDecisions;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,18 +24,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One plan for a set of evictees. */
 final class EvacuationAttempt {
-  /** Up to this many, a plan is too quick to be worth cutting short. */
-  private static final int MANY_EVICTED = 1_000;
-
   private final FailoverScope scope;
+
+  /** Keeps pods off the clusters to which their Services cannot follow. */
+  private final Scope closed;
+
   private final Plan plan;
   private final List<List<Workload>> components;
   private final Map<WorkloadId, Decision> decisions = new HashMap<>();
 
-  private EvacuationAttempt(FailoverScope scope, Plan plan, List<List<Workload>> components) {
+  private EvacuationAttempt(
+      FailoverScope scope, Scope closed, Plan plan, List<List<Workload>> components) {
+    this.closed = closed;
     this.scope = scope;
     this.plan = plan;
     this.components = components;
@@ -40,31 +53,32 @@ final class EvacuationAttempt {
    * go where their Service can follow, and those that find no place so go without it.
    *
    * @param lost clusters that are gone. With any, the plan covers only what it depends on
+   * @param hurried whether there is no time left for causes, or for a second plan
    */
   static EvacuationAttempt of(
       FleetBeforeEviction fleetBefore,
       Collection<EvictedWorkload> evictees,
       Set<String> lost,
-      PlanOptions options) {
-    FailoverScope scoped = FailoverScope.of(fleetBefore, evictees, lost);
+      PlanOptions options,
+      BooleanSupplier hurried) {
+    FailoverScope scoped = FailoverScope.of(fleetBefore, evictees, lost, lost.isEmpty());
     Scope closed = fleetBefore.withoutServices().scope(scoped.fleet());
     List<List<Workload>> components =
         fleetBefore.components(evictees.stream().map(EvictedWorkload::workload).toList());
-    boolean late = evictees.size() > MANY_EVICTED && options.spent();
-    // Each plan would have a grace of its own.
-    boolean overdue = late && options.left().plus(PlanOptions.GRACE).isNegative();
     Rulings whole =
-        options.timeLimit().isZero() || late
+        options.timeLimit().isZero() || hurried.getAsBoolean()
             ? scoped.rulings().within(asGangs(fleetBefore, components))
             : scoped.rulings();
     Set<WorkloadId> reopened = new HashSet<>();
     while (true) {
-      Rulings rulings = whole.within(closed.except(reopened));
+      Scope stillClosed = closed.except(reopened);
       Plan plan =
-          fleetBefore.variant() || overdue
-              ? Planner.planWithoutCauses(scoped.fleet(), rulings, options)
-              : Planner.plan(scoped.fleet(), rulings, options);
-      EvacuationAttempt attempt = new EvacuationAttempt(scoped, plan, components);
+          Planner.plan(
+              scoped.fleet(),
+              whole.within(stillClosed),
+              options,
+              () -> fleetBefore.variant() || hurried.getAsBoolean());
+      EvacuationAttempt attempt = new EvacuationAttempt(scoped, stillClosed, plan, components);
       List<WorkloadId> restricted =
           components.stream()
               .filter(component -> component.stream().anyMatch(attempt::lacksReplicas))
@@ -72,10 +86,66 @@ final class EvacuationAttempt {
               .filter(member -> fleetBefore.withoutServices().restricts(member, scoped.fleet()))
               .map(Workload::id)
               .toList();
-      if (!reopened.addAll(restricted)) {
+      if (!reopened.addAll(restricted) || hurried.getAsBoolean()) {
         return attempt;
       }
     }
+  }
+
+  /**
+   * This plan for fewer evictees, with no new search. Null if the verifier refuses their layouts
+   * now that the others stay, and keep what the plan took for free.
+   */
+  @Nullable EvacuationAttempt narrowedTo(
+      FleetBeforeEviction fleetBefore, Collection<EvictedWorkload> going, Set<String> lost) {
+    Map<WorkloadId, Decision> kept =
+        going.stream()
+            .collect(Collectors.toMap(EvictedWorkload::id, each -> decision(each.workload())));
+    FailoverScope rest = FailoverScope.of(fleetBefore, going, lost, false);
+    Problem problem = rest.within(closed).problem();
+    BookedDecisions booked = BookedDecisions.of(problem, kept);
+    if (!Verifier.afterLastWave(rest.fleet(), problem.rulings(), booked.proposals()).isEmpty()
+        || !Verifier.ofShares(rest.fleet(), rest.rulings(), booked.proposals()).isEmpty()) {
+      return null;
+    }
+    Map<WorkloadId, Decision> staying =
+        components.stream()
+            .flatMap(List::stream)
+            .filter(each -> !kept.containsKey(each.id()))
+            .collect(
+                Collectors.toMap(
+                    Workload::id,
+                    each ->
+                        Decision.builder(each, Status.KEPT)
+                            .priority(decision(each).priority())
+                            .build()));
+    Plan narrowed =
+        plan.toBuilder()
+            .decisions(
+                Dependencies.follow(
+                    plan.decisions().stream()
+                        .map(each -> staying.getOrDefault(each.workload().id(), each))
+                        .toList()))
+            .clusters(new Decisions(booked.ledger()).clusterUse())
+            .tiers(tiersOf(kept.values()))
+            .build();
+    return new EvacuationAttempt(
+        rest,
+        closed,
+        narrowed,
+        fleetBefore.components(going.stream().map(EvictedWorkload::workload).toList()));
+  }
+
+  private List<Tier> tiersOf(Collection<Decision> placed) {
+    List<Tier> tiers = new ArrayList<>();
+    for (Tier tier : plan.tiers()) {
+      int count = (int) placed.stream().filter(each -> each.priority() == tier.priority()).count();
+      if (count > 0) {
+        tiers.add(
+            new Tier(tier.priority(), count, count, Math.min(count, tier.oneAtATime()), count));
+      }
+    }
+    return tiers;
   }
 
   /**

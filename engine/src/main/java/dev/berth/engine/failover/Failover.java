@@ -14,7 +14,6 @@ import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Tier;
 import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rebalance.Operation;
-import dev.berth.engine.rebalance.Rebalancer;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
@@ -22,9 +21,9 @@ import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.waves.FollowerMoves;
 import dev.berth.engine.waves.Move;
 import dev.berth.engine.waves.Wave;
+import dev.berth.engine.waves.Waves;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,16 +46,25 @@ public final class Failover {
    */
   public static FailoverPlan plan(
       Fleet given, RuleBook book, Situation situation, PlanOptions options) {
-    return planUnder(given, book.at(situation.now())::evaluate, situation, options);
+    RuleBook rules = book.at(situation.now());
+    return run(given, fleet -> new FleetBeforeEviction(fleet, rules), situation, options);
   }
 
   /** The same, for a caller that adds to what the rules say about each state of the fleet. */
   public static FailoverPlan planUnder(
-      Fleet given, Function<Fleet, Rulings> rules, Situation situation, PlanOptions unstarted) {
+      Fleet given, Function<Fleet, Rulings> rules, Situation situation, PlanOptions options) {
+    return run(given, fleet -> new FleetBeforeEviction(fleet, rules), situation, options);
+  }
+
+  private static FailoverPlan run(
+      Fleet given,
+      Function<Fleet, FleetBeforeEviction> judge,
+      Situation situation,
+      PlanOptions unstarted) {
     PlanOptions options = unstarted.started();
     requireVerified(options);
     Fleet fleet = situation.tainted(given);
-    FleetBeforeEviction fleetBefore = new FleetBeforeEviction(fleet, rules);
+    FleetBeforeEviction fleetBefore = judge.apply(fleet);
     EvictionSchedule schedule = new EvictionSchedule(fleetBefore, situation);
     Evacuation.Solution result =
         Evacuation.run(fleetBefore, schedule.evictees(), Set.of(), options);
@@ -136,22 +144,21 @@ public final class Failover {
       FleetBeforeEviction fleetBefore,
       Evacuation.Solution result,
       Map<WorkloadId, Displaced> displaced) {
-    Map<WorkloadId, Workload> evicted = new HashMap<>();
-    result.evictees().forEach(evictee -> evicted.put(evictee.id(), evictee.evicted()));
-    Fleet fleet = fleetBefore.fleet().replacing(evicted.values());
+    List<EvictedWorkload> evicted =
+        result.evictees().stream()
+            .map(each -> new EvictedWorkload(each.workload(), each.evictions()))
+            .toList();
     List<Decision> decisions =
-        result.plan().decisions().stream()
+        evicted.stream()
+            .filter(each -> displaced.containsKey(each.id()))
             .map(
                 each ->
-                    each.toBuilder()
-                        .workload(evicted.getOrDefault(each.workload().id(), each.workload()))
+                    Objects.requireNonNull(displaced.get(each.id())).decision().toBuilder()
+                        .workload(each.evicted())
                         .build())
             .toList();
-    Rulings given = fleetBefore.evaluate(fleet);
-    Rulings rulings = given.within(FailoverScope.evicting(fleet, given, evicted.keySet()));
     List<Wave> ordered =
-        Rebalancer.inWaves(fleet, rulings, result.plan().toBuilder().decisions(decisions).build())
-            .waves();
+        Waves.of(FailoverScope.of(fleetBefore, evicted, Set.of(), false).problem(), decisions);
 
     Set<WorkloadId> listed =
         ordered.stream()

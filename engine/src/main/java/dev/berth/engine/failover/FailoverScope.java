@@ -1,10 +1,12 @@
 package dev.berth.engine.failover;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.problem.Footprints;
+import dev.berth.engine.problem.Problem;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
@@ -21,9 +23,12 @@ import java.util.stream.Collectors;
 
 /** The fleet and the rulings under which the planner places evicted workloads, and nothing else. */
 record FailoverScope(Fleet fleet, Rulings rulings) {
-  /** With any {@code lost} clusters, the fleet is only the part that the plan depends on. */
+  /** Unless it is {@code whole}, the fleet is only the part that the plan depends on. */
   static FailoverScope of(
-      FleetBeforeEviction fleetBefore, Collection<EvictedWorkload> evictees, Set<String> lost) {
+      FleetBeforeEviction fleetBefore,
+      Collection<EvictedWorkload> evictees,
+      Set<String> lost,
+      boolean whole) {
     Set<WorkloadId> ids = evictees.stream().map(EvictedWorkload::id).collect(Collectors.toSet());
     List<Cluster> clusters =
         Footprints.without(
@@ -48,14 +53,11 @@ record FailoverScope(Fleet fleet, Rulings rulings) {
             workloads.stream()
                 .filter(
                     each ->
-                        lost.isEmpty()
-                            || involved.contains(each.id())
-                            || fleetBefore.bearsOnOthers(each))
+                        whole || involved.contains(each.id()) || fleetBefore.bearsOnOthers(each))
                 .toList(),
             fleetBefore.fleet().quotas());
     Rulings rulings = fleetBefore.evaluate(judged);
-    Fleet fleet =
-        lost.isEmpty() ? judged : judged.withWorkloads(narrowed(workloads, rulings, involved));
+    Fleet fleet = whole ? judged : judged.withWorkloads(narrowed(workloads, rulings, involved));
     return new FailoverScope(
         fleet,
         rulings
@@ -63,8 +65,16 @@ record FailoverScope(Fleet fleet, Rulings rulings) {
             .within(evicting(fleet, rulings, ids)));
   }
 
+  Problem problem() {
+    return new Problem(fleet, rulings, Catalogue.CONSTRAINTS);
+  }
+
+  FailoverScope within(Scope more) {
+    return new FailoverScope(fleet, rulings.within(more));
+  }
+
   /** The evicted are planned again, settled or not, and nothing else may change. */
-  static Scope evicting(Fleet fleet, Rulings rulings, Set<WorkloadId> evicted) {
+  private static Scope evicting(Fleet fleet, Rulings rulings, Set<WorkloadId> evicted) {
     Scope.Builder scope =
         Scope.holding(
             fleet,

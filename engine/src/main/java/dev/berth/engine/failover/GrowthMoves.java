@@ -61,13 +61,13 @@ final class GrowthMoves implements MoveFactory {
     Item first = some.get(0);
     int clusters = plan.problem().clusterIndex().size();
     return (random.nextBoolean() || land(first, growing(first, random.nextInt(clusters))))
-        && landLifted(some)
+        && some.stream().allMatch(this::landIfLifted)
         && growth.size(clusters()) <= before;
   }
 
-  /** Gives each of them that is lifted its cheapest layout. On failure the caller must undo. */
-  boolean landLifted(List<Item> some) {
-    return some.stream().filter(ledger::lifted).allMatch(item -> land(item, cheapest(item)));
+  /** Gives a lifted item its cheapest layout. On failure the caller must undo. */
+  boolean landIfLifted(Item item) {
+    return !ledger.lifted(item) || land(item, cheapest(item));
   }
 
   private IntStream clusters() {

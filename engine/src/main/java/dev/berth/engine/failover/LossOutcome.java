@@ -18,6 +18,7 @@ import java.util.TreeSet;
  * @param additions the least capacity found to add, by cluster, for nothing to lack room
  * @param joint false if the loss is large and far from survivable, and was only planned one at a
  *     time
+ * @param undecided whether it strands some only as far as a search that was cut short could tell
  */
 public record LossOutcome(
     Loss loss,
@@ -25,6 +26,7 @@ public record LossOutcome(
     Set<WorkloadId> beyondRoom,
     Map<String, Resources> additions,
     boolean joint,
+    boolean undecided,
     Ending ending) {
   public LossOutcome {
     displaced = List.copyOf(displaced);

@@ -4,6 +4,7 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.verdict.Reason;
@@ -15,7 +16,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 
 /** Plays one loss through. */
 final class LossSimulation {
@@ -75,34 +75,42 @@ final class LossSimulation {
    *
    * @param skipHopeless whether to skip the joint search for a large loss that is far from
    *     survivable
-   * @param late whether there is no time left for more than who is stranded
    */
-  LossOutcome lossOutcome(boolean skipHopeless, BooleanSupplier late) {
+  LossOutcome lossOutcome(boolean skipHopeless) {
     Evacuation.Solution quick = skipHopeless && !small() ? quickly(fleetBefore) : null;
-    return quick != null && (quick.stranded().size() > FEW_STRANDED || overloads())
-        ? outcome(quick, false, late)
-        : outcome(Evacuation.run(fleetBefore, evictees, lost, options), true, late);
+    return quick != null && (quick.stranded().size() > FEW_STRANDED || late() || overloads())
+        ? outcome(quick, false)
+        : outcome(Evacuation.run(fleetBefore, evictees, lost, options), true);
   }
 
-  private LossOutcome outcome(Evacuation.Solution result, boolean joint, BooleanSupplier late) {
-    Set<WorkloadId> stranded = result.stranded();
-    Set<WorkloadId> beyondRoom = late.getAsBoolean() ? Set.of() : beyondRoom(result.stranded());
-    boolean cut = late.getAsBoolean() && !stranded.isEmpty();
+  private LossOutcome outcome(Evacuation.Solution result, boolean joint) {
+    Ending ending = joint ? result.ending() : late() ? Ending.TIME_LIMIT : Ending.COMPLETE;
+    if (result.stranded().isEmpty()) {
+      return new LossOutcome(loss, result.displaced(), Set.of(), Map.of(), joint, false, ending);
+    }
+    boolean undecided = ending != Ending.COMPLETE && !provedToStrand(result);
+    Set<WorkloadId> beyondRoom = beyondRoom(result.stranded());
     Map<String, Resources> additions =
-        cut || stranded.isEmpty() || options.progress().stopRequested()
+        late()
             ? Map.of()
             : Shortfall.additions(fleetBefore, result, this::quickly, small(), options);
-    if (cut || (options.progress().stopRequested() && !stranded.isEmpty())) {
-      return new LossOutcome(
-          loss, result.displaced(), beyondRoom, Map.of(), joint, Ending.TIME_LIMIT);
-    }
-    return new LossOutcome(
-        loss,
-        result.displaced(),
-        beyondRoom,
-        additions,
-        joint,
-        joint ? result.ending() : Ending.COMPLETE);
+    return late()
+        ? new LossOutcome(
+            loss, result.displaced(), beyondRoom, Map.of(), joint, undecided, Ending.TIME_LIMIT)
+        : new LossOutcome(
+            loss, result.displaced(), beyondRoom, additions, joint, undecided, ending);
+  }
+
+  /** Whether a longer search would strand some too. */
+  private boolean provedToStrand(Evacuation.Solution result) {
+    return result.displaced().stream()
+            .map(each -> each.decision().causeType())
+            .anyMatch(cause -> cause == Cause.MAY_NOT_MOVE || cause == Cause.STATE_UNREADABLE)
+        || overloads();
+  }
+
+  private boolean late() {
+    return options.progress().stopRequested();
   }
 
   private boolean small() {
@@ -120,16 +128,19 @@ final class LossSimulation {
         fleet, evictees, lost, small() ? options : options.withTimeLimit(Duration.ZERO));
   }
 
-  /** Stops all other work, then whatever survives the loss, until nothing more does. */
+  /**
+   * Stops all other work, then whatever survives the loss, until nothing more does. None if time
+   * runs out, since a hurried plan strands too many.
+   */
   private Set<WorkloadId> beyondRoom(Set<WorkloadId> stranded) {
     boolean fewer = true;
-    while (fewer && !stranded.isEmpty()) {
+    while (fewer && !stranded.isEmpty() && !late()) {
       Set<WorkloadId> kept = new HashSet<>(stranded);
       kept.addAll(fleetBefore.peers(stranded));
       FleetBeforeEviction emptied =
           fleetBefore.without(workload -> !kept.contains(workload.id()), List.of());
       fewer = stranded.retainAll(new LossSimulation(emptied, loss, options).strandedAtMost());
     }
-    return stranded;
+    return late() ? Set.of() : stranded;
   }
 }

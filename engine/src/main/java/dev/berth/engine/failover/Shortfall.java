@@ -1,6 +1,5 @@
 package dev.berth.engine.failover;
 
-import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.WorkloadId;
@@ -11,7 +10,6 @@ import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
-import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.Term;
 import dev.berth.engine.search.Booking;
 import dev.berth.engine.search.Subproblem;
@@ -46,10 +44,7 @@ final class Shortfall {
   /** Books a plan that was made with {@code ample} headroom on every cluster. */
   private Shortfall(Evacuation.Solution withUnlimitedRoom, Resources ample, PlanOptions options) {
     this.options = options;
-    FailoverScope scope = withUnlimitedRoom.scope();
-    plan =
-        new WorkingPlan(
-            new Ledger(new Problem(scope.fleet(), scope.rulings(), Catalogue.CONSTRAINTS)));
+    plan = new WorkingPlan(new Ledger(withUnlimitedRoom.scope().problem()));
     growth = new HeadroomUse(plan.ledger(), ample);
     Map<Item, Layout> layouts = layouts(withUnlimitedRoom);
     Map<Item, Double> sizes = new HashMap<>();
@@ -86,7 +81,7 @@ final class Shortfall {
     fleetBefore.fleet().clusters().forEach(cluster -> everywhere.put(cluster.name(), ample));
     Evacuation.Solution withUnlimitedRoom = evacuation.apply(fleetBefore.enlarged(everywhere));
     int least = withUnlimitedRoom.stranded().size();
-    if (least >= result.stranded().size()) {
+    if (least >= result.stranded().size() || options.progress().stopRequested()) {
       return Map.of();
     }
     Shortfall shortfall = new Shortfall(withUnlimitedRoom, ample, options);
@@ -145,7 +140,9 @@ final class Shortfall {
         plan.land(new Booking(item, layout));
       }
     }
-    if (!moves().landLifted(items)) {
+    GrowthMoves moves = moves();
+    if (!items.stream()
+        .allMatch(item -> !options.progress().stopRequested() && moves.landIfLifted(item))) {
       plan.undo(0);
     }
     plan.commit();

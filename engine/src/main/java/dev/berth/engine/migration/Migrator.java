@@ -7,9 +7,8 @@ import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.Progress;
+import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
@@ -21,6 +20,7 @@ import dev.berth.engine.rebalance.RebalanceDecisions;
 import dev.berth.engine.rebalance.RebalancePlan;
 import dev.berth.engine.rebalance.Wording;
 import dev.berth.engine.search.Booking;
+import dev.berth.engine.search.Deadline;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.ShareCaps;
@@ -73,6 +73,7 @@ public final class Migrator {
    * Plans waves until all has moved or a wave does not fit. Nothing else is placed or moved.
    *
    * @param rules is asked once for each wave, about the fleet with that wave's weights
+   * @param options only its time limit and its progress count. After either, no wave is added
    * @throws BadOperationException if a cluster is unknown, or the step is not from 1% to 100%
    * @throws InvalidPlanException if the verifier refuses the fleet after any wave
    */
@@ -82,7 +83,7 @@ public final class Migrator {
       String from,
       String to,
       double stepPercent,
-      Progress progress) {
+      PlanOptions options) {
     if (!(stepPercent >= 1 && stepPercent <= 100)) {
       throw new BadOperationException("a step is from 1% to 100%");
     }
@@ -90,16 +91,15 @@ public final class Migrator {
     Function<Fleet, Rulings> capped =
         state -> new ShareCaps(state, rules.apply(state)).fitting(Workload::clusters).rulings();
     return new Migrator(fleet, capped, Route.of(fleet, from, to))
-        .run((int) Math.round(stepPercent * Route.WHOLE / 100), progress);
+        .run((int) Math.round(stepPercent * Route.WHOLE / 100), new Deadline(options));
   }
 
-  private Migration run(int step, Progress progress) {
+  private Migration run(int step, Deadline deadline) {
     chooseTravellers();
     MigrationStep reached = null;
-    Ending ending = Ending.COMPLETE;
     for (int done = 0; done < Route.WHOLE && !departures.isEmpty(); done += step) {
-      if (progress.stopRequested()) {
-        ending = Ending.INTERRUPTED;
+      if (deadline.getAsBoolean()) {
+        notes.add(0, "The migration stops at " + percent(done) + ": planning was cut short.");
         break;
       }
       MigrationStep leg =
@@ -128,7 +128,7 @@ public final class Migrator {
                 last.workingPlan())
             .solver("default")
             .seed(0)
-            .ending(ending)
+            .ending(deadline.ending())
             .build();
     notes.addAll(Advice.restarts(waves));
     Followers services = Followers.inOperation(fleet, rules.apply(fleet), plan.decisions());

@@ -5,18 +5,14 @@ import dev.berth.engine.cost.Bill;
 import dev.berth.engine.follow.Followers;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.plan.Cost;
-import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Ending;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.search.Deadline;
 import dev.berth.engine.search.Timefold;
 import dev.berth.engine.search.WithinShares;
-import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
-import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.waves.FollowerMoves;
 import dev.berth.engine.waves.Wave;
 import dev.berth.engine.waves.Waves;
@@ -175,28 +171,8 @@ public final class Rebalancer {
       throw new BadOperationException(
           "the karmada baseline's answer is unverified, so it cannot be saved or applied");
     }
-    Problem problem = new Problem(fleet, rulings, Catalogue.CONSTRAINTS);
-    RebalancePlan working = new RebalancePlan(problem);
-    // Not only the movable: a settled Service changes if its pods do.
-    for (Item item : problem.items()) {
-      Decision decision = plan.decisions().get(item.index());
-      if (decision.changed()) {
-        Verdict.Replan replan = Prevailing.replan(rulings.binding(item.workload()));
-        working.lift(item);
-        working.land(
-            item,
-            problem.layoutOf(item.workload(), decision.clusters()).under(0),
-            followsPods(item, decision) || replan == null
-                ? "follows its pods"
-                : replan.reason().text());
-      }
-    }
-    List<Wave> waves = Waves.of(working.sequence(), item -> working.booking(item).reason());
+    List<Wave> waves =
+        Waves.of(new Problem(fleet, rulings, Catalogue.CONSTRAINTS), plan.decisions());
     return new Operation(plan, waves, Advice.restarts(waves));
-  }
-
-  private static boolean followsPods(Item item, Decision decision) {
-    return item.role() != Item.Role.OPEN
-        && !decision.clusters().containsAll(item.workload().clusters());
   }
 }

@@ -13,7 +13,6 @@ import dev.berth.engine.problem.Footprints;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.KeptSoftVerdicts;
 import dev.berth.engine.problem.Layout;
-import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.verdict.Prevailing;
@@ -21,14 +20,13 @@ import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
+import dev.berth.engine.waves.BookedDecisions;
 import dev.berth.engine.waves.Move;
-import dev.berth.engine.waves.Waves;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -129,29 +127,8 @@ public record ReviewedMoves(List<Decision> decisions, List<String> objections) {
     return decision.build();
   }
 
-  /** The ledger only finds nodes for the pods. The verifier judges. */
   private static List<String> violations(Problem problem, Map<WorkloadId, Decision> due) {
-    Ledger ledger = new Ledger(problem);
-    problem.items().stream()
-        .filter(item -> due.containsKey(item.workload().id()))
-        .forEach(ledger::lift);
-    List<Proposal> proposals = new ArrayList<>();
-    for (Item item : problem.items()) {
-      Decision decision = due.get(item.workload().id());
-      if (decision == null) {
-        proposals.add(new Proposal(item.workload(), item.workload().clusters(), false, List.of()));
-        continue;
-      }
-      Layout bare = problem.layoutOf(item.workload(), decision.clusters()).under(0);
-      Layout seated = Objects.requireNonNullElse(ledger.seat(item, bare), bare);
-      ledger.land(item, seated);
-      proposals.add(
-          new Proposal(
-              item.workload(),
-              decision.clusters(),
-              decision.status() != Status.PENDING,
-              Waves.proposal(problem, item, seated).seatings()));
-    }
+    List<Proposal> proposals = BookedDecisions.of(problem, due).proposals();
     return Verifier.betweenWaves(problem.fleet(), problem.rulings(), proposals);
   }
 }

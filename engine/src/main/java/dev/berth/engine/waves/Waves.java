@@ -2,10 +2,14 @@ package dev.berth.engine.waves;
 
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.InvalidPlanException;
+import dev.berth.engine.problem.AffinityComponent;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.verdict.Prevailing;
+import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
 import java.util.ArrayList;
@@ -16,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** A plan's changes as waves, which the verifier has passed one by one. */
 public final class Waves {
@@ -27,6 +32,34 @@ public final class Waves {
       throw new InvalidPlanException(List.of("its changes cannot be put in any order"));
     }
     return order.waves().stream().map(steps -> wave(order, steps, reasons)).toList();
+  }
+
+  /** The waves of those decisions that change one of the problem's workloads. */
+  public static List<Wave> of(Problem problem, List<Decision> decisions) {
+    Map<WorkloadId, List<Share>> targets =
+        decisions.stream()
+            .filter(Decision::changed)
+            .collect(Collectors.toMap(each -> each.workload().id(), Decision::clusters));
+    List<Change> changes = new ArrayList<>();
+    // Not only the movable: a settled Service changes if its pods do.
+    for (Item item : problem.items()) {
+      List<Share> to = targets.get(item.workload().id());
+      Layout layout = to == null ? item.current() : problem.layoutOf(item.workload(), to).under(0);
+      if (Change.differs(item, layout)) {
+        changes.add(Change.of(problem, item, layout));
+      }
+    }
+    changes.sort(Comparator.comparingInt(change -> change.item().rank()));
+    return of(
+        WavePlanner.of(problem, AffinityComponent.all(problem), changes, item -> 0),
+        item -> reason(problem, item, Objects.requireNonNull(targets.get(item.workload().id()))));
+  }
+
+  private static String reason(Problem problem, Item item, List<Share> to) {
+    Verdict.Replan replan = Prevailing.replan(problem.rulings().binding(item.workload()));
+    boolean followsPods =
+        item.role() != Item.Role.OPEN && !to.containsAll(item.workload().clusters());
+    return followsPods || replan == null ? "follows its pods" : replan.reason().text();
   }
 
   private static Wave wave(

@@ -27,7 +27,6 @@ import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.TemplateFacts;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.plan.Progress;
 import dev.berth.engine.rebalance.Budget;
 import dev.berth.engine.rebalance.Cooldown;
 import dev.berth.engine.rebalance.Goal;
@@ -117,7 +116,8 @@ class ClosedClustersTest {
   }
 
   private static Operation migrate(Fleet fleet, RuleBook book, String to) {
-    return Migrator.migrate(fleet, book::evaluate, "home", to, 50, Progress.NONE).operation();
+    return Migrator.migrate(fleet, book::evaluate, "home", to, 50, PlanOptions.defaults())
+        .operation();
   }
 
   private static String layouts(Operation operation) {

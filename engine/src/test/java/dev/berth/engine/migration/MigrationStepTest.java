@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.kit.RunningFleets;
 import dev.berth.engine.model.Fleet;
-import dev.berth.engine.plan.Progress;
+import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rules.RuleBook;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -31,7 +31,12 @@ class MigrationStepTest {
     assertThat(
             staying(
                 Migrator.migrate(
-                        fleet, RuleBook.builtIn()::evaluate, "old", "new", 50, Progress.NONE)
+                        fleet,
+                        RuleBook.builtIn()::evaluate,
+                        "old",
+                        "new",
+                        50,
+                        PlanOptions.defaults())
                     .operation()))
         .containsExactly("etl (finished-share-stays)", "web (undispatched-copy-stays)");
   }

@@ -19,7 +19,7 @@ import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.PurgeMode;
 import dev.berth.engine.model.Report;
 import dev.berth.engine.model.Workload;
-import dev.berth.engine.plan.Progress;
+import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.waves.Move;
 import java.util.ArrayList;
@@ -45,7 +45,8 @@ class MoveLimitsTest {
           verdicts.accept(leg);
           return leg.rulings();
         };
-    return Migrator.migrate(scenario.fleet(), rules, "a", "b", 50, Progress.NONE).operation();
+    return Migrator.migrate(scenario.fleet(), rules, "a", "b", 50, PlanOptions.defaults())
+        .operation();
   }
 
   /** One move of big makes room for new, and so do two of the small ones. */

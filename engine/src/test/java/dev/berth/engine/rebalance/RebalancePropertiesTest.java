@@ -14,7 +14,6 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.plan.Progress;
 import dev.berth.engine.plan.SolverChoice;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.waves.Move;
@@ -118,7 +117,8 @@ class RebalancePropertiesTest {
   void everyPrefixOfAMigrationIsValidUnderItsWeights(@ForAll long seed) {
     Fleet fleet = running(seed);
     Migration migration =
-        Migrator.migrate(fleet, RuleBook.builtIn()::evaluate, "c0", "c1", 25, Progress.NONE);
+        Migrator.migrate(
+            fleet, RuleBook.builtIn()::evaluate, "c0", "c1", 25, PlanOptions.defaults());
 
     Replay replay = new Replay(fleet);
     for (int wave = 0; wave < migration.stages().size(); wave++) {

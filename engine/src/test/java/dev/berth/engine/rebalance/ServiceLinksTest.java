@@ -17,7 +17,7 @@ import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.TemplateFacts;
 import dev.berth.engine.model.Workload;
-import dev.berth.engine.plan.Progress;
+import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rules.RuleBook;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +64,12 @@ class ServiceLinksTest {
     Scenario scenario = Scenario.of(cluster("a", 8), cluster("b", 8), database, service());
     Operation migration =
         Migrator.migrate(
-                scenario.fleet(), RuleBook.builtIn()::evaluate, "a", "b", 50, Progress.NONE)
+                scenario.fleet(),
+                RuleBook.builtIn()::evaluate,
+                "a",
+                "b",
+                50,
+                PlanOptions.defaults())
             .operation();
     for (Operation operation : List.of(run(scenario, Budget.DEFAULT, "drain=a"), migration)) {
       assertThat(operation.waves()).isEmpty();
@@ -147,7 +152,12 @@ class ServiceLinksTest {
     assertThat(
             waves(
                 Migrator.migrate(
-                        scenario.fleet(), RuleBook.builtIn()::evaluate, "a", "b", 25, Progress.NONE)
+                        scenario.fleet(),
+                        RuleBook.builtIn()::evaluate,
+                        "a",
+                        "b",
+                        25,
+                        PlanOptions.defaults())
                     .operation()))
         .isEqualTo("app>b:1 svc>b | other>b:1");
   }

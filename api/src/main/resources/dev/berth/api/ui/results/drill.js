@@ -10,10 +10,14 @@ import { paged, pagedTable } from '../parts/table.js';
 import { caveats } from './caveats.js';
 import { placementTable } from './placements.js';
 
-export function drillHeadline({ summary: { losses, tried, survived } }) {
-  if (losses === 1 && survived < tried) return 'This loss would strand work';
-  if (survived < tried) return `${number(tried - survived)} of ${count(tried, 'loss', 'losses')} would strand work`;
-  if (tried < losses) return `${number(tried)} of ${count(losses, 'loss', 'losses')} tried, and none strands work`;
+const failedOf = ({ losses, survived, undecided = 0 }) => losses - survived - undecided;
+
+export function drillHeadline({ summary }) {
+  const { losses, undecided } = summary;
+  const failed = failedOf(summary);
+  if (losses === 1 && failed > 0) return 'This loss would strand work';
+  if (failed > 0) return `${number(failed)} of ${count(losses, 'loss', 'losses')} would strand work`;
+  if (undecided) return `Cut short with ${number(undecided)} of ${count(losses, 'loss', 'losses')} undecided`;
   return `The fleet survives ${losses === 1 ? 'this loss' : `each of ${number(losses)} losses`}`;
 }
 
@@ -25,7 +29,8 @@ export function drillResult(drill) {
     tiles(
       { label: 'Losses tried', value: summary.tried, note: `of ${number(summary.losses)}` },
       { label: 'Survived', value: summary.survived, tone: 'good', note: 'with nothing stranded' },
-      { label: 'Not survived', value: summary.tried - summary.survived, tone: 'bad' },
+      { label: 'Not survived', value: failedOf(summary), tone: 'bad' },
+      summary.undecided > 0 && { label: 'Undecided', value: summary.undecided, note: 'as the drill was cut short' },
       worst?.stranded > 0 && { label: 'Most stranded', value: worst.stranded, tone: 'bad', note: `by losing ${worst.name}` }),
     caveats(drill),
     worst && redrawn((redraw) => {
