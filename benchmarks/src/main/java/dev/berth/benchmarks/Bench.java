@@ -3,18 +3,18 @@ package dev.berth.benchmarks;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.input.Source;
+import dev.berth.adapters.report.Json;
+import dev.berth.adapters.report.KubeList;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.benchmarks.fleet.PlantedFleet;
 import dev.berth.benchmarks.fleet.Recipe;
 import dev.berth.benchmarks.measure.Run;
 import dev.berth.benchmarks.measure.Table;
-import dev.berth.engine.model.Fleet;
 import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,24 +25,23 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** The options that scenarios share, and how they get a fleet and time {@code ./berth} on it. */
 final class Bench {
   static final Path HOME = Path.of(System.getProperty("berth.home", "."));
   static final String BERTH = HOME.resolve("berth").toString();
+  static final String CLUSTERS = "cluster.karmada.io/v1alpha1";
+  static final String POLICIES = "policy.karmada.io/v1alpha1";
 
   /** A fleet on disk. The optimum is empty for a user's own snapshot. */
-  record Input(String name, Path path, OptionalInt optimum) {
-    Object optimumOrBlank() {
-      return optimum.isPresent() ? optimum.getAsInt() : "";
-    }
-  }
+  record Input(String name, Path path, OptionalInt optimum) {}
 
-  /** A measured run, with its plan's fields up to the warnings. */
-  record Result(Run run, JsonNode plan) {
+  /** A measured run, and what it printed. Of a plan, that is the fields up to the warnings. */
+  record Result(Run run, JsonNode output) {
     int count(String field) {
-      return plan.path("summary").path(field).asInt();
+      return output.path("summary").path(field).asInt();
     }
 
     int placed() {
@@ -50,10 +49,10 @@ final class Bench {
     }
 
     String ending() {
-      if (!plan.path("verified").asBoolean()) {
+      if (!output.path("verified").asBoolean()) {
         return "unverified";
       }
-      String cut = plan.path("ending").asText().equals("Complete") ? "" : ", cut by time";
+      String cut = output.path("ending").asText().equals("Complete") ? "" : ", cut by time";
       return (count("gap") == 0 ? "optimal" : "at most " + Text.number(count("gap")) + " more")
           + cut;
     }
@@ -92,10 +91,8 @@ final class Bench {
   Input input(String name) throws IOException {
     Path path = Path.of(name);
     if (Files.exists(path)) {
-      return new Input(
-          String.valueOf(path.toAbsolutePath().normalize().getFileName()),
-          path,
-          OptionalInt.empty());
+      String own = String.valueOf(path.toAbsolutePath().normalize().getFileName());
+      return new Input(own, path, OptionalInt.empty());
     }
     return generate(Recipe.named(name), name, seed);
   }
@@ -109,65 +106,68 @@ final class Bench {
 
   /** The input's clusters, bindings and quotas, less that many clusters that the seed picks. */
   Input without(Input input, int lost) throws IOException {
-    Snapshot snapshot = SnapshotReader.read(List.of(Source.of(input.path())), Bench::builtInRules);
-    List<JsonNode> clusters =
-        new ArrayList<>(snapshot.objects("cluster.karmada.io/v1alpha1", "Cluster"));
+    Snapshot snapshot = read(builtInRules(), input.path());
+    List<JsonNode> clusters = new ArrayList<>(snapshot.objects(CLUSTERS, "Cluster"));
     Collections.shuffle(clusters, new Random(new SplittableRandom(seed).nextLong()));
-    ObjectMapper json = new ObjectMapper();
-    ObjectNode list = json.createObjectNode().put("apiVersion", "v1").put("kind", "List");
-    list.putArray("items")
-        .addAll(clusters.stream().skip(lost).toList())
-        .addAll(snapshot.objects("policy.karmada.io/v1alpha1", "FederatedResourceQuota"))
-        .addAll(snapshot.objects("work.karmada.io/v1alpha2", "ResourceBinding"));
+    List<JsonNode> objects = new ArrayList<>(clusters.stream().skip(lost).toList());
+    objects.addAll(snapshot.objects(POLICIES, "FederatedResourceQuota"));
+    objects.addAll(snapshot.objects("work.karmada.io/v1alpha2", "ResourceBinding"));
     String name = input.name() + "-less-" + lost;
-    Path file = file(name + ".json");
-    json.writeValue(file.toFile(), list);
-    return new Input(name, file, OptionalInt.empty());
+    return new Input(name, write(name + ".json", objects), OptionalInt.empty());
   }
 
-  /** The median of the runs of {@code berth plan}. */
-  Result plan(Path input, String... options) throws IOException, InterruptedException {
-    Run run = Run.median(runs(), repetition -> planOnce(input, options));
-    return new Result(run, head(file("plan.json")));
+  Path write(String name, List<JsonNode> objects) throws IOException {
+    return Files.write(file(name), Json.bytes(KubeList.of(objects)));
   }
 
-  /** Prints what an addition to the command changes. */
-  void compare(String title, Path input, String addition, String... options)
+  /** The median of the runs of {@code berth} with these arguments, and JSON as its output. */
+  Result time(Object... arguments) throws IOException, InterruptedException {
+    Path output = file(arguments[0] + ".json");
+    Run run = Run.median(runs(), () -> once(output, "json", arguments));
+    boolean plan = arguments[0].equals("plan");
+    return new Result(run, plan ? head(output) : Json.MAPPER.readTree(output.toFile()));
+  }
+
+  /** Runs {@code berth} with these arguments, and its output in that format going to the file. */
+  Run once(Path output, String format, Object... arguments)
       throws IOException, InterruptedException {
-    Result without = plan(input);
-    Result with = plan(input, options);
-    Run added = new Run(with.run().seconds() - without.run().seconds(), 0);
-    Table table = Table.of(title, "Run", "Placed", "Says", "Time", "Added", "Peak memory");
-    table.row(
-        "Without",
-        without.placed(),
-        without.ending(),
-        without.run().time(),
-        "",
-        without.run().memory());
-    table.row(
-        "With " + addition,
-        with.placed(),
-        with.ending(),
-        with.run().time(),
-        added.time(),
-        with.run().memory());
+    prime();
+    List<String> command = new ArrayList<>(List.of(BERTH));
+    Stream.of(arguments).map(Object::toString).forEach(command::add);
+    command.addAll(List.of("-o", format));
+    return Run.of(command, output);
   }
 
-  Run planOnce(Path input, String... options) throws IOException, InterruptedException {
+  /** No measurement should include a build, the archive or the built-in rules' compilation. */
+  void prime() throws IOException, InterruptedException {
     if (!primed) {
-      // No measurement should include a build, the archive or the built-in rules' compilation.
       primed = true;
-      planOnce(Startup.SAMPLE);
+      once(file("plan.json"), "json", "plan", "-f", Startup.SAMPLE);
     }
-    List<String> command =
-        new ArrayList<>(List.of(BERTH, "plan", "-f", input.toString(), "-o", "json"));
-    command.addAll(List.of(options));
-    return Run.of(command, file("plan.json"));
   }
 
-  static Fleet read(Path input, RuleBook rules) {
-    return SnapshotReader.read(List.of(Source.of(input)), () -> rules).fleet();
+  /** Prints what one more option changes of a plan. */
+  void compare(String title, Path input, String addition, String option, Path value)
+      throws IOException, InterruptedException {
+    Result without = time("plan", "-f", input);
+    Result with = time("plan", "-f", input, option, value);
+    Run added = new Run(with.run().seconds() - without.run().seconds(), 0);
+    Table table = Table.of(title, "Run | Placed | Says | Time | Added | Peak memory");
+    row(table, "Without", without, "");
+    row(table, "With " + addition, with, added.time());
+  }
+
+  private static void row(Table table, String name, Result result, String added) {
+    Run run = result.run();
+    table.row(name, result.placed(), result.ending(), run.time(), added, run.memory());
+  }
+
+  Run planOnce(Path input, Path rules) throws IOException, InterruptedException {
+    return once(file("plan.json"), "json", "plan", "-f", input, "--rules", rules);
+  }
+
+  static Snapshot read(RuleBook rules, Path... inputs) {
+    return SnapshotReader.read(Stream.of(inputs).map(Source::of).toList(), () -> rules);
   }
 
   static RuleBook builtInRules() {
@@ -175,9 +175,8 @@ final class Bench {
   }
 
   private static JsonNode head(Path plan) throws IOException {
-    ObjectMapper json = new ObjectMapper();
-    ObjectNode head = json.createObjectNode();
-    try (JsonParser parser = json.createParser(plan.toFile())) {
+    ObjectNode head = Json.MAPPER.createObjectNode();
+    try (JsonParser parser = Json.MAPPER.createParser(plan.toFile())) {
       parser.nextToken();
       while (parser.nextToken() == JsonToken.FIELD_NAME
           && !parser.currentName().equals("warnings")) {

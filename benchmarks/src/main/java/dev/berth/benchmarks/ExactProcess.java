@@ -32,7 +32,7 @@ final class ExactProcess {
   /** Takes a snapshot and a limit in seconds. */
   public static void main(String[] args) {
     RuleBook rules = Bench.builtInRules();
-    Fleet fleet = Bench.read(Path.of(args[0]), rules);
+    Fleet fleet = Bench.read(rules, Path.of(args[0])).fleet();
     ExactModel.Solution best =
         new ExactModel(fleet, rules.evaluate(fleet))
             .solve(

@@ -64,20 +64,11 @@ final class Exactness implements Callable<Integer> {
     }
     Table.of(
             "Exactness",
-            "Instances",
-            "Berth at the optimum",
-            "Berth says optimal",
-            "One at a time at the optimum",
-            "Bounds below the optimum",
-            "Failed or invalid")
+            "Instances | Berth at the optimum | Berth says optimal | One at a time at the optimum | Bounds below the optimum | Failed or invalid")
         .row(count, matched, claimed, oneAtATime, badBounds, invalid);
     Table.of(
             "Costs",
-            "Priced instances",
-            "Berth at the least cost",
-            "At the least cost that its order allows",
-            "Bounds above the least cost",
-            "Wrong bills")
+            "Priced instances | Berth at the least cost | At the least cost that its order allows | Bounds above the least cost | Wrong bills")
         .row(
             costs.size(),
             priced(each -> each.actual() == each.cheapest()),

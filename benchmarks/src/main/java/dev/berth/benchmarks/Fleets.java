@@ -9,9 +9,7 @@ import dev.berth.engine.plan.SolverChoice;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -19,10 +17,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "fleets",
     description = "Berth beside the Karmada baseline and CP-SAT; draws placed against time.")
-final class Fleets implements Callable<Integer> {
+final class Fleets extends Scenario {
   private static final String EXACT = "cp-sat";
-
-  @Mixin private final Bench bench = new Bench();
 
   @Parameters(
       paramLabel = "FLEET",
@@ -60,24 +56,13 @@ final class Fleets implements Callable<Integer> {
     Table table =
         Table.of(
             "Placed and time",
-            "Fleet",
-            "Optimum",
-            "Solver",
-            "Placed",
-            "Validly one at a time",
-            "Says",
-            "Time",
-            "Peak memory");
+            "Fleet | Optimum | Solver | Placed | Validly one at a time | Says | Time | Peak memory");
     for (String name : fleets) {
       Bench.Input input = lost == 0 ? bench.input(name) : bench.without(bench.input(name), lost);
       String optimum =
           input.optimum().isPresent() ? ", optimum " + Text.number(input.optimum().getAsInt()) : "";
-      Chart chart =
-          new Chart(
-              input.name() + optimum,
-              "seconds since the process started",
-              "bindings placed",
-              false);
+      String title = input.name() + optimum;
+      Chart chart = new Chart(title, "seconds since the process started", "bindings placed", false);
       for (String solver : solvers) {
         if (solver.equals(EXACT)) {
           exact(input, table, chart);
@@ -93,23 +78,26 @@ final class Fleets implements Callable<Integer> {
     return 0;
   }
 
+  private static void row(
+      Table table,
+      Bench.Input input,
+      String solver,
+      Object placed,
+      Object alone,
+      String says,
+      Run run) {
+    Object optimum = input.optimum().isPresent() ? input.optimum().getAsInt() : "";
+    table.row(input.name(), optimum, solver, placed, alone, says, run.time(), run.memory());
+  }
+
   private void berth(Bench.Input input, String solver, Table table, Chart chart)
       throws IOException, InterruptedException {
-    Bench.Result result = bench.plan(input.path(), "--solver", solver);
+    Bench.Result result = bench.time("plan", "-f", input.path(), "--solver", solver);
     boolean baseline = solver.equals(SolverChoice.KARMADA.name());
-    table.row(
-        input.name(),
-        input.optimumOrBlank(),
-        solver,
-        result.placed(),
-        baseline ? "" : result.placed() - result.count("gain"),
-        result.ending(),
-        result.run().time(),
-        result.run().memory());
-    chart.add(
-        baseline ? "karmada (unverified)" : "berth " + solver,
-        result.run().seconds(),
-        result.placed());
+    Object alone = baseline ? "" : result.placed() - result.count("gain");
+    row(table, input, solver, result.placed(), alone, result.ending(), result.run());
+    String series = baseline ? "karmada (unverified)" : "berth " + solver;
+    chart.add(series, result.run().seconds(), result.placed());
   }
 
   private void peer(Bench.Input input, String peer, Table table)
@@ -117,23 +105,16 @@ final class Fleets implements Callable<Integer> {
     // With exec, the memory that is measured is the peer's and not the shell's.
     List<String> command = List.of("sh", "-c", "exec " + peer, "peer", input.path().toString());
     Path output = bench.file("peer.txt");
-    Run run = Run.median(bench.runs(), repetition -> Run.of(command, output));
-    table.row(input.name(), input.optimumOrBlank(), peer, "", "", "", run.time(), run.memory());
+    Run run = Run.median(bench.runs(), () -> Run.of(command, output));
+    row(table, input, peer, "", "", "", run);
   }
 
   private void exact(Bench.Input input, Table table, Chart chart)
       throws IOException, InterruptedException {
     ExactProcess.Result result =
         ExactProcess.run(input.path(), exactSeconds, bench.file("cp-sat.txt"));
-    table.row(
-        input.name(),
-        input.optimumOrBlank(),
-        EXACT,
-        result.placed(),
-        "",
-        result.proved() ? "optimal" : "cut by time",
-        result.run().time(),
-        result.run().memory());
+    String says = result.proved() ? "optimal" : "cut by time";
+    row(table, input, EXACT, result.placed(), "", says, result.run());
     // Its first, nearly empty plans would flatten the part of the chart that matters.
     result.steps().stream()
         .filter(step -> step.placed() >= 0.8 * result.placed())

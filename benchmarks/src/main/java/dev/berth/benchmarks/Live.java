@@ -9,6 +9,7 @@ import dev.berth.benchmarks.live.Scheduler;
 import dev.berth.benchmarks.live.Scheduler.Rate;
 import dev.berth.benchmarks.live.Stage;
 import dev.berth.benchmarks.measure.Table;
+import dev.berth.engine.model.Share;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,17 +18,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Schedulers on a real API server, each timed once, from its launch, on a new control plane. */
 @Command(
     name = "live",
     description = "Berth, and any other scheduler, placing pending bindings on a real API server.")
-final class Live implements Callable<Integer> {
+final class Live extends Scenario {
   /** Those that karmada-scheduler places with no feature gate. */
   private static final List<Kind> KINDS =
       List.of(Kind.JOB, Kind.JOB, Kind.SERVICE, Kind.SERVICE, Kind.WEIGHTED, Kind.COPIES);
@@ -42,8 +41,6 @@ final class Live implements Callable<Integer> {
   private record Timing(double first, double scheduled, double observed, double cpu) {}
 
   private record Succession(String from, String to, int moved, int reordered) {}
-
-  @Mixin private final Bench bench = new Bench();
 
   @Option(
       names = "--peer",
@@ -79,20 +76,14 @@ final class Live implements Callable<Integer> {
     Path fleet = bench.file("live.json");
     new PlantedFleet(new Recipe("live", clusters, bindings, FILL, KINDS, false), bench.seed())
         .write(fleet);
-    // So that no time includes a build.
-    bench.planOnce(Startup.SAMPLE);
+    bench.prime();
     Contender berth = new Contender("berth", List.of(Bench.BERTH, "serve", "--write", "--port=0"));
     Contender other =
         peer.isBlank() ? null : new Contender("peer", List.of(peer.strip().split("\\s+")));
     Table table =
         Table.of(
             String.format(Locale.ROOT, "%,d pending bindings on %,d clusters", bindings, clusters),
-            "Requests a second",
-            "Scheduler",
-            "First Scheduled",
-            "All Scheduled",
-            "All at their generation",
-            "Its CPU time");
+            "Requests a second | Scheduler | First Scheduled | All Scheduled | All at their generation | Its CPU time");
     for (int qps : rates) {
       // The burst is in karmada-scheduler's proportion.
       Rate rate = qps <= 0 ? Rate.UNTHROTTLED : new Rate(qps, qps + qps / 2);
@@ -102,17 +93,12 @@ final class Live implements Callable<Integer> {
       if (other != null) {
         Timing theirs = time(other, fleet, rate, qps <= 0 ? berth : null);
         row(table, label, other, theirs);
-        table.row(
-            label,
-            "peer / berth",
-            "",
-            ratio(theirs.scheduled / ours.scheduled),
-            ratio(theirs.observed / ours.observed),
-            "");
+        String scheduled = ratio(theirs.scheduled / ours.scheduled);
+        table.row(label, "peer / berth", "", scheduled, ratio(theirs.observed / ours.observed), "");
       }
     }
     if (!successions.isEmpty()) {
-      Table handovers = Table.of("Taking over", "From", "To", "Moved", "Only reordered");
+      Table handovers = Table.of("Taking over", "From | To | Moved | Only reordered");
       successions.forEach(each -> handovers.row(each.from, each.to, each.moved, each.reordered));
     }
     return successions.stream().allMatch(each -> each.moved == 0) ? 0 : 1;
@@ -162,18 +148,18 @@ final class Live implements Callable<Integer> {
   /** The successor has seen all once it has placed one more binding, and then fallen silent. */
   private Succession handOver(Contender from, Contender to, Stage stage, Progress progress)
       throws IOException, InterruptedException {
-    Map<ObjectKey, List<String>> before = progress.clusters();
+    Map<ObjectKey, List<Share>> before = progress.clusters();
     stage.addMarker();
     Path log = bench.file("live-" + to.name + "-takeover.log");
     try (Scheduler scheduler = new Scheduler(to.command, stage, Rate.UNTHROTTLED, log)) {
       scheduler.secondsUntil(
           progress, () -> progress.observed() > before.size() && progress.quietFor(QUIET));
     }
-    Map<ObjectKey, List<String>> after = progress.clusters();
+    Map<ObjectKey, List<Share>> after = progress.clusters();
     int moved = 0;
     int reordered = 0;
-    for (Map.Entry<ObjectKey, List<String>> was : before.entrySet()) {
-      List<String> now = after.getOrDefault(was.getKey(), List.of());
+    for (Map.Entry<ObjectKey, List<Share>> was : before.entrySet()) {
+      List<Share> now = after.getOrDefault(was.getKey(), List.of());
       if (!Set.copyOf(now).equals(Set.copyOf(was.getValue()))) {
         moved++;
       } else if (!now.equals(was.getValue())) {

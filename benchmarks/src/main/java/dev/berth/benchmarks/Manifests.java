@@ -7,46 +7,36 @@ import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** From policies and workloads, instead of from bindings. */
 @Command(
     name = "manifests",
     description = "Deployments in YAML, each with its own policy and ConfigMap, on 100 clusters.")
-final class Manifests implements Callable<Integer> {
-  @Mixin private final Bench bench = new Bench();
-
+final class Manifests extends Scenario {
   @Parameters(paramLabel = "DEPLOYMENTS", description = "Default: 7500 15000 30000.")
   private List<Integer> sizes = List.of(7_500, 15_000, 30_000);
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     RuleBook rules = Bench.builtInRules();
-    Bench.read(write(3_000), rules);
+    Bench.read(rules, write(3_000));
     Table table =
         Table.of(
             "Manifests",
-            "Deployments",
-            "Bindings",
-            "Pending",
-            "Reading and matching, warm",
-            "For each",
-            "Whole process",
-            "Peak memory");
+            "Deployments | Bindings | Pending | Reading and matching, warm | For each | Whole process | Peak memory");
     for (int size : sizes) {
       Path folder = write(size);
       Run matching =
           Run.median(
               bench.runs(),
-              repetition -> {
+              () -> {
                 long start = System.nanoTime();
-                Bench.read(folder, rules);
+                Bench.read(rules, folder);
                 return new Run((System.nanoTime() - start) / 1e9, 0);
               });
-      Bench.Result whole = bench.plan(folder);
+      Bench.Result whole = bench.time("plan", "-f", folder);
       table.row(
           size,
           whole.count("bindings"),

@@ -1,12 +1,9 @@
 package dev.berth.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.berth.adapters.input.SnapshotReader;
-import dev.berth.adapters.input.Source;
+import dev.berth.adapters.report.Json;
 import dev.berth.benchmarks.exact.FewestMoves;
 import dev.berth.benchmarks.fleet.Recipe;
-import dev.berth.benchmarks.measure.Run;
 import dev.berth.benchmarks.measure.Table;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.WorkloadId;
@@ -15,14 +12,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -31,11 +26,8 @@ import picocli.CommandLine.Parameters;
     name = "moves",
     description =
         "The moves of place-pending beside SCIP's, which starts from Berth's plan, on fragmented fleets. Exit 1 unless each is within 5%% of SCIP's bound.")
-final class MoveCounts implements Callable<Integer> {
+final class MoveCounts extends Scenario {
   private static final double TOLERANCE = 1.05;
-  private static final ObjectMapper JSON = new ObjectMapper();
-
-  @Mixin private final Bench bench = new Bench();
 
   @Parameters(
       paramLabel = "SNAPSHOT",
@@ -57,8 +49,7 @@ final class MoveCounts implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Table table =
-        Table.of(
-            "Moves", "Fleet", "Left pending", "Berth", "Its bound", "SCIP", "Its bound", "Time");
+        Table.of("Moves", "Fleet | Left pending | Berth | Its bound | SCIP | Its bound | Time");
     boolean met = true;
     for (Path snapshot : snapshots) {
       met &= compare(String.valueOf(snapshot.getFileName()), List.of(snapshot), table);
@@ -73,18 +64,14 @@ final class MoveCounts implements Callable<Integer> {
 
   private boolean compare(String name, List<Path> files, Table table)
       throws IOException, InterruptedException {
-    List<String> command =
-        new ArrayList<>(
-            List.of(Bench.BERTH, "rebalance", "--goal", "place-pending", "-o", "json", "-f"));
-    files.forEach(file -> command.add(file.toString()));
-    Path output = bench.file("operation.json");
-    Run run = Run.median(bench.runs(), repetition -> Run.of(command, output));
-    JsonNode operation = JSON.readTree(output.toFile());
-    int pending = operation.at("/summary/pending").asInt();
+    Stream<?> command = Stream.of("rebalance", "--goal", "place-pending", "-f");
+    Bench.Result result = bench.time(Stream.concat(command, files.stream()).toArray());
+    JsonNode operation = result.output();
+    int pending = result.count("pending");
     int moves = operation.path("moves").asInt();
     int bound = operation.path("movesBound").asInt();
     FewestMoves.Result exact = exact(files, operation);
-    table.row(name, pending, moves, bound, exact.moves(), exact.bound(), run.time());
+    table.row(name, pending, moves, bound, exact.moves(), exact.bound(), result.run().time());
     return pending == 0 && moves <= TOLERANCE * exact.bound() && bound <= exact.moves();
   }
 
@@ -96,19 +83,18 @@ final class MoveCounts implements Callable<Integer> {
     Path kept = bench.file("scip-" + content.getValue() + "-" + exactSeconds + "s.json");
     if (!Files.exists(kept)) {
       RuleBook rules = Bench.builtInRules();
-      Fleet fleet =
-          SnapshotReader.read(files.stream().map(Source::of).toList(), () -> rules).fleet();
+      Fleet fleet = Bench.read(rules, files.toArray(Path[]::new)).fleet();
       Map<WorkloadId, List<String>> known = new HashMap<>();
       for (JsonNode entry : operation.path("placements")) {
         known.put(
             new WorkloadId(entry.path("namespace").asText(), entry.path("name").asText()),
             entry.path("clusters").findValuesAsText("name"));
       }
-      JSON.writeValue(
+      Json.MAPPER.writeValue(
           kept.toFile(),
           new FewestMoves(fleet, rules.evaluate(fleet), known)
               .solve(Duration.ofSeconds(exactSeconds)));
     }
-    return JSON.readValue(kept.toFile(), FewestMoves.Result.class);
+    return Json.MAPPER.readValue(kept.toFile(), FewestMoves.Result.class);
   }
 }

@@ -1,17 +1,15 @@
 package dev.berth.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.berth.adapters.report.Json;
 import dev.berth.benchmarks.measure.Run;
 import dev.berth.benchmarks.measure.Table;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
-import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -19,10 +17,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "operations",
     description = "Each goal and a drill on a placed fleet, and on a larger one.")
-final class Operations implements Callable<Integer> {
-  private static final ObjectMapper JSON = new ObjectMapper();
-
-  @Mixin private final Bench bench = new Bench();
+final class Operations extends Scenario {
 
   @Option(names = "--small", paramLabel = "FLEET", description = "Default: 3000x100.")
   private String small = "3000x100";
@@ -60,19 +55,21 @@ final class Operations implements Callable<Integer> {
     RunningFleet smaller = priced(small);
     RunningFleet larger = priced(large);
     Table table =
-        Table.of("Operations", "Goal", small, large, "Ratio", "Peak memory", "Moves", "Ending");
+        Table.of(
+            "Operations",
+            "Goal | %s | %s | Ratio | Peak memory | Moves | Ending".formatted(small, large));
     for (String goal : goals) {
-      Run few = time(smaller, goal);
-      Run many = time(larger, goal);
-      JsonNode result = JSON.readTree(bench.file("operation.json").toFile());
+      Run few = time(smaller, goal).run();
+      Bench.Result result = time(larger, goal);
+      Run many = result.run();
       table.row(
           goal,
           few.time(),
           many.time(),
           String.format(Locale.ROOT, "%.1f", many.seconds() / few.seconds()),
           many.memory(),
-          result.path("moves").asText(),
-          result.path("ending").asText());
+          result.output().path("moves").asText(),
+          result.output().path("ending").asText());
     }
     return 0;
   }
@@ -80,35 +77,33 @@ final class Operations implements Callable<Integer> {
   /** It starts as one at a time leaves it, so that some work is pending. */
   private RunningFleet priced(String name) throws IOException, InterruptedException {
     RunningFleet fleet = RunningFleet.of(bench, bench.input(name), "karmada", room);
-    JsonNode list = JSON.readTree(fleet.clusters().toFile());
+    JsonNode list = Json.MAPPER.readTree(fleet.clusters().toFile());
     SplittableRandom random = new SplittableRandom(bench.seed());
     for (JsonNode object : list.path("items")) {
-      object
-          .withObject("/metadata/annotations")
-          .put(
-              "berth.dev/prices",
-              String.format(
-                  Locale.ROOT,
-                  "cpu=%.4f, memory=%.4f, nvidia.com/gpu=%.2f",
-                  random.nextDouble(0.02, 0.05),
-                  random.nextDouble(0.003, 0.006),
-                  random.nextDouble(1, 3)));
+      double cpu = random.nextDouble(0.02, 0.05);
+      double memory = random.nextDouble(0.003, 0.006);
+      double gpu = random.nextDouble(1, 3);
+      String prices =
+          String.format(
+              Locale.ROOT, "cpu=%.4f, memory=%.4f, nvidia.com/gpu=%.2f", cpu, memory, gpu);
+      object.withObject("/metadata/annotations").put("berth.dev/prices", prices);
     }
-    JSON.writeValue(fleet.clusters().toFile(), list);
+    Json.MAPPER.writeValue(fleet.clusters().toFile(), list);
     return fleet;
   }
 
-  private Run time(RunningFleet fleet, String goal) throws IOException, InterruptedException {
-    String first = JSON.readTree(fleet.clusters().toFile()).at("/items/0/metadata/name").asText();
-    List<String> command =
-        fleet.command(
-            switch (goal) {
-              case "drill" -> List.of("drill", "--lose", "region");
-              case "drain" -> List.of("rebalance", "--goal", "drain=" + first);
-              case "cost" -> List.of("rebalance", "--goal", goal, "--library", "cost");
-              default -> List.of("rebalance", "--goal", goal);
-            });
-    Path result = bench.file("operation.json");
-    return Run.median(bench.runs(), repetition -> Run.of(command, result));
+  private Bench.Result time(RunningFleet fleet, String goal)
+      throws IOException, InterruptedException {
+    String first =
+        Json.MAPPER.readTree(fleet.clusters().toFile()).at("/items/0/metadata/name").asText();
+    Stream<?> command =
+        switch (goal) {
+          case "drill" -> Stream.of("drill", "--lose", "region");
+          case "drain" -> Stream.of("rebalance", "--goal", "drain=" + first);
+          case "cost" -> Stream.of("rebalance", "--goal", goal, "--library", "cost");
+          default -> Stream.of("rebalance", "--goal", goal);
+        };
+    return bench.time(
+        Stream.concat(command, Stream.of("-f", fleet.clusters(), fleet.bindings())).toArray());
   }
 }

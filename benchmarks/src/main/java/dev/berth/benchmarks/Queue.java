@@ -16,19 +16,17 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The service as a GPU queue under fair share: a full fleet, and many more jobs that wait. */
 @Command(
     name = "queue",
     description = "berth serve under fair share: latency with 50 teams and a long queue.")
-final class Queue implements Callable<Integer> {
+final class Queue extends Scenario {
   private static final int TEAMS = 50;
 
   /** Further teams have no queue, so that they lend their room and take it back job by job. */
@@ -51,8 +49,6 @@ final class Queue implements Callable<Integer> {
   private static final Pattern PREEMPTIONS =
       Pattern.compile("berth_team_preemptions_total\\{.*} (\\S+)");
   private static final Pattern WAITING = Pattern.compile("berth_team_waiting\\{.*} (\\S+)");
-
-  @Mixin private final Bench bench = new Bench();
 
   @Option(names = "--waiting", paramLabel = "N", description = "Jobs that wait. Default: 10000.")
   private int waiting = 10_000;
@@ -82,18 +78,13 @@ final class Queue implements Callable<Integer> {
     String[] options = {
       "-f", fleet.toString(), "--rules", rules.toString(), "--library", "fair-share"
     };
-    try (Served server = new Served(Bench.HOME, data, data.resolve("log"), options);
+    try (Served server = new Served(Bench.BERTH, data, data.resolve("log"), options);
         Client client = server.connect()) {
       server.awaitIdle();
       Table table =
           Table.of(
               String.format(Locale.ROOT, "%d teams, %,d GPUs", TEAMS + LENDERS, CLUSTERS * GPUS),
-              "Requests",
-              "Count",
-              "Waiting",
-              "Preemptions",
-              "p50",
-              "p99");
+              "Requests | Count | Waiting | Preemptions | p50 | p99");
       round(client, random, table, ", warming up");
       round(client, random, table, "");
     }
@@ -102,7 +93,7 @@ final class Queue implements Callable<Integer> {
 
   /** A job ends, which hands its room on, and another is submitted at once. */
   private void round(Client client, Random random, Table table, String note) throws IOException {
-    long preempted = total(client, PREEMPTIONS);
+    long preempted = client.total(PREEMPTIONS);
     Map<String, List<Long>> times = new TreeMap<>();
     List<String> running = List.of();
     for (int at = 0; at < jobs; at++) {
@@ -117,8 +108,8 @@ final class Queue implements Callable<Integer> {
           .add(time(client, "POST", "/v1/schedule", job(team, random)));
     }
     times.put("All", times.values().stream().flatMap(List::stream).toList());
-    long victims = total(client, PREEMPTIONS) - preempted;
-    long left = total(client, WAITING);
+    long victims = client.total(PREEMPTIONS) - preempted;
+    long left = client.total(WAITING);
     times.forEach(
         (name, nanos) -> {
           Traffic.Load load =
@@ -133,15 +124,6 @@ final class Queue implements Callable<Integer> {
     long start = System.nanoTime();
     client.send(method, path, body);
     return System.nanoTime() - start;
-  }
-
-  private static long total(Client client, Pattern meter) throws IOException {
-    return (long)
-        meter
-            .matcher(client.send("GET", "/metrics", ""))
-            .results()
-            .mapToDouble(each -> Double.parseDouble(each.group(1)))
-            .sum();
   }
 
   private static List<String> running(Client client, Random random) throws IOException {

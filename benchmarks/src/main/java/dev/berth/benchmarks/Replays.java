@@ -1,19 +1,15 @@
 package dev.berth.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.berth.adapters.report.Json;
 import dev.berth.benchmarks.measure.Run;
 import dev.berth.benchmarks.measure.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /**
@@ -23,16 +19,15 @@ import picocli.CommandLine.Parameters;
     name = "simulate",
     description =
         "Replays a trace, and one of ten times the jobs. Exit 1 if that takes over twelve times as long.")
-final class Replays implements Callable<Integer> {
+final class Replays extends Scenario {
   private static final int MOST_TIMES = 12;
   private static final Path FLEET = Bench.HOME.resolve("samples/last-month/clusters.yaml");
+  private static final String LIBRARY = "--library=pack-gpus";
   private static final int FLEET_GPUS = 24;
   private static final int MEAN_SECONDS = 3600;
 
   /** Drawn evenly. */
   private static final int[] GPUS = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 4, 8};
-
-  @Mixin private final Bench bench = new Bench();
 
   @Parameters(
       arity = "0..1",
@@ -42,30 +37,19 @@ final class Replays implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    bench.planOnce(FLEET, "--library", "pack-gpus");
+    // No measurement should include the library's compilation.
+    bench.once(bench.file("plan.json"), "json", "plan", "-f", FLEET, LIBRARY);
     Table table =
-        Table.of(
-            "Replays", "Load", "Jobs", "Longest queue", "Time", "Times as long", "Peak memory");
+        Table.of("Replays", "Load | Jobs | Longest queue | Time | Times as long | Peak memory");
     boolean linear = true;
     for (double load : new double[] {0.5, 2}) {
       double shorter = 0;
       for (int count : new int[] {jobs, 10 * jobs}) {
-        List<String> command =
-            List.of(
-                Bench.BERTH,
-                "simulate",
-                "-f",
-                FLEET.toString(),
-                "--trace",
-                trace(count, load).toString(),
-                "--library",
-                "pack-gpus",
-                "-o",
-                "json");
-        Path result = bench.file("replay.json");
-        Run run = Run.median(bench.runs(), repetition -> Run.of(command, result));
+        Bench.Result result =
+            bench.time("simulate", "-f", FLEET, "--trace", trace(count, load), LIBRARY);
+        Run run = result.run();
         int longest = 0;
-        for (JsonNode waiting : Json.MAPPER.readTree(result.toFile()).at("/use/waiting")) {
+        for (JsonNode waiting : result.output().at("/use/waiting")) {
           longest = Math.max(longest, waiting.asInt());
         }
         shorter = count == jobs ? run.seconds() : shorter;
@@ -91,16 +75,11 @@ final class Replays implements Callable<Integer> {
     for (int i = 0; i < count; i++) {
       time += gap * random.nextExponential();
       int gpus = GPUS[random.nextInt(GPUS.length)];
+      long seconds = Math.round(1 + MEAN_SECONDS * random.nextExponential());
+      int cores = gpus * (4 << random.nextInt(3));
       csv.append(
-          String.format(
-              Locale.ROOT,
-              "job-%d,%.0f,%.0f,%d,%dGi,%d\n",
-              i,
-              time,
-              1 + MEAN_SECONDS * random.nextExponential(),
-              gpus * (4 << random.nextInt(3)),
-              gpus * 64,
-              gpus));
+          "job-%s,%s,%s,%s,%sGi,%s\n"
+              .formatted(i, Math.round(time), seconds, cores, gpus * 64, gpus));
     }
     return Files.writeString(bench.file("trace.csv"), csv);
   }

@@ -3,13 +3,12 @@ package dev.berth.benchmarks;
 import dev.berth.adapters.report.Text;
 import dev.berth.benchmarks.fleet.Recipe;
 import dev.berth.benchmarks.measure.Chart;
+import dev.berth.benchmarks.measure.Run;
 import dev.berth.benchmarks.measure.Table;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -17,9 +16,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "scale",
     description = "Fleets that are 95%% full, of growing size; draws time against size.")
-final class Scale implements Callable<Integer> {
-  @Mixin private final Bench bench = new Bench();
-
+final class Scale extends Scenario {
   @Parameters(
       paramLabel = "SIZE",
       description =
@@ -37,26 +34,18 @@ final class Scale implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Table table =
-        Table.of(
-            "Scale", "Bindings", "Clusters", "Solver", "Placed", "Says", "Time", "Peak memory");
+        Table.of("Scale", "Bindings | Clusters | Solver | Placed | Says | Time | Peak memory");
     Chart chart = new Chart("Time against size", "bindings", "seconds, whole process", true);
     for (String size : sizes) {
       int clusters = Recipe.named(size).clusters();
       Path input = bench.input(size).path();
       for (String solver : solvers) {
-        Bench.Result result = bench.plan(input, "--solver", solver);
+        Bench.Result result = bench.time("plan", "-f", input, "--solver", solver);
+        Run run = result.run();
+        int bindings = result.count("bindings");
         table.row(
-            result.count("bindings"),
-            clusters,
-            solver,
-            result.placed(),
-            result.ending(),
-            result.run().time(),
-            result.run().memory());
-        chart.add(
-            solver + ", " + Text.count(clusters, "cluster"),
-            result.count("bindings"),
-            result.run().seconds());
+            bindings, clusters, solver, result.placed(), result.ending(), run.time(), run.memory());
+        chart.add(solver + ", " + Text.count(clusters, "cluster"), bindings, run.seconds());
       }
     }
     chart.write(bench.file("time-by-size.svg"));

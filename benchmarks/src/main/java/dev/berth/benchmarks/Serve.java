@@ -13,18 +13,16 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The HTTP service under load, on a store of settled bindings. */
 @Command(
     name = "serve",
     description = "berth serve on loopback: restart, latency and throughput, or churn.")
-final class Serve implements Callable<Integer> {
+final class Serve extends Scenario {
   private static final int CLUSTERS = 100;
   private static final int CLIENTS = 64;
   private static final int WARM_UP = 15_000;
@@ -36,8 +34,6 @@ final class Serve implements Callable<Integer> {
 
   /** Leaves room for all that the clients ask for. */
   private static final double FILL = 0.35;
-
-  @Mixin private final Bench bench = new Bench();
 
   @Option(
       names = "--settled",
@@ -64,7 +60,7 @@ final class Serve implements Callable<Integer> {
     Files.deleteIfExists(data.resolve("berth.db-wal"));
     Files.copy(seeded, data.resolve("berth.db"), StandardCopyOption.REPLACE_EXISTING);
     Traffic traffic = new Traffic(fleet().bindings());
-    try (Served server = new Served(Bench.HOME, data, data.resolve("log"))) {
+    try (Served server = new Served(Bench.BERTH, data, data.resolve("log"))) {
       server.awaitIdle();
       if (minutes > 0) {
         churn(server, traffic, data);
@@ -89,7 +85,7 @@ final class Serve implements Callable<Integer> {
       Path data = Files.createTempDirectory(bench.file(""), "seeding");
       Path input = data.resolve("fleet.json");
       fleet().write(input);
-      new Served(Bench.HOME, data, bench.file("serve-seed.log"), "-f", input.toString()).close();
+      new Served(Bench.BERTH, data, bench.file("serve-seed.log"), "-f", input.toString()).close();
       Files.move(data.resolve("berth.db"), store);
       Files.delete(input);
       Files.delete(data);
@@ -106,13 +102,7 @@ final class Serve implements Callable<Integer> {
                 "%,d settled bindings; a restart is ready in %.1f s",
                 settled,
                 server.secondsToReady()),
-            "Clients",
-            "Requests",
-            "Placed",
-            "A second",
-            "p50",
-            "p99",
-            "p99.9");
+            "Clients | Requests | Placed | A second | p50 | p99 | p99.9");
     row(table, CLIENTS + ", just after the restart", traffic.drive(server, CLIENTS, WARM_UP));
     row(table, CLIENTS, traffic.drive(server, CLIENTS, CONCURRENT));
     row(table, 1, traffic.drive(server, 1, LONE));
@@ -132,7 +122,7 @@ final class Serve implements Callable<Integer> {
   private void churn(Served server, Traffic traffic, Path data)
       throws IOException, InterruptedException {
     Table table =
-        Table.of("Churn", "Minute", "Requests", "Live heap, MiB", "Resident, MiB", "Store, MiB");
+        Table.of("Churn", "Minute | Requests | Live heap, MiB | Resident, MiB | Store, MiB");
     Deque<String> alive = new ArrayDeque<>();
     int requests = 0;
     try (Client client = server.connect()) {

@@ -6,14 +6,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** What a person waits for while editing a rule. */
 @Command(name = "startup", description = "A sample, with its rules cached and after a rule edit.")
-final class Startup implements Callable<Integer> {
+final class Startup extends Scenario {
   static final Path SAMPLE = Bench.HOME.resolve("samples/stranded-batch");
 
   private static final String RULE =
@@ -27,8 +25,6 @@ final class Startup implements Callable<Integer> {
       end
       """;
 
-  @Mixin private final Bench bench = new Bench();
-
   @Parameters(arity = "0..1", paramLabel = "PATH", description = "Default: samples/stranded-batch.")
   private Path sample = SAMPLE;
 
@@ -38,13 +34,13 @@ final class Startup implements Callable<Integer> {
     Run edited =
         Run.median(
             bench.runs(),
-            repetition -> {
+            () -> {
               // A text that no cache has seen.
               Files.writeString(rules.resolve("closed.drl"), RULE.formatted(Instant.now()));
-              return bench.planOnce(sample, "--rules", rules.toString());
+              return bench.planOnce(sample, rules);
             });
-    Run cached = bench.plan(sample, "--rules", rules.toString()).run();
-    Table table = Table.of("Start-up", "Rules", "Time", "Peak memory");
+    Run cached = bench.time("plan", "-f", sample, "--rules", rules).run();
+    Table table = Table.of("Start-up", "Rules | Time | Peak memory");
     table.row("Cached", cached.time(), cached.memory());
     table.row("Just edited", edited.time(), edited.memory());
     return 0;

@@ -12,24 +12,20 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 /** The latency of one decision in a process that has made many. */
 @Command(
     name = "warm",
     description = "One binding on 100 clusters in a warm engine: rules, plan and verification.")
-final class Warm implements Callable<Integer> {
+final class Warm extends Scenario {
   private static final int WARM_UP = 10_000;
   private static final int MEASURED = 5_000;
-
-  @Mixin private final Bench bench = new Bench();
 
   @Override
   public Integer call() throws IOException {
     RuleBook rules = Bench.builtInRules();
-    Fleet source = Bench.read(bench.input(MEASURED + "x100").path(), rules);
+    Fleet source = Bench.read(rules, bench.input(MEASURED + "x100").path()).fleet();
     PlanOptions options = PlanOptions.defaults();
     long[] nanos = new long[MEASURED];
     int placed = 0;
@@ -44,7 +40,7 @@ final class Warm implements Callable<Integer> {
       }
     }
     Arrays.sort(nanos);
-    Table.of("One binding, warm", "Requests", "Placed", "p50", "p99", "Slowest")
+    Table.of("One binding, warm", "Requests | Placed | p50 | p99 | Slowest")
         .row(
             MEASURED, placed, percentile(nanos, 50), percentile(nanos, 99), percentile(nanos, 100));
     return 0;

@@ -105,12 +105,8 @@ public final class Comparison {
   }
 
   public String counts() {
-    return "placed "
-        + byPriority(Tier::placed)
-        + ", optimum "
-        + best.placed()
-        + ", bounds "
-        + byPriority(Tier::bound);
+    return "placed %s, optimum %s, bounds %s"
+        .formatted(byPriority(Tier::placed), best.placed(), byPriority(Tier::bound));
   }
 
   /** The instance in full, with both answers. */
@@ -128,34 +124,20 @@ public final class Comparison {
         .forEach(verdict -> lines.add(spell(verdict)));
     for (Decision decision : plan.decisions()) {
       Workload workload = decision.workload();
+      int units = workload.needs().unitsOf(workload.replicas());
       String needs =
           workload.needs().unitParts().stream()
-              .map(
-                  part ->
-                      part.replicas() * workload.needs().unitsOf(workload.replicas())
-                          + " x ("
-                          + part.requirements().requests()
-                          + ")")
+              .map(part -> part.replicas() * units + " x (" + part.requirements().requests() + ")")
               .collect(Collectors.joining(" + "));
-      String runs =
-          !workload.running()
-              ? ""
-              : ", runs on "
-                  + workload.clusters()
-                  + (workload.placementChanged() ? ", placement changed" : "");
+      String changed = workload.placementChanged() ? ", placement changed" : "";
+      String runs = workload.running() ? ", runs on " + workload.clusters() + changed : "";
+      List<String> verdicts =
+          instance.rulings().on(workload).stream().map(Comparison::spell).toList();
+      String exact = Objects.toString(best.layouts().get(workload.id()), "not placed");
       lines.add(workload + ": " + needs + runs);
+      lines.add("    " + String.join("; ", verdicts));
       lines.add(
-          "    "
-              + instance.rulings().on(workload).stream()
-                  .map(Comparison::spell)
-                  .collect(Collectors.joining("; ")));
-      lines.add(
-          "    Berth: "
-              + decision.status()
-              + " "
-              + decision.clusters()
-              + "   CP-SAT: "
-              + Objects.toString(best.layouts().get(workload.id()), "not placed"));
+          "    Berth: %s %s   CP-SAT: %s".formatted(decision.status(), decision.clusters(), exact));
     }
     return lines;
   }

@@ -303,13 +303,8 @@ public final class SmallInstance {
       boolean hard = chance(75) || priced;
       for (Workload member :
           Stream.generate(() -> pick(fleet.workloads())).limit(between(2, 3)).distinct().toList()) {
-        String reason =
-            (hard ? "" : "prefer ")
-                + (together ? "together" : "apart")
-                + " in "
-                + group
-                + " by "
-                + topology;
+        String wish = (hard ? "" : "prefer ") + (together ? "together" : "apart");
+        String reason = wish + " in " + group + " by " + topology;
         if (hard && together) {
           verdicts.together(member, group, topology, reason);
         } else if (hard) {
@@ -328,14 +323,8 @@ public final class SmallInstance {
       if (chance(25)) {
         List<Cluster> some = chance(50) ? fleet.clusters() : someClusters();
         String caps = (chance(70) ? "cpu=" : "pods=") + between(4, 16);
-        verdicts.limit(
-            Workloads.inNamespace(team),
-            Clusters.of(some),
-            caps,
-            "%s for %s on %s",
-            caps,
-            team,
-            some);
+        Workloads own = Workloads.inNamespace(team);
+        verdicts.limit(own, Clusters.of(some), caps, "%s for %s on %s", caps, team, some);
       }
     }
     if (priced) {

@@ -26,12 +26,8 @@ final class Fragments {
 
   static String twoToOne(Site heavy, Site light) {
     String weight = "{\"targetCluster\": {\"clusterNames\": [\"%s\"]}, \"weight\": %s}";
-    return weighted(
-        "\"staticWeightList\": ["
-            + weight.formatted(heavy.name, 2)
-            + ", "
-            + weight.formatted(light.name, 1)
-            + "]");
+    String weights = weight.formatted(heavy.name, 2) + ", " + weight.formatted(light.name, 1);
+    return weighted("\"staticWeightList\": [" + weights + "]");
   }
 
   static String inRegions(Collection<String> regions) {
@@ -45,23 +41,15 @@ final class Fragments {
   private static String affinity(String selector, String key, Collection<String> values) {
     String quoted =
         values.stream().sorted().distinct().collect(Collectors.joining("\", \"", "\"", "\""));
-    return "\"clusterAffinity\": {\""
-        + selector
-        + "\": {\"matchExpressions\": [{\"key\": \""
-        + key
-        + "\", \"operator\": \"In\", \"values\": ["
-        + quoted
-        + "]}]}}";
+    return """
+        "clusterAffinity": {"%s": {"matchExpressions": [{"key": "%s", "operator": "In", "values": [%s]}]}}\
+        """
+        .formatted(selector, key, quoted);
   }
 
   static String by(String field, int min, int max) {
-    return "{\"spreadByField\": \""
-        + field
-        + "\", \"minGroups\": "
-        + min
-        + ", \"maxGroups\": "
-        + max
-        + "}";
+    return "{\"spreadByField\": \"%s\", \"minGroups\": %s, \"maxGroups\": %s}"
+        .formatted(field, min, max);
   }
 
   static String placement(String affinity, String scheduling, String... spreads) {
@@ -77,21 +65,13 @@ final class Fragments {
   static String replicas(int count, Pods each) {
     String claim =
         each.gpus() > 0 ? ", \"nodeClaim\": {\"nodeSelector\": {\"pool\": \"gpu\"}}" : "";
-    return "\"replicas\": "
-        + count
-        + ", \"replicaRequirements\": {\"resourceRequest\": {"
-        + each.resourcesJson()
-        + "}"
-        + claim
-        + "}";
+    return "\"replicas\": %s, \"replicaRequirements\": {\"resourceRequest\": {%s}%s}"
+        .formatted(count, each.resourcesJson(), claim);
   }
 
   static String components(Pods manager, int workers, Pods worker) {
-    return "\"components\": [{\"name\": \"manager\", "
-        + replicas(1, manager)
-        + "}, {\"name\": \"worker\", "
-        + replicas(workers, worker)
-        + "}]";
+    return "\"components\": [{\"name\": \"manager\", %s}, {\"name\": \"worker\", %s}]"
+        .formatted(replicas(1, manager), replicas(workers, worker));
   }
 
   static String group(String field, String name) {

@@ -93,55 +93,41 @@ public final class PlantedFleet {
   }
 
   private void plant(Recipe.Kind kind, Site home, int namespace) {
-    Site other = sites.get(otherRegionThan(home));
+    Site other = otherRegionThan(home);
     Pods pod = pod(home, 250L << random.nextInt(5), 0);
     int count = random.nextInt(1, 9);
     String group = "g" + drafts.size();
+    String together = Fragments.group("affinityGroup", group);
     switch (kind) {
       case JOB -> job(namespace, home, count, pod, near(home));
       case LARGE -> job(namespace, home, 1, pod(home, 1000L * random.nextInt(8, 65), 0), "");
       case GPU -> {
         int gpus = 1 << random.nextInt(4);
-        String models =
-            Fragments.labelled("gpu-model", List.of(home.gpuModel, pick(Site.GPU_MODELS)));
+        String models = models(home);
         job(namespace, home, random.nextInt(1, 3), pod(home, 2000L * gpus, gpus), models);
       }
-      case SERVICE ->
-          add(
-              namespace,
-              home,
-              pod.times(count),
-              other,
-              pod.times(count / 2),
-              replicas(count + count / 2, pod),
-              placement(near(home, other), DYNAMIC, by("cluster", 1, 3)));
-      case REGIONAL ->
-          add(
-              namespace,
-              home,
-              pod.times(count),
-              other,
-              pod.times(2),
-              replicas(count + 2, pod),
-              placement(near(home, other), DYNAMIC, by("region", 2, 3), by("cluster", 2, 3)));
+      case SERVICE -> {
+        String rules = placement(near(home, other), DYNAMIC, by("cluster", 1, 3));
+        divide(namespace, pod, home, count, other, count / 2, rules);
+      }
+      case REGIONAL -> {
+        String rules =
+            placement(near(home, other), DYNAMIC, by("region", 2, 3), by("cluster", 2, 3));
+        divide(namespace, pod, home, count, other, 2, rules);
+      }
       case WEIGHTED ->
-          add(
-              namespace,
-              home,
-              pod.times(4),
-              other,
-              pod.times(2),
-              replicas(6, pod),
-              placement("", Fragments.twoToOne(home, other)));
-      case COPIES ->
-          add(
-              namespace,
-              home,
-              pod.times(count),
-              other,
-              pod.times(count),
-              replicas(count, pod),
-              placement(near(home, other), DUPLICATED, by("cluster", 2, 2)));
+          divide(namespace, pod, home, 4, other, 2, placement("", Fragments.twoToOne(home, other)));
+      case COPIES -> {
+        String rules = placement(near(home, other), DUPLICATED, by("cluster", 2, 2));
+        add(
+            namespace,
+            home,
+            pod.times(count),
+            other,
+            pod.times(count),
+            replicas(count, pod),
+            rules);
+      }
       case TEAM -> {
         String affinity = near(home);
         for (int left = random.nextInt(2, 5); left > 0; left--) {
@@ -151,12 +137,11 @@ public final class PlantedFleet {
               random.nextInt(1, 5),
               pod(home, pod.milliCpu(), 0),
               affinity,
-              Fragments.group("affinityGroup", group));
+              together);
         }
       }
       case TRAINING -> {
-        String models =
-            Fragments.labelled("gpu-model", List.of(home.gpuModel, pick(Site.GPU_MODELS)));
+        String models = models(home);
         for (int left = random.nextInt(2, 5); left > 0; left--) {
           int gpus = 1 << random.nextInt(3);
           job(
@@ -165,29 +150,20 @@ public final class PlantedFleet {
               1 << random.nextInt(3),
               pod(home, 6000L * gpus, gpus),
               models,
-              Fragments.group("affinityGroup", group));
+              together);
         }
       }
-      case BATCH ->
-          job(
-              namespace,
-              home,
-              1 << random.nextInt(5),
-              pod(home, 1000L << random.nextInt(4), 0),
-              "");
+      case BATCH -> {
+        int tasks = 1 << random.nextInt(5);
+        job(namespace, home, tasks, pod(home, 1000L << random.nextInt(4), 0), "");
+      }
       case TWINS -> {
         Pods manager = pod(home, 1000, 0);
         String rules = placement(near(home, other), AGGREGATED, ONE_CLUSTER);
+        String parts = Fragments.components(manager, count, pod);
+        String apart = Fragments.group("antiAffinityGroup", group);
         for (Site site : List.of(home, other)) {
-          add(
-              namespace,
-              site,
-              manager,
-              site,
-              pod.times(count),
-              Fragments.components(manager, count, pod),
-              rules,
-              Fragments.group("antiAffinityGroup", group));
+          add(namespace, site, manager, site, pod.times(count), parts, rules, apart);
         }
       }
     }
@@ -201,6 +177,17 @@ public final class PlantedFleet {
     add(namespace, site, pod.times(count), site, pod.times(0), spec.toArray(String[]::new));
   }
 
+  private void divide(
+      int namespace, Pods pod, Site one, int onOne, Site other, int onOther, String rules) {
+    String size = replicas(onOne + onOther, pod);
+    add(namespace, one, pod.times(onOne), other, pod.times(onOther), size, rules);
+  }
+
+  /** An affinity for the site's model of GPU, and perhaps for another. */
+  private String models(Site site) {
+    return Fragments.labelled("gpu-model", List.of(site.gpuModel, pick(Site.GPU_MODELS)));
+  }
+
   /** Adds a binding that the hidden plan lays over two sites, which may be the same. */
   private void add(int namespace, Site one, Pods onOne, Site other, Pods onOther, String... spec) {
     one.plant(onOne);
@@ -211,13 +198,8 @@ public final class PlantedFleet {
     if (priority == 0) {
       largestLowCpu[namespace] = Math.max(largestLowCpu[namespace], cpu);
     }
-    drafts.add(
-        new Draft(
-            namespace,
-            String.join(", ", spec)
-                + (priority == 0
-                    ? ""
-                    : ", \"schedulePriority\": {\"priority\": " + priority + "}")));
+    String rank = priority == 0 ? "" : ", \"schedulePriority\": {\"priority\": " + priority + "}";
+    drafts.add(new Draft(namespace, String.join(", ", spec) + rank));
   }
 
   /** Two in three have about their site's own ratio of memory to cpu. */
@@ -239,12 +221,9 @@ public final class PlantedFleet {
             .toList());
   }
 
-  private int otherRegionThan(Site site) {
-    int other;
-    do {
-      other = random.nextInt(sites.size());
-    } while (sites.get(other).region.equals(site.region));
-    return other;
+  private Site otherRegionThan(Site site) {
+    Site other = pick(sites);
+    return other.region.equals(site.region) ? otherRegionThan(site) : other;
   }
 
   private String quota(int namespace) {

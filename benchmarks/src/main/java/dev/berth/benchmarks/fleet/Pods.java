@@ -16,11 +16,7 @@ record Pods(long count, long milliCpu, long mebibytes, long gpus) {
 
   /** The members of a resource list, without its braces. */
   String resourcesJson() {
-    return "\"cpu\": \""
-        + milliCpu
-        + "m\", \"memory\": \""
-        + mebibytes
-        + "Mi\""
+    return "\"cpu\": \"%sm\", \"memory\": \"%sMi\"".formatted(milliCpu, mebibytes)
         + (gpus > 0 ? ", \"nvidia.com/gpu\": \"" + gpus + "\"" : "");
   }
 }

@@ -99,14 +99,13 @@ public record Recipe(
     if (size.matches()) {
       return mixed(Integer.parseInt(size.group(2)), Integer.parseInt(size.group(1)));
     }
-    return STANDARD.stream()
-        .filter(recipe -> recipe.name.equals(name))
-        .findAny()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    name
-                        + " is no file, no size such as 30000x100, and none of "
-                        + STANDARD.stream().map(Recipe::name).toList()));
+    for (Recipe recipe : STANDARD) {
+      if (recipe.name.equals(name)) {
+        return recipe;
+      }
+    }
+    List<String> names = STANDARD.stream().map(Recipe::name).toList();
+    throw new IllegalArgumentException(
+        name + " is no file, no size such as 30000x100, and none of " + names);
   }
 }

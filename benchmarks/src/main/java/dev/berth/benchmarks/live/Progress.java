@@ -1,11 +1,13 @@
 package dev.berth.benchmarks.live;
 
+import dev.berth.adapters.binding.BindingFields;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.kube.ApiResource;
 import dev.berth.adapters.kube.ControlPlane;
 import dev.berth.adapters.kube.Watch;
 import dev.berth.adapters.kube.WatchEvent;
+import dev.berth.engine.model.Share;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,7 +20,7 @@ import java.util.function.Supplier;
 public final class Progress implements AutoCloseable {
   private final Set<ObjectKey> scheduled = new HashSet<>();
   private final Set<ObjectKey> observed = new HashSet<>();
-  private final Map<ObjectKey, List<String>> clusters = new HashMap<>();
+  private final Map<ObjectKey, List<Share>> clusters = new HashMap<>();
   private final Watch watch;
   private long changedAt;
 
@@ -33,22 +35,10 @@ public final class Progress implements AutoCloseable {
       return;
     }
     KubeObject binding = content.get();
-    boolean holds =
-        binding.at("status.conditions").items().stream()
-            .anyMatch(
-                each ->
-                    each.key("type").text().equals("Scheduled")
-                        && each.key("status").text().equals("True"));
-    boolean current =
-        binding.at("status.schedulerObservedGeneration").count(0)
-            == binding.at("metadata.generation").count(0);
+    boolean holds = BindingFields.condition(binding).key("status").text().equals("True");
     mark(scheduled, event.key(), holds);
-    mark(observed, event.key(), holds && current);
-    clusters.put(
-        event.key(),
-        binding.at("spec.clusters").items().stream()
-            .map(each -> each.key("name").text() + ":" + each.key("replicas").count(0))
-            .toList());
+    mark(observed, event.key(), holds && BindingFields.observed(binding));
+    clusters.put(event.key(), BindingFields.clusters(binding));
     changedAt = System.nanoTime();
   }
 
@@ -71,7 +61,7 @@ public final class Progress implements AutoCloseable {
   }
 
   /** Each binding's {@code spec.clusters}, in stored order. */
-  public synchronized Map<ObjectKey, List<String>> clusters() {
+  public synchronized Map<ObjectKey, List<Share>> clusters() {
     return new HashMap<>(clusters);
   }
 

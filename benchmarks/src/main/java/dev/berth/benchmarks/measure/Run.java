@@ -17,12 +17,11 @@ import java.util.regex.Pattern;
  * @param peakMebibytes its largest resident size; 0 on a system without {@code /proc}
  */
 public record Run(double seconds, long peakMebibytes) {
-  private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
   private static final int POLL_MILLIS = 10;
 
-  /** Something to measure, given which of the repetitions this is. */
+  /** Something to measure. */
   public interface Trial {
-    Run run(int repetition) throws IOException, InterruptedException;
+    Run run() throws IOException, InterruptedException;
   }
 
   /** Runs the command, which must succeed, with its standard output going to the file. */
@@ -37,14 +36,15 @@ public record Run(double seconds, long peakMebibytes) {
     try {
       long peak = 0;
       while (!process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-        peak = Math.max(peak, peakKibibytes(process));
+        // The kernel keeps the peak, so only growth after the last look is missed.
+        peak = Math.max(peak, mebibytes(process, "VmHWM"));
       }
       double seconds = (System.nanoTime() - start) / 1e9;
       if (process.exitValue() != 0) {
         throw new IOException(
             String.join(" ", command) + " gave " + process.exitValue() + "; see " + errors);
       }
-      return new Run(seconds, peak >> 10);
+      return new Run(seconds, peak);
     } finally {
       process.destroyForcibly();
     }
@@ -54,19 +54,21 @@ public record Run(double seconds, long peakMebibytes) {
   public static Run median(int repetitions, Trial trial) throws IOException, InterruptedException {
     List<Run> runs = new ArrayList<>();
     for (int repetition = 0; repetition < repetitions; repetition++) {
-      runs.add(trial.run(repetition));
+      runs.add(trial.run());
     }
     return new Run(
         runs.stream().mapToDouble(Run::seconds).sorted().toArray()[repetitions / 2],
         runs.stream().mapToLong(Run::peakMebibytes).sorted().toArray()[repetitions / 2]);
   }
 
-  /** The kernel keeps the peak, so only growth after the last look is missed. */
-  private static long peakKibibytes(Process process) {
+  /**
+   * A size from the kernel's status of a process; 0 once it has ended, or without {@code /proc}.
+   */
+  public static int mebibytes(Process process, String field) {
+    Path status = Path.of("/proc", Long.toString(process.pid()), "status");
     try {
-      Matcher peak =
-          PEAK.matcher(Files.readString(Path.of("/proc", Long.toString(process.pid()), "status")));
-      return peak.find() ? Long.parseLong(peak.group(1)) : 0;
+      Matcher size = Pattern.compile(field + ":\\s*(\\d+) kB").matcher(Files.readString(status));
+      return size.find() ? Integer.parseInt(size.group(1)) >> 10 : 0;
     } catch (IOException gone) {
       return 0;
     }

@@ -8,11 +8,13 @@ import java.util.stream.Stream;
 public final class Table {
   private Table() {}
 
-  public static Table of(String title, String... header) {
+  /** The header's titles have a bar between them, as in Markdown. */
+  public static Table of(String title, String header) {
+    String[] titles = header.split(" \\| ");
     System.out.println("\n### " + title + "\n");
     Table table = new Table();
-    table.row((Object[]) header);
-    System.out.println("|---".repeat(header.length) + "|");
+    table.row((Object[]) titles);
+    System.out.println("|---".repeat(titles.length) + "|");
     return table;
   }
 

@@ -1,5 +1,6 @@
 package dev.berth.benchmarks.serve;
 
+import dev.berth.benchmarks.measure.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,23 +15,15 @@ public final class Served implements AutoCloseable {
   private static final Pattern LISTENING = Pattern.compile("listening on http://[\\d.]+:(\\d+)");
   private static final Pattern HEAP =
       Pattern.compile("jvm_memory_used_bytes\\{area=\"heap\".*} (\\S+)");
-  private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s*(\\d+) kB");
 
   private final Process process;
   private final int port;
   private final double secondsToReady;
 
-  public Served(Path home, Path data, Path log, String... options)
+  public Served(String berth, Path data, Path log, String... options)
       throws IOException, InterruptedException {
     List<String> command =
-        new ArrayList<>(
-            List.of(
-                home.resolve("berth").toString(),
-                "serve",
-                "--port",
-                "0",
-                "--data",
-                data.toString()));
+        new ArrayList<>(List.of(berth, "serve", "--port", "0", "--data", data.toString()));
     command.addAll(List.of(options));
     long start = System.nanoTime();
     process =
@@ -74,20 +67,13 @@ public final class Served implements AutoCloseable {
       throw new IOException("jcmd could not reach the server");
     }
     try (Client client = connect()) {
-      return (int)
-          (HEAP.matcher(client.send("GET", "/metrics", ""))
-                  .results()
-                  .mapToDouble(each -> Double.parseDouble(each.group(1)))
-                  .sum()
-              / (1 << 20));
+      return (int) (client.total(HEAP) >> 20);
     }
   }
 
   /** 0 on a system without {@code /proc}. */
-  public int residentMebibytes() throws IOException {
-    Path status = Path.of("/proc", Long.toString(process.pid()), "status");
-    Matcher resident = RESIDENT.matcher(Files.exists(status) ? Files.readString(status) : "");
-    return resident.find() ? Integer.parseInt(resident.group(1)) >> 10 : 0;
+  public int residentMebibytes() {
+    return Run.mebibytes(process, "VmRSS");
   }
 
   @Override
