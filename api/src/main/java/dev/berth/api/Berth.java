@@ -1,6 +1,7 @@
 package dev.berth.api;
 
 import dev.berth.api.cli.ApplyCommand;
+import dev.berth.api.cli.CommandPart;
 import dev.berth.api.cli.CompletionCommand;
 import dev.berth.api.cli.DrillCommand;
 import dev.berth.api.cli.ExplainCommand;
@@ -33,7 +34,7 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Berth.Version.class,
     sortOptions = false,
     usageHelpWidth = 100)
-public final class Berth {
+public final class Berth implements CommandPart.Root {
   private static final List<Class<?>> COMMANDS =
       List.of(
           PlanCommand.class,
@@ -52,7 +53,16 @@ public final class Berth {
           McpCommand.class,
           CompletionCommand.class);
 
-  private Berth() {}
+  private final Terminal terminal;
+
+  private Berth(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Terminal terminal() {
+    return terminal;
+  }
 
   public static void main(String[] args) {
     if (args.length == 0 || !args[0].equals("serve")) {
@@ -70,7 +80,7 @@ public final class Berth {
   /** Runs one command and gives its exit code. */
   public static int run(Terminal terminal, String... args) {
     try {
-      CommandLine line = new CommandLine(new Berth(), new Factory(terminal));
+      CommandLine line = new CommandLine(new Berth(terminal));
       commandsFor(args).forEach(line::addSubcommand);
       line.setOut(terminal.outWriter())
           .setErr(terminal.err())
@@ -99,18 +109,6 @@ public final class Berth {
         .findFirst()
         .<List<Class<?>>>map(List::of)
         .orElse(COMMANDS);
-  }
-
-  /** Hands the terminal to each command or mixin that has a public constructor for it. */
-  private record Factory(Terminal terminal) implements CommandLine.IFactory {
-    @Override
-    public <T> T create(Class<T> type) throws Exception {
-      try {
-        return type.getConstructor(Terminal.class).newInstance(terminal);
-      } catch (NoSuchMethodException needsNone) {
-        return CommandLine.defaultFactory().create(type);
-      }
-    }
   }
 
   static final class Version implements CommandLine.IVersionProvider {

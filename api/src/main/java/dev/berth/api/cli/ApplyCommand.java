@@ -1,5 +1,8 @@
 package dev.berth.api.cli;
 
+import static dev.berth.api.cli.CommandException.badInput;
+import static dev.berth.api.cli.CommandException.refuseIf;
+
 import dev.berth.adapters.apply.ControlPlaneWaves;
 import dev.berth.adapters.apply.HaltException;
 import dev.berth.adapters.apply.Review;
@@ -12,7 +15,6 @@ import dev.berth.adapters.report.OperationTable;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.saved.SavedPlan;
-import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.waves.Wave;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -23,8 +25,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,10 +35,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "apply",
     description = "Run a saved plan on a control plane, wave by wave. Run it again to resume.")
-public final class ApplyCommand implements Callable<Integer> {
+public final class ApplyCommand extends Subcommand {
   private static final int MOST_REASONS = 50;
-
-  private final Terminal terminal;
 
   @Parameters(paramLabel = "PLAN", description = "A plan that was saved with --out.")
   private Path file = Path.of("");
@@ -91,33 +89,24 @@ public final class ApplyCommand implements Callable<Integer> {
   @Option(names = "--all", description = "List every move and every reason.")
   private boolean everything;
 
-  public ApplyCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
-
   @Override
   public Integer call() throws IOException {
     SavedPlan plan = read(file);
-    if (!plan.policies().isEmpty()) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT,
-          file
-              + " changes the weights of "
-              + Text.some(plan.policies(), 3)
-              + ", and apply changes no policy. Write each wave's patches with"
-              + " `berth migrate --patches DIR`, and apply those in turn");
-    }
-    Supplier<RuleBook> book = rules.loadInBackground();
+    refuseIf(
+        !plan.policies().isEmpty(),
+        file
+            + " changes the weights of "
+            + Text.some(plan.policies(), 3)
+            + ", and apply changes no policy. Write each wave's patches with"
+            + " `berth migrate --patches DIR`, and apply those in turn");
+    rules.loadInBackground();
     try (ControlPlane plane = ControlPlane.of(kubeconfig, "")) {
-      Export export = Export.of(plane, warning -> terminal.note("warning: " + warning));
-      if (!book.get().hash().equals(plan.rules())) {
-        terminal.note(
-            "warning: the plan was made under other rules; give the same --rules and --library");
+      Export export = Export.of(plane, terminal()::warn);
+      if (!rules.get().hash().equals(plan.rules())) {
+        terminal().warn("the plan was made under other rules; give the same --rules and --library");
       }
-      Review review = new Review(plan, export, book.get(), schedulerName);
-      review
-          .deleted()
-          .forEach(id -> terminal.note("warning: " + id + " has been deleted, and is left out"));
+      Review review = new Review(plan, export, rules.get(), schedulerName);
+      review.deleted().forEach(id -> terminal().warn(id + " has been deleted, and is left out"));
       List<String> objections = review.objections();
       if (objections.isEmpty()) {
         return apply(review, review.remaining(), plane, "Applied.");
@@ -125,10 +114,10 @@ public final class ApplyCommand implements Callable<Integer> {
       list(objections);
       List<Wave> unfinished = review.unfinished();
       if (unfinished.isEmpty()) {
-        terminal.note("Nothing was changed. Make a new plan.");
+        terminal().note("Nothing was changed. Make a new plan.");
         return ExitCode.CHECK_FAILED;
       }
-      terminal.note("Only the moves that were begun can be completed.");
+      terminal().note("Only the moves that were begun can be completed.");
       return Math.max(
           ExitCode.CHECK_FAILED,
           apply(review, unfinished, plane, "Those are complete. Make a new plan for the rest."));
@@ -149,7 +138,7 @@ public final class ApplyCommand implements Callable<Integer> {
     if (moves == 0 && !review.hasNeedlessPins()) {
       return say("Nothing is left to do.");
     }
-    Page page = terminal.page();
+    Page page = terminal().page();
     page.line(
         Page.Tone.STRONG,
         Text.count(moves, "move")
@@ -159,14 +148,14 @@ public final class ApplyCommand implements Callable<Integer> {
             + plane.server()
             + ".");
     OperationTable.writeWaves(left, page, everything);
-    terminal.print(page);
+    terminal().print(page);
     ControlPlaneWaves rollout =
-        new ControlPlaneWaves(plane, review, timeout, !noSurge, terminal::note);
-    review.emptyClaims(left).forEach(line -> terminal.note("warning: " + line));
+        new ControlPlaneWaves(plane, review, timeout, !noSurge, terminal()::note);
+    review.emptyClaims(left).forEach(terminal()::warn);
     List<String> refusals = new ServerDryRun(plane, review, !noSurge).refusals(left, dryRun);
     if (!refusals.isEmpty()) {
       list(refusals);
-      terminal.note("Nothing was changed.");
+      terminal().note("Nothing was changed.");
       return ExitCode.CHECK_FAILED;
     }
     if (dryRun) {
@@ -174,23 +163,24 @@ public final class ApplyCommand implements Callable<Integer> {
     }
     Path undo = undoFile();
     if (!confirmed && !agreed()) {
-      terminal.note("Nothing was changed.");
+      terminal().note("Nothing was changed.");
       return ExitCode.CHECK_FAILED;
     }
-    WholeFile.write(undo, review.undo(warning -> terminal.note("warning: " + warning))::write);
-    terminal.note("saved the undo plan as " + undo);
+    WholeFile.write(undo, review.undo(terminal()::warn)::write);
+    terminal().note("saved the undo plan as " + undo);
     try (Interrupt interrupt = Interrupt.catchOne()) {
       rollout.run(left, interrupt::caught);
     } catch (HaltException halt) {
-      terminal.note("error: " + halt.getMessage());
+      terminal().note("error: " + halt.getMessage());
       list(halt.reasons());
       if (!rollout.suspended().isEmpty()) {
-        terminal.note(
-            "warning: scheduling stays suspended until you resume or undo, for "
-                + Text.some(rollout.suspended(), MOST_REASONS));
+        terminal()
+            .warn(
+                "scheduling stays suspended until you resume or undo, for "
+                    + Text.some(rollout.suspended(), MOST_REASONS));
       }
       notePins(rollout, "until you resume or undo");
-      terminal.note("Run the same command to resume, or apply " + undo + " to go back.");
+      terminal().note("Run the same command to resume, or apply " + undo + " to go back.");
       return halt.fault() ? ExitCode.FAULT : ExitCode.CHECK_FAILED;
     }
     notePins(rollout, "for copies that still run");
@@ -199,8 +189,9 @@ public final class ApplyCommand implements Callable<Integer> {
 
   private void notePins(ControlPlaneWaves rollout, String why) {
     if (!rollout.pinned().isEmpty()) {
-      terminal.note(
-          "dependencies stay pinned " + why + ": " + Text.some(rollout.pinned(), MOST_REASONS));
+      terminal()
+          .note(
+              "dependencies stay pinned " + why + ": " + Text.some(rollout.pinned(), MOST_REASONS));
     }
   }
 
@@ -210,11 +201,9 @@ public final class ApplyCommand implements Callable<Integer> {
         Objects.requireNonNullElseGet(
             undoFile, () -> Path.of(file.toString().replaceFirst("\\.json$", "") + ".undo.json"));
     WholeFile.check("--undo-out", undo);
-    if (Files.exists(undo) && (Files.isSameFile(undo, file) || !isUndo(undo))) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT,
-          "the undo plan would replace \"" + undo + "\"; name another file with --undo-out");
-    }
+    refuseIf(
+        Files.exists(undo) && (Files.isSameFile(undo, file) || !isUndo(undo)),
+        "the undo plan would replace \"" + undo + "\"; name another file with --undo-out");
     return undo;
   }
 
@@ -227,31 +216,31 @@ public final class ApplyCommand implements Callable<Integer> {
   }
 
   private boolean agreed() throws IOException {
-    terminal.err().print("\nType yes to apply: ");
-    terminal.err().flush();
+    terminal().err().print("\nType yes to apply: ");
+    terminal().err().flush();
     String answer =
-        new BufferedReader(new InputStreamReader(terminal.in(), StandardCharsets.UTF_8)).readLine();
+        new BufferedReader(new InputStreamReader(terminal().in(), StandardCharsets.UTF_8))
+            .readLine();
     if (answer == null) {
-      terminal.note("");
-      throw new CommandException(
-          ExitCode.BAD_INPUT, "standard input has no answer; give --yes to apply without asking");
+      terminal().note("");
+      throw badInput("standard input has no answer; give --yes to apply without asking");
     }
     return answer.strip().equalsIgnoreCase("yes");
   }
 
   private void list(List<String> reasons) {
     int shown = everything ? reasons.size() : Math.min(reasons.size(), MOST_REASONS);
-    reasons.subList(0, shown).forEach(reason -> terminal.note("error: " + reason));
+    reasons.subList(0, shown).forEach(reason -> terminal().note("error: " + reason));
     if (shown < reasons.size()) {
-      terminal.note(
-          "error: and " + Text.number(reasons.size() - shown) + " more; --all lists them");
+      terminal()
+          .note("error: and " + Text.number(reasons.size() - shown) + " more; --all lists them");
     }
   }
 
   private int say(String line) throws IOException {
-    Page page = terminal.page();
+    Page page = terminal().page();
     page.line(line);
-    terminal.print(page);
+    terminal().print(page);
     return ExitCode.DONE;
   }
 }

@@ -6,7 +6,6 @@ import dev.berth.adapters.report.Text;
 import dev.berth.adapters.rules.RuleCheck;
 import dev.berth.api.app.FleetChecks;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,20 +24,13 @@ import picocli.CommandLine.Option;
       "%nRule, data and test files are UTF-8, or UTF-16 with a byte order mark, of at "
           + "most 16 MiB. Other files, and whatever is hidden, are ignored."
     })
-public final class CheckCommand implements Callable<Integer> {
-  private final Terminal terminal;
-
+public final class CheckCommand extends Subcommand {
   @Mixin private final FolderOptions rules = new FolderOptions();
   @Mixin private final NowOption time = new NowOption();
-  @Mixin private final InputOptions input;
+  @Mixin private final InputOptions input = new InputOptions();
 
   @Option(names = "--strict", description = "Fail on a warning too.")
   private boolean strict;
-
-  public CheckCommand(Terminal terminal) {
-    this.terminal = terminal;
-    this.input = new InputOptions(terminal);
-  }
 
   @Override
   public Integer call() throws IOException {
@@ -54,7 +46,7 @@ public final class CheckCommand implements Callable<Integer> {
                         ? FleetChecks.requireCluster(input.read(() -> book).fleet())
                         : input.read(() -> book).fleet()
                 : null);
-    Page page = terminal.page();
+    Page page = terminal().page();
     report.errors().forEach(error -> page.line(Tone.BAD, "error: " + error));
     report.warnings().forEach(warning -> page.line(Tone.NOTICE, "warning: " + warning));
     boolean passed = report.errors().isEmpty() && (!strict || report.warnings().isEmpty());
@@ -69,7 +61,7 @@ public final class CheckCommand implements Callable<Integer> {
             + (report.warnings().isEmpty()
                 ? ""
                 : ", " + Text.count(report.warnings().size(), "warning")));
-    terminal.print(page);
+    terminal().print(page);
     return passed ? ExitCode.DONE : ExitCode.CHECK_FAILED;
   }
 }

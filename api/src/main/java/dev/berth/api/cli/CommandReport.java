@@ -16,20 +16,20 @@ import java.util.function.Supplier;
  * @param document is written as JSON or YAML
  * @param provenance is asked for only for Markdown and HTML
  */
-public record CommandReport(
+record CommandReport(
     String command,
     BiConsumer<Page, Boolean> table,
     Object document,
     Supplier<Provenance> provenance) {
   /** For a command that writes neither. */
-  public CommandReport(String command, BiConsumer<Page, Boolean> table, Object document) {
+  CommandReport(String command, BiConsumer<Page, Boolean> table, Object document) {
     this(command, table, document, () -> Provenance.NONE);
   }
 
   /** Each command has its own enum of formats, so that its help lists no others. */
-  public void print(Enum<?> format, boolean everything, Terminal terminal) throws IOException {
+  void print(Enum<?> format, boolean everything, Terminal terminal) throws IOException {
     switch (format.name()) {
-      case "TABLE" -> terminal.print(filled(terminal.page(), everything));
+      case "TABLE", "TEXT" -> terminal.print(filled(terminal.page(), everything));
       case "MARKDOWN" ->
           terminal.print(
               filled(new MarkdownPage(everything, provenance.get().lines()), everything));

@@ -7,48 +7,36 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code berth completion}. */
 @Command(
     name = "completion",
     description = "Print a script that completes berth's commands and flags in your shell.",
     footer = "%nTo use it: source <(berth completion bash)")
-public final class CompletionCommand implements Callable<Integer> {
+public final class CompletionCommand extends Subcommand {
   enum Shell {
     BASH,
     ZSH
   }
-
-  private final Terminal terminal;
-
-  @Spec private @Nullable CommandSpec spec;
 
   // It is only checked, since picocli's one script suits both.
   @SuppressWarnings("UnusedVariable")
   @Parameters(paramLabel = "SHELL", description = "bash or zsh.")
   private Shell shell = Shell.BASH;
 
-  public CompletionCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
-
   @Override
   public Integer call() throws IOException {
-    CommandSpec root = Objects.requireNonNull(spec).root().name("berth");
+    CommandSpec root = command().root().name("berth");
     offerValues(root);
     String script = AutoComplete.bash(root.name(), root.commandLine());
-    terminal.out().write(script.getBytes(StandardCharsets.UTF_8));
-    terminal.out().flush();
+    terminal().out().write(script.getBytes(StandardCharsets.UTF_8));
+    terminal().out().flush();
     return ExitCode.DONE;
   }
 

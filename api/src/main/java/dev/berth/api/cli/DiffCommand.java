@@ -1,5 +1,7 @@
 package dev.berth.api.cli;
 
+import static dev.berth.api.cli.CommandException.refuseIf;
+
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.rules.DiffReport;
 import dev.berth.adapters.rules.PlanDiff;
@@ -9,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,15 +33,13 @@ import picocli.CommandLine.Option;
           + "with its rule and reason, and from and to as in a plan's placements. Where there"
           + " are prices, cost has the bill as from and to."
     })
-public final class DiffCommand implements Callable<Integer> {
+public final class DiffCommand extends Subcommand {
   enum DiffFormat {
     TABLE,
     MARKDOWN,
     JSON,
     HTML
   }
-
-  private final Terminal terminal;
 
   @Option(
       names = "--from",
@@ -66,7 +65,7 @@ public final class DiffCommand implements Callable<Integer> {
   private List<String> added = new ArrayList<>();
 
   @Mixin private final EnforcementOption enforcement = new EnforcementOption();
-  @Mixin private final InputOptions input;
+  @Mixin private final InputOptions input = new InputOptions();
   @Mixin private final NowOption time = new NowOption();
   @Mixin private final SolverOptions solver = new SolverOptions();
 
@@ -94,20 +93,11 @@ public final class DiffCommand implements Callable<Integer> {
   @Option(names = "--all", description = "List every change in full.")
   private boolean everything;
 
-  public DiffCommand(Terminal terminal) {
-    this.terminal = terminal;
-    this.input = new InputOptions(terminal);
-  }
-
   @Override
   public Integer call() throws IOException {
     PlanOptions options = solver.options();
-    if (maxChanged < 0) {
-      throw new CommandException(ExitCode.BAD_INPUT, "--max-changed cannot be negative");
-    }
-    if (goals.isEmpty() && budget.given()) {
-      throw new CommandException(ExitCode.BAD_INPUT, "a rebalance's budget needs --goal");
-    }
+    refuseIf(maxChanged < 0, "--max-changed cannot be negative");
+    refuseIf(goals.isEmpty() && budget.given(), "a rebalance's budget needs --goal");
     RulesDiffRequest.RulesDiff result =
         new RulesDiffRequest(
                 from,
@@ -118,10 +108,10 @@ public final class DiffCommand implements Callable<Integer> {
                 goals.isEmpty() ? null : budget.toward(goals),
                 time.orPresent())
             .run(book -> input.read(() -> book), options);
-    terminal.warn(result.warnings(), everything);
+    terminal().warn(result.warnings(), everything);
     if (!result.complete()) {
-      terminal.note(
-          "warning: the time limit cut a search short, so some changes may not be the rules' doing");
+      terminal()
+          .warn("the time limit cut a search short, so some changes may not be the rules' doing");
     }
     PlanDiff diff = result.diff();
     DiffReport report = new DiffReport(diff, everything);
@@ -134,13 +124,14 @@ public final class DiffCommand implements Callable<Integer> {
                     .provenance()
                     .with("Old rules", result.before())
                     .with("New rules", result.after()))
-        .print(output, everything, terminal);
+        .print(output, everything, terminal());
     if (diff.changed() > maxChanged) {
-      terminal.note(
-          "error: "
-              + Text.count(diff.changed(), "binding")
-              + " would change; --max-changed is "
-              + maxChanged);
+      terminal()
+          .note(
+              "error: "
+                  + Text.count(diff.changed(), "binding")
+                  + " would change; --max-changed is "
+                  + maxChanged);
       return ExitCode.CHECK_FAILED;
     }
     return ExitCode.DONE;

@@ -1,5 +1,7 @@
 package dev.berth.api.cli;
 
+import static dev.berth.api.cli.CommandException.refuseIf;
+
 import dev.berth.adapters.failover.DrillDocument;
 import dev.berth.adapters.failover.DrillTable;
 import dev.berth.adapters.input.Snapshot;
@@ -10,12 +12,9 @@ import dev.berth.engine.failover.DrillReport;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,7 +23,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "drill",
     description = "Rehearse the loss of each cluster, zone or region. Changes nothing.")
-public final class DrillCommand implements Callable<Integer> {
+public final class DrillCommand extends Subcommand {
   enum DrillFormat {
     TABLE,
     MARKDOWN,
@@ -34,9 +33,7 @@ public final class DrillCommand implements Callable<Integer> {
     QUOTAS
   }
 
-  private final Terminal terminal;
-
-  @Mixin private final InputOptions input;
+  @Mixin private final InputOptions input = new InputOptions();
   @Mixin private final RuleOptions rules = new RuleOptions();
   @Mixin private final SolverOptions solver = new SolverOptions();
 
@@ -64,44 +61,34 @@ public final class DrillCommand implements Callable<Integer> {
   @Option(names = "--all", description = "List every move of every loss in the table.")
   private boolean everything;
 
-  public DrillCommand(Terminal terminal) {
-    this.terminal = terminal;
-    this.input = new InputOptions(terminal);
-  }
-
   @Override
   public Integer call() throws IOException {
-    if (noQuotas && output == DrillFormat.QUOTAS) {
-      throw new CommandException(ExitCode.BAD_INPUT, "-o quotas does not go with --no-quotas");
-    }
+    refuseIf(noQuotas && output == DrillFormat.QUOTAS, "-o quotas does not go with --no-quotas");
     PlanOptions options = solver.options();
-    Supplier<RuleBook> book = rules.loadInBackground();
-    Snapshot snapshot = input.read(book);
+    Snapshot snapshot = input.read(rules.loadInBackground());
     Fleet fleet = FleetChecks.requireCluster(snapshot.fleet());
-    if (gate && fleet.workloads().stream().noneMatch(Workload::running)) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT,
-          "nothing in the input runs, so every loss would pass; drill an export, or the output of `berth plan -o bindings`");
-    }
-    DrillReport report;
-    try (SearchProgress watch = new SearchProgress(terminal, "losses tried")) {
-      report =
-          new DrillRequest(lose, !noQuotas).run(snapshot, book.get(), options.withProgress(watch));
-    }
-    terminal.warn(report.warnings(), everything);
+    refuseIf(
+        gate && fleet.workloads().stream().noneMatch(Workload::running),
+        "nothing in the input runs, so every loss would pass; drill an export, or the output of `berth plan -o bindings`");
+    DrillRequest request = new DrillRequest(lose, !noQuotas);
+    DrillReport report =
+        watching(
+            "losses tried",
+            progress -> request.run(snapshot, rules.get(), options.withProgress(progress)));
+    terminal().warn(report.warnings(), everything);
     if (output == DrillFormat.QUOTAS) {
-      Syntax.YAML.write(DrillDocument.quotas(report), terminal.out());
+      Syntax.YAML.write(DrillDocument.quotas(report), terminal().out());
     } else {
       new CommandReport(
               "drill",
               (page, all) -> DrillTable.write(report, page, all),
               DrillDocument.of(report),
-              () -> input.provenance().with("Rules", book.get()))
-          .print(output, everything, terminal);
+              input.provenance(rules))
+          .print(output, everything, terminal());
     }
     boolean failed = gate && !report.survives();
     if (output == DrillFormat.QUOTAS || (failed && output != DrillFormat.TABLE)) {
-      terminal.note(DrillTable.headline(report));
+      terminal().note(DrillTable.headline(report));
     }
     return failed ? ExitCode.CHECK_FAILED : ExitCode.DONE;
   }

@@ -7,13 +7,10 @@ import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.api.app.FailoverRequest;
 import dev.berth.engine.failover.FailoverPlan;
 import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
-import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,7 +21,7 @@ import picocli.CommandLine.Option;
     name = "failover",
     description =
         "Show who is evicted by taints or ill health, and where they go. Changes nothing.")
-public final class FailoverCommand implements Callable<Integer> {
+public final class FailoverCommand extends Subcommand {
   enum FailoverFormat {
     TABLE,
     MARKDOWN,
@@ -33,9 +30,7 @@ public final class FailoverCommand implements Callable<Integer> {
     BINDINGS
   }
 
-  private final Terminal terminal;
-
-  @Mixin private final InputOptions input;
+  @Mixin private final InputOptions input = new InputOptions();
 
   @Option(
       names = "--unhealthy-since",
@@ -62,11 +57,6 @@ public final class FailoverCommand implements Callable<Integer> {
 
   @Mixin private final DetailedExitCode detailed = new DetailedExitCode();
 
-  public FailoverCommand(Terminal terminal) {
-    this.terminal = terminal;
-    this.input = new InputOptions(terminal);
-  }
-
   @Override
   public Integer call() throws IOException {
     Instant now =
@@ -74,29 +64,26 @@ public final class FailoverCommand implements Callable<Integer> {
     FailoverRequest request = new FailoverRequest(now, unhealthySince);
     PlanOptions options = solver.options();
     save.check();
-    Supplier<RuleBook> book = rules.loadInBackground();
-    Snapshot snapshot = input.read(book);
-    FailoverPlan failover;
-    try (SearchProgress watch = new SearchProgress(terminal)) {
-      failover = request.run(snapshot, book.get(), options.withProgress(watch));
-    }
-    terminal.warn(failover.operation().plan().warnings(), everything);
-    terminal.warnOfCaveats(failover.operation().plan());
+    Snapshot snapshot = input.read(rules.loadInBackground());
+    FailoverPlan failover =
+        watching(options, watched -> request.run(snapshot, rules.get(), watched));
+    terminal().warn(failover.operation().plan().warnings(), everything);
+    terminal().warnOfCaveats(failover.operation().plan());
     save.write(
         () ->
-            SavedPlan.of("failover", failover.operation(), snapshot, book.get().hash())
+            SavedPlan.of("failover", failover.operation(), snapshot, rules.get().hash())
                 .withEvictions(EvictionTasks.of(failover)));
     if (output == FailoverFormat.BINDINGS) {
-      terminal.warn(FailoverReport.strandedOrLost(failover), everything);
-      EvictionTasks.write(snapshot, failover, terminal.out());
-      terminal.out().flush();
+      terminal().warn(FailoverReport.strandedOrLost(failover), everything);
+      EvictionTasks.write(snapshot, failover, terminal().out());
+      terminal().out().flush();
     } else {
       new CommandReport(
               "failover",
               (page, all) -> FailoverReport.write(failover, page, all),
               FailoverReport.document(failover),
-              () -> input.provenance().with("Rules", book.get()))
-          .print(output, everything, terminal);
+              input.provenance(rules))
+          .print(output, everything, terminal());
     }
     return detailed.of(failover.operation());
   }

@@ -4,31 +4,24 @@ import dev.berth.adapters.report.Page;
 import dev.berth.adapters.rules.RuleScaffold;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 /** {@code berth rules init}. */
 @Command(name = "init", description = "Write a working rule and its test.")
-public final class InitCommand implements Callable<Integer> {
-  private final Terminal terminal;
-
+public final class InitCommand extends Subcommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "DIR",
       description = "Where to write them. Default: the current folder.")
   private Path folder = Path.of(".");
 
-  public InitCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
-
   @Override
   public Integer call() throws IOException {
-    Page page = terminal.page();
+    Page page = terminal().page();
     RuleScaffold.writeTo(folder).forEach(file -> page.line("wrote " + file));
     page.line("Next: berth rules test " + folder);
-    terminal.print(page);
+    terminal().print(page);
     return ExitCode.DONE;
   }
 }

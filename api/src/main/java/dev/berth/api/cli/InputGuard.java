@@ -1,5 +1,7 @@
 package dev.berth.api.cli;
 
+import static dev.berth.api.cli.CommandException.refuseIf;
+
 import dev.berth.adapters.input.BadInputException;
 import dev.berth.adapters.input.Source;
 import dev.berth.adapters.saved.SavedPlan;
@@ -29,11 +31,9 @@ final class InputGuard {
       if (!argument.equals(command.findOption(option))
           && PATH_LABEL.matcher(argument.paramLabel()).find()) {
         for (Path input : paths(argument.getValue()).filter(Files::exists).toList()) {
-          if (reaches(input, output) && !isSavedPlan(output)) {
-            throw new CommandException(
-                ExitCode.BAD_INPUT,
-                option + " \"" + output + "\" would replace part of the input; name another file");
-          }
+          refuseIf(
+              reaches(input, output) && !isSavedPlan(output),
+              option + " \"" + output + "\" would replace part of the input; name another file");
         }
       }
     }

@@ -1,5 +1,8 @@
 package dev.berth.api.cli;
 
+import static dev.berth.api.cli.CommandException.badInput;
+import static dev.berth.api.cli.CommandException.refuseIf;
+
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.input.Source;
@@ -18,7 +21,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Stack;
 import java.util.function.Supplier;
@@ -30,16 +32,10 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code -f} and {@code --kubeconfig}. Only {@link #read} insists on one of them. */
-public final class InputOptions {
+public final class InputOptions extends CommandPart {
   private static final String STANDARD_INPUT = "-";
-
-  private final Terminal terminal;
-
-  @Spec(Spec.Target.MIXEE)
-  private @Nullable CommandSpec command;
 
   @Option(
       names = {"-f", "--filename"},
@@ -75,10 +71,6 @@ public final class InputOptions {
     }
   }
 
-  public InputOptions(Terminal terminal) {
-    this.terminal = terminal;
-  }
-
   public boolean given() {
     return !paths.isEmpty() || kubeconfig != null;
   }
@@ -102,11 +94,9 @@ public final class InputOptions {
 
   /** Reads the input and further sources as one. */
   public Snapshot read(Supplier<RuleBook> rules, List<Source> more) {
-    if (!given()) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT,
-          "no input: give -f with a file, a folder, or - for standard input, or give --kubeconfig");
-    }
+    refuseIf(
+        !given(),
+        "no input: give -f with a file, a folder, or - for standard input, or give --kubeconfig");
     return SnapshotReader.read(Stream.concat(sources().stream(), more.stream()).toList(), rules);
   }
 
@@ -114,11 +104,16 @@ public final class InputOptions {
     List<Source> sources = new ArrayList<>(paths.stream().distinct().map(this::source).toList());
     if (kubeconfig != null) {
       if (export == null) {
-        export = Export.read(kubeconfig, warning -> terminal.note("warning: " + warning));
+        export = Export.read(kubeconfig, terminal()::warn);
       }
       sources.add(export.source());
     }
     return sources;
+  }
+
+  /** Of the input and the rules. It reads the files again, so only when a report asks. */
+  Supplier<Provenance> provenance(RuleOptions rules) {
+    return () -> provenance().with("Rules", rules.get());
   }
 
   /** The command line, and which input it found there. */
@@ -132,7 +127,7 @@ public final class InputOptions {
               + ", as of "
               + Instant.now().truncatedTo(ChronoUnit.SECONDS));
     }
-    CommandSpec root = Objects.requireNonNull(command).root();
+    CommandSpec root = command().root();
     String arguments = String.join(" ", root.commandLine().getParseResult().originalArgs());
     return Provenance.NONE
         .with("Command", List.of(root.name() + " " + arguments))
@@ -167,10 +162,10 @@ public final class InputOptions {
   private Source source(String path) {
     if (path.isEmpty()) {
       // An unset shell variable would otherwise read the whole current folder.
-      throw new CommandException(ExitCode.BAD_INPUT, "-f was given an empty path");
+      throw badInput("-f was given an empty path");
     }
     return path.equals(STANDARD_INPUT)
-        ? Source.of("standard input", terminal.in())
+        ? Source.of("standard input", terminal().in())
         : Source.of(Path.of(path));
   }
 }

@@ -1,5 +1,7 @@
 package dev.berth.api.cli;
 
+import static dev.berth.api.cli.CommandException.refuseIf;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.adapters.input.PolicyPatch;
 import dev.berth.adapters.input.Snapshot;
@@ -10,7 +12,6 @@ import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.api.app.MigrateRequest;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.rebalance.Operation;
-import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -19,8 +20,6 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,10 +32,8 @@ import picocli.CommandLine.Option;
     name = "migrate",
     description =
         "Shift replicas from one cluster to another in waves, with policy patches. Changes nothing.")
-public final class MigrateCommand implements Callable<Integer> {
-  private final Terminal terminal;
-
-  @Mixin private final InputOptions input;
+public final class MigrateCommand extends Subcommand {
+  @Mixin private final InputOptions input = new InputOptions();
 
   @Option(
       names = "--from",
@@ -74,61 +71,46 @@ public final class MigrateCommand implements Callable<Integer> {
   private Duration timeLimit = ChronoUnit.YEARS.getDuration();
 
   @Mixin private final RuleOptions rules = new RuleOptions();
-  @Mixin private final OperationOutput output;
+  @Mixin private final OperationOutput output = new OperationOutput();
   @Mixin private final SaveOption save = new SaveOption();
 
   @Mixin private final DetailedExitCode detailed = new DetailedExitCode();
 
-  public MigrateCommand(Terminal terminal) {
-    this.terminal = terminal;
-    this.input = new InputOptions(terminal);
-    this.output = new OperationOutput(terminal);
-  }
-
   @Override
   public Integer call() throws IOException {
-    if (output.bindings()) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT,
-          "a migration changes policies, so it has no -o bindings; use --patches");
-    }
+    refuseIf(
+        output.bindings(), "a migration changes policies, so it has no -o bindings; use --patches");
     checkFolder();
     save.check();
-    Supplier<RuleBook> book = rules.loadInBackground();
-    Snapshot snapshot = input.read(book);
-    MigrateRequest.PatchedMigration migration;
-    try (SearchProgress watch = new SearchProgress(terminal)) {
-      migration =
-          new MigrateRequest(from, to, step)
-              .run(
-                  snapshot,
-                  book.get(),
-                  PlanOptions.defaults().withTimeLimit(timeLimit).withProgress(watch));
-    }
+    Snapshot snapshot = input.read(rules.loadInBackground());
+    MigrateRequest.PatchedMigration migration =
+        watching(
+            PlanOptions.defaults().withTimeLimit(timeLimit),
+            watched -> new MigrateRequest(from, to, step).run(snapshot, rules.get(), watched));
     List<List<PolicyPatch>> patches = migration.patches();
     List<PolicyPatch> each = migration.policies();
     Operation operation = migration.operation();
     save.write(
         () ->
-            SavedPlan.of("migrate", operation, snapshot, book.get().hash())
+            SavedPlan.of("migrate", operation, snapshot, rules.get().hash())
                 .withPolicies(each.stream().map(PolicyPatch::target).toList()));
     List<MigrationStage> stages =
-        IntStream.range(0, migration.patches().size())
+        IntStream.range(0, patches.size())
             .mapToObj(
                 wave ->
-                    new MigrationStage(
-                        migration.stages().get(wave).percent(), migration.patches().get(wave)))
+                    new MigrationStage(migration.stages().get(wave).percent(), patches.get(wave)))
             .toList();
     output.write(
         operation,
         snapshot,
-        () -> input.provenance().with("Rules", book.get()),
+        input.provenance(rules),
         new MigrationDocument(OperationDocument.of(operation), stages));
     if (folder != null && !each.isEmpty()) {
       writeFiles(patches, folder);
-      terminal.note("wrote the patches of " + Text.count(patches.size(), "wave") + " to " + folder);
+      terminal()
+          .note("wrote the patches of " + Text.count(patches.size(), "wave") + " to " + folder);
     } else if (folder != null) {
-      terminal.note("no weights change, so there is no patch to write");
+      terminal().note("no weights change, so there is no patch to write");
     }
     return detailed.of(operation);
   }
@@ -140,10 +122,9 @@ public final class MigrateCommand implements Callable<Integer> {
     }
     try (Stream<Path> entries =
         Files.isDirectory(folder) ? Files.list(folder) : Stream.of(folder)) {
-      if (entries.findAny().isPresent()) {
-        throw new CommandException(
-            ExitCode.BAD_INPUT, "--patches \"" + folder + "\" must be a new or empty folder");
-      }
+      refuseIf(
+          entries.findAny().isPresent(),
+          "--patches \"" + folder + "\" must be a new or empty folder");
     }
   }
 

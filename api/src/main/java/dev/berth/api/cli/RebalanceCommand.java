@@ -1,7 +1,11 @@
 package dev.berth.api.cli;
 
+import static dev.berth.api.cli.CommandException.refuseIf;
+
 import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.report.OperationDocument;
 import dev.berth.adapters.report.Text;
+import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.api.app.Rebalancing;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.PlanOptions;
@@ -13,8 +17,6 @@ import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,12 +25,10 @@ import picocli.CommandLine.Option;
 @Command(
     name = "rebalance",
     description = "Show few, safe moves of running work that reach a goal. Changes nothing.")
-public final class RebalanceCommand implements Callable<Integer> {
+public final class RebalanceCommand extends Subcommand {
   private static final int MOST_NAMED = 10;
 
-  private final Terminal terminal;
-
-  @Mixin private final InputOptions input;
+  @Mixin private final InputOptions input = new InputOptions();
 
   @Option(
       names = "--goal",
@@ -52,46 +52,34 @@ public final class RebalanceCommand implements Callable<Integer> {
 
   @Mixin private final RuleOptions rules = new RuleOptions();
   @Mixin private final SolverOptions solver = new SolverOptions();
-  @Mixin private final OperationOutput output;
+  @Mixin private final OperationOutput output = new OperationOutput();
   @Mixin private final SaveOption save = new SaveOption();
 
   @Mixin private final DetailedExitCode detailed = new DetailedExitCode();
 
-  public RebalanceCommand(Terminal terminal) {
-    this.terminal = terminal;
-    this.input = new InputOptions(terminal);
-    this.output = new OperationOutput(terminal);
-  }
-
   @Override
   public Integer call() throws IOException {
     RebalanceOptions wanted = budget.toward(goals);
-    boolean noDowntime = wanted.budget().noDowntime();
-    if (preempt
-        && (noDowntime || !wanted.goals().contains(new Goal(Goal.Kind.PLACE_PENDING, "")))) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT,
-          noDowntime
-              ? "--preempt stops workloads, which --no-downtime forbids"
-              : "--preempt needs --goal place-pending");
-    }
     if (preempt) {
+      refuseIf(
+          wanted.budget().noDowntime(), "--preempt stops workloads, which --no-downtime forbids");
+      refuseIf(
+          !wanted.goals().contains(new Goal(Goal.Kind.PLACE_PENDING, "")),
+          "--preempt needs --goal place-pending");
       rules.switchOn("preemption");
     }
     PlanOptions options = solver.options();
     save.check();
-    Supplier<RuleBook> book = rules.loadInBackground();
-    Snapshot snapshot = input.read(book);
-    RuleBook loaded = book.get();
-    Rebalancing result;
-    try (SearchProgress watch = new SearchProgress(terminal)) {
-      result = Rebalancing.run(wanted, snapshot, loaded, options.withProgress(watch));
-    }
+    Snapshot snapshot = input.read(rules.loadInBackground());
+    RuleBook loaded = rules.get();
+    Rebalancing result =
+        watching(options, watched -> Rebalancing.run(wanted, snapshot, loaded, watched));
     Operation operation = result.operation();
-    save.write("rebalance", operation, result.snapshot(), loaded.hash());
-    output.write(operation, result.snapshot(), () -> input.provenance().with("Rules", book.get()));
+    save.write(() -> SavedPlan.of("rebalance", operation, result.snapshot(), loaded.hash()));
+    output.write(
+        operation, result.snapshot(), input.provenance(rules), OperationDocument.of(operation));
     if (failOnUnmet && !operation.unmet().isEmpty()) {
-      operation.unmet().forEach(outcome -> terminal.note(unmet(outcome)));
+      operation.unmet().forEach(outcome -> terminal().note(unmet(outcome)));
       return ExitCode.CHECK_FAILED;
     }
     return detailed.of(operation);

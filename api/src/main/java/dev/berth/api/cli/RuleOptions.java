@@ -4,7 +4,6 @@ import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.threads.Futures;
 import dev.berth.engine.verdict.RuleMode;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,15 +14,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** The {@code --rules} and {@code --library} options. */
-public final class RuleOptions {
-  @Spec(Spec.Target.MIXEE)
-  private @Nullable CommandSpec command;
-
+public final class RuleOptions extends CommandPart implements Supplier<RuleBook> {
   @Option(
       names = "--rules",
       paramLabel = "DIR",
@@ -39,6 +33,8 @@ public final class RuleOptions {
 
   @Mixin private final NowOption time = new NowOption();
   @Mixin private final EnforcementOption enforcement = new EnforcementOption();
+
+  private @Nullable CompletableFuture<RuleBook> loading;
 
   /** Null unless the time is fixed. */
   public @Nullable Instant now() {
@@ -64,27 +60,28 @@ public final class RuleOptions {
     }
   }
 
-  public RuleBook load() {
+  /** Starts loading on another thread, so that the caller can read its input meanwhile. */
+  public RuleOptions loadInBackground() {
+    loading = Futures.inBackground("rule-loader", this::load);
+    return this;
+  }
+
+  /** Waits for the rules of {@link #loadInBackground}. */
+  @Override
+  public RuleBook get() {
+    return Futures.await(Objects.requireNonNull(loading));
+  }
+
+  private RuleBook load() {
     RuleBook book = RuleLoader.load(folders, library).withModes(modes());
-    warnOfEmptyFolders();
+    // Not an error, since a service may be started before its first rule is written.
+    folders.stream()
+        .filter(RuleLoader::addsNothing)
+        .forEach(
+            folder ->
+                terminal()
+                    .warn("--rules " + folder + " has no file that ends in .drl or .data.yaml"));
     Instant now = time.given();
     return now == null ? book : book.at(now);
-  }
-
-  /** Not an error, since a service may be started before its first rule is written. */
-  private void warnOfEmptyFolders() {
-    PrintWriter err = Objects.requireNonNull(command).commandLine().getErr();
-    for (Path folder : folders) {
-      if (RuleLoader.addsNothing(folder)) {
-        err.println("warning: --rules " + folder + " has no file that ends in .drl or .data.yaml");
-        err.flush();
-      }
-    }
-  }
-
-  /** Starts loading on another thread, so that the caller can read its input meanwhile. */
-  public Supplier<RuleBook> loadInBackground() {
-    CompletableFuture<RuleBook> loading = Futures.inBackground("rule-loader", this::load);
-    return () -> Futures.await(loading);
   }
 }

@@ -22,11 +22,7 @@ public final class SearchProgress implements Progress, AutoCloseable {
   private boolean drawn;
   private boolean closed;
 
-  public SearchProgress(Terminal terminal) {
-    this(terminal, "placed");
-  }
-
-  /** Follows the two counts with other words. */
+  /** {@code counted} follows the two counts, as in "3 of 5 placed". */
   public SearchProgress(Terminal terminal, String counted) {
     this.counted = counted;
     this.terminal = terminal;

@@ -1,5 +1,8 @@
 package dev.berth.api.cli;
 
+import static dev.berth.api.cli.CommandException.badInput;
+import static dev.berth.api.cli.CommandException.refuseIf;
+
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.loop.LoopOptions;
 import dev.berth.adapters.replay.PurchaseSearch;
@@ -27,23 +30,19 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** {@code berth simulate}. */
 @Command(
     name = "simulate",
     description =
         "Replay a trace of jobs, and show the waits, the use and the bill. Changes nothing.")
-public final class SimulateCommand implements Callable<Integer> {
+public final class SimulateCommand extends Subcommand {
   private static final int LARGEST_CSV = 256 << 20;
 
   /** A replay repeats only if no search is cut short by the wall clock. */
@@ -57,11 +56,7 @@ public final class SimulateCommand implements Callable<Integer> {
     HTML
   }
 
-  private final Terminal terminal;
-
-  @Spec private @Nullable CommandSpec spec;
-
-  @Mixin private final InputOptions input;
+  @Mixin private final InputOptions input = new InputOptions();
 
   @Option(
       names = "--trace",
@@ -148,51 +143,39 @@ public final class SimulateCommand implements Callable<Integer> {
       description = "List every team, job that never ran and warning in the table.")
   private boolean everything;
 
-  public SimulateCommand(Terminal terminal) {
-    this.terminal = terminal;
-    this.input = new InputOptions(terminal);
-  }
-
   @Override
   public Integer call() throws IOException {
-    boolean limited =
-        Objects.requireNonNull(spec)
-            .commandLine()
-            .getParseResult()
-            .hasMatchedOption("--time-limit");
+    boolean limited = command().commandLine().getParseResult().hasMatchedOption("--time-limit");
     PlanOptions options = limited ? solver.options() : solver.options().withTimeLimit(UNHURRIED);
     PurchaseSearch.WaitTarget target = target();
-    if (Stream.of(input.readsStandardInput(), trace.equals("-"), "-".equals(outages))
-            .filter(reads -> reads)
-            .count()
-        > 1) {
-      throw new CommandException(ExitCode.BAD_INPUT, "only one input can be standard input");
-    }
-    Supplier<RuleBook> book = rules.loadInBackground();
-    Snapshot snapshot = input.read(book);
-    Scenario scenario = scenario(snapshot, book);
+    refuseIf(
+        Stream.of(input.readsStandardInput(), trace.equals("-"), "-".equals(outages))
+                .filter(reads -> reads)
+                .count()
+            > 1,
+        "only one input can be standard input");
+    Snapshot snapshot = input.read(rules.loadInBackground());
+    Scenario scenario = scenario(snapshot);
     SimulateRequest request =
         new SimulateRequest(
-            scheduler(book.get(), rules.folders(), rules.library(), options),
+            scheduler(rules.get(), rules.folders(), rules.library(), options),
             against(options),
             target,
             setAsideAfter);
-    terminal.warn(
-        snapshot.warnings().stream()
-            .filter(each -> !each.contains("selects nothing in the input"))
-            .toList(),
-        everything);
-    ReplayDocument result;
-    try (SearchProgress watch = new SearchProgress(terminal, "jobs replayed")) {
-      result = request.run(scenario, watch);
-    }
-    terminal.warn(result.warnings(), everything);
+    terminal()
+        .warn(
+            snapshot.warnings().stream()
+                .filter(each -> !each.contains("selects nothing in the input"))
+                .toList(),
+            everything);
+    ReplayDocument result = watching("jobs replayed", progress -> request.run(scenario, progress));
+    terminal().warn(result.warnings(), everything);
     new CommandReport(
             "simulate",
             (page, all) -> ReplayTable.write(result, page, all),
             result,
             () -> provenance(request))
-        .print(output, everything, terminal);
+        .print(output, everything, terminal());
     return ExitCode.DONE;
   }
 
@@ -205,7 +188,7 @@ public final class SimulateCommand implements Callable<Integer> {
     return against == null ? first : first.with("Against", against.rules());
   }
 
-  private Scenario scenario(Snapshot snapshot, Supplier<RuleBook> book) throws IOException {
+  private Scenario scenario(Snapshot snapshot) throws IOException {
     List<Cluster> clusters = FleetChecks.requireCluster(snapshot.fleet()).clusters();
     Trace jobs =
         Trace.read(
@@ -223,7 +206,7 @@ public final class SimulateCommand implements Callable<Integer> {
                 bytes("--outages", outages),
                 jobs,
                 clusters.stream().map(Cluster::name).collect(Collectors.toSet()));
-    return Scenario.of(snapshot, jobs, down, empty, book);
+    return Scenario.of(snapshot, jobs, down, empty, rules);
   }
 
   private static String nameOf(String path) {
@@ -231,17 +214,15 @@ public final class SimulateCommand implements Callable<Integer> {
   }
 
   private byte[] bytes(String option, String path) throws IOException {
-    if (!path.equals("-")
-        && (!Files.isReadable(Path.of(path)) || Files.isDirectory(Path.of(path)))) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT, option + " \"" + path + "\" is no file that can be read");
-    }
-    try (InputStream in = path.equals("-") ? terminal.in() : Files.newInputStream(Path.of(path))) {
+    refuseIf(
+        !path.equals("-") && (!Files.isReadable(Path.of(path)) || Files.isDirectory(Path.of(path))),
+        option + " \"" + path + "\" is no file that can be read");
+    try (InputStream in =
+        path.equals("-") ? terminal().in() : Files.newInputStream(Path.of(path))) {
       byte[] bytes = in.readNBytes(LARGEST_CSV + 1);
-      if (bytes.length > LARGEST_CSV) {
-        throw new CommandException(
-            ExitCode.BAD_INPUT, option + " \"" + path + "\" is larger than the limit of 256 MiB");
-      }
+      refuseIf(
+          bytes.length > LARGEST_CSV,
+          option + " \"" + path + "\" is larger than the limit of 256 MiB");
       return bytes;
     }
   }
@@ -281,8 +262,7 @@ public final class SimulateCommand implements Callable<Integer> {
       return null;
     }
     if (targetWait == null || node == null) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT, "to find what to buy, give both --target-wait and --node");
+      throw badInput("to find what to buy, give both --target-wait and --node");
     }
     try {
       return new PurchaseSearch.WaitTarget(
@@ -291,7 +271,7 @@ public final class SimulateCommand implements Callable<Integer> {
           Resources.parse(node),
           addTo);
     } catch (IllegalArgumentException malformed) {
-      throw new CommandException(ExitCode.BAD_INPUT, "--node: " + malformed.getMessage());
+      throw badInput("--node: " + malformed.getMessage());
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.berth.api.cli;
 
+import static dev.berth.api.cli.CommandException.badInput;
+
 import dev.berth.adapters.input.document.Encodings;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Progress;
@@ -54,7 +56,7 @@ public final class SolverOptions {
   /** The solver that an option names. */
   static SolverChoice choice(String option, String solver) {
     Function<String, CommandException> refused =
-        why -> new CommandException(ExitCode.BAD_INPUT, option + " \"" + solver + "\" " + why);
+        why -> badInput(option + " \"" + solver + "\" " + why);
     if (SolverChoice.NAMES.contains(solver)) {
       return SolverChoice.named(solver);
     }

@@ -3,7 +3,6 @@ package dev.berth.api.cli;
 import dev.berth.adapters.failover.StatusReport;
 import dev.berth.engine.failover.WorkloadStatus;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -12,16 +11,14 @@ import picocli.CommandLine.Option;
 @Command(
     name = "status",
     description = "Say which clusters have a workload, which failed, and which were skipped.")
-public final class StatusCommand implements Callable<Integer> {
+public final class StatusCommand extends Subcommand {
   enum StatusFormat {
     TABLE,
     JSON,
     YAML
   }
 
-  private final Terminal terminal;
-
-  @Mixin private final WorkloadOptions workload;
+  @Mixin private final WorkloadOptions workload = new WorkloadOptions();
 
   @Option(
       names = {"-o", "--output"},
@@ -32,11 +29,6 @@ public final class StatusCommand implements Callable<Integer> {
   @Option(names = "--all", description = "Also list the clusters that it is not meant for.")
   private boolean everything;
 
-  public StatusCommand(Terminal terminal) {
-    this.terminal = terminal;
-    this.workload = new WorkloadOptions(terminal);
-  }
-
   @Override
   public Integer call() throws IOException {
     WorkloadOptions.Planned planned = workload.plan(everything);
@@ -45,7 +37,7 @@ public final class StatusCommand implements Callable<Integer> {
             "status",
             (page, all) -> StatusReport.write(status, page, all),
             StatusReport.document(status))
-        .print(output, everything, terminal);
+        .print(output, everything, terminal());
     return ExitCode.DONE;
   }
 }

@@ -59,17 +59,21 @@ public record Terminal(
     err.flush();
   }
 
+  public void warn(String warning) {
+    note("warning: " + warning);
+  }
+
   /** The first warnings, or all of them. */
   public void warn(List<String> warnings, boolean everything) {
     int shown = everything ? warnings.size() : Math.min(warnings.size(), MOST_WARNINGS);
-    warnings.subList(0, shown).forEach(warning -> note("warning: " + warning));
+    warnings.subList(0, shown).forEach(this::warn);
     if (shown < warnings.size()) {
-      note("warning: and " + Text.number(warnings.size() - shown) + " more");
+      warn("and " + Text.number(warnings.size() - shown) + " more");
     }
   }
 
   /** What the reader of a plan has to know of how it ended. */
   public void warnOfCaveats(Plan plan) {
-    PlanTable.caveats(plan).forEach(caveat -> note("warning: " + caveat));
+    PlanTable.caveats(plan).forEach(this::warn);
   }
 }

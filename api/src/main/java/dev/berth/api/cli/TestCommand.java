@@ -1,5 +1,7 @@
 package dev.berth.api.cli;
 
+import static dev.berth.api.cli.CommandException.badInput;
+
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.rules.RuleTests;
 import dev.berth.adapters.rules.TestReport;
@@ -9,14 +11,10 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** {@code berth rules test}. */
 @Command(
@@ -28,12 +26,8 @@ import picocli.CommandLine.Spec;
           + ".data.yaml of that name, and its files are relative to the test file. --now is "
           + "the time of the cases that set none."
     })
-public final class TestCommand implements Callable<Integer> {
+public final class TestCommand extends Subcommand {
   private static final long WATCH_MILLIS = 250;
-
-  private final Terminal terminal;
-
-  @Spec private @Nullable CommandSpec command;
 
   @Mixin private final FolderOptions rules = new FolderOptions();
   @Mixin private final NowOption time = new NowOption();
@@ -55,26 +49,22 @@ public final class TestCommand implements Callable<Integer> {
   @Option(names = "--watch", description = "Run again whenever a file changes, until Ctrl-C.")
   private boolean watch;
 
-  public TestCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
-
   @Override
   public Integer call() throws IOException {
     if (junit != null) {
-      InputGuard.check(Objects.requireNonNull(command), "--junit", junit);
+      InputGuard.check(command(), "--junit", junit);
     }
     List<Path> folders = rules.folders();
     String seen = RuleTests.stamp(folders);
     int exitCode = runOnce(folders);
     try {
       while (watch) {
-        terminal.note("Watching for changes. Ctrl-C stops.");
+        terminal().note("Watching for changes. Ctrl-C stops.");
         seen = awaitChange(folders, seen);
         try {
           exitCode = runOnce(folders);
         } catch (RuleException unlisted) {
-          exitCode = Failures.report(unlisted, terminal);
+          exitCode = Failures.report(unlisted, terminal());
         }
       }
     } catch (InterruptedException stopped) {
@@ -100,9 +90,9 @@ public final class TestCommand implements Callable<Integer> {
   private int runOnce(List<Path> folders) throws IOException {
     RuleTests.TestRun report =
         RuleTests.run(folders, rules.library(), rules.modes(), time.orPresent());
-    Page page = terminal.page();
+    Page page = terminal().page();
     TestReport.write(report, page, verbose);
-    terminal.print(page);
+    terminal().print(page);
     if (junit != null) {
       writeJUnit(report, junit);
     }
@@ -118,8 +108,7 @@ public final class TestCommand implements Callable<Integer> {
         TestReport.writeJUnit(report, out);
       }
     } catch (IOException unwritable) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT,
+      throw badInput(
           "--junit " + file + " cannot be written (" + unwritable.getClass().getSimpleName() + ")");
     }
   }

@@ -1,5 +1,8 @@
 package dev.berth.api.cli;
 
+import static dev.berth.api.cli.CommandException.badInput;
+import static dev.berth.api.cli.CommandException.refuseIf;
+
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,14 +21,11 @@ final class WholeFile {
   /** Refuses a path that cannot be written. */
   static void check(String option, Path file) {
     Path folder = file.toAbsolutePath().getParent();
-    if (Files.exists(file) && !Files.isRegularFile(file)) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT, option + " \"" + file + "\" is not a regular file");
-    }
+    refuseIf(
+        Files.exists(file) && !Files.isRegularFile(file),
+        option + " \"" + file + "\" is not a regular file");
     if (folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT,
-          option + " \"" + file + "\" is not in a folder that can be written to");
+      throw badInput(option + " \"" + file + "\" is not in a folder that can be written to");
     }
   }
 

@@ -1,7 +1,8 @@
 package dev.berth.api.http;
 
-import dev.berth.api.cli.CommandException;
-import dev.berth.api.cli.ExitCode;
+import static dev.berth.api.cli.CommandException.badInput;
+import static dev.berth.api.cli.CommandException.require;
+
 import dev.berth.api.service.Tokens;
 import dev.berth.engine.model.Quantity;
 import java.net.InetAddress;
@@ -88,7 +89,7 @@ final class ListenOptions {
       require(!address.isBlank(), "--address is empty");
       return InetAddress.getByName(address);
     } catch (UnknownHostException unknown) {
-      throw new CommandException(ExitCode.BAD_INPUT, "--address \"" + address + "\" is no address");
+      throw badInput("--address \"" + address + "\" is no address");
     }
   }
 
@@ -111,13 +112,7 @@ final class ListenOptions {
       require(bytes >= 1024 && bytes <= LARGEST_LIMIT, "--max-body must be from 1Ki to 1Gi");
       return (int) bytes;
     } catch (IllegalArgumentException malformed) {
-      throw new CommandException(ExitCode.BAD_INPUT, "--max-body: " + malformed.getMessage());
-    }
-  }
-
-  private static void require(boolean holds, String complaint) {
-    if (!holds) {
-      throw new CommandException(ExitCode.BAD_INPUT, complaint);
+      throw badInput("--max-body: " + malformed.getMessage());
     }
   }
 }

@@ -10,12 +10,10 @@ import dev.berth.api.live.Probes;
 import dev.berth.api.live.SchedulerFlags;
 import dev.berth.api.service.RuleWatch;
 import dev.berth.api.service.Service;
-import dev.berth.engine.rules.RuleBook;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,9 +42,9 @@ final class LiveServing {
     }
     RuleWatch.Sources sources =
         RuleWatch.Sources.of(rules.folders(), rules.library(), rules.modes());
-    Supplier<RuleBook> book = rules.loadInBackground();
+    rules.loadInBackground();
     LiveStore store = new LiveStore(ControlPlane.of(kubeconfig, flags.master()), options);
-    Service service = new Service(store, book.get(), sources, loop);
+    Service service = new Service(store, rules.get(), sources, loop);
     KarmadaMetrics.attach(service, store, options);
     try (Probes unused = Probes.start(health, metrics, service)) {
       Serving.run(settings, service, List.of());

@@ -1,5 +1,8 @@
 package dev.berth.api.http;
 
+import static dev.berth.api.cli.CommandException.badInput;
+import static dev.berth.api.cli.CommandException.refuseIf;
+
 import dev.berth.adapters.loop.LoopOptions;
 import dev.berth.adapters.loop.StoreException;
 import dev.berth.adapters.store.ObjectStore;
@@ -9,18 +12,15 @@ import dev.berth.api.cli.ExitCode;
 import dev.berth.api.cli.InputOptions;
 import dev.berth.api.cli.RuleOptions;
 import dev.berth.api.cli.SolverOptions;
-import dev.berth.api.cli.Terminal;
+import dev.berth.api.cli.Subcommand;
 import dev.berth.api.live.SchedulerFlags;
 import dev.berth.api.service.RuleWatch;
 import dev.berth.api.service.Service;
-import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,14 +28,14 @@ import picocli.CommandLine.Option;
 
 /** {@code berth serve}. Every command loads this class, so it names no class of Micronaut's. */
 @Command(name = "serve", description = "Schedule over HTTP, or on a Karmada control plane.")
-public final class ServeCommand implements Callable<Integer> {
+public final class ServeCommand extends Subcommand {
   @Option(
       names = "--data",
       paramLabel = "DIR",
       description = "The folder for the service's state. Default: berth-data.")
   private Path data = Path.of("berth-data");
 
-  @Mixin private final InputOptions seed;
+  @Mixin private final InputOptions seed = new InputOptions();
   @Mixin private final ListenOptions listen = new ListenOptions();
   @Mixin private final RuleOptions rules = new RuleOptions();
   @Mixin private final SolverOptions solver = new SolverOptions();
@@ -55,36 +55,25 @@ public final class ServeCommand implements Callable<Integer> {
       description = "A cluster's report this long after a placement includes it. Default: 5m.")
   private Duration reportWithin = LoopOptions.DEFAULT_WAIT;
 
-  public ServeCommand(Terminal terminal) {
-    seed = new InputOptions(terminal);
-  }
-
   @Override
   public Integer call() throws InterruptedException {
-    if (rules.now() != null) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT, "--now does not go with serve, which follows the clock");
-    }
+    refuseIf(rules.now() != null, "--now does not go with serve, which follows the clock");
     // Before any thread starts, since what is logged meanwhile would be replayed with a warning.
     LoggerFactory.getILoggerFactory();
     LoopOptions options =
         new LoopOptions(solver.options(), setAsideAfter, reportWithin, Clock.systemUTC());
-    if (options.plan().solver().baseline()) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT,
-          "--solver karmada breaks constraints, so it cannot schedule; ask for it with POST /v1/plan?solver=karmada");
-    }
+    refuseIf(
+        options.plan().solver().baseline(),
+        "--solver karmada breaks constraints, so it cannot schedule; ask for it with POST /v1/plan?solver=karmada");
     if (seed.kubeconfig().isPresent()) {
-      if (seed.hasFiles()) {
-        throw new CommandException(
-            ExitCode.BAD_INPUT,
-            "with --kubeconfig the objects are the control plane's, so -f has no use");
-      }
+      refuseIf(
+          seed.hasFiles(),
+          "with --kubeconfig the objects are the control plane's, so -f has no use");
       LiveServing.run(seed.kubeconfig().get(), live, listen, rules, options);
       return ExitCode.DONE;
     }
     if (!live.given().isEmpty()) {
-      throw new CommandException(ExitCode.BAD_INPUT, live.given().get(0) + " needs --kubeconfig");
+      throw badInput(live.given().get(0) + " needs --kubeconfig");
     }
     Settings settings = listen.settings();
     try {
@@ -99,15 +88,14 @@ public final class ServeCommand implements Callable<Integer> {
     try {
       Files.createDirectories(data);
     } catch (IOException refused) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT, "--data \"" + data + "\" is no folder, and none can be made there");
+      throw badInput("--data \"" + data + "\" is no folder, and none can be made there");
     }
     RuleWatch.Sources sources =
         RuleWatch.Sources.of(rules.folders(), rules.library(), rules.modes());
-    Supplier<RuleBook> book = rules.loadInBackground();
+    rules.loadInBackground();
     ObjectStore store = ObjectStore.open(data);
     try {
-      return new Service(store, book.get(), sources, options);
+      return new Service(store, rules.get(), sources, options);
     } catch (RuntimeException refused) {
       store.close();
       throw refused;

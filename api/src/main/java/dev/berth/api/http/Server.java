@@ -1,5 +1,7 @@
 package dev.berth.api.http;
 
+import static dev.berth.api.cli.CommandException.badInput;
+
 import dev.berth.api.cli.CommandException;
 import dev.berth.api.cli.ExitCode;
 import dev.berth.api.service.Service;
@@ -53,8 +55,7 @@ public final class Server implements AutoCloseable {
         cause = cause.getCause();
       }
       throw refused instanceof BeanContextException && settings.tls() != null
-          ? new CommandException(
-              ExitCode.BAD_INPUT,
+          ? badInput(
               "--tls-cert and --tls-key must be a certificate and its unencrypted key, in PEM: "
                   + cause.getMessage())
           : new CommandException(

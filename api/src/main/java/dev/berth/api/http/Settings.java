@@ -1,7 +1,7 @@
 package dev.berth.api.http;
 
-import dev.berth.api.cli.CommandException;
-import dev.berth.api.cli.ExitCode;
+import static dev.berth.api.cli.CommandException.refuseIf;
+
 import dev.berth.api.service.Tokens;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -37,13 +37,11 @@ public record Settings(
 
   public Settings {
     largestBody = (int) Math.min(largestBody, Runtime.getRuntime().maxMemory() / BODIES_IN_HEAP);
-    if (!address.isLoopbackAddress() && !tokens.required()) {
-      throw new CommandException(
-          ExitCode.BAD_INPUT,
-          "--address "
-              + address.getHostAddress()
-              + " can be reached from other machines, so it needs --tokens");
-    }
+    refuseIf(
+        !address.isLoopbackAddress() && !tokens.required(),
+        "--address "
+            + address.getHostAddress()
+            + " can be reached from other machines, so it needs --tokens");
   }
 
   public Settings(

@@ -1,6 +1,6 @@
 package dev.berth.api.live;
 
-import static dev.berth.api.live.SchedulerFlags.require;
+import static dev.berth.api.cli.CommandException.require;
 
 import java.util.List;
 import java.util.Set;

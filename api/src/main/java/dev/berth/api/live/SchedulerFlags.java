@@ -1,10 +1,10 @@
 package dev.berth.api.live;
 
+import static dev.berth.api.cli.CommandException.require;
+
 import dev.berth.adapters.kube.Election;
 import dev.berth.adapters.live.LiveOptions;
-import dev.berth.api.cli.CommandException;
 import dev.berth.api.cli.Durations;
-import dev.berth.api.cli.ExitCode;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -303,11 +303,5 @@ public final class SchedulerFlags {
             : new InetSocketAddress(text.substring(0, colon), port);
     require(!address.isUnresolved(), flag + " \"" + text + "\" is no address");
     return Optional.of(address);
-  }
-
-  static void require(boolean holds, String complaint) {
-    if (!holds) {
-      throw new CommandException(ExitCode.BAD_INPUT, complaint);
-    }
   }
 }

@@ -1,7 +1,7 @@
 package dev.berth.api.mcp;
 
-import dev.berth.api.cli.CommandException;
-import dev.berth.api.cli.ExitCode;
+import static dev.berth.api.cli.CommandException.badInput;
+
 import dev.berth.api.cli.Failures;
 import dev.berth.api.cli.Terminal;
 import dev.berth.api.service.Caller;
@@ -56,7 +56,7 @@ final class Stdio {
     int next;
     while ((next = in.read()) >= 0 && next != '\n') {
       if (line.size() == LONGEST_LINE) {
-        throw new CommandException(ExitCode.BAD_INPUT, "a message may have at most 16 MiB");
+        throw badInput("a message may have at most 16 MiB");
       }
       line.write(next);
     }

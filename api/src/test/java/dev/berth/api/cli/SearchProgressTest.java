@@ -27,7 +27,7 @@ class SearchProgressTest {
   @Test
   void drawsOnOneLineAndWipesIt() {
     StringWriter err = new StringWriter();
-    SearchProgress watch = new SearchProgress(terminal(err));
+    SearchProgress watch = new SearchProgress(terminal(err), "placed");
     watch.improved(1200, 3000);
     watch.draw();
     watch.close();
@@ -43,7 +43,7 @@ class SearchProgressTest {
     private EndlessSearch() {}
 
     public static void main(String[] args) throws InterruptedException {
-      try (SearchProgress watch = new SearchProgress(terminal(new StringWriter()))) {
+      try (SearchProgress watch = new SearchProgress(terminal(new StringWriter()), "placed")) {
         System.out.println("searching");
         while (!watch.stopRequested()) {
           Thread.sleep(5);
