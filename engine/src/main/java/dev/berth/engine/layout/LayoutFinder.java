@@ -204,7 +204,7 @@ public final class LayoutFinder {
     return layout;
   }
 
-  /** How many choices of clusters have been tried after a first: a repeatable measure of toil. */
+  /** How many choices of clusters have been tried after a first: a repeatable measure of work. */
   public long retries() {
     return retries;
   }

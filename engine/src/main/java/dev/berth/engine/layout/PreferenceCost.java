@@ -61,7 +61,7 @@ public final class PreferenceCost {
     if (balanced || least < worst || inSoftGroup(item) || reliesOnGrowth(item, layout)) {
       return true;
     }
-    int chunk = item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
+    int chunk = item.smallestShare();
     for (int term = 0; worst > 0 && term < item.profile().terms().size(); term++) {
       for (int cluster : item.eligible(term)) {
         if (item.profile().dislike(cluster) < worst

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -238,28 +239,21 @@ final class TermSearch {
     }
     long affordable = item.divided() ? total : total == 0 ? Integer.MAX_VALUE : mostUnits / total;
     int mostClusters = (int) Math.min(item.maxClusters(), affordable);
+    IntFunction<ClusterSelector> selecting =
+        most ->
+            new ClusterSelector(
+                item, total, most, request.effort(), chosen -> realise(chosen, total));
     if (request.frugal() && !item.divided()) {
       int fewest = item.profile().spreads().stream().mapToInt(Spread::min).max().orElse(1);
-      Layout few =
-          new ClusterSelector(
-                  item,
-                  total,
-                  Math.min(fewest, mostClusters),
-                  request.effort(),
-                  chosen -> realise(chosen, total))
-              .select(candidates);
+      Layout few = selecting.apply(Math.min(fewest, mostClusters)).select(candidates);
       if (few != null) {
         return few;
       }
     }
-    ClusterSelector selector =
-        new ClusterSelector(
-            item, total, mostClusters, request.effort(), chosen -> realise(chosen, total));
+    ClusterSelector selector = selecting.apply(mostClusters);
     Layout layout = selector.select(acrossDomains(candidates));
     if (layout == null && selector.cutShort()) {
-      selector =
-          new ClusterSelector(
-              item, total, mostClusters, request.effort(), chosen -> realise(chosen, total));
+      selector = selecting.apply(mostClusters);
       layout = selector.select(acrossDomains(candidates.stream().sorted(ROOMIEST_FIRST).toList()));
       cutShort |= selector.cutShort();
     }

@@ -355,6 +355,25 @@ public final class Item {
     return divided && profile.minPartial() > 0 ? Math.min(units, profile.minPartial()) : units;
   }
 
+  /** Whether its replicas may be divided over several clusters. */
+  public boolean splits() {
+    return divided && maxClusters > 1;
+  }
+
+  /** The fewest units that a cluster must have room for, to be of any use. */
+  public int smallestShare() {
+    return splits() ? 1 : minUnits();
+  }
+
+  /** All of it on one cluster that it may use, under the first term that has the cluster. */
+  public Layout wholeOn(int cluster) {
+    int term = 0;
+    while (!eligible(term, cluster)) {
+      term++;
+    }
+    return Layout.single(cluster, units, term);
+  }
+
   /** Whether it is a duplicate that goes to every eligible cluster with room. */
   public boolean fanOut() {
     return !divided && profile.spreads().isEmpty() && !workload.needs().scaledToZero();

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,6 +109,22 @@ public final class Ledger {
     groups.enter(item, layout);
     penalties.land(item, layout);
     layouts[item.index()] = layout;
+  }
+
+  /**
+   * Lifts a booked item, and lands it on what {@code next} makes of its layout. False if that is
+   * null, and then it keeps what it had.
+   */
+  public boolean rebook(Item item, Function<Layout, @Nullable Layout> next) {
+    Layout before = lift(item);
+    Layout after = next.apply(before);
+    land(item, after == null ? before : after);
+    return after != null;
+  }
+
+  /** Puts a booked item back on what it ran, unless that has been given away or a peer needs it. */
+  public boolean withdraw(Item item) {
+    return rebook(item, was -> admit(item, item.current()) == null ? null : item.current());
   }
 
   /** The layouts of the movable items, by rank. */

@@ -47,7 +47,7 @@ final class CheapestConstruction {
     items.forEach(ledger::lift);
     for (Cheapest.Target target : targets) {
       for (Item item : target.items()) {
-        Layout layout = ledger.validate(item, whole(item, target.cluster()));
+        Layout layout = ledger.validate(item, item.wholeOn(target.cluster()));
         if (layout != null) {
           ledger.land(item, layout);
         }
@@ -112,7 +112,7 @@ final class CheapestConstruction {
 
   /** An earlier affinity term comes before any cost. */
   private boolean asEarly(Item item, int cluster) {
-    return setting.reference().rank(item, whole(item, cluster))
+    return setting.reference().rank(item, item.wholeOn(cluster))
         <= setting.reference().rank(item, before[item.rank()]);
   }
 
@@ -128,9 +128,5 @@ final class CheapestConstruction {
       ledger.land(item, layout);
     }
     return sums;
-  }
-
-  private static Layout whole(Item item, int cluster) {
-    return Layout.single(cluster, item.units(), LoneOptions.termFor(item, cluster));
   }
 }

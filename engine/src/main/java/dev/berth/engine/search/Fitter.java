@@ -106,7 +106,7 @@ final class Fitter {
         return false;
       }
     }
-    int chunk = item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
+    int chunk = item.smallestShare();
     int[] reachable = loneOptions.of(item).reachable();
     for (int i = 0; i < reachable.length && missing > 0; i++) {
       if (ledger.totalsHold(item, reachable[i], chunk)) {
@@ -119,14 +119,13 @@ final class Fitter {
   /** A layout that keeps the item's own verdicts, for which others may have to make way. */
   @Nullable Layout desiredLayout(Item item) {
     LoneOptions.ItemOptions options = loneOptions.of(item);
-    boolean divisible = item.divided() && item.maxClusters() > 1;
-    if (options.whole().length > 0 && !(divisible && random.nextInt(3) == 0)) {
+    if (options.whole().length > 0 && !(item.splits() && random.nextInt(3) == 0)) {
       int best = options.whole()[random.nextInt(options.whole().length)];
       for (int tries = random.nextInt(4); tries > 0; tries--) {
         int other = options.whole()[random.nextInt(options.whole().length)];
         best = shortage(item, other) < shortage(item, best) ? other : best;
       }
-      return Layout.single(best, item.units(), LoneOptions.termFor(item, best));
+      return item.wholeOn(best);
     }
     LayoutRequest.Check check =
         item.followsOpenClusters() || random.nextBoolean()
@@ -188,9 +187,7 @@ final class Fitter {
         least = Math.min(least, cost);
       }
     }
-    return best < 0
-        ? null
-        : ledger.admit(item, Layout.single(best, item.units(), LoneOptions.termFor(item, best)));
+    return best < 0 ? null : ledger.admit(item, item.wholeOn(best));
   }
 
   /** The lifted members of its groups that will have to follow it to its cluster. */

@@ -49,10 +49,7 @@ final class GangBookings {
   }
 
   private static boolean book(Ledger ledger, Item item, Function<Item, @Nullable Layout> layouts) {
-    Layout before = ledger.lift(item);
-    Layout layout = layouts.apply(item);
-    ledger.land(item, layout == null ? before : layout);
-    return layout != null;
+    return ledger.rebook(item, before -> layouts.apply(item));
   }
 
   static List<Gang> split(Ledger ledger) {
@@ -72,7 +69,7 @@ final class GangBookings {
     List<Item> left = new ArrayList<>(items);
     left.removeIf(item -> !ledger.layout(item).placed());
     for (boolean any = true; any; ) {
-      any = left.removeIf(item -> book(ledger, item, each -> ledger.admit(each, each.current())));
+      any = left.removeIf(ledger::withdraw);
     }
     return left.isEmpty();
   }

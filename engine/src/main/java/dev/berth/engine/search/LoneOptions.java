@@ -86,7 +86,7 @@ final class LoneOptions {
   }
 
   private ItemOptions survey(Item item) {
-    int chunk = item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
+    int chunk = item.smallestShare();
     BitSet reachable = new BitSet();
     BitSet whole = new BitSet();
     for (int term = 0; term < item.profile().terms().size(); term++) {
@@ -164,14 +164,5 @@ final class LoneOptions {
   /** A typical cluster's room in the resource. */
   double scale(int resource) {
     return scale[resource];
-  }
-
-  /** The first term under which the item may be on the cluster. */
-  static int termFor(Item item, int cluster) {
-    int term = 0;
-    while (!item.eligible(term, cluster)) {
-      term++;
-    }
-    return term;
   }
 }

@@ -12,7 +12,6 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,8 +59,7 @@ final class OneAtATime {
       turns++;
       Gang gang = item.waitingGang();
       if (gang == null) {
-        Layout before = ledger.lift(item);
-        ledger.land(item, Objects.requireNonNullElse(layout(item, hurried, onMend), before));
+        ledger.rebook(item, before -> layout(item, hurried, onMend));
       } else if (item.equals(gang.waiting().get(0))) {
         GangBookings.start(ledger, gang, member -> layout(member, hurried, onMend));
       }

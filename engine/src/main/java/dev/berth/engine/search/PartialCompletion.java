@@ -135,10 +135,7 @@ final class PartialCompletion {
       if (!displaced.isEmpty() && displaced.get(0).tier() < item.tier()) {
         placeAgain(displaced);
       }
-      Layout kept = ledger.lift(item);
-      Layout same = ledger.validate(item, before[item.rank()]);
-      ledger.land(item, Objects.requireNonNullElse(same, kept));
-      if (same == null) {
+      if (!ledger.rebook(item, kept -> ledger.validate(item, before[item.rank()]))) {
         displaced.add(item);
       }
     }
@@ -157,10 +154,7 @@ final class PartialCompletion {
   }
 
   private void placeAgain(List<Item> displaced) {
-    for (Item item : displaced) {
-      Layout kept = ledger.lift(item);
-      ledger.land(item, Objects.requireNonNullElse(finder.natural(item, effort), kept));
-    }
+    displaced.forEach(item -> ledger.rebook(item, kept -> finder.natural(item, effort)));
     displaced.clear();
   }
 
@@ -173,12 +167,7 @@ final class PartialCompletion {
       fits &= ledger.overdrawnRow(item, item.current()) < 0;
       ledger.land(item, item.current());
     }
-    for (Item item : items) {
-      if (item.hasPeers()) {
-        Layout layout = ledger.lift(item);
-        ledger.land(item, ledger.admit(item, item.current()) == null ? layout : item.current());
-      }
-    }
+    items.stream().filter(Item::hasPeers).forEach(ledger::withdraw);
     return fits;
   }
 
@@ -195,13 +184,8 @@ final class PartialCompletion {
   }
 
   private boolean widen(Item item) {
-    if (Completeness.lacking(item, ledger.layout(item)) == 0) {
-      return false;
-    }
-    Layout before = ledger.lift(item);
-    Layout wider = wider(item, before);
-    ledger.land(item, Objects.requireNonNullElse(wider, before));
-    return wider != null;
+    return Completeness.lacking(item, ledger.layout(item)) > 0
+        && ledger.rebook(item, before -> wider(item, before));
   }
 
   /** A layout with more copies or replicas that the lifted item can have now, if there is one. */

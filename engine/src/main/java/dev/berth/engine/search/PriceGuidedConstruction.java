@@ -14,7 +14,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
@@ -127,8 +126,7 @@ final class PriceGuidedConstruction {
     // What takes a large part of a cluster and may be divided is better divided.
     if (clusters.length == 0
         || (items.size() == 1
-            && item.divided()
-            && item.maxClusters() > 1
+            && item.splits()
             && clusters.length * 2 < loneOptions.of(item).reachable().length)) {
       loose.addAll(items);
       return;
@@ -216,11 +214,7 @@ final class PriceGuidedConstruction {
     }
     for (int i = 0; i < before.length; i++) {
       Item item = items.get(i);
-      ledger.land(
-          item,
-          best < 0
-              ? before[i]
-              : Layout.single(best, item.units(), LoneOptions.termFor(item, best)));
+      ledger.land(item, best < 0 ? before[i] : item.wholeOn(best));
     }
   }
 
@@ -359,11 +353,7 @@ final class PriceGuidedConstruction {
     Collections.sort(turns);
     for (Turn turn : turns) {
       Item item = turn.item;
-      Layout before = ledger.lift(item);
-      ledger.land(
-          item,
-          Objects.requireNonNullElse(
-              ledger.validate(item, wanted[item.rank()].seated(List.of())), before));
+      ledger.rebook(item, before -> ledger.validate(item, wanted[item.rank()].seated(List.of())));
     }
   }
 }

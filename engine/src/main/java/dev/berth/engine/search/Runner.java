@@ -12,7 +12,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -66,8 +65,7 @@ final class Runner {
         item -> (item.tier() < tiers || item.workload().running()) && upperBounds.placeable(item);
     for (Item item : problem.movable()) {
       if (item.tier() >= tiers && !item.workload().running()) {
-        Layout layout = ledger.lift(item);
-        ledger.land(item, ledger.admit(item, item.current()) == null ? layout : item.current());
+        ledger.withdraw(item);
       }
     }
     int[] goals = bounds.clone();
@@ -87,9 +85,7 @@ final class Runner {
     round.solve(Timefold.of(solver), deadline);
     for (Item item : problem.movable()) {
       if (item.tier() >= tiers && !ledger.layout(item).placed() && before[item.rank()].placed()) {
-        Layout nothing = ledger.lift(item);
-        ledger.land(
-            item, Objects.requireNonNullElse(ledger.validate(item, before[item.rank()]), nothing));
+        ledger.rebook(item, nothing -> ledger.validate(item, before[item.rank()]));
       }
     }
     setting.descent().placePending(upperBounds::placeable);

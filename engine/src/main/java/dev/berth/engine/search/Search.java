@@ -211,10 +211,12 @@ public final class Search {
                 })
             .sorted(Comparator.comparing(item -> ledger.layout(item).placed()))
             .toList();
-    if (wanting.isEmpty()
-        || problem.movable().size() == 1
-        || startsAlone(wanting)
-        || deadline.getAsBoolean()) {
+    // The descent has given a lone binding its best layout, so a trade needs two.
+    Stream<Item> traders =
+        Stream.concat(
+            wanting.stream(),
+            problem.movable().stream().filter(item -> ledger.layout(item).size() > 0));
+    if (wanting.isEmpty() || traders.distinct().limit(2).count() < 2 || deadline.getAsBoolean()) {
       return;
     }
     List<Item> items = SubproblemSelector.pick(setting, wanting, upperBounds::placeable);
@@ -228,13 +230,6 @@ public final class Search {
           .solve(Timefold.of(options.solver()), deadline);
       setting.descent().sweep(setting.loneOptions().completeness(), deadline);
     }
-  }
-
-  /** One new binding starts and no older one could in its place, so nothing is left to trade. */
-  private boolean startsAlone(List<Item> wanting) {
-    return wanting.stream().allMatch(item -> ledger.layout(item).placed())
-        && problem.movable().stream().noneMatch(item -> item.workload().running())
-        && problem.movable().stream().filter(item -> ledger.layout(item).placed()).count() == 1;
   }
 
   static void report(Ledger ledger, Progress progress) {

@@ -76,8 +76,7 @@ final class SingleBindingDescent {
       changed = false;
       Set<List<Object>> refused = new HashSet<>();
       for (Item item : problem.movable()) {
-        Layout layout = ledger.layout(item);
-        if (layout.placed()
+        if (ledger.layout(item).placed()
             || !worthTrying.test(item)
             || (!item.hasPeers() && refused.contains(item.likeness()))
             || deadline.overdue(problem)) {
@@ -91,14 +90,12 @@ final class SingleBindingDescent {
                   && gang.waiting().stream().anyMatch(Item::hasPeers);
           continue;
         }
-        ledger.lift(item);
-        Layout found = best(item, null);
-        ledger.land(item, found == null ? layout : found);
-        if (found == null && !item.hasPeers()) {
+        boolean found = ledger.rebook(item, pending -> best(item, null));
+        if (!found && !item.hasPeers()) {
           refused.add(item.likeness());
         }
         // Only a binding that gives something up can make room for one that was passed over.
-        changed |= found != null && (item.workload().running() || item.hasPeers());
+        changed |= found && (item.workload().running() || item.hasPeers());
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.berth.engine.search;
 import ai.timefold.solver.core.impl.domain.valuerange.AbstractCountableValueRange;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
+import dev.berth.engine.problem.Ledger;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
@@ -44,11 +45,8 @@ final class StockValues extends AbstractCountableValueRange<Booking> {
   }
 
   private @Nullable Layout whole(int cluster) {
-    if (!item.mayUse(cluster)) {
-      return null;
-    }
-    Layout layout = Layout.single(cluster, item.units(), LoneOptions.termFor(item, cluster));
-    return subproblem.plan().ledger().seat(item, layout);
+    Ledger ledger = subproblem.plan().ledger();
+    return item.mayUse(cluster) ? ledger.seat(item, item.wholeOn(cluster)) : null;
   }
 
   @Override

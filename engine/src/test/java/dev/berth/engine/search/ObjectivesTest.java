@@ -88,7 +88,7 @@ class ObjectivesTest {
           item,
           layout.size() == 0
               ? layout
-              : ledger.seat(item, layout.under(LoneOptions.termFor(item, layout.clusters()[0]))));
+              : ledger.seat(item, layout.under(item.wholeOn(layout.clusters()[0]).term())));
     }
     long sum = 0;
     for (Objective objective : objectives) {
