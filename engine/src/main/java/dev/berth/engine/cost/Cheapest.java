@@ -2,12 +2,15 @@ package dev.berth.engine.cost;
 
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Supply;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the relaxation how little a plan could cost, and which clusters come near that. */
 public final class Cheapest {
@@ -23,9 +26,17 @@ public final class Cheapest {
   /** Bindings that go whole to one cluster together. */
   public record Target(List<Item> items, int cluster) {}
 
-  private final CostRelaxation relaxation;
+  /** Null if there was no time for it. */
+  private final @Nullable CostRelaxation relaxation;
+
   private final BooleanSupplier stop;
   private final int evaluations;
+
+  private Cheapest() {
+    relaxation = null;
+    stop = () -> true;
+    evaluations = 0;
+  }
 
   private Cheapest(RelaxedPlans plans, long moves, BooleanSupplier stop) {
     this.stop = stop;
@@ -52,16 +63,21 @@ public final class Cheapest {
       Predicate<Item> mobile,
       long moves,
       BooleanSupplier stop) {
-    return new Cheapest(RelaxedPlans.like(ledger, undecided, mobile), moves, stop);
+    Supply supply = ledger.problem().supply();
+    // Only packed use is a credit, so without it no plan costs less than nothing.
+    return RelaxedPlans.tooLate(ledger.problem(), stop)
+            && IntStream.range(0, supply.capacityRows()).allMatch(row -> supply.balance(row) >= 0)
+        ? new Cheapest()
+        : new Cheapest(RelaxedPlans.like(ledger, undecided, mobile), moves, stop);
   }
 
   public double bound() {
-    return relaxation.bound();
+    return relaxation == null ? 0 : relaxation.bound();
   }
 
   /** What one more move of the budget would save. */
   public double priceOfMove() {
-    return relaxation.priceOfMove();
+    return relaxation == null ? 0 : relaxation.priceOfMove();
   }
 
   /**
@@ -77,7 +93,7 @@ public final class Cheapest {
       long moves,
       boolean rough,
       SplittableRandom random) {
-    if (evaluations < ENOUGH_TO_ROUND) {
+    if (relaxation == null || evaluations < ENOUGH_TO_ROUND) {
       return List.of();
     }
     CostRelaxation whole =

@@ -6,6 +6,7 @@ import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -18,6 +19,15 @@ import java.util.function.UnaryOperator;
  */
 record RelaxedPlans(
     Problem problem, List<Bundle> bundles, Function<Item, Layout> layouts, int placed) {
+  /** Of a binding and a cluster. Fewer are listed too quickly to be worth leaving out. */
+  private static final long MANY_PAIRS = 500_000;
+
+  /** Whether time is up, and even listing them would take a while. */
+  static boolean tooLate(Problem problem, BooleanSupplier stop) {
+    return (long) problem.movable().size() * problem.clusterIndex().size() > MANY_PAIRS
+        && stop.getAsBoolean();
+  }
+
   /** All valid plans that place as many as the one on the ledger, and stop no other work. */
   static RelaxedPlans like(Ledger ledger, Predicate<Item> undecided, Predicate<Item> mobile) {
     Problem problem = ledger.problem();

@@ -76,7 +76,7 @@ final class PlacePendingObjective implements GoalObjective {
 
   /** No valid plan places as many with fewer moves, unless it stops other work. */
   int movesBound(BooleanSupplier stop) {
-    if (working.budgetUse().moves() == 0) {
+    if (working.budgetUse().moves() == 0 || stop.getAsBoolean()) {
       return 0;
     }
     // What is pinned may still shift replicas between its own clusters.

@@ -9,15 +9,20 @@ import static dev.berth.engine.rebalance.Runs.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.kit.Fleets;
 import dev.berth.engine.kit.Scenario;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.problem.Ledger;
+import dev.berth.engine.problem.Problem;
 import dev.berth.engine.verdict.Verdicts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,6 +47,27 @@ class PricedPlanTest {
     scenario.rule("prices").price(scenario.cluster("dear"), "cpu", 6, "");
 
     assertPlan(scenario, "many=dear:9, wide=cheap:2", 51);
+  }
+
+  @Test
+  void aLargeFleetSpendsNothingOnTheBoundOnceTimeIsUp() {
+    List<Object> objects = new ArrayList<>();
+    IntStream.range(0, 500).forEach(at -> objects.add(cluster("c" + at, "cpu=9")));
+    IntStream.range(0, 1_001)
+        .forEach(at -> objects.add(workload("w" + at, 1, "cpu=1", oneCluster())));
+    Scenario scenario = Scenario.of(objects.toArray());
+    scenario.fleet().clusters().forEach(each -> scenario.rule("prices").price(each, "cpu", 2, ""));
+    Ledger ledger =
+        new Ledger(new Problem(scenario.fleet(), scenario.rulings(), Catalogue.CONSTRAINTS));
+    ledger
+        .problem()
+        .movable()
+        .forEach(item -> ledger.rebook(item, was -> item.wholeOn(item.rank() / 3)));
+
+    assertThat(Cheapest.possible(ledger, item -> true, item -> false, 0, () -> true).bound())
+        .isZero();
+    assertThat(Cheapest.possible(ledger, item -> true, item -> false, 0, () -> false).bound())
+        .isCloseTo(2_002, within(0.01));
   }
 
   @Test
