@@ -3,7 +3,6 @@ package dev.berth.adapters.binding;
 import dev.berth.adapters.input.AppliedPlacements;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.Times;
-import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.needs.Field;
 import java.time.Instant;
@@ -78,12 +77,7 @@ public final class BindingFields {
 
   /** The epoch where there is none. */
   public static Instant time(KubeObject object, String path) {
-    return Objects.requireNonNullElse(Times.read(object.at(path)), Instant.EPOCH);
-  }
-
-  public static ResourceType templateType(KubeObject binding) {
-    return new ResourceType(
-        binding.at("spec.resource.apiVersion").text(), binding.at("spec.resource.kind").text());
+    return Times.orEpoch(object.at(path));
   }
 
   /**

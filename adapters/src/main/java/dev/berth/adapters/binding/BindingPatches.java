@@ -58,7 +58,7 @@ public final class BindingPatches {
             || (!decision.workload().running()
                 && ScheduledCondition.of(decision).reason().equals(ScheduledCondition.NO_FIT));
     String placement = Trees.toJson(binding.at("spec.placement").value());
-    String applied = binding.at("metadata.annotations").key(BindingFields.APPLIED).text();
+    String applied = binding.annotation(BindingFields.APPLIED);
     if (applies && !placement.equals(Trees.fromJson(applied).map(Trees::toJson).orElse(""))) {
       annotations.put(BindingFields.APPLIED, placement);
     }
@@ -132,11 +132,8 @@ public final class BindingPatches {
     if (places(decision) || !scheduled || decision.status() == Status.PARTIAL) {
       condition(binding, ScheduledCondition.of(decision), now, status);
     }
-    set(
-        binding,
-        "lastScheduledTime",
-        places(decision) || !lastTime.present() ? now.toString() : lastTime.text(),
-        status);
+    String time = places(decision) || !lastTime.present() ? now.toString() : lastTime.text();
+    set(binding, "lastScheduledTime", time, status);
     set(binding, BindingFields.TERM, decision.term(), status);
     if (!BindingFields.observed(binding)) {
       status.put("schedulerObservedGeneration", binding.at("metadata.generation").value());
@@ -182,6 +179,7 @@ public final class BindingPatches {
     }
     List<@Nullable Object> all = new ArrayList<>();
     binding.at("status.conditions").items().forEach(each -> all.add(each.value()));
+    String since = flips ? now.toString() : old.key("lastTransitionTime").text(now.toString());
     Map<String, String> scheduled =
         Map.of(
             "type",
@@ -193,7 +191,7 @@ public final class BindingPatches {
             "message",
             wanted.message(),
             "lastTransitionTime",
-            flips ? now.toString() : old.key("lastTransitionTime").text(now.toString()));
+            since);
     if (old.present()) {
       all.set(old.index(), scheduled);
     } else {

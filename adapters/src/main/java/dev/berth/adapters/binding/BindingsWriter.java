@@ -84,7 +84,7 @@ public final class BindingsWriter {
             placement.value(), first -> AppliedPlacements.annotationFor(placement));
     return binding
         .patched(BindingPatches.clusters(decision))
-        .with(applied, "metadata", "annotations", BindingFields.APPLIED)
+        .withAnnotation(BindingFields.APPLIED, applied)
         .patched(BindingPatches.success(binding, decision, latestTime(binding)));
   }
 
@@ -103,11 +103,8 @@ public final class BindingsWriter {
     List<Map<String, Object>> parents = new ArrayList<>();
     for (Field entry : binding.at("spec.requiredBy").items()) {
       Map<String, Object> parent = Trees.copy(entry.value());
-      Decision decision =
-          decisions.get(
-              new WorkloadId(
-                  entry.key("namespace").text(binding.key().namespace()),
-                  entry.key("name").text()));
+      String namespace = entry.key("namespace").text(binding.key().namespace());
+      Decision decision = decisions.get(new WorkloadId(namespace, entry.key("name").text()));
       if (decision != null) {
         Trees.setUnlessEmpty(parent, "clusters", BindingPatches.targets(decision));
       }

@@ -25,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -61,15 +60,11 @@ public final class EvictionTasks {
 
   /** The binding with these tasks after those that it has. */
   public static KubeObject added(KubeObject binding, List<Map<String, Object>> tasks) {
-    return tasks.isEmpty()
-        ? binding
-        : binding.with(
-            Stream.concat(
-                    binding.at("spec").key(FIELD).items().stream().map(Field::value),
-                    tasks.stream())
-                .toList(),
-            "spec",
-            FIELD);
+    if (tasks.isEmpty()) {
+      return binding;
+    }
+    Stream<?> earlier = binding.at("spec").key(FIELD).items().stream().map(Field::value);
+    return binding.with(Stream.concat(earlier, tasks.stream()).toList(), "spec", FIELD);
   }
 
   /** The tasks that each binding that moves has yet to get. */
@@ -107,13 +102,9 @@ public final class EvictionTasks {
           case APPLICATION -> "ApplicationFailure";
           case GROUP -> "AffinityGroupFailover";
         };
+    int grace = handling.gracePeriodSeconds();
     Map<String, Object> task =
-        task(
-            eviction.share(),
-            reason,
-            handling.purgeMode(),
-            handling.gracePeriodSeconds(),
-            eviction.state());
+        task(eviction.share(), reason, handling.purgeMode(), grace, eviction.state());
     task.put("message", eviction.reason());
     task.put("creationTimestamp", now.toString());
     if (eviction.cause() == Eviction.Cause.APPLICATION) {
@@ -127,23 +118,23 @@ public final class EvictionTasks {
   /** What every task has but its date. It may be added to. */
   static Map<String, Object> task(
       Share from, String reason, PurgeMode mode, int graceSeconds, Map<String, String> state) {
-    Map<String, Object> task =
-        new TreeMap<>(
-            Map.of(
-                "fromCluster",
-                from.cluster(),
-                "producer",
-                PRODUCER,
-                "reason",
-                reason,
-                "purgeMode",
-                Names.of(mode)));
-    Trees.setUnlessEmpty(task, "replicas", from.replicas());
-    Trees.setUnlessEmpty(task, "suppressDeletion", mode == PurgeMode.NEVER);
-    Trees.setUnlessEmpty(task, "preservedLabelState", state);
-    if (mode == PurgeMode.GRACEFULLY && graceSeconds > 0) {
-      task.put("gracePeriodSeconds", graceSeconds);
-    }
-    return task;
+    return Trees.nonEmpty(
+        Map.of(
+            "fromCluster",
+            from.cluster(),
+            "producer",
+            PRODUCER,
+            "reason",
+            reason,
+            "purgeMode",
+            Names.of(mode),
+            "replicas",
+            from.replicas(),
+            "suppressDeletion",
+            mode == PurgeMode.NEVER,
+            "preservedLabelState",
+            state,
+            "gracePeriodSeconds",
+            mode == PurgeMode.GRACEFULLY ? graceSeconds : 0));
   }
 }

@@ -58,11 +58,9 @@ public final class Handover {
     }
     for (Share share : decision.workload().clusters()) {
       if (named.add(share.cluster())) {
-        Map<String, Object> task =
-            task(
-                share,
-                stopFirst || decision.clusters().isEmpty(),
-                stopFirst ? CarriedState.of(decision.workload(), decision.clusters()) : Map.of());
+        Map<String, String> state =
+            stopFirst ? CarriedState.of(decision.workload(), decision.clusters()) : Map.of();
+        Map<String, Object> task = task(share, stopFirst || decision.clusters().isEmpty(), state);
         task.put("creationTimestamp", now.toString());
         tasks.add(task);
       }

@@ -1,9 +1,9 @@
 package dev.berth.adapters.binding;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.adapters.input.KubeObject;
+import dev.berth.adapters.input.Trees;
 import dev.berth.engine.incremental.Reservation;
 import dev.berth.engine.incremental.Reservations;
 import dev.berth.engine.model.Cluster;
@@ -30,7 +30,6 @@ public record PlacementNote(Instant time, String term, List<Reservation> reserva
   static final String ANNOTATION = "berth.dev/placement";
 
   private static final int VERSION = 1;
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   /** All of an object's annotations share 256 KiB. */
   private static final int MOST_RESERVATIONS = 150;
@@ -40,7 +39,7 @@ public record PlacementNote(Instant time, String term, List<Reservation> reserva
     if (reservations.size() > MOST_RESERVATIONS) {
       return null;
     }
-    ObjectNode note = JSON.createObjectNode();
+    ObjectNode note = JsonNodeFactory.instance.objectNode();
     note.put("version", VERSION).put("for", fingerprint(clusters)).put("time", time.toString());
     if (!term.isEmpty()) {
       note.put("term", term);
@@ -72,30 +71,26 @@ public record PlacementNote(Instant time, String term, List<Reservation> reserva
 
   /** Empty if there is none, or someone else has changed the clusters since. */
   private static Optional<PlacementNote> of(KubeObject binding) {
-    String text = binding.at("metadata.annotations").key(ANNOTATION).text();
+    Object tree = Trees.fromJson(binding.annotation(ANNOTATION)).orElse(null);
+    Field note = Field.root(tree, fault -> {});
+    if (note.key("version").count(0) != VERSION
+        || !note.key("for").text().equals(fingerprint(BindingFields.clusters(binding)))) {
+      return Optional.empty();
+    }
+    String time = note.key("time").text();
     try {
-      Field note =
-          Field.root(text.isEmpty() ? null : JSON.readValue(text, Object.class), fault -> {});
-      if (note.key("version").count(0) != VERSION
-          || !note.key("for").text().equals(fingerprint(BindingFields.clusters(binding)))) {
-        return Optional.empty();
+      List<Reservation> reserved = new ArrayList<>();
+      for (Field each : note.key("reserved").items()) {
+        reserved.add(
+            new Reservation(
+                each.key("cluster").text(),
+                each.key("amounts").resources(),
+                each.key("units").count(0),
+                each.key("used").resources(),
+                Instant.parse(each.key("since").text(time))));
       }
-      String time = note.key("time").text();
-      return Optional.of(
-          new PlacementNote(
-              Instant.parse(time),
-              note.key("term").text(),
-              note.key("reserved").items().stream()
-                  .map(
-                      each ->
-                          new Reservation(
-                              each.key("cluster").text(),
-                              each.key("amounts").resources(),
-                              each.key("units").count(0),
-                              each.key("used").resources(),
-                              Instant.parse(each.key("since").text(time))))
-                  .toList()));
-    } catch (JsonProcessingException | DateTimeParseException damaged) {
+      return Optional.of(new PlacementNote(Instant.parse(time), note.key("term").text(), reserved));
+    } catch (DateTimeParseException damaged) {
       return Optional.empty();
     }
   }

@@ -25,13 +25,11 @@ final class Admission {
     this.findings = findings;
   }
 
-  Policy admit(Manifest object) {
+  Policy admit(KubeObject object) {
     Field root = findings.read(object);
     // What an API server has stored is right for its version of Karmada, which may be newer.
-    Shape.Unknown unknown =
-        root.at("metadata.resourceVersion").present()
-            ? Shape.Unknown.IGNORED
-            : Shape.Unknown.REFUSED;
+    boolean served = root.at("metadata.resourceVersion").present();
+    Shape.Unknown unknown = served ? Shape.Unknown.IGNORED : Shape.Unknown.REFUSED;
     Shapes.POLICY.read(root, Shape.Unknown.IGNORED);
     Map<String, Object> stored = Shapes.POLICY_SPEC.read(root.key("spec"), unknown);
     List<Policy.Selector> selectors =
@@ -54,11 +52,7 @@ final class Admission {
         spec.at("suspension.dispatching").flag() && !paused.key("clusterNames").items().isEmpty(),
         paused,
         "cannot be given with dispatching: true, which suspends every cluster");
-    return new Policy(
-        object,
-        spec,
-        (int) spec.key("priority").whole(Integer.MIN_VALUE, Integer.MAX_VALUE, 0),
-        selectors);
+    return new Policy(object, spec, Shape.integer(spec.key("priority")), selectors);
   }
 
   private static List<Policy.Selector> selectors(Field spec, String home) {
@@ -66,29 +60,22 @@ final class Admission {
     refuseIf(list.present() && list.items().isEmpty(), list, "needs at least one selector");
     List<Policy.Selector> selectors = new ArrayList<>();
     for (Field each : list.items()) {
-      String namespace = each.key("namespace").text(home);
-      String name = each.key("name").text();
-      Field labels = each.key("labelSelector");
+
+      Policy.Selector selector = Policy.Selector.read(each, home);
       refuseIf(
-          !home.isEmpty() && !namespace.equals(home),
+          !home.isEmpty() && !selector.namespace().equals(home),
           each.key("namespace"),
           "must be the policy's own namespace, "
               + home
               + "; only a ClusterPropagationPolicy reaches others");
       refuseIf(
-          name.isEmpty() && spec.key("preemption").text().equals("Always"),
+          selector.name().isEmpty() && spec.key("preemption").text().equals("Always"),
           each.key("name"),
           "is required with preemption: Always");
-      if (!name.isEmpty() && labels.present()) {
-        labels.doubt("is ignored beside name");
+      if (!selector.name().isEmpty() && each.key("labelSelector").present()) {
+        each.key("labelSelector").doubt("is ignored beside name");
       }
-      ResourceType type = new ResourceType(each.key("apiVersion").text(), each.key("kind").text());
-      selectors.add(
-          new Policy.Selector(
-              type,
-              namespace,
-              name,
-              name.isEmpty() && labels.present() ? Selectors.labels(labels) : null));
+      selectors.add(selector);
     }
     return selectors;
   }
@@ -96,12 +83,10 @@ final class Admission {
   private static Map<String, Object> placement(Field written, Shape.Unknown unknown) {
     Map<String, Object> stored = Shapes.PLACEMENT.read(written, unknown);
     Field placement = written.holding(stored);
-    if (stored.containsKey("spreadConstraints")) {
+    Field spreads = placement.key("spreadConstraints");
+    if (spreads.present()) {
       stored.put(
-          "spreadConstraints",
-          placement.key("spreadConstraints").items().stream()
-              .map(Admission::defaultSpread)
-              .toList());
+          "spreadConstraints", spreads.items().stream().map(Admission::defaultSpread).toList());
     }
     if (placement.at("replicaScheduling.replicaSchedulingType").text().equals("Divided")) {
       Trees.edit(stored, "replicaScheduling").putIfAbsent("replicaDivisionPreference", "Weighted");
@@ -191,14 +176,11 @@ final class Admission {
           field.present() && each.key("spreadByLabel").present(),
           each,
           "takes spreadByField or spreadByLabel, not both");
-      refuseIf(
-          most > 0 && most < least,
-          each,
-          "maxGroups is "
-              + most
-              + " but minGroups is "
-              + least
-              + "; raise maxGroups or lower minGroups");
+      if (most > 0 && most < least) {
+        each.reject(
+            "maxGroups is %s but minGroups is %s; raise maxGroups or lower minGroups"
+                .formatted(most, least));
+      }
       refuseIf(
           field.present() && !fields.add(field.text()),
           field,

@@ -23,24 +23,19 @@ public record Amendment(Snapshot snapshot, List<Workload> workloads, List<String
    */
   public static Amendment of(Snapshot before, Source source, Supplier<RuleBook> rules) {
     KubeObjects.Parsed parsed =
-        KubeObjects.parse(
-            List.of(source),
-            before.manifests(Kinds.DEFINITION).stream().map(KubeObject::new).toList());
+        KubeObjects.parse(List.of(source), before.inventory().all(Kinds.DEFINITION));
     Findings findings = new Findings();
     Inventory inventory = new Inventory();
     for (KubeObject object : parsed.objects()) {
       ObjectKey key = object.key();
       if (key.role() == ObjectKey.Role.CLUSTER) {
-        findings.reject(object.manifest, "kind", "cannot be tried: the clusters stay as they are");
+        findings.reject(object, "kind", "cannot be tried: the clusters stay as they are");
       }
-      Manifest earlier =
-          key.role() == ObjectKey.Role.BINDING
-              ? before.inventory().find(object.manifest.type(), key.namespace(), key.name())
-              : null;
-      inventory.add(
-          (earlier == null ? object : object.inPlaceOf(new KubeObject(earlier))).manifest);
+      KubeObject earlier =
+          key.role() == ObjectKey.Role.BINDING ? before.inventory().find(key) : null;
+      inventory.add(earlier == null ? object : object.inPlaceOf(earlier));
     }
-    before.inventory().types().forEach(type -> before.manifests(type).forEach(inventory::add));
+    before.inventory().all().forEach(inventory::add);
 
     Snapshot after =
         new SnapshotReader(inventory, Provenance.of(before.inventory()), findings, rules)
@@ -62,11 +57,6 @@ public record Amendment(Snapshot snapshot, List<Workload> workloads, List<String
 
   private static boolean isAmong(Set<ObjectKey> keys, Workload workload) {
     return keys.contains(ObjectKey.of(workload.id()))
-        || keys.contains(
-            ObjectKey.of(
-                workload.type().apiVersion(),
-                workload.kind(),
-                workload.namespace(),
-                workload.name()));
+        || keys.contains(ObjectKey.of(workload.type(), workload.namespace(), workload.name()));
   }
 }

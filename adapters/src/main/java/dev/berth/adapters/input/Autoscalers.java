@@ -16,25 +16,24 @@ final class Autoscalers {
           "autoscaling.karmada.io/CronFederatedHPA", "minReplicas",
           "keda.sh/ScaledObject", "minReplicaCount");
 
-  private final Map<Manifest.Identity, Manifest> byTarget = new HashMap<>();
+  private final Map<ObjectKey, KubeObject> byTarget = new HashMap<>();
 
   Autoscalers(Inventory inventory) {
-    inventory.types().stream()
-        .filter(type -> isOne(Kinds.group(type.apiVersion()), type.kind()))
-        .flatMap(type -> inventory.all(type).stream())
-        .sorted(Comparator.comparingInt(Autoscalers::minimum).thenComparing(Manifest::toString))
+    inventory
+        .ofKinds(Autoscalers::isOne)
+        .sorted(Comparator.comparingInt(Autoscalers::minimum).thenComparing(KubeObject::toString))
         .forEach(each -> byTarget.put(target(each), each));
   }
 
-  static boolean isOne(String group, String kind) {
-    return MINIMUM.containsKey(group + "/" + kind);
+  static boolean isOne(ObjectKey key) {
+    return MINIMUM.containsKey(key.groupKind());
   }
 
   /** KEDA's reference means a Deployment unless it says otherwise. */
-  static Manifest.Identity target(Manifest autoscaler) {
+  static ObjectKey target(KubeObject autoscaler) {
     Field target = autoscaler.at("spec.scaleTargetRef");
-    return new Manifest.Identity(
-        Kinds.group(target.key("apiVersion").text("apps/v1")),
+    return ObjectKey.of(
+        target.key("apiVersion").text("apps/v1"),
         target.key("kind").text("Deployment"),
         autoscaler.namespace(),
         target.key("name").text());
@@ -42,7 +41,7 @@ final class Autoscalers {
 
   /** The kind and name of what scales the binding's object; empty if nothing does. */
   String of(Binding binding) {
-    Manifest autoscaler = byTarget.isEmpty() ? null : byTarget.get(binding.resource());
+    KubeObject autoscaler = byTarget.isEmpty() ? null : byTarget.get(binding.object().resource());
     return autoscaler == null ? "" : autoscaler.kind() + " " + autoscaler.name();
   }
 
@@ -50,16 +49,14 @@ final class Autoscalers {
    * The count of a manifest that gives none. Applying such a manifest leaves the running count
    * alone, and an autoscaler raises it to its minimum at once. Null if the kind's default holds.
    */
-  @Nullable Integer impliedReplicas(Manifest template, @Nullable Manifest binding) {
+  @Nullable Integer impliedReplicas(KubeObject template, @Nullable KubeObject binding) {
     if (template.at("spec.replicas").present() || !template.at("spec").present()) {
       return null;
     }
-    Manifest autoscaler = byTarget.get(template.identity());
-    boolean counted =
-        binding != null
-            && (binding.at("spec.replicas").present()
-                || binding.at("spec.replicaRequirements").present());
-    if (binding == null || !counted) {
+    KubeObject autoscaler = byTarget.get(template.key());
+    if (binding == null
+        || !(binding.at("spec.replicas").present()
+            || binding.at("spec.replicaRequirements").present())) {
       return autoscaler == null ? null : Math.max(1, minimum(autoscaler));
     }
     int running = binding.at("spec.replicas").count(0);
@@ -67,10 +64,8 @@ final class Autoscalers {
     return running == 0 || autoscaler == null ? running : Math.max(running, minimum(autoscaler));
   }
 
-  private static int minimum(Manifest autoscaler) {
-    return autoscaler
-        .at("spec")
-        .key(MINIMUM.getOrDefault(autoscaler.group() + "/" + autoscaler.kind(), ""))
-        .count(0);
+  private static int minimum(KubeObject autoscaler) {
+    String field = MINIMUM.getOrDefault(autoscaler.key().groupKind(), "");
+    return autoscaler.at("spec").key(field).count(0);
   }
 }

@@ -2,7 +2,6 @@ package dev.berth.adapters.input;
 
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
-import dev.berth.engine.needs.Field;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param exported the binding as the input has it; null if it is new
  */
 record Binding(
-    Manifest object,
-    @Nullable Manifest exported,
-    @Nullable Manifest template,
-    @Nullable Manifest policy) {
-  static Binding exported(Manifest object) {
+    KubeObject object,
+    @Nullable KubeObject exported,
+    @Nullable KubeObject template,
+    @Nullable KubeObject policy) {
+  static Binding exported(KubeObject object) {
     return new Binding(object, object, null, null);
   }
 
@@ -28,21 +27,11 @@ record Binding(
   }
 
   WorkloadId id() {
-    return new WorkloadId(object.namespace(), object.name());
+    return object.key().id();
   }
 
-  /** The object that it places. */
-  Manifest.Identity resource() {
-    Field resource = object.at("spec.resource");
-    return new Manifest.Identity(
-        Kinds.group(resource.key("apiVersion").text()),
-        resource.key("kind").text(),
-        object.namespace(),
-        resource.key("name").text());
-  }
-
-  Binding with(Map<String, ?> tree) {
-    return new Binding(object.with(tree), exported, template, policy);
+  Binding with(KubeObject changed) {
+    return new Binding(changed, exported, template, policy);
   }
 
   /** With notes of what its template says, and without copies of manifests. */
@@ -53,16 +42,14 @@ record Binding(
     notes
         .entrySet()
         .removeIf(each -> ManifestCopies.isCopy(each.getKey(), String.valueOf(each.getValue())));
-    Trees.setUnlessEmpty(notes, TemplateMetadata.ANNOTATION, TemplateMetadata.noteFor(this));
+    Trees.setUnlessEmpty(notes, TemplateNote.METADATA.key, TemplateMetadata.noteFor(this));
     if (template != null) {
-      Trees.setUnlessEmpty(
-          notes,
-          TemplateFactsNote.ANNOTATION,
-          TemplateFactsNote.of(workload.template(), workload.kind()));
+      String facts = TemplateFactsNote.of(workload.template(), workload.kind());
+      Trees.setUnlessEmpty(notes, TemplateNote.FACTS.key, facts);
     }
     Trees.setUnlessEmpty(metadata, "namespace", workload.namespace());
     Trees.setUnlessEmpty(metadata, "annotations", notes);
     Trees.setUnlessEmpty(tree, "status", tree.get("status"));
-    return new KubeObject(object.with(tree));
+    return object.withTree(tree);
   }
 }

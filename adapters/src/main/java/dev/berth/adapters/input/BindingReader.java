@@ -50,29 +50,22 @@ final class BindingReader {
   Workload read(Binding binding, Findings findings) {
     Consumer<Fault> faults = findings.against(binding.object());
     Field root = Field.root(binding.object().tree(), faults);
-    Field spec = Shapes.BINDING_SPEC.checked(root.key("spec"), Shape.Unknown.IGNORED);
+    Field spec = Shapes.BINDING_SPEC.checked(root.key("spec"));
     Field metadata = root.key("metadata");
     Field annotations = metadata.key("annotations");
     Field status = root.key("status");
     Shapes.BINDING_STATUS.spellCheck(status);
     Field resource = spec.key("resource");
-    ResourceType type =
-        new ResourceType(resource.key("apiVersion").text(), resource.key("kind").text());
+    ResourceType type = Kinds.of(resource);
     Needs stored = needs.read(spec, faults);
-    TemplateReading reading =
-        TemplateReading.read(annotations.key(TemplateReading.ANNOTATION), needs);
+    TemplateReading reading = TemplateReading.read(annotations, needs);
     Needs counted = reading.correcting(type, stored);
     Needs wanted = Objects.requireNonNullElse(counted, stored);
     List<Share> shares = shares(spec.key("clusters"));
     List<Report> reports = FailoverReader.reports(FinishedWork.statusOf(binding, status));
-    Needs running =
-        shares.isEmpty()
-            ? null
-            : runningNeeds(
-                binding,
-                stored,
-                counted == null && wasIdle(binding, stored, shares, reports),
-                findings);
+    boolean idle =
+        counted == null && !shares.isEmpty() && wasIdle(binding, stored, shares, reports);
+    Needs running = shares.isEmpty() ? null : runningNeeds(binding, stored, idle, findings);
     Instant triggered = Times.read(spec.key("rescheduleTriggeredAt"));
     Instant scheduled = Times.read(status.key("lastScheduledTime"));
     Workload.Builder workload =
@@ -97,11 +90,7 @@ final class BindingReader {
                 triggered != null && scheduled != null && triggered.isAfter(scheduled))
             .evictedFrom(evictions(spec.key("gracefulEvictionTasks")))
             .preemptionPolicy(preemption.of(binding, spec))
-            .priority(
-                (int)
-                    spec.key("schedulePriority")
-                        .key("priority")
-                        .whole(Integer.MIN_VALUE, Integer.MAX_VALUE, 0))
+            .priority(Shape.integer(spec.key("schedulePriority").key("priority")))
             .requiredBy(parents(spec.key("requiredBy"), binding.id()));
     describe(binding, metadata, findings, workload);
     suspend(spec.key("suspension"), workload);
@@ -131,7 +120,7 @@ final class BindingReader {
       Binding binding, Field annotations, List<Share> shares, Needs wanted) {
     TemplateFacts own =
         binding.template() == null
-            ? TemplateFactsNote.read(annotations.key(TemplateFactsNote.ANNOTATION))
+            ? TemplateFactsNote.read(annotations)
             : TemplateFactsReader.read(binding.template());
     String autoscaler = autoscalers.of(binding);
     if (!own.known() && autoscaler.isEmpty()) {
@@ -142,17 +131,9 @@ final class BindingReader {
             ? wanted.components().stream().mapToInt(Component::replicas).sum()
             : shares.stream().mapToInt(Share::replicas).min().orElse(wanted.replicas());
     String budget = budgets.forbidding(binding.id().namespace(), own.podLabels(), fewest);
-    return new TemplateFacts(
-        own.known(),
-        own.podLabels(),
-        own.podSelector(),
-        own.volumeClaims(),
+    return own.withReferrers(
         autoscaler.isEmpty() ? own.autoscaler() : autoscaler,
-        budget.isEmpty() ? own.disruptionBudget() : budget,
-        own.pods(),
-        own.sizes(),
-        own.exclusiveParts(),
-        own.references());
+        budget.isEmpty() ? own.disruptionBudget() : budget);
   }
 
   private void suspend(Field suspension, Workload.Builder workload) {
@@ -184,7 +165,7 @@ final class BindingReader {
           binding.object(),
           "has no spec.placement and follows no other binding, so it is left as it is");
     }
-    Manifest author = Objects.requireNonNullElse(binding.policy(), binding.object());
+    KubeObject author = Objects.requireNonNullElse(binding.policy(), binding.object());
     PlacementReader.ParsedPlacement read = placements.read(written, findings.against(author));
     boolean planned = written.present() && !deleted;
     String annotation = metadata.key("annotations").key(AppliedPlacements.ANNOTATION).text();
@@ -199,8 +180,8 @@ final class BindingReader {
   /** Karmada states the requests of suspended work too, so a binding's spec cannot tell. */
   private static boolean wasIdle(
       Binding binding, Needs wanted, List<Share> shares, List<Report> reports) {
-    Manifest template = binding.template();
-    Manifest exported = binding.exported();
+    KubeObject template = binding.template();
+    KubeObject exported = binding.exported();
     if (template == null || exported == null) {
       return false;
     }
@@ -212,7 +193,7 @@ final class BindingReader {
   @SuppressWarnings("ReferenceEquality")
   private @Nullable Needs runningNeeds(
       Binding binding, Needs wanted, boolean idle, Findings findings) {
-    Manifest exported = binding.exported();
+    KubeObject exported = binding.exported();
     if (exported == null || (exported == binding.object() && !wanted.wholeSet())) {
       return null;
     }
@@ -230,22 +211,12 @@ final class BindingReader {
   /** Each cluster's entry has the counts of the components as they were when it was chosen. */
   private static Needs asScheduled(Needs needs, Field clusters) {
     Map<String, Integer> counts = new HashMap<>();
-    clusters.items().stream()
-        .flatMap(cluster -> cluster.key("components").items().stream())
-        .forEach(
-            each ->
-                counts.merge(each.key("name").text(), each.key("replicas").count(0), Math::min));
-    return counts.isEmpty()
-        ? needs
-        : new Needs(
-            needs.replicas(),
-            needs.requirements(),
-            needs.components().stream()
-                .map(
-                    part ->
-                        new Component(
-                            part.name(), counts.getOrDefault(part.name(), 0), part.requirements()))
-                .toList());
+    for (Field cluster : clusters.items()) {
+      for (Field each : cluster.key("components").items()) {
+        counts.merge(each.key("name").text(), each.key("replicas").count(0), Math::min);
+      }
+    }
+    return counts.isEmpty() ? needs : CountedNeeds.withCounts(needs, counts);
   }
 
   /** What needs ask of a cluster, whatever their order and priority class. */
@@ -290,15 +261,13 @@ final class BindingReader {
 
   /** An entry that names the binding itself only pins it while its workload moves. */
   private static List<WorkloadId> parents(Field list, WorkloadId own) {
-    return list.present()
-        ? list.items().stream()
-            .map(
-                each ->
-                    new WorkloadId(
-                        each.key("namespace").text(own.namespace()), each.key("name").text()))
-            .filter(each -> !each.equals(own))
-            .distinct()
-            .toList()
-        : List.of();
+    if (!list.present()) {
+      return List.of();
+    }
+    return list.items().stream()
+        .map(each -> Dependencies.parent(each, own.namespace()))
+        .filter(each -> !each.equals(own))
+        .distinct()
+        .toList();
   }
 }

@@ -26,7 +26,7 @@ final class ClusterMembership {
   }
 
   /** The cluster that the object itself names; empty if it names none. */
-  static String declared(Manifest object) {
+  static String declared(KubeObject object) {
     return object
         .at("metadata.labels")
         .key(KEY)

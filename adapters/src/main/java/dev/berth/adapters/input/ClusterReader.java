@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Turns a Cluster object into a cluster. */
@@ -21,14 +22,23 @@ final class ClusterReader {
   private final Findings findings;
   private final Memo<Set<ResourceType>> apis = new Memo<>(ClusterReader::apis);
 
-  ClusterReader(Findings findings) {
+  private ClusterReader(Findings findings) {
     this.findings = findings;
   }
 
-  Cluster read(Manifest object) {
+  /** The inventory's clusters, each with its nodes. */
+  static List<Cluster> readAll(Inventory inventory, MemberNodes nodes, Findings findings) {
+    ClusterReader reader = new ClusterReader(findings);
+    List<Cluster> clusters =
+        nodes.attachTo(inventory.all(Kinds.CLUSTER).stream().map(reader::read).toList());
+    clusters.forEach(reader::warnOfGaps);
+    return clusters;
+  }
+
+  private Cluster read(KubeObject object) {
     Field root = findings.read(object);
-    Field spec = Shapes.CLUSTER_SPEC.checked(root.key("spec"), Shape.Unknown.IGNORED);
-    Field status = Shapes.CLUSTER_STATUS.checked(root.key("status"), Shape.Unknown.IGNORED);
+    Field spec = Shapes.CLUSTER_SPEC.checked(root.key("spec"));
+    Field status = Shapes.CLUSTER_STATUS.checked(root.key("status"));
     Field summary = status.key("resourceSummary");
     Resources headroom = headroom(root.at("metadata.annotations"));
     Resources allocatable = summary.key("allocatable").resources();
@@ -71,37 +81,30 @@ final class ClusterReader {
   }
 
   /** Warns of what is assumed where a cluster does not say. */
-  void warnOfGaps(Cluster cluster) {
+  private void warnOfGaps(Cluster cluster) {
+    Consumer<String> warn = text -> findings.warn("Cluster", cluster.name(), text);
     if (!cluster.reported()) {
-      findings.warn("Cluster", cluster.name(), "has never reported, so it gets nothing new");
+      warn.accept("has never reported, so it gets nothing new");
       return;
     }
     if (!cluster.apisKnown()) {
-      findings.warn(
-          "Cluster", cluster.name(), "no status.apiEnablements, so it is taken to serve every API");
+      warn.accept("no status.apiEnablements, so it is taken to serve every API");
     }
     if (!cluster.unstartable().isEmpty()) {
-      findings.warn(
-          "Cluster",
-          cluster.name(),
+      warn.accept(
           "has pending pods that are larger than it is, so "
               + cluster.unstartable()
               + " of status.resourceSummary.allocating is not counted as used");
     }
     if (cluster.apisKnown() && cluster.apis().isEmpty()) {
-      findings.warn("Cluster", cluster.name(), "reports no APIs, so it gets nothing new");
+      warn.accept("reports no APIs, so it gets nothing new");
     } else if (!cluster.capacityKnown()) {
-      findings.warn(
-          "Cluster",
-          cluster.name(),
+      warn.accept(
           cluster.registered()
               ? "no status.resourceSummary, so it gets only work that is not divided by free room"
               : "no status.resourceSummary, so it is taken to have room");
     } else if (!cluster.allocatable().names().contains(Resources.PODS)) {
-      findings.warn(
-          "Cluster",
-          cluster.name(),
-          "no pods in status.resourceSummary.allocatable, so no replica fits");
+      warn.accept("no pods in status.resourceSummary.allocatable, so no replica fits");
     }
   }
 
@@ -118,7 +121,7 @@ final class ClusterReader {
   }
 
   /** Only an API server gives an object a UID. */
-  private static boolean held(Manifest object) {
+  private static boolean held(KubeObject object) {
     return object.at("metadata.uid").present() || !object.annotation(LIVE).isEmpty();
   }
 
@@ -156,11 +159,9 @@ final class ClusterReader {
     Set<ResourceType> apis = new LinkedHashSet<>();
     for (Field group : enablements.items()) {
       String version = group.key("groupVersion").required().text();
-      group
-          .key("resources")
-          .spellChecked()
-          .items()
-          .forEach(each -> apis.add(new ResourceType(version, each.key("kind").required().text())));
+      for (Field each : group.key("resources").spellChecked().items()) {
+        apis.add(new ResourceType(version, each.key("kind").required().text()));
+      }
     }
     return Collections.unmodifiableSet(apis);
   }

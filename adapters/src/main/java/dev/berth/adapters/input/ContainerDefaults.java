@@ -4,6 +4,7 @@ import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.needs.Pod;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,25 +19,23 @@ record ContainerDefaults(Resources requests, Resources limits) {
   /** By namespace. Kubernetes may apply any of several, so the largest counts. */
   static Map<String, ContainerDefaults> of(Inventory inventory, Findings findings) {
     Map<String, ContainerDefaults> byNamespace = new HashMap<>();
-    for (Manifest range : inventory.all(Kinds.LIMIT_RANGE)) {
+    for (KubeObject range : inventory.all(Kinds.LIMIT_RANGE)) {
       for (Field each : findings.readLeniently(range).at("spec.limits").items()) {
         if (each.key("type").text().equals("Container")) {
           // The API server fills these in from one another.
           Resources limits = over(each.key("max").resources(), each.key("default").resources());
-          Resources requests =
-              over(
-                  over(each.key("min").resources(), limits),
-                  each.key("defaultRequest").resources());
+          Resources least = over(each.key("min").resources(), limits);
+          Resources requests = over(least, each.key("defaultRequest").resources());
           byNamespace.merge(
-              range.namespace(),
-              new ContainerDefaults(requests, limits),
-              (one, other) ->
-                  new ContainerDefaults(
-                      one.requests.max(other.requests), one.limits.max(other.limits)));
+              range.namespace(), new ContainerDefaults(requests, limits), ContainerDefaults::max);
         }
       }
     }
     return byNamespace;
+  }
+
+  private ContainerDefaults max(ContainerDefaults other) {
+    return new ContainerDefaults(requests.max(other.requests), limits.max(other.limits));
   }
 
   /** The requests of a pod once it is admitted. */
@@ -65,18 +64,13 @@ record ContainerDefaults(Resources requests, Resources limits) {
     Map<String, Object> spec = Trees.copy(pod.value());
     Trees.set(spec, "resources", podLevel);
     for (String list : List.of("containers", "initContainers")) {
-      spec.put(
-          list,
-          pod.key(list).items().stream()
-              .map(
-                  container -> {
-                    Map<String, Object> copy = Trees.copy(container.value());
-                    copy.put(
-                        "resources",
-                        Map.of("requests", Trees.of(amounts.apply(container.key("resources")))));
-                    return copy;
-                  })
-              .toList());
+      List<Object> containers = new ArrayList<>();
+      for (Field each : pod.key(list).items()) {
+        Map<String, Object> own =
+            Map.of("requests", Trees.of(amounts.apply(each.key("resources"))));
+        containers.add(Trees.with(each.value(), List.of("resources"), own));
+      }
+      spec.put(list, containers);
     }
     return Pod.of(Trees.ignoringFaults(spec)).requirements().requests();
   }

@@ -11,14 +11,14 @@ import java.util.stream.Stream;
 
 /** Names the workloads that have a container larger than a LimitRange of their namespace allows. */
 final class ContainerMaxima {
-  private record Maximum(Manifest range, Resources amounts) {}
+  private record Maximum(KubeObject range, Resources amounts) {}
 
   private final Map<String, List<Maximum>> byNamespace = new HashMap<>();
   private final Findings findings;
 
   ContainerMaxima(Inventory inventory, Findings findings) {
     this.findings = findings;
-    for (Manifest range : inventory.all(Kinds.LIMIT_RANGE)) {
+    for (KubeObject range : inventory.all(Kinds.LIMIT_RANGE)) {
       for (Field each : range.at("spec.limits").items()) {
         if (each.key("type").text().equals("Container") && each.key("max").present()) {
           byNamespace
@@ -34,15 +34,9 @@ final class ContainerMaxima {
       for (String name : largest(workload).above(most.amounts()).names()) {
         if (most.amounts().names().contains(name)) {
           findings.warn(
-              workload.kind(),
-              workload.namespace() + "/" + workload.name(),
-              "has a container over the max of "
-                  + most.amounts().quantity(name)
-                  + " "
-                  + name
-                  + " in "
-                  + most.range()
-                  + ", so a cluster with that LimitRange refuses its pods");
+              workload,
+              "has a container over the max of %s %s in %s, so a cluster with that LimitRange refuses its pods"
+                  .formatted(most.amounts().quantity(name), name, most.range()));
         }
       }
     }

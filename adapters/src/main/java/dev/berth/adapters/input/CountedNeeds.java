@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** The room that a binding of Karmada's takes: its template's, in the binding's own replicas. */
 final class CountedNeeds {
@@ -19,7 +20,7 @@ final class CountedNeeds {
       Set.of(
           new ResourceType("apps/v1", "Deployment"),
           new ResourceType("apps/v1", "StatefulSet"),
-          new ResourceType("batch/v1", "Job"));
+          Kinds.JOB);
 
   private CountedNeeds() {}
 
@@ -44,17 +45,26 @@ final class CountedNeeds {
   static Needs sizedAs(Needs counted, Needs earlier) {
     Map<String, Requirements> sizes = new TreeMap<>();
     counted.components().forEach(part -> sizes.put(part.name(), part.requirements()));
+    return withEach(
+        earlier,
+        part ->
+            new Component(
+                part.name(),
+                part.replicas(),
+                sizes.getOrDefault(part.name(), part.requirements())));
+  }
+
+  /** Components at these counts, by name. One that is not listed has none. */
+  static Needs withCounts(Needs needs, Map<String, Integer> counts) {
+    return withEach(
+        needs,
+        part ->
+            new Component(part.name(), counts.getOrDefault(part.name(), 0), part.requirements()));
+  }
+
+  private static Needs withEach(Needs needs, UnaryOperator<Component> change) {
     return new Needs(
-        earlier.replicas(),
-        earlier.requirements(),
-        earlier.components().stream()
-            .map(
-                part ->
-                    new Component(
-                        part.name(),
-                        part.replicas(),
-                        sizes.getOrDefault(part.name(), part.requirements())))
-            .toList());
+        needs.replicas(), needs.requirements(), needs.components().stream().map(change).toList());
   }
 
   static Needs whole(Needs needs) {
@@ -68,12 +78,9 @@ final class CountedNeeds {
     for (Component part : set.components()) {
       total = total.plus(part.requirements().requests().times(part.replicas()));
     }
-    Map<String, Quantity> each = new TreeMap<>();
-    total
-        .asMap()
-        .forEach(
-            (name, sum) ->
-                each.put(name, Quantity.ofUnits(name, -Math.floorDiv(-sum.units(name), replicas))));
+    Map<String, Quantity> each = new TreeMap<>(total.asMap());
+    each.replaceAll(
+        (name, sum) -> Quantity.ofUnits(name, -Math.floorDiv(-sum.units(name), replicas)));
     Requirements first = set.components().get(0).requirements();
     boolean sameNodes =
         set.components().stream()

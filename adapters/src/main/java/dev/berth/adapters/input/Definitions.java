@@ -25,36 +25,31 @@ final class Definitions {
     if (!workload.type().equals(Kinds.DEFINITION)) {
       return workload;
     }
-    Manifest template = binding.template();
+    KubeObject template = binding.template();
     List<ResourceType> types =
         template == null ? served().getOrDefault(workload.name(), List.of()) : declaredBy(template);
     return workload.toBuilder().defines(types.stream().distinct().toList()).build();
   }
 
-  private static List<ResourceType> declaredBy(Manifest definition) {
+  private static List<ResourceType> declaredBy(KubeObject definition) {
     Field spec = definition.at("spec");
     return spec.key("versions").items().stream()
         .filter(version -> version.key("served").flag())
-        .map(
-            version ->
-                new ResourceType(
-                    spec.key("group").text() + "/" + version.key("name").text(),
-                    spec.at("names.kind").text()))
+        .map(version -> spec.key("group").text() + "/" + version.key("name").text())
+        .map(apiVersion -> new ResourceType(apiVersion, spec.at("names.kind").text()))
         .toList();
   }
 
   private Map<String, List<ResourceType>> served() {
     if (served == null) {
       served = new HashMap<>();
-      for (Manifest cluster : inventory.all(Kinds.CLUSTER)) {
+      for (KubeObject cluster : inventory.all(Kinds.CLUSTER)) {
         for (Field api : cluster.at("status.apiEnablements").items()) {
           String apiVersion = api.key("groupVersion").text();
           for (Field resource : api.key("resources").items()) {
-            served
-                .computeIfAbsent(
-                    resource.key("name").text() + "." + Kinds.group(apiVersion),
-                    first -> new ArrayList<>())
-                .add(new ResourceType(apiVersion, resource.key("kind").text()));
+            String name = resource.key("name").text() + "." + Kinds.group(apiVersion);
+            ResourceType type = new ResourceType(apiVersion, resource.key("kind").text());
+            served.computeIfAbsent(name, first -> new ArrayList<>()).add(type);
           }
         }
       }

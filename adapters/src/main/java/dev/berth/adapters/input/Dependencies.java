@@ -19,7 +19,7 @@ import java.util.TreeSet;
 
 /** Attaches ConfigMaps, Secrets and the like to the bindings that have {@code propagateDeps}. */
 final class Dependencies {
-  private record Label(ResourceType type, String namespace, String key, String value) {}
+  private record Label(String namespace, String key, String value) {}
 
   private final Inventory inventory;
   private final Bindings bindings;
@@ -38,8 +38,13 @@ final class Dependencies {
     this.findings = findings;
   }
 
-  static boolean propagates(Manifest binding) {
+  static boolean propagates(KubeObject binding) {
     return binding.at("spec.propagateDeps").flag() && !binding.namespace().isEmpty();
+  }
+
+  /** The binding that an entry of {@code requiredBy} names. */
+  static WorkloadId parent(Field entry, String namespace) {
+    return new WorkloadId(entry.key("namespace").text(namespace), entry.key("name").text());
   }
 
   /** Unless they are {@code known}, what an export says follows the parent still does. */
@@ -65,21 +70,19 @@ final class Dependencies {
   }
 
   private void link(WorkloadId parent, Dependency dependency) {
-    ResourceType type = dependency.type();
+
     for (String name :
         dependency.name().isEmpty()
             ? select(dependency, parent.namespace())
             : List.of(dependency.name())) {
-      Manifest template = inventory.find(type, parent.namespace(), name);
-      Binding binding =
-          bindings.of(
-              new Manifest.Identity(
-                  Kinds.group(type.apiVersion()), type.kind(), parent.namespace(), name));
+      ObjectKey key = ObjectKey.of(dependency.type(), parent.namespace(), name);
+      KubeObject template = inventory.find(key);
+      Binding binding = bindings.of(key);
       if (binding == null && template != null) {
         binding = bindings.open(template, findings);
       } else if (binding == null) {
         findings.warn(
-            type.kind(),
+            key.kind(),
             parent.namespace() + "/" + name,
             "not planned: a workload depends on it, but it is not in the input");
       }
@@ -93,28 +96,18 @@ final class Dependencies {
   private List<String> select(Dependency dependency, String namespace) {
     Map<Label, List<String>> index = labelled.computeIfAbsent(dependency.type(), this::byLabel);
     return dependency.selector().matchLabels().entrySet().stream()
-        .flatMap(
-            label ->
-                index
-                    .getOrDefault(
-                        new Label(dependency.type(), namespace, label.getKey(), label.getValue()),
-                        List.of())
-                    .stream())
+        .map(label -> new Label(namespace, label.getKey(), label.getValue()))
+        .flatMap(label -> index.getOrDefault(label, List.of()).stream())
         .toList();
   }
 
   private Map<Label, List<String>> byLabel(ResourceType type) {
     Map<Label, List<String>> index = new HashMap<>();
-    for (Manifest object : inventory.all(type)) {
-      object
-          .labels()
-          .forEach(
-              (key, value) ->
-                  index
-                      .computeIfAbsent(
-                          new Label(type, object.namespace(), key, value),
-                          first -> new ArrayList<>())
-                      .add(object.name()));
+    for (KubeObject object : inventory.all(type)) {
+      for (Field each : object.at("metadata.labels").entries()) {
+        Label label = new Label(object.namespace(), each.name(), each.text());
+        index.computeIfAbsent(label, first -> new ArrayList<>()).add(object.name());
+      }
     }
     return index;
   }
@@ -122,9 +115,7 @@ final class Dependencies {
   private Binding withParents(Binding binding, Field before) {
     SortedMap<WorkloadId, Map<String, Object>> entries = new TreeMap<>();
     for (Field entry : before.items()) {
-      WorkloadId parent =
-          new WorkloadId(
-              entry.key("namespace").text(binding.id().namespace()), entry.key("name").text());
+      WorkloadId parent = parent(entry, binding.id().namespace());
       if (!declared.contains(parent)) {
         entries.put(parent, Trees.copy(entry.value()));
       }
@@ -132,13 +123,12 @@ final class Dependencies {
     for (WorkloadId parent : parents.getOrDefault(binding.id(), Collections.emptySortedSet())) {
       entries.put(parent, Map.of("namespace", parent.namespace(), "name", parent.name()));
     }
-    Map<String, Object> tree = Trees.copy(binding.object().tree());
-    Map<String, Object> spec = Trees.edit(tree, "spec");
+    Map<String, Object> spec = Trees.copy(binding.object().at("spec").value());
     Trees.setUnlessEmpty(spec, "requiredBy", List.copyOf(entries.values()));
     if (!spec.containsKey("placement") && parents.containsKey(binding.id())) {
       inherit(entries.keySet(), spec);
     }
-    return binding.with(tree);
+    return binding.with(binding.object().with(spec, "spec"));
   }
 
   /**

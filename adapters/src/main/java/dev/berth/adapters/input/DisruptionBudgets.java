@@ -1,6 +1,7 @@
 package dev.berth.adapters.input;
 
 import dev.berth.engine.model.LabelSelector;
+import dev.berth.engine.needs.Fault;
 import dev.berth.engine.needs.Field;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,21 +22,28 @@ final class DisruptionBudgets {
   private final Map<String, List<Budget>> byNamespace = new HashMap<>();
 
   DisruptionBudgets(Inventory inventory, Bindings bindings, Findings findings) {
-    inventory.types().stream()
-        .filter(type -> isOne(Kinds.group(type.apiVersion()), type.kind()))
-        .flatMap(type -> inventory.all(type).stream())
-        // With no selector a budget covers no pod, and with an empty one all of them.
-        .filter(each -> each.at("spec.selector").present())
-        .sorted(Comparator.comparing(Manifest::name))
-        .forEach(
-            each ->
-                byNamespace
-                    .computeIfAbsent(each.namespace(), first -> new ArrayList<>())
-                    .add(read(each, bindings.of(each.identity()), findings)));
+    for (KubeObject each :
+        inventory
+            .ofKinds(DisruptionBudgets::isOne)
+            .sorted(Comparator.comparing(KubeObject::name))
+            .toList()) {
+      // With no selector a budget covers no pod, and with an empty one all of them.
+      if (each.at("spec.selector").present()) {
+        Budget budget = read(each, findings.read(each).key("spec"), bindings.of(each.key()));
+        byNamespace.computeIfAbsent(each.namespace(), first -> new ArrayList<>()).add(budget);
+      }
+    }
   }
 
-  static boolean isOne(String group, String kind) {
-    return group.equals("policy") && kind.equals("PodDisruptionBudget");
+  static boolean isOne(ObjectKey key) {
+    return key.group().equals("policy") && key.kind().equals("PodDisruptionBudget");
+  }
+
+  /** An earlier release stored budgets unread. A malformed one must not stop its workloads. */
+  static boolean readable(KubeObject budget) {
+    List<Fault> faults = new ArrayList<>();
+    var unused = read(budget, Field.root(budget.tree(), faults::add).key("spec"), null);
+    return faults.stream().noneMatch(Fault::fatal);
   }
 
   static boolean sparesNone(Field status) {
@@ -43,13 +51,12 @@ final class DisruptionBudgets {
   }
 
   /** The template's status is a sum over the members, which hides one that has nothing to spare. */
-  static boolean memberSparesNone(Manifest binding) {
+  static boolean memberSparesNone(KubeObject binding) {
     return binding.at("status.aggregatedStatus").items().stream()
         .anyMatch(each -> sparesNone(each.key("status")));
   }
 
-  private static Budget read(Manifest budget, @Nullable Binding binding, Findings findings) {
-    Field spec = findings.read(budget).key("spec");
+  private static Budget read(KubeObject budget, Field spec, @Nullable Binding binding) {
 
     boolean exhausted =
         Set.of("0", "0%").contains(spec.key("maxUnavailable").text())
@@ -79,10 +86,8 @@ final class DisruptionBudgets {
   /** Kubernetes rounds a percentage up. */
   private static boolean needsAll(String minAvailable, int pods) {
     boolean percent = minAvailable.endsWith("%");
-    long least =
-        Trees.ignoringFaults(
-                percent ? minAvailable.substring(0, minAvailable.length() - 1) : minAvailable)
-            .count(0);
+    String number = percent ? minAvailable.substring(0, minAvailable.length() - 1) : minAvailable;
+    long least = Trees.ignoringFaults(number).count(0);
     return least > 0 && (percent ? (least * pods + 99) / 100 : least) >= pods;
   }
 }

@@ -38,7 +38,7 @@ final class DocumentClassifier {
           "commonLabels",
           "commonAnnotations");
 
-  private final List<Manifest> objects = new ArrayList<>();
+  private final List<KubeObject> objects = new ArrayList<>();
   private final Map<ResourceType, ResourceType> types = new HashMap<>();
   private final Map<ResourceType, Optional<ResourceType>> meant = new HashMap<>();
   private final Findings findings;
@@ -76,7 +76,7 @@ final class DocumentClassifier {
       }
       return;
     }
-    Manifest object = identify(file, document, root);
+    KubeObject object = identify(file, document, root);
     if (object == null) {
       return;
     }
@@ -112,10 +112,10 @@ final class DocumentClassifier {
     Inventory inventory = new Inventory();
     // The control plane's come last, and so give way to a file's version of the same object.
     objects.sort(Comparator.comparing(DocumentClassifier::isLive));
-    List<Manifest> unnamed = new ArrayList<>();
+    List<KubeObject> unnamed = new ArrayList<>();
     ObjectNames.Checker names = new ObjectNames.Checker();
-    for (Manifest written : objects) {
-      Manifest object = scopes.settle(written);
+    for (KubeObject written : objects) {
+      KubeObject object = scopes.settle(written);
       if (object.unnamed()) {
         unnamed.add(object);
         continue;
@@ -123,15 +123,12 @@ final class DocumentClassifier {
       for (Problem each : isLive(object) ? List.<Problem>of() : names.problems(object)) {
         findings.warn(object, each.field() + " " + each.message() + ", or Kubernetes refuses it");
       }
-      Manifest first = inventory.add(object);
+      KubeObject first = inventory.add(object);
       if (first != null && !isLive(object) && !harmlessCopy(first, object)) {
         findings.reject(
             object,
             "metadata.name",
-            "is a duplicate object: it is in "
-                + first.place()
-                + ", and again in "
-                + object.place());
+            "is a duplicate object: it is in " + place(first) + ", and again in " + place(object));
       }
     }
     addNumbered(unnamed, inventory);
@@ -139,53 +136,48 @@ final class DocumentClassifier {
   }
 
   /** Each object with only a {@code generateName} is a new one: train, train-2 and so on. */
-  private static void addNumbered(List<Manifest> unnamed, Inventory inventory) {
-    Map<Manifest.Identity, Integer> counts = new HashMap<>();
-    for (Manifest object : unnamed) {
-      Manifest numbered;
+  private static void addNumbered(List<KubeObject> unnamed, Inventory inventory) {
+    Map<ObjectKey, Integer> counts = new HashMap<>();
+    for (KubeObject object : unnamed) {
+      KubeObject numbered;
       do {
-        int number = counts.merge(object.identity(), 1, Integer::sum);
-        numbered = number == 1 ? object : object.as(object.name() + "-" + number);
+        int number = counts.merge(object.key(), 1, Integer::sum);
+        numbered =
+            number == 1 ? object : object.as(object.namespace(), object.name() + "-" + number);
       } while (inventory.add(numbered) != null);
     }
   }
 
-  private static boolean isLive(Manifest object) {
+  private static String place(KubeObject object) {
+    return object.line() > 0 ? object.file() + " at line " + object.line() : object.file();
+  }
+
+  private static boolean isLive(KubeObject object) {
     return object.file().equals(Source.CONTROL_PLANE);
   }
 
   /** Charts that are rendered side by side often bring the same namespace or definition. */
-  private static boolean harmlessCopy(Manifest first, Manifest second) {
+  private static boolean harmlessCopy(KubeObject first, KubeObject second) {
     return first.type().equals(Kinds.NAMESPACE)
         || (first.type().equals(Kinds.DEFINITION) && first.tree().equals(second.tree()));
   }
 
   @SuppressWarnings("unchecked")
-  private @Nullable Manifest identify(String file, Document document, Field root) {
+  private @Nullable KubeObject identify(String file, Document document, Field root) {
     String kind = root.key("kind").text();
     Field metadata = root.key("metadata");
     String prefix = metadata.key("generateName").text();
     String name = metadata.key("name").text(prefix.isEmpty() ? "" : prefix.replaceAll("-$", ""));
-    ResourceType type =
-        types.computeIfAbsent(
-            new ResourceType(root.key("apiVersion").text(), kind), first -> first);
+    ResourceType type = types.computeIfAbsent(Kinds.of(root), first -> first);
     List<Fault> faults = new ArrayList<>(document.faults());
     if (!(document.tree() instanceof Map)) {
-      faults.add(
-          new Fault(
-              "",
-              "is not a Kubernetes object, which is a map with apiVersion, kind and metadata",
-              true));
+      String advice =
+          "is not a Kubernetes object, which is a map with apiVersion, kind and metadata";
+      faults.add(new Fault("", advice, true));
     } else {
       Object tree = kind.equalsIgnoreCase("Secret") ? Secrets.withoutData(root) : document.tree();
-      Manifest object =
-          new Manifest(
-              file,
-              document.line(),
-              type,
-              metadata.key("namespace").text(),
-              name,
-              (Map<String, ?>) tree);
+      ObjectKey key = ObjectKey.of(type, metadata.key("namespace").text(), name);
+      KubeObject object = new KubeObject(file, document.line(), type, key, (Map<String, ?>) tree);
       if (!kind.endsWith("List") || faults.isEmpty()) {
         check(object, Field.root(tree, faults::add));
       }
@@ -204,7 +196,7 @@ final class DocumentClassifier {
     return null;
   }
 
-  private void check(Manifest object, Field root) {
+  private void check(KubeObject object, Field root) {
     Field metadata = root.key("metadata");
     root.key("apiVersion").required().text();
     root.key("kind").required().text();
@@ -214,25 +206,14 @@ final class DocumentClassifier {
     metadata.key("namespace").text();
     Shapes.OBJECT.spellCheck(root);
     Shapes.METADATA.spellCheck(metadata);
-    misspelt(object.type())
-        .ifPresent(
-            right -> {
-              boolean kindRight = right.kind().equals(object.kind());
-              root.key(kindRight ? "apiVersion" : "kind")
-                  .reject(
-                      object.type()
-                          + " is not a type that Berth reads; did you mean "
-                          + right
-                          + "?");
-            });
+    ResourceType right = misspelt(object.type()).orElse(null);
+    if (right != null) {
+      root.key(right.kind().equals(object.kind()) ? "apiVersion" : "kind")
+          .reject(object.type() + " is not a type that Berth reads; did you mean " + right + "?");
+    }
   }
 
   private Optional<ResourceType> misspelt(ResourceType type) {
-    return meant.computeIfAbsent(
-        type,
-        first ->
-            Kinds.KARMADA.contains(type) || type.apiVersion().isEmpty()
-                ? Optional.empty()
-                : Kinds.meant(type));
+    return meant.computeIfAbsent(type, Kinds::meant);
   }
 }

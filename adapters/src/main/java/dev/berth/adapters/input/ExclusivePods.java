@@ -25,7 +25,7 @@ final class ExclusivePods {
   }
 
   /** As {@link dev.berth.engine.model.TemplateFacts#exclusiveParts} has them. */
-  static List<String> of(Manifest manifest) {
+  static List<String> of(KubeObject manifest) {
     ExclusivePods found = new ExclusivePods(manifest.namespace());
     found.visit(Trees.ignoringFaults(manifest.tree()), "");
     return found.anyShares || found.exclusive.isEmpty()

@@ -1,8 +1,10 @@
 package dev.berth.adapters.input;
 
+import dev.berth.engine.model.Workload;
 import dev.berth.engine.needs.Fault;
 import dev.berth.engine.needs.Field;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -61,7 +63,7 @@ final class Findings {
     }
   }
 
-  void reject(Manifest object, String field, String message) {
+  void reject(KubeObject object, String field, String message) {
     reject(new Problem(object.file(), object.toString(), field, message));
   }
 
@@ -69,8 +71,13 @@ final class Findings {
     general.add(text);
   }
 
-  void warn(Manifest object, String text) {
-    warn(object.kind(), object.qualifiedName(), text);
+  void warn(KubeObject object, String text) {
+    warn(object.kind(), object.key().id().toString(), text);
+  }
+
+  /** Names the workload's manifest, and not its binding. */
+  void warn(Workload workload, String text) {
+    warn(workload.kind(), workload.namespace() + "/" + workload.name(), text);
   }
 
   void warn(String kind, String name, String text) {
@@ -78,7 +85,7 @@ final class Findings {
   }
 
   /** Files faults against an object. */
-  Consumer<Fault> against(Manifest object) {
+  Consumer<Fault> against(KubeObject object) {
     return fault -> {
       if (fault.fatal()) {
         reject(object, fault.field(), fault.message());
@@ -89,22 +96,21 @@ final class Findings {
   }
 
   /** The object as a field whose faults come here. */
-  Field read(Manifest object) {
+  Field read(KubeObject object) {
     return Field.root(object.tree(), against(object));
   }
 
   /** The same, for an object that only describes others: its faults must not stop them. */
-  Field readLeniently(Manifest object) {
+  Field readLeniently(KubeObject object) {
     return Field.root(object.tree(), fault -> warn(object, fault.field() + " " + fault.message()));
   }
 
   void throwIfRejected() {
     if (!problems.isEmpty()) {
-      List<Problem> all = new ArrayList<>(problems);
-      all.sort(
+      Comparator<Problem> byFile =
           Comparator.comparing((Problem each) -> each.file().isEmpty())
-              .thenComparing(Problem::file));
-      throw new BadInputException(all);
+              .thenComparing(Problem::file);
+      throw new BadInputException(problems.stream().sorted(byFile).toList());
     }
   }
 
@@ -119,7 +125,8 @@ final class Findings {
     return Stream.concat(lines.stream().limit(MAX_WARNINGS), Stream.of(rest)).toList();
   }
 
-  private static String listed(SortedSet<String> names) {
+  /** The first few names, and how many more there are. */
+  static String listed(Collection<String> names) {
     String named = names.stream().limit(MAX_NAMED).collect(Collectors.joining(", "));
     return names.size() > MAX_NAMED
         ? named + " and " + (names.size() - MAX_NAMED) + " more"

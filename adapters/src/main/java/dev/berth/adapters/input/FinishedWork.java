@@ -17,7 +17,7 @@ final class FinishedWork {
   private FinishedWork() {}
 
   /** The template's status as {@code aggregatedStatus}; empty unless it has finished. */
-  static List<Map<String, Object>> of(Manifest template) {
+  static List<Map<String, Object>> of(KubeObject template) {
     Object status = template.type().runsToCompletion() ? template.at("status").value() : null;
     if (status == null) {
       return List.of();
@@ -32,7 +32,7 @@ final class FinishedWork {
   }
 
   /** Whether a binding has been placed, and has nothing left to show for it. */
-  private static boolean lost(Manifest binding) {
+  private static boolean lost(KubeObject binding) {
     return binding.at("spec.clusters").items().isEmpty()
         && binding.at("status.lastScheduledTime").present()
         && binding.at("status.aggregatedStatus").items().isEmpty();
@@ -40,7 +40,7 @@ final class FinishedWork {
 
   /** The binding with its template's ending, if it has no report of its own. */
   static KubeObject noted(KubeObject binding, List<Map<String, Object>> ending) {
-    return !ending.isEmpty() && lost(binding.manifest)
+    return !ending.isEmpty() && lost(binding)
         ? binding.with(ending, "status", "aggregatedStatus")
         : binding;
   }

@@ -4,7 +4,6 @@ import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Node;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** Keeps a cluster's Nodes inside its object, each with what its Pods leave free. */
 final class FoldedNodes {
@@ -20,21 +19,17 @@ final class FoldedNodes {
     if (object.at("status.resourceSummary").present()) {
       return folded;
     }
+    Object used = cluster.useKnown() ? Trees.of(cluster.used()) : null;
     return folded
         .with(Trees.of(cluster.allocatable()), "status", "resourceSummary", "allocatable")
-        .with(
-            cluster.useKnown() ? Trees.of(cluster.used()) : null,
-            "status",
-            "resourceSummary",
-            "allocated");
+        .with(used, "status", "resourceSummary", "allocated");
   }
 
   private static Map<String, Object> tree(Node node, Cluster cluster) {
+    Map<String, String> annotations = Map.of(ClusterMembership.KEY, cluster.name());
     Map<String, Object> metadata =
-        new TreeMap<>(
-            Map.of(
-                "name", node.name(), "annotations", Map.of(ClusterMembership.KEY, cluster.name())));
-    Trees.setUnlessEmpty(metadata, "labels", node.labels());
+        Trees.nonEmpty(
+            Map.of("name", node.name(), "labels", node.labels(), "annotations", annotations));
     List<Map<String, String>> taints =
         node.taints().stream()
             .map(each -> Map.of("key", each.key(), "value", each.value(), "effect", each.effect()))

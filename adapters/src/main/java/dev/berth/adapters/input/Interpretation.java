@@ -25,28 +25,25 @@ final class Interpretation {
 
   private final NeedsVerdicts verdicts;
   private final Findings findings;
-  private final Map<ResourceType, Manifest> customizations = new HashMap<>();
+  private final Map<ResourceType, KubeObject> customizations = new HashMap<>();
 
   Interpretation(NeedsVerdicts verdicts, Inventory inventory, Findings findings) {
     this.verdicts = verdicts;
     this.findings = findings;
-    for (Manifest each : inventory.all(CUSTOMIZATION)) {
+    for (KubeObject each : inventory.all(CUSTOMIZATION)) {
       if (Stream.of("replicaResource", "componentResource", "dependencyInterpretation")
           .anyMatch(script -> each.at("spec.customizations").key(script).present())) {
-        customizations.put(
-            new ResourceType(
-                each.at("spec.target.apiVersion").text(), each.at("spec.target.kind").text()),
-            each);
+        customizations.put(Kinds.of(each.at("spec.target")), each);
       }
     }
   }
 
   /** Null if the binding keeps what it says. */
   @Nullable Needs of(Template fact, Binding binding) {
-    Manifest template = Objects.requireNonNull(binding.template());
-    Manifest exported = binding.exported();
+    KubeObject template = Objects.requireNonNull(binding.template());
+    KubeObject exported = binding.exported();
     boolean stated = exported != null && statesNeeds(exported);
-    Manifest customization = customizations.get(template.type());
+    KubeObject customization = customizations.get(template.type());
     if (customization != null && !verdicts.taught(fact)) {
       findings.warn(
           customization,
@@ -69,7 +66,7 @@ final class Interpretation {
           : needs;
     }
     // Karmada has no count for this custom kind, so each cluster runs the whole manifest.
-    boolean custom = Kinds.group(template.type().apiVersion()).contains(".");
+    boolean custom = template.key().group().contains(".");
     return custom && customization == null && needs.replicas() > 0
         ? CountedNeeds.whole(needs)
         : needs;
@@ -77,7 +74,7 @@ final class Interpretation {
 
   /** Whether Karmada counts as replicas the very pods that the rules read as components. */
   boolean onlyRecounts(Template fact, Binding binding) {
-    Manifest exported = binding.exported();
+    KubeObject exported = binding.exported();
     if (exported == null || !exported.at("spec.clusters").present() || !verdicts.knows(fact)) {
       return false;
     }
@@ -94,7 +91,7 @@ final class Interpretation {
             && needs.unitFootprint().quantity("cpu").units("cpu") <= cpu * replicas);
   }
 
-  private static boolean recounts(Needs needs, Manifest binding) {
+  private static boolean recounts(Needs needs, KubeObject binding) {
     return needs.wholeSet() && binding.at("spec.replicas").count(0) > 0;
   }
 
@@ -103,7 +100,7 @@ final class Interpretation {
   }
 
   private @Nullable Needs unknown(
-      Template fact, Manifest template, boolean stated, boolean customized) {
+      Template fact, KubeObject template, boolean stated, boolean customized) {
     EmbeddedPods pods = EmbeddedPods.in(fact.spec());
     if (!pods.suspected() && !stated && !WORKLOAD_NAME.matcher(template.kind()).matches()) {
       return null;
@@ -126,13 +123,13 @@ final class Interpretation {
         : new Needs(0, null, found);
   }
 
-  private static boolean statesNeeds(Manifest binding) {
+  private static boolean statesNeeds(KubeObject binding) {
     return binding.at("spec.replicas").count(0) > 0
         || binding.at("spec.replicaRequirements").present()
         || !binding.at("spec.components").items().isEmpty();
   }
 
-  static boolean unchanged(Manifest template, Manifest binding) {
+  static boolean unchanged(KubeObject template, KubeObject binding) {
     String version = template.at("metadata.resourceVersion").text();
     return !version.isEmpty() && version.equals(binding.at("spec.resource.resourceVersion").text());
   }

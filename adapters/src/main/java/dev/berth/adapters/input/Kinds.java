@@ -1,6 +1,7 @@
 package dev.berth.adapters.input;
 
 import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.needs.Field;
 import dev.berth.engine.needs.NearMiss;
 import java.util.List;
 import java.util.Optional;
@@ -28,13 +29,19 @@ final class Kinds {
   static final ResourceType SERVICE = new ResourceType("v1", "Service");
   static final ResourceType LIMIT_RANGE = new ResourceType("v1", "LimitRange");
   static final ResourceType MEMBER_QUOTA = new ResourceType("v1", "ResourceQuota");
+  static final ResourceType JOB = new ResourceType("batch/v1", "Job");
   static final ResourceType NODE = new ResourceType("v1", "Node");
   static final ResourceType POD = new ResourceType("v1", "Pod");
 
-  static final List<ResourceType> KARMADA =
+  private static final List<ResourceType> KARMADA =
       List.of(CLUSTER, BINDING, CLUSTER_BINDING, POLICY, CLUSTER_POLICY, QUOTA);
 
   private Kinds() {}
+
+  /** The type of an object, or of a reference to one. */
+  static ResourceType of(Field object) {
+    return new ResourceType(object.key("apiVersion").text(), object.key("kind").text());
+  }
 
   static String group(String apiVersion) {
     return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
@@ -42,6 +49,9 @@ final class Kinds {
 
   /** The Karmada type that another was surely meant to be. Skipping it would drop a constraint. */
   static Optional<ResourceType> meant(ResourceType type) {
+    if (KARMADA.contains(type) || type.apiVersion().isEmpty()) {
+      return Optional.empty();
+    }
     String group = group(type.apiVersion());
     for (ResourceType known : KARMADA) {
       boolean nearGroup = NearMiss.nearest(group, List.of(group(known.apiVersion()))).isPresent();

@@ -3,7 +3,6 @@ package dev.berth.adapters.input;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Quota;
-import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rules.RuleBook;
@@ -44,36 +43,24 @@ public final class KubeObjects {
   public static Parsed parse(List<Source> sources, List<KubeObject> definitions) {
     Findings findings = new Findings();
     MemberNodes nodes = new MemberNodes(findings);
-    DocumentClassifier classifier = new DocumentClassifier(findings, nodes);
-    sources.forEach(new Sources(classifier, findings)::read);
-    Inventory inventory = classifier.finish();
+    Inventory inventory = Sources.read(sources, nodes, findings);
     Map<String, Cluster> clusters = new HashMap<>();
     // The faults of the clusters themselves are found when they are read, with all others.
-    nodes
-        .attachTo(
-            inventory.all(Kinds.CLUSTER).stream()
-                .map(new ClusterReader(new Findings())::read)
-                .toList())
+    ClusterReader.readAll(inventory, nodes, new Findings())
         .forEach(cluster -> clusters.put(cluster.name(), cluster));
     findings.throwIfRejected();
-    Scopes scopes = new Scopes(definitions.stream().map(each -> each.manifest).toList());
+    Scopes scopes = new Scopes(definitions);
     List<KubeObject> objects = new ArrayList<>();
-    for (ResourceType type : inventory.types()) {
-      for (Manifest written : inventory.all(type)) {
-        Manifest settled = written.namespace().isEmpty() ? written : scopes.settle(written);
-        KubeObject object = new KubeObject(settled);
-        if (!object.at("metadata.namespace").text().equals(settled.namespace())) {
-          object =
-              object.with(
-                  settled.namespace().isEmpty() ? null : settled.namespace(),
-                  "metadata",
-                  "namespace");
-        }
-        objects.add(
-            type.equals(Kinds.CLUSTER)
-                ? FoldedNodes.fold(object, Objects.requireNonNull(clusters.get(settled.name())))
-                : object);
+    for (KubeObject written : inventory.all().toList()) {
+      KubeObject object = written.namespace().isEmpty() ? written : scopes.settle(written);
+      String namespace = object.namespace();
+      if (!object.at("metadata.namespace").text().equals(namespace)) {
+        object = object.with(namespace.isEmpty() ? null : namespace, "metadata", "namespace");
       }
+      objects.add(
+          object.type().equals(Kinds.CLUSTER)
+              ? FoldedNodes.fold(object, Objects.requireNonNull(clusters.get(object.name())))
+              : object);
     }
     return new Parsed(objects, findings.warnings());
   }
@@ -97,19 +84,16 @@ public final class KubeObjects {
       Supplier<RuleBook> rules) {
     Inventory referring = new Inventory();
     Stream.concat(objects.stream().filter(each -> Referrers.isOne(each.key())), referrers.stream())
-        .forEach(each -> referring.add(each.manifest));
+        .forEach(referring::add);
     Findings findings = new Findings();
     MemberNodes nodes = new MemberNodes(findings);
     Inventory inventory = new Inventory();
     for (KubeObject object : objects) {
       List<KubeObject> manifests = object.manifests();
-      inventory.add(manifests.get(0).manifest);
-      manifests.stream().skip(1).forEach(node -> nodes.addFoldedNode(node.manifest));
+      inventory.add(manifests.get(0));
+      manifests.stream().skip(1).forEach(nodes::addFoldedNode);
     }
-    ClusterReader reader = new ClusterReader(findings);
-    List<Cluster> clusters =
-        nodes.attachTo(inventory.all(Kinds.CLUSTER).stream().map(reader::read).toList());
-    clusters.forEach(reader::warnOfGaps);
+    List<Cluster> clusters = ClusterReader.readAll(inventory, nodes, findings);
     Snapshot snapshot =
         new SnapshotReader(inventory, Provenance.STORE, findings, rules)
             .interpret(referring, List.of(), clusterNames);
@@ -131,9 +115,9 @@ public final class KubeObjects {
     Map<WorkloadId, Binding> bindings = new HashMap<>();
     for (KubeObject each : objects) {
       if (each.key().role() == ObjectKey.Role.BINDING) {
-        bindings.put(each.key().id(), Binding.exported(each.manifest));
+        bindings.put(each.key().id(), Binding.exported(each));
       } else if (each.key().kind().equals(Rebalancers.TYPE.kind())) {
-        inventory.add(each.manifest);
+        inventory.add(each);
       }
     }
     return new Snapshot(fleet, List.of(), bindings, inventory);
@@ -141,12 +125,14 @@ public final class KubeObjects {
 
   /** With the notes, the binding and its {@link Referrers} give the same workload. */
   private static KubeObject noted(Binding binding, Workload workload) {
-    KubeObject object = new KubeObject(binding.object());
-    return binding.template() == null
-        ? object
-        : FinishedWork.noted(object, FinishedWork.of(binding.template()))
-            .withTemplateNote(TemplateMetadata.noteFor(binding))
-            .withTemplateFacts(workload.template(), workload.kind());
+    if (binding.template() == null) {
+      return binding.object();
+    }
+    // What other objects say of the template is left out, since it would outlast them.
+    String facts = TemplateFactsNote.of(workload.template().withReferrers("", ""), workload.kind());
+    return new TemplateSummary(
+            TemplateMetadata.noteFor(binding), facts, FinishedWork.of(binding.template()))
+        .describe(binding.object());
   }
 
   /**
@@ -162,7 +148,7 @@ public final class KubeObjects {
     List<Workload> workloads = new ArrayList<>();
     for (Bound each : reading.bindings()) {
       if (keys.contains(each.binding().key())) {
-        bindings.put(each.workload().id(), Binding.exported(each.binding().manifest));
+        bindings.put(each.workload().id(), Binding.exported(each.binding()));
         workloads.add(each.workload());
       }
     }

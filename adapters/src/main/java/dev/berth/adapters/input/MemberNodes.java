@@ -30,10 +30,18 @@ final class MemberNodes {
       new Taint("node.kubernetes.io/not-ready", "", "NoSchedule");
   private static final Set<String> FINISHED = Set.of("Succeeded", "Failed");
 
-  private record ReadNode(String file, String declared, Node node) {}
+  private record ReadNode(String file, String declared, Node node) {
+    Problem problem(String field, String message) {
+      return new Problem(file, "Node " + node.name(), field, message);
+    }
+  }
 
   private record ReadPod(
-      String file, String declared, String name, String node, Resources footprint) {}
+      String file, String declared, String name, String node, Resources footprint) {
+    Problem problem(String field, String message) {
+      return new Problem(file, "Pod " + name, field, message);
+    }
+  }
 
   /** A node in its cluster, with its pods so far. */
   private static final class Host {
@@ -61,7 +69,7 @@ final class MemberNodes {
     this.findings = findings;
   }
 
-  void addNode(Manifest object) {
+  void addNode(KubeObject object) {
     Field root = findings.read(object);
     List<Taint> taints =
         new ArrayList<>(ClusterReader.taints(root.at("spec.taints").spellChecked()));
@@ -71,10 +79,8 @@ final class MemberNodes {
     }
     if (!ClusterReader.ready(object.at("status.conditions"))
         && taints.stream()
-            .noneMatch(
-                taint ->
-                    taint.key().equals(NOT_READY.key())
-                        && taint.effect().equals(NOT_READY.effect()))) {
+            .filter(taint -> taint.key().equals(NOT_READY.key()))
+            .noneMatch(taint -> taint.effect().equals(NOT_READY.effect()))) {
       taints.add(NOT_READY);
     }
     Field room = root.at("status.allocatable").spellChecked().or(root.at("status.capacity"));
@@ -91,13 +97,13 @@ final class MemberNodes {
   }
 
   /** Takes a Node that a cluster's object keeps, from which the cluster's use is already taken. */
-  void addFoldedNode(Manifest object) {
+  void addFoldedNode(KubeObject object) {
     folded = true;
     addNode(object);
   }
 
   /** Takes a Pod that plainly comes from a member cluster. A control plane runs no pods itself. */
-  boolean claimPod(Manifest pod) {
+  boolean claimPod(KubeObject pod) {
     boolean ran = pod.at("spec.nodeName").present() && pod.at("status.phase").present();
     return (ran
             || pod.at("metadata.ownerReferences").present()
@@ -106,11 +112,11 @@ final class MemberNodes {
   }
 
   /** Once all Nodes are read, takes a Pod that is bound to one of them. */
-  boolean claimBoundPod(Manifest pod) {
+  boolean claimBoundPod(KubeObject pod) {
     return nodeNames.contains(pod.at("spec.nodeName").text()) && addPod(pod);
   }
 
-  private boolean addPod(Manifest pod) {
+  private boolean addPod(KubeObject pod) {
     Field spec = findings.read(pod).key("spec");
     String node = spec.key("nodeName").text();
     if (!node.isEmpty() && !FINISHED.contains(pod.at("status.phase").text())) {
@@ -120,7 +126,11 @@ final class MemberNodes {
               requests -> Requirements.of(requests).footprint());
       pods.add(
           new ReadPod(
-              pod.file(), ClusterMembership.declared(pod), pod.qualifiedName(), node, footprint));
+              pod.file(),
+              ClusterMembership.declared(pod),
+              pod.key().id().toString(),
+              node,
+              footprint));
     }
     return true;
   }
@@ -141,37 +151,23 @@ final class MemberNodes {
               "belongs to no cluster; label it "
                   + ClusterMembership.KEY
                   + "=NAME, or name its file NAME.nodes.json or its folder NAME";
-          findings.reject(new Problem(read.file(), "Node " + name, "metadata.labels", advice));
+          findings.reject(read.problem("metadata.labels", advice));
         }
       } else if (siblings == null) {
-        findings.warn(
-            "Node",
-            name,
-            "ignored: its cluster "
-                + host.cluster
-                + (host.cluster.isEmpty() ? "" : " ")
-                + "is not in the input");
+        String cluster = host.cluster.isEmpty() ? "" : host.cluster + " ";
+        findings.warn("Node", name, "ignored: its cluster " + cluster + "is not in the input");
       } else if (siblings.putIfAbsent(name, host) != null) {
         findings.reject(
-            new Problem(
-                read.file(),
-                "Node " + name,
-                "metadata.name",
-                "is a duplicate object in the cluster " + host.cluster));
+            read.problem("metadata.name", "is a duplicate object in the cluster " + host.cluster));
       } else {
         byName.computeIfAbsent(name, first -> new ArrayList<>(1)).add(host);
       }
     }
-    pods.forEach(
-        pod ->
-            charge(
-                pod,
-                ties.of(pod.declared(), pod.file()),
-                byName.getOrDefault(pod.node(), List.of())));
+    for (ReadPod pod : pods) {
+      charge(pod, ties.of(pod.declared(), pod.file()), byName.getOrDefault(pod.node(), List.of()));
+    }
     return clusters.stream()
-        .map(
-            cluster ->
-                withNodes(cluster, Objects.requireNonNull(byCluster.get(cluster.name())).values()))
+        .map(each -> withNodes(each, Objects.requireNonNull(byCluster.get(each.name())).values()))
         .toList();
   }
 
@@ -184,20 +180,14 @@ final class MemberNodes {
       findings.warn("Pod", pod.name(), "ignored: it runs on a Node that is not in the input");
     } else if (hosts.size() > 1) {
       findings.reject(
-          new Problem(
-              pod.file(),
-              "Pod " + pod.name(),
+          pod.problem(
               "spec.nodeName",
               "names a Node that several clusters have; label the Pod "
                   + ClusterMembership.KEY
                   + "=NAME, or name its file NAME.pods.json"));
     } else if (!hosts.get(0).pods.add(pod.name())) {
       findings.reject(
-          new Problem(
-              pod.file(),
-              "Pod " + pod.name(),
-              "metadata.name",
-              "is a duplicate object on the Node " + pod.node()));
+          pod.problem("metadata.name", "is a duplicate object on the Node " + pod.node()));
     } else {
       hosts.get(0).footprints.merge(pod.footprint(), 1, Integer::sum);
     }
@@ -216,13 +206,7 @@ final class MemberNodes {
       offers.merge(node.free(), 1, Integer::sum);
       host.footprints.forEach((footprint, count) -> uses.merge(footprint, count, Integer::sum));
       free.add(
-          host.pods.isEmpty()
-              ? node
-              : new Node(
-                  node.name(),
-                  node.labels(),
-                  node.taints(),
-                  less(node.free(), sum(host.footprints))));
+          host.pods.isEmpty() ? node : withFree(node, less(node.free(), sum(host.footprints))));
     }
     Cluster.Builder builder = cluster.toBuilder().nodes(List.copyOf(free));
     if (uses.isEmpty() && !folded && cluster.capacityKnown()) {
@@ -242,6 +226,10 @@ final class MemberNodes {
           .used(sum(uses));
     }
     return builder.build();
+  }
+
+  static Node withFree(Node node, Resources free) {
+    return new Node(node.name(), node.labels(), node.taints(), free);
   }
 
   private static Resources sum(Map<Resources, Integer> counts) {

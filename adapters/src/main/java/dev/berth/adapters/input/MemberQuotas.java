@@ -16,8 +16,8 @@ final class MemberQuotas {
   private MemberQuotas() {}
 
   /** Takes those that name their cluster out of the objects, and into that cluster. */
-  static void fold(List<Manifest> objects, Findings findings) {
-    Map<String, Map<String, Manifest>> byCluster = new TreeMap<>();
+  static void fold(List<KubeObject> objects, Findings findings) {
+    Map<String, Map<String, KubeObject>> byCluster = new TreeMap<>();
     objects.removeIf(object -> claim(object, byCluster, findings));
     if (byCluster.isEmpty()) {
       return;
@@ -25,59 +25,50 @@ final class MemberQuotas {
     Set<String> found = new HashSet<>();
     objects.replaceAll(
         object -> {
-          Map<String, Manifest> own =
+          Map<String, KubeObject> own =
               object.type().equals(Kinds.CLUSTER) ? byCluster.get(object.name()) : null;
           if (own == null) {
             return object;
           }
           found.add(object.name());
-          Map<String, Object> tree = Trees.copy(object.tree());
-          List<Map<String, Object>> quotas =
-              own.values().stream().map(quota -> tree(quota, findings)).toList();
-          Trees.edit(Trees.edit(tree, "metadata"), "annotations")
-              .put(ANNOTATION, Trees.toJson(Map.of("version", VERSION, "quotas", quotas)));
-          return object.with(tree);
+          List<?> quotas = own.values().stream().map(quota -> tree(quota, findings)).toList();
+          return object.withAnnotation(
+              ANNOTATION, Trees.toJson(Map.of("version", VERSION, "quotas", quotas)));
         });
     byCluster.keySet().removeAll(found);
     byCluster.forEach(
-        (cluster, own) ->
-            own.values()
-                .forEach(
-                    quota ->
-                        findings.warn(
-                            quota, "ignored: its cluster " + cluster + " is not in the input")));
+        (cluster, own) -> {
+          String why = "ignored: its cluster " + cluster + " is not in the input";
+          own.values().forEach(quota -> findings.warn(quota, why));
+        });
   }
 
   private static boolean claim(
-      Manifest object, Map<String, Map<String, Manifest>> byCluster, Findings findings) {
+      KubeObject object, Map<String, Map<String, KubeObject>> byCluster, Findings findings) {
     String cluster =
         object.type().equals(Kinds.MEMBER_QUOTA) ? ClusterMembership.declared(object) : "";
     if (cluster.isEmpty()) {
       return false;
     }
-    Manifest quota = object.namespace().isEmpty() ? object.in("default") : object;
+    KubeObject quota = object.namespace().isEmpty() ? object.as("default", object.name()) : object;
     if (!quota.at("spec.scopes").items().isEmpty() || quota.at("spec.scopeSelector").present()) {
       findings.warn(quota, "is not enforced on " + cluster + ": Berth does not evaluate scopes");
     } else if (byCluster
             .computeIfAbsent(cluster, first -> new TreeMap<>())
-            .putIfAbsent(quota.qualifiedName(), quota)
+            .putIfAbsent(quota.key().id().toString(), quota)
         != null) {
       findings.reject(quota, "metadata.name", "is a duplicate object in the cluster " + cluster);
     }
     return true;
   }
 
-  private static Map<String, Object> tree(Manifest quota, Findings findings) {
+  private static Map<String, Object> tree(KubeObject quota, Findings findings) {
     Field root = findings.read(quota);
     return Map.of(
-        "namespace",
-        quota.namespace(),
-        "name",
-        quota.name(),
-        "hard",
-        Trees.of(root.at("spec.hard").or(root.at("status.hard")).resources()),
-        "used",
-        Trees.of(root.at("status.used").resources()));
+        "namespace", quota.namespace(),
+        "name", quota.name(),
+        "hard", Trees.of(root.at("spec.hard").or(root.at("status.hard")).resources()),
+        "used", Trees.of(root.at("status.used").resources()));
   }
 
   /** Takes a Cluster's annotations. */

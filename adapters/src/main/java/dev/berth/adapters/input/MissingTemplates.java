@@ -7,14 +7,12 @@ import dev.berth.engine.rules.RuleBook;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
  * Finds exported bindings whose templates' labels and annotations are unknown. A rule on those
  * would pass every one of them in silence.
  */
 final class MissingTemplates {
-  private static final int MOST_NAMED = 10;
 
   private MissingTemplates() {}
 
@@ -40,36 +38,18 @@ final class MissingTemplates {
               .map(each -> bindings.apply(each.id()))
               .toList();
       if (!undecided.isEmpty()) {
-        Manifest first = undecided.get(0).object();
+        KubeObject first = undecided.get(0).object();
+        List<String> templates =
+            undecided.stream().map(each -> each.object().resource().toString()).toList();
+        String why =
+            read
+                + ", which Karmada does not copy from a template to its binding, and the input lacks "
+                + (templates.size() == 1 ? "the template " : "the templates ")
+                + Findings.listed(templates)
+                + ". Export the control plane with `berth snapshot`, or add the manifests";
         throw new BadInputException(
-            List.of(
-                new Problem(
-                    first.file(),
-                    first.toString(),
-                    "spec.resource",
-                    read
-                        + ", which Karmada does not copy from a template to its binding, and the input lacks "
-                        + (undecided.size() == 1 ? "the template " : "the templates ")
-                        + templatesOf(undecided)
-                        + ". Export the control plane with `berth snapshot`, or add the manifests")));
+            new Problem(first.file(), first.toString(), "spec.resource", why));
       }
     }
-  }
-
-  private static String templatesOf(List<Binding> bindings) {
-    String named =
-        bindings.stream()
-            .limit(MOST_NAMED)
-            .map(Binding::resource)
-            .map(
-                each ->
-                    each.kind()
-                        + " "
-                        + (each.namespace().isEmpty() ? "" : each.namespace() + "/")
-                        + each.name())
-            .collect(Collectors.joining(", "));
-    return bindings.size() <= MOST_NAMED
-        ? named
-        : named + " and " + (bindings.size() - MOST_NAMED) + " more";
   }
 }

@@ -36,7 +36,7 @@ final class NeedsReader {
     List<Component> components = new ArrayList<>();
     Set<String> names = new HashSet<>();
     for (Field written : list.items()) {
-      Field each = Shapes.COMPONENT.checked(written, Shape.Unknown.IGNORED);
+      Field each = Shapes.COMPONENT.checked(written);
       String name = each.key("name").text();
       if (name.length() > MAX_NAME) {
         each.key("name")
@@ -53,7 +53,7 @@ final class NeedsReader {
   }
 
   static Requirements requirements(Field written) {
-    Field field = Shapes.REQUIREMENTS.checked(written, Shape.Unknown.IGNORED);
+    Field field = Shapes.REQUIREMENTS.checked(written);
     Field claim = field.key("nodeClaim");
     return new Requirements(
         field.key("resourceRequest").resources(),

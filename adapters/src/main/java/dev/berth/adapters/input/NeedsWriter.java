@@ -1,7 +1,6 @@
 package dev.berth.adapters.input;
 
 import dev.berth.engine.model.Component;
-import dev.berth.engine.model.Expression;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.NodeClaim;
 import dev.berth.engine.model.Requirements;
@@ -17,9 +16,11 @@ final class NeedsWriter {
 
   private final Map<Needs, Map<String, Object>> known = new HashMap<>();
 
-  void write(Needs needs, Map<String, Object> spec) {
+  KubeObject written(Needs needs, KubeObject binding) {
+    Map<String, Object> spec = Trees.copy(binding.at("spec").value());
     KEYS.forEach(spec::remove);
     spec.putAll(known.computeIfAbsent(needs, NeedsWriter::fields));
+    return binding.with(spec, "spec");
   }
 
   static Map<String, Object> fields(Needs needs) {
@@ -41,48 +42,27 @@ final class NeedsWriter {
   }
 
   static Map<String, Object> requirements(Requirements requirements) {
-    Map<String, Object> requests = new TreeMap<>();
-    requirements
-        .requests()
-        .asMap()
-        .forEach((name, quantity) -> requests.put(name, quantity.canonical()));
-    Map<String, Object> fields = new TreeMap<>();
-    Trees.setUnlessEmpty(fields, "resourceRequest", requests);
-    Trees.setUnlessEmpty(fields, "nodeClaim", claim(requirements.nodeClaim()));
-    Trees.setUnlessEmpty(fields, "priorityClassName", requirements.priorityClassName());
-    return fields;
+    return Trees.nonEmpty(
+        Map.of(
+            "resourceRequest", Trees.of(requirements.requests()),
+            "nodeClaim", claim(requirements.nodeClaim()),
+            "priorityClassName", requirements.priorityClassName()));
   }
 
   private static Map<String, Object> claim(NodeClaim claim) {
-    Map<String, Object> fields = new TreeMap<>();
-    Trees.setUnlessEmpty(fields, "nodeSelector", claim.nodeSelector());
-    Trees.setUnlessEmpty(
-        fields, "tolerations", claim.tolerations().stream().map(NeedsWriter::toleration).toList());
-    if (!claim.terms().isEmpty()) {
-      fields.put(
-          "hardNodeAffinity",
-          Map.of("nodeSelectorTerms", claim.terms().stream().map(NeedsWriter::term).toList()));
-    }
-    return fields;
+    List<?> terms = claim.terms().stream().map(NeedsWriter::term).toList();
+    return Trees.nonEmpty(
+        Map.of(
+            "nodeSelector", claim.nodeSelector(),
+            "tolerations", claim.tolerations().stream().map(NeedsWriter::toleration).toList(),
+            "hardNodeAffinity", Trees.nonEmpty(Map.of("nodeSelectorTerms", terms))));
   }
 
   private static Map<String, Object> term(NodeClaim.Term term) {
-    Map<String, Object> fields = new TreeMap<>();
-    Trees.setUnlessEmpty(
-        fields,
-        "matchExpressions",
-        term.matchExpressions().stream().map(NeedsWriter::expression).toList());
-    Trees.setUnlessEmpty(
-        fields, "matchFields", term.matchFields().stream().map(NeedsWriter::expression).toList());
-    return fields;
-  }
-
-  private static Map<String, Object> expression(Expression expression) {
-    Map<String, Object> fields =
-        new TreeMap<>(
-            Map.of("key", expression.key(), "operator", expression.operator().toString()));
-    Trees.setUnlessEmpty(fields, "values", expression.values());
-    return fields;
+    return Trees.nonEmpty(
+        Map.of(
+            "matchExpressions", Selectors.trees(term.matchExpressions()),
+            "matchFields", Selectors.trees(term.matchFields())));
   }
 
   private static Map<String, Object> toleration(Toleration toleration) {

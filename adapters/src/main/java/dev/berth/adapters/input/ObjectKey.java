@@ -35,6 +35,14 @@ public record ObjectKey(String kind, String group, String namespace, String name
     return new ObjectKey(kind, Kinds.group(apiVersion), namespace, name);
   }
 
+  public static ObjectKey of(ResourceType type, String namespace, String name) {
+    return of(type.apiVersion(), type.kind(), namespace, name);
+  }
+
+  public static ObjectKey ofCluster(String name) {
+    return of(Kinds.CLUSTER, "", name);
+  }
+
   public static ObjectKey of(WorkloadId binding) {
     return of(
         Kinds.BINDING.apiVersion(), binding.bindingKind(), binding.namespace(), binding.name());
@@ -48,7 +56,17 @@ public record ObjectKey(String kind, String group, String namespace, String name
     return ROLES.getOrDefault(new ResourceType(group, kind), Role.TEMPLATE);
   }
 
-  /** For a binding's key. */
+  /** Such as {@code apps/Deployment}, or {@code /Service} in the core group. */
+  String groupKind() {
+    return group + "/" + kind;
+  }
+
+  /** Whether it is of this type, in any version of its API. */
+  boolean is(ResourceType type) {
+    return kind.equals(type.kind()) && group.equals(Kinds.group(type.apiVersion()));
+  }
+
+  /** Its namespace and name, which for a binding are its workload's. */
   public WorkloadId id() {
     return new WorkloadId(namespace, name);
   }
@@ -59,6 +77,12 @@ public record ObjectKey(String kind, String group, String namespace, String name
     order = (order != 0 || group.equals(other.group)) ? order : group.compareTo(other.group);
     order = order != 0 ? order : namespace.compareTo(other.namespace);
     return order != 0 ? order : name.compareTo(other.name);
+  }
+
+  /** A record's own hash makes ns-1/app-20 collide with ns-2/app-10. */
+  @Override
+  public int hashCode() {
+    return (kind.hashCode() * 1_000_003 + namespace.hashCode()) * 1_000_003 + name.hashCode();
   }
 
   @Override

@@ -22,7 +22,7 @@ public final class ObjectList {
       json.writeStringField("kind", "List");
       json.writeArrayFieldStart("items");
       while (objects.hasNext()) {
-        Trees.write(objects.next().manifest.tree(), json);
+        Trees.write(objects.next().tree(), json);
       }
       json.writeEndArray();
       json.writeEndObject();

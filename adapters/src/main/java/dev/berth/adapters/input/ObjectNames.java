@@ -77,7 +77,7 @@ public final class ObjectNames {
   public static void requireValid(List<KubeObject> objects) {
     Findings findings = new Findings();
     Checker checker = new Checker();
-    objects.forEach(each -> checker.problems(each.manifest).forEach(findings::reject));
+    objects.forEach(each -> checker.problems(each).forEach(findings::reject));
     findings.throwIfRejected();
   }
 
@@ -86,13 +86,13 @@ public final class ObjectNames {
     private final Set<ResourceType> soundTypes = new HashSet<>();
     private final Set<String> soundNamespaces = new HashSet<>();
 
-    List<Problem> problems(Manifest object) {
+    List<Problem> problems(KubeObject object) {
       List<Problem> problems = new ArrayList<>(0);
       check(object, "metadata.name", object.name(), formOf(object), problems);
       if (!soundNamespaces.contains(object.namespace()) || !soundTypes.contains(object.type())) {
         check(object, "metadata.namespace", object.namespace(), DNS_LABEL, problems);
         check(object, "kind", object.kind(), KIND, problems);
-        check(object, "apiVersion's group", object.group(), DNS_SUBDOMAIN, problems);
+        check(object, "apiVersion's group", object.key().group(), DNS_SUBDOMAIN, problems);
         if (problems.isEmpty()) {
           soundNamespaces.add(object.namespace());
           soundTypes.add(object.type());
@@ -102,15 +102,15 @@ public final class ObjectNames {
     }
   }
 
-  private static Form formOf(Manifest object) {
-    String kind = object.group() + "/" + object.kind();
+  private static Form formOf(KubeObject object) {
+    String kind = object.key().groupKind();
     return kind.equals("batch/Job") && !object.at("spec.manualSelector").flag()
         ? JOB
         : FORMS.getOrDefault(kind, DNS_SUBDOMAIN);
   }
 
   private static void check(
-      Manifest object, String field, String value, Form form, List<Problem> problems) {
+      KubeObject object, String field, String value, Form form, List<Problem> problems) {
     if (!value.isEmpty() && !form.takes(value)) {
       problems.add(new Problem(object.file(), object.toString(), field, form.advice()));
     }

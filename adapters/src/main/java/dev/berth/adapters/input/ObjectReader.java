@@ -28,7 +28,7 @@ public final class ObjectReader {
 
   /** Reads each object of the type, from its root. */
   public <T> List<T> all(ResourceType type, Function<Field, T> reader) {
-    return snapshot.manifests(type).stream().map(findings::read).map(reader).toList();
+    return snapshot.inventory().all(type).stream().map(findings::read).map(reader).toList();
   }
 
   public @Nullable Instant time(Field field) {

@@ -1,7 +1,6 @@
 package dev.berth.adapters.input;
 
 import dev.berth.engine.model.ClusterAffinity;
-import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.needs.Field;
 import java.util.ArrayList;
@@ -13,27 +12,22 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The rules of OverridePolicies and ClusterOverridePolicies that may change a workload's size. */
 final class OverridePolicies {
   /** One of a policy's {@code overrideRules}. */
   record Rule(ClusterAffinity target, List<SizePatch> patches) {}
 
-  private record ParsedPolicy(Manifest object, List<Policy.Selector> selectors, List<Rule> rules) {
+  private record ParsedPolicy(
+      KubeObject object, List<Policy.Selector> selectors, List<Rule> rules) {
     /** 0 if it does not select the workload. */
     int rank(Workload workload) {
-      return selectors.isEmpty()
-          ? 1
-          : selectors.stream()
-              .filter(
-                  each ->
-                      each.covers(workload.type(), workload.namespace(), workload.name())
-                          && (each.labels() == null || each.labels().matches(workload.labels())))
-              .mapToInt(Policy.Selector::rank)
-              .max()
-              .orElse(0);
+      return selectors.stream()
+          .filter(each -> each.covers(workload.type(), workload.namespace(), workload.name()))
+          .filter(each -> each.labels() == null || each.labels().matches(workload.labels()))
+          .mapToInt(Policy.Selector::rank)
+          .max()
+          .orElse(selectors.isEmpty() ? 1 : 0);
     }
   }
 
@@ -43,7 +37,7 @@ final class OverridePolicies {
   OverridePolicies(Inventory inventory, Findings findings) {
     this.findings = findings;
     PlacementReader targets = new PlacementReader(new TreeSet<>());
-    for (Manifest policy : inventory.all(Kinds.CLUSTER_OVERRIDE, Kinds.OVERRIDE)) {
+    for (KubeObject policy : inventory.all(Kinds.CLUSTER_OVERRIDE, Kinds.OVERRIDE)) {
       Field spec = findings.readLeniently(policy).key("spec");
       List<Rule> rules =
           rulesOf(spec).stream()
@@ -51,27 +45,15 @@ final class OverridePolicies {
               .map(rule -> new Rule(targets.affinity(rule.key("targetCluster")), patchesOf(rule)))
               .toList();
       if (!rules.isEmpty()) {
+        List<Policy.Selector> selectors =
+            spec.key("resourceSelectors").items().stream()
+                .map(each -> Policy.Selector.read(each, ""))
+                .toList();
         byNamespace
             .computeIfAbsent(policy.namespace(), first -> new ArrayList<>())
-            .add(
-                new ParsedPolicy(
-                    policy,
-                    spec.key("resourceSelectors").items().stream()
-                        .map(OverridePolicies::selector)
-                        .toList(),
-                    rules));
+            .add(new ParsedPolicy(policy, selectors, rules));
       }
     }
-  }
-
-  private static Policy.Selector selector(Field each) {
-    String name = each.key("name").text();
-    Field labels = each.key("labelSelector");
-    return new Policy.Selector(
-        new ResourceType(each.key("apiVersion").text(), each.key("kind").text()),
-        each.key("namespace").text(),
-        name,
-        name.isEmpty() && labels.present() ? Selectors.labels(labels) : null);
   }
 
   /** A policy without {@code overrideRules} is one rule itself. */
@@ -93,21 +75,14 @@ final class OverridePolicies {
       List<Map<String, Object>> patches =
           patchesOf(rule).stream().map(OverridePolicies::tree).toList();
       if (!patches.isEmpty()) {
-        rules.add(
-            Map.of(
-                "targetCluster",
-                Trees.copy(rule.key("targetCluster").value()),
-                "overriders",
-                Map.of("plaintext", patches)));
+        Map<String, Object> target = Trees.copy(rule.key("targetCluster").value());
+        rules.add(Map.of("targetCluster", target, "overriders", Map.of("plaintext", patches)));
       }
     }
+    Object selectors = Objects.requireNonNullElse(spec.key("resourceSelectors").value(), List.of());
     return rules.isEmpty()
         ? Map.of()
-        : Map.of(
-            "overrideRules",
-            rules,
-            "resourceSelectors",
-            Objects.requireNonNullElse(spec.key("resourceSelectors").value(), List.of()));
+        : Map.of("overrideRules", rules, "resourceSelectors", selectors);
   }
 
   private static Map<String, Object> tree(SizePatch patch) {
@@ -125,35 +100,29 @@ final class OverridePolicies {
     if (byNamespace.isEmpty()) {
       return List.of();
     }
-    List<ParsedPolicy> policies =
-        Stream.of("", workload.namespace())
-            .distinct()
-            .flatMap(
-                namespace ->
-                    byNamespace.getOrDefault(namespace, List.of()).stream()
-                        .filter(policy -> policy.rank(workload) > 0)
-                        .sorted(
-                            Comparator.comparingInt((ParsedPolicy policy) -> policy.rank(workload))
-                                .thenComparing(policy -> policy.object().name())))
-            .toList();
+    List<ParsedPolicy> policies = new ArrayList<>(byNamespace.getOrDefault("", List.of()));
+    if (!workload.namespace().isEmpty()) {
+      policies.addAll(byNamespace.getOrDefault(workload.namespace(), List.of()));
+    }
+    policies.removeIf(policy -> policy.rank(workload) == 0);
+    policies.sort(
+        Comparator.comparing((ParsedPolicy policy) -> policy.object().namespace())
+            .thenComparingInt(policy -> policy.rank(workload))
+            .thenComparing(policy -> policy.object().name()));
     List<Rule> rules = new ArrayList<>();
     for (ParsedPolicy policy : policies) {
       for (Rule rule : policy.rules()) {
-        Map<Boolean, List<SizePatch>> patches =
-            rule.patches().stream().collect(Collectors.partitioningBy(understood));
-        patches
-            .getOrDefault(false, List.of())
-            .forEach(
-                patch ->
-                    findings.warn(
-                        workload.kind(),
-                        workload.namespace() + "/" + workload.name(),
-                        "is planned without the change that "
-                            + policy.object()
-                            + " makes to "
-                            + patch.pointer()
-                            + ", which Berth cannot evaluate"));
-        List<SizePatch> counted = patches.getOrDefault(true, List.of());
+        List<SizePatch> counted = new ArrayList<>();
+        for (SizePatch patch : rule.patches()) {
+          if (understood.test(patch)) {
+            counted.add(patch);
+          } else {
+            findings.warn(
+                workload,
+                "is planned without the change that %s makes to %s, which Berth cannot evaluate"
+                    .formatted(policy.object(), patch.pointer()));
+          }
+        }
         if (!counted.isEmpty()) {
           rules.add(new Rule(rule.target(), counted));
         }

@@ -15,12 +15,12 @@ final class Ownership {
   private static final String CLUSTER_POLICY = "clusterpropagationpolicy.karmada.io/";
   private static final String ID = "permanent-id";
 
-  private final Map<Manifest.Identity, Policy> policies = new LinkedHashMap<>();
+  private final Map<ObjectKey, Policy> policies = new LinkedHashMap<>();
   private final PolicyIndex index;
 
   private final Provenance provenance;
-  private final Set<Manifest.Identity> proposed = new HashSet<>();
-  private final Set<Manifest.Identity> deleted = new HashSet<>();
+  private final Set<ObjectKey> proposed = new HashSet<>();
+  private final Set<ObjectKey> deleted = new HashSet<>();
   private final Findings findings;
 
   Ownership(Inventory inventory, Provenance provenance, Findings findings) {
@@ -28,15 +28,15 @@ final class Ownership {
 
     this.findings = findings;
     Admission admission = new Admission(findings);
-    for (Manifest object : inventory.all(Kinds.POLICY, Kinds.CLUSTER_POLICY)) {
+    for (KubeObject object : inventory.all(Kinds.POLICY, Kinds.CLUSTER_POLICY)) {
       Policy policy = admission.admit(object);
       if (!provenance.stored(object)) {
-        proposed.add(object.identity());
+        proposed.add(object.key());
       }
       if (!object.at("metadata.deletionTimestamp").present()) {
-        policies.put(object.identity(), policy);
+        policies.put(object.key(), policy);
       } else {
-        deleted.add(object.identity());
+        deleted.add(object.key());
       }
     }
     this.index = new PolicyIndex(List.copyOf(policies.values()));
@@ -53,15 +53,15 @@ final class Ownership {
 
   /** Whether the owner is a proposal, or takes over because of one. */
   boolean byProposal(Policy owner, @Nullable Binding binding) {
-    return proposed.contains(owner.object().identity())
+    return proposed.contains(owner.object().key())
         || (binding != null && proposed.contains(claimOn(binding.object())));
   }
 
   /** Null where no policy of the input owns the template. */
-  @Nullable Policy of(Manifest template, @Nullable Binding binding) {
+  @Nullable Policy of(KubeObject template, @Nullable Binding binding) {
     Map<String, String> labels = findings.read(template).at("metadata.labels").textMap();
     Policy best = index.best(template, labels);
-    Manifest.Identity claim = claimOn(template);
+    ObjectKey claim = claimOn(template);
     if (claim == null && binding != null) {
       claim = claimOn(binding.object());
     }
@@ -96,8 +96,7 @@ final class Ownership {
   /** For a binding whose template is not in the input, so that its labels are not known. */
   @Nullable Policy of(Binding binding) {
     Field resource = binding.object().at("spec.resource");
-    ResourceType type =
-        new ResourceType(resource.key("apiVersion").text(), resource.key("kind").text());
+    ResourceType type = Kinds.of(resource);
     String namespace = binding.id().namespace();
     String name = resource.key("name").text();
     List<Policy> naming = index.naming(type, namespace, name);
@@ -147,15 +146,13 @@ final class Ownership {
         .orElse(claimant);
   }
 
-  private static Manifest.@Nullable Identity claimOn(Manifest object) {
-    String group = Kinds.group(Kinds.POLICY.apiVersion());
+  /** The policy that a template's or a binding's annotations name as its owner. */
+  static @Nullable ObjectKey claimOn(KubeObject object) {
     String name = object.annotation(POLICY + "name");
     if (!name.isEmpty()) {
-      return new Manifest.Identity(group, Kinds.POLICY.kind(), object.namespace(), name);
+      return ObjectKey.of(Kinds.POLICY, object.namespace(), name);
     }
     name = object.annotation(CLUSTER_POLICY + "name");
-    return name.isEmpty()
-        ? null
-        : new Manifest.Identity(group, Kinds.CLUSTER_POLICY.kind(), "", name);
+    return name.isEmpty() ? null : ObjectKey.of(Kinds.CLUSTER_POLICY, "", name);
   }
 }

@@ -65,14 +65,12 @@ final class PlacementReader {
     } else if (weights.key("dynamicWeight").present()) {
       builder.strategy(Strategy.DYNAMIC);
     } else {
-      List<Placement.StaticWeight> list =
-          weights.key("staticWeightList").items().stream()
-              .map(
-                  each ->
-                      new Placement.StaticWeight(
-                          affinity(each.key("targetCluster")),
-                          each.key("weight").whole(1, Long.MAX_VALUE, 1)))
-              .toList();
+      List<Placement.StaticWeight> list = new ArrayList<>();
+      for (Field each : weights.key("staticWeightList").items()) {
+        ClusterAffinity target = affinity(each.key("targetCluster"));
+        list.add(
+            new Placement.StaticWeight(target, each.key("weight").whole(1, Long.MAX_VALUE, 1)));
+      }
       builder
           .strategy(Strategy.WEIGHTED)
           .staticWeights(list)
@@ -111,11 +109,8 @@ final class PlacementReader {
   /** An input with no cluster at all has one warning instead. */
   void checkCluster(Field field, String name) {
     if (!clusters.isEmpty() && !clusters.contains(name)) {
-      field.doubt(
-          "names the cluster "
-              + name
-              + ", which does not exist"
-              + hints.computeIfAbsent(name, first -> Shape.suggestion(name, clusters)));
+      String hint = hints.computeIfAbsent(name, first -> Shape.suggestion(name, clusters));
+      field.doubt("names the cluster " + name + ", which does not exist" + hint);
     }
   }
 
@@ -152,10 +147,10 @@ final class PlacementReader {
   }
 
   private static int bound(Field field) {
-    long bound = field.whole(Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
+    int bound = Shape.integer(field);
     if (bound < 0) {
       field.doubt("is negative, and is read as 0");
     }
-    return (int) Math.max(0, bound);
+    return Math.max(0, bound);
   }
 }

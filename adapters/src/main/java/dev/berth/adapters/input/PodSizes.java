@@ -5,7 +5,7 @@ import dev.berth.engine.model.LocalSize;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Overrides;
 import dev.berth.engine.model.Requirements;
-import dev.berth.engine.model.ResourceType;
+import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.TemplateFacts;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.needs.Field;
@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,11 +69,7 @@ final class PodSizes {
 
   /** Whether objects of the kind may change the size of pods. */
   static boolean isSizer(ObjectKey key) {
-    return Stream.of(Kinds.LIMIT_RANGE, Kinds.OVERRIDE, Kinds.CLUSTER_OVERRIDE)
-        .anyMatch(
-            type ->
-                type.kind().equals(key.kind())
-                    && Kinds.group(type.apiVersion()).equals(key.group()));
+    return key.is(Kinds.LIMIT_RANGE) || key.is(Kinds.OVERRIDE) || key.is(Kinds.CLUSTER_OVERRIDE);
   }
 
   Workload size(Workload workload) {
@@ -113,14 +108,9 @@ final class PodSizes {
         || (facts.pods().isEmpty() && !ContainerDefaults.NONE.requestsOf(specs.get(0)).isEmpty())) {
       return workload;
     }
+    Resources requests = defaultsFor(workload).requestsOf(specs.get(0));
     Requirements pod =
-        facts.pods().stream()
-            .findFirst()
-            .orElse(Requirements.NONE)
-            .withRequests(
-                defaults
-                    .getOrDefault(workload.namespace(), ContainerDefaults.NONE)
-                    .requestsOf(specs.get(0)));
+        facts.pods().stream().findFirst().orElse(Requirements.NONE).withRequests(requests);
     return workload.toBuilder()
         .template(facts.withPods(pod.equals(Requirements.NONE) ? List.of() : List.of(pod)))
         .build();
@@ -131,10 +121,11 @@ final class PodSizes {
   }
 
   private Resizer resizer(Workload workload, Needs needs) {
-    return new Resizer(
-        needs,
-        workload.template().sizes(),
-        workload.type().equals(new ResourceType("batch/v1", "Job")) ? "parallelism" : "replicas",
-        defaults.getOrDefault(workload.namespace(), ContainerDefaults.NONE));
+    String count = workload.type().equals(Kinds.JOB) ? "parallelism" : "replicas";
+    return new Resizer(needs, workload.template().sizes(), count, defaultsFor(workload));
+  }
+
+  private ContainerDefaults defaultsFor(Workload workload) {
+    return defaults.getOrDefault(workload.namespace(), ContainerDefaults.NONE);
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spec with its defaults
  */
-record Policy(Manifest object, Field spec, int priority, List<Selector> selectors) {
+record Policy(KubeObject object, Field spec, int priority, List<Selector> selectors) {
   /**
    * An entry of {@code resourceSelectors}.
    *
@@ -20,6 +20,14 @@ record Policy(Manifest object, Field spec, int priority, List<Selector> selector
    */
   record Selector(
       ResourceType type, String namespace, String name, @Nullable LabelSelector labels) {
+    /** One that names no namespace is for {@code home}, or for all if that is empty. */
+    static Selector read(Field entry, String home) {
+      String name = entry.key("name").text();
+      Field labels = entry.key("labelSelector");
+      LabelSelector selector = name.isEmpty() && labels.present() ? Selectors.labels(labels) : null;
+      return new Selector(Kinds.of(entry), entry.key("namespace").text(home), name, selector);
+    }
+
     /** The more specific selector has the higher rank. */
     int rank() {
       return !name.isEmpty() ? 3 : labels != null ? 2 : 1;
@@ -31,7 +39,7 @@ record Policy(Manifest object, Field spec, int priority, List<Selector> selector
           && (name.isEmpty() || name.equals(objectName));
     }
 
-    boolean matches(Manifest template, Map<String, String> templateLabels) {
+    boolean matches(KubeObject template, Map<String, String> templateLabels) {
       return covers(template.type(), template.namespace(), template.name())
           && (labels == null || labels.matches(templateLabels));
     }

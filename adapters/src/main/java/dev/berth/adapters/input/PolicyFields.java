@@ -48,7 +48,7 @@ final class PolicyFields {
     Trees.setUnlessEmpty(spec, "suspension", suspension);
     Ownership.claim(policy, Trees.edit(tree, "metadata"));
     return new Binding(
-        binding.object().with(tree), binding.exported(), binding.template(), policy.object());
+        binding.object().withTree(tree), binding.exported(), binding.template(), policy.object());
   }
 
   /** The binding with the groups that its placement and its template's labels put it in. */
@@ -59,27 +59,18 @@ final class PolicyFields {
       return binding;
     }
     Map<String, Object> groups = new TreeMap<>();
-    for (String kind :
-        binding.id().namespace().isEmpty()
-            ? List.<String>of()
-            : List.of("affinity", "antiAffinity")) {
-      String key =
-          binding
-              .object()
-              .at("spec.placement.workloadAffinity." + kind + ".groupByLabelKey")
-              .text();
+    boolean namespaced = !binding.id().namespace().isEmpty();
+    for (String kind : namespaced ? List.of("affinity", "antiAffinity") : List.<String>of()) {
+      String key = spec.at("placement.workloadAffinity").key(kind).key("groupByLabelKey").text();
+      String field = kind + "Group";
       if (!key.isEmpty()) {
-        Trees.setUnlessEmpty(groups, kind + "Group", groupBy(key, binding));
+        Trees.setUnlessEmpty(groups, field, groupBy(key, binding));
       } else if (binding.policy() == null) {
-        Trees.set(
-            groups,
-            kind + "Group",
-            binding.object().at("spec.workloadAffinityGroups." + kind + "Group").value());
+        Trees.set(groups, field, spec.key("workloadAffinityGroups").key(field).value());
       }
     }
-    Map<String, Object> tree = Trees.copy(binding.object().tree());
-    Trees.setUnlessEmpty(Trees.edit(tree, "spec"), "workloadAffinityGroups", groups);
-    return binding.with(tree);
+    return binding.with(
+        binding.object().with(groups.isEmpty() ? null : groups, "spec", "workloadAffinityGroups"));
   }
 
   private String groupBy(String key, Binding binding) {
@@ -112,15 +103,10 @@ final class PolicyFields {
       spec.remove("schedulePriority");
       return true;
     }
-    Manifest found = inventory.find(Kinds.PRIORITY_CLASS, "", name);
+    KubeObject found = inventory.find(Kinds.PRIORITY_CLASS, "", name);
     Long priority = SYSTEM_PRIORITIES.get(name);
     if (found != null) {
-      priority =
-          findings
-              .read(found)
-              .key("value")
-              .required()
-              .whole(Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
+      priority = (long) Shape.integer(findings.read(found).key("value").required());
     }
     if (priority == null) {
       String outcome =
@@ -139,11 +125,8 @@ final class PolicyFields {
       if (inventory.find(type, policy.object().namespace(), name) == null) {
         findings.warn(
             policy.object(),
-            "waits for the "
-                + type.kind()
-                + " "
-                + name
-                + ", which is not in the input, so what it selects gets no binding");
+            "waits for the %s %s, which is not in the input, so what it selects gets no binding"
+                .formatted(type.kind(), name));
         return false;
       }
     }

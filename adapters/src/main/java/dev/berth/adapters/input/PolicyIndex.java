@@ -41,26 +41,21 @@ final class PolicyIndex {
 
   PolicyIndex(List<Policy> policies) {
     List<IndexedSelector> entries = new ArrayList<>();
-    policies.forEach(
-        policy ->
-            policy
-                .selectors()
-                .forEach(selector -> entries.add(new IndexedSelector(policy, selector))));
-    entries.sort(PRECEDENCE);
     Map<IndexTerm, Integer> demand = new HashMap<>();
-    entries.forEach(
-        entry ->
-            indexTerms(entry.selector())
-                .forEach(filing -> filing.forEach(term -> demand.merge(term, 1, Integer::sum))));
+    for (Policy policy : policies) {
+      for (Policy.Selector selector : policy.selectors()) {
+        entries.add(new IndexedSelector(policy, selector));
+        indexTerms(selector)
+            .forEach(way -> way.forEach(term -> demand.merge(term, 1, Integer::sum)));
+      }
+    }
+    entries.sort(PRECEDENCE);
+    Comparator<List<IndexTerm>> byDemand =
+        Comparator.comparingLong(way -> way.stream().mapToLong(demand::get).sum());
     for (IndexedSelector entry : entries) {
       Policy.Selector selector = entry.selector();
       List<IndexTerm> rarest =
-          indexTerms(selector).stream()
-              .min(
-                  Comparator.comparingLong(
-                      filing ->
-                          filing.stream().mapToLong(term -> demand.getOrDefault(term, 0)).sum()))
-              .orElse(List.of(IndexTerm.ANYTHING));
+          indexTerms(selector).stream().min(byDemand).orElse(List.of(IndexTerm.ANYTHING));
       for (IndexTerm term : rarest) {
         Bucket bucket =
             buckets.computeIfAbsent(
@@ -97,7 +92,7 @@ final class PolicyIndex {
   /**
    * A namespaced policy wins, then the higher priority, the more specific selector, the first name.
    */
-  @Nullable Policy best(Manifest template, Map<String, String> labels) {
+  @Nullable Policy best(KubeObject template, Map<String, String> labels) {
     List<IndexTerm> terms =
         new ArrayList<>(List.of(IndexTerm.ANYTHING, new IndexTerm(template.name(), null, null)));
     labels.forEach(

@@ -10,10 +10,10 @@ final class PreemptionPolicies {
   private static final String USUAL = "PreemptLowerPriority";
 
   private final Map<String, String> byName = new HashMap<>();
-  private final Map<Long, String> byValue = new HashMap<>();
+  private final Map<Integer, String> byValue = new HashMap<>();
 
   PreemptionPolicies(Inventory inventory, Findings findings) {
-    for (Manifest priorityClass : inventory.all(Kinds.PRIORITY_CLASS)) {
+    for (KubeObject priorityClass : inventory.all(Kinds.PRIORITY_CLASS)) {
       Field written = findings.read(priorityClass).key("preemptionPolicy");
       String policy = written.text().isEmpty() ? USUAL : written.text();
       if (!policy.equals(NEVER) && !policy.equals(USUAL)) {
@@ -21,7 +21,7 @@ final class PreemptionPolicies {
       }
       byName.put(priorityClass.name(), policy);
       byValue.merge(
-          number(priorityClass.at("value")),
+          Shape.integer(priorityClass.at("value")),
           policy,
           (one, other) -> one.equals(other) ? one : NEVER);
     }
@@ -40,10 +40,6 @@ final class PreemptionPolicies {
             ? ""
             : binding.policy().at("spec.schedulePriority.priorityClassName").text();
     return byName.getOrDefault(
-        named, byValue.getOrDefault(number(spec.at("schedulePriority.priority")), USUAL));
-  }
-
-  private static long number(Field field) {
-    return field.whole(Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
+        named, byValue.getOrDefault(Shape.integer(spec.at("schedulePriority.priority")), USUAL));
   }
 }

@@ -29,7 +29,7 @@ final class Propagation {
   private final Ownership ownership;
   private final PolicyFields fields;
   private final Autoscalers autoscalers;
-  private final List<Manifest> unselected = new ArrayList<>();
+  private final List<KubeObject> unselected = new ArrayList<>();
 
   Propagation(
       Inventory inventory,
@@ -55,8 +55,8 @@ final class Propagation {
     }
     ownership.warnOfIdlePolicies();
     interpret(rules);
-    for (Manifest template : unselected) {
-      if (bindings.of(template.identity()) == null && !NEED_NO_POLICY.contains(template.type())) {
+    for (KubeObject template : unselected) {
+      if (bindings.of(template.key()) == null && !NEED_NO_POLICY.contains(template.type())) {
         String reason = Unselectable.reason(template);
         findings.warn(
             template, "not planned: " + (reason.isEmpty() ? "no policy selects it" : reason));
@@ -65,19 +65,18 @@ final class Propagation {
   }
 
   /** Of two templates that want one binding name, the older has it. */
-  private List<Manifest> oldestFirst() {
-    record Aged(String created, Manifest template) {}
-    return inventory.types().stream()
-        .filter(type -> !Unselectable.type(type))
-        .flatMap(type -> inventory.all(type).stream())
+  private List<KubeObject> oldestFirst() {
+    record Aged(String created, KubeObject template) {}
+    return inventory
+        .ofKinds(kind -> !Unselectable.kind(kind))
         .map(template -> new Aged(template.at("metadata.creationTimestamp").text("~"), template))
         .sorted(Comparator.comparing(Aged::created))
         .map(Aged::template)
         .toList();
   }
 
-  private void bind(Manifest template) {
-    Binding known = bindings.of(template.identity());
+  private void bind(KubeObject template) {
+    Binding known = bindings.of(template.key());
     boolean stored = provenance.stored(template);
     Policy policy = stored && !ownership.hasProposals() ? null : ownership.of(template, known);
     if (stored && (policy == null || !ownership.byProposal(policy, known))) {
@@ -130,7 +129,7 @@ final class Propagation {
     Map<Template, Binding> facts = new LinkedHashMap<>();
     for (Binding binding : bindings.byId().values()) {
       if (binding.template() != null && binding.object().at("spec.placement").present()) {
-        Manifest template = binding.template();
+        KubeObject template = binding.template();
         Integer implied =
             asStored(binding) ? null : autoscalers.impliedReplicas(template, binding.exported());
         facts.put(factFor(template, implied), binding);
@@ -146,15 +145,14 @@ final class Propagation {
     Dependencies dependencies = new Dependencies(inventory, bindings, findings);
     facts.forEach(
         (fact, binding) -> {
-          Manifest template = Objects.requireNonNull(binding.template());
+          KubeObject template = Objects.requireNonNull(binding.template());
           Needs needs = interpretation.of(fact, binding);
           if (asStored(binding) || interpretation.onlyRecounts(fact, binding)) {
-            bindings.put(noted(binding, TemplateReading.of(fact, verdicts), rules.get()));
+            bindings.put(
+                binding.with(noted(binding, TemplateReading.of(fact, verdicts), rules.get())));
           } else if (needs != null) {
-            Map<String, Object> tree =
-                Trees.copy(noted(binding, TemplateReading.BLANK, rules.get()).object().tree());
-            writer.write(needs, Trees.edit(tree, "spec"));
-            bindings.put(binding.with(tree));
+            KubeObject object = noted(binding, TemplateReading.BLANK, rules.get());
+            bindings.put(binding.with(writer.written(needs, object)));
           }
           if (!asStored(binding) || binding.policy() != null) {
             dependencies.declare(
@@ -178,38 +176,36 @@ final class Propagation {
     return dependencies.stream()
         .filter(
             each -> {
-              Manifest found = inventory.find(each.type(), parent.id().namespace(), each.name());
+              KubeObject found = inventory.find(each.type(), parent.id().namespace(), each.name());
               return found != null && !provenance.stored(found);
             })
         .toList();
   }
 
-  private Binding noted(Binding binding, TemplateReading reading, RuleBook rules) {
+  private KubeObject noted(Binding binding, TemplateReading reading, RuleBook rules) {
     String namespace = binding.id().namespace();
-    KubeObject described =
-        reading.describe(
-            new KubeObject(binding.object()),
-            reference -> {
-              Manifest found = inventory.find(reference.type(), namespace, reference.name());
-              if (found != null) {
-                return TemplateSummary.of(new KubeObject(found));
-              }
-              if (!rules.metadataReads().isEmpty()) {
-                findings.warn(
-                    reference.type().kind(),
-                    namespace + "/" + reference.name(),
-                    "a workload depends on it, but it is not in the input, so rules see none of its labels");
-              }
-              return TemplateSummary.BLANK;
-            });
-    return binding.with(described.manifest.tree());
+    return reading.describe(
+        binding.object(),
+        reference -> {
+          KubeObject found = inventory.find(reference.type(), namespace, reference.name());
+          if (found != null) {
+            return TemplateSummary.of(found);
+          }
+          if (!rules.metadataReads().isEmpty()) {
+            findings.warn(
+                reference.type().kind(),
+                namespace + "/" + reference.name(),
+                "a workload depends on it, but it is not in the input, so rules see none of its labels");
+          }
+          return TemplateSummary.BLANK;
+        });
   }
 
-  private Template factFor(Manifest template, @Nullable Integer impliedReplicas) {
+  private Template factFor(KubeObject template, @Nullable Integer impliedReplicas) {
     Template.Others others =
         (type, name) -> {
-          Manifest beside = inventory.find(type, template.namespace(), name);
-          Manifest found = beside != null ? beside : inventory.find(type, "", name);
+          KubeObject beside = inventory.find(type, template.namespace(), name);
+          KubeObject found = beside != null ? beside : inventory.find(type, "", name);
           return found == null ? null : found.tree();
         };
     if (impliedReplicas == null

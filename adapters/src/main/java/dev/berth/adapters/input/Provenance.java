@@ -18,12 +18,12 @@ record Provenance(Set<String> snapshots, boolean everyPolicy) {
     return new Provenance(
         inventory.all(Kinds.CLUSTER).stream()
             .filter(cluster -> !cluster.annotation(ClusterReader.LIVE).isEmpty())
-            .map(Manifest::file)
+            .map(KubeObject::file)
             .collect(Collectors.toSet()),
         false);
   }
 
-  boolean stored(Manifest object) {
+  boolean stored(KubeObject object) {
     return object.file().equals(Source.CONTROL_PLANE)
         || (snapshots.contains(object.file()) && object.at("metadata.resourceVersion").present());
   }

@@ -37,9 +37,8 @@ final class QuotaReader {
 
   private QuotaReader() {}
 
-  static Quota read(Manifest object, PlacementReader clusters, Findings findings) {
-    Field spec =
-        Shapes.QUOTA_SPEC.checked(findings.read(object).key("spec"), Shape.Unknown.IGNORED);
+  static Quota read(KubeObject object, PlacementReader clusters, Findings findings) {
+    Field spec = Shapes.QUOTA_SPEC.checked(findings.read(object).key("spec"));
     spec.key("overall").entries().forEach(QuotaReader::checkCap);
     Resources overall = spec.key("overall").resources();
     Map<String, Quota.Assignment> assignments = new LinkedHashMap<>();
@@ -60,19 +59,12 @@ final class QuotaReader {
   private static void checkSums(Field assignments, Resources assigned, Resources overall) {
     for (String name : assigned.names()) {
       if (!overall.names().contains(name)) {
-        assignments.reject(
-            "assigns "
-                + name
-                + ", which spec.overall does not list"
-                + Shape.suggestion(name, overall.names()));
+        String hint = Shape.suggestion(name, overall.names());
+        assignments.reject("assigns " + name + ", which spec.overall does not list" + hint);
       } else if (assigned.quantity(name).compareTo(overall.quantity(name)) > 0) {
         assignments.reject(
-            "assigns "
-                + assigned.quantity(name)
-                + " "
-                + name
-                + " in all, but spec.overall has "
-                + overall.quantity(name));
+            "assigns %s %s in all, but spec.overall has %s"
+                .formatted(assigned.quantity(name), name, overall.quantity(name)));
       }
     }
   }

@@ -6,7 +6,6 @@ import dev.berth.engine.needs.Field;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -23,7 +22,7 @@ final class Rebalancers {
   static Map<WorkloadId, Binding> triggered(
       Inventory inventory, Map<WorkloadId, Binding> bindings, Findings findings) {
     Map<WorkloadId, Binding> triggered = new HashMap<>();
-    for (Manifest rebalancer : inventory.all(TYPE)) {
+    for (KubeObject rebalancer : inventory.all(TYPE)) {
       Field root = findings.read(rebalancer);
       Instant created = Times.read(root.at("metadata.creationTimestamp"));
       Set<WorkloadId> finished =
@@ -57,19 +56,14 @@ final class Rebalancers {
 
   /** A rebalancer with no creation time has not been applied yet, so it is later than all else. */
   private static Optional<Binding> trigger(Binding binding, @Nullable Instant created) {
-    Instant scheduled =
-        Objects.requireNonNullElse(
-            Times.read(binding.object().at("status.lastScheduledTime")), Instant.EPOCH);
-    Instant asked =
-        Objects.requireNonNullElse(
-            Times.read(binding.object().at("spec.rescheduleTriggeredAt")), Instant.EPOCH);
+    Instant scheduled = Times.orEpoch(binding.object().at("status.lastScheduledTime"));
+    Instant asked = Times.orEpoch(binding.object().at("spec.rescheduleTriggeredAt"));
     Instant time = created == null ? scheduled.plusSeconds(1) : created;
     if (!time.isAfter(scheduled)) {
       return Optional.empty();
     }
-    Map<String, Object> tree = Trees.copy(binding.object().tree());
-    Trees.edit(tree, "spec")
-        .put("rescheduleTriggeredAt", (asked.isAfter(time) ? asked : time).toString());
-    return Optional.of(binding.with(tree));
+    String latest = (asked.isAfter(time) ? asked : time).toString();
+    return Optional.of(
+        binding.with(binding.object().with(latest, "spec", "rescheduleTriggeredAt")));
   }
 }

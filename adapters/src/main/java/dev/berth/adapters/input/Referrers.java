@@ -43,11 +43,7 @@ public final class Referrers {
   private final Set<ObjectKey> exhausted = new HashSet<>();
 
   public static boolean isOne(ObjectKey key) {
-    return isBudget(key) || PodSizes.isSizer(key) || Autoscalers.isOne(key.group(), key.kind());
-  }
-
-  private static boolean isBudget(ObjectKey key) {
-    return DisruptionBudgets.isOne(key.group(), key.kind());
+    return DisruptionBudgets.isOne(key) || PodSizes.isSizer(key) || Autoscalers.isOne(key);
   }
 
   /** Only what Berth reads of one. A KEDA trigger, for one, may hold a password. */
@@ -77,7 +73,9 @@ public final class Referrers {
     if (key.role() == ObjectKey.Role.BINDING) {
       ObjectKey resource = object.resource();
       boolean flips =
-          isBudget(resource) && exhausted.contains(resource) != (present && exhausts(object));
+          DisruptionBudgets.isOne(resource)
+              && exhausted.contains(resource)
+                  != (present && DisruptionBudgets.memberSparesNone(object));
       return flips ? referredBy(Stream.ofNullable(known.get(resource))) : Set.of();
     }
     if (!isOne(key)) {
@@ -94,23 +92,19 @@ public final class Referrers {
     return referrer == null ? null : referrer.with(null, "metadata").node();
   }
 
-  private static boolean exhausts(KubeObject binding) {
-    return DisruptionBudgets.memberSparesNone(binding.manifest);
-  }
-
   private Set<ObjectKey> referredBy(Stream<KubeObject> referrers) {
-    return referrers
-        .flatMap(
-            each ->
-                isBudget(each.key())
-                    ? budgets.selectedBy(each.key().namespace(), requiredLabels(each))
-                    : PodSizes.isSizer(each.key()) ? sizedBy(each) : Stream.of(target(each)))
-        .collect(Collectors.toCollection(TreeSet::new));
+    return referrers.flatMap(this::targets).collect(Collectors.toCollection(TreeSet::new));
   }
 
-  private Stream<ObjectKey> sizedBy(KubeObject sizer) {
-    String namespace = sizer.key().namespace();
-    if (sizer.at("spec").entries().isEmpty()) {
+  private Stream<ObjectKey> targets(KubeObject referrer) {
+    String namespace = referrer.namespace();
+    if (DisruptionBudgets.isOne(referrer.key())) {
+      return budgets.selectedBy(namespace, requiredLabels(referrer));
+    }
+    if (Autoscalers.isOne(referrer.key())) {
+      return Stream.of(Autoscalers.target(referrer));
+    }
+    if (referrer.at("spec").entries().isEmpty()) {
       return Stream.empty();
     }
     return namespace.isEmpty()
@@ -118,13 +112,13 @@ public final class Referrers {
         : placed.getOrDefault(namespace, Set.of()).stream();
   }
 
-  private static void file(
-      Map<String, Set<ObjectKey>> byNamespace, ObjectKey key, boolean present) {
+  private static <K> void file(
+      Map<K, Set<ObjectKey>> index, K under, ObjectKey key, boolean present) {
     if (present) {
-      byNamespace.computeIfAbsent(key.namespace(), first -> new HashSet<>()).add(key);
+      index.computeIfAbsent(under, first -> new HashSet<>()).add(key);
     } else {
-      byNamespace.computeIfPresent(
-          key.namespace(), (same, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
+      index.computeIfPresent(
+          under, (same, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
     }
   }
 
@@ -133,65 +127,40 @@ public final class Referrers {
     return budget.at("spec.selector.matchLabels").textMap();
   }
 
-  private static ObjectKey target(KubeObject autoscaler) {
-    Manifest.Identity target = Autoscalers.target(autoscaler.manifest);
-    return new ObjectKey(target.kind(), target.group(), target.namespace(), target.name());
-  }
-
   /** Notes that an object of any kind has arrived, or has gone. A binding needs its notes. */
   public void set(KubeObject object, boolean present) {
     ObjectKey key = object.key();
     if (key.role() == ObjectKey.Role.BINDING) {
       ObjectKey resource = object.resource();
       budgets.setPods(resource, key.namespace(), present ? podLabels(object) : List.of());
-      file(placed, resource, present);
+      file(placed, key.namespace(), resource, present);
       exhausted.remove(resource);
-      if (present && isBudget(resource) && exhausts(object)) {
+      if (present
+          && DisruptionBudgets.isOne(resource)
+          && DisruptionBudgets.memberSparesNone(object)) {
         exhausted.add(resource);
       }
-    } else if (PodSizes.isSizer(key)) {
-      KubeObject kept = present ? essentials(object) : null;
-      known.compute(key, (same, old) -> kept);
-      file(sizers, key, kept != null && !kept.at("spec").entries().isEmpty());
     } else if (isOne(key)) {
-      forget(key);
-      if (present) {
-        remember(essentials(object));
+      replace(key, present ? essentials(object) : null);
+    }
+  }
+
+  private void replace(ObjectKey key, @Nullable KubeObject now) {
+    KubeObject old = now == null ? known.remove(key) : known.put(key, now);
+    if (PodSizes.isSizer(key)) {
+      file(sizers, key.namespace(), key, now != null && !now.at("spec").entries().isEmpty());
+    } else if (DisruptionBudgets.isOne(key)) {
+      budgets.setSelector(
+          key,
+          key.namespace(),
+          now != null && DisruptionBudgets.readable(now) ? requiredLabels(now) : null);
+    } else {
+      if (old != null) {
+        file(autoscalersByTarget, Autoscalers.target(old), key, false);
       }
-    }
-  }
-
-  private void forget(ObjectKey key) {
-    KubeObject old = known.remove(key);
-    if (isBudget(key)) {
-      budgets.setSelector(key, key.namespace(), null);
-    } else if (old != null) {
-      autoscalersByTarget.computeIfPresent(
-          target(old), (same, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
-    }
-  }
-
-  private void remember(KubeObject referrer) {
-    ObjectKey key = referrer.key();
-    known.put(key, referrer);
-    if (!isBudget(key)) {
-      autoscalersByTarget.computeIfAbsent(target(referrer), first -> new HashSet<>()).add(key);
-    } else if (readable(referrer)) {
-      budgets.setSelector(key, key.namespace(), requiredLabels(referrer));
-    }
-  }
-
-  /** An earlier release stored budgets unread. A malformed one must not stop its workloads. */
-  private static boolean readable(KubeObject budget) {
-    Inventory alone = new Inventory();
-    alone.add(budget.manifest);
-    Findings findings = new Findings();
-    try {
-      var unused = new DisruptionBudgets(alone, new Bindings(List.of()), findings);
-      findings.throwIfRejected();
-      return true;
-    } catch (BadInputException malformed) {
-      return false;
+      if (now != null) {
+        file(autoscalersByTarget, Autoscalers.target(now), key, true);
+      }
     }
   }
 
@@ -220,10 +189,8 @@ public final class Referrers {
   private static List<Map<String, String>> podLabels(KubeObject object) {
     TemplateFacts facts =
         switch (object.key().role()) {
-          case BINDING ->
-              TemplateFactsNote.read(
-                  object.at("metadata.annotations").key(TemplateFactsNote.ANNOTATION));
-          case TEMPLATE -> TemplateFactsReader.read(object.manifest);
+          case BINDING -> TemplateFactsNote.read(object.at("metadata.annotations"));
+          case TEMPLATE -> TemplateFactsReader.read(object);
           default -> TemplateFacts.UNKNOWN;
         };
     return facts.podLabels();

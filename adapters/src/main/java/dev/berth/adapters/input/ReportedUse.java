@@ -46,12 +46,7 @@ final class ReportedUse {
       }
     }
     return IntStream.range(0, nodes.size())
-        .mapToObj(
-            at -> {
-              Node node = nodes.get(at);
-              return new Node(
-                  node.name(), node.labels(), node.taints(), Resources.of(free.get(at)));
-            })
+        .mapToObj(at -> MemberNodes.withFree(nodes.get(at), Resources.of(free.get(at))))
         .toList();
   }
 

@@ -87,7 +87,7 @@ final class ResourceModels {
   private static List<NodeGrade> grades(Field models, Field modelings) {
     Map<Integer, Long> counts = new HashMap<>();
     for (Field each : modelings.items()) {
-      long count = each.key("count").whole(Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
+      long count = Shape.integer(each.key("count"));
       if (count < 0) {
         each.key("count").doubt("is negative, so the resource models are not used");
         return List.of();

@@ -1,6 +1,5 @@
 package dev.berth.adapters.input;
 
-import dev.berth.engine.needs.Field;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,37 +43,35 @@ final class Scopes {
   private final Map<String, Boolean> declared = new HashMap<>();
 
   /** Learns from the input's CustomResourceDefinitions and ClusterResourceBindings. */
-  Scopes(List<Manifest> objects) {
-    for (Manifest object : objects) {
+  Scopes(List<KubeObject> objects) {
+    for (KubeObject object : objects) {
       if (object.type().equals(Kinds.DEFINITION)) {
         String key = object.at("spec.group").text() + "/" + object.at("spec.names.kind").text();
         declared.put(key, object.at("spec.scope").text().equals("Cluster"));
-      } else if (object.type().equals(Kinds.CLUSTER_BINDING)) {
-        Field resource = object.at("spec.resource");
-        if (resource.key("namespace").text().isEmpty()) {
-          declared.putIfAbsent(
-              Kinds.group(resource.key("apiVersion").text()) + "/" + resource.key("kind").text(),
-              true);
-        }
+      } else if (object.type().equals(Kinds.CLUSTER_BINDING)
+          && object.at("spec.resource.namespace").text().isEmpty()) {
+        declared.putIfAbsent(object.resource().groupKind(), true);
       }
     }
   }
 
   /** The object in the namespace that kubectl would put it in. */
-  Manifest settle(Manifest object) {
-    String key = object.group() + "/" + object.kind();
+  KubeObject settle(KubeObject object) {
+    String key = object.key().groupKind();
     if (CLUSTER_WIDE.contains(key) || (declared.getOrDefault(key, false) && !builtIn(object))) {
-      return object.in("");
+      return object.as("", object.name());
     }
     if (!object.namespace().isEmpty()) {
       return object;
     }
     boolean byConvention =
         key.equals("apps.kruise.io/SidecarSet") || object.kind().matches("Cluster[A-Z].*");
-    return byConvention && !declared.containsKey(key) ? object : object.in("default");
+    return byConvention && !declared.containsKey(key)
+        ? object
+        : object.as("default", object.name());
   }
 
-  private static boolean builtIn(Manifest object) {
-    return !object.group().contains(".");
+  private static boolean builtIn(KubeObject object) {
+    return !object.key().group().contains(".");
   }
 }

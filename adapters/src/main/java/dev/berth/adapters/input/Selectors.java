@@ -8,6 +8,7 @@ import dev.berth.engine.needs.Scheduling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -53,6 +54,17 @@ final class Selectors {
       expressions.add(expression);
     }
     return expressions;
+  }
+
+  /** Expressions as Kubernetes writes them. */
+  static List<Map<String, Object>> trees(List<Expression> expressions) {
+    List<Map<String, Object>> trees = new ArrayList<>();
+    for (Expression each : expressions) {
+      Map<String, Object> tree = Trees.nonEmpty(Map.of("values", each.values()));
+      tree.putAll(Map.of("key", each.key(), "operator", each.operator().toString()));
+      trees.add(tree);
+    }
+    return trees;
   }
 
   static boolean isLabelKey(String key) {

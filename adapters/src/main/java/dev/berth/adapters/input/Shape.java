@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +38,7 @@ abstract class Shape {
   abstract @Nullable Object read(Field field, Unknown unknown);
 
   /** The path below this shape at which a field of this name belongs, if there is one. */
-  Optional<String> pathTo(String name) {
-    return Optional.empty();
-  }
+  abstract Optional<String> pathTo(String name);
 
   static Shape whole(long least, long most) {
     return scalar(field -> field.whole(least, most, Math.max(least, 0)));
@@ -53,46 +52,25 @@ abstract class Shape {
           if (word.isEmpty() || known.contains(word)) {
             return word;
           }
-          field.reject(
-              "must be "
-                  + String.join(" or ", known)
-                  + ", found \""
-                  + word
-                  + "\""
-                  + suggestion(word, known));
+          String choices = String.join(" or ", known);
+          field.reject("must be " + choices + ", found \"" + word + "\"" + suggestion(word, known));
           return NearMiss.nearest(word, known).orElse(known.get(0));
         });
   }
 
   static Shape listOf(Shape item) {
-    return new Shape() {
-      @Override
-      Object read(Field field, Unknown unknown) {
-        List<@Nullable Object> items = new ArrayList<>();
-        field.items().forEach(each -> items.add(item.read(each, unknown)));
-        return items;
-      }
-
-      @Override
-      Optional<String> pathTo(String name) {
-        return item.pathTo(name);
-      }
-    };
+    return over(
+        item,
+        (field, unknown) -> {
+          List<@Nullable Object> items = new ArrayList<>();
+          field.items().forEach(each -> items.add(item.read(each, unknown)));
+          return items;
+        });
   }
 
   /** Passes a value through unread, because a {@link Memo} reads it once for all who share it. */
   static Shape readElsewhere(Shape shape) {
-    return new Shape() {
-      @Override
-      @Nullable Object read(Field field, Unknown unknown) {
-        return field.value();
-      }
-
-      @Override
-      Optional<String> pathTo(String name) {
-        return shape.pathTo(name);
-      }
-    };
+    return over(shape, (field, unknown) -> field.value());
   }
 
   static Struct struct() {
@@ -103,11 +81,26 @@ abstract class Shape {
     return NearMiss.nearest(word, known).map(meant -> "; did you mean " + meant + "?").orElse("");
   }
 
+  /** Any number that an {@code int} holds; 0 if it is missing. */
+  static int integer(Field field) {
+    return (int) field.whole(Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
+  }
+
   private static Shape scalar(Function<Field, @Nullable Object> reader) {
+    return over(struct(), (field, unknown) -> reader.apply(field));
+  }
+
+  /** A shape that has the fields of another below it. */
+  private static Shape over(Shape below, BiFunction<Field, Unknown, @Nullable Object> reader) {
     return new Shape() {
       @Override
       @Nullable Object read(Field field, Unknown unknown) {
-        return reader.apply(field);
+        return reader.apply(field, unknown);
+      }
+
+      @Override
+      Optional<String> pathTo(String name) {
+        return below.pathTo(name);
       }
     };
   }
@@ -182,8 +175,8 @@ abstract class Shape {
     }
 
     /** The stored value as a field in the same place, for further checks. */
-    Field checked(Field field, Unknown unknown) {
-      return field.holding(read(field, unknown));
+    Field checked(Field field) {
+      return field.holding(read(field, Unknown.IGNORED));
     }
 
     /** Only looks for misspelt names, in an object that may have any others. */
@@ -228,18 +221,14 @@ abstract class Shape {
         return Optional.of(name);
       }
       // A short name, such as "key" or "name", is found everywhere and proves nothing.
-      return name.length() < 10
-          ? Optional.empty()
-          : members.entrySet().stream()
-              .flatMap(
-                  each ->
-                      each
-                          .getValue()
-                          .shape()
-                          .pathTo(name)
-                          .map(home -> each.getKey() + "." + home)
-                          .stream())
-              .min(Comparator.comparingInt(String::length));
+      if (name.length() < 10) {
+        return Optional.empty();
+      }
+      List<String> homes = new ArrayList<>();
+      members.forEach(
+          (key, member) ->
+              member.shape().pathTo(name).ifPresent(home -> homes.add(key + "." + home)));
+      return homes.stream().min(Comparator.comparingInt(String::length));
     }
   }
 }

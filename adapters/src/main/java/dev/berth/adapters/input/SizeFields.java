@@ -33,7 +33,7 @@ final class SizeFields {
 
   private SizeFields() {}
 
-  static Map<String, Object> of(Manifest template) {
+  static Map<String, Object> of(KubeObject template) {
     Object spec = cut(List.of("spec"), template.tree().get("spec"), false);
     return spec == null ? Map.of() : Map.of("spec", spec);
   }

@@ -39,10 +39,13 @@ public final class Snapshot {
     return warnings;
   }
 
-  /** A fresh copy of a workload's binding before the plan, with what its manifests changed. */
-  public Optional<JsonNode> binding(WorkloadId id) {
-    return Optional.ofNullable(bindings.get(id))
-        .map(binding -> Trees.toNode(binding.object().tree()));
+  /** An object of the input. A binding is as before the plan, with what its manifests changed. */
+  public Optional<KubeObject> find(ObjectKey key) {
+    return key.role() == ObjectKey.Role.BINDING
+        ? Optional.ofNullable(bindings.get(key.id()))
+            .map(Binding::object)
+            .filter(each -> each.key().equals(key))
+        : Optional.ofNullable(inventory.find(key));
   }
 
   /**
@@ -51,8 +54,8 @@ public final class Snapshot {
    */
   public List<JsonNode> objects(String apiVersion, String kind) {
     return inventory.all(new ResourceType(apiVersion, kind)).stream()
-        .sorted(Comparator.comparing(Manifest::namespace).thenComparing(Manifest::name))
-        .map(object -> Trees.toNode(object.tree()))
+        .sorted(Comparator.comparing(KubeObject::namespace).thenComparing(KubeObject::name))
+        .map(KubeObject::node)
         .toList();
   }
 
@@ -114,10 +117,6 @@ public final class Snapshot {
 
   Inventory inventory() {
     return inventory;
-  }
-
-  List<Manifest> manifests(ResourceType type) {
-    return inventory.all(type);
   }
 
   Binding source(WorkloadId id) {

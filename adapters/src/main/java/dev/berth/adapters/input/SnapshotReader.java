@@ -42,15 +42,8 @@ public final class SnapshotReader {
   public static Snapshot read(List<Source> sources, Supplier<RuleBook> rules) {
     Findings findings = new Findings();
     MemberNodes nodes = new MemberNodes(findings);
-    DocumentClassifier classifier = new DocumentClassifier(findings, nodes);
-    Sources opener = new Sources(classifier, findings);
-    sources.forEach(opener::read);
-    Inventory inventory = classifier.finish();
-
-    ClusterReader clusterReader = new ClusterReader(findings);
-    List<Cluster> clusters =
-        nodes.attachTo(inventory.all(Kinds.CLUSTER).stream().map(clusterReader::read).toList());
-    clusters.forEach(clusterReader::warnOfGaps);
+    Inventory inventory = Sources.read(sources, nodes, findings);
+    List<Cluster> clusters = ClusterReader.readAll(inventory, nodes, findings);
     return new SnapshotReader(inventory, Provenance.of(inventory), findings, rules).whole(clusters);
   }
 

@@ -7,28 +7,18 @@ import java.nio.file.Path;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Somewhere to read Kubernetes objects from. */
-public final class Source {
+/**
+ * Somewhere to read Kubernetes objects from: a path, a stream, or what is parsed already.
+ *
+ * @param name under which its problems are reported
+ */
+public record Source(
+    String name,
+    @Nullable Path path,
+    @Nullable InputStream stream,
+    @Nullable JsonNode parsed,
+    long limit) {
   static final String CONTROL_PLANE = "the control plane";
-
-  final String name;
-  final @Nullable Path path;
-  final @Nullable InputStream stream;
-  final @Nullable JsonNode parsed;
-  final long limit;
-
-  private Source(
-      String name,
-      @Nullable Path path,
-      @Nullable InputStream stream,
-      @Nullable JsonNode parsed,
-      long limit) {
-    this.limit = limit;
-    this.name = name;
-    this.path = path;
-    this.stream = stream;
-    this.parsed = parsed;
-  }
 
   /** A file, or a folder with all the JSON and YAML files below it. */
   public static Source of(Path path) {
@@ -59,10 +49,5 @@ public final class Source {
   /** An object, a List or an array of objects that is parsed already. */
   public static Source of(String name, JsonNode parsed) {
     return new Source(name, null, null, parsed, Limits.FILE_SIZE);
-  }
-
-  @Override
-  public String toString() {
-    return name;
   }
 }

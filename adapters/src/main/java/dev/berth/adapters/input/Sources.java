@@ -1,5 +1,6 @@
 package dev.berth.adapters.input;
 
+import dev.berth.adapters.input.document.Document;
 import dev.berth.adapters.input.document.DocumentReader;
 import dev.berth.adapters.input.document.UnreadableException;
 import java.io.EOFException;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
@@ -30,40 +32,41 @@ final class Sources {
   /** Whether the current source reached something that was read before. */
   private boolean overlapped;
 
-  Sources(DocumentClassifier classifier, Findings findings) {
-    this.classifier = classifier;
+  private Sources(MemberNodes nodes, Findings findings) {
+    this.classifier = new DocumentClassifier(findings, nodes);
     this.findings = findings;
   }
 
-  void read(Source source) {
+  /** The sources' objects, but for the Nodes and their Pods, which go to {@code nodes}. */
+  static Inventory read(List<Source> sources, MemberNodes nodes, Findings findings) {
+    Sources reader = new Sources(nodes, findings);
+    sources.forEach(reader::read);
+    return reader.classifier.finish();
+  }
+
+  private void read(Source source) {
     int before = classifier.documents();
     open(source);
-    if (classifier.documents() == before && source.parsed == null && !overlapped) {
-      boolean folder = source.path != null && Files.isDirectory(source.path);
-      findings.warn(
-          source
-              + (folder
-                  ? " has no .yaml, .yml or .json file with an object in it"
-                  : " has no object in it"));
+    if (classifier.documents() == before && source.parsed() == null && !overlapped) {
+      boolean folder = source.path() != null && Files.isDirectory(source.path());
+      String lack = folder ? ".yaml, .yml or .json file with an object" : "object";
+      findings.warn(source.name() + " has no " + lack + " in it");
     }
   }
 
   private void open(Source source) {
     overlapped = false;
+    Consumer<Document> sink = document -> classifier.accept(source.name(), document, false);
     try {
-      if (source.path != null) {
-        read(source.path, false);
-      } else if (source.stream != null) {
-        reader.read(
-            source.name,
-            source.stream,
-            source.limit,
-            document -> classifier.accept(source.name, document, false));
-      } else if (source.parsed != null) {
-        reader.read(source.parsed, document -> classifier.accept(source.name, document, false));
+      if (source.path() != null) {
+        read(source.path(), false);
+      } else if (source.stream() != null) {
+        reader.read(source.name(), source.stream(), source.limit(), sink);
+      } else if (source.parsed() != null) {
+        reader.read(source.parsed(), sink);
       }
     } catch (IOException failed) {
-      refuse(source.name, failed);
+      refuse(source.name(), failed);
     }
   }
 
@@ -131,12 +134,10 @@ final class Sources {
       message = "cannot be read: permission denied";
     } else if (failed instanceof ZipException || failed instanceof EOFException) {
       message = "is a damaged or unfinished gzip file";
+    } else if (failed instanceof FileSystemException system) {
+      message = "cannot be read: " + system.getReason();
     } else {
-      message =
-          "cannot be read: "
-              + (failed instanceof FileSystemException system
-                  ? system.getReason()
-                  : failed.getMessage());
+      message = "cannot be read: " + failed.getMessage();
     }
     findings.reject(new Problem(file, "", "", message));
     if (failed instanceof UnreadableException unreadable && unreadable.endsReading()) {

@@ -3,46 +3,36 @@ package dev.berth.adapters.input;
 import dev.berth.engine.model.TemplateFacts;
 import dev.berth.engine.needs.Field;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
- * The annotation that keeps a workload's {@link TemplateFacts} on its binding, so that the binding
- * alone is read as the same workload.
+ * Keeps a workload's {@link TemplateFacts} on its binding, so that the binding alone is read as the
+ * same workload.
  */
 final class TemplateFactsNote {
-  static final String ANNOTATION = "berth.dev/template-facts";
-  private static final int VERSION = 1;
-
   private TemplateFactsNote() {}
 
   /** Empty where the facts change nothing. */
   static String of(TemplateFacts facts, String kind) {
-    Map<String, Object> note = new TreeMap<>();
-    Trees.setUnlessEmpty(note, "podLabels", facts.podLabels());
-    Trees.setUnlessEmpty(note, "podSelector", facts.podSelector());
-    Trees.setUnlessEmpty(note, "volumeClaims", facts.volumeClaims());
-    Trees.setUnlessEmpty(note, "autoscaler", facts.autoscaler());
-    Trees.setUnlessEmpty(note, "disruptionBudget", facts.disruptionBudget());
-    Trees.setUnlessEmpty(
-        note, "pods", facts.pods().stream().map(NeedsWriter::requirements).toList());
-    Trees.setUnlessEmpty(note, "sizes", facts.sizes());
-    Trees.setUnlessEmpty(note, "exclusiveParts", facts.exclusiveParts());
-    Trees.setUnlessEmpty(note, "references", facts.references());
+    Map<String, Object> note =
+        Trees.nonEmpty(
+            Map.of(
+                "podLabels", facts.podLabels(),
+                "podSelector", facts.podSelector(),
+                "volumeClaims", facts.volumeClaims(),
+                "autoscaler", facts.autoscaler(),
+                "disruptionBudget", facts.disruptionBudget(),
+                "pods", facts.pods().stream().map(NeedsWriter::requirements).toList(),
+                "sizes", facts.sizes(),
+                "exclusiveParts", facts.exclusiveParts(),
+                "references", facts.references()));
     // That a StatefulSet has no claim is worth knowing.
-    if (!facts.known() || (note.isEmpty() && !kind.equals("StatefulSet"))) {
-      return "";
-    }
-    note.put("version", VERSION);
-    return Trees.toJson(note);
+    boolean tells = facts.known() && (!note.isEmpty() || kind.equals("StatefulSet"));
+    return tells ? TemplateNote.FACTS.text(note) : "";
   }
 
-  static TemplateFacts read(Field annotation) {
-    if (!annotation.present()) {
-      return TemplateFacts.UNKNOWN;
-    }
-    Field note = Trees.ignoringFaults(Trees.fromJson(annotation.text()).orElse(null));
-    if (note.key("version").count(0) != VERSION) {
-      annotation.doubt("is not in a form that this version of Berth reads, and is ignored");
+  static TemplateFacts read(Field annotations) {
+    Field note = TemplateNote.FACTS.read(annotations);
+    if (!note.present()) {
       return TemplateFacts.UNKNOWN;
     }
     return new TemplateFacts(

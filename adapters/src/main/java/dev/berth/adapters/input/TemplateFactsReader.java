@@ -22,7 +22,7 @@ final class TemplateFactsReader {
   private TemplateFactsReader() {}
 
   /** The facts that the manifest holds by itself. */
-  static TemplateFacts read(Manifest template) {
+  static TemplateFacts read(KubeObject template) {
     TemplateFactsReader reader = new TemplateFactsReader();
     reader.visit(Trees.ignoringFaults(template.tree()));
     Map<String, String> selector =
@@ -45,7 +45,7 @@ final class TemplateFactsReader {
     return kind.endsWith("CronJob") || kind.endsWith("DaemonSet");
   }
 
-  private static List<Requirements> laterPods(Manifest template) {
+  private static List<Requirements> laterPods(KubeObject template) {
     return startsPodsLater(template.kind())
         ? EmbeddedPods.in(template.at("spec")).components().stream()
             .filter(part -> part.replicas() > 0)

@@ -2,52 +2,45 @@ package dev.berth.adapters.input;
 
 import dev.berth.engine.needs.Field;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Rules see a template's labels and annotations, which Karmada does not copy to its binding. Berth
  * notes them on the bindings that it writes, so that planning those alone gives the same answer.
  */
 final class TemplateMetadata {
-  static final String ANNOTATION = "berth.dev/template-metadata";
-  private static final int VERSION = 1;
 
   /** The note of a template that has neither labels nor annotations, or does not exist. */
-  static final String BLANK_NOTE = "{\"version\":" + VERSION + "}";
+  static final String BLANK_NOTE = TemplateNote.METADATA.text(Map.of());
+
+  private static final List<String> NOTES =
+      Stream.of(TemplateNote.values()).map(note -> note.key).toList();
 
   private TemplateMetadata() {}
 
   /** The template's metadata, or else what the binding's note says of it. */
   static Field of(Binding binding, Field annotations) {
-    if (binding.template() != null) {
-      return binding.template().at("metadata");
-    }
-    Field note = annotations.key(ANNOTATION);
-    Field metadata =
-        Trees.ignoringFaults(note.present() ? Trees.fromJson(note.text()).orElse(null) : null);
-    if (note.present() && metadata.key("version").count(0) != VERSION) {
-      note.doubt("is not in a form that this version of Berth reads, and is ignored");
-      return Trees.ignoringFaults(null);
-    }
-    return metadata;
+    KubeObject template = binding.template();
+    return template == null ? TemplateNote.METADATA.read(annotations) : template.at("metadata");
   }
 
   /** Whether the binding has a template somewhere, of which the input says nothing. */
   static boolean unknown(Binding binding) {
     return binding.template() == null
         && exported(binding.object())
-        && binding.object().annotation(ANNOTATION).isEmpty();
+        && !TemplateNote.METADATA.isOn(binding.object());
   }
 
   /** A binding that is written by hand has no template, and carries its own labels. */
-  static boolean exported(Manifest binding) {
+  static boolean exported(KubeObject binding) {
     Field metadata = binding.at("metadata");
     return metadata.key("resourceVersion").present()
         || metadata.key("ownerReferences").present()
-        || (metadata.key("labels").present()
-            && binding.labels().keySet().stream()
-                .anyMatch(key -> key.endsWith("karmada.io/permanent-id")));
+        || metadata.key("labels").entries().stream()
+            .anyMatch(label -> label.name().endsWith("karmada.io/permanent-id"));
   }
 
   /**
@@ -58,18 +51,13 @@ final class TemplateMetadata {
       return annotations;
     }
     Map<String, String> kept = new TreeMap<>(annotations);
-    kept.entrySet()
-        .removeIf(
-            each ->
-                each.getKey().equals(ANNOTATION)
-                    || each.getKey().equals(TemplateFactsNote.ANNOTATION)
-                    || each.getKey().equals(TemplateReading.ANNOTATION)
-                    || ManifestCopies.isCopy(each.getKey(), each.getValue()));
+    NOTES.forEach(kept::remove);
+    kept.entrySet().removeIf(each -> ManifestCopies.isCopy(each.getKey(), each.getValue()));
     return kept.size() == annotations.size() ? annotations : Collections.unmodifiableMap(kept);
   }
 
   /** Empty if the template has neither labels nor annotations. */
-  static String noteFor(Manifest template) {
+  static String noteFor(KubeObject template) {
     return noteOf(template.at("metadata"));
   }
 
@@ -80,7 +68,7 @@ final class TemplateMetadata {
   static String noteFor(Binding binding) {
     Field metadata = of(binding, binding.object().at("metadata.annotations"));
     if (!metadata.present()) {
-      return binding.object().annotation(ANNOTATION);
+      return binding.object().annotation(TemplateNote.METADATA.key);
     }
     String note = noteOf(metadata);
     return note.isEmpty() && exported(binding.object()) ? BLANK_NOTE : note;
@@ -90,10 +78,6 @@ final class TemplateMetadata {
     Map<String, Object> note = new TreeMap<>();
     Trees.setUnlessEmpty(note, "labels", metadata.key("labels").textMap());
     Trees.setUnlessEmpty(note, "annotations", descriptive(metadata.key("annotations").textMap()));
-    if (note.isEmpty()) {
-      return "";
-    }
-    note.put("version", VERSION);
-    return Trees.toJson(note);
+    return note.isEmpty() ? "" : TemplateNote.METADATA.text(note);
   }
 }

@@ -4,7 +4,6 @@ import dev.berth.engine.model.Component;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Reference;
 import dev.berth.engine.model.ResourceType;
-import dev.berth.engine.needs.Dependency;
 import dev.berth.engine.needs.EmbeddedPods;
 import dev.berth.engine.needs.Fault;
 import dev.berth.engine.needs.Field;
@@ -14,7 +13,6 @@ import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.rules.RuleException;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +29,9 @@ public record TemplateReading(
   public static final TemplateReading BLANK =
       new TemplateReading(Needs.NOTHING, true, List.of(), "");
 
-  static final String ANNOTATION = "berth.dev/template-needs";
-  private static final int VERSION = 1;
-
   /** Reads a template by itself. */
   public static TemplateReading of(KubeObject template, RuleBook rules) {
-    Template fact = new Template(template.manifest.tree());
+    Template fact = new Template(template.tree());
     NeedsVerdicts verdicts = new NeedsVerdicts();
     try {
       rules.interpret(List.of(fact), verdicts);
@@ -65,18 +60,14 @@ public record TemplateReading(
         verdicts.yieldsToBinding(fact),
         verdicts.dependenciesOf(fact).stream()
             .filter(each -> !each.name().isEmpty())
-            .map(TemplateReading::reference)
+            .map(each -> new Reference(each.type(), each.name(), Map.of(), Map.of()))
             .toList(),
         "");
   }
 
-  private static Reference reference(Dependency dependency) {
-    return new Reference(dependency.type(), dependency.name(), Map.of(), Map.of());
-  }
-
   /** The references that follow a binding. */
   public List<Reference> following(KubeObject binding) {
-    return Dependencies.propagates(binding.manifest) ? references : List.of();
+    return Dependencies.propagates(binding) ? references : List.of();
   }
 
   /**
@@ -85,25 +76,18 @@ public record TemplateReading(
    * @param summaries gives what is known of each reference
    */
   public KubeObject describe(KubeObject binding, Function<Reference, TemplateSummary> summaries) {
-    Map<String, Object> note = new TreeMap<>();
-    Trees.setUnlessEmpty(note, "needs", NeedsWriter.fields(needs));
-    Trees.setUnlessEmpty(
-        note,
-        "references",
-        following(binding).stream().map(each -> written(each, summaries.apply(each))).toList());
-    String text = note.isEmpty() ? null : Trees.toJson(versioned(note));
-    return binding.with(text, "metadata", "annotations", ANNOTATION);
-  }
-
-  private Map<String, Object> versioned(Map<String, Object> note) {
-    note.putAll(Map.of("version", VERSION, "yields", yields));
-    return note;
+    List<?> entries =
+        following(binding).stream().map(each -> written(each, summaries.apply(each))).toList();
+    Map<String, Object> note =
+        Trees.nonEmpty(Map.of("needs", NeedsWriter.fields(needs), "references", entries));
+    boolean blank = note.isEmpty();
+    note.put("yields", yields);
+    return binding.withAnnotation(
+        TemplateNote.NEEDS.key, blank ? "" : TemplateNote.NEEDS.text(note));
   }
 
   private static Map<String, Object> written(Reference reference, TemplateSummary summary) {
-    Map<String, Object> entry =
-        Trees.copy(
-            summary.metadata().isEmpty() ? null : Trees.fromJson(summary.metadata()).orElse(null));
+    Map<String, Object> entry = Trees.copy(Trees.fromJson(summary.metadata()).orElse(null));
     entry.remove("version");
     entry.put("apiVersion", reference.type().apiVersion());
     entry.put("kind", reference.type().kind());
@@ -111,13 +95,9 @@ public record TemplateReading(
     return entry;
   }
 
-  static TemplateReading read(Field annotation, NeedsReader needs) {
-    if (!annotation.present()) {
-      return BLANK;
-    }
-    Field note = Trees.ignoringFaults(Trees.fromJson(annotation.text()).orElse(null));
-    if (note.key("version").count(0) != VERSION) {
-      annotation.doubt("is not in a form that this version of Berth reads, and is ignored");
+  static TemplateReading read(Field annotations, NeedsReader needs) {
+    Field note = TemplateNote.NEEDS.read(annotations);
+    if (!note.present()) {
       return BLANK;
     }
     return new TemplateReading(
@@ -127,7 +107,7 @@ public record TemplateReading(
             .map(
                 each ->
                     new Reference(
-                        new ResourceType(each.key("apiVersion").text(), each.key("kind").text()),
+                        Kinds.of(each),
                         each.key("name").text(),
                         each.key("labels").textMap(),
                         each.key("annotations").textMap()))

@@ -15,24 +15,20 @@ public record TemplateSummary(String metadata, String facts, List<Map<String, Ob
 
   public static TemplateSummary of(KubeObject template) {
     return new TemplateSummary(
-        TemplateMetadata.noteFor(template.manifest),
-        TemplateFactsNote.of(TemplateFactsReader.read(template.manifest), template.manifest.kind()),
-        FinishedWork.of(template.manifest));
+        TemplateMetadata.noteFor(template),
+        TemplateFactsNote.of(TemplateFactsReader.read(template), template.kind()),
+        FinishedWork.of(template));
   }
 
   /** Whether a binding says what its template's pods and claims are. */
   public static boolean hasFacts(KubeObject binding) {
-    return !binding.manifest.annotation(TemplateFactsNote.ANNOTATION).isEmpty();
+    return TemplateNote.FACTS.isOn(binding);
   }
 
   /** A copy of the binding that is read as if the template were beside it. */
   public KubeObject describe(KubeObject binding) {
     return FinishedWork.noted(binding, ending)
-        .withTemplateNote(metadata)
-        .with(
-            facts.isEmpty() ? null : facts,
-            "metadata",
-            "annotations",
-            TemplateFactsNote.ANNOTATION);
+        .withAnnotation(TemplateNote.METADATA.key, metadata)
+        .withAnnotation(TemplateNote.FACTS.key, facts);
   }
 }

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads RFC 3339 times. */
@@ -25,6 +26,10 @@ public final class Times {
       field.reject("must be a time such as 2026-03-01T09:30:00Z");
       return null;
     }
+  }
+
+  public static Instant orEpoch(Field field) {
+    return Objects.requireNonNullElse(read(field), Instant.EPOCH);
   }
 
   private static boolean usual(String text) {

@@ -78,17 +78,37 @@ public final class Trees {
     set(map, key, empty ? null : value);
   }
 
+  /** A copy to edit, without the empty and zero values. */
+  public static Map<String, Object> nonEmpty(Map<String, ?> fields) {
+    Map<String, Object> kept = new TreeMap<>();
+    fields.forEach((key, value) -> setUnlessEmpty(kept, key, value));
+    return kept;
+  }
+
+  /** A copy with the value under the keys. Null removes it, and the maps that are then empty. */
+  static Map<String, Object> with(
+      @Nullable Object tree, List<String> keys, @Nullable Object value) {
+    Map<String, Object> copy = copy(tree);
+    String key = keys.get(0);
+    if (keys.size() == 1) {
+      set(copy, key, value);
+    } else {
+      setUnlessEmpty(copy, key, with(copy.get(key), keys.subList(1, keys.size()), value));
+    }
+    return copy;
+  }
+
   /** A copy as a JSON merge patch (RFC 7386) leaves it. */
   static Map<String, Object> patched(@Nullable Object tree, Map<?, ?> patch) {
     Map<String, Object> copy = copy(tree);
     patch.forEach(
-        (key, value) ->
-            set(
-                copy,
-                key.toString(),
-                value instanceof Map<?, ?> below
-                    ? patched(copy.get(key.toString()), below)
-                    : value));
+        (key, value) -> {
+          String name = key.toString();
+          set(
+              copy,
+              name,
+              value instanceof Map<?, ?> below ? patched(copy.get(name), below) : value);
+        });
     return copy;
   }
 

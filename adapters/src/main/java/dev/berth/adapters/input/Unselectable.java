@@ -1,6 +1,5 @@
 package dev.berth.adapters.input;
 
-import dev.berth.engine.model.ResourceType;
 import java.util.regex.Pattern;
 
 /** The objects that Karmada lets no policy select. */
@@ -14,13 +13,12 @@ final class Unselectable {
 
   private Unselectable() {}
 
-  static boolean type(ResourceType type) {
-    return GROUPS.matcher(Kinds.group(type.apiVersion())).matches()
-        || type.equals(new ResourceType("v1", "Event"));
+  static boolean kind(ObjectKey key) {
+    return GROUPS.matcher(key.group()).matches() || key.groupKind().equals("/Event");
   }
 
   /** Why no policy can select an object of a selectable type; empty if one can. */
-  static String reason(Manifest object) {
+  static String reason(KubeObject object) {
     if (NAMESPACES.matcher(object.namespace()).matches()) {
       return "Karmada propagates nothing from its namespace";
     }

@@ -1,6 +1,5 @@
 package dev.berth.adapters.live;
 
-import dev.berth.adapters.binding.BindingFields;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Referrers;
@@ -98,7 +97,7 @@ public final class Export {
         .forEach(
             binding ->
                 wanted
-                    .computeIfAbsent(BindingFields.templateType(binding), first -> new HashSet<>())
+                    .computeIfAbsent(binding.resourceType(), first -> new HashSet<>())
                     .add(binding.resource()));
     Set<ObjectKey> gone = new HashSet<>();
     wanted.forEach(

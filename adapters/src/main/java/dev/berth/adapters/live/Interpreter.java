@@ -134,7 +134,7 @@ final class Interpreter {
       workload = read(List.of(bare), clusters).bindings().get(0).workload().toBuilder();
     } catch (BadInputException | IllegalArgumentException hopeless) {
       workload =
-          Workload.builder(binding.key().id(), BindingFields.templateType(binding))
+          Workload.builder(binding.key().id(), binding.resourceType())
               .clusters(BindingFields.clusters(binding).stream().distinct().toList());
     }
     return workload

@@ -1,6 +1,5 @@
 package dev.berth.adapters.live;
 
-import dev.berth.adapters.binding.BindingFields;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.TemplateReading;
@@ -100,7 +99,7 @@ final class Templates implements AutoCloseable {
     if (!(binding.at("spec.placement").present() || binding.at("spec.requiredBy").present())) {
       return;
     }
-    ResourceType type = BindingFields.templateType(binding);
+    ResourceType type = binding.resourceType();
     long wanted = WatchEvent.version(binding.at("spec.resource.resourceVersion").text());
     follow(type, !isSecret(type));
     catchUp(type, binding.resource(), due ? wanted : 0);

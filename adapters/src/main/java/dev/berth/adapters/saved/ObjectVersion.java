@@ -1,7 +1,6 @@
 package dev.berth.adapters.saved;
 
 import dev.berth.adapters.input.ObjectKey;
-import java.util.List;
 
 /**
  * One object as a plan saw it. Its components are fields of the saved plan.
@@ -12,7 +11,6 @@ import java.util.List;
  */
 public record ObjectVersion(
     String kind, String namespace, String name, String resourceVersion, String digest) {
-  record Key(String kind, String namespace, String name) {}
 
   public ObjectKey object() {
     String group =
@@ -24,16 +22,8 @@ public record ObjectVersion(
     return new ObjectKey(kind, group, namespace, name);
   }
 
-  Key key() {
-    return new Key(kind, namespace, name);
-  }
-
-  List<String> content() {
-    return List.of(kind, namespace, name, digest);
-  }
-
   @Override
   public String toString() {
-    return kind + " " + (namespace.isEmpty() ? name : namespace + "/" + name);
+    return object().toString();
   }
 }

@@ -7,7 +7,9 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import dev.berth.adapters.input.BadInputException;
+import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Problem;
+import dev.berth.adapters.input.Trees;
 import dev.berth.adapters.report.Json;
 import dev.berth.adapters.report.Syntax;
 import dev.berth.adapters.report.WaveDocument;
@@ -25,7 +27,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -88,16 +89,13 @@ final class PlanFile {
     if (!(tree instanceof Map<?, ?> fields) || !FORMAT.equals(fields.get("format"))) {
       throw refused(name, "is not a saved plan; make one with --out");
     }
-    if (!(fields.get("version") instanceof Integer)) {
+    if (!(fields.get("version") instanceof Integer version)) {
       throw refused(name, "needs a version that is a whole number, with no quotes and no point");
     }
-    if (!Integer.valueOf(VERSION).equals(fields.get("version"))) {
+    if (version != VERSION) {
       throw refused(
           name,
-          "is a saved plan of version "
-              + fields.get("version")
-              + ", and this Berth reads version "
-              + VERSION);
+          "is a saved plan of version " + version + ", and this Berth reads version " + VERSION);
     }
     Field root =
         Field.root(
@@ -131,8 +129,8 @@ final class PlanFile {
 
   /** Rejects what no command writes, and what an edit could have left behind. */
   private static void checkMoves(SavedPlan plan, List<Field> waves) {
-    Set<ObjectVersion.Key> recorded =
-        plan.objects().stream().map(ObjectVersion::key).collect(Collectors.toSet());
+    Set<ObjectKey> recorded =
+        plan.objects().stream().map(ObjectVersion::object).collect(Collectors.toSet());
     Map<WorkloadId, Set<Share>> reached = new HashMap<>();
     for (Field wave : waves) {
       Set<WorkloadId> seen = new HashSet<>();
@@ -141,7 +139,7 @@ final class PlanFile {
         Set<Share> earlier = reached.put(move.workload(), Set.copyOf(move.to()));
         if (!seen.add(move.workload())) {
           field.reject("moves " + move.workload() + " a second time in one wave");
-        } else if (!recorded.contains(Preconditions.key(move.workload()))) {
+        } else if (!recorded.contains(ObjectKey.of(move.workload()))) {
           field.reject("moves " + move.workload() + ", which is not among the plan's objects");
         } else if (earlier != null && !earlier.equals(Set.copyOf(move.from()))) {
           field.key("from").reject("is not where an earlier wave leaves " + move.workload());
@@ -150,7 +148,7 @@ final class PlanFile {
         checkClusters(
             field.key("to"),
             name ->
-                recorded.contains(new ObjectVersion.Key(Preconditions.CLUSTER, "", name))
+                recorded.contains(ObjectKey.ofCluster(name))
                     || move.from().stream().anyMatch(share -> share.cluster().equals(name)));
       }
     }
@@ -192,7 +190,7 @@ final class PlanFile {
   }
 
   private static BadInputException refused(String name, String why) {
-    return new BadInputException(List.of(new Problem(name, "", "", why)));
+    return new BadInputException(new Problem(name, "", "", why));
   }
 
   /**
@@ -218,14 +216,7 @@ final class PlanFile {
 
   private static Map<String, Object> task(Field field) {
     field.key("fromCluster").required().text();
-    Map<String, Object> task = new TreeMap<>();
-    for (Field entry : field.entries()) {
-      Object value = entry.value();
-      if (value != null) {
-        task.put(entry.name(), value);
-      }
-    }
-    return task;
+    return Trees.copy(field.value());
   }
 
   private static ObjectVersion object(Field field) {

@@ -10,13 +10,11 @@ import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.waves.Move;
 import dev.berth.engine.waves.Wave;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -29,9 +27,9 @@ final class Preconditions {
 
   private Preconditions() {}
 
+  /** The clusters, the quotas and then the bindings, each in name order. */
   static List<ObjectVersion> of(List<Wave> waves, Snapshot snapshot) {
-    List<Move> moves = waves.stream().flatMap(wave -> wave.moves().stream()).toList();
-    Set<WorkloadId> moved = moves.stream().map(Move::workload).collect(Collectors.toSet());
+    Set<WorkloadId> moved = SavedPlan.moved(waves);
     Set<String> namespaces = moved.stream().map(WorkloadId::namespace).collect(Collectors.toSet());
     List<Workload> workloads = snapshot.fleet().workloads();
     Set<List<String>> groups =
@@ -39,41 +37,41 @@ final class Preconditions {
             .filter(each -> moved.contains(each.id()))
             .flatMap(Preconditions::groups)
             .collect(Collectors.toSet());
-    Set<ObjectVersion.Key> keys = new HashSet<>();
+    List<ObjectKey> keys = new ArrayList<>();
+    touched(waves).filter(key -> key.role() == ObjectKey.Role.CLUSTER).sorted().forEach(keys::add);
+    snapshot.fleet().quotas().stream()
+        .filter(quota -> namespaces.contains(quota.namespace()))
+        .map(quota -> new ObjectKey(QUOTA, "policy.karmada.io", quota.namespace(), quota.name()))
+        .sorted()
+        .forEach(keys::add);
     workloads.stream()
         .filter(each -> moved.contains(each.id()) || groups(each).anyMatch(groups::contains))
-        .forEach(each -> keys.add(key(each.id())));
-    moves.stream()
-        .flatMap(move -> Stream.concat(move.from().stream(), move.to().stream()))
-        .forEach(share -> keys.add(new ObjectVersion.Key(CLUSTER, "", share.cluster())));
-    return versions(
-        snapshot,
-        moved,
-        key ->
-            keys.contains(key)
-                || (key.kind().equals(QUOTA) && namespaces.contains(key.namespace())));
+        .forEach(each -> keys.add(ObjectKey.of(each.id())));
+    return keys.stream().flatMap(key -> current(key, snapshot, moved).stream()).toList();
   }
 
   /** An object that is gone already gets a digest that none has. */
   static List<ObjectVersion> ofStored(
       List<Wave> waves, Function<ObjectKey, Optional<KubeObject>> objects) {
-    return waves.stream()
-        .flatMap(wave -> wave.moves().stream())
-        .flatMap(
-            move ->
-                Stream.concat(
-                    Stream.of(key(move.workload())),
-                    Stream.concat(move.from().stream(), move.to().stream())
-                        .map(share -> new ObjectVersion.Key(CLUSTER, "", share.cluster()))))
-        .distinct()
-        .map(key -> new ObjectVersion(key.kind(), key.namespace(), key.name(), "", "absent"))
-        .map(
-            absent ->
-                objects
-                    .apply(absent.object())
-                    .map(each -> version(each, !absent.kind().equals(CLUSTER)))
-                    .orElse(absent))
-        .toList();
+    List<ObjectVersion> versions = new ArrayList<>();
+    for (ObjectKey key : touched(waves).toList()) {
+      ObjectVersion absent =
+          new ObjectVersion(key.kind(), key.namespace(), key.name(), "", "absent");
+      boolean moved = key.role() == ObjectKey.Role.BINDING;
+      versions.add(objects.apply(key).map(each -> version(each, moved)).orElse(absent));
+    }
+    return versions;
+  }
+
+  /** The bindings that move, each before its clusters. */
+  private static Stream<ObjectKey> touched(List<Wave> waves) {
+    List<ObjectKey> keys = new ArrayList<>();
+    for (Move move : waves.stream().flatMap(wave -> wave.moves().stream()).toList()) {
+      keys.add(ObjectKey.of(move.workload()));
+      Stream.concat(move.from().stream(), move.to().stream())
+          .forEach(share -> keys.add(ObjectKey.ofCluster(share.cluster())));
+    }
+    return keys.stream().distinct();
   }
 
   private static Stream<List<String>> groups(Workload workload) {
@@ -82,51 +80,15 @@ final class Preconditions {
         .map(group -> List.of(workload.namespace(), group));
   }
 
-  static ObjectVersion.Key key(WorkloadId id) {
-    return new ObjectVersion.Key(id.bindingKind(), id.namespace(), id.name());
-  }
-
-  static List<ObjectVersion> versions(
-      Snapshot snapshot, Set<WorkloadId> moved, Predicate<ObjectVersion.Key> wanted) {
-    List<ObjectVersion> versions = new ArrayList<>();
-    for (JsonNode cluster : snapshot.objects("cluster.karmada.io/v1alpha1", CLUSTER)) {
-      versions.add(
-          version(
-              new ObjectVersion.Key(CLUSTER, "", cluster.at("/metadata/name").asText()),
-              cluster,
-              false));
-    }
-    for (JsonNode quota : snapshot.objects("policy.karmada.io/v1alpha1", QUOTA)) {
-      versions.add(
-          version(
-              new ObjectVersion.Key(
-                  QUOTA,
-                  quota.at("/metadata/namespace").asText("default"),
-                  quota.at("/metadata/name").asText()),
-              quota,
-              false));
-    }
-    versions.removeIf(each -> !wanted.test(each.key()));
-    for (Workload workload : snapshot.fleet().workloads()) {
-      if (wanted.test(key(workload.id()))) {
-        versions.add(
-            version(
-                key(workload.id()),
-                snapshot.binding(workload.id()).orElseThrow(),
-                moved.contains(workload.id())));
-      }
-    }
-    return versions;
-  }
-
-  static ObjectVersion version(KubeObject object, boolean moved) {
-    ObjectKey key = object.key();
-    return version(
-        new ObjectVersion.Key(key.kind(), key.namespace(), key.name()), object.node(), moved);
+  /** Empty if the snapshot has no such object. */
+  static Optional<ObjectVersion> current(ObjectKey key, Snapshot snapshot, Set<WorkloadId> moved) {
+    boolean moves = key.role() == ObjectKey.Role.BINDING && moved.contains(key.id());
+    return snapshot.find(key).map(object -> version(object, moves));
   }
 
   /** The copies have their keys in order, so equal objects give equal text. */
-  private static ObjectVersion version(ObjectVersion.Key key, JsonNode object, boolean moved) {
+  static ObjectVersion version(KubeObject stored, boolean moved) {
+    JsonNode object = stored.node();
     JsonNode spec = object.path("spec");
     // The template's version is copied into the spec, and moves with every change of its status.
     if (spec.path("resource") instanceof ObjectNode resource) {
@@ -139,19 +101,18 @@ final class Preconditions {
         fields.remove(List.of("clusters", "suspension"));
       }
     }
+    JsonNode metadata = object.path("metadata");
     String text =
-        object.at("/metadata/uid")
-            + "\n"
-            + object.at("/metadata/labels")
-            + "\n"
-            + object.at("/metadata/deletionTimestamp")
-            + "\n"
-            + spec;
-    return new ObjectVersion(
-        key.kind(),
-        key.namespace(),
-        key.name(),
-        object.at("/metadata/resourceVersion").asText(),
-        HexFormat.of().formatHex(DigestUtils.sha256(text), 0, DIGEST_BYTES));
+        Stream.of(
+                metadata.path("uid"),
+                metadata.path("labels"),
+                metadata.path("deletionTimestamp"),
+                spec)
+            .map(JsonNode::toString)
+            .collect(Collectors.joining("\n"));
+    String digest = HexFormat.of().formatHex(DigestUtils.sha256(text), 0, DIGEST_BYTES);
+    String version = metadata.path("resourceVersion").asText();
+    ObjectKey key = stored.key();
+    return new ObjectVersion(key.kind(), key.namespace(), key.name(), version, digest);
   }
 }

@@ -15,13 +15,13 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -70,31 +70,24 @@ public record SavedPlan(
     if (!plan.verified()) {
       throw new IllegalArgumentException("an unverified plan cannot be saved");
     }
-    Set<WorkloadId> moved = moved(operation.waves());
+    List<Wave> waves = operation.waves();
+    Set<WorkloadId> moved = moved(waves);
     Map<WorkloadId, BindingDetails> details = new HashMap<>();
-    Map<WorkloadId, List<Map<String, Object>>> tasks = Handover.carryingState(operation.waves());
+    Map<WorkloadId, List<Map<String, Object>>> tasks = Handover.carryingState(waves);
     for (Decision each : plan.decisions()) {
+      WorkloadId id = each.workload().id();
       BindingDetails own =
           new BindingDetails(
-              each.workload().currentTerm(),
-              each.term(),
-              tasks.getOrDefault(each.workload().id(), List.of()));
-      if (moved.contains(each.workload().id()) && !own.equals(BindingDetails.NONE)) {
-        details.put(each.workload().id(), own);
+              each.workload().currentTerm(), each.term(), tasks.getOrDefault(id, List.of()));
+      if (moved.contains(id) && !own.equals(BindingDetails.NONE)) {
+        details.put(id, own);
       }
     }
     return new SavedPlan(
-        command,
-        rulesHash,
-        plan.solver(),
-        plan.seed(),
-        objects,
-        operation.waves(),
-        details,
-        List.of());
+        command, rulesHash, plan.solver(), plan.seed(), objects, waves, details, List.of());
   }
 
-  private static Set<WorkloadId> moved(List<Wave> waves) {
+  static Set<WorkloadId> moved(List<Wave> waves) {
     return waves.stream()
         .flatMap(wave -> wave.moves().stream())
         .map(Move::workload)
@@ -125,26 +118,15 @@ public record SavedPlan(
 
   /** The same without some bindings. Waves keep their numbers, so some may be empty. */
   public SavedPlan without(Set<WorkloadId> bindings) {
-    Set<ObjectVersion.Key> keys =
-        bindings.stream().map(Preconditions::key).collect(Collectors.toSet());
+    Set<ObjectKey> keys = bindings.stream().map(ObjectKey::of).collect(Collectors.toSet());
+    List<ObjectVersion> kept =
+        objects.stream().filter(each -> !keys.contains(each.object())).toList();
+    Predicate<Move> stays = move -> !bindings.contains(move.workload());
+    List<Wave> rest =
+        waves.stream().map(wave -> new Wave(wave.moves().stream().filter(stays).toList())).toList();
     Map<WorkloadId, BindingDetails> others = new HashMap<>(details);
     others.keySet().removeAll(bindings);
-    return new SavedPlan(
-        command,
-        rules,
-        solver,
-        seed,
-        objects.stream().filter(each -> !keys.contains(each.key())).toList(),
-        waves.stream()
-            .map(
-                wave ->
-                    new Wave(
-                        wave.moves().stream()
-                            .filter(move -> !bindings.contains(move.workload()))
-                            .toList()))
-            .toList(),
-        others,
-        policies);
+    return new SavedPlan(command, rules, solver, seed, kept, rest, others, policies);
   }
 
   /** The same, as made under the rules with that hash. */
@@ -181,11 +163,12 @@ public record SavedPlan(
 
   /** The objects that are gone, or have changed in what planning reads of them. */
   public List<ObjectVersion> stale(Snapshot now) {
-    Set<List<String>> present = new HashSet<>();
-    Set<ObjectVersion.Key> wanted =
-        objects.stream().map(ObjectVersion::key).collect(Collectors.toSet());
-    Preconditions.versions(now, moved(), wanted::contains)
-        .forEach(each -> present.add(each.content()));
-    return objects.stream().filter(each -> !present.contains(each.content())).toList();
+    Set<WorkloadId> moved = moved();
+    Predicate<ObjectVersion> holds =
+        each ->
+            Preconditions.current(each.object(), now, moved)
+                .filter(current -> current.digest().equals(each.digest()))
+                .isPresent();
+    return objects.stream().filter(holds.negate()).toList();
   }
 }

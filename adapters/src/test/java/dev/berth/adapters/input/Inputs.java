@@ -57,7 +57,7 @@ final class Inputs {
   }
 
   static JsonNode bindingOf(Snapshot snapshot, String name) {
-    return snapshot.binding(workload(snapshot, name).id()).orElseThrow();
+    return snapshot.find(ObjectKey.of(workload(snapshot, name).id())).orElseThrow().node();
   }
 
   /** The metadata starts with the name, and may go on with other fields. */

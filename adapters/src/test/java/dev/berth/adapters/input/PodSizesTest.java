@@ -284,9 +284,7 @@ class PodSizesTest {
                     "{args: [hunter2], env: [{name: P, value: hunter2}], resources: {limits: {cpu: 2}}}")));
 
     assertThat(
-            Referrers.essentials(new KubeObject(snapshot.manifests(Kinds.OVERRIDE).get(0)))
-                .node()
-                .toString())
+            Referrers.essentials(snapshot.inventory().all(Kinds.OVERRIDE).get(0)).node().toString())
         .contains("limits")
         .doesNotContain("hunter2");
   }

@@ -93,7 +93,7 @@ public final class MigrateCommand extends Subcommand {
     save.write(
         () ->
             SavedPlan.of("migrate", operation, snapshot, rules.get().hash())
-                .withPolicies(each.stream().map(PolicyPatch::target).toList()));
+                .withPolicies(each.stream().map(patch -> patch.target().toString()).toList()));
     List<MigrationStage> stages =
         IntStream.range(0, patches.size())
             .mapToObj(

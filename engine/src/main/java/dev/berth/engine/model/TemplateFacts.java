@@ -82,6 +82,21 @@ public record TemplateFacts(
         references);
   }
 
+  /** The same, with what other objects say of the manifest. */
+  public TemplateFacts withReferrers(String scaler, String budget) {
+    return new TemplateFacts(
+        known,
+        podLabels,
+        podSelector,
+        volumeClaims,
+        scaler,
+        budget,
+        pods,
+        sizes,
+        exclusiveParts,
+        references);
+  }
+
   /** Whether a host port or a required anti-affinity keeps the part's pods on different nodes. */
   public boolean onePerNode(Component part) {
     return exclusiveParts.contains("")

@@ -47,13 +47,9 @@ final class ExpandedSize {
   void addAliased(long bytes) throws UnreadableException {
     aliased += bytes;
     if (aliased > Limits.ALIAS_SIZE + Limits.ALIAS_RATIO * written) {
+      String most = (Limits.ALIAS_SIZE >> 20) + " MiB, plus " + Limits.ALIAS_RATIO + " bytes";
       throw new UnreadableException(
-          tokens.line(),
-          "aliases expand past the limit of "
-              + (Limits.ALIAS_SIZE >> 20)
-              + " MiB, plus "
-              + Limits.ALIAS_RATIO
-              + " bytes for each one written");
+          tokens.line(), "aliases expand past the limit of " + most + " for each one written");
     }
     check();
   }

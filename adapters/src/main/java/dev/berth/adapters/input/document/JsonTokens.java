@@ -130,11 +130,6 @@ final class JsonTokens implements Tokens {
     JsonLocation where =
         Objects.requireNonNullElse(malformed.getLocation(), parser.currentLocation());
     return new UnreadableException(
-        "line "
-            + where.getLineNr()
-            + ", column "
-            + where.getColumnNr()
-            + ": not valid JSON: "
-            + cause);
+        where.getLineNr(), where.getColumnNr(), "not valid JSON: " + cause);
   }
 }

@@ -2,10 +2,12 @@ package dev.berth.adapters.input.document;
 
 import java.util.AbstractMap;
 import java.util.AbstractSet;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -85,7 +87,11 @@ final class Mapping extends AbstractMap<String, @Nullable Object> {
 
       @Override
       public Iterator<Map.Entry<String, @Nullable Object>> iterator() {
-        return new EntryIterator();
+        List<Map.Entry<String, @Nullable Object>> entries = new ArrayList<>(keys.length);
+        Mapping.this.forEach(
+            (key, value) ->
+                entries.add(new SimpleImmutableEntry<String, @Nullable Object>(key, value)));
+        return Collections.unmodifiableList(entries).iterator();
       }
     };
   }
@@ -98,23 +104,5 @@ final class Mapping extends AbstractMap<String, @Nullable Object> {
   @Override
   public int hashCode() {
     return hash;
-  }
-
-  private final class EntryIterator implements Iterator<Map.Entry<String, @Nullable Object>> {
-    private int next;
-
-    @Override
-    public boolean hasNext() {
-      return next < keys.length;
-    }
-
-    @Override
-    public Map.Entry<String, @Nullable Object> next() {
-      if (!hasNext()) {
-        throw new NoSuchElementException();
-      }
-      next++;
-      return new SimpleImmutableEntry<String, @Nullable Object>(keys[next - 1], values[next - 1]);
-    }
   }
 }

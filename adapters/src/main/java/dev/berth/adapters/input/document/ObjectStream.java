@@ -63,7 +63,7 @@ final class ObjectStream {
     if (!faults.isEmpty()) {
       sink.accept(new Document(line, map, faults));
     }
-    untyped.forEach(item -> unpack(typed(item, map.get("apiVersion"), map.get("kind"))));
+    untyped.forEach(item -> unpack(typed(item, map)));
     untyped.clear();
   }
 
@@ -114,27 +114,21 @@ final class ObjectStream {
     Object items = map.get("items");
     if (!(items instanceof List<?> list)) {
       if (items != null || !map.containsKey("items")) {
-        sink.accept(
-            new Document(
-                document.line(),
-                map,
-                List.of(new Fault("items", "must be a list of objects", true))));
+        Fault fault = new Fault("items", "must be a list of objects", true);
+        sink.accept(new Document(document.line(), map, List.of(fault)));
       }
       return;
     }
     for (Object item : list) {
       if (item != null) {
-        unpack(
-            typed(
-                new Document(document.line(), item, List.of()),
-                map.get("apiVersion"),
-                map.get("kind")));
+        unpack(typed(new Document(document.line(), item, List.of()), map));
       }
     }
   }
 
-  private static Document typed(
-      Document item, @Nullable Object apiVersion, @Nullable Object listKind) {
+  /** An item with no kind takes its type from a list such as NodeList. */
+  private static Document typed(Document item, Map<?, ?> list) {
+    Object listKind = list.get("kind");
     if (!(item.tree() instanceof Map<?, ?> map)
         || map.get("kind") != null
         || !isList(listKind)
@@ -143,7 +137,7 @@ final class ObjectStream {
     }
     String kind = String.valueOf(listKind);
     Map<Object, @Nullable Object> whole = new LinkedHashMap<>(map);
-    whole.putIfAbsent("apiVersion", apiVersion);
+    whole.putIfAbsent("apiVersion", list.get("apiVersion"));
     whole.put("kind", kind.substring(0, kind.length() - "List".length()));
     return new Document(item.line(), whole, item.faults());
   }

@@ -25,4 +25,8 @@ public final class UnreadableException extends IOException {
   UnreadableException(int line, String message) {
     super(line > 0 ? "line " + line + ": " + message : message);
   }
+
+  UnreadableException(int line, int column, String message) {
+    super("line " + line + ", column " + column + ": " + message);
+  }
 }

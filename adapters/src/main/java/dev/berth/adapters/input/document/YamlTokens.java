@@ -58,7 +58,7 @@ final class YamlTokens implements Tokens {
     try {
       return parser.next();
     } catch (MarkedYamlEngineException malformed) {
-      throw new UnreadableException(describe(malformed));
+      throw unreadable(malformed);
     } catch (ReaderException unprintable) {
       throw new UnreadableException(
           String.format(
@@ -78,7 +78,7 @@ final class YamlTokens implements Tokens {
   }
 
   /** Whatever follows "found" may quote the text, so only known, fixed phrases are passed on. */
-  private static String describe(MarkedYamlEngineException malformed) {
+  private static UnreadableException unreadable(MarkedYamlEngineException malformed) {
     String problem = String.valueOf(malformed.getProblem());
     String context = String.valueOf(malformed.getContext());
     String cause;
@@ -105,12 +105,9 @@ final class YamlTokens implements Tokens {
     } else {
       cause = "this is not allowed here; quote the value if it is text";
     }
-    return "line "
-        + lineOf(malformed.getProblemMark())
-        + ", column "
-        + (malformed.getProblemMark().orElseThrow().getColumn() + 1)
-        + ": not valid YAML: "
-        + cause;
+    Mark where = malformed.getProblemMark().orElseThrow();
+    return new UnreadableException(
+        where.getLine() + 1, where.getColumn() + 1, "not valid YAML: " + cause);
   }
 
   @Override
