@@ -6,6 +6,7 @@ import dev.berth.engine.model.Share;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.rebalance.Goal;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rebalance.Outcome;
 import dev.berth.engine.waves.Move;
@@ -46,7 +47,7 @@ public final class OperationTable {
   private static List<Decision> withoutDrains(Operation operation) {
     Set<WorkloadId> left =
         operation.unmet().stream()
-            .filter(outcome -> outcome.goal().startsWith("drain="))
+            .filter(outcome -> outcome.isOf(Goal.Kind.DRAIN))
             .flatMap(outcome -> outcome.staying().stream().map(Outcome.Staying::workload))
             .collect(Collectors.toSet());
     return operation.plan().decisions().stream()
@@ -92,7 +93,7 @@ public final class OperationTable {
   /** What is pending is left to the section on causes. */
   private static void writeStaying(Outcome outcome, Page page, boolean everything) {
     List<Outcome.Staying> staying = outcome.staying();
-    if (staying.isEmpty() || outcome.goal().equals("place-pending")) {
+    if (staying.isEmpty() || outcome.isOf(Goal.Kind.PLACE_PENDING)) {
       return;
     }
     int shown = everything ? staying.size() : Math.min(staying.size(), MOST_MOVES);

@@ -87,12 +87,13 @@ final class GrowthMoves implements MoveFactory {
     if (fitting != null) {
       return fitting;
     }
-    boolean splits = item.divided() && item.maxClusters() > 1;
+
     double[] cost =
         clusters()
             .mapToDouble(
                 cluster ->
-                    growth.estimate(item, cluster, splits ? room[cluster] + 1 : item.minUnits()))
+                    growth.estimate(
+                        item, cluster, item.splits() ? room[cluster] + 1 : item.minUnits()))
             .toArray();
     List<Integer> nearest =
         IntStream.range(0, item.profile().terms().size())
@@ -104,7 +105,7 @@ final class GrowthMoves implements MoveFactory {
     List<@Nullable Layout> tried = new ArrayList<>();
     nearest.stream().limit(CLUSTERS_TRIED).forEach(cluster -> tried.add(growing(item, cluster)));
     long missing = item.minUnits() - nearest.stream().mapToLong(cluster -> room[cluster]).sum();
-    if (splits && missing > 0 && !nearest.isEmpty()) {
+    if (item.splits() && missing > 0 && !nearest.isEmpty()) {
       // Each cluster has part of the room for one more replica.
       long[] more = room.clone();
       nearest.stream().limit(missing).forEach(cluster -> more[cluster]++);
@@ -120,11 +121,11 @@ final class GrowthMoves implements MoveFactory {
 
   /** A layout under which only that cluster grows. */
   private @Nullable Layout growing(Item item, int only) {
-    boolean splits = item.divided() && item.maxClusters() > 1;
+
     return find(
         item,
         cluster -> cluster == only ? Integer.MAX_VALUE : growth.room(item, cluster),
-        cluster -> (cluster == only) == splits ? 1 : 0);
+        cluster -> (cluster == only) == item.splits() ? 1 : 0);
   }
 
   private double cost(Item item, Layout layout) {

@@ -106,7 +106,7 @@ final class Shortfall {
             .filter(ample::has)
             .mapToDouble(name -> unit.amount(name) / ample.amount(name))
             .sum()
-        * (item.divided() && item.maxClusters() > 1 ? 1 : item.units());
+        * (item.splits() ? 1 : item.units());
   }
 
   /** Of those that a plan moves, in rank order. */

@@ -25,12 +25,10 @@ import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.waves.CarriedState;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -109,13 +107,10 @@ final class MigrationStep {
 
   /** The running items that the migration would change, by component. */
   List<List<Item>> travellers() {
-    return List.copyOf(
+    return working.byComponent(
         working.problem().movable().stream()
             .filter(
-                item -> item.current().has(from) || (item.workload().running() && weighted(item)))
-            .collect(
-                Collectors.groupingBy(working::component, LinkedHashMap::new, Collectors.toList()))
-            .values());
+                item -> item.current().has(from) || (item.workload().running() && weighted(item))));
   }
 
   /** Why the item may not leave the old cluster; null if it may. */
@@ -158,8 +153,7 @@ final class MigrationStep {
     Layout current = item.current();
     Layout arrived = Relocator.shifted(current, from, to, current.unitsOn(from));
     return current.has(from)
-        ? Catalogue.RETENTION.against(
-            working.ledger(), item, arrived.under(RebalancePlan.term(item, current)))
+        ? Catalogue.RETENTION.against(working.ledger(), item, arrived.under(item.termOf(current)))
         : List.of();
   }
 
@@ -188,36 +182,31 @@ final class MigrationStep {
    */
   boolean advance(List<Item> component, int departure) {
     int share = gradual(component) ? progress : progress > departure ? Route.WHOLE : 0;
-    if (share == 0) {
-      return true;
+    return share == 0
+        || working.attempt(
+            () ->
+                working.relocate(component, item -> "", (item, was) -> layout(item, share))
+                    && working.permitted()
+                    && working.staysTogether(component));
+  }
+
+  private @Nullable Layout layout(Item item, int share) {
+    LayoutRequest roomy =
+        new LayoutRequest(
+            cluster -> Integer.MAX_VALUE,
+            cluster -> 0,
+            true,
+            LayoutRequest.Check.GROUPS,
+            LayoutRequest.QUICK);
+    Layout layout =
+        weighted(item)
+            ? relocator.find(item, item.current(), Relocator.Latitude.ANY, roomy)
+            : shifted(item, share);
+    Layout seated = layout == null ? null : working.ledger().seat(item, layout);
+    if (layout != null && seated == null && unseated == null) {
+      unseated = item;
     }
-    int mark = working.mark();
-    component.forEach(working::lift);
-    for (Item item : component) {
-      LayoutRequest roomy =
-          new LayoutRequest(
-              cluster -> Integer.MAX_VALUE,
-              cluster -> 0,
-              true,
-              LayoutRequest.Check.GROUPS,
-              LayoutRequest.QUICK);
-      Layout layout =
-          weighted(item)
-              ? relocator.find(item, item.current(), Relocator.Latitude.ANY, roomy)
-              : shifted(item, share);
-      if (layout == null) {
-        working.undo(mark);
-        return false;
-      }
-      Layout seated = working.ledger().seat(item, layout);
-      unseated = seated == null && unseated == null ? item : unseated;
-      working.land(item, seated == null ? layout : seated, "");
-    }
-    if (!working.permitted() || !working.staysTogether(component)) {
-      working.undo(mark);
-      return false;
-    }
-    return true;
+    return seated == null ? layout : seated;
   }
 
   private @Nullable Layout shifted(Item item, int share) {
@@ -237,7 +226,7 @@ final class MigrationStep {
 
   /** What the layouts lack, in words; empty if they fit. */
   String lack() {
-    Supply supply = working.problem().supply();
+    Supply supply = working.supply();
     List<Item> changed = working.changed();
     Shortage shortage = Shortage.of(working, changed);
     List<String> lacks = new ArrayList<>();

@@ -162,13 +162,7 @@ public final class Migrator {
                     Outcome.Staying.of(item, staying.getOrDefault(item.workload().id(), stopped)))
             .toList();
     return new Outcome(
-        "migrate",
-        "replicas on " + route.from().name(),
-        before,
-        after,
-        after,
-        left.isEmpty(),
-        left);
+        null, "replicas on " + route.from().name(), before, after, after, left.isEmpty(), left);
   }
 
   private static String percent(int progress) {

@@ -404,6 +404,14 @@ public final class Item {
             && profile.domainLimits().stream().anyMatch(each -> each.weighted() || each.skewed()));
   }
 
+  /** Those that a hard anti-affinity group keeps apart from it. One may come twice. */
+  public Stream<Item> rivals() {
+    return groups.stream()
+        .filter(group -> group.hard() && !group.together())
+        .flatMap(group -> group.members().stream())
+        .filter(peer -> !peer.equals(this));
+  }
+
   public boolean inHardGroup() {
     for (int g = 0; g < groups.size(); g++) {
       if (groups.get(g).hard()) {
@@ -488,6 +496,17 @@ public final class Item {
       }
     }
     return false;
+  }
+
+  /** The alternative that the layout uses, or the last if its clusters fit none. */
+  public int termOf(Layout layout) {
+    int last = profile.terms().size() - 1;
+    for (int term = 0; term < last; term++) {
+      if (layout.size() > 0 && allows(layout.under(term), layout::has)) {
+        return term;
+      }
+    }
+    return layout.placed() ? layout.term() : last;
   }
 
   /** The clusters that it may be on under a term, ascending. The array may be shared. */

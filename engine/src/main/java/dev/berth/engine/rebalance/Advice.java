@@ -43,17 +43,15 @@ public final class Advice {
                 + " in this fleet.");
       }
     }
-    if (working.refusedDowntime() && outcomes.stream().anyMatch(outcome -> outcome.after() > 0)) {
+    if (working.budgetUse().refusedDowntime()
+        && outcomes.stream().anyMatch(outcome -> outcome.after() > 0)) {
       notes.add("Some moves were left out because they need downtime.");
     }
-    for (Goal goal : wanted.goals()) {
-      if (goal.kind() == Goal.Kind.DRAIN) {
+    for (Outcome outcome : outcomes) {
+      Goal goal = outcome.pursued();
+      if (goal != null && goal.kind() == Goal.Kind.DRAIN) {
         List<WorkloadId> staying =
-            outcomes.stream()
-                .filter(outcome -> outcome.goal().equals(goal.toString()))
-                .flatMap(outcome -> outcome.staying().stream())
-                .map(Outcome.Staying::workload)
-                .toList();
+            outcome.staying().stream().map(Outcome.Staying::workload).toList();
         if (!staying.isEmpty()) {
           notes.add("Still on " + goal.argument() + ": " + Wording.some(staying) + ".");
         }

@@ -67,10 +67,10 @@ final class Annealing {
     this.random = random;
     this.stop = stop;
     ledger = working.ledger();
-    supply = working.problem().supply();
+    supply = working.supply();
     shifts = new ShiftCost(ledger);
     width = supply.resources().size();
-    movesLeft = working.movesLeft();
+    movesLeft = working.budgetUse().improvingLeft();
     Map<Item, Double> sizes = new LinkedHashMap<>();
     working.problem().movable().stream()
         .filter(item -> takesPart(working, item))
@@ -90,7 +90,7 @@ final class Annealing {
                         : item.current().clusters()[0])
             .toArray();
     at = Arrays.stream(items).mapToInt(item -> ledger.layout(item).clusters()[0]).toArray();
-    residents = new Residents(at, working.problem().clusterIndex().size());
+    residents = new Residents(at, working.clusterCount());
   }
 
   private static boolean takesPart(RebalancePlan working, Item item) {

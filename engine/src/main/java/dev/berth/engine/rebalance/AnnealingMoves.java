@@ -78,7 +78,7 @@ final class AnnealingMoves implements MoveFactory {
 
   private boolean draft() {
     Annealing annealing = annealings.get();
-    long choices = annealing.size() * Math.min(100L, working.problem().clusterIndex().size());
+    long choices = annealing.size() * Math.min(100L, working.clusterCount());
     // Short ones come first, so that a time limit leaves something.
     int cycle = drafts / HEATS.length;
     double length = large ? (1 + drafts) / 16.0 : 0.25 * (1 + cycle);

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Arrivals {
   private final RebalancePlan working;
+  private final ChangeOrder order;
   private final long[] added;
   private final Map<Item, Change> counted = new HashMap<>();
 
@@ -26,7 +27,8 @@ final class Arrivals {
 
   Arrivals(RebalancePlan working) {
     this.working = working;
-    added = new long[working.problem().supply().rows()];
+    order = working.order();
+    added = new long[working.supply().rows()];
     count(working.changed());
   }
 
@@ -35,8 +37,8 @@ final class Arrivals {
     for (Item item : items) {
       add(counted.remove(item), -1);
       if (working.changed(item)) {
-        counted.put(item, working.change(item));
-        add(working.change(item), 1);
+        counted.put(item, order.change(item));
+        add(order.change(item), 1);
       }
     }
   }
@@ -75,7 +77,7 @@ final class Arrivals {
     BitSet taken = new BitSet();
     BitSet freed = new BitSet();
     for (Item item : items) {
-      Change change = working.change(item);
+      Change change = order.change(item);
       for (int k = 0; k < change.rows().length; k++) {
         (change.amounts()[k] > 0 ? taken : freed).set(change.rows()[k]);
       }
@@ -86,13 +88,13 @@ final class Arrivals {
   private void swap(Set<Item> items, int sign) {
     for (Item item : items) {
       add(counted.get(item), -sign);
-      add(working.changed(item) ? working.change(item) : null, sign);
+      add(working.changed(item) ? order.change(item) : null, sign);
     }
   }
 
   private boolean hasAPlace(Item item) {
     Change before = counted.get(item);
-    Change change = working.change(item);
+    Change change = order.change(item);
     // Others may count on what it has freed so far.
     boolean last = freesUncontested(change) && (before == null || freesUncontested(before));
     boolean early =
@@ -127,6 +129,6 @@ final class Arrivals {
 
   /** Whether all arrivals fit the row. */
   private boolean uncontested(int row) {
-    return added[row] <= working.problem().supply().room(row);
+    return added[row] <= working.supply().room(row);
   }
 }

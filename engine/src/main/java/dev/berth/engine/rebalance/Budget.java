@@ -54,16 +54,4 @@ public record Budget(
   public Budget withMoves(int value) {
     return new Budget(value, replicasPerWorkload, movesPerCluster, minGainPercent, noDowntime);
   }
-
-  public Budget withReplicasPerWorkload(int value) {
-    return new Budget(maxMoves, value, movesPerCluster, minGainPercent, noDowntime);
-  }
-
-  public Budget withMinGainPercent(double value) {
-    return new Budget(maxMoves, replicasPerWorkload, movesPerCluster, value, noDowntime);
-  }
-
-  public Budget withNoDowntime(boolean value) {
-    return new Budget(maxMoves, replicasPerWorkload, movesPerCluster, minGainPercent, value);
-  }
 }

@@ -8,9 +8,10 @@ import dev.berth.engine.search.Booking;
 import dev.berth.engine.waves.Change;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
-/** How much of a budget a set of layouts uses. */
+/** How much of a budget a set of layouts uses, and what the budget has refused. */
 final class BudgetUse {
   private final MoveLimits limits;
   private final ServiceLinks services;
@@ -26,7 +27,10 @@ final class BudgetUse {
   private int preempted;
   private long displaced;
   private int oversteps;
-  private final Budget budget;
+  private Budget budget;
+  private boolean heldBack;
+  private Runnable onHeldBack = () -> {};
+  private boolean refusedDowntime;
 
   BudgetUse(Problem problem, MoveLimits limits, ServiceLinks services, Budget budget) {
     this.services = services;
@@ -95,18 +99,79 @@ final class BudgetUse {
   }
 
   /** By how many moves the budget's counts are exceeded. */
-  long excess() {
+  private long excess() {
     return Math.max(0, moves - budget.moves())
         + (long) Math.max(0, improving - budget.improvingMoves(limits.running()))
         + oversteps;
   }
 
-  /** Whether that many more moves are within the budget, for a goal that only improves or not. */
-  boolean allowsMore(long more, boolean onlyImproving) {
-    return moves + more <= budget.moves()
-        && improving + (onlyImproving ? more : 0) <= budget.improvingMoves(limits.running());
+  /** The same, with the dips that it forbids. That it held something back is remembered. */
+  long overBudget() {
+    long downtime = budget.noDowntime() ? dips : 0;
+    allows(excess() == 0);
+    refusedDowntime |= downtime > 0;
+    return excess() + downtime;
   }
 
+  /** Whether that many more moves are within the budget, for a goal that only improves or not. */
+  boolean allowsMore(long more, boolean onlyImproving) {
+    return allows(
+        moves + more <= budget.moves()
+            && improving + (onlyImproving ? more : 0) <= budget.improvingMoves(limits.running()));
+  }
+
+  /** Whether one more running binding may start or stop on the cluster. */
+  boolean takesAMove(int cluster) {
+    return allows(movesOn[cluster] < budget.movesPerCluster());
+  }
+
+  private boolean allows(boolean within) {
+    if (!within && !heldBack) {
+      heldBack = true;
+      onHeldBack.run();
+    }
+    return within;
+  }
+
+  /** Whether the budget has refused anything. */
+  boolean heldBack() {
+    return heldBack;
+  }
+
+  /** Runs the action when the budget first refuses something. */
+  void onHeldBack(Runnable action) {
+    onHeldBack = action;
+  }
+
+  /** Notes that a change was refused because some workload would have had to stop first. */
+  void refuseDowntime() {
+    refusedDowntime |= budget.noDowntime();
+  }
+
+  boolean refusedDowntime() {
+    return refusedDowntime;
+  }
+
+  /** Keeps to that budget from now on, if the changes that it has counted do. */
+  boolean limitTo(Budget other, List<Booking> changes) {
+    Budget was = budget;
+    recount(other, changes);
+    boolean kept = excess() == 0;
+    recount(kept ? other : was, changes);
+    return kept;
+  }
+
+  private void recount(Budget other, List<Booking> changes) {
+    changes.forEach(booking -> count(booking, -1));
+    budget = other;
+    changes.forEach(booking -> count(booking, 1));
+  }
+
+  Budget budget() {
+    return budget;
+  }
+
+  /** How many more moves it has for a goal that only improves. */
   long improvingLeft() {
     return Math.max(
         0, Math.min(budget.moves() - moves, budget.improvingMoves(limits.running()) - improving));
@@ -114,11 +179,6 @@ final class BudgetUse {
 
   int restarts() {
     return restarts;
-  }
-
-  /** Whether the cluster takes no further move. */
-  boolean spent(int cluster) {
-    return movesOn[cluster] >= budget.movesPerCluster();
   }
 
   int moves() {

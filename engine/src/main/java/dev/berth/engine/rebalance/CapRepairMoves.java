@@ -10,23 +10,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.stream.LongStream;
 
 /** Takes work out from under the caps that it exceeds, and no more than they need. */
-final class CapRepairMoves {
-  private final RebalancePlan working;
-  private final Fitting fitting;
-  private final ExceededCaps caps;
-  private final Rounds rounds;
-  private final String goal;
-
-  CapRepairMoves(
-      RebalancePlan working, Fitting fitting, ExceededCaps caps, Rounds rounds, String goal) {
-    this.working = working;
-    this.fitting = fitting;
-    this.caps = caps;
-    this.rounds = rounds;
-    this.goal = goal;
-  }
+record CapRepairMoves(
+    RebalancePlan working, Fitting fitting, ExceededCaps caps, Rounds rounds, String goal) {
 
   /** Nothing loses a copy or goes to a later term while another could move without. */
   MoveFactory moves() {
@@ -93,23 +81,18 @@ final class CapRepairMoves {
                 && rounds.allow();
     List<Item> items = List.of(item);
     long wanted = Math.min(excess(row), use(item, row));
-    if (wanted > 0
-        && caps.relieving(
-            row,
-            wanted,
-            () -> fitting.fit(items, latitude, goal, EjectionChains.Style.SPARING, accepted))) {
+    Fitting.Request whole = new Fitting.Request(latitude, goal, accepted);
+    if (wanted > 0 && caps.relieving(row, wanted, () -> fitting.fit(items, whole))) {
       return true;
     }
     // A part is better than nothing, since others may do the rest.
-    for (long part : wanted > 1 ? List.of(wanted / 2, 1L) : List.<Long>of()) {
-      int mark = working.mark();
-      if (caps.relieving(row, part, () -> fitting.relocator().relay(items, latitude, goal))
-          && accepted.getAsBoolean()) {
-        return true;
-      }
-      working.undo(mark);
-    }
-    return false;
+    BooleanSupplier relay = () -> fitting.relocator().relay(items, latitude, goal);
+    return wanted > 1
+        && LongStream.of(wanted / 2, 1)
+            .anyMatch(
+                part ->
+                    working.attempt(
+                        () -> caps.relieving(row, part, relay) && accepted.getAsBoolean()));
   }
 
   private long excess(int row) {

@@ -17,24 +17,19 @@ import java.util.stream.Stream;
 /**
  * The goal consolidate: empties whole clusters, the cheapest first, into those that stay in use.
  */
-final class ConsolidateObjective implements GoalObjective {
+final class ConsolidateObjective extends GoalObjective {
   /**
    * In the ejection chains' units of work. Once that much has emptied no cluster, the rest are
    * full, and only free room is used until one is emptied.
    */
   private static final long FRUITLESS_WORK = 5_000_000;
 
-  private final RebalancePlan working;
-  private final Fitting fitting;
-  private final String goal;
   private final int[] tenants;
   private long workLeft = FRUITLESS_WORK;
 
-  ConsolidateObjective(RebalancePlan working, Fitting fitting, Goal goal) {
-    this.working = working;
-    this.fitting = fitting;
-    this.goal = goal.toString();
-    tenants = new int[working.problem().clusterIndex().size()];
+  ConsolidateObjective(Fitting fitting, Goal goal) {
+    super(fitting, goal, "clusters in use", "its policy keeps it from the other clusters in use");
+    tenants = new int[working.clusterCount()];
     working.problem().items().forEach(item -> count(working.booking(item), 1));
     working.watch(this::count);
   }
@@ -57,22 +52,17 @@ final class ConsolidateObjective implements GoalObjective {
   }
 
   @Override
-  public String measure() {
-    return "clusters in use";
-  }
-
-  @Override
-  public double figure() {
+  double figure() {
     return (double) cost();
   }
 
   @Override
-  public long cost() {
+  long cost() {
     return Arrays.stream(tenants).filter(count -> count > 0).count();
   }
 
   @Override
-  public List<Item> remaining(boolean limited) {
+  List<Item> remaining(boolean limited) {
     BitSet open = working.openClusters();
     List<Item> held = new ArrayList<>();
     List<Item> fewest = List.of();
@@ -99,8 +89,8 @@ final class ConsolidateObjective implements GoalObjective {
   }
 
   private boolean roomInAll(List<Item> items, int from, int[] others) {
-    Supply supply = working.problem().supply();
-    long[] load = new EjectionTargets(working, fitting.relocator()).load(items, from);
+    Supply supply = working.supply();
+    long[] load = relocator.load(items, from);
     return others.length > 0
         && IntStream.range(0, load.length)
             .allMatch(
@@ -112,12 +102,7 @@ final class ConsolidateObjective implements GoalObjective {
   }
 
   @Override
-  public String obstacle() {
-    return "its policy keeps it from the other clusters in use";
-  }
-
-  @Override
-  public void pursue(Rounds rounds) {
+  void pursue(Rounds rounds) {
     BitSet tried = new BitSet();
     rounds.descend(
         this::cost,
@@ -132,7 +117,7 @@ final class ConsolidateObjective implements GoalObjective {
   }
 
   private boolean vacate(int cluster, Rounds rounds) {
-    BitSet closed = fitting.relocator().closed();
+    BitSet closed = relocator.closed();
     IntStream.range(0, tenants.length)
         .forEach(each -> closed.set(each, each == cluster || tenants[each] == 0));
     long before = fitting.ejectionChains().work();
@@ -159,23 +144,23 @@ final class ConsolidateObjective implements GoalObjective {
     List<Item> leaving = tenantsOf(cluster);
     int[] others =
         IntStream.range(0, tenants.length)
-            .filter(other -> !fitting.relocator().closed().get(other))
+            .filter(other -> !relocator.closed().get(other))
             .toArray();
     if (!leaving.stream().allMatch(item -> mayLeave(item, cluster, others))
         || !working.affordsMoving(leaving)) {
       return false;
     }
-    EjectionTargets ejectionTargets = new EjectionTargets(working, fitting.relocator());
+
     List<List<Item>> components =
         working.byComponent(
             leaving.stream()
                 .flatMap(item -> working.component(item).members().stream())
                 .distinct()
                 .filter(item -> working.mobile(item) && working.layout(item).has(cluster)));
-    Supply supply = working.problem().supply();
+    Supply supply = working.supply();
     Map<List<Item>, Double> bulk = new HashMap<>();
     for (List<Item> component : components) {
-      long[] load = ejectionTargets.load(component, cluster);
+      long[] load = relocator.load(component, cluster);
       bulk.put(
           component,
           IntStream.range(0, load.length)
@@ -187,15 +172,8 @@ final class ConsolidateObjective implements GoalObjective {
               .orElse(0));
     }
     components.sort(Comparator.comparingDouble(component -> -bulk.getOrDefault(component, 0.0)));
+    Fitting.Request request = new Fitting.Request(Relocator.Latitude.AS_GOOD, goal, () -> true);
     return components.stream()
-        .allMatch(
-            component ->
-                !rounds.stop()
-                    && fitting.fit(
-                        component,
-                        Relocator.Latitude.AS_GOOD,
-                        goal,
-                        EjectionChains.Style.SPARING,
-                        () -> true));
+        .allMatch(component -> !rounds.stop() && fitting.fit(component, request));
   }
 }

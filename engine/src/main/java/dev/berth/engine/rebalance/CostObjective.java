@@ -17,7 +17,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The goal cost: lowers the sum of all that the rules put a cost on, the moves included. */
-final class CostObjective implements ShiftMoves.Gains {
+final class CostObjective extends ShiftObjective {
   /** The search ends once it lacks no more than this share of the most that could be saved. */
   private static final double NEAR_ENOUGH = 0.005;
 
@@ -35,11 +35,8 @@ final class CostObjective implements ShiftMoves.Gains {
 
   private static final int MOST_CHECKED_WHEN_LATE = 2_000;
 
-  private final RebalancePlan working;
-  private final Relocator relocator;
   private final ShiftCost shifts;
   private final SplittableRandom random;
-  private final String goal;
   private final double before;
   private final boolean thorough;
   private final SavingCurve curve = new SavingCurve();
@@ -52,29 +49,21 @@ final class CostObjective implements ShiftMoves.Gains {
   private double ofLeaving;
 
   /** Unless it is {@code thorough}, it ends with the plan that the prices and a descent give. */
-  CostObjective(
-      RebalancePlan working,
-      Relocator relocator,
-      Goal goal,
-      SplittableRandom random,
-      boolean thorough) {
-    this.working = working;
-    this.relocator = relocator;
-    this.goal = goal.toString();
+  CostObjective(Fitting fitting, Goal goal, SplittableRandom random, boolean thorough) {
+    super(
+        fitting,
+        goal,
+        "cost",
+        "its policy, its group or an earlier goal keeps it from the cheaper clusters");
     this.random = random;
     this.thorough = thorough;
     shifts = new ShiftCost(working.ledger());
-    load = new double[working.problem().supply().resources().size()];
+    load = new double[working.supply().resources().size()];
     before = new Bill(working.ledger()).total();
   }
 
   @Override
-  public String measure() {
-    return "cost";
-  }
-
-  @Override
-  public double figure() {
+  double figure() {
     return Math.rint(1e4 * total()) / 1e4;
   }
 
@@ -83,18 +72,18 @@ final class CostObjective implements ShiftMoves.Gains {
   }
 
   @Override
-  public long cost() {
+  long cost() {
     return working.dislike();
   }
 
   /** What a restart is worth is for the rules to say, by a price on the move. */
   @Override
-  public boolean sparesRestarts() {
+  boolean sparesRestarts() {
     return false;
   }
 
   @Override
-  public void pursue(Rounds rounds) {
+  void pursue(Rounds rounds) {
     stopped = rounds::stop;
     curve.add(working.budgetUse().moves(), total());
     if (possible != null
@@ -142,7 +131,7 @@ final class CostObjective implements ShiftMoves.Gains {
   }
 
   private void descend(Rounds rounds) {
-    ShiftMoves moves = new ShiftMoves(working, relocator, this, goal);
+    ShiftMoves moves = new ShiftMoves(this);
     rounds.descend(
         this::cost,
         new MoveFactory() {
@@ -175,7 +164,7 @@ final class CostObjective implements ShiftMoves.Gains {
                     ? Freedom.SETTLED
                     : Freedom.FIXED,
             (item, cluster) -> true,
-            working.movesLeft(),
+            working.budgetUse().improvingLeft(),
             !thorough,
             random);
     rounds.follow(
@@ -195,19 +184,14 @@ final class CostObjective implements ShiftMoves.Gains {
   }
 
   @Override
-  public List<Item> movers(Item item, int from) {
-    return relocator.flexibleMovers(item, from);
-  }
-
-  @Override
-  public void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
+  void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
     if (fits >= 1) {
       offer(source, to, 0, offers);
     }
     Item item = source.movers().get(0);
     if (source.movers().size() == 1
         && relocator.maySplit(item, to)
-        && item.maxClusters() > 1
+        && item.splits()
         && item.profile().strategy() != Strategy.AGGREGATED) {
       int units = working.layout(item).unitsOn(source.from());
       long allowed = Math.min(working.budget().replicasPerWorkload(), (long) (fits * units));
@@ -262,8 +246,8 @@ final class CostObjective implements ShiftMoves.Gains {
 
   /** Those whose move to a cluster with room would save something, if only they could make it. */
   @Override
-  public List<Item> remaining(boolean limited) {
-    EjectionTargets targets = new EjectionTargets(working, relocator);
+  List<Item> remaining(boolean limited) {
+
     return working.problem().items().stream()
         .filter(
             item ->
@@ -275,30 +259,25 @@ final class CostObjective implements ShiftMoves.Gains {
         .filter(
             item ->
                 Arrays.stream(working.layout(item).clusters())
-                    .anyMatch(from -> wouldSave(item, from, targets)))
+                    .anyMatch(from -> wouldSave(item, from)))
         .toList();
   }
 
-  private boolean wouldSave(Item item, int from, EjectionTargets targets) {
+  private boolean wouldSave(Item item, int from) {
     ShiftMoves.Source source =
-        new ShiftMoves.Source(List.of(item), from, targets.load(List.of(item), from));
+        new ShiftMoves.Source(List.of(item), from, relocator.load(List.of(item), from));
     double[] most = {0};
     double least = LEAST_GAIN * (1 + Math.abs(before));
-    for (int to = 0; to < working.problem().clusterIndex().size() && most[0] <= least; to++) {
+    for (int to = 0; to < working.clusterCount() && most[0] <= least; to++) {
       if (to != from && item.mayUse(to)) {
         offer(
             source,
             to,
-            1 / targets.share(source.load(), to),
+            1 / relocator.share(source.load(), to),
             (amount, gain) -> most[0] = Math.max(most[0], gain));
       }
     }
     return most[0] > least;
-  }
-
-  @Override
-  public String obstacle() {
-    return "its policy, its group or an earlier goal keeps it from the cheaper clusters";
   }
 
   /** What is placed, and so the bound, can change after this goal's turn. */

@@ -91,7 +91,7 @@ final class Destinations {
   }
 
   private void addClusters(SplittableRandom random) {
-    double[] worth = new double[working.problem().clusterIndex().size()];
+    double[] worth = new double[working.clusterCount()];
     // Where many clusters cost nothing, not all should be offered the same.
     Arrays.setAll(worth, cluster -> 1e-6 * random.nextDouble());
     int[] clusters =
@@ -100,8 +100,7 @@ final class Destinations {
             .toArray();
     for (Item item : items) {
       for (int cluster : clusters) {
-        worth[cluster] +=
-            RowPrices.price(working.problem().supply(), item, cluster, prices) * item.units();
+        worth[cluster] += RowPrices.price(working.supply(), item, cluster, prices) * item.units();
       }
     }
     Arrays.stream(clusters)
@@ -117,7 +116,7 @@ final class Destinations {
     for (int i = 0; i < items.size(); i++) {
       Item item = items.get(i);
       Layout whole = Layout.single(cluster, item.units(), Layout.UNPLACED);
-      Layout layout = whole.under(RebalancePlan.term(item, whole));
+      Layout layout = whole.under(item.termOf(whole));
       if (!accepts(item, present.layouts.get(i), layout)) {
         return;
       }
@@ -133,8 +132,7 @@ final class Destinations {
     Layout was = item.workload().running() ? item.current() : booked;
     return item.allows(layout, working.ledger().groups().openTo(item))
         && working.ledger().groups().accepts(item, layout)
-        && LayoutCost.rank(item, layout)
-            <= LayoutCost.rank(item, was.under(RebalancePlan.term(item, was)))
+        && LayoutCost.rank(item, layout) <= LayoutCost.rank(item, was.under(item.termOf(was)))
         && Relocator.Latitude.AS_GOOD.accepts(item, was, layout)
         && working.limits().allows(item, layout, null);
   }
@@ -145,7 +143,7 @@ final class Destinations {
     for (int i = 0; i < items.size(); i++) {
       Item item = items.get(i);
       LayoutRows.forEach(
-          working.problem().supply(),
+          working.supply(),
           item,
           layouts.get(i),
           (row, amount) -> amounts.merge(row, amount, Long::sum));

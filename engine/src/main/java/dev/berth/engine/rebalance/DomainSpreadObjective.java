@@ -10,22 +10,21 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Half of the goal survive: a service that may run in two domains does not run in only one. */
-final class DomainSpreadObjective implements ShiftMoves.Gains {
-  private final RebalancePlan working;
-  private final Relocator relocator;
+final class DomainSpreadObjective extends ShiftObjective {
 
   private final Domains domains;
-  private final String goal;
   private final LongSupplier cost;
 
   /** In a full fleet most shifts would strand others, and it takes a while to find that out. */
   private long refusalsLeft = ShiftMoves.FEW_REFUSALS + 1_000L;
 
-  DomainSpreadObjective(RebalancePlan working, Fitting fitting, Goal goal, Domains domains) {
-    this.working = working;
+  DomainSpreadObjective(Fitting fitting, Goal goal, Domains domains) {
+    super(
+        fitting,
+        goal,
+        "services in a single " + domains.topology(),
+        "no cluster in another " + domains.topology() + " may take a part of it and has room");
     this.domains = domains;
-    this.goal = goal.toString();
-    relocator = fitting.relocator();
 
     cost = working.track((item, layout) -> exposed(item, layout) ? 1 : 0);
   }
@@ -37,7 +36,7 @@ final class DomainSpreadObjective implements ShiftMoves.Gains {
             ? layout.total() > 1
                 && !item.rigid()
                 && item.profile().strategy() != Strategy.AGGREGATED
-                && item.maxClusters() > 1
+                && item.splits()
             : layout.size() > 1 && !item.fanOut();
     if (!couldScatter || item.finished()) {
       return false;
@@ -52,47 +51,32 @@ final class DomainSpreadObjective implements ShiftMoves.Gains {
   }
 
   @Override
-  public String measure() {
-    return "services in a single " + domains.topology();
-  }
-
-  @Override
-  public double figure() {
-    return remaining(false).size();
-  }
-
-  @Override
-  public long cost() {
+  long cost() {
     return cost.getAsLong();
   }
 
   @Override
-  public List<Item> remaining(boolean limited) {
+  List<Item> remaining(boolean limited) {
     return working.problem().items().stream()
         .filter(item -> exposed(item, working.layout(item)))
         .toList();
   }
 
   @Override
-  public String obstacle() {
-    return "no cluster in another " + domains.topology() + " may take a part of it and has room";
-  }
-
-  @Override
-  public void pursue(Rounds rounds) {
-    ShiftMoves moves = new ShiftMoves(working, relocator, this, goal);
+  void pursue(Rounds rounds) {
+    ShiftMoves moves = new ShiftMoves(this);
     moves.limitRefusals(refusalsLeft);
     rounds.descend(cost, moves);
     refusalsLeft = moves.refusalsLeft();
   }
 
   @Override
-  public boolean effortSpent() {
+  boolean effortSpent() {
     return refusalsLeft <= 0;
   }
 
   @Override
-  public List<Item> movers(Item item, int from) {
+  List<Item> movers(Item item, int from) {
     List<Item> movers = relocator.movers(working.component(item), from);
     return firstExposed(movers) == null ? List.of() : movers;
   }
@@ -107,13 +91,13 @@ final class DomainSpreadObjective implements ShiftMoves.Gains {
   }
 
   @Override
-  public boolean mayGain(int from, int to) {
+  boolean mayGain(int from, int to) {
     return !Arrays.equals(domains.of(to), domains.of(from));
   }
 
   /** The larger the part that goes the better, so that a loss leaves a fair part running. */
   @Override
-  public void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
+  void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
     List<Item> movers = source.movers();
     Item item = movers.size() == 1 ? movers.get(0) : firstExposed(movers);
     if (item == null) {

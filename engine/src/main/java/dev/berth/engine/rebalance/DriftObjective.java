@@ -8,42 +8,38 @@ import java.util.List;
 import java.util.Set;
 
 /** The goal fix-drift where caps are exceeded too, which is no single binding's fault. */
-record DriftObjective(
-    RebalancePlan working, Fitting fitting, Goal goal, RepairObjective singly, ExceededCaps caps)
-    implements GoalObjective {
-  static GoalObjective of(RebalancePlan working, Fitting fitting, Goal goal) {
-    RepairObjective singly = RepairObjective.drift(working, fitting, goal);
-    working.mendCaps();
-    ExceededCaps caps = working.exceededCaps();
-    return caps == null ? singly : new DriftObjective(working, fitting, goal, singly, caps);
+final class DriftObjective extends GoalObjective {
+  private final RepairObjective singly;
+  private final ExceededCaps caps;
+
+  private DriftObjective(Goal goal, RepairObjective singly, ExceededCaps caps) {
+    super(singly.fitting, goal, singly.measure, singly.obstacle);
+    this.singly = singly;
+    this.caps = caps;
+  }
+
+  static GoalObjective of(Fitting fitting, Goal goal) {
+    RepairObjective singly = RepairObjective.drift(fitting, goal);
+    fitting.working().mendCaps();
+    ExceededCaps caps = fitting.working().exceededCaps();
+    return caps == null ? singly : new DriftObjective(goal, singly, caps);
   }
 
   @Override
-  public String measure() {
-    return singly.measure();
-  }
-
-  @Override
-  public double figure() {
-    return remaining(false).size();
-  }
-
-  @Override
-  public long cost() {
+  long cost() {
     return singly.cost() * ExceededCaps.WHOLE + caps.cost();
   }
 
   @Override
-  public void pursue(Rounds rounds) {
+  void pursue(Rounds rounds) {
     singly.pursue(rounds);
     rounds.descend(
         this::cost,
-        MoveFactory.later(
-            new CapRepairMoves(working, fitting, caps, rounds, goal.toString())::moves));
+        MoveFactory.later(new CapRepairMoves(working, fitting, caps, rounds, goal)::moves));
   }
 
   @Override
-  public List<Item> remaining(boolean limited) {
+  List<Item> remaining(boolean limited) {
     Set<Item> adrift = new HashSet<>(singly.remaining(limited));
     return working.problem().items().stream()
         .filter(item -> adrift.contains(item) || exceedsACap(item))
@@ -57,10 +53,5 @@ record DriftObjective(
     Layout layout = working.layout(item);
     return caps.use(item, layout).keySet().stream()
         .anyMatch(row -> working.ledger().exceeded(row) > 0);
-  }
-
-  @Override
-  public String obstacle() {
-    return singly.obstacle();
   }
 }

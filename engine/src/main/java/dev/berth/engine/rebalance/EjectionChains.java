@@ -10,7 +10,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /** Fits items where there is no room yet, by moving the fewest others out of the way. */
@@ -68,24 +67,13 @@ final class EjectionChains {
   /**
    * Gives the items of one component the layouts that cost the fewest moves, among those accepted.
    */
-  boolean fit(
-      List<Item> items,
-      Relocator.Latitude latitude,
-      String reason,
-      Style style,
-      BooleanSupplier accepted) {
-    return fit(items, latitude, reason, style, accepted, CLUSTERS_TRIED, NO_CLUSTER);
+  boolean fit(List<Item> items, Fitting.Request request) {
+    return fit(items, request, CLUSTERS_TRIED, NO_CLUSTER);
   }
 
   /** The items may not use {@code left}, but those that make way for them may: that is a swap. */
-  private boolean fit(
-      List<Item> items,
-      Relocator.Latitude latitude,
-      String reason,
-      Style style,
-      BooleanSupplier accepted,
-      int breadth,
-      int left) {
+  private boolean fit(List<Item> items, Fitting.Request request, int breadth, int left) {
+    Style style = request.style();
     int component = working.component(items.get(0)).index();
     int mark = working.mark();
     int spent =
@@ -100,12 +88,15 @@ final class EjectionChains {
       work += 20;
       if (cluster != left
           && relocator.without(
-              left, () -> ejectionTargets.land(items, cluster, latitude, reason, false))) {
+              left,
+              () ->
+                  ejectionTargets.land(
+                      items, cluster, request.latitude(), request.reason(), false))) {
         tried++;
         int most = best == null ? Integer.MAX_VALUE : spent + (int) best.cost;
         if (makeRoom(items, style, most)) {
           double cost = Math.max(0, working.budgetUse().moves() - spent) + tieBreak(style);
-          if ((best == null || cost < best.cost) && accepted.getAsBoolean()) {
+          if ((best == null || cost < best.cost) && request.accepted().getAsBoolean()) {
             best = new Result(working.since(mark), cost);
           }
         }
@@ -152,19 +143,17 @@ final class EjectionChains {
   }
 
   private boolean fitElsewhere(List<Item> movers, int cluster, Style style) {
+    Style unchained = new Style(style.appetite, style.noise, false);
     return fit(
         movers,
-        Relocator.Latitude.AS_GOOD,
-        MAKES_ROOM,
-        new Style(style.appetite, style.noise, false),
-        () -> true,
+        new Fitting.Request(Relocator.Latitude.AS_GOOD, MAKES_ROOM, unchained, () -> true),
         CHAINED,
         cluster);
   }
 
   private boolean makeRoom(List<Item> items, Style style, int most) {
     Set<AffinityComponent> homeless = new HashSet<>();
-    int clusters = working.problem().clusterIndex().size();
+    int clusters = working.clusterCount();
     for (Shortage shortage = Shortage.of(working, items);
         !shortage.none();
         shortage = Shortage.of(working, items)) {
@@ -206,8 +195,7 @@ final class EjectionChains {
   private List<Victim> victims(Shortage shortage, List<Item> items, Style style) {
     List<Victim> victims = new ArrayList<>();
     double[] relief = new double[shortage.rows().length];
-    for (int cluster :
-        shortage.clusters(items, working.problem().clusterIndex().size()).stream().toArray()) {
+    for (int cluster : shortage.clusters(items, working.clusterCount()).stream().toArray()) {
       BitSet seen = (BitSet) busy.clone();
       for (Item resident : working.yielding(cluster)) {
         work++;
@@ -246,7 +234,7 @@ final class EjectionChains {
   }
 
   private boolean rehome(Victim victim, Style style) {
-    work += working.problem().clusterIndex().size() / 4;
+    work += working.clusterCount() / 4;
     boolean splits = victim.movers.stream().anyMatch(item -> item.maxClusters() > 1);
     boolean spread = victim.movers.stream().anyMatch(item -> working.layout(item).size() > 1);
     return (spread && style.appetite <= 0 && relay(victim))
@@ -256,14 +244,11 @@ final class EjectionChains {
 
   private boolean relay(Victim victim) {
     work += 50;
-    int mark = working.mark();
     long before = unitsOn(victim);
-    if (relocator.relay(victim.movers, Relocator.Latitude.AS_GOOD, MAKES_ROOM)
-        && unitsOn(victim) < before) {
-      return true;
-    }
-    working.undo(mark);
-    return false;
+    return working.attempt(
+        () ->
+            relocator.relay(victim.movers, Relocator.Latitude.AS_GOOD, MAKES_ROOM)
+                && unitsOn(victim) < before);
   }
 
   private long unitsOn(Victim victim) {
@@ -273,12 +258,12 @@ final class EjectionChains {
   }
 
   private boolean shift(Victim victim, Style style) {
-    long[] load = ejectionTargets.load(victim.movers, victim.cluster);
+    long[] load = relocator.load(victim.movers, victim.cluster);
     List<double[]> homes = new ArrayList<>();
-    for (int cluster = 0; cluster < working.problem().clusterIndex().size(); cluster++) {
+    for (int cluster = 0; cluster < working.clusterCount(); cluster++) {
       double share =
           cluster != victim.cluster && relocator.mayGo(victim.movers, cluster)
-              ? ejectionTargets.share(load, cluster)
+              ? relocator.share(load, cluster)
               : 2;
       if (share <= 1) {
         homes.add(

@@ -10,6 +10,7 @@ import dev.berth.engine.problem.Supply;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
@@ -29,48 +30,14 @@ final class EjectionTargets {
     this.working = working;
     this.relocator = relocator;
     ledger = working.ledger();
-    supply = working.problem().supply();
-  }
-
-  /** What the items take of each resource on the cluster or, if they are not on it, in all. */
-  long[] load(List<Item> items, int cluster) {
-    long[] load = new long[supply.resources().size()];
-    for (Item item : items) {
-      int units =
-          item.profile().waived()
-              ? 0
-              : cluster == ANYWHERE ? item.units() : working.layout(item).unitsOn(cluster);
-      for (int k = 0; k < item.demand().resources().length; k++) {
-        int resource = item.demand().resources()[k];
-        load[resource] =
-            Amounts.plus(load[resource], Amounts.times(item.demand().amounts()[k], units));
-      }
-    }
-    return load;
-  }
-
-  /**
-   * The largest share of what the cluster has left that the load takes. Above 1 it does not fit.
-   */
-  double share(long[] load, int cluster) {
-    double share = 0;
-    for (int resource = 0; resource < load.length; resource++) {
-      if (load[resource] > 0) {
-        share =
-            Math.max(
-                share,
-                (double) load[resource]
-                    / Math.max(0.5, (double) ledger.left(supply.row(cluster, resource))));
-      }
-    }
-    return share;
+    supply = working.supply();
   }
 
   /** The clusters on which to try making room, those that lack the least first. */
   int[] clusters(List<Item> items, DoubleSupplier noise) {
-    long[] load = load(items, ANYWHERE);
+    long[] load = relocator.load(items, ANYWHERE);
     List<double[]> ranked = new ArrayList<>();
-    for (int cluster = 0; cluster < working.problem().clusterIndex().size(); cluster++) {
+    for (int cluster = 0; cluster < working.clusterCount(); cluster++) {
       if (relocator.mayGo(items, cluster)) {
         double lack = 0;
         for (int resource = 0; resource < load.length; resource++) {
@@ -82,7 +49,7 @@ final class EjectionTargets {
             new double[] {
               lack * noise.getAsDouble(),
               relocator.dislike(items.get(0), cluster),
-              share(load, cluster) * noise.getAsDouble() * noise.getAsDouble(),
+              relocator.share(load, cluster) * noise.getAsDouble() * noise.getAsDouble(),
               cluster
             });
       }
@@ -102,21 +69,15 @@ final class EjectionTargets {
    */
   boolean land(
       List<Item> items, int cluster, Relocator.Latitude latitude, String reason, boolean stopping) {
-    List<Layout> before = new ArrayList<>(items.size());
-    items.forEach(item -> before.add(working.lift(item)));
-    for (int i = 0; i < items.size(); i++) {
-      Item item = items.get(i);
-      Layout layout =
-          item.maxClusters() == 1 && cluster != ANYWHERE
-              ? single(item, before.get(i), cluster, latitude)
-              : around(item, before.get(i), cluster, latitude, items.size() > 1, stopping);
-      layout = layout == null ? null : ledger.seat(item, layout);
-      if (layout == null) {
-        return false;
-      }
-      working.land(item, layout, reason);
-    }
-    return working.staysTogether(items);
+    BiFunction<Item, Layout, @Nullable Layout> next =
+        (item, was) -> {
+          Layout layout =
+              item.maxClusters() == 1 && cluster != ANYWHERE
+                  ? single(item, was, cluster, latitude)
+                  : around(item, was, cluster, latitude, items.size() > 1, stopping);
+          return layout == null ? null : ledger.seat(item, layout);
+        };
+    return working.relocate(items, item -> reason, next) && working.staysTogether(items);
   }
 
   private @Nullable Layout single(Item item, Layout was, int cluster, Relocator.Latitude latitude) {

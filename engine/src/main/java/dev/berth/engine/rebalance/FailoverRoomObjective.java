@@ -15,65 +15,52 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Half of the goal survive: frees the clusters that others would have to fall back to. */
-final class FailoverRoomObjective implements GoalObjective {
+final class FailoverRoomObjective extends GoalObjective {
   /** In the estimate's units of work, so that a fleet which is too full ends too. */
   private static final long MOST_WORK = 50_000_000;
 
   private static final int WORK_PER_TENANT = 200;
   private static final int MOST_MOVED_FOR_ONE = 8;
 
-  private final RebalancePlan working;
-  private final Relocator relocator;
-  private final EjectionTargets ejectionTargets;
   private final LossEstimate losses;
-  private final Domains domains;
-  private final String goal;
+
   private long tenantsSeen;
 
-  FailoverRoomObjective(RebalancePlan working, Fitting fitting, Goal goal, Domains domains) {
-    this.working = working;
-    this.domains = domains;
-    this.goal = goal.toString();
-    relocator = fitting.relocator();
-    ejectionTargets = new EjectionTargets(working, relocator);
+  FailoverRoomObjective(Fitting fitting, Goal goal, Domains domains) {
+    super(
+        fitting,
+        goal,
+        "bindings stranded by a lost " + domains.topology(),
+        "it would find no room if its "
+            + domains.topology()
+            + " were lost, and no move makes enough");
+
     losses = new LossEstimate(working, relocator, domains);
   }
 
   @Override
-  public String measure() {
-    return "bindings stranded by a lost " + domains.topology();
-  }
-
-  @Override
-  public double figure() {
+  double figure() {
     losses.renew();
     return (double) cost();
   }
 
   @Override
-  public long cost() {
+  long cost() {
     return losses.strandedBindings();
   }
 
   @Override
-  public List<Item> remaining(boolean limited) {
+  List<Item> remaining(boolean limited) {
     return losses.stranded().stream().flatMap(each -> each.items().stream()).distinct().toList();
   }
 
   @Override
-  public String obstacle() {
-    return "it would find no room if its "
-        + domains.topology()
-        + " were lost, and no move makes enough";
-  }
-
-  @Override
-  public boolean movesTheRemaining() {
+  boolean movesTheRemaining() {
     return false;
   }
 
   @Override
-  public void pursue(Rounds rounds) {
+  void pursue(Rounds rounds) {
     if (effortSpent()) {
       return;
     }
@@ -98,19 +85,19 @@ final class FailoverRoomObjective implements GoalObjective {
   }
 
   @Override
-  public boolean effortSpent() {
+  boolean effortSpent() {
     return losses.work() + WORK_PER_TENANT * tenantsSeen >= MOST_WORK;
   }
 
   private MoveFactory shelters(LossEstimate.Stranded homeless) {
     long before = cost();
     BitSet usable = relocator.openTo(homeless.items());
-    long[] load = ejectionTargets.load(homeless.items(), homeless.cluster());
+    long[] load = relocator.load(homeless.items(), homeless.cluster());
     List<Integer> nearest =
         usable.stream()
             .filter(cluster -> !losses.loses(homeless, cluster))
             .boxed()
-            .sorted(Comparator.comparingDouble(cluster -> ejectionTargets.share(load, cluster)))
+            .sorted(Comparator.comparingDouble(cluster -> relocator.share(load, cluster)))
             .limit(3)
             .toList();
     long commits = working.commits();
@@ -123,7 +110,7 @@ final class FailoverRoomObjective implements GoalObjective {
 
   /** Moves tenants of a fallback to clusters that are none, until fewer would be stranded. */
   private boolean clear(int cluster, long[] wanted, BitSet usable, long before) {
-    if (effortSpent() || usable.cardinality() == working.problem().clusterIndex().size()) {
+    if (effortSpent() || usable.cardinality() == working.clusterCount()) {
       return false;
     }
     Map<List<Item>, Double> relief = new LinkedHashMap<>();
@@ -135,7 +122,7 @@ final class FailoverRoomObjective implements GoalObjective {
         .forEach(
             movers ->
                 relief.put(
-                    movers, relief(ejectionTargets.load(movers, cluster), wanted) / movers.size()));
+                    movers, relief(relocator.load(movers, cluster), wanted) / movers.size()));
     List<List<Item>> tenants = new ArrayList<>(relief.keySet());
     tenants.sort(Comparator.comparingDouble(movers -> -relief.getOrDefault(movers, 0.0)));
     tenantsSeen += tenants.size();
@@ -159,13 +146,13 @@ final class FailoverRoomObjective implements GoalObjective {
   }
 
   private boolean moveAway(List<Item> movers, int from, BitSet usable) {
-    long[] load = ejectionTargets.load(movers, from);
+    long[] load = relocator.load(movers, from);
     BitSet elsewhere = relocator.usable(movers);
     elsewhere.andNot(usable);
     return elsewhere.stream()
-        .filter(to -> ejectionTargets.share(load, to) <= 1 && working.affordsMoving(movers))
+        .filter(to -> relocator.share(load, to) <= 1 && working.affordsMoving(movers))
         .boxed()
-        .sorted(Comparator.comparingDouble(to -> ejectionTargets.share(load, to)))
+        .sorted(Comparator.comparingDouble(to -> relocator.share(load, to)))
         .anyMatch(to -> relocator.shift(movers, from, to, goal));
   }
 }

@@ -17,6 +17,18 @@ final class Fitting {
 
   private static final int RIVALS_TRIED = 8;
 
+  /** How some items are to be fitted. {@code accepted} judges the working plan of each way. */
+  record Request(
+      Relocator.Latitude latitude,
+      String reason,
+      EjectionChains.Style style,
+      BooleanSupplier accepted) {
+    /** Moves the smallest others that will do. */
+    Request(Relocator.Latitude latitude, String reason, BooleanSupplier accepted) {
+      this(latitude, reason, EjectionChains.Style.SPARING, accepted);
+    }
+  }
+
   private final RebalancePlan working;
   private final Relocator relocator;
   private final EjectionChains ejectionChains;
@@ -31,6 +43,10 @@ final class Fitting {
     planned = rebalanceStart::planned;
     relocator = new Relocator(working, rebalanceStart::growsOnly);
     ejectionChains = new EjectionChains(working, relocator, random);
+  }
+
+  RebalancePlan working() {
+    return working;
   }
 
   Relocator relocator() {
@@ -53,32 +69,23 @@ final class Fitting {
   /** Gives the items the solver's layouts, where it found any and they still fit. */
   boolean adopt(List<Item> items, Function<Item, String> reason) {
     List<Item> solved = items.stream().filter(item -> planned.apply(item).placed()).toList();
-    return !solved.isEmpty() && working.landAll(solved, planned, reason);
+    return !solved.isEmpty()
+        && working.relocate(
+            solved, reason, (item, was) -> working.ledger().admit(item, planned.apply(item)));
   }
 
   /** Uses free room if that is enough, and otherwise makes room. */
-  boolean fit(
-      List<Item> items,
-      Relocator.Latitude latitude,
-      String reason,
-      EjectionChains.Style style,
-      BooleanSupplier accepted) {
-    int mark = working.mark();
-    if (relocator.relay(items, latitude, reason) && accepted.getAsBoolean()) {
-      return true;
-    }
-    working.undo(mark);
-    return ejectionChains.work() < workLimit && eject(items, latitude, reason, style, accepted);
+  boolean fit(List<Item> items, Request request) {
+    return working.attempt(
+            () ->
+                relocator.relay(items, request.latitude, request.reason)
+                    && request.accepted.getAsBoolean())
+        || (ejectionChains.work() < workLimit && eject(items, request));
   }
 
   /** Makes room for the items, by restarting others only if no number of harmless moves will do. */
-  boolean eject(
-      List<Item> items,
-      Relocator.Latitude latitude,
-      String reason,
-      EjectionChains.Style style,
-      BooleanSupplier accepted) {
-    BooleanSupplier attempt = () -> makeRoom(items, latitude, reason, style, accepted);
+  boolean eject(List<Item> items, Request request) {
+    BooleanSupplier attempt = () -> makeRoom(items, request);
     return working.ignoresRestarts()
         ? attempt.getAsBoolean()
         : working.withoutRestarts(attempt) || (working.mayRestart() && attempt.getAsBoolean());
@@ -87,13 +94,8 @@ final class Fitting {
   /**
    * Makes room for the items beside the rest of their component or, failing that, for all of it.
    */
-  private boolean makeRoom(
-      List<Item> items,
-      Relocator.Latitude latitude,
-      String reason,
-      EjectionChains.Style style,
-      BooleanSupplier accepted) {
-    if (ejectionChains.fit(items, latitude, reason, style, accepted)) {
+  private boolean makeRoom(List<Item> items, Request request) {
+    if (ejectionChains.fit(items, request)) {
       return true;
     }
     List<Item> component =
@@ -103,11 +105,8 @@ final class Fitting {
                     items.contains(member)
                         || (working.mobile(member) && working.layout(member).size() > 0))
             .toList();
-    return (component.size() > items.size()
-            && ejectionChains.fit(component, latitude, reason, style, accepted))
-        || (style.chains()
-            && pastRivals(
-                items, () -> ejectionChains.fit(items, latitude, reason, style, accepted)));
+    return (component.size() > items.size() && ejectionChains.fit(component, request))
+        || (request.style.chains() && pastRivals(items, () -> ejectionChains.fit(items, request)));
   }
 
   /**
@@ -116,22 +115,20 @@ final class Fitting {
   private boolean pastRivals(List<Item> items, BooleanSupplier attempt) {
     List<Item> rivals =
         items.stream()
-            .flatMap(item -> item.groups().stream())
-            .filter(group -> group.hard() && !group.together())
-            .flatMap(group -> group.members().stream())
+            .flatMap(Item::rivals)
             .filter(peer -> !items.contains(peer) && working.yields(peer))
             .distinct()
             .limit(RIVALS_TRIED)
             .toList();
     for (Item rival : rivals) {
       for (int cluster : working.layout(rival).clusters()) {
-        int mark = working.mark();
         if (relocator.mayGo(items, cluster)
-            && ejectionChains.oust(working.component(rival), cluster)
-            && attempt.getAsBoolean()) {
+            && working.attempt(
+                () ->
+                    ejectionChains.oust(working.component(rival), cluster)
+                        && attempt.getAsBoolean())) {
           return true;
         }
-        working.undo(mark);
       }
     }
     return false;
@@ -144,22 +141,19 @@ final class Fitting {
     if (!force && items.stream().anyMatch(this::plainlyShutOut)) {
       return false;
     }
-    int mark = working.mark();
-    items.forEach(working::lift);
-    for (Item item : items) {
-      if (!working.ledger().groups().accepts(item, item.current())
-          || (!force && working.ledger().overdrawnRow(item, item.current()) >= 0)) {
-        working.undo(mark);
-        return false;
-      }
-      working.land(item, item.current(), "");
-    }
     List<Item> component = working.component(items.get(0)).members();
-    if (component.size() > items.size() && !working.staysTogether(component)) {
-      working.undo(mark);
-      return false;
-    }
-    return true;
+    return working.attempt(
+        () ->
+            working.relocate(
+                    items,
+                    item -> "",
+                    (item, was) -> mayReturn(item, force) ? item.current() : null)
+                && (component.size() <= items.size() || working.staysTogether(component)));
+  }
+
+  private boolean mayReturn(Item item, boolean force) {
+    return working.ledger().groups().accepts(item, item.current())
+        && (force || working.ledger().overdrawnRow(item, item.current()) < 0);
   }
 
   private boolean plainlyShutOut(Item item) {
@@ -171,8 +165,8 @@ final class Fitting {
 
   /** False where no moving could help: the items want more than the whole fleet or a quota has. */
   boolean conceivable(List<Item> items) {
-    Supply supply = working.problem().supply();
-    int clusters = working.problem().clusterIndex().size();
+    Supply supply = working.supply();
+    int clusters = working.clusterCount();
     double[] spare = new double[supply.resources().size()];
     for (int row = 0; row < supply.capacityRows(); row++) {
       spare[row % spare.length] += (double) working.ledger().left(row);

@@ -49,26 +49,22 @@ final class GoalSearch {
   private boolean cutShort;
   private final boolean advisory;
 
-  GoalSearch(
-      RebalanceStart rebalanceStart,
-      List<Goal> goals,
-      Budget budget,
-      PlanOptions options,
-      Deadline deadline) {
+  GoalSearch(RebalanceStart start, Budget budget, PlanOptions options, Deadline deadline) {
+    List<Goal> goals = start.wanted().goals();
     this.deadline = deadline;
     this.options = options;
-    advisory = !budget.equals(rebalanceStart.budget());
-    working = rebalanceStart.workingPlan(budget);
+    advisory = !budget.equals(start.wanted().budget());
+    working = start.workingPlan(budget);
     if (advisory) {
-      working.limitOrdering(MOST_ORDERED_TO_ADVISE);
+      working.order().limitEffort(MOST_ORDERED_TO_ADVISE);
     }
     SplittableRandom random = new SplittableRandom(options.seed());
-    fitting = new Fitting(working, rebalanceStart, random);
+    fitting = new Fitting(working, start, random);
     fanOuts = new FanOutMoves(working);
     PlacePendingObjective placing =
-        new PlacePendingObjective(working, fitting, rebalanceStart::reason, random, options);
+        new PlacePendingObjective(fitting, start::reason, random, options);
     for (Goal goal : goals) {
-      objectives(goal, placing, rebalanceStart, random)
+      objectives(goal, placing, start, random)
           .forEach(objective -> tasks.add(new Task(goal, objective, true, objective.figure())));
     }
     if (goals.stream().noneMatch(goal -> goal.kind() == Goal.Kind.PLACE_PENDING)) {
@@ -82,15 +78,14 @@ final class GoalSearch {
    * double the moves to spare a few, so the plan with the fewest moves is set against it.
    */
   static GoalSearch best(
-      RebalanceStart rebalanceStart,
-      List<Goal> goals,
+      RebalanceStart start,
       Budget budget,
       PlanOptions options,
       Deadline deadline,
       Runnable onHeldBack) {
-    GoalSearch sparing = new GoalSearch(rebalanceStart, goals, budget, options, deadline);
-    sparing.working.onHeldBack(onHeldBack);
-    if (goals.stream().noneMatch(goal -> goal.kind() == Goal.Kind.PLACE_PENDING)) {
+    GoalSearch sparing = new GoalSearch(start, budget, options, deadline);
+    sparing.working.budgetUse().onHeldBack(onHeldBack);
+    if (start.wanted().goals().stream().noneMatch(goal -> goal.kind() == Goal.Kind.PLACE_PENDING)) {
       return sparing.run();
     }
     try (BackgroundSearch beside =
@@ -98,11 +93,11 @@ final class GoalSearch {
             "fewest-moves",
             options,
             (own, limit) -> {
-              GoalSearch direct = new GoalSearch(rebalanceStart, goals, budget, own, limit);
+              GoalSearch direct = new GoalSearch(start, budget, own, limit);
               direct.working.ignoreRestarts();
               return direct.run();
             })) {
-      boolean likelyNeeded = sparing.working.mayRestart() && rebalanceStart.leavesPending();
+      boolean likelyNeeded = sparing.working.mayRestart() && start.leavesPending();
       if (likelyNeeded) {
         beside.start();
       }
@@ -124,20 +119,16 @@ final class GoalSearch {
   }
 
   private List<GoalObjective> objectives(
-      Goal goal,
-      PlacePendingObjective placing,
-      RebalanceStart rebalanceStart,
-      SplittableRandom random) {
+      Goal goal, PlacePendingObjective placing, RebalanceStart start, SplittableRandom random) {
     return switch (goal.kind()) {
       case PLACE_PENDING -> List.of(placing);
-      case FIX_DRIFT -> List.of(DriftObjective.of(working, fitting, goal));
-      case UNSTICK -> List.of(new UnstickObjective(working, fitting.relocator(), goal));
-      case DRAIN -> List.of(RepairObjective.drain(working, fitting, goal));
-      case FAILBACK -> List.of(RepairObjective.failback(working, fitting, goal));
-      case LEVEL -> List.of(new LevelObjective(working, fitting, goal, rebalanceStart.drained()));
-      case CONSOLIDATE -> List.of(new ConsolidateObjective(working, fitting, goal));
-      case COST ->
-          List.of(new CostObjective(working, fitting.relocator(), goal, random, !advisory));
+      case FIX_DRIFT -> List.of(DriftObjective.of(fitting, goal));
+      case UNSTICK -> List.of(new UnstickObjective(fitting, goal));
+      case DRAIN -> List.of(RepairObjective.drain(fitting, goal));
+      case FAILBACK -> List.of(RepairObjective.failback(fitting, goal));
+      case LEVEL -> List.of(new LevelObjective(fitting, goal, start.drained()));
+      case CONSOLIDATE -> List.of(new ConsolidateObjective(fitting, goal));
+      case COST -> List.of(new CostObjective(fitting, goal, random, !advisory));
       case SURVIVE -> {
         Domains domains =
             working
@@ -156,8 +147,8 @@ final class GoalSearch {
                   + "s, so no move helps it survive the loss of one.");
         }
         yield List.of(
-            new FailoverRoomObjective(working, fitting, goal, domains),
-            new DomainSpreadObjective(working, fitting, goal, domains));
+            new FailoverRoomObjective(fitting, goal, domains),
+            new DomainSpreadObjective(fitting, goal, domains));
       }
     };
   }
@@ -165,18 +156,18 @@ final class GoalSearch {
   GoalSearch run() {
     List<Booking> before = List.of();
     for (int round = 0; round < MOST_ROUNDS && !before.equals(working.snapshot()); round++) {
-      boolean exact = working.ordersEachStep();
+      boolean exact = working.order().plansEachStep();
       before = working.snapshot();
       for (int i = 0; i < tasks.size(); i++) {
         run(tasks.get(i), asked(tasks.subList(0, i)), round == 0);
       }
       Rounds returns = rounds(asked(tasks), false);
-      returns.descend(() -> 0, ReturnMoves.of(working, fitting, returns));
+      returns.descend(() -> 0, ReturnMoves.of(fitting, returns));
       // What a fan-out takes may leave the goals something more to do.
       fanOuts.run(
           rounds(asked(tasks).stream().filter(DriftObjective.class::isInstance).toList(), false));
       // A round whose order was misjudged has been taken back, and is run again.
-      before = exact == working.ordersEachStep() ? before : List.of();
+      before = exact == working.order().plansEachStep() ? before : List.of();
     }
     cutShort = deadline.ending() != Ending.COMPLETE;
     return this;
@@ -192,12 +183,12 @@ final class GoalSearch {
       pursue(task, earlier, first);
       return;
     }
-    List<Booking> start = working.snapshot();
+    List<Booking> atFirst = working.snapshot();
     objective.routine(rounds(List.of(), !working.budget().noDowntime()));
     List<Booking> unmoved = working.snapshot();
     double from = objective.figure();
     int moves = working.budgetUse().moves();
-    working.apply(start);
+    working.apply(atFirst);
     pursue(task, earlier, first);
     double gain = from == 0 ? 0 : 100 * (from - objective.figure()) / from;
     if (gain < working.budget().minGainPercent()) {
@@ -297,8 +288,8 @@ final class GoalSearch {
                         ? UnmetReasons.Limit.NONE
                         : UnmetReasons.Limit.BUDGET;
     return new Outcome(
-        task.goal.toString(),
-        objective.measure(),
+        task.goal,
+        objective.measure,
         task.before,
         after,
         reachable,

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The goal level: evens out the share of each resource that clusters have in use. */
-final class LevelObjective implements ShiftMoves.Gains {
+final class LevelObjective extends ShiftObjective {
   /** Two clusters whose use differs by no more than this are level, and nothing moves for them. */
   private static final double TOLERANCE = 0.05;
 
@@ -28,11 +28,8 @@ final class LevelObjective implements ShiftMoves.Gains {
     }
   }
 
-  private final RebalancePlan working;
   private final Supply supply;
-  private final Relocator relocator;
-  private final EjectionTargets ejectionTargets;
-  private final String goal;
+
   private final int clusters;
   private final int[] resources;
 
@@ -41,13 +38,15 @@ final class LevelObjective implements ShiftMoves.Gains {
 
   private final double[] totals;
 
-  LevelObjective(RebalancePlan working, Fitting fitting, Goal goal, BitSet drained) {
-    this.working = working;
-    this.goal = goal.toString();
-    supply = working.problem().supply();
-    relocator = fitting.relocator();
-    ejectionTargets = new EjectionTargets(working, relocator);
-    clusters = working.problem().clusterIndex().size();
+  LevelObjective(Fitting fitting, Goal goal, BitSet drained) {
+    super(
+        fitting,
+        goal,
+        "points of deviation in use",
+        "its policy, its group or an earlier goal keeps it from the emptier clusters");
+    supply = working.supply();
+
+    clusters = working.clusterCount();
     List<String> names = supply.resources();
     resources =
         IntStream.range(0, names.size())
@@ -85,17 +84,12 @@ final class LevelObjective implements ShiftMoves.Gains {
   }
 
   @Override
-  public String measure() {
-    return "points of deviation in use";
-  }
-
-  @Override
-  public double figure() {
+  double figure() {
     return Math.round(1000 * Math.sqrt(variance())) / 10.0;
   }
 
   @Override
-  public long cost() {
+  long cost() {
     return Math.round(PRECISION * variance());
   }
 
@@ -113,17 +107,12 @@ final class LevelObjective implements ShiftMoves.Gains {
   }
 
   @Override
-  public void pursue(Rounds rounds) {
-    rounds.descend(this::cost, new ShiftMoves(working, relocator, this, goal));
+  void pursue(Rounds rounds) {
+    rounds.descend(this::cost, new ShiftMoves(this));
   }
 
   @Override
-  public List<Item> movers(Item item, int from) {
-    return relocator.flexibleMovers(item, from);
-  }
-
-  @Override
-  public boolean mayGain(int from, int to) {
+  boolean mayGain(int from, int to) {
     for (int resource : resources) {
       if (size(to, resource) > 0 && use(from, resource) - use(to, resource) > TOLERANCE) {
         return true;
@@ -133,7 +122,7 @@ final class LevelObjective implements ShiftMoves.Gains {
   }
 
   @Override
-  public void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
+  void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
     Gain gain = gain(source.load(), source.from(), to);
     if (gain == null) {
       return;
@@ -158,9 +147,7 @@ final class LevelObjective implements ShiftMoves.Gains {
   }
 
   private static boolean splits(Item item) {
-    return item.divided()
-        && item.maxClusters() > 1
-        && item.profile().strategy() != Strategy.AGGREGATED;
+    return item.splits() && item.profile().strategy() != Strategy.AGGREGATED;
   }
 
   /** Null where the two clusters are level in all that the load takes, or no share of it helps. */
@@ -186,7 +173,7 @@ final class LevelObjective implements ShiftMoves.Gains {
 
   /** Those whose move to a cluster with room would help, if only they could make it. */
   @Override
-  public List<Item> remaining(boolean limited) {
+  List<Item> remaining(boolean limited) {
     BitSet open = working.openClusters();
     return IntStream.range(0, clusters)
         .boxed()
@@ -203,7 +190,7 @@ final class LevelObjective implements ShiftMoves.Gains {
     if (!item.workload().hasPlacement() || item.fanOut() || item.finished()) {
       return false;
     }
-    long[] load = ejectionTargets.load(List.of(item), from);
+    long[] load = relocator.load(List.of(item), from);
     double least = splits(item) ? 1.0 / Math.max(1, working.layout(item).unitsOn(from)) : 1;
     return Arrays.stream(emptier)
         .anyMatch(
@@ -211,12 +198,7 @@ final class LevelObjective implements ShiftMoves.Gains {
               Gain gain = gain(load, from, to);
               return gain != null
                   && gain.of(least) > LEAST_GAIN
-                  && least * ejectionTargets.share(load, to) <= 1;
+                  && least * relocator.share(load, to) <= 1;
             });
-  }
-
-  @Override
-  public String obstacle() {
-    return "its policy, its group or an earlier goal keeps it from the emptier clusters";
   }
 }

@@ -38,7 +38,7 @@ final class LossEstimate {
   private final RebalancePlan working;
   private final Relocator relocator;
   private final Supply supply;
-  private final EjectionTargets ejectionTargets;
+
   private final Domains domains;
 
   /** By resource: how much the fleet has, and the clusters that have any. */
@@ -69,8 +69,8 @@ final class LossEstimate {
     this.working = working;
     this.relocator = relocator;
     this.domains = domains;
-    supply = working.problem().supply();
-    ejectionTargets = new EjectionTargets(working, relocator);
+    supply = working.supply();
+
     left = new long[supply.capacityRows()];
     layouts = new Layout[working.problem().items().size()];
     totals = new double[supply.resources().size()];
@@ -129,7 +129,7 @@ final class LossEstimate {
   }
 
   private long update() {
-    if (losses.isEmpty() || (long) layouts.length * clusters() <= AFRESH_UP_TO) {
+    if (losses.isEmpty() || (long) layouts.length * working.clusterCount() <= AFRESH_UP_TO) {
       startAfresh();
     } else {
       while (commits == working.commits() && !undo.isEmpty()) {
@@ -152,9 +152,9 @@ final class LossEstimate {
     losses.clear();
     touched.clear();
     for (int domain = 0; domain < domains.count(); domain++) {
-      losses.add(new Fallbacks(new BitSet(), left, clusters(), undo::push));
+      losses.add(new Fallbacks(new BitSet(), left, working.clusterCount(), undo::push));
     }
-    for (int cluster = 0; cluster < clusters(); cluster++) {
+    for (int cluster = 0; cluster < working.clusterCount(); cluster++) {
       for (int domain : domains.named(cluster)) {
         losses.get(domain).lost().set(cluster);
       }
@@ -210,7 +210,7 @@ final class LossEstimate {
               touched.set(index);
             });
         disturbed.add(working.component(item));
-        rivals(item)
+        item.rivals()
             .filter(LossEstimate::failsOver)
             .map(working::component)
             .forEach(disturbed::add);
@@ -276,31 +276,20 @@ final class LossEstimate {
     BitSet open = relocator.openTo(items);
     open.andNot(lost);
     for (Item item : items) {
-      Stream.concat(rivals(item), item.divided() ? Stream.empty() : Stream.of(item))
+      Stream.concat(item.rivals(), item.divided() ? Stream.empty() : Stream.of(item))
           .forEach(rival -> Arrays.stream(working.layout(rival).clusters()).forEach(open::clear));
     }
     Item first = items.get(0);
-    boolean splits = items.size() == 1 && first.divided() && first.maxClusters() > 1;
+    boolean splits = items.size() == 1 && first.splits();
     int pieces = splits ? Math.max(1, working.layout(first).unitsOn(cluster)) : 1;
-    long[] piece = ejectionTargets.load(items, cluster);
+    long[] piece = relocator.load(items, cluster);
     Arrays.setAll(piece, resource -> piece[resource] / pieces);
     return new Fallbacks.Load(items, cluster, open, piece, pieces);
-  }
-
-  private static Stream<Item> rivals(Item item) {
-    return item.groups().stream()
-        .filter(group -> group.hard() && !group.together())
-        .flatMap(group -> group.members().stream())
-        .filter(peer -> !peer.equals(item));
   }
 
   /** What leaves an overfull cluster first pays off its excess. */
   private long room(int row) {
     long room = working.ledger().left(row);
     return supply.room(row) == 0 ? Math.max(0, room + Math.min(0, supply.free(row))) : room;
-  }
-
-  private int clusters() {
-    return working.problem().clusterIndex().size();
   }
 }

@@ -6,16 +6,18 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.verdict.Reason;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far a goal was reached. Its figures are better the lower they are.
  *
+ * @param pursued null for a migration
  * @param measure what the figures count, such as "bindings pending"
  * @param unbudgeted what the search reaches with no budget; {@code after} if no budget held it back
  * @param staying the bindings that keep it from being met, by name
  */
 public record Outcome(
-    String goal,
+    @Nullable Goal pursued,
     String measure,
     double before,
     double after,
@@ -37,8 +39,17 @@ public record Outcome(
     staying = staying.stream().sorted(Comparator.comparing(Staying::workload)).toList();
   }
 
+  /** The goal as it is written. */
+  public String goal() {
+    return pursued == null ? "migrate" : pursued.toString();
+  }
+
+  public boolean isOf(Goal.Kind kind) {
+    return pursued != null && pursued.kind() == kind;
+  }
+
   /** One of its figures, for a person to read. */
   public String text(double figure) {
-    return goal.equals(Goal.Kind.COST.word()) ? Cost.text(figure) : Wording.figure(figure);
+    return isOf(Goal.Kind.COST) ? Cost.text(figure) : Wording.figure(figure);
   }
 }

@@ -18,15 +18,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The goal place-pending: priority by priority, with free room, then moves, then preemption. */
-final class PlacePendingObjective implements GoalObjective {
+final class PlacePendingObjective extends GoalObjective {
   /** While others wait, room to spare is worth having. */
   private static final EjectionChains.Style AMPLE = new EjectionChains.Style(0.5, 0, true);
 
   /** The bound is seldom nearer to the fewest moves than this. */
   private static final double NEAR_BOUND = 1.1;
 
-  private final RebalancePlan working;
-  private final Fitting fitting;
   private final Preemptor preemptor;
   private final SplittableRandom random;
   private final Function<Item, String> reason;
@@ -40,33 +38,25 @@ final class PlacePendingObjective implements GoalObjective {
   private List<Item> crowded = List.of();
 
   PlacePendingObjective(
-      RebalancePlan working,
       Fitting fitting,
       Function<Item, String> reason,
       SplittableRandom random,
       PlanOptions options) {
-    this.working = working;
-    this.fitting = fitting;
+    super(
+        fitting,
+        new Goal(Goal.Kind.PLACE_PENDING, ""),
+        "bindings pending",
+        "no move makes room for it");
     this.reason = reason;
     progress = options.progress();
-    preemptor = new Preemptor(working, fitting.relocator(), false);
+    preemptor = new Preemptor(working, relocator, false);
     total = (int) pending().count();
     this.random = random;
   }
 
-  @Override
-  public String measure() {
-    return "bindings pending";
-  }
-
-  @Override
-  public double figure() {
-    return (double) pending().count();
-  }
-
   /** Every round counts what is pending before its own goal, so this has nothing to add. */
   @Override
-  public long cost() {
+  long cost() {
     return 0;
   }
 
@@ -87,27 +77,22 @@ final class PlacePendingObjective implements GoalObjective {
   }
 
   @Override
-  public void routine(Rounds rounds) {
+  void routine(Rounds rounds) {
     rounds.finish(this::cost, intoFreeRoom(pending().toList()));
   }
 
   @Override
-  public List<Item> remaining(boolean limited) {
+  List<Item> remaining(boolean limited) {
     return pending().toList();
   }
 
   @Override
-  public String obstacle() {
-    return "no move makes room for it";
-  }
-
-  @Override
-  public boolean movesTheRemaining() {
+  boolean movesTheRemaining() {
     return false;
   }
 
   @Override
-  public void pursue(Rounds rounds) {
+  void pursue(Rounds rounds) {
     Iterator<List<Item>> tiers =
         working.problem().movable().stream()
             .collect(Collectors.groupingBy(Item::tier, TreeMap::new, Collectors.toList()))
@@ -221,7 +206,7 @@ final class PlacePendingObjective implements GoalObjective {
   }
 
   private boolean relay(List<Item> items) {
-    return fitting.relocator().relay(items, Relocator.Latitude.ANY, reason.apply(items.get(0)));
+    return relocator.relay(items, Relocator.Latitude.ANY, reason.apply(items.get(0)));
   }
 
   private MoveFactory makingRoom(List<Item> tier, Rounds rounds) {
@@ -245,10 +230,11 @@ final class PlacePendingObjective implements GoalObjective {
 
   private boolean makeRoom(List<Item> items, EjectionChains.Style style, Rounds rounds) {
     String why = reason.apply(items.get(0));
-    return fitting.fit(items, Relocator.Latitude.ANY, why, style, rounds::allow)
+    Function<BooleanSupplier, Fitting.Request> request =
+        accepted -> new Fitting.Request(Relocator.Latitude.ANY, why, style, accepted);
+    return fitting.fit(items, request.apply(rounds::allow))
         || rounds.memberByMember(
-            items,
-            one -> fitting.fit(one, Relocator.Latitude.ANY, why, style, rounds::allowPartOfGang));
+            items, one -> fitting.fit(one, request.apply(rounds::allowPartOfGang)));
   }
 
   /**

@@ -178,7 +178,7 @@ public final class Preemption {
         && !(roomier && claims.values().stream().anyMatch(each -> !starts(each.pending())))) {
       return List.of();
     }
-    List<Wave> waves = Waves.of(working.sequence(), item -> working.booking(item).reason());
+    List<Wave> waves = working.order().waves();
     Waves.verify(working.problem(), working::layout, waves, false);
     return RebalanceDecisions.ofChanges(working, waves).stream()
         .map(each -> naming(each, claims.get(each.workload().id())))
@@ -240,12 +240,15 @@ public final class Preemption {
 
   private boolean adopt(List<Item> items) {
     return items.stream().map(this::plannedFor).allMatch(Preemption::starts)
-        && working.landAll(items, this::plannedLayout, item -> Move.PENDING);
+        && working.relocate(
+            items,
+            item -> Move.PENDING,
+            (item, was) -> working.ledger().admit(item, plannedLayout(item)));
   }
 
   private Layout plannedLayout(Item item) {
     Layout layout = working.problem().layoutOf(item.workload(), plannedFor(item).clusters());
-    return layout.under(RebalancePlan.term(item, layout));
+    return layout.under(item.termOf(layout));
   }
 
   private Decision plannedFor(Item item) {

@@ -117,7 +117,7 @@ final class Preemptor {
     }
     int own = items.stream().mapToInt(Item::priority).min().orElseThrow();
     List<List<Item>> candidates =
-        shortage.clusters(items, working.problem().clusterIndex().size()).stream()
+        shortage.clusters(items, working.clusterCount()).stream()
             .boxed()
             .flatMap(cluster -> working.on(cluster).stream())
             .filter(working::mobile)

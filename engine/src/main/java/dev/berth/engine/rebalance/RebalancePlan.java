@@ -11,10 +11,10 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.problem.StuckReplicas;
+import dev.berth.engine.problem.Supply;
 import dev.berth.engine.search.Booking;
 import dev.berth.engine.search.WorkingPlan;
 import dev.berth.engine.waves.Change;
-import dev.berth.engine.waves.WavePlanner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -22,6 +22,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -48,8 +49,6 @@ public final class RebalancePlan extends WorkingPlan {
 
   private final BitSet progressing = new BitSet();
 
-  private final @Nullable Change[] changes;
-
   private final List<List<StuckReplicas>> stuck;
 
   private final PriorityWeights weights;
@@ -57,18 +56,14 @@ public final class RebalancePlan extends WorkingPlan {
   private @Nullable ExceededCaps exceededCaps;
   private final LongSupplier penalties;
   private long mostPenalties = Long.MAX_VALUE;
-  private Budget budget;
-  private BudgetUse budgetUse;
+
+  private final BudgetUse budgetUse;
+  private final ChangeOrder order;
   private int forbidden;
   private int withheld;
   private boolean improving;
   private boolean sparingProgress;
   private boolean ignoringRestarts;
-  private boolean heldBack;
-  private Runnable onHeldBack = () -> {};
-  private boolean ordersEachStep;
-  private long orderingLeft = Long.MAX_VALUE;
-  private boolean refusedDowntime;
 
   /** For changes that are decided elsewhere. */
   public RebalancePlan(Problem problem) {
@@ -90,14 +85,13 @@ public final class RebalancePlan extends WorkingPlan {
     this.planned = planned;
     problem.items().forEach(item -> this.recent.set(item.index(), recent.test(item.workload())));
     this.undecided = undecided;
-    this.budget = budget;
 
     stuck = problem.items().stream().map(item -> StuckReplicas.of(problem, item)).toList();
     limits = new MoveLimits(problem);
     services = new ServiceLinks(problem);
     budgetUse = new BudgetUse(problem, limits, services, budget);
     components = AffinityComponent.all(problem);
-    changes = new Change[components.length];
+    order = new ChangeOrder(this, components);
 
     residents = new BitSet[problem.clusterIndex().size()];
     Arrays.setAll(residents, cluster -> new BitSet());
@@ -110,6 +104,14 @@ public final class RebalancePlan extends WorkingPlan {
     problem.items().forEach(item -> shiftable.set(item.index(), mobile(item) && !item.fanOut()));
   }
 
+  public Supply supply() {
+    return problem().supply();
+  }
+
+  int clusterCount() {
+    return residents.length;
+  }
+
   PriorityWeights weights() {
     return weights;
   }
@@ -120,7 +122,7 @@ public final class RebalancePlan extends WorkingPlan {
   }
 
   Budget budget() {
-    return budget;
+    return budgetUse.budget();
   }
 
   BudgetUse budgetUse() {
@@ -201,6 +203,10 @@ public final class RebalancePlan extends WorkingPlan {
     improving = value;
   }
 
+  boolean improving() {
+    return improving;
+  }
+
   /** Says whether the next changes must not add to what the soft rules charge. */
   void keepSoftRules(boolean value) {
     mostPenalties = value ? penalties.getAsLong() : Long.MAX_VALUE;
@@ -227,25 +233,6 @@ public final class RebalancePlan extends WorkingPlan {
 
   boolean ignoresRestarts() {
     return ignoringRestarts && !improving;
-  }
-
-  /** From now on, the waves are planned anew for each step. */
-  void orderEachStep() {
-    ordersEachStep = true;
-  }
-
-  boolean ordersEachStep() {
-    return ordersEachStep;
-  }
-
-  /** Once that many changes have been put in waves, it {@link #sparesOrdering}. */
-  void limitOrdering(long changes) {
-    orderingLeft = changes;
-  }
-
-  /** Whether an improvement is given up if only planning all waves could show its place. */
-  boolean sparesOrdering() {
-    return improving && orderingLeft < 0;
   }
 
   /** The restarts that the search minds. */
@@ -326,28 +313,33 @@ public final class RebalancePlan extends WorkingPlan {
     return items;
   }
 
-  /** The alternative that it uses, or the last if its clusters fit none. */
-  public static int term(Item item, Layout layout) {
-    int last = item.profile().terms().size() - 1;
-    for (int term = 0; term < last; term++) {
-      if (layout.size() > 0 && item.allows(layout.under(term), layout::has)) {
-        return term;
-      }
-    }
-    return layout.placed() ? layout.term() : last;
-  }
-
   /** Books a lifted item, whether or not it fits. */
   public void land(Item item, Layout layout, String reason) {
     land(bookingOn(item, layout, reason));
   }
 
-  /** Gives the items these layouts if all of them fit, and otherwise changes nothing. */
-  boolean landAll(List<Item> items, Function<Item, Layout> wanted, Function<Item, String> reason) {
+  /** Takes back what the attempt has changed, unless it succeeds. */
+  public boolean attempt(BooleanSupplier change) {
+    int mark = mark();
+    boolean done = change.getAsBoolean();
+    if (!done) {
+      undo(mark);
+    }
+    return done;
+  }
+
+  /**
+   * Lifts all of the items, then books each in turn on the layout that {@code next} makes of the
+   * one that it had. If that is null, nothing changes.
+   */
+  public boolean relocate(
+      List<Item> items,
+      Function<Item, String> reason,
+      BiFunction<Item, Layout, @Nullable Layout> next) {
     int mark = mark();
     items.forEach(this::lift);
     for (Item item : items) {
-      Layout layout = ledger().admit(item, wanted.apply(item));
+      Layout layout = next.apply(item, booking(item).layout());
       if (layout == null) {
         undo(mark);
         return false;
@@ -394,13 +386,7 @@ public final class RebalancePlan extends WorkingPlan {
 
   /** Keeps to that budget from now on, if the moves so far do. */
   boolean limitTo(Budget other) {
-    BudgetUse recounted = new BudgetUse(problem(), limits, services, other);
-    changed().forEach(item -> recounted.count(booking(item), 1));
-    if (recounted.excess() == 0) {
-      budget = other;
-      budgetUse = recounted;
-    }
-    return recounted.excess() == 0;
+    return budgetUse.limitTo(other, changed().stream().map(this::booking).toList());
   }
 
   /** Whether every move is one that the verdicts allow. */
@@ -408,21 +394,8 @@ public final class RebalancePlan extends WorkingPlan {
     return forbidden == 0 && penalties.getAsLong() <= mostPenalties;
   }
 
-  /** By how much the moves are over the budget. That it held something back is remembered. */
-  long overBudget() {
-    long downtime = budget.noDowntime() ? budgetUse.dips() : 0;
-    holdsBack(budgetUse.excess() > 0);
-    refusedDowntime |= downtime > 0;
-    return budgetUse.excess() + downtime;
-  }
-
   boolean affordable() {
-    return permitted() && overBudget() == 0;
-  }
-
-  /** How many more moves the budget has for a goal that only improves. */
-  long movesLeft() {
-    return budgetUse.improvingLeft();
+    return permitted() && budgetUse.overBudget() == 0;
   }
 
   /** How little any plan could cost within the budget. */
@@ -431,12 +404,12 @@ public final class RebalancePlan extends WorkingPlan {
         ledger(),
         this::undecided,
         item -> mobile(item) && item.workload().running(),
-        movesLeft() + changed().stream().filter(item -> !undecided(item)).count(),
+        budgetUse.improvingLeft() + changed().stream().filter(item -> !undecided(item)).count(),
         stop);
   }
 
   /** The items grouped by component, in the order of the queue. */
-  List<List<Item>> byComponent(Stream<Item> items) {
+  public List<List<Item>> byComponent(Stream<Item> items) {
     return new ArrayList<>(
         items
             .sorted(Comparator.comparingInt(Item::rank))
@@ -460,59 +433,11 @@ public final class RebalancePlan extends WorkingPlan {
 
   /** Whether the budget has that many moves left. */
   boolean allowsMore(long moves) {
-    return !holdsBack(!budgetUse.allowsMore(moves, improving));
+    return budgetUse.allowsMore(moves, improving);
   }
 
-  /** Notes that a change was refused because some workload would have had to stop first. */
-  void refuseDowntime() {
-    refusedDowntime |= budget.noDowntime();
-  }
-
-  boolean refusedDowntime() {
-    return refusedDowntime;
-  }
-
-  /** Whether the budget lets one more running binding start or stop on the cluster. */
-  boolean takesAMove(int cluster) {
-    return !holdsBack(budgetUse.spent(cluster));
-  }
-
-  private boolean holdsBack(boolean refuses) {
-    if (refuses && !heldBack) {
-      heldBack = true;
-      onHeldBack.run();
-    }
-    return refuses;
-  }
-
-  /** Runs the action when the budget first refuses something. */
-  void onHeldBack(Runnable action) {
-    onHeldBack = action;
-  }
-
-  /** Whether the budget has refused anything. */
-  boolean heldBack() {
-    return heldBack;
-  }
-
-  WavePlanner sequence() {
-    List<Item> items = changed();
-    orderingLeft -= items.size();
-    items.sort(Comparator.comparingInt(Item::rank));
-    return WavePlanner.of(
-        problem(),
-        components,
-        items.stream().map(this::change).toList(),
-        item -> booking(item).turn());
-  }
-
-  Change change(Item item) {
-    Change change = changes[item.index()];
-    if (change == null || !change.to().equals(layout(item))) {
-      change = Change.of(problem(), item, layout(item));
-      changes[item.index()] = change;
-    }
-    return change;
+  ChangeOrder order() {
+    return order;
   }
 
   /** The ledger judges only arrivals, but leaving a cluster can split an affinity group too. */

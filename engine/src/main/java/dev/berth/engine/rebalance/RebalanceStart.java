@@ -37,14 +37,14 @@ public final class RebalanceStart {
   private final Rulings rulings;
   private final Scope unreachable;
   private final Scope drains;
-  private final Budget budget;
+  private final RebalanceOptions wanted;
   private final Predicate<Workload> recent;
 
   RebalanceStart(Fleet fleet, Rulings rulings, RebalanceOptions wanted, PlanOptions options) {
     List<Goal> goals = wanted.goals();
     recent = wanted.cooldown().recent();
     this.rulings = rulings;
-    budget = wanted.budget();
+    this.wanted = wanted;
     unreachable = ClosedClusters.toVoluntaryMoves(fleet, rulings).scope(fleet);
     Scope.Builder draining = Scope.builder();
     List<String> unknown = new ArrayList<>();
@@ -175,9 +175,9 @@ public final class RebalanceStart {
     return search.tiers().stream().anyMatch(tier -> tier.placed() < tier.bindings());
   }
 
-  /** The budget that was asked for. A search under any other only advises. */
-  Budget budget() {
-    return budget;
+  /** What was asked for. A search under any other budget only advises. */
+  RebalanceOptions wanted() {
+    return wanted;
   }
 
   BitSet drained() {

@@ -94,17 +94,15 @@ public final class Rebalancer {
             "unbudgeted",
             options,
             (own, limit) ->
-                GoalSearch.best(
-                    rebalanceStart, wanted.goals(), budget.unlimited(), own, limit, () -> {}))) {
+                GoalSearch.best(rebalanceStart, budget.unlimited(), own, limit, () -> {}))) {
       // Goals that only improve mostly use their budget up, but only near the end of their search.
       if (fleet.workloads().size() >= LARGE_FLEET
           && wanted.goals().stream().anyMatch(Goal::improves)
           && budget.maxMoves() == null) {
         beside.start();
       }
-      goalSearch =
-          GoalSearch.best(rebalanceStart, wanted.goals(), budget, options, deadline, beside::start);
-      boolean mayGain = goalSearch.workingPlan().heldBack() && !goalSearch.atZero();
+      goalSearch = GoalSearch.best(rebalanceStart, budget, options, deadline, beside::start);
+      boolean mayGain = goalSearch.workingPlan().budgetUse().heldBack() && !goalSearch.atZero();
       free = mayGain && !deadline.getAsBoolean() ? beside.result(deadline) : goalSearch;
     }
     GoalSearch unbudgeted = goalSearch;
@@ -114,10 +112,10 @@ public final class Rebalancer {
     }
     // A second run would price each move anew, and so is no guide to the goal cost.
     if (unbudgeted.equals(goalSearch) && goalSearch.cost() == null) {
-      Rerun.untilNothingMoves(goalSearch, rebalanceStart, wanted, options, deadline);
+      Rerun.untilNothingMoves(goalSearch, rebalanceStart, options, deadline);
     }
     RebalancePlan working = goalSearch.workingPlan();
-    List<Wave> waves = Waves.of(working.sequence(), item -> working.booking(item).reason());
+    List<Wave> waves = working.order().waves();
     Waves.verify(
         working.problem(),
         working::layout,

@@ -4,6 +4,7 @@ import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.layout.PreferenceCost;
 import dev.berth.engine.problem.AffinityComponent;
+import dev.berth.engine.problem.Amounts;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
@@ -11,12 +12,11 @@ import dev.berth.engine.problem.Term;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
+import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -34,9 +34,7 @@ public final class Relocator {
     AS_GOOD;
 
     int lastTerm(Item item, Layout was) {
-      return this == ANY || was.size() == 0
-          ? item.profile().terms().size() - 1
-          : RebalancePlan.term(item, was);
+      return this == ANY || was.size() == 0 ? item.profile().terms().size() - 1 : item.termOf(was);
     }
 
     boolean accepts(Item item, Layout was, Layout layout) {
@@ -85,7 +83,7 @@ public final class Relocator {
   /** The same for several clusters. */
   boolean without(IntPredicate clusters, BooleanSupplier attempt) {
     BitSet added = new BitSet();
-    IntStream.range(0, working.problem().clusterIndex().size())
+    IntStream.range(0, working.clusterCount())
         .filter(cluster -> !closed.get(cluster) && clusters.test(cluster))
         .forEach(added::set);
     closed.or(added);
@@ -100,9 +98,43 @@ public final class Relocator {
       return 0;
     }
     long room = ledger.room(item, cluster, true);
-    return !item.workload().running() || working.takesAMove(cluster)
+    return !item.workload().running() || working.budgetUse().takesAMove(cluster)
         ? room
         : Math.min(room, item.current().unitsOn(cluster));
+  }
+
+  /** What the items take of each resource on the cluster or, if that is negative, in all. */
+  long[] load(List<Item> items, int cluster) {
+    long[] load = new long[working.supply().resources().size()];
+    for (Item item : items) {
+      int units =
+          item.profile().waived()
+              ? 0
+              : cluster < 0 ? item.units() : working.layout(item).unitsOn(cluster);
+      for (int k = 0; k < item.demand().resources().length; k++) {
+        int resource = item.demand().resources()[k];
+        load[resource] =
+            Amounts.plus(load[resource], Amounts.times(item.demand().amounts()[k], units));
+      }
+    }
+    return load;
+  }
+
+  /**
+   * The largest share of what the cluster has left that the load takes. Above 1 it does not fit.
+   */
+  double share(long[] load, int cluster) {
+    double share = 0;
+    for (int resource = 0; resource < load.length; resource++) {
+      if (load[resource] > 0) {
+        share =
+            Math.max(
+                share,
+                (double) load[resource]
+                    / Math.max(0.5, (double) ledger.left(working.supply().row(cluster, resource))));
+      }
+    }
+    return share;
   }
 
   double dislike(Item item, int cluster) {
@@ -134,40 +166,47 @@ public final class Relocator {
             .allMatch(cluster -> layout.has(cluster) || !item.mayUse(cluster));
   }
 
+  /**
+   * The layout of a lifted item that is nearest to what it ran, with at most {@code ceiling} on
+   * each cluster.
+   */
+  @Nullable Layout nearest(Item item, Latitude latitude, IntToLongFunction ceiling) {
+    LayoutRequest request =
+        new LayoutRequest(
+            cluster -> Math.min(room(item, cluster), ceiling.applyAsLong(cluster)),
+            cluster -> dislike(item, cluster),
+            true,
+            LayoutRequest.Check.LEDGER,
+            LayoutRequest.QUICK);
+    return find(item, working.booking(item).layout(), latitude, request);
+  }
+
   /** Lays the items out afresh, each as near to what it runs as the room allows. */
   boolean relay(List<Item> items, Latitude latitude, String reason) {
-    int mark = working.mark();
-    Map<Item, Layout> waiting = new LinkedHashMap<>();
-    items.forEach(item -> waiting.put(item, working.lift(item)));
+    return working.attempt(
+        () -> landEach(items, latitude, reason) && ledger.groups().unbroken() && stands(items));
+  }
+
+  private boolean landEach(List<Item> items, Latitude latitude, String reason) {
+    items.forEach(working::lift);
     if (items.size() > 1) {
       items.forEach(ledger.groups()::forget);
     }
+    List<Item> waiting = new ArrayList<>(items);
     for (int left = waiting.size() + 1; !waiting.isEmpty() && waiting.size() < left; ) {
       left = waiting.size();
-      for (Item item : List.copyOf(waiting.keySet())) {
-        LayoutRequest request =
-            new LayoutRequest(
-                cluster -> room(item, cluster),
-                cluster -> dislike(item, cluster),
-                true,
-                LayoutRequest.Check.LEDGER,
-                LayoutRequest.QUICK);
-        Layout layout = find(item, Objects.requireNonNull(waiting.get(item)), latitude, request);
+      for (Item item : List.copyOf(waiting)) {
+        Layout layout = nearest(item, latitude, cluster -> Long.MAX_VALUE);
         if (layout != null) {
           working.land(item, layout, reason);
           waiting.remove(item);
         } else if (item.joined().isEmpty()) {
           // Only a member of a joined group can gain by waiting for the others.
-          working.undo(mark);
           return false;
         }
       }
     }
-    if (!waiting.isEmpty() || !ledger.groups().unbroken()) {
-      working.undo(mark);
-      return false;
-    }
-    return keep(items, mark);
+    return waiting.isEmpty();
   }
 
   /** The component's members on the cluster; empty unless all of them can make way. */
@@ -189,12 +228,6 @@ public final class Relocator {
       }
     }
     return movers;
-  }
-
-  /** The same for the item's component; empty too if fixed weights bind one of them. */
-  List<Item> flexibleMovers(Item item, int cluster) {
-    List<Item> movers = movers(working.component(item), cluster);
-    return movers.stream().anyMatch(Item::rigid) ? List.of() : movers;
   }
 
   private boolean yields(Item item, int cluster) {
@@ -262,21 +295,11 @@ public final class Relocator {
 
   /** {@code amount} says how many move of the units that an item has on the cluster. */
   boolean shift(List<Item> items, int from, int to, IntUnaryOperator amount, String reason) {
-    int mark = working.mark();
-    List<Layout> before = items.stream().map(working::lift).toList();
-    for (int i = 0; i < items.size(); i++) {
-      Item item = items.get(i);
-      Layout was = before.get(i);
-      Layout layout =
-          validated(
-              item, was, shifted(was, from, to, amount.applyAsInt(was.unitsOn(from))), from, to);
-      if (layout == null) {
-        working.undo(mark);
-        return false;
-      }
-      working.land(item, layout, reason);
-    }
-    return keep(items, mark);
+    BiFunction<Item, Layout, @Nullable Layout> next =
+        (item, was) ->
+            validated(
+                item, was, shifted(was, from, to, amount.applyAsInt(was.unitsOn(from))), from, to);
+    return working.attempt(() -> working.relocate(items, item -> reason, next) && stands(items));
   }
 
   /** All of a lifted item, which was on one cluster, on another; null unless that can be booked. */
@@ -288,7 +311,7 @@ public final class Relocator {
     if (item.divided() ? layout.unitsOn(to) <= was.unitsOn(to) : was.has(to)) {
       return null;
     }
-    int last = RebalancePlan.term(item, was);
+    int last = item.termOf(was);
     for (int term = 0; term <= last; term++) {
       byte[] tiers = item.profile().terms().get(term).tiers();
       Layout valid =
@@ -316,11 +339,7 @@ public final class Relocator {
     return Layout.of(clusters, units, Layout.UNPLACED);
   }
 
-  private boolean keep(List<Item> items, int mark) {
-    boolean kept = working.affordable() && working.staysTogether(items);
-    if (!kept) {
-      working.undo(mark);
-    }
-    return kept;
+  private boolean stands(List<Item> items) {
+    return working.affordable() && working.staysTogether(items);
   }
 }

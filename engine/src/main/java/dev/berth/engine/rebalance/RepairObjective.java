@@ -13,38 +13,35 @@ import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /** A goal that finds fault with single bindings: drain, failback and fix-drift. */
-final class RepairObjective implements GoalObjective {
+final class RepairObjective extends GoalObjective {
   private static final long TERM = 1L << 32;
 
-  private final RebalancePlan working;
-  private final Fitting fitting;
-  private final String goal;
   private final String drained;
-  private final String measure;
   private final Relocator.Latitude latitude;
   private final Predicate<Item> faulty;
   private final LongSupplier cost;
 
   private RepairObjective(
-      RebalancePlan working,
       Fitting fitting,
       Goal goal,
       String measure,
       Relocator.Latitude latitude,
       Predicate<Item> faulty,
       BindingCost cost) {
-    this.working = working;
-    this.fitting = fitting;
-    this.goal = goal.toString();
+    super(
+        fitting,
+        goal,
+        measure,
+        "no cluster that it may go to has room for it, even if others move");
     drained = goal.argument();
-    this.measure = measure;
     this.latitude = latitude;
     this.faulty = item -> !item.finished() && faulty.test(item);
     this.cost = working.track(cost);
   }
 
   /** The rebalance's scope denies the cluster, so every valid layout is off it. */
-  static RepairObjective drain(RebalancePlan working, Fitting fitting, Goal goal) {
+  static RepairObjective drain(Fitting fitting, Goal goal) {
+    RebalancePlan working = fitting.working();
     int cluster = working.problem().clusterIndex().indexOf(goal.argument());
     BindingCost cost =
         (item, layout) ->
@@ -54,7 +51,6 @@ final class RepairObjective implements GoalObjective {
                 ? 1
                 : 0;
     return new RepairObjective(
-        working,
         fitting,
         goal,
         "bindings on " + goal.argument(),
@@ -63,9 +59,9 @@ final class RepairObjective implements GoalObjective {
         cost);
   }
 
-  static RepairObjective failback(RebalancePlan working, Fitting fitting, Goal goal) {
+  static RepairObjective failback(Fitting fitting, Goal goal) {
+    RebalancePlan working = fitting.working();
     return new RepairObjective(
-        working,
         fitting,
         goal,
         "bindings on a fallback",
@@ -75,7 +71,8 @@ final class RepairObjective implements GoalObjective {
   }
 
   /** Every layout that the search books is valid, so only what has not moved can have drifted. */
-  static RepairObjective drift(RebalancePlan working, Fitting fitting, Goal goal) {
+  static RepairObjective drift(Fitting fitting, Goal goal) {
+    RebalancePlan working = fitting.working();
     Predicate<Item> drifted =
         item -> {
           if (!item.workload().hasPlacement()
@@ -94,7 +91,6 @@ final class RepairObjective implements GoalObjective {
     BitSet atFirst = new BitSet();
     working.problem().items().stream().filter(drifted).forEach(item -> atFirst.set(item.index()));
     return new RepairObjective(
-        working,
         fitting,
         goal,
         "bindings adrift",
@@ -108,7 +104,7 @@ final class RepairObjective implements GoalObjective {
     if (layout.size() == 0) {
       return 0;
     }
-    int term = RebalancePlan.term(item, layout);
+    int term = item.termOf(layout);
     long cost = term * TERM;
     for (int i = 0; i < layout.size() && !item.fanOut(); i++) {
       cost +=
@@ -120,37 +116,22 @@ final class RepairObjective implements GoalObjective {
   }
 
   @Override
-  public String measure() {
-    return measure;
-  }
-
-  @Override
-  public double figure() {
-    return (double) working.problem().items().stream().filter(faulty).count();
-  }
-
-  @Override
-  public long cost() {
+  long cost() {
     return cost.getAsLong();
   }
 
   @Override
-  public List<Item> remaining(boolean limited) {
+  List<Item> remaining(boolean limited) {
     return working.problem().items().stream().filter(faulty).toList();
   }
 
   @Override
-  public String obstacle() {
-    return "no cluster that it may go to has room for it, even if others move";
-  }
-
-  @Override
-  public boolean concerns(Cluster cluster) {
+  boolean concerns(Cluster cluster) {
     return drained.isEmpty() || drained.equals(cluster.name());
   }
 
   @Override
-  public void pursue(Rounds rounds) {
+  void pursue(Rounds rounds) {
     rounds.descend(
         cost,
         MoveFactory.inTurn(
@@ -170,7 +151,7 @@ final class RepairObjective implements GoalObjective {
             .toList();
     long before = cost();
     return items.size() > 1
-        && fitting.relocator().relay(items, latitude, goal)
+        && relocator.relay(items, latitude, goal)
         && cost() < before
         && items.stream().allMatch(working::changed)
         && rounds.allow();
@@ -191,22 +172,14 @@ final class RepairObjective implements GoalObjective {
 
   private boolean mend(List<Item> items, Rounds rounds) {
     long before = cost();
-    BooleanSupplier attempt =
-        () ->
-            fitting.fit(
-                items,
-                latitude,
-                goal,
-                EjectionChains.Style.SPARING,
-                () ->
-                    cost() < before && items.stream().anyMatch(working::changed) && rounds.allow());
+    BooleanSupplier mended =
+        () -> cost() < before && items.stream().anyMatch(working::changed) && rounds.allow();
+    BooleanSupplier attempt = () -> fitting.fit(items, new Fitting.Request(latitude, goal, mended));
     Item first = items.get(0);
     // Its groups excuse it where it is, so nothing else would take it from there.
     return (!first.joined().isEmpty()
-            && fitting
-                .relocator()
-                .without(
-                    cluster -> working.ledger().groups().leavesAdrift(first, cluster), attempt))
+            && relocator.without(
+                cluster -> working.ledger().groups().leavesAdrift(first, cluster), attempt))
         || attempt.getAsBoolean();
   }
 }

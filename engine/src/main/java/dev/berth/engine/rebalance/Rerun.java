@@ -16,6 +16,8 @@ import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.waves.Waves;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the next run's moves in this one. The search is heuristic and starts from what runs, so
@@ -33,7 +35,6 @@ final class Rerun {
   static void untilNothingMoves(
       GoalSearch goalSearch,
       RebalanceStart rebalanceStart,
-      RebalanceOptions wanted,
       PlanOptions options,
       Deadline deadline) {
     RebalancePlan working = goalSearch.workingPlan();
@@ -47,9 +48,10 @@ final class Rerun {
         run++) {
       Fleet result = result(rebalanceStart, working);
       RebalanceStart next =
-          new RebalanceStart(result, rulings(rebalanceStart, working, result), wanted, options);
+          new RebalanceStart(
+              result, rulings(rebalanceStart, working, result), rebalanceStart.wanted(), options);
       RebalancePlan proposed =
-          new GoalSearch(next, wanted.goals(), wanted.budget().unlimited(), options, deadline)
+          new GoalSearch(next, next.wanted().budget().unlimited(), options, deadline)
               .run()
               .workingPlan();
       if (proposed.changed().isEmpty()
@@ -124,22 +126,17 @@ final class Rerun {
     if (items.stream().anyMatch(item -> item.role() == Item.Role.FIXED)) {
       return false;
     }
-    items.forEach(working::lift);
-    for (Item item : items) {
-      Booking booking = proposed.booking(item);
-      Layout layout =
-          booking.layout().placed()
+    BiFunction<Item, Layout, @Nullable Layout> next =
+        (item, was) -> {
+          Booking booking = proposed.booking(item);
+          working.improving(booking.improving());
+          return booking.layout().placed()
               ? working.ledger().validate(item, booking.layout().seated(List.of()))
               : booking.layout();
-      if (layout == null) {
-        working.undo(0);
-        return false;
-      }
-      working.improving(booking.improving());
-      working.land(item, layout, booking.reason());
-      working.improving(false);
-    }
-    boolean allowed = rounds.allow();
+        };
+    boolean booked = working.relocate(items, item -> proposed.booking(item).reason(), next);
+    working.improving(false);
+    boolean allowed = booked && rounds.allow();
     working.undo(allowed ? working.mark() : 0);
     working.commit();
     return allowed;

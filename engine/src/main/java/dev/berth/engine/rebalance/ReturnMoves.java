@@ -10,7 +10,8 @@ final class ReturnMoves {
 
   private ReturnMoves() {}
 
-  static MoveFactory of(RebalancePlan working, Fitting fitting, Rounds rounds) {
+  static MoveFactory of(Fitting fitting, Rounds rounds) {
+    RebalancePlan working = fitting.working();
     return MoveFactory.each(
         () ->
             working.byComponent(

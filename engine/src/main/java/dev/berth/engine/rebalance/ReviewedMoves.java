@@ -89,7 +89,7 @@ public record ReviewedMoves(List<Decision> decisions, List<String> objections) {
                 decision == null
                     ? item.current()
                     : problem.layoutOf(item.workload(), decision.clusters());
-            return layout.under(RebalancePlan.term(item, layout));
+            return layout.under(item.termOf(layout));
           };
       objections = violations(KeptSoftVerdicts.under(problem, after), due);
     }

@@ -42,7 +42,7 @@ final class Rounds {
         List.of(
             new VoluntaryMoveConstraint(working),
             new GangMoveConstraint(working),
-            working::overBudget,
+            working.budgetUse()::overBudget,
             new EarlierGoalsConstraint(working, earlier),
             waves);
   }
@@ -60,16 +60,12 @@ final class Rounds {
 
   /** Room for several items is made on one cluster, and a gang may need it on several. */
   boolean memberByMember(List<Item> items, Predicate<List<Item>> place) {
-    int mark = working.mark();
-    boolean placed =
-        items.size() > 1
-            && items.stream().anyMatch(item -> item.gang() != null)
-            && items.stream().allMatch(item -> !working.pending(item) || place.test(List.of(item)))
-            && allow();
-    if (!placed) {
-      working.undo(mark);
-    }
-    return placed;
+    return items.size() > 1
+        && items.stream().anyMatch(item -> item.gang() != null)
+        && working.attempt(
+            () ->
+                items.stream().allMatch(item -> !working.pending(item) || place.test(List.of(item)))
+                    && allow());
   }
 
   boolean stop() {
@@ -156,7 +152,7 @@ final class Rounds {
       if (waves.misjudged()) {
         working.apply(before);
         working.commit();
-        working.orderEachStep();
+        working.order().planEachStep();
       }
       resume();
     }

@@ -167,7 +167,8 @@ final class RuinRecreateMoves implements MoveFactory {
               .filter(item -> members.contains(item) && working.pending(item))
               .toList();
       if (!items.isEmpty() && fitting.conceivable(items)) {
-        fitting.eject(items, Relocator.Latitude.ANY, Move.PENDING, style, () -> true);
+        fitting.eject(
+            items, new Fitting.Request(Relocator.Latitude.ANY, Move.PENDING, style, () -> true));
       }
     }
     recall();

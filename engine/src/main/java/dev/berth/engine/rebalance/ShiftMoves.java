@@ -17,19 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves replicas or copies from one cluster to free room on another, the most gainful first. */
 final class ShiftMoves implements MoveFactory {
-  /** A goal that estimates what shifts would gain. That only orders them: Timefold scores each. */
-  interface Gains extends GoalObjective {
-    /** Those that would leave the cluster with the item; empty if that could not help. */
-    List<Item> movers(Item item, int from);
-
-    /** False if no shift from the one cluster to the other could gain now. */
-    default boolean mayGain(int from, int to) {
-      return true;
-    }
-
-    /** {@code fits} is how many times the load would fit the free room of the cluster. */
-    void offer(Source source, int to, double fits, Offers offers);
-  }
 
   /** What some bindings take of each resource on one cluster. */
   record Source(List<Item> movers, int from, long[] load) {}
@@ -67,9 +54,8 @@ final class ShiftMoves implements MoveFactory {
 
   private final RebalancePlan working;
   private final Relocator relocator;
-  private final EjectionTargets targets;
-  private final Gains gains;
-  private final String reason;
+
+  private final ShiftObjective gains;
   private final int[] refusals;
   private final PriorityQueue<Candidate> queue =
       new PriorityQueue<>(
@@ -95,13 +81,12 @@ final class ShiftMoves implements MoveFactory {
   /** By cluster, for as long as nothing leaves it or arrives. */
   private final Map<Integer, List<Source>> sources = new HashMap<>();
 
-  ShiftMoves(RebalancePlan working, Relocator relocator, Gains gains, String reason) {
-    this.working = working;
-    this.relocator = relocator;
+  ShiftMoves(ShiftObjective gains) {
     this.gains = gains;
-    this.reason = reason;
-    targets = new EjectionTargets(working, relocator);
-    refusals = new int[working.problem().clusterIndex().size()];
+    working = gains.working;
+    relocator = gains.relocator;
+
+    refusals = new int[working.clusterCount()];
     changed.set(0, refusals.length);
   }
 
@@ -149,7 +134,7 @@ final class ShiftMoves implements MoveFactory {
   private boolean draft(Shift shift) {
     offered = shift;
     boolean shifted =
-        relocator.shift(shift.source.movers, shift.source.from, shift.to, shift.amount, reason);
+        relocator.shift(shift.source.movers, shift.source.from, shift.to, shift.amount, gains.goal);
     // It counts as refused until it is taken.
     if (shifted) {
       refusals[shift.to]++;
@@ -210,7 +195,7 @@ final class ShiftMoves implements MoveFactory {
     for (Item item : working.yielding(cluster)) {
       List<Item> movers = gains.movers(item, cluster);
       if (!movers.isEmpty() && movers.get(0).equals(item)) {
-        found.add(new Source(movers, cluster, targets.load(movers, cluster)));
+        found.add(new Source(movers, cluster, relocator.load(movers, cluster)));
       }
     }
     return found;
@@ -222,7 +207,7 @@ final class ShiftMoves implements MoveFactory {
     shifts.clear();
     List<Item> movers = gains.movers(candidate.item, candidate.from);
     if (!movers.isEmpty()) {
-      Source source = new Source(movers, candidate.from, targets.load(movers, candidate.from));
+      Source source = new Source(movers, candidate.from, relocator.load(movers, candidate.from));
       listShifts(source, worthALook(source.from), candidate.ceiling);
     }
     return false;
@@ -245,13 +230,13 @@ final class ShiftMoves implements MoveFactory {
   private void listShifts(Source source, BitSet clusters, double ceiling) {
     int moves = working.movesFor(source.movers);
     // Until the budget is known to hold something back, what it refuses is of interest too.
-    if (working.heldBack() && !working.allowsMore(moves)) {
+    if (working.budgetUse().heldBack() && !working.allowsMore(moves)) {
       return;
     }
     for (int next = clusters.nextSetBit(0); next >= 0; next = clusters.nextSetBit(next + 1)) {
       int to = next;
       if (relocator.mayGo(source.movers, to)) {
-        double fits = 1 / targets.share(source.load, to);
+        double fits = 1 / relocator.share(source.load, to);
         gains.offer(
             source,
             to,

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 public record Shortage(Supply supply, int[] rows, long[] amounts) {
 
   public static Shortage of(RebalancePlan working, List<Item> items) {
-    Supply supply = working.problem().supply();
+    Supply supply = working.supply();
     BitSet overdrawn = new BitSet();
     for (Item item : items) {
       LayoutRows.forEach(

@@ -54,14 +54,14 @@ record UnmetReasons(RebalancePlan working, Plan plan, Goal goal, GoalObjective o
     }
     if (goal.kind() == Goal.Kind.FIX_DRIFT && !decision.drift().isEmpty()) {
       Obstacle drift = decision.drift().get(0);
-      return new Outcome.Staying(id, drift.rule(), drift.text() + "; " + objective.obstacle());
+      return new Outcome.Staying(id, drift.rule(), drift.text() + "; " + objective.obstacle);
     }
     Verdict fixed =
         Prevailing.first(
             working.problem().rulings().binding(item.workload()), Verdict.FixedCount.class);
     return fixed != null && item.divided() && objective.movesTheRemaining()
         ? Outcome.Staying.of(item, fixed.reason())
-        : new Outcome.Staying(id, "", objective.obstacle());
+        : new Outcome.Staying(id, "", objective.obstacle);
   }
 
   /** For a Service, pods that are on a cluster which it would have to leave. */
@@ -102,7 +102,7 @@ record UnmetReasons(RebalancePlan working, Plan plan, Goal goal, GoalObjective o
   private @Nullable Reason joinedRestraint(Item item) {
     Layout layout = working.layout(item);
     int[] others =
-        IntStream.range(0, working.problem().clusterIndex().size())
+        IntStream.range(0, working.clusterCount())
             .filter(cluster -> !layout.has(cluster) && item.mayUse(cluster))
             .toArray();
     if (layout.size() != 1

@@ -1,6 +1,5 @@
 package dev.berth.engine.rebalance;
 
-import dev.berth.engine.layout.LayoutRequest;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.StuckReplicas;
@@ -9,16 +8,15 @@ import java.util.List;
 import java.util.function.LongSupplier;
 
 /** Moves replicas that cannot start to free room, and leaves those that run where it can. */
-final class UnstickObjective implements ShiftMoves.Gains {
-  private final RebalancePlan working;
-  private final Relocator relocator;
-  private final String goal;
+final class UnstickObjective extends ShiftObjective {
   private final LongSupplier cost;
 
-  UnstickObjective(RebalancePlan working, Relocator relocator, Goal goal) {
-    this.working = working;
-    this.relocator = relocator;
-    this.goal = goal.toString();
+  UnstickObjective(Fitting fitting, Goal goal) {
+    super(
+        fitting,
+        goal,
+        "replicas that cannot start",
+        "no other cluster has room for them, or its policy fixes each cluster's count");
     cost = working.track(this::stuck);
   }
 
@@ -27,42 +25,32 @@ final class UnstickObjective implements ShiftMoves.Gains {
   }
 
   @Override
-  public String measure() {
-    return "replicas that cannot start";
-  }
-
-  @Override
-  public double figure() {
+  double figure() {
     return (double)
         remaining(false).stream().mapToLong(item -> stuck(item, working.layout(item))).sum();
   }
 
   @Override
-  public long cost() {
+  long cost() {
     return cost.getAsLong();
   }
 
   @Override
-  public List<Item> remaining(boolean limited) {
+  List<Item> remaining(boolean limited) {
     return working.problem().items().stream()
         .filter(item -> stuck(item, working.layout(item)) > 0)
         .toList();
   }
 
   @Override
-  public String obstacle() {
-    return "no other cluster has room for them, or its policy fixes each cluster's count";
-  }
-
-  @Override
-  public void pursue(Rounds rounds) {
-    rounds.descend(cost, new ShiftMoves(working, relocator, this, goal));
+  void pursue(Rounds rounds) {
+    rounds.descend(cost, new ShiftMoves(this));
     rounds.descend(
         cost, MoveFactory.each(() -> remaining(false), item -> MoveFactory.of(() -> relay(item))));
   }
 
   @Override
-  public List<Item> movers(Item item, int from) {
+  List<Item> movers(Item item, int from) {
     return item.divided() && working.layout(item).unitsOn(from) > ceiling(item, from)
         ? List.of(item)
         : List.of();
@@ -70,7 +58,7 @@ final class UnstickObjective implements ShiftMoves.Gains {
 
   /** As many as the cluster takes. All gain alike, so that a higher priority has the first pick. */
   @Override
-  public void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
+  void offer(ShiftMoves.Source source, int to, double fits, ShiftMoves.Offers offers) {
     Item item = source.movers().get(0);
     int there = working.layout(item).unitsOn(to);
     if (ceiling(item, to) == Integer.MAX_VALUE) {
@@ -93,14 +81,8 @@ final class UnstickObjective implements ShiftMoves.Gains {
       return false;
     }
     Layout was = working.lift(item);
-    LayoutRequest request =
-        new LayoutRequest(
-            cluster -> Math.min(relocator.room(item, cluster), ceiling(item, cluster)),
-            cluster -> relocator.dislike(item, cluster),
-            true,
-            LayoutRequest.Check.LEDGER,
-            LayoutRequest.QUICK);
-    Layout layout = relocator.find(item, was, Relocator.Latitude.ANY, request);
+    Layout layout =
+        relocator.nearest(item, Relocator.Latitude.ANY, cluster -> ceiling(item, cluster));
     if (layout == null || !Relocator.Latitude.AS_GOOD.accepts(item, was, layout)) {
       return false;
     }

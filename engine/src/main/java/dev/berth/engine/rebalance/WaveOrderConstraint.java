@@ -18,7 +18,7 @@ final class WaveOrderConstraint implements OperationConstraint {
     this.working = working;
     this.mayForceDips = mayForceDips;
 
-    order = new StepMemo<>(working, working::sequence);
+    order = new StepMemo<>(working, working.order()::sequence);
     arrivals = new Arrivals(working);
     dipsAtStart = order.get().forcedDips();
     dipsSoFar = dipsAtStart;
@@ -29,14 +29,14 @@ final class WaveOrderConstraint implements OperationConstraint {
     if (plainlyFits()) {
       return 0;
     }
-    if (working.sparesOrdering() && !arrivals.fitIntoOrder()) {
+    if (working.order().sparesEffort() && !arrivals.fitIntoOrder()) {
       return 1;
     }
     WavePlanner waves = order.get();
     int refused = mayForceDips ? 0 : Math.max(0, waves.forcedDips() - dipsSoFar);
     if (refused > 0) {
       refusedDips = true;
-      working.refuseDowntime();
+      working.budgetUse().refuseDowntime();
     }
     return refused + (waves.sound() && !waves.dipsTheProtected() ? 0L : 1L);
   }
@@ -47,7 +47,7 @@ final class WaveOrderConstraint implements OperationConstraint {
   }
 
   private boolean plainlyFits() {
-    return !working.ordersEachStep()
+    return !working.order().plansEachStep()
         && dipsSoFar == 0
         && working.budgetUse().preempted() == 0
         && arrivals.fitIntoOrder();

@@ -76,8 +76,10 @@ class CostGoalTest {
 
   @Test
   void aSavingBelowTheLeastGainMovesNothing() {
-    assertThat(run(onDear(2), Budget.DEFAULT.withMinGainPercent(70), "cost").moves()).isZero();
-    assertThat(run(onDear(2), Budget.DEFAULT.withMinGainPercent(60), "cost").moves()).isEqualTo(2);
+    assertThat(run(onDear(2), new Budget(null, Budget.ANY, Budget.ANY, 70, false), "cost").moves())
+        .isZero();
+    assertThat(run(onDear(2), new Budget(null, Budget.ANY, Budget.ANY, 60, false), "cost").moves())
+        .isEqualTo(2);
   }
 
   @Test

@@ -85,7 +85,12 @@ class OneSearchTest {
             on("b:1", job("y", 6)),
             job("new", 6));
     assertThat(waves(scenario, "place-pending")).isEqualTo("x>b:1 y>a:1! | new>a:1");
-    assertThat(Runs.run(scenario, Budget.UNLIMITED.withNoDowntime(true), "place-pending").waves())
+    assertThat(
+            Runs.run(
+                    scenario,
+                    new Budget(Budget.ANY, Budget.ANY, Budget.ANY, 0, true),
+                    "place-pending")
+                .waves())
         .isEmpty();
   }
 
@@ -114,7 +119,7 @@ class OneSearchTest {
             STOCK);
     RebalancePlan working = start.workingPlan(budget);
     LevelObjective level =
-        new LevelObjective(working, new Fitting(working, start, random), goal, start.drained());
+        new LevelObjective(new Fitting(working, start, random), goal, start.drained());
     long before = level.cost();
 
     new Rounds(working, List.of(), false, STOCK, new Deadline(STOCK))
@@ -123,6 +128,9 @@ class OneSearchTest {
     assertThat(level.cost()).isLessThan(before);
     assertThat(working.changed()).hasSizeBetween(1, budget.moves());
     Waves.verify(
-        working.problem(), working::layout, Waves.of(working.sequence(), item -> "level"), true);
+        working.problem(),
+        working::layout,
+        Waves.of(working.order().sequence(), item -> "level"),
+        true);
   }
 }

@@ -107,7 +107,7 @@ class RebalancerTest {
     assertThat(operation.outcomes())
         .containsExactly(
             new Outcome(
-                "place-pending",
+                Goal.parse("place-pending"),
                 "bindings pending",
                 2,
                 1,
@@ -122,7 +122,7 @@ class RebalancerTest {
         .containsExactly(
             "With no budget, 2 moves in all would bring bindings pending from 1 to 0.");
     assertThat(
-            run(scenario, Budget.UNLIMITED.withMoves(1).withMinGainPercent(60), "place-pending")
+            run(scenario, new Budget(1, Budget.ANY, Budget.ANY, 60, false), "place-pending")
                 .waves())
         .isEmpty();
   }
@@ -136,7 +136,8 @@ class RebalancerTest {
             on("a:1", job("x", 4, "b")),
             on("b:1", job("y", 4).priority(5)));
     assertThat(waves(scenario, "fix-drift")).isEqualTo("x>b:1! y>a:1");
-    Operation careful = run(scenario, Budget.UNLIMITED.withNoDowntime(true), "fix-drift");
+    Operation careful =
+        run(scenario, new Budget(Budget.ANY, Budget.ANY, Budget.ANY, 0, true), "fix-drift");
     assertThat(careful.waves()).isEmpty();
     assertThat(careful.notes())
         .containsExactly("Some moves were left out because they need downtime.");
@@ -194,7 +195,7 @@ class RebalancerTest {
             cluster("b", 20),
             on("a:16", workload("web", 16, "cpu=1", dynamic())));
     assertThat(waves(scenario, "level")).isEqualTo("web>a:8,b:8");
-    assertThat(waves(run(scenario, Budget.UNLIMITED.withReplicasPerWorkload(3), "level")))
+    assertThat(waves(run(scenario, new Budget(Budget.ANY, 3, Budget.ANY, 0, false), "level")))
         .isEqualTo("web>a:13,b:3");
   }
 
