@@ -48,10 +48,8 @@ final class Consequences {
       int more = counts.getOrDefault(share.cluster(), 0) - share.replicas();
       if (more > 0 && !left.isEmpty()) {
         sentences.add(
-            more
-                + " of its replicas will not start on "
-                + share.cluster()
-                + ", which owns the count of its copy");
+            "%s of its replicas will not start on %s, which owns the count of its copy"
+                .formatted(more, share.cluster()));
       }
     }
     return sentences;

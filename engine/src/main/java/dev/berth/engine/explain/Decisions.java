@@ -44,7 +44,7 @@ public final class Decisions {
   private final Problem problem;
   private final LayoutFinder finder;
   private final BooleanSupplier overdue;
-  private final Map<List<Object>, Diagnosis.Finding> findings = new HashMap<>();
+  private final Map<List<Object>, Finding> findings = new HashMap<>();
 
   public Decisions(Ledger ledger) {
     this(ledger, () -> false);
@@ -61,18 +61,14 @@ public final class Decisions {
   /** {@code departures} gives what Karmada made of an item, where that is known. */
   public List<Decision> ofPlan(Function<Item, @Nullable Departure> departures) {
     Map<Item, List<Advisory>> advisories = Advisories.of(ledger);
-    return RefusedShrinks.noted(
-        Dependencies.follow(
-            problem.items().stream()
-                .map(
-                    item -> {
-                      Decision decision =
-                          withStuckReplicas(item, decide(item, departures.apply(item)));
-                      List<Advisory> own = advisories.get(item);
-                      return own == null ? decision : decision.toBuilder().advisories(own).build();
-                    })
-                .toList()),
-        problem.rulings().fleetWide(Verdict.WriteCheck.class));
+    List<Decision> decisions = new ArrayList<>();
+    for (Item item : problem.items()) {
+      Decision decision = withStuckReplicas(item, decide(item, departures.apply(item)));
+      List<Advisory> own = advisories.get(item);
+      decisions.add(own == null ? decision : decision.toBuilder().advisories(own).build());
+    }
+    List<Verdict.WriteCheck> checks = problem.rulings().fleetWide(Verdict.WriteCheck.class);
+    return RefusedShrinks.noted(Dependencies.follow(List.copyOf(decisions)), checks);
   }
 
   /** The decisions on these items alone, none of which is a dependency. */
@@ -90,23 +86,20 @@ public final class Decisions {
   public List<Decision> ofBaseline(Baseline baseline) {
     return Dependencies.follow(
         problem.items().stream()
-            .map(
-                item -> {
-                  Layout layout = ledger.layout(item);
-                  String failure = baseline.failure(item);
-                  if (failure != null) {
-                    return start(item, layout, Status.PENDING)
-                        .reason(failure)
-                        .cause(Cause.BASELINE_FAILS)
-                        .clusters(
-                            layout.equals(item.current()) && layout.size() > 0
-                                ? item.workload().clusters()
-                                : List.of())
-                        .build();
-                  }
-                  return layout.placed() ? placed(item, layout).build() : fixed(item).build();
-                })
+            .map(item -> ofBaseline(item, baseline.failure(item)).build())
             .toList());
+  }
+
+  private Decision.Builder ofBaseline(Item item, @Nullable String failure) {
+    Layout layout = ledger.layout(item);
+    if (failure == null) {
+      return layout.placed() ? placed(item, layout) : fixed(item);
+    }
+    boolean stays = layout.equals(item.current()) && layout.size() > 0;
+    return start(item, layout, Status.PENDING)
+        .reason(failure)
+        .cause(Cause.BASELINE_FAILS)
+        .clusters(stays ? item.workload().clusters() : List.of());
   }
 
   private Decision decide(Item item, @Nullable Departure departure) {
@@ -114,22 +107,18 @@ public final class Decisions {
     String difference = departure == null ? "" : departure.describe(ledger, item, layout);
     boolean changedNeeds = item.workload().runningNeeds() != null;
     boolean mayExceedCaps = item.workload().running() && problem.supply().anyExceeded();
-    boolean needsWords =
-        changedNeeds
-            || mayExceedCaps
-            || !layout.placed()
-            || item.fanOut()
-            || layout.total() < item.units();
+    boolean mayFallShort = item.fanOut() || layout.total() < item.units();
+    boolean needsWords = changedNeeds || mayExceedCaps || !layout.placed() || mayFallShort;
     if (!needsWords || !item.workload().hasPlacement()) {
       return (layout.placed() ? placed(item, layout) : fixed(item)).difference(difference).build();
     }
     ledger.lift(item);
-    Decision.Builder decision =
-        layout.placed()
-            ? (item.fanOut() || layout.total() < item.units()
-                ? withShortfall(item, layout)
-                : placed(item, layout))
-            : item.role() == Item.Role.OPEN ? pending(item) : fixed(item);
+    Decision.Builder decision;
+    if (layout.placed()) {
+      decision = mayFallShort ? withShortfall(item, layout) : placed(item, layout);
+    } else {
+      decision = item.role() == Item.Role.OPEN ? pending(item) : fixed(item);
+    }
     if (!layout.placed() && item.workload().running() && !item.finished()) {
       decision.drift(new Obstacles(ledger, item).drift(item.current()));
     } else if (layout.placed() && (changedNeeds || mayExceedCaps)) {
@@ -159,6 +148,14 @@ public final class Decisions {
         : decision.toBuilder().drift(drift).build();
   }
 
+  private List<Verdict> verdicts(Item item) {
+    return problem.rulings().binding(item.workload());
+  }
+
+  private Reason reasonOf(Item item, Class<? extends Verdict> given) {
+    return Objects.requireNonNull(Prevailing.first(verdicts(item), given)).reason();
+  }
+
   private Decision.Builder start(Item item, Layout layout, Status status) {
     return Decision.builder(item.workload(), status)
         .priority(item.priority())
@@ -174,21 +171,13 @@ public final class Decisions {
         .consequences(
             (same || !item.workload().running()) && item.workload().evictedFrom().isEmpty()
                 ? List.of()
-                : Consequences.of(
-                    item.workload(),
-                    problem.rulings().binding(item.workload()),
-                    problem.sharesOf(item, layout)));
+                : Consequences.of(item.workload(), verdicts(item), problem.sharesOf(item, layout)));
   }
 
   private Decision.Builder fixed(Item item) {
-    Verdict.Hold hold =
-        Prevailing.first(problem.rulings().binding(item.workload()), Verdict.Hold.class);
+    Verdict.Hold hold = Prevailing.first(verdicts(item), Verdict.Hold.class);
     if (item.finished() && hold != null) {
-      Reason why =
-          Objects.requireNonNull(
-                  Prevailing.first(
-                      problem.rulings().binding(item.workload()), Verdict.Finished.class))
-              .reason();
+      Reason why = reasonOf(item, Verdict.Finished.class);
       return start(item, item.current(), Status.KEPT)
           .rule(why.rule())
           .reason(why.text())
@@ -211,12 +200,12 @@ public final class Decisions {
 
   private Decision.Builder pending(Item item) {
     Gang gang = GangDiagnosis.holdingBack(item);
-    Diagnosis.Finding finding =
+    Finding finding =
         findings.computeIfAbsent(
             gang != null ? List.of(gang) : !item.hasPeers() ? item.likeness() : List.of(item),
             key ->
                 overdue.getAsBoolean()
-                    ? Diagnosis.OUT_OF_TIME
+                    ? Finding.OUT_OF_TIME
                     : GangDiagnosis.of(ledger, finder, item));
     return start(item, item.current(), Status.PENDING)
         .rule(finding.rule())
@@ -227,22 +216,14 @@ public final class Decisions {
   private Decision.Builder withShortfall(Item item, Layout layout) {
     Decision.Builder decision = placed(item, layout);
     if (item.divided()) {
-      Reason partial =
-          Objects.requireNonNull(
-                  Prevailing.first(
-                      problem.rulings().binding(item.workload()), Verdict.Partial.class))
-              .reason();
+      Reason partial = reasonOf(item, Verdict.Partial.class);
       return decision
           .status(Status.PARTIAL)
           .rule(partial.rule())
           .cause(Cause.FEWER_REPLICAS)
           .reason(
-              "there is room for "
-                  + layout.total()
-                  + " of its "
-                  + item.units()
-                  + " replicas; "
-                  + partial.text());
+              "there is room for %s of its %s replicas; %s"
+                  .formatted(layout.total(), item.units(), partial.text()));
     }
     IntPredicate open = ledger.groups().openTo(item);
     int[] skipped =

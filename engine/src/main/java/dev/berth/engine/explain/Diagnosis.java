@@ -6,7 +6,6 @@ import dev.berth.engine.constraint.Obstacles;
 import dev.berth.engine.constraint.UsageLimits;
 import dev.berth.engine.layout.LayoutFinder;
 import dev.berth.engine.layout.LayoutRequest;
-import dev.berth.engine.model.Quantity;
 import dev.berth.engine.plan.Cause;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Amounts;
@@ -40,23 +39,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Why a lifted item has no layout: the first of ever stricter conditions that it fails. */
 final class Diagnosis {
-  /**
-   * @param cause the same for every workload that is stuck in this way
-   * @param resource the one that is short, if the cause names one
-   * @param text with this workload's numbers
-   */
-  record Finding(String rule, Cause cause, String resource, String text, boolean curable) {
-    Finding(String rule, Cause cause, String text, boolean curable) {
-      this(rule, cause, "", text, curable);
-    }
-  }
-
-  static final Finding OUT_OF_TIME =
-      new Finding(
-          "",
-          Cause.OUT_OF_TIME,
-          "the search was cut short before it found a layout or a cause",
-          true);
 
   private final Ledger ledger;
   private final Supply supply;
@@ -92,18 +74,12 @@ final class Diagnosis {
       return finding;
     }
     // More room or quota is the better cure, so that stays the cause.
-    return finding.curable()
-        ? new Finding(
-            finding.rule(),
-            finding.cause(),
-            finding.resource(),
-            finding.text() + "; " + retained.text() + " (" + retained.rule() + ")",
-            true)
-        : new Finding(
-            retained.rule(),
-            Cause.COPIES_MUST_STAY,
-            "every other layout changes what runs: " + retained.text(),
-            false);
+    if (finding.curable()) {
+      String text = finding.text() + "; " + retained.text() + " (" + retained.rule() + ")";
+      return new Finding(finding.rule(), finding.cause(), finding.resource(), text, true);
+    }
+    String text = "every other layout changes what runs: " + retained.text();
+    return new Finding(retained.rule(), Cause.COPIES_MUST_STAY, text, false);
   }
 
   private Finding unmetCondition() {
@@ -124,7 +100,8 @@ final class Diagnosis {
     if (withPeers == null) {
       return closedByGroup(unhindered);
     }
-    Finding oversize = Oversize.of(ledger, item, eligible);
+    CapacityDiagnosis capacity = new CapacityDiagnosis(ledger, item, eligible);
+    Finding oversize = capacity.oversize();
     if (oversize != null) {
       return oversize;
     }
@@ -134,7 +111,7 @@ final class Diagnosis {
     }
     if (layout(cluster -> ledger.totalsRoom(item, cluster, true), LayoutRequest.Check.GROUPS)
         == null) {
-      return shortOfCapacity(withPeers);
+      return capacity.shortOfRoom(withPeers, Arrays.stream(eligible).filter(open()).toArray());
     }
     Layout onNodes =
         layout(
@@ -143,16 +120,10 @@ final class Diagnosis {
                     ledger.totalsRoom(item, cluster, true), ledger.nodeRoom(item, cluster, true)),
             LayoutRequest.Check.GROUPS);
     if (onNodes == null) {
-      return shortOfNodes();
+      return capacity.shortOfNodes();
     }
     Finding limit = shortOfLimit(onNodes, false);
-    return Objects.requireNonNullElse(
-        limit == null ? tooDear() : limit,
-        new Finding(
-            "",
-            Cause.NO_LAYOUT_FOUND,
-            "no valid layout was found within the search's effort",
-            true));
+    return Objects.requireNonNullElse(limit == null ? tooDear() : limit, Finding.NO_LAYOUT_FOUND);
   }
 
   private @Nullable Layout layout(IntToLongFunction room, LayoutRequest.Check check) {
@@ -190,26 +161,19 @@ final class Diagnosis {
     }
     List<List<Obstacle>> widestFirst =
         byRule.values().stream().sorted(Comparator.comparingInt(each -> -each.size())).toList();
-    String text =
-        widestFirst.stream()
-            .map(
-                each ->
-                    (each.get(0).rule().isEmpty() ? "an operation" : each.get(0).rule())
-                        + " rules out "
-                        + each.size()
-                        + " of "
-                        + clusterIndex.size()
-                        + " ("
-                        + each.get(0).cluster()
-                        + ": "
-                        + each.get(0).text()
-                        + ")")
-            .collect(Collectors.joining("; "));
+    String text = widestFirst.stream().map(this::rulesOut).collect(Collectors.joining("; "));
     return new Finding(
         widestFirst.isEmpty() ? "" : widestFirst.get(0).get(0).rule(),
         Cause.NO_ELIGIBLE_CLUSTER,
         "no cluster is eligible: " + text,
         false);
+  }
+
+  private String rulesOut(List<Obstacle> ofOneRule) {
+    Obstacle first = ofOneRule.get(0);
+    String who = first.rule().isEmpty() ? "an operation" : first.rule();
+    return "%s rules out %s of %s (%s: %s)"
+        .formatted(who, ofOneRule.size(), clusterIndex.size(), first.cluster(), first.text());
   }
 
   private Finding impossibleShape() {
@@ -220,15 +184,10 @@ final class Diagnosis {
               .max()
               .orElse(0);
       if (reached < item.least(spread, item.minUnits())) {
-        return new Finding(
-            spread.reason().rule(),
-            Cause.TOO_FEW_DOMAINS,
-            spread.reason().text()
-                + ": needs "
-                + spread.range()
-                + ", and the eligible clusters are in "
-                + reached,
-            false);
+        String text =
+            "%s: needs %s, and the eligible clusters are in %s"
+                .formatted(spread.reason().text(), spread.range(), reached);
+        return new Finding(spread.reason().rule(), Cause.TOO_FEW_DOMAINS, text, false);
       }
     }
     long allowed = Arrays.stream(eligible).mapToLong(item::ceiling).sum();
@@ -239,16 +198,10 @@ final class Diagnosis {
             .toList();
     if (!ceilings.isEmpty() && (allowed < item.minUnits() || !item.divided() || item.rigid())) {
       Obstacle first = ceilings.get(0);
-      return new Finding(
-          first.rule(),
-          Cause.MAY_NOT_GROW,
-          "needs "
-              + Plural.count(item.units(), "replica")
-              + "; on "
-              + first.cluster()
-              + ", "
-              + first.text(),
-          false);
+      String text =
+          "needs %s; on %s, %s"
+              .formatted(Plural.count(item.units(), "replica"), first.cluster(), first.text());
+      return new Finding(first.rule(), Cause.MAY_NOT_GROW, text, false);
     }
     List<Reason> shaping =
         Stream.concat(
@@ -291,19 +244,12 @@ final class Diagnosis {
           any.rule(), cause, any.text() + " has members whose clusters cannot change", false);
     }
     Obstacle first = obstacles.groups(closed[0]).get(0);
-    return new Finding(
-        first.rule(),
-        cause,
-        closed.length
-            + " of "
-            + Plural.count(eligible.length, "eligible cluster")
-            + (closed.length == 1 ? " is" : " are")
-            + " closed by its group ("
-            + first.cluster()
-            + ": "
-            + first.text()
-            + ")",
-        false);
+    String all = Plural.count(eligible.length, "eligible cluster");
+    String verb = closed.length == 1 ? "is" : "are";
+    String text =
+        "%s of %s %s closed by its group (%s: %s)"
+            .formatted(closed.length, all, verb, first.cluster(), first.text());
+    return new Finding(first.rule(), cause, text, false);
   }
 
   /**
@@ -364,163 +310,5 @@ final class Diagnosis {
   private long leastUnits() {
     boolean everyCopy = !item.divided() && item.retention() != null && item.workload().scalesUp();
     return (long) item.minUnits() * (everyCopy ? Math.max(1, item.current().size()) : 1);
-  }
-
-  private Finding shortOfCapacity(Layout wanted) {
-    int[] usable = Arrays.stream(eligible).filter(open()).toArray();
-    String rule =
-        Arrays.stream(usable)
-            .mapToObj(supply::capacityReason)
-            .filter(Objects::nonNull)
-            .findFirst()
-            .map(Reason::rule)
-            .orElse("");
-    int roomiest =
-        Arrays.stream(usable)
-            .boxed()
-            .max(Comparator.comparingDouble(this::unitsThatFit))
-            .orElse(eligible[0]);
-    int chunk = item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
-    int scarce = scarcest(roomiest);
-    String lacking = supply.resources().get(scarce);
-    long whole = Amounts.times(item.demand().amountOf(scarce), item.minUnits());
-    if (unitsThatFit(roomiest) < chunk) {
-      int most =
-          Arrays.stream(usable)
-              .boxed()
-              .max(Comparator.comparingLong(cluster -> ledger.left(supply.row(cluster, scarce))))
-              .orElse(roomiest);
-      long needed = Amounts.times(item.demand().amountOf(scarce), chunk);
-      long free = ledger.left(supply.row(most, scarce));
-      return new Finding(
-          rule,
-          Cause.OVER_CAPACITY,
-          lacking,
-          "needs "
-              + supply.amount(scarce, whole)
-              + (chunk < item.minUnits()
-                  ? ", "
-                      + Quantity.ofUnits(supply.resources().get(scarce), needed).roundedUp()
-                      + " for each replica"
-                  : "")
-              + (free < needed
-                  ? "; the most free on an eligible cluster is "
-                      + supply.quantity(scarce, free)
-                      + " ("
-                      + clusterIndex.cluster(most)
-                      + ")"
-                  : "; the eligible cluster nearest to fitting has "
-                      + supply.quantity(scarce, ledger.left(supply.row(roomiest, scarce)))
-                      + " free ("
-                      + clusterIndex.cluster(roomiest)
-                      + ")"),
-          true);
-    }
-    if (Arrays.stream(usable).allMatch(cluster -> ledger.totalsRoom(item, cluster, true) < chunk)) {
-      // It would fit at its usual size, so an override has made it larger.
-      for (int resource : item.resources()) {
-        long needed = item.amountOn(roomiest, resource, chunk);
-        long free = ledger.left(supply.row(roomiest, resource));
-        if (needed > Math.max(0, free)) {
-          return new Finding(
-              rule,
-              Cause.OVER_CAPACITY,
-              supply.resources().get(resource),
-              "needs "
-                  + supply.amount(resource, needed)
-                  + " under its override on "
-                  + clusterIndex.cluster(roomiest)
-                  + ", where "
-                  + supply.quantity(resource, free)
-                  + " is free",
-              true);
-        }
-      }
-    }
-    for (int i = 0; (item.rigid() || item.workload().scalesUp()) && i < wanted.size(); i++) {
-      int cluster = wanted.clusters()[i];
-      if (unitsThatFit(cluster) < wanted.units()[i] && (item.rigid() || !item.divided())) {
-        return new Finding(
-            rule,
-            Cause.OVER_CAPACITY,
-            supply.resources().get(scarcest(cluster)),
-            "its share of "
-                + wanted.units()[i]
-                + " on "
-                + clusterIndex.cluster(cluster)
-                + " "
-                + obstacles.room(cluster, wanted.units()[i]).stream()
-                    .findFirst()
-                    .map(Obstacle::text)
-                    .orElse("does not fit"),
-            true);
-      }
-    }
-    long[] rooms =
-        Arrays.stream(usable)
-            .mapToLong(
-                cluster -> Math.min(item.ceiling(cluster), ledger.totalsRoom(item, cluster, true)))
-            .sorted()
-            .toArray();
-    long fits = Arrays.stream(rooms).skip(Math.max(0, rooms.length - item.maxClusters())).sum();
-    long roomy = Arrays.stream(rooms).filter(room -> room >= chunk).count();
-    String each =
-        item.workload().needs().wholeSet()
-            ? "its components"
-            : Plural.count(item.units(), "replica");
-    return new Finding(
-        rule,
-        Cause.OVER_CAPACITY,
-        lacking,
-        item.divided() && fits < item.minUnits()
-            ? "needs "
-                + supply.amount(scarce, whole)
-                + " for "
-                + Plural.count(item.minUnits(), "replica")
-                + "; the clusters that it may use together have room for "
-                + fits
-            : roomy
-                + " of "
-                + Plural.count(usable.length, "eligible cluster")
-                + (roomy == 1 ? " has" : " have")
-                + " room, but not enough to hold "
-                + each
-                + " in the spread that it needs",
-        true);
-  }
-
-  private Finding shortOfNodes() {
-    int roomiest =
-        Arrays.stream(eligible)
-            .filter(cluster -> supply.nodeReason(cluster) != null)
-            .boxed()
-            .max(Comparator.comparingDouble(this::unitsThatFit))
-            .orElse(eligible[0]);
-    List<Obstacle> found = obstacles.room(roomiest, item.units());
-    Reason nodes = supply.nodeReason(roomiest);
-    return new Finding(
-        nodes == null ? "" : nodes.rule(),
-        Cause.NO_NODE,
-        found.isEmpty()
-            ? "too few nodes have room"
-            : found.get(found.size() - 1).text() + " (" + clusterIndex.cluster(roomiest) + ")",
-        true);
-  }
-
-  private double unitsThatFit(int cluster) {
-    return share(cluster, scarcest(cluster));
-  }
-
-  private int scarcest(int cluster) {
-    int scarcest = item.demand().resources().length == 0 ? 0 : item.demand().resources()[0];
-    for (int resource : item.demand().resources()) {
-      scarcest = share(cluster, resource) < share(cluster, scarcest) ? resource : scarcest;
-    }
-    return scarcest;
-  }
-
-  private double share(int cluster, int resource) {
-    return (double) ledger.left(supply.row(cluster, resource))
-        / Math.max(1, item.demand().amountOf(resource));
   }
 }

@@ -15,6 +15,7 @@ import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Plural;
 import dev.berth.engine.problem.Problem;
+import dev.berth.engine.problem.Spread;
 import dev.berth.engine.problem.Term;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.QueueTurn;
@@ -58,9 +59,9 @@ public final class Explainer {
             .filter(each -> each.workload().id().equals(id))
             .findFirst()
             .orElseThrow(() -> new IllegalArgumentException("there is no binding " + id));
-    return new Explainer(replay(problem, plan), item, plan.decisions().get(item.index()))
-        .explanation()
-        .withQueue(queuePlace(problem, plan, plan.decisions().get(item.index())));
+    Decision decision = plan.decisions().get(item.index());
+    return new Explainer(replay(problem, plan), item, decision)
+        .explanation(queuePlace(problem, plan, decision));
   }
 
   private static @Nullable QueuePlace queuePlace(Problem problem, Plan plan, Decision own) {
@@ -101,27 +102,24 @@ public final class Explainer {
     return problem.layoutOf(item.workload(), decision.clusters()).under(term);
   }
 
-  private Explanation explanation() {
+  private Explanation explanation(@Nullable QueuePlace queue) {
     if (!item.workload().hasPlacement()) {
+      String why =
+          decision.reason().isEmpty()
+              ? "It is a dependency, and follows "
+                  + Obstacles.listed(item.workload().requiredBy())
+                  + "."
+              : sentence(decision.reason());
       return new Explanation(
-          decision,
-          List.of(
-              decision.reason().isEmpty()
-                  ? "It is a dependency, and follows "
-                      + Obstacles.listed(item.workload().requiredBy())
-                      + "."
-                  : sentence(decision.reason())),
-          List.of(),
-          List.of(),
-          List.of(),
-          List.of());
+          decision, List.of(why), List.of(), List.of(), List.of(), List.of(), queue);
     }
     List<Explanation.OnCluster> clusters =
         IntStream.range(0, problem.clusterIndex().size()).mapToObj(this::onCluster).toList();
     if (decision.status() != Status.PENDING) {
-      return new Explanation(decision, grounds(), clusters, decision.drift(), List.of(), List.of());
+      return new Explanation(
+          decision, grounds(), clusters, decision.drift(), List.of(), List.of(), queue);
     }
-    Diagnosis.Finding finding = GangDiagnosis.of(ledger, new LayoutFinder(ledger), item);
+    Finding finding = GangDiagnosis.of(ledger, new LayoutFinder(ledger), item);
     Remedies remedies = new Remedies(ledger, item);
     return new Explanation(
         decision,
@@ -129,7 +127,8 @@ public final class Explainer {
         clusters,
         List.of(new Obstacle("", finding.rule(), finding.text(), finding.curable())),
         remedies.remedies(),
-        remedies.conflicts());
+        remedies.conflicts(),
+        queue);
   }
 
   private List<String> grounds() {
@@ -152,18 +151,11 @@ public final class Explainer {
     if (!decision.term().isEmpty() && decision.status() != Status.PENDING) {
       why.add("It uses the affinity term " + decision.term() + ".");
     }
-    item.profile()
-        .spreads()
-        .forEach(
-            spread ->
-                why.add(
-                    "By "
-                        + spread.domains().topology()
-                        + " it needs "
-                        + spread.range()
-                        + ": "
-                        + spread.reason().cited()
-                        + "."));
+    for (Spread spread : item.profile().spreads()) {
+      why.add(
+          "By %s it needs %s: %s."
+              .formatted(spread.domains().topology(), spread.range(), spread.reason().cited()));
+    }
     problem.rulings().binding(item.workload()).stream()
         .sorted(
             Comparator.comparing((Verdict each) -> !(each instanceof Verdict.Priority))
@@ -172,18 +164,12 @@ public final class Explainer {
         .filter(Objects::nonNull)
         .distinct()
         .forEach(why::add);
-    problem
-        .rulings()
-        .fleetWide(Verdict.Balance.class)
-        .forEach(
-            balance ->
-                why.add(
-                    (balance.weight() > 0 ? "Even" : "Packed")
-                        + " use of "
-                        + balance.resource()
-                        + " is preferred: "
-                        + balance.reason().cited()
-                        + "."));
+    for (Verdict.Balance balance : problem.rulings().fleetWide(Verdict.Balance.class)) {
+      String use = balance.weight() > 0 ? "Even" : "Packed";
+      why.add(
+          "%s use of %s is preferred: %s."
+              .formatted(use, balance.resource(), balance.reason().cited()));
+    }
     Verdict.Admission order = problem.admission();
     if (order != null && item.role() == Item.Role.OPEN) {
       why.add("Within a priority, " + order.reason().cited() + ".");
@@ -250,27 +236,18 @@ public final class Explainer {
       }
       found.addAll(obstacles.groups(cluster));
       String subject = wanted < item.minUnits() ? "each of its " + item.units() + " replicas " : "";
-      obstacles
-          .room(cluster, wanted)
-          .forEach(
-              each ->
-                  found.add(
-                      new Obstacle(
-                          each.cluster(), each.rule(), subject + each.text(), each.curable())));
+      for (Obstacle each : obstacles.room(cluster, wanted)) {
+        found.add(new Obstacle(each.cluster(), each.rule(), subject + each.text(), each.curable()));
+      }
     }
     Cluster own = problem.clusterIndex().cluster(cluster);
     List<String> notes = new ArrayList<>();
-    item.profile().verdicts(Verdict.Prefer.class).stream()
-        .filter(prefer -> prefer.cluster().matches(own))
-        .forEach(
-            prefer ->
-                notes.add(
-                    "preference "
-                        + BigDecimal.valueOf(prefer.weight(), 3)
-                            .stripTrailingZeros()
-                            .toPlainString()
-                        + ": "
-                        + prefer.reason().cited()));
+    for (Verdict.Prefer prefer : item.profile().verdicts(Verdict.Prefer.class)) {
+      if (prefer.cluster().matches(own)) {
+        BigDecimal weight = BigDecimal.valueOf(prefer.weight(), 3).stripTrailingZeros();
+        notes.add("preference " + weight.toPlainString() + ": " + prefer.reason().cited());
+      }
+    }
     if (item.profile().weight(cluster) > 0) {
       notes.add("weight " + item.profile().weight(cluster));
     }
@@ -315,19 +292,13 @@ public final class Explainer {
     }
     int[] widened =
         IntStream.concat(Arrays.stream(layout.clusters()), IntStream.of(cluster)).toArray();
-    return item.profile().spreads().stream()
-        .filter(spread -> spread.domains().reachedBy(widened) > spread.max())
-        .findFirst()
-        .map(
-            spread ->
-                "eligible, but "
-                    + spread.reason().rule()
-                    + " allows "
-                    + spread.range()
-                    + " by "
-                    + spread.domains().topology()
-                    + ", and others came first")
-        .orElse("eligible, but the division gave its replicas to others");
+    for (Spread spread : item.profile().spreads()) {
+      if (spread.domains().reachedBy(widened) > spread.max()) {
+        return "eligible, but %s allows %s by %s, and others came first"
+            .formatted(spread.reason().rule(), spread.range(), spread.domains().topology());
+      }
+    }
+    return "eligible, but the division gave its replicas to others";
   }
 
   private static String sentence(String text) {

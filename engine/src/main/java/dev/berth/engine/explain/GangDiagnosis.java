@@ -22,18 +22,18 @@ final class GangDiagnosis {
   }
 
   /** Why a lifted item is pending, in a gang or not. The ledger is left as it was. */
-  static Diagnosis.Finding of(Ledger ledger, LayoutFinder finder, Item lifted) {
+  static Finding of(Ledger ledger, LayoutFinder finder, Item lifted) {
     Gang gang = holdingBack(lifted);
     if (gang == null) {
       return new Diagnosis(ledger, finder, lifted).finding();
     }
     String rule = gang.verdict().reason().rule();
     if (!gang.mayStart()) {
-      return new Diagnosis.Finding(rule, Cause.GANG_INCOMPLETE, gang.whySplit(0), false);
+      return new Finding(rule, Cause.GANG_INCOMPLETE, gang.whySplit(0), false);
     }
     ledger.land(lifted, lifted.current());
     List<Item> booked = new ArrayList<>();
-    Diagnosis.Finding own = null;
+    Finding own = null;
     for (int at = 0; own == null && at < gang.waiting().size(); at++) {
       Item member = gang.waiting().get(at);
       ledger.lift(member);
@@ -48,22 +48,14 @@ final class GangDiagnosis {
     }
     ledger.lift(lifted);
     if (own == null) {
-      return new Diagnosis.Finding(
-          "", Cause.NO_LAYOUT_FOUND, "no valid layout was found within the search's effort", true);
+      return Finding.NO_LAYOUT_FOUND;
     }
     int fitting = booked.size() - 1;
-    return new Diagnosis.Finding(
-        rule,
-        Cause.GANG_DOES_NOT_FIT,
-        own.resource(),
-        gang.verdict().reason().text()
-            + " starts whole, and "
-            + (fitting == 0
-                ? ""
-                : "beside " + fitting + " of its " + gang.waiting().size() + " members, ")
-            + booked.get(fitting)
-            + " does not fit: "
-            + own.text(),
-        own.curable());
+    String beside =
+        fitting == 0 ? "" : "beside " + fitting + " of its " + gang.waiting().size() + " members, ";
+    String text =
+        "%s starts whole, and %s%s does not fit: %s"
+            .formatted(gang.verdict().reason().text(), beside, booked.get(fitting), own.text());
+    return new Finding(rule, Cause.GANG_DOES_NOT_FIT, own.resource(), text, own.curable());
   }
 }

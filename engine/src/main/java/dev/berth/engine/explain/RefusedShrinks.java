@@ -1,5 +1,6 @@
 package dev.berth.engine.explain;
 
+import dev.berth.engine.model.Quantity;
 import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
@@ -10,7 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /**
@@ -75,16 +76,14 @@ final class RefusedShrinks {
     Workload workload = decision.workload();
     Resources left =
         used.plus(use(workload, decision.clusters())).minus(use(workload, workload.clusters()));
-    return check.caps().names().stream()
-        .filter(name -> left.quantity(name).compareTo(check.caps().quantity(name)) > 0)
-        .map(
-            name ->
-                left.quantity(name).roundedUp()
-                    + " "
-                    + name
-                    + " of "
-                    + check.caps().quantity(name).roundedDown())
-        .collect(Collectors.joining(", "));
+    StringJoiner excess = new StringJoiner(", ");
+    for (String name : left.above(check.caps()).names()) {
+      Quantity cap = check.caps().asMap().get(name);
+      if (cap != null) {
+        excess.add(left.quantity(name).roundedUp() + " " + name + " of " + cap.roundedDown());
+      }
+    }
+    return excess.toString();
   }
 
   private static Resources use(Workload workload, List<Share> shares) {

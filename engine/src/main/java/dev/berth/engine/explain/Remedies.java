@@ -19,14 +19,19 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Asks the layout finder what would place a lifted item, and which rules rule each other out. */
 final class Remedies {
+
+  /** How many counts are tried in turn, from the most that there is room for. */
+  private static final int COUNTS_TRIED = 16;
 
   private final Ledger ledger;
   private final Problem problem;
@@ -101,17 +106,15 @@ final class Remedies {
         != null;
   }
 
-  /**
-   * A reason from each rule that restricts it. How it is divided is part of what it is, so that
-   * stays.
-   */
+  /** How it is divided is part of what it is, so that stays. */
+  private static boolean restricts(Verdict verdict) {
+    return !(verdict instanceof Verdict.Divide || verdict instanceof Verdict.Replan);
+  }
+
+  /** A reason from each rule that restricts it. */
   private Collection<Reason> reasons() {
     return Stream.concat(
-            verdicts.stream()
-                .filter(
-                    verdict ->
-                        !(verdict instanceof Verdict.Divide || verdict instanceof Verdict.Replan))
-                .map(Verdict::reason),
+            verdicts.stream().filter(Remedies::restricts).map(Verdict::reason),
             Stream.concat(
                 item.limits().all().stream().map(Limit::reason),
                 item.costLimits().stream().map(CostLimit::reason)))
@@ -123,35 +126,47 @@ final class Remedies {
   private Item without(Set<String> rules) {
     List<Verdict> kept =
         verdicts.stream()
-            .filter(
-                verdict ->
-                    verdict instanceof Verdict.Divide
-                        || verdict instanceof Verdict.Replan
-                        || !rules.contains(verdict.reason().rule()))
+            .filter(verdict -> !restricts(verdict) || !rules.contains(verdict.reason().rule()))
             .toList();
     return problem.variant(item, item.workload(), kept, reason -> !rules.contains(reason.rule()));
   }
 
+  /**
+   * A count that was found to fit, which need not be the largest. Bisection alone would miss those
+   * between counts that a constraint forbids, as a ceiling of 50% forbids odd ones on two clusters.
+   */
   private Optional<String> fewerReplicas() {
-    Needs needs = item.workload().needs();
+    int replicas = item.workload().needs().wholeSet() ? 0 : item.workload().replicas();
     int best = 0;
-    for (int low = 1, high = needs.wholeSet() ? 0 : needs.replicas() - 1; low <= high; ) {
+    for (int low = 1, high = replicas - 1; low <= high; ) {
       int middle = (low + high) >>> 1;
-      Workload smaller =
-          item.workload().toBuilder()
-              .needs(new Needs(middle, needs.requirements(), needs.components()))
-              .build();
-      if (finder.natural(
-              problem.variant(item, smaller, verdicts, reason -> true), LayoutRequest.THOROUGH)
-          != null) {
+      if (fits(middle)) {
         best = middle;
         low = middle + 1;
       } else {
         high = middle - 1;
       }
     }
+    LongSummaryStatistics room =
+        IntStream.range(0, problem.clusterIndex().size())
+            .filter(item::mayUse)
+            .mapToLong(cluster -> Math.min(replicas, ledger.room(item, cluster, true)))
+            .summaryStatistics();
+    int most =
+        (int) Math.min(replicas - 1, item.divided() ? room.getSum() : Math.max(0, room.getMax()));
+    for (int count = most; count > Math.max(best, most - COUNTS_TRIED); count--) {
+      best = fits(count) ? count : best;
+    }
     return best == 0
         ? Optional.empty()
-        : Optional.of("run " + Plural.count(best, "replica") + " instead of " + needs.replicas());
+        : Optional.of("run " + Plural.count(best, "replica") + " instead of " + replicas);
+  }
+
+  private boolean fits(int replicas) {
+    Needs needs = item.workload().needs();
+    Needs fewer = new Needs(replicas, needs.requirements(), needs.components());
+    Workload smaller = item.workload().toBuilder().needs(fewer).build();
+    Item variant = problem.variant(item, smaller, verdicts, reason -> true);
+    return finder.natural(variant, LayoutRequest.THOROUGH) != null;
   }
 }

@@ -14,8 +14,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The room or quota that would place a lifted item. */
 final class RoomRemedies {
@@ -51,28 +53,12 @@ final class RoomRemedies {
                   ? Integer.MAX_VALUE
                   : Math.min(
                       ledger.totalsRoom(item, cluster, true), ledger.nodeRoom(item, cluster, true));
-      layouts.add(
-          finder.find(
-              item,
-              new LayoutRequest(
-                  room,
-                  cluster -> cluster == boundless ? 1 : 0,
-                  false,
-                  LayoutRequest.Check.GROUPS,
-                  LayoutRequest.QUICK),
-              0));
+      layouts.add(find(room, cluster -> cluster == boundless ? 1 : 0, LayoutRequest.QUICK));
     }
     if (layouts.stream().allMatch(Objects::isNull)) {
-      layouts.add(
-          finder.find(
-              item,
-              new LayoutRequest(
-                  cluster -> Integer.MAX_VALUE,
-                  cluster -> -(double) ledger.totalsRoom(item, cluster, true),
-                  false,
-                  LayoutRequest.Check.GROUPS,
-                  LayoutRequest.THOROUGH),
-              0));
+      IntToDoubleFunction roomiestFirst =
+          cluster -> -(double) ledger.totalsRoom(item, cluster, true);
+      layouts.add(find(cluster -> Integer.MAX_VALUE, roomiestFirst, LayoutRequest.THOROUGH));
     }
 
     return layouts.stream()
@@ -84,6 +70,11 @@ final class RoomRemedies {
         .limit(MOST_CLUSTERS_NAMED)
         .map(each -> each.text + precedence(each.enlarges))
         .toList();
+  }
+
+  private @Nullable Layout find(IntToLongFunction room, IntToDoubleFunction cost, int effort) {
+    return finder.find(
+        item, new LayoutRequest(room, cost, false, LayoutRequest.Check.GROUPS, effort), 0);
   }
 
   /** New room goes to whoever comes first, or to several that it holds in place of one. */
@@ -118,9 +109,10 @@ final class RoomRemedies {
   private boolean couldUseRoom(Item other, boolean enlarges) {
     return IntStream.range(0, other.profile().terms().size())
         .mapToObj(other::eligible)
+        .filter(eligible -> eligible.length > 0)
         .anyMatch(
             eligible ->
-                eligible.length > 0 && (enlarges || Oversize.of(ledger, other, eligible) == null));
+                enlarges || new CapacityDiagnosis(ledger, other, eligible).oversize() == null);
   }
 
   /** A row that is over already has to make that up first. */
@@ -156,13 +148,9 @@ final class RoomRemedies {
       }
       long seatless = layout.units()[i] - ledger.nodeRoom(item, cluster, true);
       if (seatless > 0) {
-        text.add(
-            "make room on "
-                + problem.clusterIndex().cluster(cluster)
-                + "'s nodes for "
-                + (item.workload().needs().wholeSet()
-                    ? "its components"
-                    : seatless + " more of its pods"));
+        String what =
+            item.workload().needs().wholeSet() ? "its components" : seatless + " more of its pods";
+        text.add("make room on " + name + "'s nodes for " + what);
         size += (double) seatless;
       }
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param why the grounds for the decision, a sentence each
  * @param clusters every cluster of the fleet
  * @param overall obstacles that are not about one cluster, such as a spread that cannot be met
- * @param remedies for a workload that is pending, the smallest changes found that each place it
+ * @param remedies for a workload that is pending, small changes that were each found to place it
  * @param conflicts sets of rules that cannot all hold for it however much room there is
  * @param queue null unless it waits to start
  */
@@ -22,15 +22,6 @@ public record Explanation(
     List<String> remedies,
     List<List<String>> conflicts,
     @Nullable QueuePlace queue) {
-  public Explanation(
-      Decision decision,
-      List<String> why,
-      List<OnCluster> clusters,
-      List<Obstacle> overall,
-      List<String> remedies,
-      List<List<String>> conflicts) {
-    this(decision, why, clusters, overall, remedies, conflicts, null);
-  }
 
   public Explanation withFirstRemedies(List<String> first) {
     List<String> all = Stream.concat(first.stream(), remedies.stream()).toList();

@@ -1,7 +1,6 @@
 package dev.berth.engine.verify;
 
 import dev.berth.engine.model.Cluster;
-import dev.berth.engine.model.Component;
 import dev.berth.engine.model.LocalSize;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
@@ -15,12 +14,11 @@ final class CostCheck {
   /** The search rounds each unit's cost to a billionth. */
   private static final double ROUNDING = 1e-9;
 
-  private final Map<String, Cluster> clusters;
   private final Rulings rulings;
   private final List<Verdict.CostLimit> limits;
 
-  CostCheck(Map<String, Cluster> clusters, Rulings rulings) {
-    this.clusters = clusters;
+  CostCheck(Rulings rulings) {
+
     this.rulings = rulings;
     limits = rulings.fleetWide(Verdict.CostLimit.class);
   }
@@ -44,7 +42,7 @@ final class CostCheck {
       for (ProposalWithVerdicts each : plan) {
         for (String name :
             limit.workloads().contains(each.workload) ? each.touched() : List.<String>of()) {
-          Cluster cluster = clusters.get(name);
+          Cluster cluster = each.clusters.get(name);
           if (cluster != null && limit.clusters().matches(cluster)) {
             LocalSize size = each.workload.sizeOn(cluster);
             double price = unitCost(size, prices.getOrDefault(name, List.of()));
@@ -72,10 +70,7 @@ final class CostCheck {
       boolean bytes =
           name.equals("memory") || name.endsWith("storage") || name.startsWith("hugepages-");
       double perPricedUnit = bytes ? 1 << 30 : name.equals("cpu") ? 1000 : 1;
-      for (Component part : size.needs().unitParts()) {
-        long amount = part.requirements().footprint().quantity(name).units(name);
-        cost += price.price() * amount * part.replicas() / perPricedUnit;
-      }
+      cost += price.price() * ProposalWithVerdicts.request(size, name) / perPricedUnit;
     }
     return cost;
   }

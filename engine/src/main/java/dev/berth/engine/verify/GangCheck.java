@@ -24,10 +24,7 @@ final class GangCheck {
 
   private static void checkOne(List<ProposalWithVerdicts> members, Consumer<String> violation) {
     List<ProposalWithVerdicts> active =
-        members.stream()
-            .filter(
-                each -> !each.has(Verdict.Finished.class) && !each.workload.needs().scaledToZero())
-            .toList();
+        members.stream().filter(ProposalWithVerdicts::active).toList();
     boolean incomplete = members.stream().anyMatch(each -> gangOf(each).size() > members.size());
     if (active.stream().anyMatch(each -> each.before.isEmpty() && !each.after.isEmpty())
         && (incomplete || active.stream().anyMatch(each -> each.after.isEmpty()))) {

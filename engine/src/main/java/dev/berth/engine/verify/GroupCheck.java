@@ -1,9 +1,8 @@
 package dev.berth.engine.verify;
 
 import dev.berth.engine.model.Cluster;
-import dev.berth.engine.model.Topology;
 import dev.berth.engine.verdict.Verdict;
-import java.util.ArrayList;
+import dev.berth.engine.verdict.Verdict.GroupKey;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,18 +15,22 @@ import java.util.function.Predicate;
 
 /** Checks the hard groups, and knows which clusters they leave open to a member. */
 final class GroupCheck {
-  private record Key(boolean together, String name, Topology topology) {}
 
-  private record Footprint(Set<String> domains, Set<String> added, boolean newcomer) {}
+  private record Footprint(Set<String> domains, Set<String> added, boolean newcomer) {
+    /** Whether another member may be in the domain, where it was before or not. */
+    boolean allows(GroupKey key, String domain, boolean held) {
+      return key.together()
+          ? held || domains.contains(domain)
+          : !(held ? added : domains).contains(domain);
+    }
+  }
 
-  private final Map<String, Cluster> clusters;
-  private final Map<Key, Map<Footprint, Integer>> groups = new HashMap<>();
-  private final Set<Key> withDividedMember = new HashSet<>();
+  private final Map<GroupKey, Map<Footprint, Integer>> groups = new HashMap<>();
+  private final Set<GroupKey> withDividedMember = new HashSet<>();
 
-  GroupCheck(List<ProposalWithVerdicts> plan, Map<String, Cluster> clusters) {
-    this.clusters = clusters;
+  GroupCheck(List<ProposalWithVerdicts> plan) {
     for (ProposalWithVerdicts member : plan) {
-      for (Key key : keys(member)) {
+      for (GroupKey key : keys(member)) {
         Footprint footprint = footprint(member, key);
         if (!footprint.domains.isEmpty()) {
           groups.computeIfAbsent(key, first -> new HashMap<>()).merge(footprint, 1, Integer::sum);
@@ -40,14 +43,15 @@ final class GroupCheck {
   }
 
   void check(ProposalWithVerdicts member, Consumer<String> violation) {
-    for (Key key : keys(member)) {
+    for (GroupKey key : keys(member)) {
       Footprint own = footprint(member, key);
       for (Footprint peer : peers(member, key)) {
         boolean cameFirst = peer.newcomer && own.domains.containsAll(peer.domains);
-        if (key.together && !peer.domains.containsAll(own.added) && !cameFirst) {
-          violation.accept("is apart from a member of the group " + key.name);
-        } else if (!key.together && !Collections.disjoint(own.added, peer.domains)) {
-          violation.accept("shares a " + key.topology + " with a member of the group " + key.name);
+        if (key.together() && !peer.domains.containsAll(own.added) && !cameFirst) {
+          violation.accept("is apart from a member of the group " + key.name());
+        } else if (!key.together() && !Collections.disjoint(own.added, peer.domains)) {
+          violation.accept(
+              "shares a " + key.topology() + " with a member of the group " + key.name());
         }
       }
     }
@@ -55,74 +59,50 @@ final class GroupCheck {
 
   Predicate<Cluster> openTo(ProposalWithVerdicts member) {
     Predicate<Cluster> open = cluster -> true;
-    for (Key key : keys(member)) {
-      Set<String> held = domains(member.before.keySet(), key);
+    for (GroupKey key : keys(member)) {
+      Set<String> held = member.domains(key.topology(), member.before);
       List<Footprint> peers = peers(member, key);
+      Predicate<String> allowed =
+          domain ->
+              peers.stream().allMatch(peer -> peer.allows(key, domain, held.contains(domain)));
       open =
           open.and(
               cluster ->
-                  ProposalWithVerdicts.domains(key.topology, cluster).stream()
-                      .allMatch(
-                          domain ->
-                              peers.stream()
-                                  .allMatch(
-                                      peer ->
-                                          key.together
-                                              ? held.contains(domain)
-                                                  || peer.domains.contains(domain)
-                                              : !(held.contains(domain) ? peer.added : peer.domains)
-                                                  .contains(domain))));
+                  ProposalWithVerdicts.domains(key.topology(), cluster).stream().allMatch(allowed));
     }
     return open;
   }
 
   /** Whether gaining a cluster could change the right split of a peer that follows it. */
   boolean leadsDividedPeer(ProposalWithVerdicts member) {
-    return keys(member).stream().anyMatch(key -> key.together && withDividedMember.contains(key));
+    return keys(member).stream().anyMatch(key -> key.together() && withDividedMember.contains(key));
   }
 
-  private List<Footprint> peers(ProposalWithVerdicts member, Key key) {
+  private List<Footprint> peers(ProposalWithVerdicts member, GroupKey key) {
     Footprint own = footprint(member, key);
-    List<Footprint> peers = new ArrayList<>();
-    groups
-        .getOrDefault(key, Map.of())
-        .forEach(
-            (footprint, count) -> {
-              if (count > 1 || !footprint.equals(own)) {
-                peers.add(footprint);
-              }
-            });
-    return peers;
+    return groups.getOrDefault(key, Map.of()).entrySet().stream()
+        .filter(alike -> alike.getValue() > 1 || !alike.getKey().equals(own))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
-  private static Set<Key> keys(ProposalWithVerdicts member) {
+  private static Set<GroupKey> keys(ProposalWithVerdicts member) {
     if (!member.has(Verdict.Member.class)) {
       return Set.of();
     }
-    Set<Key> keys = new LinkedHashSet<>();
+    Set<GroupKey> keys = new LinkedHashSet<>();
     for (Verdict.Member verdict : member.all(Verdict.Member.class)) {
       if (verdict.weight() == 0) {
-        keys.add(new Key(verdict.together(), verdict.group(), verdict.topology()));
+        keys.add(verdict.key());
       }
     }
     return keys;
   }
 
-  private Footprint footprint(ProposalWithVerdicts member, Key key) {
-    Set<String> domains = domains(member.after.keySet(), key);
+  private Footprint footprint(ProposalWithVerdicts member, GroupKey key) {
+    Set<String> domains = member.domains(key.topology(), member.after);
     Set<String> added = new HashSet<>(domains);
-    added.removeAll(domains(member.before.keySet(), key));
+    added.removeAll(member.domains(key.topology(), member.before));
     return new Footprint(domains, added, member.before.isEmpty());
-  }
-
-  private Set<String> domains(Set<String> names, Key key) {
-    Set<String> domains = new HashSet<>();
-    for (String name : names) {
-      Cluster cluster = clusters.get(name);
-      if (cluster != null) {
-        domains.addAll(ProposalWithVerdicts.domains(key.topology, cluster));
-      }
-    }
-    return domains;
   }
 }

@@ -8,38 +8,32 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Checks the spread of joined groups, and that each has those beside it that it requires. */
 final class JoinedGroupCheck {
   private record Where(String group, Topology topology, boolean after) {}
 
-  private final Map<String, Cluster> clusters;
   private final Rulings rulings;
   private final Map<String, Set<ProposalWithVerdicts>> groups = new HashMap<>();
   private final Map<Where, Set<String>> occupied = new HashMap<>();
   private final Map<String, List<Verdict.Beside>> requirements;
 
-  JoinedGroupCheck(
-      List<ProposalWithVerdicts> plan, Map<String, Cluster> clusters, Rulings rulings) {
-    this.clusters = clusters;
+  JoinedGroupCheck(List<ProposalWithVerdicts> plan, Rulings rulings) {
     this.rulings = rulings;
     requirements =
         rulings.fleetWide(Verdict.Beside.class).stream()
             .collect(
                 Collectors.groupingBy(Verdict.Beside::group, TreeMap::new, Collectors.toList()));
     for (ProposalWithVerdicts each : plan) {
-      if (!each.has(Verdict.Finished.class) && !each.workload.needs().scaledToZero()) {
-        each.all(Verdict.Join.class)
-            .forEach(
-                join ->
-                    groups.computeIfAbsent(join.group(), first -> new LinkedHashSet<>()).add(each));
+      for (Verdict.Join join :
+          each.active() ? each.all(Verdict.Join.class) : List.<Verdict.Join>of()) {
+        groups.computeIfAbsent(join.group(), first -> new LinkedHashSet<>()).add(each);
       }
     }
   }
@@ -54,7 +48,7 @@ final class JoinedGroupCheck {
     for (Verdict.GroupSpread spread : rulings.fleetWide(Verdict.GroupSpread.class)) {
       long least =
           members(spread.group()).stream()
-              .flatMap(each -> clusters.values().stream().filter(each::mayUse))
+              .flatMap(each -> each.clusters.values().stream().filter(each::mayUse))
               .flatMap(cluster -> spread.topology().domainsOf(cluster).stream())
               .distinct()
               .limit(spread.min())
@@ -74,7 +68,7 @@ final class JoinedGroupCheck {
       Function<ProposalWithVerdicts, Map<String, Integer>> when) {
     List<List<Cluster>> running =
         members(spread.group()).stream()
-            .map(each -> known(when.apply(each)).toList())
+            .map(each -> each.known(when.apply(each)))
             .filter(own -> !own.isEmpty())
             .toList();
     long reached =
@@ -90,20 +84,16 @@ final class JoinedGroupCheck {
     Topology topology = beside.topology();
     Set<String> served = occupied(new Where(beside.required(), topology, true));
     for (String domain : occupied(new Where(beside.group(), topology, true))) {
+      Predicate<ProposalWithVerdicts> arrives =
+          each ->
+              each.domains(topology, each.after).contains(domain)
+                  && !each.domains(topology, each.before).contains(domain);
       if (!served.contains(domain)
           && (occupied(new Where(beside.required(), topology, false)).contains(domain)
-              || members(beside.group()).stream()
-                  .anyMatch(
-                      each ->
-                          domains(each.after, topology).contains(domain)
-                              && !domains(each.before, topology).contains(domain)))) {
+              || members(beside.group()).stream().anyMatch(arrives))) {
         violation.accept(
-            "the group "
-                + beside.group()
-                + " is in a "
-                + topology
-                + " without the group "
-                + beside.required());
+            "the group %s is in a %s without the group %s"
+                .formatted(beside.group(), topology, beside.required()));
       }
     }
   }
@@ -113,20 +103,9 @@ final class JoinedGroupCheck {
         where,
         first ->
             members(where.group).stream()
-                .flatMap(
-                    each ->
-                        domains(where.after ? each.after : each.before, where.topology).stream())
+                .map(each -> each.domains(where.topology, where.after ? each.after : each.before))
+                .flatMap(Set::stream)
                 .collect(Collectors.toSet()));
-  }
-
-  private List<String> domains(Map<String, Integer> units, Topology topology) {
-    return known(units)
-        .flatMap(cluster -> ProposalWithVerdicts.domains(topology, cluster).stream())
-        .toList();
-  }
-
-  private Stream<Cluster> known(Map<String, Integer> units) {
-    return units.keySet().stream().map(clusters::get).filter(Objects::nonNull);
   }
 
   private Set<ProposalWithVerdicts> members(String group) {

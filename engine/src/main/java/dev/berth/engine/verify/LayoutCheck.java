@@ -9,16 +9,14 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** Checks one placed workload against its own verdicts. */
 final class LayoutCheck {
   private final ProposalWithVerdicts each;
-  private final Map<String, Cluster> clusters;
+
   private final GroupCheck groups;
   private final boolean peersArrived;
   private final Predicate<Cluster> hasRoom;
@@ -27,16 +25,15 @@ final class LayoutCheck {
   /** {@code hasRoom} says whether one more copy certainly fits a cluster. */
   LayoutCheck(
       ProposalWithVerdicts each,
-      Map<String, Cluster> clusters,
       GroupCheck groups,
       boolean peersArrived,
       Predicate<Cluster> hasRoom) {
     this.peersArrived = peersArrived;
     this.each = each;
-    this.clusters = clusters;
+
     this.groups = groups;
     this.hasRoom = hasRoom;
-    chosen = each.after.keySet().stream().map(clusters::get).filter(Objects::nonNull).toList();
+    chosen = each.known(each.after);
   }
 
   /** Empty if the layout is valid under one of the workload's alternatives. */
@@ -51,7 +48,7 @@ final class LayoutCheck {
       return List.of("has no cluster, an unknown one or one twice");
     }
     List<String> violations = new ArrayList<>();
-    long total = each.after.values().stream().mapToLong(Integer::longValue).sum();
+    long total = each.total();
     checkCounts(total, violations::add);
     each.all(Verdict.Spread.class).forEach(spread -> checkSpread(spread, total, violations::add));
     List<String> fewest = List.of("is on a cluster that it may not use");
@@ -88,13 +85,7 @@ final class LayoutCheck {
         violation.accept("is outside its bounds on " + bound.cluster());
       }
     }
-    if (each.pinned()
-        && !each.after
-            .keySet()
-            .equals(
-                each.before.keySet().stream()
-                    .filter(clusters::containsKey)
-                    .collect(Collectors.toSet()))) {
+    if (each.pinned() && !chosen.equals(each.known(each.before))) {
       violation.accept("is pinned, but its clusters change");
     }
   }
@@ -130,15 +121,14 @@ final class LayoutCheck {
     if (!each.before.isEmpty() || each.workload.needs().scaledToZero()) {
       int most = each.terms().stream().mapToInt(other -> residents(other).size()).max().orElse(0);
       new RetentionCheck(each, residents(term), violations::add)
-          .check(most, clusters, cluster -> term.test(cluster) && each.admits(cluster));
+          .check(most, cluster -> term.test(cluster) && each.admits(cluster));
     }
     return violations;
   }
 
   private List<String> residents(Predicate<Cluster> term) {
-    return each.before.keySet().stream()
-        .map(clusters::get)
-        .filter(cluster -> cluster != null && term.test(cluster) && each.admits(cluster))
+    return each.known(each.before).stream()
+        .filter(cluster -> term.test(cluster) && each.admits(cluster))
         .map(Cluster::name)
         .toList();
   }
@@ -148,9 +138,9 @@ final class LayoutCheck {
     overCeilings(each.after)
         .forEach(over -> violations.add("has too many replicas in one " + over.topology()));
     if (each.divided) {
-      new SplitCheck(each, chosen, clusters.values(), () -> open(term), violations::add).check();
+      new SplitCheck(each, chosen, () -> open(term), violations::add).check();
     } else if (!each.has(Verdict.Spread.class) && !groups.leadsDividedPeer(each)) {
-      clusters.values().stream()
+      each.clusters.values().stream()
           .filter(open(term))
           .filter(
               cluster ->
@@ -177,15 +167,8 @@ final class LayoutCheck {
   private List<Verdict.Ceiling> overCeilings(Map<String, Integer> units) {
     List<Verdict.Ceiling> over = new ArrayList<>(0);
     for (Verdict.Ceiling ceiling : each.all(Verdict.Ceiling.class)) {
-      Map<String, Long> byDomain = new HashMap<>();
-      units.forEach(
-          (name, count) ->
-              byDomain.merge(
-                  ProposalWithVerdicts.domains(
-                          ceiling.topology(), Objects.requireNonNull(clusters.get(name)))
-                      .get(0),
-                  (long) count,
-                  Long::sum));
+      Map<String, Long> byDomain =
+          ProposalWithVerdicts.totals(ceiling.topology(), each.known(units), units);
       long total = byDomain.values().stream().mapToLong(Long::longValue).sum();
       if (Collections.max(byDomain.values())
           > ceiling.replicasOf((int) Math.min(total, Integer.MAX_VALUE))) {
@@ -196,7 +179,7 @@ final class LayoutCheck {
   }
 
   private boolean takesACopy(Cluster cluster) {
-    int units = each.workload.needs().unitsOf(each.workload.replicas());
+    int units = each.copy();
     if (each.has(Verdict.Ceiling.class)) {
       Map<String, Integer> wider = new HashMap<>(each.after);
       wider.put(cluster.name(), units);

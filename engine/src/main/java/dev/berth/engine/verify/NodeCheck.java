@@ -15,12 +15,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Checks that every added pod has a node that accepts it, and that no node is overfilled. */
 final class NodeCheck {
 
   private final Map<String, Cluster> checked = new HashMap<>();
-  private final Map<String, Resources> headroom = new HashMap<>();
+  private final Map<String, Resources> headroom;
   private final Map<String, List<NodeGrade>> utmost = new HashMap<>();
 
   /** By cluster, node and resource. */
@@ -31,9 +32,15 @@ final class NodeCheck {
         .map(Verdict.FitNodes::cluster)
         .filter(cluster -> !cluster.nodes().isEmpty() || !cluster.grades().isEmpty())
         .forEach(cluster -> checked.put(cluster.name(), cluster));
-    rulings
-        .fleetWide(Verdict.Headroom.class)
-        .forEach(each -> headroom.merge(each.cluster().name(), each.amounts(), Resources::plus));
+    headroom = headroom(rulings);
+  }
+
+  /** By cluster. */
+  static Map<String, Resources> headroom(Rulings rulings) {
+    return rulings.fleetWide(Verdict.Headroom.class).stream()
+        .collect(
+            Collectors.toMap(
+                each -> each.cluster().name(), Verdict.Headroom::amounts, Resources::plus));
   }
 
   boolean covers(String cluster) {

@@ -4,6 +4,7 @@ import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.verdict.Workloads;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -62,12 +63,13 @@ final class PreemptionCheck {
 
   private static boolean together(ProposalWithVerdicts one, ProposalWithVerdicts other) {
     return GangCheck.together(one, other)
-        || one.all(Verdict.Member.class).stream()
-            .filter(Verdict.Member::together)
-            .anyMatch(
-                own ->
-                    other.all(Verdict.Member.class).stream()
-                        .anyMatch(
-                            theirs -> theirs.together() && theirs.group().equals(own.group())));
+        || !Collections.disjoint(affinities(one), affinities(other));
+  }
+
+  private static List<String> affinities(ProposalWithVerdicts each) {
+    return each.all(Verdict.Member.class).stream()
+        .filter(Verdict.Member::together)
+        .map(Verdict.Member::group)
+        .toList();
   }
 }

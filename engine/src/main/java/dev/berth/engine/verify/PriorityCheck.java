@@ -24,7 +24,7 @@ final class PriorityCheck {
   private final List<ProposalWithVerdicts> plan;
   private final Rulings rulings;
   private final SortedMap<Integer, List<ProposalWithVerdicts>> byPriority;
-  private final GroupCheck noGroups;
+  private final GroupCheck noGroups = new GroupCheck(List.of());
   private final NodeCheck nodes;
 
   PriorityCheck(List<ProposalWithVerdicts> plan, Map<String, Cluster> clusters, Rulings rulings) {
@@ -36,11 +36,11 @@ final class PriorityCheck {
             .filter(each -> each.proposal.placed() || each.changed)
             .filter(each -> !each.has(Verdict.Member.class) && !each.has(Verdict.Join.class))
             .filter(each -> !each.has(Verdict.Gang.class))
-            .filter(Predicate.not(new CostCheck(clusters, rulings)::binds))
+            .filter(Predicate.not(new CostCheck(rulings)::binds))
             .collect(
                 Collectors.groupingBy(
                     each -> Prevailing.priority(each.verdicts), TreeMap::new, Collectors.toList()));
-    noGroups = new GroupCheck(List.of(), clusters);
+
     nodes = new NodeCheck(rulings);
   }
 
@@ -67,13 +67,17 @@ final class PriorityCheck {
       List<ProposalWithVerdicts> partial = tier.stream().filter(this::mayBePartial).toList();
       if (!partial.isEmpty() && !overdrawn(without)) {
         for (ProposalWithVerdicts each : partial) {
-          int more = each.divided ? 1 : each.workload.needs().unitsOf(each.workload.replicas());
+          int more = each.divided ? 1 : each.copy();
           Predicate<Cluster> freed =
               cluster ->
                   !nodes.covers(cluster.name())
                       && !asPlanned.hasRoom(each, cluster.name(), more)
                       && without.hasRoom(each, cluster.name(), more);
-          if (each.divided ? couldGainReplica(each, freed) : !valid(each, freed)) {
+          boolean deprived =
+              each.divided
+                  ? clusters.values().stream().filter(freed).anyMatch(on -> couldGain(each, on))
+                  : !valid(each, freed);
+          if (deprived) {
             violations.add(each.workload + " is partial, and a lower priority takes its room");
           }
         }
@@ -98,28 +102,20 @@ final class PriorityCheck {
   private boolean mayBePartial(ProposalWithVerdicts each) {
     return !each.after.isEmpty()
         && (each.divided
-            ? each.after.values().stream().mapToLong(Integer::longValue).sum()
-                < each.workload.replicas()
+            ? each.total() < each.workload.replicas()
             : !each.has(Verdict.Spread.class) && each.after.size() < clusters.size());
   }
 
-  private boolean couldGainReplica(ProposalWithVerdicts each, Predicate<Cluster> freed) {
-    return clusters.values().stream()
-        .filter(freed)
-        .anyMatch(
-            cluster -> {
-              Map<String, Integer> replicas = new TreeMap<>(each.after);
-              replicas.merge(cluster.name(), 1, Integer::sum);
-              List<Share> shares = new ArrayList<>();
-              replicas.forEach((name, count) -> shares.add(new Share(name, count)));
-              return valid(
-                  new ProposalWithVerdicts(
-                      new Proposal(each.workload, shares, true, List.of()), rulings),
-                  other -> false);
-            });
+  private boolean couldGain(ProposalWithVerdicts each, Cluster cluster) {
+    Map<String, Integer> replicas = new TreeMap<>(each.after);
+    replicas.merge(cluster.name(), 1, Integer::sum);
+    List<Share> shares = new ArrayList<>();
+    replicas.forEach((name, count) -> shares.add(new Share(name, count)));
+    Proposal larger = new Proposal(each.workload, shares, true, List.of());
+    return valid(new ProposalWithVerdicts(larger, clusters, rulings), other -> false);
   }
 
   private boolean valid(ProposalWithVerdicts each, Predicate<Cluster> hasRoom) {
-    return new LayoutCheck(each, clusters, noGroups, true, hasRoom).violations().isEmpty();
+    return new LayoutCheck(each, noGroups, true, hasRoom).violations().isEmpty();
   }
 }

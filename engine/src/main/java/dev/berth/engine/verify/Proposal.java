@@ -2,10 +2,7 @@ package dev.berth.engine.verify;
 
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * What a plan does with one workload.
@@ -22,19 +19,4 @@ public record Proposal(
    *     added
    */
   public record Seating(String cluster, int node, int part, int count) {}
-
-  /** Units by cluster after the plan. */
-  Map<String, Integer> after() {
-    return byCluster(clusters);
-  }
-
-  Map<String, Integer> before() {
-    return workload.running() ? byCluster(workload.clusters()) : Collections.emptyMap();
-  }
-
-  private Map<String, Integer> byCluster(List<Share> shares) {
-    Map<String, Integer> units = new TreeMap<>();
-    shares.forEach(share -> units.put(share.cluster(), workload.needs().unitsOf(share.replicas())));
-    return units;
-  }
 }

@@ -1,8 +1,10 @@
 package dev.berth.engine.verify;
 
 import dev.berth.engine.model.Cluster;
+import dev.berth.engine.model.Component;
 import dev.berth.engine.model.LocalSize;
 import dev.berth.engine.model.Replacement;
+import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.model.Workload;
@@ -11,8 +13,11 @@ import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -23,7 +28,13 @@ final class ProposalWithVerdicts {
   final Proposal proposal;
   final Workload workload;
   final List<Verdict> verdicts;
+
+  /** All of the fleet's, by name. */
+  final Map<String, Cluster> clusters;
+
+  /** Units by cluster. */
   final Map<String, Integer> before;
+
   final Map<String, Integer> after;
   final Strategy strategy;
   final boolean divided;
@@ -31,7 +42,8 @@ final class ProposalWithVerdicts {
   final boolean changed;
   private final Verdict[] scanned;
 
-  ProposalWithVerdicts(Proposal proposal, Rulings rulings) {
+  ProposalWithVerdicts(Proposal proposal, Map<String, Cluster> clusters, Rulings rulings) {
+    this.clusters = clusters;
     this.proposal = proposal;
     workload = proposal.workload();
     List<Verdict> binding = new ArrayList<>(rulings.binding(workload));
@@ -39,14 +51,20 @@ final class ProposalWithVerdicts {
     binding.removeIf(verdict -> verdict instanceof Verdict.Prefer);
     scanned = binding.toArray(new Verdict[0]);
     verdicts = Arrays.asList(scanned);
-    before = proposal.before();
-    after = proposal.after();
+    before = workload.running() ? byCluster(workload.clusters()) : Collections.emptyMap();
+    after = byCluster(proposal.clusters());
     changed = !before.equals(after);
     Verdict.Divide division = Prevailing.division(verdicts);
     strategy = division == null ? Strategy.DUPLICATED : division.strategy();
     divided =
         strategy != Strategy.DUPLICATED && workload.replicas() > 0 && !workload.needs().wholeSet();
     waived = has(Verdict.Waive.class);
+  }
+
+  private Map<String, Integer> byCluster(List<Share> shares) {
+    Map<String, Integer> units = new TreeMap<>();
+    shares.forEach(share -> units.put(share.cluster(), workload.needs().unitsOf(share.replicas())));
+    return units;
   }
 
   <T extends Verdict> List<T> all(Class<T> kind) {
@@ -73,6 +91,24 @@ final class ProposalWithVerdicts {
 
   boolean pinned() {
     return workload.running() && has(Verdict.Pin.class);
+  }
+
+  /** Whether it counts as a member of its gang and its joined groups. */
+  boolean active() {
+    return !has(Verdict.Finished.class) && !workload.needs().scaledToZero();
+  }
+
+  boolean mustKeep(String cluster) {
+    return all(Verdict.Keep.class).stream().anyMatch(keep -> keep.cluster().name().equals(cluster));
+  }
+
+  /** The units of one whole copy. */
+  int copy() {
+    return workload.needs().unitsOf(workload.replicas());
+  }
+
+  long total() {
+    return after.values().stream().mapToLong(Integer::longValue).sum();
   }
 
   boolean limitedByDomain() {
@@ -159,6 +195,38 @@ final class ProposalWithVerdicts {
     Set<String> clusters = new TreeSet<>(before.keySet());
     clusters.addAll(after.keySet());
     return clusters;
+  }
+
+  /** The clusters of a layout that the fleet has. */
+  List<Cluster> known(Map<String, Integer> units) {
+    return units.keySet().stream().map(clusters::get).filter(Objects::nonNull).toList();
+  }
+
+  Set<String> domains(Topology topology, Map<String, Integer> units) {
+    Set<String> domains = new HashSet<>();
+    known(units).forEach(cluster -> domains.addAll(domains(topology, cluster)));
+    return domains;
+  }
+
+  /** A layout's units in each domain of these clusters. A cluster counts for its first. */
+  static Map<String, Long> totals(
+      Topology topology, List<Cluster> among, Map<String, Integer> units) {
+    Map<String, Long> totals = new TreeMap<>();
+    for (Cluster cluster : among) {
+      long own = units.getOrDefault(cluster.name(), 0);
+      totals.merge(domains(topology, cluster).get(0), own, Long::sum);
+    }
+    return totals;
+  }
+
+  /** What one unit of a size requests of a resource. */
+  static double request(LocalSize size, String resource) {
+    double sum = 0;
+    for (Component part : size.needs().unitParts()) {
+      long each = part.requirements().footprint().quantity(resource).units(resource);
+      sum += (double) each * part.replicas();
+    }
+    return sum;
   }
 
   /** A cluster that lacks the field lies in a domain of its own kind. */

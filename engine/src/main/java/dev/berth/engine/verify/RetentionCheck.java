@@ -32,14 +32,14 @@ final class RetentionCheck {
     if (victim.has(Verdict.Stay.class)
         || victim.has(Verdict.NoDip.class)
         || victim.has(Verdict.Unpreemptible.class)
-        || victim.all(Verdict.Keep.class).stream()
-            .anyMatch(keep -> victim.before.containsKey(keep.cluster().name()))) {
+        || victim.before.keySet().stream().anyMatch(victim::mustKeep)) {
       violation.accept("may not be stopped, but has no cluster");
     }
   }
 
   /** {@code mostResidents} is how many of its clusters the alternative has that has the most. */
-  void check(int mostResidents, Map<String, Cluster> clusters, Predicate<Cluster> usable) {
+  void check(int mostResidents, Predicate<Cluster> usable) {
+    Map<String, Cluster> clusters = each.clusters;
     boolean stays = each.has(Verdict.Stay.class);
     boolean sheds =
         each.has(Verdict.ShedFirst.class) && !each.workload.placementChanged() && freelyDivided();
@@ -62,12 +62,11 @@ final class RetentionCheck {
       return;
     }
     for (String cluster : residents) {
+      Cluster known = Objects.requireNonNull(clusters.get(cluster));
       boolean fixed =
           each.divided
               && each.all(Verdict.FixedCount.class).stream()
-                  .anyMatch(
-                      count ->
-                          count.clusters().matches(Objects.requireNonNull(clusters.get(cluster))));
+                  .anyMatch(count -> count.clusters().matches(known));
       if (fixed && each.after.containsKey(cluster) && each.added(cluster) != 0) {
         violation.accept("resizes its copy on " + cluster + ", whose count is fixed");
       }
@@ -130,10 +129,7 @@ final class RetentionCheck {
   private void checkZero(boolean stays, Predicate<String> usable) {
     each.after.forEach(
         (cluster, replicas) -> {
-          boolean kept =
-              stays
-                  || each.all(Verdict.Keep.class).stream()
-                      .anyMatch(keep -> keep.cluster().name().equals(cluster));
+          boolean kept = stays || each.mustKeep(cluster);
           boolean propagated = each.has(Verdict.PropagateEmpty.class) && usable.test(cluster);
           if (replicas > 0 || !(propagated || (kept && residents.contains(cluster)))) {
             violation.accept("has " + cluster + " but wants no replica");
@@ -156,7 +152,7 @@ final class RetentionCheck {
     }
     long lost = 0;
     long excused = spreads.stream().mapToLong(spread -> spread.min() - 1).sum();
-    long others = each.after.values().stream().mapToLong(Integer::longValue).sum();
+    long others = each.total();
     for (String cluster : residents) {
       int shed =
           each.all(Verdict.ShedFirst.class).stream()
@@ -168,11 +164,7 @@ final class RetentionCheck {
       int remaining = Math.min(lasting, each.after.getOrDefault(cluster, 0));
       lost += lasting - remaining;
       others -= remaining;
-      boolean kept =
-          each.has(Verdict.Stay.class)
-              || each.pinned()
-              || each.all(Verdict.Keep.class).stream()
-                  .anyMatch(keep -> keep.cluster().name().equals(cluster));
+      boolean kept = each.has(Verdict.Stay.class) || each.pinned() || each.mustKeep(cluster);
       excused += kept && lasting == 0 ? 1 : 0;
     }
     if (Math.min(lost, others) > excused) {

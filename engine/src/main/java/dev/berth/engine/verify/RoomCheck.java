@@ -14,7 +14,6 @@ import dev.berth.engine.verdict.Workloads;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -25,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -39,7 +39,32 @@ final class RoomCheck {
       Map<String, BigInteger> left,
       boolean everyResource,
       boolean oneCluster,
-      Set<String> retained) {}
+      Set<String> retained) {
+    boolean counts(String resource) {
+      return everyResource ? !resource.startsWith(Quota.LIMITS) : left.containsKey(resource);
+    }
+
+    void charge(Map<String, BigInteger> unit, long units, int sign) {
+      unit.forEach(
+          (resource, amount) -> {
+            if ((units > 0 || (units < 0 && !retained.contains(resource))) && counts(resource)) {
+              left.merge(
+                  resource, amount.multiply(BigInteger.valueOf(-units * sign)), BigInteger::add);
+            }
+          });
+    }
+
+    void check(Consumer<String> violation) {
+      left.forEach(
+          (resource, amount) -> {
+            if (amount.signum() < 0) {
+              Quantity over = Quantity.ofUnits(resource, amount.negate().longValue()).roundedUp();
+              String note = retained.contains(resource) ? ", which leaving does not free" : "";
+              violation.accept(name + " is over by " + over + " " + resource + note);
+            }
+          });
+    }
+  }
 
   private final Map<String, Cluster> clusters;
   private final List<ProposalWithVerdicts> plan;
@@ -75,12 +100,8 @@ final class RoomCheck {
               covers,
               oneCluster);
       add(used, roundedDown(unlisted.use(limit)), 1);
-      limit
-          .reported()
-          .asMap()
-          .forEach(
-              (name, amount) ->
-                  used.merge(name, BigInteger.valueOf(amount.units(name)), BigInteger::max));
+      roundedUp(limit.reported())
+          .forEach((name, units) -> used.merge(name, units, BigInteger::max));
       Map<String, BigInteger> left = roundedDown(limit.caps());
       add(left, used, -1);
       left.keySet().retainAll(limit.caps().names());
@@ -109,7 +130,7 @@ final class RoomCheck {
         long added =
             (long) size.unitsRun(unitsAfter(each, cluster, account))
                 - size.unitsRun(each.before.getOrDefault(cluster, 0));
-        charge(account, unit(size), added, sign);
+        account.charge(unit(size), added, sign);
       }
     }
   }
@@ -127,35 +148,13 @@ final class RoomCheck {
 
   void check(Consumer<String> violation) {
     checkClusters(violation);
-    check(byNamespace.values(), violation);
-    check(List.of(fleetWide), violation);
+    byNamespace.values().stream().flatMap(List::stream).forEach(each -> each.check(violation));
+    fleetWide.forEach(each -> each.check(violation));
   }
 
   /** Capacity and reservations alone. */
   void checkClusters(Consumer<String> violation) {
-    check(byCluster.values(), violation);
-  }
-
-  private static void check(Collection<List<Account>> accounts, Consumer<String> violation) {
-    accounts.stream()
-        .flatMap(List::stream)
-        .forEach(
-            account ->
-                account.left.forEach(
-                    (resource, amount) -> {
-                      if (amount.signum() < 0) {
-                        violation.accept(
-                            account.name
-                                + " is over by "
-                                + Quantity.ofUnits(resource, amount.negate().longValue())
-                                    .roundedUp()
-                                + " "
-                                + resource
-                                + (account.retained.contains(resource)
-                                    ? ", which leaving does not free"
-                                    : ""));
-                      }
-                    }));
+    byCluster.values().stream().flatMap(List::stream).forEach(each -> each.check(violation));
   }
 
   /** Whether that many more of the workload's units would fit the cluster after the plan. */
@@ -170,22 +169,13 @@ final class RoomCheck {
                       - unitsAfter(each, cluster, account)
                   : size.unitsRun(Math.max(has, units)) - size.unitsRun(has));
       for (Map.Entry<String, BigInteger> need : unit(size).entrySet()) {
-        if (counts(account, need.getKey())
-            && need.getValue()
-                    .multiply(more)
-                    .compareTo(account.left.getOrDefault(need.getKey(), BigInteger.ZERO))
-                > 0) {
+        BigInteger left = account.left.getOrDefault(need.getKey(), BigInteger.ZERO);
+        if (account.counts(need.getKey()) && need.getValue().multiply(more).compareTo(left) > 0) {
           return false;
         }
       }
     }
     return true;
-  }
-
-  private static boolean counts(Account account, String resource) {
-    return account.everyResource
-        ? !resource.startsWith(Quota.LIMITS)
-        : account.left.containsKey(resource);
   }
 
   /**
@@ -198,34 +188,29 @@ final class RoomCheck {
 
   private void openCapacity(Rulings rulings) {
     Map<String, Map<String, BigInteger>> rooms = new TreeMap<>();
-    rulings
-        .fleetWide(Verdict.Capacity.class)
-        .forEach(each -> rooms.put(each.cluster().name(), roundedDown(each.cluster().free())));
+    for (Verdict.Capacity each : rulings.fleetWide(Verdict.Capacity.class)) {
+      rooms.put(each.cluster().name(), roundedDown(each.cluster().free()));
+    }
     Map<List<String>, Double> factors = new HashMap<>();
-    rulings
-        .fleetWide(Verdict.Overcommit.class)
-        .forEach(
-            each ->
-                factors.merge(
-                    List.of(each.cluster().name(), each.resource()), each.factor(), Math::max));
+    for (Verdict.Overcommit each : rulings.fleetWide(Verdict.Overcommit.class)) {
+      factors.merge(List.of(each.cluster().name(), each.resource()), each.factor(), Math::max);
+    }
     factors.forEach(
         (key, factor) -> {
-          Quantity allocatable =
-              Objects.requireNonNull(clusters.get(key.get(0))).allocatable().quantity(key.get(1));
+          Cluster cluster = Objects.requireNonNull(clusters.get(key.get(0)));
+          String resource = key.get(1);
           BigDecimal extra =
-              BigDecimal.valueOf(allocatable.unitsRoundedDown(key.get(1)))
+              BigDecimal.valueOf(
+                      cluster.allocatable().quantity(resource).unitsRoundedDown(resource))
                   .multiply(BigDecimal.valueOf(factor).subtract(BigDecimal.ONE));
-          add(
-              rooms.getOrDefault(key.get(0), new TreeMap<>()),
-              Map.of(key.get(1), extra.toBigInteger()),
-              1);
+          rooms
+              .getOrDefault(cluster.name(), new TreeMap<>())
+              .merge(resource, extra.toBigInteger(), BigInteger::add);
         });
-    Map<String, Resources> headroom = new TreeMap<>();
-    rulings
-        .fleetWide(Verdict.Headroom.class)
-        .forEach(each -> headroom.merge(each.cluster().name(), each.amounts(), Resources::plus));
-    headroom.forEach(
-        (name, amounts) -> add(rooms.getOrDefault(name, new TreeMap<>()), roundedDown(amounts), 1));
+    NodeCheck.headroom(rulings)
+        .forEach(
+            (name, amounts) ->
+                add(rooms.getOrDefault(name, new TreeMap<>()), roundedDown(amounts), 1));
     for (ProposalWithVerdicts each : plan) {
       for (Share share :
           each.workload.runningNeeds() == null
@@ -255,18 +240,17 @@ final class RoomCheck {
     rooms.forEach(
         (name, room) -> {
           room.replaceAll((resource, amount) -> amount.max(BigInteger.ZERO));
-          byCluster.put(
-              name,
-              new ArrayList<>(
-                  List.of(
-                      new Account(
-                          name + "'s capacity",
-                          each -> !each.waived,
-                          name::equals,
-                          new LinkedHashMap<>(room),
-                          true,
-                          true,
-                          retained.getOrDefault(name, Set.of())))));
+          Set<String> kept = retained.getOrDefault(name, Set.of());
+          Account capacity =
+              new Account(
+                  name + "'s capacity",
+                  each -> !each.waived,
+                  name::equals,
+                  new LinkedHashMap<>(room),
+                  true,
+                  true,
+                  kept);
+          byCluster.put(name, new ArrayList<>(List.of(capacity)));
         });
     rulings.fleetWide(Verdict.Reserve.class).stream()
         .filter(each -> rooms.containsKey(each.cluster().name()))
@@ -292,40 +276,25 @@ final class RoomCheck {
             reserve.owners() == null
                 ? Map.of()
                 : use(plan, reserve.owners(), cluster::equals, true);
-        reserve
-            .amounts()
-            .asMap()
-            .forEach(
-                (name, amount) -> {
-                  BigInteger unused =
-                      BigInteger.valueOf(amount.units(name))
-                          .subtract(taken.getOrDefault(name, BigInteger.ZERO))
-                          .subtract(BigInteger.valueOf(unlisted.units(reserve, name)))
-                          .max(BigInteger.ZERO);
-                  left.put(
-                      name,
-                      left.getOrDefault(name, room.getOrDefault(name, BigInteger.ZERO))
-                          .subtract(unused)
-                          .max(BigInteger.ZERO));
-                });
+        for (Map.Entry<String, BigInteger> amount : roundedUp(reserve.amounts()).entrySet()) {
+          String name = amount.getKey();
+          BigInteger unused =
+              amount
+                  .getValue()
+                  .subtract(taken.getOrDefault(name, BigInteger.ZERO))
+                  .subtract(BigInteger.valueOf(unlisted.units(reserve, name)))
+                  .max(BigInteger.ZERO);
+          BigInteger before = left.getOrDefault(name, room.getOrDefault(name, BigInteger.ZERO));
+          left.put(name, before.subtract(unused).max(BigInteger.ZERO));
+        }
       }
+      List<Workloads> owners =
+          kept.stream().map(Verdict.Reserve::owners).filter(Objects::nonNull).toList();
       Predicate<ProposalWithVerdicts> outsider =
-          each ->
-              !each.waived
-                  && kept.stream()
-                      .noneMatch(
-                          reserve ->
-                              reserve.owners() != null && reserve.owners().contains(each.workload));
+          each -> !each.waived && owners.stream().noneMatch(set -> set.contains(each.workload));
+      String name = cluster + "'s unreserved room";
       Objects.requireNonNull(byCluster.get(cluster))
-          .add(
-              new Account(
-                  cluster + "'s unreserved room",
-                  outsider,
-                  cluster::equals,
-                  left,
-                  false,
-                  true,
-                  Set.of()));
+          .add(new Account(name, outsider, cluster::equals, left, false, true, Set.of()));
     }
   }
 
@@ -363,35 +332,13 @@ final class RoomCheck {
     return unitBySize.computeIfAbsent(
         size,
         key -> {
-          Map<String, BigInteger> unit = new TreeMap<>();
-          if (capsLimits) {
-            key.quotaLimits()
-                .asMap()
-                .forEach((name, amount) -> unit.put(name, BigInteger.valueOf(amount.units(name))));
-          }
+          Map<String, BigInteger> unit = roundedUp(capsLimits ? key.quotaLimits() : Resources.NONE);
           for (Component part : key.needs().unitParts()) {
-            part.requirements()
-                .footprint()
-                .asMap()
-                .forEach(
-                    (name, request) ->
-                        add(
-                            unit,
-                            Map.of(name, BigInteger.valueOf(Math.max(0, request.units(name)))),
-                            part.replicas()));
+            Map<String, BigInteger> pod = roundedUp(part.requirements().footprint());
+            pod.replaceAll((name, request) -> request.max(BigInteger.ZERO));
+            add(unit, pod, part.replicas());
           }
           return unit;
-        });
-  }
-
-  private static void charge(Account account, Map<String, BigInteger> unit, long units, int sign) {
-    unit.forEach(
-        (name, amount) -> {
-          if ((units > 0 || (units < 0 && !account.retained.contains(name)))
-              && counts(account, name)) {
-            account.left.merge(
-                name, amount.multiply(BigInteger.valueOf(-units * sign)), BigInteger::add);
-          }
         });
   }
 
@@ -402,13 +349,20 @@ final class RoomCheck {
             sum.merge(name, amount.multiply(BigInteger.valueOf(times)), BigInteger::add));
   }
 
-  private static Map<String, BigInteger> roundedDown(Resources resources) {
+  private static Map<String, BigInteger> roundedDown(Resources room) {
+    return inUnits(room, Quantity::unitsRoundedDown);
+  }
+
+  private static Map<String, BigInteger> roundedUp(Resources requests) {
+    return inUnits(requests, Quantity::units);
+  }
+
+  private static Map<String, BigInteger> inUnits(
+      Resources resources, BiFunction<Quantity, String, Long> units) {
     Map<String, BigInteger> amounts = new TreeMap<>();
-    resources
-        .asMap()
-        .forEach(
-            (name, quantity) ->
-                amounts.put(name, BigInteger.valueOf(quantity.unitsRoundedDown(name))));
+    for (String name : resources.names()) {
+      amounts.put(name, BigInteger.valueOf(units.apply(resources.quantity(name), name)));
+    }
     return amounts;
   }
 }

@@ -1,7 +1,6 @@
 package dev.berth.engine.verify;
 
 import dev.berth.engine.model.Cluster;
-import dev.berth.engine.model.Component;
 import dev.berth.engine.model.LocalSize;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
@@ -48,12 +47,6 @@ final class ShareCheck {
   }
 
   private static double amount(LocalSize size, int units, String resource) {
-    double unit = 0;
-    for (Component part : size.needs().unitParts()) {
-      unit +=
-          (double) part.requirements().footprint().quantity(resource).units(resource)
-              * part.replicas();
-    }
-    return unit * size.unitsRun(units);
+    return ProposalWithVerdicts.request(size, resource) * size.unitsRun(units);
   }
 }

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 final class SplitCheck {
   private final ProposalWithVerdicts each;
   private final List<Cluster> chosen;
-  private final Collection<Cluster> fleet;
+
   private final Supplier<Predicate<Cluster>> open;
   private final Consumer<String> violation;
 
@@ -31,12 +31,11 @@ final class SplitCheck {
   SplitCheck(
       ProposalWithVerdicts each,
       List<Cluster> chosen,
-      Collection<Cluster> fleet,
       Supplier<Predicate<Cluster>> open,
       Consumer<String> violation) {
     this.each = each;
     this.chosen = chosen;
-    this.fleet = fleet;
+
     this.open = open;
     this.violation = violation;
   }
@@ -64,7 +63,7 @@ final class SplitCheck {
   }
 
   private List<Cluster> openClusters() {
-    return fleet.stream().filter(open.get()).toList();
+    return each.clusters.values().stream().filter(open.get()).toList();
   }
 
   /** A cluster with neither a weight nor a replica has no claim, and is left out. */
@@ -72,7 +71,7 @@ final class SplitCheck {
     Predicate<Cluster> isOpen = open.get();
     Map<String, Long> weights = new HashMap<>();
     for (Verdict.Weight weight : each.all(Verdict.Weight.class)) {
-      for (Cluster cluster : fleet) {
+      for (Cluster cluster : each.clusters.values()) {
         if (weight.weight() > 0 && weight.clusters().matches(cluster) && isOpen.test(cluster)) {
           weights.merge(cluster.name(), weight.weight(), Math::max);
         }
@@ -137,13 +136,6 @@ final class SplitCheck {
   }
 
   private Map<String, Long> totals(Topology topology, List<Cluster> among) {
-    Map<String, Long> totals = new TreeMap<>();
-    among.forEach(
-        cluster ->
-            totals.merge(
-                ProposalWithVerdicts.domains(topology, cluster).get(0),
-                (long) each.after.getOrDefault(cluster.name(), 0),
-                Long::sum));
-    return totals;
+    return ProposalWithVerdicts.totals(topology, among, each.after);
   }
 }

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,7 +27,10 @@ public final class Verifier {
     this.fleet = fleet;
     this.rulings = rulings;
     fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
-    plan = Parallel.stream(proposals).map(each -> new ProposalWithVerdicts(each, rulings)).toList();
+    plan =
+        Parallel.stream(proposals)
+            .map(each -> new ProposalWithVerdicts(each, clusters, rulings))
+            .toList();
   }
 
   /** The violations; empty for a valid plan. There is one proposal for each workload, in order. */
@@ -93,9 +97,9 @@ public final class Verifier {
   private List<String> checkClusters(NodeCheck nodes, boolean finished, boolean last) {
     Supplier<RoomCheck> room =
         Parallel.ahead(() -> new RoomCheck(plan, clusters, rulings), plan.size());
-    GroupCheck groups = new GroupCheck(plan, clusters);
-    JoinedGroupCheck joined = new JoinedGroupCheck(plan, clusters, rulings);
-    CostCheck cost = new CostCheck(clusters, rulings);
+    GroupCheck groups = new GroupCheck(plan);
+    JoinedGroupCheck joined = new JoinedGroupCheck(plan, rulings);
+    CostCheck cost = new CostCheck(rulings);
     PreemptionCheck preemption = new PreemptionCheck(plan, rulings);
     List<String> all =
         Parallel.stream(plan)
@@ -111,18 +115,14 @@ public final class Verifier {
                     preemption.check(each, violation);
                     RetentionCheck.checkPreempted(each, violation);
                   } else if (each.changed || each.proposal.placed()) {
-                    int copy = each.workload.needs().unitsOf(each.workload.replicas());
-                    new LayoutCheck(
-                            each,
-                            clusters,
-                            groups,
-                            finished,
-                            cluster ->
-                                finished
-                                    && !nodes.covers(cluster.name())
-                                    && !joined.requiresOthers(each)
-                                    && !cost.binds(each)
-                                    && room.get().hasRoom(each, cluster.name(), copy))
+                    Predicate<Cluster> hasRoom =
+                        cluster ->
+                            finished
+                                && !nodes.covers(cluster.name())
+                                && !joined.requiresOthers(each)
+                                && !cost.binds(each)
+                                && room.get().hasRoom(each, cluster.name(), each.copy());
+                    new LayoutCheck(each, groups, finished, hasRoom)
                         .violations()
                         .forEach(violation);
                   }

@@ -154,4 +154,16 @@ class ExplainerTest {
     assertThat(fleet(settings, workload("web", 2, "cpu=1", dynamic())).layouts())
         .isEqualTo("settings=a, web=a:2");
   }
+
+  @Test
+  void aSmallerCountIsFoundBetweenCountsThatDoNotFit() {
+    Scenario scenario =
+        Scenario.of(
+            cluster("a", "cpu=3"), cluster("b", "cpu=3"), workload("web", 7, "cpu=1", dynamic()));
+    scenario
+        .rule("halves")
+        .atMostPercent(scenario.workload("web"), Topology.CLUSTER, 50, "half on each");
+
+    assertThat(scenario.explain("web").remedies()).contains("run 6 replicas instead of 7");
+  }
 }
