@@ -98,7 +98,7 @@ final class Batch {
     standing.retainAll(decisions);
     for (Decision each : standing) {
       Workload workload = each.workload();
-      fleet.dependents(workload.id()).forEach(workQueue::review);
+      fleet.links().dependents(workload.id()).forEach(workQueue::review);
       // A move does not say which clusters a duplicate skips, or where its parents take it.
       if (!workload.divided() || !workload.requiredBy().isEmpty()) {
         workQueue.review(workload.id());
@@ -130,8 +130,8 @@ final class Batch {
     Set<WorkloadId> ids = new TreeSet<>(chosen);
     fleet.updateRelations();
     ids.addAll(fleet.waitingWith(chosen));
-    List.copyOf(ids).forEach(id -> ids.addAll(fleet.services(id)));
-    List.copyOf(ids).forEach(id -> ids.addAll(fleet.dependents(id)));
+    List.copyOf(ids).forEach(id -> ids.addAll(fleet.links().services(id)));
+    List.copyOf(ids).forEach(id -> ids.addAll(fleet.links().dependents(id)));
     return loopState.workloads(ids.stream());
   }
 
@@ -286,7 +286,7 @@ final class Batch {
     List<Decision> moves = outcome.moves();
     if (!moves.isEmpty()) {
       commit(moves, moves, outcome.tasks(), since(start));
-      moves.forEach(each -> rest.addAll(fleet.dependents(each.workload().id())));
+      moves.forEach(each -> rest.addAll(fleet.links().dependents(each.workload().id())));
       moves.forEach(each -> rest.remove(each.workload().id()));
     }
     if (!rest.isEmpty()) {

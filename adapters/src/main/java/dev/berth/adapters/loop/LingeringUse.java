@@ -41,7 +41,7 @@ final class LingeringUse {
     List<Stop> own =
         victim.activeClusters().stream()
             .map(Share::cluster)
-            .map(name -> new Stop(name, fleet.unexplainedUse(name), shown))
+            .map(name -> new Stop(name, fleet.account(name).unexplainedUse(), shown))
             .toList();
     booking.run();
     for (Stop stop : own) {
@@ -91,7 +91,7 @@ final class LingeringUse {
   }
 
   private Resources likely(Stop stop) {
-    return fleet.unexplainedUse(stop.cluster).above(stop.others);
+    return fleet.account(stop.cluster).unexplainedUse().above(stop.others);
   }
 
   private static Cluster less(Cluster cluster, Resources use) {

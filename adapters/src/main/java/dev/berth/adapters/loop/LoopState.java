@@ -374,7 +374,7 @@ final class LoopState {
   }
 
   private void enqueuePlacedOn(String cluster) {
-    enqueueUrgent(incrementalFleet.residents(cluster).stream().sorted());
+    enqueueUrgent(incrementalFleet.account(cluster).residents().stream().sorted());
   }
 
   void enqueueUrgent(Stream<WorkloadId> ids) {
@@ -451,7 +451,8 @@ final class LoopState {
     state.reserved =
         state.clusters.stream()
             .map(Cluster::name)
-            .collect(Collectors.toMap(name -> name, incrementalFleet::reserved));
+            .collect(
+                Collectors.toMap(name -> name, name -> incrementalFleet.account(name).reserved()));
     state.waiting = workQueue.waiting();
     state.backlog = workQueue.backlog();
   }

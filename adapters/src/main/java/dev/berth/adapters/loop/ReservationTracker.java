@@ -124,7 +124,7 @@ final class ReservationTracker {
     for (String name : clusters) {
       Cluster last = incremental.reported(name);
       any |= last != null && replace(Releases.afterSilence(incremental, last, overdue));
-      if (incremental.promisedSince(name, overdue)) {
+      if (incremental.account(name).promisedSince(overdue)) {
         watch(name);
       }
     }

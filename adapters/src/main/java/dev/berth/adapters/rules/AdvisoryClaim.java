@@ -46,14 +46,9 @@ final class AdvisoryClaim {
         .forEach(each -> sums.merge(each.rule(), BigDecimal.valueOf(each.size()), BigDecimal::add));
     Map<String, String> found = new TreeMap<>();
     sums.forEach((rule, sum) -> found.put(rule, text(sum)));
-    boolean holds =
-        found.keySet().equals(sizes.keySet())
-            && sizes.entrySet().stream()
-                .allMatch(
-                    each ->
-                        each.getValue().isEmpty()
-                            || each.getValue().equals(found.get(each.getKey())));
-    return holds ? Optional.empty() : Optional.of(listed(found));
+    Map<String, String> wanted = new TreeMap<>(sizes);
+    wanted.replaceAll((rule, size) -> size.isEmpty() ? found.getOrDefault(rule, "") : size);
+    return found.equals(wanted) ? Optional.empty() : Optional.of(listed(found));
   }
 
   private static String text(BigDecimal size) {

@@ -72,17 +72,10 @@ record DataTables(SortedMap<String, List<Data>> byName) {
           used.find(); ) {
         String name = used.group(1);
         if (!byName.containsKey(name)) {
-          missing.add(
-              new RuleProblem(
-                  file.path(),
-                  RuleText.lineAt(file.text(), used.start(1)),
-                  "",
-                  "needs the table "
-                      + name
-                      + ", but no rules folder has "
-                      + name
-                      + ".data.yaml"
-                      + NearMiss.hint(name, byName.keySet())));
+          String message =
+              "needs the table %1$s, but no rules folder has %1$s.data.yaml".formatted(name);
+          int line = RuleText.lineAt(file.text(), used.start(1));
+          missing.add(file.problem(line, "", message + NearMiss.hint(name, byName.keySet())));
         }
       }
     }

@@ -21,17 +21,16 @@ record DataValue(Data entry, String field, String text) {
     List<Read> reads = operand.reads();
     return reads.stream().noneMatch(read -> read.fact().type().equals("Data"))
         ? Stream.empty()
-        : data.stream()
-            .flatMap(
-                entry ->
-                    reads.stream()
-                        .filter(read -> read.fact().covers(entry))
-                        .filter(read -> read.argument().isEmpty() || entry.has(read.argument()))
-                        .limit(1)
-                        .flatMap(
-                            read ->
-                                texts(entry, read).stream()
-                                    .map(text -> new DataValue(entry, read.argument(), text))));
+        : data.stream().flatMap(entry -> of(reads, entry));
+  }
+
+  private static Stream<DataValue> of(List<Read> reads, Data entry) {
+    for (Read read : reads) {
+      if (read.fact().covers(entry) && (read.argument().isEmpty() || entry.has(read.argument()))) {
+        return texts(entry, read).stream().map(text -> new DataValue(entry, read.argument(), text));
+      }
+    }
+    return Stream.empty();
   }
 
   private static Collection<String> texts(Data entry, Read read) {
@@ -50,10 +49,7 @@ record DataValue(Data entry, String field, String text) {
   }
 
   RuleProblem problem(String message) {
-    return new RuleProblem(
-        entry.table() + ".data.yaml",
-        0,
-        "",
-        entry.key() + (field.isEmpty() ? "" : "." + field) + ": " + message);
+    String place = entry.key() + (field.isEmpty() ? "" : "." + field);
+    return new RuleProblem(entry.table() + ".data.yaml", 0, "", place + ": " + message);
   }
 }

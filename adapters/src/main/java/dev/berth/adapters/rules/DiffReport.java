@@ -4,7 +4,6 @@ import static dev.berth.adapters.report.ListViews.mapped;
 
 import dev.berth.adapters.report.CostDocument;
 import dev.berth.adapters.report.Names;
-import dev.berth.adapters.report.OmitEmpty;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Page.Cell;
 import dev.berth.adapters.report.Page.Tone;
@@ -18,6 +17,7 @@ import dev.berth.engine.plan.Plan;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,29 +73,19 @@ public final class DiffReport {
     }
   }
 
-  /** A diff for programs to read. */
+  /**
+   * A diff for programs to read.
+   *
+   * @param summary how many bindings there are, how many changed, and how many of each kind
+   */
   public record DiffDocument(
-      int version, DiffSummary summary, @Nullable DiffCost cost, List<ChangeEntry> changes) {}
+      int version,
+      Map<String, Integer> summary,
+      @Nullable DiffCost cost,
+      List<ChangeEntry> changes) {}
 
   /** A side is absent where its rules set no price. */
   record DiffCost(@Nullable CostDocument from, @Nullable CostDocument to) {}
-
-  record DiffSummary(
-      int bindings,
-      int changed,
-      int newlyPending,
-      int nowInBreach,
-      int newlyPlaced,
-      int placedDifferently,
-      int noLongerInBreach,
-      @OmitEmpty int newAdvisory,
-      @OmitEmpty int fewerAdvisories,
-      int priorityChanged,
-      int other,
-      @OmitEmpty int stoppedByRebalance,
-      @OmitEmpty int movedByRebalance,
-      @OmitEmpty int placedByRebalance,
-      @OmitEmpty int leftByRebalance) {}
 
   record ChangeEntry(
       String change,
@@ -108,24 +98,17 @@ public final class DiffReport {
 
   /** Every change, whatever {@code everything} says. */
   public DiffDocument document() {
+    Map<String, Integer> summary = new LinkedHashMap<>();
+    summary.put("bindings", diff.bindings());
+    summary.put("changed", diff.changed());
+    for (Kind kind : Kind.values()) {
+      if (!diff.of(kind).isEmpty() || !(kind.advisory() || kind.ofRebalance())) {
+        summary.put(kind.field, diff.of(kind).size());
+      }
+    }
     return new DiffDocument(
         VERSION,
-        new DiffSummary(
-            diff.bindings(),
-            diff.changed(),
-            diff.of(Kind.NEWLY_PENDING).size(),
-            diff.of(Kind.NOW_IN_BREACH).size(),
-            diff.of(Kind.NEWLY_PLACED).size(),
-            diff.of(Kind.PLACED_DIFFERENTLY).size(),
-            diff.of(Kind.NO_LONGER_IN_BREACH).size(),
-            diff.of(Kind.NEW_ADVISORY).size(),
-            diff.of(Kind.FEWER_ADVISORIES).size(),
-            diff.of(Kind.PRIORITY_CHANGED).size(),
-            diff.of(Kind.OTHER).size(),
-            diff.of(Kind.STOPPED_BY_REBALANCE).size(),
-            diff.of(Kind.MOVED_BY_REBALANCE).size(),
-            diff.of(Kind.PLACED_BY_REBALANCE).size(),
-            diff.of(Kind.LEFT_BY_REBALANCE).size()),
+        summary,
         priced() ? new DiffCost(CostDocument.of(diff.from()), CostDocument.of(diff.to())) : null,
         mapped(diff.changes(), DiffReport::entry));
   }
@@ -150,11 +133,8 @@ public final class DiffReport {
       return List.of();
     }
     String whole =
-        "Cost: "
-            + bill(diff.from())
-            + " under the old rules, "
-            + bill(diff.to())
-            + " under the new.";
+        "Cost: %s under the old rules, %s under the new."
+            .formatted(bill(diff.from()), bill(diff.to()));
     return Stream.of(
             Optional.of(whole), parts("rule", Cost::byRule), parts("namespace", Cost::byNamespace))
         .flatMap(Optional::stream)
@@ -177,18 +157,15 @@ public final class DiffReport {
             .sorted(
                 Map.Entry.comparingByValue(
                     Comparator.comparingDouble(both -> -Math.abs(both[1] - both[0]))))
-            .map(
-                part ->
-                    "%s %s to %s"
-                        .formatted(
-                            part.getKey(),
-                            Cost.text(part.getValue()[0]),
-                            Cost.text(part.getValue()[1])))
+            .map(part -> part.getKey() + " " + fromTo(part.getValue()))
             .toList();
     return changed.isEmpty()
         ? Optional.empty()
-        : Optional.of(
-            "By " + by + ": " + Text.some(changed, everything ? Integer.MAX_VALUE : MOST_ROWS));
+        : Optional.of("By " + by + ": " + some(changed, MOST_ROWS));
+  }
+
+  private static String fromTo(double[] both) {
+    return Cost.text(both[0]) + " to " + Cost.text(both[1]);
   }
 
   private static String bill(Plan plan) {
@@ -197,10 +174,8 @@ public final class DiffReport {
   }
 
   private String headline() {
-    return "The new rules change "
-        + Text.number(diff.changed())
-        + " of "
-        + Text.count(diff.bindings(), "binding");
+    String all = Text.count(diff.bindings(), "binding");
+    return "The new rules change " + Text.number(diff.changed()) + " of " + all;
   }
 
   private List<Kind> kindsFound() {
@@ -223,9 +198,7 @@ public final class DiffReport {
             .toList();
     return Character.toUpperCase(kind.words.charAt(0))
         + kind.words.substring(1)
-        + (causes.isEmpty()
-            ? ""
-            : ": " + Text.some(causes, everything ? Integer.MAX_VALUE : MOST_ROWS));
+        + (causes.isEmpty() ? "" : ": " + some(causes, MOST_ROWS));
   }
 
   /** The changes of a kind, grouped by rule, the largest group first. */
@@ -241,16 +214,12 @@ public final class DiffReport {
   /** A short list takes from each rule in turn, so that one common cause does not hide the rest. */
   private List<List<String>> rows(Kind kind) {
     List<List<BindingChange>> groups = byRule(kind);
-    List<BindingChange> shown =
-        IntStream.range(0, groups.get(0).size())
-            .boxed()
-            .flatMap(
-                turn ->
-                    groups.stream().filter(same -> turn < same.size()).map(same -> same.get(turn)))
-            .limit(everything ? Long.MAX_VALUE : MOST_ROWS)
-            .sorted(Comparator.comparing(BindingChange::id))
-            .toList();
-    return shown.stream()
+    return IntStream.range(0, groups.get(0).size())
+        .boxed()
+        .flatMap(
+            turn -> groups.stream().filter(same -> turn < same.size()).map(same -> same.get(turn)))
+        .limit(everything ? Long.MAX_VALUE : MOST_ROWS)
+        .sorted(Comparator.comparing(BindingChange::id))
         .map(
             change ->
                 List.of(
@@ -273,9 +242,7 @@ public final class DiffReport {
       return "absent";
     }
     return Names.of(decision.status())
-        + (decision.clusters().isEmpty()
-            ? ""
-            : " " + Text.some(decision.clusters(), everything ? Integer.MAX_VALUE : MOST_CLUSTERS))
+        + (decision.clusters().isEmpty() ? "" : " " + some(decision.clusters(), MOST_CLUSTERS))
         + (other == null || other.priority() == decision.priority()
             ? ""
             : ", priority " + decision.priority());
@@ -283,5 +250,9 @@ public final class DiffReport {
 
   private String brief(String reason) {
     return everything ? reason : Text.shortened(reason, LONGEST_REASON);
+  }
+
+  private String some(List<?> items, int most) {
+    return Text.some(items, everything ? Integer.MAX_VALUE : most);
   }
 }

@@ -14,6 +14,7 @@ import dev.berth.engine.plan.Explanation;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.rebalance.BadOperationException;
+import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
@@ -27,7 +28,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -36,10 +39,11 @@ import java.util.stream.Stream;
 /** What a case expects of one workload. */
 final class Expectation {
   private final String workload;
-  private final OperationClaims operations;
+
   private final List<ExpectedProperty> claims = new ArrayList<>();
   private final Set<String> clustersNamed = new TreeSet<>();
   private final Set<String> rulesNamed = new TreeSet<>();
+  private final Map<String, Long> evictions = new TreeMap<>();
 
   /**
    * One thing that must hold.
@@ -50,8 +54,8 @@ final class Expectation {
   private record ExpectedProperty(
       String expected, Function<Seen, Optional<String>> actual, Collection<String> clusters) {}
 
-  /** A workload's part in a plan. */
-  record Seen(Fleet fleet, Explanation explanation, boolean dips) {
+  /** A workload's part in a plan, and the verdicts that bind it. */
+  record Seen(Fleet fleet, Explanation explanation, List<Verdict> verdicts, boolean dips) {
     Decision decision() {
       return explanation.decision();
     }
@@ -69,6 +73,10 @@ final class Expectation {
           .toList();
     }
 
+    <T extends Verdict> Stream<T> given(Class<T> kind) {
+      return verdicts.stream().filter(kind::isInstance).map(kind::cast);
+    }
+
     List<Obstacle> obstacles() {
       return Stream.concat(
               explanation.overall().stream(),
@@ -84,8 +92,7 @@ final class Expectation {
 
   Expectation(Field written) {
     this.workload = written.name();
-    operations =
-        new OperationClaims(written.value() instanceof String ? written.holding(null) : written);
+
     if (written.value() instanceof String) {
       status(written.required());
       return;
@@ -104,31 +111,33 @@ final class Expectation {
         "priority",
         "evicted",
         "after");
+    given(written.key("evicted"), this::evicted);
+    given(written.key("after"), this::after);
+    given(written.key("priority"), this::priority);
     status(written.key("status"));
-    clusters(written.key("clusters"));
-    within(written.key("within"));
-    for (Field each : KnownKeys.oneOrMany(written.key("spread"))) {
-      SpreadClaim spread = new SpreadClaim(each);
-      claims.add(new ExpectedProperty(spread.toString(), spread::breach, List.of()));
-    }
+    given(written.key("clusters"), this::clusters);
+    given(written.key("within"), this::within);
+    KnownKeys.oneOrMany(written.key("spread")).forEach(this::spread);
     written.key("denied").entries().forEach(this::denied);
     KnownKeys.oneOrMany(written.key("blockedBy")).forEach(this::blockedBy);
-    breaches(written.key("breaches"));
-    advisories(written.key("advisories"));
-    dips(written.key("dips"));
-    if (claims.isEmpty() && operations.isEmpty()) {
+    given(written.key("breaches"), this::breaches);
+    given(written.key("advisories"), this::advisories);
+    given(written.key("dips"), this::dips);
+    if (claims.isEmpty()) {
       written.reject("must expect something, such as status or clusters");
     }
   }
 
+  private static void given(Field field, Consumer<Field> reader) {
+    if (field.present()) {
+      reader.accept(field);
+    }
+  }
+
   List<String> failures(FleetCheck.PlannedCase outcome) {
-    List<String> failures = new ArrayList<>();
-    unknown(
-        "cluster",
-        clustersNamed,
-        outcome.fleet().clusters().stream().map(Cluster::name).toList(),
-        failures);
-    unknown("rule", rulesNamed, outcome.ruleNames(), failures);
+    List<String> clusters = outcome.fleet().clusters().stream().map(Cluster::name).toList();
+    List<String> failures = new ArrayList<>(unknown("cluster", clustersNamed, clusters));
+    failures.addAll(unknown("rule", rulesNamed, outcome.ruleNames()));
     Workload found;
     try {
       found = WorkloadNames.find(outcome.fleet(), workload);
@@ -143,20 +152,18 @@ final class Expectation {
         new Seen(
             outcome.fleet(),
             Planner.explain(outcome.fleet(), outcome.rulings(), outcome.plan(), found.id()),
+            outcome.rulings().binding(found),
             outcome.waves().stream()
                 .flatMap(wave -> wave.moves().stream())
                 .anyMatch(move -> move.dip() && move.workload().equals(found.id())));
-    failures.addAll(operations.failures(workload, outcome.rulings().binding(found)));
+
     Set<String> wanted = new TreeSet<>();
     for (ExpectedProperty claim : claims) {
-      claim
-          .actual()
-          .apply(seen)
-          .ifPresent(
-              actual -> {
-                failures.addAll(Mismatch.lines(workload, claim.expected(), actual));
-                wanted.addAll(claim.clusters());
-              });
+      Optional<String> actual = claim.actual().apply(seen);
+      if (actual.isPresent()) {
+        failures.addAll(Mismatch.lines(workload, claim.expected(), actual.get()));
+        wanted.addAll(claim.clusters());
+      }
     }
     if (!failures.isEmpty()) {
       decidingRules(seen, wanted, outcome.rulings().enforcingAll().binding(found))
@@ -197,19 +204,14 @@ final class Expectation {
     return lines;
   }
 
-  private void unknown(String kind, Set<String> named, List<String> known, List<String> failures) {
-    named.stream()
+  private List<String> unknown(String kind, Set<String> named, List<String> known) {
+    return named.stream()
         .filter(name -> !known.contains(name))
-        .forEach(
+        .map(
             name ->
-                failures.add(
-                    workload
-                        + ": there is no "
-                        + kind
-                        + " \""
-                        + name
-                        + "\""
-                        + NearMiss.hint(name, known)));
+                "%s: there is no %s \"%s\"%s"
+                    .formatted(workload, kind, name, NearMiss.hint(name, known)))
+        .toList();
   }
 
   private void claim(String expected, Predicate<Seen> holds, Collection<String> clusters) {
@@ -219,6 +221,51 @@ final class Expectation {
             expected,
             seen -> holds.test(seen) ? Optional.empty() : Optional.of(seen.toString()),
             clusters));
+  }
+
+  /** Claims that something has this value. */
+  private <T> void equal(T wanted, Function<Seen, T> actual, Function<T, String> words) {
+    claims.add(
+        new ExpectedProperty(
+            words.apply(wanted),
+            seen ->
+                Optional.of(actual.apply(seen)).filter(found -> !found.equals(wanted)).map(words),
+            List.of()));
+  }
+
+  private void evicted(Field field) {
+    field.entries().forEach(each -> evictions.put(each.name(), (long) each.required().count(0)));
+    Function<Seen, Optional<String>> actual =
+        seen -> {
+          Map<String, Long> seconds = new TreeMap<>();
+          seen.given(Verdict.Evict.class)
+              .forEach(each -> seconds.merge(each.cluster().name(), each.seconds(), Math::min));
+          return seconds.equals(evictions) ? Optional.empty() : Optional.of(seconds.toString());
+        };
+    claims.add(
+        new ExpectedProperty("evicted after these seconds: " + evictions, actual, List.of()));
+  }
+
+  private void after(Field field) {
+    equal(
+        List.copyOf(texts(field)),
+        seen ->
+            seen.given(Verdict.After.class)
+                .map(each -> each.first().toString())
+                .distinct()
+                .sorted()
+                .toList(),
+        firsts -> "after " + firsts);
+  }
+
+  private void priority(Field field) {
+    int wanted = (int) field.required().whole(Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
+    equal(wanted, seen -> Prevailing.priority(seen.verdicts()), value -> "priority " + value);
+  }
+
+  private void spread(Field field) {
+    SpreadClaim spread = new SpreadClaim(field);
+    claims.add(new ExpectedProperty(spread.toString(), spread::breach, List.of()));
   }
 
   private void status(Field field) {
@@ -240,20 +287,18 @@ final class Expectation {
           "on " + listed(shares),
           seen -> new HashSet<>(seen.decision().clusters()).equals(new HashSet<>(shares)),
           shares.stream().map(Share::cluster).toList());
-    } else if (field.present()) {
+    } else {
       Set<String> names = texts(field);
       claim("on " + listed(names), seen -> seen.clusters().equals(names), names);
     }
   }
 
   private void within(Field field) {
-    if (field.present()) {
-      Set<String> names = texts(field);
-      claim(
-          "on some of " + listed(names),
-          seen -> !seen.clusters().isEmpty() && names.containsAll(seen.clusters()),
-          names);
-    }
+    Set<String> names = texts(field);
+    claim(
+        "on some of " + listed(names),
+        seen -> !seen.clusters().isEmpty() && names.containsAll(seen.clusters()),
+        names);
   }
 
   private void denied(Field entry) {
@@ -261,23 +306,16 @@ final class Expectation {
     String rule = entry.required().text();
     rulesNamed.add(rule);
     clustersNamed.add(cluster);
-    claims.add(
-        new ExpectedProperty(
-            "kept off " + cluster + " by " + rule,
-            seen -> {
-              List<String> rules = rulesOf(seen.obstaclesOn(cluster));
-              if (seen.clusters().contains(cluster)) {
-                return Optional.of(seen.toString());
-              }
-              return rules.contains(rule)
-                  ? Optional.empty()
-                  : Optional.of(
-                      "kept off "
-                          + cluster
-                          + " by "
-                          + (rules.isEmpty() ? "no rule" : listed(rules)));
-            },
-            List.of(cluster)));
+    String keptOff = "kept off " + cluster + " by ";
+    Function<Seen, Optional<String>> actual =
+        seen -> {
+          if (seen.clusters().contains(cluster)) {
+            return Optional.of(seen.toString());
+          }
+          List<String> rules = rulesOf(seen.obstaclesOn(cluster));
+          return rules.contains(rule) ? Optional.empty() : Optional.of(keptOff + orNoRule(rules));
+        };
+    claims.add(new ExpectedProperty(keptOff + rule, actual, List.of(cluster)));
   }
 
   private void blockedBy(Field field) {
@@ -293,46 +331,25 @@ final class Expectation {
   }
 
   private void advisories(Field field) {
-    if (field.present()) {
-      AdvisoryClaim claim = new AdvisoryClaim(field);
-      rulesNamed.addAll(claim.rules());
-      claims.add(
-          new ExpectedProperty(claim.toString(), seen -> claim.breach(seen.decision()), List.of()));
-    }
+    AdvisoryClaim claim = new AdvisoryClaim(field);
+    rulesNamed.addAll(claim.rules());
+    claims.add(
+        new ExpectedProperty(claim.toString(), seen -> claim.breach(seen.decision()), List.of()));
   }
 
   private void breaches(Field field) {
-    if (field.present()) {
-      List<String> rules = List.copyOf(texts(field));
-      rulesNamed.addAll(rules);
-      claims.add(
-          new ExpectedProperty(
-              inBreach(rules),
-              seen ->
-                  Optional.of(rulesOf(seen.decision().drift()))
-                      .filter(found -> !found.equals(rules))
-                      .map(Expectation::inBreach),
-              List.of()));
-    }
+    List<String> rules = List.copyOf(texts(field));
+    rulesNamed.addAll(rules);
+    equal(
+        rules, seen -> rulesOf(seen.decision().drift()), some -> "in breach of " + orNoRule(some));
   }
 
   private void dips(Field field) {
-    if (field.present()) {
-      boolean expected = field.flag();
-      claims.add(
-          new ExpectedProperty(
-              dip(expected),
-              seen -> seen.dips() == expected ? Optional.empty() : Optional.of(dip(seen.dips())),
-              List.of()));
-    }
+    equal(field.flag(), Seen::dips, dips -> dips ? "a dip" : "no dip");
   }
 
-  private static String dip(boolean dips) {
-    return dips ? "a dip" : "no dip";
-  }
-
-  private static String inBreach(List<String> rules) {
-    return "in breach of " + (rules.isEmpty() ? "no rule" : listed(rules));
+  private static String orNoRule(List<String> rules) {
+    return rules.isEmpty() ? "no rule" : listed(rules);
   }
 
   private static List<String> rulesOf(List<Obstacle> obstacles) {
@@ -355,6 +372,6 @@ final class Expectation {
   }
 
   boolean evictsFrom(String cluster) {
-    return operations.evictsFrom(cluster);
+    return evictions.containsKey(cluster);
   }
 }

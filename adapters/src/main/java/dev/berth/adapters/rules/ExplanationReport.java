@@ -38,15 +38,12 @@ public final class ExplanationReport {
     }
     QueuePlace place = explanation.queue();
     if (place != null && place.length() > 1) {
-      page.line(
-          "It is number "
-              + Text.number(place.position())
-              + " of "
-              + Text.number(place.length())
-              + " in the queue"
-              + (place.behind().isEmpty()
-                  ? ""
-                  : ", right behind " + Text.some(place.behind(), Integer.MAX_VALUE)));
+      String number = Text.number(place.position()) + " of " + Text.number(place.length());
+      String behind =
+          place.behind().isEmpty()
+              ? ""
+              : ", right behind " + Text.some(place.behind(), Integer.MAX_VALUE);
+      page.line("It is number " + number + " in the queue" + behind);
     }
     section(page, "Why", explanation.why());
     section(page, "In breach", decision.drift().stream().map(ExplanationReport::placed).toList());

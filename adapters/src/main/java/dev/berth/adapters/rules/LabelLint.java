@@ -1,13 +1,13 @@
 package dev.berth.adapters.rules;
 
 import dev.berth.adapters.report.Text;
+import dev.berth.adapters.rules.RuleExpressions.FactPattern;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.needs.NearMiss;
-import dev.berth.engine.rules.RuleInfo;
 import dev.berth.engine.rules.RuleProblem;
-import dev.berth.engine.rules.RuleText;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,9 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** Finds the labels and annotations that a rule names and nothing in a fleet has. */
 final class LabelLint {
   private static final String QUOTED = "[\"']([^\"'\\n]+)[\"']";
-  private static final Pattern PATTERN =
-      Pattern.compile(
-          "(?:([\\w$]+)\\s*:\\s*)?\\b(Cluster|Workload|Placement|Quota|Data|Template|ResourceType)\\s*\\(");
 
   /** Groups: a variable, labels or annotations, the key, and a value that it is compared with. */
   private static final Pattern ENTRY =
@@ -62,52 +59,24 @@ final class LabelLint {
     }
   }
 
-  List<RuleProblem> check(RuleInfo rule) {
-    List<String> lines = RuleText.withoutComments(rule.file().text()).lines().toList();
-    String text =
-        String.join(
-            "\n",
-            lines.subList(
-                rule.line() - 1, Math.min(lines.size(), Math.max(rule.line(), rule.lastLine()))));
+  Collection<RuleProblem> check(RuleExpressions rule) {
     Map<String, RuleProblem> found = new LinkedHashMap<>();
-    BiConsumer<Integer, Optional<String>> warn =
-        (offset, complaint) ->
+    BiConsumer<Matcher, Optional<String>> warn =
+        (place, complaint) ->
             complaint.ifPresent(
-                message ->
-                    found.putIfAbsent(
-                        message,
-                        new RuleProblem(
-                            rule.file().path(),
-                            rule.line() + RuleText.lineAt(text, offset) - 1,
-                            rule.name(),
-                            message)));
-    for (Matcher entry = ENTRY.matcher(text); entry.find(); ) {
+                message -> found.putIfAbsent(message, rule.problem(place.start(), message)));
+    for (Matcher entry = ENTRY.matcher(rule.text()); entry.find(); ) {
+      String type = rule.owner(entry.group(1), entry.start()).map(FactPattern::type).orElse("");
       String kind = entry.group(2).equals("labels") ? "label" : "annotation";
-      warn.accept(
-          entry.start(),
-          absence(
-              ownerOf(entry.group(1), text, entry.start()), kind, entry.group(3), entry.group(4)));
+      warn.accept(entry, absence(type, kind, entry.group(3), entry.group(4)));
     }
-    for (Matcher set = SET.matcher(text); set.find(); ) {
-      warn.accept(set.start(), absence(set.group(1), "label", set.group(2), set.group(3)));
+    for (Matcher set = SET.matcher(rule.text()); set.find(); ) {
+      warn.accept(set, absence(set.group(1), "label", set.group(2), set.group(3)));
     }
-    for (Matcher topology = TOPOLOGY.matcher(text); topology.find(); ) {
-      warn.accept(topology.start(), absence("Cluster", "label", topology.group(1), null));
+    for (Matcher topology = TOPOLOGY.matcher(rule.text()); topology.find(); ) {
+      warn.accept(topology, absence("Cluster", "label", topology.group(1), null));
     }
-    return List.copyOf(found.values());
-  }
-
-  /**
-   * The type of the pattern that binds the variable or, with none, of the one around the offset.
-   */
-  private static String ownerOf(@Nullable String variable, String text, int offset) {
-    String owner = "";
-    for (Matcher pattern = PATTERN.matcher(text).region(0, offset); pattern.find(); ) {
-      if (variable == null || variable.equals("this") || variable.equals(pattern.group(1))) {
-        owner = pattern.group(2);
-      }
-    }
-    return owner;
+    return found.values();
   }
 
   private Optional<String> absence(String type, String kind, String key, @Nullable String value) {
@@ -122,14 +91,11 @@ final class LabelLint {
     if (values == null) {
       return Optional.of(missing + NearMiss.hint(key, keys.keySet()));
     }
-    return value == null || values.contains(value)
-        ? Optional.empty()
-        : Optional.of(
-            missing
-                + "="
-                + value
-                + "; its values are "
-                + Text.some(List.copyOf(values), MOST_SHOWN));
+    if (value == null || values.contains(value)) {
+      return Optional.empty();
+    }
+    String others = Text.some(List.copyOf(values), MOST_SHOWN);
+    return Optional.of(missing + "=" + value + "; its values are " + others);
   }
 
   private void note(String kind, Map<String, String> entries) {

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,6 +31,7 @@ final class ManifestCheck implements TestCase.Check {
   private final String refusal;
 
   ManifestCheck(Field written) {
+    KnownKeys.only(written, "name", "library", "data", "manifest", "expect");
     written.key("manifest").entries().stream()
         .filter(Field::present)
         .forEach(entry -> manifest.put(entry.name(), Objects.requireNonNull(entry.value())));
@@ -98,23 +100,24 @@ final class ManifestCheck implements TestCase.Check {
     Map<String, String> actual = new HashMap<>();
     if (verdicts.knows(template)) {
       Needs needs = verdicts.of(template);
-      actual.put("replicas", Integer.toString(needs.replicas()));
-      actual.put(
-          "requests",
-          describe(Objects.requireNonNullElse(needs.requirements(), Requirements.NONE).requests()));
+      Requirements each = Objects.requireNonNullElse(needs.requirements(), Requirements.NONE);
+      describePods("", needs.replicas(), each, actual);
       actual.put("components", sorted(needs.components().stream().map(Component::name)));
-      for (Component component : needs.components()) {
-        actual.put(
-            "components." + component.name() + ".replicas", Integer.toString(component.replicas()));
-        actual.put(
-            "components." + component.name() + ".requests",
-            describe(component.requirements().requests()));
+      for (Component part : needs.components()) {
+        describePods(
+            "components." + part.name() + ".", part.replicas(), part.requirements(), actual);
       }
     }
     actual.put(
         "dependencies",
         sorted(verdicts.dependenciesOf(template).stream().map(ManifestCheck::describe)));
     return actual;
+  }
+
+  private static void describePods(
+      String prefix, int replicas, Requirements each, Map<String, String> actual) {
+    actual.put(prefix + "replicas", Integer.toString(replicas));
+    actual.put(prefix + "requests", describe(each.requests()));
   }
 
   private static String describe(Dependency dependency) {
@@ -129,13 +132,9 @@ final class ManifestCheck implements TestCase.Check {
 
   /** Equal amounts read the same, however they were spelt. */
   private static String describe(Resources requests) {
-    return sorted(
-        requests.names().stream()
-            .map(
-                name ->
-                    name
-                        + "="
-                        + Quantity.of(requests.quantity(name).value(), !name.equals("cpu"))));
+    UnaryOperator<String> entry =
+        name -> name + "=" + Quantity.of(requests.quantity(name).value(), !name.equals("cpu"));
+    return sorted(requests.names().stream().map(entry));
   }
 
   private static String sorted(Stream<String> items) {

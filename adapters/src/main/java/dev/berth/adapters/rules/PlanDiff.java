@@ -55,6 +55,14 @@ public record PlanDiff(
       this.field = field;
       this.words = words;
     }
+
+    boolean advisory() {
+      return this == NEW_ADVISORY || this == FEWER_ADVISORIES;
+    }
+
+    boolean ofRebalance() {
+      return compareTo(STOPPED_BY_REBALANCE) >= 0;
+    }
   }
 
   /**
@@ -88,7 +96,7 @@ public record PlanDiff(
             new BindingChange(
                 Kind.OTHER, id, old, now, "", "only one set of rules makes it a dependency"));
       } else {
-        compare(id, old, now)
+        compare(old, now)
             .map(change -> withRules(change, binding(from, old), binding(to, now)))
             .ifPresent(changes::add);
         advised(Kind.NEW_ADVISORY, old, now, beyond(now, old)).ifPresent(changes::add);
@@ -111,16 +119,15 @@ public record PlanDiff(
 
   /** The advisories of one decision that the other lacks, or has in a smaller size. */
   private static List<Advisory> beyond(Decision one, Decision other) {
-    return one.advisories().stream()
-        .filter(
-            each ->
-                other.advisories().stream()
-                    .noneMatch(
-                        known ->
-                            known.rule().equals(each.rule())
-                                && known.unit().equals(each.unit())
-                                && known.size() >= each.size()))
-        .toList();
+    List<Advisory> beyond = new ArrayList<>(one.advisories());
+    for (Advisory known : other.advisories()) {
+      beyond.removeIf(
+          each ->
+              known.rule().equals(each.rule())
+                  && known.unit().equals(each.unit())
+                  && known.size() >= each.size());
+    }
+    return beyond;
   }
 
   private static Optional<BindingChange> advised(
@@ -128,28 +135,21 @@ public record PlanDiff(
     String rules =
         advisories.stream().map(Advisory::rule).distinct().collect(Collectors.joining(" + "));
     String reason = advisories.stream().map(Advisory::text).collect(Collectors.joining("; "));
-    return advisories.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new BindingChange(kind, now.workload().id(), old, now, rules, reason));
+    return advisories.isEmpty() ? Optional.empty() : change(kind, old, now, rules, reason);
   }
 
   /** Adds what differs between the same rebalance under the old rules and under the new. */
   public PlanDiff withRebalance(Operation old, Operation now) {
-    return new PlanDiff(
-        from,
-        to,
-        bindings,
-        true,
-        Stream.concat(changes.stream(), RebalanceDiff.between(from, old, to, now).stream())
-            .toList());
+    List<BindingChange> all = new ArrayList<>(changes);
+    all.addAll(RebalanceDiff.between(from, old, to, now));
+    return new PlanDiff(from, to, bindings, true, all);
   }
 
   /** How many bindings fare differently. An advisory alone changes nothing. */
   public int changed() {
     return (int)
         changes.stream()
-            .filter(
-                each -> each.kind() != Kind.NEW_ADVISORY && each.kind() != Kind.FEWER_ADVISORIES)
+            .filter(each -> !each.kind().advisory())
             .map(BindingChange::id)
             .distinct()
             .count();
@@ -159,36 +159,32 @@ public record PlanDiff(
     return changes.stream().filter(change -> change.kind() == kind).toList();
   }
 
-  private static Optional<BindingChange> compare(WorkloadId id, Decision old, Decision now) {
+  private static Optional<BindingChange> compare(Decision old, Decision now) {
     boolean wasPending = old.status() == Status.PENDING;
     boolean isPending = now.status() == Status.PENDING;
     if (isPending && !wasPending) {
-      return Optional.of(
-          new BindingChange(Kind.NEWLY_PENDING, id, old, now, now.rule(), now.reason()));
+      return change(Kind.NEWLY_PENDING, old, now, now.rule(), now.reason());
     }
     List<Obstacle> gained = onlyIn(now, old);
     if (!gained.isEmpty()) {
-      return Optional.of(breach(Kind.NOW_IN_BREACH, old, now, gained));
+      return breach(Kind.NOW_IN_BREACH, old, now, gained);
     }
     if (!runs(old) && runs(now)) {
-      return Optional.of(
-          new BindingChange(
-              Kind.NEWLY_PLACED, id, old, now, old.rule(), "before: " + old.reason()));
+      return change(Kind.NEWLY_PLACED, old, now, old.rule(), "before: " + old.reason());
     }
     if (!new HashSet<>(old.clusters()).equals(new HashSet<>(now.clusters()))) {
-      return Optional.of(
-          new BindingChange(Kind.PLACED_DIFFERENTLY, id, old, now, now.rule(), now.reason()));
+      return change(Kind.PLACED_DIFFERENTLY, old, now, now.rule(), now.reason());
     }
     List<Obstacle> lost = onlyIn(old, now);
     if (!lost.isEmpty()) {
-      return Optional.of(breach(Kind.NO_LONGER_IN_BREACH, old, now, lost));
+      return breach(Kind.NO_LONGER_IN_BREACH, old, now, lost);
     }
     if (old.priority() != now.priority()) {
-      return Optional.of(new BindingChange(Kind.PRIORITY_CHANGED, id, old, now, "", ""));
+      return change(Kind.PRIORITY_CHANGED, old, now, "", "");
     }
     return old.status() == now.status()
         ? Optional.empty()
-        : Optional.of(new BindingChange(Kind.OTHER, id, old, now, now.rule(), now.reason()));
+        : change(Kind.OTHER, old, now, now.rule(), now.reason());
   }
 
   /**
@@ -241,7 +237,7 @@ public record PlanDiff(
     return decision.status() != Status.PENDING && decision.status() != Status.SUSPENDED;
   }
 
-  private static BindingChange breach(
+  private static Optional<BindingChange> breach(
       Kind kind, Decision old, Decision now, List<Obstacle> obstacles) {
     String rules =
         obstacles.stream()
@@ -253,7 +249,12 @@ public record PlanDiff(
         obstacles.stream()
             .map(each -> (each.cluster().isEmpty() ? "" : each.cluster() + ": ") + each.text())
             .collect(Collectors.joining("; "));
-    return new BindingChange(kind, now.workload().id(), old, now, rules, reason);
+    return change(kind, old, now, rules, reason);
+  }
+
+  private static Optional<BindingChange> change(
+      Kind kind, Decision old, Decision now, String rule, String reason) {
+    return Optional.of(new BindingChange(kind, now.workload().id(), old, now, rule, reason));
   }
 
   /** By rule and cluster, so that rewording a reason changes nothing. */

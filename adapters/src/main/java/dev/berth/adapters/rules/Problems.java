@@ -41,8 +41,6 @@ final class Problems {
   }
 
   void throwIfAny() {
-    if (!found.isEmpty()) {
-      throw new RuleException(list());
-    }
+    RuleException.throwIfAny(list());
   }
 }

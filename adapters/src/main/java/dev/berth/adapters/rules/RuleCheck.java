@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -50,32 +51,25 @@ public final class RuleCheck {
     }
     errors.addAll(sources.tables().missingFor(inForce));
     sources.tests().forEach(file -> TestCase.read(file, sources.tables(), now, errors));
+    RuleSet everything = sources.withOwnLibrary(library);
     List<RuleInfo> rules =
         errors
-            .attempt(
-                () ->
-                    RuleBook.compile(sources.withOwnLibrary(library), cache)
-                        .withModes(modes)
-                        .rules())
+            .attempt(() -> RuleBook.compile(everything, cache).withModes(modes).rules())
             .orElse(List.of());
     List<RuleInfo> checked =
         rules.stream().filter(rule -> sources.owns(rule) || !rule.builtIn()).toList();
     Set<RuleFile> files = new LinkedHashSet<>(sources.own());
     checked.forEach(rule -> files.add(rule.file()));
     if (errors.list().isEmpty()) {
-      warnings.addAll(DataLint.unread(sources.withOwnLibrary(library)));
+      warnings.addAll(DataLint.unread(everything));
       files.stream()
           .flatMap(file -> RuleExpressions.in(file).stream())
           .forEach(rule -> warnings.addAll(RuleLint.check(rule, inForce.data())));
     }
     if (fleet != null && errors.list().isEmpty()) {
       errors
-          .attempt(
-              () ->
-                  tryOn(
-                      fleet,
-                      RuleBook.compile(inForce, cache).withModesOfItsOwn(modes).at(now),
-                      sources))
+          .attempt(() -> RuleBook.compile(inForce, cache).withModesOfItsOwn(modes).at(now))
+          .flatMap(book -> errors.attempt(() -> tryOn(fleet, book, sources)))
           .ifPresent(warnings::addAll);
     }
     return new CheckResult(files.size(), checked.size(), errors.list(), warnings.list());
@@ -91,19 +85,22 @@ public final class RuleCheck {
     List<RuleProblem> warnings = new ArrayList<>(DataLint.unmatched(book.files(), fleet));
     for (RuleInfo rule : book.rules()) {
       if (sources.owns(rule) || !rule.builtIn()) {
-        warnings.addAll(lint.check(rule));
-        if (!fired.contains(rule.name()) && !asksTheTime(rule)) {
+        Optional<RuleExpressions> written =
+            RuleExpressions.in(rule.file()).stream()
+                .filter(each -> each.name().equals(rule.name()))
+                .findFirst();
+        // What follows the rule may be a function, which any rule may call.
+        written.stream()
+            .flatMap(each -> lint.check(each).stream())
+            .filter(found -> found.line() <= rule.lastLine())
+            .forEach(warnings::add);
+        // A rule that asks the time may fire at another.
+        if (!fired.contains(rule.name())
+            && written.flatMap(each -> each.facts("Now").findAny()).isEmpty()) {
           warnings.add(rule.problem("never fires on this fleet"));
         }
       }
     }
     return warnings;
-  }
-
-  /** Such a rule may fire at another time. */
-  private static boolean asksTheTime(RuleInfo rule) {
-    return RuleExpressions.in(rule.file()).stream()
-        .anyMatch(
-            each -> each.name().equals(rule.name()) && each.facts("Now").findAny().isPresent());
   }
 }

@@ -119,6 +119,11 @@ final class RuleExpressions {
     return name;
   }
 
+  /** From the word {@code rule} on, with comments blanked. */
+  String text() {
+    return text;
+  }
+
   /** Its text from the word {@code rule} on, with comments and the insides of strings blanked. */
   String code() {
     return code;
@@ -129,8 +134,7 @@ final class RuleExpressions {
   }
 
   RuleProblem problem(int offset, String message) {
-    return new RuleProblem(
-        file.path(), RuleText.lineAt(file.text(), start + offset), name, message);
+    return file.problem(RuleText.lineAt(file.text(), start + offset), name, message);
   }
 
   Stream<Comparison> comparisons() {
@@ -209,7 +213,7 @@ final class RuleExpressions {
   }
 
   /** The pattern that binds the variable or, with none, the one around the offset. */
-  private Optional<FactPattern> owner(@Nullable String variable, int offset) {
+  Optional<FactPattern> owner(@Nullable String variable, int offset) {
     return facts.stream()
         .filter(each -> each.start() <= offset)
         .filter(

@@ -64,6 +64,11 @@ record RuleFolder(
         : this;
   }
 
+  /** Whether it has neither rules nor data, so that loading it changes nothing. */
+  boolean addsNothing() {
+    return rules.isEmpty() && library.isEmpty() && data.isEmpty();
+  }
+
   List<Path> files() {
     return Stream.of(rules, library, data, tests).flatMap(List::stream).toList();
   }
@@ -126,6 +131,6 @@ record RuleFolder(
   }
 
   static RuleException problem(Path file, String message) {
-    return new RuleException(List.of(new RuleProblem(file.toString(), 0, "", message)));
+    return new RuleException(new RuleProblem(file.toString(), 0, "", message));
   }
 }

@@ -53,14 +53,11 @@ final class RuleLint {
       String name = each.group(1);
       if (!ANNOTATIONS.contains(name)) {
         String hint = NearMiss.hint(name, ANNOTATIONS);
-        warn(
-            each.start(),
-            "the annotation @"
-                + name
-                + " has no effect"
-                + (hint.isEmpty()
-                    ? "; to relax a rule, write @enforcement(\"warn\"), or @enforcement(\"soft\") with @penalty(1)"
-                    : hint));
+        if (hint.isEmpty()) {
+          hint =
+              "; to relax a rule, write @enforcement(\"warn\"), or @enforcement(\"soft\") with @penalty(1)";
+        }
+        warn(each.start(), "the annotation @" + name + " has no effect" + hint);
       }
     }
   }

@@ -5,6 +5,7 @@ import dev.berth.engine.rules.RuleSet;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Loads the built-in rules with the user's, through the cache of compiled rules. */
 public final class RuleLoader {
@@ -16,19 +17,20 @@ public final class RuleLoader {
    * @throws RuleException with every problem found in them
    */
   public static RuleBook load(List<Path> ruleDirs, List<String> library) {
+    return load(ruleDirs, library, folder -> {});
+  }
+
+  /** The same, which also tells of each folder that has neither rules nor data. */
+  public static RuleBook load(List<Path> ruleDirs, List<String> library, Consumer<Path> onEmpty) {
     Problems problems = new Problems();
-    RuleSources sources = RuleSources.read(ruleDirs, problems);
+    List<RuleFolder> folders = ruleDirs.stream().map(RuleFolder::list).toList();
+    RuleSources sources = RuleSources.of(folders, problems);
     RuleSet files = sources.files().switchOn(library);
     problems.addAll(sources.tables().missingFor(files));
     Optional<RuleBook> book = problems.attempt(() -> RuleBook.compile(files, DiskCache.standard()));
     book.ifPresent(compiled -> problems.attempt(compiled::teams));
     problems.throwIfAny();
+    folders.stream().filter(RuleFolder::addsNothing).map(RuleFolder::root).forEach(onEmpty);
     return book.orElseThrow();
-  }
-
-  /** Whether the folder has neither rules nor data, so that loading it changes nothing. */
-  public static boolean addsNothing(Path ruleDir) {
-    RuleFolder folder = RuleFolder.list(ruleDir);
-    return folder.rules().isEmpty() && folder.library().isEmpty() && folder.data().isEmpty();
   }
 }

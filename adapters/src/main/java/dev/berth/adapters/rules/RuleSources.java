@@ -19,17 +19,13 @@ import java.util.stream.Stream;
  * @param own the user's rule files
  */
 record RuleSources(RuleSet files, List<RuleFile> own, DataTables tables, List<Path> tests) {
-  /** Reads for planning. Throws a {@link RuleException} if a folder cannot be listed. */
-  static RuleSources read(List<Path> dirs, Problems problems) {
-    return of(dirs.stream().map(RuleFolder::list).toList(), problems);
-  }
 
   /** Reads for checking or testing, where the folder may itself be a library. */
   static RuleSources readToTry(List<Path> dirs, Problems problems) {
     return of(dirs.stream().map(RuleFolder::list).map(RuleFolder::offIfLibrary).toList(), problems);
   }
 
-  private static RuleSources of(List<RuleFolder> folders, Problems problems) {
+  static RuleSources of(List<RuleFolder> folders, Problems problems) {
     RuleSet files = builtIn();
     List<RuleFile> own = new ArrayList<>();
     for (RuleFolder folder : folders) {
@@ -69,13 +65,13 @@ record RuleSources(RuleSet files, List<RuleFile> own, DataTables tables, List<Pa
   }
 
   private static List<RuleFile> readAll(List<Path> paths, Problems problems) {
-    return paths.stream()
-        .flatMap(
-            path ->
-                problems
-                    .attempt(() -> new RuleFile(path.toString(), RuleFolder.text(path)))
-                    .stream())
-        .toList();
+    List<RuleFile> files = new ArrayList<>();
+    for (Path path : paths) {
+      problems
+          .attempt(() -> new RuleFile(path.toString(), RuleFolder.text(path)))
+          .ifPresent(files::add);
+    }
+    return files;
   }
 
   /** In a checkout the files are read where they lie, so that an edit needs no build. */

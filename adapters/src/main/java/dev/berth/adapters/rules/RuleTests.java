@@ -138,10 +138,7 @@ public final class RuleTests {
   /** The rules and data that a case runs with. */
   RuleBook bookFor(TestCase test) {
     RuleSet files = sources.files().switchOn(library).switchOn(test.library());
-    List<RuleProblem> missing = test.tables().missingFor(files);
-    if (!missing.isEmpty()) {
-      throw new RuleException(missing);
-    }
+    RuleException.throwIfAny(test.tables().missingFor(files));
     return books
         .computeIfAbsent(
             test.library(), first -> RuleBook.compile(files, cache).withModesOfItsOwn(modes))

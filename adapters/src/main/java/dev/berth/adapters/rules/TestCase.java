@@ -47,19 +47,15 @@ record TestCase(
    * @param present the time of those that set none
    */
   static List<TestCase> read(Path path, DataTables tables, Instant present, Problems problems) {
-    List<TestCase> cases = new ArrayList<>();
-    problems
-        .attempt(() -> YamlFile.read(path))
-        .ifPresent(file -> read(file, tables, present, cases, problems));
-    return cases;
-  }
-
-  private static void read(
-      YamlFile file, DataTables tables, Instant present, List<TestCase> cases, Problems problems) {
-    if (file.documents().isEmpty() || file.documents().get(0).tree() instanceof List) {
-      problems.add(file.path(), 0, "has no cases: list them under a top-level key, cases");
-      return;
+    YamlFile file = problems.attempt(() -> YamlFile.read(path)).orElse(null);
+    if (file == null) {
+      return List.of();
     }
+    if (file.documents().isEmpty() || file.documents().get(0).tree() instanceof List) {
+      problems.add(path, 0, "has no cases: list them under a top-level key, cases");
+      return List.of();
+    }
+    List<TestCase> cases = new ArrayList<>();
     List<String> lines = file.text().lines().toList();
     Set<String> names = new HashSet<>();
     for (Document document : file.documents()) {
@@ -101,35 +97,32 @@ record TestCase(
                 KnownKeys.parsed(shared.key("now"), TimeText::instant, present));
         Check check =
             each.key("manifest").present()
-                ? new ManifestCheck(
-                    KnownKeys.only(each, "name", "library", "data", "manifest", "expect"))
-                : fleetCheck(
-                    file.path(),
-                    now,
-                    shared,
-                    KnownKeys.only(
-                        each,
-                        "name",
-                        "library",
-                        "data",
-                        "clusters",
-                        "workloads",
-                        "objects",
-                        "files",
-                        "rebalance",
-                        "now",
-                        "cost",
-                        "expect",
-                        "manifest"));
+                ? new ManifestCheck(each)
+                : fleetCheck(path, now, shared, each);
         if (faults.isEmpty()) {
-          cases.add(new TestCase(file.path(), line, name, library, data, now, check));
+          cases.add(new TestCase(path, line, name, library, data, now, check));
         }
         report(faults, file, line, problems);
       }
     }
+    return cases;
   }
 
   private static Check fleetCheck(Path file, Instant now, Field shared, Field own) {
+    KnownKeys.only(
+        own,
+        "name",
+        "library",
+        "data",
+        "clusters",
+        "workloads",
+        "objects",
+        "files",
+        "rebalance",
+        "now",
+        "cost",
+        "expect",
+        "manifest");
     ArrayNode objects = Shorthand.JSON.createArrayNode();
     for (Field cluster : own.key("clusters").or(shared.key("clusters")).entries()) {
       objects.add(Shorthand.cluster(cluster));

@@ -3,6 +3,8 @@ package dev.berth.adapters.rules;
 import dev.berth.adapters.report.Page;
 import dev.berth.adapters.report.Page.Tone;
 import dev.berth.adapters.report.Text;
+import dev.berth.adapters.rules.RuleTests.CaseResult;
+import dev.berth.adapters.rules.RuleTests.TestRun;
 import dev.berth.engine.rules.RuleProblem;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,8 +23,8 @@ public final class TestReport {
   private TestReport() {}
 
   /** Failures in full and the totals last, where the eye lands; passes only if asked for. */
-  public static void write(RuleTests.TestRun report, Page page, boolean passesToo) {
-    for (RuleTests.CaseResult result : report.results()) {
+  public static void write(TestRun report, Page page, boolean passesToo) {
+    for (CaseResult result : report.results()) {
       if (!result.passed()) {
         page.line(Tone.BAD, "FAIL  " + result.file() + ":" + result.line() + "  " + result.name());
         result.failure().forEach(line -> page.line("      " + line));
@@ -35,29 +37,25 @@ public final class TestReport {
     report
         .unfired()
         .forEach(rule -> page.line(Tone.NOTICE, "warning: " + rule.problem("no case fires it")));
-    page.line(
-        report.passed() ? Tone.GOOD : Tone.BAD,
-        Text.number(report.results().size() - report.failed())
-            + " passed, "
-            + Text.number(report.failed())
-            + " failed"
-            + (report.errors().isEmpty() ? "" : ", " + Text.count(report.errors().size(), "error"))
-            + (report.rules() == 0
-                ? ""
-                : "; "
-                    + (report.rules() - report.unfired().size())
-                    + " of "
-                    + Text.count(report.rules(), "rule")
-                    + " fired"));
+    int failed = report.failed();
+    String totals =
+        "%s passed, %s failed"
+            .formatted(Text.number(report.results().size() - failed), Text.number(failed));
+    if (!report.errors().isEmpty()) {
+      totals += ", " + Text.count(report.errors().size(), "error");
+    }
+    if (report.rules() > 0) {
+      int fired = report.rules() - report.unfired().size();
+      totals += "; " + fired + " of " + Text.count(report.rules(), "rule") + " fired";
+    }
+    page.line(report.passed() ? Tone.GOOD : Tone.BAD, totals);
   }
 
   /** One suite for each test file. What kept cases from running is a case with an error. */
-  public static void writeJUnit(RuleTests.TestRun report, OutputStream out) throws IOException {
-    Map<Path, List<RuleTests.CaseResult>> byFile =
+  public static void writeJUnit(TestRun report, OutputStream out) throws IOException {
+    Map<Path, List<CaseResult>> byFile =
         report.results().stream()
-            .collect(
-                Collectors.groupingBy(
-                    RuleTests.CaseResult::file, TreeMap::new, Collectors.toList()));
+            .collect(Collectors.groupingBy(CaseResult::file, TreeMap::new, Collectors.toList()));
     try {
       XMLStreamWriter xml =
           XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out, "UTF-8");
@@ -68,7 +66,7 @@ public final class TestReport {
           report.results().size() + report.errors().size(),
           report.failed(),
           report.errors().size());
-      for (Map.Entry<Path, List<RuleTests.CaseResult>> file : byFile.entrySet()) {
+      for (Map.Entry<Path, List<CaseResult>> file : byFile.entrySet()) {
         suite(xml, file.getKey().toString(), file.getValue());
       }
       if (!report.errors().isEmpty()) {
@@ -82,11 +80,11 @@ public final class TestReport {
     out.write('\n');
   }
 
-  private static void suite(XMLStreamWriter xml, String file, List<RuleTests.CaseResult> results)
+  private static void suite(XMLStreamWriter xml, String file, List<CaseResult> results)
       throws XMLStreamException {
     open(xml, "testsuite", file);
     counts(xml, results.size(), results.stream().filter(result -> !result.passed()).count(), 0);
-    for (RuleTests.CaseResult result : results) {
+    for (CaseResult result : results) {
       open(xml, "testcase", result.name());
       xml.writeAttribute("classname", safe(file));
       xml.writeAttribute("time", BigDecimal.valueOf(result.took().toMillis(), 3).toPlainString());

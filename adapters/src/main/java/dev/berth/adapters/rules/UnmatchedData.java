@@ -47,7 +47,13 @@ final class UnmatchedData {
               "limitShare", 2));
 
   /** The values that something takes in the fleet, and the words that go before one it lacks. */
-  private record Domain(String lack, SortedSet<String> values) {}
+  private record Domain(String lack, SortedSet<String> values) {
+    static Domain of(String lack, Stream<String> values) {
+      return new Domain(
+          lack,
+          values.filter(each -> !each.isEmpty()).collect(Collectors.toCollection(TreeSet::new)));
+    }
+  }
 
   private final Fleet fleet;
   private final List<Data> data;
@@ -137,25 +143,12 @@ final class UnmatchedData {
   private <T> void seek(
       Operand value, String lack, Collection<T> facts, @Nullable Function<T, Stream<String>> read) {
     if (read != null && !facts.isEmpty()) {
-      DataValue.of(value, data)
-          .forEach(
-              each ->
-                  sought
-                      .computeIfAbsent(each, first -> new ArrayList<>())
-                      .add(domain(lack, facts, read)));
+      for (DataValue each : DataValue.of(value, data).toList()) {
+        Domain domain =
+            domains.computeIfAbsent(lack, first -> Domain.of(lack, facts.stream().flatMap(read)));
+        sought.computeIfAbsent(each, first -> new ArrayList<>()).add(domain);
+      }
     }
-  }
-
-  private <T> Domain domain(String lack, Collection<T> facts, Function<T, Stream<String>> read) {
-    return domains.computeIfAbsent(
-        lack,
-        first ->
-            new Domain(
-                lack,
-                facts.stream()
-                    .flatMap(read)
-                    .filter(each -> !each.isEmpty())
-                    .collect(Collectors.toCollection(TreeSet::new))));
   }
 
   private static @Nullable Function<Cluster, Stream<String>> ofCluster(String member, String key) {
@@ -216,14 +209,13 @@ final class UnmatchedData {
 
   /** Rules may look for one value in several places, and one match is enough. */
   private List<RuleProblem> problems() {
-    List<DataValue> unmatched =
-        sought.entrySet().stream()
-            .filter(
-                each ->
-                    each.getValue().stream()
-                        .noneMatch(domain -> domain.values().contains(each.getKey().text())))
-            .map(Map.Entry::getKey)
-            .toList();
+    List<DataValue> unmatched = new ArrayList<>();
+    sought.forEach(
+        (value, among) -> {
+          if (among.stream().noneMatch(domain -> domain.values().contains(value.text()))) {
+            unmatched.add(value);
+          }
+        });
     List<RuleProblem> problems = new ArrayList<>();
     unmatched.stream().limit(MOST_REPORTED).map(this::problem).forEach(problems::add);
     if (unmatched.size() > MOST_REPORTED) {
@@ -239,13 +231,9 @@ final class UnmatchedData {
     String hint = NearMiss.hint(value.text().replaceFirst("^requests\\.", ""), domain.values());
     List<String> known =
         domain.values().stream().filter(each -> !each.startsWith(Quota.LIMITS)).toList();
-    return value.problem(
-        domain.lack()
-            + '"'
-            + value.text()
-            + '"'
-            + (hint.isEmpty() && !known.isEmpty()
-                ? "; there is " + Text.some(known, MOST_SHOWN)
-                : hint));
+    if (hint.isEmpty() && !known.isEmpty()) {
+      hint = "; there is " + Text.some(known, MOST_SHOWN);
+    }
+    return value.problem(domain.lack() + '"' + value.text() + '"' + hint);
   }
 }

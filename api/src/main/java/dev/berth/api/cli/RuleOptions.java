@@ -73,15 +73,14 @@ public final class RuleOptions extends CommandPart implements Supplier<RuleBook>
   }
 
   private RuleBook load() {
-    RuleBook book = RuleLoader.load(folders, library).withModes(modes());
-    // Not an error, since a service may be started before its first rule is written.
-    folders.stream()
-        .filter(RuleLoader::addsNothing)
-        .forEach(
-            folder ->
-                terminal()
-                    .warn("--rules " + folder + " has no file that ends in .drl or .data.yaml"));
+    RuleBook book = RuleLoader.load(folders, library, this::warnOfEmpty).withModes(modes());
+
     Instant now = time.given();
     return now == null ? book : book.at(now);
+  }
+
+  /** Not an error, since a service may be started before its first rule is written. */
+  private void warnOfEmpty(Path folder) {
+    terminal().warn("--rules " + folder + " has no file that ends in .drl or .data.yaml");
   }
 }

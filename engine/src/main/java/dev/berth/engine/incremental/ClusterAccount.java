@@ -9,6 +9,7 @@ import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * One cluster: its last report, the workloads on it, and the reservations that it has yet to
  * report.
  */
-final class ClusterAccount {
+public final class ClusterAccount {
   private final String name;
   private final Set<WorkloadId> residents = new HashSet<>();
   private final Sum load = new Sum();
@@ -46,16 +47,17 @@ final class ClusterAccount {
     return reported;
   }
 
-  Set<WorkloadId> residents() {
-    return residents;
+  public Set<WorkloadId> residents() {
+    return Collections.unmodifiableSet(residents);
   }
 
-  Resources reserved() {
+  public Resources reserved() {
     boolean summed = reported != null && !reported.useKnown() && !NodeRoom.known(reported);
     return summed ? Resources.NONE : reserved.positive();
   }
 
-  boolean promisedSince(Instant time) {
+  /** Whether it has a reservation that is no older than this. */
+  public boolean promisedSince(Instant time) {
     return held.values().stream().anyMatch(each -> !each.reservation.since().isBefore(time));
   }
 
@@ -106,13 +108,12 @@ final class ClusterAccount {
   /** Those made before a time, oldest first. */
   Map<WorkloadId, Reservation> reservations(Instant before) {
     Map<WorkloadId, Reservation> ordered = new LinkedHashMap<>();
-    held.entrySet().stream()
-        .filter(each -> each.getValue().reservation.since().isBefore(before))
+    held.values().stream()
+        .filter(each -> each.reservation.since().isBefore(before))
         .sorted(
-            Comparator.comparing(
-                    (Map.Entry<WorkloadId, Held> each) -> each.getValue().reservation.since())
-                .thenComparing(Map.Entry::getKey))
-        .forEach(each -> ordered.put(each.getKey(), each.getValue().reservation));
+            Comparator.comparing((Held each) -> each.reservation.since())
+                .thenComparing(each -> each.workload.id()))
+        .forEach(each -> ordered.put(each.workload.id(), each.reservation));
     return ordered;
   }
 
@@ -131,7 +132,8 @@ final class ClusterAccount {
     return effective;
   }
 
-  Resources unexplained() {
+  /** By how much the use that plans see exceeds the sum of the bindings. It may be negative. */
+  public Resources unexplainedUse() {
     return reported == null || !reported.useKnown()
         ? Resources.NONE
         : effective().used().minus(load(reported));
@@ -167,9 +169,5 @@ final class ClusterAccount {
       seated = left;
     }
     return seated;
-  }
-
-  boolean promisedBefore(Instant time) {
-    return held.values().stream().anyMatch(each -> each.reservation.since().isBefore(time));
   }
 }

@@ -6,6 +6,7 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
+import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Scope;
 import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
@@ -51,13 +52,8 @@ public record HeldRoom(String rollout, List<Wave> waves) {
             workload,
             each -> each instanceof Verdict.Replan replan && replan.mode() == Verdict.Mode.EXTEND);
       } else if (wave != null) {
-        for (Cluster cluster : fleet.clusters()) {
-          scope.close(
-              workload,
-              cluster,
-              Verdict.Closure.DENY,
-              ScopeReason.LATER_WAVE.reason(wave, rollout));
-        }
+        Reason why = ScopeReason.LATER_WAVE.reason(wave, rollout);
+        fleet.clusters().forEach(each -> scope.close(workload, each, Verdict.Closure.DENY, why));
       }
     }
   }

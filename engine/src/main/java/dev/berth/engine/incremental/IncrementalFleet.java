@@ -1,14 +1,10 @@
 package dev.berth.engine.incremental;
 
-import dev.berth.engine.follow.PodSelections;
-import dev.berth.engine.follow.ReferenceIndex.ObjectName;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Quota;
-import dev.berth.engine.model.Resources;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Team;
-import dev.berth.engine.model.TemplateFacts;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rules.RuleBook;
@@ -19,7 +15,6 @@ import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -50,11 +45,9 @@ public final class IncrementalFleet {
   private final SortedMap<String, ClusterAccount> accounts = new TreeMap<>();
   private final SortedMap<String, Quota> quotas = new TreeMap<>();
   private final Map<WorkloadId, List<Reservation>> reservations = new HashMap<>();
-  private final Map<WorkloadId, Set<WorkloadId>> dependents = new HashMap<>();
-  private final Map<ObjectName, WorkloadId> named = new HashMap<>();
   private final Usage usage = new Usage(workloads);
+  private final WorkloadLinks links = new WorkloadLinks(workloads);
   private final WorkloadRelations relations = new WorkloadRelations();
-  private final PodSelections<WorkloadId> services = new PodSelections<>();
   private Set<WorkloadId> stale = new HashSet<>();
   private final Set<WorkloadId> resized = new TreeSet<>();
   private final Set<WorkloadId> failing = new HashSet<>();
@@ -98,11 +91,11 @@ public final class IncrementalFleet {
   }
 
   public void put(Cluster report) {
-    account(report.name()).report(report);
+    opened(report.name()).report(report);
   }
 
   public void removeCluster(String name) {
-    account(name).report(null);
+    opened(name).report(null);
     dropIfUnused(name);
   }
 
@@ -120,6 +113,10 @@ public final class IncrementalFleet {
     return teams;
   }
 
+  public WorkloadLinks links() {
+    return links;
+  }
+
   public void put(Quota quota) {
     quotas.put(quota.toString(), quota);
   }
@@ -135,19 +132,11 @@ public final class IncrementalFleet {
     workloads.put(id, workload);
     count(workload, 1);
     stale.add(id);
-    TemplateFacts facts = workload.template();
-    services.setPods(id, id.namespace(), facts.podLabels());
-    services.setSelector(
-        id, id.namespace(), facts.podSelector().isEmpty() ? null : facts.podSelector());
-    if (workload.hasPlacement() && workload.type().apiVersion().equals("v1")) {
-      named.put(new ObjectName(workload), id);
-    }
+    links.add(workload);
     if (workload.runningNeeds() != null) {
       resized.add(id);
     }
-    workload
-        .requiredBy()
-        .forEach(parent -> dependents.computeIfAbsent(parent, first -> new TreeSet<>()).add(id));
+
     reserve(id, held);
   }
 
@@ -156,8 +145,7 @@ public final class IncrementalFleet {
     forget(id);
     relations.set(id, List.of());
     expiry.forget(id);
-    services.setPods(id, id.namespace(), List.of());
-    services.setSelector(id, id.namespace(), null);
+    links.dropSelections(id);
   }
 
   /**
@@ -176,10 +164,10 @@ public final class IncrementalFleet {
       return;
     }
     for (Reservation each : old) {
-      account(each.cluster()).release(id);
+      opened(each.cluster()).release(id);
       dropIfUnused(each.cluster());
     }
-    held.forEach(each -> account(each.cluster()).reserve(workload, each));
+    held.forEach(each -> opened(each.cluster()).reserve(workload, each));
     if (held.isEmpty()) {
       reservations.remove(id);
     } else {
@@ -193,24 +181,20 @@ public final class IncrementalFleet {
       return;
     }
     count(old, -1);
-    named.remove(new ObjectName(old), id);
+    links.remove(old);
     List.of(stale, resized, failing).forEach(ids -> ids.remove(id));
-    for (WorkloadId parent : old.requiredBy()) {
-      dependents.computeIfPresent(
-          parent, (key, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids);
-    }
   }
 
   private void count(Workload workload, int sign) {
     usage.count(workload, sign);
     teams.count(workload, sign);
     for (Share share : workload.clusters()) {
-      account(share.cluster()).count(workload, share, sign);
+      opened(share.cluster()).count(workload, share, sign);
       dropIfUnused(share.cluster());
     }
   }
 
-  private ClusterAccount account(String name) {
+  private ClusterAccount opened(String name) {
     return accounts.computeIfAbsent(name, ClusterAccount::new);
   }
 
@@ -220,8 +204,13 @@ public final class IncrementalFleet {
 
   /** The cluster as it last reported itself; null if there is none. */
   public @Nullable Cluster reported(String name) {
-    ClusterAccount account = accounts.get(name);
-    return account == null ? null : account.reported();
+    return account(name).reported();
+  }
+
+  /** What is on a cluster and promised there. It is empty for a name that nothing mentions. */
+  public ClusterAccount account(String cluster) {
+    ClusterAccount known = accounts.get(cluster);
+    return known == null ? new ClusterAccount(cluster) : known;
   }
 
   /** The clusters as plans see them: with reservations in their use. */
@@ -232,40 +221,8 @@ public final class IncrementalFleet {
         .toList();
   }
 
-  /** By how much the use that plans see exceeds the sum of the bindings. It may be negative. */
-  public Resources unexplainedUse(String cluster) {
-    ClusterAccount account = accounts.get(cluster);
-    return account == null ? Resources.NONE : account.unexplained();
-  }
-
-  public Resources reserved(String cluster) {
-    ClusterAccount account = accounts.get(cluster);
-    return account == null ? Resources.NONE : account.reserved();
-  }
-
   public List<Reservation> reservations(WorkloadId id) {
     return reservations.getOrDefault(id, List.of());
-  }
-
-  Map<WorkloadId, Reservation> reservationsOn(String cluster, Instant before) {
-    ClusterAccount account = accounts.get(cluster);
-    return account == null ? Map.of() : account.reservations(before);
-  }
-
-  /** Whether the cluster has a reservation that is no older than this. */
-  public boolean promisedSince(String cluster, Instant time) {
-    ClusterAccount account = accounts.get(cluster);
-    return account != null && account.promisedSince(time);
-  }
-
-  boolean promisedBefore(String cluster, Instant time) {
-    ClusterAccount account = accounts.get(cluster);
-    return account != null && account.promisedBefore(time);
-  }
-
-  public Set<WorkloadId> residents(String cluster) {
-    ClusterAccount account = accounts.get(cluster);
-    return account == null ? Set.of() : Collections.unmodifiableSet(account.residents());
   }
 
   /** The workloads that have a cluster. */
@@ -273,31 +230,6 @@ public final class IncrementalFleet {
     Set<WorkloadId> all = new HashSet<>();
     accounts.values().forEach(account -> all.addAll(account.residents()));
     return all;
-  }
-
-  /** The workloads that follow this one. */
-  public Set<WorkloadId> dependents(WorkloadId parent) {
-    return Collections.unmodifiableSet(dependents.getOrDefault(parent, Set.of()));
-  }
-
-  /** The Services that select this workload's pods. */
-  public List<WorkloadId> services(WorkloadId id) {
-    Workload workload = workloads.get(id);
-    return workload == null
-        ? List.of()
-        : services.selecting(id.namespace(), workload.template().podLabels()).toList();
-  }
-
-  private Stream<WorkloadId> podsOf(Workload service) {
-    Map<String, String> selector = service.template().podSelector();
-    return selector.isEmpty() ? Stream.empty() : services.selectedBy(service.namespace(), selector);
-  }
-
-  /** The objects with a policy of their own that its pods name. They limit where it fails over. */
-  private Stream<WorkloadId> namedBy(Workload pods) {
-    return pods.template().references().stream()
-        .map(reference -> named.get(new ObjectName(pods.namespace(), reference)))
-        .filter(Objects::nonNull);
   }
 
   /** One token for each group that the rules put it in. Members of a group get equal ones. */
@@ -369,12 +301,7 @@ public final class IncrementalFleet {
    * @throws RuleException if a rule fails on it
    */
   public Excerpt excerpt(Collection<Workload> batch, @Nullable SetAside aside) {
-    return excerpt(batch, cluster -> cluster, aside);
-  }
-
-  Excerpt excerpt(
-      Collection<Workload> batch, UnaryOperator<Cluster> asIf, @Nullable SetAside aside) {
-    return excerpt(batch, Set.of(), asIf, aside);
+    return excerpt(batch, Set.of(), cluster -> cluster, aside);
   }
 
   /**
@@ -508,10 +435,7 @@ public final class IncrementalFleet {
             relations.peers(own).filter(id -> Objects.requireNonNull(workloads.get(id)).running()),
             relations.representatives(ids),
             resized.stream(),
-            ids.stream().flatMap(id -> dependents(id).stream()),
-            batch.stream().flatMap(this::podsOf),
-            batch.stream().flatMap(this::namedBy),
-            batch.stream().flatMap(each -> each.requiredBy().stream()))
+            batch.stream().flatMap(links::neededToPlan))
         .flatMap(some -> some);
   }
 

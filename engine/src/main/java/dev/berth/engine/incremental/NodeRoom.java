@@ -55,13 +55,8 @@ public final class NodeRoom {
       Node node = nodes.get(order.get(i));
       long taken = Math.min(Math.min(left, most), fits(footprint, node.free(), footprint.names()));
       if (taken > 0) {
-        nodes.set(
-            order.get(i),
-            new Node(
-                node.name(),
-                node.labels(),
-                node.taints(),
-                node.free().minus(footprint.times(taken))));
+        Resources free = node.free().minus(footprint.times(taken));
+        nodes.set(order.get(i), new Node(node.name(), node.labels(), node.taints(), free));
         left -= taken;
       }
     }

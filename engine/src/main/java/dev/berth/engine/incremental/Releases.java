@@ -40,7 +40,7 @@ public final class Releases {
   private Releases(IncrementalFleet incremental, Cluster report, Instant madeBefore) {
     this.incremental = incremental;
     this.report = report;
-    before = incremental.reservationsOn(report.name(), madeBefore);
+    before = incremental.account(report.name()).reservations(madeBefore);
     left = new LinkedHashMap<>(before);
     unclaimed = report.used();
   }
@@ -79,7 +79,7 @@ public final class Releases {
    */
   public static Map<WorkloadId, List<Reservation>> afterSilence(
       IncrementalFleet incremental, Cluster last, Instant overdue) {
-    if (!incremental.promisedBefore(last.name(), overdue)) {
+    if (incremental.account(last.name()).reservations(overdue).isEmpty()) {
       return Map.of();
     }
     // Without a use to share out, nothing changes for those that are not overdue.

@@ -22,8 +22,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /**
  * Room kept for a binding that has waited long, and for its gang, so that smaller ones cannot take
@@ -45,9 +47,8 @@ public record SetAside(WorkloadId owner, int priority, SortedMap<String, Resourc
       IncrementalFleet incremental, Workload workload, boolean evenIfFree, PlanOptions options) {
     for (int step = STEPS; step >= 0; step--) {
       BigDecimal share = BigDecimal.valueOf((double) step / STEPS);
-      Excerpt trial =
-          incremental.excerpt(List.of(workload), cluster -> drained(cluster, share), null);
-      List<Decision> gang = trial.decisions(Planner.plan(trial.fleet(), trial.rulings(), options));
+      List<Decision> gang =
+          trial(incremental, workload, cluster -> drained(cluster, share), options);
       Decision decision = decisionOn(workload, gang);
       if (decision.status() != Status.PENDING) {
         SortedMap<String, Resources> amounts = new TreeMap<>();
@@ -85,14 +86,19 @@ public record SetAside(WorkloadId owner, int priority, SortedMap<String, Resourc
   /** Whether the workload would be placed if the clusters of this set-aside emptied. */
   public boolean couldSuffice(
       IncrementalFleet incremental, Workload workload, PlanOptions options) {
-    Excerpt trial =
-        incremental.excerpt(
-            List.of(workload),
-            cluster ->
-                amounts.containsKey(cluster.name()) ? drained(cluster, BigDecimal.ZERO) : cluster,
-            null);
-    List<Decision> gang = trial.decisions(Planner.plan(trial.fleet(), trial.rulings(), options));
-    return decisionOn(workload, gang).status() != Status.PENDING;
+    UnaryOperator<Cluster> emptied =
+        each -> amounts.containsKey(each.name()) ? drained(each, BigDecimal.ZERO) : each;
+    Decision decision = decisionOn(workload, trial(incremental, workload, emptied, options));
+    return decision.status() != Status.PENDING;
+  }
+
+  private static List<Decision> trial(
+      IncrementalFleet incremental,
+      Workload workload,
+      UnaryOperator<Cluster> asIf,
+      PlanOptions options) {
+    Excerpt trial = incremental.excerpt(List.of(workload), Set.of(), asIf, null);
+    return trial.decisions(Planner.plan(trial.fleet(), trial.rulings(), options));
   }
 
   private static Decision decisionOn(Workload workload, List<Decision> decisions) {

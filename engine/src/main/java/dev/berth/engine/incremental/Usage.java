@@ -51,12 +51,7 @@ final class Usage {
         List.of(Optional.<String>empty(), Optional.of(workload.namespace()))) {
       byNamespace
           .getOrDefault(namespace, Map.of())
-          .forEach(
-              (set, byCluster) -> {
-                if (workload.running() && set.contains(workload)) {
-                  count(workload, sign, byCluster);
-                }
-              });
+          .forEach((set, byCluster) -> count(workload, sign, set, byCluster));
     }
   }
 
@@ -73,12 +68,8 @@ final class Usage {
     Map<Verdict, Resources> use = new HashMap<>();
     for (Verdict.Limit limit : rulings.fleetWide(Verdict.Limit.class)) {
       if (batch.stream().anyMatch(limit.workloads()::contains)) {
-        use.put(
-            limit,
-            use(
-                limit.workloads(),
-                fleet.clusters().stream().filter(limit.clusters()::matches).toList(),
-                listed));
+        List<Cluster> capped = fleet.clusters().stream().filter(limit.clusters()::matches).toList();
+        use.put(limit, use(limit.workloads(), capped, listed));
       }
     }
     for (Verdict.ShareLimit share : rulings.fleetWide(Verdict.ShareLimit.class)) {
@@ -126,9 +117,7 @@ final class Usage {
 
   private Resources use(Workloads set, List<Cluster> clusters, List<Workload> listed) {
     Map<String, Sum> ofListed = new HashMap<>();
-    listed.stream()
-        .filter(each -> each.running() && set.contains(each))
-        .forEach(each -> count(each, -1, ofListed));
+    listed.forEach(each -> count(each, -1, set, ofListed));
     Sum sum = new Sum();
     for (Map<String, Sum> byCluster : List.of(tally(set), ofListed)) {
       clusters.stream()
@@ -183,13 +172,15 @@ final class Usage {
 
   private static Map<String, Sum> countAll(Workloads set, Collection<Workload> among) {
     Map<String, Sum> byCluster = new HashMap<>();
-    among.stream()
-        .filter(each -> each.running() && set.contains(each))
-        .forEach(each -> count(each, 1, byCluster));
+    among.forEach(each -> count(each, 1, set, byCluster));
     return byCluster;
   }
 
-  private static void count(Workload workload, int sign, Map<String, Sum> byCluster) {
+  private static void count(
+      Workload workload, int sign, Workloads set, Map<String, Sum> byCluster) {
+    if (!workload.running() || !set.contains(workload)) {
+      return;
+    }
     Resources unit = unit(workload.size());
     for (Share share : workload.activeClusters()) {
       byCluster
@@ -208,15 +199,11 @@ final class Usage {
   private static Resources unit(Needs needs) {
     Map<String, Quantity> unit = new HashMap<>();
     for (Component part : needs.unitParts()) {
-      part.requirements()
-          .footprint()
-          .asMap()
-          .forEach(
-              (name, request) ->
-                  unit.merge(
-                      name,
-                      Quantity.ofUnits(name, request.units(name)).times(part.replicas()),
-                      Quantity::plus));
+      Resources pod = part.requirements().footprint();
+      for (String name : pod.names()) {
+        Quantity each = Quantity.ofUnits(name, pod.quantity(name).units(name));
+        unit.merge(name, each.times(part.replicas()), Quantity::plus);
+      }
     }
     return Resources.of(unit);
   }

@@ -64,11 +64,8 @@ public record ClusterAffinity(
     for (Expression expression : fieldSelector) {
       if (!fieldHolds(expression, cluster)) {
         List<String> found = field(expression, cluster);
-        text.add(
-            "needs "
-                + expression
-                + ", found "
-                + (found.isEmpty() ? "unset" : String.join(",", found)));
+        String values = found.isEmpty() ? "unset" : String.join(",", found);
+        text.add("needs " + expression + ", found " + values);
       }
     }
     return text.toString();

@@ -24,18 +24,9 @@ public final class Fleet {
     this.workloads = sorted(workloads, (one, other) -> one.id().compareTo(other.id()));
     this.clusters = withUse(sorted(clusters, Comparator.comparing(Cluster::name)), this.workloads);
     this.quotas = sorted(quotas, Comparator.comparing(Quota::namespace).thenComparing(Quota::name));
-    this.placements =
-        this.workloads.stream()
-            .filter(Workload::hasPlacement)
-            .map(Workload::placement)
-            .distinct()
-            .toList();
-    this.types =
-        this.workloads.stream()
-            .filter(Workload::hasPlacement)
-            .map(Workload::type)
-            .distinct()
-            .toList();
+    List<Workload> placed = this.workloads.stream().filter(Workload::hasPlacement).toList();
+    this.placements = placed.stream().map(Workload::placement).distinct().toList();
+    this.types = placed.stream().map(Workload::type).distinct().toList();
   }
 
   /**

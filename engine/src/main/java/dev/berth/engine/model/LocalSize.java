@@ -30,12 +30,8 @@ public record LocalSize(Needs needs, Resources limits, int replicas) {
         .unitFootprint()
         .max(limits)
         .asMap()
-        .forEach(
-            (name, amount) -> {
-              if (!name.equals(Resources.PODS)) {
-                named.put(Quota.LIMITS + name, amount);
-              }
-            });
+        .forEach((name, amount) -> named.put(Quota.LIMITS + name, amount));
+    named.remove(Quota.LIMITS + Resources.PODS);
     return Resources.of(named);
   }
 }

@@ -68,16 +68,14 @@ public record Needs(int replicas, @Nullable Requirements requirements, List<Comp
 
   /** Whether some pod of both has another node selector, node affinity or tolerations there. */
   public boolean claimsOtherNodesThan(Needs other) {
-    return unitParts().stream()
-        .anyMatch(
-            part ->
-                other.unitParts().stream()
-                    .anyMatch(
-                        theirs ->
-                            theirs.name().equals(part.name())
-                                && !theirs
-                                    .requirements()
-                                    .nodeClaim()
-                                    .equals(part.requirements().nodeClaim())));
+    for (Component part : unitParts()) {
+      for (Component theirs : other.unitParts()) {
+        if (theirs.name().equals(part.name())
+            && !theirs.requirements().nodeClaim().equals(part.requirements().nodeClaim())) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

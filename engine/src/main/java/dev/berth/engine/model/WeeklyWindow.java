@@ -30,15 +30,7 @@ record WeeklyWindow(Set<DayOfWeek> days, Duration start, Duration end, ZoneId zo
   private static final String HOUR = "((?:[01]?\\d|2[0-3]):[0-5]\\d|24:00)";
   private static final Pattern WINDOW =
       Pattern.compile(
-          "(?i)("
-              + DAY
-              + "(?:[,-]"
-              + DAY
-              + ")*)?(?:(?:^| )"
-              + HOUR
-              + "-"
-              + HOUR
-              + ")?(?: (\\D\\S*))?");
+          "(?i)(%1$s(?:[,-]%1$s)*)?(?:(?:^| )%2$s-%2$s)?(?: (\\D\\S*))?".formatted(DAY, HOUR));
   private static final Duration ONE_DAY = Duration.ofDays(1);
 
   /** Two weeks, since a change of the clocks can skip one opening. */

@@ -244,12 +244,8 @@ public final class Field {
           && text.endsWith("m")
           && quantity.value().signum() > 0
           && quantity.value().compareTo(FEW_BYTES) < 0) {
-        entry.doubt(
-            "is "
-                + text
-                + ", in thousandths of a byte; did you mean "
-                + text.replace("m", "Mi")
-                + "?");
+        String meant = text.replace("m", "Mi");
+        entry.doubt("is " + text + ", in thousandths of a byte; did you mean " + meant + "?");
       }
     }
     return Resources.of(quantities);

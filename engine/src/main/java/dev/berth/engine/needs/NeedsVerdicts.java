@@ -87,12 +87,12 @@ public final class NeedsVerdicts {
 
   /** The ConfigMaps and Secrets in a container's environment follow the template. */
   public void dependsOnContainer(Template template, Field container) {
-    PodReferences.ofContainer(container).forEach(each -> dependsOn(template, each));
+    new PodReferences(each -> dependsOn(template, each)).container(container);
   }
 
   /** The named ServiceAccount follows the template, unless it is the default one. */
   public void dependsOnAccount(Template template, Field name) {
-    PodReferences.ofAccount(name).forEach(each -> dependsOn(template, each));
+    new PodReferences(each -> dependsOn(template, each)).account(name);
   }
 
   /**

@@ -5,6 +5,7 @@ import dev.berth.engine.model.ResourceType;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Finds the objects that a pod spec names. */
 public final class PodReferences {
@@ -25,12 +26,15 @@ public final class PodReferences {
           "scaleIO.secretRef.name",
           "storageos.secretRef.name");
 
-  private final Set<Dependency> found = new LinkedHashSet<>();
+  private final Consumer<Dependency> found;
 
-  private PodReferences() {}
+  PodReferences(Consumer<Dependency> found) {
+    this.found = found;
+  }
 
   public static List<Dependency> of(Field podSpec) {
-    PodReferences references = new PodReferences();
+    Set<Dependency> found = new LinkedHashSet<>();
+    PodReferences references = new PodReferences(found::add);
     references.account(podSpec.key("serviceAccountName").or(podSpec.key("serviceAccount")));
     podSpec
         .key("imagePullSecrets")
@@ -40,28 +44,16 @@ public final class PodReferences {
       podSpec.key(list).items().forEach(references::container);
     }
     podSpec.key("volumes").items().forEach(references::volume);
-    return List.copyOf(references.found);
+    return List.copyOf(found);
   }
 
-  static List<Dependency> ofContainer(Field container) {
-    PodReferences references = new PodReferences();
-    references.container(container);
-    return List.copyOf(references.found);
-  }
-
-  static List<Dependency> ofAccount(Field name) {
-    PodReferences references = new PodReferences();
-    references.account(name);
-    return List.copyOf(references.found);
-  }
-
-  private void account(Field name) {
+  void account(Field name) {
     if (!name.text().equals("default")) {
       add(ACCOUNT, name);
     }
   }
 
-  private void container(Field container) {
+  void container(Field container) {
     for (Field source : container.key("envFrom").items()) {
       add(CONFIG_MAP, source.at("configMapRef.name"));
       add(SECRET, source.at("secretRef.name"));
@@ -84,7 +76,7 @@ public final class PodReferences {
 
   private void add(ResourceType type, Field name) {
     if (!name.text().isEmpty()) {
-      found.add(new Dependency(type, name.text(), LabelSelector.ANY));
+      found.accept(new Dependency(type, name.text(), LabelSelector.ANY));
     }
   }
 }

@@ -18,7 +18,8 @@ public record RuleFile(String path, String text) {
     return path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
   }
 
-  RuleProblem problem(int line, String rule, String message) {
+  /** A problem in this file. */
+  public RuleProblem problem(int line, String rule, String message) {
     return new RuleProblem(path, line, rule, message);
   }
 }

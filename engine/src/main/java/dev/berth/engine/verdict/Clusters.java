@@ -73,12 +73,8 @@ public final class Clusters {
 
     @Override
     public String mismatch(Cluster cluster) {
-      return "needs "
-          + topology
-          + " "
-          + String.join(" or ", domains)
-          + ", found "
-          + topology.domainsOf(cluster);
+      String wanted = topology + " " + String.join(" or ", domains);
+      return "needs " + wanted + ", found " + topology.domainsOf(cluster);
     }
   }
 }

@@ -8,14 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Which verdict counts where several answer one question. Firing order plays no part. */
 public final class Prevailing {
-  private static final Comparator<Verdict.Gang> GANG_ORDER =
-      Comparator.comparing((Verdict.Gang each) -> each.reason().builtIn())
-          .thenComparing(each -> each.reason().rule())
-          .thenComparing(Verdict.Gang::name)
-          .thenComparingInt(each -> -each.size());
-
   private static final Comparator<Verdict> BY_RULE =
       Comparator.comparing(each -> each.reason().rule());
+  private static final Comparator<Verdict.Gang> GANG_ORDER =
+      Comparator.comparing((Verdict.Gang each) -> each.reason().builtIn())
+          .thenComparing(BY_RULE)
+          .thenComparing(Verdict.Gang::name)
+          .thenComparingInt(each -> -each.size());
   private static final Comparator<Verdict.Divide> DIVISION_ORDER =
       Comparator.comparing((Verdict.Divide each) -> each.reason().builtIn())
           .thenComparing(BY_RULE)
@@ -47,9 +46,7 @@ public final class Prevailing {
   /** The order of admission; null if a plan simply places the most. Age overrides use. */
   public static Verdict.@Nullable Admission admission(Rulings rulings) {
     return rulings.fleetWide(Verdict.Admission.class).stream()
-        .min(
-            Comparator.comparing(Verdict.Admission::resource)
-                .thenComparing(each -> each.reason().rule()))
+        .min(Comparator.comparing(Verdict.Admission::resource).thenComparing(BY_RULE))
         .orElse(null);
   }
 

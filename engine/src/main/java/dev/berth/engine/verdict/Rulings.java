@@ -66,13 +66,8 @@ public final class Rulings {
 
   /** What binds an operation: these verdicts, less those that its scope waives, and its own. */
   public Rulings within(Scope scope) {
-    return new Rulings(
-        bySubject,
-        raised,
-        fleetWide,
-        Stream.concat(scopes.stream(), Stream.of(scope)).toList(),
-        unlisted,
-        unenforced);
+    List<Scope> more = Stream.concat(scopes.stream(), Stream.of(scope)).toList();
+    return new Rulings(bySubject, raised, fleetWide, more, unlisted, unenforced);
   }
 
   /** The same, about a fleet that is a part of a larger one. */
@@ -134,13 +129,8 @@ public final class Rulings {
 
   /** The same, with just these soft verdicts binding as if they were enforced. */
   public Rulings keeping(@Nullable Scope soft) {
-    return new Rulings(
-        bySubject,
-        raised,
-        fleetWide,
-        scopes,
-        unlisted,
-        new Unenforced(unenforced.modes, unenforced.byRule, soft));
+    Unenforced kept = new Unenforced(unenforced.modes, unenforced.byRule, soft);
+    return new Rulings(bySubject, raised, fleetWide, scopes, unlisted, kept);
   }
 
   public boolean keepsSoftVerdicts() {
@@ -281,20 +271,10 @@ public final class Rulings {
       return this;
     }
 
-    Reason reason(String format, Object... values) {
-      return wording.apply(given(format, values), false);
-    }
-
-    Reason sharedReason(String format, Object... values) {
-      return wording.apply(given(format, values), true);
-    }
-
-    private Reason given(String format, Object... values) {
-      return new Reason(
-          rule,
-          builtIn,
-          Objects.requireNonNull(format, "a verdict needs a reason"),
-          values.length == 0 ? List.of() : Arrays.asList(values));
+    Reason reason(String format, Object[] values, boolean shared) {
+      Objects.requireNonNull(format, "a verdict needs a reason");
+      List<?> listed = values.length == 0 ? List.of() : Arrays.asList(values);
+      return wording.apply(new Reason(rule, builtIn, format, listed), shared);
     }
 
     /** Also for a verdict on a dependency, which its workload inherits. */

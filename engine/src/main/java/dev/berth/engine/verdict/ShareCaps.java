@@ -110,21 +110,25 @@ public final class ShareCaps {
     for (Workload each : members(share)) {
       long running =
           each.activeClusters().stream().mapToLong(on -> each.needs().unitsOf(on.replicas())).sum();
-      boolean settled = each.running() && !each.placementChanged() && each.evictedFrom().isEmpty();
-      long copies =
-          !each.hasPlacement()
-                  || Prevailing.first(rulings.binding(each), Verdict.Hold.class) != null
-              ? 0
-              : each.divided()
-                  ? 1
-                  : settled
-                      ? each.activeClusters().size()
-                      : Math.min(each.placement().maxClusters(), fleet.clusters().size());
+
       units +=
           (double) unit(each.size(), share.resource())
-              * (double) Math.max(running, copies * each.needs().unitsOf(each.replicas()));
+              * (double) Math.max(running, copies(each) * each.needs().unitsOf(each.replicas()));
     }
     return (long) units;
+  }
+
+  private long copies(Workload workload) {
+    if (!workload.hasPlacement()
+        || Prevailing.first(rulings.binding(workload), Verdict.Hold.class) != null) {
+      return 0;
+    }
+    if (workload.divided()) {
+      return 1;
+    }
+    return workload.running() && !workload.placementChanged() && workload.evictedFrom().isEmpty()
+        ? workload.activeClusters().size()
+        : Math.min(workload.placement().maxClusters(), fleet.clusters().size());
   }
 
   private Use use(Verdict.ShareLimit share, Function<Workload, List<Share>> clusters) {
