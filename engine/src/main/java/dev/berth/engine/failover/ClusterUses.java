@@ -2,7 +2,6 @@ package dev.berth.engine.failover;
 
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
-import dev.berth.engine.model.PurgeMode;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.plan.ClusterUse;
 import dev.berth.engine.problem.Footprints;
@@ -14,18 +13,7 @@ final class ClusterUses {
   private ClusterUses() {}
 
   static List<ClusterUse> after(Fleet fleet, Evacuation.Solution result) {
-    List<Workload> purged =
-        result.evictees().stream()
-            .map(
-                evictee ->
-                    evictee.workload().toBuilder()
-                        .clusters(
-                            evictee.evictions().stream()
-                                .filter(each -> each.handling().purgeMode() != PurgeMode.NEVER)
-                                .map(Eviction::share)
-                                .toList())
-                        .build())
-            .toList();
+    List<Workload> purged = result.evictees().stream().map(EvictedWorkload::purged).toList();
     List<ClusterUse> planned = result.plan().clusters();
     List<Cluster> emptied =
         Footprints.without(

@@ -97,37 +97,41 @@ final class Evacuation {
   private void checkEvictable() {
     Map<WorkloadId, Decision> refusals = new HashMap<>();
     for (EvictedWorkload evictee : List.copyOf(leaving.values())) {
-      Decision.Builder refusal = Decision.builder(evictee.workload(), Status.PENDING);
-      Reason restraint = fleetBefore.restraint(evictee.workload(), evictee.evictions());
-      if (restraint != null) {
-        refusals.put(
-            evictee.id(),
-            refusal
-                .rule(restraint.rule())
-                .cause(Cause.MAY_NOT_MOVE)
-                .reason("it may not move: " + restraint.text())
-                .build());
-        continue;
-      }
-      try {
-        List<Eviction> captured = new ArrayList<>();
-        for (Eviction eviction : evictee.evictions()) {
-          captured.add(StatePreservation.capture(eviction));
-        }
-        leaving.put(
-            evictee.id(), new EvictedWorkload(evictee.workload(), captured, evictee.following()));
-      } catch (CarriedState.UnreadableException unreadable) {
-        refusals.put(
-            evictee.id(),
-            refusal
-                .cause(Cause.STATE_UNREADABLE)
-                .reason(String.valueOf(unreadable.getMessage()))
-                .build());
+      Decision refusal = prepare(evictee);
+      if (refusal != null) {
+        refusals.put(evictee.id(), refusal);
       }
     }
     if (!refusals.isEmpty()) {
       components().forEach(component -> strand(component, workload -> refusals.get(workload.id())));
     }
+  }
+
+  /** Null if it may go. */
+  private @Nullable Decision prepare(EvictedWorkload evictee) {
+    Decision.Builder refusal = Decision.builder(evictee.workload(), Status.PENDING);
+    Reason restraint = fleetBefore.restraint(evictee.workload(), evictee.evictions());
+    if (restraint != null) {
+      return refusal
+          .rule(restraint.rule())
+          .cause(Cause.MAY_NOT_MOVE)
+          .reason("it may not move: " + restraint.text())
+          .build();
+    }
+    List<Eviction> captured = new ArrayList<>();
+    try {
+      for (Eviction eviction : evictee.evictions()) {
+        captured.add(eviction.withState());
+      }
+    } catch (CarriedState.UnreadableException unreadable) {
+      return refusal
+          .cause(Cause.STATE_UNREADABLE)
+          .reason(String.valueOf(unreadable.getMessage()))
+          .build();
+    }
+    leaving.put(
+        evictee.id(), new EvictedWorkload(evictee.workload(), captured, evictee.following()));
+    return null;
   }
 
   private EvacuationAttempt placeWholeGroups() {

@@ -1,5 +1,6 @@
 package dev.berth.engine.failover;
 
+import dev.berth.engine.model.PurgeMode;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import java.util.List;
@@ -44,5 +45,12 @@ record EvictedWorkload(Workload workload, List<Eviction> evictions, boolean foll
     return following
         ? evicted().toBuilder().clusters(List.of()).runningNeeds(null).build()
         : evicted();
+  }
+
+  /** The copies that are deleted once it has moved. */
+  Workload purged() {
+    Stream<Eviction> deleted =
+        evictions.stream().filter(each -> each.handling().purgeMode() != PurgeMode.NEVER);
+    return workload.toBuilder().clusters(deleted.map(Eviction::share).toList()).build();
   }
 }

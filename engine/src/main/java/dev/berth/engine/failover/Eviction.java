@@ -4,6 +4,7 @@ import dev.berth.engine.model.FailoverPolicy;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.waves.CarriedState;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Map;
@@ -58,7 +59,9 @@ public record Eviction(
         : workload.failover().cluster();
   }
 
-  Eviction with(Map<String, String> captured) {
-    return new Eviction(workload, share, cause, rule, reason, due, captured);
+  /** The same, with the state that its policy takes from the copy. */
+  Eviction withState() throws CarriedState.UnreadableException {
+    Map<String, String> read = CarriedState.read(workload, cluster(), handling().state());
+    return new Eviction(workload, share, cause, rule, reason, due, read);
   }
 }

@@ -1,7 +1,6 @@
 package dev.berth.engine.failover;
 
 import dev.berth.engine.follow.Followers;
-import dev.berth.engine.follow.PodLink;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.PurgeMode;
@@ -15,7 +14,6 @@ import dev.berth.engine.plan.Tier;
 import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rebalance.Operation;
 import dev.berth.engine.rules.RuleBook;
-import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.waves.FollowerMoves;
@@ -81,13 +79,10 @@ public final class Failover {
     }
     List<Wave> waves = waves(fleetBefore, result, displaced);
     Followers services = followPods(fleetBefore, result, decisions);
-    services
-        .followers()
-        .forEach(
-            each ->
-                displaced.compute(
-                    each.decision().workload().id(),
-                    (id, known) -> displaced(each.decision(), known)));
+    for (Followers.Follower each : services.followers()) {
+      displaced.compute(
+          each.decision().workload().id(), (id, known) -> displaced(each.decision(), known));
+    }
     Plan plan =
         result.plan().toBuilder()
             .decisions(services.decisions())
@@ -118,7 +113,9 @@ public final class Failover {
       FleetBeforeEviction fleetBefore, Evacuation.Solution result, List<Decision> decisions) {
     List<Workload> evicted =
         result.evictees().stream()
-            .filter(evictee -> PodLink.follows(evictee.workload(), fleetBefore.rulings()))
+            .filter(
+                evictee ->
+                    fleetBefore.rulings().binds(evictee.workload(), Verdict.FollowPods.class))
             .map(EvictedWorkload::evicted)
             .toList();
     Fleet fleet = fleetBefore.fleet().replacing(evicted);
@@ -160,11 +157,7 @@ public final class Failover {
     List<Wave> ordered =
         Waves.of(FailoverScope.of(fleetBefore, evicted, Set.of(), false).problem(), decisions);
 
-    Set<WorkloadId> listed =
-        ordered.stream()
-            .flatMap(wave -> wave.moves().stream())
-            .map(Move::workload)
-            .collect(Collectors.toSet());
+    Set<WorkloadId> listed = Wave.byWorkload(ordered).keySet();
     // A duplicate that only drops a copy needs no room, and so waits for nothing.
     List<Move> moves =
         result.displaced().stream()
@@ -173,14 +166,10 @@ public final class Failover {
             .collect(Collectors.toCollection(ArrayList::new));
     List<Wave> waves = new ArrayList<>();
     for (Wave wave : ordered) {
-      wave.moves()
-          .forEach(
-              move ->
-                  moves.add(
-                      move(
-                          Objects.requireNonNull(displaced.get(move.workload())),
-                          move.dip(),
-                          fleetBefore.rulings())));
+      for (Move move : wave.moves()) {
+        Displaced own = Objects.requireNonNull(displaced.get(move.workload()));
+        moves.add(move(own, move.dip(), fleetBefore.rulings()));
+      }
       waves.add(new Wave(moves));
       moves.clear();
     }
@@ -197,7 +186,7 @@ public final class Failover {
         displaced.decision().clusters(),
         dip || stopsFirst,
         displaced.evictions().stream().map(Eviction::reason).findFirst().orElse("was evicted"),
-        Prevailing.first(rulings.binding(displaced.workload()), Verdict.Restart.class) != null,
+        rulings.binds(displaced.workload(), Verdict.Restart.class),
         Map.of());
   }
 
@@ -225,15 +214,12 @@ public final class Failover {
       List<Taint> after = tainted.clusters().get(i).taints();
       after.stream()
           .filter(taint -> !before.taints().contains(taint))
-          .forEach(
-              taint ->
-                  notes.add("A ClusterTaintPolicy gives " + before + " the taint " + taint + "."));
+          .map(taint -> "A ClusterTaintPolicy gives %s the taint %s.".formatted(before, taint))
+          .forEach(notes::add);
       before.taints().stream()
           .filter(taint -> !after.contains(taint))
-          .forEach(
-              taint ->
-                  notes.add(
-                      "A ClusterTaintPolicy takes the taint " + taint + " off " + before + "."));
+          .map(taint -> "A ClusterTaintPolicy takes the taint %s off %s.".formatted(taint, before))
+          .forEach(notes::add);
     }
     return notes;
   }

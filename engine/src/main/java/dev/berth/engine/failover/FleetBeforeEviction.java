@@ -20,8 +20,10 @@ import dev.berth.engine.verdict.ScopeReason;
 import dev.berth.engine.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -72,8 +74,7 @@ final class FleetBeforeEviction {
   private final Map<String, Cluster> clusters = new HashMap<>();
   private final Map<GroupName, List<Workload>> groups = new HashMap<>();
   private final Map<WorkloadId, List<Verdict.Member>> memberships = new HashMap<>();
-  private final Map<String, List<Workload>> gangs = new HashMap<>();
-  private final Map<WorkloadId, String> gangNames = new HashMap<>();
+  private final Map<WorkloadId, List<Workload>> gangs = new HashMap<>();
   private final Set<WorkloadId> joiners = new HashSet<>();
 
   FleetBeforeEviction(Fleet fleet, RuleBook book) {
@@ -97,12 +98,15 @@ final class FleetBeforeEviction {
     this.policy = policy;
     rulings = policy.rulings;
     fleet.clusters().forEach(cluster -> clusters.put(cluster.name(), cluster));
+    Map<String, List<Workload>> gangsByName = new HashMap<>();
     for (Workload workload : fleet.workloads()) {
       List<Verdict> verdicts = rulings.binding(workload);
       Verdict.Gang gang = Prevailing.gang(verdicts);
       if (gang != null) {
-        gangs.computeIfAbsent(gang.name(), first -> new ArrayList<>()).add(workload);
-        gangNames.put(workload.id(), gang.name());
+        List<Workload> members =
+            gangsByName.computeIfAbsent(gang.name(), first -> new ArrayList<>());
+        members.add(workload);
+        gangs.put(workload.id(), members);
       }
       for (Verdict verdict : verdicts) {
         if (verdict instanceof Verdict.Member member) {
@@ -195,7 +199,7 @@ final class FleetBeforeEviction {
   }
 
   boolean inGang(Workload workload) {
-    return gangNames.containsKey(workload.id());
+    return gangs.containsKey(workload.id());
   }
 
   /** The rule that holds or pins the workload where it is; null if none does. */
@@ -283,8 +287,7 @@ final class FleetBeforeEviction {
   List<List<Workload>> components(Collection<Workload> workloads) {
     Set<WorkloadId> unseen =
         workloads.stream().map(Workload::id).collect(Collectors.toCollection(HashSet::new));
-    Set<GroupName> walked = new HashSet<>();
-    Set<String> walkedGangs = new HashSet<>();
+    Set<List<Workload>> walked = Collections.newSetFromMap(new IdentityHashMap<>());
     List<List<Workload>> components = new ArrayList<>();
     for (Workload first : inQueueOrder(workloads)) {
       if (!unseen.remove(first.id())) {
@@ -292,19 +295,14 @@ final class FleetBeforeEviction {
       }
       List<Workload> component = new ArrayList<>(List.of(first));
       for (int next = 0; next < component.size(); next++) {
-        String gang = gangNames.get(component.get(next).id());
-        if (gang != null && walkedGangs.add(gang)) {
-          gangs.getOrDefault(gang, List.of()).stream()
-              .filter(peer -> unseen.remove(peer.id()))
-              .forEach(component::add);
-        }
-        for (Verdict.Member membership : affinityGroups(component.get(next))) {
-          if (walked.add(new GroupName(membership))) {
-            members(membership).stream()
-                .filter(peer -> unseen.remove(peer.id()))
-                .forEach(component::add);
-          }
-        }
+        Workload member = component.get(next);
+        Stream.concat(
+                Stream.ofNullable(gangs.get(member.id())),
+                affinityGroups(member).stream().map(this::members))
+            .filter(walked::add)
+            .flatMap(List::stream)
+            .filter(peer -> unseen.remove(peer.id()))
+            .forEach(component::add);
       }
       components.add(component);
     }

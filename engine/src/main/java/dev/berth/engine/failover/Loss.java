@@ -9,7 +9,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -20,16 +19,7 @@ import java.util.stream.Collectors;
  * @param name as {@link #parse} reads it, such as {@code paris} or {@code region=eu-west}
  */
 public record Loss(String name, List<String> clusters) {
-  private static final Map<String, Topology> LEVELS =
-      Map.of(
-          "cluster",
-          Topology.CLUSTER,
-          "zone",
-          Topology.ZONE,
-          "region",
-          Topology.REGION,
-          "provider",
-          Topology.PROVIDER);
+
   private static final int MOST_SUGGESTED = 10;
 
   public Loss {
@@ -45,55 +35,48 @@ public record Loss(String name, List<String> clusters) {
    */
   public static List<Loss> parse(List<String> words, Fleet fleet) {
     if (words.isEmpty()) {
-      return List.copyOf(each("cluster", fleet).values());
+      return List.copyOf(each(Topology.CLUSTER, fleet).values());
     }
     return words.stream().flatMap(word -> parse(word.strip(), fleet).stream()).distinct().toList();
   }
 
   private static Collection<Loss> parse(String word, Fleet fleet) {
     int equals = word.indexOf('=');
-    boolean inTurn = LEVELS.containsKey(word);
-    String level = inTurn ? word : equals < 0 ? "cluster" : word.substring(0, equals);
-    if (!LEVELS.containsKey(level)) {
+    boolean inTurn = Topology.named(word).isPresent();
+    Topology level =
+        Topology.named(inTurn ? word : equals < 0 ? "cluster" : word.substring(0, equals))
+            .orElse(null);
+    if (level == null) {
       throw new BadOperationException(
-          "cannot lose \""
-              + word
-              + "\": name a cluster, or write zone=, region= or provider= and a name");
+          "cannot lose \"%s\": name a cluster, or write zone=, region= or provider= and a name"
+              .formatted(word));
     }
     SortedMap<String, Loss> known = each(level, fleet);
     if (known.isEmpty()) {
       throw new BadOperationException("cannot lose \"" + word + "\": the fleet has no " + level);
     }
-    Loss one = known.get(word.substring(equals + 1));
+    String name = word.substring(equals + 1);
+    Loss one = known.get(name);
     if (!inTurn && one == null) {
+      String some = known.keySet().stream().limit(MOST_SUGGESTED).collect(Collectors.joining(", "));
       throw new BadOperationException(
-          "the fleet has no "
-              + level
-              + " \""
-              + word.substring(equals + 1)
-              + "\"; it has "
-              + known.keySet().stream().limit(MOST_SUGGESTED).collect(Collectors.joining(", "))
-              + (known.size() > MOST_SUGGESTED ? " and more" : ""));
+          "the fleet has no %s \"%s\"; it has %s%s"
+              .formatted(level, name, some, known.size() > MOST_SUGGESTED ? " and more" : ""));
     }
     return inTurn || one == null ? known.values() : List.of(one);
   }
 
   /** A cluster that spans several zones goes down with any of them. */
-  private static SortedMap<String, Loss> each(String level, Fleet fleet) {
-    Topology topology = Objects.requireNonNull(LEVELS.get(level));
+  private static SortedMap<String, Loss> each(Topology level, Fleet fleet) {
     Map<String, List<String>> members = new HashMap<>();
     for (Cluster cluster : fleet.clusters()) {
-      topology
-          .domainsOf(cluster)
-          .forEach(
-              domain ->
-                  members.computeIfAbsent(domain, first -> new ArrayList<>()).add(cluster.name()));
+      for (String domain : level.domainsOf(cluster)) {
+        members.computeIfAbsent(domain, first -> new ArrayList<>()).add(cluster.name());
+      }
     }
+    String prefix = level.equals(Topology.CLUSTER) ? "" : level + "=";
     SortedMap<String, Loss> losses = new TreeMap<>();
-    members.forEach(
-        (domain, names) ->
-            losses.put(
-                domain, new Loss(level.equals("cluster") ? domain : level + "=" + domain, names)));
+    members.forEach((domain, names) -> losses.put(domain, new Loss(prefix + domain, names)));
     return losses;
   }
 }

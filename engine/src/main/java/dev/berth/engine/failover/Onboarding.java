@@ -190,15 +190,11 @@ public final class Onboarding {
   }
 
   private static boolean shrinksSomewhere(Decision decision) {
+    Map<String, Integer> after = new HashMap<>();
+    decision.clusters().forEach(share -> after.put(share.cluster(), share.replicas()));
     return decision.changed()
         && decision.workload().clusters().stream()
-            .anyMatch(
-                was ->
-                    decision.clusters().stream()
-                        .noneMatch(
-                            now ->
-                                now.cluster().equals(was.cluster())
-                                    && now.replicas() >= was.replicas()));
+            .anyMatch(was -> after.getOrDefault(was.cluster(), -1) < was.replicas());
   }
 
   private List<Share> landing(Decision decision) {
@@ -230,34 +226,23 @@ public final class Onboarding {
                   .filter(clusters::contains)
                   .map(name -> new Share(name, 0))
                   .toList();
-      Stream.concat(parents.stream(), Stream.of(workload.id()))
-          .map(depths::get)
-          .filter(Objects::nonNull)
-          .min(Comparator.naturalOrder())
-          .ifPresent(
-              earliest ->
-                  arrivals
-                      .computeIfAbsent(
-                          depths.getOrDefault(workload.id(), earliest), first -> new ArrayList<>())
-                      .add(
-                          new OnboardingPlan.Arrival(
-                              workload, shares, order.after(workload.id()), parents)));
+      // A dependency lands with the first that needs it.
+      Integer depth =
+          own
+              ? depths.get(workload.id())
+              : parents.stream().map(depths::get).min(Comparator.naturalOrder()).orElse(null);
+      if (depth != null) {
+        arrivals
+            .computeIfAbsent(depth, first -> new ArrayList<>())
+            .add(new OnboardingPlan.Arrival(workload, shares, order.after(workload.id()), parents));
+      }
     }
-    Map<WorkloadId, Move> moves = new HashMap<>();
-    operation
-        .waves()
-        .forEach(wave -> wave.moves().forEach(move -> moves.put(move.workload(), move)));
-    List<Wave> waves =
-        arrivals.values().stream()
-            .map(
-                wave ->
-                    new Wave(
-                        wave.stream()
-                            .map(arrival -> moves.get(arrival.workload().id()))
-                            .filter(Objects::nonNull)
-                            .toList()))
-            .toList();
-
+    Map<WorkloadId, Move> moves = Wave.byWorkload(operation.waves());
+    List<Wave> waves = new ArrayList<>();
+    for (List<OnboardingPlan.Arrival> wave : arrivals.values()) {
+      Stream<Move> own = wave.stream().map(arrival -> moves.get(arrival.workload().id()));
+      waves.add(new Wave(own.filter(Objects::nonNull).toList()));
+    }
     return new OnboardingPlan(
         clusters,
         arrivals.values().stream().map(List::copyOf).toList(),
@@ -282,16 +267,14 @@ public final class Onboarding {
       component.forEach(member -> depths.put(member.id(), depth));
     }
     depths.forEach(
-        (id, depth) ->
-            order.after(id).stream()
-                .filter(first -> depths.getOrDefault(first, -1) >= depth)
-                .forEach(
-                    first ->
-                        warnings.add(
-                            id
-                                + " cannot wait for "
-                                + first
-                                + ", whose affinity group lands as one")));
+        (id, depth) -> {
+          for (WorkloadId first : order.after(id)) {
+            if (depths.getOrDefault(first, -1) >= depth) {
+              warnings.add(
+                  "%s cannot wait for %s, whose affinity group lands as one".formatted(id, first));
+            }
+          }
+        });
     return depths;
   }
 }

@@ -127,21 +127,17 @@ final class QuotaSearch {
 
   private List<Workload> inStopOrder() {
     record StopRank(Workload workload, int priority, double share) {}
-    Map<List<Object>, List<Workload>> tiers = new LinkedHashMap<>();
-    List<Workload> queue =
-        new ArrayList<>(
-            fleetBefore.inQueueOrder(
-                fleetBefore.fleet().workloads().stream()
-                    .filter(each -> counts(each) && namespaces.contains(each.namespace()))
-                    .toList()));
+    List<Workload> competing =
+        fleetBefore.fleet().workloads().stream()
+            .filter(each -> counts(each) && namespaces.contains(each.namespace()))
+            .toList();
+    List<Workload> queue = new ArrayList<>(fleetBefore.inQueueOrder(competing));
     Collections.reverse(queue);
-    queue.forEach(
-        each ->
-            tiers
-                .computeIfAbsent(
-                    List.of(each.namespace(), fleetBefore.priority(each)),
-                    first -> new ArrayList<>())
-                .add(each));
+    Map<List<Object>, List<Workload>> tiers = new LinkedHashMap<>();
+    for (Workload each : queue) {
+      List<Object> tier = List.of(each.namespace(), fleetBefore.priority(each));
+      tiers.computeIfAbsent(tier, first -> new ArrayList<>()).add(each);
+    }
     List<StopRank> ranks = new ArrayList<>();
     for (List<Workload> tier : tiers.values()) {
       for (int i = 0; i < tier.size(); i++) {
@@ -230,15 +226,12 @@ final class QuotaSearch {
     List<QuotaAdvice.Cap> caps = new ArrayList<>();
     use(stoppable)
         .forEach(
-            (namespace, used) ->
-                caps.add(
-                    new QuotaAdvice.Cap(
-                        new Quota(
-                            namespace,
-                            NAME,
-                            used.minus(freed.getOrDefault(namespace, Resources.NONE)).roundedUp(),
-                            List.of()),
-                        used)));
+            (namespace, used) -> {
+              Resources kept = used.minus(freed.getOrDefault(namespace, Resources.NONE));
+              caps.add(
+                  new QuotaAdvice.Cap(
+                      new Quota(namespace, NAME, kept.roundedUp(), List.of()), used));
+            });
     return new QuotaAdvice(caps, excess.stream().map(Workload::id).sorted().toList());
   }
 

@@ -25,12 +25,6 @@ import java.util.stream.Stream;
 final class StatePreservation {
   private StatePreservation() {}
 
-  static Eviction capture(Eviction eviction) throws CarriedState.UnreadableException {
-    Map<String, String> state =
-        CarriedState.read(eviction.workload(), eviction.cluster(), eviction.handling().state());
-    return state.isEmpty() ? eviction : eviction.with(state);
-  }
-
   /** What is wrong with the policies, whether or not anything is evicted today. */
   static List<String> policyWarnings(Fleet fleet) {
     Map<String, List<WorkloadId>> byWarning = new TreeMap<>();

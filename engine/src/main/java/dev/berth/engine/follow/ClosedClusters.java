@@ -61,10 +61,7 @@ public final class ClosedClusters {
         fleet,
         rulings,
         any -> true,
-        pods -> {
-          Verdict.Replan replan = Prevailing.replan(rulings.binding(pods));
-          return pods.running() && (replan == null || replan.mode() == Verdict.Mode.EXTEND);
-        });
+        pods -> pods.running() && Prevailing.trigger(rulings.binding(pods)) == null);
   }
 
   /** Where pods would not start. */

@@ -34,11 +34,6 @@ public record PodLink(
     return find(fleet, rulings, true);
   }
 
-  /** Whether a rule sends it after its pods, if it has any. */
-  public static boolean follows(Workload object, Rulings rulings) {
-    return Prevailing.first(rulings.binding(object), Verdict.FollowPods.class) != null;
-  }
-
   /** Whether it can be placed again by itself, once its pods are. */
   public boolean free() {
     return !held && !grouped;
@@ -56,7 +51,7 @@ public record PodLink(
             .filter(
                 each ->
                     (inOperation || !each.template().podSelector().isEmpty())
-                        && follows(each, rulings))
+                        && rulings.binds(each, Verdict.FollowPods.class))
             .toList();
     if (objects.isEmpty()) {
       return List.of();

@@ -3,6 +3,7 @@ package dev.berth.engine.migration;
 import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.follow.ClosedClusters;
 import dev.berth.engine.layout.LayoutRequest;
+import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Quantity;
@@ -21,7 +22,6 @@ import dev.berth.engine.rebalance.Wording;
 import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
-import dev.berth.engine.verdict.Verdict;
 import dev.berth.engine.waves.CarriedState;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -92,6 +92,11 @@ final class MigrationStep {
     return rulings;
   }
 
+  /** The old cluster. */
+  int from() {
+    return from;
+  }
+
   int progress() {
     return progress;
   }
@@ -121,11 +126,11 @@ final class MigrationStep {
   /** Why the component cannot make the whole journey however much room there is; null if it can. */
   @Nullable Reason hindrance(List<Item> component) {
     for (Item item : component) {
-      Verdict.Replan replan = Prevailing.replan(rulings.binding(item.workload()));
+
       Reason restraint = restraint(item);
       if (restraint != null) {
         return restraint;
-      } else if (replan != null && replan.mode() != Verdict.Mode.EXTEND) {
+      } else if (Prevailing.trigger(rulings.binding(item.workload())) != null) {
         return because("it is waiting to be scheduled");
       } else if (item.fanOut()) {
         return because("it goes to every eligible cluster");
@@ -231,17 +236,11 @@ final class MigrationStep {
     Shortage shortage = Shortage.of(working, changed);
     List<String> lacks = new ArrayList<>();
     for (int i = 0; i < shortage.rows().length && shortage.rows()[i] < supply.capacityRows(); i++) {
-      String resource = supply.resources().get(shortage.rows()[i] % supply.resources().size());
-      lacks.add(
-          working
-                  .problem()
-                  .clusterIndex()
-                  .cluster(shortage.rows()[i] / supply.resources().size())
-                  .name()
-              + " is short of "
-              + Quantity.ofUnits(resource, shortage.amounts()[i]).roundedUp()
-              + " "
-              + resource);
+      int row = shortage.rows()[i];
+      String resource = supply.resources().get(row % supply.resources().size());
+      Cluster cluster = working.problem().clusterIndex().cluster(row / supply.resources().size());
+      Quantity amount = Quantity.ofUnits(resource, shortage.amounts()[i]).roundedUp();
+      lacks.add(cluster.name() + " is short of " + amount + " " + resource);
     }
     if (!shortage.none()) {
       shortage

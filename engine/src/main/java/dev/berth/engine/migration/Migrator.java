@@ -43,7 +43,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shifts replicas from one cluster to another, a share at a time. */
@@ -99,22 +98,14 @@ public final class Migrator {
     MigrationStep reached = null;
     for (int done = 0; done < Route.WHOLE && !departures.isEmpty(); done += step) {
       if (deadline.getAsBoolean()) {
-        notes.add(0, "The migration stops at " + percent(done) + ": planning was cut short.");
+        noteStop(done, "planning was cut short");
         break;
       }
       MigrationStep leg =
           new MigrationStep(fleet, rules, route, reweighted, Math.min(Route.WHOLE, done + step));
       String obstacle = travel(reached, leg);
       if (!obstacle.isEmpty()) {
-        notes.add(
-            0,
-            "The migration stops at "
-                + percent(done)
-                + ": at "
-                + percent(leg.progress())
-                + ", "
-                + obstacle
-                + ".");
+        noteStop(done, "at " + percent(leg.progress()) + ", " + obstacle);
         break;
       }
       reached = leg;
@@ -136,31 +127,30 @@ public final class Migrator {
         new Operation(
             plan.toBuilder().decisions(services.decisions()).build(),
             FollowerMoves.timed(waves, services.followers()),
-            List.of(outcome(last.workingPlan())),
+            List.of(outcome(last)),
             notes),
         List.copyOf(stages));
   }
 
-  private Outcome outcome(RebalancePlan working) {
-    int from = working.problem().clusterIndex().indexOf(route.from().name());
-    List<Item> unfinished =
-        working.problem().items().stream().filter(item -> !item.finished()).toList();
-    double before =
-        replicasOn(
-            route.from().name(), unfinished.stream().map(item -> item.workload().clusters()));
-    double after =
-        replicasOn(
-            route.from().name(),
-            unfinished.stream()
-                .map(item -> Waves.shares(working.problem(), item, working.layout(item))));
+  private void noteStop(int done, String why) {
+    notes.add(0, "The migration stops at " + percent(done) + ": " + why + ".");
+  }
+
+  private Outcome outcome(MigrationStep last) {
+    RebalancePlan working = last.workingPlan();
     Reason stopped = MigrationStep.because("the migration stops before it has moved");
-    List<Outcome.Staying> left =
-        unfinished.stream()
-            .filter(item -> item.workload().hasPlacement() && working.layout(item).has(from))
-            .map(
-                item ->
-                    Outcome.Staying.of(item, staying.getOrDefault(item.workload().id(), stopped)))
-            .toList();
+    List<Outcome.Staying> left = new ArrayList<>();
+    double before = 0;
+    double after = 0;
+    for (Item item : working.problem().items()) {
+      if (!item.finished()) {
+        before += replicasToMove(item.workload().clusters());
+        after += replicasToMove(Waves.shares(working.problem(), item, working.layout(item)));
+        if (item.workload().hasPlacement() && working.layout(item).has(last.from())) {
+          left.add(Outcome.Staying.of(item, staying.getOrDefault(item.workload().id(), stopped)));
+        }
+      }
+    }
     return new Outcome(
         null, "replicas on " + route.from().name(), before, after, after, left.isEmpty(), left);
   }
@@ -169,13 +159,11 @@ public final class Migrator {
     return BigDecimal.valueOf(progress, 2).stripTrailingZeros().toPlainString() + "%";
   }
 
-  private static double replicasOn(String cluster, Stream<List<Share>> layouts) {
-    return (double)
-        layouts
-            .flatMap(List::stream)
-            .filter(share -> share.cluster().equals(cluster))
-            .mapToLong(Share::replicas)
-            .sum();
+  private int replicasToMove(List<Share> shares) {
+    return shares.stream()
+        .filter(share -> share.cluster().equals(route.from().name()))
+        .mapToInt(Share::replicas)
+        .sum();
   }
 
   /** A patch reaches all of a policy's workloads, so one that cannot go keeps the others back. */
@@ -220,23 +208,19 @@ public final class Migrator {
         going.forEach(component -> component.forEach(item -> staying.remove(item.workload().id())));
       }
     }
-    fleet.workloads().stream()
-        .filter(each -> each.runsOn(route.from()) && staying.containsKey(each.id()))
-        .collect(
-            Collectors.groupingBy(
-                each -> Objects.requireNonNull(staying.get(each.id())).text(),
-                TreeMap::new,
-                Collectors.toList()))
-        .forEach(
-            (why, workloads) ->
-                notes.add(
-                    "Stays on "
-                        + route.from().name()
-                        + ", since "
-                        + why
-                        + ": "
-                        + Wording.some(workloads)
-                        + "."));
+    Map<String, List<Workload>> byReason = new TreeMap<>();
+    for (Workload each : fleet.workloads()) {
+      Reason why = staying.get(each.id());
+      if (why != null && each.runsOn(route.from())) {
+        byReason.computeIfAbsent(why.text(), first -> new ArrayList<>()).add(each);
+      }
+    }
+
+    byReason.forEach(
+        (why, all) ->
+            notes.add(
+                "Stays on %s, since %s: %s."
+                    .formatted(route.from().name(), why, Wording.some(all))));
   }
 
   /** A Service does not go while any of its pods stay. */
@@ -256,13 +240,13 @@ public final class Migrator {
 
   /** Those that move all at once are dealt over the waves, so that each carries its share. */
   private void schedule(MigrationStep leg, List<List<Item>> going) {
-    int from = leg.workingPlan().problem().clusterIndex().indexOf(route.from().name());
+
     ToLongFunction<List<Item>> size =
         component ->
             leg.gradual(component)
                 ? 0
                 : component.stream()
-                    .mapToLong(item -> Math.max(1, item.current().unitsOn(from)))
+                    .mapToLong(item -> Math.max(1, item.current().unitsOn(leg.from())))
                     .sum();
     long total = Math.max(1, going.stream().mapToLong(size).sum());
     long ahead = 0;
@@ -288,12 +272,10 @@ public final class Migrator {
     RebalancePlan working = leg.workingPlan();
     Problem problem = working.problem();
     if (reached != null) {
+      RebalancePlan earlier = reached.workingPlan();
       working.apply(
-          reached.workingPlan().changed().stream()
-              .map(
-                  item ->
-                      new Booking(
-                          problem.items().get(item.index()), reached.workingPlan().layout(item)))
+          earlier.changed().stream()
+              .map(item -> new Booking(problem.items().get(item.index()), earlier.layout(item)))
               .toList());
     }
     List<Layout> before = problem.items().stream().map(working::layout).toList();
@@ -326,7 +308,7 @@ public final class Migrator {
                 working.limits().stopsFirst(item),
                 (leg.weighted(item) ? "weights at " : "migration at ") + percent(leg.progress()));
         moves.add(move);
-        was = Waves.meanwhile(move);
+        was = move.midway();
       }
       meanwhile.add(new Proposal(item.workload(), was, false, List.of()));
     }

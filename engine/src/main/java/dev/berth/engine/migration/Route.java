@@ -93,19 +93,15 @@ record Route(Cluster from, Cluster to) {
     List<String> matched = Stream.of(from, to).filter(target::matches).map(Cluster::name).toList();
     List<String> names =
         target.clusterNames().stream().filter(name -> !matched.contains(name)).toList();
-    if (!target.clusterNames().isEmpty()) {
-      return names.isEmpty()
-          ? Optional.empty()
-          : Optional.of(
-              new ClusterAffinity(
-                  names, target.exclude(), target.labelSelector(), target.fieldSelector()));
-    }
-    return Optional.of(
-        new ClusterAffinity(
-            names,
-            Stream.concat(target.exclude().stream(), matched.stream()).toList(),
-            target.labelSelector(),
-            target.fieldSelector()));
+    boolean byName = !target.clusterNames().isEmpty();
+    List<String> exclude =
+        byName
+            ? target.exclude()
+            : Stream.concat(target.exclude().stream(), matched.stream()).toList();
+    return byName && names.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new ClusterAffinity(names, exclude, target.labelSelector(), target.fieldSelector()));
   }
 
   private static List<Placement.StaticWeight> weights(Placement placement) {

@@ -2,6 +2,8 @@ package dev.berth.engine.model;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A way to group clusters into domains: singly, or by zone, region, provider or a label. */
 public record Topology(Level level, String labelKey) {
@@ -21,6 +23,13 @@ public record Topology(Level level, String labelKey) {
 
   public static Topology label(String key) {
     return new Topology(Level.LABEL, key);
+  }
+
+  /** The one, other than by a label, that {@link #toString} calls so. */
+  public static Optional<Topology> named(String word) {
+    return Stream.of(CLUSTER, ZONE, REGION, PROVIDER)
+        .filter(each -> each.toString().equals(word))
+        .findFirst();
   }
 
   /** The domains that a cluster lies in: none if it lacks the field, several only for zones. */

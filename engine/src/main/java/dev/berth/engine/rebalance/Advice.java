@@ -67,12 +67,7 @@ public final class Advice {
   /** Names what the waves make start over, if anything. */
   public static List<String> restarts(List<Wave> waves) {
     List<WorkloadId> restarted =
-        waves.stream()
-            .flatMap(wave -> wave.moves().stream())
-            .filter(Move::restarts)
-            .map(Move::workload)
-            .distinct()
-            .toList();
+        Wave.movesOf(waves).filter(Move::restarts).map(Move::workload).distinct().toList();
     return restarted.isEmpty()
         ? List.of()
         : List.of("Restarts, and loses its progress: " + Wording.some(restarted) + ".");

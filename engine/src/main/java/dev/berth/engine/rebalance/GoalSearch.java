@@ -46,6 +46,7 @@ final class GoalSearch {
   private final Set<Task> declined = new HashSet<>();
   private final List<String> notes = new ArrayList<>();
 
+  private @Nullable CostObjective cost;
   private boolean cutShort;
   private final boolean advisory;
 
@@ -67,7 +68,7 @@ final class GoalSearch {
       objectives(goal, placing, start, random)
           .forEach(objective -> tasks.add(new Task(goal, objective, true, objective.figure())));
     }
-    if (goals.stream().noneMatch(goal -> goal.kind() == Goal.Kind.PLACE_PENDING)) {
+    if (!start.wanted().has(Goal.Kind.PLACE_PENDING)) {
       int drains = (int) goals.stream().takeWhile(goal -> goal.kind() == Goal.Kind.DRAIN).count();
       tasks.add(drains, new Task(new Goal(Goal.Kind.PLACE_PENDING, ""), placing, false, 0));
     }
@@ -85,7 +86,7 @@ final class GoalSearch {
       Runnable onHeldBack) {
     GoalSearch sparing = new GoalSearch(start, budget, options, deadline);
     sparing.working.budgetUse().onHeldBack(onHeldBack);
-    if (start.wanted().goals().stream().noneMatch(goal -> goal.kind() == Goal.Kind.PLACE_PENDING)) {
+    if (!start.wanted().has(Goal.Kind.PLACE_PENDING)) {
       return sparing.run();
     }
     try (BackgroundSearch beside =
@@ -128,23 +129,17 @@ final class GoalSearch {
       case FAILBACK -> List.of(RepairObjective.failback(fitting, goal));
       case LEVEL -> List.of(new LevelObjective(fitting, goal, start.drained()));
       case CONSOLIDATE -> List.of(new ConsolidateObjective(fitting, goal));
-      case COST -> List.of(new CostObjective(fitting, goal, random, !advisory));
+      case COST -> {
+        cost = new CostObjective(fitting, goal, random, !advisory);
+        yield List.of(cost);
+      }
       case SURVIVE -> {
-        Domains domains =
-            working
-                .problem()
-                .clusterIndex()
-                .domains(
-                    switch (goal.argument()) {
-                      case "zone" -> Topology.ZONE;
-                      case "region" -> Topology.REGION;
-                      default -> Topology.CLUSTER;
-                    });
+        Topology topology = Topology.named(goal.argument()).orElseThrow();
+        Domains domains = working.problem().clusterIndex().domains(topology);
         if (domains.count() < 3) {
           notes.add(
-              "The fleet has fewer than two "
-                  + goal.argument()
-                  + "s, so no move helps it survive the loss of one.");
+              "The fleet has fewer than two %ss, so no move helps it survive the loss of one."
+                  .formatted(topology));
         }
         yield List.of(
             new FailoverRoomObjective(fitting, goal, domains),
@@ -309,12 +304,7 @@ final class GoalSearch {
 
   /** The goal cost, if it was asked for. */
   @Nullable CostObjective cost() {
-    return tasks.stream()
-        .map(Task::objective)
-        .filter(CostObjective.class::isInstance)
-        .map(CostObjective.class::cast)
-        .findFirst()
-        .orElse(null);
+    return cost;
   }
 
   boolean effortSpent() {
@@ -328,9 +318,6 @@ final class GoalSearch {
 
   /** How far each goal is from being reached, the most important first. */
   double[] figures() {
-    return tasks.stream()
-        .filter(Task::asked)
-        .mapToDouble(task -> task.objective.figure())
-        .toArray();
+    return asked(tasks).stream().mapToDouble(GoalObjective::figure).toArray();
   }
 }

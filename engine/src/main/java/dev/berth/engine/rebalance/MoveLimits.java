@@ -36,18 +36,15 @@ public final class MoveLimits {
       if (workload.running() && workload.hasPlacement()) {
         List<Verdict> verdicts = problem.rulings().binding(workload);
         staying.set(item.index(), against(workload, verdicts, problem.fleet().clusters()) != null);
-        keeping.set(item.index(), has(verdicts, Verdict.Keep.class));
+        keeping.set(item.index(), Prevailing.first(verdicts, Verdict.Keep.class) != null);
 
-        stoppingFirst.set(item.index(), has(verdicts, Verdict.StopFirst.class));
+        stoppingFirst.set(
+            item.index(), Prevailing.first(verdicts, Verdict.StopFirst.class) != null);
         anyRestarts |= item.restarts() && !item.finished();
         carryingState.set(item.index(), CarriedState.preserves(workload));
         running += item.finished() ? 0 : 1;
       }
     }
-  }
-
-  private static boolean has(List<Verdict> verdicts, Class<? extends Verdict> kind) {
-    return Prevailing.first(verdicts, kind) != null;
   }
 
   /** Why no voluntary move takes anything off any of its clusters; null if one may. */
@@ -60,7 +57,8 @@ public final class MoveLimits {
     }
     Verdict.NoDip noDip = Prevailing.first(verdicts, Verdict.NoDip.class);
     if (noDip != null
-        && (has(verdicts, Verdict.StopFirst.class) || CarriedState.preserves(workload))) {
+        && (Prevailing.first(verdicts, Verdict.StopFirst.class) != null
+            || CarriedState.preserves(workload))) {
       return noDip
           .reason()
           .reworded("it has to stop before it moves, but %s", noDip.reason().text());

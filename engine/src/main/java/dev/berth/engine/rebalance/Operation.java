@@ -66,12 +66,6 @@ public record Operation(
   }
 
   private int count(Predicate<Move> counts) {
-    return (int)
-        waves.stream()
-            .flatMap(wave -> wave.moves().stream())
-            .filter(counts)
-            .map(Move::workload)
-            .distinct()
-            .count();
+    return (int) Wave.movesOf(waves).filter(counts).map(Move::workload).distinct().count();
   }
 }

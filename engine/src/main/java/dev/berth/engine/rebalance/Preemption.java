@@ -33,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +68,7 @@ public final class Preemption {
   /** Whether the decision leaves a binding pending that the rules allow to preempt. */
   public static boolean entitled(Decision decision, Rulings rulings) {
     return decision.status() == Status.PENDING
-        && Prevailing.first(rulings.binding(decision.workload()), Verdict.Preempt.class) != null;
+        && rulings.binds(decision.workload(), Verdict.Preempt.class);
   }
 
   /** The same, where more room could place it. */
@@ -105,20 +104,17 @@ public final class Preemption {
         .forEach(item -> undecided.set(item.index()));
     working = new RebalancePlan(problem, undecided, Item::current, Budget.UNLIMITED, any -> false);
     relocator =
-        new Relocator(
-            working,
-            item ->
-                Prevailing.first(rulings.binding(item.workload()), Verdict.GrowOnly.class) != null);
+        new Relocator(working, item -> rulings.binds(item.workload(), Verdict.GrowOnly.class));
     contenders = working.byComponent(undecided.stream().mapToObj(problem.items()::get));
   }
 
   /** How preemption would place one claimant, with the plan's other work where it is put. */
   public static List<String> remedies(Fleet fleet, Rulings rulings, Plan plan, Decision claimant) {
     WorkloadId id = claimant.workload().id();
-    Set<WorkloadId> gang = gang(plan, rulings, claimant);
+    Object gang = gangOrSelf(claimant, rulings);
     List<Decision> rivals =
         plan.decisions().stream()
-            .filter(each -> starts(each) || gang.contains(each.workload().id()))
+            .filter(each -> starts(each) || gangOrSelf(each, rulings).equals(gang))
             .toList();
     Preemption preemption = new Preemption(fleet, rulings, rivals, PlanOptions.defaults());
     for (boolean later : List.of(false, true)) {
@@ -135,18 +131,9 @@ public final class Preemption {
     return List.of();
   }
 
-  private static Set<WorkloadId> gang(Plan plan, Rulings rulings, Decision member) {
-    Function<Workload, Object> key =
-        each -> {
-          Verdict.Gang gang = Prevailing.gang(rulings.binding(each));
-          return gang == null ? each.id() : gang.name();
-        };
-    Object own = key.apply(member.workload());
-    return plan.decisions().stream()
-        .map(Decision::workload)
-        .filter(each -> key.apply(each).equals(own))
-        .map(Workload::id)
-        .collect(Collectors.toSet());
+  private static Object gangOrSelf(Decision decision, Rulings rulings) {
+    Verdict.Gang gang = Prevailing.gang(rulings.binding(decision.workload()));
+    return gang == null ? decision.workload().id() : gang.name();
   }
 
   private static boolean starts(Decision decision) {

@@ -4,8 +4,8 @@ import dev.berth.engine.problem.Gang;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.search.Booking;
+import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
-import dev.berth.engine.waves.Change;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,6 +24,7 @@ final class Preemptor {
   private final EjectionTargets ejectionTargets;
 
   private final Relocator relocator;
+  private final Rulings rulings;
   private final boolean later;
 
   /**
@@ -33,13 +34,13 @@ final class Preemptor {
     this.relocator = relocator;
     this.later = later;
     this.working = working;
+    rulings = working.problem().rulings();
     ejectionTargets = new EjectionTargets(working, relocator);
   }
 
   boolean entitled(List<Item> items) {
     return !working.budget().noDowntime()
-        && items.stream()
-            .allMatch(item -> Change.said(working.problem(), item, Verdict.Preempt.class));
+        && items.stream().allMatch(item -> rulings.binds(item.workload(), Verdict.Preempt.class));
   }
 
   /** Places items that go together, a gang's on several clusters if need be. */
@@ -93,7 +94,7 @@ final class Preemptor {
   /** Those that started first are likely the first that may be stopped. */
   private long lastStartAmongSpared(List<Item> victims) {
     return victims.stream()
-        .filter(item -> later && Change.said(working.problem(), item, Verdict.Unpreemptible.class))
+        .filter(item -> later && rulings.binds(item.workload(), Verdict.Unpreemptible.class))
         .map(item -> Objects.requireNonNullElse(item.workload().lastMoved(), Instant.EPOCH))
         .mapToLong(Instant::toEpochMilli)
         .max()
@@ -101,7 +102,7 @@ final class Preemptor {
   }
 
   private boolean spared(Item item) {
-    for (Verdict verdict : working.problem().rulings().binding(item.workload())) {
+    for (Verdict verdict : rulings.binding(item.workload())) {
       if (verdict instanceof Verdict.Unpreemptible spared && !(later && spared.temporary())) {
         return true;
       }

@@ -18,7 +18,6 @@ import dev.berth.engine.waves.Change;
 import dev.berth.engine.waves.Move;
 import dev.berth.engine.waves.Wave;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -55,7 +54,7 @@ public final class RebalanceDecisions {
   /** The decisions on what the working plan changes. */
   static List<Decision> ofChanges(RebalancePlan working, List<Wave> waves) {
     Decisions reader = new Decisions(working.ledger());
-    Map<WorkloadId, Move> moves = byWorkload(waves);
+    Map<WorkloadId, Move> moves = Wave.byWorkload(waves);
     return reader.ofSome(working.changed()).stream()
         .map(
             each ->
@@ -63,12 +62,6 @@ public final class RebalanceDecisions {
                     ? preempted(each, Objects.requireNonNull(moves.get(each.workload().id())))
                     : each)
         .toList();
-  }
-
-  private static Map<WorkloadId, Move> byWorkload(List<Wave> waves) {
-    Map<WorkloadId, Move> moves = new HashMap<>();
-    waves.forEach(wave -> wave.moves().forEach(move -> moves.put(move.workload(), move)));
-    return moves;
   }
 
   private static Decision preempted(Decision decision, Move move) {
@@ -105,7 +98,7 @@ public final class RebalanceDecisions {
       String excuse) {
     Problem problem = ledger.problem();
     Decisions reader = new Decisions(ledger);
-    Map<WorkloadId, Move> moves = byWorkload(waves);
+    Map<WorkloadId, Move> moves = Wave.byWorkload(waves);
     List<Decision> decisions = new ArrayList<>(reader.ofPlan(departures));
     LayoutFinder finder = new LayoutFinder(ledger);
     for (Item item : problem.items()) {

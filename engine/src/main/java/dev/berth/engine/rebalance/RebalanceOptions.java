@@ -15,4 +15,13 @@ public record RebalanceOptions(List<Goal> goals, Budget budget, Cooldown cooldow
   public RebalanceOptions(List<Goal> goals, Budget budget) {
     this(goals, budget, Cooldown.NONE);
   }
+
+  /** Of each goal of that kind. */
+  List<String> arguments(Goal.Kind kind) {
+    return goals.stream().filter(goal -> goal.kind() == kind).map(Goal::argument).toList();
+  }
+
+  boolean has(Goal.Kind kind) {
+    return !arguments(kind).isEmpty();
+  }
 }

@@ -3,7 +3,6 @@ package dev.berth.engine.rebalance;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Workload;
-import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Reason;
 import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Scope;
@@ -24,7 +23,7 @@ public final class RebalanceScope {
         scope.replan(workload, movable);
       }
       // These say how a binding scales. Once it has, a goal may move it, as the next run would.
-      if (Prevailing.first(rulings.binding(workload), Verdict.Stay.class) == null) {
+      if (!rulings.binds(workload, Verdict.Stay.class)) {
         scope.waive(
             workload,
             each -> each instanceof Verdict.GrowOnly || each instanceof Verdict.ShedFirst);

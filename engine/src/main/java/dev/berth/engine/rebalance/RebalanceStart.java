@@ -24,7 +24,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** What every search of one rebalance starts from: the problem, and the solver's plan for it. */
 public final class RebalanceStart {
@@ -41,36 +40,31 @@ public final class RebalanceStart {
   private final Predicate<Workload> recent;
 
   RebalanceStart(Fleet fleet, Rulings rulings, RebalanceOptions wanted, PlanOptions options) {
-    List<Goal> goals = wanted.goals();
+
     recent = wanted.cooldown().recent();
     this.rulings = rulings;
     this.wanted = wanted;
     unreachable = ClosedClusters.toVoluntaryMoves(fleet, rulings).scope(fleet);
     Scope.Builder draining = Scope.builder();
     List<String> unknown = new ArrayList<>();
-    for (Goal goal : goals) {
-      if (goal.kind() == Goal.Kind.DRAIN) {
-        fleet.clusters().stream()
-            .filter(each -> each.name().equals(goal.argument()))
-            .findFirst()
-            .ifPresentOrElse(
-                cluster -> RebalanceScope.drain(draining, fleet, rulings, cluster),
-                () -> unknown.add(unknownCluster(goal.argument(), fleet)));
+    List<String> names = fleet.clusters().stream().map(Cluster::name).toList();
+    for (String name : wanted.arguments(Goal.Kind.DRAIN)) {
+      int cluster = names.indexOf(name);
+      if (cluster < 0) {
+        unknown.add(unknownCluster(name, fleet));
+      } else {
+        drained.set(cluster);
+        RebalanceScope.drain(draining, fleet, rulings, fleet.clusters().get(cluster));
       }
     }
     drains = draining.build();
     Problem given = new Problem(fleet, rulings.within(unreachable), drains, Catalogue.CONSTRAINTS);
-    for (Goal goal : goals) {
-      if (goal.kind() == Goal.Kind.DRAIN && unknown.isEmpty()) {
-        drained.set(given.clusterIndex().indexOf(goal.argument()));
-      } else if (goal.kind() == Goal.Kind.LEVEL
-          && !goal.argument().isEmpty()
-          && !given.supply().resources().contains(goal.argument())) {
+    List<String> requested = given.supply().resources();
+    for (String resource : wanted.arguments(Goal.Kind.LEVEL)) {
+      if (!resource.isEmpty() && !requested.contains(resource)) {
         unknown.add(
-            "no workload requests \""
-                + goal.argument()
-                + "\"; choose from "
-                + String.join(", ", given.supply().resources()));
+            "no workload requests \"%s\"; choose from %s"
+                .formatted(resource, String.join(", ", requested)));
       }
     }
     if (!unknown.isEmpty()) {
@@ -89,7 +83,9 @@ public final class RebalanceStart {
     for (Item item : asPlanned.movable()) {
       undecided.set(
           item.index(),
-          item.role() == Item.Role.OPEN && (!item.workload().running() || trigger(item) != null));
+          item.role() == Item.Role.OPEN
+              && (!item.workload().running()
+                  || Prevailing.trigger(rulings.binding(item.workload())) != null));
     }
     // A duplicate that gains a cluster must get that room before any lower priority does.
     asPlanned.movable().stream()
@@ -108,14 +104,9 @@ public final class RebalanceStart {
         + NearMiss.nearest(name, names).map(meant -> "; did you mean " + meant + "?").orElse("");
   }
 
-  private @Nullable Reason trigger(Item item) {
-    Verdict.Replan replan = Prevailing.replan(rulings.binding(item.workload()));
-    return replan == null || replan.mode() == Verdict.Mode.EXTEND ? null : replan.reason();
-  }
-
   /** Why the item gets a layout for its own sake. */
   String reason(Item item) {
-    Reason trigger = trigger(item);
+    Reason trigger = Prevailing.trigger(rulings.binding(item.workload()));
     if (trigger == null && undecided.get(item.index()) && item.workload().running()) {
       return "a duplicate goes to every eligible cluster";
     }
@@ -159,7 +150,7 @@ public final class RebalanceStart {
     return undecided.get(item.index())
         && !item.fresh()
         && !item.rigid()
-        && Prevailing.first(rulings.binding(item.workload()), Verdict.GrowOnly.class) != null;
+        && rulings.binds(item.workload(), Verdict.GrowOnly.class);
   }
 
   /** The solver's layout for an item that it had to decide; otherwise one that is not placed. */

@@ -55,6 +55,12 @@ public final class Prevailing {
     return best(verdicts, Verdict.Replan.class, REPLAN_ORDER);
   }
 
+  /** Why a running workload needs a new layout; null if it does not, or may only gain clusters. */
+  public static @Nullable Reason trigger(List<Verdict> verdicts) {
+    Verdict.Replan replan = replan(verdicts);
+    return replan == null || replan.mode() == Verdict.Mode.EXTEND ? null : replan.reason();
+  }
+
   /** Why a workload keeps its copy on one of some clusters, or null if it need not. */
   public static @Nullable Reason keep(List<Verdict> verdicts, Predicate<Cluster> among) {
     return verdicts.stream()

@@ -171,6 +171,11 @@ public final class Rulings {
     return all;
   }
 
+  /** Whether a verdict of this kind binds the workload. */
+  public boolean binds(Workload workload, Class<? extends Verdict> kind) {
+    return Prevailing.first(binding(workload), kind) != null;
+  }
+
   /** The verdicts about clusters and about sets of workloads. */
   public <T extends Verdict> List<T> fleetWide(Class<T> kind) {
     List<T> found = new ArrayList<>();

@@ -45,15 +45,13 @@ public final class CarriedState {
       } catch (JsonPathException failure) {
         String hint = rule.jsonPath().startsWith("{.status.") ? "; paths start inside status" : "";
         throw new UnreadableException(
-            "its state "
-                + rule.aliasLabelName()
-                + " cannot be read on "
-                + cluster
-                + " with "
-                + brief(rule.jsonPath())
-                + ": "
-                + failure.getMessage()
-                + hint);
+            "its state %s cannot be read on %s with %s: %s%s"
+                .formatted(
+                    rule.aliasLabelName(),
+                    cluster,
+                    brief(rule.jsonPath()),
+                    failure.getMessage(),
+                    hint));
       }
     }
     return state;

@@ -5,7 +5,6 @@ import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.LayoutRows;
 import dev.berth.engine.problem.Problem;
-import dev.berth.engine.verdict.Prevailing;
 import dev.berth.engine.verdict.Verdict;
 import java.util.Arrays;
 import java.util.Map;
@@ -34,7 +33,7 @@ public record Change(Item item, Layout to, int[] rows, long[] amounts, boolean d
         to,
         taken.keySet().stream().mapToInt(Integer::intValue).toArray(),
         taken.values().stream().mapToLong(Long::longValue).toArray(),
-        dips(item, to, said(problem, item, Verdict.StopFirst.class)));
+        dips(item, to, problem.rulings().binds(item.workload(), Verdict.StopFirst.class)));
   }
 
   /** Whether the layout gives the item other clusters or counts than it has. */
@@ -54,10 +53,6 @@ public record Change(Item item, Layout to, int[] rows, long[] amounts, boolean d
       return true;
     }
     return stopsFirst && leaves(from, to) && leaves(to, from);
-  }
-
-  public static boolean said(Problem problem, Item item, Class<? extends Verdict> kind) {
-    return Prevailing.first(problem.rulings().binding(item.workload()), kind) != null;
   }
 
   /** Whether some cluster loses its copy or replicas. */

@@ -45,6 +45,18 @@ public record Move(
 
   /** What runs in the middle of it: both layouts or, if it dips, what they have in common. */
   public List<Share> midway() {
-    return Waves.meanwhile(this);
+    Map<String, Integer> before = new TreeMap<>();
+    from.forEach(share -> before.put(share.cluster(), share.replicas()));
+    Map<String, Integer> running = dip ? new TreeMap<>() : before;
+    for (Share share : to) {
+      if (!dip) {
+        running.merge(share.cluster(), share.replicas(), Math::max);
+      } else if (before.containsKey(share.cluster())) {
+        running.put(share.cluster(), Math.min(share.replicas(), before.get(share.cluster())));
+      }
+    }
+    return running.entrySet().stream()
+        .map(entry -> new Share(entry.getKey(), entry.getValue()))
+        .toList();
   }
 }

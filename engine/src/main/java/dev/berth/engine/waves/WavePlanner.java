@@ -136,7 +136,9 @@ public final class WavePlanner {
                 .filter(
                     change ->
                         !change.preempted()
-                            && Change.said(problem, change.item(), Verdict.Preempt.class))
+                            && problem
+                                .rulings()
+                                .binds(change.item().workload(), Verdict.Preempt.class))
                 .toList();
     Map<Change, Change> takers = new LinkedHashMap<>();
     for (Change victim : victims) {

@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -125,8 +124,7 @@ public final class Waves {
       List<Proposal> meanwhile = new ArrayList<>(state);
       for (Move move : waves.get(done).moves()) {
         Item item = Objects.requireNonNull(items.get(move.workload()));
-        meanwhile.set(
-            item.index(), new Proposal(item.workload(), meanwhile(move), false, List.of()));
+        meanwhile.set(item.index(), new Proposal(item.workload(), move.midway(), false, List.of()));
         state.set(item.index(), proposal(problem, item, layouts.apply(item)));
       }
       refuse(Verifier.duringWave(problem.fleet(), problem.rulings(), meanwhile));
@@ -140,23 +138,6 @@ public final class Waves {
         complete
             ? Verifier.violations(problem.fleet(), problem.rulings(), end)
             : Verifier.afterLastWave(problem.fleet(), problem.rulings(), end));
-  }
-
-  /** What runs in the middle of a move: both layouts or, if it dips, what they have in common. */
-  public static List<Share> meanwhile(Move move) {
-    Map<String, Integer> from = new TreeMap<>();
-    move.from().forEach(share -> from.put(share.cluster(), share.replicas()));
-    Map<String, Integer> running = move.dip() ? new TreeMap<>() : from;
-    for (Share share : move.to()) {
-      if (!move.dip()) {
-        running.merge(share.cluster(), share.replicas(), Math::max);
-      } else if (from.containsKey(share.cluster())) {
-        running.put(share.cluster(), Math.min(share.replicas(), from.get(share.cluster())));
-      }
-    }
-    return running.entrySet().stream()
-        .map(entry -> new Share(entry.getKey(), entry.getValue()))
-        .toList();
   }
 
   public static void refuse(List<String> violations) {
