@@ -11,6 +11,7 @@ import dev.berth.engine.verdict.RuleMode;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -82,11 +83,12 @@ public final class RuleCheck {
     Fleet fleet = reader.apply(observed);
     observed.evaluate(fleet);
     LabelLint lint = new LabelLint(fleet);
+    Map<RuleFile, List<RuleExpressions>> byFile = new HashMap<>();
     List<RuleProblem> warnings = new ArrayList<>(DataLint.unmatched(book.files(), fleet));
     for (RuleInfo rule : book.rules()) {
       if (sources.owns(rule) || !rule.builtIn()) {
         Optional<RuleExpressions> written =
-            RuleExpressions.in(rule.file()).stream()
+            byFile.computeIfAbsent(rule.file(), RuleExpressions::in).stream()
                 .filter(each -> each.name().equals(rule.name()))
                 .findFirst();
         // What follows the rule may be a function, which any rule may call.

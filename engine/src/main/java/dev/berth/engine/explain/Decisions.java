@@ -268,16 +268,7 @@ public final class Decisions {
 
   /** How many copies its ceilings would allow if every cluster had room. */
   private int mostCopies(Item item, Layout layout) {
-    Layout most =
-        finder.under(
-            item,
-            layout.term(),
-            new LayoutRequest(
-                cluster -> Integer.MAX_VALUE,
-                cluster -> 0,
-                true,
-                LayoutRequest.Check.GROUPS,
-                LayoutRequest.QUICK));
+    Layout most = finder.under(item, layout.term(), Remedies.boundless(LayoutRequest.QUICK));
     return most == null ? 0 : most.size();
   }
 

@@ -94,16 +94,13 @@ final class Remedies {
   }
 
   private boolean possible(Set<String> dropped) {
-    return finder.find(
-            without(dropped),
-            new LayoutRequest(
-                cluster -> Integer.MAX_VALUE,
-                cluster -> 0,
-                true,
-                LayoutRequest.Check.GROUPS,
-                LayoutRequest.THOROUGH),
-            0)
-        != null;
+    return finder.find(without(dropped), boundless(LayoutRequest.THOROUGH), 0) != null;
+  }
+
+  /** For the natural layout if every cluster had room. */
+  static LayoutRequest boundless(int effort) {
+    return new LayoutRequest(
+        cluster -> Integer.MAX_VALUE, cluster -> 0, true, LayoutRequest.Check.GROUPS, effort);
   }
 
   /** How it is divided is part of what it is, so that stays. */
