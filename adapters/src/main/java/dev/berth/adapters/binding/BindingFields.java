@@ -61,9 +61,9 @@ public final class BindingFields {
   }
 
   public static List<Share> clusters(KubeObject binding) {
-    return binding.at("spec.clusters").items().stream()
-        .map(each -> new Share(each.key("name").text(), each.key("replicas").count(0)))
-        .toList();
+    return binding
+        .at("spec.clusters")
+        .items(each -> new Share(each.key("name").text(), each.key("replicas").count(0)));
   }
 
   /** A mapping's entries, to be changed and sent back. */

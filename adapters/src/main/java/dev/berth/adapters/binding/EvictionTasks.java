@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -118,23 +119,15 @@ public final class EvictionTasks {
   /** What every task has but its date. It may be added to. */
   static Map<String, Object> task(
       Share from, String reason, PurgeMode mode, int graceSeconds, Map<String, String> state) {
-    return Trees.nonEmpty(
-        Map.of(
-            "fromCluster",
-            from.cluster(),
-            "producer",
-            PRODUCER,
-            "reason",
-            reason,
-            "purgeMode",
-            Names.of(mode),
-            "replicas",
-            from.replicas(),
-            "suppressDeletion",
-            mode == PurgeMode.NEVER,
-            "preservedLabelState",
-            state,
-            "gracePeriodSeconds",
-            mode == PurgeMode.GRACEFULLY ? graceSeconds : 0));
+    Map<String, Object> task =
+        new TreeMap<>(
+            Map.of("fromCluster", from.cluster(), "producer", PRODUCER, "reason", reason));
+    task.put("purgeMode", Names.of(mode));
+    Trees.setUnlessEmpty(task, "replicas", from.replicas());
+    Trees.setUnlessEmpty(task, "suppressDeletion", mode == PurgeMode.NEVER);
+    Trees.setUnlessEmpty(task, "preservedLabelState", state);
+    Trees.setUnlessEmpty(
+        task, "gracePeriodSeconds", mode == PurgeMode.GRACEFULLY ? graceSeconds : 0);
+    return task;
   }
 }

@@ -79,20 +79,20 @@ public record PlacementNote(Instant time, String term, List<Reservation> reserva
     }
     String time = note.key("time").text();
     try {
-      List<Reservation> reserved = new ArrayList<>();
-      for (Field each : note.key("reserved").items()) {
-        reserved.add(
-            new Reservation(
-                each.key("cluster").text(),
-                each.key("amounts").resources(),
-                each.key("units").count(0),
-                each.key("used").resources(),
-                Instant.parse(each.key("since").text(time))));
-      }
+      List<Reservation> reserved = note.key("reserved").items(each -> reservation(each, time));
       return Optional.of(new PlacementNote(Instant.parse(time), note.key("term").text(), reserved));
     } catch (DateTimeParseException damaged) {
       return Optional.empty();
     }
+  }
+
+  private static Reservation reservation(Field entry, String time) {
+    return new Reservation(
+        entry.key("cluster").text(),
+        entry.key("amounts").resources(),
+        entry.key("units").count(0),
+        entry.key("used").resources(),
+        Instant.parse(entry.key("since").text(time)));
   }
 
   /** The binding with the status that its writer did not live to write, if there is one. */

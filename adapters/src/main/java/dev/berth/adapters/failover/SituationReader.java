@@ -2,6 +2,7 @@ package dev.berth.adapters.failover;
 
 import dev.berth.adapters.input.ObjectReader;
 import dev.berth.adapters.input.Snapshot;
+import dev.berth.adapters.input.Times;
 import dev.berth.engine.failover.Situation;
 import dev.berth.engine.failover.TaintPolicy;
 import dev.berth.engine.model.ResourceType;
@@ -59,7 +60,7 @@ public final class SituationReader {
                 new TaintPolicy.Condition(
                     each.key("type").text(),
                     status(each.key("status")),
-                    objects.time(each.key("lastTransitionTime"))))
+                    Times.read(each.key("lastTransitionTime"))))
         .toList();
   }
 
@@ -72,7 +73,7 @@ public final class SituationReader {
     }
     return new TaintPolicy(
         root.at("metadata.name").text(),
-        objects.time(root.at("metadata.creationTimestamp")),
+        Times.read(root.at("metadata.creationTimestamp")),
         objects.affinity(spec.key("targetClusters").spellChecked()),
         matches(addOn),
         matches(removeOn),

@@ -2,6 +2,7 @@ package dev.berth.adapters.input;
 
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.needs.Field;
+import dev.berth.engine.needs.NearMiss;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -85,8 +86,7 @@ final class Admission {
     Field placement = written.holding(stored);
     Field spreads = placement.key("spreadConstraints");
     if (spreads.present()) {
-      stored.put(
-          "spreadConstraints", spreads.items().stream().map(Admission::defaultSpread).toList());
+      stored.put("spreadConstraints", spreads.items(Admission::defaultSpread));
     }
     if (placement.at("replicaScheduling.replicaSchedulingType").text().equals("Divided")) {
       Trees.edit(stored, "replicaScheduling").putIfAbsent("replicaDivisionPreference", "Weighted");
@@ -158,7 +158,7 @@ final class Admission {
       refuseIf(
           key.present() && !Selectors.FIELDS.contains(key.text()),
           key,
-          "must be provider, region or zone" + Shape.suggestion(key.text(), Selectors.FIELDS));
+          "must be provider, region or zone" + NearMiss.hint(key.text(), Selectors.FIELDS));
       refuseIf(
           operator.present() && !List.of("In", "NotIn").contains(operator.text()),
           operator,

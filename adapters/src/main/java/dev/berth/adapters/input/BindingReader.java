@@ -251,12 +251,8 @@ final class BindingReader {
   }
 
   private static List<String> evictions(Field tasks) {
-    return tasks.present()
-        ? tasks.items().stream()
-            .map(task -> task.key("fromCluster").required().text())
-            .distinct()
-            .toList()
-        : List.of();
+    List<String> clusters = tasks.items(task -> task.key("fromCluster").required().text());
+    return clusters.isEmpty() ? clusters : clusters.stream().distinct().toList();
   }
 
   /** An entry that names the binding itself only pins it while its workload moves. */

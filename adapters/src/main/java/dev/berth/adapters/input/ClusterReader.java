@@ -109,15 +109,13 @@ final class ClusterReader {
   }
 
   static List<Taint> taints(Field list) {
-    return list.items().stream()
-        .map(
-            each ->
-                new Taint(
-                    each.key("key").text(),
-                    each.key("value").text(),
-                    each.key("effect").text(),
-                    Times.read(each.key("timeAdded"))))
-        .toList();
+    return list.items(
+        each ->
+            new Taint(
+                each.key("key").text(),
+                each.key("value").text(),
+                each.key("effect").text(),
+                Times.read(each.key("timeAdded"))));
   }
 
   /** Only an API server gives an object a UID. */

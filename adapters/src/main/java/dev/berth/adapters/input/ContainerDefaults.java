@@ -5,7 +5,6 @@ import dev.berth.engine.model.Resources;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.needs.Pod;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,25 +15,16 @@ import org.jspecify.annotations.Nullable;
 record ContainerDefaults(Resources requests, Resources limits) {
   static final ContainerDefaults NONE = new ContainerDefaults(Resources.NONE, Resources.NONE);
 
-  /** By namespace. Kubernetes may apply any of several, so the largest counts. */
-  static Map<String, ContainerDefaults> of(Inventory inventory, Findings findings) {
-    Map<String, ContainerDefaults> byNamespace = new HashMap<>();
-    for (KubeObject range : inventory.all(Kinds.LIMIT_RANGE)) {
-      for (Field each : findings.readLeniently(range).at("spec.limits").items()) {
-        if (each.key("type").text().equals("Container")) {
-          // The API server fills these in from one another.
-          Resources limits = over(each.key("max").resources(), each.key("default").resources());
-          Resources least = over(each.key("min").resources(), limits);
-          Resources requests = over(least, each.key("defaultRequest").resources());
-          byNamespace.merge(
-              range.namespace(), new ContainerDefaults(requests, limits), ContainerDefaults::max);
-        }
-      }
-    }
-    return byNamespace;
+  /**
+   * From an entry of {@code spec.limits}, whose fields the API server fills in from one another.
+   */
+  static ContainerDefaults of(Field entry) {
+    Resources limits = over(entry.key("max").resources(), entry.key("default").resources());
+    Resources least = over(entry.key("min").resources(), limits);
+    return new ContainerDefaults(over(least, entry.key("defaultRequest").resources()), limits);
   }
 
-  private ContainerDefaults max(ContainerDefaults other) {
+  ContainerDefaults max(ContainerDefaults other) {
     return new ContainerDefaults(requests.max(other.requests), limits.max(other.limits));
   }
 

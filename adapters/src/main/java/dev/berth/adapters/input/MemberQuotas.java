@@ -81,14 +81,13 @@ final class MemberQuotas {
     if (note.key("version").count(0) != VERSION) {
       annotation.reject("is not in a form that this version of Berth reads");
     }
-    return note.key("quotas").items().stream()
-        .map(
+    return note.key("quotas")
+        .items(
             each ->
                 new MemberQuota(
                     each.key("namespace").text(),
                     each.key("name").text(),
                     each.key("hard").resources(),
-                    each.key("used").resources()))
-        .toList();
+                    each.key("used").resources()));
   }
 }

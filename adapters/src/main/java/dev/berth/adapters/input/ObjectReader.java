@@ -1,15 +1,10 @@
 package dev.berth.adapters.input;
 
-import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.ClusterAffinity;
 import dev.berth.engine.model.ResourceType;
 import dev.berth.engine.needs.Field;
-import java.time.Instant;
 import java.util.List;
-import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a snapshot's objects of further kinds, with faults reported as they are for all input. */
 public final class ObjectReader {
@@ -19,20 +14,12 @@ public final class ObjectReader {
 
   public ObjectReader(Snapshot snapshot) {
     this.snapshot = snapshot;
-    placements =
-        new PlacementReader(
-            snapshot.fleet().clusters().stream()
-                .map(Cluster::name)
-                .collect(Collectors.toCollection(TreeSet::new)));
+    placements = new PlacementReader(SnapshotReader.names(snapshot.fleet().clusters()));
   }
 
   /** Reads each object of the type, from its root. */
   public <T> List<T> all(ResourceType type, Function<Field, T> reader) {
     return snapshot.inventory().all(type).stream().map(findings::read).map(reader).toList();
-  }
-
-  public @Nullable Instant time(Field field) {
-    return Times.read(field);
   }
 
   public ClusterAffinity affinity(Field field) {

@@ -46,9 +46,7 @@ final class OverridePolicies {
               .toList();
       if (!rules.isEmpty()) {
         List<Policy.Selector> selectors =
-            spec.key("resourceSelectors").items().stream()
-                .map(each -> Policy.Selector.read(each, ""))
-                .toList();
+            spec.key("resourceSelectors").items(each -> Policy.Selector.read(each, ""));
         byNamespace
             .computeIfAbsent(policy.namespace(), first -> new ArrayList<>())
             .add(new ParsedPolicy(policy, selectors, rules));

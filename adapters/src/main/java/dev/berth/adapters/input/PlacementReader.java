@@ -6,6 +6,7 @@ import dev.berth.engine.model.Strategy;
 import dev.berth.engine.model.Toleration;
 import dev.berth.engine.model.Topology;
 import dev.berth.engine.needs.Field;
+import dev.berth.engine.needs.NearMiss;
 import dev.berth.engine.needs.Scheduling;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,12 +43,9 @@ final class PlacementReader {
     Placement.Builder builder =
         Placement.builder()
             .affinity(affinity(field.key("clusterAffinity")))
-            .terms(field.key("clusterAffinities").items().stream().map(this::term).toList())
+            .terms(field.key("clusterAffinities").items(this::term))
             .tolerations(tolerations(field.key("clusterTolerations")))
-            .spreadConstraints(
-                field.key("spreadConstraints").items().stream()
-                    .map(PlacementReader::spread)
-                    .toList());
+            .spreadConstraints(field.key("spreadConstraints").items(PlacementReader::spread));
     if (field.key("clusterAffinity").present()
         && !field.key("clusterAffinities").items().isEmpty()) {
       field.key("clusterAffinity").doubt("is ignored beside clusterAffinities");
@@ -109,7 +107,7 @@ final class PlacementReader {
   /** An input with no cluster at all has one warning instead. */
   void checkCluster(Field field, String name) {
     if (!clusters.isEmpty() && !clusters.contains(name)) {
-      String hint = hints.computeIfAbsent(name, first -> Shape.suggestion(name, clusters));
+      String hint = hints.computeIfAbsent(name, first -> NearMiss.hint(name, clusters));
       field.doubt("names the cluster " + name + ", which does not exist" + hint);
     }
   }
@@ -126,7 +124,7 @@ final class PlacementReader {
     if (!known.contains(field.text())) {
       field.doubt(
           "is not known, so this tolerates nothing"
-              + Shape.suggestion(field.text(), known.subList(1, known.size())));
+              + NearMiss.hint(field.text(), known.subList(1, known.size())));
     }
   }
 

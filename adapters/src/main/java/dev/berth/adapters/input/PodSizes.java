@@ -20,9 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Gives workloads the size that their pods have on a member: with defaults, limits and overrides.
  */
 final class PodSizes {
-  private final Map<String, ContainerDefaults> defaults;
+  private final LimitRanges ranges;
   private final OverridePolicies overrides;
-  private final ContainerMaxima maxima;
   private final Map<Resizer, LocalSize> known = new HashMap<>();
 
   /**
@@ -62,8 +61,7 @@ final class PodSizes {
   }
 
   PodSizes(Inventory referrers, Findings findings) {
-    defaults = ContainerDefaults.of(referrers, findings);
-    maxima = new ContainerMaxima(referrers, findings);
+    ranges = new LimitRanges(referrers, findings);
     overrides = new OverridePolicies(referrers, findings);
   }
 
@@ -73,7 +71,7 @@ final class PodSizes {
   }
 
   Workload size(Workload workload) {
-    maxima.warnOfExcess(workload);
+    ranges.warnOfExcess(workload);
     Needs stated = workload.needs();
     if (!stated.runsPods()) {
       return TemplateFactsReader.startsPodsLater(workload.kind())
@@ -108,7 +106,7 @@ final class PodSizes {
         || (facts.pods().isEmpty() && !ContainerDefaults.NONE.requestsOf(specs.get(0)).isEmpty())) {
       return workload;
     }
-    Resources requests = defaultsFor(workload).requestsOf(specs.get(0));
+    Resources requests = ranges.defaultsFor(workload).requestsOf(specs.get(0));
     Requirements pod =
         facts.pods().stream().findFirst().orElse(Requirements.NONE).withRequests(requests);
     return workload.toBuilder()
@@ -122,10 +120,6 @@ final class PodSizes {
 
   private Resizer resizer(Workload workload, Needs needs) {
     String count = workload.type().equals(Kinds.JOB) ? "parallelism" : "replicas";
-    return new Resizer(needs, workload.template().sizes(), count, defaultsFor(workload));
-  }
-
-  private ContainerDefaults defaultsFor(Workload workload) {
-    return defaults.getOrDefault(workload.namespace(), ContainerDefaults.NONE);
+    return new Resizer(needs, workload.template().sizes(), count, ranges.defaultsFor(workload));
   }
 }

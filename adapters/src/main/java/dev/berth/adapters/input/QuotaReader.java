@@ -59,7 +59,7 @@ final class QuotaReader {
   private static void checkSums(Field assignments, Resources assigned, Resources overall) {
     for (String name : assigned.names()) {
       if (!overall.names().contains(name)) {
-        String hint = Shape.suggestion(name, overall.names());
+        String hint = NearMiss.hint(name, overall.names());
         assignments.reject("assigns " + name + ", which spec.overall does not list" + hint);
       } else if (assigned.quantity(name).compareTo(overall.quantity(name)) > 0) {
         assignments.reject(

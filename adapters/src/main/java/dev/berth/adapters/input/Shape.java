@@ -3,7 +3,6 @@ package dev.berth.adapters.input;
 import dev.berth.engine.needs.Field;
 import dev.berth.engine.needs.NearMiss;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,7 +52,8 @@ abstract class Shape {
             return word;
           }
           String choices = String.join(" or ", known);
-          field.reject("must be " + choices + ", found \"" + word + "\"" + suggestion(word, known));
+          field.reject(
+              "must be " + choices + ", found \"" + word + "\"" + NearMiss.hint(word, known));
           return NearMiss.nearest(word, known).orElse(known.get(0));
         });
   }
@@ -75,10 +75,6 @@ abstract class Shape {
 
   static Struct struct() {
     return new Struct(Map.of());
-  }
-
-  static String suggestion(String word, Collection<String> known) {
-    return NearMiss.nearest(word, known).map(meant -> "; did you mean " + meant + "?").orElse("");
   }
 
   /** Any number that an {@code int} holds; 0 if it is missing. */
@@ -201,7 +197,7 @@ abstract class Shape {
     }
 
     private void unknown(Field entry, Unknown unknown) {
-      String hint = suggestion(entry.name(), members.keySet());
+      String hint = NearMiss.hint(entry.name(), members.keySet());
       if (hint.isEmpty()) {
         hint = pathTo(entry.name()).map(home -> " here; did you mean " + home + "?").orElse("");
       }

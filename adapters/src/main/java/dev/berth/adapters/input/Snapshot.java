@@ -71,21 +71,15 @@ public final class Snapshot {
     Findings findings = new Findings();
     Map<WorkloadId, Binding> triggered = Rebalancers.triggered(inventory, bindings, findings);
     findings.throwIfRejected();
-    List<Workload> workloads =
+    List<Workload> requested =
         fleet.workloads().stream()
-            .map(
-                each ->
-                    triggered.containsKey(each.id())
-                        ? each.toBuilder().rescheduleRequested(true).build()
-                        : each)
+            .filter(each -> triggered.containsKey(each.id()))
+            .map(each -> each.toBuilder().rescheduleRequested(true).build())
             .toList();
     Map<WorkloadId, Binding> all = new LinkedHashMap<>(bindings);
     all.putAll(triggered);
-    return new Snapshot(
-        Fleet.of(fleet.clusters(), workloads, fleet.quotas()),
-        Stream.concat(warnings.stream(), findings.warnings().stream()).toList(),
-        all,
-        inventory);
+    List<String> more = Stream.concat(warnings.stream(), findings.warnings().stream()).toList();
+    return new Snapshot(fleet.replacing(requested), more, all, inventory);
   }
 
   /** Whether a binding was made or updated from a manifest, which the rules then had to read. */

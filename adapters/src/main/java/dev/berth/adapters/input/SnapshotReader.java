@@ -49,11 +49,11 @@ public final class SnapshotReader {
 
   /** Reads an inventory that is all there is, but for the clusters. */
   Snapshot whole(List<Cluster> clusters) {
-    return interpret(
-            inventory,
-            clusters,
-            clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new)))
-        .requireTemplates(rules);
+    return interpret(inventory, clusters, names(clusters)).requireTemplates(rules);
+  }
+
+  static SortedSet<String> names(List<Cluster> clusters) {
+    return clusters.stream().map(Cluster::name).collect(Collectors.toCollection(TreeSet::new));
   }
 
   /**

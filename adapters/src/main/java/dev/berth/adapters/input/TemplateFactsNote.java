@@ -37,12 +37,12 @@ final class TemplateFactsNote {
     }
     return new TemplateFacts(
         true,
-        note.key("podLabels").items().stream().map(Field::textMap).toList(),
+        note.key("podLabels").items(Field::textMap),
         note.key("podSelector").textMap(),
         note.key("volumeClaims").texts(),
         note.key("autoscaler").text(),
         note.key("disruptionBudget").text(),
-        note.key("pods").items().stream().map(NeedsReader::requirements).toList(),
+        note.key("pods").items(NeedsReader::requirements),
         Trees.copy(note.key("sizes").value()),
         note.key("exclusiveParts").texts(),
         note.key("references").texts());

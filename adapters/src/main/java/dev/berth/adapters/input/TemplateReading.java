@@ -100,19 +100,15 @@ public record TemplateReading(
     if (!note.present()) {
       return BLANK;
     }
+    List<Reference> references = note.key("references").items(TemplateReading::reference);
     return new TemplateReading(
-        needs.read(note.key("needs"), fault -> {}),
-        note.key("yields").flag(),
-        note.key("references").items().stream()
-            .map(
-                each ->
-                    new Reference(
-                        Kinds.of(each),
-                        each.key("name").text(),
-                        each.key("labels").textMap(),
-                        each.key("annotations").textMap()))
-            .toList(),
-        "");
+        needs.read(note.key("needs"), fault -> {}), note.key("yields").flag(), references, "");
+  }
+
+  private static Reference reference(Field entry) {
+    Map<String, String> labels = entry.key("labels").textMap();
+    Map<String, String> annotations = entry.key("annotations").textMap();
+    return new Reference(Kinds.of(entry), entry.key("name").text(), labels, annotations);
   }
 
   /** What to count in place of a binding's own needs; null if those are right. */

@@ -42,17 +42,11 @@ final class CauseSection {
     List<Decision> drifting = decisions.stream().filter(each -> !each.drift().isEmpty()).toList();
     String title =
         "Drift: " + Text.number(drifting.size()) + " left where a rule would not put them";
-    section(
-        new Cell(title, Tone.NOTICE),
-        drifting.stream().flatMap(CauseSection::drift).toList(),
-        page,
-        everything);
+    List<Finding> drift = drifting.stream().flatMap(CauseSection::drift).toList();
+    section(new Cell(title, Tone.NOTICE), drift, page, everything);
     List<Finding> advisories = decisions.stream().flatMap(CauseSection::advisories).toList();
-    section(
-        new Cell("Advisories: " + Text.number(advisories.size()), Tone.NOTICE),
-        advisories,
-        page,
-        everything);
+    Cell advised = new Cell("Advisories: " + Text.number(advisories.size()), Tone.NOTICE);
+    section(advised, advisories, page, everything);
   }
 
   private static Finding finding(Decision decision) {
@@ -102,12 +96,8 @@ final class CauseSection {
     groups.subList(0, shown).forEach(group -> group(group, whole ? group.size() : EXAMPLES, page));
     if (shown < groups.size()) {
       int rest = groups.stream().skip(shown).mapToInt(List::size).sum();
-      page.line(
-          Tone.FAINT,
-          "  "
-              + Text.number(rest)
-              + " more, of "
-              + Text.count(groups.size() - shown, "other cause"));
+      String causes = Text.count(groups.size() - shown, "other cause");
+      page.line(Tone.FAINT, "  " + Text.number(rest) + " more, of " + causes);
     }
   }
 

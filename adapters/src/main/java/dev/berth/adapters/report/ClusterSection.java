@@ -36,11 +36,8 @@ final class ClusterSection {
     page.gap();
     page.table(header, shown.stream().map(use -> row(use, resources)).toList());
     if (shown.size() < clusters.size()) {
-      page.line(
-          Tone.FAINT,
-          "These are the fullest; --all lists the other "
-              + Text.number(clusters.size() - shown.size())
-              + ".");
+      String others = Text.number(clusters.size() - shown.size());
+      page.line(Tone.FAINT, "These are the fullest; --all lists the other " + others + ".");
     }
     Resources growth =
         clusters.stream().map(ClusterUse::growth).reduce(Resources.NONE, Resources::plus);

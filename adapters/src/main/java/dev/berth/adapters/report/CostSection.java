@@ -48,17 +48,9 @@ final class CostSection {
       return;
     }
     page.gap();
-    page.line(
-        List.of(
-            new Cell("Cost", Tone.STRONG),
-            Cell.of(
-                ": "
-                    + Cost.text(cost.before())
-                    + " before, "
-                    + Cost.text(cost.after())
-                    + " after"
-                    + (plan.verified() ? nearness(cost, among) : "")
-                    + ".")));
+    String totals = Cost.text(cost.before()) + " before, " + Cost.text(cost.after()) + " after";
+    String claim = plan.verified() ? nearness(cost, among) : "";
+    page.line(List.of(new Cell("Cost", Tone.STRONG), Cell.of(": " + totals + claim + ".")));
     List<List<Cell>> rows = new ArrayList<>();
     rows.addAll(largest("rule", cost.byRule(), everything));
     rows.addAll(largest("cluster", cost.byCluster(), everything));
@@ -100,17 +92,15 @@ final class CostSection {
       rest.clear();
       lines.add(sum);
     }
-    return lines.stream()
-        .map(
-            line ->
-                List.of(
-                    Cell.of(line.equals(lines.get(0)) ? by : ""),
-                    Cell.of(line.name().isEmpty() ? "-" : line.name()),
-                    Cell.of(Cost.text(line.before())),
-                    new Cell(
-                        Cost.text(line.after()),
-                        line.after() < line.before() ? Tone.GOOD : Tone.PLAIN)))
-        .toList();
+    return lines.stream().map(line -> row(line.equals(lines.get(0)) ? by : "", line)).toList();
+  }
+
+  private static List<Cell> row(String by, Cost.Line line) {
+    return List.of(
+        Cell.of(by),
+        Cell.of(line.name().isEmpty() ? "-" : line.name()),
+        Cell.of(Cost.text(line.before())),
+        new Cell(Cost.text(line.after()), line.after() < line.before() ? Tone.GOOD : Tone.PLAIN));
   }
 
   /**
@@ -130,25 +120,19 @@ final class CostSection {
     double most = start - Collections.min(costs.values());
     List<List<Cell>> rows = new ArrayList<>();
     costs.forEach(
-        (moves, cost) ->
-            rows.add(
-                List.of(
-                    Cell.of(Text.number(moves)),
-                    Cell.of(Cost.text(cost)),
-                    Cell.of(
-                        Cost.text(start - cost)
-                            + (start > 0
-                                ? String.format(
-                                    Locale.ROOT, " (%.1f%%)", 100 * (start - cost) / start)
-                                : "")),
-                    Cell.of(
-                        chart
-                            ? "█"
-                                .repeat(
-                                    (int)
-                                        Math.round(LONGEST_BAR * Math.max(0, start - cost) / most))
-                            : ""),
-                    new Cell(moves == planned.moves() ? "this plan" : "", Tone.STRONG))));
+        (moves, cost) -> {
+          double saved = start - cost;
+          String share =
+              start > 0 ? String.format(Locale.ROOT, " (%.1f%%)", 100 * saved / start) : "";
+          int bar = chart ? (int) Math.round(LONGEST_BAR * Math.max(0, saved) / most) : 0;
+          rows.add(
+              List.of(
+                  Cell.of(Text.number(moves)),
+                  Cell.of(Cost.text(cost)),
+                  Cell.of(Cost.text(saved) + share),
+                  Cell.of("█".repeat(bar)),
+                  new Cell(moves == planned.moves() ? "this plan" : "", Tone.STRONG)));
+        });
     page.gap();
     page.table(List.of("MOVES", "COST", "SAVING", "", ""), rows);
   }

@@ -1,5 +1,7 @@
 package dev.berth.adapters.report;
 
+import static dev.berth.adapters.report.ListViews.mapped;
+
 import dev.berth.adapters.report.Page.Cell;
 import dev.berth.adapters.report.Page.Tone;
 import dev.berth.engine.model.Share;
@@ -96,24 +98,22 @@ public final class OperationTable {
     if (staying.isEmpty() || outcome.isOf(Goal.Kind.PLACE_PENDING)) {
       return;
     }
-    int shown = everything ? staying.size() : Math.min(staying.size(), MOST_MOVES);
-    page.gap();
-    page.table(
-        List.of("STAYS (" + outcome.goal() + ")", "RULE", "WHY"),
-        staying.subList(0, shown).stream()
-            .map(
-                each ->
-                    List.of(
-                        Cell.of(each.workload().toString()),
-                        Cell.of(each.rule().isEmpty() ? "-" : each.rule()),
-                        Cell.of(each.reason())))
-            .toList());
-    writeOmitted(staying.size() - shown, page);
+    List<String> header = List.of("STAYS (" + outcome.goal() + ")", "RULE", "WHY");
+    writeFirst(header, mapped(staying, OperationTable::row), page, everything);
   }
 
-  private static void writeOmitted(int count, Page page) {
-    if (count > 0) {
-      page.line(Tone.FAINT, "and " + Text.number(count) + " more; --all lists them");
+  private static List<Cell> row(Outcome.Staying staying) {
+    String rule = staying.rule().isEmpty() ? "-" : staying.rule();
+    return Cell.row(staying.workload().toString(), rule, staying.reason());
+  }
+
+  private static void writeFirst(
+      List<String> header, List<List<Cell>> rows, Page page, boolean everything) {
+    int shown = everything ? rows.size() : Math.min(rows.size(), MOST_MOVES);
+    page.gap();
+    page.table(header, List.copyOf(rows.subList(0, shown)));
+    if (shown < rows.size()) {
+      page.line(Tone.FAINT, "and " + Text.number(rows.size() - shown) + " more; --all lists them");
     }
   }
 
@@ -130,12 +130,8 @@ public final class OperationTable {
           Comparator.comparing((Move move) -> !move.restarts())
               .thenComparing(move -> !move.dip())
               .thenComparing(move -> !move.disturbs()));
-      int shown = everything ? moves.size() : Math.min(moves.size(), MOST_MOVES);
-      page.gap();
-      page.table(
-          List.of("WAVE " + (i + 1), "FROM", "TO", "WHY", ""),
-          moves.subList(0, shown).stream().map(move -> row(move, everything)).toList());
-      writeOmitted(moves.size() - shown, page);
+      List<String> header = List.of("WAVE " + (i + 1), "FROM", "TO", "WHY", "");
+      writeFirst(header, mapped(moves, move -> row(move, everything)), page, everything);
     }
   }
 

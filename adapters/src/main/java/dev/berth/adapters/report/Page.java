@@ -1,6 +1,7 @@
 package dev.berth.adapters.report;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Lines of text for a terminal. All that it is given is escaped, so only it can emit colour. */
 public sealed class Page permits MarkdownPage {
@@ -28,6 +29,11 @@ public sealed class Page permits MarkdownPage {
 
     public static Cell of(String text) {
       return new Cell(text, Tone.PLAIN);
+    }
+
+    /** A row in which nothing stands out. */
+    public static List<Cell> row(String... texts) {
+      return Stream.of(texts).map(Cell::of).toList();
     }
   }
 

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
 
 /** A plan for a person to read: totals, clusters, bindings, then what is left and why. */
 public final class PlanTable {
@@ -85,14 +84,14 @@ public final class PlanTable {
     if (gain > 0) {
       return Text.number(gain) + " more placed than by one-at-a-time scheduling.";
     }
-    if (plan.tiers().stream().allMatch(tier -> tier.placed() == tier.oneAtATime())) {
-      return "One-at-a-time scheduling would place as many.";
-    }
     Tier first =
         plan.tiers().stream()
             .filter(tier -> tier.placed() != tier.oneAtATime())
             .findFirst()
-            .orElseThrow();
+            .orElse(null);
+    if (first == null) {
+      return "One-at-a-time scheduling would place as many.";
+    }
     return (gain == 0 ? "As many placed as" : Text.number(-gain) + " fewer placed than")
         + " by one-at-a-time scheduling, but "
         + (first.placed() > first.oneAtATime()
@@ -115,16 +114,14 @@ public final class PlanTable {
     int step = everything ? 1 : (count + MOST_PRIORITIES - 1) / MOST_PRIORITIES;
     for (int from = 0; from < count; from += step) {
       List<Tier> range = plan.tiers().subList(from, Math.min(count, from + step));
+      String last = range.size() == 1 ? "" : " to " + range.get(range.size() - 1).priority();
       rows.add(
-          Stream.of(
-                  range.get(0).priority()
-                      + (range.size() == 1 ? "" : " to " + range.get(range.size() - 1).priority()),
-                  sum(range, Tier::bindings),
-                  sum(range, Tier::placed),
-                  plan.verified() ? sum(range, Tier::oneAtATime) : "",
-                  plan.verified() ? sum(range, Tier::bound) : "")
-              .map(Cell::of)
-              .toList());
+          Cell.row(
+              range.get(0).priority() + last,
+              sum(range, Tier::bindings),
+              sum(range, Tier::placed),
+              plan.verified() ? sum(range, Tier::oneAtATime) : "",
+              plan.verified() ? sum(range, Tier::bound) : ""));
     }
     page.gap();
     page.table(List.of("PRIORITY", "TO PLACE", "PLACED", "ONE AT A TIME", "AT MOST"), rows);

@@ -27,9 +27,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The saved plan's format. It has no apiVersion, so one that lies among manifests is skipped. */
@@ -111,13 +111,11 @@ final class PlanFile {
             root.key("rules").required().text(),
             root.key("solver").required().text(),
             root.key("seed").required().whole(Long.MIN_VALUE, Long.MAX_VALUE, 0),
-            list(root.key("objects")).map(PlanFile::object).toList(),
-            list(root.key("waves"))
-                .map(wave -> new Wave(list(wave.key("moves")).map(PlanFile::move).toList()))
-                .toList(),
-            list(root.key("bindings"))
+            list(root.key("objects"), PlanFile::object),
+            list(root.key("waves"), wave -> new Wave(list(wave.key("moves"), PlanFile::move))),
+            list(root.key("bindings"), each -> each).stream()
                 .collect(Collectors.toMap(PlanFile::id, PlanFile::details, (one, other) -> one)),
-            list(root.key("policies")).map(Field::text).toList());
+            list(root.key("policies"), Field::text));
     if (problems.isEmpty()) {
       checkMoves(plan, root.key("waves").items());
     }
@@ -196,11 +194,11 @@ final class PlanFile {
   /**
    * A list that is missing must not pass for an empty one: that would remove a binding's clusters.
    */
-  private static Stream<Field> list(Field field) {
+  private static <T> List<T> list(Field field, Function<Field, T> reader) {
     if (!field.present()) {
       field.reject("is required");
     }
-    return field.items().stream();
+    return field.items(reader);
   }
 
   private static WorkloadId id(Field field) {
@@ -211,7 +209,7 @@ final class PlanFile {
     return new BindingDetails(
         field.key("fromTerm").text(),
         field.key("toTerm").text(),
-        list(field.key("evictions")).map(PlanFile::task).toList());
+        list(field.key("evictions"), PlanFile::task));
   }
 
   private static Map<String, Object> task(Field field) {
@@ -244,8 +242,8 @@ final class PlanFile {
   }
 
   private static List<Share> shares(Field field) {
-    return list(field)
-        .map(each -> new Share(each.key("name").required().text(), each.key("replicas").count(0)))
-        .toList();
+    return list(
+        field,
+        each -> new Share(each.key("name").required().text(), each.key("replicas").count(0)));
   }
 }

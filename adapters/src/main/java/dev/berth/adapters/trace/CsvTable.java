@@ -42,13 +42,8 @@ final class CsvTable {
     for (CsvRecord row : rows) {
       if (row.getFieldCount() < header.indexOf(named.get(named.size() - 1)) + 1
           || row.getFields().stream().skip(header.size()).anyMatch(cell -> !cell.isBlank())) {
-        reject(
-            row,
-            "",
-            "has "
-                + Text.count(row.getFieldCount(), "cell")
-                + ", and the header has "
-                + header.size());
+        String cells = Text.count(row.getFieldCount(), "cell");
+        reject(row, "", "has " + cells + ", and the header has " + header.size());
       }
     }
     throwIfRejected();
@@ -77,12 +72,9 @@ final class CsvTable {
       }
     }
     String why =
-        "has no column "
-            + String.join(" or ", missing)
-            + "; it must be CSV with a header that has "
-            + String.join(", ", required);
-    throw new BadInputException(
-        List.of(new Problem(file, "", "", text.isBlank() ? "is empty" : why)));
+        "has no column %s; it must be CSV with a header that has %s"
+            .formatted(String.join(" or ", missing), String.join(", ", required));
+    throw new BadInputException(new Problem(file, "", "", text.isBlank() ? "is empty" : why));
   }
 
   private static List<CsvRecord> firstRecords(String text, char separator) {
@@ -99,11 +91,9 @@ final class CsvTable {
     try (Stream<CsvRecord> rows = parse(text, separator)) {
       return rows.toList();
     } catch (CsvParseException malformed) {
-      String why =
-          "is not CSV: "
-              + malformed.getMessage()
-              + (malformed.getCause() == null ? "" : ": " + malformed.getCause().getMessage());
-      throw new BadInputException(List.of(new Problem(file, "", "", why)));
+      String cause = malformed.getCause() == null ? "" : ": " + malformed.getCause().getMessage();
+      throw new BadInputException(
+          new Problem(file, "", "", "is not CSV: " + malformed.getMessage() + cause));
     }
   }
 
@@ -178,12 +168,8 @@ final class CsvTable {
   }
 
   void reject(@Nullable CsvRecord row, String column, String why) {
-    problems.add(
-        new Problem(
-            file,
-            row == null ? "" : "line " + row.getStartingLineNumber(),
-            column.isEmpty() ? "" : "column " + column,
-            why));
+    String line = row == null ? "" : "line " + row.getStartingLineNumber();
+    problems.add(new Problem(file, line, column.isEmpty() ? "" : "column " + column, why));
   }
 
   void throwIfRejected() {
@@ -192,9 +178,8 @@ final class CsvTable {
     }
     List<Problem> shown = new ArrayList<>(problems.stream().limit(MOST_PROBLEMS).toList());
     if (problems.size() > MOST_PROBLEMS) {
-      shown.add(
-          new Problem(
-              file, "", "", "and " + Text.number(problems.size() - MOST_PROBLEMS) + " more"));
+      String rest = "and " + Text.number(problems.size() - MOST_PROBLEMS) + " more";
+      shown.add(new Problem(file, "", "", rest));
     }
     throw new BadInputException(shown);
   }

@@ -1,5 +1,8 @@
 package dev.berth.adapters.trace;
 
+import static java.time.temporal.TemporalQueries.localTime;
+import static java.time.temporal.TemporalQueries.offset;
+
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,7 +14,6 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -96,14 +98,9 @@ final class CsvTimes {
   private static Optional<Instant> read(DateTimeFormatter format, String cell) {
     try {
       TemporalAccessor time = format.parse(cell);
-      return Optional.of(
-          LocalDate.from(time)
-              .atTime(
-                  Objects.requireNonNullElse(
-                      time.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT))
-              .toInstant(
-                  Objects.requireNonNullElse(
-                      time.query(TemporalQueries.offset()), ZoneOffset.UTC)));
+      LocalTime clock = Objects.requireNonNullElse(time.query(localTime()), LocalTime.MIDNIGHT);
+      ZoneOffset zone = Objects.requireNonNullElse(time.query(offset()), ZoneOffset.UTC);
+      return Optional.of(LocalDate.from(time).atTime(clock).toInstant(zone));
     } catch (DateTimeException other) {
       return Optional.empty();
     }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
@@ -102,6 +103,8 @@ public record Trace(List<TraceJob> jobs, Instant origin, boolean dated, List<Str
     Map<String, String> labels =
         new TreeMap<>(table.optional(row, "labels", Trace::labels, Map.of()));
     labels.putAll(table.optional(row, "team", team -> Map.of(TraceJob.TEAM, team), Map.of()));
+    Function<String, Optional<Integer>> rank =
+        cell -> Optional.of(numbers.whole(cell, Integer.MIN_VALUE));
     return new TraceJob(
         table.required(row, "name", name -> name, ""),
         table.optional(row, "namespace", Trace::namespace, "default"),
@@ -109,13 +112,7 @@ public record Trace(List<TraceJob> jobs, Instant origin, boolean dated, List<Str
         table.required(
             row, "seconds", cell -> numbers.millis(cell, "a number of seconds, or h:mm:ss"), 0L),
         table.optional(row, "replicas", cell -> numbers.whole(cell, 1), 1),
-        table
-            .optional(
-                row,
-                "priority",
-                cell -> Optional.of(numbers.whole(cell, Integer.MIN_VALUE)),
-                Optional.<Integer>empty())
-            .orElse(null),
+        table.optional(row, "priority", rank, Optional.empty()).orElse(null),
         labels,
         Resources.of(requests));
   }

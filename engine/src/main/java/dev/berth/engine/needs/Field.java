@@ -138,6 +138,11 @@ public final class Field {
     return items;
   }
 
+  /** What the reader makes of each item of a list. */
+  public <T> List<T> items(Function<Field, T> reader) {
+    return value == null ? List.of() : items().stream().map(reader).toList();
+  }
+
   /** The entries of a map, each with its {@link #name}; none if it is missing. */
   public List<Field> entries() {
     List<Field> entries = new ArrayList<>();
@@ -163,7 +168,7 @@ public final class Field {
   }
 
   public List<String> texts() {
-    return value == null ? List.of() : items().stream().map(Field::text).toList();
+    return items(Field::text);
   }
 
   /** A map of text, such as labels, in key order. */

@@ -3,8 +3,8 @@ package dev.berth.adapters.input.document;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -15,26 +15,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A small, immutable map in two arrays, which remembers its hash. */
 final class Mapping extends AbstractMap<String, @Nullable Object> {
-  private static final int LONGEST_SCAN = 16;
 
   private final String[] keys;
   private final @Nullable Object[] values;
   private final @Nullable Map<String, Integer> positions;
   private final int hash;
 
-  Mapping(String[] keys, @Nullable Object[] values, int hash) {
+  /** A map with too many keys to scan has their {@code positions}. */
+  Mapping(
+      String[] keys,
+      @Nullable Object[] values,
+      @Nullable Map<String, Integer> positions,
+      int hash) {
     this.keys = keys;
     this.values = values;
     this.hash = hash;
-    this.positions = keys.length > LONGEST_SCAN ? index(keys) : null;
-  }
-
-  private static Map<String, Integer> index(String[] keys) {
-    Map<String, Integer> positions = new HashMap<>();
-    for (int i = 0; i < keys.length; i++) {
-      positions.put(keys[i], i);
-    }
-    return positions;
+    this.positions = positions;
   }
 
   /** Whether it has these very keys and values. Children are shared first, so identity will do. */
@@ -98,7 +94,10 @@ final class Mapping extends AbstractMap<String, @Nullable Object> {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return !(other instanceof Mapping that && hash != that.hash) && super.equals(other);
+    if (other instanceof Mapping that && (hash != that.hash || keys == that.keys)) {
+      return hash == that.hash && Arrays.equals(values, that.values);
+    }
+    return super.equals(other);
   }
 
   @Override

@@ -112,7 +112,7 @@ final class TreeBuilder {
       source.forEach((key, value) -> entries.addIfAbsent(key.toString(), value));
     }
     openMaps--;
-    return interner.map(entries.keys, entries.values, entries.size);
+    return interner.map(entries.keys, entries.values, entries.size, entries.positions);
   }
 
   private @Nullable Object literal(Token first) throws IOException {

@@ -3,6 +3,7 @@ package dev.berth.adapters.input.document;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,11 @@ final class TreeInterner {
   }
 
   /** The map of the arrays' first entries. The arrays are not kept. */
-  Mapping map(String[] keys, @Nullable Object[] values, int size) {
+  Mapping map(
+      String[] keys,
+      @Nullable Object[] values,
+      int size,
+      @Nullable Map<String, Integer> positions) {
     if (++mapsSeen == FIRST_SLOTS) {
       strings = new String[SLOTS];
       keySets = new String[SLOTS / 8][];
@@ -49,7 +54,7 @@ final class TreeInterner {
     if (known == null || known.hashCode() != hash || !known.holds(keys, values, size)) {
       @Nullable Object[] own = new Object[size];
       System.arraycopy(values, 0, own, 0, size);
-      known = new Mapping(keySet(keys, size), own, hash);
+      known = new Mapping(keySet(keys, size), own, positions, hash);
       maps[slot] = known;
     }
     return known;

@@ -18,33 +18,26 @@ public final class FailoverReader {
       return FailoverPolicy.NONE;
     }
     Field application = failover.key("application").spellChecked();
+    Field toleration = application.at("decisionConditions.tolerationSeconds");
     return new FailoverPolicy(
         application.present()
-            ? handling(
-                application,
-                application
-                    .at("decisionConditions.tolerationSeconds")
-                    .count(DEFAULT_TOLERATION_SECONDS))
+            ? handling(application, toleration.count(DEFAULT_TOLERATION_SECONDS))
             : null,
         handling(failover.key("cluster").spellChecked(), 0),
         spec.key("propagateDeps").flag());
   }
 
   public static List<Report> reports(Field status) {
-    Field list = status.key("aggregatedStatus");
-    if (!list.present()) {
-      return List.of();
-    }
-    return list.items().stream()
-        .map(
-            each ->
-                new Report(
-                    each.key("clusterName").text(),
-                    each.key("applied").flag(),
-                    each.key("appliedMessage").text(),
-                    each.key("health").text("Unknown"),
-                    each.key("status").value()))
-        .toList();
+    return status.key("aggregatedStatus").items(FailoverReader::report);
+  }
+
+  private static Report report(Field each) {
+    return new Report(
+        each.key("clusterName").text(),
+        each.key("applied").flag(),
+        each.key("appliedMessage").text(),
+        each.key("health").text("Unknown"),
+        each.key("status").value());
   }
 
   private static FailoverPolicy.Handling handling(Field block, int tolerationSeconds) {
@@ -52,13 +45,12 @@ public final class FailoverReader {
         purgeMode(block.key("purgeMode").spellChecked()),
         tolerationSeconds,
         block.key("gracePeriodSeconds").count(0),
-        block.key("statePreservation").spellChecked().key("rules").items().stream()
-            .map(
-                rule ->
-                    new FailoverPolicy.StateRule(
-                        rule.key("aliasLabelName").required().text(),
-                        rule.key("jsonPath").required().text()))
-            .toList());
+        block.key("statePreservation").spellChecked().key("rules").items(FailoverReader::rule));
+  }
+
+  private static FailoverPolicy.StateRule rule(Field rule) {
+    return new FailoverPolicy.StateRule(
+        rule.key("aliasLabelName").required().text(), rule.key("jsonPath").required().text());
   }
 
   private static PurgeMode purgeMode(Field field) {

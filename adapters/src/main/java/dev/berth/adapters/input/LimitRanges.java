@@ -9,28 +9,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Names the workloads that have a container larger than a LimitRange of their namespace allows. */
-final class ContainerMaxima {
+/** What each namespace's LimitRanges give a container, and the most that they allow it. */
+final class LimitRanges {
   private record Maximum(KubeObject range, Resources amounts) {}
 
-  private final Map<String, List<Maximum>> byNamespace = new HashMap<>();
+  private final Map<String, ContainerDefaults> defaults = new HashMap<>();
+  private final Map<String, List<Maximum>> maxima = new HashMap<>();
   private final Findings findings;
 
-  ContainerMaxima(Inventory inventory, Findings findings) {
+  LimitRanges(Inventory inventory, Findings findings) {
     this.findings = findings;
     for (KubeObject range : inventory.all(Kinds.LIMIT_RANGE)) {
-      for (Field each : range.at("spec.limits").items()) {
-        if (each.key("type").text().equals("Container") && each.key("max").present()) {
-          byNamespace
-              .computeIfAbsent(range.namespace(), first -> new ArrayList<>())
-              .add(new Maximum(range, each.key("max").resources()));
+      for (Field each : findings.readLeniently(range).at("spec.limits").items()) {
+        if (each.key("type").text().equals("Container")) {
+          // Kubernetes may apply any of several, so the largest counts.
+          defaults.merge(range.namespace(), ContainerDefaults.of(each), ContainerDefaults::max);
+          Maximum most = new Maximum(range, each.key("max").resources());
+          if (!most.amounts().isEmpty()) {
+            maxima.computeIfAbsent(range.namespace(), first -> new ArrayList<>()).add(most);
+          }
         }
       }
     }
   }
 
+  ContainerDefaults defaultsFor(Workload workload) {
+    return defaults.getOrDefault(workload.namespace(), ContainerDefaults.NONE);
+  }
+
   void warnOfExcess(Workload workload) {
-    for (Maximum most : byNamespace.getOrDefault(workload.namespace(), List.of())) {
+    for (Maximum most : maxima.getOrDefault(workload.namespace(), List.of())) {
       for (String name : largest(workload).above(most.amounts()).names()) {
         if (most.amounts().names().contains(name)) {
           findings.warn(
