@@ -32,7 +32,9 @@ final class CsvTimes {
               "d.M.[uuuu][uu]",
               "d/M/[uuuu][uu]",
               "M/d/[uuuu][uu]",
-              "d-MMM-[uuuu][uu]")
+              "d-MMM-[uuuu][uu]",
+              "d MMM uuuu",
+              "MMM d, uuuu")
           .map(CsvTimes::withTime)
           .toList();
 

@@ -83,6 +83,8 @@ class TraceTest {
         "14/03/26 21:30",
         "14.03.2026 21:30:00",
         "14-Mar-2026 21:30",
+        "14 Mar 2026 21:30",
+        "Mar 14, 2026, 9:30 PM",
         "2026-03-14 22:30:00 +0100"
       })
   void readsDates(String date) throws IOException {
