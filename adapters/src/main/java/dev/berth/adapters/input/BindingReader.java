@@ -1,6 +1,5 @@
 package dev.berth.adapters.input;
 
-import dev.berth.adapters.input.failover.FailoverReader;
 import dev.berth.engine.model.Component;
 import dev.berth.engine.model.Needs;
 import dev.berth.engine.model.Report;

@@ -1,7 +1,6 @@
 package dev.berth.adapters.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.berth.adapters.input.failover.FailoverReader;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Report;
 import dev.berth.engine.model.ResourceType;

@@ -1,4 +1,4 @@
-package dev.berth.adapters.input.failover;
+package dev.berth.adapters.input;
 
 import dev.berth.engine.model.FailoverPolicy;
 import dev.berth.engine.model.PurgeMode;
@@ -7,12 +7,12 @@ import dev.berth.engine.needs.Field;
 import java.util.List;
 
 /** Reads a binding's failover policy, and what its clusters report. */
-public final class FailoverReader {
+final class FailoverReader {
   private static final int DEFAULT_TOLERATION_SECONDS = 300;
 
   private FailoverReader() {}
 
-  public static FailoverPolicy policy(Field spec) {
+  static FailoverPolicy policy(Field spec) {
     Field failover = spec.key("failover");
     if (!failover.present()) {
       return FailoverPolicy.NONE;
@@ -27,7 +27,7 @@ public final class FailoverReader {
         spec.key("propagateDeps").flag());
   }
 
-  public static List<Report> reports(Field status) {
+  static List<Report> reports(Field status) {
     return status.key("aggregatedStatus").items(FailoverReader::report);
   }
 
