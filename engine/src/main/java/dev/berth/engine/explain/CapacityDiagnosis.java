@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -151,8 +152,15 @@ final class CapacityDiagnosis {
         item.workload().needs().wholeSet()
             ? "its components"
             : Plural.count(item.units(), "replica");
-    return "%s of %s %s room, but not enough to hold %s in the spread that it needs"
-        .formatted(roomy, all, roomy == 1 ? "has" : "have", what);
+    String rules =
+        item.profile().unpruned().stream()
+            .map(verdict -> verdict.reason().cited())
+            .collect(Collectors.joining("; "));
+    String but =
+        rules.isEmpty()
+            ? "not enough to hold " + what + " in the spread that it needs"
+            : "no layout of " + what + " was found there that meets: " + rules;
+    return "%s of %s %s room, but %s".formatted(roomy, all, roomy == 1 ? "has" : "have", but);
   }
 
   private Finding lacking(int[] usable, int resource, String text) {

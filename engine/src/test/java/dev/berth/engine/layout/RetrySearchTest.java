@@ -8,6 +8,7 @@ import static dev.berth.engine.kit.Fleets.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.constraint.Catalogue;
+import dev.berth.engine.explain.Decisions;
 import dev.berth.engine.kit.Scenario;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Strategy;
@@ -77,6 +78,7 @@ class RetrySearchTest {
     }
   }
 
+  private Ledger ledger;
   private LayoutFinder finder;
   private Item item;
 
@@ -95,8 +97,7 @@ class RetrySearchTest {
         .forEach(at -> objects.add(cluster("c" + (10 + at), "cpu=" + rooms.get(at))));
     Scenario scenario = Scenario.of(objects.toArray());
     scenario.rule("trial").allowPartial(scenario.workload("web"), replicas, "on trial");
-    Ledger ledger =
-        new Ledger(new Problem(scenario.fleet(), scenario.rulings(), new Extended(measure)));
+    ledger = new Ledger(new Problem(scenario.fleet(), scenario.rulings(), new Extended(measure)));
     item = ledger.problem().movable().get(0);
     ledger.lift(item);
     finder = new LayoutFinder(ledger);
@@ -158,6 +159,16 @@ class RetrySearchTest {
     List<Integer> rooms = List.of(300, 200, 130, 70, 40);
     Layout layout = find(353, rooms, dynamic(), counts(units -> Integer.bitCount(units) > 1));
     assertThat(Objects.requireNonNull(layout).total()).isEqualTo(353);
+  }
+
+  @Test
+  void roomThatIsOfNoUseNamesTheRule() {
+    assertThat(find(32, List.of(15, 20), dynamic(), counts(units -> units % 16 != 0))).isNull();
+    ledger.land(item, item.current());
+
+    assertThat(new Decisions(ledger).ofSome(List.of(item)).get(0).reason())
+        .startsWith("2 of 2 eligible clusters have room, but no layout of 32 replicas was found")
+        .contains("on trial");
   }
 
   @Test
