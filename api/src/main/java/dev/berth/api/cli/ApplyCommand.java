@@ -127,7 +127,7 @@ public final class ApplyCommand extends Subcommand {
   private static SavedPlan read(Path path) throws IOException {
     if (!Files.isReadable(path) || Files.isDirectory(path)) {
       throw new BadInputException(
-          List.of(new Problem(path.toString(), "", "", "is no file that can be read")));
+          new Problem(path.toString(), "", "", "is no file that can be read"));
     }
     return SavedPlan.read(path.toString(), Files.newInputStream(path));
   }

@@ -2,6 +2,7 @@ package dev.berth.api.http;
 
 import dev.berth.api.service.Tokens.Access;
 import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Consumes;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -10,9 +11,13 @@ import java.lang.annotation.Target;
 /**
  * Describes a route, once, for the guard that admits requests and for the OpenAPI description. A
  * route without it asks for an operator's read-write token.
+ *
+ * <p>A route with it takes a body of any declared type, since the body's own text tells JSON from
+ * YAML.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
+@Consumes(MediaType.ALL)
 @interface Api {
   /** What it does. */
   String value();

@@ -16,7 +16,6 @@ import dev.berth.adapters.store.EndedJob;
 import dev.berth.adapters.store.HistoryFilter;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.http.Pages.ItemPage;
-import dev.berth.api.service.Caller;
 import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
@@ -24,31 +23,22 @@ import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import io.micronaut.http.HttpRequest;
-import io.micronaut.http.MediaType;
-import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
+import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.time.Duration;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Decisions: asking for one, reading them, holding a binding back, and ending its job. */
 @Controller("/v1")
-final class BindingController {
+record BindingController(Service service, Requests requests, Writes writes) {
   private static final String ONE = "/bindings/{namespace}/{name}";
-
-  private final Service service;
-  private final Requests requests;
-  private final Writes writes;
-
-  BindingController(Service service, Requests requests, Writes writes) {
-    this.writes = writes;
-    this.service = service;
-    this.requests = requests;
-  }
 
   @Api(
       value =
@@ -64,7 +54,6 @@ final class BindingController {
       headers = {RequestHeader.IF_NONE_MATCH, RequestHeader.IDEMPOTENCY_KEY},
       body = Object.class)
   @Post("/schedule")
-  @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<PlacementDocument>> schedule(HttpRequest<?> request) {
     ServedStore store = requests.storeToChange();
     return requests.submitBody(request, body -> schedule(request, store, body));
@@ -98,21 +87,19 @@ final class BindingController {
         .orElseThrow(
             () ->
                 new BadInputException(
-                    List.of(
-                        new Problem(
-                            Requests.BODY,
-                            sent.toString(),
-                            "",
-                            "is no binding, and no stored policy selects it; send policies and clusters to /v1/objects"))));
+                    new Problem(
+                        Requests.BODY,
+                        sent.toString(),
+                        "",
+                        "is no binding, and no stored policy selects it; send policies and clusters to /v1/objects")));
   }
 
   private PlacementDocument placement(WorkloadId id, List<Decision> decisions) {
-    Decision decision =
-        decisions.stream()
-            .filter(each -> each.workload().id().equals(id))
-            .findFirst()
-            .orElseThrow(() -> new ConflictException(id + " was deleted before it was decided"));
-    return placement(decision);
+    return decisions.stream()
+        .filter(each -> each.workload().id().equals(id))
+        .findFirst()
+        .map(this::placement)
+        .orElseThrow(() -> new ConflictException(id + " was deleted before it was decided"));
   }
 
   private PlacementDocument placement(Decision decision) {
@@ -125,33 +112,19 @@ final class BindingController {
       scoped = true,
       query = {Parameter.NAMESPACE, Parameter.STATUS, Parameter.LIMIT, Parameter.CONTINUE})
   @Get("/bindings")
-  CompletableFuture<JsonBytes<ItemPage<PlacementDocument>>> list(HttpRequest<?> request) {
-    List<String> after = Pages.after(request, 2);
-    String namespace = Parameter.NAMESPACE.in(request);
-    Caller caller = Requests.caller(request);
+  @ExecuteOn(Requests.WORKERS)
+  ItemPage<PlacementDocument> list(HttpRequest<?> request) {
+    WorkloadId last = Pages.lastId(request);
+    Predicate<String> namespaces = Requests.namespaces(request);
     String status = Parameter.STATUS.in(request);
     NavigableMap<WorkloadId, FleetState.Entry> all = service.loop().state().bindings();
-    NavigableMap<WorkloadId, FleetState.Entry> rest =
-        after.isEmpty() ? all : all.tailMap(new WorkloadId(after.get(0), after.get(1)), false);
-    return requests.answer(
-        () ->
-            Pages.of(
-                request,
-                rest.values().stream()
-                    .filter(entry -> caller.sees(entry.workload().namespace()))
-                    .filter(
-                        entry ->
-                            namespace.isEmpty()
-                                || entry
-                                    .workload()
-                                    .namespace()
-                                    .equals(Requests.namespace(namespace)))
-                    .map(FleetState.Entry::latest)
-                    .filter(
-                        decision -> status.isEmpty() || Names.of(decision.status()).equals(status)),
-                decision ->
-                    List.of(decision.workload().namespace(), decision.workload().id().name()),
-                PlacementDocument::of));
+    Stream<Decision> rest =
+        (last == null ? all : all.tailMap(last))
+            .values().stream()
+                .filter(entry -> namespaces.test(entry.workload().namespace()))
+                .map(FleetState.Entry::latest)
+                .filter(decision -> status.isEmpty() || Names.of(decision.status()).equals(status));
+    return Pages.byId(request, rest, decision -> decision.workload().id(), PlacementDocument::of);
   }
 
   @Api(
@@ -163,22 +136,19 @@ final class BindingController {
       scoped = true,
       query = Parameter.WAIT)
   @Get(ONE)
-  CompletableFuture<JsonBytes<PlacementDocument>> get(
-      HttpRequest<?> request, String namespace, String name) {
+  CompletableFuture<PlacementDocument> get(HttpRequest<?> request, String namespace, String name) {
     Supplier<PlacementDocument> latest =
         () -> placement(requests.binding(namespace, name).latest());
     String seconds = Parameter.WAIT.in(request);
     if (seconds.isEmpty()) {
-      return CompletableFuture.completedFuture(JsonBytes.of(latest.get()));
+      return CompletableFuture.completedFuture(latest.get());
     }
     // A long queue's clients must not fill --max-queue, and shut out those who would end a job.
     request.getAttribute(Upload.TICKET, Admission.Ticket.class).orElseThrow().leave();
     return service
         .waits()
-        .untilPlaced(
-            new WorkloadId(Requests.namespace(namespace), name),
-            Duration.ofSeconds(Long.parseLong(seconds)))
-        .thenCompose(over -> requests.answer(latest));
+        .untilPlaced(Requests.id(namespace, name), Duration.ofSeconds(Long.parseLong(seconds)))
+        .thenApplyAsync(over -> latest.get(), requests.workers());
   }
 
   @Api(
@@ -187,10 +157,10 @@ final class BindingController {
       access = Access.READ,
       scoped = true)
   @Get(ONE + "/explain")
-  CompletableFuture<JsonBytes<ExplanationDocument>> explain(String namespace, String name) {
+  CompletableFuture<ExplanationDocument> explain(String namespace, String name) {
     return service
         .explain(requests.binding(namespace, name).workload(), requests.planners())
-        .thenApply(explanation -> JsonBytes.of(ExplanationReport.document(explanation)));
+        .thenApply(ExplanationReport::document);
   }
 
   @Api(
@@ -199,10 +169,9 @@ final class BindingController {
       scoped = true,
       headers = RequestHeader.IDEMPOTENCY_KEY)
   @Post(ONE + "/suspend")
-  @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<PlacementDocument>> suspend(
       HttpRequest<?> request, String namespace, String name) {
-    return hold(request, namespace, name, true);
+    return hold(request, Requests.id(namespace, name), true);
   }
 
   @Api(
@@ -211,15 +180,13 @@ final class BindingController {
       scoped = true,
       headers = RequestHeader.IDEMPOTENCY_KEY)
   @Post(ONE + "/resume")
-  @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<PlacementDocument>> resume(
       HttpRequest<?> request, String namespace, String name) {
-    return hold(request, namespace, name, false);
+    return hold(request, Requests.id(namespace, name), false);
   }
 
   private CompletableFuture<JsonBytes<PlacementDocument>> hold(
-      HttpRequest<?> request, String namespace, String name, boolean suspended) {
-    WorkloadId id = new WorkloadId(Requests.namespace(namespace), name);
+      HttpRequest<?> request, WorkloadId id, boolean suspended) {
     return writes.change(
         request,
         store -> store.suspend(id, suspended).orElseThrow(() -> Refusal.notFound("binding " + id)),
@@ -236,11 +203,9 @@ final class BindingController {
       scoped = true,
       headers = RequestHeader.IDEMPOTENCY_KEY)
   @Post(ONE + "/finish")
-  @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<EndedJob>> finish(
       HttpRequest<?> request, String namespace, String name) {
-    return end(
-        request, new WorkloadId(Requests.namespace(namespace), name), EndedJob.JobOutcome.FINISHED);
+    return end(request, Requests.id(namespace, name), EndedJob.JobOutcome.FINISHED);
   }
 
   @Api(
@@ -250,13 +215,9 @@ final class BindingController {
       scoped = true,
       headers = RequestHeader.IDEMPOTENCY_KEY)
   @Post(ONE + "/cancel")
-  @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<EndedJob>> cancel(
       HttpRequest<?> request, String namespace, String name) {
-    return end(
-        request,
-        new WorkloadId(Requests.namespace(namespace), name),
-        EndedJob.JobOutcome.CANCELLED);
+    return end(request, Requests.id(namespace, name), EndedJob.JobOutcome.CANCELLED);
   }
 
   /** A job that has ended before is given as it ended then. */
@@ -270,7 +231,7 @@ final class BindingController {
                 .findFirst()
                 .or(
                     () ->
-                        requests.store().endedJobs(HistoryFilter.of(id), Long.MAX_VALUE, 1).stream()
+                        service.store().endedJobs(HistoryFilter.of(id), Long.MAX_VALUE, 1).stream()
                             .findFirst())
                 .orElseThrow(() -> Refusal.notFound("binding " + id)));
   }

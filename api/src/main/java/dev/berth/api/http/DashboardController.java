@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.berth.adapters.report.Choices;
 import dev.berth.adapters.report.OmitEmpty;
 import dev.berth.api.service.Caller;
-import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.api.ui.Dashboard;
 import io.micronaut.http.HttpRequest;
@@ -42,14 +41,13 @@ final class DashboardController {
       access = Access.READ,
       scoped = true)
   @Get("/v1/access")
-  JsonBytes<AccessDocument> access(HttpRequest<?> request) {
+  AccessDocument access(HttpRequest<?> request) {
     Caller caller = Requests.caller(request);
-    return JsonBytes.of(
-        new AccessDocument(
-            caller.access().includes(Access.WRITE) ? "read-write" : "read-only",
-            caller.name(),
-            caller.namespaces(),
-            caller.teams()));
+    return new AccessDocument(
+        caller.access().includes(Access.WRITE) ? "read-write" : "read-only",
+        caller.name(),
+        caller.namespaces(),
+        caller.teams());
   }
 
   record AccessDocument(

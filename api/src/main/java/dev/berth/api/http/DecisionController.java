@@ -6,7 +6,6 @@ import dev.berth.adapters.report.OmitEmpty;
 import dev.berth.adapters.report.PlacementDocument;
 import dev.berth.adapters.store.HistoryFilter;
 import dev.berth.adapters.store.PastDecision;
-import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.http.Pages.ItemPage;
 import dev.berth.api.service.BusyException;
 import dev.berth.api.service.Caller;
@@ -21,22 +20,21 @@ import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.sse.Event;
+import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
-import reactor.core.publisher.FluxSink;
 import reactor.core.scheduler.Schedulers;
 
 /** Decisions as they were made, and as they are made. */
 @Controller("/v1")
-final class DecisionController {
+record DecisionController(Service service, Settings settings) {
   private static final int MOST_LISTENERS = 256;
 
   /** A listener that falls this far behind is cut off, and learns so when it reconnects. */
@@ -47,16 +45,6 @@ final class DecisionController {
 
   /** How often a listener is told at most that something has changed. */
   private static final Duration CHANGES = Duration.ofMillis(200);
-
-  private final Service service;
-  private final Requests requests;
-  private final Settings settings;
-
-  DecisionController(Service service, Requests requests, Settings settings) {
-    this.settings = settings;
-    this.service = service;
-    this.requests = requests;
-  }
 
   @Api(
       value = "Lists past decisions, newest first, with the hash of the rules that made each.",
@@ -72,17 +60,14 @@ final class DecisionController {
         Parameter.CONTINUE
       })
   @Get("/decisions")
-  CompletableFuture<JsonBytes<ItemPage<DecisionDocument>>> history(HttpRequest<?> request) {
-    ServedStore store = requests.store();
-    long before = Pages.beforeSequence(request);
+  @ExecuteOn(Requests.WORKERS)
+  ItemPage<DecisionDocument> history(HttpRequest<?> request) {
     HistoryFilter filter = HistoryController.filter(request, Parameter.STATUS);
-    return requests.answer(
-        () ->
-            Pages.of(
-                request,
-                store.history(filter, before, Parameter.limit(request) + 1).stream(),
-                past -> List.of(Long.toString(past.sequence())),
-                DecisionDocument::of));
+    return Pages.newestFirst(
+        request,
+        (before, most) -> service.store().history(filter, before, most),
+        PastDecision::sequence,
+        DecisionDocument::of);
   }
 
   record DecisionDocument(
@@ -122,9 +107,9 @@ final class DecisionController {
     Optional<Caller> admitted = Optional.of(caller);
     String authorization = request.getHeaders().get("Authorization");
     Predicate<Events.Event> wanted = eventFilter(request);
-    return Flux.<Events.Event>create(
-            sink -> sink.onDispose(service.events().subscribe(lastId, listenerFor(sink))::run),
-            FluxSink.OverflowStrategy.IGNORE)
+    return service
+        .events()
+        .after(lastId)
         .filter(event -> event.isFor(caller) && wanted.test(event))
         .onBackpressureBuffer(MOST_UNSENT)
         .onErrorComplete()
@@ -159,7 +144,7 @@ final class DecisionController {
   }
 
   private static Predicate<Events.Event> eventFilter(HttpRequest<?> request) {
-    String namespace = Parameter.NAMESPACE.in(request);
+    String namespace = Requests.namespace(request);
     String name = Parameter.NAME.in(request);
     List<String> known = Stream.of(EventType.values()).map(EventType::word).toList();
     List<String> types =
@@ -173,23 +158,8 @@ final class DecisionController {
       WorkloadId subject = event.subject();
       return event.type() == EventType.RESET
           || (types.contains(event.type().word())
-              && (namespace.isEmpty()
-                  || (subject != null && subject.namespace().equals(Requests.namespace(namespace))))
+              && (namespace == null || (subject != null && subject.namespace().equals(namespace)))
               && (name.isEmpty() || (subject != null && subject.name().equals(name))));
-    };
-  }
-
-  private static Events.Listener listenerFor(FluxSink<Events.Event> sink) {
-    return new Events.Listener() {
-      @Override
-      public void next(Events.Event event) {
-        sink.next(event);
-      }
-
-      @Override
-      public void end() {
-        sink.complete();
-      }
     };
   }
 }

@@ -9,63 +9,62 @@ import dev.berth.api.service.BusyException;
 import dev.berth.api.service.ForbiddenException;
 import dev.berth.engine.rebalance.BadOperationException;
 import dev.berth.engine.rules.RuleException;
+import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MutableHttpResponse;
-import io.micronaut.http.annotation.Controller;
-import io.micronaut.http.annotation.Error;
+import io.micronaut.http.server.exceptions.ExceptionHandler;
+import io.micronaut.http.server.exceptions.response.ErrorContext;
+import io.micronaut.http.server.exceptions.response.ErrorResponseProcessor;
+import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
-/** Berth's own failures as problem documents. */
-@Controller
-final class FailureHandler {
-  @Error(global = true)
-  HttpResponse<ProblemDocument> badInput(BadInputException bad) {
-    return answer(bad);
+/** Failures as problem documents. */
+@Singleton
+final class FailureHandler
+    implements ExceptionHandler<RuntimeException, HttpResponse<?>>,
+        ErrorResponseProcessor<ProblemDocument> {
+  private static final Map<Class<?>, HttpStatus> STATUSES =
+      Map.of(
+          BadInputException.class, HttpStatus.BAD_REQUEST,
+          BadOperationException.class, HttpStatus.BAD_REQUEST,
+          ForbiddenException.class, HttpStatus.FORBIDDEN,
+          ConflictException.class, HttpStatus.CONFLICT,
+          KeyReusedException.class, HttpStatus.UNPROCESSABLE_ENTITY,
+          BusyException.class, HttpStatus.TOO_MANY_REQUESTS,
+          // The rules are the server's, so one that fails is not the caller's fault.
+          RuleException.class, HttpStatus.INTERNAL_SERVER_ERROR,
+          StoreException.class, HttpStatus.SERVICE_UNAVAILABLE);
+
+  /** Any but Berth's own is thrown on, for Micronaut to log and to answer with a 500. */
+  @Override
+  public HttpResponse<?> handle(HttpRequest request, RuntimeException failure) {
+    if (failure instanceof Refusal || STATUSES.containsKey(failure.getClass())) {
+      return answer(failure);
+    }
+    throw failure;
   }
 
-  @Error(global = true)
-  HttpResponse<ProblemDocument> badOperation(BadOperationException bad) {
-    return answer(bad);
-  }
-
-  @Error(global = true)
-  HttpResponse<ProblemDocument> failedRule(RuleException failed) {
-    return answer(failed);
-  }
-
-  @Error(global = true)
-  HttpResponse<ProblemDocument> refused(Refusal refusal) {
-    return answer(refusal);
-  }
-
-  @Error(global = true)
-  HttpResponse<ProblemDocument> forbidden(ForbiddenException forbidden) {
-    return answer(forbidden);
-  }
-
-  @Error(global = true)
-  HttpResponse<ProblemDocument> reusedKey(KeyReusedException reused) {
-    return answer(reused);
-  }
-
-  @Error(global = true)
-  HttpResponse<ProblemDocument> conflict(ConflictException conflict) {
-    return answer(conflict);
-  }
-
-  @Error(global = true)
-  HttpResponse<ProblemDocument> busy(BusyException busy) {
-    return answer(busy);
-  }
-
-  @Error(global = true)
-  HttpResponse<ProblemDocument> failedStore(StoreException failed) {
-    return answer(failed);
+  /** For the errors that Micronaut raises: 404, 405, 413 and 500. */
+  @Override
+  public MutableHttpResponse<ProblemDocument> processResponse(
+      ErrorContext context, MutableHttpResponse<?> response) {
+    String detail =
+        response.getStatus() == HttpStatus.INTERNAL_SERVER_ERROR
+            ? "A fault in Berth. The server's log has the cause."
+            : context.getErrors().stream()
+                .map(error -> error.getMessage())
+                .collect(Collectors.joining("; "));
+    return ProblemDocument.in(response, detail, List.of());
   }
 
   static MutableHttpResponse<ProblemDocument> answer(RuntimeException failure) {
-    HttpStatus status = statusOf(failure);
+    HttpStatus status =
+        failure instanceof Refusal refusal
+            ? refusal.status
+            : STATUSES.getOrDefault(failure.getClass(), HttpStatus.INTERNAL_SERVER_ERROR);
     MutableHttpResponse<?> response = HttpResponse.status(status);
     if (status == HttpStatus.UNAUTHORIZED) {
       response.header("WWW-Authenticate", "Bearer");
@@ -77,25 +76,5 @@ final class FailureHandler {
     return failure instanceof BadInputException bad
         ? ProblemDocument.in(response, Text.some(bad.problems(), 1), bad.problems())
         : ProblemDocument.in(response, String.valueOf(failure.getMessage()), List.of());
-  }
-
-  /** The rules are the server's, so one that fails is not the caller's fault. */
-  private static HttpStatus statusOf(RuntimeException failure) {
-    if (failure instanceof Refusal refusal) {
-      return refusal.status;
-    } else if (failure instanceof ForbiddenException) {
-      return HttpStatus.FORBIDDEN;
-    } else if (failure instanceof KeyReusedException) {
-      return HttpStatus.UNPROCESSABLE_ENTITY;
-    } else if (failure instanceof ConflictException) {
-      return HttpStatus.CONFLICT;
-    } else if (failure instanceof BusyException) {
-      return HttpStatus.TOO_MANY_REQUESTS;
-    } else if (failure instanceof StoreException) {
-      return HttpStatus.SERVICE_UNAVAILABLE;
-    } else if (failure instanceof BadInputException || failure instanceof BadOperationException) {
-      return HttpStatus.BAD_REQUEST;
-    }
-    return HttpStatus.INTERNAL_SERVER_ERROR;
   }
 }

@@ -4,33 +4,22 @@ import dev.berth.api.http.Pages.ItemPage;
 import dev.berth.api.overview.FleetOverview;
 import dev.berth.api.overview.FleetOverview.FleetDocument;
 import dev.berth.api.overview.FleetOverview.NodeDocument;
-import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Node;
 import dev.berth.engine.threads.Futures;
 import io.micronaut.http.HttpRequest;
-import io.micronaut.http.MediaType;
-import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
+import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 
 /** The clusters and quotas. */
 @Controller("/v1/fleet")
-final class FleetController {
-  private final Service service;
-  private final Requests requests;
-
-  FleetController(Service service, Requests requests) {
-    this.service = service;
-    this.requests = requests;
-  }
-
+record FleetController(Service service) {
   @Api(
       value =
           "Gives each cluster's place, health and use, each quota's use, and counts of the workloads.",
@@ -38,12 +27,11 @@ final class FleetController {
       access = Access.READ,
       scoped = true)
   @Get
-  CompletableFuture<JsonBytes<FleetDocument>> get(HttpRequest<?> request) {
-    return requests.answer(
-        () ->
-            new FleetOverview(
-                    service.loop().state(), service.loop().rules(), Requests.caller(request))
-                .document());
+  @ExecuteOn(Requests.WORKERS)
+  FleetDocument get(HttpRequest<?> request) {
+    return new FleetOverview(
+            service.loop().state(), service.loop().rules(), Requests.caller(request))
+        .document();
   }
 
   @Api(
@@ -52,49 +40,44 @@ final class FleetController {
       scoped = true,
       query = {Parameter.LIMIT, Parameter.CONTINUE})
   @Get("/{cluster}/nodes")
-  CompletableFuture<JsonBytes<ItemPage<NodeDocument>>> nodes(
-      HttpRequest<?> request, String cluster) {
+  @ExecuteOn(Requests.WORKERS)
+  ItemPage<NodeDocument> nodes(HttpRequest<?> request, String cluster) {
     List<String> after = Pages.after(request, 1);
     Cluster found =
         service.loop().state().clusters().stream()
             .filter(each -> each.name().equals(cluster))
             .findFirst()
             .orElseThrow(() -> Refusal.notFound("cluster " + cluster));
-    return requests.answer(
-        () ->
-            Pages.of(
-                request,
-                found.nodes().stream()
-                    .filter(node -> after.isEmpty() || node.name().compareTo(after.get(0)) > 0)
-                    .sorted(Comparator.comparing(Node::name)),
-                node -> List.of(node.name()),
-                NodeDocument::of));
+    return Pages.of(
+        request,
+        found.nodes().stream()
+            .filter(node -> after.isEmpty() || node.name().compareTo(after.get(0)) > 0)
+            .sorted(Comparator.comparing(Node::name)),
+        node -> List.of(node.name()),
+        NodeDocument::of);
   }
 
   @Api(value = "Closes a cluster to new work until it is uncordoned.", access = Access.WRITE)
   @Post("/{cluster}/cordon")
-  @Consumes(MediaType.ALL)
-  CompletableFuture<JsonBytes<CordonDocument>> cordon(String cluster) {
+  @ExecuteOn(Requests.WORKERS)
+  CordonDocument cordon(String cluster) {
     return setCordon(cluster, true);
   }
 
   @Api(value = "Opens a cordoned cluster to new work.", access = Access.WRITE)
   @Post("/{cluster}/uncordon")
-  @Consumes(MediaType.ALL)
-  CompletableFuture<JsonBytes<CordonDocument>> uncordon(String cluster) {
+  @ExecuteOn(Requests.WORKERS)
+  CordonDocument uncordon(String cluster) {
     return setCordon(cluster, false);
   }
 
-  private CompletableFuture<JsonBytes<CordonDocument>> setCordon(String cluster, boolean cordoned) {
-    return requests.answer(
-        () -> {
-          Futures.await(
-              service
-                  .store()
-                  .cordon(cluster, cordoned)
-                  .orElseThrow(() -> Refusal.notFound("cluster " + cluster)));
-          return new CordonDocument(cluster, cordoned);
-        });
+  private CordonDocument setCordon(String cluster, boolean cordoned) {
+    Futures.await(
+        service
+            .store()
+            .cordon(cluster, cordoned)
+            .orElseThrow(() -> Refusal.notFound("cluster " + cluster)));
+    return new CordonDocument(cluster, cordoned);
   }
 
   record CordonDocument(String name, boolean cordoned) {}

@@ -1,5 +1,6 @@
 package dev.berth.api.http;
 
+import dev.berth.adapters.report.Json;
 import dev.berth.api.service.Caller;
 import dev.berth.api.service.ForbiddenException;
 import dev.berth.api.service.JsonBytes;
@@ -12,6 +13,7 @@ import io.micronaut.core.order.Ordered;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
+import io.micronaut.http.MediaType;
 import io.micronaut.http.MutableHttpResponse;
 import io.micronaut.http.annotation.RequestFilter;
 import io.micronaut.http.annotation.ServerFilter;
@@ -70,7 +72,8 @@ final class Guard {
             .map(route -> known.computeIfAbsent(route, Guard::termsOf))
             .orElse(NO_ROUTE);
     if (terms.access == Access.OPEN) {
-      return Mono.from(next.proceed()).map(response -> answered(response, terms, start));
+      return Mono.from(next.proceed())
+          .map(response -> answered(written(Caller.ANONYMOUS, response), terms, start));
     }
     Admission.Ticket ticket;
     Caller caller;
@@ -78,7 +81,9 @@ final class Guard {
       caller = identify(request);
       request.setAttribute(Requests.CALLER, caller);
       checkAccess(request, terms, caller);
-      checkQuery(request, terms);
+      if (terms.query != null) {
+        Parameter.check(request, terms.query);
+      }
       ticket = admission.enter(request.getContentLength());
     } catch (RuntimeException refused) {
       return Mono.just(
@@ -92,26 +97,28 @@ final class Guard {
                     ? response.header("Idempotent-Replayed", "true")
                     : response)
         .<HttpResponse<?>>map(
-            response -> answered(logged(request, terms, redacted(caller, response)), terms, start))
+            response -> answered(logged(request, terms, written(caller, response)), terms, start))
         .doFinally(ending -> ticket.leave());
   }
 
-  /** A 403 holds only the caller's own words, and a change to those would say what exists. */
-  private MutableHttpResponse<?> redacted(Caller caller, MutableHttpResponse<?> response) {
-    if (caller.operator() || response.code() == HttpStatus.FORBIDDEN.getCode()) {
+  /** Writes a route's record as JSON, with only what the caller may see. */
+  private MutableHttpResponse<?> written(Caller caller, MutableHttpResponse<?> response) {
+    Redaction redaction = service.redaction();
+    if (response.body() instanceof ProblemDocument problem) {
+      // A 403 holds only the caller's own words, and a change to those would say what exists.
+      return response.code() == HttpStatus.FORBIDDEN.getCode()
+          ? response
+          : response.body(problem.reworded(text -> redaction.text(caller, text)));
+    }
+    if (!(response.body() instanceof Record document)) {
       return response;
     }
-    Redaction redaction = service.redaction();
-    if (response.body() instanceof JsonBytes<?> json) {
-      try {
-        return response.body(new JsonBytes<>(redaction.json(caller, json.utf8())));
-      } catch (ForbiddenException foreign) {
-        return FailureHandler.answer(foreign);
-      }
+    byte[] json = document instanceof JsonBytes<?> ready ? ready.utf8() : Json.bytes(document);
+    try {
+      return response.body(redaction.json(caller, json)).contentType(MediaType.APPLICATION_JSON);
+    } catch (ForbiddenException foreign) {
+      return FailureHandler.answer(foreign);
     }
-    return response.body() instanceof ProblemDocument problem
-        ? response.body(problem.reworded(text -> redaction.text(caller, text)))
-        : response;
   }
 
   private static MutableHttpResponse<?> logged(
@@ -209,12 +216,6 @@ final class Guard {
             || origin.equalsIgnoreCase((settings.tls() == null ? "http://" : "https://") + host);
     if (!ownOrigin || !(site.equals("none") || site.equals("same-origin"))) {
       throw new Refusal(HttpStatus.FORBIDDEN, "a page of another origin may not call this server");
-    }
-  }
-
-  private static void checkQuery(HttpRequest<?> request, Terms terms) {
-    if (terms.query != null) {
-      Parameter.check(request, terms.query);
     }
   }
 }

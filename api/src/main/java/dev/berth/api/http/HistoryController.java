@@ -4,29 +4,23 @@ import dev.berth.adapters.store.EndedJob;
 import dev.berth.adapters.store.HistoryFilter;
 import dev.berth.adapters.trace.HistoryTrace;
 import dev.berth.api.http.Pages.ItemPage;
-import dev.berth.api.service.JsonBytes;
+import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
+import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** The jobs that have ended. */
 @Controller("/v1")
-final class HistoryController {
+record HistoryController(Service service) {
   private static final String CSV = "text/csv";
   private static final int READ_AT_ONCE = 1000;
-
-  private final Requests requests;
-
-  HistoryController(Requests requests) {
-    this.requests = requests;
-  }
 
   @Api(
       value = "Lists the jobs that have ended, newest first, with their requests and times.",
@@ -43,16 +37,14 @@ final class HistoryController {
         Parameter.CONTINUE
       })
   @Get("/history")
-  CompletableFuture<JsonBytes<ItemPage<EndedJob>>> list(HttpRequest<?> request) {
-    long before = Pages.beforeSequence(request);
+  @ExecuteOn(Requests.WORKERS)
+  ItemPage<EndedJob> list(HttpRequest<?> request) {
     HistoryFilter filter = filter(request, Parameter.OUTCOME);
-    return requests.answer(
-        () ->
-            Pages.of(
-                request,
-                requests.store().endedJobs(filter, before, Parameter.limit(request) + 1).stream(),
-                job -> List.of(Long.toString(job.sequence())),
-                Function.identity()));
+    return Pages.newestFirst(
+        request,
+        (before, most) -> service.store().endedJobs(filter, before, most),
+        EndedJob::sequence,
+        Function.identity());
   }
 
   @Api(
@@ -62,11 +54,10 @@ final class HistoryController {
       media = CSV,
       query = {Parameter.NAMESPACE, Parameter.TEAM, Parameter.OUTCOME, Parameter.SINCE})
   @Get(value = "/trace", produces = MediaType.ALL)
-  CompletableFuture<HttpResponse<String>> trace(HttpRequest<?> request) {
-    HistoryFilter filter = filter(request, Parameter.OUTCOME);
-    return CompletableFuture.supplyAsync(
-        () -> HttpResponse.ok(HistoryTrace.csv(all(filter))).contentType(CSV + "; charset=utf-8"),
-        requests.workers());
+  @ExecuteOn(Requests.WORKERS)
+  HttpResponse<String> trace(HttpRequest<?> request) {
+    List<EndedJob> jobs = all(filter(request, Parameter.OUTCOME));
+    return HttpResponse.ok(HistoryTrace.csv(jobs)).contentType(CSV + "; charset=utf-8");
   }
 
   /** A page at a time, so that no write waits for it all. */
@@ -75,7 +66,7 @@ final class HistoryController {
     List<EndedJob> page;
     do {
       long before = jobs.isEmpty() ? Long.MAX_VALUE : jobs.get(jobs.size() - 1).sequence();
-      page = requests.store().endedJobs(filter, before, READ_AT_ONCE);
+      page = service.store().endedJobs(filter, before, READ_AT_ONCE);
       jobs.addAll(page);
     } while (page.size() == READ_AT_ONCE);
     return jobs;
@@ -83,11 +74,9 @@ final class HistoryController {
 
   /** What the query asks for, within the caller's namespaces. */
   static HistoryFilter filter(HttpRequest<?> request, Parameter result) {
-    String namespace = Parameter.NAMESPACE.in(request);
+    String namespace = Requests.namespace(request);
     return new HistoryFilter(
-        namespace.isEmpty()
-            ? Requests.caller(request).namespaces()
-            : List.of(Requests.namespace(namespace)),
+        namespace == null ? Requests.caller(request).namespaces() : List.of(namespace),
         Parameter.NAME.in(request),
         result.in(request),
         Parameter.CALLER.in(request),

@@ -17,25 +17,16 @@ import dev.berth.api.service.Tokens.Access;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
-import io.micronaut.http.MediaType;
-import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
+import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Long work on the whole fleet. */
 @Controller("/v1/jobs")
-final class JobController {
-  private final Service service;
-  private final Requests requests;
-
-  JobController(Service service, Requests requests) {
-    this.service = service;
-    this.requests = requests;
-  }
-
+record JobController(Service service, Requests requests) {
   @Api(
       value = "Starts working out a rebalance. It moves nothing.",
       details = "The goals default to place-pending. It follows the stored WorkloadRebalancers.",
@@ -43,8 +34,7 @@ final class JobController {
       body = RebalanceRequest.class,
       status = 202)
   @Post("/rebalance")
-  @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<JsonBytes<JobDocument>>> rebalance(HttpRequest<?> request) {
+  CompletableFuture<HttpResponse<JobDocument>> rebalance(HttpRequest<?> request) {
     return requests.withBody(
         request,
         requests.workers(),
@@ -58,45 +48,36 @@ final class JobController {
       body = DrillRequest.class,
       status = 202)
   @Post("/drill")
-  @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<JsonBytes<JobDocument>>> drill(HttpRequest<?> request) {
+  CompletableFuture<HttpResponse<JobDocument>> drill(HttpRequest<?> request) {
     return requests.withBody(
         request,
         requests.workers(),
         body -> accepted(service.operations().drill(JobOrder.drill(body))));
   }
 
-  static HttpResponse<JsonBytes<JobDocument>> accepted(Job job) {
-    return HttpResponse.accepted()
-        .body(JsonBytes.of(job.document()))
-        .header("Location", "/v1/jobs/" + job.id());
+  static HttpResponse<JobDocument> accepted(Job job) {
+    return HttpResponse.accepted().body(job.document()).header("Location", "/v1/jobs/" + job.id());
   }
 
   @Api(value = "Lists the jobs, oldest first, without their results.", access = Access.READ)
   @Get
-  JsonBytes<ItemPage<JobDocument>> list(HttpRequest<?> request) {
-    return JsonBytes.of(
-        Pages.of(
-            request,
-            service.operations().jobs().stream(),
-            job -> List.of(job.id()),
-            job -> document(job, false)));
+  ItemPage<JobDocument> list() {
+    return new ItemPage<>(mapped(service.operations().jobs(), job -> document(job, false)), null);
   }
 
   @Api(value = "Gives a job's progress and, once it is done, its result.", access = Access.READ)
   @Get("/{id}")
-  CompletableFuture<JsonBytes<JobDocument>> get(String id) {
-    Job job = find(id);
-    return requests.answer(() -> document(job, true));
+  @ExecuteOn(Requests.WORKERS)
+  JsonBytes<JobDocument> get(String id) {
+    return JsonBytes.of(document(find(id), true));
   }
 
   @Api(value = "Stops a job that is not over.", access = Access.WRITE)
   @Post("/{id}/cancel")
-  @Consumes(MediaType.ALL)
-  JsonBytes<JobDocument> cancel(String id) {
+  JobDocument cancel(String id) {
     Job job = find(id);
     job.cancel();
-    return JsonBytes.of(job.document());
+    return job.document();
   }
 
   @Api(
@@ -109,24 +90,19 @@ final class JobController {
       query = Parameter.WAVE,
       status = {200, 202})
   @Post("/{id}/apply")
-  @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<JsonBytes<AppliedWaves>>> apply(
-      HttpRequest<?> request, String id) {
+  @ExecuteOn(Requests.WORKERS)
+  HttpResponse<AppliedWaves> apply(HttpRequest<?> request, String id) {
     Rollouts.Reviewed reviewed =
         service.operations().reviewed(id).orElseThrow(() -> Refusal.notFound("job " + id));
-    return CompletableFuture.supplyAsync(
-        () -> {
-          Rollouts.Outcome outcome = service.rollouts().apply(reviewed, Parameter.wave(request));
-          Rollout progress = outcome.rollout().progress();
-          boolean waits = progress.done() < Parameter.wave(request).orElse(progress.approved());
-          AppliedWaves applied =
-              new AppliedWaves(
-                  mapped(outcome.decisions(), PlacementDocument::of),
-                  RolloutDocument.of(outcome.rollout()));
-          return HttpResponse.status(waits ? HttpStatus.ACCEPTED : HttpStatus.OK)
-              .body(JsonBytes.of(applied));
-        },
-        requests.workers());
+
+    Rollouts.Outcome outcome = service.rollouts().apply(reviewed, Parameter.wave(request));
+    Rollout progress = outcome.rollout().progress();
+    boolean waits = progress.done() < Parameter.wave(request).orElse(progress.approved());
+    AppliedWaves applied =
+        new AppliedWaves(
+            mapped(outcome.decisions(), PlacementDocument::of),
+            RolloutDocument.of(outcome.rollout()));
+    return HttpResponse.status(waits ? HttpStatus.ACCEPTED : HttpStatus.OK).body(applied);
   }
 
   record AppliedWaves(List<PlacementDocument> items, RolloutDocument rollout) {}

@@ -8,7 +8,6 @@ import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
-import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Post;
 import java.nio.charset.StandardCharsets;
@@ -37,7 +36,6 @@ final class McpController {
       scoped = true,
       body = Object.class)
   @Post("/mcp")
-  @Consumes(MediaType.ALL)
   CompletableFuture<HttpResponse<byte[]>> message(HttpRequest<?> request) {
     String revision = request.getHeaders().get("MCP-Protocol-Version");
     if (revision != null && !Endpoint.REVISIONS.contains(revision)) {

@@ -16,40 +16,29 @@ import dev.berth.api.service.Caller;
 import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
-import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Decision;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpStatus;
-import io.micronaut.http.MediaType;
-import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Delete;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
+import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The stored objects. */
 @Controller("/v1")
-final class ObjectController {
+record ObjectController(Service service, Requests requests, Writes writes) {
   private static final String ONE = "/objects/{kind}/{namespace}/{name}";
-
-  private final Service service;
-  private final Requests requests;
-  private final Writes writes;
-
-  ObjectController(Service service, Requests requests, Writes writes) {
-    this.writes = writes;
-    this.service = service;
-    this.requests = requests;
-  }
 
   @Api(
       value =
@@ -65,7 +54,6 @@ final class ObjectController {
       headers = {RequestHeader.IF_NONE_MATCH, RequestHeader.IDEMPOTENCY_KEY},
       body = Object.class)
   @Post("/objects")
-  @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<AppliedDocument>> apply(HttpRequest<?> request) {
     ServedStore store = requests.storeToChange();
     return requests.submitBody(
@@ -75,10 +63,7 @@ final class ObjectController {
           if (parsed.objects().isEmpty()) {
             throw Requests.bad(
                 "has no object to store"
-                    + parsed.warnings().stream()
-                        .limit(1)
-                        .map(each -> "; " + each)
-                        .collect(Collectors.joining()));
+                    + (parsed.warnings().isEmpty() ? "" : "; " + parsed.warnings().get(0)));
           }
           return writes.apply(
               request,
@@ -112,35 +97,25 @@ final class ObjectController {
       scoped = true,
       query = {Parameter.KIND, Parameter.NAMESPACE, Parameter.LIMIT, Parameter.CONTINUE})
   @Get("/objects")
-  CompletableFuture<JsonBytes<ItemPage<JsonBytes<Object>>>> list(HttpRequest<?> request) {
+  @ExecuteOn(Requests.WORKERS)
+  ItemPage<JsonBytes<Object>> list(HttpRequest<?> request) {
     List<String> after = Pages.after(request, 4);
-    String namespace = Parameter.NAMESPACE.in(request);
-    NavigableMap<ObjectKey, Row> rows = requests.store().objects();
+    NavigableMap<ObjectKey, Row> rows = service.store().objects();
     NavigableMap<ObjectKey, Row> rest =
         after.isEmpty()
             ? rows
             : rows.tailMap(
                 new ObjectKey(after.get(0), after.get(1), after.get(2), after.get(3)), false);
-    Caller caller = Requests.caller(request);
+    Predicate<String> namespaces = Requests.namespaces(request);
     String kind = Parameter.KIND.in(request);
-    return requests.answer(
-        () ->
-            Pages.of(
-                request,
-                rest.values().stream()
-                    .filter(row -> caller.sees(row.key().namespace()))
-                    .filter(row -> kind.isEmpty() || isOf(kind, row.key()))
-                    .filter(
-                        row ->
-                            namespace.isEmpty()
-                                || row.key().namespace().equals(Requests.namespace(namespace))),
-                row ->
-                    List.of(
-                        row.key().kind(),
-                        row.key().group(),
-                        row.key().namespace(),
-                        row.key().name()),
-                row -> new JsonBytes<>(row.versioned().json())));
+    return Pages.of(
+        request,
+        rest.values().stream()
+            .filter(row -> namespaces.test(row.key().namespace()))
+            .filter(row -> kind.isEmpty() || isOf(kind, row.key())),
+        row ->
+            List.of(row.key().kind(), row.key().group(), row.key().namespace(), row.key().name()),
+        row -> new JsonBytes<>(row.versioned().json()));
   }
 
   private static boolean isOf(String kind, ObjectKey key) {
@@ -152,9 +127,9 @@ final class ObjectController {
   @Get(ONE)
   JsonBytes<Object> get(String kind, String namespace, String name) {
     ObjectKey key = find(kind, namespace, name);
-    Row row = requests.store().objects().get(key);
+    Row row = service.store().objects().get(key);
     if (row == null) {
-      Damage damage = requests.store().damaged().get(key);
+      Damage damage = service.store().damaged().get(key);
       throw damage == null
           ? Refusal.notFound(key.toString())
           : new ConflictException(damage.toString());
@@ -169,7 +144,6 @@ final class ObjectController {
       query = Parameter.RESOURCE_VERSION,
       headers = RequestHeader.IDEMPOTENCY_KEY)
   @Delete(ONE)
-  @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<AppliedDocument>> delete(
       HttpRequest<?> request, String kind, String namespace, String name) {
     return remove(
@@ -182,7 +156,6 @@ final class ObjectController {
       scoped = true,
       headers = RequestHeader.IDEMPOTENCY_KEY)
   @Delete("/versions/{resourceVersion}")
-  @Consumes(MediaType.ALL)
   CompletableFuture<JsonBytes<AppliedDocument>> deleteVersion(
       HttpRequest<?> request, String resourceVersion) {
     return remove(
@@ -190,7 +163,7 @@ final class ObjectController {
   }
 
   private ObjectKey withVersion(Caller caller, String version) {
-    ServedStore store = requests.store();
+    ServedStore store = service.store();
     return Stream.concat(
             store.objects().values().stream().map(each -> Map.entry(each.key(), each.version())),
             store.damaged().values().stream().map(each -> Map.entry(each.key(), each.version())))
@@ -217,6 +190,9 @@ final class ObjectController {
       // An earlier release stored objects in a namespace that is called "-".
       found = matches(kind, namespace, name);
     }
+    if (found.isEmpty()) {
+      throw Refusal.notFound(kind + " " + Requests.id(namespace, name));
+    }
     if (found.size() > 1) {
       throw new Refusal(
           HttpStatus.BAD_REQUEST,
@@ -225,16 +201,12 @@ final class ObjectController {
                   .map(key -> key.kind() + "." + key.group())
                   .collect(Collectors.joining(" or ")));
     }
-    return found.stream()
-        .findFirst()
-        .orElseThrow(
-            () ->
-                Refusal.notFound(kind + " " + new WorkloadId(Requests.namespace(namespace), name)));
+    return found.get(0);
   }
 
   /** Looks under each stored kind that the name can mean. */
   private List<ObjectKey> matches(String kind, String namespace, String name) {
-    ServedStore store = requests.store();
+    ServedStore store = service.store();
     List<ObjectKey> found = new ArrayList<>();
     for (NavigableSet<ObjectKey> keys :
         List.of(store.objects().navigableKeySet(), store.damaged().navigableKeySet())) {
@@ -257,7 +229,7 @@ final class ObjectController {
   @Get("/export")
   CompletableFuture<JsonBytes<KubeList>> export(HttpRequest<?> request) {
     Caller caller = Requests.caller(request);
-    ServedStore store = requests.store();
+    ServedStore store = service.store();
     return CompletableFuture.supplyAsync(
         () ->
             JsonBytes.of(

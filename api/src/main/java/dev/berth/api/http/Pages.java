@@ -3,11 +3,13 @@ package dev.berth.api.http;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.adapters.input.BadInputException;
+import dev.berth.engine.model.WorkloadId;
 import io.micronaut.http.HttpRequest;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,13 +48,45 @@ final class Pages {
     throw foreignToken();
   }
 
-  /** For a list that is newest first: the sequence number that the page before ended with. */
-  static long beforeSequence(HttpRequest<?> request) {
+  /** The binding or policy that the page before ended with; null for a first page. */
+  static @Nullable WorkloadId lastId(HttpRequest<?> request) {
+    List<String> after = after(request, 2);
+    return after.isEmpty() ? null : new WorkloadId(after.get(0), after.get(1));
+  }
+
+  /** A page of items that are in the order of their namespaces and names. */
+  static <T, D> ItemPage<D> byId(
+      HttpRequest<?> request,
+      Stream<T> items,
+      Function<T, WorkloadId> id,
+      Function<T, D> document) {
+    WorkloadId last = lastId(request);
+    return of(
+        request,
+        items.dropWhile(each -> last != null && id.apply(each).compareTo(last) <= 0),
+        id.andThen(key -> List.of(key.namespace(), key.name())),
+        document);
+  }
+
+  /**
+   * A page of a history. {@code read} gives the items before a sequence number, and at most so
+   * many.
+   */
+  static <T, D> ItemPage<D> newestFirst(
+      HttpRequest<?> request,
+      BiFunction<Long, Integer, List<T>> read,
+      Function<T, Long> sequence,
+      Function<T, D> document) {
     List<String> after = after(request, 1);
     if (!after.isEmpty() && !after.get(0).matches("\\d{1,18}")) {
       throw foreignToken();
     }
-    return after.isEmpty() ? Long.MAX_VALUE : Long.parseLong(after.get(0));
+    long before = after.isEmpty() ? Long.MAX_VALUE : Long.parseLong(after.get(0));
+    return of(
+        request,
+        read.apply(before, Parameter.limit(request) + 1).stream(),
+        sequence.andThen(number -> List.of(number.toString())),
+        document);
   }
 
   private static BadInputException foreignToken() {

@@ -10,13 +10,11 @@ import dev.berth.engine.plan.Status;
 import io.micronaut.http.HttpRequest;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The query parameters of all routes. */
@@ -109,32 +107,23 @@ enum Parameter {
   }
 
   BadInputException refused(String why) {
-    return new BadInputException(List.of(new Problem("query", "", key, why)));
+    return new BadInputException(new Problem("query", "", key, why));
   }
 
   /** Refuses unknown parameters too, since a misspelt dryRun would be a real run. */
   static void check(HttpRequest<?> request, List<Parameter> known) {
-    List<Problem> problems = new ArrayList<>();
-    new TreeMap<>(request.getParameters().asMap())
-        .forEach(
-            (name, values) -> {
-              String fault =
-                  known.stream()
-                      .filter(each -> each.key.equals(name))
-                      .findFirst()
-                      .map(each -> each.fault(values))
-                      .orElseGet(
-                          () ->
-                              "unknown parameter; this route takes "
-                                  + (known.isEmpty()
-                                      ? "none"
-                                      : known.stream()
-                                          .map(each -> each.key)
-                                          .collect(Collectors.joining(", "))));
-              if (!fault.isEmpty()) {
-                problems.add(new Problem("query", "", name, fault));
-              }
-            });
+    List<Problem> problems =
+        new TreeMap<>(request.getParameters().asMap())
+            .entrySet().stream()
+                .map(
+                    given ->
+                        new Problem(
+                            "query",
+                            "",
+                            given.getKey(),
+                            fault(given.getKey(), given.getValue(), known)))
+                .filter(problem -> !problem.message().isEmpty())
+                .toList();
     if (!problems.isEmpty()) {
       throw new BadInputException(problems);
     }
@@ -142,6 +131,15 @@ enum Parameter {
 
   boolean numeric() {
     return this == LIMIT || this == WAVE || this == WAIT;
+  }
+
+  private static String fault(String name, List<String> values, List<Parameter> known) {
+    List<String> keys = known.stream().map(each -> each.key).toList();
+    if (!keys.contains(name)) {
+      return "unknown parameter; this route takes "
+          + (keys.isEmpty() ? "none" : String.join(", ", keys));
+    }
+    return known.get(keys.indexOf(name)).fault(values);
   }
 
   private String fault(List<String> values) {

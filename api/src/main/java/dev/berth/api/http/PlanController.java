@@ -18,7 +18,6 @@ import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
-import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Post;
 import java.io.ByteArrayOutputStream;
@@ -28,15 +27,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Plans a request's body under the server's rules. It stores nothing. */
 @Controller
-final class PlanController {
-  private final Service service;
-  private final Requests requests;
-
-  PlanController(Service service, Requests requests) {
-    this.service = service;
-    this.requests = requests;
-  }
-
+record PlanController(Service service, Requests requests) {
   @Api(
       value = "Plans the objects of the body by themselves, as berth plan does.",
       details = "It stops if its client closes the connection.",
@@ -45,7 +36,6 @@ final class PlanController {
       body = Object.class)
   @AnyOf({PlanDocument.class, KubeList.class})
   @Post("/v1/plan")
-  @Consumes(MediaType.ALL)
   CompletableFuture<HttpResponse<byte[]>> plan(HttpRequest<?> request) {
     String solver = Parameter.SOLVER.in(request);
     PlanOptions defaults =

@@ -40,7 +40,7 @@ enum RequestHeader {
     List<String> values = request.getHeaders().getAll(key);
     if (values.size() > 1 || !values.stream().allMatch(valid.asMatchPredicate())) {
       throw new BadInputException(
-          List.of(new Problem("headers", "", key, values.size() > 1 ? "give it once" : fault)));
+          new Problem("headers", "", key, values.size() > 1 ? "give it once" : fault));
     }
     return values.isEmpty() ? "" : values.get(0);
   }

@@ -7,15 +7,16 @@ import dev.berth.adapters.loop.FleetState;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.service.BusyException;
 import dev.berth.api.service.Caller;
-import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.plan.Progress;
 import dev.berth.engine.threads.Futures;
+import io.micronaut.context.annotation.Factory;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.server.netty.NettyHttpRequest;
 import jakarta.annotation.PreDestroy;
+import jakarta.inject.Named;
 import jakarta.inject.Singleton;
 import java.io.ByteArrayInputStream;
 import java.time.Duration;
@@ -29,12 +30,19 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** What the routes share: reading a body, the threads that may block, and answering with JSON. */
-@Singleton
+/** What the routes share: reading a request, and the threads that may block. */
+@Factory
 final class Requests {
   static final String BODY = "request body";
+
+  /**
+   * For a route that may wait for the store, or whose answer is too much work for the thread that
+   * listens.
+   */
+  static final String WORKERS = "berth-workers";
 
   /** The attribute of a request that has its {@link Caller}. */
   static final String CALLER = "berth.caller";
@@ -81,7 +89,9 @@ final class Requests {
   }
 
   /** For short work that may wait for the store. */
-  Executor workers() {
+  @Singleton
+  @Named(WORKERS)
+  ExecutorService workers() {
     return workers;
   }
 
@@ -90,10 +100,7 @@ final class Requests {
     return planners;
   }
 
-  /**
-   * Gives the body to work on the executor. The body's own text tells JSON from YAML, whatever type
-   * is declared.
-   */
+  /** Gives the body to work on the executor. */
   <T> CompletableFuture<T> withBody(
       HttpRequest<?> request, Executor executor, Function<byte[], T> work) {
     return Upload.of(request, settings)
@@ -132,7 +139,7 @@ final class Requests {
   }
 
   static BadInputException bad(String why) {
-    return new BadInputException(List.of(new Problem(BODY, "", "", why)));
+    return new BadInputException(new Problem(BODY, "", "", why));
   }
 
   List<Source> sources(byte[] body) {
@@ -145,16 +152,12 @@ final class Requests {
     if (service.loop().busyFor().compareTo(limit) > 0) {
       throw new BusyException("the batch in hand has taken longer than --time-limit");
     }
-    return store();
-  }
-
-  ServedStore store() {
     return service.store();
   }
 
   /** The binding that a path names. */
   FleetState.Entry binding(String namespace, String name) {
-    WorkloadId id = new WorkloadId(namespace(namespace), name);
+    WorkloadId id = id(namespace, name);
     return Optional.ofNullable(service.loop().state().bindings().get(id))
         .orElseThrow(() -> Refusal.notFound("binding " + id));
   }
@@ -163,9 +166,21 @@ final class Requests {
     return inPath.equals(NO_NAMESPACE) ? "" : inPath;
   }
 
-  /** Has a worker make and write an answer, which may be too large for the thread that listens. */
-  <T> CompletableFuture<JsonBytes<T>> answer(Supplier<T> document) {
-    return CompletableFuture.supplyAsync(() -> JsonBytes.of(document.get()), workers);
+  static WorkloadId id(String namespaceInPath, String name) {
+    return new WorkloadId(namespace(namespaceInPath), name);
+  }
+
+  /** The namespace that the query asks for; null for any. */
+  static @Nullable String namespace(HttpRequest<?> request) {
+    String asked = Parameter.NAMESPACE.in(request);
+    return asked.isEmpty() ? null : namespace(asked);
+  }
+
+  /** The namespaces that the query asks for, and that its caller sees. */
+  static Predicate<String> namespaces(HttpRequest<?> request) {
+    Caller caller = caller(request);
+    String asked = namespace(request);
+    return each -> caller.sees(each) && (asked == null || asked.equals(each));
   }
 
   @PreDestroy

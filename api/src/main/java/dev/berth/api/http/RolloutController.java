@@ -1,5 +1,7 @@
 package dev.berth.api.http;
 
+import static dev.berth.adapters.report.ListViews.mapped;
+
 import dev.berth.api.http.Pages.ItemPage;
 import dev.berth.api.service.JobDocument;
 import dev.berth.api.service.JsonBytes;
@@ -11,50 +13,28 @@ import dev.berth.api.service.StoredRollout;
 import dev.berth.api.service.Tokens.Access;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
-import io.micronaut.http.MediaType;
-import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Delete;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import io.micronaut.scheduling.annotation.ExecuteOn;
 
 /** Approved plans, and how far they have come. */
 @Controller("/v1/rollouts")
-final class RolloutController {
-  private final Service service;
-  private final Rollouts rollouts;
-  private final Requests requests;
-
-  RolloutController(Service service, Requests requests) {
-    this.service = service;
-    this.rollouts = service.rollouts();
-    this.requests = requests;
-  }
-
+record RolloutController(Service service) {
   @Api(value = "Lists the rollouts, oldest first, without their plans.", access = Access.READ)
   @Get
-  JsonBytes<ItemPage<RolloutDocument>> list(HttpRequest<?> request) {
-    return JsonBytes.of(
-        Pages.of(
-            request,
-            rollouts.register().all().stream(),
-            rollout -> List.of(rollout.id()),
-            RolloutDocument::of));
+  ItemPage<RolloutDocument> list() {
+    return new ItemPage<>(mapped(service.rollouts().register().all(), RolloutDocument::of), null);
   }
 
   @Api(value = "Gives a rollout's progress, what it waits for, and its plan.", access = Access.READ)
   @Get("/{id}")
-  CompletableFuture<JsonBytes<ReviewedRollout>> get(String id) {
-    return with(
-        id,
-        rollout ->
-            JsonBytes.of(
-                new ReviewedRollout(
-                    RolloutDocument.of(rollout),
-                    new JsonBytes<>(rollouts.stored(rollout).result().get()))));
+  @ExecuteOn(Requests.WORKERS)
+  JsonBytes<ReviewedRollout> get(String id) {
+    StoredRollout rollout = find(id);
+    byte[] result = service.rollouts().stored(rollout).result().get();
+    return JsonBytes.of(new ReviewedRollout(RolloutDocument.of(rollout), new JsonBytes<>(result)));
   }
 
   @Api(
@@ -67,33 +47,31 @@ final class RolloutController {
       access = Access.WRITE,
       query = Parameter.WAVE)
   @Post("/{id}/approve")
-  @Consumes(MediaType.ALL)
-  CompletableFuture<JsonBytes<RolloutDocument>> approve(HttpRequest<?> request, String id) {
-    Rollouts.Reviewed reviewed = reviewed(id);
-    return CompletableFuture.supplyAsync(
-        () -> answer(rollouts.approve(reviewed, Parameter.wave(request)).rollout()),
-        requests.workers());
+  @ExecuteOn(Requests.WORKERS)
+  RolloutDocument approve(HttpRequest<?> request, String id) {
+    return RolloutDocument.of(
+        service.rollouts().approve(reviewed(id), Parameter.wave(request)).rollout());
   }
 
   @Api(value = "Starts no further wave, and keeps its room set aside.", access = Access.WRITE)
   @Post("/{id}/pause")
-  @Consumes(MediaType.ALL)
-  CompletableFuture<JsonBytes<RolloutDocument>> pause(String id) {
-    return with(id, rollout -> answer(rollouts.pause(rollout)));
+  @ExecuteOn(Requests.WORKERS)
+  RolloutDocument pause(String id) {
+    return RolloutDocument.of(service.rollouts().pause(find(id)));
   }
 
   @Api(value = "Goes on with the waves that are approved.", access = Access.WRITE)
   @Post("/{id}/resume")
-  @Consumes(MediaType.ALL)
-  CompletableFuture<JsonBytes<RolloutDocument>> resume(String id) {
-    return with(id, rollout -> answer(rollouts.resume(rollout).rollout()));
+  @ExecuteOn(Requests.WORKERS)
+  RolloutDocument resume(String id) {
+    return RolloutDocument.of(service.rollouts().resume(find(id)).rollout());
   }
 
   @Api(value = "Ends a rollout where it is, and frees its room.", access = Access.WRITE)
   @Post("/{id}/cancel")
-  @Consumes(MediaType.ALL)
-  CompletableFuture<JsonBytes<RolloutDocument>> cancel(String id) {
-    return with(id, rollout -> answer(rollouts.cancel(rollout)));
+  @ExecuteOn(Requests.WORKERS)
+  RolloutDocument cancel(String id) {
+    return RolloutDocument.of(service.rollouts().cancel(find(id)));
   }
 
   @Api(
@@ -105,14 +83,10 @@ final class RolloutController {
       access = Access.WRITE,
       status = 201)
   @Post("/{id}/undo")
-  @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<JsonBytes<RolloutDocument>>> undo(String id) {
-    return with(
-        id,
-        rollout -> {
-          StoredRollout undo = rollouts.undo(rollout);
-          return HttpResponse.created(answer(undo)).header("Location", "/v1/rollouts/" + undo.id());
-        });
+  @ExecuteOn(Requests.WORKERS)
+  HttpResponse<RolloutDocument> undo(String id) {
+    RolloutDocument undo = RolloutDocument.of(service.rollouts().undo(find(id)));
+    return HttpResponse.created(undo).header("Location", "/v1/rollouts/" + undo.id());
   }
 
   @Api(
@@ -121,34 +95,26 @@ final class RolloutController {
       access = Access.WRITE,
       status = 202)
   @Post("/{id}/replan")
-  @Consumes(MediaType.ALL)
-  CompletableFuture<HttpResponse<JsonBytes<JobDocument>>> replan(String id) {
+  @ExecuteOn(Requests.WORKERS)
+  HttpResponse<JobDocument> replan(String id) {
     StoredRollout rollout = reviewed(id).rollout();
     // A job that was never approved has no rollout to replace, but may have been meant to replace
     // one.
-    String replaces = rollouts.register().find(id).isPresent() ? id : rollout.replaces();
-    return CompletableFuture.supplyAsync(
-        () ->
-            JobController.accepted(
-                service.operations().rebalance(rollouts.remainder(rollout), replaces)),
-        requests.workers());
+    String replaces = service.rollouts().register().find(id).isPresent() ? id : rollout.replaces();
+    return JobController.accepted(
+        service.operations().rebalance(service.rollouts().remainder(rollout), replaces));
   }
 
   @Api(
       value = "Forgets a rollout that is damaged or not under way, and lists the others.",
       access = Access.WRITE)
   @Delete("/{id}")
-  @Consumes(MediaType.ALL)
-  CompletableFuture<JsonBytes<ItemPage<RolloutDocument>>> delete(
-      HttpRequest<?> request, String id) {
-    return CompletableFuture.supplyAsync(
-        () -> {
-          if (!rollouts.delete(id)) {
-            throw Refusal.notFound("rollout " + id);
-          }
-          return list(request);
-        },
-        requests.workers());
+  @ExecuteOn(Requests.WORKERS)
+  ItemPage<RolloutDocument> delete(String id) {
+    if (!service.rollouts().delete(id)) {
+      throw Refusal.notFound("rollout " + id);
+    }
+    return list();
   }
 
   private Rollouts.Reviewed reviewed(String id) {
@@ -158,13 +124,11 @@ final class RolloutController {
         .orElseThrow(() -> Refusal.notFound("job or rollout " + id));
   }
 
-  private <T> CompletableFuture<T> with(String id, Function<StoredRollout, T> work) {
-    StoredRollout rollout =
-        rollouts.register().find(id).orElseThrow(() -> Refusal.notFound("rollout " + id));
-    return CompletableFuture.supplyAsync(() -> work.apply(rollout), requests.workers());
-  }
-
-  private static JsonBytes<RolloutDocument> answer(StoredRollout rollout) {
-    return JsonBytes.of(RolloutDocument.of(rollout));
+  private StoredRollout find(String id) {
+    return service
+        .rollouts()
+        .register()
+        .find(id)
+        .orElseThrow(() -> Refusal.notFound("rollout " + id));
   }
 }

@@ -11,7 +11,6 @@ import dev.berth.adapters.store.Damage;
 import dev.berth.adapters.store.ServedStore;
 import dev.berth.api.overview.ClusterRoom;
 import dev.berth.api.service.Caller;
-import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.RuleWatch;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
@@ -28,21 +27,13 @@ import org.jspecify.annotations.Nullable;
 
 /** How the server and its fleet are doing. */
 @Controller
-final class StatusController {
-  private final Service service;
-  private final Settings settings;
-
-  StatusController(Service service, Settings settings) {
-    this.settings = settings;
-    this.service = service;
-  }
-
+record StatusController(Service service, Settings settings) {
   @Api(
       value = "The same as /health/ready.",
       access = Access.OPEN,
       status = {200, 503})
   @Get("/health")
-  HttpResponse<JsonBytes<HealthDocument>> health() {
+  HttpResponse<HealthDocument> health() {
     return ready();
   }
 
@@ -54,7 +45,7 @@ final class StatusController {
       access = Access.OPEN,
       status = {200, 503})
   @Get("/health/ready")
-  HttpResponse<JsonBytes<HealthDocument>> ready() {
+  HttpResponse<HealthDocument> ready() {
     return health(service.ready());
   }
 
@@ -63,20 +54,19 @@ final class StatusController {
       access = Access.OPEN,
       status = {200, 503})
   @Get("/health/live")
-  HttpResponse<JsonBytes<HealthDocument>> live() {
+  HttpResponse<HealthDocument> live() {
     return health(service.alive());
   }
 
   /** It needs no token, so it says only that an edit was refused, and not why. */
-  private HttpResponse<JsonBytes<HealthDocument>> health(boolean up) {
+  private HttpResponse<HealthDocument> health(boolean up) {
     HealthDocument health =
         new HealthDocument(
             up ? "UP" : "DOWN",
             service.rules().problems().isEmpty() ? null : "stale",
             service.store().damaged().isEmpty() ? null : "damaged",
             settings.tokens().stale() ? "stale" : null);
-    return HttpResponse.status(up ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE)
-        .body(JsonBytes.of(health));
+    return HttpResponse.status(up ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE).body(health);
   }
 
   record HealthDocument(
@@ -97,40 +87,38 @@ final class StatusController {
       access = Access.READ,
       scoped = true)
   @Get("/v1/status")
-  JsonBytes<StatusDocument> status(HttpRequest<?> request) {
+  StatusDocument status(HttpRequest<?> request) {
     Caller caller = Requests.caller(request);
     Collection<FleetState.Entry> own = caller.bindings(service.loop().state());
     FleetState state = service.loop().state();
     ServedStore store = service.store();
-    return JsonBytes.of(
-        new StatusDocument(
-            store.mode(),
-            store.mode() == ServedStore.Mode.STANDALONE ? null : store.leads(),
-            store.paused(),
-            caller.operator()
-                ? service.rules().document()
-                : new RuleWatch.RulesInForce(service.loop().rules().hash(), List.of(), List.of()),
-            own.size(),
-            caller.operator()
-                ? state.waiting()
-                : (int) own.stream().filter(each -> each.waitingSince() != null).count(),
-            caller.operator()
-                ? state.backlog()
-                : (int) own.stream().filter(each -> each.decision() == null).count(),
-            state
-                .setAside()
-                .filter(each -> caller.sees(each.owner().namespace()))
-                .map(each -> each.owner().toString())
-                .orElse(null),
-            store.damaged().values().stream()
-                .filter(each -> caller.sees(each.key().namespace()))
-                .map(DamagedObject::of)
-                .toList(),
-            mapped(
-                state.clusters(),
-                each ->
-                    new ClusterStatus(
-                        each.name(), each.allocatable(), ClusterRoom.of(each, state)))));
+    return new StatusDocument(
+        store.mode(),
+        store.mode() == ServedStore.Mode.STANDALONE ? null : store.leads(),
+        store.paused(),
+        caller.operator()
+            ? service.rules().document()
+            : new RuleWatch.RulesInForce(service.loop().rules().hash(), List.of(), List.of()),
+        own.size(),
+        caller.operator()
+            ? state.waiting()
+            : (int) own.stream().filter(each -> each.waitingSince() != null).count(),
+        caller.operator()
+            ? state.backlog()
+            : (int) own.stream().filter(each -> each.decision() == null).count(),
+        state
+            .setAside()
+            .filter(each -> caller.sees(each.owner().namespace()))
+            .map(each -> each.owner().toString())
+            .orElse(null),
+        store.damaged().values().stream()
+            .filter(each -> caller.sees(each.key().namespace()))
+            .map(DamagedObject::of)
+            .toList(),
+        mapped(
+            state.clusters(),
+            each ->
+                new ClusterStatus(each.name(), each.allocatable(), ClusterRoom.of(each, state))));
   }
 
   record StatusDocument(

@@ -6,28 +6,18 @@ import dev.berth.adapters.failover.StatusReport.WorkloadStatusDocument;
 import dev.berth.api.http.Pages.ItemPage;
 import dev.berth.api.overview.WorkloadDocument;
 import dev.berth.api.overview.WorkloadSearch;
-import dev.berth.api.service.JsonBytes;
 import dev.berth.api.service.Service;
 import dev.berth.api.service.Tokens.Access;
-import dev.berth.engine.model.WorkloadId;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
-import java.util.List;
+import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.util.concurrent.CompletableFuture;
 
 /** Bindings as an operator looks at them: with what they place, and in counts. */
 @Controller("/v1/workloads")
-final class WorkloadController {
+record WorkloadController(Service service, Requests requests) {
   private static final String ONE = "/{namespace}/{name}";
-
-  private final Service service;
-  private final Requests requests;
-
-  WorkloadController(Service service, Requests requests) {
-    this.service = service;
-    this.requests = requests;
-  }
 
   @Api(
       value = "Searches the workloads, and counts them by state and by the cause of their wait.",
@@ -50,34 +40,27 @@ final class WorkloadController {
         Parameter.CONTINUE
       })
   @Get
-  CompletableFuture<JsonBytes<WorkloadPage>> list(HttpRequest<?> request) {
-    List<String> after = Pages.after(request, 2);
-    WorkloadId last = after.isEmpty() ? null : new WorkloadId(after.get(0), after.get(1));
-    String namespace = Parameter.NAMESPACE.in(request);
+  @ExecuteOn(Requests.WORKERS)
+  WorkloadPage list(HttpRequest<?> request) {
     WorkloadSearch.Filter filter =
         new WorkloadSearch.Filter(
             Parameter.SEARCH.in(request),
-            namespace.isEmpty() ? null : Requests.namespace(namespace),
+            Requests.namespace(request),
             Parameter.WORKLOAD_KIND.in(request),
             Parameter.CLUSTER.in(request),
             Parameter.POLICY.in(request),
             Parameter.RULE.in(request),
             Parameter.STATE.in(request),
             Parameter.CAUSE.in(request));
-    return requests.answer(
-        () -> {
-          WorkloadSearch search =
-              new WorkloadSearch(Requests.caller(request).bindings(service.loop().state()), filter);
-          return new WorkloadPage(
-              search.totals(),
-              Pages.of(
-                  request,
-                  search.found().stream()
-                      .dropWhile(
-                          entry -> last != null && entry.workload().id().compareTo(last) <= 0),
-                  entry -> List.of(entry.workload().namespace(), entry.workload().id().name()),
-                  WorkloadDocument::of));
-        });
+    WorkloadSearch search =
+        new WorkloadSearch(Requests.caller(request).bindings(service.loop().state()), filter);
+    return new WorkloadPage(
+        search.totals(),
+        Pages.byId(
+            request,
+            search.found().stream(),
+            entry -> entry.workload().id(),
+            WorkloadDocument::of));
   }
 
   record WorkloadPage(
@@ -89,8 +72,8 @@ final class WorkloadController {
       access = Access.READ,
       scoped = true)
   @Get(ONE)
-  JsonBytes<WorkloadDocument> get(String namespace, String name) {
-    return JsonBytes.of(WorkloadDocument.of(requests.binding(namespace, name)));
+  WorkloadDocument get(String namespace, String name) {
+    return WorkloadDocument.of(requests.binding(namespace, name));
   }
 
   @Api(
@@ -98,9 +81,9 @@ final class WorkloadController {
       access = Access.READ,
       scoped = true)
   @Get(ONE + "/status")
-  CompletableFuture<JsonBytes<WorkloadStatusDocument>> status(String namespace, String name) {
+  CompletableFuture<WorkloadStatusDocument> status(String namespace, String name) {
     return service
         .status(requests.binding(namespace, name).workload(), requests.planners())
-        .thenApply(status -> JsonBytes.of(StatusReport.document(status)));
+        .thenApply(StatusReport::document);
   }
 }

@@ -37,20 +37,12 @@ import org.slf4j.LoggerFactory;
 
 /** Changes to the objects: in their caller's name, on its conditions, and once for each key. */
 @Singleton
-final class Writes {
+record Writes(Service service, Requests requests) {
   /** The attribute of a request that is answered as its first try was. */
   static final String REPLAYED = "berth.replayed";
 
   private static final Logger LOG = LoggerFactory.getLogger(Writes.class);
   private static final int OBJECTS_LOGGED = 5;
-
-  private final Service service;
-  private final Requests requests;
-
-  Writes(Service service, Requests requests) {
-    this.service = service;
-    this.requests = requests;
-  }
 
   /** Stores objects, or tries to in a dry run. Call it on a worker. */
   <T> CompletableFuture<JsonBytes<T>> apply(

@@ -71,7 +71,7 @@ public final class PolicyList {
   }
 
   /** A policy in no namespace is a cluster policy. */
-  public static ObjectKey key(String namespace, String name) {
+  private static ObjectKey key(String namespace, String name) {
     return new ObjectKey(namespace.isEmpty() ? CLUSTER_POLICY : POLICY, GROUP, namespace, name);
   }
 

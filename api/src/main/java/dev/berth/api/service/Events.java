@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
 
 /**
  * What happens in the service, as a stream. The latest events are kept for a listener that
@@ -31,19 +33,11 @@ public final class Events implements Observer {
     }
   }
 
-  /** It is called under a lock, so it must not block. */
-  public interface Listener {
-    void next(Event event);
-
-    /** The service is shutting down. */
-    void end();
-  }
-
   /** Tells this run's identifiers from those of an earlier one. */
   private final String run = Long.toString(System.currentTimeMillis(), Character.MAX_RADIX) + "-";
 
   private final Deque<Event> latest = new ArrayDeque<>();
-  private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+  private final List<FluxSink<Event>> listeners = new CopyOnWriteArrayList<>();
   private final AtomicLong changes = new AtomicLong();
   private long count;
   private boolean closed;
@@ -68,11 +62,14 @@ public final class Events implements Observer {
 
   /**
    * Begins with the events after {@code lastId} or, if those are not kept, with one of the type
-   * {@code reset}.
-   *
-   * @return what ends the subscription
+   * {@code reset}. It ends when the service shuts down. Events come under a lock and ignore demand,
+   * so a subscriber must buffer them, and must not block.
    */
-  public synchronized Runnable subscribe(String lastId, Listener listener) {
+  public Flux<Event> after(String lastId) {
+    return Flux.create(listener -> subscribe(lastId, listener), FluxSink.OverflowStrategy.IGNORE);
+  }
+
+  private synchronized void subscribe(String lastId, FluxSink<Event> listener) {
     long seen =
         lastId.startsWith(run) && lastId.substring(run.length()).matches("\\d{1,18}")
             ? Long.parseLong(lastId.substring(run.length()))
@@ -84,9 +81,9 @@ public final class Events implements Observer {
     }
     listeners.add(listener);
     if (closed) {
-      listener.end();
+      listener.complete();
     }
-    return () -> listeners.remove(listener);
+    listener.onDispose(() -> listeners.remove(listener));
   }
 
   /** Rises with each event, and with each change or batch that has none. */
@@ -128,6 +125,6 @@ public final class Events implements Observer {
 
   synchronized void close() {
     closed = true;
-    listeners.forEach(Listener::end);
+    listeners.forEach(FluxSink::complete);
   }
 }

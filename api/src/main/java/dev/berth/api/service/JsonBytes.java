@@ -6,7 +6,7 @@ import dev.berth.adapters.report.Json;
 import java.nio.charset.StandardCharsets;
 
 /**
- * JSON that is written already: a stored document, or an answer that a worker has prepared.
+ * JSON that is written already: a stored document, or an answer that is large or kept for retries.
  *
  * @param <T> the document that it holds; {@code Object} for one that is not Berth's own
  */

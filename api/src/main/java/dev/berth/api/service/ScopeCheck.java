@@ -15,17 +15,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Refuses a change, or its dry run, that would reach beyond its caller's namespaces. */
-final class ScopeCheck {
+record ScopeCheck(Caller caller, Service service) {
   /** The members' own caps, which a policy could take to them. */
   private static final Set<String> QUOTA_KINDS = Set.of("ResourceQuota", "LimitRange");
-
-  private final Caller caller;
-  private final Service service;
-
-  ScopeCheck(Caller caller, Service service) {
-    this.caller = caller;
-    this.service = service;
-  }
 
   /** For an object that is to be stored or deleted. */
   void key(ObjectKey key) {

@@ -227,12 +227,11 @@ public final class Service implements AutoCloseable {
                             || each.key().role() == ObjectKey.Role.QUOTA));
     if (changesFleet && !dryRun.workloads().isEmpty()) {
       throw new BadInputException(
-          List.of(
-              new Problem(
-                  "",
-                  "",
-                  "dryRun",
-                  "tries bindings on the stored clusters and quotas; to try them on others, send all to /v1/plan")));
+          new Problem(
+              "",
+              "",
+              "dryRun",
+              "tries bindings on the stored clusters and quotas; to try them on others, send all to /v1/plan"));
     }
     return loop.excerpt(dryRun.workloads())
         .thenApplyAsync(excerpt -> excerpt.decisions(plan(excerpt)), planner);

@@ -40,7 +40,7 @@ final class TokenFile {
   }
 
   static BadInputException refused(Path file, String why) {
-    return new BadInputException(List.of(new Problem(file.toString(), "", "", why)));
+    return new BadInputException(new Problem(file.toString(), "", "", why));
   }
 
   /**
