@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -105,24 +104,20 @@ public record SimulateRequest(
    * Both replays are billed alike: by the first rules that set prices, or else by the annotations.
    */
   private List<Verdict.Price> prices(Fleet clusters, Scenario scenario) {
+    List<Verdict.Price> prices = pricesBy(scheduler.rules, clusters, scenario);
+    if (prices.isEmpty() && against != null) {
+      prices = pricesBy(against.rules, clusters, scenario);
+    }
     boolean annotated =
         clusters.clusters().stream()
             .anyMatch(each -> each.annotations().containsKey("berth.dev/prices"));
-    Supplier<RuleBook> byAnnotation = () -> RuleLoader.load(List.of(), List.of("cost"));
-    return Stream.<Supplier<RuleBook>>of(
-            scheduler::rules,
-            Objects.requireNonNullElse(against, scheduler)::rules,
-            annotated ? byAnnotation : scheduler::rules)
-        .map(
-            rules ->
-                rules
-                    .get()
-                    .at(scenario.startTime())
-                    .evaluate(clusters)
-                    .fleetWide(Verdict.Price.class))
-        .filter(prices -> !prices.isEmpty())
-        .findFirst()
-        .orElse(List.of());
+    return prices.isEmpty() && annotated
+        ? pricesBy(RuleLoader.load(List.of(), List.of("cost")), clusters, scenario)
+        : prices;
+  }
+
+  private static List<Verdict.Price> pricesBy(RuleBook rules, Fleet clusters, Scenario scenario) {
+    return rules.at(scenario.startTime()).evaluate(clusters).fleetWide(Verdict.Price.class);
   }
 
   /** Runs replays, on any thread, and counts their jobs. */

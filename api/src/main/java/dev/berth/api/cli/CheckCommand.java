@@ -5,6 +5,8 @@ import dev.berth.adapters.report.Page.Tone;
 import dev.berth.adapters.report.Text;
 import dev.berth.adapters.rules.RuleCheck;
 import dev.berth.api.app.FleetChecks;
+import dev.berth.engine.model.Fleet;
+import dev.berth.engine.rules.RuleBook;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,12 +42,7 @@ public final class CheckCommand extends Subcommand {
             rules.library(),
             rules.modes(),
             time.orPresent(),
-            input.given()
-                ? book ->
-                    strict
-                        ? FleetChecks.requireCluster(input.read(() -> book).fleet())
-                        : input.read(() -> book).fleet()
-                : null);
+            input.given() ? this::fleet : null);
     Page page = terminal().page();
     report.errors().forEach(error -> page.line(Tone.BAD, "error: " + error));
     report.warnings().forEach(warning -> page.line(Tone.NOTICE, "warning: " + warning));
@@ -63,5 +60,10 @@ public final class CheckCommand extends Subcommand {
                 : ", " + Text.count(report.warnings().size(), "warning")));
     terminal().print(page);
     return passed ? ExitCode.DONE : ExitCode.CHECK_FAILED;
+  }
+
+  private Fleet fleet(RuleBook book) {
+    Fleet fleet = input.read(() -> book).fleet();
+    return strict ? FleetChecks.requireCluster(fleet) : fleet;
   }
 }

@@ -33,23 +33,23 @@ final class OpenApi {
   private record ApiParameter(
       String name, String in, boolean required, @OmitEmpty String description, Object schema) {}
 
+  private record ApiDescription(Object components, ApiInfo info, String openapi, Object paths) {}
+
+  private record ApiInfo(String description, String title, String version) {}
+
+  private record SecurityScheme(String description, String scheme, String type) {}
+
+  private record EventSchema(Object properties, List<String> required, String title, String type) {}
+
   private static final Map<String, String> TEXT = Map.of("type", "string");
-  private static final Map<String, String> INFO =
-      Map.of(
-          "title",
+  private static final ApiInfo INFO =
+      new ApiInfo(
+          "Schedules workloads on a fleet of Kubernetes clusters. In a path, the namespace \"-\" means none.",
           "Berth",
-          "version",
-          "1",
-          "description",
-          "Schedules workloads on a fleet of Kubernetes clusters. In a path, the namespace \"-\" means none.");
-  private static final Map<String, String> TOKEN =
-      Map.of(
-          "type",
-          "http",
-          "scheme",
-          "bearer",
-          "description",
-          "Needed only where the server was started with --tokens.");
+          "1");
+  private static final SecurityScheme TOKEN =
+      new SecurityScheme(
+          "Needed only where the server was started with --tokens.", "bearer", "http");
 
   private final Schemas schemas = new Schemas();
 
@@ -68,15 +68,9 @@ final class OpenApi {
                 api.operation(method, route.getUriMatchTemplate().getVariableNames()));
       }
     }
-    return Map.of(
-        "openapi",
-        "3.1.0",
-        "info",
-        INFO,
-        "paths",
-        paths,
-        "components",
-        Map.of("securitySchemes", Map.of("token", TOKEN), "schemas", api.schemas.definitions()));
+    Object components =
+        Map.of("securitySchemes", Map.of("token", TOKEN), "schemas", api.schemas.definitions());
+    return new ApiDescription(components, INFO, "3.1.0", paths);
   }
 
   private ApiOperation operation(Method method, List<String> variables) {
@@ -155,21 +149,12 @@ final class OpenApi {
   }
 
   /** OpenAPI 3.1 has no word for a stream's items, so the schema is that of one event. */
-  private Object event(EventType type) {
-    return Map.of(
-        "title",
-        type.word() + " event",
-        "type",
-        "object",
-        "required",
+  private EventSchema event(EventType type) {
+    Object name = Map.of("type", "string", "enum", List.of(type));
+    return new EventSchema(
+        Map.of("id", TEXT, "event", name, "data", schemas.of(type.document)),
         List.of("event", "data"),
-        "properties",
-        Map.of(
-            "id",
-            TEXT,
-            "event",
-            Map.of("type", "string", "enum", List.of(type)),
-            "data",
-            schemas.of(type.document)));
+        type.word() + " event",
+        "object");
   }
 }

@@ -10,9 +10,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 
@@ -25,7 +23,6 @@ public final class KarmadaMetrics implements Meters, Observer {
       IntStream.range(0, 15).mapToObj(at -> Duration.ofMillis(1L << at)).toArray(Duration[]::new);
 
   private final MeterRegistry registry;
-  private final Map<List<Boolean>, Timer> attempts = new HashMap<>();
   private final List<Timer> ruling;
   private final Timer searching;
 
@@ -54,7 +51,7 @@ public final class KarmadaMetrics implements Meters, Observer {
     for (boolean scheduled : List.of(true, false)) {
       for (boolean scaling : List.of(true, false)) {
         String[] tags = tags(scheduled, scaling);
-        attempts.put(List.of(scheduled, scaling), timer("e2e.scheduling.duration", tags));
+        timer("e2e.scheduling.duration", tags);
         registry.counter(PREFIX + "schedule.attempts", tags);
       }
     }
@@ -106,7 +103,7 @@ public final class KarmadaMetrics implements Meters, Observer {
   @Override
   public void attempted(boolean scheduled, boolean scaling, Duration took) {
     registry.counter(PREFIX + "schedule.attempts", tags(scheduled, scaling)).increment();
-    Objects.requireNonNull(attempts.get(List.of(scheduled, scaling))).record(took);
+    timer("e2e.scheduling.duration", tags(scheduled, scaling)).record(took);
   }
 
   @Override

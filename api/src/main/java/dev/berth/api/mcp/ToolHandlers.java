@@ -33,8 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What each tool of {@code tools.yaml} answers. The arguments have passed its schema. */
-final class ToolHandlers {
-
+record ToolHandlers(FleetView fleet) {
   private static final int MOST_STAYING = 20;
 
   private record FleetSummary(
@@ -69,20 +68,14 @@ final class ToolHandlers {
 
   private record Attempt(List<String> warnings, List<PlacementDocument> placements) {}
 
-  private final FleetView fleet;
-
-  ToolHandlers(FleetView fleet) {
-    this.fleet = fleet;
-  }
-
-  Function<JsonNode, ToolResult> named(String tool) {
+  ToolResult answer(String tool, JsonNode arguments) {
     return switch (tool) {
-      case "summarise_fleet" -> arguments -> summary();
-      case "list_pending" -> this::pending;
-      case "explain_workload" -> this::explanation;
-      case "try_manifest" -> this::attempt;
-      case "run_drill" -> this::drill;
-      case "preview_rebalance" -> this::rebalance;
+      case "summarise_fleet" -> summary();
+      case "list_pending" -> pending(arguments);
+      case "explain_workload" -> explanation(arguments);
+      case "try_manifest" -> attempt(arguments);
+      case "run_drill" -> drill(arguments);
+      case "preview_rebalance" -> rebalance(arguments);
       default -> throw new IllegalArgumentException("nothing answers the tool " + tool);
     };
   }

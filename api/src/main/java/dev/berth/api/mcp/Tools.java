@@ -101,8 +101,7 @@ final class Tools {
       if (!caller.operator() && !entry.path("scoped").asBoolean()) {
         throw new ForbiddenException("this needs an operator's token");
       }
-      ToolResult result =
-          new ToolHandlers(view).named(entry.path("name").asText()).apply(arguments);
+      ToolResult result = new ToolHandlers(view).answer(entry.path("name").asText(), arguments);
       view.redact(result.body());
       ObjectNode page =
           result.page(

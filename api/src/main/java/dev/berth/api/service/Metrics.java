@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -47,7 +46,6 @@ public final class Metrics implements Observer {
 
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-  private final Map<List<Object>, Timer> requests = new ConcurrentHashMap<>();
   private final Timer planning =
       timer("berth.batch.planning", "Rules, solver and verifier for one batch").register(registry);
   private final Timer committing =
@@ -143,13 +141,9 @@ public final class Metrics implements Observer {
 
   /** Notes an answer. The route is a template, such as {@code GET /v1/jobs/{id}}. */
   public void answered(String route, int status, Duration took) {
-    requests
-        .computeIfAbsent(
-            List.of(route, status),
-            first ->
-                timer("berth.http.requests", "Requests")
-                    .tags("route", route, "status", Integer.toString(status))
-                    .register(registry))
+    timer("berth.http.requests", "Requests")
+        .tags("route", route, "status", Integer.toString(status))
+        .register(registry)
         .record(took);
   }
 

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -108,9 +107,7 @@ public final class RuleWatch {
     try {
       RuleBook book =
           Futures.await(
-              CompletableFuture.supplyAsync(
-                      () -> RuleValidation.pass(sources, loop, store),
-                      work -> Futures.daemons("rule-trial").newThread(work).start())
+              Futures.inBackground("rule-trial", () -> RuleValidation.pass(sources, loop, store))
                   .orTimeout(TRIAL_LIMIT.toMillis(), TimeUnit.MILLISECONDS));
       if (!RuleTests.stamp(sources.folders()).equals(stamp)) {
         // What was tested may not be what was loaded. The newer edit gets its own trial.

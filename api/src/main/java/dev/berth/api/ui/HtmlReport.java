@@ -43,29 +43,20 @@ public final class HtmlReport {
     table.accept(text);
     String script = Assets.d3() + "\n" + Assets.script("report/main.js");
     String styles = Assets.styles();
+    // Only a "<" can end a script element, and JSON has it only in strings.
+    String data =
+        packed ? packed(json) : new String(json, StandardCharsets.UTF_8).replace("<", "\\u003c");
     Map<String, String> slots =
         Map.of(
-            "command",
-            escaped(command),
-            "scriptHash",
-            Assets.hash(script),
-            "stylesHash",
-            Assets.hash(styles),
-            "script",
-            script,
-            "styles",
-            styles,
-            "text",
-            escaped(text.toString()),
-            "provenance",
-            markup(provenance),
-            "encoding",
-            packed ? "gzip" : "plain",
-            // Only a "<" can end a script element, and JSON has it only in strings.
-            "data",
-            packed
-                ? packed(json)
-                : new String(json, StandardCharsets.UTF_8).replace("<", "\\u003c"));
+            "command", escaped(command),
+            "scriptHash", Assets.hash(script),
+            "stylesHash", Assets.hash(styles),
+            "script", script,
+            "styles", styles,
+            "text", escaped(text.toString()),
+            "provenance", markup(provenance),
+            "encoding", packed ? "gzip" : "plain",
+            "data", data);
     // In one pass, so that no user's text is taken for a slot.
     String html =
         SLOT.matcher(Assets.text("report.html"))

@@ -81,6 +81,14 @@ class GuardTest {
   }
 
   @Test
+  void aFaultOfBerthsOwnIsAProblemThatTellsNothingOfTheCode() {
+    berth.server.bean(Requests.class).workers().shutdown();
+
+    assertThat(problem(berth.get("/v1/fleet"), 500).get("detail").asText())
+        .isEqualTo("A fault in Berth. The server's log has the cause.");
+  }
+
+  @Test
   void aFullQueueIsRefusedAtOnceAndStoppingAnswersWhatIsInIt() throws InterruptedException {
     ok(berth.post("/v1/objects", cluster("paris", 9, 0)));
     CompletableFuture<List<Decision>> gate = new CompletableFuture<>();
