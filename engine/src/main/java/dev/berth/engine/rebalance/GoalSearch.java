@@ -162,7 +162,11 @@ final class GoalSearch {
       fanOuts.run(
           rounds(asked(tasks).stream().filter(DriftObjective.class::isInstance).toList(), false));
       // A round whose order was misjudged has been taken back, and is run again.
-      before = exact == working.order().plansEachStep() ? before : List.of();
+      if (exact != working.order().plansEachStep()) {
+        before = List.of();
+      } else if (deadline.ending() != Ending.COMPLETE) {
+        break;
+      }
     }
     cutShort = deadline.ending() != Ending.COMPLETE;
     return this;

@@ -78,7 +78,14 @@ final class PlacePendingObjective extends GoalObjective {
 
   @Override
   void routine(Rounds rounds) {
-    rounds.finish(this::cost, intoFreeRoom(pending().toList()));
+    rounds.descend(this::cost, intoFreeRoom(pending().toList()));
+    if (rounds.stop()) {
+      // A step for each binding would take longer than the search that found their layouts.
+      List<Item> all = waiting(pending().toList()).stream().flatMap(List::stream).toList();
+      rounds.finish(
+          this::cost,
+          MoveFactory.inTurn(MoveFactory.of(() -> fitting.adopt(all, reason)), intoFreeRoom(all)));
+    }
   }
 
   @Override

@@ -25,6 +25,7 @@ import dev.berth.engine.plan.Status;
 import dev.berth.engine.verdict.Verdicts;
 import dev.berth.engine.verify.Proposal;
 import dev.berth.engine.verify.Verifier;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -314,5 +315,18 @@ class RebalancerTest {
             PlanOptions.defaults().withProgress(cancelled));
     assertThat(operation.plan().ending()).isEqualTo(Ending.INTERRUPTED);
     assertThat(operation.waves()).isEmpty();
+  }
+
+  @Test
+  void aLateRunStillPlacesWhatFitsFreeRoom() {
+    Scenario scenario = Scenario.of(cluster("a", 5), job("x", 2), job("y", 3), job("z", 9));
+    Operation late =
+        Rebalancer.rebalance(
+            scenario.fleet(),
+            scenario.rulings(),
+            new RebalanceOptions(List.of(Goal.parse("level")), Budget.UNLIMITED),
+            PlanOptions.defaults().withTimeLimit(Duration.ofNanos(1)));
+    assertThat(late.plan().ending()).isEqualTo(Ending.TIME_LIMIT);
+    assertThat(waves(late)).isEqualTo("x>a:1 y>a:1");
   }
 }
