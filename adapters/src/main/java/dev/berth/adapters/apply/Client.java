@@ -1,5 +1,6 @@
 package dev.berth.adapters.apply;
 
+import dev.berth.adapters.binding.MergePatch;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.kube.ApiResource;
@@ -9,8 +10,6 @@ import dev.berth.adapters.live.PurgeModes;
 import dev.berth.engine.model.WorkloadId;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** The requests of a run. Each write is on condition that the binding is as it was just read. */
@@ -42,38 +41,41 @@ record Client(ControlPlane plane) {
   }
 
   /** A list of one is slower than a get, but needs no permission beyond a snapshot's. */
-  @SuppressWarnings("unchecked")
   private Optional<KubeObject> listed(ApiResource kind, ObjectKey key) {
     String selector = URLEncoder.encode("metadata.name=" + key.name(), StandardCharsets.UTF_8);
     return checked(plane.get(kind.path(key.namespace()) + "?fieldSelector=" + selector))
-        .at("items")
-        .items()
+        .items(kind)
         .stream()
-        .map(item -> kind.object((Map<String, Object>) Objects.requireNonNull(item.value())))
         // Not every aggregated API server honours a field selector.
         .filter(object -> object.key().equals(key))
         .findFirst();
   }
 
-  LiveBinding patch(LiveBinding live, Map<String, Object> patch) {
+  Optional<LiveBinding> binding(WorkloadId id) {
+    return get(ObjectKey.of(id)).map(LiveBinding::new);
+  }
+
+  /** An empty patch is not sent. */
+  LiveBinding patch(LiveBinding live, MergePatch patch) {
     return send(live, "", patch);
   }
 
-  LiveBinding patchStatus(LiveBinding live, Map<String, Object> patch) {
-    return patch.isEmpty() ? live : send(live, "/status", patch);
+  LiveBinding patchStatus(LiveBinding live, MergePatch patch) {
+    return send(live, "/status", patch);
   }
 
-  private LiveBinding send(LiveBinding live, String part, Map<String, Object> patch) {
+  private LiveBinding send(LiveBinding live, String part, MergePatch patch) {
+    if (patch.isEmpty()) {
+      return live;
+    }
     String path = ApiResource.pathOf(live.object().key().id()) + part;
     return new LiveBinding(
-        checked(PurgeModes.send(patch, each -> plane.patchIfStill(live.object(), path, each)))
-            .object());
+        checked(PurgeModes.send(plane, path, patch.ifStill(live.object()))).object());
   }
 
   /** What the server, with its schema and its webhooks, says to a patch. Nothing is stored. */
-  Reply tryOut(WorkloadId id, String part, Map<String, Object> patch) {
-    String path = ApiResource.pathOf(id) + part + "?dryRun=All";
-    return PurgeModes.send(patch, each -> plane.patch(path, each));
+  Reply tryOut(WorkloadId id, String part, MergePatch patch) {
+    return PurgeModes.send(plane, ApiResource.pathOf(id) + part + "?dryRun=All", patch);
   }
 
   static boolean overQuota(Reply reply) {

@@ -26,6 +26,7 @@ import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,7 +35,7 @@ import java.util.stream.Stream;
  * Carries out waves on a control plane. Every step reads its binding and does only what is still to
  * do, so a step, or a whole run, can be repeated.
  */
-public final class ControlPlaneWaves implements WaveTarget {
+public final class ControlPlaneWaves {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(25);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
   private static final Duration QUIET = Duration.ofSeconds(15);
@@ -50,7 +51,6 @@ public final class ControlPlaneWaves implements WaveTarget {
   private final Consumer<String> progress;
   private final SortedSet<WorkloadId> suspended = new TreeSet<>();
   private BooleanSupplier stopRequested = () -> false;
-  private int waveCount;
   private String wave = "";
 
   /**
@@ -90,8 +90,13 @@ public final class ControlPlaneWaves implements WaveTarget {
    */
   public void run(List<Wave> waves, BooleanSupplier stop) {
     stopRequested = stop;
-    waveCount = waves.size();
-    Rollout.of(waves).approve(waveCount).advance(this, keptOnTheBindings -> {});
+    for (int at = 0; at < waves.size(); at++) {
+      if (!waves.get(at).moves().isEmpty()) {
+        wave = "wave " + (at + 1) + " of " + waves.size();
+        run(waves.get(at));
+        progress.accept(wave + ": done");
+      }
+    }
     wave = "the removal of pins";
     until(
         review.pinning.all(),
@@ -101,15 +106,6 @@ public final class ControlPlaneWaves implements WaveTarget {
           pins.unpin(use);
           return Optional.empty();
         });
-  }
-
-  /** Does its own waiting, up to the timeout. */
-  @Override
-  public List<String> carryOut(int number, Wave next) {
-    wave = "wave " + number + " of " + waveCount;
-    run(next);
-    progress.accept(wave + ": done");
-    return List.of();
   }
 
   private void run(Wave next) {
@@ -126,22 +122,17 @@ public final class ControlPlaneWaves implements WaveTarget {
             .flatMap(move -> LayoutDifference.of(move).losing().stream())
             .collect(Collectors.toSet());
     // A dip has to wait only where it needs the room of a copy that stops last.
-    Set<Move> last =
-        moves.stream()
-            .filter(
-                move ->
-                    move.dip()
-                        && !Collections.disjoint(LayoutDifference.of(move).gaining(), freedLate))
-            .collect(Collectors.toSet());
+    Predicate<Move> last =
+        move -> move.dip() && !Collections.disjoint(LayoutDifference.of(move).gaining(), freedLate);
     until(List.of(moves), all -> "room", this::unready);
     progress.accept(wave + ": moving " + Text.count(moves.size(), "binding"));
     List<Move> users =
         moves.stream().filter(move -> !review.pinning.around(move).isEmpty()).toList();
     each(users, ifAhead(pins::pin));
     each(users, ifAhead((move, live) -> pins.arrival(move)));
-    each(moves, (move, live) -> begin(move, live, last.contains(move)));
-    settle(moves.stream().filter(move -> !last.contains(move)).toList());
-    List<Move> waiting = moves.stream().filter(last::contains).toList();
+    each(moves, (move, live) -> begin(move, live, last.test(move)));
+    settle(moves.stream().filter(last.negate()).toList());
+    List<Move> waiting = moves.stream().filter(last).toList();
     each(waiting, this::release);
     settle(waiting);
     until(
@@ -173,20 +164,15 @@ public final class ControlPlaneWaves implements WaveTarget {
         };
     Function<Move, Optional<LiveBinding>> bindings =
         move -> objects.apply(ObjectKey.of(move.workload())).map(LiveBinding::new);
-    List<Move> ahead =
-        moves.stream()
-            .filter(
-                move ->
-                    bindings
-                        .apply(move)
-                        .map(live -> review.stage(move, live) == Stage.AHEAD)
-                        .orElse(true))
-            .toList();
+    Function<Move, Stage> stages =
+        move -> bindings.apply(move).map(live -> review.stage(move, live)).orElse(Stage.AHEAD);
+    List<Move> ahead = moves.stream().filter(move -> stages.apply(move) == Stage.AHEAD).toList();
     List<String> stale = review.stale(ahead, objects);
     if (!stale.isEmpty()) {
       throw new HaltException("halted before " + wave, stale, false);
     }
-    if (moves.stream().anyMatch(move -> underWay(move, bindings.apply(move)))) {
+    // A wave that was begun has had its room, which only its own end can free again.
+    if (moves.stream().map(stages).anyMatch(each -> each == Stage.HELD || each == Stage.MADE)) {
       return Optional.empty();
     }
     Map<WorkloadId, LayoutDifference> meanwhile = new HashMap<>();
@@ -203,14 +189,6 @@ public final class ControlPlaneWaves implements WaveTarget {
                 .filter(each -> each.key().role() == ObjectKey.Role.CLUSTER)
                 .toList());
     return Stream.of(meanwhile, after).flatMap(shifts -> room.lacks(shifts).stream()).findFirst();
-  }
-
-  /** A wave that was begun has had its room, which only its own end can free again. */
-  private boolean underWay(Move move, Optional<LiveBinding> binding) {
-    return binding
-        .map(live -> review.stage(move, live))
-        .filter(stage -> stage == Stage.HELD || stage == Stage.MADE)
-        .isPresent();
   }
 
   private Optional<String> begin(Move move, LiveBinding found, boolean startsLast) {
@@ -260,11 +238,8 @@ public final class ControlPlaneWaves implements WaveTarget {
     if (!move.to().isEmpty()
         && live.marked(shift, false)
         && !LayoutDifference.without(live.clusters(), shift.left()).equals(live.clusters())) {
-      throw halt(
-          Review.name(move.workload())
-              + " has been put back: it is on "
-              + LayoutDifference.text(live.clusters()),
-          false);
+      String where = LayoutDifference.text(live.clusters());
+      throw halt(Review.name(move.workload()) + " has been put back: it is on " + where, false);
     }
     Optional<String> whyStillPresent = live.whyStillPresent(shift);
     if (whyStillPresent.isPresent()) {
@@ -278,10 +253,7 @@ public final class ControlPlaneWaves implements WaveTarget {
     until(
         moves,
         move -> Review.name(move.workload()),
-        move ->
-            client
-                .get(ObjectKey.of(move.workload()))
-                .flatMap(object -> step.apply(move, new LiveBinding(object))));
+        move -> client.binding(move.workload()).flatMap(live -> step.apply(move, live)));
   }
 
   /**

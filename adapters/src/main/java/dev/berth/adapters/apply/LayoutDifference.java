@@ -25,6 +25,10 @@ record LayoutDifference(List<Share> from, List<Share> to) {
         .orElse(ABSENT);
   }
 
+  static Set<String> names(List<Share> layout) {
+    return layout.stream().map(Share::cluster).collect(Collectors.toSet());
+  }
+
   static String text(List<Share> layout) {
     return layout.isEmpty()
         ? "no cluster"

@@ -10,6 +10,7 @@ import dev.berth.engine.needs.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A binding as the control plane has it, and what that says about a move. */
@@ -31,7 +32,7 @@ record LiveBinding(KubeObject object) {
   }
 
   boolean marked(LayoutDifference shift, boolean held) {
-    return object.at("metadata.annotations").key(MARK).text().equals(mark(shift, held));
+    return object.annotation(MARK).equals(mark(shift, held));
   }
 
   List<Share> clusters() {
@@ -43,15 +44,16 @@ record LiveBinding(KubeObject object) {
   }
 
   List<String> evictedFrom() {
-    return tasks().stream().map(task -> task.key("fromCluster").text()).toList();
+    return evictedFrom(task -> true);
+  }
+
+  private List<String> evictedFrom(Predicate<Field> which) {
+    return tasks().stream().filter(which).map(task -> task.key("fromCluster").text()).toList();
   }
 
   /** The clusters that it has to leave for a taint or a failure, and not for a move. */
   List<String> failedOverFrom() {
-    return tasks().stream()
-        .filter(task -> !task.key("reason").text().equals(Handover.REASON))
-        .map(task -> task.key("fromCluster").text())
-        .toList();
+    return evictedFrom(task -> !task.key("reason").text().equals(Handover.REASON));
   }
 
   /** The change in what it takes of its clusters, where an old copy that is wanted back runs. */
@@ -74,19 +76,13 @@ record LiveBinding(KubeObject object) {
 
   /** Its clusters, and those on which an eviction has left it running. */
   List<String> copies() {
-    return Stream.concat(
-            clusters().stream().map(Share::cluster),
-            tasks().stream()
-                .filter(task -> !PurgeModes.direct(task))
-                .map(task -> task.key("fromCluster").text()))
-        .toList();
+    List<String> running = evictedFrom(task -> !PurgeModes.direct(task));
+    return Stream.concat(clusters().stream().map(Share::cluster), running.stream()).toList();
   }
 
   /** Whether its old copy there stays until someone deletes it. */
   boolean keptByPolicyOn(String cluster) {
-    return tasks().stream()
-        .filter(task -> task.key("fromCluster").text().equals(cluster))
-        .anyMatch(task -> task.key("suppressDeletion").flag());
+    return evictedFrom(task -> task.key("suppressDeletion").flag()).contains(cluster);
   }
 
   boolean suspended() {
@@ -123,11 +119,8 @@ record LiveBinding(KubeObject object) {
       return Optional.of(cluster + " has not reported it");
     }
     if (!report.key("applied").flag()) {
-      return Optional.of(
-          "it is not applied on "
-              + cluster
-              + ": "
-              + report.key("appliedMessage").text("no reason is given"));
+      String why = report.key("appliedMessage").text("no reason is given");
+      return Optional.of("it is not applied on " + cluster + ": " + why);
     }
     return Optional.empty();
   }
@@ -154,26 +147,18 @@ record LiveBinding(KubeObject object) {
   Optional<String> whyStillPresent(LayoutDifference shift) {
     if (shift.to().isEmpty()) {
       // With nothing scheduled, only the timeout ends a task, though the copy goes at once.
-      return stillReported(shift);
+      return shift.left().stream()
+          .filter(cluster -> report(cluster).isPresent() && evictedFrom().contains(cluster))
+          .findFirst()
+          .map(cluster -> "it has not stopped on " + cluster);
     }
-    return tasks().stream()
-        .filter(task -> !task.key("suppressDeletion").flag())
-        .map(task -> task.key("fromCluster").text())
+    String since =
+        whyUnhealthy(clusters().stream().map(Share::cluster).toList())
+            .map(why -> ", since " + why)
+            .orElse("");
+    return evictedFrom(task -> !task.key("suppressDeletion").flag()).stream()
         .filter(shift.left()::contains)
         .findFirst()
-        .map(
-            cluster ->
-                "Karmada has not ended its eviction from "
-                    + cluster
-                    + whyUnhealthy(clusters().stream().map(Share::cluster).toList())
-                        .map(why -> ", since " + why)
-                        .orElse(""));
-  }
-
-  private Optional<String> stillReported(LayoutDifference shift) {
-    return shift.left().stream()
-        .filter(cluster -> report(cluster).isPresent() && evictedFrom().contains(cluster))
-        .findFirst()
-        .map(cluster -> "it has not stopped on " + cluster);
+        .map(cluster -> "Karmada has not ended its eviction from " + cluster + since);
   }
 }

@@ -1,21 +1,16 @@
 package dev.berth.adapters.apply;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.engine.model.Share;
+import dev.berth.adapters.binding.BindingFields;
+import dev.berth.adapters.binding.MergePatch;
+import dev.berth.adapters.report.Json;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.needs.Field;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -34,7 +29,6 @@ record LiveDependency(LiveBinding binding) {
   private static final String PINS = "berth.dev/pinned-for";
 
   private static final int PINS_VERSION = 1;
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   WorkloadId id() {
     return binding.object().key().id();
@@ -47,23 +41,11 @@ record LiveDependency(LiveBinding binding) {
   /** The pinned clusters, by the workload that needs them. */
   SortedMap<WorkloadId, Set<String>> pins() {
     SortedMap<WorkloadId, Set<String>> pins = new TreeMap<>();
-    JsonNode note = note();
-    if (note.path("version").asInt() == PINS_VERSION) {
-      for (Map.Entry<String, JsonNode> each : note.path("workloads").properties()) {
-        pins.put(
-            new WorkloadId(id().namespace(), each.getKey()),
-            each.getValue().valueStream().map(JsonNode::asText).collect(Collectors.toSet()));
-      }
+    for (Field each :
+        BindingFields.note(binding.object(), PINS, PINS_VERSION).key("workloads").entries()) {
+      pins.put(new WorkloadId(id().namespace(), each.name()), new TreeSet<>(each.texts()));
     }
     return pins;
-  }
-
-  private JsonNode note() {
-    try {
-      return JSON.readTree(binding.object().at("metadata.annotations").key(PINS).text());
-    } catch (JsonProcessingException damaged) {
-      return JSON.missingNode();
-    }
   }
 
   Set<String> pinnedFor(WorkloadId user) {
@@ -79,7 +61,7 @@ record LiveDependency(LiveBinding binding) {
   Set<String> clustersFor(WorkloadId user) {
     return parents().contains(user)
         ? names(entries().filter(entry -> parent(entry).equals(user)))
-        : ownClusters();
+        : LayoutDifference.names(binding.clusters());
   }
 
   /** Everywhere that Karmada keeps it. */
@@ -87,10 +69,6 @@ record LiveDependency(LiveBinding binding) {
     Set<String> all = new TreeSet<>(names(entries()));
     all.addAll(binding.copies());
     return all;
-  }
-
-  private Set<String> ownClusters() {
-    return binding.clusters().stream().map(Share::cluster).collect(Collectors.toSet());
   }
 
   /** Why it cannot be counted on there yet. Health is no guide: a claim may wait for its pod. */
@@ -109,35 +87,27 @@ record LiveDependency(LiveBinding binding) {
   }
 
   /** The patch that replaces one workload's pins; empty if they are as wanted. */
-  Map<String, Object> pin(WorkloadId user, Set<String> clusters) {
+  MergePatch pin(WorkloadId user, Set<String> clusters) {
     if (clusters.equals(pinnedFor(user))) {
-      return Map.of();
+      return MergePatch.EMPTY;
     }
-    SortedMap<WorkloadId, Set<String>> pins = pins();
-    pins.put(user, clusters);
+    Map<String, Set<String>> pins = new TreeMap<>();
+    pins().forEach((each, own) -> pins.put(each.name(), own));
+    pins.put(user.name(), new TreeSet<>(clusters));
     pins.values().removeIf(Set::isEmpty);
-    ObjectNode note = JSON.createObjectNode().put("version", PINS_VERSION);
-    ObjectNode workloads = note.putObject("workloads");
-    SortedSet<String> all = new TreeSet<>();
-    pins.forEach(
-        (each, own) -> {
-          workloads.set(each.name(), JSON.valueToTree(new TreeSet<>(own)));
-          all.addAll(own);
-        });
     List<@Nullable Object> entries = new ArrayList<>();
     entries().filter(each -> !parent(each).equals(id())).forEach(each -> entries.add(each.value()));
-    if (!all.isEmpty()) {
+    String note = null;
+    if (!pins.isEmpty()) {
+      Stream<String> all = pins.values().stream().flatMap(Set::stream).distinct().sorted();
       entries.add(
           Map.of(
               "namespace", id().namespace(),
               "name", id().name(),
-              "clusters", all.stream().map(name -> Map.of("name", name)).toList()));
+              "clusters", all.map(name -> Map.of("name", name)).toList()));
+      note = Json.text(Map.of("version", PINS_VERSION, "workloads", pins));
     }
-    Map<String, @Nullable Object> annotations = new HashMap<>();
-    annotations.put(PINS, all.isEmpty() ? null : note.toString());
-    return Map.of(
-        "metadata", Map.of("annotations", annotations),
-        "spec", Collections.singletonMap("requiredBy", entries.isEmpty() ? null : entries));
+    return MergePatch.EMPTY.withSpecList("requiredBy", entries).withAnnotation(PINS, note);
   }
 
   private Stream<Field> entries() {

@@ -3,7 +3,6 @@ package dev.berth.adapters.apply;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.loop.SchedulingLoop;
-import dev.berth.adapters.saved.ObjectVersion;
 import dev.berth.adapters.saved.SavedPlan;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
@@ -31,7 +30,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out a plan's waves through a scheduling loop, each as one verified commit. */
-public final class LoopWaves implements WaveTarget {
+public final class LoopWaves {
   /** The decisions that are due, or else the room that they lack. */
   private record WaveCheck(List<Decision> decisions, List<String> lacks) {}
 
@@ -59,9 +58,7 @@ public final class LoopWaves implements WaveTarget {
     this.plan = plan;
     this.drained = drained;
     this.pins = pins;
-    for (ObjectVersion each : plan.objects()) {
-      digests.put(each.object(), each.digest());
-    }
+    plan.objects().forEach(each -> digests.put(each.object(), each.digest()));
   }
 
   /** All that it has committed. */
@@ -69,8 +66,8 @@ public final class LoopWaves implements WaveTarget {
     return List.copyOf(written);
   }
 
-  @Override
-  public List<String> carryOut(int number, Wave wave) {
+  /** Commits what is left of a wave, or gives what it waits for. It can be repeated. */
+  List<String> carryOut(int number, Wave wave) {
     // Away from the loop first, since a wave may wait through many reports.
     List<String> lacks = lacks(number, List.of(wave), Set.of());
     return lacks.isEmpty() ? commit(number, List.of(wave)) : lacks;
@@ -223,8 +220,7 @@ public final class LoopWaves implements WaveTarget {
       }
     }
     SavedPlan made = plan.without(leftOut);
-    NextPassSimulation forecast =
-        new NextPassSimulation(fleet, made.moved(), rules, () -> rules, id -> false);
+    NextPassSimulation forecast = new NextPassSimulation(fleet, made.moved(), rules, id -> false);
     return UndoPlan.of(made, forecast, objects, warnings).under(rules.hash());
   }
 
@@ -253,8 +249,7 @@ public final class LoopWaves implements WaveTarget {
   }
 
   private static Fleet withClusters(Fleet fleet, Function<Cluster, Cluster> change) {
-    return Fleet.of(
-        fleet.clusters().stream().map(change).toList(), fleet.workloads(), fleet.quotas());
+    return fleet.withClusters(fleet.clusters().stream().map(change).toList());
   }
 
   private static Map<WorkloadId, Workload> byId(Fleet fleet) {

@@ -4,6 +4,7 @@ import dev.berth.adapters.binding.BindingFields;
 import dev.berth.adapters.binding.BindingPatches;
 import dev.berth.adapters.binding.EvictionTasks;
 import dev.berth.adapters.binding.Handover;
+import dev.berth.adapters.binding.MergePatch;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.saved.BindingDetails;
 import dev.berth.engine.jsonpath.JsonPath;
@@ -19,12 +20,9 @@ import dev.berth.engine.waves.Move;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The merge patches of one move. Most moves are one write. One is <i>held</i>, for a second write,
@@ -33,12 +31,11 @@ import org.jspecify.annotations.Nullable;
  * new size. Where Karmada has evicted already, its task stays and the move only places.
  */
 record MovePatches(Move move, Workload workload, BindingDetails details) {
-  private static final String TASKS = EvictionTasks.FIELD;
   private static final String SUPPRESS = "suppressDeletion";
   private static final String STATE = "preservedLabelState";
 
   /** The first write, which gives the binding the target layout, or one on the way there. */
-  Map<String, Object> begin(LiveBinding live, boolean surge, boolean startsLast) {
+  MergePatch begin(LiveBinding live, boolean surge, boolean startsLast) {
     LayoutDifference shift = new LayoutDifference(live.clusters(), move.to());
     boolean surges = surge && !move.dip() && !shift.gaining().isEmpty();
     List<Share> layout = startsLast ? shift.common() : surges ? shift.surged() : move.to();
@@ -48,35 +45,27 @@ record MovePatches(Move move, Workload workload, BindingDetails details) {
         partway || !live.term().equals(details.toTerm()) || workload.rescheduleRequested();
     // Karmada would take the health that a copy reported at its old size for that of its new one.
     boolean keep = !move.dip() && !shift.left().isEmpty() && shift.growsInPlace();
-    Map<String, Object> patch =
-        new HashMap<>(
-            Handover.patch(
-                withEvictions(live), decision(live, layout), List.of(), move.dip(), now()));
-    Field written = Field.root(patch, fault -> {});
-    List<Map<String, @Nullable Object>> tasks = new ArrayList<>();
-    for (Field each : written.key("spec").key(TASKS).items()) {
-      Map<String, @Nullable Object> task = BindingFields.copy(each);
-      if (shift.left().contains(each.key("fromCluster").text())) {
-        if (keep && ours(each)) {
-          task.put(SUPPRESS, true);
-        } else if (partway && each.key(STATE).present()) {
-          // It carries state to the new copy, so it has to outlast the hold.
-          task.putIfAbsent("gracePeriodSeconds", Handover.GRACE_SECONDS);
-        }
-      }
-      tasks.add(task);
-    }
-    Map<String, @Nullable Object> spec = BindingFields.copy(written.key("spec"));
-    spec.put(TASKS, tasks.isEmpty() ? null : tasks);
-    suspension(live, suspend, spec);
-    Map<String, @Nullable Object> annotations = new HashMap<>();
-
-    Field placement = written.at("metadata.annotations").key(BindingFields.APPLIED);
+    MergePatch handover =
+        Handover.patch(withEvictions(live), decision(live, layout), List.of(), move.dip(), now());
+    MergePatch patch =
+        MergePatch.EMPTY
+            .with(handover.at("spec").value(), "spec")
+            .withTasks(
+                handover.at("spec").key(EvictionTasks.FIELD).items(),
+                (task, copy) -> {
+                  boolean leaves = shift.left().contains(task.key("fromCluster").text());
+                  if (leaves && keep && ours(task)) {
+                    copy.put(SUPPRESS, true);
+                  } else if (leaves && partway && task.key(STATE).present()) {
+                    // It carries state to the new copy, so it has to outlast the hold.
+                    copy.putIfAbsent("gracePeriodSeconds", Handover.GRACE_SECONDS);
+                  }
+                });
+    Field placement = handover.at("metadata.annotations").key(BindingFields.APPLIED);
     if (placement.present()) {
-      annotations.put(BindingFields.APPLIED, placement.value());
+      patch = patch.withAnnotation(BindingFields.APPLIED, placement.value());
     }
-    annotations.put(LiveBinding.MARK, LiveBinding.mark(LayoutDifference.of(move), suspend || keep));
-    return Map.of("metadata", Map.of("annotations", annotations), "spec", spec);
+    return marked(suspension(patch, live, suspend), suspend || keep);
   }
 
   /** Whether a held binding waits for nothing but its status. */
@@ -86,53 +75,44 @@ record MovePatches(Move move, Workload workload, BindingDetails details) {
   }
 
   /** The second write. It is made whatever else has changed, which the scheduler then sees to. */
-  Map<String, Object> release(LiveBinding live) {
-    Map<String, @Nullable Object> spec = new HashMap<>();
+  MergePatch release(LiveBinding live) {
     Decision target = decision(live, LayoutDifference.without(move.to(), live.failedOverFrom()));
-    if (target.changed()) {
-      spec.put("clusters", target.clusters().isEmpty() ? null : BindingPatches.targets(target));
-    }
-    List<Map<String, @Nullable Object>> tasks = new ArrayList<>();
-    for (Field each : live.tasks()) {
-      Map<String, @Nullable Object> task = BindingFields.copy(each);
-      if (ours(each)) {
-        task.remove(SUPPRESS);
-      }
-      tasks.add(task);
-    }
-    spec.put(TASKS, tasks.isEmpty() ? null : tasks);
-    suspension(live, false, spec);
-    return Map.of(
-        "metadata",
-        Map.of(
-            "annotations",
-            Map.of(LiveBinding.MARK, LiveBinding.mark(LayoutDifference.of(move), false))),
-        "spec",
-        spec);
+    MergePatch patch =
+        (target.changed() ? BindingPatches.clusters(target) : MergePatch.EMPTY)
+            .withTasks(
+                live.tasks(),
+                (task, copy) -> {
+                  if (ours(task)) {
+                    copy.remove(SUPPRESS);
+                  }
+                });
+    return marked(suspension(patch, live, false), false);
   }
 
   /** The status that a scheduler has to find on release. It claims no generation. */
-  Map<String, Object> term() {
-    Map<String, @Nullable Object> status = new HashMap<>();
-    String term = details.toTerm();
-    status.put(BindingFields.TERM, term.isEmpty() ? null : term);
-    status.put("lastScheduledTime", now().toString());
-    return Map.of("status", status);
+  MergePatch term() {
+    return MergePatch.EMPTY
+        .with(details.toTerm().isEmpty() ? null : details.toTerm(), "status", BindingFields.TERM)
+        .with(now().toString(), "status", "lastScheduledTime");
   }
 
   /** The status of a binding that is scheduled as it stands. */
-  Map<String, Object> scheduled(LiveBinding live) {
+  MergePatch scheduled(LiveBinding live) {
     return BindingPatches.success(live.object(), decision(live, live.clusters()), now());
   }
 
-  private static void suspension(
-      LiveBinding live, boolean wanted, Map<String, @Nullable Object> spec) {
-    if (wanted) {
-      spec.put("suspension", Map.of("scheduling", true));
-    } else if (live.suspended()) {
-      boolean alone = live.object().at("spec.suspension").entries().size() == 1;
-      spec.put("suspension", alone ? null : Collections.singletonMap("scheduling", null));
+  private MergePatch marked(MergePatch patch, boolean held) {
+    return patch.withAnnotation(
+        LiveBinding.MARK, LiveBinding.mark(LayoutDifference.of(move), held));
+  }
+
+  private static MergePatch suspension(MergePatch patch, LiveBinding live, boolean wanted) {
+    if (!wanted && !live.suspended()) {
+      return patch;
     }
+    return !wanted && live.object().at("spec.suspension").entries().size() == 1
+        ? patch.with(null, "spec", "suspension")
+        : patch.with(wanted ? true : null, "spec", "suspension", "scheduling");
   }
 
   private Decision decision(LiveBinding live, List<Share> layout) {

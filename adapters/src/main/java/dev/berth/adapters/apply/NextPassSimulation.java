@@ -1,5 +1,6 @@
 package dev.berth.adapters.apply;
 
+import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.engine.Planner;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Resources;
@@ -13,13 +14,12 @@ import dev.berth.engine.verdict.Rulings;
 import dev.berth.engine.verdict.Verdict;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Runs the next scheduling pass on paper, on the fleet as a plan leaves it.
@@ -28,11 +28,7 @@ import java.util.stream.Stream;
  * @param karmadas whether a binding is karmada-scheduler's
  */
 record NextPassSimulation(
-    Fleet fleet,
-    Set<WorkloadId> involved,
-    RuleBook rules,
-    Supplier<RuleBook> builtIn,
-    Predicate<WorkloadId> karmadas) {
+    Fleet fleet, Set<WorkloadId> involved, RuleBook rules, Predicate<WorkloadId> karmadas) {
 
   /** Why each move that would not last would not. What is stopped is meant to be placed again. */
   SortedMap<WorkloadId, String> reversals(
@@ -44,7 +40,7 @@ record NextPassSimulation(
         continue;
       }
       Fleet after = after(shifts, terms, karmada);
-      Rulings rulings = (karmada ? builtIn.get() : rules).evaluate(after);
+      Rulings rulings = (karmada ? RuleLoader.load(List.of(), List.of()) : rules).evaluate(after);
       PlanOptions options =
           PlanOptions.defaults()
               .withSolver(karmada ? SolverChoice.KARMADA : SolverChoice.named("fast"));
@@ -52,8 +48,7 @@ record NextPassSimulation(
         WorkloadId id = next.workload().id();
         LayoutDifference shift = shifts.get(id);
         if (shift != null && judged.test(id)) {
-          reasons(shift, next, rulings, karmada ? "karmada-scheduler" : "Berth")
-              .findFirst()
+          reversal(shift, next, rulings, karmada ? "karmada-scheduler" : "Berth")
               .ifPresent(why -> reversals.put(id, why));
         }
       }
@@ -100,34 +95,29 @@ record NextPassSimulation(
         .build();
   }
 
-  private static Stream<String> reasons(
+  private static Optional<String> reversal(
       LayoutDifference shift, Decision next, Rulings rulings, String scheduler) {
     LayoutDifference pass = new LayoutDifference(shift.to(), next.clusters());
-    return Stream.of(
-            pass.gaining().stream()
-                .filter(shift.losing()::contains)
-                .map(
-                    cluster ->
-                        scheduler
-                            + "'s next pass would put it back on "
-                            + cluster
-                            + (next.workload().divided()
-                                ? ""
-                                : "; taint that cluster, or take it out of the policy")),
-            pass.losing().stream()
-                .filter(shift.gaining()::contains)
-                .map(cluster -> scheduler + "'s next pass would take it off " + cluster + " again"),
-            rulings.binding(next.workload()).stream()
-                .filter(Verdict.Evict.class::isInstance)
-                .map(Verdict.Evict.class::cast)
-                .filter(evict -> evict.seconds() <= 0)
-                .filter(evict -> shift.gaining().contains(evict.cluster().name()))
-                .map(
-                    evict ->
-                        "it would be evicted from "
-                            + evict.cluster().name()
-                            + ": "
-                            + evict.reason().text()))
-        .flatMap(some -> some);
+    for (String cluster : pass.gaining()) {
+      if (shift.losing().contains(cluster)) {
+        String advice =
+            next.workload().divided() ? "" : "; taint that cluster, or take it out of the policy";
+        return Optional.of(scheduler + "'s next pass would put it back on " + cluster + advice);
+      }
+    }
+    for (String cluster : pass.losing()) {
+      if (shift.gaining().contains(cluster)) {
+        return Optional.of(scheduler + "'s next pass would take it off " + cluster + " again");
+      }
+    }
+    for (Verdict verdict : rulings.binding(next.workload())) {
+      if (verdict instanceof Verdict.Evict evict
+          && evict.seconds() <= 0
+          && shift.gaining().contains(evict.cluster().name())) {
+        return Optional.of(
+            "it would be evicted from " + evict.cluster().name() + ": " + evict.reason().text());
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -1,11 +1,11 @@
 package dev.berth.adapters.apply;
 
 import dev.berth.adapters.apply.Pinning.Use;
-import dev.berth.adapters.input.ObjectKey;
+import dev.berth.adapters.binding.MergePatch;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.waves.Move;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
@@ -28,12 +28,10 @@ final class PinSteps {
   Optional<String> pin(Move move, LiveBinding moved) {
     for (Use use : pinning.around(move)) {
       Optional<LiveBinding> user =
-          use.user().equals(move.workload()) ? Optional.of(moved) : read(use.user());
+          use.user().equals(move.workload()) ? Optional.of(moved) : client.binding(use.user());
       LiveDependency dependency = dependency(use).orElse(null);
       if (dependency != null && user.isPresent()) {
-        write(
-            dependency,
-            dependency.pin(use.user(), pinning.wanted(move, use, user.get(), dependency)));
+        write(use, dependency, pinning.wanted(move, use, user.get(), dependency));
       }
     }
     return Optional.empty();
@@ -61,23 +59,22 @@ final class PinSteps {
     if (dependency == null || dependency.pinnedFor(use.user()).isEmpty()) {
       return Optional.empty();
     }
-    Optional<LiveBinding> user = read(use.user());
+    Optional<LiveBinding> user = client.binding(use.user());
     // Another plan may be about to move it.
     if (user.isPresent() && !pinning.moves(use.user())) {
       return Optional.empty();
     }
-    write(dependency, dependency.pin(use.user(), pinning.needed(use, user, dependency)));
+    write(use, dependency, pinning.needed(use, user, dependency));
     return pinning.awaited(use, user, dependency);
   }
 
-  private void write(LiveDependency dependency, Map<String, Object> patch) {
-    if (!patch.isEmpty()) {
-      note(new LiveDependency(client.patch(dependency.binding(), patch)));
-    }
+  private void write(Use use, LiveDependency dependency, Set<String> clusters) {
+    MergePatch patch = dependency.pin(use.user(), clusters);
+    note(new LiveDependency(client.patch(dependency.binding(), patch)));
   }
 
   private Optional<LiveDependency> dependency(Use use) {
-    Optional<LiveDependency> found = read(use.dependency()).map(LiveDependency::new);
+    Optional<LiveDependency> found = client.binding(use.dependency()).map(LiveDependency::new);
     found.ifPresent(this::note);
     return found;
   }
@@ -88,9 +85,5 @@ final class PinSteps {
     } else {
       pinned.add(dependency.id());
     }
-  }
-
-  Optional<LiveBinding> read(WorkloadId id) {
-    return client.get(ObjectKey.of(id)).map(LiveBinding::new);
   }
 }

@@ -3,7 +3,6 @@ package dev.berth.adapters.apply;
 import dev.berth.engine.follow.ReferenceIndex;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
-import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.waves.Move;
@@ -125,7 +124,7 @@ final class Pinning {
   }
 
   private static boolean changesClusters(Move move) {
-    return !names(move.from()).equals(names(move.to()));
+    return !LayoutDifference.names(move.from()).equals(LayoutDifference.names(move.to()));
   }
 
   /** The clusters on which the move starts a copy of the use's workload. */
@@ -138,11 +137,7 @@ final class Pinning {
   /** Where the plan leaves a binding; empty if it does not move it. */
   private Optional<Set<String>> end(WorkloadId id) {
     return Optional.ofNullable(movesByBinding.get(id))
-        .map(bindingMoves -> names(bindingMoves.whole().to()));
-  }
-
-  private static Set<String> names(List<Share> layout) {
-    return layout.stream().map(Share::cluster).collect(Collectors.toSet());
+        .map(bindingMoves -> LayoutDifference.names(bindingMoves.whole().to()));
   }
 
   /** The pins without which a copy of the workload would lose the dependency. */
@@ -182,7 +177,8 @@ final class Pinning {
       return Optional.empty();
     }
     Set<String> now = dependency.clusters();
-    Set<String> lacking = new TreeSet<>(end(use.user).orElse(names(user.clusters())));
+    Set<String> lacking =
+        new TreeSet<>(end(use.user).orElse(LayoutDifference.names(user.clusters())));
     lacking.removeAll(end(use.dependency).orElse(dependency.clustersFor(use.user)));
     // Where it has done without, a member has its own.
     lacking.removeIf(cluster -> user.scheduledOn(cluster) && !now.contains(cluster));

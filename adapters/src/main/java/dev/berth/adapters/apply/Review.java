@@ -8,10 +8,8 @@ import dev.berth.adapters.input.ObjectKey;
 import dev.berth.adapters.input.Snapshot;
 import dev.berth.adapters.input.SnapshotReader;
 import dev.berth.adapters.live.Export;
-import dev.berth.adapters.rules.RuleLoader;
 import dev.berth.adapters.saved.ObjectVersion;
 import dev.berth.adapters.saved.SavedPlan;
-import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.Fleet;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.model.Workload;
@@ -45,7 +43,6 @@ public final class Review {
   final Pinning pinning;
 
   private final Export export;
-  private final List<Cluster> clusters;
   private final NextPassSimulation forecast;
   private final RuleRecheck restraints;
   private final Map<WorkloadId, BindingMoves> movesByBinding = new HashMap<>();
@@ -73,7 +70,6 @@ public final class Review {
     Snapshot snapshot = SnapshotReader.read(List.of(export.source()), () -> rules);
     Fleet fleet = snapshot.fleet();
     room = new CapacityCheck(fleet, rules);
-    clusters = fleet.clusters();
     pinning = new Pinning(fleet, movesByBinding, this::binding);
     restraints = new RuleRecheck(fleet.clusters(), rules, voluntary());
     fleet.workloads().forEach(each -> workloads.put(each.id(), each));
@@ -88,20 +84,17 @@ public final class Review {
               .map(stored -> version(stored).digest())
               .orElse(each.digest()));
     }
-    forecast =
-        new NextPassSimulation(
-            fleet,
-            digests.keySet().stream()
-                .filter(key -> key.role() == ObjectKey.Role.BINDING)
-                .map(ObjectKey::id)
-                .collect(Collectors.toSet()),
-            rules,
-            () -> RuleLoader.load(List.of(), List.of()),
-            id ->
-                binding(id)
-                    .map(live -> BindingFields.scheduler(live.object()))
-                    .filter(schedulerName::equals)
-                    .isEmpty());
+    Set<WorkloadId> involved =
+        digests.keySet().stream()
+            .filter(key -> key.role() == ObjectKey.Role.BINDING)
+            .map(ObjectKey::id)
+            .collect(Collectors.toSet());
+    Predicate<WorkloadId> karmadas =
+        id ->
+            binding(id)
+                .filter(live -> BindingFields.scheduler(live.object()).equals(schedulerName))
+                .isEmpty();
+    forecast = new NextPassSimulation(fleet, involved, rules, karmadas);
   }
 
   /** Any other plan does what a failure or an owner has asked for. */
@@ -242,9 +235,17 @@ public final class Review {
     if (ahead.isEmpty() || !stale.isEmpty()) {
       return stale;
     }
-    Map<WorkloadId, LayoutDifference> shifts = new HashMap<>();
+    Map<WorkloadId, LayoutDifference> shifts = new TreeMap<>();
     ahead.forEach(move -> shifts.put(move.workload(), bindingMoves(move.workload()).whole()));
-    List<String> objections = new ArrayList<>(outsidePlacement(shifts));
+    List<String> objections = new ArrayList<>();
+    // An undo only puts back what was there.
+    if (!plan.command().equals(UNDO)) {
+      shifts.forEach(
+          (id, shift) ->
+              binding(id)
+                  .flatMap(live -> StoredPlacement.against(shift, live, room.fleet().clusters()))
+                  .ifPresent(why -> objections.add(name(id) + " cannot move: " + why)));
+    }
     if (voluntary()) {
       pinning.all().stream()
           .filter(use -> shifts.containsKey(use.user()) || shifts.containsKey(use.dependency()))
@@ -264,20 +265,6 @@ public final class Review {
   private Optional<String> whyUnsafe(Use use) {
     return binding(use.user())
         .flatMap(user -> dependency(use).flatMap(each -> pinning.whyUnsafe(use, user, each)));
-  }
-
-  /** An undo only puts back what was there. */
-  private List<String> outsidePlacement(Map<WorkloadId, LayoutDifference> shifts) {
-    List<String> lines = new ArrayList<>();
-    if (!plan.command().equals(UNDO)) {
-      new TreeMap<>(shifts)
-          .forEach(
-              (id, shift) ->
-                  binding(id)
-                      .flatMap(live -> StoredPlacement.against(shift, live, clusters))
-                      .ifPresent(why -> lines.add(name(id) + " cannot move: " + why)));
-    }
-    return lines;
   }
 
   /** What has changed of all that these moves rely on. */

@@ -84,7 +84,7 @@ public record Rollout(List<Wave> waves, int approved, int done, State state, Lis
    * @param progress is given each new state, before the next wave begins
    * @throws HaltException if the target does
    */
-  public void advance(WaveTarget target, Consumer<Rollout> progress) {
+  public void advance(LoopWaves target, Consumer<Rollout> progress) {
     Rollout now = this;
     while (now.due()) {
       Wave wave = waves.get(now.done);

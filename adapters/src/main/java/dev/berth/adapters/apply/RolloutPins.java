@@ -48,8 +48,8 @@ public final class RolloutPins {
       starting.addAll(uses);
       try {
         if (!uses.isEmpty()) {
-          steps
-              .read(move.workload())
+          client
+              .binding(move.workload())
               .flatMap(live -> steps.pin(move, live).or(() -> steps.arrival(move)))
               .ifPresent(why -> waits.add(move.workload() + ": " + why));
         }

@@ -2,6 +2,7 @@ package dev.berth.adapters.apply;
 
 import dev.berth.adapters.apply.BindingMoves.Stage;
 import dev.berth.adapters.apply.Pinning.Use;
+import dev.berth.adapters.binding.MergePatch;
 import dev.berth.adapters.kube.ApiResource;
 import dev.berth.adapters.kube.ControlPlane;
 import dev.berth.adapters.kube.Reply;
@@ -11,7 +12,6 @@ import dev.berth.engine.waves.Wave;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** Has the server try a plan's writes, with its schema and webhooks, and store none of them. */
@@ -59,14 +59,13 @@ public final class ServerDryRun {
     if (stage == Stage.AHEAD) {
       review.pinning.around(move).forEach(use -> pin(move, use));
     }
-    send(
-        move.workload(),
-        "",
+    MergePatch patch =
         switch (stage) {
           case AHEAD -> patches.begin(live, surge, false);
           case HELD -> patches.release(live);
-          case MADE, BEHIND -> Map.of();
-        });
+          case MADE, BEHIND -> MergePatch.EMPTY;
+        };
+    send(move.workload(), "", patch);
     send(move.workload(), "/status", patches.scheduled(live));
   }
 
@@ -79,7 +78,7 @@ public final class ServerDryRun {
     }
   }
 
-  private void send(WorkloadId id, String part, Map<String, Object> patch) {
+  private void send(WorkloadId id, String part, MergePatch patch) {
     Reply reply = client.tryOut(id, part, patch);
     if (reply.ok()) {
       return;

@@ -3,7 +3,6 @@ package dev.berth.adapters.apply;
 import dev.berth.engine.model.Cluster;
 import dev.berth.engine.model.ClusterAffinity;
 import dev.berth.engine.model.Placement;
-import dev.berth.engine.model.Share;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -16,10 +15,9 @@ final class StoredPlacement {
   static Optional<String> against(
       LayoutDifference whole, LiveBinding live, List<Cluster> clusters) {
     Placement placement = live.object().placement();
-    List<Cluster> gaining =
-        clusters.stream().filter(each -> whole.gaining().contains(each.name())).toList();
     List<Cluster> outside =
-        gaining.stream()
+        clusters.stream()
+            .filter(each -> whole.gaining().contains(each.name()))
             .filter(each -> affinities(placement).noneMatch(own -> own.matches(each)))
             // A copy that has drifted still scales with its template.
             .filter(
@@ -32,17 +30,13 @@ final class StoredPlacement {
     }
     if (whole.to().size() > Math.max(placement.maxClusters(), whole.from().size())) {
       return Optional.of(
-          "its stored placement allows at most "
-              + placement.maxClusters()
-              + " of its "
-              + whole.to().size()
-              + " clusters");
+          "its stored placement allows at most %s of its %s clusters"
+              .formatted(placement.maxClusters(), whole.to().size()));
     }
     int replicas = live.object().at("spec.replicas").count(0);
     return whole.to().stream()
         .filter(share -> share.replicas() > replicas && whole.gaining().contains(share.cluster()))
         .findFirst()
-        .map(Share::toString)
         .map(share -> share + " is more than its stored " + replicas + " replicas");
   }
 

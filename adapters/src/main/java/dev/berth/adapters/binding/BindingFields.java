@@ -3,15 +3,13 @@ package dev.berth.adapters.binding;
 import dev.berth.adapters.input.AppliedPlacements;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.Times;
+import dev.berth.adapters.input.Trees;
 import dev.berth.engine.model.Share;
 import dev.berth.engine.needs.Field;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The fields of a binding that a scheduler looks at, and that a workload does not carry. */
 public final class BindingFields {
@@ -66,13 +64,10 @@ public final class BindingFields {
         .items(each -> new Share(each.key("name").text(), each.key("replicas").count(0)));
   }
 
-  /** A mapping's entries, to be changed and sent back. */
-  public static Map<String, @Nullable Object> copy(Field map) {
-    Map<String, @Nullable Object> copy = new HashMap<>();
-    if (map.value() instanceof Map<?, ?> entries) {
-      entries.forEach((key, value) -> copy.put(String.valueOf(key), value));
-    }
-    return copy;
+  /** The JSON that Berth wrote in an annotation; absent if it is damaged or of another version. */
+  public static Field note(KubeObject binding, String key, int version) {
+    Field note = Field.root(Trees.fromJson(binding.annotation(key)).orElse(null), fault -> {});
+    return note.key("version").count(0) == version ? note : note.holding(null);
   }
 
   /** The epoch where there is none. */

@@ -13,7 +13,6 @@ import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.Status;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,15 +41,12 @@ public final class BindingPatches {
    * For the binding itself, on a control plane. The clusters keep their stored order unless they
    * change.
    */
-  public static Map<String, Object> main(
+  public static MergePatch main(
       KubeObject binding, Decision decision, List<Reservation> reservations, Instant now) {
-    Map<String, Object> patch = new HashMap<>();
-    Map<String, @Nullable Object> annotations = new HashMap<>();
+    MergePatch patch = MergePatch.EMPTY;
     if (decision.changed()) {
-      patch.putAll(clusters(decision));
-      annotations.put(
-          PlacementNote.ANNOTATION,
-          new PlacementNote(now, decision.term(), reservations).text(decision.clusters()));
+      String note = new PlacementNote(now, decision.term(), reservations).text(decision.clusters());
+      patch = clusters(decision).withAnnotation(PlacementNote.ANNOTATION, note);
     }
     // On a binding that keeps its clusters for want of others, it would hide that it has to move.
     boolean applies =
@@ -60,41 +56,28 @@ public final class BindingPatches {
     String placement = Trees.toJson(binding.at("spec.placement").value());
     String applied = binding.annotation(BindingFields.APPLIED);
     if (applies && !placement.equals(Trees.fromJson(applied).map(Trees::toJson).orElse(""))) {
-      annotations.put(BindingFields.APPLIED, placement);
-    }
-    if (!annotations.isEmpty()) {
-      patch.put("metadata", Map.of("annotations", annotations));
+      patch = patch.withAnnotation(BindingFields.APPLIED, placement);
     }
     return patch;
   }
 
   /** Takes a binding's clusters away. */
-  public static Map<String, Object> withdrawn() {
-    return clustersAndNote(null, null);
+  public static MergePatch withdrawn() {
+    return MergePatch.EMPTY
+        .with(null, "spec", "clusters")
+        .withAnnotation(PlacementNote.ANNOTATION, null);
   }
 
   /** Takes back what {@link #main} has changed of a binding's clusters. */
-  public static Map<String, Object> restored(KubeObject before) {
-    return clustersAndNote(
-        before.at("spec.clusters").value(),
-        before.at("metadata.annotations").key(PlacementNote.ANNOTATION).value());
-  }
-
-  private static Map<String, Object> clustersAndNote(
-      @Nullable Object clusters, @Nullable Object note) {
-    return Map.of(
-        "spec",
-        Collections.singletonMap("clusters", clusters),
-        "metadata",
-        Map.of("annotations", Collections.singletonMap(PlacementNote.ANNOTATION, note)));
+  public static MergePatch restored(KubeObject before) {
+    return MergePatch.EMPTY
+        .with(before.at("spec.clusters").value(), "spec", "clusters")
+        .withAnnotationOf(before, PlacementNote.ANNOTATION);
   }
 
   /** For {@code spec.clusters} alone. */
-  static Map<String, Object> clusters(Decision decision) {
-    return Map.of(
-        "spec",
-        Collections.singletonMap(
-            "clusters", decision.clusters().isEmpty() ? null : targets(decision)));
+  public static MergePatch clusters(Decision decision) {
+    return MergePatch.EMPTY.withSpecList("clusters", targets(decision));
   }
 
   /** A decision's clusters as {@code spec.clusters} has them. */
@@ -125,7 +108,7 @@ public final class BindingPatches {
   }
 
   /** For the status of a binding that stands as decided, at the generation that it now has. */
-  public static Map<String, Object> success(KubeObject binding, Decision decision, Instant now) {
+  public static MergePatch success(KubeObject binding, Decision decision, Instant now) {
     Map<String, @Nullable Object> status = new HashMap<>();
     boolean scheduled = BindingFields.condition(binding).key("status").text().equals("True");
     Field lastTime = PlacementNote.completed(binding).at("status.lastScheduledTime");
@@ -138,7 +121,7 @@ public final class BindingPatches {
     if (!BindingFields.observed(binding)) {
       status.put("schedulerObservedGeneration", binding.at("metadata.generation").value());
     }
-    return status.isEmpty() ? Map.of() : Map.of("status", status);
+    return status.isEmpty() ? MergePatch.EMPTY : MergePatch.EMPTY.with(status, "status");
   }
 
   /**
@@ -146,14 +129,14 @@ public final class BindingPatches {
    *
    * @param term to record; null for none
    */
-  public static Map<String, Object> failure(
+  public static MergePatch failure(
       KubeObject binding, ScheduledCondition condition, @Nullable String term, Instant now) {
     Map<String, @Nullable Object> status = new HashMap<>();
     condition(binding, condition, now, status);
     if (term != null) {
       set(binding, BindingFields.TERM, term, status);
     }
-    return status.isEmpty() ? Map.of() : Map.of("status", status);
+    return status.isEmpty() ? MergePatch.EMPTY : MergePatch.EMPTY.with(status, "status");
   }
 
   private static void set(

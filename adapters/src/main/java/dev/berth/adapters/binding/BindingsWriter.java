@@ -69,10 +69,13 @@ public final class BindingsWriter {
       return binding;
     }
     if (decision.status() == Status.PENDING) {
-      return (decision.changed() ? binding.patched(BindingPatches.clusters(decision)) : binding)
+      return (decision.changed()
+              ? binding.patched(BindingPatches.clusters(decision).tree())
+              : binding)
           .patched(
               BindingPatches.failure(
-                  binding, ScheduledCondition.of(decision), null, latestTime(binding)));
+                      binding, ScheduledCondition.of(decision), null, latestTime(binding))
+                  .tree());
     }
     if (!scheduled(decision)) {
       return binding;
@@ -83,9 +86,9 @@ public final class BindingsWriter {
         annotationByPlacement.computeIfAbsent(
             placement.value(), first -> AppliedPlacements.annotationFor(placement));
     return binding
-        .patched(BindingPatches.clusters(decision))
+        .patched(BindingPatches.clusters(decision).tree())
         .withAnnotation(BindingFields.APPLIED, applied)
-        .patched(BindingPatches.success(binding, decision, latestTime(binding)));
+        .patched(BindingPatches.success(binding, decision, latestTime(binding)).tree());
   }
 
   /** Also true of a binding that asked to be planned again and turned out to be right as it is. */

@@ -38,14 +38,12 @@ public final class Handover {
    *
    * @param stopFirst whether the old copies go at once
    */
-  public static Map<String, Object> patch(
+  public static MergePatch patch(
       KubeObject binding,
       Decision decision,
       List<Reservation> reservations,
       boolean stopFirst,
       Instant now) {
-    Map<String, Object> patch =
-        new HashMap<>(BindingPatches.main(binding, decision, reservations, now));
     Set<String> staying =
         decision.clusters().stream().map(Share::cluster).collect(Collectors.toSet());
     List<@Nullable Object> tasks = new ArrayList<>();
@@ -65,13 +63,8 @@ public final class Handover {
         tasks.add(task);
       }
     }
-    Map<Object, @Nullable Object> spec = new HashMap<>();
-    if (patch.get("spec") instanceof Map<?, ?> clusters) {
-      spec.putAll(clusters);
-    }
-    spec.put(EvictionTasks.FIELD, tasks.isEmpty() ? null : tasks);
-    patch.put("spec", spec);
-    return patch;
+    return BindingPatches.main(binding, decision, reservations, now)
+        .withSpecList(EvictionTasks.FIELD, tasks);
   }
 
   /** The tasks of the moves that carry state. Whoever writes one to a control plane dates it. */

@@ -3,7 +3,6 @@ package dev.berth.adapters.binding;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.adapters.input.KubeObject;
-import dev.berth.adapters.input.Trees;
 import dev.berth.engine.incremental.Reservation;
 import dev.berth.engine.incremental.Reservations;
 import dev.berth.engine.model.Cluster;
@@ -71,10 +70,8 @@ public record PlacementNote(Instant time, String term, List<Reservation> reserva
 
   /** Empty if there is none, or someone else has changed the clusters since. */
   private static Optional<PlacementNote> of(KubeObject binding) {
-    Object tree = Trees.fromJson(binding.annotation(ANNOTATION)).orElse(null);
-    Field note = Field.root(tree, fault -> {});
-    if (note.key("version").count(0) != VERSION
-        || !note.key("for").text().equals(fingerprint(BindingFields.clusters(binding)))) {
+    Field note = BindingFields.note(binding, ANNOTATION, VERSION);
+    if (!note.key("for").text().equals(fingerprint(BindingFields.clusters(binding)))) {
       return Optional.empty();
     }
     String time = note.key("time").text();

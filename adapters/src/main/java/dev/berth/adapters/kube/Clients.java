@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
 import java.net.ProxySelector;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.util.List;
 import java.util.Objects;
@@ -121,7 +122,11 @@ final class Clients {
 
     @Override
     public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
-      String query = String.valueOf(request.uri().getQuery());
+      accept(builder, request.uri());
+    }
+
+    static void accept(BasicBuilder builder, URI uri) {
+      String query = String.valueOf(uri.getQuery());
       boolean list = query.contains("limit=") && !query.contains("watch=true");
       builder.setHeader("Accept", TYPE + (list ? "List" : ""));
     }

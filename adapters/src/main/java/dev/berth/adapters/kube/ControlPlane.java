@@ -5,23 +5,24 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.engine.model.ResourceType;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpTimeoutException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,20 +36,20 @@ public final class ControlPlane implements AutoCloseable {
 
   private static final Duration TIMEOUT = Duration.ofSeconds(35);
 
-  /** The clients for all but watches. */
-  private record Pool(KubernetesClient whole, KubernetesClient metadataOnly) {}
-
   private final String server;
   private final Clients clients;
   private final Duration watchTerm;
-  private volatile Pool pool;
+
+  /** For all but watches. */
+  private volatile KubernetesClient client;
+
   private volatile BiConsumer<String, Integer> meter = (method, code) -> {};
 
   ControlPlane(Kubeconfig kubeconfig, Duration watchTerm) {
     this.watchTerm = watchTerm;
     server = kubeconfig.server();
     clients = new Clients(kubeconfig);
-    pool = newPool();
+    client = clients.open();
   }
 
   /**
@@ -60,17 +61,13 @@ public final class ControlPlane implements AutoCloseable {
     return new ControlPlane(Kubeconfig.read(kubeconfig, server), Watch.TERM);
   }
 
-  private Pool newPool() {
-    return new Pool(clients.open(), clients.open(new Clients.MetadataOnly()));
-  }
-
   /**
    * Where one connection has died in silence or has an old certificate, the idle ones are no
    * better. Requests in flight end on theirs, and Java closes them once nothing refers to them.
    */
-  private synchronized void abandon(Pool suspect) {
-    if (pool.equals(suspect)) {
-      pool = newPool();
+  private synchronized void abandon(KubernetesClient suspect) {
+    if (client.equals(suspect)) {
+      client = clients.open();
     }
   }
 
@@ -84,11 +81,12 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   public Reply get(String path) {
-    return send("GET", path, null, TIMEOUT);
+    return get(path, true);
   }
 
-  public Reply getMetadata(String path) {
-    return send(Pool::metadataOnly, "GET", path, null, TIMEOUT);
+  /** Without content, the server leaves out all but the metadata. */
+  public Reply get(String path, boolean withContent) {
+    return send("GET", path, null, TIMEOUT, withContent);
   }
 
   /** A JSON merge patch, in which a null removes a field. */
@@ -96,53 +94,38 @@ public final class ControlPlane implements AutoCloseable {
     return send("PATCH", path, patch, TIMEOUT);
   }
 
-  /** The same, on condition that the object is still at the version that was read. */
-  public Reply patchIfStill(KubeObject read, String path, Map<String, ?> patch) {
-    Map<Object, Object> metadata = new HashMap<>();
-    if (patch.get("metadata") instanceof Map<?, ?> given) {
-      metadata.putAll(given);
-    }
-    metadata.put("resourceVersion", read.at("metadata.resourceVersion").text());
-    Map<String, Object> guarded = new HashMap<>(patch);
-    guarded.put("metadata", metadata);
-    return patch(path, guarded);
-  }
-
   public Reply create(String path, Map<String, ?> object) {
     return send("POST", path, object, TIMEOUT);
   }
 
   public Reply send(String method, String path, @Nullable Map<String, ?> body, Duration timeout) {
-    return send(Pool::whole, method, path, body, timeout);
+    return send(method, path, body, timeout, true);
   }
 
   private Reply send(
-      Function<Pool, KubernetesClient> which,
       String method,
       String path,
       @Nullable Map<String, ?> body,
-      Duration timeout) {
-    Pool used = pool;
-    KubernetesClient client = which.apply(used);
+      Duration timeout,
+      boolean withContent) {
+    KubernetesClient used = client;
+    HttpClient http = used.getHttpClient();
     Reply reply;
     try {
       HttpRequest.Builder request =
-          client
-              .getHttpClient()
-              .newHttpRequestBuilder()
-              .uri(server() + path)
+          http.newHttpRequestBuilder()
+              .uri(server + path)
               .timeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
+      if (!withContent) {
+        Clients.MetadataOnly.accept(request, URI.create(path));
+      }
       if (!method.equals("GET")) {
         String type = method.equals("PATCH") ? "application/merge-patch+json" : "application/json";
         request.method(method, type, JSON.writeValueAsString(body == null ? Map.of() : body));
       }
-      reply =
-          reply(
-              client
-                  .getHttpClient()
-                  .sendAsync(request.build(), byte[].class)
-                  // The request's own time-out ends with the headers.
-                  .get(2 * timeout.toMillis(), TimeUnit.MILLISECONDS));
+      Future<HttpResponse<byte[]>> answer = http.sendAsync(request.build(), byte[].class);
+      // The request's own time-out ends with the headers.
+      reply = reply(answer.get(2 * timeout.toMillis(), TimeUnit.MILLISECONDS));
       if (reply.code() == 401) {
         abandon(used);
       }
@@ -205,19 +188,16 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   /** Every object of a kind, as of one moment. */
-  @SuppressWarnings("unchecked")
   public List<KubeObject> list(ApiResource resource, boolean withContent) {
     List<KubeObject> all = new ArrayList<>();
     String next = "";
     do {
       String path = resource.path("") + "?limit=" + PAGE + "&continue=" + ApiResource.escaped(next);
-      Reply page = withContent ? get(path) : getMetadata(path);
+      Reply page = get(path, withContent);
       for (int tries = 0; page.code() == 429 && tries < 10 && rest(page.retryAfter()); tries++) {
-        page = withContent ? get(path) : getMetadata(path);
+        page = get(path, withContent);
       }
-      page.orThrow("list " + resource).at("items").items().stream()
-          .map(item -> (Map<String, Object>) Objects.requireNonNull(item.value()))
-          .forEach(item -> all.add(resource.object(item)));
+      all.addAll(page.orThrow("list " + resource).items(resource));
       next = page.at("metadata.continue").text();
     } while (!next.isEmpty());
     return all;
@@ -242,12 +222,11 @@ public final class ControlPlane implements AutoCloseable {
         resource,
         listener,
         watchTerm,
-        () -> abandon(pool));
+        () -> abandon(client));
   }
 
   @Override
   public void close() {
-    pool.whole.close();
-    pool.metadataOnly.close();
+    client.close();
   }
 }

@@ -31,7 +31,7 @@ final class Lease {
   private final ControlPlane plane;
   private final Election.Terms terms;
   private final String name;
-  private volatile Tenure leaderTerm = new Tenure(0, System.nanoTime());
+  private volatile Tenure tenure = new Tenure(0, System.nanoTime());
   private volatile long foreignUntil = System.nanoTime();
   private @Nullable KubeObject own;
   private String seen = "";
@@ -46,7 +46,7 @@ final class Lease {
 
   /** 0 unless it leads. After a lapse the number is a new one, as another may have led. */
   long leaderTerm() {
-    Tenure current = leaderTerm;
+    Tenure current = tenure;
     return current.until - System.nanoTime() > 0 ? current.number : 0;
   }
 
@@ -67,8 +67,8 @@ final class Lease {
     }
     if (reply != null && reply.ok()) {
       own = reply.object();
-      long number = leaderTerm.number + (unbroken && leaderTerm() != 0 ? 0 : 1);
-      leaderTerm = new Tenure(number, start + terms.renewDeadline().toNanos());
+      long number = tenure.number + (unbroken && leaderTerm() != 0 ? 0 : 1);
+      tenure = new Tenure(number, start + terms.renewDeadline().toNanos());
       say("holds the Lease " + this + " as " + terms.identity());
     } else if (reply != null && !reply.conflict()) {
       say("cannot take or renew the Lease " + this + ": " + reply.message());
@@ -79,16 +79,8 @@ final class Lease {
   private @Nullable Reply claim(long now, boolean wanted) {
     Reply found = send("GET", LEASES.path(terms.namespace(), name), null);
     if (found.notFound()) {
-      return !wanted
-          ? null
-          : send(
-              "POST",
-              LEASES.path(terms.namespace()),
-              Map.of(
-                  "apiVersion", LEASES.apiVersion(),
-                  "kind", LEASES.kind(),
-                  "metadata", Map.of("name", name),
-                  "spec", spec(terms.identity(), null)));
+      Map<String, Object> fresh = lease(Map.of("name", name), terms.identity(), null);
+      return wanted ? send("POST", LEASES.path(terms.namespace()), fresh) : null;
     }
     if (!found.ok()) {
       return found;
@@ -103,7 +95,7 @@ final class Lease {
     if (holder.isEmpty() || holder.equals(terms.identity()) || now - seenAt > term) {
       return wanted ? update(found.object(), terms.identity()) : null;
     }
-    leaderTerm = new Tenure(leaderTerm.number, now);
+    tenure = new Tenure(tenure.number, now);
     foreignUntil = takenByBerth(found) ? now : now + terms.renewDeadline().toNanos();
     say("waits for the Lease " + this + ", which " + holder + " holds");
     return null;
@@ -116,31 +108,32 @@ final class Lease {
         .anyMatch(each -> each.at("fieldsV1.f:spec.f:holderIdentity").present());
   }
 
-  private Reply update(KubeObject lease, String holder) {
-    return send(
-        "PUT",
-        LEASES.path(terms.namespace(), name),
-        Map.of(
-            "apiVersion", LEASES.apiVersion(),
-            "kind", LEASES.kind(),
-            "metadata", Objects.requireNonNull(lease.at("metadata").value()),
-            "spec", spec(holder, lease)));
+  private Reply update(KubeObject old, String holder) {
+    Object metadata = Objects.requireNonNull(old.at("metadata").value());
+    return send("PUT", LEASES.path(terms.namespace(), name), lease(metadata, holder, old));
   }
 
-  private Map<String, Object> spec(String holder, @Nullable KubeObject old) {
+  private Map<String, Object> lease(Object metadata, String holder, @Nullable KubeObject old) {
     String now = MICROS.format(Instant.now());
     boolean same = old != null && old.at("spec.holderIdentity").text().equals(terms.identity());
+    int transitions = old == null ? 0 : old.at("spec.leaseTransitions").count(0) + (same ? 0 : 1);
+    Map<String, Object> spec =
+        Map.of(
+            "holderIdentity", holder,
+            "leaseDurationSeconds",
+                holder.isEmpty() ? 1 : (terms.duration().toMillis() + 999) / 1000,
+            "acquireTime", old != null && same ? old.at("spec.acquireTime").text(now) : now,
+            "renewTime", now,
+            "leaseTransitions", transitions);
     return Map.of(
-        "holderIdentity",
-        holder,
-        "leaseDurationSeconds",
-        holder.isEmpty() ? 1 : (terms.duration().toMillis() + 999) / 1000,
-        "acquireTime",
-        old != null && same ? old.at("spec.acquireTime").text(now) : now,
-        "renewTime",
-        now,
-        "leaseTransitions",
-        old == null ? 0 : old.at("spec.leaseTransitions").count(0) + (same ? 0 : 1));
+        "apiVersion",
+        LEASES.apiVersion(),
+        "kind",
+        LEASES.kind(),
+        "metadata",
+        metadata,
+        "spec",
+        spec);
   }
 
   private Reply send(String method, String path, @Nullable Map<String, ?> body) {

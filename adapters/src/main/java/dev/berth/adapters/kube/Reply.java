@@ -3,7 +3,9 @@ package dev.berth.adapters.kube;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.engine.needs.Field;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * An API server's answer.
@@ -47,6 +49,14 @@ public record Reply(int code, Map<String, Object> body, Duration retryAfter) {
       throw new ControlPlaneException(code, "cannot " + attempt + ": " + message());
     }
     return this;
+  }
+
+  /** The objects of a list. */
+  @SuppressWarnings("unchecked")
+  public List<KubeObject> items(ApiResource kind) {
+    return at("items").items().stream()
+        .map(item -> kind.object((Map<String, Object>) Objects.requireNonNull(item.value())))
+        .toList();
   }
 
   /** The object that a success holds. */

@@ -1,14 +1,15 @@
 package dev.berth.adapters.live;
 
 import dev.berth.adapters.binding.BindingFields;
+import dev.berth.adapters.binding.MergePatch;
 import dev.berth.adapters.binding.ScheduledCondition;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.kube.ApiResource;
 import dev.berth.adapters.kube.ControlPlane;
 import dev.berth.adapters.kube.RateLimit;
 import dev.berth.adapters.kube.Reply;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ final class BindingEdit {
   private final ControlPlane plane;
   private final RateLimit limit;
   private final BooleanSupplier mayWrite;
+  private final Consumer<String> onCutOff;
   private final String path;
 
   /** As it was before any write. */
@@ -39,7 +41,7 @@ final class BindingEdit {
 
   boolean written;
 
-  /** Of the last patch to the binding itself. */
+  /** Of the last patch. */
   PatchResult last = PatchResult.DONE;
 
   /** The version that overtook it. */
@@ -49,7 +51,13 @@ final class BindingEdit {
   ScheduledCondition failure =
       new ScheduledCondition(ScheduledCondition.ERROR, "this replica no longer leads");
 
-  BindingEdit(ControlPlane plane, RateLimit limit, BooleanSupplier mayWrite, KubeObject binding) {
+  BindingEdit(
+      ControlPlane plane,
+      RateLimit limit,
+      BooleanSupplier mayWrite,
+      Consumer<String> onCutOff,
+      KubeObject binding) {
+    this.onCutOff = onCutOff;
     this.plane = plane;
     this.limit = limit;
     this.mayWrite = mayWrite;
@@ -58,37 +66,44 @@ final class BindingEdit {
     path = ApiResource.pathOf(binding.key().id());
   }
 
-  PatchResult patch(Function<KubeObject, Map<String, Object>> maker) {
-    last = send(path, maker);
-    return last;
+  /** Says whether it was made. After a conflict, the maker is given the newer binding. */
+  boolean patch(Function<KubeObject, MergePatch> maker) {
+    return send(path, maker);
   }
 
   /** Asks whether the patch would be taken, and changes nothing. */
-  PatchResult rehearse(Function<KubeObject, Map<String, Object>> maker) {
+  boolean rehearse(Function<KubeObject, MergePatch> maker) {
     KubeObject real = binding;
     boolean wasWritten = written;
-    last = send(path + "?dryRun=All", maker);
+    boolean taken = send(path + "?dryRun=All", maker);
     binding = real;
     written = wasWritten;
-    return last;
+    return taken;
   }
 
-  PatchResult patchStatus(Function<KubeObject, Map<String, Object>> maker) {
+  boolean patchStatus(Function<KubeObject, MergePatch> maker) {
     return send(path + "/status", maker);
   }
 
-  private PatchResult send(String target, Function<KubeObject, Map<String, Object>> maker) {
+  private boolean send(String target, Function<KubeObject, MergePatch> maker) {
+    last = attempt(target, maker);
+    if (last == PatchResult.CUT_OFF) {
+      onCutOff.accept(failure.message());
+    }
+    return last == PatchResult.DONE;
+  }
+
+  private PatchResult attempt(String target, Function<KubeObject, MergePatch> maker) {
     KubeObject base = binding;
     for (int tries = 1; ; tries++) {
-      Map<String, Object> patch = maker.apply(base);
+      MergePatch patch = maker.apply(base);
       if (patch.isEmpty()) {
         return PatchResult.DONE;
       }
       if (!limit.acquire() || !mayWrite.getAsBoolean()) {
         return PatchResult.CUT_OFF;
       }
-      KubeObject read = base;
-      Reply reply = PurgeModes.send(patch, each -> plane.patchIfStill(read, target, each));
+      Reply reply = PurgeModes.send(plane, target, patch.ifStill(base));
       if (reply.ok()) {
         binding = reply.object();
         written = true;

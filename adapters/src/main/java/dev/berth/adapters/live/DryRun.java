@@ -14,9 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** What the control plane would make of some objects, if they were applied to it. */
 final class DryRun {
@@ -25,7 +23,7 @@ final class DryRun {
   static Applied of(List<KubeObject> sent, ObjectCache objectCache, Supplier<RuleBook> rules) {
     Map<ObjectKey, KubeObject> context = new HashMap<>();
     List<Applied.Outcome> outcomes = new ArrayList<>();
-    Set<ObjectKey> asked = new HashSet<>();
+    Set<String> namespaces = new HashSet<>();
     boolean propagates = false;
     for (KubeObject object : sent) {
       ObjectKey key = object.key();
@@ -38,18 +36,16 @@ final class DryRun {
       boolean known = stored != null || bound.isPresent();
       outcomes.add(
           new Applied.Outcome(key, known ? Applied.Result.UPDATED : Applied.Result.CREATED));
-      asked.add(key);
+      namespaces.add(key.namespace());
       propagates |= key.role() == ObjectKey.Role.TEMPLATE || key.role() == ObjectKey.Role.POLICY;
     }
-    Set<String> namespaces = asked.stream().map(ObjectKey::namespace).collect(Collectors.toSet());
     for (Row row : propagates ? objectCache.rows.values() : List.<Row>of()) {
       ObjectKey key = row.key();
       boolean near = key.namespace().isEmpty() || namespaces.contains(key.namespace());
       if ((near && key.role() == ObjectKey.Role.POLICY)
-          || key.role() == ObjectKey.Role.PRIORITY_CLASS) {
-        context.computeIfAbsent(key, absent -> row.object().asServed());
-      } else if (key.role() == ObjectKey.Role.BINDING
-          && sent.stream().anyMatch(each -> owns(each.key(), row))) {
+          || key.role() == ObjectKey.Role.PRIORITY_CLASS
+          || (key.role() == ObjectKey.Role.BINDING
+              && sent.stream().anyMatch(each -> owns(each.key(), row)))) {
         context.computeIfAbsent(key, absent -> row.object().asServed());
       }
     }
@@ -59,22 +55,17 @@ final class DryRun {
             objectCache.referrersOf(context.values()),
             objectCache.clusterNames(),
             rules);
-    return new Applied(
+    return Applied.preview(
         outcomes,
         reading.bindings().stream().map(KubeObjects.Bound::workload).toList(),
-        reading.warnings(),
-        CompletableFuture.completedFuture(List.of()));
+        reading.warnings());
   }
 
   /** Karmada notes a binding's policy on it. */
   private static boolean owns(ObjectKey policy, Row binding) {
+    String key = policy.kind().toLowerCase(Locale.ROOT) + ".karmada.io/name";
     return policy.role() == ObjectKey.Role.POLICY
         && (policy.namespace().isEmpty() || policy.namespace().equals(binding.key().namespace()))
-        && binding
-            .object()
-            .at("metadata.annotations")
-            .key(policy.kind().toLowerCase(Locale.ROOT) + ".karmada.io/name")
-            .text()
-            .equals(policy.name());
+        && binding.object().annotation(key).equals(policy.name());
   }
 }

@@ -113,41 +113,36 @@ final class EventRecorder implements AutoCloseable {
     }
     String own = notice.object.getOrDefault("namespace", "");
     String namespace = own.isEmpty() ? "default" : own;
-    String subject =
-        notice
-            .object
-            .getOrDefault("name", "")
-            .toLowerCase(Locale.ROOT)
-            .replaceAll("[^a-z0-9]+", "-");
+    String about = notice.object.getOrDefault("name", "");
+    String subject = about.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
     serial = Math.max(serial + 1, TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()));
     String name =
         subject.substring(0, Math.min(subject.length(), LONGEST_NAME))
             + "."
             + Long.toHexString(serial);
-    Reply reply =
-        plane.create(
-            EVENTS.path(namespace),
-            Map.of(
-                "metadata",
-                Map.of("name", name),
-                "involvedObject",
-                notice.object,
-                "type",
-                notice.good ? "Normal" : "Warning",
-                "reason",
-                notice.good ? "ScheduleBindingSucceed" : "ScheduleBindingFailed",
-                "message",
-                notice.message,
-                "source",
-                Map.of("component", scheduler),
-                "reportingComponent",
-                scheduler,
-                "firstTimestamp",
-                time,
-                "lastTimestamp",
-                time,
-                "count",
-                1));
+    Map<String, Object> event =
+        Map.of(
+            "metadata",
+            Map.of("name", name),
+            "involvedObject",
+            notice.object,
+            "type",
+            notice.good ? "Normal" : "Warning",
+            "reason",
+            notice.good ? "ScheduleBindingSucceed" : "ScheduleBindingFailed",
+            "message",
+            notice.message,
+            "source",
+            Map.of("component", scheduler),
+            "reportingComponent",
+            scheduler,
+            "firstTimestamp",
+            time,
+            "lastTimestamp",
+            time,
+            "count",
+            1);
+    Reply reply = plane.create(EVENTS.path(namespace), event);
     if (reply.ok()) {
       sent.put(notice, new Sent(EVENTS.path(namespace, name), 1));
       if (sent.size() > MOST_REMEMBERED) {

@@ -26,6 +26,8 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A control plane as a List that {@code -f} reads. It only reads, and never a Secret's data. */
@@ -92,24 +94,15 @@ public final class Export {
   private void addTemplates() {
     Map<ResourceType, Set<ObjectKey>> wanted =
         new TreeMap<>(Comparator.comparing(ResourceType::toString));
-    objects.values().stream()
-        .filter(each -> each.key().role() == ObjectKey.Role.BINDING)
-        .forEach(
-            binding ->
-                wanted
-                    .computeIfAbsent(binding.resourceType(), first -> new HashSet<>())
-                    .add(binding.resource()));
+    for (KubeObject each : objects.values()) {
+      if (each.key().role() == ObjectKey.Role.BINDING) {
+        wanted.computeIfAbsent(each.resourceType(), first -> new HashSet<>()).add(each.resource());
+      }
+    }
     Set<ObjectKey> gone = new HashSet<>();
     wanted.forEach(
         (type, keys) -> {
-          boolean secret = type.kind().equalsIgnoreCase("Secret");
-          boolean allowed =
-              ifAllowed(
-                  () ->
-                      plane.list(plane.discover(type), !secret).stream()
-                          .filter(each -> keys.contains(each.key()))
-                          .forEach(each -> add(secret ? each.withoutData() : each)));
-          if (allowed) {
+          if (addIfAllowed(() -> plane.discover(type), !isSecret(type.kind()), keys::contains)) {
             keys.stream().filter(key -> !objects.containsKey(key)).forEach(gone::add);
           }
         });
@@ -136,16 +129,10 @@ public final class Export {
         get(binding.resource()).ifPresent(template -> addTexts(template.at("spec"), names));
       }
     }
-    for (ApiResource kind : mentioned.isEmpty() ? List.<ApiResource>of() : DEPENDENCIES) {
-      ifAllowed(
-          () ->
-              plane.list(kind, false).stream()
-                  .filter(
-                      each ->
-                          mentioned
-                              .getOrDefault(each.key().namespace(), Set.of())
-                              .contains(each.key().name()))
-                  .forEach(each -> add(kind.kind().equals("Secret") ? each.withoutData() : each)));
+    Predicate<ObjectKey> wanted =
+        key -> mentioned.getOrDefault(key.namespace(), Set.of()).contains(key.name());
+    if (!mentioned.isEmpty()) {
+      DEPENDENCIES.forEach(kind -> addIfAllowed(() -> kind, false, wanted));
     }
   }
 
@@ -160,14 +147,21 @@ public final class Export {
   }
 
   /** False if the reading was forbidden. */
-  private boolean ifAllowed(Runnable reading) {
+  private boolean addIfAllowed(
+      Supplier<ApiResource> kind, boolean withContent, Predicate<ObjectKey> wanted) {
     try {
-      reading.run();
+      plane.list(kind.get(), withContent).stream()
+          .filter(each -> wanted.test(each.key()))
+          .forEach(each -> add(isSecret(each.key().kind()) ? each.withoutData() : each));
     } catch (ControlPlaneException failed) {
       leaveOut(failed);
       return !failed.forbidden();
     }
     return true;
+  }
+
+  private static boolean isSecret(String kind) {
+    return kind.equalsIgnoreCase("Secret");
   }
 
   private void leaveOut(ControlPlaneException failed) {

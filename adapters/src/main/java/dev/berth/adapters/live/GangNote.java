@@ -1,19 +1,16 @@
 package dev.berth.adapters.live;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.adapters.binding.BindingFields;
+import dev.berth.adapters.binding.MergePatch;
 import dev.berth.adapters.input.KubeObject;
+import dev.berth.engine.needs.Field;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What Berth notes on a gang's member in the request that starts or stops it. It tells a gang whose
@@ -25,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 record GangNote(Instant time, List<String> started) {
   private static final String ANNOTATION = "berth.dev/gang-write";
   private static final int VERSION = 1;
-  private static final ObjectMapper JSON = new ObjectMapper();
   private static final int UID_LENGTH = 8;
 
   static GangNote start(Instant time, Collection<KubeObject> members) {
@@ -36,30 +32,16 @@ record GangNote(Instant time, List<String> started) {
     return new GangNote(time, List.of());
   }
 
-  Map<String, Object> addedTo(Map<String, Object> patch) {
-    ObjectNode note = JSON.createObjectNode().put("version", VERSION).put("time", time.toString());
+  MergePatch addedTo(MergePatch patch) {
+    ObjectNode note =
+        JsonNodeFactory.instance.objectNode().put("version", VERSION).put("time", time.toString());
     started.forEach(uid -> note.withArrayProperty("started").add(uid));
-    return annotated(patch, note.toString());
+    return patch.withAnnotation(ANNOTATION, note.toString());
   }
 
   /** Also puts back the note that the binding had. */
-  static Map<String, Object> restoredBy(Map<String, Object> patch, KubeObject before) {
-    return annotated(patch, before.at("metadata.annotations").key(ANNOTATION).value());
-  }
-
-  private static Map<String, Object> annotated(Map<String, Object> patch, @Nullable Object text) {
-    Map<String, Object> all = new HashMap<>(patch);
-    Map<Object, @Nullable Object> metadata = copy(all.get("metadata"));
-    Map<Object, @Nullable Object> annotations = copy(metadata.get("annotations"));
-    annotations.put(ANNOTATION, text);
-    metadata.put("annotations", annotations);
-    all.put("metadata", metadata);
-    return all;
-  }
-
-  /** With its nulls, which delete in a merge patch. */
-  private static Map<Object, @Nullable Object> copy(@Nullable Object map) {
-    return map instanceof Map<?, ?> entries ? new HashMap<>(entries) : new HashMap<>();
+  static MergePatch restoredBy(MergePatch patch, KubeObject before) {
+    return patch.withAnnotationOf(before, ANNOTATION);
   }
 
   /** Whether a member with no cluster was to start, or was stopped, with one that runs. */
@@ -76,15 +58,11 @@ record GangNote(Instant time, List<String> started) {
 
   /** Empty if there is none that this version can read. */
   private static Optional<GangNote> of(KubeObject binding) {
+    Field note = BindingFields.note(binding, ANNOTATION, VERSION);
     try {
-      JsonNode note = JSON.readTree(binding.at("metadata.annotations").key(ANNOTATION).text());
-      return note.path("version").asInt() != VERSION
-          ? Optional.empty()
-          : Optional.of(
-              new GangNote(
-                  Instant.parse(note.path("time").asText()),
-                  note.path("started").valueStream().map(JsonNode::asText).toList()));
-    } catch (JsonProcessingException | DateTimeParseException damaged) {
+      return Optional.of(
+          new GangNote(Instant.parse(note.key("time").text()), note.key("started").texts()));
+    } catch (DateTimeParseException absentOrDamaged) {
       return Optional.empty();
     }
   }

@@ -12,6 +12,7 @@ import dev.berth.engine.model.Quota;
 import dev.berth.engine.model.Workload;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rules.RuleBook;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,53 +73,40 @@ final class Interpreter {
   Map<WorkloadId, View> views(
       List<KubeObject> bindings,
       SortedSet<String> clusters,
-      List<KubeObject> priorityClasses,
+      Collection<KubeObject> priorityClasses,
       Referrers referrers) {
     Map<WorkloadId, View> views = new HashMap<>();
-    read(
-        bindings.stream().map(PlacementNote::completed).toList(),
-        clusters,
-        priorityClasses,
-        referrers,
-        views);
-    return views;
-  }
-
-  private void read(
-      List<KubeObject> bindings,
-      SortedSet<String> clusters,
-      List<KubeObject> classes,
-      Referrers referrers,
-      Map<WorkloadId, View> views) {
+    if (bindings.isEmpty()) {
+      return views;
+    }
     try {
-      List<KubeObject> objects = Stream.concat(bindings.stream(), classes.stream()).toList();
+      List<KubeObject> objects =
+          Stream.concat(bindings.stream().map(PlacementNote::completed), priorityClasses.stream())
+              .toList();
       for (KubeObjects.Bound bound :
           KubeObjects.read(objects, referrers.of(bindings), clusters, rules).bindings()) {
         Workload workload = bound.workload();
-        views.put(
-            workload.id(),
-            view(bound.binding(), workload, templates.faultOf(bound.binding(), workload)));
+        String fault = templates.faultOf(bound.binding(), workload);
+        views.put(workload.id(), view(bound.binding(), workload, fault));
       }
     } catch (BadInputException | IllegalArgumentException bad) {
-      if (bindings.size() > 1) {
-        read(bindings.subList(0, bindings.size() / 2), clusters, classes, referrers, views);
-        read(
-            bindings.subList(bindings.size() / 2, bindings.size()),
-            clusters,
-            classes,
-            referrers,
-            views);
-      } else if (bindings.size() == 1) {
+      int half = bindings.size() / 2;
+      if (half == 0) {
         KubeObject binding = bindings.get(0);
-        views.put(binding.key().id(), view(binding, load(binding, clusters), complaint(bad)));
+        return Map.of(binding.key().id(), view(binding, load(binding, clusters), complaint(bad)));
+      }
+      for (List<KubeObject> part :
+          List.of(bindings.subList(0, half), bindings.subList(half, bindings.size()))) {
+        views.putAll(views(part, clusters, priorityClasses, referrers));
       }
     }
+    return views;
   }
 
   private View view(KubeObject binding, Workload workload, String fault) {
     String foreign = foreign(binding);
     boolean own = foreign.isEmpty() && workload.hasPlacement();
-    String offLimits = foreign.isEmpty() && own ? fault : foreign;
+    String offLimits = own ? fault : foreign;
     return new View(
         offLimits.isEmpty() ? workload : workload.toBuilder().offLimits(offLimits).build(),
         own,
@@ -151,10 +139,6 @@ final class Interpreter {
       case BINDING -> templates.described(object);
       default -> object;
     };
-  }
-
-  Cluster cluster(KubeObject object) {
-    return cluster(object, rules);
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.berth.adapters.live;
 
 import dev.berth.adapters.binding.BindingFields;
+import dev.berth.adapters.binding.MergePatch;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.adapters.input.KubeObjects;
 import dev.berth.adapters.input.ObjectKey;
@@ -22,7 +23,6 @@ import dev.berth.adapters.store.ServedStore;
 import dev.berth.engine.model.WorkloadId;
 import dev.berth.engine.rules.RuleBook;
 import dev.berth.engine.threads.Futures;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -30,40 +30,40 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A Karmada control plane as the loop's store. It owns the connection. */
 public final class LiveStore implements ServedStore {
   /** Requests in flight. More only queue in the API server. */
-  private static final int HANDS = 16;
-
-  /** After this, or a few times its planning, a batch makes way for what has happened since. */
-  private static final Duration TURN = Duration.ofSeconds(3);
-
-  private static final int TURN_IN_PLANNINGS = 5;
+  private static final int WRITERS = 16;
 
   private final ControlPlane plane;
   private final LiveOptions options;
-  private final RateLimit limit;
   private final @Nullable Election election;
   private final @Nullable Shadow shadow;
-  private final ExecutorService hands =
-      Executors.newFixedThreadPool(HANDS, Futures.daemons("write"));
+  private final ExecutorService writers =
+      Executors.newFixedThreadPool(WRITERS, Futures.daemons("write"));
   private Meters meters = Meters.NONE;
-  private volatile @Nullable Running running;
+  private volatile @Nullable Session session;
   private volatile boolean stopping;
 
-  private record Running(
-      SchedulingLoop loop, WatchConsumer intake, History history, BatchWriter.Desk desk) {}
+  /** What the store has once it feeds a loop. */
+  record Session(
+      SchedulingLoop loop,
+      WatchConsumer intake,
+      History history,
+      EventRecorder events,
+      Executor writers,
+      BooleanSupplier stopping) {}
 
   public LiveStore(ControlPlane plane, LiveOptions options) {
     this.plane = plane;
     this.options = options;
-    limit = new RateLimit(options.qps(), options.burst());
     Election.Terms terms = options.election();
     election = options.write() && terms != null ? new Election(plane, terms) : null;
     shadow = options.write() ? null : new Shadow();
@@ -87,7 +87,7 @@ public final class LiveStore implements ServedStore {
 
   @Override
   public boolean paused() {
-    Running now = running;
+    Session now = session;
     return leaderTerm() != 0 && (now == null || !now.intake.trusted());
   }
 
@@ -105,6 +105,7 @@ public final class LiveStore implements ServedStore {
   /** It is done once the objects are loaded, however long the control plane takes to answer. */
   @Override
   public CompletableFuture<?> feed(SchedulingLoop loop) {
+    RateLimit limit = new RateLimit(options.qps(), options.burst());
     WatchConsumer intake =
         new WatchConsumer(plane, limit, options, loop, this::leaderTerm, meters, shadow);
     History history = new History(loop);
@@ -112,20 +113,7 @@ public final class LiveStore implements ServedStore {
     EventRecorder events =
         new EventRecorder(
             plane, limit, options.schedulerName(), () -> leads() && loop.busyFor().isZero());
-    running =
-        new Running(
-            loop,
-            intake,
-            history,
-            new BatchWriter.Desk(
-                plane,
-                limit,
-                hands,
-                intake.objectCache,
-                events,
-                intake.retries,
-                meters,
-                loop.options().clock()));
+    session = new Session(loop, intake, history, events, writers, () -> stopping);
     if (election != null) {
       election.start();
     }
@@ -133,43 +121,20 @@ public final class LiveStore implements ServedStore {
     return intake.loaded;
   }
 
-  private Running running() {
-    return Objects.requireNonNull(running, "the store feeds no loop yet");
+  private Session session() {
+    return Objects.requireNonNull(session, "the store feeds no loop yet");
   }
 
   @Override
   public Map<WorkloadId, Stored> commit(Commit commit) {
-    Running now = running();
-    if (commit.writes().isEmpty() && shadow == null) {
-      return Map.of();
-    }
+    Session now = session();
     if (shadow != null) {
       return shadow.simulateCommit(commit, now.intake.objectCache);
     }
-    if (commit.preempts()
-        && commit.writes().stream()
-            .anyMatch(each -> now.intake.objectCache.current(each) == null)) {
+    if (commit.writes().isEmpty()) {
       return Map.of();
     }
-    Duration turn =
-        Collections.max(List.of(TURN, now.loop.busyFor().multipliedBy(TURN_IN_PLANNINGS)));
-    long end = System.nanoTime() + turn.toNanos();
-    AtomicBoolean over = new AtomicBoolean();
-    BatchWriter writer =
-        new BatchWriter(
-            now.desk,
-            commit,
-            now.intake::trusted,
-            () -> {
-              if (stopping
-                  || (!commit.reviewed()
-                      && !commit.preempts()
-                      && System.nanoTime() - end > 0
-                      && now.loop.awaited())) {
-                over.set(true);
-              }
-              return !over.get();
-            });
+    BatchWriter writer = new BatchWriter(now, commit);
     Map<WorkloadId, Stored> stored = writer.write();
     String trouble = writer.cutOff();
     if (trouble != null) {
@@ -184,22 +149,22 @@ public final class LiveStore implements ServedStore {
 
   @Override
   public long revision() {
-    return running().intake.objectCache.revision.get();
+    return session().intake.objectCache.revision.get();
   }
 
   @Override
   public NavigableMap<ObjectKey, Row> objects() {
-    return Collections.unmodifiableNavigableMap(running().intake.objectCache.rows);
+    return Collections.unmodifiableNavigableMap(session().intake.objectCache.rows);
   }
 
   @Override
   public List<Row> export() {
-    return running().intake.objectCache.export();
+    return session().intake.objectCache.export();
   }
 
   @Override
   public List<PastDecision> history(HistoryFilter filter, long before, int most) {
-    return running().history.before(filter, before, most);
+    return session().history.before(filter, before, most);
   }
 
   @Override
@@ -212,7 +177,7 @@ public final class LiveStore implements ServedStore {
     if (!dryRun) {
       throw notOurs("apply them there, or try them here with dryRun=true");
     }
-    Applied preview = DryRun.of(objects, running().intake.objectCache, running().loop::rules);
+    Applied preview = DryRun.of(objects, session().intake.objectCache, session().loop::rules);
     check.accept(preview);
     return preview;
   }
@@ -229,7 +194,7 @@ public final class LiveStore implements ServedStore {
   @Override
   public Optional<Applied> suspend(WorkloadId id, boolean suspended) {
     checkWrites();
-    WatchConsumer intake = running().intake;
+    WatchConsumer intake = session().intake;
     Row row = intake.objectCache.rows.get(ObjectKey.of(id));
     if (row == null) {
       return Optional.empty();
@@ -239,20 +204,17 @@ public final class LiveStore implements ServedStore {
       throw new ConflictException(
           id + " belongs to the scheduler " + BindingFields.scheduler(binding));
     }
-    Map<String, Object> patch =
-        Map.of(
-            "spec",
-            Map.of("suspension", Collections.singletonMap("scheduling", suspended ? true : null)));
-    BindingEdit edit = new BindingEdit(plane, limit, intake::trusted, binding);
-    switch (edit.patch(any -> patch)) {
+    BindingEdit edit = intake.edit(binding, why -> {});
+    edit.patch(
+        any -> MergePatch.EMPTY.with(suspended ? true : null, "spec", "suspension", "scheduling"));
+    switch (edit.last) {
       case DONE -> {}
       case OVERTAKEN -> throw new ConflictException(id + " changed meanwhile; try again");
       case REFUSED -> throw new ConflictException(edit.failure.message());
       case CUT_OFF -> throw new StoreException(edit.failure.message(), null);
     }
     var unused = intake.objectCache.take(List.of(WatchEvent.of(edit.binding)));
-    return Optional.of(
-        new Applied(List.of(), List.of(), List.of(), intake.objectCache.enqueueUrgent(id)));
+    return Optional.of(Applied.nothing(intake.objectCache.enqueueUrgent(id)));
   }
 
   @Override
@@ -268,7 +230,7 @@ public final class LiveStore implements ServedStore {
     if (!options.write()) {
       throw new ConflictException("this server is a shadow, and writes nothing without --write");
     }
-    if (!running().intake.trusted()) {
+    if (!session().intake.trusted()) {
       throw new StoreException(
           "this replica is not scheduling at the moment; ask the leader", null);
     }
@@ -277,8 +239,7 @@ public final class LiveStore implements ServedStore {
   /** Karmada's detector makes the bindings, so workload rules change none. */
   @Override
   public Applied reinterpret() {
-    return new Applied(
-        List.of(), List.of(), List.of(), CompletableFuture.completedFuture(List.of()));
+    return Applied.nothing(CompletableFuture.completedFuture(List.of()));
   }
 
   @Override
@@ -287,7 +248,7 @@ public final class LiveStore implements ServedStore {
   @Override
   public void stop() {
     stopping = true;
-    Running now = running;
+    Session now = session;
     if (now != null) {
       now.intake.close();
       var unused = now.loop.pause();
@@ -297,14 +258,14 @@ public final class LiveStore implements ServedStore {
   @Override
   public void close() {
     stop();
-    Running now = running;
+    Session now = session;
     if (now != null) {
-      now.desk.events().close();
+      now.events.close();
     }
     if (election != null) {
       election.close();
     }
-    hands.shutdownNow();
+    writers.shutdownNow();
     plane.close();
   }
 }

@@ -34,7 +34,6 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -144,7 +143,7 @@ final class ObjectCache {
           }
           return tracked == null || !tracked.held;
         });
-    Map<WorkloadId, Interpreter.View> views = views(List.copyOf(changed.values()));
+    Map<WorkloadId, Interpreter.View> views = views(changed.values());
     changed.forEach((id, object) -> track(object, Objects.requireNonNull(views.get(id)), changes));
     revision.addAndGet(sightings.size());
     // A report comes after the reservations that it may have to end.
@@ -156,16 +155,11 @@ final class ObjectCache {
     return Objects.requireNonNull(rows.get(ObjectKey.of(id))).object();
   }
 
-  private Map<WorkloadId, Interpreter.View> views(List<KubeObject> objects) {
+  private Map<WorkloadId, Interpreter.View> views(Collection<KubeObject> objects) {
     List<KubeObject> described = objects.stream().map(interpreter::described).toList();
     described.forEach(each -> index(each, true));
-    return objects.isEmpty()
-        ? Map.of()
-        : interpreter.views(
-            described,
-            clusters.navigableKeySet(),
-            List.copyOf(priorityClasses.values()),
-            referrers);
+    return interpreter.views(
+        described, clusters.navigableKeySet(), priorityClasses.values(), referrers);
   }
 
   private void index(KubeObject object, boolean present) {
@@ -179,7 +173,7 @@ final class ObjectCache {
   }
 
   private Change report(KubeObject object) {
-    Cluster cluster = interpreter.cluster(object);
+    Cluster cluster = Interpreter.cluster(object, loop::rules);
     Cluster old = clusters.put(cluster.name(), cluster);
     if (old != null
         && !(old.labels().equals(cluster.labels()) && old.taints().equals(cluster.taints()))) {
@@ -289,10 +283,6 @@ final class ObjectCache {
     outdated.addAll(bindings.keySet());
   }
 
-  synchronized void outdateAll(Predicate<ObjectKey> templates) {
-    byTemplate.keySet().stream().filter(templates).forEach(this::outdate);
-  }
-
   /** Karmada writes a cluster's status only when it changes, so silence says the same again. */
   synchronized void repeatReports() {
     List<Change> reports = new ArrayList<>();
@@ -322,14 +312,11 @@ final class ObjectCache {
   /** Has the loop decide a binding again, as it is. */
   synchronized CompletableFuture<List<Decision>> enqueueUrgent(WorkloadId id) {
     Tracked tracked = bindings.get(id);
-    return loop.submit(
-        tracked == null
-            ? List.of()
-            : List.of(
-                new Change.BindingSet(
-                    new Stored(tracked.view.workload(), tracked.version),
-                    Change.Urgency.NOW,
-                    null)));
+    if (tracked == null) {
+      return loop.submit(List.of());
+    }
+    Stored stored = new Stored(tracked.view.workload(), tracked.version);
+    return loop.submit(List.of(new Change.BindingSet(stored, Change.Urgency.NOW, null)));
   }
 
   synchronized Interpreter.@Nullable View view(WorkloadId id) {
@@ -355,13 +342,13 @@ final class ObjectCache {
 
   /** The binding as it was last read; null if it is gone, or has changed since it was planned. */
   synchronized Interpreter.@Nullable View current(Store.Write write) {
-    Tracked tracked = bindings.get(write.decision().workload().id());
+    Tracked tracked = bindings.get(write.id());
     return tracked == null || write.version() < tracked.basis ? null : tracked.view;
   }
 
   /** Holds back a current binding's sightings, among which will be the echoes of its writes. */
   synchronized @Nullable Claim claim(Store.Write write) {
-    return current(write) == null ? null : claim(write.decision().workload().id());
+    return current(write) == null ? null : claim(write.id());
   }
 
   /** The same for a binding as it is; null if it is gone. */
@@ -376,7 +363,7 @@ final class ObjectCache {
 
   /** Notes what Berth has written, of which the caller tells the loop. */
   synchronized Map<WorkloadId, Stored> wrote(Collection<KubeObject> objects) {
-    Map<WorkloadId, Interpreter.View> views = views(List.copyOf(objects));
+    Map<WorkloadId, Interpreter.View> views = views(objects);
     Map<WorkloadId, Stored> stored = new HashMap<>();
     for (KubeObject object : objects) {
       WorkloadId id = object.key().id();

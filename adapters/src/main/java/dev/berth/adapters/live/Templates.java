@@ -24,9 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,10 +49,9 @@ final class Templates implements AutoCloseable {
   private final ControlPlane plane;
   private final RateLimit limit;
   private final Set<String> ignored;
-  private final Consumer<Predicate<ObjectKey>> recovered;
   private final Consumer<ObjectKey> changed;
   private final Map<ResourceType, Watch> watches = new ConcurrentHashMap<>();
-  private final Map<ResourceType, Trouble> strandedOrLost = new ConcurrentHashMap<>();
+  private final Map<ResourceType, Trouble> troubles = new ConcurrentHashMap<>();
   private final Map<ObjectKey, Known> known = new ConcurrentHashMap<>();
 
   /** For each object, the templates that name it. */
@@ -66,20 +63,19 @@ final class Templates implements AutoCloseable {
   private final Supplier<RuleBook> currentRules;
   private volatile RuleBook rules;
   private volatile List<MetadataRead> reads;
+  private boolean allOutdated;
 
   /**
    * Makes one that watches nothing yet.
    *
    * @param changed is told of a template whose summary changed
-   * @param recovered is told which templates can be read at last
    */
   Templates(
       ControlPlane plane,
       RateLimit limit,
       Set<String> ignored,
       Supplier<RuleBook> currentRules,
-      Consumer<ObjectKey> changed,
-      Consumer<Predicate<ObjectKey>> recovered) {
+      Consumer<ObjectKey> changed) {
     this.plane = plane;
     this.limit = limit;
     this.ignored = ignored;
@@ -87,7 +83,6 @@ final class Templates implements AutoCloseable {
     this.rules = currentRules.get();
     this.reads = rules.metadataReads();
     this.changed = changed;
-    this.recovered = recovered;
   }
 
   /**
@@ -119,9 +114,7 @@ final class Templates implements AutoCloseable {
   }
 
   private void follow(ResourceType type, boolean always) {
-    if (ignored.contains(type.kind())
-        || watches.containsKey(type)
-        || strandedOrLost.containsKey(type)) {
+    if (ignored.contains(type.kind()) || watches.containsKey(type) || troubles.containsKey(type)) {
       return;
     }
     if (always || !reads.isEmpty()) {
@@ -135,7 +128,7 @@ final class Templates implements AutoCloseable {
     Watch watch = watches.get(type);
     if (watch != null && of(key).version < version && limit.acquire()) {
       String path = watch.resource().path(key.namespace(), key.name());
-      Reply reply = onlyData(type) ? plane.getMetadata(path) : plane.get(path);
+      Reply reply = plane.get(path, !onlyData(type));
       if (reply.ok()) {
         take(WatchEvent.of(watch.resource().object(reply.body())));
       }
@@ -156,7 +149,7 @@ final class Templates implements AutoCloseable {
       Watch watch = plane.watch(plane.discover(type), !onlyData(type), this::take);
       watch.restart();
       watches.put(type, watch);
-      strandedOrLost.remove(type);
+      troubles.remove(type);
     } catch (ControlPlaneException failed) {
       String advice =
           failed.forbidden() ? "; allow it, or add " + type.kind() + " to --ignore-templates" : "";
@@ -164,32 +157,34 @@ final class Templates implements AutoCloseable {
           failed.notServed()
               ? ""
               : "rules need its template, but Berth " + failed.getMessage() + advice;
-      Trouble before =
-          strandedOrLost.put(type, new Trouble(reason, System.nanoTime() + RETRY.toNanos()));
+      Trouble before = troubles.put(type, new Trouble(reason, System.nanoTime() + RETRY.toNanos()));
       if (!reason.isEmpty() && (before == null || !before.reason.equals(reason))) {
         LOG.warn("no binding of {} is placed: {}", type, reason);
       }
     }
   }
 
-  /** Tries the kinds that failed again, once their time has come. */
+  /**
+   * Takes up new rules, and tries the kinds that failed again once their time has come.
+   *
+   * @return whether every binding has to be read again, since any may depend on any kind
+   */
   @SuppressWarnings("ReferenceEquality")
-  void retry() {
+  boolean retry() {
     RuleBook current = currentRules.get();
     if (current != rules) {
       adopt(current);
+      allOutdated = true;
     }
-    Map.copyOf(strandedOrLost)
-        .forEach(
-            (type, trouble) -> {
-              if (System.nanoTime() - trouble.retryAt > 0) {
-                open(type);
-                if (!faultOf(type).equals(trouble.reason)) {
-                  // Bindings of any kind may depend on this one.
-                  recovered.accept(key -> true);
-                }
-              }
-            });
+    for (Map.Entry<ResourceType, Trouble> each : Map.copyOf(troubles).entrySet()) {
+      if (System.nanoTime() - each.getValue().retryAt > 0) {
+        open(each.getKey());
+        allOutdated |= !faultOf(each.getKey()).equals(each.getValue().reason);
+      }
+    }
+    boolean news = allOutdated;
+    allOutdated = false;
+    return news;
   }
 
   /** Other rules may read templates otherwise, or read labels that these did not. */
@@ -198,8 +193,8 @@ final class Templates implements AutoCloseable {
     rules = others;
     reads = others.metadataReads();
     if (reads.isEmpty()) {
-      strandedOrLost.keySet().stream().filter(Templates::isSecret).forEach(optional::add);
-      strandedOrLost.keySet().removeIf(Templates::isSecret);
+      troubles.keySet().stream().filter(Templates::isSecret).forEach(optional::add);
+      troubles.keySet().removeIf(Templates::isSecret);
     }
     if (!readAlike) {
       for (ResourceType type : List.copyOf(watches.keySet())) {
@@ -208,7 +203,6 @@ final class Templates implements AutoCloseable {
       }
     }
     List.copyOf(optional).forEach(type -> follow(type, false));
-    recovered.accept(key -> true);
   }
 
   private synchronized void take(WatchEvent event) {
@@ -262,32 +256,24 @@ final class Templates implements AutoCloseable {
 
   /** Why the rules cannot judge a binding for want of a template; empty if they can. */
   String faultOf(KubeObject binding, Workload workload) {
-    Stream<String> ofDependencies =
-        reads.stream()
-            .filter(read -> !read.answeredBy(workload))
-            .limit(1)
-            .flatMap(
-                read ->
-                    workload.references().stream()
-                        .filter(each -> !faultOf(each.type()).isEmpty())
-                        .map(
-                            each ->
-                                "%s, also of its %s %s: %s"
-                                    .formatted(
-                                        read,
-                                        each.type().kind(),
-                                        each.name(),
-                                        faultOf(each.type()))));
-    return Stream.concat(
-            Stream.of(faultOf(workload.type()), of(binding.resource()).reading.fault()),
-            ofDependencies)
-        .filter(fault -> !fault.isEmpty())
-        .findFirst()
-        .orElse("");
+    for (String fault : List.of(faultOf(workload.type()), of(binding.resource()).reading.fault())) {
+      if (!fault.isEmpty()) {
+        return fault;
+      }
+    }
+    MetadataRead read =
+        reads.stream().filter(each -> !each.answeredBy(workload)).findFirst().orElse(null);
+    for (Reference each : workload.references()) {
+      String fault = faultOf(each.type());
+      if (read != null && !fault.isEmpty()) {
+        return "%s, also of its %s %s: %s".formatted(read, each.type().kind(), each.name(), fault);
+      }
+    }
+    return "";
   }
 
   private String faultOf(ResourceType type) {
-    Trouble trouble = strandedOrLost.get(type);
+    Trouble trouble = troubles.get(type);
     return trouble == null ? "" : trouble.reason;
   }
 

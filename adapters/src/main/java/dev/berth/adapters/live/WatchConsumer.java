@@ -27,8 +27,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,10 +54,12 @@ final class WatchConsumer implements AutoCloseable {
 
   final ObjectCache objectCache;
   final Retries retries = new Retries();
+  final Meters meters;
 
+  private final ControlPlane plane;
+  private final RateLimit limit;
   private final SchedulingLoop loop;
   private final LongSupplier leaderTerm;
-  private final Meters meters;
   private final boolean shadowing;
   private final Templates templates;
   private final Interpreter interpreter;
@@ -85,13 +87,13 @@ final class WatchConsumer implements AutoCloseable {
       LongSupplier leaderTerm,
       Meters meters,
       @Nullable Shadow shadow) {
+    this.plane = plane;
+    this.limit = limit;
     this.loop = loop;
     this.leaderTerm = leaderTerm;
     this.meters = meters;
     shadowing = shadow != null;
-    templates =
-        new Templates(
-            plane, limit, options.ignoredTemplates(), loop::rules, this::outdate, this::outdateAll);
+    templates = new Templates(plane, limit, options.ignoredTemplates(), loop::rules, this::outdate);
     interpreter = new Interpreter(options, templates, loop::rules);
     objectCache = new ObjectCache(loop, interpreter, meters, shadow);
     Stream.of(ApiResource.ESSENTIAL, ApiResource.CONTEXT, ApiResource.REFERRERS)
@@ -103,8 +105,9 @@ final class WatchConsumer implements AutoCloseable {
     objectCache.outdate(template);
   }
 
-  private void outdateAll(Predicate<ObjectKey> which) {
-    objectCache.outdateAll(which);
+  /** Its requests are sent only while the picture is {@link #trusted}. */
+  BindingEdit edit(KubeObject binding, Consumer<String> onCutOff) {
+    return new BindingEdit(plane, limit, this::trusted, onCutOff, binding);
   }
 
   void start() {
@@ -166,7 +169,9 @@ final class WatchConsumer implements AutoCloseable {
       catchUp(current);
     }
     takeIn(sightings.poll(TICK.toMillis(), TimeUnit.MILLISECONDS));
-    templates.retry();
+    if (templates.retry()) {
+      objectCache.outdateAll();
+    }
     if (trusted()) {
       backoff = since(trustedAt, CHORES) ? FIRST_BACKOFF : backoff;
       for (WorkloadId id : retries.takeDue()) {

@@ -81,9 +81,9 @@ final class WriteOrder {
                     .thenComparing(chain -> chain.takes.isEmpty() && chain.frees.isEmpty()))
             .collect(Collectors.toList());
     while (!left.isEmpty()) {
-      Set<Chain> highestPriority = highestPriority(left);
-      left.removeIf(highestPriority::contains);
-      order.schedule(new ArrayList<>(highestPriority));
+      Set<Chain> first = highestPriority(left);
+      left.removeIf(first::contains);
+      order.schedule(new ArrayList<>(first));
     }
     return order.rounds;
   }
@@ -115,12 +115,12 @@ final class WriteOrder {
     Set<WorkloadId> taken = new HashSet<>();
     List<List<Store.Write>> all = new ArrayList<>();
     for (Store.Write first : writes) {
-      if (taken.add(first.decision().workload().id())) {
+      if (taken.add(first.id())) {
         List<Store.Write> together = new ArrayList<>(List.of(first));
         for (int at = 0; at < together.size(); at++) {
           for (Object group : together.get(at).groups()) {
             Objects.requireNonNullElse(members.remove(group), List.<Store.Write>of()).stream()
-                .filter(peer -> taken.add(peer.decision().workload().id()))
+                .filter(peer -> taken.add(peer.id()))
                 .forEach(together::add);
           }
         }
@@ -149,18 +149,18 @@ final class WriteOrder {
   /** Those of the highest priority, and all that they may rely on. */
   private static Set<Chain> highestPriority(List<Chain> left) {
     int highest = left.get(0).priority();
-    Set<Chain> highestPriority = new LinkedHashSet<>();
+    Set<Chain> first = new LinkedHashSet<>();
     Set<String> wanted = new HashSet<>();
-    for (int before = -1; highestPriority.size() > before; ) {
-      before = highestPriority.size();
+    for (int before = -1; first.size() > before; ) {
+      before = first.size();
       for (Chain chain : left) {
         if ((chain.priority() == highest || !Collections.disjoint(wanted, chain.frees))
-            && highestPriority.add(chain)) {
+            && first.add(chain)) {
           wanted.addAll(chain.takes);
         }
       }
     }
-    return highestPriority;
+    return first;
   }
 
   private void schedule(List<Chain> left) {
@@ -207,8 +207,8 @@ final class WriteOrder {
     boolean fits = true;
     Set<WorkloadId> credited = new HashSet<>();
     for (Step step : chain.steps) {
-      boolean credits = credit && credited.add(step.write.decision().workload().id());
-      Resources unit = step.write.decision().workload().requests();
+      boolean credits = credit && credited.add(step.write.id());
+      Resources unit = step.write.workload().requests();
       for (Map.Entry<String, Long> each : growth(step.write.decision()).entrySet()) {
         boolean takes = each.getValue() > 0 && !step.leaving;
         if (takes || (credits && each.getValue() < 0 && chain.frees.contains(each.getKey()))) {
@@ -236,7 +236,7 @@ final class WriteOrder {
                 step ->
                     !step.leaving
                         && step.write.decision().changed()
-                        && step.write.decision().workload().running())
+                        && step.write.workload().running())
             .map(step -> new Step(step.write, true))
             .toList());
   }

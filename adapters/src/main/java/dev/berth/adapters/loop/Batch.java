@@ -173,7 +173,8 @@ final class Batch {
       Duration ruling = since(start);
       PlanOptions options = loopState.options.forBatch(excerpt.batch().size());
       Plan plan = Planner.plan(excerpt.fleet(), excerpt.rulings(), options);
-      observers.forEach(each -> each.planned(ruling, since(start).minus(ruling)));
+      Duration search = since(start).minus(ruling);
+      observers.forEach(each -> each.planned(ruling, search));
       if (failuresLeft == MOST_FAILURES) {
         List<Workload> grown = grown(excerpt, excerpt.decisions(plan));
         if (grown.size() > excerpt.batch().size()) {

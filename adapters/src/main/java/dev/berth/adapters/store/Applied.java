@@ -21,14 +21,6 @@ public record Applied(
     List<String> warnings,
     CompletableFuture<List<Decision>> decisions,
     List<EndedJob> ended) {
-  public Applied(
-      List<Outcome> objects,
-      List<Workload> workloads,
-      List<String> warnings,
-      CompletableFuture<List<Decision>> decisions) {
-    this(objects, workloads, warnings, decisions, List.of());
-  }
-
   /** What a request would do, before anything is written. */
   public static Applied preview(
       List<Outcome> objects, List<Workload> workloads, List<String> warnings) {

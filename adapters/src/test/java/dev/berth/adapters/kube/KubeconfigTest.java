@@ -81,7 +81,7 @@ class KubeconfigTest {
         "token: t, as: ada, as-uid: '7', as-groups: [dev, ops], as-user-extra: {acme.io/scope: [read]}";
     try (ControlPlane plane = ControlPlane.of(write(cluster(), user), "")) {
       plane.get("/a");
-      plane.getMetadata("/b");
+      plane.get("/b", false);
       plane.patch("/c", Map.of());
     }
 
