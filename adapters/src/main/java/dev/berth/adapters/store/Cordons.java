@@ -8,7 +8,7 @@ import java.sql.SQLException;
 /** The names of cordoned clusters. A cordon outlives its Cluster being sent again or deleted. */
 record Cordons(Database database) {
   static KubeObject marked(KubeObject cluster, boolean cordoned) {
-    return cluster.with(cordoned ? "true" : null, "metadata", "annotations", Cluster.CORDONED);
+    return cluster.withAnnotation(Cluster.CORDONED, cordoned ? "true" : "");
   }
 
   /** An object that was sent, as it is to be stored. */

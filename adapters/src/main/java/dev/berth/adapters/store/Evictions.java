@@ -1,8 +1,10 @@
 package dev.berth.adapters.store;
 
+import dev.berth.adapters.binding.BindingFields;
 import dev.berth.adapters.binding.EvictionTasks;
 import dev.berth.adapters.input.KubeObject;
 import dev.berth.engine.model.Report;
+import dev.berth.engine.model.Share;
 import dev.berth.engine.needs.Field;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -13,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,17 +106,14 @@ final class Evictions {
   }
 
   private static boolean healthy(KubeObject binding) {
-    List<Field> shares = binding.at("spec.clusters").items();
+    List<Share> shares = BindingFields.clusters(binding);
     List<Report> reports = binding.reports();
-    return !shares.isEmpty()
-        && shares.stream()
-            .allMatch(
-                share ->
-                    reports.stream()
-                        .anyMatch(
-                            each ->
-                                each.cluster().equals(share.key("name").text())
-                                    && each.runs(share.key("replicas").count(0))));
+    Predicate<Share> runs =
+        share ->
+            reports.stream()
+                .anyMatch(
+                    each -> each.cluster().equals(share.cluster()) && each.runs(share.replicas()));
+    return !shares.isEmpty() && shares.stream().allMatch(runs);
   }
 
   /** Preserved state is nowhere else, so it waits for the new copy however long that takes. */

@@ -111,22 +111,15 @@ public interface ServedStore extends Store, AutoCloseable {
   /**
    * Creates or replaces all of the objects, or none.
    *
+   * @param check is shown what that would do, and throws to refuse it
    * @throws BadInputException with every problem in them
    * @throws ConflictException for a stale {@code resourceVersion}
-   */
-  default Applied apply(List<KubeObject> objects, boolean dryRun) {
-    return apply(objects, dryRun, any -> {});
-  }
-
-  /**
-   * The same, unless the check throws when it is shown the workloads that the objects ask a
-   * decision for.
    */
   Applied apply(List<KubeObject> objects, boolean dryRun, Consumer<Applied> check);
 
   /** Stores the operator's first objects, which keep the ages that their files give. */
   default Applied seed(List<KubeObject> objects) {
-    return apply(objects, false);
+    return apply(objects, false, any -> {});
   }
 
   /** Sets or lifts a binding's {@code suspension.scheduling}; empty if there is no such binding. */

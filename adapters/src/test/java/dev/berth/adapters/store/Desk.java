@@ -92,7 +92,8 @@ final class Desk implements AutoCloseable {
                     Source.of(
                         "test", new ByteArrayInputStream(yaml.getBytes(StandardCharsets.UTF_8)))))
             .objects(),
-        false);
+        false,
+        any -> {});
   }
 
   List<Decision> apply(String yaml) {

@@ -94,7 +94,7 @@ class LoopTest {
                         "fresh",
                         new ByteArrayInputStream(
                             binding("fresh", 1, "1").getBytes(StandardCharsets.UTF_8)));
-                store.apply(store.parse(List.of(fresh)).objects(), false);
+                store.apply(store.parse(List.of(fresh)).objects(), false, any -> {});
               }
               if (!commit.plan().isEmpty()) {
                 batches.add(commit.plan().size());

@@ -158,7 +158,7 @@ class RunningWorkTest {
                 List.of(Map.of("clusterName", cluster, "applied", true, "status", status)),
                 "status",
                 "aggregatedStatus");
-    desk.store.apply(List.of(reported), false).decisions().join();
+    desk.store.apply(List.of(reported), false, any -> {}).decisions().join();
   }
 
   @Test

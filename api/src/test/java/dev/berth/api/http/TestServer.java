@@ -74,7 +74,7 @@ final class TestServer implements AutoCloseable {
   /** Stores objects whatever their names, as a store from an earlier release may hold them. */
   static void storeUnchecked(ServedStore store, Path file) {
     store
-        .apply(KubeObjects.parse(List.of(Source.of(file)), List.of()).objects(), false)
+        .apply(KubeObjects.parse(List.of(Source.of(file)), List.of()).objects(), false, any -> {})
         .decisions()
         .join();
   }
