@@ -124,10 +124,16 @@ public final class Catalogue implements Constraints {
 
   @Override
   public long unprunedBreach(Item item, Layout layout, IntPredicate open) {
-    return OWN.stream()
-        .filter(each -> item.profile().unpruned().stream().anyMatch(each::reads))
-        .mapToLong(each -> each.measure(item, layout, open))
-        .sum();
+    long sum = 0;
+    for (BindingConstraint constraint : OWN) {
+      for (Verdict verdict : item.profile().unpruned()) {
+        if (constraint.reads(verdict)) {
+          sum += constraint.measure(item, layout, open);
+          break;
+        }
+      }
+    }
+    return sum;
   }
 
   @Override

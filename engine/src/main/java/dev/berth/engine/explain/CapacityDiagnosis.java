@@ -11,6 +11,7 @@ import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Plural;
 import dev.berth.engine.problem.Supply;
 import dev.berth.engine.verdict.Reason;
+import dev.berth.engine.verdict.Verdict;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -114,7 +115,7 @@ final class CapacityDiagnosis {
         return lacking(usable, scarcest(ledger::left, cluster), text);
       }
     }
-    return lacking(usable, scarce, together(usable, scarce, chunk));
+    return together(usable, scarce, chunk);
   }
 
   /** No cluster has room for the least that one would get. */
@@ -134,7 +135,7 @@ final class CapacityDiagnosis {
   }
 
   /** Some clusters have room, but too little between them. */
-  private String together(int[] usable, int scarce, int chunk) {
+  private Finding together(int[] usable, int scarce, int chunk) {
     long[] rooms =
         Arrays.stream(usable)
             .mapToLong(
@@ -143,8 +144,10 @@ final class CapacityDiagnosis {
             .toArray();
     long fits = Arrays.stream(rooms).skip(Math.max(0, rooms.length - item.maxClusters())).sum();
     if (item.divided() && fits < item.minUnits()) {
-      return "needs %s for %s; the clusters that it may use together have room for %s"
-          .formatted(whole(scarce), Plural.count(item.minUnits(), "replica"), fits);
+      String text =
+          "needs %s for %s; the clusters that it may use together have room for %s"
+              .formatted(whole(scarce), Plural.count(item.minUnits(), "replica"), fits);
+      return lacking(usable, scarce, text);
     }
     long roomy = Arrays.stream(rooms).filter(room -> room >= chunk).count();
     String all = Plural.count(usable.length, "eligible cluster");
@@ -152,15 +155,15 @@ final class CapacityDiagnosis {
         item.workload().needs().wholeSet()
             ? "its components"
             : Plural.count(item.units(), "replica");
-    String rules =
-        item.profile().unpruned().stream()
-            .map(verdict -> verdict.reason().cited())
-            .collect(Collectors.joining("; "));
-    String but =
-        rules.isEmpty()
-            ? "not enough to hold " + what + " in the spread that it needs"
-            : "no layout of " + what + " was found there that meets: " + rules;
-    return "%s of %s %s room, but %s".formatted(roomy, all, roomy == 1 ? "has" : "have", but);
+    String but = "%s of %s %s room, but ".formatted(roomy, all, roomy == 1 ? "has" : "have");
+    List<Reason> unpruned = item.profile().unpruned().stream().map(Verdict::reason).toList();
+    if (unpruned.isEmpty()) {
+      return lacking(
+          usable, scarce, but + "not enough to hold " + what + " in the spread that it needs");
+    }
+    String rules = unpruned.stream().map(Reason::cited).collect(Collectors.joining("; "));
+    String text = but + "no layout of " + what + " was found there that meets: " + rules;
+    return new Finding(unpruned.get(0).rule(), Cause.NO_LAYOUT_FOUND, text, true);
   }
 
   private Finding lacking(int[] usable, int resource, String text) {

@@ -195,7 +195,7 @@ public final class LayoutFinder {
       RetrySearch search = new RetrySearch(ledger, item, term, request);
       Layout layout =
           search.find(narrowed -> new TermSearch(ledger, item, term, narrowed, keepRunning));
-      retries += search.tried() - 1;
+      retries += search.retries();
       return layout;
     }
     TermSearch search = new TermSearch(ledger, item, term, request, keepRunning);

@@ -11,13 +11,14 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the verdicts that do not prune. Where a generated layout breaks one, it generates again
- * with less allowed on one of that layout's clusters, first where that lessens the breach most.
- * Failing that, it makes up the replicas from counts that each cluster could have on its own.
+ * Keeps the verdicts that do not prune. Where a generated layout breaks one cluster by cluster, it
+ * takes the nearest counts that each cluster could have. Otherwise it generates again with less
+ * allowed on one of that layout's clusters, first where that lessens the breach most.
  */
 final class RetrySearch {
   /**
@@ -31,25 +32,35 @@ final class RetrySearch {
   /** Beyond one for each cluster. */
   private static final int RETRIES = 10;
 
+  /** So many layouts are measured in the time that one is generated. */
+  private static final int MEASURES_PER_RETRY = 10;
+
   private final Ledger ledger;
   private final Item item;
   private final int term;
   private final LayoutRequest request;
+  private final IntPredicate open;
   private final Set<Map<Integer, Integer>> seen = new HashSet<>();
   private final PriorityQueue<Attempt> queue =
       new PriorityQueue<>(
           Comparator.comparingLong(Attempt::breach).thenComparingInt(each -> -each.order));
   private int tried;
+  private long measured;
 
   RetrySearch(Ledger ledger, Item item, int term, LayoutRequest request) {
     this.term = term;
     this.ledger = ledger;
     this.item = item;
     this.request = request;
+    open =
+        request.check() == LayoutRequest.Check.NOTHING
+            ? cluster -> true
+            : ledger.groups().openTo(item);
   }
 
-  int tried() {
-    return tried;
+  /** A repeatable measure of the work beyond a first try. */
+  long retries() {
+    return tried - 1 + measured / MEASURES_PER_RETRY;
   }
 
   @Nullable Layout find(Function<LayoutRequest, TermSearch> generator) {
@@ -60,38 +71,61 @@ final class RetrySearch {
       TermSearch search = generator.apply(tried++ == 0 ? request : within(caps));
       Layout layout = search.find();
       best = layout != null && (best == null || layout.total() > best.total()) ? layout : best;
+      Layout refused = search.refused().orElse(null);
       if (best != null && (request.frugal() || best.total() >= item.units())) {
         return best;
       }
-      search.refused().ifPresent(refused -> narrow(caps, refused));
+      if (refused != null && tried == 1 && item.divided() && breaksClusterByCluster(refused)) {
+        int[] clusters = inOrderOfCost();
+        int[] rooms = Arrays.stream(clusters).map(this::room).toArray();
+        if (ValidCounts.affordable(item.units(), rooms)) {
+          Layout split = nearestSplit(refused, clusters, rooms);
+          Layout whole =
+              split == null ? null : generator.apply(request.within(split::unitsOn)).find();
+          // Where no counts make up the replicas, retrying could only find a part.
+          if (whole != null || (split == null && item.minUnits() == item.units())) {
+            return whole;
+          }
+        }
+      }
+      if (refused != null) {
+        narrow(caps, refused);
+      }
     }
-    Layout whole = item.divided() && tried > 1 ? ofValidCounts(generator) : null;
-    return whole != null && whole.total() == item.units() ? whole : best;
+    return best;
   }
 
-  private @Nullable Layout ofValidCounts(Function<LayoutRequest, TermSearch> generator) {
-    int[] clusters =
-        Arrays.stream(item.eligible(term))
-            .filter(ledger.groups().openTo(item))
-            .boxed()
-            .sorted(
-                Comparator.comparingDouble(request.cost()::applyAsDouble)
-                    .thenComparing(this::room, Comparator.reverseOrder()))
-            .mapToInt(Integer::intValue)
-            .toArray();
+  private boolean breaksClusterByCluster(Layout layout) {
+    long whole = breach(layout);
+    return whole > 0
+        && whole
+            == Arrays.stream(layout.clusters())
+                .mapToLong(cluster -> breachAlone(cluster, layout.unitsOn(cluster)))
+                .sum();
+  }
+
+  private int[] inOrderOfCost() {
+    return Arrays.stream(item.eligible(term))
+        .filter(open)
+        .boxed()
+        .sorted(Comparator.comparingDouble(request.cost()::applyAsDouble))
+        .mapToInt(Integer::intValue)
+        .toArray();
+  }
+
+  private @Nullable Layout nearestSplit(Layout wished, int[] clusters, int[] rooms) {
     int[] split =
         ValidCounts.split(
             item.units(),
-            Arrays.stream(clusters).map(this::room).toArray(),
-            (at, count) -> breach(Layout.single(clusters[at], count, term)) == 0);
-    return split == null
-        ? null
-        : generator.apply(request.within(Layout.of(clusters, split, term)::unitsOn)).find();
+            rooms,
+            Arrays.stream(clusters).map(wished::unitsOn).toArray(),
+            (at, count) -> breachAlone(clusters[at], count) == 0);
+    return split == null ? null : Layout.of(clusters, split, term);
   }
 
   private int room(int cluster) {
     long most = Math.min(item.units(), item.ceiling(cluster));
-    return (int) Math.min(most, request.room().applyAsLong(cluster));
+    return (int) Math.max(0, Math.min(most, request.room().applyAsLong(cluster)));
   }
 
   private LayoutRequest within(Map<Integer, Integer> caps) {
@@ -124,10 +158,12 @@ final class RetrySearch {
     return new Attempt(narrower, breach(less), seen.size());
   }
 
+  private long breachAlone(int cluster, int count) {
+    return breach(Layout.single(cluster, count, term));
+  }
+
   private long breach(Layout layout) {
-    return ledger
-        .problem()
-        .constraints()
-        .unprunedBreach(item, layout, ledger.groups().openTo(item));
+    measured++;
+    return ledger.problem().constraints().unprunedBreach(item, layout, open);
   }
 }

@@ -15,16 +15,17 @@ final class ValidCounts {
 
   private ValidCounts() {}
 
+  static boolean affordable(int total, int[] caps) {
+    return total <= MOST_UNITS && Arrays.stream(caps).asLongStream().sum() <= MOST_COUNTS;
+  }
+
   /**
-   * A count for each position, as large as it can be for the earlier ones. Null if there is no such
-   * split, or too many to try.
+   * A count for each position, near the wished one. Null if no counts make up the total.
    *
    * @param accepts whether a position may have a count above 0
    */
-  static int @Nullable [] split(int total, int[] caps, BiPredicate<Integer, Integer> accepts) {
-    if (total > MOST_UNITS || Arrays.stream(caps).asLongStream().sum() > MOST_COUNTS) {
-      return null;
-    }
+  static int @Nullable [] split(
+      int total, int[] caps, int[] wished, BiPredicate<Integer, Integer> accepts) {
     int[][] counts = new int[caps.length][];
     // Bit n is set if the positions from this one on can make up n.
     BigInteger[] sums = new BigInteger[caps.length + 1];
@@ -33,7 +34,7 @@ final class ValidCounts {
     for (int at = caps.length - 1; at >= 0; at--) {
       int position = at;
       counts[at] =
-          IntStream.rangeClosed(0, Math.min(total, caps[at]))
+          IntStream.rangeClosed(0, caps[at])
               .filter(count -> count == 0 || accepts.test(position, count))
               .toArray();
       sums[at] =
@@ -46,10 +47,18 @@ final class ValidCounts {
       return null;
     }
     int[] split = new int[caps.length];
-    for (int at = 0, left = total; at < caps.length; left -= split[at++]) {
+    // What one gets less than it wished for is due to the next.
+    for (int at = 0, left = total, due = 0; at < caps.length; at++) {
+      due += wished[at];
+      split[at] = -1;
       for (int count : counts[at]) {
-        split[at] = count <= left && sums[at + 1].testBit(left - count) ? count : split[at];
+        boolean nearer = split[at] < 0 || Math.abs(count - due) < Math.abs(split[at] - due);
+        if (nearer && count <= left && sums[at + 1].testBit(left - count)) {
+          split[at] = count;
+        }
       }
+      left -= split[at];
+      due -= split[at];
     }
     return split;
   }

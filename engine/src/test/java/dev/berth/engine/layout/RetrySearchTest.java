@@ -6,12 +6,14 @@ import static dev.berth.engine.kit.Fleets.oneCluster;
 import static dev.berth.engine.kit.Fleets.placement;
 import static dev.berth.engine.kit.Fleets.workload;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.berth.engine.constraint.Catalogue;
 import dev.berth.engine.explain.Decisions;
 import dev.berth.engine.kit.Scenario;
 import dev.berth.engine.model.Placement;
 import dev.berth.engine.model.Strategy;
+import dev.berth.engine.plan.Decision;
 import dev.berth.engine.problem.Constraints;
 import dev.berth.engine.problem.Item;
 import dev.berth.engine.problem.Layout;
@@ -166,9 +168,20 @@ class RetrySearchTest {
     assertThat(find(32, List.of(15, 20), dynamic(), counts(units -> units % 16 != 0))).isNull();
     ledger.land(item, item.current());
 
-    assertThat(new Decisions(ledger).ofSome(List.of(item)).get(0).reason())
-        .startsWith("2 of 2 eligible clusters have room, but no layout of 32 replicas was found")
-        .contains("on trial");
+    Decision decision = new Decisions(ledger).ofSome(List.of(item)).get(0);
+    assertThat(decision.rule()).isEqualTo("trial");
+    assertThat(decision.reason())
+        .startsWith("2 of 2 eligible clusters have room, but no layout of 32 replicas was found");
+  }
+
+  @Test
+  void slicesStayNearTheSplitByFreeRoom() {
+    List<Integer> rooms = List.of(620, 520, 420, 380, 330, 280, 230, 260);
+    Layout layout = find(912, rooms, dynamic(), counts(units -> units % 16 != 0));
+    for (int at = 0; at < rooms.size(); at++) {
+      assertThat(Objects.requireNonNull(layout).unitsOn(at))
+          .isCloseTo(912 * rooms.get(at) / 3_040, within(16));
+    }
   }
 
   @Test
