@@ -79,11 +79,14 @@ final class Sources {
         }
       } else if (!Files.isRegularFile(path) || isNew(path)) {
         DocumentReader.checkSize(Files.size(path));
-        // Unlike a channel's stream, this one can read a pipe such as <(helm template).
-        reader.read(
-            name,
-            new FileInputStream(readable(path).toFile()),
-            document -> classifier.accept(name, document, inFolder));
+        DocumentQueue queue =
+            new DocumentQueue(document -> classifier.accept(name, document, inFolder));
+        try {
+          // Unlike a channel's stream, this one can read a pipe such as <(helm template).
+          reader.read(name, new FileInputStream(readable(path).toFile()), queue);
+        } finally {
+          queue.drain();
+        }
       }
     } catch (IOException failed) {
       refuse(name, failed);

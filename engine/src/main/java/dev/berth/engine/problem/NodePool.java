@@ -207,14 +207,14 @@ public final class NodePool {
     if (modelled) {
       return new boolean[] {true, shape.insistent()};
     }
-    return accepted.computeIfAbsent(
-        shape.claim(),
-        key -> {
-          boolean[] result = new boolean[Math.max(1, kinds.size())];
-          for (int kind = 0; kind < result.length; kind++) {
-            result[kind] = key.accepts(kinds.get(kind));
-          }
-          return result;
-        });
+    boolean[] result = accepted.get(shape.claim());
+    if (result == null) {
+      result = new boolean[Math.max(1, kinds.size())];
+      for (int kind = 0; kind < result.length; kind++) {
+        result[kind] = shape.claim().accepts(kinds.get(kind));
+      }
+      accepted.put(shape.claim(), result);
+    }
+    return result;
   }
 }
