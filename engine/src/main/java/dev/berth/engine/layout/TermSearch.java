@@ -136,12 +136,14 @@ final class TermSearch {
 
   /** A cap says how many replicas a cluster may get, not what share of them is its due. */
   private long free(int cluster, long room) {
-    return request.natural()
-            && item.profile().strategy() == Strategy.DYNAMIC
-            && Arrays.stream(item.limits().on(cluster))
-                .anyMatch(limit -> !limit.reserves() && ledger.allowance(item, limit) == room)
-        ? Math.max(room, ledger.uncappedRoom(item, cluster))
-        : room;
+    if (request.natural() && item.profile().strategy() == Strategy.DYNAMIC) {
+      for (Limit limit : item.limits().on(cluster)) {
+        if (!limit.reserves() && ledger.allowance(item, limit) == room) {
+          return Math.max(room, ledger.uncappedRoom(item, cluster));
+        }
+      }
+    }
+    return room;
   }
 
   @Nullable Layout find() {
