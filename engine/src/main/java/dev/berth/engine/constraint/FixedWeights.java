@@ -73,15 +73,17 @@ final class FixedWeights extends BindingConstraint {
     if (!item.followsOpenClusters()) {
       return 0;
     }
-    // A cluster that it runs on keeps its weight, so a rival cannot take it by arriving first.
-    int[] clusters =
-        Arrays.stream(item.eligible(layout.term()))
-            .filter(
-                cluster ->
-                    layout.has(cluster)
-                        || open.test(cluster)
-                        || (item.rigid() && item.current().has(cluster)))
-            .toArray();
+    int[] clusters = item.eligible(layout.term()).clone();
+    int count = 0;
+    for (int cluster : clusters) {
+      // A cluster that it runs on keeps its weight, so a rival cannot take it by arriving first.
+      if (open.test(cluster)
+          || layout.has(cluster)
+          || (item.rigid() && item.current().has(cluster))) {
+        clusters[count++] = cluster;
+      }
+    }
+    clusters = Arrays.copyOf(clusters, count);
     return item.rigid()
         ? byCluster(item, layout, clusters, settled)
         : byLevel(item, layout, clusters, 0);
@@ -89,7 +91,10 @@ final class FixedWeights extends BindingConstraint {
 
   private static long byCluster(Item item, Layout layout, int[] open, boolean settled) {
     Profile profile = item.profile();
-    boolean even = Arrays.stream(open).allMatch(cluster -> profile.weight(cluster) == 0);
+    boolean even = true;
+    for (int i = 0; even && i < open.length; i++) {
+      even = profile.weight(open[i]) == 0;
+    }
     boolean spread = !profile.spreads().isEmpty();
     int[] among = spread ? layout.clusters() : open;
     long[] weights = new long[among.length];
