@@ -83,7 +83,7 @@ final class CapacityDiagnosis {
    */
   Finding shortOfRoom(Layout wanted, int[] usable) {
     int roomiest = best(Arrays.stream(usable), this::unitsThatFit, eligible[0]);
-    int chunk = item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
+    int chunk = item.smallestShare();
     int scarce = scarcest(ledger::left, roomiest);
     if (unitsThatFit(roomiest) < chunk) {
       return lacking(usable, scarce, nowhere(usable, roomiest, scarce, chunk));

@@ -225,10 +225,7 @@ public final class Explainer {
 
   private Explanation.OnCluster onCluster(int cluster) {
     boolean chosen = layout.has(cluster);
-    int wanted =
-        chosen
-            ? layout.unitsOn(cluster)
-            : item.divided() && item.maxClusters() > 1 ? 1 : item.minUnits();
+    int wanted = chosen ? layout.unitsOn(cluster) : item.smallestShare();
     List<Obstacle> found = new ArrayList<>(obstacles.policy(cluster, wanted));
     if (!chosen) {
       if (found.isEmpty()) {

@@ -13,7 +13,6 @@ import dev.berth.engine.plan.Decision;
 import dev.berth.engine.plan.InvalidPlanException;
 import dev.berth.engine.plan.Obstacle;
 import dev.berth.engine.problem.Item;
-import dev.berth.engine.problem.Layout;
 import dev.berth.engine.problem.Ledger;
 import dev.berth.engine.problem.Problem;
 import dev.berth.engine.verdict.Rulings;
@@ -113,9 +112,7 @@ public final class Followers {
     Ledger ledger = new Ledger(problem);
     LayoutFinder finder = new LayoutFinder(ledger);
     for (Item item : problem.movable()) {
-      Layout before = ledger.lift(item);
-      ledger.land(
-          item, Objects.requireNonNullElse(finder.natural(item, LayoutRequest.THOROUGH), before));
+      ledger.rebook(item, before -> finder.natural(item, LayoutRequest.THOROUGH));
     }
     List<Decision> found = new Decisions(ledger).ofPlan(item -> null);
     List<Proposal> proposals = new ArrayList<>();

@@ -1,5 +1,8 @@
 package dev.berth.engine.layout;
 
+import dev.berth.engine.problem.Item;
+import dev.berth.engine.problem.Ledger;
+import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 
@@ -40,6 +43,11 @@ public record LayoutRequest(
         frugal,
         check,
         effort);
+  }
+
+  /** The clusters that a lifted item's groups leave open, where the request heeds them. */
+  IntPredicate openTo(Ledger ledger, Item item) {
+    return check == Check.NOTHING ? cluster -> true : ledger.groups().openTo(item);
   }
 
   LayoutRequest withEffort(int other) {

@@ -52,10 +52,7 @@ final class RetrySearch {
     this.ledger = ledger;
     this.item = item;
     this.request = request;
-    open =
-        request.check() == LayoutRequest.Check.NOTHING
-            ? cluster -> true
-            : ledger.groups().openTo(item);
+    open = request.openTo(ledger, item);
   }
 
   /** A repeatable measure of the work beyond a first try. */

@@ -62,10 +62,7 @@ final class TermSearch {
     this.term = term;
     this.request = request;
     limits = request.check() == LayoutRequest.Check.LEDGER ? item.limits().wide() : new Limit[0];
-    open =
-        request.check() == LayoutRequest.Check.NOTHING
-            ? cluster -> true
-            : ledger.groups().openTo(item);
+    open = request.openTo(ledger, item);
     divider =
         new Divider(
             item, request.natural(), item.divided() && Webster.lastNameWins(item.workload()));
